@@ -1,0 +1,99 @@
+// Package formmodel reads a page's forms: their fields and labels, what each form is for, and the
+// request that a browser with scripts off would send. It needs no crawler.
+package formmodel
+
+import "golang.org/x/net/html"
+
+// Form is one form of a page. It is not changed after parsing, and is safe for concurrent use.
+type Form struct {
+	Page    string   // the URL it was found on
+	Index   int      // its place among the page's forms, from 0
+	Action  string   // the absolute URL it is sent to
+	Method  string   // "GET" or "POST"
+	Fields  []*Field // in document order, hidden ones too; buttons are not fields
+	Buttons []Button // the submit buttons, in document order
+}
+
+// Field is a control, or a group of radio buttons or checkboxes that share a name.
+type Field struct {
+	Name     string
+	Type     string // an input's type, "select" or "textarea"
+	Label    string // what a person would read as its name
+	Role     Role
+	Options  []Option // of a select or a group
+	Default  []string // what is sent if a query does not name the field
+	Multiple bool     // several options may be chosen
+	Required bool
+	Min, Max string // the bounds that the page states, if any
+	Partner  string // for one end of a range, the name of the other
+}
+
+// Option is one choice of a select, or one radio button or checkbox of a group.
+type Option struct {
+	Value string
+	Label string
+	Any   bool // it stands for no choice: "All makes", "-- choose --"
+}
+
+// Button is a control that submits its form.
+type Button struct {
+	Name, Value string
+	Label       string
+}
+
+// Role is the part that a field plays in a search.
+type Role string
+
+// The roles of fields.
+const (
+	RoleNone      Role = ""
+	RoleKeyword   Role = "keyword"
+	RoleFilter    Role = "filter"
+	RoleRangeLow  Role = "range-low"
+	RoleRangeHigh Role = "range-high"
+	RoleDate      Role = "date"
+	RolePageSize  Role = "page-size"
+	RoleSort      Role = "sort"
+)
+
+// Query holds values by field name. Fields that it does not name keep their defaults. Naming a
+// submit button, with its value, presses that button instead of the first.
+type Query map[string][]string
+
+// Request is what a browser would send.
+type Request struct {
+	Method      string
+	URL         string // without a fragment
+	ContentType string // empty for GET
+	Body        []byte
+}
+
+// Parse returns every form of the page at pageURL. contentType is the page's header, or empty.
+func Parse(pageURL, contentType string, body []byte) ([]*Form, error) { panic("unbuilt") }
+
+// FromTree is Parse for a page that is already parsed. encoding names the page's encoding; empty
+// means UTF-8.
+func FromTree(pageURL, encoding string, root *html.Node) []*Form { panic("unbuilt") }
+
+// Field returns the first field of that name, or nil.
+func (f *Form) Field(name string) *Field {
+	for _, field := range f.Fields {
+		if field.Name == name {
+			return field
+		}
+	}
+	return nil
+}
+
+// Key is the same for one form wherever on a site it appears, whatever its tokens hold.
+func (f *Form) Key() string { panic("unbuilt") }
+
+// Focus returns f, unless f wraps a whole page. Then it returns the same form with only the fields
+// and buttons around its search button; the other controls are sent as the page has them.
+func (f *Form) Focus() *Form { panic("unbuilt") }
+
+// Request fills the form with q and submits it.
+func (f *Form) Request(q Query) (Request, error) { panic("unbuilt") }
+
+// Press is Request by way of f.Buttons[button].
+func (f *Form) Press(button int, q Query) (Request, error) { panic("unbuilt") }

@@ -1,0 +1,148 @@
+// Package hiddenweb gets the records out of sites that show them only through a search form.
+//
+// Give an [Engine] a site's home page. It finds the forms, tells search from login, decides what to
+// ask, reads the answers and hands each record to a [Handler] once.
+//
+// Four small interfaces divide the work: [Crawler], [FormClassifier], [ValueSource] and
+// [ResponseJudge]. Each has a working default, and [Config] replaces any of them, or the fetcher.
+package hiddenweb
+
+import (
+	"context"
+	"iter"
+	"log/slog"
+	"net/http"
+	"time"
+
+	"github.com/hiddenweb-go/hiddenweb/formmodel"
+	"github.com/hiddenweb-go/hiddenweb/frontier"
+	"github.com/hiddenweb-go/hiddenweb/matcher"
+	"github.com/hiddenweb-go/hiddenweb/probe"
+	"github.com/hiddenweb-go/hiddenweb/response"
+	"github.com/hiddenweb-go/hiddenweb/robots"
+)
+
+// Crawler runs a job. [*Engine] is the default; wrap it to make a crawler for your own domain.
+//
+// A page or site that fails is a [Problem] in the summary, and a spent budget is a [Stop]; neither
+// is an error. The summary holds even when there is an error.
+type Crawler interface {
+	Crawl(context.Context, Job, Handler) (Summary, error)
+}
+
+// FormClassifier tells what a form is for. The default is [formmodel.Classifier]. Whatever it says,
+// a form is submitted only if [formmodel.Form.Refusal] has no objection.
+//
+// It is called for several sites at a time. An error ends the crawl.
+type FormClassifier interface {
+	Classify(context.Context, *formmodel.Form) (formmodel.Class, error)
+}
+
+// ValueSource offers values for a form's field, best first. Only as many are drawn as are needed.
+// The default is the job's [*matcher.Table]. A source that has the table's Learn method is told
+// what the crawl finds.
+//
+// It is called for several sites at a time. An error ends the crawl.
+type ValueSource interface {
+	Values(context.Context, *formmodel.Form, *formmodel.Field) iter.Seq2[matcher.Value, error]
+}
+
+// ResponseJudge reads the answer to a query. The default is [response.Judge]. A record that it
+// leaves without an ID gets one from [response.Identify].
+//
+// It is called for several sites at a time. An error ends the crawl; for a page that makes no
+// sense, return the verdict [response.Error].
+type ResponseJudge interface {
+	Judge(context.Context, *response.Exchange) (response.Judgement, error)
+}
+
+// Handler receives each record. Calls for one job never overlap, and the crawl waits for them.
+// Nil acknowledges the record; an error ends the crawl.
+type Handler func(context.Context, *Result) error
+
+// Config is how an [Engine] works. The zero value is every default.
+type Config struct {
+	// Fetcher sends single requests; the engine does redirects, cookies, retries and time limits.
+	// The default refuses private addresses. Your own is trusted with every address.
+	Fetcher http.RoundTripper
+	// AllowPrivate lets the default fetcher dial loopback, private and link-local addresses.
+	AllowPrivate bool
+	// Jar holds cookies, such as those of your own signed-in session. By default each site of each
+	// job starts with an empty one.
+	Jar http.CookieJar
+
+	Classifier FormClassifier
+	Values     ValueSource // asked before the job's table
+	Judge      ResponseJudge
+	Strategy   probe.Strategy // the default is [probe.Adaptive]
+	Ranker     frontier.Ranker
+
+	// UserAgent names your crawler, as in "carbot/1.0 (+https://example.com/bot)". The library's
+	// own name is added to it.
+	UserAgent string
+	// Robots replaces robots.txt, for sites that you own.
+	Robots robots.Policy
+	// Delay is the least gap between requests to a host: one second by default, or [NoDelay]. A
+	// longer Crawl-delay or Retry-After still holds.
+	Delay time.Duration
+	// Concurrency is how many sites a job works on at once. The default is 8.
+	Concurrency int
+	Limits      Limits
+
+	// Logger is silent by default.
+	Logger *slog.Logger
+	// Progress is called after each page. Calls for one job never overlap; keep them quick.
+	Progress func(Progress)
+}
+
+// NoDelay, as [Config.Delay], leaves no gap between requests.
+const NoDelay time.Duration = -1
+
+// Limits bound what one page may cost. A page that passes one is a [Problem].
+type Limits struct {
+	Timeout   time.Duration // for one request, body included; the default is a minute
+	PageBytes int64         // of one body, unpacked; the default is 16 MiB
+}
+
+// Job is what to crawl. Only Seeds is required.
+type Job struct {
+	// Seeds are the URLs to start from, such as home pages.
+	Seeds []string
+	// Table holds the labels and values that matter to you. With one, only forms that suit it are
+	// submitted, and it learns from them.
+	Table *matcher.Table
+	// AllowPOST lets search forms be submitted by POST too.
+	AllowPOST bool
+
+	// MaxRequests is the job's budget. Every request counts, robots.txt and redirects too. The
+	// default is 100,000.
+	MaxRequests int
+	// FormRequests is the most that one form may use of it. By default there is no such limit.
+	FormRequests int
+	// Coverage, from 0 to 1, is the estimated share of a form's records at which to leave it. By
+	// default the crawl goes on while queries pay.
+	Coverage float64
+	// SitePages is how many pages to explore on each site in search of forms. By default exploring
+	// stops after a run of fruitless pages.
+	SitePages int
+}
+
+// Result is a record and where it came from.
+type Result struct {
+	response.Record
+	Site  string          `json:"site"`  // the registrable domain, or IP address
+	Form  string          `json:"form"`  // the ID of the [Form] that gave it
+	Query formmodel.Query `json:"query"` // the first query that found it
+}
+
+// New returns an engine, or says what is wrong with the configuration.
+func New(Config) (*Engine, error) { panic("unbuilt") }
+
+// Engine is the default [Crawler].
+type Engine struct{}
+
+// Crawl runs a job.
+func (e *Engine) Crawl(ctx context.Context, job Job, handle Handler) (Summary, error) { panic("unbuilt") }
+
+// Fetch gets one page under the engine's rules, as it would come to a [ResponseJudge].
+func (e *Engine) Fetch(ctx context.Context, url string) (*response.Exchange, error) { panic("unbuilt") }

@@ -1,0 +1,72 @@
+// Package weburl reads URLs as browsers do, by the WHATWG rules. The library passes URLs around
+// as the strings that this package returns, because net/url rejects some that browsers request.
+package weburl
+
+import (
+	"fmt"
+	"net/netip"
+	"strings"
+
+	whatwg "github.com/nlnwa/whatwg-url/url"
+	"golang.org/x/net/publicsuffix"
+)
+
+// Resolve makes ref absolute against base, which may be empty. The fragment is kept. Anything but
+// an http or https URL is an error.
+func Resolve(base, ref string) (string, error) {
+	u, err := whatwg.ParseRef(base, ref)
+	if err != nil {
+		return "", fmt.Errorf("%q is not a valid URL: %w", ref, err)
+	}
+	if u.Scheme() != "http" && u.Scheme() != "https" {
+		return "", fmt.Errorf("%q is not an http or https URL", ref)
+	}
+	return u.Href(false), nil
+}
+
+// Parts are the pieces of a resolved URL, still percent-encoded.
+type Parts struct {
+	Scheme, Host, Port, Path, Query, Fragment string
+}
+
+// Split takes apart a URL that Resolve returned.
+func Split(url string) Parts {
+	var p Parts
+	url, p.Fragment, _ = strings.Cut(url, "#")
+	url, p.Query, _ = strings.Cut(url, "?")
+	p.Scheme, url, _ = strings.Cut(url, "://")
+	if i := strings.IndexByte(url, '/'); i >= 0 {
+		url, p.Path = url[:i], url[i:]
+	}
+	p.Host = url[strings.LastIndexByte(url, '@')+1:]
+	if i := strings.LastIndexByte(p.Host, ':'); i > strings.LastIndexByte(p.Host, ']') {
+		p.Host, p.Port = p.Host[:i], p.Host[i+1:]
+	}
+	return p
+}
+
+// Origin is the URL's scheme, host and port, with no final slash.
+func (p Parts) Origin() string {
+	if p.Port == "" {
+		return p.Scheme + "://" + p.Host
+	}
+	return p.Scheme + "://" + p.Host + ":" + p.Port
+}
+
+// WithoutFragment is the part of a URL that a server sees.
+func WithoutFragment(url string) string {
+	url, _, _ = strings.Cut(url, "#")
+	return url
+}
+
+// Site is the URL's registrable domain, or its host if that is an IP address or has none.
+func Site(url string) string {
+	host := strings.TrimSuffix(Split(url).Host, ".")
+	if _, err := netip.ParseAddr(strings.Trim(host, "[]")); err == nil {
+		return host
+	}
+	if site, err := publicsuffix.EffectiveTLDPlusOne(host); err == nil {
+		return site
+	}
+	return host
+}

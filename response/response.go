@@ -1,0 +1,74 @@
+// Package response reads the answer to a search: its verdict, its records, how many matches there
+// are and where the next page is. It needs no crawler.
+package response
+
+import (
+	"context"
+	"net/http"
+
+	"github.com/hiddenweb-go/hiddenweb/formmodel"
+)
+
+// Exchange is a request and its answer. For a saved page, URL and Body are enough.
+type Exchange struct {
+	URL    string // where the answer came from, after redirects
+	Status int    // 0 means 200
+	Header http.Header
+	Body   []byte // as sent, but not compressed
+
+	// In a crawl, what was asked:
+	Request formmodel.Request
+	Form    *formmodel.Form
+	Query   formmodel.Query
+	Page    int     // from 1; 0 if not known
+	Memory  *Memory // one for all the answers of a form; may be nil
+}
+
+// Memory is what a form's earlier answers had in common, which tells template from data. Its zero
+// value is ready. It is not safe for concurrent use.
+type Memory struct{}
+
+// Verdict is what kind of answer a page is.
+type Verdict string
+
+// The verdicts.
+const (
+	Results Verdict = "results"
+	Empty   Verdict = "empty"   // nothing matches
+	Error   Verdict = "error"   // the query was refused, or the site failed
+	Blocked Verdict = "blocked" // a login wall, a CAPTCHA or a ban
+)
+
+// Judgement is what an answer holds.
+type Judgement struct {
+	Verdict Verdict
+	Reason  string // why there are no results, for a person
+	Field   string // the field that the site complained of, if it named one
+	Stale   bool   // the site rejected the form's token or session, not the query
+
+	Records     []Record
+	Total       int  // the matches that the page states; 0 if it states none
+	Approximate bool // Total is the site's guess, or a lower bound
+	Cap         int  // the most matches that the site says it will show; 0 if it does not say
+
+	Next   *formmodel.Request // the following page, or nil
+	Larger *formmodel.Request // this answer at the largest page size on offer, or nil
+}
+
+// Record is one match.
+type Record struct {
+	ID     string            `json:"id"`  // the same whichever query found it
+	URL    string            `json:"url"` // its own main link, if it has one
+	Title  string            `json:"title"`
+	Text   string            `json:"text"`
+	Fields map[string]string `json:"fields"`
+}
+
+// Judge is the default judge. Its zero value needs no configuration, and is safe for concurrent use.
+type Judge struct{}
+
+// Judge reads an answer.
+func (j Judge) Judge(ctx context.Context, x *Exchange) (Judgement, error) { panic("unbuilt") }
+
+// Identify returns an ID for a record that has none.
+func Identify(r Record) string { panic("unbuilt") }
