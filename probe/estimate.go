@@ -1,0 +1,100 @@
+package probe
+
+import "math"
+
+// census counts a form's records and estimates how many there are, by capture and recapture.
+//
+// Records differ widely in how many queries they match, so the share of an answer that was seen
+// before overstates coverage. Those never seen are most like those seen once. If a query brings back
+// a tenth of the records that were seen once, its new records are at most a tenth of the unseen ones;
+// how much less is read off the step from those seen twice to those seen once.
+type census struct {
+	captures map[uint64]uint8 // how many queries gave each record
+	seen     [3]int           // records by captures; only 1 and 2 are kept
+	query    haul             // the query being read
+	recent   evidence
+
+	atLeast int // the largest exact total that any answer stated
+	whole   int // the size of the collection, while a strategy knows it
+}
+
+// haul is one query's catch.
+type haul struct {
+	size   int
+	before [3]int // census.seen at its start, with all records in place 0
+	caught [3]int // its records by earlier captures: none, one, two
+}
+
+// evidence sums hauls, with older ones fading.
+type evidence struct {
+	caught   [3]float64
+	share    [3]float64 // of the records seen once, and twice, that came back
+	baseline float64    // records found before each haul, weighted by share[1]
+}
+
+const (
+	minRecaptures = 8   // fewer say nothing
+	minRarity     = 0.4 // the least that an unseen record's chance is taken to be, against one seen once
+)
+
+func (c *census) found() int { return len(c.captures) }
+
+// capture counts a record of the current query, and reports whether it is new.
+func (c *census) capture(id uint64) bool {
+	if c.query.size == 0 {
+		c.query.before = [3]int{c.found(), c.seen[1], c.seen[2]}
+	}
+	c.query.size++
+	n := c.captures[id]
+	if n <= 2 {
+		c.query.caught[n]++
+		c.seen[n]--
+	}
+	if n < 2 {
+		c.seen[n+1]++
+	}
+	if n < math.MaxUint8 {
+		c.captures[id] = n + 1
+	}
+	return n == 0
+}
+
+func (c *census) endQuery() {
+	q, e := c.query, &c.recent
+	c.query = haul{}
+	if q.before[1] == 0 {
+		return
+	}
+	fade := math.Exp(-float64(q.caught[0]+q.caught[1]) / max(100, float64(q.before[1])/2))
+	for n := range q.caught {
+		e.caught[n] = fade*e.caught[n] + float64(q.caught[n])
+		e.share[n] = fade*e.share[n] + float64(q.caught[n])/float64(max(q.before[n], 1))
+	}
+	e.baseline = fade*e.baseline + float64(q.before[0])*float64(q.caught[1])/float64(q.before[1])
+}
+
+func (c *census) estimate() Estimate {
+	found := c.found()
+	if c.whole >= found && c.whole > 0 {
+		return Estimate{Total: c.whole, Low: c.whole, High: c.whole}
+	}
+	e := c.recent
+	if e.caught[1] < minRecaptures {
+		return Estimate{}
+	}
+	rarity := 1.0
+	if e.caught[2] >= minRecaptures {
+		rarity = min(1, max(minRarity, e.share[1]/e.share[2]))
+	}
+	size := func(fresh, rarity float64) int {
+		return max(found, c.atLeast, int(math.Round((e.baseline+fresh/rarity)/e.share[1])))
+	}
+	// Two standard errors of the counts, and the whole range of what rarity may be.
+	fresh := e.caught[0]
+	spread := math.Exp(2 * math.Sqrt(1/(fresh+1)+1/e.caught[1]))
+	return Estimate{
+		Total: size(fresh, rarity),
+		Low:   size(fresh/spread, 1),
+		High:  size(max(fresh, 0.5)*spread, rarity*0.7),
+	}
+}

@@ -1,0 +1,94 @@
+package probe
+
+import (
+	"cmp"
+	"slices"
+
+	"github.com/hiddenweb-go/hiddenweb/formmodel"
+)
+
+// Report is how a form's session went.
+type Report struct {
+	Queries  int
+	Requests int
+	Records  int // distinct ones
+	Estimate Estimate
+	Stop     Stop     // empty while the session runs, or if an error ended it
+	Notes    []string // what a person should know: a cap, a required field with no value
+	Curve    []Point  // thinned to at most 200 points
+	Best     []Gain   // the ten queries that brought most
+}
+
+// Estimate is how many records are behind a form. Its zero value means unknown.
+type Estimate struct {
+	Total     int
+	Low, High int
+}
+
+// Point is the number of records that were found after some requests.
+type Point struct{ Requests, Records int }
+
+// Gain is what a query brought.
+type Gain struct {
+	Query    formmodel.Query
+	Requests int
+	New      int
+}
+
+// Stop is why a session ended.
+type Stop string
+
+// The reasons to stop.
+const (
+	Complete  Stop = "complete"  // every record was found, as far as can be told
+	Exhausted Stop = "exhausted" // further queries would bring little, or the strategy had no more
+	Covered   Stop = "covered"   // the target coverage was reached
+	Budget    Stop = "budget"    // the requests were spent
+	Blocked   Stop = "blocked"   // by a login wall, a CAPTCHA or a ban
+	Forbidden Stop = "forbidden" // by robots.txt or the crawl's scope
+	Failing   Stop = "failing"   // the site answers only with errors
+	NoValue   Stop = "no-value"  // a required field has no value
+	Static    Stop = "static"    // the answer is the same whatever is asked
+	Duplicate Stop = "duplicate" // another form has given these records
+)
+
+// stopped is the error that unwinds a strategy when its session is over.
+type stopped Stop
+
+func (s stopped) Error() string { return "probe: the session is over: " + string(s) }
+
+const (
+	maxPoints = 200
+	maxBest   = 10
+)
+
+// curve keeps evenly spaced points, and halves their number whenever there are too many.
+type curve struct {
+	points []Point
+	stride int // the least number of requests between two points
+}
+
+func (c *curve) add(p Point) {
+	n := len(c.points)
+	if n >= 2 && c.points[n-1].Requests-c.points[n-2].Requests <= c.stride {
+		c.points[n-1] = p // the last point always follows the session
+		return
+	}
+	if n == maxPoints {
+		for i := range n / 2 {
+			c.points[i] = c.points[2*i+1]
+		}
+		c.points, c.stride = c.points[:n/2], 2*c.stride+1
+	}
+	c.points = append(c.points, p)
+}
+
+// withGain returns the best of best and g, and leaves best as it is.
+func withGain(best []Gain, g Gain) []Gain {
+	if g.New == 0 {
+		return slices.Clone(best)
+	}
+	best = append(slices.Clone(best), g)
+	slices.SortStableFunc(best, func(a, b Gain) int { return cmp.Compare(b.New, a.New) })
+	return best[:min(len(best), maxBest)]
+}

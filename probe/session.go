@@ -1,0 +1,235 @@
+package probe
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"iter"
+	"slices"
+
+	"github.com/hiddenweb-go/hiddenweb/formmodel"
+	"github.com/hiddenweb-go/hiddenweb/matcher"
+	"github.com/hiddenweb-go/hiddenweb/response"
+)
+
+// maxFailures is the run of errors, or of forbidden requests, that ends a session. It leaves room for
+// a strategy to find out what a site refuses.
+const maxFailures = 20
+
+// ErrImpossible is wrapped by the error for a query that the form cannot send, such as one with an
+// unknown field or option. Unlike other errors, it does not end the session.
+var ErrImpossible = errors.New("the form cannot send this query")
+
+// Session is a strategy's hold on one form. It is not safe for concurrent use.
+type Session struct {
+	target Target
+	form   *formmodel.Form // as last loaded
+	tokens tokens
+	size   pageSize
+	census census
+
+	finished map[uint64]Outcome // by queryKey, without records or costs
+	queries  int
+	requests int
+	fresh    int
+	answered bool // some answer was neither an error nor forbidden
+	errors   int  // since the last such answer
+	refusals int  // forbidden requests since then
+	notes    []string
+	curve    curve
+	best     []Gain
+	latest   Gain  // of the query being read, which is not yet in best
+	end      error // why the session is over
+}
+
+// Outcome is what a query, or one page of it, brought.
+type Outcome struct {
+	Verdict   response.Verdict
+	Reason    string // why there are no results, for a person
+	Field     string // the field that the site complained of, if it named one
+	Forbidden bool   // robots.txt or the crawl's scope did not allow the request
+
+	Records []response.Record // without those that earlier pages of the query had
+	New     int               // how many of Records this form had not given before
+
+	Total       int  // the matches that the site states; 0 if it states none
+	Approximate bool // Total is the site's guess, or a lower bound
+	Cap         int  // the most matches that the site says it will show; 0 if it does not say
+
+	More     bool // a further page has not been read
+	Requests int
+}
+
+// add extends o by a further page.
+func (o *Outcome) add(page Outcome) {
+	if o.Verdict == "" {
+		*o = page
+		return
+	}
+	o.Records = append(o.Records, page.Records...)
+	o.New += page.New
+	o.Requests += page.Requests
+	o.Cap = max(o.Cap, page.Cap)
+	o.More = page.More
+	if page.Total > 0 { // guesses get better towards the end
+		o.Total, o.Approximate = page.Total, page.Approximate
+	}
+}
+
+func newSession(target Target) *Session {
+	return &Session{
+		target:   target,
+		form:     target.Form,
+		size:     pageSize{choice: largestChoice(target.Form)},
+		census:   census{captures: map[uint64]uint8{}},
+		finished: map[uint64]Outcome{},
+	}
+}
+
+// Form is the form being asked.
+func (s *Session) Form() *formmodel.Form { return s.target.Form }
+
+// Text is the site's own words, from the pages that the crawl saw before it came to the form.
+func (s *Session) Text() string { return s.target.Text }
+
+// Values yields what the crawl's value source has for a field, best first.
+func (s *Session) Values(ctx context.Context, field *formmodel.Field) iter.Seq2[matcher.Value, error] {
+	return s.target.Site.Values(ctx, field)
+}
+
+// Assignments yields the ways in which the crawl's value source fills the whole form, best first.
+func (s *Session) Assignments(ctx context.Context) iter.Seq2[matcher.Assignment, error] {
+	return s.target.Site.Assignments(ctx)
+}
+
+// Submit sends a query and reads every page of its answer. A query that was read to its end before
+// is not sent again: its outcome has the same verdict and total, but no records.
+//
+// An error, other than [ErrImpossible], means that the session is over: return it.
+func (s *Session) Submit(ctx context.Context, q formmodel.Query) (Outcome, error) {
+	var all Outcome
+	for page, err := range s.Pages(ctx, q) {
+		if err != nil {
+			return all, err
+		}
+		all.add(page)
+	}
+	return all, nil
+}
+
+// Report tells how the session stands.
+func (s *Session) Report() Report {
+	stop, _ := errors.AsType[stopped](s.end)
+	return Report{
+		Queries:  s.queries,
+		Requests: s.requests,
+		Records:  s.census.found(),
+		Estimate: s.census.estimate(),
+		Stop:     Stop(stop),
+		Notes:    slices.Clone(s.notes),
+		Curve:    slices.Clone(s.curve.points),
+		Best:     withGain(s.best, s.latest),
+	}
+}
+
+// note tells the person who reads the report something, once.
+func (s *Session) note(format string, args ...any) {
+	const maxNotes = 20
+	if text := fmt.Sprintf(format, args...); len(s.notes) < maxNotes && !slices.Contains(s.notes, text) {
+		s.notes = append(s.notes, text)
+	}
+}
+
+// halt ends the session, unless it has ended, and returns the reason that came first.
+func (s *Session) halt(err error) error {
+	if s.end == nil {
+		s.end = err
+	}
+	return s.end
+}
+
+// permit returns an error if no further request may be sent.
+func (s *Session) permit(ctx context.Context) error {
+	switch {
+	case ctx.Err() != nil:
+		return s.halt(ctx.Err())
+	case s.covered():
+		return s.halt(stopped(Covered))
+	case s.target.MaxRequests > 0 && s.requests >= s.target.MaxRequests:
+		return s.halt(stopped(Budget))
+	}
+	return s.end
+}
+
+// covered goes by the estimate's upper end, so that a caller gets the share they asked for.
+func (s *Session) covered() bool {
+	goal, most := s.target.Coverage, s.census.estimate().High
+	return goal > 0 && goal < 1 && most > 0 && float64(s.census.found()) >= goal*float64(most)
+}
+
+// ask sends one request, and ends the session if the site will not have more.
+func (s *Session) ask(ctx context.Context, q Question) (Answer, error) {
+	if err := s.permit(ctx); err != nil {
+		return Answer{}, err
+	}
+	a, err := s.target.Site.Ask(ctx, q)
+	if err != nil {
+		return Answer{}, s.halt(err)
+	}
+	if !a.Forbidden {
+		a.Requests = max(a.Requests, 1)
+	}
+	s.requests += a.Requests
+	s.fresh += a.Fresh
+	switch {
+	case a.Forbidden:
+		a.Verdict = response.Error
+		s.refusals++
+	case a.Verdict == response.Blocked:
+		s.giveUp(Blocked, a.Reason)
+	case a.Verdict == response.Error:
+		s.errors++
+	default:
+		s.answered, s.errors, s.refusals = true, 0, 0
+	}
+	if s.errors+s.refusals >= maxFailures {
+		s.giveUp(s.failure(), a.Reason)
+	}
+	return a, nil
+}
+
+func (s *Session) giveUp(stop Stop, reason string) {
+	if reason != "" {
+		s.note("the last answer: %s", reason)
+	}
+	s.end = stopped(stop)
+}
+
+// failure names a run of bad answers by its commoner kind.
+func (s *Session) failure() Stop {
+	if s.refusals > s.errors {
+		return Forbidden
+	}
+	return Failing
+}
+
+// finish settles why the session ended, given what the strategy returned, and returns Run's error.
+func (s *Session) finish(err error) error {
+	s.census.endQuery()
+	_, isStop := errors.AsType[stopped](err)
+	switch {
+	case err != nil && !isStop:
+		s.end = err
+	case s.end != nil: // it holds even if the strategy dropped it
+	case isStop:
+		s.end = err
+	case !s.answered && s.errors+s.refusals > 0:
+		s.end = stopped(s.failure())
+	default:
+		s.end = stopped(Exhausted)
+	}
+	if _, isStop = errors.AsType[stopped](s.end); isStop {
+		return nil
+	}
+	return s.end
+}
