@@ -1,18 +1,25 @@
 // Package matcher holds the label/value table: which field of a form is which attribute, how
 // relevant a form is, and which values are worth asking for. It needs no crawler.
+//
+// Build a [Table] with [New], or read one from a spreadsheet or JSON with [Load].
 package matcher
 
 import (
-	"context"
-	"iter"
-
-	"github.com/hiddenweb-go/hiddenweb/formmodel"
+	"cmp"
+	"errors"
+	"fmt"
+	"maps"
+	"math"
+	"slices"
+	"strings"
+	"sync"
 )
 
 // Value is something to put in a field.
 type Value struct {
 	Text       string  `json:"text"`
-	Confidence float64 `json:"confidence"` // from 0 to 1; in a table built in code, 0 means 1
+	Confidence float64 `json:"confidence"`        // from 0 to 1; in a table built in code, 0 means 1
+	Learned    bool    `json:"learned,omitempty"` // it came from a site, not from the caller
 }
 
 // Attribute is one property of the things a caller looks for, such as a car's make.
@@ -21,54 +28,234 @@ type Attribute struct {
 	Aliases []string `json:"aliases"`
 	Weight  float64  `json:"weight"` // how specific it is to the domain; 0 means the default
 	Values  []Value  `json:"values"`
+	Learned bool     `json:"learned,omitempty"` // it came from a site, and has no say in relevance
 }
 
 // Table is the default value source. Its zero value is an empty table. It is safe for concurrent
-// use.
-type Table struct{}
+// use; set its fields before you share it.
+type Table struct {
+	// Threshold is the relevance from which a form is relevant. The default is 0.5.
+	Threshold float64
+	// Ranking orders assignments. The default is [Weakest].
+	Ranking Ranking
+	// MinRank is the rank under which an assignment is dropped.
+	MinRank float64
 
-// New returns a table of the given attributes.
-func New(attributes ...Attribute) (*Table, error) { panic("unbuilt") }
-
-// Attributes returns a copy of the table's attributes, with what has been learned.
-func (t *Table) Attributes() []Attribute { panic("unbuilt") }
-
-// Match is how a form fits a table.
-type Match struct {
-	Relevance  float64
-	Relevant   bool              // Relevance reaches the threshold, or the table is empty
-	Attributes map[string]string // attribute names by field name
+	mu      sync.RWMutex
+	given   catalog // by name
+	learned catalog // by the terms of the name
+	rows    []row
 }
 
-// Match tells which of form's fields are which attributes.
-func (t *Table) Match(form *formmodel.Form) Match { panic("unbuilt") }
+const defaultThreshold = 0.5
 
-// Values yields what the table has for field, best first. For a field with options, each Text is
-// an option's value.
-func (t *Table) Values(ctx context.Context, form *formmodel.Form, field *formmodel.Field) iter.Seq2[Value, error] {
-	panic("unbuilt")
+// row holds values that belong together. It is not changed once it is in a table.
+type row map[*attribute]string
+
+// New returns a table of the given attributes. Those of one name merge.
+func New(attributes ...Attribute) (*Table, error) {
+	t := &Table{}
+	for _, a := range attributes {
+		saved := savedAttribute{Name: a.Name, Aliases: a.Aliases, Weight: unlessZero(a.Weight), Learned: a.Learned}
+		for _, v := range a.Values {
+			saved.Values = append(saved.Values, savedValue{Text: v.Text, Confidence: unlessZero(v.Confidence), Learned: v.Learned})
+		}
+		if err := t.define(saved); err != nil {
+			return nil, fmt.Errorf("matcher: %w", err)
+		}
+	}
+	t.weigh()
+	return t, nil
 }
 
-// Assignment is a way to fill a form from the table.
-type Assignment struct {
-	Query formmodel.Query
-	Rank  float64
+func unlessZero(x float64) *float64 {
+	if x == 0 {
+		return nil
+	}
+	return &x
 }
 
-// Assignments yields the ways to fill form's matched fields together, best first. The values of
-// one row stay together.
-func (t *Table) Assignments(ctx context.Context, form *formmodel.Form) iter.Seq2[Assignment, error] {
-	panic("unbuilt")
+// AddRow adds values that belong together, such as a make and one of its models, by attribute name
+// or alias. A new name becomes an attribute.
+func (t *Table) AddRow(values map[string]string) error {
+	t.mu.Lock()
+	defer t.mu.Unlock()
+	defer t.weigh()
+	if err := t.addRow(values); err != nil {
+		return fmt.Errorf("matcher: %w", err)
+	}
+	return nil
 }
 
-// Lesson is something a value source can learn from: a form that was found, when Query is nil, or
-// the answer to a query.
-type Lesson struct {
-	Form    *formmodel.Form
-	Query   formmodel.Query
-	Good    bool                // the answer had records
-	Records []map[string]string // their fields
+func (t *Table) addRow(values map[string]string) error {
+	names := slices.Sorted(maps.Keys(values))
+	seen := map[string]string{}
+	for _, name := range names {
+		key := t.keyOf(name)
+		if key == "" {
+			return errors.New("a row has a value without an attribute name")
+		}
+		if other, ok := seen[key]; ok {
+			return fmt.Errorf("a row has both %q and %q, which are one attribute", other, name)
+		}
+		seen[key] = name
+	}
+	r := row{}
+	for _, name := range names {
+		a := t.given.ensure(t.keyOf(name), name)
+		if text := tidy(values[name]); text != "" {
+			a.give(text, 1)
+			r[a] = text
+		}
+	}
+	if len(r) > 0 {
+		t.rows = append(t.rows, r)
+	}
+	return nil
 }
 
-// Learn adds the values in a lesson to the table, and moves the confidence of those that were asked.
-func (t *Table) Learn(ctx context.Context, lesson Lesson) error { panic("unbuilt") }
+// keyOf returns the key of the given attribute that has this name or alias, or else a new key.
+func (t *Table) keyOf(name string) string {
+	key := identity(name)
+	if t.given.byKey[key] == nil {
+		for _, a := range t.given.list {
+			if a.isCalled(key) {
+				return identity(a.name)
+			}
+		}
+	}
+	return key
+}
+
+// define adds an attribute, or adds to the one of that name.
+func (t *Table) define(def savedAttribute) error {
+	if err := def.check(); err != nil {
+		return err
+	}
+	if def.Learned {
+		t.recall(def)
+		return nil
+	}
+	a := t.given.ensure(identity(def.Name), def.Name)
+	if def.Weight != nil {
+		if a.stated && a.weight != *def.Weight {
+			return fmt.Errorf("attribute %q has two weights, %v and %v: keep one", a.name, a.weight, *def.Weight)
+		}
+		a.weight, a.stated = *def.Weight, true
+	}
+	for _, alias := range def.Aliases {
+		a.addAlias(alias)
+	}
+	for _, v := range def.Values {
+		if text := tidy(v.Text); text != "" && !v.Learned {
+			a.give(text, v.confidence())
+		}
+		a.recall(v)
+	}
+	return nil
+}
+
+// Attributes returns a copy of the table's attributes, with the weights in use and what has been
+// learned. The caller's attributes and values come first.
+func (t *Table) Attributes() []Attribute {
+	t.mu.RLock()
+	defer t.mu.RUnlock()
+	var out []Attribute
+	for i, a := range slices.Concat(t.given.list, t.learned.list) {
+		out = append(out, Attribute{
+			Name: a.name, Aliases: slices.Clone(a.aliases), Weight: a.weight,
+			Values: a.values(), Learned: i >= len(t.given.list),
+		})
+	}
+	return out
+}
+
+// catalog is a set of attributes that keeps their order.
+type catalog struct {
+	list  []*attribute
+	byKey map[string]*attribute
+}
+
+func (c *catalog) ensure(key, name string) *attribute {
+	if a := c.byKey[key]; a != nil {
+		return a
+	}
+	a := &attribute{name: tidy(name), labels: []label{parseLabel(name)}, byText: map[string]*entry{}}
+	if c.byKey == nil {
+		c.byKey = map[string]*attribute{}
+	}
+	c.list, c.byKey[key] = append(c.list, a), a
+	return a
+}
+
+type attribute struct {
+	name           string
+	aliases        []string
+	labels         []label // the name's, then the aliases'
+	weight         float64
+	stated         bool // the weight is the caller's, not a default
+	given, learned []*entry
+	byText         map[string]*entry
+}
+
+// entry is a value and how it has done.
+type entry struct {
+	text        string
+	prior       float64 // its confidence before it was asked
+	learned     bool
+	asked, good int
+}
+
+// priorAnswers is how many answers a value's first confidence counts for.
+const priorAnswers = 2
+
+func (e *entry) confidence() float64 {
+	return (e.prior*priorAnswers + float64(e.good)) / (priorAnswers + float64(e.asked))
+}
+
+func (a *attribute) isCalled(key string) bool {
+	return identity(a.name) == key || slices.ContainsFunc(a.aliases, func(alias string) bool { return identity(alias) == key })
+}
+
+func (a *attribute) addAlias(alias string) {
+	if key := identity(alias); key != "" && !a.isCalled(key) {
+		a.aliases, a.labels = append(a.aliases, tidy(alias)), append(a.labels, parseLabel(alias))
+	}
+}
+
+// give adds a value of the caller's, unless the caller has given it already.
+func (a *attribute) give(text string, confidence float64) {
+	key := identity(text)
+	old := a.byText[key]
+	if old != nil && !old.learned {
+		return
+	}
+	if old != nil {
+		a.learned = slices.DeleteFunc(a.learned, func(e *entry) bool { return e == old })
+	}
+	e := &entry{text: text, prior: confidence}
+	a.given, a.byText[key] = append(a.given, e), e
+}
+
+// values returns the caller's values and then the learned ones, each best first.
+func (a *attribute) values() []Value { return slices.Concat(bestFirst(a.given), bestFirst(a.learned)) }
+
+func bestFirst(entries []*entry) []Value {
+	values := make([]Value, len(entries))
+	for i, e := range entries {
+		values[i] = Value{Text: e.text, Confidence: e.confidence(), Learned: e.learned}
+	}
+	slices.SortStableFunc(values, func(a, b Value) int { return cmp.Compare(b.Confidence, a.Confidence) })
+	return values
+}
+
+// tidy trims text and leaves single spaces in it.
+func tidy(text string) string { return strings.Join(strings.Fields(text), " ") }
+
+// identity is the same for two spellings of a name or value that differ only in case or spacing.
+func identity(text string) string { return strings.ToLower(tidy(text)) }
+
+// within reports whether x is from 0 to most, which NaN is not.
+func within(x, most float64) bool { return x >= 0 && x <= most }
+
+const unbounded = math.MaxFloat64

@@ -1,0 +1,185 @@
+package matcher
+
+import (
+	"errors"
+	"fmt"
+	"regexp"
+	"slices"
+	"strconv"
+	"strings"
+)
+
+// The columns of a sheet that defines attributes.
+const (
+	attributeColumn  = "attribute"
+	aliasesColumn    = "aliases"
+	weightColumn     = "weight"
+	valuesColumn     = "values"
+	confidenceColumn = "confidence"
+)
+
+var columnNames = map[string]string{
+	"attribute": attributeColumn, "attributes": attributeColumn, "label": attributeColumn, "labels": attributeColumn,
+	"aliases": aliasesColumn, "alias": aliasesColumn,
+	"weight": weightColumn, "weights": weightColumn,
+	"values": valuesColumn, "value": valuesColumn,
+	"confidence": confidenceColumn,
+}
+
+const maxColumns = 256
+
+func readSheet(text string) (*Table, error) {
+	lines, err := splitSheet(text)
+	if err != nil {
+		return nil, err
+	}
+	header := lines[0]
+	t := &Table{}
+	var add func(sheetLine) error
+	switch {
+	case len(header.cells) > maxColumns:
+		err = fmt.Errorf("a table may have at most %d columns", maxColumns)
+	case header.definesAttributes():
+		add, err = t.definitionReader(header)
+	default:
+		add, err = t.rowReader(header)
+	}
+	if err != nil {
+		return nil, atLine(header.number, err)
+	}
+	for _, line := range lines[1:] {
+		if slices.EqualFunc(line.cells, header.cells, strings.EqualFold) {
+			continue // sheets that were joined repeat it
+		}
+		if err = line.fits(header); err == nil {
+			err = add(line)
+		}
+		if err != nil {
+			return nil, atLine(line.number, err)
+		}
+	}
+	if len(t.given.list) == 0 {
+		return nil, atLine(header.number, errors.New("the table has a header but no attributes"))
+	}
+	t.weigh()
+	return t, nil
+}
+
+// fits refuses a line that has a cell under no heading.
+func (l sheetLine) fits(header sheetLine) error {
+	for i, cell := range l.cells {
+		if cell != "" && header.cell(i) == "" {
+			return fmt.Errorf("%q is in column %d, which has no heading in line %d: add one, or put quotes around a cell that holds the separator",
+				cell, i+1, header.number)
+		}
+	}
+	return nil
+}
+
+func (l sheetLine) hasColumn(column string) bool {
+	return slices.ContainsFunc(l.cells, func(cell string) bool { return columnNames[identity(cell)] == column })
+}
+
+func (l sheetLine) definesAttributes() bool {
+	return l.hasColumn(attributeColumn) && l.hasColumn(valuesColumn)
+}
+
+// rowReader defines the attributes that header names, and returns a function that adds a row.
+func (t *Table) rowReader(header sheetLine) (func(sheetLine) error, error) {
+	isAttribute := func(cell string) bool { return identity(cell) == attributeColumn }
+	if slices.ContainsFunc(header.cells, isAttribute) || header.hasColumn(attributeColumn) && header.hasColumn(aliasesColumn) {
+		return nil, errors.New(`a sheet of attributes needs a "values" column, though it may be blank`)
+	}
+	for _, name := range header.cells {
+		switch key := identity(name); {
+		case key == "":
+		case !hasLetter(name):
+			return nil, fmt.Errorf("%q is not a label: the first row must name the columns", name)
+		case t.given.byKey[key] != nil:
+			return nil, fmt.Errorf("two columns are headed %q", name)
+		default:
+			t.given.ensure(key, name)
+		}
+	}
+	return func(line sheetLine) error {
+		values := map[string]string{}
+		for i, cell := range line.cells {
+			if cell != "" {
+				values[header.cells[i]] = cell
+			}
+		}
+		return t.addRow(values)
+	}, nil
+}
+
+// definitionReader returns a function that adds the attribute which a line defines.
+func (t *Table) definitionReader(header sheetLine) (func(sheetLine) error, error) {
+	places, err := placeColumns(header)
+	if err != nil {
+		return nil, err
+	}
+	return func(line sheetLine) error {
+		cell := func(column string) string {
+			if i, ok := places[column]; ok {
+				return line.cell(i)
+			}
+			return ""
+		}
+		weight, err := parseAmount(weightColumn, cell(weightColumn))
+		if err != nil {
+			return err
+		}
+		confidence, err := parseAmount(confidenceColumn, cell(confidenceColumn))
+		if err != nil {
+			return err
+		}
+		def := savedAttribute{Name: cell(attributeColumn), Aliases: splitList(cell(aliasesColumn)), Weight: weight}
+		for _, text := range splitList(cell(valuesColumn)) {
+			def.Values = append(def.Values, savedValue{Text: text, Confidence: confidence})
+		}
+		return t.define(def)
+	}, nil
+}
+
+// placeColumns finds the columns that we know. Others, such as notes, are the caller's own.
+func placeColumns(header sheetLine) (map[string]int, error) {
+	places := map[string]int{}
+	for i, cell := range header.cells {
+		column, known := columnNames[identity(cell)]
+		if earlier, repeated := places[column]; repeated {
+			return nil, fmt.Errorf("%q and %q are the same column: keep one", header.cells[earlier], cell)
+		}
+		if known {
+			places[column] = i
+			continue
+		}
+		for _, column := range []string{aliasesColumn, weightColumn, confidenceColumn} {
+			if isSlip(identity(cell), column) {
+				return nil, fmt.Errorf("unknown column %q: did you mean %q?", cell, column)
+			}
+		}
+	}
+	return places, nil
+}
+
+func splitList(cell string) []string {
+	return strings.FieldsFunc(cell, func(r rune) bool { return r == '|' || r == '\n' })
+}
+
+var amount = regexp.MustCompile(`^([-+]?\d*[.,]?\d+(?:[eE][-+]?\d+)?)[\s\p{Zs}]*(%?)$`)
+
+// parseAmount reads 0.6, 0,6 or 60%. A blank cell gives nil.
+func parseAmount(column, cell string) (*float64, error) {
+	if cell == "" {
+		return nil, nil
+	}
+	if parts := amount.FindStringSubmatch(cell); parts != nil {
+		if n, err := strconv.ParseFloat(strings.Replace(parts[1], ",", ".", 1), 64); err == nil {
+			if parts[2] != "" {
+				n /= 100
+			}
+			return &n, nil
+		}
+	}
+	return nil, fmt.Errorf("%s %q is not a number: write one such as 0.6, or leave it blank", column, cell)
+}
