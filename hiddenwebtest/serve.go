@@ -1,0 +1,205 @@
+package hiddenwebtest
+
+import (
+	"cmp"
+	_ "embed"
+	"html/template"
+	"io"
+	"net/http"
+	"net/url"
+	"strconv"
+	"strings"
+	"time"
+)
+
+const (
+	searchPath = "/search"
+	recordPath = "/item/"
+	firstID    = 10001 // in the first record's URL
+)
+
+//go:embed pages.html
+var pagesHTML string
+
+var pages = template.Must(template.New("").Parse(pagesHTML))
+
+// ordinaryPages are those that need no data, by path.
+var ordinaryPages = map[string]struct{ title, template string }{
+	"/about":   {"About us", "about"},
+	"/help":    {"Help", "help"},
+	"/contact": {"Contact us", "contact"},
+	"/login":   {"Sign in", "login"},
+	"/privacy": {"Privacy", "privacy"},
+}
+
+// page is what a template is given.
+type page struct {
+	status   int
+	template string
+
+	Site, About string
+	Title       string
+	Form        *form
+	Answer      *answer
+	Record      record
+}
+
+// ServeHTTP answers r. If the site's fields make no sense, it says why, with status 500.
+func (s *Site) ServeHTTP(w http.ResponseWriter, r *http.Request) {
+	if err := s.open(); err != nil {
+		http.Error(w, err.Error(), http.StatusInternalServerError)
+		return
+	}
+	malformed := r.ParseForm() != nil
+	entry := Request{Method: r.Method, Path: r.URL.Path, Values: r.Form}
+	defer func() {
+		s.mu.Lock()
+		defer s.mu.Unlock()
+		s.log = append(s.log, entry)
+	}()
+	if s.Latency > 0 {
+		select {
+		case <-time.After(s.Latency):
+		case <-r.Context().Done():
+			return
+		}
+	}
+
+	if r.URL.Path == "/robots.txt" && s.Robots != "" {
+		entry.Status = http.StatusOK
+		w.Header().Set("Content-Type", "text/plain; charset=utf-8")
+		_, _ = io.WriteString(w, s.Robots) // fails only if the client has gone
+		return
+	}
+	p := failure(http.StatusBadRequest)
+	if !malformed {
+		p = s.route(w, r)
+	}
+	p.Site, p.About = cmp.Or(s.Name, "The Catalogue"), s.About
+	entry.Status = cmp.Or(p.status, http.StatusOK)
+	if p.Answer != nil {
+		entry.Records = len(p.Answer.Records)
+	}
+	w.Header().Set("Content-Type", "text/html; charset=utf-8")
+	w.WriteHeader(entry.Status)
+	_ = pages.ExecuteTemplate(w, p.template, p) // likewise
+}
+
+func (s *Site) route(w http.ResponseWriter, r *http.Request) page {
+	path := r.URL.Path
+	if path == searchPath && len(r.Form) > 0 {
+		return s.results(w, r)
+	}
+	if path == "/" || path == searchPath {
+		return page{template: "home", Title: "Home", Form: s.form(w, r, nil)}
+	}
+	if p, ok := ordinaryPages[path]; ok {
+		return page{template: p.template, Title: p.title}
+	}
+	if id, ok := s.recordAt(path); ok {
+		return page{template: "record", Title: s.Records[id][0], Record: s.record(id)}
+	}
+	return failure(http.StatusNotFound)
+}
+
+func failure(status int) page {
+	return page{status: status, template: "failure", Title: strconv.Itoa(status) + " " + http.StatusText(status)}
+}
+
+// recordAt returns the record whose own page is at path.
+func (s *Site) recordAt(path string) (id int32, ok bool) {
+	digits, ok := strings.CutPrefix(path, recordPath)
+	n, err := strconv.Atoi(digits)
+	return int32(n - firstID), ok && err == nil && firstID <= n && n < firstID+len(s.Records)
+}
+
+// results answers a search, or a request for another page of one.
+func (s *Site) results(w http.ResponseWriter, r *http.Request) page {
+	switch status := s.fault(); {
+	case status < 0:
+		panic(http.ErrAbortHandler)
+	case status > 0:
+		return failure(status)
+	}
+
+	sent, saved := savedSearch(r.Form)
+	switch {
+	case saved:
+	case s.POST && r.Method != http.MethodPost:
+		w.Header().Set("Allow", http.MethodPost)
+		return failure(http.StatusMethodNotAllowed)
+	case s.Tokens && !s.tokens.redeem(r):
+		return page{status: http.StatusForbidden, template: "expired", Title: "Page expired"}
+	}
+
+	query := s.catalog.asked(sent)
+	p := page{template: "results", Title: "Search results", Form: s.form(w, r, query)}
+	matches, no := s.catalog.search(query)
+	if no != nil {
+		p.Title, p.Form.Refusal = "Search", *no
+		return p
+	}
+	p.Answer = s.answer(query, r.Form, matches)
+	return p
+}
+
+func (s *Site) fault() int {
+	if s.Fault == nil {
+		return 0
+	}
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	s.searches++
+	return s.Fault(s.searches)
+}
+
+// form is the search form as it is shown.
+type form struct {
+	Method  string
+	Token   string
+	Fields  []shownField
+	Refusal refusal
+}
+
+type shownField struct {
+	Field
+	Type     string // of its inputs; empty for a select
+	Options  []option
+	Inputs   []input
+	Min, Max string
+}
+
+type input struct{ Name, Value string }
+
+var inputTypes = map[Control]string{TextBox: "text", InertBox: "text", NumberRange: "number", DateRange: "date"}
+
+// form returns the search form, filled in with query.
+func (s *Site) form(w http.ResponseWriter, r *http.Request, query url.Values) *form {
+	shown := &form{Method: "get"}
+	if s.POST {
+		shown.Method = "post"
+	}
+	if s.Tokens {
+		shown.Token = s.tokens.issue(w, r)
+	}
+	defaults := map[Control]string{ViewAs: layoutOptions[s.Layout].Value, PerPage: strconv.Itoa(s.catalog.pageSize)}
+	for _, f := range s.catalog.fields {
+		field := shownField{Field: f.Field, Type: inputTypes[f.Control], Options: f.options}
+		for _, name := range f.params() {
+			field.Inputs = append(field.Inputs, input{name, cmp.Or(query.Get(name), defaults[f.Control])})
+		}
+		if o := f.order; f.Bounds && f.isRange() && o.blanks < len(o.ids) {
+			field.Min, field.Max = f.bound(o.ids[o.blanks]), f.bound(o.ids[len(o.ids)-1])
+		}
+		shown.Fields = append(shown.Fields, field)
+	}
+	return shown
+}
+
+// bound returns a record's value as a range's box takes it.
+func (f *field) bound(id int32) string {
+	if f.Control == DateRange {
+		return f.order.text(id)
+	}
+	return strconv.FormatFloat(f.order.numbers[id], 'f', -1, 64)
+}

@@ -1,0 +1,193 @@
+// Package hiddenwebtest provides search-only sites with known records, for testing strategies,
+// value sources and whole crawls without a network.
+//
+// A [Site] serves a slice of records behind a real HTML form, and its fields choose which habits of
+// real sites it has. [Books] and [Cars] return sites that are full of generated records. [Run]
+// crawls a site and reports what was found and what that cost.
+package hiddenwebtest
+
+import (
+	"net/http"
+	"net/url"
+	"slices"
+	"sync"
+	"time"
+)
+
+// Site is a web site that shows its records only in answer to a search. It is an [http.Handler] and
+// an [http.RoundTripper], and answers under any host name. The search form is on the home page; a
+// login form, a contact form and a few ordinary pages stand beside it.
+//
+// With only Records set, it has one keyword box that matches whole words, and lists ten records a
+// page with an exact total and numbered links.
+//
+// A Site is safe for concurrent use. It must not be changed or copied after its first request.
+type Site struct {
+	Name  string // in every page's header
+	About string // what the home page says of the site
+
+	// Records are rows of values, as a CSV file has them. The first value is the record's title.
+	Records [][]string
+	// Columns names the values. Without it, they are shown unlabelled.
+	Columns []string
+
+	// Fields make up the search form. The default is one keyword box over every column.
+	Fields []Field
+	// POST has the form sent by POST.
+	POST bool
+	// Tokens gives each copy of the form a hidden token that works once, and only with the session
+	// cookie that came with it.
+	Tokens bool
+
+	// Matching is how a word that is asked for is compared with a record's words. Text in a script
+	// without spaces is indexed by pairs of characters.
+	Matching Matching
+	// AnyWord lets a record match with any of the words asked for. By default it needs them all.
+	AnyWord bool
+	// MatchAll has an empty search list every record. By default it is refused.
+	MatchAll bool
+	// Ranked lists the best matches for the words first. By default records keep their order.
+	Ranked bool
+	// StopWords, words of fewer than MinLength characters, and words that more than the share
+	// TooCommon of the records have are left out of a search. If none remains, it is refused.
+	StopWords []string
+	MinLength int
+	TooCommon float64
+
+	// Cap is the most matches that one search will show, over all its pages. 0 means no limit. With
+	// [NoTotal] or [CappedTotal], nothing tells the visitor of it.
+	Cap int
+	// PageSize is the number of records on a page. The default is 10.
+	PageSize int
+	// PageSizes are other sizes that a visitor may choose: in the form, if it has a [PerPage] field,
+	// or else by links above the results.
+	PageSizes []int
+	Paging    Paging
+	Total     Total
+	Layout    Layout
+
+	// Robots is the text of robots.txt. By default there is no such file.
+	Robots string
+	// Latency is how long each request takes.
+	Latency time.Duration
+	// Fault, if set, is asked about each request for results, which it counts from 1. It returns 0
+	// to let the site answer, an HTTP status to fail with, or a negative number to drop the
+	// connection. Calls never overlap.
+	Fault func(n int) (status int)
+
+	once    sync.Once
+	catalog *catalog
+	err     error // what is wrong with the fields above
+	tokens  tokens
+
+	mu       sync.Mutex
+	log      []Request
+	searches int
+}
+
+// Field is one part of a search form.
+type Field struct {
+	Control Control
+	// Column is the column that the field searches. A [TextBox] without one searches them all.
+	Column string
+	// Label is what the visitor reads. The default is Column, or one that suits the control.
+	Label string
+	// Name is what the browser sends. The default is "q" for a keyword box and is otherwise made
+	// from the label, as in "zip_code". The two ends of a range add "_min" and "_max".
+	Name string
+	// Required refuses a search that leaves the field empty.
+	Required bool
+	// Pattern is a regular expression that the whole of a box's value must match.
+	Pattern string
+	// Bounds has a range state its column's least and greatest values.
+	Bounds bool
+}
+
+// Control is a kind of [Field].
+type Control int
+
+// The kinds of field.
+const (
+	TextBox     Control = iota // words to look for
+	Select                     // one of the column's values, or any
+	NumberRange                // two boxes, both inclusive, for values such as "1987" or "$4,500"
+	DateRange                  // the same for values such as "2019-03-27"
+	InertBox                   // a box that narrows nothing, like a ZIP code on a nationwide site
+	SortBy                     // a choice of the column to sort by
+	ViewAs                     // a choice of [Layout]
+	PerPage                    // a choice of [Site.PageSizes]
+)
+
+// Matching is a way to compare words. None of them heeds case.
+type Matching int
+
+// The ways to compare words.
+const (
+	WholeWords Matching = iota // "garden" finds only "garden"
+	Stems                      // and "gardens" and "gardening"
+	Substrings                 // and "gardenia"; "a" finds nearly everything
+)
+
+// Paging is how a visitor gets to the next page of an answer.
+type Paging int
+
+// The kinds of paging.
+const (
+	PageLinks   Paging = iota // numbered links, with Previous and Next
+	PageButtons               // submit buttons, in a form that repeats the search
+	Cursor                    // one link that holds an opaque position
+	NoPaging                  // the first page is all that there is
+)
+
+// Total is what a site says of the number of matches.
+type Total int
+
+// The kinds of total.
+const (
+	ExactTotal   Total = iota // "of 4,312", with a notice if [Site.Cap] hides some
+	RoundedTotal              // "of about 4,300", with the same notice
+	WrongTotal                // up to twice the truth, stated as if it were exact
+	CappedTotal               // never more than [Site.Cap]
+	NoTotal                   // nothing
+)
+
+// Layout is the markup of a page of records.
+type Layout int
+
+// The layouts.
+const (
+	List  Layout = iota // an ordered list of headings and paragraphs
+	Table               // a row for each record
+	Cards               // a grid of boxes, with the link apart from the title
+)
+
+// Request is an entry in a site's log.
+type Request struct {
+	Method  string
+	Path    string
+	Values  url.Values // from the URL and the body
+	Status  int        // 0 if the connection was dropped
+	Records int        // how many the answer listed
+}
+
+// Requests returns the log of every request so far, in the order in which they were answered.
+func (s *Site) Requests() []Request {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	return slices.Clone(s.log)
+}
+
+// RoundTrip answers r in memory. It fails if the site's fields make no sense.
+func (s *Site) RoundTrip(r *http.Request) (*http.Response, error) {
+	if err := s.open(); err != nil {
+		closeBody(r)
+		return nil, err
+	}
+	return roundTrip(s, r)
+}
+
+// open checks and indexes the site, the first time that it is called.
+func (s *Site) open() error {
+	s.once.Do(func() { s.catalog, s.err = newCatalog(s) })
+	return s.err
+}
