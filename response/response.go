@@ -3,7 +3,6 @@
 package response
 
 import (
-	"context"
 	"net/http"
 
 	"github.com/hiddenweb-go/hiddenweb/formmodel"
@@ -23,10 +22,6 @@ type Exchange struct {
 	Page    int     // from 1; 0 if not known
 	Memory  *Memory // one for all the answers of a form; may be nil
 }
-
-// Memory is what a form's earlier answers had in common, which tells template from data. Its zero
-// value is ready. It is not safe for concurrent use.
-type Memory struct{}
 
 // Verdict is what kind of answer a page is.
 type Verdict string
@@ -63,12 +58,3 @@ type Record struct {
 	Text   string            `json:"text"`
 	Fields map[string]string `json:"fields"`
 }
-
-// Judge is the default judge. Its zero value needs no configuration, and is safe for concurrent use.
-type Judge struct{}
-
-// Judge reads an answer.
-func (j Judge) Judge(ctx context.Context, x *Exchange) (Judgement, error) { panic("unbuilt") }
-
-// Identify returns an ID for a record that has none.
-func Identify(r Record) string { panic("unbuilt") }

@@ -1,0 +1,66 @@
+package region
+
+import (
+	"golang.org/x/net/html/atom"
+
+	"github.com/hiddenweb-go/hiddenweb/internal/outline"
+)
+
+// A slot is a place in the page's template: the elements that one line of it has produced. The
+// children of a slot's elements share a slot if they have the same class or look alike, so the
+// title links of a list fall together even across the rows of a grid or two lists.
+type slot struct {
+	nodes    []*outline.Node
+	children []*slot
+	column   int    // of a table cell
+	path     uint64 // the same on every page made from the template
+}
+
+// maxRivals bounds the slots that an element is compared with, which keeps the work linear.
+const maxRivals = 32
+
+// assignSlots returns the slots in document order, and each node's slot.
+func assignSlots(p *outline.Page) (all, of []*slot) {
+	of = make([]*slot, len(p.Nodes))
+	of[0] = &slot{}
+	cells := make([]int32, len(p.Nodes))
+	for i := 1; i < len(p.Nodes); i++ {
+		n := &p.Nodes[i]
+		parent, column := of[n.Parent.Index], 0
+		if n.Tag == atom.Td || n.Tag == atom.Th {
+			cells[n.Parent.Index]++
+			column = int(cells[n.Parent.Index])
+		}
+		s := parent.childFor(n, column)
+		if s == nil {
+			s = &slot{column: column, path: (parent.path ^ uint64(n.Tag)<<8 ^ uint64(column)) * 1099511628211}
+			parent.children = append(parent.children, s)
+			all = append(all, s)
+		}
+		s.nodes = append(s.nodes, n)
+		of[i] = s
+	}
+	return all, of
+}
+
+func (s *slot) childFor(n *outline.Node, column int) *slot {
+	var alike *slot
+	for _, c := range s.children[max(0, len(s.children)-maxRivals):] {
+		m := c.nodes[0]
+		if m.Tag != n.Tag || (m.Hints^n.Hints)&outline.Chrome != 0 {
+			continue
+		}
+		likeness, rich := m.Shape.Likeness(n.Shape), min(m.Shape.Size(), n.Shape.Size()) >= 3
+		switch {
+		case c.column != column:
+			if rich && likeness >= 0.8 && n.Images > 0 && n.LinkText > 0 { // a table used as a grid
+				return c
+			}
+		case m.Class == n.Class:
+			return c
+		case alike == nil && (rich && likeness >= 0.6 || column > 0 || n.Tag == atom.Tr && likeness >= 0.6):
+			alike = c
+		}
+	}
+	return alike
+}

@@ -1,0 +1,222 @@
+package response
+
+import (
+	"cmp"
+	"regexp"
+	"slices"
+	"strconv"
+	"strings"
+
+	"golang.org/x/net/html/atom"
+
+	"github.com/hiddenweb-go/hiddenweb/internal/outline"
+	"github.com/hiddenweb-go/hiddenweb/internal/region"
+)
+
+type field struct{ name, value string }
+
+// fieldReader names the values in a page's records.
+type fieldReader struct {
+	page   *outline.Page
+	header *outline.Node // the row that columns was read from
+	names  []string      // by column
+	fields []field       // of the record in hand
+}
+
+// maxFields is the most fields that one record has.
+const maxFields = 256
+
+// read returns an item's fields, which last until the next call. The surest source of a name wins.
+func (r *fieldReader) read(item region.Item) []field {
+	r.fields = r.fields[:0]
+	nodes := r.page.Nodes[item.First.Index:item.Last.End]
+	tabular := r.columns(item.First)
+	r.markedUp(nodes)
+	if !tabular {
+		r.labelled(r.page.Text[item.First.From:item.Last.To])
+		r.classed(nodes)
+		r.typed(r.page.Text[item.First.From:item.Last.To])
+	}
+	r.picture(nodes)
+	return r.fields
+}
+
+// end is where an item's text ends. Loose text after a bare link or its line breaks is its own.
+func (r *fieldReader) end(item region.Item) int {
+	if outline.Block(item.Last.Tag) || item.Last.Parent == nil {
+		return item.Last.To
+	}
+	if next := r.page.After(item.Last); next != nil {
+		return next.From
+	}
+	return item.Last.Parent.To
+}
+
+func (r *fieldReader) has(name string) bool {
+	return slices.ContainsFunc(r.fields, func(f field) bool { return strings.EqualFold(f.name, name) })
+}
+
+func (r *fieldReader) add(name, value string) {
+	if name != "" && strings.TrimSpace(value) != "" && len(r.fields) < maxFields && !r.has(name) {
+		r.fields = append(r.fields, field{strings.Clone(name), outline.Line(value)})
+	}
+}
+
+// columns reads a table row by its table's header, and reports whether there is one.
+func (r *fieldReader) columns(row *outline.Node) bool {
+	header := region.Header(r.page, row)
+	if header == nil {
+		return false
+	}
+	if header != r.header {
+		r.header, r.names = header, r.names[:0]
+		for _, cell := range region.Cells(r.page, header) {
+			name := strings.Trim(outline.Line(r.page.Label(cell)), " :▲▼△▽↑↓⇅↕▴▾")
+			if name == "" || slices.Contains(r.names, name) {
+				name = strings.TrimSpace(name + " column " + strconv.Itoa(len(r.names)+1))
+			}
+			for range min(span(cell), maxFields-len(r.names)) {
+				r.names = append(r.names, name)
+			}
+		}
+	}
+	column := 0
+	for _, cell := range region.Cells(r.page, row) {
+		if column < len(r.names) {
+			r.add(r.names[column], r.page.Raw(cell))
+		}
+		column += span(cell)
+	}
+	return true
+}
+
+func span(cell *outline.Node) int {
+	if text := cell.Attr("colspan"); text != "" {
+		if n, err := strconv.Atoi(text); err == nil {
+			return min(max(n, 1), maxFields)
+		}
+	}
+	return 1
+}
+
+// markedUp reads microdata, and terms and row headings with their values.
+func (r *fieldReader) markedUp(nodes []outline.Node) {
+	for i := range nodes {
+		n := &nodes[i]
+		if name := n.Attr("itemprop"); name != "" {
+			r.add(name, r.property(n))
+		}
+		if next := r.page.After(n); i > 0 && next != nil && n.Len() <= maxLabel && n.LinkText == 0 &&
+			(n.Tag == atom.Dt && next.Tag == atom.Dd || n.Tag == atom.Th && next.Tag == atom.Td && next.End == n.Parent.End) {
+			r.add(strings.TrimRight(outline.Line(r.page.Raw(n)), " :"), r.page.Raw(next))
+		}
+	}
+}
+
+func (r *fieldReader) property(n *outline.Node) string {
+	for _, name := range [...]string{"content", "datetime"} {
+		if value := n.Attr(name); value != "" {
+			return value
+		}
+	}
+	if ref := n.Attr("src") + n.Attr("href"); ref != "" && (n.Len() == 0 || n.Attr("itemprop") == "url") {
+		return r.page.Resolve(ref)
+	}
+	return r.page.Raw(n)
+}
+
+// maxLabel is the longest inline label, in bytes.
+const maxLabel = 32
+
+// labelled reads "Label: value", where the value may be on the next line.
+func (r *fieldReader) labelled(text string) {
+	pending := ""
+	for line := range strings.SplitSeq(text, "\n") {
+		for part := range strings.SplitSeq(line, " | ") {
+			label, value, ok := strings.Cut(part, ":")
+			if !ok {
+				label, value, ok = strings.Cut(part, "：")
+			} else if value != "" && value[0] != ' ' {
+				ok = false // a time or an address
+			}
+			if label = strings.TrimSpace(label); !ok || !isLabel(label) {
+				r.add(pending, part)
+				pending = ""
+			} else if r.add(label, value); strings.TrimSpace(value) == "" {
+				pending = label
+			}
+		}
+	}
+}
+
+func isLabel(text string) bool {
+	return len(text) <= maxLabel && strings.Count(text, " ") < 3 && isName(text) && !strings.ContainsAny(text, `,"“(<0123456789`) && text[0] != '.'
+}
+
+// classFields are the class names that say what a value is.
+var classFields = map[string]string{
+	"price": "price", "author": "author", "date": "date", "description": "description", "desc": "description",
+	"summary": "description", "snippet": "description", "excerpt": "description", "category": "category", "brand": "brand",
+	"location": "location", "address": "address", "phone": "phone", "year": "year", "rating": "rating", "sku": "sku",
+	"publisher": "publisher", "company": "company", "make": "make", "model": "model", "city": "city", "isbn": "isbn",
+}
+
+func (r *fieldReader) classed(nodes []outline.Node) {
+	for i := 1; i < len(nodes); i++ {
+		n := &nodes[i]
+		if n.Tag == atom.Time {
+			r.add("date", r.property(n))
+		}
+		for class := range strings.FieldsSeq(n.Attr("class")) {
+			r.add(classFields[strings.ToLower(class[strings.LastIndexAny(class, "-_")+1:])], r.page.Raw(n))
+		}
+	}
+}
+
+var valueTypes = []struct {
+	name    string
+	marks   []string // one of which every such value holds: far cheaper to look for than the pattern
+	pattern *regexp.Regexp
+}{
+	{"price", []string{"$", "€", "£", "¥", "₽", "₹", "USD", "EUR", "zł", "руб", "円"},
+		regexp.MustCompile(`[$€£¥₹] ?\d(?:[\d.,]*\d)?|\d[\d.,]*(?: \d{3})* ?(?:[€₽円]|USD|EUR|zł|руб)`)},
+	{"date", []string{"19", "20"},
+		regexp.MustCompile(`\b(?:\d{4}-\d\d-\d\d|\d\d?[./]\d\d?[./]\d{4}|(?:\d\d? )?(?:Jan|Feb|Mar|Apr|May|Jun|Jul|Aug|Sep|Oct|Nov|Dec)[a-z]*\.? (?:\d\d?, )?\d{4})\b`)},
+}
+
+// typed names values by their look, on lines short enough not to be prose.
+func (r *fieldReader) typed(text string) {
+	for line := range strings.SplitSeq(text, "\n") {
+		if len(line) > 80 {
+			continue
+		}
+		for _, t := range valueTypes {
+			if slices.ContainsFunc(t.marks, func(mark string) bool { return strings.Contains(line, mark) }) && !r.has(t.name) {
+				r.add(t.name, t.pattern.FindString(line))
+			}
+		}
+	}
+}
+
+// picture reads the first image that is not an icon, with its caption.
+func (r *fieldReader) picture(nodes []outline.Node) {
+	for i := range nodes {
+		n := &nodes[i]
+		if n.Tag != atom.Img {
+			continue
+		}
+		if width, err := strconv.Atoi(n.Attr("width")); err == nil && width < 32 {
+			continue
+		}
+		source := cmp.Or(n.Attr("data-src"), n.Attr("data-original"), n.Attr("src"))
+		if source == "" || strings.HasPrefix(source, "data:") {
+			continue
+		}
+		r.add("image", r.page.Resolve(source))
+		if at := slices.IndexFunc(nodes[i:], func(n outline.Node) bool { return n.Tag == atom.Figcaption }); at >= 0 {
+			r.add("image_caption", r.page.Raw(&nodes[i+at]))
+		}
+		r.add("image_caption", r.page.Label(n))
+		return
+	}
+}

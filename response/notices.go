@@ -1,0 +1,85 @@
+package response
+
+import (
+	"slices"
+	"strings"
+
+	"golang.org/x/net/html/atom"
+
+	"github.com/hiddenweb-go/hiddenweb/internal/outline"
+	"github.com/hiddenweb-go/hiddenweb/internal/pager"
+	"github.com/hiddenweb-go/hiddenweb/internal/phrase"
+)
+
+// A notice is a short line in which the site may be speaking of the search.
+type notice struct {
+	text  string
+	words phrase.Line
+	node  *outline.Node // the innermost element that holds it all
+	count pager.Count
+}
+
+const (
+	maxNotice = 300 // bytes in a line
+	edgeLines = 250 // lines read at each end of a page; between them there are only records
+)
+
+// readNotices lists the page's short lines that are not links.
+func readNotices(p *outline.Page) []notice {
+	var notices []notice
+	lines, nth := strings.Count(p.Text, "\n"), 0
+	at, node := 0, 0
+	for line := range strings.SplitSeq(p.Text, "\n") {
+		from := at
+		at, nth = at+len(line)+1, nth+1
+		line = strings.TrimSpace(line)
+		if len(line) < 5 || len(line) > maxNotice || nth > 2*edgeLines && nth < lines-edgeLines {
+			continue
+		}
+		for node+1 < len(p.Nodes) && p.Nodes[node+1].From <= from {
+			node++
+		}
+		n := &p.Nodes[node]
+		for n.Parent != nil && n.To < from+len(line) {
+			n = n.Parent
+		}
+		if n.LinkText >= n.Len()-2 || n.Parent != nil && n.Parent.Tag == atom.A {
+			continue
+		}
+		words := phrase.Read(line)
+		notices = append(notices, notice{text: line, words: words, node: n, count: pager.ReadCount(words)})
+	}
+	return notices
+}
+
+func (a *answer) dropNoticesInRecords() {
+	a.notices = slices.DeleteFunc(a.notices, func(n notice) bool { return a.inRecord(n.node) })
+}
+
+// bestCount is the surest statement of the number of matches.
+func bestCount(notices []notice) pager.Count {
+	var best pager.Count
+	limit := 0
+	for _, n := range notices {
+		c := n.count
+		if n.node.Zone&outline.Chrome != 0 && c.Weight < 3 {
+			continue
+		}
+		limit = max(limit, c.Cap)
+		if c.Weight > best.Weight || c.Weight > 1 && best.Total == 0 && c.Total > 0 {
+			best = c
+		}
+	}
+	best.Cap = limit
+	return best
+}
+
+// says returns the first line outside the page's chrome that holds one of the phrases, or nil.
+func (a *answer) says(phrases phrase.Set) *notice {
+	for i := range a.notices {
+		if n := &a.notices[i]; n.node.Zone&(outline.Menu|outline.Aside|outline.Advert) == 0 && phrases.In(n.words) {
+			return n
+		}
+	}
+	return nil
+}
