@@ -1,8 +1,151 @@
 package frontier
 
-import "regexp"
+import (
+	"net/url"
+	"path"
+	"slices"
+	"strings"
+	"unicode"
 
-var acting = regexp.MustCompile(`(?i)[/=:](log|sign)[-_]?(out|off)\b|add[-_]?to[-_]?cart|action=(delete|edit|purge|watch)|/(delete|unsubscribe)\b`)
+	"github.com/hiddenweb-go/hiddenweb/internal/weburl"
+	"github.com/hiddenweb-go/hiddenweb/internal/words"
+)
 
-// Acts reports whether following a link may change something on the site.
-func Acts(l Link) bool { return acting.MatchString(l.URL) }
+// Acts reports whether following a link may change something on the site: log out, delete, add to
+// a cart, unsubscribe, vote and the like. It reads the URL, and the anchor if there is one. A page
+// that is only about such a thing, like /wiki/Delete_key, does not act.
+func Acts(l Link) bool {
+	parts := weburl.Split(l.URL)
+	segments := strings.Split(unescape(strings.Trim(parts.Path, "/")), "/")
+	if queryActs(parts.Query) || slices.ContainsFunc(segments, namespacedCommand) {
+		return true
+	}
+	// In a work of reference any word may be a title.
+	if slices.ContainsFunc(segments[:len(segments)-1], func(dir string) bool { return referenceDirs[strings.ToLower(dir)] }) {
+		return false
+	}
+	return pathActs(segments, parts.Query != "") || anchorActs(l.Anchor, parts.Query)
+}
+
+func queryActs(query string) bool {
+	for pair := range strings.FieldsFuncSeq(query, func(r rune) bool { return r == '&' || r == ';' }) {
+		name, value, _ := strings.Cut(pair, "=")
+		name, value = unescape(name), unescape(value)
+		key := squeeze(name)
+		switch {
+		case proofNames[key], destroyVerbs[key], voteVerbs[key], isCommand(name), namespacedCommand(value):
+			return true
+		case routeNames[key] && pathActs(strings.Split(value, "/"), false):
+			return true
+		case actionNames[key] && (isCommand(value) || slices.ContainsFunc(identifierWords(value), isVerb)):
+			return true
+		}
+	}
+	return false
+}
+
+// pathActs finds a command, or a verb with something to act on.
+func pathActs(segments []string, hasQuery bool) bool {
+	for i, segment := range segments {
+		segment, _, _ = strings.Cut(segment, ";")
+		name := strings.TrimSuffix(segment, path.Ext(segment))
+		if isCommand(name) {
+			return true
+		}
+		verb := squeeze(name)
+		if !isVerb(verb) {
+			continue
+		}
+		var before, after string
+		if i > 0 {
+			before = segments[i-1]
+		}
+		if i+1 < len(segments) {
+			after = segments[i+1]
+		}
+		followsID := after == "" && (generalize(before) == anyID || strings.Contains(before, "-"))
+		takesArgument := isNumber(after) || isToken(after) || after == "" && hasQuery
+		if objects[squeeze(before)] || objects[squeeze(after)] ||
+			followsID && name == verb || takesArgument && !mildVerbs[verb] {
+			return true
+		}
+	}
+	return false
+}
+
+// anchorActs finds text that is a command and nothing else. A bare verb counts if the link has a
+// query, unless the query looks that word up.
+func anchorActs(anchor, query string) bool {
+	anchor = strings.TrimFunc(anchor, func(r rune) bool { return !unicode.IsLetter(r) && !unicode.IsMark(r) })
+	if anchor == "" || strings.Contains(strings.ToLower(unescape(query)), "="+strings.ToLower(anchor)) {
+		return false
+	}
+	word := plain(anchor)
+	return isCommand(anchor) || query != "" && (destroyVerbs[word] || voteVerbs[word])
+}
+
+// isCommand reports whether a name is a known command, or is made of a verb and its object.
+func isCommand(name string) bool {
+	const maxLength = 60
+	if len(name) > maxLength {
+		return false
+	}
+	if commands[plain(name)] {
+		return true
+	}
+	var verb, object bool
+	for _, word := range identifierWords(name) {
+		switch {
+		case commands[word], isVerb(word):
+			verb = true
+		case objects[word]:
+			object = true
+		case !fillers[word] && !isNumber(word):
+			return false
+		}
+	}
+	return verb && object
+}
+
+// namespacedCommand finds a wiki's "Special:UserLogout".
+func namespacedCommand(title string) bool {
+	_, name, ok := strings.Cut(title, ":")
+	return ok && commands[plain(name)]
+}
+
+func isVerb(word string) bool {
+	return destroyVerbs[word] || voteVerbs[word] || changeVerbs[word] || mildVerbs[word]
+}
+
+// identifierWords splits "deleteItem" as well as "delete_item".
+func identifierWords(name string) []string {
+	var spaced strings.Builder
+	spaced.Grow(len(name) + 4)
+	previous := ' '
+	for _, r := range name {
+		if unicode.IsUpper(r) && unicode.IsLower(previous) {
+			spaced.WriteByte(' ')
+		}
+		spaced.WriteRune(r)
+		previous = r
+	}
+	return words.Split(fold(spaced.String()))
+}
+
+// plain brings text to the form of the word lists.
+func plain(text string) string { return squeeze(fold(text)) }
+
+// fold is [words.Fold], with a short cut for ASCII.
+func fold(text string) string {
+	if strings.ContainsFunc(text, func(r rune) bool { return r > unicode.MaxASCII }) {
+		return words.Fold(text)
+	}
+	return strings.ToLower(text)
+}
+
+func unescape(text string) string {
+	if decoded, err := url.QueryUnescape(text); err == nil {
+		return decoded
+	}
+	return text
+}

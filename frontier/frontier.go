@@ -12,6 +12,12 @@ type Link struct {
 }
 
 // Ranker orders links. It is called for several sites at a time.
+//
+// A ranker that learns also has the method
+//
+//	Revision() uint64
+//
+// whose result changes when its ranks do. Links that are already queued are then ranked again.
 type Ranker interface {
 	// Rank is a link's priority, from 0 to 1; higher goes first.
 	Rank(Link) float64

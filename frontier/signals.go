@@ -1,6 +1,86 @@
 package frontier
 
-// Default ranks shallow links first.
-func Default() Ranker {
-	return RankerFunc(func(l Link) float64 { return 1 / float64(1+l.Depth) })
+import (
+	"strings"
+
+	"github.com/hiddenweb-go/hiddenweb/internal/weburl"
+	"github.com/hiddenweb-go/hiddenweb/internal/words"
+)
+
+// Default returns the ranker that is used when none is given. It weighs fixed signs, which hold
+// for any topic, that a link leads to a search form.
+func Default() Ranker { return RankerFunc(rankBySignals) }
+
+const (
+	neutralRank  = 0.4
+	depthWeight  = -0.03 // for each click, up to maxDepthCost
+	maxDepthCost = 6
+	queryWeight  = -0.03 // a URL with a query is more often a view of a page than a new one
+)
+
+// wordSignal adds to a link's rank if one of its words is in the link's anchor, URL or context.
+type wordSignal struct {
+	words                map[string]bool
+	anchor, url, context float64
 }
+
+var wordSignals = [...]wordSignal{
+	{anchor: 0.3, url: 0.25, context: 0.03, words: foldedSet(`
+		search searches searching find finder lookup locator query advancedsearch advsearch opac
+		suche suchen recherche rechercher chercher buscar busca buscador búsqueda pesquisa pesquisar consulta
+		cerca ricerca zoek zoeken sök søg søk haku szukaj wyszukiwarka wyszukiwanie hledat vyhledávání keresés arama
+		поиск пошук найти αναζήτηση بحث جستجو חיפוש 検索 搜索 搜尋 查询 查詢 检索 검색`)},
+	{anchor: 0.05, url: 0.05, words: foldedSet(`advanced erweiterte avancée avanzada avançada avanzata расширенный 詳細 高级`)},
+	{anchor: 0.12, url: 0.08, context: 0.02, words: foldedSet(`
+		catalog catalogue database databases directory registry register records collection collections
+		archive archives library browse explore inventory listings data datasets tables
+		katalog datenbank verzeichnis annuaire catálogo directorio catalogus databank каталог реестр`)},
+	{anchor: -0.2, url: -0.15, words: foldedSet(`
+		login signin signup password account cart checkout privacy terms cookies cookie legal disclaimer
+		copyright contact about accessibility donate advertise feedback newsletter share print rss feed
+		impressum datenschutz agb kontakt anmelden connexion mentions contacto privacidad contatti контакты`)},
+}
+
+func rankBySignals(l Link) float64 {
+	parts := weburl.Split(l.URL)
+	rank := neutralRank + depthWeight*float64(min(l.Depth, maxDepthCost))
+	if parts.Query != "" {
+		rank += queryWeight
+	}
+	// A word that the linking page's URL has too, as the links of a search page do, tells nothing.
+	inURL := signalsIn(urlWords(parts)) &^ signalsIn(urlWords(weburl.Split(l.From)))
+	inAnchor, inContext := signalsIn(words.Split(fold(l.Anchor))), signalsIn(words.Split(fold(l.Context)))
+	for i, s := range wordSignals {
+		rank += s.anchor*inAnchor.bit(i) + s.url*inURL.bit(i) + s.context*inContext.bit(i)
+	}
+	return min(max(rank, 0), 1)
+}
+
+// urlWords are the words of a URL's first host label, path and query.
+func urlWords(p weburl.Parts) []string {
+	label, _, _ := strings.Cut(p.Host, ".")
+	return identifierWords(label + " " + unescape(p.Path) + " " + unescape(p.Query))
+}
+
+// signalSet has a bit for each of the wordSignals.
+type signalSet uint
+
+func (s signalSet) bit(i int) float64 { return float64(s >> i & 1) }
+
+func signalsIn(text []string) signalSet {
+	var set signalSet
+	for _, word := range text {
+		set |= signalsOfWord[word]
+	}
+	return set
+}
+
+var signalsOfWord = func() map[string]signalSet {
+	index := map[string]signalSet{}
+	for i, s := range wordSignals {
+		for word := range s.words {
+			index[word] |= 1 << i
+		}
+	}
+	return index
+}()

@@ -1,0 +1,158 @@
+package frontier
+
+import (
+	"cmp"
+	"slices"
+	"strings"
+
+	"github.com/hiddenweb-go/hiddenweb/internal/weburl"
+	"github.com/hiddenweb-go/hiddenweb/internal/words"
+)
+
+// address is a URL without its noise: the parts that change while the page stays the same. It
+// serves to compare URLs, and is never requested.
+type address struct {
+	origin, path string
+	params       []param // sorted
+	canonical    string  // the three together
+	noisy        bool    // something was left out
+}
+
+type param struct{ name, value string }
+
+// Parameters that are noise, by their names in lower case without "-" and "_".
+var (
+	noiseNames = words.Set(`phpsessid jsessionid aspsessionid cfid cftoken oscsid zenid
+		fbclid gclid msclkid dclid yclid mccid mceid ga gl
+		returnto returntoquery returnurl redirectto backurl referer referrer
+		sort sortby sortdesc sortdir sortorder sortfield sortdirection orderby orderdir orderway ordering
+		sortierung perpage pagesize itemsperpage`)
+	// These are noise when their value is a token.
+	sessionNames = words.Set(`s sid sess sessid session sessionid sessionkey`)
+	// These are noise with one of the layoutValues.
+	layoutNames  = words.Set(`order dir direction view display layout mode`)
+	layoutValues = words.Set(`asc desc ascending descending name price date title newest oldest grid print`)
+)
+
+// parseAddress reads a URL that was found on the page from, which may be empty.
+func parseAddress(url, from string) address {
+	parts := weburl.Split(url)
+	a := address{origin: parts.Origin(), path: withoutSession(parts.Path, from), canonical: url}
+	a.noisy = a.path != parts.Path
+	if parts.Query == "" && !a.noisy {
+		return a
+	}
+	for pair := range strings.SplitSeq(parts.Query, "&") {
+		name, value, _ := strings.Cut(pair, "=")
+		if p := (param{name, value}); p.isNoise() {
+			a.noisy = true
+		} else if pair != "" {
+			a.params = append(a.params, p)
+		}
+	}
+	slices.SortFunc(a.params, func(p, q param) int {
+		return cmp.Or(strings.Compare(p.name, q.name), strings.Compare(p.value, q.value))
+	})
+	a.params = slices.Compact(a.params)
+
+	text := append(append(make([]byte, 0, 256), a.origin...), a.path...)
+	separator := byte('?')
+	for _, p := range a.params {
+		text = append(append(append(append(text, separator), p.name...), '='), p.value...)
+		separator = '&'
+	}
+	a.canonical = string(text)
+	return a
+}
+
+func (p param) isNoise() bool {
+	name := squeeze(p.name)
+	return noiseNames[name] || strings.HasPrefix(p.name, "utm_") ||
+		sessionNames[name] && isToken(p.value) ||
+		layoutNames[name] && layoutValues[strings.ToLower(p.value)]
+}
+
+// withoutSession takes session ids out of a path: ";jsessionid=ID", "/(S(ID))/", "/sid/ID/", and a
+// token as first directory where the linking page has one too.
+func withoutSession(path, from string) string {
+	if before, after, ok := strings.Cut(path, ";"); ok {
+		if name, value, _ := strings.Cut(after, "="); (param{name, value}).isNoise() {
+			path = before
+		}
+	}
+	previous := ""
+	for segment := range strings.SplitSeq(path, "/") {
+		cookieless := strings.HasPrefix(segment, "(") && strings.HasSuffix(segment, "))")
+		if cookieless || isToken(segment) && (len(previous) > 1 && sessionNames[squeeze(previous)] ||
+			startsWithToken(path) && startsWithToken(weburl.Split(from).Path)) {
+			return strings.Replace(path, "/"+segment, "", 1)
+		}
+		previous = segment
+	}
+	return path
+}
+
+func startsWithToken(path string) bool {
+	first, _, isDir := strings.Cut(strings.TrimPrefix(path, "/"), "/")
+	return isDir && isToken(first)
+}
+
+// isToken reports whether text looks random: long, with letters and digits that keep changing places.
+func isToken(text string) bool {
+	const minLength, minChanges = 16, 4
+	if len(text) < minLength || strings.ContainsAny(text, "%+.") {
+		return false
+	}
+	changes := 0
+	for i := 1; i < len(text); i++ {
+		if isDigit(text[i]) != isDigit(text[i-1]) {
+			changes++
+		}
+	}
+	return changes >= minChanges || strings.Trim(text, "0123456789abcdefABCDEF") == ""
+}
+
+func isDigit(c byte) bool { return '0' <= c && c <= '9' }
+
+func isNumber(text string) bool { return text != "" && strings.Trim(text, "0123456789") == "" }
+
+// anyID stands for a path segment that is one of many. No real segment holds it.
+const anyID = "#"
+
+// generalize replaces a segment that has a digit by anyID.
+func generalize(segment string) string {
+	for i := 0; i < len(segment); i++ {
+		if segment[i] == '%' {
+			i += 2
+		} else if isDigit(segment[i]) {
+			return anyID
+		}
+	}
+	return segment
+}
+
+// listName is the parameter's name without an index: "f" for "f[0]".
+func (p param) listName() string {
+	name, _, _ := strings.Cut(p.name, "[")
+	name, _, _ = strings.Cut(name, "%5B")
+	return name
+}
+
+func paramNames(params []param) string {
+	var names strings.Builder
+	for _, p := range params {
+		names.WriteString(p.listName())
+		names.WriteByte('&')
+	}
+	return names.String()
+}
+
+// squeeze lowers text's case and joins its words, so that "Log-Out" and "log_out" are one.
+func squeeze(text string) string {
+	return strings.Map(func(r rune) rune {
+		if r == '-' || r == '_' || r == ' ' {
+			return -1
+		}
+		return r
+	}, strings.ToLower(text))
+}

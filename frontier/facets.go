@@ -1,0 +1,76 @@
+package frontier
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/hiddenweb-go/hiddenweb/internal/words"
+)
+
+// facetAllowance is how many combinations of a listing's facets are visited.
+const facetAllowance = 16
+
+// facets finds a listing's filters, whose combinations are all but endless. What tells them from
+// steps down a hierarchy is that they can be added in any order: "?color" links to "?color&size",
+// and so does "?size". Pages with one facet are all visited.
+type facets struct {
+	lastAdded map[pageParam]string // by a set of names, the one that a link added to make it
+	known     map[pageParam]bool
+	admitted  map[string]int // by page
+}
+
+type pageParam struct{ page, name string }
+
+// placeNames say which page this is. So do names that end in "id".
+var placeNames = words.Set(`page p pg paged start offset from skip lang language locale hl title item tab action view`)
+
+func newFacets() facets {
+	return facets{lastAdded: map[pageParam]string{}, known: map[pageParam]bool{}, admitted: map[string]int{}}
+}
+
+// observe learns from a link that adds one parameter to its page's own URL.
+func (f *facets) observe(l Link) {
+	page, _, hasQuery := strings.Cut(l.From, "?")
+	if !hasQuery || !strings.HasPrefix(l.URL, l.From[:len(page)+1]) || len(l.URL) > maxURLLength {
+		return
+	}
+	a := parseAddress(l.URL, "")
+	before, after := filters(parseAddress(l.From, "")), filters(a)
+	if len(before) == 0 || len(after) != len(before)+1 {
+		return
+	}
+	set := pageParam{a.path, paramNames(after)}
+	added := slices.DeleteFunc(after, func(p param) bool { return slices.Contains(before, p) })
+	if len(added) != 1 {
+		return
+	}
+	name := added[0].listName()
+	if other, ok := f.lastAdded[set]; ok && other != name {
+		f.known[pageParam{a.path, name}], f.known[pageParam{a.path, other}] = true, true
+	}
+	if slices.ContainsFunc(before, func(p param) bool { return p.listName() == name }) {
+		f.known[pageParam{a.path, name}] = true // a list that links add to
+	}
+	f.lastAdded[set] = name
+}
+
+func filters(a address) []param {
+	return slices.DeleteFunc(slices.Clone(a.params), func(p param) bool {
+		name := squeeze(p.name)
+		return placeNames[name] || strings.HasSuffix(name, "id")
+	})
+}
+
+func (f *facets) admit(a address) bool {
+	chosen := 0
+	for _, p := range a.params {
+		if f.known[pageParam{a.path, p.listName()}] {
+			chosen++
+		}
+	}
+	if chosen < 2 {
+		return true
+	}
+	f.admitted[a.path]++
+	return f.admitted[a.path] <= facetAllowance
+}
