@@ -86,7 +86,7 @@ func namesRecord(path string) bool {
 			return false
 		}
 	}
-	return strings.ContainsAny(path, "/-_0123456789")
+	return strings.ContainsAny(path[strings.LastIndexByte(path, '/')+1:], "-_0123456789") || strings.HasSuffix(path, ".html")
 }
 
 func unescape(text string, decode func(string) (string, error)) string {

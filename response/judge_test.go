@@ -1,0 +1,127 @@
+package response_test
+
+import (
+	"fmt"
+	"maps"
+	"slices"
+	"strings"
+	"testing"
+
+	"github.com/hiddenweb-go/hiddenweb/formmodel"
+	"github.com/hiddenweb-go/hiddenweb/response"
+)
+
+const searchURL = "https://example.com/search?q=oak"
+
+func page(content string) *response.Exchange {
+	return &response.Exchange{URL: searchURL, Body: []byte(`<meta charset=utf-8><ul><li><a href=/>Home</a><li><a href=/about>About us</a>
+		<li><a href=/help>Help</a></ul><form action=/search><input name=q></form>` + content)}
+}
+
+func hits(n int) string {
+	var b strings.Builder
+	for i := range n {
+		fmt.Fprintf(&b, `<li><h3><a href="/trees/%d">Tree %d</a></h3><p>A tall <b>oak</b>en thing that grows by the river.</p>`, i, i)
+	}
+	return "<ol>" + b.String() + "</ol>"
+}
+
+func TestVerdicts(t *testing.T) {
+	for _, tt := range []struct {
+		name, content  string
+		status         int
+		verdict        response.Verdict
+		records, total int
+		stale          bool
+	}{
+		{name: "one", content: hits(1), verdict: response.Results, records: 1},
+		{name: "two lists", content: hits(2) + strings.ReplaceAll(hits(3), "/trees", "/woods"), verdict: response.Results, records: 5},
+		{name: "counted", content: "<p>1-3 of about 1,204</p>" + hits(3), verdict: response.Results, records: 3, total: 1204},
+		{name: "counted in German", content: "<p>1.204 Treffer</p>" + hits(3), verdict: response.Results, records: 3, total: 1204},
+		{name: "only a menu", verdict: response.Empty},
+		{name: "suggestions", content: "<p>Nothing found, but you may like these.</p>" + hits(9), verdict: response.Empty},
+		{name: "refused", content: "<p>Your query is too short.</p>", verdict: response.Error},
+		{name: "soft 404", content: "<h1>Page not found</h1>", verdict: response.Error},
+		{name: "token", content: "<p>CSRF check failed</p>", status: 403, verdict: response.Error, stale: true},
+		{name: "forbidden", status: 403, verdict: response.Blocked},
+		{name: "login", content: "<form><input type=password></form>", verdict: response.Blocked},
+	} {
+		x := page(tt.content)
+		x.Status = tt.status
+		if j := judge(t, x); j.Verdict != tt.verdict || len(j.Records) != tt.records || j.Total != tt.total || j.Stale != tt.stale {
+			t.Errorf("%s: got %+v", tt.name, j)
+		}
+	}
+}
+
+func TestPaging(t *testing.T) {
+	for controls, want := range map[string]string{
+		`<a href="?q=oak&c=x">Weiter</a>`:                                      searchURL + "&c=x",
+		`<a href="?q=oak&p=1">1</a> <b>2</b> <a href="?q=oak&p=3">3</a>`:       searchURL + "&p=3",
+		`<a href="?q=oak&p=1">1</a> <a href="?q=oak&p=2">2</a> <span>3</span>`: "",
+		`<a href="?q=oak">Next</a>`:                                            "",
+	} {
+		got := ""
+		if next := judge(t, page(hits(3)+controls)).Next; next != nil {
+			got = next.URL
+		}
+		if got != want {
+			t.Errorf("%s: next is %q, want %q", controls, got, want)
+		}
+	}
+	j := judge(t, page(`<p>Showing the first 100 of 4,312</p>`+hits(3)+`<a href="?o=3">next</a> <a href="?n=20">20</a> | <a href="?n=50">50</a>`))
+	if j.Cap != 100 || j.Total != 4312 || j.Larger == nil || !strings.HasSuffix(j.Larger.URL, "n=50") {
+		t.Errorf("cap %d, total %d, larger %v", j.Cap, j.Total, j.Larger)
+	}
+}
+
+func TestTable(t *testing.T) {
+	got := judge(t, page(`<p>1 result</p><table><tr><th>id ▼<th>name<tr><td><a href=/t/k7>k7</a><td>Red <b>oak</b>s</table>`)).Records
+	if len(got) != 1 || got[0].Title != "Red oaks" || got[0].Text != "k7 Red oaks" ||
+		!maps.Equal(got[0].Fields, map[string]string{"id": "k7", "name": "Red oaks"}) {
+		t.Errorf("got %+v", got)
+	}
+}
+
+func TestJumpHasTheListedID(t *testing.T) {
+	jump := judge(t, &response.Exchange{
+		URL: "https://example.com/trees/0", Body: []byte("<h1>Tree 0</h1><p>Tall."), Request: formmodel.Request{URL: searchURL},
+	})
+	if listed := judge(t, page(hits(3))).Records[0]; len(jump.Records) != 1 || jump.Records[0].ID != listed.ID {
+		t.Errorf("got %+v, want the ID %s", jump, listed.ID)
+	}
+}
+
+func TestIdentify(t *testing.T) {
+	var ids []string
+	for _, same := range [][]string{
+		{"a.com/t/1", "a.com/t/1?utm_source=x&q=oak&rank=3", "a.com/t/1;jsessionid=AB12"},
+		{"a.com/t/1#b"},
+		{"b.com/t/1"},
+		{"a.com/show.php?id=1&v=2", "a.com/show.php?v=2&id=1&PHPSESSID=9"},
+		{"a.com/show.php?q=1"},
+		{"a.com/show.php?q=2"},
+		{"a.com/cgi-bin/show?index=1"},
+		{"a.com/cgi-bin/show?index=2"},
+	} {
+		id := response.Identify(response.Record{URL: "https://" + same[0]})
+		for _, url := range same {
+			if response.Identify(response.Record{URL: "https://" + url}) != id || slices.Contains(ids, id) {
+				t.Errorf("%s must have the ID of %s and of no other", url, same[0])
+			}
+		}
+		ids = append(ids, id)
+	}
+}
+
+func FuzzJudge(f *testing.F) {
+	f.Add(hits(3) + `<p>1-3 of 9</p>1 <a href="?p=2">2</a>`)
+	f.Add(`<table><tr><th>a<th>b<tr><td colspan=9>x<td>y</table>`)
+	f.Add(`{"total":2,"items":[{"id":1},{"id":2}]}`)
+	f.Fuzz(func(t *testing.T, body string) {
+		j, err := response.Judge{}.Judge(t.Context(), &response.Exchange{URL: searchURL, Body: []byte(body)})
+		if err == nil && (j.Verdict == response.Results) != (len(j.Records) > 0) {
+			t.Errorf("%s with %d records", j.Verdict, len(j.Records))
+		}
+	})
+}
