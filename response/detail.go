@@ -1,6 +1,11 @@
 package response
 
 import (
+	"cmp"
+	"context"
+	"fmt"
+	"maps"
+	"net/http"
 	"strings"
 
 	"golang.org/x/net/html/atom"
@@ -10,8 +15,37 @@ import (
 	"github.com/hiddenweb-go/hiddenweb/internal/region"
 )
 
+// Details returns r with its own page, x, read into it. The page's text replaces a shorter snippet
+// and its fields are added. The ID stays, and so do the title and fields that r has.
+func (j Judge) Details(ctx context.Context, r Record, x *Exchange) (Record, error) {
+	if err := ctx.Err(); err != nil {
+		return r, err
+	}
+	rules, err := j.compile()
+	if err != nil {
+		return r, err
+	}
+	if x.Status >= http.StatusBadRequest {
+		return r, fmt.Errorf("read %s: %s", x.URL, byStatus(x.Status).Reason)
+	}
+	if kind := x.Header.Get("Content-Type"); kind != "" && !strings.Contains(strings.ToLower(kind), "html") {
+		return r, fmt.Errorf("read %s: it is %s, not HTML", x.URL, kind)
+	}
+	page, err := x.outline()
+	if err != nil {
+		return r, err
+	}
+	own := x.readDetail(page, rules)
+	maps.Copy(own.Fields, r.Fields)
+	r.Title, r.Fields = cmp.Or(r.Title, own.Title), own.Fields
+	if len(own.Text) > len(r.Text) {
+		r.Text = own.Text
+	}
+	return r, nil
+}
+
 // readDetail reads a page that is about one record.
-func readDetail(p *outline.Page) Record {
+func (x *Exchange) readDetail(p *outline.Page, rules rules) Record {
 	main := mainContent(p)
 	r := Record{Title: strings.Clone(p.Title), Text: contentText(p, main), Fields: map[string]string{}}
 	for _, n := range p.Below(main) {
@@ -20,10 +54,11 @@ func readDetail(p *outline.Page) Record {
 			break
 		}
 	}
-	reader := fieldReader{page: p}
+	reader := fieldReader{page: p, attributes: x.Attributes}
 	for _, f := range reader.read(region.Item{First: main, Last: main}) {
 		r.Fields[f.name] = f.value
 	}
+	rules.filter(&r, p, p.Nodes)
 	return r
 }
 

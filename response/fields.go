@@ -17,10 +17,11 @@ type field struct{ name, value string }
 
 // fieldReader names the values in a page's records.
 type fieldReader struct {
-	page   *outline.Page
-	header *outline.Node // the row that columns was read from
-	names  []string      // by column
-	fields []field       // of the record in hand
+	page       *outline.Page
+	attributes []string      // the caller's names
+	header     *outline.Node // the row that columns was read from
+	names      []string      // by column
+	fields     []field       // of the record in hand
 }
 
 // maxFields is the most fields that one record has.
@@ -58,8 +59,18 @@ func (r *fieldReader) has(name string) bool {
 
 func (r *fieldReader) add(name, value string) {
 	if name != "" && strings.TrimSpace(value) != "" && len(r.fields) < maxFields && !r.has(name) {
-		r.fields = append(r.fields, field{strings.Clone(name), outline.Line(value)})
+		r.fields = append(r.fields, field{cmp.Or(r.attribute(name), strings.Clone(name)), outline.Line(value)})
 	}
+}
+
+// attribute is the caller's spelling of a name, or empty.
+func (r *fieldReader) attribute(name string) string {
+	for _, attribute := range r.attributes {
+		if strings.EqualFold(attribute, strings.ReplaceAll(strings.ReplaceAll(name, "-", " "), "_", " ")) {
+			return attribute
+		}
+	}
+	return ""
 }
 
 // columns reads a table row by its table's header, and reports whether there is one.
@@ -168,7 +179,8 @@ func (r *fieldReader) classed(nodes []outline.Node) {
 			r.add("date", r.property(n))
 		}
 		for class := range strings.FieldsSeq(n.Attr("class")) {
-			r.add(classFields[strings.ToLower(class[strings.LastIndexAny(class, "-_")+1:])], r.page.Raw(n))
+			last := strings.ToLower(class[strings.LastIndexAny(class, "-_")+1:])
+			r.add(cmp.Or(r.attribute(class), r.attribute(last), classFields[last]), r.page.Raw(n))
 		}
 	}
 }

@@ -17,12 +17,19 @@ import (
 )
 
 // Judge is the default judge. Its zero value needs no configuration, and is safe for concurrent use.
-type Judge struct{}
+type Judge struct {
+	// CSS selectors that override the guesses on HTML pages. Link and Title are matched inside each
+	// record, and need Records.
+	Records, Link, Title string
+
+	Filters []Filter // further fields to pull out of each record
+}
 
 // answer is an HTML page while it is being read.
 type answer struct {
 	*Exchange
 	page    *outline.Page
+	rules   rules
 	terms   []string // the words searched for
 	list    region.List
 	notices []notice
@@ -35,11 +42,18 @@ func (j Judge) Judge(ctx context.Context, x *Exchange) (Judgement, error) {
 	if err := ctx.Err(); err != nil {
 		return Judgement{}, err
 	}
-	doc, err := dom.Parse(x.URL, x.Header.Get("Content-Type"), x.Body)
+	rules, err := j.compile()
 	if err != nil {
-		return Judgement{}, fmt.Errorf("read the answer: %w", err)
+		return Judgement{}, err
 	}
-	a := &answer{Exchange: x, page: outline.New(doc), terms: searchTerms(x)}
+	if out, ok := x.readJSON(rules); ok {
+		return out, nil
+	}
+	page, err := x.outline()
+	if err != nil {
+		return Judgement{}, err
+	}
+	a := &answer{Exchange: x, page: page, rules: rules, terms: searchTerms(x)}
 	a.findList()
 	out := a.verdict()
 	switch {
@@ -53,6 +67,14 @@ func (j Judge) Judge(ctx context.Context, x *Exchange) (Judgement, error) {
 	return out, nil
 }
 
+func (x *Exchange) outline() (*outline.Page, error) {
+	doc, err := dom.Parse(x.URL, x.Header.Get("Content-Type"), x.Body)
+	if err != nil {
+		return nil, fmt.Errorf("read the answer: %w", err)
+	}
+	return outline.New(doc), nil
+}
+
 // findList finds the records and what the page says around them. Each helps to find the other: a
 // stated count picks the list, and a count inside a record is not the page's.
 func (a *answer) findList() {
@@ -63,7 +85,11 @@ func (a *answer) findList() {
 		prior.Count = count.Total
 	}
 	a.Memory.advise(&prior)
-	a.list = region.Find(a.page, prior)
+	if a.rules.records != nil {
+		a.list = a.rules.list(a.page)
+	} else {
+		a.list = region.Find(a.page, prior)
+	}
 	if len(a.list.Items) > 1 && a.list.Score >= region.Plausible || a.Memory.knows(a.list) || prior.Count == 1 {
 		a.dropNoticesInRecords()
 	}

@@ -16,7 +16,7 @@ import (
 // records turns the list into records, each once.
 func (a *answer) records() []Record {
 	records := make([]Record, 0, len(a.list.Items))
-	reader := fieldReader{page: a.page}
+	reader := fieldReader{page: a.page, attributes: a.Attributes}
 	for _, item := range a.list.Items {
 		fields := reader.read(item)
 		r := Record{Text: outline.Line(a.page.Text[item.First.From:reader.end(item)]), Fields: make(map[string]string, len(fields))}
@@ -27,6 +27,7 @@ func (a *answer) records() []Record {
 			r.URL = strings.Clone(a.page.Resolve(item.Link.Href))
 		}
 		r.Title = title(a.page, item, fields)
+		a.rules.apply(&r, a.page, a.page.Nodes[item.First.Index:item.Last.End])
 		records = append(records, r)
 	}
 	return a.identified(records)
@@ -38,9 +39,11 @@ func (x *Exchange) identified(records []Record) []Record {
 	first := make(map[string]Record, len(records))
 	out := records[:0]
 	for _, r := range records {
-		if r.URL == "" {
+		switch {
+		case r.ID != "":
+		case r.URL == "":
 			r.ID = digest(origin.Host, origin.Port, content(r))
-		} else {
+		default:
 			r.ID = digest(canonical(r.URL, x.echo))
 		}
 		// One address for different titles does not tell records apart.

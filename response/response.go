@@ -21,6 +21,10 @@ type Exchange struct {
 	Query   formmodel.Query
 	Page    int     // from 1; 0 if not known
 	Memory  *Memory // one for all the answers of a form; may be nil
+
+	// Attributes are names that matter to the caller, such as those of a label/value table. A value
+	// whose class or label spells one of them becomes a field of that name.
+	Attributes []string
 }
 
 // Verdict is what kind of answer a page is.

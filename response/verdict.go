@@ -132,7 +132,7 @@ func (a *answer) onlyMatch() Judgement {
 	if !a.jumped() || a.password() != nil {
 		return Judgement{}
 	}
-	record := readDetail(a.page)
+	record := a.readDetail(a.page, a.rules)
 	title := phrase.Read(record.Title)
 	named := false
 	for _, term := range a.terms {
@@ -158,6 +158,9 @@ func (a *answer) challenge() Judgement {
 	}
 	if n := a.says(banPhrases); n != nil && !a.echoes(banPhrases) {
 		return because(Blocked, n)
+	}
+	if banPhrases.In(phrase.Read(a.page.Title)) && !a.echoes(banPhrases) {
+		return Judgement{Verdict: Blocked, Reason: strings.Clone(a.page.Title)}
 	}
 	for i := range a.page.Nodes {
 		if n := &a.page.Nodes[i]; n.Hints&outline.Captcha != 0 && n.Zone&outline.Chrome == 0 && len(a.page.Text) < shortPage {

@@ -14,8 +14,7 @@ type Count struct {
 	Shown       int // how many are on this page, if it says
 	Cap         int // the most that the site will show, if it says
 	Approximate bool
-	Last        bool // this page ends at the total
-	Weight      int  // how surely the line is about the matches; 0 if it is not
+	Weight      int // how surely the line is about the matches; 0 if it is not
 }
 
 // The patterns read a line's skeleton, in which a number is N and each known word is one letter.
@@ -102,7 +101,7 @@ func assign(roles string, numbers []int) Count {
 	}
 	c := Count{Total: value['t'], Shown: value['s'], Cap: value['c']}
 	if end := value['e']; end > 0 {
-		c.Shown, c.Last = end-value['f']+1, end >= c.Total
+		c.Shown = end - value['f'] + 1
 	}
 	return c
 }

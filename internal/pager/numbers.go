@@ -115,10 +115,7 @@ func (g *Pager) currentIn(run []control) int {
 var sizeNames = words.Set(`limit size pagesize perpage pp ipp rpp count num n rows hits hitsperpage max maxresults results
 	resultsperpage itemsperpage show length sz ps take`)
 
-// SizeName reports whether a parameter's name says that it sets the page's size.
-func SizeName(name string) bool { return sizeNames[plainName(name)] }
-
-func plainName(name string) string { return strings.Join(phrase.Read(name).Words, "") }
+func setsSize(name string) bool { return sizeNames[strings.Join(phrase.Read(name).Words, "")] }
 
 // Larger is the request for this answer at the largest page size on offer, if that is over shown.
 func (g *Pager) Larger(shown int) *formmodel.Request {
@@ -137,7 +134,7 @@ func (g *Pager) Larger(shown int) *formmodel.Request {
 		here := parameters(g.page.URL)
 		for name, values := range parameters(top.node.Href) {
 			now, _ := strconv.Atoi(here.Get(name))
-			if values[0] == strconv.Itoa(top.number) && now < top.number && (SizeName(name) || leaps && run[0].number >= 5) {
+			if values[0] == strconv.Itoa(top.number) && now < top.number && (setsSize(name) || leaps && run[0].number >= 5) {
 				if request := g.request(top); request != nil {
 					best, shown = request, top.number
 				}

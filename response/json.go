@@ -1,0 +1,199 @@
+package response
+
+import (
+	"bytes"
+	"cmp"
+	"encoding/json"
+	"fmt"
+	"maps"
+	"net/http"
+	"net/url"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/hiddenweb-go/hiddenweb/formmodel"
+	"github.com/hiddenweb-go/hiddenweb/internal/weburl"
+)
+
+// The usual keys of JSON answers, likeliest first, in lower case and without "_" or "-".
+var (
+	listKeys   = strings.Fields(`results hits items records docs rows data`)
+	totalKeys  = strings.Fields(`total totalcount totalresults totalhits totalitems numfound nbhits total.value count`)
+	nextKeys   = strings.Fields(`nexturl next next.href nextlink nextpageurl`)
+	cursorKeys = strings.Fields(`nextcursor nextpagetoken cursor after`)
+	errorKeys  = strings.Fields(`error.message error`)
+	urlKeys    = strings.Fields(`url link href permalink`)
+	idKeys     = strings.Fields(`id uuid key`)
+	titleKeys  = strings.Fields(`title name headline label word`)
+)
+
+// object is a JSON object's scalars by dotted path.
+type object map[string]string
+
+// readJSON reads an answer if it is a JSON object or array.
+func (x *Exchange) readJSON(rules rules) (Judgement, bool) {
+	body := bytes.TrimLeft(x.Body, "\ufeff \t\r\n")
+	if len(body) == 0 || body[0] != '{' && body[0] != '[' {
+		return Judgement{}, false
+	}
+	var root any
+	decoder := json.NewDecoder(bytes.NewReader(body))
+	decoder.UseNumber()
+	if decoder.Decode(&root) != nil {
+		return Judgement{}, false
+	}
+	if x.Status >= http.StatusBadRequest {
+		return byStatus(x.Status), true
+	}
+	envelope := object{}
+	envelope.add("", root, false)
+	rows, _ := mainArray(root, "")
+	var records []Record
+	for _, row := range rows {
+		r := x.jsonRecord(row)
+		rules.filter(&r, nil, nil)
+		records = append(records, r)
+	}
+	if len(records) == 0 {
+		if message := envelope.find(errorKeys, true); message != "" && message != "false" {
+			return Judgement{Verdict: Error, Reason: message}, true
+		}
+		return Judgement{Verdict: Empty, Reason: "the answer lists no records"}, true
+	}
+	total, _ := strconv.Atoi(envelope.find(totalKeys, true)) // 0 if it states none
+	return Judgement{Verdict: Results, Records: x.identified(records), Total: max(total, 0), Next: x.jsonNext(envelope, len(rows), total)}, true
+}
+
+// mainArray is the longest array of objects. One under a usual key wins even when it is empty, so
+// that facets are not taken for records.
+func mainArray(value any, key string) (rows []any, score int) {
+	switch v := value.(type) {
+	case []any:
+		for _, row := range v {
+			if _, ok := row.(map[string]any); ok {
+				rows = append(rows, row)
+			}
+		}
+		if score = len(rows); slices.Contains(listKeys, strings.ToLower(key)) {
+			score += 1 << 30
+		}
+	case map[string]any:
+		for _, name := range slices.Sorted(maps.Keys(v)) {
+			if r, s := mainArray(v[name], name); s > score {
+				rows, score = r, s
+			}
+		}
+	}
+	return rows, score
+}
+
+// maxPath bounds a dotted path, and with it the cost of deep nesting.
+const maxPath = 200
+
+func (o object) add(path string, value any, arrays bool) {
+	switch v := value.(type) {
+	case nil:
+	case map[string]any:
+		for _, name := range slices.Sorted(maps.Keys(v)) {
+			if len(path) < maxPath {
+				o.add(strings.TrimPrefix(path+"."+name, "."), v[name], arrays)
+			}
+		}
+	case []any:
+		values := map[string][]string{}
+		for i := 0; arrays && i < len(v); i++ {
+			element := object{}
+			element.add(path, v[i], arrays)
+			for name, text := range element {
+				values[name] = append(values[name], text)
+			}
+		}
+		for name, texts := range values {
+			o[name] = strings.Join(texts, ", ")
+		}
+	default:
+		o[path] = fmt.Sprint(v)
+	}
+}
+
+// find is the value of the first of the keys that the object has, at any depth if nested is set.
+func (o object) find(keys []string, nested bool) string {
+	paths := slices.Sorted(maps.Keys(o))
+	for _, key := range keys {
+		for _, path := range paths {
+			plain := strings.ToLower(strings.ReplaceAll(strings.ReplaceAll(path, "_", ""), "-", ""))
+			if (plain == key || nested && strings.HasSuffix(plain, "."+key)) && o[path] != "" {
+				return o[path]
+			}
+		}
+	}
+	return ""
+}
+
+func (x *Exchange) jsonRecord(row any) Record {
+	fields := object{}
+	fields.add("", row, true)
+	var values []string
+	for _, name := range slices.Sorted(maps.Keys(fields)) {
+		if !rankNames[strings.ToLower(strings.TrimLeft(name, "_"))] {
+			values = append(values, fields[name])
+		}
+	}
+	r := Record{Title: cmp.Or(fields.find(titleKeys, false), fields.find(titleKeys, true)), Text: strings.Join(values, " "), Fields: fields}
+	if link := fields.find(urlKeys, false); link != "" {
+		r.URL, _ = weburl.Resolve(x.URL, link) // a record need not have one
+	}
+	if key := fields.find(idKeys, false); key != "" && r.URL == "" {
+		here := weburl.Split(x.URL)
+		r.ID = digest(here.Host, here.Port, here.Path, key)
+	}
+	return r
+}
+
+// jsonNext follows a stated address, or else moves on a cursor, offset or page number.
+func (x *Exchange) jsonNext(envelope object, shown, total int) *formmodel.Request {
+	here := weburl.Split(x.URL)
+	query, _ := url.ParseQuery(here.Query) // what could be read is enough
+	next, cursor := envelope.find(nextKeys, true), envelope.find(cursorKeys, true)
+	switch {
+	case strings.ContainsAny(next, "/?"):
+	case x.Request.Method == http.MethodPost:
+		return nil
+	case cursor != "":
+		name := "cursor"
+		if envelope.find([]string{"nextpagetoken"}, true) != "" {
+			name = "pageToken"
+		} else if query.Has("after") || envelope.find([]string{"after"}, true) != "" {
+			name = "after"
+		}
+		query.Set(name, cursor)
+		next = "?" + query.Encode()
+	case advance(query, envelope, shown, total):
+		next = "?" + query.Encode()
+	default:
+		return nil
+	}
+	address, err := weburl.Resolve(x.URL, next)
+	if address = weburl.WithoutFragment(address); err != nil || address == x.URL || weburl.Site(address) != weburl.Site(x.URL) {
+		return nil
+	}
+	return &formmodel.Request{Method: http.MethodGet, URL: address}
+}
+
+// advance raises the offset or page number that the request or the answer names, if matches remain.
+func advance(query url.Values, envelope object, shown, total int) bool {
+	for _, name := range []string{"offset", "start", "skip", "page"} {
+		at, err := strconv.Atoi(cmp.Or(query.Get(name), envelope.find([]string{name}, true)))
+		if err != nil {
+			continue
+		}
+		seen, following := at+shown, at+shown
+		if name == "page" {
+			seen, following = at*shown, at+1
+		}
+		query.Set(name, strconv.Itoa(following))
+		return total == 0 || seen < total
+	}
+	return false
+}

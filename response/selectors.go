@@ -1,0 +1,114 @@
+package response
+
+import (
+	"errors"
+	"fmt"
+	"regexp"
+	"strings"
+
+	"github.com/andybalholm/cascadia"
+
+	"github.com/hiddenweb-go/hiddenweb/internal/outline"
+	"github.com/hiddenweb-go/hiddenweb/internal/region"
+)
+
+// Filter pulls one more field out of each record. A record that it does not match lacks the field.
+type Filter struct {
+	Name      string
+	Selector  string         // the first element of the record that matches; empty for the whole record
+	Attribute string         // that element's attribute; empty for its text
+	Pattern   *regexp.Regexp // keeps the first group of the match, or all of it; may be nil
+}
+
+// rules are a Judge's settings with their selectors compiled. An unset selector is nil.
+type rules struct {
+	records, link, title cascadia.Matcher
+	filters              []Filter
+	selectors            []cascadia.Matcher // by filter
+}
+
+func (j Judge) compile() (rules, error) {
+	var errs []error
+	parse := func(what, selector string) cascadia.Matcher {
+		if selector == "" {
+			return nil
+		}
+		group, err := cascadia.ParseGroup(selector)
+		if err != nil {
+			errs = append(errs, fmt.Errorf("selector %q for %s: %w", selector, what, err))
+		}
+		return group
+	}
+	r := rules{records: parse("Records", j.Records), link: parse("Link", j.Link), title: parse("Title", j.Title), filters: j.Filters}
+	if j.Records == "" && j.Link+j.Title != "" {
+		errs = append(errs, errors.New("the Link and Title selectors need a Records selector"))
+	}
+	for i, f := range j.Filters {
+		if f.Name == "" {
+			errs = append(errs, fmt.Errorf("filter %d has no name", i+1))
+		}
+		r.selectors = append(r.selectors, parse("filter "+f.Name, f.Selector))
+	}
+	return r, errors.Join(errs...)
+}
+
+// list is the records that the caller's selector picks, the outermost where they nest.
+func (r rules) list(p *outline.Page) region.List {
+	var list region.List
+	for i := 1; i < len(p.Nodes); i++ {
+		n := &p.Nodes[i]
+		if !r.records.Match(n.HTML) {
+			continue
+		}
+		item := region.Item{First: n, Last: n, Link: region.MainLink(p, n)}
+		if r.link != nil {
+			if item.Link = firstMatch(r.link, p.Nodes[i:n.End]); item.Link != nil {
+				item.Link = region.MainLink(p, item.Link)
+			}
+		}
+		list.Items, list.Score, i = append(list.Items, item), region.Strong, n.End-1
+	}
+	return list
+}
+
+func firstMatch(selector cascadia.Matcher, nodes []outline.Node) *outline.Node {
+	for i := 0; selector != nil && i < len(nodes); i++ {
+		if selector.Match(nodes[i].HTML) {
+			return &nodes[i]
+		}
+	}
+	return nil
+}
+
+// apply sets what the caller's selectors find among a listed record's nodes.
+func (r rules) apply(record *Record, p *outline.Page, nodes []outline.Node) {
+	if n := firstMatch(r.title, nodes); n != nil {
+		record.Title = outline.Line(p.Label(n))
+	}
+	r.filter(record, p, nodes)
+}
+
+func (r rules) filter(record *Record, p *outline.Page, nodes []outline.Node) {
+	for i, f := range r.filters {
+		value := ""
+		switch n := firstMatch(r.selectors[i], nodes); {
+		case f.Selector == "":
+			value = record.Text
+		case n == nil:
+		case f.Attribute != "":
+			value = n.Attr(f.Attribute)
+		default:
+			value = outline.Line(p.Raw(n))
+		}
+		if f.Pattern != nil {
+			match := f.Pattern.FindStringSubmatch(value)
+			if match == nil {
+				continue
+			}
+			value = match[min(1, len(match)-1)]
+		}
+		if value != "" {
+			record.Fields[f.Name] = strings.Clone(value)
+		}
+	}
+}
