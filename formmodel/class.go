@@ -1,7 +1,5 @@
 package formmodel
 
-import "context"
-
 // Kind is what a form is for.
 type Kind string
 
@@ -23,13 +21,3 @@ type Class struct {
 	Confidence float64 // from 0 to 1
 	Reason     string  // the evidence, for a person
 }
-
-// Classifier is the default classifier. Its zero value is ready, and safe for concurrent use.
-type Classifier struct{}
-
-// Classify tells what f is for.
-func (Classifier) Classify(ctx context.Context, f *Form) (Class, error) { panic("unbuilt") }
-
-// Refusal says why a crawl must not submit f, given its class, or is empty if it may. These rules
-// stand over every classifier.
-func (f *Form) Refusal(c Class) string { panic("unbuilt") }

@@ -2,9 +2,8 @@
 // request that a browser with scripts off would send. It needs no crawler.
 package formmodel
 
-import "golang.org/x/net/html"
-
 // Form is one form of a page. It is not changed after parsing, and is safe for concurrent use.
+// One that is written as a literal or decoded from JSON works from its exported fields alone.
 type Form struct {
 	Page    string   // the URL it was found on
 	Index   int      // its place among the page's forms, from 0
@@ -12,6 +11,8 @@ type Form struct {
 	Method  string   // "GET" or "POST"
 	Fields  []*Field // in document order, hidden ones too; buttons are not fields
 	Buttons []Button // the submit buttons, in document order
+
+	markup *markup // nil unless the form was parsed
 }
 
 // Field is a control, or a group of radio buttons or checkboxes that share a name.
@@ -39,6 +40,7 @@ type Option struct {
 type Button struct {
 	Name, Value string
 	Label       string
+	Disabled    bool // it cannot be pressed
 }
 
 // Role is the part that a field plays in a search.
@@ -68,32 +70,12 @@ type Request struct {
 	Body        []byte
 }
 
-// Parse returns every form of the page at pageURL. contentType is the page's header, or empty.
-func Parse(pageURL, contentType string, body []byte) ([]*Form, error) { panic("unbuilt") }
-
-// FromTree is Parse for a page that is already parsed. encoding names the page's encoding; empty
-// means UTF-8.
-func FromTree(pageURL, encoding string, root *html.Node) []*Form { panic("unbuilt") }
-
 // Field returns the first field of that name, or nil.
 func (f *Form) Field(name string) *Field {
 	for _, field := range f.Fields {
-		if field.Name == name {
+		if field != nil && field.Name == name {
 			return field
 		}
 	}
 	return nil
 }
-
-// Key is the same for one form wherever on a site it appears, whatever its tokens hold.
-func (f *Form) Key() string { panic("unbuilt") }
-
-// Focus returns f, unless f wraps a whole page. Then it returns the same form with only the fields
-// and buttons around its search button; the other controls are sent as the page has them.
-func (f *Form) Focus() *Form { panic("unbuilt") }
-
-// Request fills the form with q and submits it.
-func (f *Form) Request(q Query) (Request, error) { panic("unbuilt") }
-
-// Press is Request by way of f.Buttons[button].
-func (f *Form) Press(button int, q Query) (Request, error) { panic("unbuilt") }

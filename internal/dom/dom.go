@@ -3,7 +3,9 @@ package dom
 
 import (
 	"bytes"
+	"errors"
 	"fmt"
+	"slices"
 	"strings"
 
 	"golang.org/x/net/html"
@@ -20,23 +22,58 @@ type Document struct {
 	Encoding string // the WHATWG name of the page's encoding
 }
 
-// Parse decodes and parses the page at url. contentType is its header, or empty.
+// Parse decodes and parses the page at url. contentType is its header, or empty. A page that is too
+// deep or too costly for the parser is simplified first; it keeps its text, links and forms.
 func Parse(url, contentType string, body []byte) (*Document, error) {
 	text, encoding := Decode(body, contentType)
-	root, err := html.ParseWithOptions(bytes.NewReader(text), html.ParseOptionEnableScripting(false))
+	root, err := build(text)
 	if err != nil {
-		return nil, fmt.Errorf("parse %s: %w", url, err)
-	}
-	doc := &Document{Root: root, URL: url, Base: url, Encoding: encoding}
-	for n := range root.Descendants() {
-		if n.DataAtom == atom.Base && Attr(n, "href") != "" {
-			if base, err := weburl.Resolve(url, Attr(n, "href")); err == nil {
-				doc.Base = base
-			}
-			break
+		if root, err = build(repair(text)); err != nil {
+			return nil, fmt.Errorf("parse %s: %w", url, err)
 		}
 	}
-	return doc, nil
+	return &Document{Root: root, URL: url, Base: Base(url, root), Encoding: encoding}, nil
+}
+
+var errTooCostly = errors.New("its elements are nested too deeply")
+
+func build(text []byte) (*html.Node, error) {
+	cost, forms := screen{nesting: nesting{text: text}}, formMarker{text: text}
+	for t := range tags(text) {
+		e := element{t, traits[t.atom]}
+		if !cost.admit(e) {
+			return nil, errTooCostly
+		}
+		forms.see(e)
+	}
+	return html.ParseWithOptions(bytes.NewReader(forms.marked()), html.ParseOptionEnableScripting(false))
+}
+
+// Base is what the links of the page at url resolve against.
+func Base(url string, root *html.Node) string {
+	if n := firstBase(root); n != nil {
+		if base, err := weburl.Resolve(url, Attr(n, "href")); err == nil {
+			return base
+		}
+	}
+	return url
+}
+
+func firstBase(n *html.Node) *html.Node {
+	if n.DataAtom == atom.Base && n.Namespace == "" && HasAttr(n, "href") {
+		return n
+	}
+	for child := n.FirstChild; child != nil && n.DataAtom != atom.Template; child = child.NextSibling {
+		if base := firstBase(child); base != nil {
+			return base
+		}
+	}
+	return nil
+}
+
+// HasAttr reports whether an element has an attribute, even an empty one.
+func HasAttr(n *html.Node, name string) bool {
+	return slices.ContainsFunc(n.Attr, func(a html.Attribute) bool { return a.Key == name })
 }
 
 // Attr is the value of an element's attribute, or empty.

@@ -1,0 +1,201 @@
+package formmodel
+
+import (
+	"cmp"
+	"slices"
+	"strings"
+
+	"golang.org/x/net/html"
+	"golang.org/x/net/html/atom"
+
+	"github.com/hiddenweb-go/hiddenweb/internal/dom"
+	"github.com/hiddenweb-go/hiddenweb/internal/words"
+)
+
+// markup is what a form keeps of its page beyond the exported description. It holds no node.
+type markup struct {
+	controls []*control // all that the form owns, in document order
+	inFocus  []*control // those that Fields and Buttons describe
+	enctype  string
+	encoding string
+	dialog   bool // it closes a dialog and sends nothing
+	noAction bool // it is sent to whatever page it is on
+	wraps    bool // it wraps the whole page
+	evidence evidence
+}
+
+// evidence is what the page says about a form's purpose.
+type evidence struct {
+	attributes string // id, class, name, role and the like
+	heading    string // the nearest one, inside or just before
+	text       string // the start of its visible text
+	links      []string
+}
+
+// control is one input, select, textarea or button element.
+type control struct {
+	name, kind, value string // kind is an input's or button's type, "select" or "textarea"
+	options           []choice
+	limits            limits
+	dirname, dir      string
+	override          override
+
+	checked, multiple, required, readOnly, disabled bool
+	unseen                                          bool // hidden by style or attribute
+
+	label, groupLabel string // a radio button's own label, and its group's
+	placeholder       string
+	autocomplete      string
+	attributes        string // id, class, title and the like
+	depthShared       int    // of the deepest element that also holds the control before it
+}
+
+type choice struct {
+	value, label       string
+	selected, disabled bool
+}
+
+// override is where and how a button sends its form. What is empty is as the form has it.
+type override struct{ action, method, enctype string }
+
+func (c *control) submits() bool   { return c.kind == "submit" || c.kind == "image" }
+func (c *control) isButton() bool  { return c.submits() || c.kind == "button" || c.kind == "reset" }
+func (c *control) checkable() bool { return c.kind == "checkbox" || c.kind == "radio" }
+func (c *control) isBox() bool     { return c.kind == "text" || c.kind == "search" }
+
+// fillable reports whether a person is meant to give the control a value.
+func (c *control) fillable() bool { return c.kind != "hidden" && !c.isButton() }
+
+// isField reports whether the control can send a value without being pressed.
+func (c *control) isField() bool { return c.name != "" && !c.disabled && !c.isButton() }
+
+// caption is what a control calls itself, in the page and in its source.
+func (c *control) caption() terms { return termsOf(c.label, c.placeholder, ownName(c.name)) }
+
+// ownName drops the path of containers that some frameworks put before a control's name.
+func ownName(name string) string { return name[strings.LastIndexAny(name, "$:")+1:] }
+
+var inputTypes = words.Set(`hidden text search tel url email password date month week time datetime-local number
+	range color checkbox radio file submit image reset button`)
+
+func kindOf(n *html.Node) string {
+	kind := strings.ToLower(dom.Attr(n, "type"))
+	switch {
+	case n.DataAtom == atom.Select, n.DataAtom == atom.Textarea:
+		return n.Data
+	case n.DataAtom == atom.Button && (kind == "button" || kind == "reset"):
+		return kind
+	case n.DataAtom == atom.Button && kind != "submit" && dom.HasAttr(n, "commandfor"):
+		return "button"
+	case n.DataAtom == atom.Button:
+		return "submit"
+	case inputTypes[kind]:
+		return kind
+	}
+	return "text"
+}
+
+func readControl(n *html.Node) *control {
+	c := &control{
+		name: dom.Attr(n, "name"), kind: kindOf(n), value: dom.Attr(n, "value"),
+		limits:   limits{min: dom.Attr(n, "min"), max: dom.Attr(n, "max"), step: dom.Attr(n, "step"), initial: dom.Attr(n, "value")},
+		dirname:  dom.Attr(n, "dirname"),
+		checked:  dom.HasAttr(n, "checked"),
+		multiple: dom.HasAttr(n, "multiple"),
+		required: dom.HasAttr(n, "required") || dom.Attr(n, "aria-required") == "true",
+		readOnly: dom.HasAttr(n, "readonly"),
+		disabled: dom.HasAttr(n, "disabled"),
+
+		placeholder:  dom.Collapse(dom.Attr(n, "placeholder")),
+		autocomplete: strings.ToLower(dom.Attr(n, "autocomplete")),
+		attributes:   joinAttrs(n, "id", "class", "title", "role", "src"),
+	}
+	switch {
+	case c.kind == "select":
+		c.options = readOptions(nil, n, false)
+		size, _ := leadingInt(dom.Attr(n, "size"))
+		if !c.multiple {
+			selectOne(c.options, size <= 1)
+		}
+	case c.kind == "textarea":
+		c.value = rawText(n)
+	case c.checkable() && !dom.HasAttr(n, "value"):
+		c.value = "on"
+	case c.kind == "submit" && n.DataAtom == atom.Input && !dom.HasAttr(n, "value"):
+		c.value = "Submit"
+	default:
+		c.value = c.sanitize(c.value)
+	}
+	return c
+}
+
+func joinAttrs(n *html.Node, names ...string) string {
+	var values []string
+	for _, a := range n.Attr {
+		if slices.Contains(names, a.Key) {
+			values = append(values, clip(a.Val, maxLabel))
+		}
+	}
+	return strings.Join(values, " ")
+}
+
+func readOptions(options []choice, parent *html.Node, disabled bool) []choice {
+	for n := range parent.ChildNodes() {
+		switch n.DataAtom {
+		case atom.Option:
+			text := strings.Join(strings.FieldsFunc(rawText(n), isASCIISpace), " ")
+			o := choice{
+				value: text, label: dom.Collapse(cmp.Or(dom.Attr(n, "label"), text)),
+				selected: dom.HasAttr(n, "selected"), disabled: disabled || dom.HasAttr(n, "disabled"),
+			}
+			if dom.HasAttr(n, "value") {
+				o.value = dom.Attr(n, "value")
+			}
+			options = append(options, o)
+		case atom.Template, atom.Datalist, atom.Select:
+		default:
+			options = readOptions(options, n, disabled || n.DataAtom == atom.Optgroup && dom.HasAttr(n, "disabled"))
+		}
+	}
+	return options
+}
+
+// selectOne leaves the last selected option selected. A drop-down with none shows its first.
+func selectOne(options []choice, dropDown bool) {
+	found := false
+	for i := range slices.Backward(options) {
+		options[i].selected = options[i].selected && !found
+		found = found || options[i].selected
+	}
+	if i := slices.IndexFunc(options, func(o choice) bool { return !o.disabled }); i >= 0 && dropDown && !found {
+		options[i].selected = true
+	}
+}
+
+// checkOneRadio leaves the last checked radio button of each group checked.
+func checkOneRadio(controls []*control) {
+	found := map[string]bool{}
+	for _, c := range slices.Backward(controls) {
+		if c.kind == "radio" && c.checked {
+			c.checked = !found[c.name]
+			found[c.name] = true
+		}
+	}
+}
+
+// defaults are the values that the control sends when left alone.
+func (c *control) defaults() []string {
+	if c.kind != "select" {
+		if c.checkable() && !c.checked {
+			return nil
+		}
+		return []string{c.value}
+	}
+	var values []string
+	for _, o := range c.options {
+		if o.selected && !o.disabled {
+			values = append(values, o.value)
+		}
+	}
+	return values
+}

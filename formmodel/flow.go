@@ -1,0 +1,275 @@
+package formmodel
+
+import (
+	"strings"
+
+	"golang.org/x/net/html"
+	"golang.org/x/net/html/atom"
+
+	"github.com/hiddenweb-go/hiddenweb/internal/dom"
+	"github.com/hiddenweb-go/hiddenweb/internal/words"
+)
+
+// flow is a page in reading order: its phrases and controls, and how far apart they stand. One walk
+// builds it for all the page's forms.
+type flow struct {
+	items    []item
+	forms    []*formSite
+	controls []*controlSite
+	ids      map[string]*html.Node
+	labels   map[string]*html.Node // by the id that they are for
+
+	gap           gap // since the last item
+	closedInline  bool
+	valley        int // the least depth since the last item
+	controlValley int // and since the last control
+}
+
+// gap is how much separates two neighbours on the page.
+type gap uint8
+
+const (
+	gapNone gap = iota
+	gapWord     // neighbouring inline elements
+	gapCell
+	gapLine
+)
+
+// item is a phrase or a visible control.
+type item struct {
+	text        string
+	control     *controlSite
+	gap         gap // before it
+	depthShared int // of the deepest element that also holds the item before it
+	style       style
+	taken       bool // it is a control's label
+}
+
+// style is what kind of text a phrase is.
+type style uint8
+
+const (
+	styleLink style = 1 << iota
+	styleHeading
+	styleAside // a hint, an error message, or not shown
+	styleLabel
+)
+
+// formSite is a form element and the stretch of the flow that it covers.
+type formSite struct {
+	node       *html.Node
+	start, end int
+	controls   []*controlSite
+}
+
+// controlSite is a control with its surroundings.
+type controlSite struct {
+	*control
+	ancestry
+	node     *html.Node
+	at       int       // its place in the flow
+	lastForm *formSite // the latest to start before it
+}
+
+// ancestry is what a node inherits from the elements around it.
+type ancestry struct {
+	form                  *formSite
+	wrapper, group, cell  *html.Node // the label, fieldset or ARIA group, and table cell
+	direction             string
+	depth                 int
+	style                 style
+	switchedOff, notShown bool
+}
+
+var (
+	unread = words.Set(`script style template title iframe noframes noembed svg`)
+	blocks = words.Set(`address article aside blockquote br caption center dd details dialog div dl dt fieldset
+		figure footer form h1 h2 h3 h4 h5 h6 header hr legend li main nav ol p pre section summary table tr ul`)
+	asideClasses = []string{"help", "hint", "error", "invalid", "descr", "note", "tooltip", "example", "feedback"}
+)
+
+func isControl(n *html.Node) bool {
+	a := n.DataAtom
+	return (a == atom.Input || a == atom.Select || a == atom.Textarea || a == atom.Button) && n.Namespace == ""
+}
+
+func gapAround(n *html.Node) gap {
+	switch {
+	case n.DataAtom == atom.Td, n.DataAtom == atom.Th:
+		return gapCell
+	case n.DataAtom == atom.Label:
+		return gapWord
+	case blocks[n.Data]:
+		return gapLine
+	}
+	return gapNone
+}
+
+func readFlow(root *html.Node) *flow {
+	f := &flow{ids: map[string]*html.Node{}, labels: map[string]*html.Node{}}
+	f.visit(root, ancestry{})
+	return f
+}
+
+func (f *flow) visitChildren(parent *html.Node, in ancestry) {
+	disables := parent.DataAtom == atom.Fieldset && dom.HasAttr(parent, "disabled")
+	var legend *html.Node
+	if disables {
+		legend = legendOf(parent)
+	}
+	for n := parent.FirstChild; n != nil; n = n.NextSibling {
+		switch n.Type {
+		case html.TextNode:
+			f.addText(n.Data, in)
+		case html.ElementNode:
+			inner := in
+			inner.switchedOff = in.switchedOff || disables && n != legend
+			f.visit(n, inner)
+			f.valley, f.controlValley = min(f.valley, in.depth), min(f.controlValley, in.depth)
+		}
+	}
+}
+
+func legendOf(fieldset *html.Node) *html.Node {
+	for n := range fieldset.ChildNodes() {
+		if n.DataAtom == atom.Legend {
+			return n
+		}
+	}
+	return nil
+}
+
+func (f *flow) visit(n *html.Node, in ancestry) {
+	if unread[n.Data] && n.DataAtom != atom.Svg {
+		return
+	}
+	in = f.enter(n, in)
+	if isControl(n) {
+		f.addControl(n, in)
+		return
+	}
+	around := gapAround(n)
+	f.gap = max(f.gap, around)
+	if f.closedInline && (n.DataAtom == atom.Span || n.DataAtom == atom.Small || n.DataAtom == atom.A) {
+		f.gap = max(f.gap, gapWord)
+	}
+	isForm := n.DataAtom == atom.Form && n.Namespace == ""
+	if isForm {
+		in.form = &formSite{node: n, start: len(f.items)}
+		f.forms = append(f.forms, in.form)
+	}
+	f.visitChildren(n, in)
+	if isForm {
+		in.form.end = len(f.items)
+	}
+	f.gap = max(f.gap, around)
+	f.closedInline = f.closedInline || n.DataAtom == atom.Span
+}
+
+// enter notes what an element means for itself and for all that it holds.
+func (f *flow) enter(n *html.Node, in ancestry) ancestry {
+	in.depth++
+	switch n.DataAtom {
+	case atom.A:
+		in.style |= styleLink
+	case atom.H1, atom.H2, atom.H3, atom.H4, atom.H5, atom.H6, atom.Legend, atom.Caption:
+		in.style |= styleHeading
+	case atom.Small, atom.Datalist:
+		in.style |= styleAside
+	case atom.Fieldset:
+		in.group = n
+	case atom.Td, atom.Th:
+		in.cell = n
+	case atom.Label:
+		in.wrapper = n
+		in.style |= styleLabel
+	}
+	for _, a := range n.Attr {
+		f.readAttr(n, a, &in)
+	}
+	return in
+}
+
+func (f *flow) readAttr(n *html.Node, a html.Attribute, in *ancestry) {
+	switch a.Key {
+	case "id":
+		if a.Val != "" && f.ids[a.Val] == nil {
+			f.ids[a.Val] = n
+		}
+	case "for":
+		if n.DataAtom == atom.Label && f.labels[a.Val] == nil {
+			f.labels[a.Val] = n
+		}
+	case "dir":
+		if dir := strings.ToLower(a.Val); dir == "ltr" || dir == "rtl" || dir == "auto" {
+			in.direction = dir
+		}
+	case "role":
+		if a.Val == "group" || a.Val == "radiogroup" {
+			in.group = n
+		}
+	case "hidden":
+		in.notShown = true
+	case "style":
+		style := strings.ReplaceAll(strings.ToLower(a.Val), " ", "")
+		in.notShown = in.notShown || strings.Contains(style, "display:none") || strings.Contains(style, "visibility:hidden")
+	case "class":
+		if in.form != nil && n.DataAtom != atom.Form && isAsideClass(a.Val) {
+			in.style |= styleAside
+		}
+	}
+}
+
+func isAsideClass(class string) bool {
+	class = strings.ToLower(class)
+	for _, part := range asideClasses {
+		if strings.Contains(class, part) {
+			return true
+		}
+	}
+	return false
+}
+
+func (f *flow) addText(text string, in ancestry) {
+	var last *item
+	if n := len(f.items); n > 0 && f.items[n-1].control == nil {
+		last = &f.items[n-1]
+	}
+	blank := strings.TrimSpace(text) == ""
+	// A mark such as * or : stays with the words beside it.
+	joins := last != nil && (f.gap == gapNone || f.gap == gapWord && (!hasWord(text) || !hasWord(last.text)))
+	switch {
+	case joins && len(last.text) < maxLabel && (!blank || !strings.HasSuffix(last.text, " ")):
+		if blank {
+			text = " "
+		} else if !hasWord(last.text) {
+			last.style = in.style
+		}
+		last.text += clip(text, maxText)
+	case !joins && !blank:
+		f.add(item{text: clip(strings.TrimLeftFunc(text, isASCIISpace), maxText), style: in.style})
+	}
+	if !blank {
+		f.gap, f.closedInline, f.valley = gapNone, false, in.depth
+	}
+}
+
+func (f *flow) add(it item) {
+	it.gap, it.depthShared = f.gap, f.valley
+	f.items = append(f.items, it)
+}
+
+func (f *flow) addControl(n *html.Node, in ancestry) {
+	site := &controlSite{control: readControl(n), ancestry: in, node: n, at: len(f.items)}
+	site.disabled = site.disabled || in.switchedOff
+	site.unseen, site.dir, site.depthShared = in.notShown, in.direction, f.controlValley
+	if len(f.forms) > 0 {
+		site.lastForm = f.forms[len(f.forms)-1]
+	}
+	f.controls = append(f.controls, site)
+	f.controlValley = in.depth
+	if site.kind != "hidden" {
+		f.add(item{control: site})
+		f.gap, f.closedInline, f.valley = gapNone, false, in.depth
+	}
+}

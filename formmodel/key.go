@@ -1,0 +1,87 @@
+package formmodel
+
+import (
+	"crypto/sha256"
+	"encoding/hex"
+	"regexp"
+	"slices"
+	"strings"
+
+	"github.com/hiddenweb-go/hiddenweb/internal/weburl"
+	"github.com/hiddenweb-go/hiddenweb/internal/words"
+)
+
+// Key is the same for one form wherever on a site it appears, whatever its tokens hold. It covers
+// the method, the action without session ids, the visible fields' names, and the parameters that
+// choose what is searched.
+func (f *Form) Key() string {
+	m := f.source()
+	action := weburl.Split(f.Action)
+	path := sessionInPath.ReplaceAllString(action.Path, "")
+	roams := f.followsPage(m, path)
+	if roams {
+		path = ""
+	}
+	var parts []string
+	if methodOf(f.Method) == methodPost { // a GET does not send its action's query
+		for pair := range strings.SplitSeq(action.Query, "&") {
+			if name, value, _ := strings.Cut(pair, "="); isRoute(name, value) || !roams && isStable(name, value) {
+				parts = append(parts, "?"+pair)
+			}
+		}
+	}
+	for _, c := range m.inFocus {
+		switch {
+		case !c.isField(), c.unseen && c.isBox() && looksRandom(c.name):
+		case c.fillable():
+			parts = append(parts, c.name)
+		case isRoute(c.name, c.value):
+			parts = append(parts, "?"+c.name+"="+c.value)
+		}
+	}
+	slices.Sort(parts)
+	where := []string{methodOf(f.Method), strings.TrimPrefix(action.Host, "www."), action.Port, path}
+	sum := sha256.Sum256([]byte(strings.Join(append(where, slices.Compact(parts)...), "\x00")))
+	return hex.EncodeToString(sum[:8])
+}
+
+// followsPage reports whether the form is one that posts back to whichever page shows it. A form on
+// a search page, or one that spells out the address of the section it heads, belongs to that address.
+func (f *Form) followsPage(m *markup, path string) bool {
+	if sessionInPath.ReplaceAllString(weburl.Split(f.Page).Path, "") != path {
+		return false
+	}
+	if m.wraps {
+		return true
+	}
+	return !searchWords.in(termsOf(path)) && (m.noAction || itemPath.MatchString(path))
+}
+
+var (
+	sessionInPath = regexp.MustCompile(`(?i);[^/]*|/\((?:[a-z]\(\w+\))+\)|/[0-9a-f]{24,}\b`)
+	itemPath      = regexp.MustCompile(`[/_-]\d+(/|\.\w+)?$|\.html?$`)
+
+	routeNames = words.Set(`act action app catalog collection com controller corpus database dataset db do func
+		index mod module op option post_type r route scope section site source table task type`)
+	volatileWords = newVocabulary(`*sess* sid *token* *csrf* *xsrf* nonce cfid *timestamp* ts time rand* rnd cache* utm
+		return* redirect* ref referer referrer back next from url page offset start sort order lang locale q query`)
+)
+
+func isRoute(name, value string) bool {
+	return routeNames[strings.ToLower(name)] && isStable(name, value)
+}
+
+func isStable(name, value string) bool {
+	return hasWord(name) && !volatileWords.in(termsOf(name)) && !looksRandom(value)
+}
+
+// looksRandom reports whether text is a token or a clock's reading.
+func looksRandom(text string) bool {
+	digits := 0
+	for _, r := range text {
+		if '0' <= r && r <= '9' {
+			digits++
+		}
+	}
+	return digits >= 9 || digits > 0 && len(text) >= 10 && len(termsOf(text).words()) >= 5
+}

@@ -1,0 +1,106 @@
+package formmodel
+
+import (
+	"regexp"
+	"slices"
+	"strings"
+)
+
+// markRanges pairs neighbouring fields that bound one quantity, and marks bounds that stand alone.
+func markRanges(fields []subject) {
+	for i := 0; i < len(fields); i++ {
+		s := fields[i]
+		if !s.isOrdered() {
+			continue
+		}
+		if i+1 < len(fields) {
+			low, high := s, fields[i+1]
+			if low.end() == RoleRangeHigh && high.end() == RoleRangeLow {
+				low, high = high, low
+			}
+			if isRange(low, high) {
+				low.Role, low.Partner = RoleRangeLow, high.Name
+				high.Role, high.Partner = RoleRangeHigh, low.Name
+				i++
+				continue
+			}
+		}
+		if end := s.end(); end != RoleNone && s.Role != RoleDate && boundWords.in(s.rangeTerms()) {
+			s.Role = end
+		}
+	}
+	pairDistantEnds(fields)
+}
+
+// pairDistantEnds joins bounds that are not neighbours, by the rest of their names.
+func pairDistantEnds(fields []subject) {
+	lows := map[string]subject{}
+	for _, s := range fields {
+		if s.Partner != "" || s.stem() == "" {
+			continue
+		}
+		if low, ok := lows[s.stem()]; ok && s.Role == RoleRangeHigh {
+			low.Partner, s.Partner = s.Name, low.Name
+			delete(lows, s.stem())
+		} else if s.Role == RoleRangeLow {
+			lows[s.stem()] = s
+		}
+	}
+}
+
+// gluedEnd finds the end in names such as "minprice" and "yearto".
+var gluedEnd = regexp.MustCompile(`^(min|max|from|start|end)([a-z]{3,})$|^([a-z]+)(min|max|from|start|end|von|bis)$|^(price|year|date|to)(to|date|year)$`)
+
+func (s subject) nameTerms() terms {
+	return termsOf(gluedEnd.ReplaceAllString(ownName(s.Name), "$1$3$5 $2$4$6"))
+}
+
+func (s subject) rangeTerms() terms { return s.nameTerms() + s.caption }
+
+// end is the end of a range that the field's name, or else its label, speaks of.
+func (s subject) end() Role {
+	for _, t := range [...]terms{s.nameTerms(), termsOf(s.control.placeholder), termsOf(s.Label)} {
+		switch low, high := lowWords.in(t), highWords.in(t); {
+		case low && !high:
+			return RoleRangeLow
+		case high && !low:
+			return RoleRangeHigh
+		}
+	}
+	return RoleNone
+}
+
+// stem is the field's name without the words and digits that tell the ends apart.
+func (s subject) stem() string {
+	return strings.Join(slices.DeleteFunc(s.nameTerms().words(), func(word string) bool {
+		return lowWords.whole[word] || highWords.whole[word] || word == "1" || word == "2"
+	}), " ")
+}
+
+// isOrdered reports whether the field holds a number or a date: a journey's From and To are no range.
+func (s subject) isOrdered() bool {
+	switch {
+	case s.control.checkable():
+		return false
+	case s.Type == "select":
+		return len(s.Options) > 1 && strings.ContainsAny(s.Options[len(s.Options)/2].Label, "0123456789")
+	}
+	return s.Role == RoleDate || s.Type == "number" || s.Type == "range" || s.Type == "time" ||
+		quantityWords.in(s.caption) || s.stem() != "" && s.end() != RoleNone && quantityWords.in(s.nameTerms())
+}
+
+func isRange(low, high subject) bool {
+	if low.Name == high.Name || high.control.checkable() || (low.Type == "select") != (high.Type == "select") {
+		return false
+	}
+	lowEnd, highEnd, sameStem := low.end(), high.end(), low.stem() == high.stem()
+	switch {
+	case lowEnd == RoleRangeHigh, highEnd == RoleRangeLow:
+		return false
+	case sameStem:
+		return lowEnd != RoleNone || highEnd != RoleNone || high.Label == "" || high.Label == low.Label
+	}
+	// "Price [ ] to [ ]": the second label says only which end it is.
+	bare := len(termsOf(high.Label).words()) <= 1 && highWords.in(termsOf(high.Label))
+	return bare || low.Role == RoleDate && high.Role == RoleDate && lowEnd != RoleNone && highEnd != RoleNone
+}

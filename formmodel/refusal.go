@@ -1,0 +1,114 @@
+package formmodel
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+	"strings"
+)
+
+// A mistaken POST may change something, and a mistaken GET should not.
+const (
+	getConfidence  = 0.5
+	postConfidence = 0.7
+)
+
+// Refusal says why a crawl must not submit f, given its class, or is empty if it may. These rules
+// stand over every classifier. For a form that may wrap its page, ask f.Focus().
+func (f *Form) Refusal(c Class) string {
+	if c.Kind != Search {
+		return fmt.Sprintf("not a search form (%s)", cmp.Or(c.Kind, Other))
+	}
+	m := f.source()
+	for _, control := range m.inFocus {
+		if hazard := control.hazard(); hazard != "" {
+			return "it has " + hazard
+		}
+	}
+	pressed := m.button(f.defaultButton())
+	if pressed != nil && pressed.acts() {
+		return fmt.Sprintf("its button %q does more than search", pressed.label)
+	}
+	if m.collectsEmail(pressed) {
+		return "it collects an e-mail address"
+	}
+	how, err := f.destination(m, pressed)
+	if err != nil {
+		return err.Error()
+	}
+	needed := getConfidence
+	if how.method == methodPost {
+		needed = postConfidence
+	}
+	if c.Confidence >= needed {
+		return ""
+	}
+	return fmt.Sprintf("too unsure that it is a search form: confidence %.2f, and a %s needs %.2f", c.Confidence, how.method, needed)
+}
+
+// hazard names what makes the control unsafe in any form, if anything does.
+func (c *control) hazard() string {
+	switch {
+	case c.kind == "file":
+		return "a file field"
+	case c.isPassword():
+		return "a password field"
+	case c.isPayment():
+		return "a payment field"
+	case c.isMessage():
+		return "a box for a message"
+	}
+	return ""
+}
+
+func (c *control) isTyped() bool { return c.isBox() || c.kind == "number" || c.kind == "tel" }
+
+func (c *control) isSecret() bool { return c.isPassword() || c.isPayment() }
+
+func (c *control) isPassword() bool {
+	return c.kind == "password" || c.isTyped() && (strings.HasSuffix(c.autocomplete, "current-password") || c.asksFor(passwordWords))
+}
+
+func (c *control) isPayment() bool {
+	return c.fillable() && strings.Contains(c.autocomplete, "cc-") || c.isTyped() && c.asksFor(paymentWords)
+}
+
+func (c *control) asksEmail() bool { return c.kind == "email" || c.isBox() && c.asksFor(emailWords) }
+
+// asksFor reports whether the control wants one of these things, unlike "Search by name or e-mail".
+func (c *control) asksFor(things vocabulary) bool {
+	return things.in(termsOf(ownName(c.name))) || things.in(c.caption()) && !searchWords.in(c.caption())
+}
+
+func (c *control) isMessage() bool {
+	if c.kind != "textarea" {
+		return false
+	}
+	caption := c.caption()
+	return contactWords.in(caption) || !keywordNames[c.name] && !searchWords.in(caption) && !keywordWords.in(caption)
+}
+
+// collectsEmail tells a form that wants its user's address from a directory in which an address is
+// one optional thing among several to search by.
+func (m *markup) collectsEmail(pressed *control) bool {
+	i := slices.IndexFunc(m.inFocus, (*control).asksEmail)
+	if i < 0 {
+		return false
+	}
+	email := m.inFocus[i]
+	others := slices.ContainsFunc(m.inFocus, func(c *control) bool { return c.isBox() && !c.asksEmail() })
+	return !others || email.required || strings.Contains(email.label, "*") || yourWords.in(email.caption()) ||
+		pressed == nil || !searchWords.in(termsOf(pressed.label))
+}
+
+// acts reports whether a button says that it does something other than search. "Search the register"
+// does not; "Save this search" and "Find my account" do.
+func (c *control) acts() bool {
+	label := termsOf(c.label)
+	if first := label.words(); len(first) > 0 && searchWords.in(termsOf(first[0])) && !recoveryWords.in(label) {
+		return false
+	}
+	return slices.ContainsFunc(actWords, func(v vocabulary) bool { return v.in(label) })
+}
+
+var actWords = []vocabulary{loginWords, registerWords, recoveryWords, newsletterWords, orderWords, changeWords}

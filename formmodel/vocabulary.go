@@ -1,0 +1,72 @@
+package formmodel
+
+import "github.com/hiddenweb-go/hiddenweb/internal/words"
+
+// Words for what a form does.
+var (
+	searchWords = newVocabulary(`*search* find lookup look_up query srch *suche* finden recherch* cherch* trouver busca*
+		busque* pesquis* procur* cerca ricerca trova zoek* sök* søg* søk hae haku etsi *szukaj* wyszuk* hled* vyhled*
+		hľad* vyhľad* keres* caut* ara arama cari traži pretra* išči paieška ieškoti meklēt otsi* tìm поиск* найти искать
+		пошук* шукати знайти търс* αναζήτηση *بحث* جستجو* חיפוש חפש खोज* *ค้นหา* *搜索* *搜尋* *查询* *查詢* *查找* *检索* *検索* *검색*`)
+	filterWords = newVocabulary(`filter* filtr* refine browse results show_matches anzeigen afficher фильтр* показать
+		подобрать *筛选* *絞り込*`)
+	loginWords = newVocabulary(`*login* log_in logon log_on signin sign_in anmelden einloggen connexion connecter
+		iniciar_sesión entrar acceder accedi inloggen zaloguj* přihlás* giriş войти вход* *登录* *登入* *ログイン* *로그인*`)
+	registerWords = newVocabulary(`register regist* signup sign_up create_account create_an_account join inscri*
+		cadastr* zarejestr* kayıt *регистр* *注册* *会員登録* *회원가입*`)
+	recoveryWords = newVocabulary(`forgot* lost_password lostpassword reset_password password_reset recover* remind*
+		my_account your_account vergessen oublié olvid* recuper* забыли восстанов* *找回*`)
+	contactWords = newVocabulary(`contact* kontakt* contato comment* kommentar* comentar* feedback enquir* inquir* reply
+		send senden absenden envoyer invia verstuur wyślij отправить коммент* *留言* *问题反馈* *問い合わせ*`)
+	newsletterWords = newVocabulary(`*newsletter* *subscri* mailing alert alerts abonn* suscri* подпис* рассылк* *订阅* *購読*`)
+	orderWords      = newVocabulary(`cart basket checkout buy purchase donate pay place_order order_now book_now addtocart
+		warenkorb kaufen bestellen panier acheter carrito comprar carrello winkelwagen koszyk* корзин* купить заказать
+		*购物车* *购买* *カート*`)
+	changeWords = newVocabulary(`delete remove save edit upload create add post publish vote rate sell export download
+		logout log_out sign_out cancel confirm report speichern löschen supprimer enregistrer voter guardar eliminar
+		votar salva удалить сохранить голосовать добавить *删除* *保存* *削除* *投票*`)
+	goWords    = newVocabulary(`go ok los`)
+	clearWords = newVocabulary(`clear reset new_search zurücksetzen effacer limpiar сброс* очистить`)
+)
+
+// Words for what a field asks.
+var (
+	passwordWords = newVocabulary(`*password* passwd pwd passphrase *passwort* kennwort mot_de_passe contraseña senha
+		wachtwoord hasło heslo пароль *密码* *パスワード* *비밀번호*`)
+	paymentWords = newVocabulary(`card_number cardnumber card_no credit_card creditcard ccnum* cc_num* cc_exp* cc_csc cvv
+		cvc iban cardholder kartennummer kreditkarte* numéro_de_carte número_de_tarjeta номер_карты`)
+	emailWords    = newVocabulary(`*email* mail courriel correo почта почты *邮箱* *メール* *이메일*`)
+	yourWords     = newVocabulary(`your ihre deine votre tu su seu tua uw ваш*`)
+	personalWords = newVocabulary(`phone telephone tel mobile telefon* téléphone teléfono телефон* your_name username
+		user_name *captcha* *电话* *電話*`)
+	keywordWords = newVocabulary(`keyword* key_word* term terms words phrase fulltext full_text stichw* schlagw* *begriff*
+		mot_clé mots_clés palabra* palavra* parol* trefwoord* ключев* запрос* *关键* *關鍵* *キーワード* *키워드*`)
+	keywordNames = words.Set(`q s k kw qs qt qry key keys text txt wd word`)
+	dateWords    = newVocabulary(`date dates *datum* fecha checkin check_in checkout check_out arrival departure дата даты
+		tarih *日期* *日付* *날짜* yyyy jjjj aaaa`)
+	sortWords = newVocabulary(`sort* *sortier* order_by orderby ordering ordenar orden ordem ordina* trier tri řazení
+		sırala* сортир* *排序* *並び* *정렬* asc desc ascending descending aufsteigend absteigend`)
+	sortOptionWords = newVocabulary(`relevan* pertinence newest oldest asc desc ascending descending low_to_high
+		high_to_low a_z z_a aufsteigend absteigend croissant décroissant возрастанию убыванию`)
+	orderKeyWords     = newVocabulary(`name title date price score rank rating popular* up down`)
+	layoutNames       = words.Set(`order dir direction view layout display viewmode`)
+	layoutOptionWords = newVocabulary(`grid list table gallery tiles thumbnails compact detailed liste raster`)
+	pageSizeWords     = newVocabulary(`*perpage* per_page *pagesize* page_size pagelen* page_length rpp pp hpp
+		max_results maxresults num_results pro_seite par_page por_página per_pagina na_stron* на_странице *每页* *表示件数*`)
+	countWords = newVocabulary(`limit rows num n size count show display results hits items records entries max
+		anzahl treffer résultats resultados показ*`)
+	lowWords = newVocabulary(`min minimum from start begin after since low lower lo gte gt between at_least von ab
+		mindest* de du depuis desde mínimo da dal van vanaf od från fra от с мин *最低* *最小* *下限* *开始* *から*`)
+	highWords = newVocabulary(`max maximum to end before until till high upper hi lte lt at_most bis höchst* à au jusqu
+		hasta máximo até al tot do til до по макс *最高* *最大* *上限* *结束* *まで*`)
+	boundWords    = newVocabulary(`min max minimum maximum from to at_least at_most von bis ab desde hasta от до`)
+	quantityWords = newVocabulary(`min max minimum maximum price* cost year* yr age amount size area mileage km salary rent
+		weight rooms *preis* *jahr* prix année precio año preço ano prezzo anno prijs jaar cena rok цена год *价格* *価格*`)
+	anyWords = newVocabulary(`all any anything anywhere either both select choose pick no_preference no_limit no_min* no_max*
+		alle alles beliebig* egal *wählen tous toutes tout indifférent choisi* sélectionne* todos todas cualquier* qualquer
+		seleccion* selecione elige tutti tutte qualsiasi seleziona scegli kies alla kaikki wszystk* dowoln* wybierz vše*
+		vyberte tümü hepsi seçiniz все любой любая любое выберите всі *全部* *不限* *请选择* *すべて* *全て* *指定なし* *選択* *전체*`)
+	// operatorWords mark "all" and "any" as ways to match words.
+	operatorWords = newVocabulary(`word words terms match* wörter* mots palabras слова`)
+	anyValues     = words.Set(`all any * % -1 __all__ _all`)
+)
