@@ -40,6 +40,7 @@ func TestVerdicts(t *testing.T) {
 		{name: "counted in German", content: "<p>1.204 Treffer</p>" + hits(3), verdict: response.Results, records: 3, total: 1204},
 		{name: "only a menu", verdict: response.Empty},
 		{name: "suggestions", content: "<p>Nothing found, but you may like these.</p>" + hits(9), verdict: response.Empty},
+		{name: "query quoted", content: `<p>No results.</p><p>Create the page "Expired"</p>`, verdict: response.Empty},
 		{name: "refused", content: "<p>Your query is too short.</p>", verdict: response.Error},
 		{name: "soft 404", content: "<h1>Page not found</h1>", verdict: response.Error},
 		{name: "token", content: "<p>CSRF check failed</p>", status: 403, verdict: response.Error, stale: true},
@@ -80,6 +81,12 @@ func TestTable(t *testing.T) {
 	if len(got) != 1 || got[0].Title != "Red oaks" || got[0].Text != "k7 Red oaks" ||
 		!maps.Equal(got[0].Fields, map[string]string{"id": "k7", "name": "Red oaks"}) {
 		t.Errorf("got %+v", got)
+	}
+}
+
+func TestNumberAsTitle(t *testing.T) {
+	if got := judge(t, page(strings.Replace(hits(3), "Tree 0", "404", 1))).Records[0].Title; got != "404" {
+		t.Errorf("title is %q, want 404", got)
 	}
 }
 

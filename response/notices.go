@@ -46,10 +46,19 @@ func readNotices(p *outline.Page) []notice {
 		if n.LinkText >= n.Len()-2 || n.Parent != nil && n.Parent.Tag == atom.A {
 			continue
 		}
-		words := phrase.Read(line)
+		words := phrase.Read(unquoted(line))
 		notices = append(notices, notice{text: line, words: words, node: n, count: pager.ReadCount(words)})
 	}
 	return notices
+}
+
+// unquoted drops what a line quotes. That is mostly the query, and not what the site is saying.
+func unquoted(line string) string {
+	from, to := strings.IndexAny(line, `"“„«`), strings.LastIndexAny(line, `"”“»`)
+	if from < 0 || to <= from {
+		return line
+	}
+	return line[:from] + line[to:]
 }
 
 func (a *answer) dropNoticesInRecords() {

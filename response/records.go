@@ -92,7 +92,9 @@ func title(p *outline.Page, item region.Item, fields []field) string {
 			return outline.Line(p.Raw(heading))
 		}
 		label = outline.Line(p.Label(link))
-		if link.Len() > 0 && isName(label) && !slices.ContainsFunc(fields, func(f field) bool { return f.value == label && keyNames[strings.ToLower(f.name)] }) {
+		column := slices.IndexFunc(fields, func(f field) bool { return f.value == label })
+		key := column >= 0 && (keyNames[strings.ToLower(fields[column].name)] || !isName(label))
+		if link.Len() > 0 && !key && !isFiller(label) {
 			return label
 		}
 	}
@@ -102,7 +104,7 @@ func title(p *outline.Page, item region.Item, fields []field) string {
 	if heading := firstHeading(p, item.First.Index, item.Last.End); heading != nil {
 		return outline.Line(p.Raw(heading))
 	}
-	if item.Link != nil && item.First.Tag != atom.Tr && label != "" && !genericLabels[strings.ToLower(label)] && !region.IsAddress(label) {
+	if item.Link != nil && item.First.Tag != atom.Tr && label != "" && !isFiller(label) {
 		return label
 	}
 	for line := range strings.SplitSeq(p.Text[item.First.From:item.Last.To], "\n") {
@@ -140,5 +142,10 @@ var genericLabels = map[string]bool{
 
 // isName reports whether text could be what a person calls a record.
 func isName(text string) bool {
-	return strings.ContainsFunc(text, unicode.IsLetter) && !region.IsAddress(text) && !genericLabels[strings.ToLower(strings.Trim(text, " .…»›>→"))]
+	return strings.ContainsFunc(text, unicode.IsLetter) && !isFiller(text)
+}
+
+// isFiller reports whether a link's text says nothing of the record.
+func isFiller(text string) bool {
+	return region.IsAddress(text) || genericLabels[strings.ToLower(strings.Trim(text, " .…»›>→"))]
 }

@@ -69,14 +69,11 @@ var capPattern = regexp.MustCompile(`(?:cN[ri]|lt?o?c?N|ccN)`)
 
 // ReadCount reads one line.
 func ReadCount(line phrase.Line) Count {
-	if !strings.ContainsAny(line.Text, "0123456789") {
+	if !mayCount(line) {
 		return Count{}
 	}
 	shape, numbers := skeleton(line.Text)
 	var c Count
-	if !strings.ContainsAny(shape, "rifo") {
-		return c
-	}
 	for _, p := range countPatterns {
 		if at := p.pattern.FindStringIndex(shape); at != nil {
 			c = assign(p.roles, numbers[strings.Count(shape[:at[0]], "N"):])
@@ -94,6 +91,21 @@ func ReadCount(line phrase.Line) Count {
 	return c
 }
 
+// mayCount spares most lines the patterns: a count has a number and a noun, or a range and a total.
+func mayCount(line phrase.Line) bool {
+	numbers, noun, of := 0, false, strings.Contains(line.Text, "/")
+	for _, word := range line.Words {
+		if word[0] <= '9' {
+			numbers++
+			continue
+		}
+		letter := countWords[word]
+		noun = noun || letter == 'r' || letter == 'i' || letter == 'f' || word[0] >= 0xE3 // CJK has no word breaks
+		of = of || letter == 'o'
+	}
+	return numbers > 0 && noun || numbers > 1 && of
+}
+
 func assign(roles string, numbers []int) Count {
 	value := map[rune]int{}
 	for i, role := range roles {
@@ -106,7 +118,7 @@ func assign(roles string, numbers []int) Count {
 	return c
 }
 
-var countToken = regexp.MustCompile(`\d{1,3}(?:[,.' ]\d{3})+\b|\d+(?:[.,:]\d+)*|[件条條筆个건개共全总총中約约약页頁]|找到|[\p{Latin}\p{Cyrillic}\p{Greek}\p{Arabic}\p{Hebrew}]+|[-–—~〜/+]|["“«][^"”»]*["”»]`)
+var countToken = regexp.MustCompile(`\d{1,3}(?:[,.' ]\d{3})+\b|\d+(?:[.,:]\d+)*|[件条條筆个건개共全总총中約约약页頁]|找到|[\p{Latin}\p{Cyrillic}\p{Greek}\p{Arabic}\p{Hebrew}]+|[-–—~〜/+]`)
 
 func skeleton(text string) (shape string, numbers []int) {
 	var b []byte
