@@ -76,6 +76,38 @@ func TestPaging(t *testing.T) {
 	}
 }
 
+func TestPagingByForm(t *testing.T) {
+	for form, want := range map[string]string{
+		`<form><input name=q value=oak><input type=submit value=Search><input type=submit name=go value=Next>`: "GET " + searchURL + "&go=Next ",
+		`<form method=post action=/join><input type=password name=p><input type=submit name=go value=Next>`:    "",
+		`<form method=post><input type=hidden name=__VIEWSTATE value=v><input name=q><input type=submit name=b value=Search>
+			<a href="javascript:__doPostBack('grid','Page$2')">Next</a>`: "POST " + searchURL + " __EVENTTARGET=grid&__EVENTARGUMENT=Page%242&__VIEWSTATE=v&q=",
+	} {
+		got := ""
+		if next := judge(t, page(hits(3)+form)).Next; next != nil {
+			got = fmt.Sprintf("%s %s %s", next.Method, next.URL, next.Body)
+		}
+		if got != want {
+			t.Errorf("%s: next is %q, want %q", form, got, want)
+		}
+	}
+}
+
+func TestLayouts(t *testing.T) {
+	for name, layout := range map[string][2]string{
+		"definitions": {"<dl>", `<dt><a href=/t/#>Tree#</a><dd>grows by the river, tall and green`},
+		"siblings":    {"<div>", `<h3><a href=/t/#>Tree#</a></h3><p>grows by the river,</p><p>tall and green</p>`},
+		"no links":    {"<table><tr><th>Name<th>Notes", `<tr><td>Tree#<td>grows by the river, tall and green`},
+		"one address": {"<ul>", `<li><a href=/all#t#>Tree#</a><p>grows by the river, tall and green`},
+	} {
+		item := func(n string) string { return strings.NewReplacer("#t", "#t", "#", n).Replace(layout[1]) }
+		got := judge(t, page(layout[0]+item("1")+item("2")+item("3"))).Records
+		if len(got) != 3 || got[2].Title != "Tree3" || got[2].Text != "Tree3 grows by the river, tall and green" {
+			t.Errorf("%s: got %+v", name, got)
+		}
+	}
+}
+
 func TestTable(t *testing.T) {
 	got := judge(t, page(`<p>1 result</p><table><tr><th>id ▼<th>name<tr><td><a href=/t/k7>k7</a><td>Red <b>oak</b>s</table>`)).Records
 	if len(got) != 1 || got[0].Title != "Red oaks" || got[0].Text != "k7 Red oaks" ||

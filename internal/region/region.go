@@ -19,6 +19,10 @@ type Item struct {
 	Link        *outline.Node // its main link, or nil
 }
 
+func (it Item) onlyLinks() bool {
+	return it.First == it.Last && it.First.Len()-it.First.LinkText < 4 && it.First.Images == 0
+}
+
 // List is a page's records, in document order.
 type List struct {
 	Items []Item
@@ -61,7 +65,7 @@ func Find(p *outline.Page, prior Prior) List {
 		}
 	}
 	if len(best.Items) > 0 && best.Items[0].Link != nil {
-		best.Items = f.adoptNeighbours(best.Items)
+		best.Items = f.adoptNeighbours(withoutMenus(best.Items))
 	}
 	return best
 }
@@ -212,6 +216,21 @@ func (f *finder) unlinked(s *slot) []List {
 		return nil
 	}
 	return []List{{Items: items, Path: s.path}}
+}
+
+// withoutMenus drops lists of bare links from among fuller records. On a page without class names,
+// a menu has the same place in the template as the results.
+func withoutMenus(items []Item) []Item {
+	full := map[*outline.Node]bool{}
+	for _, it := range items {
+		if !it.onlyLinks() {
+			full[it.First.Parent] = true
+		}
+	}
+	if len(full) == 0 {
+		return items
+	}
+	return slices.DeleteFunc(items, func(it Item) bool { return !full[it.First.Parent] })
 }
 
 // adoptNeighbours adds the items' siblings whose title link sits elsewhere in their markup: pinned

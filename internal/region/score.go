@@ -29,10 +29,8 @@ var itemSignals = []signal{
 	{"among results", 1.8, zone(outline.Result)},
 	{"in the main content", 1.2, zone(outline.Main)},
 	{"marked as an item", 1.4, func(_ *finder, it Item) bool { return it.First.Hints&outline.Item != 0 }},
-	{"only links", 0.45, func(_ *finder, it Item) bool {
-		return it.First == it.Last && it.First.Len()-it.First.LinkText < 4 && it.First.Images == 0
-	}},
-	{"a row under column names", 1.5, func(f *finder, it Item) bool { return Header(f.Page, it.First) != nil }},
+	{"only links", 0.45, func(_ *finder, it Item) bool { return it.onlyLinks() }},
+	{"a row under column names", 2.2, func(f *finder, it Item) bool { return Header(f.Page, it.First) != nil }},
 	{"holds the query", 1.5, func(f *finder, it Item) bool {
 		return len(f.prior.Terms) > 0 && containsAny(f.Text[it.First.From:min(it.Last.To, it.First.From+600)], f.prior.Terms)
 	}},
