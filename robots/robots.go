@@ -1,33 +1,85 @@
-// Package robots says whether and when a host may be asked.
+// Package robots says whether and when a host may be asked: robots.txt by RFC 9309, what a page
+// asks of crawlers, and the pace of requests to each host. It makes no requests itself.
 package robots
 
 import (
+	"cmp"
 	"context"
-	"net/http"
+	"slices"
+	"strings"
+	"time"
 )
 
+// MaxBytes is how much of a robots.txt file Parse reads.
+const MaxBytes = 500 << 10
+
 // Rules are the part of a robots.txt file that applies to one agent. The zero value allows
-// everything.
-type Rules struct{}
-
-// Parse reads a robots.txt file for the agent, which may be a whole User-Agent header.
-func Parse(file []byte, agent string) *Rules { panic("unbuilt") }
-
-// Allowed reports whether the rules allow a URL.
-func (r *Rules) Allowed(url string) bool { panic("unbuilt") }
-
-// Sitemaps are the URLs of the file's Sitemap lines.
-func (r *Rules) Sitemaps() []string { panic("unbuilt") }
+// everything. Rules are safe for concurrent use.
+type Rules struct {
+	rules      []rule // the first that matches decides
+	crawlDelay time.Duration
+	sitemaps   []string
+}
 
 // Policy lets a site's owner replace its robots.txt. origin is like "https://example.com". Nil
-// rules mean that the origin's own file holds.
+// rules mean that the origin's own file holds. It is asked before every request, from many
+// goroutines, so it should return rules that it has already parsed.
 type Policy func(ctx context.Context, origin string) (*Rules, error)
 
-// Directives are what a page asks of crawlers.
-type Directives struct{ NoIndex, NoFollow bool }
+// Parse reads a robots.txt file for the agent, which may be a whole User-Agent header. The rules
+// are those for the first product in the header that the file names, or else those for "*".
+// Lines that make no sense are skipped, as are those that end past [MaxBytes].
+func Parse(file []byte, agent string) *Rules {
+	groups, sitemaps := readGroups(file)
+	r := &Rules{sitemaps: sitemaps}
+	for _, g := range groupsFor(groups, agent) {
+		r.crawlDelay = max(r.crawlDelay, g.crawlDelay)
+		for _, line := range g.lines {
+			r.rules = append(r.rules, newRule(line.pattern, line.allow))
+		}
+	}
+	slices.SortFunc(r.rules, func(a, b rule) int { return cmp.Compare(b.rank, a.rank) })
+	return r
+}
 
-// Meta is a page's <meta name content> element.
-type Meta struct{ Name, Content string }
+// Allowed reports whether the rules allow a URL, which may be absolute or begin at its path.
+// The query counts; the host is not looked at.
+func (r *Rules) Allowed(url string) bool {
+	if len(r.rules) == 0 {
+		return true
+	}
+	path := normalize(pathAndQuery(url))
+	if path == "/robots.txt" {
+		return true
+	}
+	for i := range r.rules {
+		if r.rules[i].matches(path) {
+			return r.rules[i].allow
+		}
+	}
+	return true
+}
 
-// PageDirectives reads a page's X-Robots-Tag headers and meta elements for the agent.
-func PageDirectives(header http.Header, metas []Meta, agent string) Directives { panic("unbuilt") }
+// CrawlDelay is the gap between requests that the file asks for, or 0.
+func (r *Rules) CrawlDelay() time.Duration { return r.crawlDelay }
+
+// Sitemaps are the URLs of the file's Sitemap lines.
+func (r *Rules) Sitemaps() []string { return slices.Clone(r.sitemaps) }
+
+func pathAndQuery(url string) string {
+	url, _, _ = strings.Cut(url, "#")
+	if strings.HasPrefix(url, "/") {
+		return url
+	}
+	if scheme, rest, ok := strings.Cut(url, "://"); ok && !strings.ContainsAny(scheme, "/?") {
+		url = rest
+	}
+	i := strings.IndexAny(url, "/?")
+	switch {
+	case i < 0:
+		return "/"
+	case url[i] == '?':
+		return "/" + url[i:]
+	}
+	return url[i:]
+}

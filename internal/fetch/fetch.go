@@ -5,11 +5,13 @@ package fetch
 import (
 	"context"
 	"errors"
+	"fmt"
 	"log/slog"
 	"net/http"
 	"time"
 
 	"github.com/hiddenweb-go/hiddenweb/formmodel"
+	"github.com/hiddenweb-go/hiddenweb/internal/weburl"
 	"github.com/hiddenweb-go/hiddenweb/robots"
 )
 
@@ -24,23 +26,37 @@ type Options struct {
 	Logger    *slog.Logger
 }
 
-// Client keeps what all of an engine's crawls share: robots.txt files and each host's pace.
-type Client struct{}
+// Client keeps what all of an engine's crawls share: robots.txt files and each host's pace. It is
+// safe for concurrent use.
+type Client struct {
+	opts    Options
+	pacer   *robots.Pacer
+	origins origins
+}
 
 // New returns a client. It starts no goroutine.
-func New(Options) *Client { panic("unbuilt") }
+func New(opts Options) *Client {
+	return &Client{opts: opts, pacer: robots.NewPacer(opts.Delay), origins: origins{byName: map[string]*origin{}}}
+}
 
-// NewTransport returns the default transport, which refuses to dial private addresses unless
-// they are allowed.
-func NewTransport(allowPrivate bool) *http.Transport { panic("unbuilt") }
-
-// Request is one thing to fetch, and the terms on which its crawl allows it.
+// Request is one thing to fetch, and the terms on which its crawl allows it. Only URL must be set.
 type Request struct {
 	formmodel.Request
-	Referer string
+	Referer string // the page that leads here; as much of it is sent as a browser would
 	Jar     http.CookieJar
-	// Admit is asked about every hop's URL before anything else. Its error is returned, wrapped.
+	// Header is sent too, until a redirect leaves the origin. It cannot replace the user agent.
+	Header http.Header
+	// NoRedirect returns a redirect or a refreshing page as it is.
+	NoRedirect bool
+	// Binary has the body read even if it is an image, a PDF, an archive or the like.
+	Binary bool
+
+	// Admit is asked about every hop's URL before anything else, but not about robots.txt. Its
+	// error is returned, wrapped.
 	Admit func(url string) error
+	// Turn is awaited before every request that is sent, after this client's own pace, with the gap
+	// that the host is due. Its error is returned, wrapped.
+	Turn func(ctx context.Context, host string, gap time.Duration) error
 	// Spend is called before every request that is sent, robots.txt and retries too. Its error is
 	// returned, wrapped.
 	Spend func(ctx context.Context, url string) error
@@ -48,20 +64,59 @@ type Request struct {
 
 // Response is the end of a chain of redirects.
 type Response struct {
-	URL    string
+	URL    string // without a fragment
 	Status int
 	Header http.Header
-	Body   []byte
+	Body   []byte // unpacked; nil if it is plainly binary and was not asked for
 }
 
-// Errors that Do wraps.
+// Errors that Do wraps, besides [robots.ErrLongWait].
 var (
 	ErrDisallowed = errors.New("robots.txt disallows it")
-	ErrPrivate    = errors.New("it is a private address")
+	// ErrRobotsUnavailable closes an origin for now. Its file is asked for again after a while.
+	ErrRobotsUnavailable = errors.New("robots.txt could not be read, so nothing there may be fetched for now")
+	ErrPrivate           = errors.New("it is a private address")
+	ErrTooLarge          = errors.New("the body is too large")
+	ErrRedirects         = errors.New("too many redirects")
 )
 
 // Do fetches r. Any final status is a Response. A body that is cut short or too large is an error.
-func (c *Client) Do(ctx context.Context, r Request) (*Response, error) { panic("unbuilt") }
+func (c *Client) Do(ctx context.Context, r Request) (*Response, error) {
+	first, err := firstHop(r)
+	if err != nil {
+		return nil, err
+	}
+	resp, err := follow(first, func(h hop) (*Response, error) {
+		if h.Admit != nil {
+			if err := h.Admit(h.URL); err != nil {
+				return nil, err
+			}
+		}
+		rules, err := c.rules(ctx, h)
+		if err != nil {
+			return nil, err
+		}
+		if !rules.Allowed(h.URL) {
+			return nil, ErrDisallowed
+		}
+		h.crawlDelay = rules.CrawlDelay()
+		return c.sendWithRetries(ctx, h)
+	})
+	if err != nil {
+		return nil, fmt.Errorf("%s %s: %w", first.Method, weburl.Redact(first.URL), err)
+	}
+	return resp, nil
+}
 
 // Rules returns the robots.txt rules for r's URL, fetching them on r's terms if need be.
-func (c *Client) Rules(ctx context.Context, r Request) (*robots.Rules, error) { panic("unbuilt") }
+func (c *Client) Rules(ctx context.Context, r Request) (*robots.Rules, error) {
+	h, err := firstHop(r)
+	if err != nil {
+		return nil, err
+	}
+	rules, err := c.rules(ctx, h)
+	if err != nil {
+		return nil, fmt.Errorf("%s: %w", h.origin(), err)
+	}
+	return rules, nil
+}

@@ -3,26 +3,11 @@
 package weburl
 
 import (
-	"fmt"
 	"net/netip"
 	"strings"
 
-	whatwg "github.com/nlnwa/whatwg-url/url"
 	"golang.org/x/net/publicsuffix"
 )
-
-// Resolve makes ref absolute against base, which may be empty. The fragment is kept. Anything but
-// an http or https URL is an error.
-func Resolve(base, ref string) (string, error) {
-	u, err := whatwg.ParseRef(base, ref)
-	if err != nil {
-		return "", fmt.Errorf("%q is not a valid URL: %w", ref, err)
-	}
-	if u.Scheme() != "http" && u.Scheme() != "https" {
-		return "", fmt.Errorf("%q is not an http or https URL", ref)
-	}
-	return u.Href(false), nil
-}
 
 // Parts are the pieces of a resolved URL, still percent-encoded.
 type Parts struct {
@@ -69,4 +54,26 @@ func Site(url string) string {
 		return site
 	}
 	return host
+}
+
+// Redact drops the user name and password from a URL, which need not be a valid one.
+func Redact(url string) string {
+	scheme, rest, ok := strings.Cut(url, "//")
+	if !ok || strings.ContainsAny(scheme, "/?#") {
+		return url
+	}
+	authority, _ := cutBefore(rest, "/?#")
+	at := strings.LastIndexByte(authority, '@')
+	if at < 0 {
+		return url
+	}
+	return scheme + "//" + rest[at+1:]
+}
+
+// cutBefore splits text before the first of the characters, or at its end.
+func cutBefore(text, chars string) (before, rest string) {
+	if i := strings.IndexAny(text, chars); i >= 0 {
+		return text[:i], text[i:]
+	}
+	return text, ""
 }

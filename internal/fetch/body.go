@@ -1,0 +1,117 @@
+package fetch
+
+import (
+	"bufio"
+	"bytes"
+	"compress/gzip"
+	"errors"
+	"fmt"
+	"io"
+	"net/http"
+	"slices"
+	"strings"
+	"sync"
+
+	"github.com/hiddenweb-go/hiddenweb/robots"
+)
+
+const (
+	sniffBytes = 512     // what http.DetectContentType looks at
+	drainBytes = 8 << 10 // an unwanted body up to this size is read, to keep its connection
+	keepBytes  = 1 << 20 // a larger buffer is not kept for reuse
+)
+
+var errCoding = errors.New("the body is in a Content-Encoding that was not asked for")
+
+// unpacker holds what reading a body needs, so that a page costs one allocation of its own size.
+type unpacker struct {
+	raw  bufio.Reader
+	gzip gzip.Reader
+	body bytes.Buffer
+}
+
+var unpackers = sync.Pool{New: func() any { return new(unpacker) }}
+
+// readBody returns the unpacked body, or nil if the hop has no use for it.
+func (c *Client) readBody(resp *http.Response, h hop) ([]byte, error) {
+	if !h.NoRedirect && isRedirect(resp.StatusCode, resp.Header) || h.robotsFile && !successful(resp.StatusCode) {
+		if 0 < resp.ContentLength && resp.ContentLength <= drainBytes {
+			_, _ = io.CopyN(io.Discard, resp.Body, drainBytes)
+		}
+		return nil, nil
+	}
+	u := unpackers.Get().(*unpacker)
+	defer u.release()
+	source, err := u.open(resp)
+	if err != nil {
+		return nil, err
+	}
+	limit := c.opts.MaxBytes
+	if h.robotsFile {
+		limit = robots.MaxBytes
+	}
+	ended, err := u.readTo(source, min(sniffBytes, limit))
+	if err == nil && !h.Binary && plainlyBinary(resp.Header.Get("Content-Type"), u.body.Bytes()) {
+		return nil, nil
+	}
+	if err == nil && !ended {
+		ended, err = u.readTo(source, limit)
+	}
+	if err != nil {
+		return nil, fmt.Errorf("the body was cut short after %d bytes: %w", u.body.Len(), err)
+	}
+	if !ended && !h.robotsFile { // the start of a robots.txt holds, however long the rest
+		return nil, fmt.Errorf("%w: over the limit of %d bytes", ErrTooLarge, limit)
+	}
+	return bytes.Clone(u.body.Bytes()), nil
+}
+
+// open undoes the content coding. Like browsers, it passes over a name that is no coding at all.
+func (u *unpacker) open(resp *http.Response) (io.Reader, error) {
+	switch coding := strings.ToLower(strings.TrimSpace(resp.Header.Get("Content-Encoding"))); coding {
+	case "br", "compress", "deflate", "zstd":
+		return nil, fmt.Errorf("%w: %s", errCoding, coding)
+	case "gzip", "x-gzip":
+		resp.Header = resp.Header.Clone()
+		resp.Header.Del("Content-Encoding")
+		resp.Header.Del("Content-Length")
+		u.raw.Reset(resp.Body)
+		magic, err := u.raw.Peek(2)
+		if err == nil && string(magic) == "\x1f\x8b" {
+			if err = u.gzip.Reset(&u.raw); err == nil {
+				return &u.gzip, nil
+			}
+		} else if err == nil || errors.Is(err, io.EOF) {
+			return &u.raw, nil // it is empty, or a fetcher has unpacked it already
+		}
+		return nil, fmt.Errorf("the body was cut short or is not gzip: %w", err)
+	}
+	return resp.Body, nil
+}
+
+// readTo reads until the body ends or is longer than size.
+func (u *unpacker) readTo(source io.Reader, size int64) (ended bool, err error) {
+	_, err = u.body.ReadFrom(io.LimitReader(source, max(size, size+1)-int64(u.body.Len())))
+	if errors.Is(err, gzip.ErrHeader) {
+		err = nil // stray bytes after a whole gzip stream
+	}
+	return int64(u.body.Len()) <= size, err
+}
+
+func (u *unpacker) release() {
+	if u.body.Cap() <= keepBytes {
+		u.body.Reset()
+		u.raw.Reset(nil)
+		unpackers.Put(u)
+	}
+}
+
+// plainlyBinary needs the header and the first bytes to agree, as either alone can be wrong.
+func plainlyBinary(contentType string, start []byte) bool {
+	contentType = strings.ToLower(contentType)
+	textual := slices.ContainsFunc([]string{"text/", "html", "/xml", "+xml", "json", "javascript"},
+		func(mark string) bool { return strings.Contains(contentType, mark) })
+	return !textual && !strings.HasPrefix(http.DetectContentType(start), "text/")
+}
+
+func successful(status int) bool { return status/100 == 2 }

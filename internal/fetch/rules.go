@@ -1,0 +1,125 @@
+package fetch
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"maps"
+	"net/http"
+	"sync"
+	"time"
+
+	"github.com/hiddenweb-go/hiddenweb/internal/weburl"
+	"github.com/hiddenweb-go/hiddenweb/robots"
+)
+
+const (
+	rulesLife    = 24 * time.Hour
+	forgetOrigin = time.Hour // how long an idle origin's rules are kept
+
+	// An unavailable robots.txt is left alone for a while, which doubles each time.
+	firstClosure = 5 * time.Second
+	maxClosure   = 10 * time.Minute
+)
+
+// origins is the cache of robots.txt files.
+type origins struct {
+	mu     sync.Mutex
+	byName map[string]*origin
+	swept  time.Time
+}
+
+type origin struct {
+	used time.Time // guarded by origins.mu
+
+	lock    chan struct{} // guards the rest; a mutex could not be given up on cancellation
+	rules   *robots.Rules
+	err     error
+	expires time.Time
+	closure time.Duration
+}
+
+// get finds or makes an origin's entry, and now and then drops those of idle origins.
+func (all *origins) get(name string) *origin {
+	all.mu.Lock()
+	defer all.mu.Unlock()
+	now := time.Now()
+	if now.Sub(all.swept) > time.Minute {
+		all.swept = now
+		maps.DeleteFunc(all.byName, func(_ string, o *origin) bool {
+			return now.Sub(o.used) > forgetOrigin && len(o.lock) == 0
+		})
+	}
+	o := all.byName[name]
+	if o == nil {
+		o = &origin{lock: make(chan struct{}, 1)}
+		all.byName[name] = o
+	}
+	o.used = now
+	return o
+}
+
+// rules returns the rules for the hop's origin: the policy's, the cached ones, or fresh ones.
+func (c *Client) rules(ctx context.Context, h hop) (*robots.Rules, error) {
+	if c.opts.Robots != nil {
+		rules, err := c.opts.Robots(ctx, h.origin())
+		if err != nil {
+			return nil, fmt.Errorf("robots policy: %w", err)
+		}
+		if rules != nil {
+			return rules, nil
+		}
+	}
+	o := c.origins.get(h.origin())
+	select {
+	case o.lock <- struct{}{}:
+		defer func() { <-o.lock }()
+	case <-ctx.Done():
+		return nil, ctx.Err()
+	}
+	if time.Now().Before(o.expires) {
+		return o.rules, o.err
+	}
+	rules, err := c.fetchRules(ctx, h)
+	if _, byHook := errors.AsType[hookError](err); byHook || err != nil && ctx.Err() != nil {
+		return nil, err // this caller's own trouble: the next one asks for itself
+	}
+	o.store(rules, err)
+	return o.rules, o.err
+}
+
+func (o *origin) store(rules *robots.Rules, err error) {
+	o.rules, o.err = rules, err
+	if err == nil {
+		o.closure, o.expires = 0, time.Now().Add(rulesLife)
+		return
+	}
+	if !errors.Is(err, ErrPrivate) {
+		o.err = fmt.Errorf("%w: %w", ErrRobotsUnavailable, err)
+	}
+	o.closure = min(max(2*o.closure, firstClosure), maxClosure)
+	o.expires = time.Now().Add(o.closure)
+}
+
+// fetchRules reads the robots.txt of the page's origin, wherever it redirects, as RFC 9309 says.
+func (c *Client) fetchRules(ctx context.Context, page hop) (*robots.Rules, error) {
+	url, err := weburl.Resolve(page.URL, "/robots.txt")
+	if err != nil {
+		return nil, err
+	}
+	// All crawls share the file, so it is fetched with none's cookies.
+	file := hop{Request: Request{Jar: NewJar(), Binary: true, Turn: page.Turn, Spend: page.Spend}, robotsFile: true}
+	file.Method, file.URL = http.MethodGet, url
+	resp, err := follow(file, func(h hop) (*Response, error) { return c.sendWithRetries(ctx, h) })
+	switch {
+	case errors.Is(err, ErrRedirects):
+		return &robots.Rules{}, nil // counts as no file
+	case err != nil:
+		return nil, err
+	case successful(resp.Status):
+		return robots.Parse(resp.Body, c.opts.UserAgent), nil
+	case resp.Status == http.StatusTooManyRequests, resp.Status >= http.StatusInternalServerError:
+		return nil, fmt.Errorf("the server answered %d %s", resp.Status, http.StatusText(resp.Status))
+	}
+	return &robots.Rules{}, nil
+}

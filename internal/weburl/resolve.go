@@ -1,0 +1,95 @@
+package weburl
+
+import (
+	"fmt"
+	"strings"
+	"unicode/utf8"
+
+	whatwgerrors "github.com/nlnwa/whatwg-url/errors"
+	whatwg "github.com/nlnwa/whatwg-url/url"
+	"golang.org/x/text/encoding"
+	"golang.org/x/text/encoding/htmlindex"
+)
+
+// Resolve makes ref absolute against base, which may be empty. The fragment is kept. Anything but
+// an http or https URL is an error.
+func Resolve(base, ref string) (string, error) {
+	return NewResolver(base, "").Resolve(ref)
+}
+
+// Resolver resolves the links of one page, whose base it takes apart only once. It is safe for
+// concurrent use.
+type Resolver struct {
+	base    string
+	plain   plainBase
+	charset string
+}
+
+// NewResolver returns a resolver for a page in the named encoding; empty means UTF-8.
+func NewResolver(base, charset string) *Resolver {
+	return &Resolver{base: base, plain: newPlainBase(base), charset: charset}
+}
+
+// Resolve is like the function of that name, but writes ref's query in the page's encoding.
+func (r *Resolver) Resolve(ref string) (string, error) {
+	if url, ok := r.plain.resolve(ref); ok {
+		return url, nil
+	}
+	return resolveFully(r.base, encodeQuery(ref, r.charset))
+}
+
+func resolveFully(base, ref string) (string, error) {
+	u, err := whatwg.ParseRef(base, ref)
+	if err != nil {
+		// The parser's own message would repeat the URL, password and all.
+		return "", fmt.Errorf("%q is not a valid URL: %s", Redact(ref), whatwgerrors.Type(err))
+	}
+	if u.Scheme() != "http" && u.Scheme() != "https" {
+		return "", fmt.Errorf("%q is not an http or https URL", Redact(ref))
+	}
+	return u.Href(false), nil
+}
+
+// encodeQuery percent-encodes ref's query in a legacy encoding. Paths are always UTF-8.
+func encodeQuery(ref, charset string) string {
+	if charset == "" || strings.HasPrefix(charset, "utf-") || utf8.RuneCountInString(ref) == len(ref) {
+		return ref
+	}
+	enc, err := htmlindex.Get(charset)
+	if err != nil {
+		return ref
+	}
+	// The parser drops these, but would not once they are escaped.
+	ref = strings.TrimFunc(ref, func(r rune) bool { return r <= ' ' })
+	ref = strings.NewReplacer("\t", "", "\n", "", "\r", "").Replace(ref)
+
+	path, rest := cutBefore(ref, "?#")
+	query, fragment := cutBefore(rest, "#")
+	encoded, err := enc.NewEncoder().String(escapeUnsupported(query, enc))
+	if err != nil {
+		return ref
+	}
+	out := []byte(path)
+	for _, c := range []byte(encoded) {
+		if c <= ' ' || c > '~' || c == '#' {
+			out = fmt.Appendf(out, "%%%02X", c)
+		} else {
+			out = append(out, c)
+		}
+	}
+	return string(out) + fragment
+}
+
+// escapeUnsupported writes each character that enc lacks as an escaped character reference.
+func escapeUnsupported(text string, enc encoding.Encoding) string {
+	var b strings.Builder
+	encoder := enc.NewEncoder()
+	for _, r := range text {
+		if _, err := encoder.String(string(r)); err != nil {
+			fmt.Fprintf(&b, "%%26%%23%d%%3B", r)
+		} else {
+			b.WriteRune(r)
+		}
+	}
+	return b.String()
+}

@@ -1,0 +1,129 @@
+package robots
+
+import (
+	"bytes"
+	"slices"
+	"strconv"
+	"strings"
+	"time"
+	"unicode"
+)
+
+// group is a run of User-agent lines and what follows them.
+type group struct {
+	agents     []string
+	lines      []ruleLine
+	crawlDelay time.Duration
+	closed     bool // a rule has been seen, so the next User-agent line starts another group
+}
+
+type ruleLine struct {
+	pattern string
+	allow   bool
+}
+
+// readGroups splits a file into its groups. A slip in one line costs only that line.
+func readGroups(file []byte) (groups []*group, sitemaps []string) {
+	current := &group{closed: true} // takes the rules that come before any User-agent line
+	for line := range strings.FieldsFuncSeq(readable(file), func(r rune) bool { return r == '\n' || r == '\r' }) {
+		switch key, value := splitLine(line); key {
+		case "user-agent", "useragent", "user agent":
+			if current.closed {
+				current = &group{}
+				groups = append(groups, current)
+			}
+			current.agents = append(current.agents, productToken(value))
+		case "allow", "disallow", "dissallow", "dissalow", "disalow", "diasllow", "disallaw":
+			current.closed = true
+			if value != "" {
+				current.lines = append(current.lines, ruleLine{value, key == "allow"})
+			}
+		case "crawl-delay", "crawldelay":
+			current.crawlDelay = max(current.crawlDelay, seconds(value))
+		case "sitemap", "site-map":
+			if value != "" {
+				sitemaps = append(sitemaps, strings.Clone(value))
+			}
+		}
+	}
+	return groups, sitemaps
+}
+
+// readable is the file's whole lines within the size limit, less a byte order mark, even one that
+// is cut short.
+func readable(file []byte) string {
+	if len(file) > MaxBytes {
+		file = file[:bytes.LastIndexAny(file[:MaxBytes+1], "\r\n")+1]
+	}
+	for _, b := range []byte("\uFEFF") {
+		if len(file) == 0 || file[0] != b {
+			break
+		}
+		file = file[1:]
+	}
+	return string(file)
+}
+
+// splitLine reads "key: value", and forgives a missing colon between two words.
+func splitLine(line string) (key, value string) {
+	line, _, _ = strings.Cut(line, "#")
+	key, value, ok := strings.Cut(line, ":")
+	if !ok {
+		words := strings.Fields(line)
+		if len(words) != 2 {
+			return "", ""
+		}
+		key, value = words[0], words[1]
+	}
+	return strings.ToLower(strings.TrimSpace(key)), strings.TrimSpace(value)
+}
+
+// seconds reads a count of seconds, up to a year's worth. Anything else is 0.
+func seconds(text string) time.Duration {
+	const year = 365 * 24 * time.Hour
+	if n, err := strconv.ParseFloat(text, 64); err == nil && n > 0 {
+		return time.Duration(min(n, year.Seconds()) * float64(time.Second))
+	}
+	return 0
+}
+
+// groupsFor returns all the groups for the first of the agent's names that has any.
+func groupsFor(groups []*group, agent string) []*group {
+	for _, name := range append(agentNames(agent), "*") {
+		named := slices.DeleteFunc(slices.Clone(groups), func(g *group) bool { return !slices.Contains(g.agents, name) })
+		if len(named) > 0 {
+			return named
+		}
+	}
+	return nil
+}
+
+// agentNames are the product tokens of a User-Agent header, in order. Comments are passed over,
+// but for the customary "(compatible; name/1.0)".
+func agentNames(header string) []string {
+	var names []string
+	for header != "" {
+		var products, comment string
+		products, header, _ = strings.Cut(header, "(")
+		comment, header, _ = strings.Cut(header, ")")
+		for product := range strings.FieldsSeq(products) {
+			names = append(names, productToken(product))
+		}
+		if _, product, ok := strings.Cut(comment, "compatible;"); ok {
+			names = append(names, productToken(strings.TrimSpace(product)))
+		}
+	}
+	// Nearly every client calls itself Mozilla, so that names none of them.
+	return slices.DeleteFunc(names, func(name string) bool { return name == "" || name == "mozilla" })
+}
+
+// productToken is the name at the start of text, in lower case, or "*".
+func productToken(text string) string {
+	if rest, ok := strings.CutPrefix(text, "*"); ok && (rest == "" || unicode.IsSpace(rune(rest[0]))) {
+		return "*"
+	}
+	rest := strings.TrimLeftFunc(text, func(r rune) bool {
+		return r == '-' || r == '_' || r <= unicode.MaxASCII && unicode.IsLetter(r)
+	})
+	return strings.ToLower(text[:len(text)-len(rest)])
+}
