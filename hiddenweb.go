@@ -9,6 +9,7 @@ package hiddenweb
 
 import (
 	"context"
+	"fmt"
 	"iter"
 	"log/slog"
 	"net/http"
@@ -16,6 +17,8 @@ import (
 
 	"github.com/hiddenweb-go/hiddenweb/formmodel"
 	"github.com/hiddenweb-go/hiddenweb/frontier"
+	"github.com/hiddenweb-go/hiddenweb/internal/fetch"
+	"github.com/hiddenweb-go/hiddenweb/internal/store"
 	"github.com/hiddenweb-go/hiddenweb/matcher"
 	"github.com/hiddenweb-go/hiddenweb/probe"
 	"github.com/hiddenweb-go/hiddenweb/response"
@@ -127,22 +130,26 @@ type Job struct {
 	SitePages int
 }
 
-// Result is a record and where it came from.
-type Result struct {
-	response.Record
-	Site  string          `json:"site"`  // the registrable domain, or IP address
-	Form  string          `json:"form"`  // the ID of the [Form] that gave it
-	Query formmodel.Query `json:"query"` // the first query that found it
-}
+// Result is a record and where it came from. The handler may keep it. Its fields are:
+//
+//	response.Record       // ID, URL, Title, Text and Fields
+//	Site  string          // the registrable domain, or IP address
+//	Form  string          // the ID of the Form that gave it
+//	Query formmodel.Query // the first query that found it
+//
+// As JSON, it is the line that the command prints.
+type Result = store.Result
 
 // New returns an engine, or says what is wrong with the configuration.
-func New(Config) (*Engine, error) { panic("unbuilt") }
-
-// Engine is the default [Crawler].
-type Engine struct{}
-
-// Crawl runs a job.
-func (e *Engine) Crawl(ctx context.Context, job Job, handle Handler) (Summary, error) { panic("unbuilt") }
-
-// Fetch gets one page under the engine's rules, as it would come to a [ResponseJudge].
-func (e *Engine) Fetch(ctx context.Context, url string) (*response.Exchange, error) { panic("unbuilt") }
+func New(config Config) (*Engine, error) {
+	if err := config.check(); err != nil {
+		return nil, fmt.Errorf("hiddenweb: %w", err)
+	}
+	e := &Engine{}
+	if config.Fetcher == nil {
+		e.transport = fetch.NewTransport(config.AllowPrivate)
+		config.Fetcher = e.transport
+	}
+	e.parts = config.parts()
+	return e, nil
+}

@@ -1,0 +1,68 @@
+package hiddenweb
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"log/slog"
+	"strings"
+	"time"
+
+	"golang.org/x/net/http/httpguts"
+
+	"github.com/hiddenweb-go/hiddenweb/formmodel"
+	"github.com/hiddenweb-go/hiddenweb/frontier"
+	"github.com/hiddenweb-go/hiddenweb/internal/crawl"
+	"github.com/hiddenweb-go/hiddenweb/internal/fetch"
+	"github.com/hiddenweb-go/hiddenweb/probe"
+	"github.com/hiddenweb-go/hiddenweb/response"
+)
+
+const (
+	libraryAgent       = "hiddenweb/1.0 (+https://github.com/hiddenweb-go/hiddenweb)"
+	defaultDelay       = time.Second
+	defaultConcurrency = 8
+	defaultTimeout     = time.Minute
+	defaultPageBytes   = 16 << 20
+)
+
+func (c Config) check() error {
+	switch {
+	case c.Delay < 0 && c.Delay != NoDelay:
+		return fmt.Errorf("Config.Delay is %v: for no gap between requests, use NoDelay", c.Delay)
+	case c.Concurrency < 0:
+		return fmt.Errorf("Config.Concurrency is %d: it cannot be negative", c.Concurrency)
+	case c.Limits.Timeout < 0 || c.Limits.PageBytes < 0:
+		return errors.New("Config.Limits cannot be negative")
+	case !httpguts.ValidHeaderFieldValue(c.UserAgent):
+		return fmt.Errorf("Config.UserAgent %q has characters that a header cannot hold", c.UserAgent)
+	}
+	return nil
+}
+
+// parts fills in the defaults. Fetcher must be set.
+func (c Config) parts() crawl.Parts {
+	agent := strings.TrimSpace(c.UserAgent + " " + libraryAgent)
+	logger := cmp.Or(c.Logger, slog.New(slog.DiscardHandler))
+	return crawl.Parts{
+		Client: fetch.New(fetch.Options{
+			Transport: c.Fetcher,
+			UserAgent: agent,
+			Delay:     max(0, cmp.Or(c.Delay, defaultDelay)),
+			Robots:    c.Robots,
+			Timeout:   cmp.Or(c.Limits.Timeout, defaultTimeout),
+			MaxBytes:  cmp.Or(c.Limits.PageBytes, defaultPageBytes),
+			Logger:    logger,
+		}),
+		UserAgent: agent,
+		Jar:       c.Jar,
+		Classify:  cmp.Or[FormClassifier](c.Classifier, formmodel.Classifier{}).Classify,
+		Values:    c.Values,
+		Judge:     cmp.Or[ResponseJudge](c.Judge, response.Judge{}).Judge,
+		Strategy:  cmp.Or[probe.Strategy](c.Strategy, probe.Adaptive{}),
+		Ranker:    cmp.Or(c.Ranker, frontier.Default()),
+		Workers:   cmp.Or(c.Concurrency, defaultConcurrency),
+		Logger:    logger,
+		Progress:  c.Progress,
+	}
+}

@@ -1,0 +1,68 @@
+package hiddenweb
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"net/http"
+	"sync/atomic"
+
+	"github.com/hiddenweb-go/hiddenweb/formmodel"
+	"github.com/hiddenweb-go/hiddenweb/internal/crawl"
+	"github.com/hiddenweb-go/hiddenweb/internal/fetch"
+	"github.com/hiddenweb-go/hiddenweb/internal/store"
+	"github.com/hiddenweb-go/hiddenweb/response"
+)
+
+// Engine is the default [Crawler]. It is safe for concurrent use: it runs many jobs at once, and
+// keeps one pace per host across them. Between jobs it has no goroutine and no open connection.
+type Engine struct {
+	parts crawl.Parts
+	// transport is the default fetcher, or nil if the caller brought one.
+	transport *http.Transport
+	running   atomic.Int64
+}
+
+// Crawl runs a job, and returns when its goroutines have ended.
+//
+// The error is the handler's, a component's or the context's, or says that the job is not valid or
+// that no seed could be fetched.
+func (e *Engine) Crawl(ctx context.Context, job Job, handle Handler) (Summary, error) {
+	if handle == nil {
+		return Summary{Stop: Failed}, errors.New("hiddenweb: the handler is nil")
+	}
+	plan, spec, err := job.plan()
+	if err != nil {
+		return Summary{Stop: Failed}, fmt.Errorf("hiddenweb: %w", err)
+	}
+	defer e.use()()
+	state := store.InMemory(spec)
+	return summarise(ctx, state, crawl.Run(ctx, e.parts, plan, state, handle))
+}
+
+// Fetch gets one page under the engine's rules: robots.txt, pace, limits and the address guard.
+// Any status is an answer, not an error.
+func (e *Engine) Fetch(ctx context.Context, url string) (*response.Exchange, error) {
+	url, err := parseSeed(url)
+	if err != nil {
+		return nil, err
+	}
+	defer e.use()()
+	request := formmodel.Request{Method: http.MethodGet, URL: url}
+	resp, err := e.parts.Client.Do(ctx, fetch.Request{Request: request, Jar: cmp.Or(e.parts.Jar, fetch.NewJar())})
+	if err != nil {
+		return nil, err
+	}
+	return &response.Exchange{URL: resp.URL, Status: resp.Status, Header: resp.Header, Body: resp.Body, Request: request}, nil
+}
+
+// use marks the engine busy. The last user to leave closes the default fetcher's connections.
+func (e *Engine) use() (leave func()) {
+	e.running.Add(1)
+	return func() {
+		if e.running.Add(-1) == 0 && e.transport != nil {
+			e.transport.CloseIdleConnections()
+		}
+	}
+}

@@ -1,0 +1,189 @@
+package crawl
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"iter"
+	"maps"
+	"slices"
+
+	"github.com/hiddenweb-go/hiddenweb/formmodel"
+	"github.com/hiddenweb-go/hiddenweb/internal/fetch"
+	"github.com/hiddenweb-go/hiddenweb/internal/store"
+	"github.com/hiddenweb-go/hiddenweb/internal/weburl"
+	"github.com/hiddenweb-go/hiddenweb/matcher"
+	"github.com/hiddenweb-go/hiddenweb/probe"
+	"github.com/hiddenweb-go/hiddenweb/response"
+)
+
+// harvest is the work on one form: the [probe.Site] that its strategy asks.
+type harvest struct {
+	*visit
+	form     store.Form
+	memory   response.Memory
+	lastPage string // the answer that a next page is asked from
+}
+
+func (h *harvest) run(ctx context.Context) error {
+	report, err := probe.Run(ctx, h.Strategy, probe.Target{
+		Form: h.form.Model, Site: h, Text: string(h.text), MaxRequests: h.FormRequests, Coverage: h.Coverage,
+	})
+	if errors.Is(err, store.ErrBudget) {
+		report.Stop = probe.Budget
+	}
+	if report.Stop == probe.Blocked {
+		h.blocked[weburl.Split(h.form.Model.Action).Origin()] = true
+	}
+	h.form.Report = report
+	h.memory = response.Memory{}
+	h.log.InfoContext(ctx, "form done", "form", h.form.ID, "queries", report.Queries, "records", report.Records, "stop", report.Stop)
+	h.step.Forms = append(h.step.Forms, h.form)
+	if commitErr := h.commit(ctx); err == nil || commitErr != nil && errors.Is(err, store.ErrBudget) {
+		return commitErr
+	}
+	return err
+}
+
+func (h *harvest) Ask(ctx context.Context, q probe.Question) (probe.Answer, error) {
+	before := h.requests
+	answer, err := h.send(ctx, q)
+	if err != nil {
+		return probe.Answer{}, err
+	}
+	answer.Requests = h.requests - before
+	fresh, err := h.freshRecords(ctx, answer.Records)
+	if err != nil {
+		return probe.Answer{}, err
+	}
+	answer.Fresh = len(fresh)
+	h.log.DebugContext(ctx, "answer", "form", h.form.ID, "query", q.Query, "page", q.Page,
+		"verdict", answer.Verdict, "records", len(answer.Records), "fresh", answer.Fresh, "total", answer.Total)
+	if err := h.teach(ctx, q, answer, fresh); err != nil {
+		return probe.Answer{}, err
+	}
+	for _, record := range fresh {
+		h.step.Results = append(h.step.Results, h.result(record, q.Query))
+	}
+	h.step.Forms = append(h.step.Forms, h.form)
+	return answer, h.commit(ctx)
+}
+
+// send fetches and judges one page of an answer.
+func (h *harvest) send(ctx context.Context, q probe.Question) (probe.Answer, error) {
+	referer := h.form.Model.Page
+	if q.Page > 1 && h.lastPage != "" {
+		referer = h.lastPage
+	}
+	resp, err := h.fetch(ctx, q.Request, referer, nil)
+	if end := endsVisit(ctx, err); end != nil {
+		return probe.Answer{}, end
+	}
+	if err != nil {
+		if !refused(err) {
+			h.problem(ctx, q.Request.URL, err)
+		}
+		failure := response.Judgement{Verdict: response.Error, Reason: err.Error()}
+		return probe.Answer{Judgement: failure, Forbidden: refused(err)}, nil
+	}
+	h.lastPage = resp.URL
+	judgement, err := h.Judge(ctx, h.exchange(q, resp))
+	if err != nil {
+		return probe.Answer{}, fmt.Errorf("judge %s: %w", weburl.Redact(resp.URL), err)
+	}
+	if judgement.Verdict == response.Error && resp.Status >= 500 {
+		h.problem(ctx, resp.URL, statusError(resp.Status))
+	}
+	for i, record := range judgement.Records {
+		if record.ID == "" {
+			judgement.Records[i].ID = response.Identify(record)
+		}
+	}
+	return probe.Answer{Judgement: judgement, URL: resp.URL}, nil
+}
+
+func (h *harvest) exchange(q probe.Question, resp *fetch.Response) *response.Exchange {
+	return &response.Exchange{
+		URL: resp.URL, Status: resp.Status, Header: resp.Header, Body: resp.Body,
+		Request: q.Request, Form: h.form.Model, Query: q.Query, Page: q.Page, Memory: &h.memory,
+	}
+}
+
+// freshRecords are those that the job has not had before, each once.
+func (h *harvest) freshRecords(ctx context.Context, records []response.Record) ([]response.Record, error) {
+	if len(records) == 0 {
+		return nil, nil
+	}
+	ids := make([]string, len(records))
+	for i, record := range records {
+		ids[i] = record.ID
+	}
+	known, err := h.site.Known(ctx, ids)
+	if err != nil {
+		return nil, err
+	}
+	var fresh []response.Record
+	for _, record := range records {
+		if !known[record.ID] {
+			known[record.ID] = true
+			fresh = append(fresh, record)
+		}
+	}
+	return fresh, nil
+}
+
+// result shares no map with the crawl, so the handler may keep it or change it.
+func (h *harvest) result(record response.Record, query formmodel.Query) store.Result {
+	result := store.Result{Record: record, Site: h.form.Site, Form: h.form.ID, Query: formmodel.Query{}}
+	result.Fields = make(map[string]string, len(record.Fields))
+	maps.Copy(result.Fields, record.Fields)
+	for name, values := range query {
+		result.Query[name] = slices.Clone(values)
+	}
+	return result
+}
+
+// teach tells the value sources how a query did, once, and what its records hold.
+func (h *harvest) teach(ctx context.Context, q probe.Question, answer probe.Answer, fresh []response.Record) error {
+	if answer.URL == "" || answer.Stale || answer.Verdict == response.Blocked {
+		return nil // that says nothing of the values
+	}
+	lesson := matcher.Lesson{Form: h.form.Model, Query: formmodel.Query{}, Good: answer.Verdict == response.Results}
+	if q.Page == 1 && q.Query != nil {
+		lesson.Query = q.Query
+	}
+	for _, record := range fresh {
+		lesson.Records = append(lesson.Records, record.Fields)
+	}
+	return h.values.learn(ctx, lesson)
+}
+
+// Reload keeps the form that it has if the page has failed, or has lost the form.
+func (h *harvest) Reload(ctx context.Context) (*formmodel.Form, error) {
+	page := h.form.Model.Page
+	resp, err := h.fetch(ctx, get(page), "", nil)
+	if end := endsVisit(ctx, err); end != nil {
+		return nil, end
+	}
+	if err == nil {
+		for _, model := range h.parseForms(ctx, resp) {
+			if h.formID(model) == h.form.ID {
+				h.form.Model = model
+				return model, nil
+			}
+		}
+		err = errors.New("its search form is gone")
+	}
+	h.problem(ctx, page, err)
+	return h.form.Model, nil
+}
+
+func (h *harvest) Values(ctx context.Context, field *formmodel.Field) iter.Seq2[matcher.Value, error] {
+	return h.values.Values(ctx, h.form.Model, field)
+}
+
+func (h *harvest) Assignments(ctx context.Context) iter.Seq2[matcher.Assignment, error] {
+	return h.values.Assignments(ctx, h.form.Model)
+}
+
+func (h *harvest) Note(report probe.Report) { h.form.Report = report }

@@ -1,0 +1,146 @@
+package crawl
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"log/slog"
+	"net/http"
+
+	"github.com/hiddenweb-go/hiddenweb/formmodel"
+	"github.com/hiddenweb-go/hiddenweb/frontier"
+	"github.com/hiddenweb-go/hiddenweb/internal/fetch"
+	"github.com/hiddenweb-go/hiddenweb/internal/store"
+	"github.com/hiddenweb-go/hiddenweb/internal/weburl"
+)
+
+// maxProblems is how many of a site's problems are kept. The log has them all.
+const maxProblems = 20
+
+// Reasons not to make a request.
+var (
+	errScope   = errors.New("it is outside the crawl's scope")
+	errActs    = errors.New("it would act on the site")
+	errVisited = errors.New("it has been visited")
+	errBlocked = errors.New("the site has blocked the crawl")
+	errPOST    = errors.New("POST is not allowed: set Job.AllowPOST, or use --post")
+)
+
+// visit is the work on one site. One goroutine does it all, so nothing here needs a lock.
+type visit struct {
+	*run
+	site store.Site
+	log  *slog.Logger
+	jar  http.CookieJar
+
+	queue   *frontier.Queue
+	digests map[uint64]bool // of the forms' markup, so that only pages with a new one are parsed
+	forms   map[string]bool // by ID
+	spare   []*harvest      // keyword boxes to fall back on if no form suits the table
+	suited  int             // forms that suit the job
+	text    []byte          // the site's own words, for first queries
+	blocked map[string]bool // by origin
+
+	step     store.Step // what the next commit holds
+	requests int
+	problems int
+}
+
+func newVisit(r *run, site store.Site) *visit {
+	v := &visit{
+		run: r, site: site, log: r.Logger.With("site", site.Name()), jar: r.Jar,
+		queue:   frontier.NewQueue(r.Ranker),
+		digests: map[uint64]bool{}, forms: map[string]bool{}, blocked: map[string]bool{},
+	}
+	if v.jar == nil {
+		v.jar = fetch.NewJar()
+	}
+	return v
+}
+
+// fatal marks an error that ends the visit, where other errors cost one page.
+type fatal struct{ error }
+
+func (f fatal) Unwrap() error { return f.error }
+
+// endsVisit returns the error that ends the visit, if a fetch failed with one.
+func endsVisit(ctx context.Context, err error) error {
+	if f, ok := errors.AsType[fatal](err); ok {
+		return f.error
+	}
+	if err != nil {
+		return ctx.Err()
+	}
+	return nil
+}
+
+// refused reports whether a fetch failed because we chose not to send it.
+func refused(err error) bool {
+	for _, reason := range []error{fetch.ErrDisallowed, errScope, errActs, errVisited, errBlocked, errPOST} {
+		if errors.Is(err, reason) {
+			return true
+		}
+	}
+	return false
+}
+
+// fetch sends a request on the job's terms. admit, if not nil, is a further check on each hop.
+func (v *visit) fetch(ctx context.Context, req formmodel.Request, referer string, admit func(url string) error) (*fetch.Response, error) {
+	if req.Method != http.MethodGet && !v.AllowPOST {
+		return nil, errPOST
+	}
+	return v.Client.Do(ctx, fetch.Request{
+		Request: req, Referer: referer, Jar: v.jar, Spend: v.spend,
+		Admit: func(url string) error {
+			if err := v.mayAsk(url); err != nil || admit == nil {
+				return err
+			}
+			return admit(url)
+		},
+	})
+}
+
+func get(url string) formmodel.Request {
+	return formmodel.Request{Method: http.MethodGet, URL: weburl.WithoutFragment(url)}
+}
+
+func (v *visit) mayAsk(url string) error {
+	if !v.SeedSites[weburl.Site(url)] {
+		return errScope
+	}
+	if len(v.blocked) > 0 && v.blocked[weburl.Split(url).Origin()] {
+		return errBlocked
+	}
+	return nil
+}
+
+func (v *visit) spend(ctx context.Context, _ string) error {
+	if err := v.job.Spend(ctx); err != nil {
+		return fatal{err}
+	}
+	v.requests++
+	return nil
+}
+
+// problem notes a page that could not be read.
+func (v *visit) problem(ctx context.Context, url string, cause error) {
+	url = weburl.Redact(url)
+	v.log.WarnContext(ctx, "page failed", "url", url, "cause", cause)
+	if v.problems++; v.problems <= maxProblems {
+		v.step.Problems = append(v.step.Problems, store.Problem{Site: v.site.Name(), URL: url, Cause: cause.Error()})
+	}
+}
+
+func statusError(status int) error {
+	return fmt.Errorf("the site answered %d %s", status, http.StatusText(status))
+}
+
+// commit keeps the step, even if the crawl is being stopped, and then tells the caller.
+func (v *visit) commit(ctx context.Context) error {
+	step := v.step
+	v.step = store.Step{}
+	if err := v.site.Commit(context.WithoutCancel(ctx), step); err != nil {
+		return err
+	}
+	return v.report(ctx)
+}

@@ -1,0 +1,147 @@
+package store
+
+import (
+	"context"
+	"slices"
+	"sync"
+
+	"github.com/hiddenweb-go/hiddenweb/frontier"
+)
+
+// memoryJob keeps only what one run needs: of a record that is acknowledged, just its ID.
+type memoryJob struct {
+	roster      *Roster
+	maxRequests int
+
+	mu       sync.Mutex
+	progress Progress
+	known    map[string]struct{}
+	outbox   []Result
+	forms    []Form
+	formAt   map[string]int
+	problems []Problem
+}
+
+// InMemory returns a job that lasts for one run.
+func InMemory(spec Spec) Job {
+	j := &memoryJob{
+		roster: NewRoster(), maxRequests: spec.MaxRequests,
+		known: map[string]struct{}{}, formAt: map[string]int{},
+	}
+	j.roster.Offer(spec.Seeds)
+	return j
+}
+
+func (j *memoryJob) Work(ctx context.Context, workers int, visit Visit) error {
+	return j.roster.Work(ctx, workers, func(ctx context.Context, name string, entries []frontier.Link) error {
+		return visit(ctx, memorySite{j, name, entries})
+	})
+}
+
+func (j *memoryJob) Spend(context.Context) error {
+	j.mu.Lock()
+	defer j.mu.Unlock()
+	if j.progress.Requests >= j.maxRequests {
+		return ErrBudget
+	}
+	j.progress.Requests++
+	return nil
+}
+
+func (j *memoryJob) Deliver(_ context.Context, handle func(*Result) error) error {
+	j.mu.Lock()
+	waiting := slices.Clone(j.outbox)
+	j.mu.Unlock()
+	acknowledged := 0
+	defer func() {
+		j.mu.Lock()
+		defer j.mu.Unlock()
+		j.outbox = slices.Delete(j.outbox, 0, acknowledged)
+		j.progress.Records += acknowledged
+	}()
+	for _, result := range waiting {
+		if err := handle(&result); err != nil {
+			return err
+		}
+		acknowledged++
+	}
+	return nil
+}
+
+func (j *memoryJob) Progress() Progress {
+	j.mu.Lock()
+	p := j.progress
+	j.mu.Unlock()
+	p.Sites, p.SitesDone = j.roster.Count()
+	p.Expected = max(p.Expected, p.Records)
+	return p
+}
+
+func (j *memoryJob) Findings(context.Context) ([]Form, []Problem, error) {
+	j.mu.Lock()
+	defer j.mu.Unlock()
+	return slices.Clone(j.forms), slices.Clone(j.problems), nil
+}
+
+type memorySite struct {
+	job     *memoryJob
+	name    string
+	entries []frontier.Link
+}
+
+func (s memorySite) Name() string             { return s.name }
+func (s memorySite) Entries() []frontier.Link { return s.entries }
+
+func (s memorySite) Known(_ context.Context, ids []string) (map[string]bool, error) {
+	s.job.mu.Lock()
+	defer s.job.mu.Unlock()
+	known := map[string]bool{}
+	for _, id := range ids {
+		if _, ok := s.job.known[id]; ok {
+			known[id] = true
+		}
+	}
+	return known, nil
+}
+
+func (s memorySite) Commit(_ context.Context, step Step) error {
+	j := s.job
+	j.roster.Offer(step.Leads)
+	j.mu.Lock()
+	defer j.mu.Unlock()
+	if step.Page != nil && step.Page.Read() {
+		j.progress.Pages++
+	}
+	for _, form := range step.Forms {
+		j.putForm(form)
+	}
+	for _, result := range step.Results {
+		if _, ok := j.known[result.ID]; !ok {
+			j.known[result.ID] = struct{}{}
+			j.outbox = append(j.outbox, result)
+		}
+	}
+	j.problems = append(j.problems, step.Problems...)
+	return nil
+}
+
+func (j *memoryJob) putForm(form Form) {
+	if at, ok := j.formAt[form.ID]; ok {
+		j.progress = countForm(j.progress, j.forms[at], -1)
+		j.forms[at] = form
+	} else {
+		j.formAt[form.ID] = len(j.forms)
+		j.forms = append(j.forms, form)
+	}
+	j.progress = countForm(j.progress, form, 1)
+}
+
+// countForm adds a form's part of the counts, or with a sign of -1 takes it away.
+func countForm(p Progress, form Form, sign int) Progress {
+	if form.Skipped == "" {
+		p.Forms += sign
+		p.Queries += sign * form.Report.Queries
+		p.Expected += sign * Expected(form)
+	}
+	return p
+}

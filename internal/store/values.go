@@ -1,0 +1,56 @@
+package store
+
+import (
+	"github.com/hiddenweb-go/hiddenweb/formmodel"
+	"github.com/hiddenweb-go/hiddenweb/matcher"
+	"github.com/hiddenweb-go/hiddenweb/probe"
+	"github.com/hiddenweb-go/hiddenweb/response"
+)
+
+// The root package gives these types their public names, and documents their fields.
+
+// Result is a record and where it came from.
+type Result struct {
+	response.Record
+	Site  string          `json:"site"`
+	Form  string          `json:"form"`
+	Query formmodel.Query `json:"query"`
+}
+
+// Form is a distinct form that a job found, and what became of it.
+type Form struct {
+	ID      string
+	Site    string
+	Model   *formmodel.Form
+	Class   formmodel.Class
+	Match   matcher.Match
+	Skipped string
+	Report  probe.Report
+}
+
+// Problem is a page that could not be read.
+type Problem struct {
+	Site  string
+	URL   string
+	Cause string
+}
+
+// Progress is how far a job has come.
+type Progress struct {
+	Sites     int
+	SitesDone int
+	Requests  int
+	Pages     int
+	Forms     int
+	Queries   int
+	Records   int
+	Expected  int
+}
+
+// Expected is a form's part of [Progress.Expected].
+func Expected(form Form) int {
+	if form.Report.Stop == probe.Duplicate {
+		return 0
+	}
+	return max(form.Report.Estimate.Total, form.Report.Records)
+}

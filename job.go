@@ -1,0 +1,62 @@
+package hiddenweb
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"math"
+	"strings"
+
+	"github.com/hiddenweb-go/hiddenweb/frontier"
+	"github.com/hiddenweb-go/hiddenweb/internal/crawl"
+	"github.com/hiddenweb-go/hiddenweb/internal/store"
+	"github.com/hiddenweb-go/hiddenweb/internal/weburl"
+	"github.com/hiddenweb-go/hiddenweb/matcher"
+)
+
+const defaultMaxRequests = 100_000
+
+// seedRank puts the caller's own sites before any that are found.
+const seedRank = math.MaxFloat32
+
+func (j Job) check() error {
+	switch {
+	case len(j.Seeds) == 0:
+		return errors.New("Job.Seeds is empty: give at least one URL to start from")
+	case j.MaxRequests < 0 || j.FormRequests < 0 || j.SitePages < 0:
+		return errors.New("Job.MaxRequests, FormRequests and SitePages cannot be negative")
+	case !(j.Coverage >= 0 && j.Coverage <= 1):
+		return fmt.Errorf("Job.Coverage is %v: give a share from 0 to 1", j.Coverage)
+	}
+	return nil
+}
+
+// plan checks a job and fills in its defaults.
+func (j Job) plan() (crawl.Plan, store.Spec, error) {
+	if err := j.check(); err != nil {
+		return crawl.Plan{}, store.Spec{}, err
+	}
+	plan := crawl.Plan{
+		SeedSites: map[string]bool{}, Table: cmp.Or(j.Table, &matcher.Table{}),
+		AllowPOST: j.AllowPOST, SitePages: j.SitePages, FormRequests: j.FormRequests, Coverage: j.Coverage,
+	}
+	spec := store.Spec{MaxRequests: cmp.Or(j.MaxRequests, defaultMaxRequests)}
+	for _, seed := range j.Seeds {
+		url, err := parseSeed(seed)
+		if err != nil {
+			return crawl.Plan{}, store.Spec{}, err
+		}
+		site := weburl.Site(url)
+		plan.SeedSites[site] = true
+		spec.Seeds = append(spec.Seeds, store.Lead{Site: site, Link: frontier.Link{URL: url}, Rank: seedRank})
+	}
+	return plan, spec, nil
+}
+
+func parseSeed(seed string) (string, error) {
+	url, err := weburl.Resolve("", seed)
+	if err != nil && !strings.Contains(seed, "://") {
+		return "", fmt.Errorf("%q is not a full URL: begin it with https:// or http://", seed)
+	}
+	return weburl.WithoutFragment(url), err
+}
