@@ -1,0 +1,53 @@
+package main
+
+import (
+	"context"
+
+	"github.com/spf13/cobra"
+
+	"github.com/hiddenweb-go/hiddenweb"
+)
+
+func crawlCommand() *cobra.Command {
+	var flags crawlFlags
+	cmd := &cobra.Command{
+		Use:     "crawl URL...",
+		Short:   "Print each record behind the sites' search forms once, as a JSON line",
+		Example: "  hiddenweb crawl https://library.example/ > records.jsonl",
+		Args:    needs("one or more URLs, such as a site's home page", cobra.MinimumNArgs(1)),
+		RunE: func(cmd *cobra.Command, seeds []string) error {
+			config, job, err := flags.settings(cmd, seeds)
+			if err != nil {
+				return err
+			}
+			return crawl(cmd, config, job)
+		},
+	}
+	flags.add(cmd)
+	return cmd
+}
+
+// crawl prints a job's records, and then its summary.
+func crawl(cmd *cobra.Command, config hiddenweb.Config, job hiddenweb.Job) error {
+	out := jsonLines(cmd.OutOrStdout())
+	return watch(cmd, config, func(engine *hiddenweb.Engine) (hiddenweb.Summary, error) {
+		return engine.Crawl(cmd.Context(), job, func(_ context.Context, result *hiddenweb.Result) error {
+			return out.Encode(result)
+		})
+	})
+}
+
+// watch shows the progress of a job while it runs, and its summary after.
+func watch(cmd *cobra.Command, config hiddenweb.Config, work func(*hiddenweb.Engine) (hiddenweb.Summary, error)) error {
+	// A bar would be torn by log lines or records on the same terminal.
+	progress := newProgress(cmd.ErrOrStderr(), config.Logger == nil && !isTerminal(cmd.OutOrStdout()))
+	config.Progress = progress.show
+	engine, err := hiddenweb.New(config)
+	if err != nil {
+		return usageError{err}
+	}
+	summary, err := work(engine)
+	progress.end()
+	writeSummary(cmd.ErrOrStderr(), summary)
+	return err
+}

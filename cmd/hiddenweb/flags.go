@@ -1,0 +1,95 @@
+package main
+
+import (
+	"io"
+	"log/slog"
+	"strings"
+	"time"
+
+	"github.com/spf13/cobra"
+
+	"github.com/hiddenweb-go/hiddenweb"
+)
+
+// fetchFlags are the flags of every command that makes requests.
+type fetchFlags struct {
+	allowPrivate bool
+	userAgent    string
+	verbose      bool
+}
+
+func (f *fetchFlags) add(cmd *cobra.Command) {
+	flags := cmd.Flags()
+	flags.BoolVar(&f.allowPrivate, "allow-private", false, "allow loopback and private addresses")
+	flags.StringVar(&f.userAgent, "user-agent", "", "your crawler's `name` and contact, sent before the library's own")
+	flags.BoolVarP(&f.verbose, "verbose", "v", false, "log every page and answer to standard error")
+}
+
+func (f *fetchFlags) config(stderr io.Writer) hiddenweb.Config {
+	config := hiddenweb.Config{AllowPrivate: f.allowPrivate, UserAgent: f.userAgent}
+	if f.verbose {
+		config.Logger = slog.New(slog.NewTextHandler(stderr, &slog.HandlerOptions{Level: slog.LevelDebug}))
+	}
+	return config
+}
+
+// crawlFlags are the flags that describe a job and the engine to run it on.
+type crawlFlags struct {
+	fetchFlags
+	job         hiddenweb.Job
+	delay       time.Duration
+	concurrency int
+}
+
+func (f *crawlFlags) add(cmd *cobra.Command) {
+	f.fetchFlags.add(cmd)
+	flags := cmd.Flags()
+	flags.IntVar(&f.job.MaxRequests, "max-requests", 100_000, "the budget; every request counts, robots.txt and redirects too")
+	flags.IntVar(&f.job.FormRequests, "form-requests", 0, "the most requests for one form (default: no limit)")
+	flags.Float64Var(&f.job.Coverage, "coverage", 0, "leave a form at this estimated `share` of its records, such as 0.9")
+	flags.IntVar(&f.job.SitePages, "site-pages", 0, "pages to explore on each site (default: until a run of them has no new form)")
+	flags.BoolVar(&f.job.AllowPOST, "post", false, "also submit POST search forms")
+	flags.DurationVar(&f.delay, "delay", time.Second, "least gap between requests to a host; 0 for none")
+	flags.IntVar(&f.concurrency, "concurrency", 8, "sites to work on at once")
+}
+
+func (f *crawlFlags) check(seeds []string) error {
+	switch {
+	case f.delay < 0:
+		return usagef("--delay cannot be negative")
+	case f.job.MaxRequests < 1:
+		return usagef("--max-requests must be at least 1")
+	case f.concurrency < 1:
+		return usagef("--concurrency must be at least 1")
+	case f.job.SitePages < 0 || f.job.FormRequests < 0:
+		return usagef("--site-pages and --form-requests cannot be negative")
+	case !(f.job.Coverage >= 0 && f.job.Coverage <= 1):
+		return usagef("--coverage is a share from 0 to 1, such as 0.9")
+	}
+	for _, seed := range seeds {
+		if !isWebAddress(seed) {
+			return usagef("%q is not a full URL: begin it with https:// or http://", seed)
+		}
+	}
+	return nil
+}
+
+// settings turns the flags into a configuration and a job.
+func (f *crawlFlags) settings(cmd *cobra.Command, seeds []string) (hiddenweb.Config, hiddenweb.Job, error) {
+	if err := f.check(seeds); err != nil {
+		return hiddenweb.Config{}, hiddenweb.Job{}, err
+	}
+	config := f.config(cmd.ErrOrStderr())
+	config.Concurrency, config.Delay = f.concurrency, f.delay
+	if f.delay == 0 {
+		config.Delay = hiddenweb.NoDelay
+	}
+	job := f.job
+	job.Seeds = seeds
+	return config, job, nil
+}
+
+func isWebAddress(arg string) bool {
+	arg = strings.ToLower(strings.TrimSpace(arg))
+	return strings.HasPrefix(arg, "http://") || strings.HasPrefix(arg, "https://")
+}

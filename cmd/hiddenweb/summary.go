@@ -1,0 +1,126 @@
+package main
+
+import (
+	"cmp"
+	"fmt"
+	"io"
+	"slices"
+	"strings"
+
+	"github.com/hiddenweb-go/hiddenweb"
+	"github.com/hiddenweb-go/hiddenweb/formmodel"
+	"github.com/hiddenweb-go/hiddenweb/probe"
+)
+
+// maxListed keeps the summary of a wide crawl readable.
+const maxListed = 40
+
+var jobStops = map[hiddenweb.Stop]string{
+	hiddenweb.Finished:    "Finished",
+	hiddenweb.BudgetSpent: "Budget spent",
+	hiddenweb.Interrupted: "Interrupted",
+	hiddenweb.Failed:      "Failed",
+}
+
+var formStops = map[probe.Stop]string{
+	"":              "cut short",
+	probe.Complete:  "every record was found",
+	probe.Exhausted: "further queries would bring little",
+	probe.Covered:   "the target coverage was reached",
+	probe.Budget:    "the budget was spent",
+	probe.Blocked:   "the site blocked the crawl",
+	probe.Forbidden: "its answers may not be fetched",
+	probe.Failing:   "the site answers only with errors",
+	probe.NoValue:   "a required field has no value",
+	probe.Static:    "its answer never changes",
+	probe.Duplicate: "another form has given its records",
+}
+
+func writeSummary(w io.Writer, s hiddenweb.Summary) {
+	if s.Stop == hiddenweb.Failed && s.Pages == 0 && len(s.Problems) <= 1 {
+		return // the error says it all
+	}
+	var text strings.Builder
+	fmt.Fprintf(&text, "%s: %s from %s in %s (%s explored on %s).\n", jobStops[s.Stop],
+		count(s.Records, "record"), count(s.Forms, "form"), count(s.Requests, "request"),
+		count(s.Pages, "page"), count(s.Sites, "site"))
+	if why := whyNothing(s); why != "" {
+		fmt.Fprintln(&text, why)
+	}
+	forms := slices.Clone(s.Found)
+	slices.SortStableFunc(forms, func(a, b hiddenweb.Form) int { return cmp.Compare(interest(b), interest(a)) })
+	writeList(&text, "Forms", forms, describeForm)
+	writeList(&text, "Problems", s.Problems, describeProblem)
+	fmt.Fprint(w, printable(text.String()))
+}
+
+func writeList[T any](w io.Writer, heading string, items []T, describe func(T) string) {
+	if len(items) == 0 {
+		return
+	}
+	fmt.Fprintf(w, "\n%s:\n", heading)
+	for _, item := range items[:min(len(items), maxListed)] {
+		fmt.Fprintf(w, "  %s\n", describe(item))
+	}
+	if more := len(items) - maxListed; more > 0 {
+		fmt.Fprintf(w, "  and %s more\n", number(more))
+	}
+}
+
+// interest puts forms that were asked first, then search forms that were skipped.
+func interest(f hiddenweb.Form) int {
+	switch {
+	case f.Skipped == "":
+		return 2
+	case f.Class.Kind == formmodel.Search:
+		return 1
+	}
+	return 0
+}
+
+func describeForm(f hiddenweb.Form) string {
+	lines := []string{fmt.Sprintf("%s %s (form %d on %s)", f.Model.Method, f.Model.Action, f.Model.Index, f.Model.Page)}
+	if f.Skipped != "" {
+		lines = append(lines, "skipped: "+f.Skipped)
+	} else {
+		lines = append(lines, describeReport(f.Report)...)
+	}
+	return strings.Join(lines, "\n    ")
+}
+
+func describeReport(r probe.Report) []string {
+	found := count(r.Records, "record")
+	switch e := r.Estimate; {
+	case e.Total > 0 && e.Low == e.High:
+		found += " of " + number(e.Total)
+	case e.Total > 0:
+		found += fmt.Sprintf(" of about %s (%s to %s)", number(e.Total), number(e.Low), number(e.High))
+	}
+	return append([]string{
+		fmt.Sprintf("%s, %s, %s", found, count(r.Queries, "query"), count(r.Requests, "request")),
+		"stopped: " + cmp.Or(formStops[r.Stop], string(r.Stop)),
+	}, r.Notes...)
+}
+
+func describeProblem(p hiddenweb.Problem) string {
+	if strings.Contains(p.Cause, p.URL) {
+		return p.Cause
+	}
+	return p.URL + ": " + p.Cause
+}
+
+// whyNothing explains a job that ran its course without a record.
+func whyNothing(s hiddenweb.Summary) string {
+	switch {
+	case s.Records > 0 || s.Stop == hiddenweb.Failed || s.Stop == hiddenweb.Interrupted:
+		return ""
+	case s.Stop == hiddenweb.BudgetSpent:
+		return "The budget ran out before any record was found: raise --max-requests."
+	case s.Forms > 0:
+		return "No query brought a record. A table of values that the site knows (--table) may help."
+	case slices.ContainsFunc(s.Found, func(f hiddenweb.Form) bool { return f.Class.Kind == formmodel.Search }):
+		return "Every search form was skipped, for the reasons below."
+	default:
+		return "No search form was found. Start from the search page itself, or explore further with --site-pages."
+	}
+}
