@@ -35,12 +35,17 @@ func Shared(tb testing.TB, name string) string {
 // Lines reads a shared JSON Lines file.
 func Lines[T any](tb testing.TB, name string) []T {
 	tb.Helper()
-	file := open(tb, name)
+	return readLines[T](tb, Shared(tb, name))
+}
+
+func readLines[T any](tb testing.TB, path string) []T {
+	tb.Helper()
+	file := open(tb, path)
 	var rows []T
 	for dec := json.NewDecoder(bufio.NewReader(file)); dec.More(); {
 		var row T
 		if err := dec.Decode(&row); err != nil {
-			tb.Fatalf("%s: %v", name, err)
+			tb.Fatalf("%s: %v", path, err)
 		}
 		rows = append(rows, row)
 	}
@@ -50,7 +55,7 @@ func Lines[T any](tb testing.TB, name string) []T {
 // Gunzip reads a shared gzipped file.
 func Gunzip(tb testing.TB, name string) []byte {
 	tb.Helper()
-	r, err := gzip.NewReader(open(tb, name))
+	r, err := gzip.NewReader(open(tb, Shared(tb, name)))
 	if err != nil {
 		tb.Fatalf("%s: %v", name, err)
 	}
@@ -61,9 +66,9 @@ func Gunzip(tb testing.TB, name string) []byte {
 	return body
 }
 
-func open(tb testing.TB, name string) *os.File {
+func open(tb testing.TB, path string) *os.File {
 	tb.Helper()
-	file, err := os.Open(Shared(tb, name))
+	file, err := os.Open(path)
 	if err != nil {
 		tb.Fatal(err)
 	}
