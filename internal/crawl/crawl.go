@@ -7,7 +7,6 @@ package crawl
 import (
 	"context"
 	"fmt"
-	"iter"
 	"log/slog"
 	"net/http"
 	"runtime/debug"
@@ -28,18 +27,13 @@ type Parts struct {
 	UserAgent string
 	Jar       http.CookieJar
 	Classify  func(context.Context, *formmodel.Form) (formmodel.Class, error)
-	Values    Source
+	Values    matcher.Source
 	Judge     func(context.Context, *response.Exchange) (response.Judgement, error)
 	Strategy  probe.Strategy
 	Ranker    frontier.Ranker
 	Workers   int
 	Logger    *slog.Logger
 	Progress  func(store.Progress)
-}
-
-// Source offers values for a field.
-type Source interface {
-	Values(context.Context, *formmodel.Form, *formmodel.Field) iter.Seq2[matcher.Value, error]
 }
 
 // Plan is a job that has been checked, with its defaults filled in.
@@ -57,7 +51,7 @@ type run struct {
 	Parts
 	Plan
 	job    store.Job
-	values values
+	values matcher.Chain
 
 	callbacks sync.Mutex // the caller's handler and progress function are called one at a time
 	handle    func(context.Context, *store.Result) error
@@ -66,7 +60,7 @@ type run struct {
 
 // Run works on a job until it is done, and passes its records to handle.
 func Run(ctx context.Context, parts Parts, plan Plan, job store.Job, handle func(context.Context, *store.Result) error) error {
-	r := &run{Parts: parts, Plan: plan, job: job, handle: handle, values: newValues(parts.Values, plan.Table)}
+	r := &run{Parts: parts, Plan: plan, job: job, handle: handle, values: matcher.Chain{parts.Values, plan.Table}}
 	err := job.Work(ctx, parts.Workers, func(ctx context.Context, site store.Site) error {
 		return guard(func() error { return newVisit(r, site).explore(ctx) })
 	})

@@ -86,7 +86,7 @@ func (v *visit) weigh(ctx context.Context, h *harvest) error {
 		return nil
 	}
 	v.suited++
-	return v.values.learn(ctx, matcher.Lesson{Form: form.Model})
+	return v.values.Learn(ctx, matcher.Lesson{Form: form.Model})
 }
 
 // obstacle is why a form must not be submitted, or empty.

@@ -155,7 +155,7 @@ func (h *harvest) teach(ctx context.Context, q probe.Question, answer probe.Answ
 	for _, record := range fresh {
 		lesson.Records = append(lesson.Records, record.Fields)
 	}
-	return h.values.learn(ctx, lesson)
+	return h.values.Learn(ctx, lesson)
 }
 
 // Reload keeps the form that it has if the page has failed, or has lost the form.
