@@ -1,6 +1,7 @@
 package crawl
 
 import (
+	"bytes"
 	"context"
 	"errors"
 	"fmt"
@@ -140,6 +141,5 @@ func mayBeHTML(resp *fetch.Response) bool {
 	if media == "" || strings.Contains(media, "html") {
 		return true
 	}
-	start := strings.ToLower(string(resp.Body[:min(len(resp.Body), 512)]))
-	return strings.Contains(start, "<html") || strings.Contains(start, "<!doctype html")
+	return bytes.HasPrefix(bytes.TrimLeft(resp.Body, "\ufeff \t\r\n"), []byte("<"))
 }
