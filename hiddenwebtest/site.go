@@ -2,8 +2,11 @@
 // value sources and whole crawls without a network.
 //
 // A [Site] serves a slice of records behind a real HTML form, and its fields choose which habits of
-// real sites it has. [Books] and [Cars] return sites that are full of generated records. [Run]
-// crawls a site and reports what was found and what that cost.
+// real sites it has. [Books] and [Cars] return sites that are full of generated records. [Test]
+// and [Run] crawl a site and report what was found and what that cost.
+//
+// [CheckClassifier], [CheckValueSource], [CheckJudge] and [CheckStrategy] test that a component of
+// your own keeps the rules that a crawl relies on.
 package hiddenwebtest
 
 import (

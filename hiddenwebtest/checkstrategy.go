@@ -1,0 +1,64 @@
+package hiddenwebtest
+
+import (
+	"context"
+	"errors"
+	"fmt"
+
+	"github.com/hiddenweb-go/hiddenweb"
+	"github.com/hiddenweb-go/hiddenweb/probe"
+)
+
+// trialRequests is the budget of a strategy's trial, so that it need not stop by itself.
+const trialRequests = 40
+
+// strategySites are the sites that a strategy is tried on. Each trial needs one with a fresh log.
+var strategySites = []struct {
+	name string
+	make func() *Site
+}{
+	{"a keyword search", func() *Site { return Books(60, 1) }},
+	{"a capped search for cars", func() *Site {
+		site := Cars(120, 1)
+		site.Cap, site.PageSize = 20, 10
+		return site
+	}},
+	{"a site with no records", func() *Site { return &Site{} }},
+}
+
+// CheckStrategy tries a strategy on a keyword search, a search for cars and an empty site, and returns
+// an error that lists the rules it broke. It must ask something of at least one; return no error of
+// its own, even for a form that it has no use for; return when its session is over; and make the same
+// choices each time, also while it works on other forms, since resuming a crawl depends on that. To
+// learn how good it is, use [Test]. Run the check with the race detector on.
+func CheckStrategy(strategy probe.Strategy) error {
+	var errs []error
+	asked := false
+	for _, sample := range strategySites {
+		searches, err := repeatable(func(ctx context.Context) ([]string, error) { return tryStrategy(ctx, strategy, sample.make()) })
+		asked = asked || len(searches) > 0
+		errs = append(errs, about(sample.name, err))
+	}
+	err := errors.Join(errs...)
+	if err == nil && !asked {
+		return errors.New("it sent no query to any form")
+	}
+	return err
+}
+
+// tryStrategy returns the searches that a strategy sent to a site.
+func tryStrategy(ctx context.Context, strategy probe.Strategy, site *Site) (searches []string, _ error) {
+	guarded := probe.StrategyFunc(func(ctx context.Context, s *probe.Session) (err error) {
+		defer catch(&err) // the crawl calls it on a goroutine of its own
+		return strategy.Probe(ctx, s)
+	})
+	if _, err := Run(ctx, site, hiddenweb.Config{Strategy: guarded}, hiddenweb.Job{FormRequests: trialRequests}); err != nil {
+		return nil, fmt.Errorf("it ended the crawl: %w", err)
+	}
+	for _, r := range site.Requests() {
+		if r.Path == searchPath {
+			searches = append(searches, r.Values.Encode())
+		}
+	}
+	return searches, nil
+}
