@@ -51,8 +51,9 @@ func viewOf(f *Form) *view {
 	v := &view{get: methodOf(f.Method) == methodGet}
 	v.identity = termsOf(m.evidence.attributes, m.evidence.heading, keepIf(action.Path+" "+action.Query, !m.noAction))
 	var buttons, captions []string
+	pressed := m.button(f.defaultButton())
 	for _, c := range m.inFocus {
-		if c.isButton() && c.kind != "reset" && (len(buttons) == 0 || c == m.button(0)) {
+		if c.isButton() && c.kind != "reset" && (len(buttons) == 0 || c == pressed) {
 			buttons = append(buttons, c.label, ownName(c.name), keepIf(c.attributes, !hasWord(c.label)))
 		}
 		if c.fillable() {
@@ -123,7 +124,7 @@ var signals = [...]struct {
 	}},
 	{Contact, 5.5, "a box for a message", func(v *view) bool { return v.messages > 0 }},
 	{Contact, 2, "named as a contact form", namedFor(contactWords)},
-	{Contact, 1.5, "a send button", buttonSays(contactWords)},
+	{Contact, 1.5, "a send button", buttonSays(sendWords)},
 	{Newsletter, 4, "little but an e-mail address", func(v *view) bool { return v.emails > 0 && v.passwords+v.messages == 0 && v.boxes < 3 }},
 	{Newsletter, 4, "about subscribing", func(v *view) bool { return newsletterWords.in(v.identity + v.button) }},
 	{Order, 5, "a buy button", buttonSays(orderWords)},

@@ -48,6 +48,7 @@ type control struct {
 	autocomplete      string
 	attributes        string // id, class, title and the like
 	depthShared       int    // of the deepest element that also holds the control before it
+	linksBefore       int    // since the control before it
 }
 
 type choice struct {

@@ -145,8 +145,8 @@ func TestLabelsFromLayoutOnRealPages(t *testing.T) {
 		}
 	}
 	t.Logf("accuracy %.4f over %.0f forms", sum/count, count)
-	if sum/count < 0.92 {
-		t.Error("accuracy fell below 0.92")
+	if sum/count < 0.95 {
+		t.Error("want at least 0.95")
 	}
 }
 
@@ -165,6 +165,9 @@ func TestOnlySearchFormsPassOnRealPages(t *testing.T) {
 			total[kind]++
 			if refusal(t, form.Focus()) == "" {
 				passed[kind]++
+				if kind != "search" {
+					t.Logf("%s/%d passed: %s, %s %s", page.ID, i, want.Type, form.Method, form.Action)
+				}
 			}
 		}
 	}

@@ -19,10 +19,11 @@ type flow struct {
 	ids      map[string]*html.Node
 	labels   map[string]*html.Node // by the id that they are for
 
-	gap           gap // since the last item
-	closedInline  bool
-	valley        int // the least depth since the last item
-	controlValley int // and since the last control
+	gap           gap  // since the last item
+	phraseMayEnd  bool // the last text ended an inline element or a sentence
+	valley        int  // the least depth since the last item
+	controlValley int  // and since the last control
+	links         int  // since the last control
 }
 
 // gap is how much separates two neighbours on the page.
@@ -150,7 +151,7 @@ func (f *flow) visit(n *html.Node, in ancestry) {
 	}
 	around := gapAround(n)
 	f.gap = max(f.gap, around)
-	if f.closedInline && (n.DataAtom == atom.Span || n.DataAtom == atom.Small || n.DataAtom == atom.A) {
+	if f.phraseMayEnd && (n.DataAtom == atom.Span || n.DataAtom == atom.Small || n.DataAtom == atom.A) {
 		f.gap = max(f.gap, gapWord)
 	}
 	isForm := n.DataAtom == atom.Form && n.Namespace == ""
@@ -163,7 +164,7 @@ func (f *flow) visit(n *html.Node, in ancestry) {
 		in.form.end = len(f.items)
 	}
 	f.gap = max(f.gap, around)
-	f.closedInline = f.closedInline || n.DataAtom == atom.Span
+	f.phraseMayEnd = f.phraseMayEnd || n.DataAtom == atom.Span
 }
 
 // enter notes what an element means for itself and for all that it holds.
@@ -172,6 +173,7 @@ func (f *flow) enter(n *html.Node, in ancestry) ancestry {
 	switch n.DataAtom {
 	case atom.A:
 		in.style |= styleLink
+		f.links++
 	case atom.H1, atom.H2, atom.H3, atom.H4, atom.H5, atom.H6, atom.Legend, atom.Caption:
 		in.style |= styleHeading
 	case atom.Small, atom.Datalist:
@@ -236,8 +238,7 @@ func (f *flow) addText(text string, in ancestry) {
 		last = &f.items[n-1]
 	}
 	blank := strings.TrimSpace(text) == ""
-	// A mark such as * or : stays with the words beside it.
-	joins := last != nil && (f.gap == gapNone || f.gap == gapWord && (!hasWord(text) || !hasWord(last.text)))
+	joins := last != nil && (f.gap == gapNone || f.gap == gapWord && (isMark(text) || isMark(last.text) && !strings.Contains(last.text, "|")))
 	switch {
 	case joins && len(last.text) < maxLabel && (!blank || !strings.HasSuffix(last.text, " ")):
 		if blank {
@@ -250,8 +251,16 @@ func (f *flow) addText(text string, in ancestry) {
 		f.add(item{text: clip(strings.TrimLeftFunc(text, isASCIISpace), maxText), style: in.style})
 	}
 	if !blank {
-		f.gap, f.closedInline, f.valley = gapNone, false, in.depth
+		trimmed := strings.TrimSpace(text)
+		f.gap, f.phraseMayEnd, f.valley = gapNone, strings.ContainsAny(trimmed[len(trimmed)-1:], ".!|)"), in.depth
 	}
+}
+
+var markWords = words.Set(`required optional obligatoire obligatorio pflichtfeld`)
+
+// isMark reports whether text only qualifies a label, as * and "(optional)" do.
+func isMark(text string) bool {
+	return !hasWord(text) || len(text) < 40 && markWords[strings.ToLower(strings.TrimFunc(text, func(r rune) bool { return !isWordRune(r) }))]
 }
 
 func (f *flow) add(it item) {
@@ -267,9 +276,10 @@ func (f *flow) addControl(n *html.Node, in ancestry) {
 		site.lastForm = f.forms[len(f.forms)-1]
 	}
 	f.controls = append(f.controls, site)
-	f.controlValley = in.depth
+	site.linksBefore = f.links
+	f.controlValley, f.links = in.depth, 0
 	if site.kind != "hidden" {
 		f.add(item{control: site})
-		f.gap, f.closedInline, f.valley = gapNone, false, in.depth
+		f.gap, f.phraseMayEnd, f.valley = gapNone, false, in.depth
 	}
 }

@@ -85,11 +85,15 @@ func countFillable(controls []*control) int {
 }
 
 // groupAround widens from an anchor, one enclosing element at a time, until the next would take in
-// something that is no part of a search.
+// something that is no part of a search, or lies beyond a menu.
 func groupAround(controls []*control, anchor int) []*control {
 	start, end := anchor, anchor+1
 	for start > 0 || end < len(controls) {
 		wideStart, wideEnd := widen(controls, start, end)
+		if countFillable(controls[start:end]) > 0 &&
+			(slices.ContainsFunc(controls[wideStart+1:start+1], followsMenu) || slices.ContainsFunc(controls[end:wideEnd], followsMenu)) {
+			break
+		}
 		if slices.ContainsFunc(controls[wideStart:start], (*control).isForeign) || slices.ContainsFunc(controls[end:wideEnd], (*control).isForeign) {
 			if countFillable(controls[start:end]) > 0 {
 				break
@@ -103,6 +107,11 @@ func groupAround(controls []*control, anchor int) []*control {
 		start, end = wideStart, wideEnd
 	}
 	return controls[start:end]
+}
+
+func followsMenu(c *control) bool {
+	const menuLinks = 6
+	return c.linksBefore >= menuLinks
 }
 
 // widen gives the controls of the smallest element that holds more than controls[start:end].

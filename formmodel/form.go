@@ -2,6 +2,8 @@
 // request that a browser with scripts off would send. It needs no crawler.
 package formmodel
 
+import "cmp"
+
 // Form is one form of a page. It is not changed after parsing, and is safe for concurrent use.
 // One that is written as a literal or decoded from JSON works from its exported fields alone.
 type Form struct {
@@ -70,12 +72,17 @@ type Request struct {
 	Body        []byte
 }
 
-// Field returns the first field of that name, or nil.
+// Field returns the first field of that name, or nil. A visible one comes before its hidden twin.
 func (f *Form) Field(name string) *Field {
+	var hidden *Field
 	for _, field := range f.Fields {
-		if field != nil && field.Name == name {
+		if field == nil || field.Name != name {
+			continue
+		}
+		if field.Type != "hidden" {
 			return field
 		}
+		hidden = cmp.Or(hidden, field)
 	}
-	return nil
+	return hidden
 }

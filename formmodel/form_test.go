@@ -56,7 +56,10 @@ func TestKey(t *testing.T) {
 	if key("/a", "") != key("/b", "") || key("/a", "/s;jsessionid=1?sid=1") != key("/b", "/s?sid=2") {
 		t.Error("one form has two keys")
 	}
-	if key("/", "/s?db=books") == key("/", "/s?db=films") {
+	if key("/item/1", "/item/1") != key("/item/2", "/item/2") || key("/list", "/list") != key("/about", "/list") {
+		t.Error("one form has two keys where its action is its page")
+	}
+	if key("/", "/s?db=books") == key("/", "/s?db=films") || key("/sales_2020", "/sales_2020") == key("/sales_2021", "/sales_2021") {
 		t.Error("two forms have one key")
 	}
 }

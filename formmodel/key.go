@@ -59,7 +59,7 @@ func (f *Form) followsPage(m *markup, path string) bool {
 
 var (
 	sessionInPath = regexp.MustCompile(`(?i);[^/]*|/\((?:[a-z]\(\w+\))+\)|/[0-9a-f]{24,}\b`)
-	itemPath      = regexp.MustCompile(`[/_-]\d+(/|\.\w+)?$|\.html?$`)
+	itemPath      = regexp.MustCompile(`/\d+/?$|\d\.\w+$`)
 
 	routeNames = words.Set(`act action app catalog collection com controller corpus database dataset db do func
 		index mod module op option post_type r route scope section site source table task type`)

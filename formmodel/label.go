@@ -41,6 +41,19 @@ func (p *page) label(form *formSite) {
 	}
 }
 
+// labelTwins gives a hidden field the label of the visible one whose "off" value it holds.
+func labelTwins(fields []*Field) {
+	labels := map[string]string{}
+	for _, f := range fields {
+		labels[f.Name] = cmp.Or(labels[f.Name], f.Label)
+	}
+	for _, f := range fields {
+		if f.Type == "hidden" {
+			f.Label = labels[f.Name]
+		}
+	}
+}
+
 func (it *item) phrase() string { return clip(dom.Collapse(it.text), maxLabel) }
 
 func attrText(n *html.Node, name string) string {
@@ -98,7 +111,7 @@ func (p *page) labelBox(form *formSite, c *controlSite) {
 	own := cmp.Or(c.placeholder, attrText(c.node, "title"), promptOption(c.control))
 	best, score := p.bestBefore(form, c.at)
 	if after := p.phraseAfter(form, c); after != nil && score < likely && after.depthShared >= p.items[c.at].depthShared {
-		if s := after.likelihood() - trailingPenalty; s > score && (own == "" || after.depthShared > p.items[c.at].depthShared) {
+		if s := after.likelihood(c) - trailingPenalty; s > score && (own == "" || after.depthShared > p.items[c.at].depthShared) {
 			best, score = after, s
 		}
 	}
@@ -184,10 +197,11 @@ var styleWeights = [...]struct {
 	weight float64
 }{{styleLink, -0.5}, {styleHeading, -0.5}, {styleAside, -0.4}, {styleLabel, 0.4}}
 
-func (it *item) likelihood() float64 {
+// likelihood scores a phrase as the label of c. A style that c shares says nothing about it.
+func (it *item) likelihood(c *controlSite) float64 {
 	text, score := strings.Trim(it.phrase(), " *"), 1.0
 	for _, w := range styleWeights {
-		if it.style&w.style != 0 {
+		if it.style&^c.style&w.style != 0 {
 			score += w.weight
 		}
 	}
@@ -211,7 +225,7 @@ func (p *page) bestBefore(form *formSite, at int) (best *item, score float64) {
 		if it.taken || !hasWord(it.text) {
 			continue
 		}
-		s := it.likelihood() - distance
+		s := it.likelihood(p.items[at].control) - distance
 		if i < form.start {
 			s -= outsidePenalty
 		}
@@ -226,10 +240,25 @@ func (p *page) bestBefore(form *formSite, at int) (best *item, score float64) {
 func (p *page) phraseAfter(form *formSite, c *controlSite) *item {
 	for i := c.at + 1; i < len(p.items) && i <= c.at+2 && p.items[i].control == nil; i++ {
 		if it := &p.items[i]; hasWord(it.text) && (i < form.end || it.gap < gapLine) {
+			if p.leadsOn(i, c) {
+				break
+			}
 			return it
 		}
 	}
 	return nil
+}
+
+// leadsOn reports whether the phrase after c rather belongs to the box that follows it.
+func (p *page) leadsOn(phrase int, c *controlSite) bool {
+	if phrase+1 == len(p.items) {
+		return false
+	}
+	it, next := &p.items[phrase], &p.items[phrase+1]
+	if next.control == nil || !next.control.fillable() || next.control.checkable() {
+		return false
+	}
+	return next.depthShared > it.depthShared || next.depthShared == it.depthShared && !c.checkable() && next.gap <= it.gap
 }
 
 // columnHeading is the text above a control in a table that has a row of labels over a row of controls.

@@ -195,6 +195,7 @@ func (f *Form) describe() {
 		field.Label = cmp.Or(strings.Trim(field.Label, " :：*＊"), field.Label)
 		markAnyOptions(field)
 	}
+	labelTwins(f.Fields)
 	assignRoles(f.Fields, sources)
 }
 

@@ -86,7 +86,7 @@ func (s subject) isOrdered() bool {
 		return len(s.Options) > 1 && strings.ContainsAny(s.Options[len(s.Options)/2].Label, "0123456789")
 	}
 	return s.Role == RoleDate || s.Type == "number" || s.Type == "range" || s.Type == "time" ||
-		quantityWords.in(s.caption) || s.stem() != "" && s.end() != RoleNone && quantityWords.in(s.nameTerms())
+		quantityWords.in(s.caption) || quantityWords.in(s.nameTerms())
 }
 
 func isRange(low, high subject) bool {
@@ -101,6 +101,7 @@ func isRange(low, high subject) bool {
 		return lowEnd != RoleNone || highEnd != RoleNone || high.Label == "" || high.Label == low.Label
 	}
 	// "Price [ ] to [ ]": the second label says only which end it is.
-	bare := len(termsOf(high.Label).words()) <= 1 && highWords.in(termsOf(high.Label))
+	joint := termsOf(high.Label)
+	bare := joint == " a " || len(joint.words()) == 1 && highWords.in(joint)
 	return bare || low.Role == RoleDate && high.Role == RoleDate && lowEnd != RoleNone && highEnd != RoleNone
 }

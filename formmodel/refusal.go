@@ -111,4 +111,4 @@ func (c *control) acts() bool {
 	return slices.ContainsFunc(actWords, func(v vocabulary) bool { return v.in(label) })
 }
 
-var actWords = []vocabulary{loginWords, registerWords, recoveryWords, newsletterWords, orderWords, changeWords}
+var actWords = []vocabulary{loginWords, registerWords, recoveryWords, contactWords, newsletterWords, orderWords, changeWords}

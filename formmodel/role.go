@@ -101,15 +101,16 @@ func isPageSize(s subject) bool {
 			round++
 		}
 	}
-	about := func(t terms) bool { return countWords.in(t) && (len(t.words()) == 1 || !quantityWords.in(t)) }
-	return round >= max(2, len(s.Options)-1) && !s.Options[0].Any && (s.Label == "" && about(name) || about(termsOf(s.Label)) && !quantityWords.in(termsOf(s.Label)))
+	label := termsOf(s.Label)
+	counts := countWords.in(label) || countWords.whole[strings.TrimSpace(string(name))]
+	return counts && !quantityWords.in(label) && round >= max(2, len(s.Options)-1) && !s.Options[0].Any
 }
 
 func isSort(s subject) bool {
 	if len(s.Options) == 0 {
 		return false
 	}
-	if sortWords.in(s.caption) && !strings.Contains(string(s.caption), " descri") {
+	if sortWords.in(s.caption) {
 		return true
 	}
 	const sample = 8

@@ -13,7 +13,7 @@ import (
 )
 
 const (
-	maxLabel = 300  // bytes
+	maxLabel = 600  // bytes
 	maxText  = 2000 // bytes of a form's visible text that are kept
 )
 

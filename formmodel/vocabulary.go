@@ -17,7 +17,8 @@ var (
 	recoveryWords = newVocabulary(`forgot* lost_password lostpassword reset_password password_reset recover* remind*
 		my_account your_account vergessen oublié olvid* recuper* забыли восстанов* *找回*`)
 	contactWords = newVocabulary(`contact* kontakt* contato comment* kommentar* comentar* feedback enquir* inquir* reply
-		send senden absenden envoyer invia verstuur wyślij отправить коммент* *留言* *问题反馈* *問い合わせ*`)
+		message nachricht коммент* *留言* *问题反馈* *問い合わせ*`)
+	sendWords       = newVocabulary(`send senden absenden envoyer enviar invia verstuur wyślij отправить`)
 	newsletterWords = newVocabulary(`*newsletter* *subscri* mailing alert alerts abonn* suscri* подпис* рассылк* *订阅* *購読*`)
 	orderWords      = newVocabulary(`cart basket checkout buy purchase donate pay place_order order_now book_now addtocart
 		warenkorb kaufen bestellen panier acheter carrito comprar carrello winkelwagen koszyk* корзин* купить заказать
@@ -44,7 +45,7 @@ var (
 	keywordNames = words.Set(`q s k kw qs qt qry key keys text txt wd word`)
 	dateWords    = newVocabulary(`date dates *datum* fecha checkin check_in checkout check_out arrival departure дата даты
 		tarih *日期* *日付* *날짜* yyyy jjjj aaaa`)
-	sortWords = newVocabulary(`sort* *sortier* order_by orderby ordering ordenar orden ordem ordina* trier tri řazení
+	sortWords = newVocabulary(`sort sorted sorting sortby sortorder sortdir* sortfield sortkey sorter* sortow* *sortier* order_by orderby ordering ordenar orden ordem ordina* trier tri řazení
 		sırala* сортир* *排序* *並び* *정렬* asc desc ascending descending aufsteigend absteigend`)
 	sortOptionWords = newVocabulary(`relevan* pertinence newest oldest asc desc ascending descending low_to_high
 		high_to_low a_z z_a aufsteigend absteigend croissant décroissant возрастанию убыванию`)
@@ -57,7 +58,7 @@ var (
 		anzahl treffer résultats resultados показ*`)
 	lowWords = newVocabulary(`min minimum from start begin after since low lower lo gte gt between at_least von ab
 		mindest* de du depuis desde mínimo da dal van vanaf od från fra от с мин *最低* *最小* *下限* *开始* *から*`)
-	highWords = newVocabulary(`max maximum to end before until till high upper hi lte lt at_most bis höchst* à au jusqu
+	highWords = newVocabulary(`max maximum to end before until till high upper hi lte lt at_most bis höchst* au jusqu
 		hasta máximo até al tot do til до по макс *最高* *最大* *上限* *结束* *まで*`)
 	boundWords    = newVocabulary(`min max minimum maximum from to at_least at_most von bis ab desde hasta от до`)
 	quantityWords = newVocabulary(`min max minimum maximum price* cost year* yr age amount size area mileage km salary rent
