@@ -4,9 +4,9 @@ package scan
 
 import (
 	"bytes"
-	"hash/fnv"
 
 	"golang.org/x/net/html"
+	"golang.org/x/net/html/atom"
 
 	"github.com/hiddenweb-go/hiddenweb/frontier"
 	"github.com/hiddenweb-go/hiddenweb/internal/dom"
@@ -14,41 +14,171 @@ import (
 	"github.com/hiddenweb-go/hiddenweb/robots"
 )
 
-// Page is what one pass finds.
+// MaxLinks is how many distinct links are read from a page. A sitemap file may hold as many.
+const MaxLinks = 50_000
+
+// Lengths of text, in bytes.
+const (
+	maxTitle  = 300
+	maxText   = 2000
+	shellText = 200 // a page with less may be only a shell for scripts to fill
+)
+
+// Page is what one pass finds. None of its strings keeps the page in memory.
 type Page struct {
-	Title   string
-	Text    string          // the start of the visible text
-	Links   []frontier.Link // frames too; without rel=nofollow links, fragments or repeats
-	Metas   []robots.Meta   // those that may be for robots
-	Forms   []uint64        // a digest of each form's markup, the same wherever it is repeated
-	Scripts int
+	Title        string
+	Text         string          // the start of the visible text
+	Sketch       Sketch          // of all the visible text
+	Links        []frontier.Link // frames too; without rel=nofollow links, fragments or repeats
+	TooManyLinks bool            // those past MaxLinks were left out
+	Metas        []robots.Meta   // those that may be for robots
+	Forms        []uint64        // a digest of each form's markup, the same wherever it is repeated
+	Scripts      int
+	NeedsScripts bool // it has a search box outside any form, or is all but empty until scripts run
 }
 
-// Read scans the page at url. contentType is its header.
+// Read scans the page at url as a browser with scripts off would. contentType is its header.
 func Read(url, contentType string, body []byte) Page {
-	var p Page
-	text, _ := dom.Decode(body, contentType)
-	form := fnv.New64a()
-	for z := html.NewTokenizer(bytes.NewReader(text)); z.Next() != html.ErrorToken; {
-		t := z.Token()
-		attr := map[string]string{}
-		for _, a := range t.Attr {
-			attr[a.Key] = a.Val
-		}
-		switch {
-		case t.Type == html.TextToken:
-		case t.Data == "a" && attr["href"] != "" && attr["rel"] != "nofollow":
-			if to, err := weburl.Resolve(url, attr["href"]); err == nil {
-				p.Links = append(p.Links, frontier.Link{URL: weburl.WithoutFragment(to), From: url})
-			}
-		case t.Data == "meta":
-			p.Metas = append(p.Metas, robots.Meta{Name: attr["name"], Content: attr["content"]})
-		case t.Data == "form" && t.Type == html.EndTagToken:
-			p.Forms = append(p.Forms, form.Sum64())
-			form.Reset()
-		case t.Data == "form", t.Data == "input", t.Data == "select":
-			_, _ = form.Write([]byte(attr["action"] + attr["name"]))
+	markup, charset := dom.Decode(body, contentType)
+	s := scanner{z: html.NewTokenizer(bytes.NewReader(markup)), text: make(text, 0, len(markup)/8)}
+	s.run()
+
+	base := url
+	if s.base != nil {
+		if resolved, err := weburl.Resolve(url, string(s.base)); err == nil {
+			base = resolved
 		}
 	}
+	resolver := weburl.NewResolver(base, charset)
+	s.links.close(len(s.text))
+
+	p := s.page
+	p.Text, p.Sketch = string(s.text.clip(maxText)), sketch(s.text)
+	p.Links, p.TooManyLinks = s.links.resolve(url, resolver, s.text), s.links.overflowed
+	p.Forms = s.forms.digests(url, resolver)
+	isShell := len(s.text)-s.fallbackText < shellText && len(p.Forms) == 0 && len(p.Links) <= 1
+	p.NeedsScripts = s.forms.hasLooseSearchBox() || p.Scripts > 0 && isShell
 	return p
+}
+
+type scanner struct {
+	z     *html.Tokenizer
+	page  Page
+	text  text
+	links links
+	forms forms
+	base  []byte
+	attrs attributes // reused for each tag
+
+	previous     atom.Atom // the last token, if it was a start tag
+	templates    int       // open ones, whose content is inert
+	drawings     int       // open <svg> elements
+	inNoscript   bool
+	fallbackText int // bytes of text that a browser with scripts would not show
+}
+
+func (s *scanner) run() {
+	for {
+		var started atom.Atom
+		switch token := s.z.Next(); token {
+		case html.ErrorToken:
+			return
+		case html.TextToken:
+			s.readText()
+		case html.StartTagToken, html.SelfClosingTagToken:
+			started = tagName(s.z.Raw()[len("<"):])
+			if token == html.SelfClosingTagToken && (s.drawings > 0 || started == atom.Svg) {
+				s.z.NextIsNotRawText() // only in a drawing does "/>" close an element
+				started = 0
+			}
+			s.start(started)
+		case html.EndTagToken:
+			s.end(tagName(s.z.Raw()[len("</"):]))
+		case html.CommentToken, html.DoctypeToken:
+		}
+		s.previous = started
+	}
+}
+
+func (s *scanner) readText() {
+	switch {
+	case s.templates > 0 || hidesText(s.previous):
+	case s.previous != atom.Title:
+		before := len(s.text)
+		s.text.add(s.z.Text())
+		if s.inNoscript {
+			s.fallbackText += len(s.text) - before
+		}
+	case s.page.Title == "" && s.drawings == 0:
+		s.page.Title = collapse(s.z.Text(), maxTitle)
+	}
+}
+
+func (s *scanner) start(tag atom.Atom) {
+	if tag == atom.Template {
+		s.templates++
+	}
+	if s.templates > 0 {
+		return
+	}
+	if !isInline(tag) {
+		s.text.space()
+	}
+	switch tag {
+	case atom.A:
+		s.links.open(s.attributes(), len(s.text))
+	case atom.Area:
+		s.links.addArea(s.attributes(), len(s.text))
+	case atom.Frame, atom.Iframe:
+		s.links.addFrame(s.attributes(), len(s.text))
+	case atom.Img:
+		if s.links.wantsLabel(len(s.text)) {
+			s.links.label(s.attributes())
+		}
+	case atom.Form:
+		s.forms.open(s.attributes())
+	case atom.Input, atom.Select, atom.Textarea, atom.Button:
+		s.forms.addControl(tag, s.attributes())
+	case atom.Option:
+		s.forms.addOption()
+	case atom.Meta:
+		if a := s.attributes(); len(a.name) > 0 {
+			s.page.Metas = append(s.page.Metas, robots.Meta{Name: string(a.name), Content: string(a.content)})
+		}
+	case atom.Base:
+		if s.base == nil {
+			s.base = s.attributes().href
+		}
+	case atom.Script:
+		s.page.Scripts++
+	case atom.Noscript, atom.Noframes:
+		s.z.NextIsNotRawText()
+		s.inNoscript = tag == atom.Noscript
+	case atom.Svg:
+		s.drawings++
+	default:
+	}
+}
+
+func (s *scanner) end(tag atom.Atom) {
+	if s.templates > 0 {
+		if tag == atom.Template {
+			s.templates--
+		}
+		return
+	}
+	switch tag {
+	case atom.A, atom.Td, atom.Li:
+		s.links.close(len(s.text))
+	case atom.Form:
+		s.forms.close()
+	case atom.Noscript:
+		s.inNoscript = false
+	case atom.Svg:
+		s.drawings = max(s.drawings-1, 0)
+	default:
+	}
+	if !isInline(tag) {
+		s.text.space()
+	}
 }

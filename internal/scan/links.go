@@ -1,0 +1,149 @@
+package scan
+
+import (
+	"bytes"
+	"strings"
+
+	"github.com/hiddenweb-go/hiddenweb/frontier"
+	"github.com/hiddenweb-go/hiddenweb/internal/weburl"
+)
+
+// Lengths of a link's texts, in bytes.
+const (
+	maxAnchor    = 120
+	contextReach = 60 // on each side of the anchor
+)
+
+// links gathers a page's links. They are resolved at the end, when its <base> is known.
+type links struct {
+	found      []link
+	byHref     map[string]int // index in found
+	current    *link          // the open <a>, if its text is wanted
+	overflowed bool
+}
+
+type link struct {
+	href       string
+	start, end int    // of its anchor in the page's text
+	label      []byte // stands in for an empty anchor
+	frame      bool
+}
+
+// open starts an <a> at an offset in the page's text.
+func (ls *links) open(a *attributes, at int) {
+	ls.close(at)
+	if !isNofollow(a.rel) {
+		ls.current = ls.add(a.href, a.label(), at)
+	}
+}
+
+func (ls *links) close(at int) {
+	if ls.current != nil {
+		ls.current.end, ls.current = at, nil
+	}
+}
+
+func (ls *links) addArea(a *attributes, at int) {
+	ls.open(a, at)
+	ls.close(at)
+}
+
+func (ls *links) addFrame(a *attributes, at int) {
+	ls.close(at)
+	ls.add(a.src, a.label(), at)
+	if i, ok := ls.byHref[string(target(a.src))]; ok {
+		ls.found[i].frame = true
+	}
+}
+
+// wantsLabel reports whether a link is open that has nothing to be known by so far.
+func (ls *links) wantsLabel(at int) bool {
+	return ls.current != nil && ls.current.start == at && ls.current.label == nil
+}
+
+func (ls *links) label(image *attributes) { ls.current.label = image.label() }
+
+// add returns the link whose anchor starts here. It is nil for an href that has its anchor already.
+func (ls *links) add(href, label []byte, at int) *link {
+	if href = target(href); len(href) == 0 {
+		return nil
+	}
+	i, ok := ls.byHref[string(href)]
+	if !ok {
+		if i = len(ls.found); i == MaxLinks {
+			ls.overflowed = true
+			return nil
+		}
+		if ls.byHref == nil {
+			const usual = 64
+			ls.found, ls.byHref = make([]link, 0, usual), make(map[string]int, usual)
+		}
+		ls.found = append(ls.found, link{href: string(href)})
+		ls.byHref[ls.found[i].href] = i
+	}
+	l := &ls.found[i]
+	if l.end > l.start {
+		return nil
+	}
+	l.start, l.end = at, at
+	if l.label == nil {
+		l.label = label
+	}
+	return l
+}
+
+// target is href without its fragment. It is empty for the common links that lead to no page, which
+// are slow to refuse by parsing.
+func target(href []byte) []byte {
+	href, _, _ = bytes.Cut(bytes.Trim(href, " \t\n\f\r"), []byte("#"))
+	switch scheme, _, ok := bytes.Cut(href, []byte(":")); string(scheme) {
+	case "javascript", "mailto", "tel", "data", "about":
+		if ok {
+			return nil
+		}
+	}
+	return href
+}
+
+func isNofollow(rel []byte) bool {
+	for word := range bytes.FieldsFuncSeq(rel, func(r rune) bool { return r <= ' ' || r == ',' }) {
+		if bytes.EqualFold(word, []byte("nofollow")) {
+			return true
+		}
+	}
+	return false
+}
+
+func (ls *links) resolve(from string, resolver *weburl.Resolver, page text) []frontier.Link {
+	resolved := make([]frontier.Link, 0, len(ls.found))
+	byURL := ls.byHref
+	clear(byURL)
+	for _, l := range ls.found {
+		url, err := resolver.Resolve(l.href)
+		if err != nil {
+			continue
+		}
+		i, ok := byURL[url]
+		if !ok {
+			i, byURL[url] = len(resolved), len(resolved)
+			resolved = append(resolved, frontier.Link{URL: url, From: from})
+		}
+		to := &resolved[i]
+		to.Frame = to.Frame || l.frame
+		if to.Anchor == "" {
+			to.Anchor, to.Context = l.texts(page)
+		}
+	}
+	return resolved
+}
+
+// texts copies a link's context out of the page's text. The anchor shares that copy.
+func (l link) texts(page text) (anchor, context string) {
+	end := page.charStart(min(l.end, l.start+maxAnchor))
+	context = string(page.around(l.start, end, contextReach))
+	own := bytes.Trim(page[l.start:end], " ")
+	if len(own) == 0 {
+		return collapse(l.label, maxAnchor), context
+	}
+	return context[strings.Index(context, string(own)):][:len(own)], context
+}
