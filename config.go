@@ -2,6 +2,7 @@ package hiddenweb
 
 import (
 	"cmp"
+	"context"
 	"errors"
 	"fmt"
 	"log/slog"
@@ -40,10 +41,20 @@ func (c Config) check() error {
 	return nil
 }
 
+// detailReader is a judge's optional ability.
+type detailReader interface {
+	Details(context.Context, response.Record, *response.Exchange) (response.Record, error)
+}
+
 // parts fills in the defaults. Fetcher must be set.
 func (c Config) parts() crawl.Parts {
 	agent := strings.TrimSpace(c.UserAgent + " " + libraryAgent)
 	logger := cmp.Or(c.Logger, slog.New(slog.DiscardHandler))
+	judge := cmp.Or[ResponseJudge](c.Judge, response.Judge{})
+	details, ok := judge.(detailReader)
+	if !ok {
+		details = response.Judge{}
+	}
 	return crawl.Parts{
 		Client: fetch.New(fetch.Options{
 			Transport: c.Fetcher,
@@ -54,15 +65,16 @@ func (c Config) parts() crawl.Parts {
 			MaxBytes:  cmp.Or(c.Limits.PageBytes, defaultPageBytes),
 			Logger:    logger,
 		}),
-		UserAgent: agent,
-		Jar:       c.Jar,
-		Classify:  cmp.Or[FormClassifier](c.Classifier, formmodel.Classifier{}).Classify,
-		Values:    c.Values,
-		Judge:     cmp.Or[ResponseJudge](c.Judge, response.Judge{}).Judge,
-		Strategy:  cmp.Or[probe.Strategy](c.Strategy, probe.Adaptive{}),
-		Ranker:    cmp.Or(c.Ranker, frontier.Default()),
-		Workers:   cmp.Or(c.Concurrency, defaultConcurrency),
-		Logger:    logger,
-		Progress:  c.Progress,
+		UserAgent:   agent,
+		Jar:         c.Jar,
+		Classify:    cmp.Or[FormClassifier](c.Classifier, formmodel.Classifier{}).Classify,
+		Values:      c.Values,
+		Judge:       judge.Judge,
+		ReadDetails: details.Details,
+		Strategy:    cmp.Or[probe.Strategy](c.Strategy, probe.Adaptive{}),
+		Ranker:      cmp.Or(c.Ranker, frontier.Default()),
+		Workers:     cmp.Or(c.Concurrency, defaultConcurrency),
+		Logger:      logger,
+		Progress:    c.Progress,
 	}
 }

@@ -51,7 +51,8 @@ type ValueSource interface {
 }
 
 // ResponseJudge reads the answer to a query. The default is [response.Judge]. A record that it
-// leaves without an ID gets one from [response.Identify].
+// leaves without an ID gets one from [response.Identify]. A judge that has the default's Details
+// method reads records' own pages too.
 //
 // It is called for several sites at a time. An error ends the crawl; for a page that makes no
 // sense, return the verdict [response.Error].
@@ -116,6 +117,8 @@ type Job struct {
 	Table *matcher.Table
 	// AllowPOST lets search forms be submitted by POST too.
 	AllowPOST bool
+	// Details reads each record's own page into it, for one more request a record.
+	Details bool
 
 	// MaxRequests is the job's budget. Every request counts, robots.txt and redirects too. The
 	// default is 100,000.

@@ -38,7 +38,8 @@ func (j Job) plan() (crawl.Plan, store.Spec, error) {
 	}
 	plan := crawl.Plan{
 		SeedSites: map[string]bool{}, Table: cmp.Or(j.Table, &matcher.Table{}),
-		AllowPOST: j.AllowPOST, SitePages: j.SitePages, FormRequests: j.FormRequests, Coverage: j.Coverage,
+		AllowPOST: j.AllowPOST, Details: j.Details,
+		SitePages: j.SitePages, FormRequests: j.FormRequests, Coverage: j.Coverage,
 	}
 	spec := store.Spec{MaxRequests: cmp.Or(j.MaxRequests, defaultMaxRequests)}
 	for _, seed := range j.Seeds {

@@ -151,3 +151,52 @@ func TestDefaultFetcherGuardsPrivateAddresses(t *testing.T) {
 		t.Errorf("with AllowPrivate, got %d records, want %d", len(results), len(trees))
 	}
 }
+
+func TestAFailingRobotsFileIsTriedAgain(t *testing.T) {
+	for name, tc := range map[string]struct {
+		down    time.Duration
+		records int
+	}{"a moment": {8 * time.Second, len(trees)}, "for good": {time.Hour, 0}} {
+		t.Run(name, func(t *testing.T) {
+			synctest.Test(t, func(t *testing.T) {
+				w, start := treeSite(searchBox), time.Now()
+				w.HandleFunc("/robots.txt", func(rw http.ResponseWriter, _ *http.Request) {
+					if time.Since(start) < tc.down {
+						rw.WriteHeader(http.StatusInternalServerError)
+					}
+				})
+				summary, err := newEngine(t, hiddenweb.Config{Fetcher: w}).Crawl(t.Context(), hiddenweb.Job{Seeds: manySeeds(1)}, discard)
+				if summary.Records != tc.records || tc.records == 0 && !strings.Contains(fmt.Sprint(err), "robots.txt") {
+					t.Errorf("got %d records, want %d: %v", summary.Records, tc.records, err)
+				}
+				for _, h := range w.hits("") {
+					if h.at.Sub(start) < tc.down && !strings.HasSuffix(h.url, "robots.txt") {
+						t.Errorf("asked for %s without the rules", h.url)
+					}
+				}
+			})
+		})
+	}
+}
+
+func TestDetailsKeepThePromises(t *testing.T) {
+	w := treeSite(searchBox)
+	w.HandleFunc("/robots.txt", func(rw http.ResponseWriter, _ *http.Request) { fmt.Fprint(rw, "User-agent: *\nDisallow: /tree/elm") })
+	w.Handle("/tree/birch", http.NotFoundHandler())
+	w.HandleFunc("/tree/{name}", func(rw http.ResponseWriter, r *http.Request) {
+		if r.PathValue("name") == "ash" {
+			rw.Header().Set("X-Robots-Tag", "noindex")
+		}
+		fmt.Fprintf(rw, "<html><h1>%s</h1><p>It grows to thirty metres in any soil that drains well, and lives for centuries.</p>", r.PathValue("name"))
+	})
+	results, _ := crawl(t, hiddenweb.Config{Fetcher: w}, hiddenweb.Job{Details: true})
+	for _, r := range results {
+		want := r.Title != "elm" && r.Title != "birch" && r.Title != "ash"
+		if got := strings.Contains(r.Text, "thirty metres"); got != want {
+			t.Errorf("%s has the text %q", r.Title, r.Text)
+		}
+	}
+	if pages := len(w.hits("/tree/")); len(results) != len(trees) || pages != len(trees)-1 {
+		t.Errorf("got %d records for %d pages", len(results), pages)
+	}
+}

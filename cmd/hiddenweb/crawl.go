@@ -10,6 +10,7 @@ import (
 
 func crawlCommand() *cobra.Command {
 	var flags crawlFlags
+	var selectors judgeFlags
 	cmd := &cobra.Command{
 		Use:     "crawl URL...",
 		Short:   "Print each record behind the sites' search forms once, as a JSON line",
@@ -20,10 +21,17 @@ func crawlCommand() *cobra.Command {
 			if err != nil {
 				return err
 			}
+			if config.Judge, err = selectors.judge(cmd.Context()); err != nil {
+				return err
+			}
 			return crawl(cmd, config, job)
 		},
 	}
 	flags.add(cmd)
+	selectors.add(cmd)
+	cmd.Flags().BoolVar(&flags.job.Details, "details", false, "also fetch each record's own page")
+	cmd.Flags().IntVar(&flags.job.FormRequests, "form-requests", 0, "the most requests for one form (default: no limit)")
+	cmd.Flags().Float64Var(&flags.job.Coverage, "coverage", 0, "leave a form at this estimated `share` of its records, such as 0.9")
 	return cmd
 }
 

@@ -36,6 +36,7 @@ func (f *fetchFlags) config(stderr io.Writer) hiddenweb.Config {
 // crawlFlags are the flags that describe a job and the engine to run it on.
 type crawlFlags struct {
 	fetchFlags
+	table       tableFlag
 	job         hiddenweb.Job
 	delay       time.Duration
 	concurrency int
@@ -43,10 +44,9 @@ type crawlFlags struct {
 
 func (f *crawlFlags) add(cmd *cobra.Command) {
 	f.fetchFlags.add(cmd)
+	f.table.add(cmd)
 	flags := cmd.Flags()
 	flags.IntVar(&f.job.MaxRequests, "max-requests", 100_000, "the budget; every request counts, robots.txt and redirects too")
-	flags.IntVar(&f.job.FormRequests, "form-requests", 0, "the most requests for one form (default: no limit)")
-	flags.Float64Var(&f.job.Coverage, "coverage", 0, "leave a form at this estimated `share` of its records, such as 0.9")
 	flags.IntVar(&f.job.SitePages, "site-pages", 0, "pages to explore on each site (default: until a run of them has no new form)")
 	flags.BoolVar(&f.job.AllowPOST, "post", false, "also submit POST search forms")
 	flags.DurationVar(&f.delay, "delay", time.Second, "least gap between requests to a host; 0 for none")
@@ -86,7 +86,9 @@ func (f *crawlFlags) settings(cmd *cobra.Command, seeds []string) (hiddenweb.Con
 	}
 	job := f.job
 	job.Seeds = seeds
-	return config, job, nil
+	var err error
+	job.Table, err = f.table.load()
+	return config, job, err
 }
 
 func isWebAddress(arg string) bool {

@@ -25,6 +25,8 @@ const (
 
 type inspectFlags struct {
 	fetchFlags
+	table            tableFlag
+	selectors        judgeFlags
 	url, contentType string
 	form, submitter  int
 	values           string
@@ -60,6 +62,8 @@ func inspectCommand() *cobra.Command {
 		RunE: func(cmd *cobra.Command, args []string) error { return f.run(cmd, args[0]) },
 	}
 	f.add(cmd)
+	f.table.add(cmd)
+	f.selectors.add(cmd)
 	flags := cmd.Flags()
 	flags.StringVar(&f.url, "url", "", "a file's `address`, for its links; never fetched")
 	flags.StringVar(&f.contentType, "content-type", "", "a file's Content-Type `header`")
@@ -70,6 +74,14 @@ func inspectCommand() *cobra.Command {
 }
 
 func (f *inspectFlags) run(cmd *cobra.Command, source string) error {
+	table, err := f.table.load()
+	if err != nil {
+		return err
+	}
+	judge, err := f.selectors.judge(cmd.Context())
+	if err != nil {
+		return err
+	}
 	page, err := f.load(cmd, source)
 	if err != nil {
 		return err
@@ -78,7 +90,7 @@ func (f *inspectFlags) run(cmd *cobra.Command, source string) error {
 	if err != nil {
 		return err
 	}
-	seen, err := inspect(cmd.Context(), page, forms, &matcher.Table{})
+	seen, err := inspect(cmd.Context(), page, forms, table, judge)
 	if err != nil {
 		return err
 	}
@@ -89,15 +101,14 @@ func (f *inspectFlags) run(cmd *cobra.Command, source string) error {
 		}
 		seen.Request = (*requestJSON)(&request)
 	}
-	out := jsonLines(cmd.OutOrStdout())
-	if isTerminal(cmd.OutOrStdout()) {
-		out.SetIndent("", "  ")
-	}
-	return out.Encode(seen)
+	return writeObject(cmd.OutOrStdout(), seen)
 }
 
-func inspect(ctx context.Context, page *response.Exchange, forms []*formmodel.Form, table *matcher.Table) (inspection, error) {
-	judgement, err := response.Judge{}.Judge(ctx, page)
+func inspect(ctx context.Context, page *response.Exchange, forms []*formmodel.Form, table *matcher.Table, judge response.Judge) (inspection, error) {
+	for _, attribute := range table.Attributes() {
+		page.Attributes = append(page.Attributes, attribute.Name)
+	}
+	judgement, err := judge.Judge(ctx, page)
 	if err != nil {
 		return inspection{}, err
 	}

@@ -15,6 +15,15 @@ func jsonLines(w io.Writer) *json.Encoder {
 	return enc
 }
 
+// writeObject writes a command's one JSON value, laid out for reading if it goes to a terminal.
+func writeObject(w io.Writer, value any) error {
+	out := jsonLines(w)
+	if isTerminal(w) {
+		out.SetIndent("", "  ")
+	}
+	return out.Encode(value)
+}
+
 // printable keeps a site's text from sending commands to the terminal.
 func printable(text string) string {
 	return strings.Map(func(r rune) rune {

@@ -23,17 +23,18 @@ import (
 
 // Parts are what an engine works with. Jar, Values and Progress may be nil.
 type Parts struct {
-	Client    *fetch.Client
-	UserAgent string
-	Jar       http.CookieJar
-	Classify  func(context.Context, *formmodel.Form) (formmodel.Class, error)
-	Values    matcher.Source
-	Judge     func(context.Context, *response.Exchange) (response.Judgement, error)
-	Strategy  probe.Strategy
-	Ranker    frontier.Ranker
-	Workers   int
-	Logger    *slog.Logger
-	Progress  func(store.Progress)
+	Client      *fetch.Client
+	UserAgent   string
+	Jar         http.CookieJar
+	Classify    func(context.Context, *formmodel.Form) (formmodel.Class, error)
+	Values      matcher.Source
+	Judge       func(context.Context, *response.Exchange) (response.Judgement, error)
+	ReadDetails func(context.Context, response.Record, *response.Exchange) (response.Record, error)
+	Strategy    probe.Strategy
+	Ranker      frontier.Ranker
+	Workers     int
+	Logger      *slog.Logger
+	Progress    func(store.Progress)
 }
 
 // Plan is a job that has been checked, with its defaults filled in.
@@ -41,6 +42,7 @@ type Plan struct {
 	SeedSites    map[string]bool
 	Table        *matcher.Table
 	AllowPOST    bool
+	Details      bool
 	SitePages    int // 0 stops early
 	FormRequests int
 	Coverage     float64
@@ -50,8 +52,9 @@ type Plan struct {
 type run struct {
 	Parts
 	Plan
-	job    store.Job
-	values matcher.Chain
+	job        store.Job
+	values     matcher.Chain
+	attributes []string // the names that the caller gave the table
 
 	callbacks sync.Mutex // the caller's handler and progress function are called one at a time
 	handle    func(context.Context, *store.Result) error
@@ -61,6 +64,11 @@ type run struct {
 // Run works on a job until it is done, and passes its records to handle.
 func Run(ctx context.Context, parts Parts, plan Plan, job store.Job, handle func(context.Context, *store.Result) error) error {
 	r := &run{Parts: parts, Plan: plan, job: job, handle: handle, values: matcher.Chain{parts.Values, plan.Table}}
+	for _, attribute := range plan.Table.Attributes() {
+		if !attribute.Learned {
+			r.attributes = append(r.attributes, attribute.Name)
+		}
+	}
 	err := job.Work(ctx, parts.Workers, func(ctx context.Context, site store.Site) error {
 		return guard(func() error { return newVisit(r, site).explore(ctx) })
 	})

@@ -85,7 +85,7 @@ func (v *visit) explorePage(ctx context.Context, link frontier.Link) ([]*harvest
 	switch {
 	case err != nil:
 		v.problem(ctx, link.URL, err)
-	case !page.Read():
+	case !successful(resp.Status):
 		v.problem(ctx, link.URL, statusError(resp.Status))
 	case mayBeHTML(resp):
 		if found, err = v.read(ctx, link, resp); err != nil {
@@ -101,17 +101,22 @@ func (v *visit) explorePage(ctx context.Context, link frontier.Link) ([]*harvest
 func (v *visit) admitHops(link frontier.Link) func(string) error {
 	chain := map[string]bool{link.URL: true}
 	return func(url string) error {
-		switch {
-		case chain[url]:
+		if chain[url] {
 			return nil
-		case frontier.Acts(frontier.Link{URL: url}):
-			return errActs
-		case !v.queue.Skip(url) && link.From != "":
-			return errVisited
 		}
 		chain[url] = true
-		return nil
+		if !v.queue.Skip(url) && link.From != "" {
+			return errVisited
+		}
+		return refuseActs(url)
 	}
+}
+
+func refuseActs(url string) error {
+	if frontier.Acts(frontier.Link{URL: url}) {
+		return errActs
+	}
+	return nil
 }
 
 func (v *visit) read(ctx context.Context, link frontier.Link, resp *fetch.Response) ([]*harvest, error) {

@@ -62,10 +62,16 @@ func (h *harvest) Ask(ctx context.Context, q probe.Question) (probe.Answer, erro
 	if err := h.teach(ctx, q, answer, fresh); err != nil {
 		return probe.Answer{}, err
 	}
-	for _, record := range fresh {
-		h.step.Results = append(h.step.Results, h.result(record, q.Query))
-	}
 	h.step.Forms = append(h.step.Forms, h.form)
+	if h.Details {
+		if err := h.addDetails(ctx, q, answer.URL, fresh); err != nil {
+			return probe.Answer{}, err
+		}
+	} else {
+		for _, record := range fresh {
+			h.step.Results = append(h.step.Results, h.result(record, q.Query))
+		}
+	}
 	return answer, h.commit(ctx)
 }
 
@@ -106,6 +112,7 @@ func (h *harvest) exchange(q probe.Question, resp *fetch.Response) *response.Exc
 	return &response.Exchange{
 		URL: resp.URL, Status: resp.Status, Header: resp.Header, Body: resp.Body,
 		Request: q.Request, Form: h.form.Model, Query: q.Query, Page: q.Page, Memory: &h.memory,
+		Attributes: h.attributes,
 	}
 }
 

@@ -90,7 +90,7 @@ func (v *visit) fetch(ctx context.Context, req formmodel.Request, referer string
 		return nil, errPOST
 	}
 	return v.Client.Do(ctx, fetch.Request{
-		Request: req, Referer: referer, Jar: v.jar, Spend: v.spend,
+		Request: req, Referer: referer, Jar: v.jar, Spend: v.spend, Patient: true,
 		Admit: func(url string) error {
 			if err := v.mayAsk(url); err != nil || admit == nil {
 				return err
@@ -130,6 +130,8 @@ func (v *visit) problem(ctx context.Context, url string, cause error) {
 		v.step.Problems = append(v.step.Problems, store.Problem{Site: v.site.Name(), URL: url, Cause: cause.Error()})
 	}
 }
+
+func successful(status int) bool { return status >= 200 && status < 300 }
 
 func statusError(status int) error {
 	return fmt.Errorf("the site answered %d %s", status, http.StatusText(status))

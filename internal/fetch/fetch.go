@@ -50,6 +50,8 @@ type Request struct {
 	NoRedirect bool
 	// Binary has the body read even if it is an image, a PDF, an archive or the like.
 	Binary bool
+	// Patient waits a while for a robots.txt that is failing, and asks for it again.
+	Patient bool
 
 	// Admit is asked about every hop's URL before anything else, but not about robots.txt. Its
 	// error is returned, wrapped.

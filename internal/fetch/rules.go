@@ -20,7 +20,10 @@ const (
 	// An unavailable robots.txt is left alone for a while, which doubles each time.
 	firstClosure = 5 * time.Second
 	maxClosure   = 10 * time.Minute
+	patience     = 10 * time.Second // the longest closure that is sat out
 )
+
+var errRobotsStatus = errors.New("the server answered")
 
 // origins is the cache of robots.txt files.
 type origins struct {
@@ -77,15 +80,29 @@ func (c *Client) rules(ctx context.Context, h hop) (*robots.Rules, error) {
 	case <-ctx.Done():
 		return nil, ctx.Err()
 	}
-	if time.Now().Before(o.expires) {
-		return o.rules, o.err
+	for {
+		if !time.Now().Before(o.expires) {
+			rules, err := c.fetchRules(ctx, h)
+			if _, byHook := errors.AsType[hookError](err); byHook || err != nil && ctx.Err() != nil {
+				return nil, err // this caller's own trouble: the next one asks for itself
+			}
+			o.store(rules, err)
+		}
+		if !h.Patient || !o.mayReopen() {
+			return o.rules, o.err
+		}
+		select {
+		case <-time.After(time.Until(o.expires)):
+		case <-ctx.Done():
+			return nil, ctx.Err()
+		}
 	}
-	rules, err := c.fetchRules(ctx, h)
-	if _, byHook := errors.AsType[hookError](err); byHook || err != nil && ctx.Err() != nil {
-		return nil, err // this caller's own trouble: the next one asks for itself
-	}
-	o.store(rules, err)
-	return o.rules, o.err
+}
+
+// mayReopen reports whether a closed origin is worth waiting for: its server is there, and has not
+// been failing for long.
+func (o *origin) mayReopen() bool {
+	return errors.Is(o.err, errRobotsStatus) && o.closure <= patience
 }
 
 func (o *origin) store(rules *robots.Rules, err error) {
@@ -119,7 +136,7 @@ func (c *Client) fetchRules(ctx context.Context, page hop) (*robots.Rules, error
 	case successful(resp.Status):
 		return robots.Parse(resp.Body, c.opts.UserAgent), nil
 	case resp.Status == http.StatusTooManyRequests, resp.Status >= http.StatusInternalServerError:
-		return nil, fmt.Errorf("the server answered %d %s", resp.Status, http.StatusText(resp.Status))
+		return nil, fmt.Errorf("%w %d %s", errRobotsStatus, resp.Status, http.StatusText(resp.Status))
 	}
 	return &robots.Rules{}, nil
 }
