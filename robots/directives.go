@@ -28,7 +28,7 @@ func PageDirectives(header http.Header, metas []Meta, agent string) Directives {
 		ours := true // until an "agent:" prefix addresses the rest to someone else
 		for item := range strings.SplitSeq(strings.ToLower(tag), ",") {
 			if name, rest, ok := strings.Cut(item, ":"); ok && namesAgent(strings.TrimSpace(name)) {
-				ours, item = slices.Contains(names, productToken(strings.TrimSpace(name))), rest
+				ours, item = slices.Contains(names, productName(name)), rest
 			}
 			if ours {
 				d.add(item)

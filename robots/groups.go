@@ -107,14 +107,22 @@ func agentNames(header string) []string {
 		products, header, _ = strings.Cut(header, "(")
 		comment, header, _ = strings.Cut(header, ")")
 		for product := range strings.FieldsSeq(products) {
-			names = append(names, productToken(product))
+			names = append(names, productName(product))
 		}
 		if _, product, ok := strings.Cut(comment, "compatible;"); ok {
-			names = append(names, productToken(strings.TrimSpace(product)))
+			names = append(names, productName(product))
 		}
 	}
 	// Nearly every client calls itself Mozilla, so that names none of them.
 	return slices.DeleteFunc(names, func(name string) bool { return name == "" || name == "mozilla" })
+}
+
+// productName is a product of a User-Agent header without its version, in lower case.
+func productName(product string) string {
+	if i := strings.IndexAny(product, "/;"); i >= 0 {
+		product = product[:i]
+	}
+	return strings.ToLower(strings.TrimSpace(product))
 }
 
 // productToken is the name at the start of text, in lower case, or "*".
