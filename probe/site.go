@@ -39,4 +39,3 @@ type Answer struct {
 	Requests  int    // what it cost, with redirects and retries
 	Forbidden bool   // robots.txt or the crawl's scope does not allow this request
 }
-

@@ -22,11 +22,11 @@ func Split(text string) []string {
 		}
 		text = text[start:]
 		var run string
-		if run, text = cutRun(text, unspaced); run != "" {
+		if run, text = cutRun(text, Unspaced); run != "" {
 			out = appendPairs(out, run)
 			continue
 		}
-		run, text = cutRun(text, func(r rune) bool { return inWord(r) && !unspaced(r) })
+		run, text = cutRun(text, func(r rune) bool { return inWord(r) && !Unspaced(r) })
 		out = append(out, run)
 	}
 	return out
@@ -56,7 +56,8 @@ func inWord(r rune) bool {
 	return unicode.IsLetter(r) || unicode.IsDigit(r) || r > unicode.MaxASCII && unicode.IsMark(r)
 }
 
-func unspaced(r rune) bool {
+// Unspaced reports whether r is a letter of a script that is written without spaces.
+func Unspaced(r rune) bool {
 	return r >= 0x0E00 && inWord(r) && (r == 'ー' || unicode.In(r,
 		unicode.Han, unicode.Hiragana, unicode.Katakana, unicode.Thai, unicode.Lao, unicode.Khmer, unicode.Myanmar))
 }

@@ -1,0 +1,56 @@
+package probe
+
+import (
+	"context"
+	"strings"
+
+	"github.com/hiddenweb-go/hiddenweb/internal/lexicon"
+)
+
+// joiners are the ways to write "any of these words", with the form's own switch set if it has one.
+var joiners = []string{" OR ", " "}
+
+// anyOf asks for the commonest words at once, which matches nearly everything. One of the words is
+// nonsense, so any result shows that the site took them as alternatives.
+type anyOf struct {
+	*planner
+	tried int
+}
+
+func (a *anyOf) promise() float64 {
+	k := a.keywords[0]
+	return dueIf(a.tried < len(joiners) && k.joiner == "" && k.gauge.proven && a.lexicon.Len() >= 5 && !a.echoing())
+}
+
+func (a *anyOf) play(ctx context.Context) error {
+	const maxWords = 32
+	k, joiner := a.keywords[0], joiners[a.tried]
+	a.tried++
+	var terms []string
+	for _, word := range a.lexicon.Best(maxWords, lexicon.Ranking{
+		Score:    func(w lexicon.Word) float64 { return float64(w.Count) },
+		Discount: func(word string) float64 { return k.shapes.chance(word) * ordinary(word) },
+	}) {
+		terms = append(terms, word.Text)
+	}
+	r, err := a.harvest(ctx, k.anyOf(joiner, append(terms, nonsense)), a.dimensions())
+	if err != nil || r.records == 0 || !a.history.varied {
+		return err
+	}
+	k.joiner = joiner
+	a.variations.offer(r)
+	if !r.capped && !r.unfinished {
+		for _, term := range terms {
+			k.use(term)
+		}
+	}
+	return nil
+}
+
+// ordinary is 0 for the words that a search engine may read as operators, and otherwise 1.
+func ordinary(word string) float64 {
+	if strings.Contains(" and or not near xor adj ", " "+word+" ") {
+		return 0
+	}
+	return 1
+}

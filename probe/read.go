@@ -1,0 +1,147 @@
+package probe
+
+import (
+	"context"
+	"errors"
+	"strconv"
+
+	"github.com/hiddenweb-go/hiddenweb/formmodel"
+	"github.com/hiddenweb-go/hiddenweb/response"
+)
+
+// reading is what the planner keeps of a query's answer.
+type reading struct {
+	query   formmodel.Query // without the planner's base
+	refused bool            // by the site, or by robots.txt
+	blamed  string          // the field that the site complained of
+	total   int             // as stated
+	exact   bool            // total is not a guess
+	print   uint64          // of the first page's records and total
+
+	records, gain   int // distinct ones, and those that were new
+	pages, requests int
+	barren          int // the last pages that had nothing new
+
+	unfinished bool // pages were left unread
+	capped     bool // it has, or seems to have, more matches than the site shows
+}
+
+// matches is the best figure for how many records the query has.
+func (r reading) matches() int { return max(r.total, r.records) }
+
+// history is what the planner remembers of its readings.
+type history struct {
+	byQuery  map[uint64]reading // those that need not be sent again
+	byPrint  map[uint64]reading // those among them that had records
+	pageSize int                // the most records on a page
+	fruitful int                // queries that brought something new
+
+	answers int    // that were not refusals
+	first   uint64 // the print of the first of them
+	varied  bool   // another had a different one
+}
+
+func newHistory() history {
+	return history{byQuery: map[uint64]reading{}, byPrint: map[uint64]reading{}, pageSize: 1}
+}
+
+// static reports whether there were at least n answers, and all were the same records.
+func (h *history) static(n int) bool { return h.answers >= n && !h.varied && h.fruitful > 0 }
+
+func (h *history) add(key uint64, r reading) {
+	if r.gain > 0 {
+		h.fruitful++
+	}
+	if r.refused {
+		return
+	}
+	if h.answers++; h.answers == 1 {
+		h.first = r.print
+	}
+	h.varied = h.varied || r.print != h.first
+	if !r.unfinished {
+		r.query, r.gain, r.requests = nil, 0, 0
+		h.byQuery[key] = r
+		if r.records > 0 {
+			h.byPrint[r.print] = r
+		}
+	}
+}
+
+// toTheEnd never leaves a query early.
+func toTheEnd(reading) bool { return false }
+
+// read sends q and pages through its answer until leave says to stop.
+func (p *planner) read(ctx context.Context, q formmodel.Query, leave func(reading) bool) (reading, error) {
+	full := merged(p.base, q)
+	key := queryKey(p.Form(), full)
+	r, known := p.history.byQuery[key]
+	if r.query = q; known {
+		return r, nil
+	}
+	for page, err := range p.Pages(ctx, full) {
+		if errors.Is(err, ErrImpossible) {
+			return reading{query: q, refused: true}, nil
+		} else if err != nil {
+			return r, err
+		}
+		p.absorb(&r, page)
+		if twin, ok := p.history.byPrint[r.print]; ok && r.pages == 1 && r.gain == 0 && page.More {
+			// It starts as an earlier answer did, so it will go on as that did.
+			r.records, r.capped, r.unfinished = twin.records, twin.capped, false
+			p.history.add(key, r)
+			return r, nil
+		}
+		if page.More && (leave(r) || p.echoing() && r.pages >= 2) {
+			break
+		}
+	}
+	r.capped = p.limit.judge(r)
+	p.history.add(key, r)
+	if r.refused && r.blamed != "" {
+		if again, err := p.heed(ctx, r.blamed, q); err != nil {
+			return r, err
+		} else if again {
+			return p.read(ctx, q, leave)
+		}
+	}
+	return r, nil
+}
+
+// absorb adds a page to a reading, and learns from its records.
+func (p *planner) absorb(r *reading, page Outcome) {
+	if page.Total > 0 {
+		r.total, r.exact = page.Total, !page.Approximate
+	}
+	if r.pages++; r.pages == 1 {
+		r.refused, r.blamed = page.Verdict == response.Error || page.Verdict == response.Blocked, page.Field
+		r.print = fingerprint(page)
+	}
+	r.records += len(page.Records)
+	r.gain += page.New
+	r.requests += page.Requests
+	r.unfinished = page.More
+	if r.barren++; page.New > 0 {
+		r.barren = 0
+	}
+	p.history.pageSize = max(p.history.pageSize, len(page.Records))
+	if page.Cap > 0 && page.Cap >= p.limit.most {
+		p.limit.size = page.Cap
+	}
+	if len(p.keywords) == 0 {
+		return
+	}
+	for _, record := range page.Records {
+		if key := recordKey(record); p.census.captures[key] == 1 {
+			p.lexicon.Add(key, record.Title+" "+record.Text)
+		}
+	}
+}
+
+func fingerprint(page Outcome) uint64 {
+	sum := hash(strconv.Itoa(page.Total))
+	for _, record := range page.Records {
+		sum = sum*31 + recordKey(record)
+	}
+	return sum
+}

@@ -1,0 +1,114 @@
+package probe
+
+import (
+	"cmp"
+	"context"
+	"slices"
+
+	"github.com/hiddenweb-go/hiddenweb/formmodel"
+	"github.com/hiddenweb-go/hiddenweb/internal/words"
+)
+
+// codeLabels mark text fields that no word will satisfy.
+var codeLabels = words.Set("zip zipcode postal postcode plz code number no id date email phone vin isbn")
+
+// fillRequired gives every required field a value, or ends the session and names those that have none.
+func (p *planner) fillRequired(ctx context.Context) error {
+	var missing []string
+	for _, field := range p.Form().Fields {
+		if !field.Required || !p.blank(field) {
+			continue
+		}
+		filled, err := p.require(ctx, field)
+		switch {
+		case err != nil:
+			return err
+		case filled:
+		case takesWords(field) && !mentions(field, codeLabels) && (p.box == nil || !p.box.Required):
+			p.promote(field)
+			p.guessed = append(p.guessed, fieldName(field))
+		default:
+			missing = append(missing, fieldName(field))
+		}
+	}
+	if len(missing) > 0 {
+		return p.lacks(missing...)
+	}
+	return nil
+}
+
+// blank reports whether queries leave a field empty. The main box is the tactics' to fill.
+func (p *planner) blank(field *formmodel.Field) bool {
+	if field == p.box || field.Type == "hidden" || len(p.base[field.Name]) > 0 {
+		return false
+	}
+	if len(field.Default) == 0 || field.Default[0] == "" {
+		return true
+	}
+	return len(field.Options) > 0 && !slices.Contains(choices(field), field.Default[0])
+}
+
+// require puts a value for field into every query from now on, and reports whether it has one.
+func (p *planner) require(ctx context.Context, field *formmodel.Field) (bool, error) {
+	for _, s := range p.spans {
+		if q := s.whole(); len(q[field.Name]) > 0 {
+			p.base = merged(p.base, q)
+			return true, nil
+		}
+	}
+	values := choices(field)
+	if len(values) == 0 {
+		var err error
+		if values, err = p.draw(ctx, field, 1000); err != nil || len(values) == 0 {
+			return false, err
+		}
+	}
+	p.enumerate(field, values)
+	p.base = merged(p.widest, p.base)
+	p.dropText(field)
+	p.facets = slices.DeleteFunc(p.facets, func(f *facet) bool { return f.name == field.Name })
+	return true, nil
+}
+
+// draw returns the value source's best n values for a field.
+func (p *planner) draw(ctx context.Context, field *formmodel.Field, n int) ([]string, error) {
+	var values []string
+	for value, err := range p.Values(ctx, field) {
+		if err != nil {
+			return nil, err
+		}
+		if values = append(values, value.Text); len(values) == n {
+			break
+		}
+	}
+	return values, nil
+}
+
+// heed fills a field that the site complained of though the page did not mark it as required. It
+// reports whether the query is worth sending again.
+func (p *planner) heed(ctx context.Context, name string, q formmodel.Query) (bool, error) {
+	field := p.Form().Field(name)
+	if field == nil || len(q[name]) > 0 || !p.blank(field) || p.census.found() > 0 {
+		return false, nil
+	}
+	filled, err := p.require(ctx, field)
+	if err != nil || filled {
+		return filled, err
+	}
+	if !takesWords(field) || mentions(field, codeLabels) {
+		return false, p.lacks(fieldName(field))
+	}
+	if !slices.Contains(p.guessed, fieldName(field)) {
+		p.guessed = append(p.guessed, fieldName(field))
+	}
+	return false, nil
+}
+
+func (s *Session) lacks(names ...string) error {
+	for _, name := range names {
+		s.note("the required field %q has no value: add it to the table", name)
+	}
+	return stopped(NoValue)
+}
+
+func fieldName(field *formmodel.Field) string { return cmp.Or(field.Label, field.Name) }
