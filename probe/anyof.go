@@ -10,8 +10,8 @@ import (
 // joiners are the ways to write "any of these words", with the form's own switch set if it has one.
 var joiners = []string{" OR ", " "}
 
-// anyOf asks for the commonest words at once, which matches nearly everything. One of the words is
-// nonsense, so any result shows that the site took them as alternatives.
+// anyOf asks for the commonest words at once, which matches nearly everything. It first joins a known
+// word to nonsense: any result shows that the site takes them as alternatives.
 type anyOf struct {
 	*planner
 	tried int
@@ -33,8 +33,12 @@ func (a *anyOf) play(ctx context.Context) error {
 	}) {
 		terms = append(terms, word.Text)
 	}
-	r, err := a.harvest(ctx, k.anyOf(joiner, append(terms, nonsense)), a.dimensions())
+	// A long query is hard work for a site, so a short one is tried first.
+	r, err := a.read(ctx, k.anyOf(joiner, []string{k.lastFound, nonsense}), func(reading) bool { return true })
 	if err != nil || r.records == 0 || !a.history.varied {
+		return err
+	}
+	if r, err = a.harvest(ctx, k.anyOf(joiner, terms), a.dimensions()); err != nil || r.records == 0 {
 		return err
 	}
 	k.joiner = joiner

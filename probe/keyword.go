@@ -22,6 +22,7 @@ type keywords struct {
 	shapes shapes
 	joiner string // what joins words as alternatives, once that is known to work
 
+	lastFound   string // the latest word that found something
 	used, stems map[string]bool
 	seeds       []string
 	ranked      []lexicon.Word
@@ -84,6 +85,9 @@ func (k *keywords) play(ctx context.Context) error {
 	}
 	if k.caught += r.records; r.records == 0 || k.caught > k.census.found()/100 {
 		k.ranked, k.caught = nil, 0
+	}
+	if r.records > 0 {
+		k.lastFound = terms[0]
 	}
 	k.gauge.add(r.gain, r.requests)
 	if r.gain > 0 && !r.unfinished {
