@@ -1,0 +1,38 @@
+package probe_test
+
+import (
+	"testing"
+
+	"github.com/hiddenweb-go/hiddenweb"
+	"github.com/hiddenweb-go/hiddenweb/hiddenwebtest"
+	"github.com/hiddenweb-go/hiddenweb/probe"
+)
+
+func TestAdaptiveEmptiesSitesWithinBudget(t *testing.T) {
+	cars := hiddenwebtest.Cars(6000, 1)
+	cars.Cap, cars.PageSize = 100, 25
+	books := hiddenwebtest.Books(2000, 1)
+	books.Cap, books.PageSize, books.Total, books.Ranked = 100, 100, hiddenwebtest.NoTotal, true
+	for name, tt := range map[string]struct {
+		site     *hiddenwebtest.Site
+		coverage float64
+		requests int
+	}{
+		"the empty query matches all":    {hiddenwebtest.Cars(400, 1), 1, 40},
+		"a cap, with selects and ranges": {cars, 1, 480},
+		"a silent cap, with words only":  {books, 0.98, 250},
+	} {
+		t.Run(name, func(t *testing.T) {
+			r, err := hiddenwebtest.Run(t.Context(), tt.site, hiddenweb.Config{}, hiddenweb.Job{MaxRequests: 1500})
+			if err != nil || r.Coverage() < tt.coverage || r.Requests > tt.requests {
+				t.Errorf("got coverage %.3f in %d requests, error %v; want %.2f within %d", r.Coverage(), r.Requests, err, tt.coverage, tt.requests)
+			}
+		})
+	}
+}
+
+func TestAdaptiveConforms(t *testing.T) {
+	if err := hiddenwebtest.CheckStrategy(probe.Adaptive{}); err != nil {
+		t.Error(err)
+	}
+}
