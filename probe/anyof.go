@@ -2,13 +2,15 @@ package probe
 
 import (
 	"context"
-	"strings"
 
 	"github.com/hiddenweb-go/hiddenweb/internal/lexicon"
+	"github.com/hiddenweb-go/hiddenweb/internal/words"
 )
 
 // joiners are the ways to write "any of these words", with the form's own switch set if it has one.
 var joiners = []string{" OR ", " "}
+
+var operatorWords = words.Set("and or not near xor adj")
 
 // anyOf asks for the commonest words at once, which matches nearly everything. It first joins a known
 // word to nonsense: any result shows that the site takes them as alternatives.
@@ -53,7 +55,7 @@ func (a *anyOf) play(ctx context.Context) error {
 
 // ordinary is 0 for the words that a search engine may read as operators, and otherwise 1.
 func ordinary(word string) float64 {
-	if strings.Contains(" and or not near xor adj ", " "+word+" ") {
+	if operatorWords[word] {
 		return 0
 	}
 	return 1
