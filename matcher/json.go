@@ -99,13 +99,18 @@ func (t *Table) UnmarshalJSON(data []byte) error {
 	defer t.mu.Unlock()
 	t.Threshold, t.Ranking, t.MinRank = fresh.Threshold, fresh.Ranking, fresh.MinRank
 	t.given, t.learned, t.rows = fresh.given, fresh.learned, fresh.rows
+	t.memo = memo{}
 	return nil
 }
 
 func readJSON(data []byte) (*Table, error) {
 	var saved savedTable
-	if err := decodeStrictly(data, &saved); err != nil {
+	if err := json.Unmarshal(data, &saved); err != nil {
 		return nil, explainJSON(data, err)
+	}
+	outline, err := outlineOf(data)
+	if err != nil {
+		return nil, err
 	}
 	switch {
 	case saved.Threshold < 0:
@@ -113,10 +118,13 @@ func readJSON(data []byte) (*Table, error) {
 	case !within(saved.MinRank, 1):
 		return nil, fmt.Errorf("min_rank %v must be from 0 to 1", saved.MinRank)
 	}
+	if err := saved.Ranking.check(); err != nil {
+		return nil, err
+	}
 	t := &Table{Threshold: saved.Threshold, Ranking: saved.Ranking, MinRank: saved.MinRank}
 	for i, a := range saved.Attributes {
 		if err := t.define(a); err != nil {
-			return nil, fmt.Errorf("attributes[%d]: %w", i, err)
+			return nil, outline.place(attributePath, i, err)
 		}
 	}
 	for i, r := range saved.Rows {
@@ -125,39 +133,26 @@ func readJSON(data []byte) (*Table, error) {
 			values[name] = string(text)
 		}
 		if err := t.addRow(values); err != nil {
-			return nil, fmt.Errorf("rows[%d]: %w", i, err)
+			return nil, outline.place(rowPath, i, err)
 		}
 	}
 	t.weigh()
-	return t, t.Ranking.check()
-}
-
-// decodeStrictly refuses unknown keys, since a misspelt one would lose data without a word.
-func decodeStrictly(data []byte, into any) error {
-	if !json.Valid(data) {
-		return json.Unmarshal(data, into) // for its error, which has an offset
-	}
-	decoder := json.NewDecoder(bytes.NewReader(data))
-	decoder.DisallowUnknownFields()
-	return decoder.Decode(into)
+	return t, nil
 }
 
 // explainJSON gives a decoder's error a line, and words that speak of the file and not of Go.
 func explainJSON(data []byte, err error) error {
-	line := func(offset int64) int {
-		return 1 + bytes.Count(data[:max(0, min(int(offset)-1, len(data)))], []byte("\n"))
-	}
 	if e, ok := errors.AsType[*json.SyntaxError](err); ok {
-		return atLine(line(e.Offset), fmt.Errorf("not valid JSON: %w", e))
+		if e.Offset > 0 && strings.Contains(e.Error(), "invalid character") && bytes.ContainsAny(data[e.Offset-1:e.Offset], "/#") {
+			return atLine(lineAt(data, e.Offset), errors.New(`JSON has no comments: remove this one, or make it a key such as "note"`))
+		}
+		return atLine(lineAt(data, e.Offset), fmt.Errorf("not valid JSON: %w", e))
 	}
 	if e, ok := errors.AsType[*json.UnmarshalTypeError](err); ok {
 		if e.Field == "" {
 			return fmt.Errorf(`a JSON table is an object with "attributes" or "rows", not a JSON %s`, e.Value)
 		}
-		return atLine(line(e.Offset), fmt.Errorf("%q cannot be a JSON %s", e.Field, e.Value))
-	}
-	if key, ok := strings.CutPrefix(err.Error(), "json: unknown field "); ok {
-		return atLine(line(int64(bytes.Index(data, []byte(key))+1)), fmt.Errorf("unknown key %s: correct or remove it", key))
+		return atLine(lineAt(data, e.Offset), fmt.Errorf("%q cannot be a JSON %s", e.Field, e.Value))
 	}
 	return err
 }
@@ -182,7 +177,7 @@ func (v *savedValue) UnmarshalJSON(data []byte) error {
 		return (*scalar)(&v.Text).UnmarshalJSON(data)
 	}
 	type plain savedValue
-	err := decodeStrictly(data, &struct {
+	err := json.Unmarshal(data, &struct {
 		*plain
 		Text *scalar `json:"text"`
 	}{(*plain)(v), (*scalar)(&v.Text)})

@@ -35,7 +35,7 @@ var (
 	lowEnds  = words.Set(`min minimum from lowest low since after gte von ab desde vanaf mindest`)
 	highEnds = words.Set(`max maximum to highest high until before lte bis hasta tot jusqu`)
 	// Labels that share only a vague word, as "Promo code" and "Zip code" do, are not alike.
-	vague = stems(`code name number type range`)
+	vague = stems(`code name number type style range`)
 	// Lookalikes are words in their own right, though a slip away from another.
 	lookalikes = words.Set(`county country count contact contract property properly trail trial form`)
 )

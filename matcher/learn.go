@@ -57,7 +57,7 @@ func (t *Table) Learn(_ context.Context, lesson Lesson) error {
 }
 
 func (t *Table) learnOptions(form *formmodel.Form) {
-	bound := t.bind(form)
+	bound := t.boundOnce(form)
 	for _, field := range form.Fields {
 		// A lone checkbox is a switch, and a range's options are bounds: neither lists values.
 		if !takesValues(field) || len(field.Options) < 2 || endOf(field) != "" {
@@ -78,18 +78,15 @@ func (t *Table) learnOptions(form *formmodel.Form) {
 }
 
 func (t *Table) learnRecords(records []map[string]string) {
-	byName := map[string]*attribute{}
 	var names []string
 	for _, record := range records {
 		names = slices.AppendSeq(names[:0], maps.Keys(record))
 		slices.Sort(names)
 		for _, name := range names {
-			a, known := byName[name]
-			if !known && isTypable(record[name]) {
-				a = t.attributeNamed(name)
-				byName[name] = a
+			if !isTypable(record[name]) {
+				continue
 			}
-			if a != nil {
+			if a := t.namedOnce(name); a != nil {
 				a.learn(record[name], recordConfidence)
 			}
 		}
@@ -136,16 +133,17 @@ func (a *attribute) learn(text string, confidence float64) {
 	if len(a.learned) >= maxLearnedValues || len(text) > maxValueBytes {
 		return
 	}
-	text = strings.Clone(tidy(strings.ToValidUTF8(text, ""))) // lest it keep a whole page alive
-	if key := identity(text); isTypable(text) && a.byText[key] == nil {
-		e := &entry{text: text, prior: confidence, learned: true}
-		a.learned, a.byText[key] = append(a.learned, e), e
+	text = tidy(strings.ToValidUTF8(text, ""))
+	if !isTypable(text) || a.find(text) != nil {
+		return
 	}
+	e := &entry{text: strings.Clone(text), prior: confidence, learned: true} // lest it keep a whole page alive
+	a.learned, a.byText[identity(e.text)] = append(a.learned, e), e
 }
 
 // credit counts an answer for or against each value that was asked.
 func (t *Table) credit(lesson Lesson) {
-	bound := t.bind(lesson.Form)
+	bound := t.boundOnce(lesson.Form)
 	asked := map[*entry]bool{}
 	for _, field := range lesson.Form.Fields {
 		sent := lesson.Query[field.Name]
@@ -160,7 +158,7 @@ func (t *Table) credit(lesson Lesson) {
 		}
 		for _, a := range slices.Concat(t.attributesOf(bound, field), t.seedsFor(bound, field)) {
 			for i, text := range texts {
-				if e := cmp.Or(a.byText[identity(text)], a.byText[identity(sent[i])]); e != nil {
+				if e := cmp.Or(a.find(text), a.find(sent[i])); e != nil {
 					asked[e] = true
 				}
 			}

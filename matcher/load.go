@@ -57,6 +57,7 @@ func Read(r io.Reader) (*Table, error) {
 	if err != nil {
 		return nil, err
 	}
+	text = unfenced(text)
 	if startsJSON.MatchString(text) {
 		return readJSON([]byte(text))
 	}
@@ -64,13 +65,25 @@ func Read(r io.Reader) (*Table, error) {
 }
 
 var (
-	startsJSON = regexp.MustCompile(`^\s*(\{|\[\s*[\[\]{"])`)
+	// JSON is known under comments too, so that the error is about them.
+	startsJSON = regexp.MustCompile(`^(?:\s|(?://|#).*\n|/\*(?s:.*?)\*/)*(\{|\[\s*[\[\]{"])`)
 	// Zipped workbooks, the older binary ones, and those saved as XML or as a web page.
 	startsWorkbook = regexp.MustCompile(`(?i)^(PK\x03\x04|\s*<(\?xml|!doctype|html|table))`)
 
 	// Line ends of any system; and marks that cannot be seen, yet would make two equal names differ.
 	plainText = strings.NewReplacer("\r\r\n", "\n", "\r\n", "\n", "\r", "\n", "\ufeff", "", "\u200b", "", "\x1a", "")
 )
+
+// unfenced blanks the Markdown fence around a table that was pasted from a page. Lines keep their numbers.
+func unfenced(text string) string {
+	const fence = "```"
+	opening, _, _ := strings.Cut(text, "\n")
+	inner, closed := strings.CutSuffix(strings.TrimRight(text[len(opening):], " \n"), "\n"+fence)
+	if closed && strings.HasPrefix(opening, fence) {
+		return inner
+	}
+	return text
+}
 
 // decodeText returns a file's text, with Unix line ends.
 func decodeText(data []byte) (string, error) {

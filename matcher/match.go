@@ -53,9 +53,13 @@ const (
 	anyOptionTrust = 0.9 // "All makes"
 	nameTrust      = 0.85
 	mentionTrust   = 0.8 // "Search by make or model"
+	broadTrust     = 0.8 // an alias in [broad]
 	minOptionHits  = 2
 	minOptionShare = 0.5
 )
+
+// broad words label a field in shops of every kind, so as aliases they say less than the name does.
+var broad = words.Set(`brand marque marke marca merk type kind category style`)
 
 var unfillable = words.Set(`hidden password file submit button reset image`)
 
@@ -186,8 +190,12 @@ func endOf(field *formmodel.Field) formmodel.Role {
 func (a *attribute) likeness(s signs) float64 {
 	var best float64
 	for _, name := range s.names {
-		for _, l := range a.labels {
-			best = max(best, name.trust*l.likeness(name.label))
+		for i, l := range a.labels {
+			trust := name.trust
+			if i > 0 && broad[l.joined] {
+				trust *= broadTrust
+			}
+			best = max(best, trust*l.likeness(name.label))
 		}
 	}
 	return best
@@ -204,7 +212,7 @@ var yesOrNo = words.Set(`yes no true false other none`)
 func (a *attribute) shareOf(options []string) float64 {
 	hits := 0
 	for _, option := range options {
-		if e := a.byText[option]; e != nil && !e.learned && !yesOrNo[option] {
+		if e := cmp.Or(a.byText[option], a.unaccented[option]); e != nil && !e.learned && !yesOrNo[option] {
 			hits++
 		}
 	}

@@ -66,13 +66,18 @@ func (s *speller) spell(text string) (string, bool) {
 		return s.typed(text)
 	}
 	key, loose := identity(text), letters(text)
-	if value := cmp.Or(s.byLabel[key], s.byLetters[loose], s.byValue[key], s.byFirstWord[loose]); value != nil {
+	value := cmp.Or(s.byLabel[key], s.byLetters[loose])
+	want, isSpan := parseSpan(text)
+	if value == nil && (!isSpan || s.spans == nil) { // where options read as numbers, their values are mere codes
+		value = s.byValue[key]
+	}
+	if value = cmp.Or(value, s.byFirstWord[loose]); value != nil {
 		return *value, true
 	}
-	if want, ok := parseSpan(text); ok {
-		return s.covering(want)
+	if !isSpan {
+		return "", false
 	}
-	return "", false
+	return s.covering(want)
 }
 
 func hasOptions(field *formmodel.Field) bool { return field.Type == "select" || len(field.Options) > 0 }

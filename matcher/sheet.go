@@ -47,6 +47,9 @@ func readSheet(text string) (*Table, error) {
 	if err != nil {
 		return nil, atLine(header.number, err)
 	}
+	if err := refuseTotal(lines[1:]); err != nil {
+		return nil, err
+	}
 	for _, line := range lines[1:] {
 		if slices.EqualFunc(line.cells, header.cells, strings.EqualFold) {
 			continue // sheets that were joined repeat it
@@ -63,6 +66,26 @@ func readSheet(text string) (*Table, error) {
 	}
 	t.weigh()
 	return t, nil
+}
+
+// footLines is how far from a sheet's end its total may stand, with notes under it.
+const footLines = 3
+
+var totalLabel = regexp.MustCompile(`(?i)^((grand|sub)[ -]?)?(totals?|totale|totaal|totaux|sum|summe|gesamt|suma|somme|average|count)\s*:?$`)
+
+// refuseTotal refuses a line at the foot that sums up those above: a word such as "Total", and then
+// only numbers. It is not dropped, since that word may also be a name.
+func refuseTotal(body []sheetLine) error {
+	for i, line := range body {
+		if i == 0 || i < len(body)-footLines {
+			continue
+		}
+		worded := slices.DeleteFunc(slices.Clone(line.cells), func(cell string) bool { return !hasLetter(cell) || cell[0] == '=' })
+		if len(worded) == 1 && totalLabel.MatchString(worded[0]) {
+			return atLine(line.number, fmt.Errorf("%q looks like a row of totals: delete it, or move it to the top if it is data", worded[0]))
+		}
+	}
+	return nil
 }
 
 // fits refuses a line that has a cell under no heading.
@@ -89,6 +112,9 @@ func (t *Table) rowReader(header sheetLine) (func(sheetLine) error, error) {
 	isAttribute := func(cell string) bool { return identity(cell) == attributeColumn }
 	if slices.ContainsFunc(header.cells, isAttribute) || header.hasColumn(attributeColumn) && header.hasColumn(aliasesColumn) {
 		return nil, errors.New(`a sheet of attributes needs a "values" column, though it may be blank`)
+	}
+	if header.hasColumn(aliasesColumn) && header.hasColumn(valuesColumn) {
+		return nil, errors.New(`a sheet of attributes needs an "attribute" column`)
 	}
 	for _, name := range header.cells {
 		switch key := identity(name); {

@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+	"unicode"
 
 	"github.com/hiddenweb-go/hiddenweb/internal/words"
 )
@@ -22,6 +23,8 @@ var (
 
 	upTo   = words.Set(`< ≤ under below less fewer up max until before older earlier bis unter moins jusqu hasta menos`)
 	onFrom = words.Set(`> ≥ + over above more min from least since after newer later ab uber plus desde mas`)
+	// Without one of these between them, two numbers are a date or a name.
+	through = words.Set(`- ‐ − – — ~ … . < to and through until bis und a et y al e tot`)
 
 	currencies = words.Set(`usd eur gbp chf cad aud us kr rs`)
 )
@@ -43,7 +46,8 @@ func parseSpan(text string) (span, bool) {
 	}
 	switch {
 	case len(found) == 2:
-		return s, s.low <= s.high
+		isMonth := text[first[0]] == '0' && s.low >= 1 // "03-2020"
+		return s, s.low <= s.high && !isMonth && says(text[first[1]:last[0]], through)
 	case says(before, upTo):
 		s.low = math.Inf(-1)
 	case says(before, onFrom), says(after, onFrom), strings.HasSuffix(after, " up"):
@@ -78,8 +82,8 @@ func numberAt(text string, at []int) float64 {
 
 // says reports whether text has one of the words or signs in set.
 func says(text string, set map[string]bool) bool {
-	parts := append(words.Split(text), strings.Split(text, "")...)
-	return slices.ContainsFunc(parts, func(part string) bool { return set[part] })
+	return slices.ContainsFunc(words.Split(text), func(word string) bool { return set[word] }) ||
+		strings.ContainsFunc(text, func(r rune) bool { return !unicode.IsLetter(r) && set[string(r)] })
 }
 
 func formatNumber(n float64) (string, bool) {

@@ -13,6 +13,8 @@ import (
 	"slices"
 	"strings"
 	"sync"
+
+	"github.com/hiddenweb-go/hiddenweb/internal/words"
 )
 
 // Value is something to put in a field.
@@ -45,6 +47,7 @@ type Table struct {
 	given   catalog // by name
 	learned catalog // by the terms of the name
 	rows    []row
+	memo    memo
 }
 
 const defaultThreshold = 0.5
@@ -76,11 +79,12 @@ func unlessZero(x float64) *float64 {
 }
 
 // AddRow adds values that belong together, such as a make and one of its models, by attribute name
-// or alias. A new name becomes an attribute.
+// or alias. A new name becomes an attribute, and an alias that two attributes share is an error.
 func (t *Table) AddRow(values map[string]string) error {
 	t.mu.Lock()
 	defer t.mu.Unlock()
 	defer t.weigh()
+	t.memo = memo{}
 	if err := t.addRow(values); err != nil {
 		return fmt.Errorf("matcher: %w", err)
 	}
@@ -89,20 +93,21 @@ func (t *Table) AddRow(values map[string]string) error {
 
 func (t *Table) addRow(values map[string]string) error {
 	names := slices.Sorted(maps.Keys(values))
+	keys := make([]string, len(names))
 	seen := map[string]string{}
-	for _, name := range names {
-		key := t.keyOf(name)
-		if key == "" {
-			return errors.New("a row has a value without an attribute name")
+	for i, name := range names {
+		key, err := t.keyOf(name)
+		if err != nil {
+			return err
 		}
 		if other, ok := seen[key]; ok {
 			return fmt.Errorf("a row has both %q and %q, which are one attribute", other, name)
 		}
-		seen[key] = name
+		keys[i], seen[key] = key, name
 	}
 	r := row{}
-	for _, name := range names {
-		a := t.given.ensure(t.keyOf(name), name)
+	for i, name := range names {
+		a := t.given.ensure(keys[i], name)
 		if text := tidy(values[name]); text != "" {
 			a.give(text, 1)
 			r[a] = text
@@ -115,16 +120,22 @@ func (t *Table) addRow(values map[string]string) error {
 }
 
 // keyOf returns the key of the given attribute that has this name or alias, or else a new key.
-func (t *Table) keyOf(name string) string {
+func (t *Table) keyOf(name string) (string, error) {
 	key := identity(name)
-	if t.given.byKey[key] == nil {
-		for _, a := range t.given.list {
-			if a.isCalled(key) {
-				return identity(a.name)
-			}
-		}
+	if key == "" {
+		return "", errors.New("a row has a value without an attribute name")
 	}
-	return key
+	if t.given.byKey[key] != nil {
+		return key, nil
+	}
+	called := slices.DeleteFunc(slices.Clone(t.given.list), func(a *attribute) bool { return !a.isCalled(key) })
+	switch len(called) {
+	case 0:
+		return key, nil
+	case 1:
+		return identity(called[0].name), nil
+	}
+	return "", fmt.Errorf("%q is an alias of both %q and %q: use the attribute's name", name, called[0].name, called[1].name)
 }
 
 // define adds an attribute, or adds to the one of that name.
@@ -180,7 +191,7 @@ func (c *catalog) ensure(key, name string) *attribute {
 	if a := c.byKey[key]; a != nil {
 		return a
 	}
-	a := &attribute{name: tidy(name), labels: []label{parseLabel(name)}, byText: map[string]*entry{}}
+	a := &attribute{name: tidy(name), labels: []label{parseLabel(name)}, byText: map[string]*entry{}, unaccented: map[string]*entry{}}
 	if c.byKey == nil {
 		c.byKey = map[string]*attribute{}
 	}
@@ -196,6 +207,7 @@ type attribute struct {
 	stated         bool // the weight is the caller's, not a default
 	given, learned []*entry
 	byText         map[string]*entry
+	unaccented     map[string]*entry // the caller's values, as sites often spell them
 }
 
 // entry is a value and how it has done.
@@ -235,6 +247,15 @@ func (a *attribute) give(text string, confidence float64) {
 	}
 	e := &entry{text: text, prior: confidence}
 	a.given, a.byText[key] = append(a.given, e), e
+	if plain := words.Fold(key); plain != key {
+		a.unaccented[plain] = e
+	}
+}
+
+// find returns the value that a site means by text, or nil.
+func (a *attribute) find(text string) *entry {
+	key := identity(text)
+	return cmp.Or(a.byText[key], a.unaccented[key])
 }
 
 // values returns the caller's values and then the learned ones, each best first.
