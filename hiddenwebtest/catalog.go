@@ -89,10 +89,10 @@ func (s *Site) check() error {
 	}
 	for i, record := range s.Records {
 		if len(record) == 0 || strings.TrimSpace(record[0]) == "" {
-			return fmt.Errorf("Records[%d] has no title", i)
+			return fmt.Errorf("record %d has no title", i)
 		}
 		if len(s.Columns) > 0 && len(record) != len(s.Columns) {
-			return fmt.Errorf("Records[%d] has %d values for %d Columns", i, len(record), len(s.Columns))
+			return fmt.Errorf("record %d has %d values for %d Columns", i, len(record), len(s.Columns))
 		}
 	}
 	return nil

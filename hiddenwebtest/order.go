@@ -48,7 +48,7 @@ func numberOrder(records [][]string, column int, parse func(string) (float64, er
 		}
 		var err error
 		if o.numbers[id], err = parse(record[column]); err != nil {
-			return nil, fmt.Errorf("Records[%d]: %w", id, err)
+			return nil, fmt.Errorf("record %d: %w", id, err)
 		}
 	}
 	o.sort(func(a, b int32) int { return cmp.Compare(o.numbers[a], o.numbers[b]) })

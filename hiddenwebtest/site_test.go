@@ -356,7 +356,7 @@ func TestSenselessSite(t *testing.T) {
 		"PageSizes [0]":               func(s *Site) { s.PageSizes = []int{0} },
 		"TooCommon is 50":             func(s *Site) { s.TooCommon = 50 },
 		"not among its constants":     func(s *Site) { s.Layout = 9 },
-		"Records[1] has no title":     func(s *Site) { s.Records[1] = nil },
+		"record 1 has no title":       func(s *Site) { s.Records[1] = nil },
 		"has 1 values for 4":          func(s *Site) { s.Records[1] = []string{"Bench"} },
 		`Column "Size" is not one of`: field(Field{Control: Select, Column: "Size"}),
 		`"Table" is not a number`:     field(Field{Control: NumberRange, Column: "Kind"}),

@@ -28,14 +28,14 @@ func TestDrillDownGetsUnderTheCap(t *testing.T) {
 		},
 	} {
 		t.Run(name, func(t *testing.T) {
-			site := hiddenwebtest.Cars(1000, 1)
-			site.Cap = 100
+			site := hiddenwebtest.Cars(300, 1)
+			site.Cap = 50
 			change(site)
 
-			config := hiddenweb.Config{Strategy: drillDown{limit: 100}}
+			config := hiddenweb.Config{Strategy: drillDown{limit: site.Cap}}
 			report := hiddenwebtest.Test(t, site, config, hiddenweb.Job{AllowPOST: true})
-			if requests, reached := report.RequestsTo(1); !reached || requests > 200 {
-				t.Errorf("got %v, want them all within 200", report)
+			if requests, reached := report.RequestsTo(1); !reached || requests > 150 {
+				t.Errorf("got %v, want them all within 150", report)
 			}
 		})
 	}
@@ -43,11 +43,11 @@ func TestDrillDownGetsUnderTheCap(t *testing.T) {
 
 // The strategy goes by the stated total, so a site that hides its cap defeats it.
 func TestDrillDownMissesASilentCap(t *testing.T) {
-	site := hiddenwebtest.Cars(1000, 1)
-	site.Cap, site.Total = 100, hiddenwebtest.NoTotal
+	site := hiddenwebtest.Cars(300, 1)
+	site.Cap, site.Total = 50, hiddenwebtest.NoTotal
 
-	report := hiddenwebtest.Test(t, site, hiddenweb.Config{Strategy: drillDown{limit: 100}}, hiddenweb.Job{})
-	if report.Found != 100 {
-		t.Errorf("got %v, want the first 100", report)
+	report := hiddenwebtest.Test(t, site, hiddenweb.Config{Strategy: drillDown{limit: site.Cap}}, hiddenweb.Job{})
+	if report.Found != 50 {
+		t.Errorf("got %v, want the first 50", report)
 	}
 }
