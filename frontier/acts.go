@@ -20,9 +20,10 @@ func Acts(l Link) bool {
 	if queryActs(parts.Query) || slices.ContainsFunc(segments, namespacedCommand) {
 		return true
 	}
-	// In a work of reference any word may be a title.
+	// In a work of reference any word may be a title, unless it follows an entry's number.
 	if slices.ContainsFunc(segments[:len(segments)-1], func(dir string) bool { return referenceDirs[strings.ToLower(dir)] }) {
-		return false
+		end := segments[len(segments)-2:]
+		return isNumber(end[0]) && pathActs(end, false)
 	}
 	return pathActs(segments, parts.Query != "") || anchorActs(l.Anchor, parts.Query)
 }
@@ -63,6 +64,9 @@ func pathActs(segments []string, hasQuery bool) bool {
 		if i+1 < len(segments) {
 			after = segments[i+1]
 		}
+		if voteVerbs[verb] && (isYear(before) || isYear(after)) {
+			continue // an election
+		}
 		followsID := after == "" && (generalize(before) == anyID || strings.Contains(before, "-"))
 		takesArgument := isNumber(after) || isToken(after) || after == "" && hasQuery
 		if objects[squeeze(before)] || objects[squeeze(after)] ||
@@ -81,7 +85,7 @@ func anchorActs(anchor, query string) bool {
 		return false
 	}
 	word := plain(anchor)
-	return isCommand(anchor) || query != "" && (destroyVerbs[word] || voteVerbs[word])
+	return isCommand(anchor) || query != "" && (destroyVerbs[word] || voteVerbs[word] || changeVerbs[word])
 }
 
 // isCommand reports whether a name is a known command, or is made of a verb and its object.

@@ -21,8 +21,8 @@ type facets struct {
 
 type pageParam struct{ page, name string }
 
-// placeNames say which page this is. So do names that end in "id".
-var placeNames = words.Set(`page p pg paged start offset from skip lang language locale hl title item tab action view`)
+// placeNames say which page this is.
+var placeNames = words.Set(`id page p pg paged start offset from skip lang language locale hl title item tab action view`)
 
 func newFacets() facets {
 	return facets{lastAdded: map[pageParam]string{}, known: map[pageParam]bool{}, admitted: map[string]int{}}
@@ -56,8 +56,7 @@ func (f *facets) observe(l Link) {
 
 func filters(a address) []param {
 	return slices.DeleteFunc(slices.Clone(a.params), func(p param) bool {
-		name := squeeze(p.name)
-		return placeNames[name] || strings.HasSuffix(name, "id")
+		return placeNames[squeeze(p.name)]
 	})
 }
 

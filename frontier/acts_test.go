@@ -1,0 +1,46 @@
+package frontier
+
+import "testing"
+
+func TestActs(t *testing.T) {
+	acting := [][2]string{
+		{"/logout"}, {"/account/sign-out"}, {"/users/sign_out"}, {"/Logout.aspx"}, {"/login.php?action=logout"},
+		{"/index.php?title=Special:UserLogout"}, {"/wiki/Special:UserLogout"}, {"/ucp.php?mode=logout&sid=1"},
+		{"/?logout=1"}, {"/help/logout.php?_wpnonce=1"}, {"/x", "Log out"}, {"/x", "Déconnexion"}, {"/x", "ログアウト"},
+		{"/posts/12/delete"}, {"/delete/12"}, {"/delete.php?id=3"}, {"/deleteItem?id=3"}, {"/?do=delete&id=3"},
+		{"/x?id=3", "Delete"}, {"/x?id=3", "[ remove ]"}, {"/category/12/delete"}, {"/docs/12/edit"},
+		{"/cart/add/5"}, {"/shop?add-to-cart=5"}, {"/index.php?route=checkout/cart/add"}, {"/p/5", "Add to cart"},
+		{"/unsubscribe?u=1"}, {"/n/5", "Unsubscribe"}, {"/vote?id=5&how=up"}, {"/posts/5/upvote"}, {"/poll/5/vote"},
+		{"/questions/5/vote"}, {"/vote/73519"}, {"/delete/2020"},
+		{"/index.php?title=A&action=edit"}, {"/items/5/edit"}, {"/edit/5"}, {"/x?id=5", "Edit"},
+	}
+	content := [][2]string{
+		{"/"}, {"/vote/2020"}, {"/vote/2020/results"}, {"/vote"}, {"/elections/2020/vote"},
+		{"/articles/delete-key", "Delete key"}, {"/a?id=5", "Delete key"},
+		{"/wiki/Remove_(band)", "Remove (band)"}, {"/wiki/Logout", "Logout"}, {"/index.php?title=Delete", "Delete"},
+		{"/blog/how-to-delete-your-account", "How to delete your account"}, {"/docs/sql/delete", "DELETE"},
+		{"/watch?v=1"}, {"/editorial/5"}, {"/editions?id=5"}, {"/address/5"}, {"/cart"}, {"/login"},
+		{"/search?q=delete"}, {"/search?q=logout"}, {"/?action=search"}, {"/index.php?title=A&action=history"},
+		{"/city/del-mar"}, {"/catalog/words?_sort=id"},
+	}
+	for want, links := range map[bool][][2]string{true: acting, false: content} {
+		for _, l := range links {
+			if Acts(Link{URL: site + l[0], Anchor: l[1]}) != want {
+				t.Errorf("Acts(%q, %q) = %t", l[0], l[1], !want)
+			}
+		}
+	}
+}
+
+func FuzzPush(f *testing.F) {
+	f.Add("/a;jsessionid=1?f[0]=x&date=2020-01-01", "/a?f[1]=y", "Delete")
+	f.Add("/(S(x))//%zz?&=&", "/?", "")
+	f.Fuzz(func(t *testing.T, to, from, anchor string) {
+		q := NewQueue(nil)
+		l := Link{URL: site + "/" + to, From: site + "/" + from, Anchor: anchor}
+		pushed := q.Push(l)
+		if _, popped := q.Pop(); popped != pushed || q.Push(l) || q.Len() != 0 {
+			t.Errorf("pushed %t, popped %t, and then %d waiting", pushed, popped, q.Len())
+		}
+	})
+}

@@ -1,0 +1,84 @@
+package frontier
+
+import (
+	"regexp"
+	"strings"
+)
+
+// How many links from one date to another are followed, for each view.
+const (
+	calendarAllowance = 12
+	archiveAllowance  = 20_000 // over fifty years of days
+)
+
+// calendars limits links from one dated page to another, which may go on for ever. It counts them
+// by view: a URL without its date. Only its name tells an archive from a calendar.
+type calendars map[string]int
+
+const dateNames = "date|day|week|month|year|ym|datum|monat|jahr|mois|annee|fecha|mes"
+
+const dates = `(?i)\b(?:19|20)\d\d[-/](?:1[0-2]|0?[1-9]|w\d\d?)(?:[-/]\d\d?)?\b` +
+	`|\b\d\d?[-.]\d\d?[-.](?:19|20)\d\d\b|\by=(?:19|20)\d\d\b` +
+	`|(?:\b|_)(?:` + dateNames + `)[=/][^&/]+`
+
+var (
+	datePattern = regexp.MustCompile(dates)
+	// In a calendar, a bare year, 20200501 and a Unix time are dates too. Elsewhere they may be ids.
+	calendarDatePattern = regexp.MustCompile(dates + `|[ck]alend\w*/(?:19|20)\d\d\b|\b(?:d|t|ts|time|timestamp|start|from)=\d{8,}`)
+	dayOrMonthPattern   = regexp.MustCompile(`\b[md]=\d\d?\b`)
+
+	calendarNames = regexp.MustCompile(`(?i)[ck]alend|agenda|\bcal\b|events`)
+	archiveNames  = regexp.MustCompile(`(?i)^/(?:19|20)\d\d/|archi[ve]|news|blog|daily|diary|issue|edition|comic|\b(?:posts?|logs?)\b`)
+)
+
+func (c calendars) admit(l Link, a address) bool {
+	if !mayHoldDate(l.From) || !mayHoldDate(l.URL) {
+		return true
+	}
+	pattern, allowance := datePattern, calendarAllowance
+	isCalendar := calendarNames.MatchString(a.canonical[len(a.origin):])
+	if isCalendar {
+		pattern = calendarDatePattern
+	} else if archiveNames.MatchString(a.path) {
+		allowance = archiveAllowance
+	}
+	from, to := precision(pattern, l.From), precision(pattern, l.URL)
+	// Going down from a month to its days comes to an end.
+	if from == 0 || to == 0 || to > from && !isCalendar {
+		return true
+	}
+	view := dayOrMonthPattern.ReplaceAllLiteralString(pattern.ReplaceAllLiteralString(a.canonical, anyID), anyID)
+	c[view]++
+	return c[view] <= allowance
+}
+
+// precision is how many parts a URL's date has: one for a year, three for a day, none without a date.
+func precision(pattern *regexp.Regexp, url string) int {
+	parts := 0
+	for _, date := range pattern.FindAllString(url, -1) {
+		parts += max(1, len(strings.FieldsFunc(date, isNotDigit)))
+	}
+	return parts
+}
+
+// mayHoldDate spares most URLs the cost of the patterns.
+func mayHoldDate(url string) bool {
+	for number := range strings.FieldsFuncSeq(url, isNotDigit) {
+		if isYear(number) || len(number) >= len("20200501") {
+			return true
+		}
+	}
+	url = strings.ToLower(url)
+	for name := range strings.SplitSeq(dateNames, "|") {
+		if strings.Contains(url, name+"=") {
+			return true
+		}
+	}
+	return false
+}
+
+func isYear(text string) bool {
+	return len(text) == 4 && isNumber(text) && (text[:2] == "19" || text[:2] == "20")
+}
+
+func isNotDigit(r rune) bool { return r < '0' || r > '9' }
