@@ -3,9 +3,6 @@
 package scan
 
 import (
-	"bytes"
-
-	"golang.org/x/net/html"
 	"golang.org/x/net/html/atom"
 
 	"github.com/hiddenweb-go/hiddenweb/frontier"
@@ -21,6 +18,7 @@ const MaxLinks = 50_000
 const (
 	maxTitle  = 300
 	maxText   = 2000
+	usualText = 32 << 10
 	shellText = 200 // a page with less may be only a shell for scripts to fill
 )
 
@@ -40,7 +38,7 @@ type Page struct {
 // Read scans the page at url as a browser with scripts off would. contentType is its header.
 func Read(url, contentType string, body []byte) Page {
 	markup, charset := dom.Decode(body, contentType)
-	s := scanner{z: html.NewTokenizer(bytes.NewReader(markup)), text: make(text, 0, len(markup)/8)}
+	s := scanner{lexer: lexer{rest: markup}, text: make(text, 0, min(len(markup), usualText))}
 	s.run()
 
 	base := url
@@ -62,7 +60,7 @@ func Read(url, contentType string, body []byte) Page {
 }
 
 type scanner struct {
-	z     *html.Tokenizer
+	lexer lexer
 	page  Page
 	text  text
 	links links
@@ -70,48 +68,50 @@ type scanner struct {
 	base  []byte
 	attrs attributes // reused for each tag
 
-	previous     atom.Atom // the last token, if it was a start tag
-	templates    int       // open ones, whose content is inert
-	drawings     int       // open <svg> elements
+	templates    int // open ones, whose content is inert
+	drawings     int // open <svg> elements
 	inNoscript   bool
 	fallbackText int // bytes of text that a browser with scripts would not show
 }
 
 func (s *scanner) run() {
-	for {
-		var started atom.Atom
-		switch token := s.z.Next(); token {
-		case html.ErrorToken:
-			return
-		case html.TextToken:
-			s.readText()
-		case html.StartTagToken, html.SelfClosingTagToken:
-			started = tagName(s.z.Raw()[len("<"):])
-			if token == html.SelfClosingTagToken && (s.drawings > 0 || started == atom.Svg) {
-				s.z.NextIsNotRawText() // only in a drawing does "/>" close an element
-				started = 0
-			}
-			s.start(started)
-		case html.EndTagToken:
-			s.end(tagName(s.z.Raw()[len("</"):]))
-		case html.CommentToken, html.DoctypeToken:
+	for inOption := false; len(s.lexer.rest) > 0; {
+		raw, t := s.lexer.next()
+		if len(raw) > 0 && !inOption && s.templates == 0 {
+			s.addText(raw)
 		}
-		s.previous = started
+		inOption = t.name == atom.Option && !t.end
+		switch {
+		case t.end:
+			s.end(t.name)
+		case t.selfClosing && (s.drawings > 0 || t.name == atom.Svg): // only there does "/>" close
+		case holdsRawText(t.name):
+			s.start(t.name)
+			s.readRawText(t.name)
+		case t.name != 0:
+			s.start(t.name)
+		}
 	}
 }
 
-func (s *scanner) readText() {
-	switch {
-	case s.templates > 0 || hidesText(s.previous):
-	case s.previous != atom.Title:
-		before := len(s.text)
-		s.text.add(s.z.Text())
-		if s.inNoscript {
-			s.fallbackText += len(s.text) - before
-		}
-	case s.page.Title == "" && s.drawings == 0:
-		s.page.Title = collapse(s.z.Text(), maxTitle)
+func (s *scanner) addText(raw []byte) {
+	before := len(s.text)
+	s.text.add(unescapeText(raw))
+	if s.inNoscript {
+		s.fallbackText += len(s.text) - before
 	}
+}
+
+func (s *scanner) readRawText(element atom.Atom) {
+	raw := s.lexer.rawText(element)
+	if element == atom.Title && s.page.Title == "" && s.drawings == 0 && s.templates == 0 {
+		s.page.Title = collapse(unescapeText(raw), maxTitle)
+	}
+}
+
+func (s *scanner) attributes() *attributes {
+	s.attrs.read(s.lexer.attrs)
+	return &s.attrs
 }
 
 func (s *scanner) start(tag atom.Atom) {
@@ -151,9 +151,8 @@ func (s *scanner) start(tag atom.Atom) {
 		}
 	case atom.Script:
 		s.page.Scripts++
-	case atom.Noscript, atom.Noframes:
-		s.z.NextIsNotRawText()
-		s.inNoscript = tag == atom.Noscript
+	case atom.Noscript:
+		s.inNoscript = true
 	case atom.Svg:
 		s.drawings++
 	default:

@@ -2,21 +2,26 @@ package scan
 
 import "golang.org/x/net/html/atom"
 
-// tagName reads the name at the start of raw, without the copy that the tokenizer would make.
-func tagName(raw []byte) atom.Atom {
-	var name [len("blockquote")]byte // none that matters here is longer
-	for i, c := range raw {
-		switch {
-		case c <= ' ' || c == '/' || c == '>':
-			return atom.Lookup(name[:i])
-		case i == len(name):
-			return 0
-		case 'A' <= c && c <= 'Z':
+// maxName is the length of the longest tag or attribute name that matters here.
+const maxName = len("placeholder")
+
+// lowerName is name in lower case, written to buf. It is empty if name does not fit.
+func lowerName(buf *[maxName]byte, name []byte) []byte {
+	if len(name) > maxName {
+		return nil
+	}
+	for i, c := range name {
+		if isUpper(c) {
 			c += 'a' - 'A'
 		}
-		name[i] = c
+		buf[i] = c
 	}
-	return 0
+	return buf[:len(name)]
+}
+
+func tagName(name []byte) atom.Atom {
+	var buf [maxName]byte
+	return atom.Lookup(lowerName(&buf, name))
 }
 
 // isInline reports whether a tag may stand in the middle of a word.
@@ -30,10 +35,10 @@ func isInline(tag atom.Atom) bool {
 	}
 }
 
-// hidesText reports whether the text that follows a start tag is no part of the page's prose.
-func hidesText(tag atom.Atom) bool {
+// holdsRawText reports whether an element's content is neither markup nor part of the page's prose.
+func holdsRawText(tag atom.Atom) bool {
 	switch tag {
-	case atom.Script, atom.Style, atom.Iframe, atom.Noembed, atom.Textarea, atom.Option:
+	case atom.Script, atom.Style, atom.Iframe, atom.Noembed, atom.Textarea, atom.Title, atom.Xmp:
 		return true
 	default:
 		return false
@@ -49,18 +54,15 @@ type attributes struct {
 	content, placeholder        []byte
 }
 
-// attributes reads the current tag's. Each costs two allocations, so few tags are asked.
-func (s *scanner) attributes() *attributes {
-	a := &s.attrs
+// read replaces a by a tag's attributes. Of two with one name, the first counts.
+func (a *attributes) read(written []attribute) {
 	*a = attributes{}
-	for more := true; more; {
-		var key, value []byte
-		key, value, more = s.z.TagAttr()
-		if field := a.field(key); field != nil {
-			*field = value
+	var buf [maxName]byte
+	for _, attr := range written {
+		if field := a.field(lowerName(&buf, attr.key)); field != nil && *field == nil {
+			*field = unescapeValue(attr.value)
 		}
 	}
-	return a
 }
 
 func (a *attributes) field(key []byte) *[]byte {

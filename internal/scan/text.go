@@ -10,6 +10,11 @@ import (
 type text []byte
 
 func (t *text) add(more []byte) {
+	const worthChecking = 32
+	if len(more) >= worthChecking && more[0] != ' ' && isCollapsed(more) {
+		*t = append(*t, more...)
+		return
+	}
 	n := len(*t)
 	out := slices.Grow(*t, len(more))[:n+len(more)]
 	afterSpace := n == 0 || out[n-1] == ' '
@@ -19,13 +24,27 @@ func (t *text) add(more []byte) {
 			c = ' '
 			i++
 		}
-		if c > ' ' || !afterSpace {
-			out[n] = max(c, ' ')
+		isSpace := classes[c] == space
+		if isSpace {
+			c = ' '
+		}
+		if !isSpace || !afterSpace {
+			out[n] = c
 			n++
 		}
-		afterSpace = c <= ' '
+		afterSpace = isSpace
 	}
 	*t = out[:n]
+}
+
+// isCollapsed makes several vectorised searches, which beat one loop over the bytes.
+func isCollapsed(b []byte) bool {
+	for _, c := range []byte("\n\t\r\f\xC2") {
+		if bytes.IndexByte(b, c) >= 0 {
+			return false
+		}
+	}
+	return !bytes.Contains(b, []byte("  "))
 }
 
 func (t *text) space() {

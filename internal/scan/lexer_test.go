@@ -1,0 +1,73 @@
+package scan
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+	"testing"
+
+	"golang.org/x/net/html"
+)
+
+func lexedTags(markup string) (tags []string) {
+	for l := (lexer{rest: []byte(markup)}); len(l.rest) > 0; {
+		_, t := l.next()
+		if t.name == 0 {
+			continue
+		}
+		var a attributes
+		if !t.end {
+			a.read(l.attrs)
+		}
+		tags = append(tags, fmt.Sprintf("%s %t %q %q", t.name, t.end, a.href, a.title))
+		if !t.end && holdsRawText(t.name) {
+			l.rawText(t.name)
+		}
+	}
+	return tags
+}
+
+func tokenizedTags(markup string) (tags []string) {
+	for z := html.NewTokenizer(strings.NewReader(markup)); z.Next() != html.ErrorToken; {
+		t := z.Token()
+		if t.DataAtom == 0 || len(t.Data) > maxName {
+			continue
+		}
+		if !holdsRawText(t.DataAtom) {
+			z.NextIsNotRawText()
+		}
+		values := map[string]string{}
+		for _, a := range t.Attr {
+			values[a.Key] = a.Val
+		}
+		tags = append(tags, fmt.Sprintf("%s %t %q %q", t.DataAtom, t.Type == html.EndTagToken, values["href"], values["title"]))
+	}
+	return tags
+}
+
+func checkLexer(t *testing.T, markup string) {
+	t.Helper()
+	// The lexer leaves these as they are, which makes no difference to a link.
+	markup = strings.NewReplacer("\r", "\n", "\x00", "").Replace(markup)
+	got, want := lexedTags(markup), tokenizedTags(markup)
+	if !slices.Equal(got, want) {
+		for len(got) > 0 && len(want) > 0 && got[0] == want[0] {
+			got, want = got[1:], want[1:]
+		}
+		t.Errorf("got %.80q, want %.80q", got[:min(1, len(got))], want[:min(1, len(want))])
+	}
+}
+
+func TestLexerOnRealPages(t *testing.T) {
+	for _, page := range realPages(t) {
+		checkLexer(t, string(page))
+	}
+}
+
+func FuzzLexer(f *testing.F) {
+	f.Add(`<A HREF = x/ href=y title='a>b'/><a/href="1"title=2 = ==><a href></a title=">"><b <i>< p><p`)
+	f.Add(`<a href="?a&amp;b&copy=1&copy&notes&lt;&#38=&#x26;&semi;&;&" title=&eacute;>`)
+	f.Add(`<!--><a><!---><b><!-- <i> --!><u><!--!><p>--><!doctype><?x <p>></><// <p>><br>`)
+	f.Add(`<script><!-- <script></script><a> --></script><b><script><!--</SCRIPT ><i><title></titles><p></title>`)
+	f.Fuzz(checkLexer)
+}
