@@ -7,7 +7,7 @@ import (
 )
 
 // lexer cuts markup into text and tags by the HTML rules. It exists for speed: html.Tokenizer reads
-// byte by byte and allocates for each attribute, and alone costs more than all the rest of a scan.
+// byte by byte and allocates for each attribute, and alone costs about as much as a whole scan.
 // FuzzLexer holds the two to the same tags and attributes.
 type lexer struct {
 	rest  []byte

@@ -145,5 +145,6 @@ func (l link) texts(page text) (anchor, context string) {
 	if len(own) == 0 {
 		return collapse(l.label, maxAnchor), context
 	}
-	return context[strings.Index(context, string(own)):][:len(own)], context
+	before, _, _ := strings.Cut(context, string(own))
+	return context[len(before):][:len(own)], context
 }

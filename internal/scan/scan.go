@@ -14,12 +14,13 @@ import (
 // MaxLinks is how many distinct links are read from a page. A sitemap file may hold as many.
 const MaxLinks = 50_000
 
-// Lengths of text, in bytes.
+// Lengths, in bytes.
 const (
+	maxBase   = 2048 // a longer <base> is ignored: each link would hold a copy
 	maxTitle  = 300
 	maxText   = 2000
-	usualText = 32 << 10
-	shellText = 200 // a page with less may be only a shell for scripts to fill
+	usualText = 32 << 10 // room for most pages' text
+	shellText = 200      // a page with less may be only a shell for scripts to fill
 )
 
 // Page is what one pass finds. None of its strings keeps the page in memory.
@@ -42,7 +43,7 @@ func Read(url, contentType string, body []byte) Page {
 	s.run()
 
 	base := url
-	if s.base != nil {
+	if s.base != nil && len(s.base) <= maxBase {
 		if resolved, err := weburl.Resolve(url, string(s.base)); err == nil {
 			base = resolved
 		}

@@ -17,6 +17,7 @@ func TestLinks(t *testing.T) {
 		{"relative", `<A HREF="x?a=1&amp;b=2&copy=3#top"> An <b>it</b>em </A>`, "/dir/x?a=1&b=2&copy=3 An item"},
 		{"first base, even a late one", `<a href=x>X</a><base target=t><base href=/b/><base href=/c/>`, "/b/x X"},
 		{"bad base", `<base href="javascript:"><a href=x>X</a>`, "/dir/x X"},
+		{"overlong base", "<base href=/" + strings.Repeat("b", maxBase) + "/><a href=x>X</a>", "/dir/x X"},
 		{"nofollow", `<a href=/x rel="ugc NoFollow">X</a><a href=/y rel=next>Y</a>`, "/y Y"},
 		{"no page", `<a href=#a>A</a><a href=mailto:a@b>B</a><a href=JavaScript:f()>C</a><a name=d>D</a><a href=data>E</a>`, "/dir/data E"},
 		{"repeats", `<a href=x><img></a><a href=x#1>One</a><a href=/dir/x>Two</a>`, "/dir/x One"},

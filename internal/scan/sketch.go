@@ -17,8 +17,9 @@ func (s Sketch) Distance(other Sketch) int { return bits.OnesCount64(uint64(s ^ 
 func sketch(t text) Sketch {
 	var least [64]uint64 // inverted, so that zero is an empty bin
 	for ; len(t) >= 8; t = t[1:] {
-		h := mix(binary.LittleEndian.Uint64(t))
-		least[h>>58] = max(least[h>>58], ^h)
+		if h := mix(binary.LittleEndian.Uint64(t)); ^h > least[h>>58] {
+			least[h>>58] = ^h
+		}
 	}
 	var s Sketch
 	for bin, h := range least {
