@@ -41,7 +41,7 @@ func PageDirectives(header http.Header, metas []Meta, agent string) Directives {
 // namesAgent tells an agent's name from the other things that stand before a colon: a directive
 // that takes a value, and the hour of a date.
 func namesAgent(text string) bool {
-	return !strings.HasPrefix(text, "max-") && text != "unavailable_after" && !strings.Contains(text, " ")
+	return !strings.HasPrefix(text, "max-") && text != "unavailable_after" && !strings.ContainsAny(text, " ;")
 }
 
 // add takes in one comma-separated item, in which authors also part directives by other means.

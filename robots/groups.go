@@ -11,7 +11,8 @@ import (
 
 // group is a run of User-agent lines and what follows them.
 type group struct {
-	agents     []string
+	tokens     []string // the agents by RFC 9309, whose names end at a digit
+	names      []string // the same in full, like "carbot2"
 	lines      []ruleLine
 	crawlDelay time.Duration
 	closed     bool // a rule has been seen, so the next User-agent line starts another group
@@ -32,7 +33,8 @@ func readGroups(file []byte) (groups []*group, sitemaps []string) {
 				current = &group{}
 				groups = append(groups, current)
 			}
-			current.agents = append(current.agents, productToken(value))
+			current.tokens = append(current.tokens, productToken(value))
+			current.names = append(current.names, productName(value))
 		case "allow", "disallow", "dissallow", "dissalow", "disalow", "diasllow", "disallaw":
 			current.closed = true
 			if value != "" {
@@ -89,8 +91,11 @@ func seconds(text string) time.Duration {
 
 // groupsFor returns all the groups for the first of the agent's names that has any.
 func groupsFor(groups []*group, agent string) []*group {
+	isHeader := strings.ContainsAny(agent, "/ ")
 	for _, name := range append(agentNames(agent), "*") {
-		named := slices.DeleteFunc(slices.Clone(groups), func(g *group) bool { return !slices.Contains(g.agents, name) })
+		named := slices.DeleteFunc(slices.Clone(groups), func(g *group) bool {
+			return !slices.Contains(g.tokens, name) && (!isHeader || !slices.Contains(g.names, name))
+		})
 		if len(named) > 0 {
 			return named
 		}

@@ -17,39 +17,55 @@ import (
 const anchor = "/\x01"
 
 type rule struct {
+	pattern string // normalised, without its final $
+	toEnd   bool
 	allow   bool
-	rank    int    // the longer rule wins, and Allow wins a tie
-	literal string // the longest run without a wildcard, which any matching path holds
-	// compiled is put off until a path holds the literal: most rules of a huge file never need it.
+	rank    int // the longer rule wins, and Allow wins a tie
+	// compiled costs kilobytes, so it is put off until a path fits: most rules never need it.
 	compiled func() (*robotstxt.RobotsData, error)
 }
 
 func newRule(pattern string, allow bool) rule {
-	pattern, toEnd := strings.CutSuffix(pattern, "$")
 	r := rule{allow: allow}
+	pattern, r.toEnd = strings.CutSuffix(pattern, "$")
 	literals := strings.Split(pattern, "*")
 	for i := range literals {
 		literals[i] = normalize(literals[i])
-		if len(literals[i]) > len(r.literal) {
-			r.literal = literals[i]
-		}
 	}
-	pattern = anchor + strings.Join(literals, "*")
-	if toEnd {
-		pattern += "$"
+	r.pattern = strings.Join(literals, "*")
+	end := ""
+	if r.toEnd {
+		end = "$"
 	}
-	r.rank = 2 * len(pattern)
+	r.rank = 2 * (len(r.pattern) + len(end))
 	if allow {
 		r.rank++
 	}
-	r.compiled = sync.OnceValues(func() (*robotstxt.RobotsData, error) {
-		return robotstxt.FromString("User-agent: *\nDisallow: " + pattern + "\n")
-	})
+	for strings.Contains(r.pattern, "**") {
+		r.pattern = strings.ReplaceAll(r.pattern, "**", "*")
+	}
+	text := "User-agent: *\nDisallow: " + anchor + r.pattern + end + "\n"
+	r.compiled = sync.OnceValues(func() (*robotstxt.RobotsData, error) { return robotstxt.FromString(text) })
 	return r
 }
 
+// fits reports whether the path holds the text between the rule's wildcards, in order and at the
+// right ends, as any matching path must.
+func (r *rule) fits(path string) bool {
+	first, rest, _ := strings.Cut(r.pattern, "*")
+	if r.toEnd && !strings.HasSuffix(path, r.pattern[strings.LastIndexByte(r.pattern, '*')+1:]) {
+		return false
+	}
+	path, ok := strings.CutPrefix(path, first)
+	for ok && rest != "" {
+		first, rest, _ = strings.Cut(rest, "*")
+		_, path, ok = strings.Cut(path, first)
+	}
+	return ok
+}
+
 func (r *rule) matches(path string) bool {
-	if !strings.Contains(path, r.literal) {
+	if !r.fits(path) {
 		return false
 	}
 	data, err := r.compiled()

@@ -28,6 +28,7 @@ type Policy func(ctx context.Context, origin string) (*Rules, error)
 
 // Parse reads a robots.txt file for the agent, which may be a whole User-Agent header. The rules
 // are those for the first product in the header that the file names, or else those for "*".
+// A product in a header may have digits, as "carbot2/1.0" has; a bare token, by the RFC, may not.
 // Lines that make no sense are skipped, as are those that end past [MaxBytes].
 func Parse(file []byte, agent string) *Rules {
 	groups, sitemaps := readGroups(file)
