@@ -3,6 +3,7 @@ package fetch
 import (
 	"bufio"
 	"bytes"
+	"cmp"
 	"compress/gzip"
 	"errors"
 	"fmt"
@@ -76,25 +77,40 @@ func (u *unpacker) open(resp *http.Response) (io.Reader, error) {
 		resp.Header.Del("Content-Encoding")
 		resp.Header.Del("Content-Length")
 		u.raw.Reset(resp.Body)
-		magic, err := u.raw.Peek(2)
-		if err == nil && string(magic) == "\x1f\x8b" {
-			if err = u.gzip.Reset(&u.raw); err == nil {
-				return &u.gzip, nil
-			}
-		} else if err == nil || errors.Is(err, io.EOF) {
+		switch err := u.nextMember(); {
+		case err == nil:
+			return u, nil
+		case errors.Is(err, io.EOF):
 			return &u.raw, nil // it is empty, or a fetcher has unpacked it already
+		default:
+			return nil, fmt.Errorf("the body was cut short or is not gzip: %w", err)
 		}
-		return nil, fmt.Errorf("the body was cut short or is not gzip: %w", err)
 	}
 	return resp.Body, nil
+}
+
+// nextMember starts on the gzip member that comes next. It returns io.EOF if none does.
+func (u *unpacker) nextMember() error {
+	if magic, err := u.raw.Peek(2); string(magic) != "\x1f\x8b" {
+		return cmp.Or(err, io.EOF)
+	}
+	err := u.gzip.Reset(&u.raw)
+	u.gzip.Multistream(false)
+	return err
+}
+
+// Read unpacks gzip. Unlike gzip.Reader, it passes over stray bytes after the last member.
+func (u *unpacker) Read(p []byte) (int, error) {
+	n, err := u.gzip.Read(p)
+	if errors.Is(err, io.EOF) {
+		err = u.nextMember()
+	}
+	return n, err
 }
 
 // readTo reads until the body ends or is longer than size.
 func (u *unpacker) readTo(source io.Reader, size int64) (ended bool, err error) {
 	_, err = u.body.ReadFrom(io.LimitReader(source, max(size, size+1)-int64(u.body.Len())))
-	if errors.Is(err, gzip.ErrHeader) {
-		err = nil // stray bytes after a whole gzip stream
-	}
 	return int64(u.body.Len()) <= size, err
 }
 

@@ -69,7 +69,7 @@ func TestDo(t *testing.T) {
 		err               error
 		sent              int // robots.txt included
 	}{
-		{"GET", "a.test/50%|x?q", "GET /50%|x?q", nil, 2},
+		{"GET", "a.test/50%|x?q", "GET /50%25%7Cx?q", nil, 2},
 		{"POST", "a.test/to?/end", "GET /end", nil, 3},
 		{"POST", "a.test/cookie", "POST /cookie", nil, 3},
 		{"GET", "a.test/refresh", "GET /end", nil, 3},

@@ -52,7 +52,7 @@ func (j *boundedJar) SetCookies(u *url.URL, cookies []*http.Cookie) {
 	held := j.sites[site]
 	for _, c := range cookies {
 		cookie := heldCookie{identify(u, c), from, len(c.Name) + len(c.Value)}
-		if cookie.size > maxCookieBytes {
+		if cookie.size > maxCookieBytes || len(c.Raw) > 2*maxCookieBytes { // its attributes are kept too
 			continue
 		}
 		j.Jar.SetCookies(u, []*http.Cookie{c})

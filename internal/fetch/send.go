@@ -51,10 +51,10 @@ func (c *Client) send(ctx context.Context, h hop) (*Response, error) {
 		}
 	}()
 	body, err := c.readBody(resp, h)
+	if limited.Err() != nil { // even with no error: a body that was closed may seem to have ended
+		return nil, fmt.Errorf("%w of %v", errSlowBody, c.opts.Timeout)
+	}
 	if err != nil {
-		if limited.Err() != nil {
-			return nil, fmt.Errorf("%w of %v", errSlowBody, c.opts.Timeout)
-		}
 		return nil, err
 	}
 	return &Response{URL: h.URL, Status: resp.StatusCode, Header: resp.Header, Body: body}, nil
@@ -80,16 +80,17 @@ func (c *Client) newRequest(ctx context.Context, h hop) *http.Request {
 			req.AddCookie(cookie)
 		}
 	}
-	if u.Opaque != "" && c.forwardedByProxy(req) {
+	if transport, ok := c.opts.Transport.(*http.Transport); !ok {
+		weburl.Regularize(u) // a caller's fetcher may well print the URL, or parse it again
+	} else if u.Opaque != "" && forwardedByProxy(transport, req) {
 		u.Opaque = "//" + u.Host + u.RawPath // net/http leaves out the host, which a proxy needs
 	}
 	return req
 }
 
 // forwardedByProxy reports whether a proxy will read the request, as opposed to tunnelling it.
-func (c *Client) forwardedByProxy(req *http.Request) bool {
-	transport, ok := c.opts.Transport.(*http.Transport)
-	if !ok || transport.Proxy == nil || req.URL.Scheme != "http" {
+func forwardedByProxy(transport *http.Transport, req *http.Request) bool {
+	if transport.Proxy == nil || req.URL.Scheme != "http" {
 		return false
 	}
 	proxy, err := transport.Proxy(req)

@@ -38,6 +38,20 @@ func NetURL(url string) *neturl.URL {
 	return u
 }
 
+// Regularize has a URL from NetURL do without Opaque, which leaves the host out of its String. The
+// price is that a bare % or a | in the path is sent escaped.
+func Regularize(u *neturl.URL) {
+	if u.Opaque == "" {
+		return
+	}
+	segments := strings.Split(u.RawPath, "/")
+	for i, segment := range segments {
+		escaped := (&neturl.URL{Path: unescape(segment)}).EscapedPath()
+		segments[i] = strings.ReplaceAll(escaped, "/", "%2F")
+	}
+	u.Opaque, u.RawPath = "", strings.Join(segments, "/")
+}
+
 // unescape decodes percent escapes, and keeps a % that starts none.
 func unescape(text string) string {
 	if !strings.Contains(text, "%") {

@@ -42,12 +42,21 @@ func resolveFully(base, ref string) (string, error) {
 	u, err := whatwg.ParseRef(base, ref)
 	if err != nil {
 		// The parser's own message would repeat the URL, password and all.
-		return "", fmt.Errorf("%q is not a valid URL: %s", Redact(ref), whatwgerrors.Type(err))
+		return "", fmt.Errorf("%q is not a valid URL: %s", redactBroken(ref), whatwgerrors.Type(err))
 	}
 	if u.Scheme() != "http" && u.Scheme() != "https" {
-		return "", fmt.Errorf("%q is not an http or https URL", Redact(ref))
+		return "", fmt.Errorf("%q is not an http or https URL", redactBroken(ref))
 	}
 	return u.Href(false), nil
+}
+
+// redactBroken drops all that may be a password. One with a / or a # in it, or with no scheme
+// before it, is often the very reason why the URL is refused.
+func redactBroken(ref string) string {
+	if at := strings.LastIndexByte(ref, '@'); at >= 0 {
+		return "..." + ref[at:]
+	}
+	return ref
 }
 
 // encodeQuery percent-encodes ref's query in a legacy encoding. Paths are always UTF-8.

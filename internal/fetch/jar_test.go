@@ -1,0 +1,41 @@
+package fetch
+
+import (
+	"fmt"
+	"net/http"
+	"strings"
+	"testing"
+
+	"github.com/hiddenweb-go/hiddenweb/internal/weburl"
+)
+
+func TestCookieLimits(t *testing.T) {
+	for name, c := range map[string]struct {
+		rest      string // of each Set-Cookie header, after the name
+		set, want int
+	}{
+		"many":            {"=v", 500, maxSiteCookies},
+		"many, by domain": {"=v; Domain=.example.com; Path=/", 500, maxSiteCookies},
+		"large":           {"=" + strings.Repeat("v", 4000), 20, 8},
+		"too large":       {"=" + strings.Repeat("v", maxCookieBytes), 1, 0},
+		"huge attribute":  {"=v; x=" + strings.Repeat("v", 1<<20), 1, 0},
+		"expired":         {"=v; Max-Age=0", 500, 0},
+		"public suffix":   {"=v; Domain=com", 1, 0},
+	} {
+		for _, url := range []string{"https://www.example.com/a/b", "http://example.com:81/"} {
+			jar, u := NewJar(), weburl.NetURL(url)
+			jar.SetCookies(u, []*http.Cookie{{Name: "session", Value: "1"}})
+			for i := range c.set {
+				cookie, err := http.ParseSetCookie(fmt.Sprint("c", i, c.rest))
+				if err != nil {
+					t.Fatal(err)
+				}
+				jar.SetCookies(u, []*http.Cookie{cookie})
+			}
+			got := jar.Cookies(u)
+			if len(got) != min(c.want+1, maxSiteCookies) || got[0].Name != "session" {
+				t.Errorf("%s at %s: kept %d cookies, want the session's and %d", name, url, len(got), c.want)
+			}
+		}
+	}
+}
