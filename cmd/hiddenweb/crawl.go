@@ -6,11 +6,13 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/hiddenweb-go/hiddenweb"
+	"github.com/hiddenweb-go/hiddenweb/probe"
 )
 
 func crawlCommand() *cobra.Command {
 	var flags crawlFlags
 	var selectors judgeFlags
+	var task bool
 	cmd := &cobra.Command{
 		Use:     "crawl URL...",
 		Short:   "Print each record behind the sites' search forms once, as a JSON line",
@@ -24,11 +26,18 @@ func crawlCommand() *cobra.Command {
 			if config.Judge, err = selectors.judge(cmd.Context()); err != nil {
 				return err
 			}
+			if task {
+				if flags.table == "" {
+					return usagef("--task asks for a table's values, so it needs --table")
+				}
+				config.Strategy = probe.Task{}
+			}
 			return crawl(cmd, config, job)
 		},
 	}
 	flags.add(cmd)
 	selectors.add(cmd)
+	cmd.Flags().BoolVar(&task, "task", false, "ask only for the table's values, not for every record")
 	cmd.Flags().BoolVar(&flags.job.Details, "details", false, "also fetch each record's own page")
 	cmd.Flags().IntVar(&flags.job.FormRequests, "form-requests", 0, "the most requests for one form (default: no limit)")
 	cmd.Flags().Float64Var(&flags.job.Coverage, "coverage", 0, "leave a form at this estimated `share` of its records, such as 0.9")

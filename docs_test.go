@@ -1,0 +1,83 @@
+package hiddenweb_test
+
+import (
+	"encoding/json"
+	"fmt"
+	"os"
+	"path/filepath"
+	"regexp"
+	"strings"
+	"testing"
+)
+
+const module = "github.com/hiddenweb-go/hiddenweb"
+
+// sampleImports are the packages that a sample may use without importing them.
+var sampleImports = []string{
+	"context", "fmt", "log", "os", "regexp", "testing", "time", "net/http", "encoding/json", module,
+	module + "/formmodel", module + "/frontier", module + "/hiddenwebtest", module + "/matcher",
+	module + "/probe", module + "/response", module + "/robots",
+}
+
+func manual(t *testing.T) map[string]string {
+	t.Helper()
+	paths, _ := filepath.Glob("docs/*.md") // the pattern is valid
+	pages := map[string]string{}
+	for _, path := range append(paths, "README.md") {
+		text, err := os.ReadFile(path)
+		if err != nil {
+			t.Fatal(err)
+		}
+		pages[path] = string(text)
+	}
+	return pages
+}
+
+// A sample is a whole program, or declarations.
+func TestEverySampleCompiles(t *testing.T) {
+	dir, overlay := t.TempDir(), map[string]string{}
+	args := []string{"build", "-o", os.DevNull, "-overlay", filepath.Join(dir, "overlay.json")}
+	for path, text := range manual(t) {
+		for i, m := range regexp.MustCompile("(?s)```go\r?\n(.*?)```").FindAllStringSubmatch(text, -1) {
+			name := fmt.Sprintf("sample_%s_%d", strings.TrimSuffix(filepath.Base(path), ".md"), i)
+			overlay[name+"/sample.go"] = filepath.Join(dir, name+".go")
+			args = append(args, "./"+name)
+			if err := os.WriteFile(overlay[name+"/sample.go"], []byte(asFile(m[1])), 0o600); err != nil {
+				t.Fatal(err)
+			}
+		}
+	}
+	replace, _ := json.Marshal(map[string]map[string]string{"Replace": overlay}) // strings always encode
+	if err := os.WriteFile(filepath.Join(dir, "overlay.json"), replace, 0o600); err != nil {
+		t.Fatal(err)
+	}
+	if len(overlay) == 0 {
+		t.Fatal("found no samples")
+	}
+	goTool(t, args...)
+}
+
+func asFile(sample string) string {
+	if strings.HasPrefix(sample, "package ") {
+		return sample
+	}
+	var file strings.Builder
+	file.WriteString("package sample\n")
+	code := regexp.MustCompile(`"[^"\n]*"|//.*`).ReplaceAllString(sample, "")
+	for _, path := range sampleImports {
+		if regexp.MustCompile(`[^.\w]` + filepath.Base(path) + `\.[A-Z]`).MatchString(code) {
+			fmt.Fprintf(&file, "import %q\n", path)
+		}
+	}
+	return file.String() + sample
+}
+
+func TestLinksInTheManualLeadSomewhere(t *testing.T) {
+	for path, text := range manual(t) {
+		for _, m := range regexp.MustCompile(`\]\(([\w./-]+)(#[\w-]+)?\)`).FindAllStringSubmatch(text, -1) {
+			if _, err := os.Stat(filepath.Join(filepath.Dir(path), m[1])); err != nil {
+				t.Errorf("%s links to %s: %v", path, m[1], err)
+			}
+		}
+	}
+}
