@@ -38,6 +38,25 @@ func BenchmarkRealPages(b *testing.B) {
 	each("Classify", len(forms), func(i int) { _, _ = formmodel.Classifier{}.Classify(b.Context(), forms[i]) })
 }
 
+func BenchmarkCarSearch(b *testing.B) {
+	page := []byte(sketch{"search", "get", "/cars", "Used cars", "Keywords;Make=Any,Audi,Ford;Model=Any,A3;Price:range;Year:range;" +
+		"Mileage=Any,10000;Fuel:checkbox=Petrol,Diesel,Electric;ZIP code*;Sort by=Newest,Price", "Search"}.html(true))
+	forms, err := formmodel.Parse("http://site.test/", "", page)
+	if err != nil {
+		b.Fatal(err)
+	}
+	b.Run("Parse", func(b *testing.B) {
+		for b.Loop() {
+			_, _ = formmodel.Parse("http://site.test/", "", page)
+		}
+	})
+	b.Run("Classify", func(b *testing.B) {
+		for b.Loop() {
+			_, _ = formmodel.Classifier{}.Classify(b.Context(), forms[0])
+		}
+	})
+}
+
 // BenchmarkHugeForms shows the same bytes a second at both sizes if the work is linear.
 func BenchmarkHugeForms(b *testing.B) {
 	for _, c := range []struct {

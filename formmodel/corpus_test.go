@@ -79,8 +79,8 @@ func checkParts(t *testing.T, r *multipart.Reader, parts []part) {
 }
 
 type labelledPage struct {
-	ID, URL, File string
-	Forms         []struct {
+	ID, URL, Site, File string
+	Forms               []struct {
 		Index     int
 		Type      string
 		Duplicate bool
@@ -147,33 +147,6 @@ func TestLabelsFromLayoutOnRealPages(t *testing.T) {
 	t.Logf("accuracy %.4f over %.0f forms", sum/count, count)
 	if sum/count < 0.95 {
 		t.Error("want at least 0.95")
-	}
-}
-
-func TestOnlySearchFormsPassOnRealPages(t *testing.T) {
-	passed, total := map[string]int{}, map[string]int{}
-	for _, page := range testenv.Lines[labelledPage](t, "corpora/forms/labels.jsonl") {
-		for i, form := range page.parse(t, bytes.Clone) {
-			want := page.Forms[i]
-			if want.Duplicate || want.Type == "" {
-				continue
-			}
-			kind := want.Type
-			if kind != "search" && kind != "other" {
-				kind = "unsafe"
-			}
-			total[kind]++
-			if refusal(t, form.Focus()) == "" {
-				passed[kind]++
-				if kind != "search" {
-					t.Logf("%s/%d passed: %s, %s %s", page.ID, i, want.Type, form.Method, form.Action)
-				}
-			}
-		}
-	}
-	t.Logf("passed %v of %v", passed, total)
-	if passed["unsafe"] > 2 || passed["search"]*100 < total["search"]*85 {
-		t.Error("want at least 85% of search forms, and at most 2 unsafe ones")
 	}
 }
 

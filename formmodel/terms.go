@@ -66,3 +66,12 @@ func (v vocabulary) in(t terms) bool {
 	}
 	return len(t) > 1 && slices.ContainsFunc(v.parts, func(part string) bool { return strings.Contains(string(t), part) })
 }
+
+// patterns are the entries as substrings of terms.
+func (v vocabulary) patterns() []string {
+	patterns := slices.Clone(v.parts)
+	for word := range v.whole {
+		patterns = append(patterns, " "+word+" ")
+	}
+	return patterns
+}

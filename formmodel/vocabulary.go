@@ -26,6 +26,13 @@ var (
 	changeWords = newVocabulary(`delete remove save edit upload create add post publish vote rate sell export download
 		logout log_out sign_out cancel confirm report speichern löschen supprimer enregistrer voter guardar eliminar
 		votar salva удалить сохранить голосовать добавить *删除* *保存* *削除* *投票*`)
+	serviceWords = newVocabulary(`quote quotes estimate valuation appraisal offer calculat* convert* book booking reserv* appointment
+		request callback call_me sell trade_in angebot* *rechner berechn* buchen *anfrage* verkaufen termin devis estimer
+		calcul* réserv* vendre presupuesto cotiza* solicit* vender orçamento preventivo calcol* prenot* offerte bereken*
+		wycen* oblicz* rezerw* рассчита* калькулятор заявк* заброниров* продать *予約* *見積* *预订* *计算* *예약*`)
+	settingWords = newVocabulary(`language lang locale currency theme style skin timezone preferences settings jump* switch*
+		poll sort sortby orderby per_page sprache währung sortier* umfrage langue devise trier sondage idioma moneda
+		ordenar encuesta lingua valuta taal język waluta язык валюта сортир* опрос *语言* *言語* *언어*`)
 	goWords    = newVocabulary(`go ok los`)
 	clearWords = newVocabulary(`clear reset new_search zurücksetzen effacer limpiar сброс* очистить`)
 )

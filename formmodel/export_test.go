@@ -1,0 +1,7 @@
+package formmodel
+
+// The trainer sees forms as the classifier does.
+var (
+	FeaturesOf = featuresOf
+	ClassifyBy = classify
+)

@@ -1,0 +1,162 @@
+package formmodel
+
+import (
+	"cmp"
+	"slices"
+	"strings"
+)
+
+// survey is a form's controls, counted by sort, and their text.
+type survey struct {
+	form   *Form
+	counts map[string]int // by the names in controlSorts
+	total  int            // of the controls that a person fills in
+
+	button, buttonMarkup           string
+	labels, names, hidden, options []string
+	keywordBox                     bool
+}
+
+const (
+	sortBox      = "text box"
+	sortSelect   = "drop-down"
+	sortPassword = "password field"
+	sortEmail    = "e-mail field"
+	sortMessage  = "message box"
+	sortNumber   = "number or date field"
+	sortCheckbox = "checkbox"
+	sortRadio    = "radio button"
+	sortFile     = "file field"
+	sortPhone    = "phone field"
+)
+
+var controlSorts = [...]string{sortBox, sortSelect, sortPassword, sortEmail, sortMessage, sortNumber, sortCheckbox, sortRadio, sortFile, sortPhone}
+
+func (c *control) sort() string {
+	switch {
+	case c.kind == "select":
+		return sortSelect
+	case c.kind == "checkbox":
+		return sortCheckbox
+	case c.kind == "radio":
+		return sortRadio
+	case c.kind == "file":
+		return sortFile
+	case c.kind == "tel":
+		return sortPhone
+	case c.kind == "password":
+		return sortPassword
+	case c.asksEmail():
+		return sortEmail
+	case c.isMessage():
+		return sortMessage
+	case c.isBox(), c.kind == "textarea", c.kind == "url":
+		return sortBox
+	}
+	return sortNumber
+}
+
+func surveyOf(f *Form, m *markup) *survey {
+	s := &survey{form: f, counts: map[string]int{}}
+	button := m.button(f.defaultButton())
+	for _, c := range m.inFocus {
+		switch {
+		case c.fillable():
+			s.add(c)
+		case c.kind == "hidden" && len(s.hidden) < maxControls && !strings.HasPrefix(c.name, "__"):
+			const maxValue = 24 // bytes; a longer one is a token or an address
+			s.hidden = append(s.hidden, ownName(c.name), keepIf(c.value, len(c.value) <= maxValue && !looksRandom(c.value)))
+		case c.kind == "button":
+			button = cmp.Or(button, c)
+		}
+	}
+	if button != nil {
+		s.button, s.buttonMarkup = button.label, ownName(button.name)+" "+button.attributes
+	}
+	return s
+}
+
+func (s *survey) add(c *control) {
+	const maxCaption, optionsRead = 80, 3
+	if s.total++; s.total > maxControls {
+		return
+	}
+	s.counts[c.sort()]++
+	s.labels = append(s.labels, clip(c.label, maxCaption))
+	s.names = append(s.names, clip(ownName(c.name), maxCaption))
+	if c.isBox() {
+		s.labels = append(s.labels, clip(cmp.Or(c.placeholder, c.value), maxCaption))
+		s.names = append(s.names, clip(c.attributes, maxCaption))
+		s.keywordBox = s.keywordBox || c.kind == "search" || keywordNames[strings.ToLower(ownName(c.name))]
+	}
+	for _, o := range c.options[:min(optionsRead, len(c.options))] {
+		s.options = append(s.options, clip(o.label, maxCaption))
+	}
+}
+
+// shapes are what is true of the form whatever its language. Each goes on from "it".
+func (s *survey) shapes() []string {
+	method := methodOf(s.form.Method)
+	shapes := []string{"is sent by " + method}
+	for _, sort := range controlSorts {
+		switch n := s.counts[sort]; {
+		case n == 0:
+		case n == s.total && n == 1:
+			shapes = append(shapes, "has one "+sort, "has just one "+sort+", sent by "+method)
+		case n == 1:
+			shapes = append(shapes, "has one "+sort)
+		default:
+			shapes = append(shapes, "has more than one "+sort)
+		}
+	}
+	for _, sign := range shapeSigns {
+		if sign.holds(s) {
+			shapes = append(shapes, sign.name)
+		}
+	}
+	return shapes
+}
+
+var shapeSigns = [...]struct {
+	name  string
+	holds func(*survey) bool
+}{
+	{"has nothing to fill in", func(s *survey) bool { return s.total == 0 }},
+	{"has no button", func(s *survey) bool { return len(s.form.Buttons) == 0 }},
+	{"has a search box", func(s *survey) bool { return s.keywordBox }},
+	{"has many fields", func(s *survey) bool { return s.total > 4 }},
+	{"asks for a password", func(s *survey) bool { return s.counts[sortPassword] > 0 }},
+	{"asks for a name and a password, and no more", func(s *survey) bool { return s.counts[sortPassword] == 1 && s.typed() == 2 }},
+	{"asks for a password among other details", func(s *survey) bool { return s.counts[sortPassword] > 0 && s.typed() > 2 }},
+	{"asks for no password, e-mail address or message", func(s *survey) bool { return s.total > 0 && s.impersonal() }},
+	{"sends several plain fields by GET", func(s *survey) bool {
+		return s.impersonal() && s.total > 1 && methodOf(s.form.Method) == methodGet
+	}},
+	{"has plain fields and a search button", func(s *survey) bool {
+		return s.total > 0 && s.impersonal() && searchWords.in(termsOf(s.button))
+	}},
+	{"offers only choices", func(s *survey) bool { return s.total > 0 && s.typed() == 0 }},
+	{"has a required field", anyField(func(f *Field) bool { return f.Required })},
+	{"has a range", anyField(func(f *Field) bool { return f.Role == RoleRangeLow || f.Role == RoleRangeHigh })},
+	{"lets a choice be left open", anyField(func(f *Field) bool { return len(f.Options) > 0 && f.Options[0].Any })},
+	{"only arranges a list", func(s *survey) bool {
+		return s.total > 0 && !anyField(func(f *Field) bool { return f.Type != "hidden" && !f.arranges() })(s)
+	}},
+	{"can sort its results", func(s *survey) bool { return s.total > 2 && anyField((*Field).arranges)(s) }},
+}
+
+func (f *Field) arranges() bool { return f.Role == RoleSort || f.Role == RolePageSize }
+
+func anyField(test func(*Field) bool) func(*survey) bool {
+	return func(s *survey) bool {
+		return slices.ContainsFunc(s.form.Fields, func(f *Field) bool { return f != nil && test(f) })
+	}
+}
+
+func (s *survey) typed() int {
+	return s.counts[sortBox] + s.counts[sortNumber] + s.counts[sortPassword] + s.counts[sortEmail] + s.counts[sortMessage]
+}
+
+func (s *survey) impersonal() bool {
+	return s.counts[sortPassword]+s.counts[sortEmail]+s.counts[sortMessage] == 0
+}
