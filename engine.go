@@ -41,6 +41,13 @@ func (e *Engine) Crawl(ctx context.Context, job Job, handle Handler) (Summary, e
 	return summarise(ctx, state, crawl.Run(ctx, e.parts, plan, state, handle))
 }
 
+// Locate runs a job without submitting anything. It calls found, as it would a [Handler], for each
+// distinct search form that suits the job's table. That includes forms that a crawl would skip for
+// their method or their action; their Skipped says so.
+func (e *Engine) Locate(ctx context.Context, job Job, found func(context.Context, *Form) error) (Summary, error) {
+	panic("unbuilt")
+}
+
 // Fetch gets one page under the engine's rules: robots.txt, pace, limits and the address guard.
 // Any status is an answer, not an error.
 func (e *Engine) Fetch(ctx context.Context, url string) (*response.Exchange, error) {

@@ -78,8 +78,12 @@ type Config struct {
 	Classifier FormClassifier
 	Values     ValueSource // asked before the job's table
 	Judge      ResponseJudge
-	Strategy   probe.Strategy // the default is [probe.Adaptive]
-	Ranker     frontier.Ranker
+	Strategy   probe.Strategy  // the default is [probe.Adaptive]
+	Ranker     frontier.Ranker // by default, each job has a new [frontier.Adaptive] for its topic
+
+	// Allow, if set, must agree to each URL that is in a job's scope. It is called for several sites
+	// at a time.
+	Allow func(url string) bool
 
 	// UserAgent names your crawler, as in "carbot/1.0 (+https://example.com/bot)". The library's
 	// own name is added to it.
@@ -115,6 +119,14 @@ type Job struct {
 	// Table holds the labels and values that matter to you. With one, only forms that suit it are
 	// submitted, and it learns from them.
 	Table *matcher.Table
+	// Topic is some words for what the job is about. With the table's, they rank links and sites.
+	Topic string
+	// Scope is how far from the seeds to go. The default is [ScopeSite].
+	Scope Scope
+	// SearchURL is a search engine to ask for pages that mention good sites, when [ScopeWeb] runs
+	// short of sites. "{query}" in it is replaced, as in "https://search.example/?q={query}".
+	SearchURL string
+
 	// AllowPOST lets search forms be submitted by POST too.
 	AllowPOST bool
 	// Details reads each record's own page into it, for one more request a record.

@@ -2,6 +2,7 @@ package frontier
 
 import (
 	"hash/maphash"
+	"math"
 	"strings"
 
 	"github.com/hiddenweb-go/hiddenweb/internal/weburl"
@@ -12,6 +13,8 @@ const (
 	contextLimit = 100_000
 	// ranksPerOperation spreads the cost of ranking a queue again over its pushes and pops.
 	ranksPerOperation = 8
+	// resultsDiscount puts the links on a search's answer behind those of ordinary pages.
+	resultsDiscount = 0.25
 )
 
 // state is what a queue knows of a URL.
@@ -46,13 +49,17 @@ func NewQueue(ranker Ranker) *Queue {
 	if ranker == nil {
 		ranker = Default()
 	}
-	return &Queue{ranker: ranker, seed: maphash.MakeSeed(), states: map[uint64]state{}, traps: newTraps()}
+	_, strict := ranker.(interface{ Strict() })
+	return &Queue{
+		ranker: ranker, seed: maphash.MakeSeed(), states: map[uint64]state{},
+		tree: linkTree{flat: strict}, traps: newTraps(),
+	}
 }
 
 // Push queues a link, whose URL must be absolute, and reports whether it did. It refuses a URL that
 // it has seen. Unless the link is a seed, it also refuses one that differs from a seen URL only by
-// a session id or sort order, a file that cannot hold a form, a trap, and a link that [Acts].
-// Once 100,000 links are waiting, further ones are kept without their Context.
+// a session id or sort order, a file that cannot hold a form, a trap, a link that [Acts] and one
+// with a negative rank. Once 100,000 links are waiting, further ones are kept without their Context.
 func (q *Queue) Push(l Link) bool {
 	l.URL = weburl.WithoutFragment(l.URL)
 	q.traps.facets.observe(l)
@@ -64,14 +71,19 @@ func (q *Queue) Push(l Link) bool {
 	if l.From != "" && (q.seen(a) || isFile(a.path) || Acts(l) || !q.traps.admit(l, a)) {
 		return false
 	}
+	urgent, rank := l.From == "" || l.Source == InFrame, float32(0)
+	if !urgent {
+		if rank = q.rank(l); rank < 0 {
+			return false // a better page may yet link to it
+		}
+	}
 	q.mark(exact, a, queued)
 	q.waiting++
 	q.operations++
-	if l.From == "" || l.Frame {
+	if urgent {
 		q.urgent = append(q.urgent, l)
 		return true
 	}
-	rank := q.rank(l)
 	if q.waiting > contextLimit {
 		l.Anchor, l.Context = strings.Clone(l.Anchor), "" // the two may share memory
 	}
@@ -146,10 +158,14 @@ func (q *Queue) claim(url string) bool {
 }
 
 func (q *Queue) rank(l Link) float32 {
-	if rank := q.ranker.Rank(l); rank > 0 { // false for NaN
-		return float32(min(rank, 1))
+	rank := q.ranker.Rank(l)
+	switch {
+	case math.IsNaN(rank):
+		return 0
+	case l.Source == OnResults:
+		rank *= resultsDiscount
 	}
-	return 0
+	return float32(min(rank, 1))
 }
 
 // followRanker ranks every link again if the ranker has changed, and enough has been done since the

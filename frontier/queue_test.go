@@ -44,7 +44,7 @@ func TestSeedsAndFramesGoFirst(t *testing.T) {
 	q := NewQueue(nil)
 	q.Push(link("/search"))
 	q.Push(Link{URL: site + "/seed.txt"})
-	q.Push(Link{URL: site + "/frame", From: site, Frame: true})
+	q.Push(Link{URL: site + "/frame", From: site, Source: InFrame})
 	if got, want := drain(q), "/seed.txt /frame /search"; got != want {
 		t.Errorf("got %q, want %q", got, want)
 	}

@@ -21,6 +21,7 @@ type linkTree struct {
 	root     branch
 	branches int
 	added    uint32
+	flat     bool // all links are at the root, in order of rank
 }
 
 // A branch has children or links, never both.
@@ -45,7 +46,11 @@ func (p priority) before(other priority) bool {
 
 func (t *linkTree) add(a address, l Link, rank float32) {
 	t.added++
-	t.insert(&t.root, branchNames(a, make([]string, 0, treeLevels+2)), entry{priority{rank, t.added}, &l})
+	names := make([]string, 0, treeLevels+2)
+	if !t.flat {
+		names = branchNames(a, names)
+	}
+	t.insert(&t.root, names, entry{priority{rank, t.added}, &l})
 }
 
 // branchNames appends the way from the root to a URL's leaf. Only a leaf's name starts with "/".

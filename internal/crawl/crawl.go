@@ -37,9 +37,15 @@ type Parts struct {
 	Progress    func(store.Progress)
 }
 
+// QueryMark is where the words go in Plan.SearchURL.
+const QueryMark = "{query}"
+
 // Plan is a job that has been checked, with its defaults filled in.
 type Plan struct {
 	SeedSites    map[string]bool
+	Within       func(url string) bool // the scope
+	Topic        frontier.Topic
+	SearchURL    string
 	Table        *matcher.Table
 	AllowPOST    bool
 	Details      bool

@@ -128,11 +128,11 @@ func (v *visit) read(ctx context.Context, link frontier.Link, resp *fetch.Respon
 	}
 	for _, next := range page.Links {
 		// A frame is part of its page, not a link from it.
-		if directives.NoFollow && !next.Frame || weburl.Site(next.URL) != v.site.Name() {
+		if directives.NoFollow && next.Source != frontier.InFrame || weburl.Site(next.URL) != v.site.Name() {
 			continue
 		}
 		next.From, next.Depth = resp.URL, link.Depth
-		if !next.Frame {
+		if next.Source != frontier.InFrame {
 			next.Depth++
 		}
 		v.queue.Push(next)

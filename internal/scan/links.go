@@ -129,7 +129,9 @@ func (ls *links) resolve(from string, resolver *weburl.Resolver, page text) []fr
 			resolved = append(resolved, frontier.Link{URL: url, From: from})
 		}
 		to := &resolved[i]
-		to.Frame = to.Frame || l.frame
+		if l.frame {
+			to.Source = frontier.InFrame
+		}
 		if to.Anchor == "" {
 			to.Anchor, to.Context = l.texts(page)
 		}

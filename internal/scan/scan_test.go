@@ -6,6 +6,8 @@ import (
 	"strings"
 	"testing"
 	"unicode/utf8"
+
+	"github.com/hiddenweb-go/hiddenweb/frontier"
 )
 
 const pageURL = "http://example.com/dir/page"
@@ -34,7 +36,7 @@ func TestLinks(t *testing.T) {
 		var got []string
 		for _, l := range read(tt.markup).Links {
 			line := strings.TrimPrefix(l.URL, "http://example.com") + " " + l.Anchor
-			if l.Frame {
+			if l.Source == frontier.InFrame {
 				line += " frame"
 			}
 			got = append(got, line)

@@ -1,0 +1,74 @@
+package frontier
+
+import (
+	"math"
+	"unicode/utf8"
+
+	"github.com/hiddenweb-go/hiddenweb/internal/words"
+)
+
+// Topic is what a crawl is about. Each element is one concept, in all the ways that it is written:
+//
+//	Topic{{"car", "automobile"}, {"make", "manufacturer"}, {"mileage"}}
+type Topic [][]string
+
+// concepts gives the place in a topic of each of its terms.
+type concepts struct {
+	of    map[string]int
+	count int
+}
+
+func newConcepts(topic Topic) concepts {
+	c := concepts{of: map[string]int{}}
+	for _, names := range topic {
+		before := len(c.of)
+		for _, name := range names {
+			for _, term := range terms(name) {
+				if _, taken := c.of[term]; !taken {
+					c.of[term] = c.count
+				}
+			}
+		}
+		if len(c.of) > before {
+			c.count++
+		}
+	}
+	return c
+}
+
+// similarity is the cosine between some terms and the topic, with a concept's terms counted as one.
+func (c concepts) similarity(text []string) float64 {
+	if len(text) == 0 || c.count == 0 {
+		return 0
+	}
+	hits, others := make([]float64, c.count), map[string]float64{}
+	for _, term := range text {
+		if concept, ok := c.of[term]; ok {
+			hits[concept]++
+		} else {
+			others[term]++
+		}
+	}
+	var shared, squares float64
+	for _, n := range hits {
+		shared, squares = shared+n, squares+n*n
+	}
+	for _, n := range others {
+		squares += n * n
+	}
+	return shared / math.Sqrt(squares*float64(c.count))
+}
+
+// terms are the stems of a text's words, without stop words and numbers.
+func terms(text string) []string { return stems(words.Split(fold(text))) }
+
+// stems reuses the slice it is given.
+func stems(text []string) []string {
+	kept := text[:0]
+	for _, word := range text {
+		if utf8.RuneCountInString(word) > 1 && !words.IsStop(word) && !isNumber(word) {
+			kept = append(kept, words.Stem(word))
+		}
+	}
+	return kept
+}
