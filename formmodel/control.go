@@ -86,7 +86,7 @@ func kindOf(n *html.Node) string {
 		return n.Data
 	case n.DataAtom == atom.Button && (kind == "button" || kind == "reset"):
 		return kind
-	case n.DataAtom == atom.Button && kind != "submit" && dom.HasAttr(n, "commandfor"):
+	case n.DataAtom == atom.Button && kind != "submit" && (dom.HasAttr(n, "commandfor") || dom.HasAttr(n, "command")):
 		return "button"
 	case n.DataAtom == atom.Button:
 		return "submit"
@@ -114,7 +114,7 @@ func readControl(n *html.Node) *control {
 	switch {
 	case c.kind == "select":
 		c.options = readOptions(nil, n, false)
-		size, _ := leadingInt(dom.Attr(n, "size"))
+		size, _ := leadingInt(strings.TrimPrefix(strings.TrimSpace(dom.Attr(n, "size")), "+"))
 		if !c.multiple {
 			selectOne(c.options, size <= 1)
 		}

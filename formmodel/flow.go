@@ -76,7 +76,7 @@ type controlSite struct {
 type ancestry struct {
 	form                  *formSite
 	wrapper, group, cell  *html.Node // the label, fieldset or ARIA group, and table cell
-	direction             string
+	directed              *html.Node // the nearest with a dir attribute
 	depth                 int
 	style                 style
 	switchedOff, notShown bool
@@ -147,6 +147,9 @@ func (f *flow) visit(n *html.Node, in ancestry) {
 	in = f.enter(n, in)
 	if isControl(n) {
 		f.addControl(n, in)
+		if n.DataAtom == atom.Button && holds(n, isControl) { // its end tag is missing
+			f.visitChildren(n, in)
+		}
 		return
 	}
 	around := gapAround(n)
@@ -154,13 +157,12 @@ func (f *flow) visit(n *html.Node, in ancestry) {
 	if f.phraseMayEnd && (n.DataAtom == atom.Span || n.DataAtom == atom.Small || n.DataAtom == atom.A) {
 		f.gap = max(f.gap, gapWord)
 	}
-	isForm := n.DataAtom == atom.Form && n.Namespace == ""
-	if isForm {
+	if isForm(n) {
 		in.form = &formSite{node: n, start: len(f.items)}
 		f.forms = append(f.forms, in.form)
 	}
 	f.visitChildren(n, in)
-	if isForm {
+	if isForm(n) {
 		in.form.end = len(f.items)
 	}
 	f.gap = max(f.gap, around)
@@ -204,7 +206,7 @@ func (f *flow) readAttr(n *html.Node, a html.Attribute, in *ancestry) {
 		}
 	case "dir":
 		if dir := strings.ToLower(a.Val); dir == "ltr" || dir == "rtl" || dir == "auto" {
-			in.direction = dir
+			in.directed = n
 		}
 	case "role":
 		if a.Val == "group" || a.Val == "radiogroup" {
@@ -271,7 +273,10 @@ func (f *flow) add(it item) {
 func (f *flow) addControl(n *html.Node, in ancestry) {
 	site := &controlSite{control: readControl(n), ancestry: in, node: n, at: len(f.items)}
 	site.disabled = site.disabled || in.switchedOff
-	site.unseen, site.dir, site.depthShared = in.notShown, in.direction, f.controlValley
+	site.unseen, site.depthShared = in.notShown, f.controlValley
+	if site.dirname != "" {
+		site.dir = site.inheritedDir()
+	}
 	if len(f.forms) > 0 {
 		site.lastForm = f.forms[len(f.forms)-1]
 	}
@@ -282,4 +287,16 @@ func (f *flow) addControl(n *html.Node, in ancestry) {
 		f.add(item{control: site})
 		f.gap, f.phraseMayEnd, f.valley = gapNone, false, in.depth
 	}
+}
+
+// inheritedDir is the control's direction, or "auto" if that follows its own value.
+func (c *controlSite) inheritedDir() string {
+	if c.directed == nil || c.kind == "tel" && c.directed != c.node {
+		return ""
+	}
+	dir := strings.ToLower(dom.Attr(c.directed, "dir"))
+	if dir == "auto" && c.directed != c.node {
+		return directionOf(labelText(c.directed))
+	}
+	return dir
 }

@@ -56,11 +56,30 @@ func TestKey(t *testing.T) {
 	if key("/a", "") != key("/b", "") || key("/a", "/s;jsessionid=1?sid=1") != key("/b", "/s?sid=2") {
 		t.Error("one form has two keys")
 	}
-	if key("/item/1", "/item/1") != key("/item/2", "/item/2") || key("/list", "/list") != key("/about", "/list") {
+	if key("/item/1", "/item/1") != key("/item/2", "/item/2") || key("/list", "/list") != key("/about", "/list") ||
+		key("/about", "/about") != key("/en/help.php", "/en/help.php") {
 		t.Error("one form has two keys where its action is its page")
 	}
 	if key("/", "/s?db=books") == key("/", "/s?db=films") || key("/sales_2020", "/sales_2020") == key("/sales_2021", "/sales_2021") {
 		t.Error("two forms have one key")
+	}
+}
+
+func TestEntriesAsChromiumSendsThem(t *testing.T) {
+	for controls, want := range map[string]string{
+		`<input type=color name=a value=RebeccaPurple><input type=color name=b value="rgb(1 2 3 / 50%)">`: "a=%23663399&b=%23010203",
+		`<select name=a size=" +2"><option>x</select><select name=b size=-2><option>x</select>`:           "b=x",
+		`<input type=date name=a value=275760-09-14><input type=date name=b value=0002020-01-01>`:         "a=&b=0002020-01-01",
+		`<div dir=rtl><input name=a dirname=ad><input type=tel name=b dirname=bd></div>`:                  "a=&ad=rtl&b=&bd=ltr",
+		`<div dir=auto>א<input name=a dirname=ad value=x></div>`:                                          "a=x&ad=rtl",
+		`<button name=a><input name=b value=1>`:                                                           "a=&b=1",
+		`<button command=close name=a>x</button><button name=b>y</button>`:                                "b=",
+		`<svg><input name=a></svg><svg><foreignObject><input name=b></foreignObject></svg>`:               "b=",
+	} {
+		r, err := parse(t, "/", "<form>"+controls).Request(nil)
+		if _, got, _ := strings.Cut(r.URL, "?"); err != nil || got != want {
+			t.Errorf("%s\ngot %s, error %v; want %s", controls, got, err, want)
+		}
 	}
 }
 

@@ -54,13 +54,21 @@ func (f *Form) followsPage(m *markup, path string) bool {
 	if m.wraps {
 		return true
 	}
-	return !searchWords.in(termsOf(path)) && (m.noAction || itemPath.MatchString(path))
+	return !searchWords.in(termsOf(path)) && (m.noAction || itemPath.MatchString(path) || infoPageWords.in(termsOf(lastSegment(path))))
+}
+
+func lastSegment(path string) string {
+	path = strings.TrimRight(path, "/")
+	return path[strings.LastIndexByte(path, '/')+1:]
 }
 
 var (
 	sessionInPath = regexp.MustCompile(`(?i);[^/]*|/\((?:[a-z]\(\w+\))+\)|/[0-9a-f]{24,}\b`)
 	itemPath      = regexp.MustCompile(`/\d+/?$|\d\.\w+$`)
 
+	// infoPageWords name the pages that every site has, and that list no records of their own.
+	infoPageWords = newVocabulary(`about aboutus help faq contact contactus privacy terms legal imprint cookies
+		accessibility disclaimer sitemap impressum datenschutz kontakt hilfe agb aide mentions ayuda contacto contatti`)
 	routeNames = words.Set(`act action app catalog collection com controller corpus database dataset db do func
 		index mod module op option post_type r route scope section site source table task type`)
 	volatileWords = newVocabulary(`*sess* sid *token* *csrf* *xsrf* nonce cfid *timestamp* ts time rand* rnd cache* utm

@@ -25,7 +25,7 @@ func Parse(pageURL, contentType string, body []byte) ([]*Form, error) {
 // means UTF-8. A tree from html.Parse does not record which form the parser gave a control to, so
 // in badly nested markup that is a guess; Parse knows.
 func FromTree(pageURL, encoding string, root *html.Node) []*Form {
-	if root == nil || !hasForm(root) {
+	if root == nil || !isForm(root) && !holds(root, isForm) {
 		return nil
 	}
 	p := page{flow: readFlow(root), url: pageURL, base: dom.Base(pageURL, root), encoding: outputEncoding(encoding)}
@@ -38,14 +38,17 @@ func FromTree(pageURL, encoding string, root *html.Node) []*Form {
 	return forms
 }
 
-func hasForm(n *html.Node) bool {
+// holds reports whether anything inside n passes the test.
+func holds(n *html.Node, test func(*html.Node) bool) bool {
 	for child := n.FirstChild; child != nil; child = child.NextSibling {
-		if hasForm(child) {
+		if test(child) || holds(child, test) {
 			return true
 		}
 	}
-	return n.DataAtom == atom.Form
+	return false
 }
+
+func isForm(n *html.Node) bool { return n.DataAtom == atom.Form && n.Namespace == "" }
 
 type page struct {
 	*flow

@@ -6,31 +6,6 @@ import (
 	"strings"
 )
 
-// markAnyOptions finds the options that stand for no choice. Words count only in the first, where
-// pages put it: further down, "All Saints" is a value.
-func markAnyOptions(f *Field) {
-	if f.Type != "select" && len(f.Options) < 2 {
-		return
-	}
-	for i := range f.Options {
-		o := &f.Options[i]
-		blank := strings.TrimSpace(o.Value) == ""
-		if !blank && i > 0 && !anyValues[strings.ToLower(o.Value)] {
-			continue
-		}
-		o.Any = blank || saysAny(*o)
-	}
-}
-
-func saysAny(o Option) bool {
-	label := termsOf(o.Label)
-	if operatorWords.in(label) {
-		return false
-	}
-	dashed := strings.HasPrefix(o.Label, "--") || o.Value == "0" && strings.HasSuffix(o.Label, "...")
-	return dashed || anyWords.in(label) || anyValues[o.Value] && o.Value != o.Label
-}
-
 // subject is a field with what its page calls it.
 type subject struct {
 	*Field

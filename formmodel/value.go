@@ -57,9 +57,8 @@ var (
 	withoutNewlines = strings.NewReplacer("\r", "", "\n", "")
 
 	numberPattern = regexp.MustCompile(`^-?(\d+|\d*\.\d+)([eE][-+]?\d+)?$`)
-	colorPattern  = regexp.MustCompile(`^#([0-9a-f]{3,4}|[0-9a-f]{6}|[0-9a-f]{8})$`)
-	datePattern   = regexp.MustCompile(`^(\d{4,6})-(\d\d)-(\d\d)$`)
-	weekPattern   = regexp.MustCompile(`^(\d{4,6})-W(\d\d)$`)
+	datePattern   = regexp.MustCompile(`^(\d{4,8})-(\d\d)-(\d\d)$`)
+	weekPattern   = regexp.MustCompile(`^(\d{4,8})-W(\d\d)$`)
 	timePattern   = regexp.MustCompile(`^([01]\d|2[0-3]):[0-5]\d(:[0-5]\d(\.\d{1,3})?)?$`)
 )
 
@@ -104,17 +103,6 @@ func (l limits) clamp(value string) string {
 // decimal rounds away the error of binary arithmetic, since browsers step in decimal.
 func decimal(n float64) float64 { return number(fmt.Sprintf("%.15g", n), n) }
 
-func color(value string) string {
-	value = strings.ToLower(strings.TrimFunc(value, isASCIISpace))
-	switch {
-	case !colorPattern.MatchString(value):
-		return "#000000"
-	case len(value) < len("#rrggbb"):
-		return string([]byte{'#', value[1], value[1], value[2], value[2], value[3], value[3]})
-	}
-	return value[:len("#rrggbb")]
-}
-
 func numbersIn(pattern *regexp.Regexp, text string) []int {
 	var numbers []int
 	for _, group := range pattern.FindStringSubmatch(text) {
@@ -129,8 +117,9 @@ func validDate(value string) bool {
 	if n == nil || n[1] == 0 {
 		return false
 	}
-	_, month, day := time.Date(n[1], time.Month(n[2]), n[3], 0, 0, 0, 0, time.UTC).Date()
-	return int(month) == n[2] && day == n[3]
+	const lastMilli = 8.64e15 // browsers' dates end here
+	date := time.Date(n[1], time.Month(n[2]), n[3], 0, 0, 0, 0, time.UTC)
+	return int(date.Month()) == n[2] && date.Day() == n[3] && date.UnixMilli() <= lastMilli
 }
 
 func validWeek(value string) bool {
@@ -162,7 +151,12 @@ func (c *control) direction(value string) string {
 	if c.dir != "auto" {
 		return cmp.Or(c.dir, "ltr")
 	}
-	for _, r := range value {
+	return directionOf(value)
+}
+
+// directionOf is the direction of a text's first letter that has one.
+func directionOf(text string) string {
+	for _, r := range text {
 		switch properties, _ := bidi.LookupRune(r); properties.Class() {
 		case bidi.L:
 			return "ltr"

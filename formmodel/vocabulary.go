@@ -74,6 +74,10 @@ var (
 		alle alles beliebig* egal *wählen tous toutes tout indifférent choisi* sélectionne* todos todas cualquier* qualquer
 		seleccion* selecione elige tutti tutte qualsiasi seleziona scegli kies alla kaikki wszystk* dowoln* wybierz vše*
 		vyberte tümü hepsi seçiniz все любой любая любое выберите всі *全部* *不限* *请选择* *すべて* *全て* *指定なし* *選択* *전체*`)
+	// genericWords follow "all" or "choose" in a field of any name.
+	genericWords = newVocabulary(`one please option* categor* kategor* type* typen kinds fields items products results
+		records areas locations regions countries states cities departments sections subjects topics makes models brands
+		years dates times prices sizes formats languages bitte bereiche marken orte`)
 	// operatorWords mark "all" and "any" as ways to match words.
 	operatorWords = newVocabulary(`word words terms match* wörter* mots palabras слова`)
 	anyValues     = words.Set(`all any * % -1 __all__ _all`)

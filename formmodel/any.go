@@ -1,0 +1,54 @@
+package formmodel
+
+import (
+	"slices"
+	"strings"
+	"unicode"
+)
+
+// markAnyOptions finds the options that stand for no choice. Words count only in the first, where
+// pages put it: further down, "All Saints" is a value.
+func markAnyOptions(f *Field) {
+	if f.Type != "select" && len(f.Options) < 2 {
+		return
+	}
+	for i := range f.Options {
+		o := &f.Options[i]
+		blank := strings.TrimSpace(o.Value) == ""
+		if !blank && i > 0 && !anyValues[strings.ToLower(o.Value)] {
+			continue
+		}
+		o.Any = blank || saysAny(*o) && (i > 0 || !startsWithName(f))
+	}
+}
+
+func saysAny(o Option) bool {
+	label := termsOf(o.Label)
+	if operatorWords.in(label) {
+		return false
+	}
+	dashed := strings.HasPrefix(o.Label, "--") || o.Value == "0" && strings.HasSuffix(o.Label, "...")
+	return dashed || anyWords.in(label) || anyValues[o.Value] && o.Value != o.Label
+}
+
+// startsWithName reports whether the first option is a name like "All Saints" or "Pick Up": it is
+// capitalised as one, has a real value and its place in the alphabet, and says nothing of the field.
+func startsWithName(f *Field) bool {
+	first := f.Options[0]
+	if len(f.Options) < 2 || first.Value == "0" || anyValues[strings.ToLower(first.Value)] ||
+		strings.ToLower(first.Label) > strings.ToLower(f.Options[1].Label) {
+		return false
+	}
+	parts := strings.Fields(first.Label)
+	if len(parts) < 2 || !isTitle(parts[0]) || !isTitle(parts[len(parts)-1]) || parts[0] == "Any" {
+		return false
+	}
+	const stem = 3 // letters: "dept" and "Departments" agree on no more
+	subject := termsOf(f.Label, f.Name)
+	rest := slices.DeleteFunc(termsOf(first.Label).words(), func(word string) bool { return anyWords.in(termsOf(word)) })
+	return len(rest) > 0 && !slices.ContainsFunc(rest, func(word string) bool {
+		return genericWords.in(termsOf(word)) || strings.Contains(string(subject), " "+clip(word, stem))
+	})
+}
+
+func isTitle(word string) bool { return strings.IndexFunc(word, unicode.IsUpper) == 0 }
