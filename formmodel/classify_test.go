@@ -3,10 +3,14 @@ package formmodel_test
 import (
 	"context"
 	"fmt"
+	"net/http"
+	"net/http/httptest"
+	"slices"
 	"strings"
 	"testing"
 
 	"github.com/hiddenweb-go/hiddenweb/formmodel"
+	"github.com/hiddenweb-go/hiddenweb/hiddenwebtest"
 )
 
 func ExampleClassifier() {
@@ -33,14 +37,44 @@ func TestHeldOutSketches(t *testing.T) {
 
 func TestPlainSearchesAreSubmittable(t *testing.T) {
 	for _, method := range []string{"get", "post"} {
-		for _, label := range []string{"", "Name", "Author", "Language", "Currency", "Style", "Booking", "Order", "Offer", "Code", "Title *", "Quantity", "Phone", "Comment"} {
+		for _, label := range []string{"", "Name", "Author", "Language", "Currency", "Style", "Booking", "Order", "Offer", "Code", "Title *", "Quantity", "Phone", "Comment", "ZIP code *", "Sort by", "Per page", "View as"} {
 			for _, control := range []string{
 				`<input name=%q>`, `<input type=number name=%q>`, `<input type=date name=%q>`,
+				`<input type=number name=%q> to <input type=number name=max>`,
 				`<select name=%q><option>Red<option>Blue</select>`, `<select name=%q><option value="">Any<option>Blue</select>`,
 			} {
 				page := fmt.Sprintf(`<form method=%s>%s `+control+`<button>Search</button></form>`, method, label, "q"+strings.ToLower(label))
 				if why := refusal(t, parse(t, "/", page)); why != "" {
 					t.Errorf("%s: %s", page, why)
+				}
+			}
+		}
+	}
+}
+
+func TestFakeSitesSearchesAreSubmittable(t *testing.T) {
+	all := []hiddenwebtest.Field{
+		{Control: hiddenwebtest.TextBox},
+		{Control: hiddenwebtest.TextBox, Column: "Title"},
+		{Control: hiddenwebtest.Select, Column: "Colour", Required: true},
+		{Control: hiddenwebtest.NumberRange, Column: "Price"},
+		{Control: hiddenwebtest.DateRange, Column: "Added"},
+		{Control: hiddenwebtest.InertBox, Label: "ZIP code", Required: true},
+		{Control: hiddenwebtest.SortBy},
+		{Control: hiddenwebtest.ViewAs},
+		{Control: hiddenwebtest.PerPage},
+	}
+	for _, fields := range append(slices.Collect(slices.Chunk(all, 1)), all) {
+		for _, post := range []bool{false, true} {
+			site := &hiddenwebtest.Site{
+				Columns: []string{"Title", "Colour", "Price", "Added"}, Records: [][]string{{"Lamp", "Red", "12", "2020-01-01"}},
+				Fields: fields, POST: post, Tokens: post, PageSizes: []int{10, 50},
+			}
+			for path, want := range map[string]bool{"/": true, "/login": false, "/contact": false} {
+				page := httptest.NewRecorder()
+				site.ServeHTTP(page, httptest.NewRequest(http.MethodGet, path, nil))
+				if why := refusal(t, parse(t, path, page.Body.String())); (why == "") != want {
+					t.Errorf("%s with %+v, POST %t: refusal %q", path, fields, post, why)
 				}
 			}
 		}

@@ -101,7 +101,7 @@ func (s *survey) shapes() []string {
 	for _, sort := range controlSorts {
 		switch n := s.counts[sort]; {
 		case n == 0:
-		case n == s.total && n == 1:
+		case s.total == 1:
 			shapes = append(shapes, "has one "+sort, "has just one "+sort+", sent by "+method)
 		case n == 1:
 			shapes = append(shapes, "has one "+sort)

@@ -17,7 +17,7 @@ const (
 	minSources = 3 // a rarer feature tells of its source, not of a class
 	epochs     = 40
 	firstRate  = 0.15
-	ridge      = 0.3  // spreads weight over features that agree, so that none is indispensable
+	ridge      = 1.0  // spreads weight over features that agree, so that none is indispensable
 	lasso      = 0.02 // drops features that say little
 )
 
