@@ -48,10 +48,15 @@ func readControls(form *formmodel.Form) controls {
 			c.readField(field)
 		}
 	}
-	if i := slices.IndexFunc(c.texts, func(f *formmodel.Field) bool { return f.Role == formmodel.RoleKeyword }); i >= 0 {
+	if i := slices.IndexFunc(c.texts, isKeywordBox); i >= 0 {
 		c.promote(c.texts[i])
 	}
 	return c
+}
+
+// isKeywordBox leaves out a box for a code, which looks like one when it is a form's only box.
+func isKeywordBox(field *formmodel.Field) bool {
+	return field.Role == formmodel.RoleKeyword && !wantsCode(field)
 }
 
 // promote makes a text field the main box.

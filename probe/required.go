@@ -12,6 +12,13 @@ import (
 // codeLabels mark text fields that no word will satisfy.
 var codeLabels = words.Set("zip zipcode postal postcode plz code number no id date email phone vin isbn")
 
+// wordLabels mark those that take words as well: "Title, author or ISBN".
+var wordLabels = words.Set("keyword keywords title name author word words")
+
+func wantsCode(field *formmodel.Field) bool {
+	return mentions(field, codeLabels) && !mentions(field, wordLabels)
+}
+
 // fillRequired gives every required field a value, or ends the session and names those that have none.
 func (p *planner) fillRequired(ctx context.Context) error {
 	var missing []string
@@ -24,7 +31,7 @@ func (p *planner) fillRequired(ctx context.Context) error {
 		case err != nil:
 			return err
 		case filled:
-		case takesWords(field) && !mentions(field, codeLabels) && (p.box == nil || !p.box.Required):
+		case takesWords(field) && !wantsCode(field) && (p.box == nil || !p.box.Required):
 			p.promote(field)
 			p.guessed = append(p.guessed, fieldName(field))
 		default:
@@ -95,7 +102,7 @@ func (p *planner) heed(ctx context.Context, name string, q formmodel.Query) (boo
 	if err != nil || filled {
 		return filled, err
 	}
-	if !takesWords(field) || mentions(field, codeLabels) {
+	if !takesWords(field) || wantsCode(field) {
 		return false, p.lacks(fieldName(field))
 	}
 	if !slices.Contains(p.guessed, fieldName(field)) {
