@@ -14,8 +14,9 @@ type census struct {
 	query    haul             // the query being read
 	recent   evidence
 
-	atLeast int // the largest exact total that any answer stated
-	whole   int // the size of the collection, while a strategy knows it
+	atLeast     int  // the largest exact total that any answer stated
+	wrongTotals bool // an answer was read to its end, and differed from its total
+	whole       int  // the size of the collection, while a strategy knows it
 }
 
 // haul is one query's catch.
@@ -29,11 +30,13 @@ type haul struct {
 type evidence struct {
 	caught   [3]float64
 	share    [3]float64 // of the records seen once, and twice, that came back
-	baseline float64    // records found before each haul, weighted by share[1]
+	queries  int
+	baseline float64 // records found before each haul, weighted by share[1]
 }
 
 const (
-	minRecaptures = 8   // fewer say nothing
+	minRecaptures = 8 // fewer say nothing
+	minQueries    = 3
 	minRarity     = 0.4 // the least that an unseen record's chance is taken to be, against one seen once
 )
 
@@ -70,6 +73,7 @@ func (c *census) endQuery() {
 		e.caught[n] = fade*e.caught[n] + float64(q.caught[n])
 		e.share[n] = fade*e.share[n] + float64(q.caught[n])/float64(max(q.before[n], 1))
 	}
+	e.queries++
 	e.baseline = fade*e.baseline + float64(q.before[0])*float64(q.caught[1])/float64(q.before[1])
 }
 
@@ -79,22 +83,40 @@ func (c *census) estimate() Estimate {
 		return Estimate{Total: c.whole, Low: c.whole, High: c.whole}
 	}
 	e := c.recent
-	if e.caught[1] < minRecaptures {
+	if e.caught[1] < minRecaptures || e.queries < minQueries {
 		return Estimate{}
 	}
 	rarity := 1.0
 	if e.caught[2] >= minRecaptures {
 		rarity = min(1, max(minRarity, e.share[1]/e.share[2]))
 	}
-	size := func(fresh, rarity float64) int {
-		return max(found, c.atLeast, int(math.Round((e.baseline+fresh/rarity)/e.share[1])))
+	unseen := func(fresh, rarity float64) float64 {
+		return max(0, (e.baseline+fresh/rarity)/e.share[1]-float64(found))
 	}
 	// Two standard errors of the counts, and the whole range of what rarity may be.
 	fresh := e.caught[0]
 	spread := math.Exp(2 * math.Sqrt(1/(fresh+1)+1/e.caught[1]))
-	return Estimate{
-		Total: size(fresh, rarity),
-		Low:   size(fresh/spread, 1),
-		High:  size(max(fresh, 0.5)*spread, rarity*0.7),
+	low, likely, high := unseen(fresh/spread, 1)/2, unseen(fresh, rarity), unseen(max(fresh, 0.5)*spread, 0.6*rarity)
+	// Queries are made of known records' words, so they lean to those records, and the first few most.
+	high = max(high, float64(c.seen[1])/4) * (1 + 5/float64(e.queries))
+	least := 0.0
+	if !c.wrongTotals {
+		least = float64(max(c.atLeast-found, 0))
 	}
+	size := func(unseen float64) int { return found + int(math.Round(unseen)) }
+	return Estimate{Total: size(max(likely, least)), Low: size(max(low, least)), High: size(max(high, least+high-likely))}
+}
+
+// settle returns the estimate for a session that has nothing more to ask. With too few recaptures to
+// go by, it takes what was found for all there is, give or take the records that were seen only once.
+func (c *census) settle() Estimate {
+	if e := c.estimate(); e.Total > 0 {
+		return e
+	}
+	found := c.found()
+	total := found
+	if !c.wrongTotals {
+		total = max(found, c.atLeast)
+	}
+	return Estimate{Total: total, Low: total, High: total + c.seen[1]}
 }

@@ -2,7 +2,6 @@ package probe
 
 import (
 	"context"
-	"math"
 	"strings"
 
 	"github.com/hiddenweb-go/hiddenweb/formmodel"
@@ -17,23 +16,31 @@ import (
 // the further it overflows.
 type keywords struct {
 	*planner
-	field  *formmodel.Field
-	gauge  gauge
-	shapes shapes
-	joiner string // what joins words as alternatives, once that is known to work
+	field     *formmodel.Field
+	gauge     gauge
+	ledger    ledger
+	hindsight hindsight
+
+	// What is known of the engine.
+	shapes      shapes
+	inflections trials // words whose stem had been asked, and those that still brought new records
+	joiner      string // what joins words as alternatives, once that is known to work
+	unpaged     bool   // an answer was cut short, and had no second page
+	refusals    int    // of plain words
 
 	lastFound   string // the latest word that found something
 	used, stems map[string]bool
 	seeds       []string
 	ranked      []lexicon.Word
-	caught      int // records read since the words were ranked
-	dry         bool
+	caught      int  // records read since the words were ranked
+	spent       bool // no word is left
 }
 
 const (
-	nearlyAll = 0.995 // the estimated coverage past which words are not worth their requests
-	maxBarren = 6     // pages in a row with nothing new, after which a word is left
-	maxJoined = 16
+	maxSeeds    = 25 // words that may find nothing before the first that does
+	maxRefusals = 4  // plain words that a form may refuse before its first answer
+	maxBarren   = 6  // pages in a row with nothing new, after which a word is left
+	maxJoined   = 16
 )
 
 func newKeywords(p *planner, field *formmodel.Field) *keywords {
@@ -41,13 +48,15 @@ func newKeywords(p *planner, field *formmodel.Field) *keywords {
 }
 
 func (k *keywords) promise() float64 {
-	most := k.census.estimate().High
 	switch {
-	case k.dry, len(k.base[k.field.Name]) > 0, k.field != k.box && mentions(k.field, codeLabels):
+	case k.spent, len(k.base[k.field.Name]) > 0, k.field != k.box && mentions(k.field, codeLabels):
 		return 0
-	case most > 0 && most != k.census.whole && float64(k.census.found()) >= nearlyAll*float64(most):
+	case k.dry(), k.refusals >= maxRefusals && !k.answered:
 		return 0
 	case k.field == k.box || k.box == nil && k.field == k.keywords[0].field:
+		if k.census.found() == 0 {
+			return k.gauge.promise(maxSeeds)
+		}
 		return k.gauge.promise(15)
 	case k.box != nil && k.box.Required:
 		return 0
@@ -55,10 +64,16 @@ func (k *keywords) promise() float64 {
 	return min(k.gauge.promise(4), 1+k.gauge.gain/max(k.gauge.cost, 1)) // lesser boxes wait their turn
 }
 
+// dry reports whether gains have dried up, and the estimate gives no cause to go on.
+func (k *keywords) dry() bool {
+	found := k.census.found()
+	return k.ledger.dry(found) && float64(found) >= 0.98*float64(k.census.estimate().Total)
+}
+
 func (k *keywords) play(ctx context.Context) error {
-	terms := k.choose()
+	terms, hope := k.choose()
 	if len(terms) == 0 {
-		k.dry = true
+		k.spent = true
 		return nil
 	}
 	q := with(nil, k.field.Name, terms[0])
@@ -73,27 +88,49 @@ func (k *keywords) play(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
+	k.learn(terms, hope, r)
 	if !scouting || !r.unfinished || r.gain == 0 {
 		for _, term := range terms {
 			k.use(term)
 		}
 	}
-	if len(terms) == 1 {
-		k.shapes.add(terms[0], r.records > 0)
-	} else if r.records == 0 {
-		k.joiner = ""
-	}
 	if k.caught += r.records; r.records == 0 || k.caught > k.census.found()/100 {
 		k.ranked, k.caught = nil, 0
 	}
-	if r.records > 0 {
-		k.lastFound = terms[0]
-	}
 	k.gauge.add(r.gain, r.requests)
+	if r.records > 0 { // a word that the site does not take says nothing of what is left
+		k.ledger.add(r)
+	}
 	if r.gain > 0 && !r.unfinished {
 		k.variations.offer(r)
 	}
 	return nil
+}
+
+// learn notes what an answer shows of the engine.
+func (k *keywords) learn(terms []string, hope prospect, r reading) {
+	if len(terms) > 1 {
+		if r.records == 0 {
+			k.joiner = ""
+		}
+		return
+	}
+	word := terms[0]
+	k.shapes[shapeOf(word)].add(r.records > 0)
+	if k.stems[words.Stem(word)] {
+		k.inflections.add(r.gain > 0)
+	}
+	if r.refused && shapeOf(word) == plainWord {
+		k.refusals++
+	}
+	if r.records == 0 {
+		return
+	}
+	k.lastFound = word
+	k.unpaged = k.unpaged || r.capped && r.pages == 1 && !r.unfinished && r.records >= 20
+	if hope.fresh > 0 {
+		k.hindsight.add(hope, r.gain)
+	}
 }
 
 func (k *keywords) use(word string) { k.used[word], k.stems[words.Stem(word)] = true, true }
@@ -103,17 +140,19 @@ func (k *keywords) anyOf(joiner string, terms []string) formmodel.Query {
 }
 
 // choose returns the best word, with more if they can be joined and its answer has room for theirs.
-func (k *keywords) choose() []string {
+func (k *keywords) choose() (terms []string, first prospect) {
 	f := k.forecast()
 	if len(k.ranked) == 0 {
 		k.ranked = k.lexicon.Best(2*maxJoined, lexicon.Ranking{Weight: k.rarity, Score: f.score, Discount: k.discount})
 	}
-	var terms []string
 	room := max(f.page, f.limit)
 	for len(k.ranked) > 0 && len(terms) < maxJoined {
 		word := k.ranked[0]
-		_, matches := f.expect(word)
-		if room -= matches; len(terms) > 0 && (k.joiner == "" || room < 0) {
+		p := f.expect(word)
+		if len(terms) == 0 {
+			first = p
+		}
+		if room -= p.matches; len(terms) > 0 && (k.joiner == "" || room < 0 || operatorWords[word.Text] || operatorWords[terms[0]]) {
 			break
 		}
 		terms, k.ranked = append(terms, word.Text), k.ranked[1:]
@@ -124,7 +163,7 @@ func (k *keywords) choose() []string {
 		}
 		k.seeds = k.seeds[1:]
 	}
-	return terms
+	return terms, first
 }
 
 // narrow returns up to n words whose matches should about fill a page.
@@ -135,7 +174,7 @@ func (k *keywords) narrow(n int) []string {
 	for _, word := range k.lexicon.Best(n, lexicon.Ranking{
 		Score: func(w lexicon.Word) float64 { return min(float64(w.Count)/want, want/float64(w.Count)) },
 		Discount: func(word string) float64 {
-			if shapeOf(word) != plainWord {
+			if shapeOf(word) != plainWord || operatorWords[word] {
 				return k.discount(word) / 4
 			}
 			return k.discount(word)
@@ -155,46 +194,9 @@ func (k *keywords) discount(word string) float64 {
 	if k.used[word] {
 		return 0
 	}
-	chance := k.shapes.chance(word) * ordinary(word)
+	chance := k.shapes.chance(word)
 	if k.stems[words.Stem(word)] {
-		return chance / 4 // to an engine that stems, it is the same query
+		return chance * (k.inflections.found + 0.5) / (k.inflections.asked + 1) // to an engine that stems, it is the same query
 	}
 	return chance
-}
-
-// forecast predicts a word's answer from the sample of records.
-type forecast struct {
-	scale       float64 // records found for each one in the sample
-	unseen      float64
-	page, limit float64
-}
-
-func (k *keywords) forecast() forecast {
-	found := float64(k.census.found())
-	f := forecast{
-		scale: found / float64(max(k.lexicon.Len(), 1)), unseen: 4 * found,
-		page: float64(k.history.pageSize), limit: float64(k.limit.size),
-	}
-	if total := k.census.estimate().Total; total > 0 {
-		f.unseen = max(float64(total)-found, found/50)
-	}
-	return f
-}
-
-func (f forecast) expect(w lexicon.Word) (fresh, matches float64) {
-	const luck = 0.75 // of a word's count in a sample, about this much does not carry over to other records
-	fresh = f.unseen * w.Share * (1 - luck/float64(w.Count))
-	return fresh, fresh + float64(w.Count) + (f.scale-1)*(float64(w.Count)-luck)
-}
-
-func (f forecast) score(w lexicon.Word) float64 {
-	fresh, matches := f.expect(w)
-	if f.limit > 0 && matches > f.limit {
-		// Only a part is shown, and it leans to the records that rank high for other words too.
-		fresh, matches = fresh*math.Pow(f.limit/matches, 1.5), f.limit
-	}
-	if f.limit > 0 && f.limit <= f.page {
-		return fresh
-	}
-	return fresh / max(1, matches/f.page+0.5)
 }

@@ -10,7 +10,7 @@ import (
 const nonsense = "zqxjkv"
 
 // everything is what people type to see all that a search box has.
-var everything = []string{"*", "%", "-" + nonsense, "NOT " + nonsense}
+var everything = []string{"*", "-" + nonsense, "%", "NOT " + nonsense}
 
 // sweep is a reading that is thought to hold every record.
 type sweep struct {
@@ -53,12 +53,25 @@ func (c *controls) cleared() formmodel.Query {
 }
 
 func (m *matchAll) promise() float64 {
-	return dueIf(len(m.trials) > 0 && m.sweep == nil && !m.echoing())
+	return dueIf(len(m.trials) > 0 && m.sweep == nil && !m.echoing() && !m.waiting())
+}
+
+// waiting reports whether the less likely trials should give way to ordinary words: oddities may be
+// all that the site refuses, and to match everything is no use if it shows one page that cannot be split.
+func (m *matchAll) waiting() bool {
+	if m.box == nil || len(m.trials) >= len(everything) {
+		return false
+	}
+	k := m.keywords[0]
+	return !m.answered && m.errors >= 3 || len(m.dimensions()) == 0 && (k.promise() == untried || k.unpaged)
 }
 
 func (m *matchAll) play(ctx context.Context) error {
 	trial := m.trials[0]
 	r, err := m.read(ctx, trial, func(r reading) bool {
+		if r.literal {
+			return true
+		}
 		m.believe(r)
 		return m.willSplit(r, m.dimensions())
 	})
@@ -78,7 +91,7 @@ func (m *matchAll) play(ctx context.Context) error {
 	if r.records == 0 && m.box == nil {
 		m.variations.offer(r)
 	}
-	if r.gain == 0 && (r.records == 0 || r.pages < 2 && !r.capped) {
+	if r.literal || r.gain == 0 && (r.records == 0 || r.pages < 2 && !r.capped) {
 		return nil
 	}
 	return m.adopt(ctx, r)

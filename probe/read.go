@@ -3,7 +3,9 @@ package probe
 import (
 	"context"
 	"errors"
+	"slices"
 	"strconv"
+	"strings"
 
 	"github.com/hiddenweb-go/hiddenweb/formmodel"
 	"github.com/hiddenweb-go/hiddenweb/response"
@@ -16,6 +18,7 @@ type reading struct {
 	blamed  string          // the field that the site complained of
 	total   int             // as stated
 	exact   bool            // total is not a guess
+	literal bool            // the first page's records all quote the start of what was typed, so it was no operator
 	print   uint64          // of the first page's records and total
 
 	records, gain   int // distinct ones, and those that were new
@@ -97,6 +100,7 @@ func (p *planner) read(ctx context.Context, q formmodel.Query, leave func(readin
 		}
 	}
 	r.capped = p.limit.judge(r)
+	p.census.wrongTotals = p.limit.unsound
 	p.history.add(key, r)
 	if r.refused && r.blamed != "" {
 		if again, err := p.heed(ctx, r.blamed, q); err != nil {
@@ -115,7 +119,7 @@ func (p *planner) absorb(r *reading, page Outcome) {
 	}
 	if r.pages++; r.pages == 1 {
 		r.refused, r.blamed = page.Verdict == response.Error || page.Verdict == response.Blocked, page.Field
-		r.print = fingerprint(page)
+		r.print, r.literal = fingerprint(page), p.box != nil && quotes(page.Records, r.query[p.box.Name])
 	}
 	r.records += len(page.Records)
 	r.gain += page.New
@@ -136,6 +140,17 @@ func (p *planner) absorb(r *reading, page Outcome) {
 			p.lexicon.Add(key, record.Title+" "+record.Text)
 		}
 	}
+}
+
+// quotes reports whether there are several records, and all have the first word or sign of typed.
+func quotes(records []response.Record, typed []string) bool {
+	if len(records) < 5 || len(typed) == 0 || typed[0] == "" {
+		return false
+	}
+	first, _, _ := strings.Cut(strings.ToLower(typed[0]), " ")
+	return !slices.ContainsFunc(records, func(r response.Record) bool {
+		return !strings.Contains(strings.ToLower(r.Title+" "+r.Text), first)
+	})
 }
 
 func fingerprint(page Outcome) uint64 {

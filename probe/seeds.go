@@ -11,15 +11,43 @@ import (
 	"github.com/hiddenweb-go/hiddenweb/internal/words"
 )
 
-// commonWords are tried when a site's own words find nothing: words that most collections have,
-// then letters and digits for engines that match parts of words.
-var commonWords = strings.Fields(`the new a time de data e first john water 1 report city book s world
+// commonWords are words that most collections have: of prose, of goods and of people. Then come letters
+// and digits, for engines that match parts of words.
+var commonWords = strings.Fields(`the new a black 2020 de john e 1 time data 2010 s first water report city book
 	i o n r t l c m d b p h g f u k w v j y z x q 2 3 4 5 6 7 8 9 0`)
 
-// seeds returns words to ask before any record is known: the site's own, by frequency, in turn with
-// common ones.
+// furniture is the words of a site's menus and notices, which say nothing of its records.
+var furniture = words.Set(`home help contact search find sign login password username email message send welcome
+	privacy terms policy cookies copyright rights reserved menu navigation skip content main page pages links
+	account register submit advanced browse powered`)
+
+// seeds returns words to ask before any record is known: common ones in turn with the site's own. On a
+// site in another script, its own go first.
 func seeds(text string, form *formmodel.Form) []string {
-	const maxSeeds = 200
+	const maxOwn = 200
+	own := ownWords(text, form)
+	own = own[:min(len(own), maxOwn)]
+	var out []string
+	for _, word := range own {
+		if first, _ := utf8.DecodeRuneInString(word); !unicode.Is(unicode.Latin, first) && len(out) < 16 {
+			out = append(out, word)
+		}
+	}
+	if 4*len(out) < min(len(own), 64) { // no more than a menu of languages
+		out = nil
+	}
+	for i := range max(len(own), len(commonWords)) {
+		for _, list := range [][]string{commonWords, own} {
+			if i < len(list) {
+				out = append(out, list[i])
+			}
+		}
+	}
+	return out
+}
+
+// ownWords returns the words of a form's filters and of its site's text, commonest first.
+func ownWords(text string, form *formmodel.Form) []string {
 	all := words.Split(text)
 	for _, field := range form.Fields {
 		for _, option := range field.Options {
@@ -31,20 +59,12 @@ func seeds(text string, form *formmodel.Form) []string {
 	counts := map[string]int{}
 	var own []string
 	for _, word := range all {
-		if counts[word]++; counts[word] == 1 && shapeOf(word) == plainWord {
+		if counts[word]++; counts[word] == 1 && !furniture[word] && shapeOf(word) != number && !operatorWords[word] {
 			own = append(own, word)
 		}
 	}
 	slices.SortStableFunc(own, func(a, b string) int { return cmp.Compare(counts[b], counts[a]) })
-	var out []string
-	for i := range maxSeeds {
-		for _, list := range [][]string{commonWords, own} {
-			if i < len(list) {
-				out = append(out, list[i])
-			}
-		}
-	}
-	return out
+	return own
 }
 
 // shape is a kind of word that a search engine may refuse or ignore as a whole.
@@ -74,15 +94,17 @@ func shapeOf(word string) shape {
 	}
 }
 
-// shapes learns which kinds of word an engine takes.
-type shapes [shapeCount]struct{ asked, found float64 }
+// trials counts the words of some kind that were asked, and those that found something.
+type trials struct{ asked, found float64 }
 
-func (s *shapes) add(word string, found bool) {
-	tally := &s[shapeOf(word)]
-	if tally.asked++; found {
-		tally.found++
+func (t *trials) add(found bool) {
+	if t.asked++; found {
+		t.found++
 	}
 }
+
+// shapes learns which kinds of word an engine takes.
+type shapes [shapeCount]trials
 
 // chance falls quickly for a kind that has found nothing. Plain words are never given up.
 func (s *shapes) chance(word string) float64 {

@@ -12,9 +12,13 @@ import (
 	"github.com/hiddenweb-go/hiddenweb/response"
 )
 
-// maxFailures is the run of errors, or of forbidden requests, that ends a session. It leaves room for
-// a strategy to find out what a site refuses.
-const maxFailures = 20
+const (
+	// maxFailures is the run of errors, or of forbidden requests, that ends a session. It leaves room
+	// for a strategy to find out what a site refuses.
+	maxFailures = 20
+	// maxDead is the run of failed requests that ends the session of a form that has never answered.
+	maxDead = 6
+)
 
 // ErrImpossible is wrapped by the error for a query that the form cannot send, such as one with an
 // unknown field or option. Unlike other errors, it does not end the session.
@@ -35,6 +39,7 @@ type Session struct {
 	answered bool // some answer was neither an error nor forbidden
 	errors   int  // since the last such answer
 	refusals int  // forbidden requests since then
+	dead     int  // failed requests in a row
 	notes    []string
 	curve    curve
 	best     []Gain
@@ -120,11 +125,15 @@ func (s *Session) Submit(ctx context.Context, q formmodel.Query) (Outcome, error
 // Report tells how the session stands.
 func (s *Session) Report() Report {
 	stop, _ := errors.AsType[stopped](s.end)
+	estimate := s.census.estimate()
+	if slices.Contains([]Stop{Complete, Exhausted, Static}, Stop(stop)) {
+		estimate = s.census.settle()
+	}
 	return Report{
 		Queries:  s.queries,
 		Requests: s.requests,
 		Records:  s.census.found(),
-		Estimate: s.census.estimate(),
+		Estimate: estimate,
 		Stop:     Stop(stop),
 		Notes:    slices.Clone(s.notes),
 		Curve:    slices.Clone(s.curve.points),
@@ -192,7 +201,10 @@ func (s *Session) ask(ctx context.Context, q Question) (Answer, error) {
 	default:
 		s.answered, s.errors, s.refusals = true, 0, 0
 	}
-	if s.errors+s.refusals >= maxFailures {
+	if s.dead++; !a.Failed || a.Forbidden {
+		s.dead = 0
+	}
+	if s.errors+s.refusals >= maxFailures || s.dead >= maxDead && !s.answered {
 		s.giveUp(s.failure(), a.Reason)
 	}
 	return a, nil

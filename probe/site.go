@@ -37,5 +37,6 @@ type Answer struct {
 	URL       string // where it came from, after redirects
 	Fresh     int    // how many of its records no form of the crawl had given before
 	Requests  int    // what it cost, with redirects and retries
+	Failed    bool   // there was no page to judge: the connection broke, or the status was 404, 405, 410 or 5xx
 	Forbidden bool   // robots.txt or the crawl's scope does not allow this request
 }

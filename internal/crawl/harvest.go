@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"iter"
 	"maps"
+	"net/http"
 	"slices"
 
 	"github.com/hiddenweb-go/hiddenweb/formmodel"
@@ -90,7 +91,7 @@ func (h *harvest) send(ctx context.Context, q probe.Question) (probe.Answer, err
 			h.problem(ctx, q.Request.URL, err)
 		}
 		failure := response.Judgement{Verdict: response.Error, Reason: err.Error()}
-		return probe.Answer{Judgement: failure, Forbidden: refused(err)}, nil
+		return probe.Answer{Judgement: failure, Failed: true, Forbidden: refused(err)}, nil
 	}
 	h.lastPage = resp.URL
 	judgement, err := h.Judge(ctx, h.exchange(q, resp))
@@ -105,7 +106,8 @@ func (h *harvest) send(ctx context.Context, q probe.Question) (probe.Answer, err
 			judgement.Records[i].ID = response.Identify(record)
 		}
 	}
-	return probe.Answer{Judgement: judgement, URL: resp.URL}, nil
+	failed := resp.Status >= 500 || slices.Contains([]int{http.StatusNotFound, http.StatusMethodNotAllowed, http.StatusGone}, resp.Status)
+	return probe.Answer{Judgement: judgement, URL: resp.URL, Failed: failed}, nil
 }
 
 func (h *harvest) exchange(q probe.Question, resp *fetch.Response) *response.Exchange {
