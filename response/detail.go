@@ -13,6 +13,7 @@ import (
 	"github.com/hiddenweb-go/hiddenweb/internal/dom"
 	"github.com/hiddenweb-go/hiddenweb/internal/outline"
 	"github.com/hiddenweb-go/hiddenweb/internal/region"
+	"github.com/hiddenweb-go/hiddenweb/internal/weburl"
 )
 
 // Details returns r with its own page, x, read into it. The page's text replaces a shorter snippet
@@ -58,6 +59,8 @@ func (x *Exchange) readDetail(p *outline.Page, rules rules) Record {
 	for _, f := range reader.read(region.Item{First: main, Last: main}) {
 		r.Fields[f.name] = f.value
 	}
+	r.URL = strings.Clone(weburl.WithoutFragment(x.URL))
+	readLinkedData(p).describe(&r)
 	rules.filter(&r, p, p.Nodes)
 	return r
 }

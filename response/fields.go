@@ -22,6 +22,7 @@ type fieldReader struct {
 	header     *outline.Node // the row that columns was read from
 	names      []string      // by column
 	fields     []field       // of the record in hand
+	tabular    bool          // they are its columns
 }
 
 // maxFields is the most fields that one record has.
@@ -31,9 +32,10 @@ const maxFields = 256
 func (r *fieldReader) read(item region.Item) []field {
 	r.fields = r.fields[:0]
 	nodes := r.page.Nodes[item.First.Index:item.Last.End]
-	tabular := r.columns(item.First)
+	r.tabular = r.columns(item.First)
 	r.markedUp(nodes)
-	if !tabular {
+	if !r.tabular {
+		r.captioned(nodes, item.Last.To)
 		r.labelled(r.page.Text[item.First.From:item.Last.To])
 		r.classed(nodes)
 		r.typed(r.page.Text[item.First.From:item.Last.To])
@@ -138,6 +140,29 @@ func (r *fieldReader) property(n *outline.Node) string {
 
 // maxLabel is the longest inline label, in bytes.
 const maxLabel = 32
+
+// captioned reads labels that are elements of their own, of which a line may have several. A value
+// runs to the next label or to the end of its line.
+func (r *fieldReader) captioned(nodes []outline.Node, end int) {
+	var open *outline.Node
+	closeAt := func(to int) {
+		if open != nil && open.To < to {
+			value, _, _ := strings.Cut(strings.TrimSpace(r.page.Text[open.To:to]), "\n")
+			r.add(strings.TrimRight(r.page.Raw(open), " :："), strings.TrimRight(value, " ,;|·•"))
+		}
+	}
+	for i := 1; i < len(nodes); i++ {
+		n := &nodes[i]
+		if n.Len() > maxLabel || n.LinkText > 0 || n.Parent.Href != "" || n.Hints&outline.Highlight != 0 {
+			continue
+		}
+		if text := r.page.Raw(n); (strings.HasSuffix(text, ":") || strings.HasSuffix(text, "：")) && isLabel(text) {
+			closeAt(n.From)
+			open = n
+		}
+	}
+	closeAt(end)
+}
 
 // labelled reads "Label: value", where the value may be on the next line.
 func (r *fieldReader) labelled(text string) {

@@ -4,8 +4,6 @@ import (
 	"crypto/sha256"
 	"encoding/hex"
 	"maps"
-	"net/url"
-	"regexp"
 	"slices"
 	"strings"
 
@@ -17,7 +15,7 @@ import (
 // tracking and search parameters, or else from its content.
 func Identify(r Record) string {
 	if r.URL != "" {
-		return digest(canonical(r.URL, nil))
+		return digest(canonical(r.URL, r.Title, nil))
 	}
 	parts := []string{r.Title, r.Text}
 	for _, name := range slices.Sorted(maps.Keys(r.Fields)) {
@@ -26,72 +24,88 @@ func Identify(r Record) string {
 	return digest(parts...)
 }
 
+// identified gives linked records their IDs, and drops records that the page lists twice. Where
+// one link serves several titles, each of them has its title in its ID, whatever their order.
+func (x *Exchange) identified(records []Record) []Record {
+	first, shared := make(map[string]int, len(records)), map[string]bool{}
+	for i := range records {
+		r := &records[i]
+		if r.ID == "" {
+			r.ID = digest(canonical(r.URL, r.Title, x.echo))
+		}
+		if j, seen := first[r.ID]; !seen {
+			first[r.ID] = i
+		} else if distinction(records[j]) != distinction(*r) {
+			shared[r.ID] = true
+			x.Memory.learnShared(r.ID)
+		}
+	}
+	out := records[:0]
+	for i, r := range records {
+		if shared[r.ID] || x.Memory.isShared(r.ID) {
+			r.ID = digest(r.ID, distinction(r))
+			if _, seen := first[r.ID]; !seen {
+				first[r.ID] = i
+			}
+		}
+		if first[r.ID] == i {
+			out = append(out, r)
+		}
+	}
+	return out
+}
+
+// distinction tells apart records that would have one ID.
+func distinction(r Record) string {
+	if r.URL == "" && hasEllipsis(r.Text) {
+		return r.Text
+	}
+	return r.Title
+}
+
+// echo reports whether a link's parameter repeats what was typed into the form.
+func (x *Exchange) echo(name, value string) bool {
+	return slices.Contains(x.Query[name], value) && !keyNames[strings.ToLower(name)]
+}
+
+func (x *Exchange) unlinkedID(content string) string {
+	origin := weburl.Split(x.URL)
+	return digest(origin.Host, origin.Port, content)
+}
+
+// rankNames are the columns and keys that depend on the query.
+var rankNames = words.Set(`# rank pos position score relevance row no. nr. s.no s.no. №`)
+
+// lasting is what stays the same of a record without a link, whichever query finds it: all but its
+// rank and the excerpts that were cut around the query's words.
+func lasting(text string, fields []field, tabular bool) string {
+	var kept []string
+	if tabular {
+		for _, f := range fields {
+			counter := f.name == "column 1" && !isName(f.value)
+			if !counter && !rankNames[strings.ToLower(f.name)] {
+				kept = append(kept, f.value)
+			}
+		}
+		return strings.Join(kept, "\x00")
+	}
+	text = strings.TrimSpace(text)
+	if rest := strings.TrimLeft(text, "0123456789"); len(text)-len(rest) <= 5 && len(rest) > 1 && (rest[0] == '.' || rest[0] == ')') && rest[1] <= ' ' {
+		text = rest[2:]
+	}
+	for line := range strings.SplitSeq(text, "\n") {
+		if len(kept) == 0 || !hasEllipsis(line) {
+			kept = append(kept, strings.Fields(line)...)
+		}
+	}
+	return strings.Join(kept, " ")
+}
+
+func hasEllipsis(text string) bool {
+	return strings.Contains(text, "...") || strings.Contains(text, "…")
+}
+
 func digest(parts ...string) string {
 	sum := sha256.Sum256([]byte(strings.Join(parts, "\x00")))
 	return hex.EncodeToString(sum[:12])
-}
-
-// Parameters that say how a visitor came to a record, not which record it is.
-var (
-	visitParameters = words.Set(`jsessionid phpsessid sessionid session_id sessid session aspsessionid cfid cftoken oscsid zenid
-		gclid fbclid msclkid yclid mc_cid mc_eid _ga ved usg ei sa spm trk tracking trackingid click_id clickid
-		highlight hilit hilite hl searchterm searchterms search_id searchid queryid query_id qid rank pos position
-		referrer referer ref_ returnurl return_to returnto backurl csrf csrf_token _token _pos _sid _ss`)
-	// These may also be a record's key, so they are dropped only beside one.
-	contextParameters = words.Set(`q query search keyword keywords terms ref from source src sr sort order offset start index idx`)
-	// These hold a session if their value is long and random.
-	sessionParameters = words.Set(`s sid sess token`)
-
-	pathSession = regexp.MustCompile(`(?i);(?:jsessionid|phpsessid|sid|sessionid)=[^/]*|/\([a-z]\([a-z0-9]{20,}\)\)|/ref=[^/]*$`)
-)
-
-// canonical spells a record's address in one way. echo reports the parameters that only repeat
-// the search, and may be nil.
-func canonical(address string, echo func(name, value string) bool) string {
-	u := weburl.Split(address)
-	if strings.ContainsAny(u.Path, ";(=") {
-		u.Path = pathSession.ReplaceAllString(u.Path, "")
-	}
-	var keys, context []string
-	for pair := range strings.SplitSeq(u.Query, "&") {
-		name, value, _ := strings.Cut(pair, "=")
-		name, value = unescape(name, url.QueryUnescape), unescape(value, url.QueryUnescape)
-		lower := strings.ToLower(name)
-		switch {
-		case value == "" && pair != name || pair == "" || visitParameters[lower] || strings.HasPrefix(lower, "utm_"):
-		case sessionParameters[lower] && len(value) >= 24:
-		case contextParameters[lower] || echo != nil && echo(name, value):
-			context = append(context, name+"="+value)
-		default:
-			keys = append(keys, name+"="+value)
-		}
-	}
-	if len(keys) == 0 && !namesRecord(u.Path) {
-		keys = context
-	}
-	slices.Sort(keys)
-	fragment, _, _ := strings.Cut(u.Fragment, ":~:") // a text fragment highlights the query
-	if strings.HasPrefix(fragment, "search=") {
-		fragment = ""
-	}
-	host := strings.TrimPrefix(u.Host, "www.") + ":" + u.Port
-	return strings.Join(append([]string{host, unescape(u.Path, url.PathUnescape), fragment}, keys...), "\x00")
-}
-
-// namesRecord guesses whether a path is a record's own, like /books/12, and not a script's.
-func namesRecord(path string) bool {
-	path = strings.Trim(path, "/")
-	for _, script := range []string{".php", ".asp", ".aspx", ".jsp", ".cgi", ".cfm", ".do", ".pl"} {
-		if strings.HasSuffix(path, script) {
-			return false
-		}
-	}
-	return strings.ContainsAny(path[strings.LastIndexByte(path, '/')+1:], "-_0123456789") || strings.HasSuffix(path, ".html")
-}
-
-func unescape(text string, decode func(string) (string, error)) string {
-	if plain, err := decode(text); err == nil {
-		return plain
-	}
-	return text
 }

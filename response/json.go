@@ -24,7 +24,7 @@ var (
 	cursorKeys = strings.Fields(`nextcursor nextpagetoken cursor after`)
 	errorKeys  = strings.Fields(`error.message error`)
 	urlKeys    = strings.Fields(`url link href permalink`)
-	idKeys     = strings.Fields(`id uuid key`)
+	idKeys     = strings.Fields(`id uuid key objectid`)
 	titleKeys  = strings.Fields(`title name headline label word`)
 )
 
@@ -145,8 +145,9 @@ func (x *Exchange) jsonRecord(row any) Record {
 		r.URL, _ = weburl.Resolve(x.URL, link) // a record need not have one
 	}
 	if key := fields.find(idKeys, false); key != "" && r.URL == "" {
-		here := weburl.Split(x.URL)
-		r.ID = digest(here.Host, here.Port, here.Path, key)
+		r.ID = x.unlinkedID(weburl.Split(x.URL).Path + "\x00" + key)
+	} else if r.URL == "" {
+		r.ID = x.unlinkedID(r.Text)
 	}
 	return r
 }

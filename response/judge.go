@@ -3,17 +3,12 @@ package response
 import (
 	"context"
 	"fmt"
-	"net/url"
 	"sort"
-	"strings"
 
-	"github.com/hiddenweb-go/hiddenweb/formmodel"
 	"github.com/hiddenweb-go/hiddenweb/internal/dom"
 	"github.com/hiddenweb-go/hiddenweb/internal/outline"
 	"github.com/hiddenweb-go/hiddenweb/internal/pager"
 	"github.com/hiddenweb-go/hiddenweb/internal/region"
-	"github.com/hiddenweb-go/hiddenweb/internal/weburl"
-	"github.com/hiddenweb-go/hiddenweb/internal/words"
 )
 
 // Judge is the default judge. Its zero value needs no configuration, and is safe for concurrent use.
@@ -30,14 +25,14 @@ type answer struct {
 	*Exchange
 	page    *outline.Page
 	rules   rules
-	terms   []string // the words searched for
+	asked   asked
 	list    region.List
 	notices []notice
 	count   pager.Count
 }
 
-// Judge reads an answer. A page that reports a failure is a verdict, not an error: the error is
-// for a page that cannot be read at all.
+// Judge reads an answer. A page that reports a failure or cannot be read has the verdict [Error].
+// The error is only for a bad selector or filter, and for a context that has ended.
 func (j Judge) Judge(ctx context.Context, x *Exchange) (Judgement, error) {
 	if err := ctx.Err(); err != nil {
 		return Judgement{}, err
@@ -51,16 +46,16 @@ func (j Judge) Judge(ctx context.Context, x *Exchange) (Judgement, error) {
 	}
 	page, err := x.outline()
 	if err != nil {
-		return Judgement{}, err
+		return Judgement{Verdict: Error, Reason: err.Error()}, nil //nolint:nilerr // one bad page must not end a crawl
 	}
-	a := &answer{Exchange: x, page: page, rules: rules, terms: searchTerms(x)}
+	a := &answer{Exchange: x, page: page, rules: rules, asked: readAsked(x)}
 	a.findList()
 	out := a.verdict()
 	switch {
 	case out.Verdict == Empty:
 		x.Memory.learnTemplate(a.page, a.list)
 	case out.Verdict == Results && out.Records == nil:
-		x.Memory.learnList(a.list)
+		x.Memory.learnResults(a)
 		out.Records = a.records()
 		a.readPaging(&out)
 	}
@@ -78,9 +73,9 @@ func (x *Exchange) outline() (*outline.Page, error) {
 // findList finds the records and what the page says around them. Each helps to find the other: a
 // stated count picks the list, and a count inside a record is not the page's.
 func (a *answer) findList() {
-	a.notices = readNotices(a.page)
+	a.notices = readNotices(a.page, a.asked)
 	count := bestCount(a.notices)
-	prior := region.Prior{Terms: a.terms, Count: count.Shown}
+	prior := region.Prior{Terms: a.asked.terms, Count: count.Shown, Heading: a.heading()}
 	if prior.Count == 0 {
 		prior.Count = count.Total
 	}
@@ -90,8 +85,11 @@ func (a *answer) findList() {
 	} else {
 		a.list = region.Find(a.page, prior)
 	}
-	if len(a.list.Items) > 1 && a.list.Score >= region.Plausible || a.Memory.knows(a.list) || prior.Count == 1 {
+	if (len(a.list.Items) > 1 || a.list.Titled && a.list.Items[0].First.Len() < shortPage/2) && a.list.Score >= region.Plausible || a.Memory.knows(a.list) || prior.Count == 1 {
 		a.dropNoticesInRecords()
+	}
+	for i := range a.notices {
+		a.notices[i].read(a.asked)
 	}
 	a.count = bestCount(a.notices)
 }
@@ -112,30 +110,4 @@ func (a *answer) readPaging(out *Judgement) {
 	if out.Next = controls.Next(); out.Next != nil {
 		out.Larger = controls.Larger(len(out.Records))
 	}
-}
-
-// keywordNames are the usual parameters for the words of a search.
-var keywordNames = words.Set(`q query search s p k kw keyword keywords term terms text searchterm wd`)
-
-// searchTerms are the words that were typed, or for a saved page those that its address suggests.
-func searchTerms(x *Exchange) []string {
-	var terms []string
-	query := x.Query
-	if query == nil {
-		values, _ := url.ParseQuery(weburl.Split(x.URL).Query) // what could be read is enough
-		query = formmodel.Query(values)
-	}
-	for name, values := range query {
-		typed := keywordNames[strings.ToLower(strings.Trim(name, "_"))]
-		if x.Form != nil {
-			field := x.Form.Field(name)
-			typed = field != nil && (field.Type == "text" || field.Type == "search")
-		}
-		for _, word := range words.Split(strings.Join(values, " ")) {
-			if typed && len(word) > 2 && len(terms) < 8 {
-				terms = append(terms, word)
-			}
-		}
-	}
-	return terms
 }

@@ -136,7 +136,9 @@ func TestIdentify(t *testing.T) {
 	for _, same := range [][]string{
 		{"a.com/t/1", "a.com/t/1?utm_source=x&q=oak&rank=3", "a.com/t/1;jsessionid=AB12"},
 		{"a.com/t/1#b"},
-		{"b.com/t/1"},
+		{"b.com/t/1", "s.com/url?q=https%3A%2F%2Fb.com%2Ft%2F1&sig=9"},
+		{"a.com/ask.php?qid=1"},
+		{"a.com/ask.php?qid=2"},
 		{"a.com/show.php?id=1&v=2", "a.com/show.php?v=2&id=1&PHPSESSID=9"},
 		{"a.com/show.php?q=1"},
 		{"a.com/show.php?q=2"},
@@ -159,7 +161,7 @@ func FuzzJudge(f *testing.F) {
 	f.Add(`{"total":2,"items":[{"id":1},{"id":2}]}`)
 	f.Fuzz(func(t *testing.T, body string) {
 		j, err := response.Judge{}.Judge(t.Context(), &response.Exchange{URL: searchURL, Body: []byte(body)})
-		if err == nil && (j.Verdict == response.Results) != (len(j.Records) > 0) {
+		if err != nil || (j.Verdict == response.Results) != (len(j.Records) > 0) {
 			t.Errorf("%s with %d records", j.Verdict, len(j.Records))
 		}
 	})

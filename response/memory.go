@@ -3,6 +3,7 @@ package response
 import (
 	"hash/fnv"
 	"strings"
+	"unicode"
 
 	"github.com/hiddenweb-go/hiddenweb/internal/outline"
 	"github.com/hiddenweb-go/hiddenweb/internal/region"
@@ -13,12 +14,19 @@ import (
 type Memory struct {
 	levels   map[uint64]int  // where records have been in the template
 	template map[uint64]bool // links that were on answers with no records
+
+	answers  int             // first pages that had results beyond doubt
+	unmarked int             // those whose records did not show the query
+	lines    map[uint64]int  // on how many of them the site said each line
+	shared   map[string]bool // IDs of links that serve several records
 }
 
 // Bounds on what is remembered.
 const (
 	maxPlaces        = 16
 	maxTemplateLinks = 4096
+	maxLines         = 2048
+	maxShared        = 4096
 )
 
 func (m *Memory) advise(prior *region.Prior) {
@@ -27,7 +35,7 @@ func (m *Memory) advise(prior *region.Prior) {
 	}
 	prior.Levels = m.levels
 	if len(m.template) > 0 {
-		prior.Template = func(href string) bool { return m.template[hashLink(href)] }
+		prior.Template = func(href string) bool { return m.template[hashText(href)] }
 	}
 }
 
@@ -43,15 +51,87 @@ func (m *Memory) knows(list region.List) bool {
 // trained reports whether the place of records is known.
 func (m *Memory) trained() bool { return m != nil && len(m.levels) > 0 }
 
-// learnList remembers the place of a list that is beyond doubt.
-func (m *Memory) learnList(list region.List) {
-	if m == nil || len(list.Items) < 3 || list.Score < region.Strong || len(m.levels) >= maxPlaces {
+// learnResults remembers the place of a list that is beyond doubt, and what is said around it.
+func (m *Memory) learnResults(a *answer) {
+	list := a.list
+	sure := list.Score >= region.Strong || list.Matching >= 3 || a.count.Shown == len(list.Items) || a.Page > 1
+	if m == nil || len(list.Items) < 3 || !sure {
 		return
 	}
 	if m.levels == nil {
-		m.levels = map[uint64]int{}
+		m.levels, m.lines = map[uint64]int{}, map[uint64]int{}
 	}
-	m.levels[list.Path] = list.Level
+	if len(m.levels) < maxPlaces {
+		m.levels[list.Path] = list.Level
+	}
+	if a.Page > 1 {
+		return
+	}
+	m.answers++
+	if list.Matching == 0 && len(a.asked.terms) > 0 {
+		m.unmarked++
+	}
+	for line := range a.wording() {
+		if m.lines[line] > 0 || len(m.lines) < maxLines {
+			m.lines[line]++
+		}
+	}
+}
+
+// standing reports whether a line was on every page of results, so that it is no news.
+func (m *Memory) standing(q asked, n *notice) bool {
+	return m != nil && m.answers > 1 && m.lines[wording(q, n)] == m.answers
+}
+
+// doubts tells suggestions from matches in any language. This form's matches show the query and
+// these do not; the page says something new; and the list is in a new place, or a line is missing
+// that has always come with results.
+func (m *Memory) doubts(a *answer) bool {
+	if m == nil || m.answers < 2 || m.unmarked*10 > m.answers || len(a.asked.terms) == 0 || a.Page > 1 ||
+		a.list.Matching > 0 || len(a.list.Items) < 2 || a.count.Total > 0 {
+		return false
+	}
+	said, news, missing := a.wording(), false, !m.knows(a.list)
+	for line := range said {
+		news = news || m.lines[line] == 0
+	}
+	for line, times := range m.lines {
+		missing = missing || times == m.answers && !said[line]
+	}
+	return news && missing
+}
+
+// wording is the set of lines that the page has outside its records and sidebars.
+func (a *answer) wording() map[uint64]bool {
+	lines := map[uint64]bool{}
+	for i := range a.notices {
+		if n := &a.notices[i]; n.node.Zone&(outline.Menu|outline.Aside) == 0 {
+			lines[wording(a.asked, n)] = true
+		}
+	}
+	return lines
+}
+
+// wording identifies a line by what stays the same between queries: all but numbers and the query.
+func wording(q asked, n *notice) uint64 {
+	text := strings.ToLower(unquoted(n.text))
+	for _, term := range q.terms {
+		text = strings.ReplaceAll(text, term, "")
+	}
+	return hashText(strings.Join(strings.FieldsFunc(text, func(r rune) bool { return !unicode.IsLetter(r) }), ""))
+}
+
+// isShared reports whether a link has been seen to serve several records.
+func (m *Memory) isShared(id string) bool { return m != nil && m.shared[id] }
+
+func (m *Memory) learnShared(id string) {
+	if m == nil || len(m.shared) >= maxShared {
+		return
+	}
+	if m.shared == nil {
+		m.shared = map[string]bool{}
+	}
+	m.shared[id] = true
 }
 
 // learnTemplate remembers the links of an empty answer, but for a list in the records' own place:
@@ -65,13 +145,13 @@ func (m *Memory) learnTemplate(p *outline.Page, list region.List) {
 	}
 	for i := range p.Nodes {
 		if href := p.Nodes[i].Href; href != "" && len(m.template) < maxTemplateLinks {
-			m.template[hashLink(href)] = true
+			m.template[hashText(href)] = true
 		}
 	}
 }
 
-func hashLink(href string) uint64 {
+func hashText(text string) uint64 {
 	h := fnv.New64a()
-	h.Write([]byte(strings.TrimSpace(href)))
+	h.Write([]byte(strings.TrimSpace(text)))
 	return h.Sum64()
 }

@@ -16,6 +16,7 @@ type notice struct {
 	text  string
 	words phrase.Line
 	node  *outline.Node // the innermost element that holds it all
+	end   int           // of the line, in the page's text
 	count pager.Count
 }
 
@@ -24,8 +25,9 @@ const (
 	edgeLines = 250 // lines read at each end of a page; between them there are only records
 )
 
-// readNotices lists the page's short lines that are not links.
-func readNotices(p *outline.Page) []notice {
+// readNotices lists the page's short lines that are not links. Only those that may announce the
+// results are read yet, since most of the others will turn out to be in records.
+func readNotices(p *outline.Page, q asked) []notice {
 	var notices []notice
 	lines, nth := strings.Count(p.Text, "\n"), 0
 	at, node := 0, 0
@@ -46,10 +48,20 @@ func readNotices(p *outline.Page) []notice {
 		if n.LinkText >= n.Len()-2 || n.Parent != nil && n.Parent.Tag == atom.A {
 			continue
 		}
-		words := phrase.Read(unquoted(line))
-		notices = append(notices, notice{text: line, words: words, node: n, count: pager.ReadCount(words)})
+		said := notice{text: line, node: n, end: at}
+		if n.Hints&outline.Title != 0 || strings.ContainsAny(line, "0123456789") {
+			said.read(q)
+		}
+		notices = append(notices, said)
 	}
 	return notices
+}
+
+func (n *notice) read(q asked) {
+	if n.words.Words == nil {
+		n.words = q.read(unquoted(n.text))
+		n.count = pager.ReadCount(n.words)
+	}
 }
 
 // unquoted drops what a line quotes. That is mostly the query, and not what the site is saying.
@@ -59,6 +71,22 @@ func unquoted(line string) string {
 		return line
 	}
 	return line[:from] + line[to:]
+}
+
+// announces reports whether the line counts the results or is their heading.
+func (n *notice) announces() bool {
+	counts := n.count.Total > 0 && (n.count.Weight > 2 || n.node.LinkText == 0)
+	return n.node.Zone&outline.Chrome == 0 && (counts || n.node.Hints&outline.Title != 0 && resultHeadings.In(n.words))
+}
+
+// heading is where the line that announces the results ends in the page's text, or 0.
+func (a *answer) heading() int {
+	for _, n := range a.notices {
+		if n.announces() {
+			return n.end
+		}
+	}
+	return 0
 }
 
 func (a *answer) dropNoticesInRecords() {
@@ -86,7 +114,7 @@ func bestCount(notices []notice) pager.Count {
 // says returns the first line outside the page's chrome that holds one of the phrases, or nil.
 func (a *answer) says(phrases phrase.Set) *notice {
 	for i := range a.notices {
-		if n := &a.notices[i]; n.node.Zone&(outline.Menu|outline.Aside|outline.Advert) == 0 && phrases.In(n.words) {
+		if n := &a.notices[i]; n.node.Zone&(outline.Menu|outline.Aside|outline.Advert) == 0 && phrases.In(n.words) && !a.Memory.standing(a.asked, n) {
 			return n
 		}
 	}

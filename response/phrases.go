@@ -8,6 +8,7 @@ var (
 		no _ found, no _ match, no _ matched, no _ matches, no _ matching, no data available, nothing found, nothing _ found,
 		nothing match*, zero results, not match any, t match any, not find any*, t find any*, not return any, t return any,
 		not yield any, not produce any, returned no, yielded no, produced no, found no, found nothing, unable to find any,
+		could not find, couldn t find,
 		keine treffer, keine ergebnisse, keine suchergebnisse, keine _ gefunden, kein _ gefunden, nichts gefunden, kein treffer,
 		aucun resultat*, aucun _ trouve*, aucune _ trouve*, aucun _ correspond*, aucune reponse, pas de resultat*,
 		sin resultados, ningun resultado, no se _ encontr*, no hay resultados, no encontramos, no produjo,
@@ -29,7 +30,8 @@ var (
 		pelo menos _ caracteres, obrigatorio, obligatorio, troppo cort*, almeno _ caratteri, te kort, слишком коротк*,
 		не менее _ символ*, 文字以上, 入力してください, 请输入, 太短`)
 
-	failurePhrases = phrase.NewSet(`page not found, 404 not found, error 404, 404 error, page _ not exist, page _ not be found,
+	failurePhrases = phrase.NewSet(`page not found, 404 not found, error 404, 404 error, page can t be found,
+		url _ not found, php on line, stack trace, uncaught exception, sql syntax, page _ not exist, page _ not be found,
 		internal server error, server error, internal error, database error, fatal error, unexpected error, an error _ occurred,
 		something went wrong, service unavailable, temporarily unavailable, bad gateway, gateway timeout, bad request,
 		down for maintenance, under maintenance, try again later, seite nicht gefunden, fehler _ aufgetreten, page introuvable,
@@ -45,13 +47,17 @@ var (
 
 	banPhrases = phrase.NewSet(`access denied, access _ blocked, been blocked, been banned, too many requests, rate limit*,
 		unusual traffic, automated queries, automated requests, not a robot, are you a robot, you are human, you are a human,
-		checking your browser, security check, attention required, zugriff verweigert, acces refuse, acceso denegado,
+		checking your browser, cookies to continue, verify you are, complete the captcha, solve the captcha,
+		 security check, attention required, zugriff verweigert, acces refuse, acceso denegado,
 		acesso negado, accesso negato, доступ запрещен, вы не робот, 访问被拒绝, 人机验证, アクセスが拒否`)
 
 	loginPhrases = phrase.NewSet(`must _ logged in, must _ log in, must _ sign in, must _ signed in, need to _ log*, need to sign in,
 		please log in, please login, please sign in, login required, log in to continue, sign in to continue, log in to view,
 		authentication required, bitte _ anmelden, melden sie sich, anmeldung erforderlich, veuillez vous connecter,
 		debe iniciar sesion, необходимо авторизоваться, ログインが必要, 请先登录`)
+
+	resultHeadings = phrase.NewSet(`results, matches, suchergebnis, suchergebnisse, treffer, resultats, resultados, risultati,
+		zoekresultaten, wyniki, результаты, 検索結果, 搜索结果, 검색결과`)
 
 	loginTitles = phrase.NewSet(`login, log in, log on, logon, sign in, signin, sign on, anmelden, anmeldung, connexion, entrar,
 		iniciar sesion, accedi, inloggen, logowanie, вход, авторизация, ログイン, 登录, 登入, 로그인`)

@@ -1,6 +1,7 @@
 package response
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 	"unicode"
@@ -9,7 +10,6 @@ import (
 
 	"github.com/hiddenweb-go/hiddenweb/internal/outline"
 	"github.com/hiddenweb-go/hiddenweb/internal/region"
-	"github.com/hiddenweb-go/hiddenweb/internal/weburl"
 	"github.com/hiddenweb-go/hiddenweb/internal/words"
 )
 
@@ -17,6 +17,7 @@ import (
 func (a *answer) records() []Record {
 	records := make([]Record, 0, len(a.list.Items))
 	reader := fieldReader{page: a.page, attributes: a.Attributes}
+	linked := readLinkedData(a.page)
 	for _, item := range a.list.Items {
 		fields := reader.read(item)
 		r := Record{Text: outline.Line(a.page.Text[item.First.From:reader.end(item)]), Fields: make(map[string]string, len(fields))}
@@ -27,64 +28,21 @@ func (a *answer) records() []Record {
 			r.URL = strings.Clone(a.page.Resolve(item.Link.Href))
 		}
 		r.Title = title(a.page, item, fields)
+		if r.URL == "" {
+			r.ID = a.unlinkedID(lasting(a.page.Text[item.First.From:reader.end(item)], fields, reader.tabular))
+		}
+		linked.describe(&r)
 		a.rules.apply(&r, a.page, a.page.Nodes[item.First.Index:item.Last.End])
 		records = append(records, r)
 	}
 	return a.identified(records)
 }
 
-// identified gives records their IDs and drops those that the page lists twice.
-func (x *Exchange) identified(records []Record) []Record {
-	origin := weburl.Split(x.URL)
-	first := make(map[string]Record, len(records))
-	out := records[:0]
-	for _, r := range records {
-		switch {
-		case r.ID != "":
-		case r.URL == "":
-			r.ID = digest(origin.Host, origin.Port, content(r))
-		default:
-			r.ID = digest(canonical(r.URL, x.echo))
-		}
-		// One address for different titles does not tell records apart.
-		if other, seen := first[r.ID]; seen && other.Title != r.Title {
-			r.ID = digest(r.ID, r.Title)
-		}
-		if _, seen := first[r.ID]; !seen {
-			first[r.ID], out = r, append(out, r)
-		}
-	}
-	return out
-}
-
-// echo reports whether a link's parameter repeats what was typed into the form.
-func (x *Exchange) echo(name, value string) bool {
-	return slices.Contains(x.Query[name], value) && !keyNames[strings.ToLower(name)]
-}
-
-// Names of columns and keys, by what they hold.
-var (
-	keyNames   = words.Set(`id key code ref number no isbn sku`)
-	rankNames  = words.Set(`# rank pos position score relevance row`)
-	titleNames = words.Set(`title name word term headword label subject headline titel titre titulo título nome nombre nom naam`)
-)
-
-// content is what identifies a record that has no link: its text, less its rank in this answer.
-func content(r Record) string {
-	text := r.Text
-	for name, value := range r.Fields {
-		if rankNames[strings.ToLower(name)] {
-			text = strings.Replace(text, value, "", 1)
-		}
-	}
-	if rest := strings.TrimLeft(text, "0123456789"); len(text)-len(rest) <= 5 && (strings.HasPrefix(rest, ". ") || strings.HasPrefix(rest, ") ")) {
-		text = rest[2:]
-	}
-	return strings.Join(strings.Fields(text), " ")
-}
+// keyNames are the names of columns and parameters that hold a record's key.
+var keyNames = words.Set(`id key code ref number no isbn sku`)
 
 // title is the main link's text, unless that is a key, an address or "details". Then it is the
-// record's name-like column, its heading or its first line.
+// record's heading, its name-like column or its first line.
 func title(p *outline.Page, item region.Item, fields []field) string {
 	label := ""
 	if link := item.Link; link != nil {
@@ -92,17 +50,23 @@ func title(p *outline.Page, item region.Item, fields []field) string {
 			return outline.Line(p.Raw(heading))
 		}
 		label = outline.Line(p.Label(link))
+		if first, rest, _ := strings.Cut(p.Raw(link), "\n"); len(rest) > 2*len(first) && isName(first) && !strings.HasSuffix(first, ":") { // the whole card is the link
+			label = outline.Line(first)
+		}
 		column := slices.IndexFunc(fields, func(f field) bool { return f.value == label })
 		key := column >= 0 && (keyNames[strings.ToLower(fields[column].name)] || !isName(label))
+		// The link of a dt is often the record's number, and the dd has its title.
+		key = key || item.First.Tag == atom.Dt && strings.ContainsAny(label, "0123456789") && !strings.Contains(label, " ") &&
+			firstHeading(p, item.First.End, item.Last.End) != nil
 		if link.Len() > 0 && !key && !isFiller(label) {
 			return label
 		}
 	}
-	if name := nameField(fields, titleNames); name != "" {
-		return name
-	}
-	if heading := firstHeading(p, item.First.Index, item.Last.End); heading != nil {
+	if heading := firstHeading(p, item.First.Index, item.Last.End); heading != nil && item.First.Tag != atom.Tr && !strings.HasSuffix(p.Raw(heading), ":") {
 		return outline.Line(p.Raw(heading))
+	}
+	if name := nameField(fields); name != "" {
+		return name
 	}
 	if item.Link != nil && item.First.Tag != atom.Tr && label != "" && !isFiller(label) {
 		return label
@@ -115,14 +79,18 @@ func title(p *outline.Page, item region.Item, fields []field) string {
 	return label
 }
 
-// nameField is the value of the first field whose name, or its last word, is in names.
-func nameField(fields []field, names map[string]bool) string {
+// nameField is the value of the field that is called a title, or else of the first whose name, or
+// the last word of it, suggests one.
+func nameField(fields []field) (value string) {
 	for _, f := range fields {
-		if parts := words.Split(f.name); len(parts) > 0 && names[parts[len(parts)-1]] {
+		if strings.EqualFold(f.name, "title") {
 			return f.value
 		}
+		if parts := words.Split(f.name); len(parts) > 0 && region.TitleNames[parts[len(parts)-1]] {
+			value = cmp.Or(value, f.value)
+		}
 	}
-	return ""
+	return value
 }
 
 func firstHeading(p *outline.Page, from, to int) *outline.Node {

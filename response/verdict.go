@@ -3,6 +3,7 @@ package response
 import (
 	"fmt"
 	"net/http"
+	"slices"
 	"strings"
 
 	"golang.org/x/net/html/atom"
@@ -10,7 +11,6 @@ import (
 	"github.com/hiddenweb-go/hiddenweb/internal/outline"
 	"github.com/hiddenweb-go/hiddenweb/internal/phrase"
 	"github.com/hiddenweb-go/hiddenweb/internal/region"
-	"github.com/hiddenweb-go/hiddenweb/internal/weburl"
 )
 
 // verdictRules are tried in order, surest first. A rule that does not apply returns no verdict.
@@ -24,6 +24,7 @@ var verdictRules = []func(*answer) Judgement{
 	(*answer).refusal,
 	(*answer).nothingFound,
 	(*answer).loginWall,
+	(*answer).onlyOffers,
 	(*answer).alert,
 	(*answer).listedResults,
 }
@@ -46,7 +47,8 @@ func because(verdict Verdict, n *notice) Judgement {
 
 // strong reports whether the list outweighs what the text around it seems to say.
 func (a *answer) strong() bool {
-	return a.list.Score >= region.Strong || a.Memory.knows(a.list) && a.list.Score >= region.Plausible
+	matches := a.list.Matching > 0 && (a.list.Titled || a.list.Matching > 1) && a.list.Items[0].First.Zone&outline.Chrome == 0
+	return a.list.Score >= region.Strong || a.list.Score >= region.Plausible && (matches || a.Memory.knows(a.list))
 }
 
 func (a *answer) rejectedToken() Judgement {
@@ -54,17 +56,12 @@ func (a *answer) rejectedToken() Judgement {
 	if a.Status == pageExpired {
 		return Judgement{Verdict: Error, Stale: true, Reason: "the form has expired (HTTP 419)"}
 	}
-	if a.Status < http.StatusBadRequest && (a.strong() || a.count.Weight > 0 || a.echoes(stalePhrases) || a.jumped()) {
+	if a.Status < http.StatusBadRequest && (a.strong() || a.count.Weight > 0 || a.jumped()) {
 		return Judgement{}
 	}
 	j := because(Error, a.says(stalePhrases))
 	j.Stale = true
 	return j
-}
-
-// echoes reports whether the query itself holds one of the phrases, so that the page may too.
-func (a *answer) echoes(phrases phrase.Set) bool {
-	return phrases.In(phrase.Read(strings.Join(a.terms, " ")))
 }
 
 func (a *answer) failedStatus() Judgement {
@@ -104,80 +101,11 @@ func (a *answer) countedResults() Judgement {
 	return Judgement{}
 }
 
-// jumped reports whether the site redirected the query to a page that is not about the query.
-func (a *answer) jumped() bool {
-	if a.Request.URL == "" || a.Page > 1 || weburl.WithoutFragment(a.URL) == a.Request.URL {
-		return false
-	}
-	to := weburl.Split(a.URL)
-	if to.Path == "/" && to.Query == "" || a.Form != nil && a.URL == a.Form.Page || a.count.Weight > 2 {
-		return false
-	}
-	if to.Path == weburl.Split(a.Request.URL).Path && a.Request.Method == http.MethodPost {
-		return false
-	}
-	// A page of results shows the query in its search box or its address's parameters.
-	for name, values := range a.Query {
-		if len(values) > 0 && values[0] != "" && strings.Contains("&"+to.Query, "&"+name+"=") {
-			return false
-		}
-	}
-	return !a.Memory.knows(a.list) && !searchWords.In(phrase.Read(to.Path))
-}
-
-var searchWords = phrase.NewSet(`search, results, result, find, query, suche, recherche, buscar, busca, ricerca, zoeken, error, login, signin`)
-
-// onlyMatch reads a page that the site jumped to as one record.
-func (a *answer) onlyMatch() Judgement {
-	if !a.jumped() || a.password() != nil {
-		return Judgement{}
-	}
-	record := a.readDetail(a.page, a.rules)
-	title := phrase.Read(record.Title)
-	named := false
-	for _, term := range a.terms {
-		named = named || strings.Contains(strings.ToLower(record.Title), term)
-	}
-	if !named && (len(a.list.Items) > 1 && a.strong() || banPhrases.In(title) || failurePhrases.In(title) || a.says(emptyPhrases) != nil || a.challenge().Verdict != "") {
-		return Judgement{}
-	}
-	if record.Title == "" {
-		return Judgement{}
-	}
-	record.URL = strings.Clone(weburl.WithoutFragment(a.URL))
-	record.ID = Identify(record)
-	return Judgement{Verdict: Results, Records: []Record{record}, Total: 1}
-}
-
-// shortPage is the most text, in bytes, on a page that is only there to turn visitors away.
-const shortPage = 2500
-
-func (a *answer) challenge() Judgement {
-	if a.strong() || a.count.Weight > 1 || a.says(emptyPhrases) != nil {
-		return Judgement{}
-	}
-	if n := a.says(banPhrases); n != nil && !a.echoes(banPhrases) {
-		return because(Blocked, n)
-	}
-	if banPhrases.In(phrase.Read(a.page.Title)) && !a.echoes(banPhrases) {
-		return Judgement{Verdict: Blocked, Reason: strings.Clone(a.page.Title)}
-	}
-	for i := range a.page.Nodes {
-		if n := &a.page.Nodes[i]; n.Hints&outline.Captcha != 0 && n.Zone&outline.Chrome == 0 && len(a.page.Text) < shortPage {
-			return Judgement{Verdict: Blocked, Reason: "the site asks for a CAPTCHA"}
-		}
-	}
-	return Judgement{}
-}
-
 func (a *answer) failure() Judgement {
-	if a.echoes(failurePhrases) {
-		return Judgement{}
-	}
 	if n := a.says(failurePhrases); n != nil && (!a.strong() || n.node.Tag == atom.H1) {
 		return because(Error, n)
 	}
-	if !a.strong() && failurePhrases.In(phrase.Read(a.page.Title)) {
+	if !a.strong() && failurePhrases.In(a.asked.read(a.page.Title)) {
 		return Judgement{Verdict: Error, Reason: strings.Clone(a.page.Title)}
 	}
 	return Judgement{}
@@ -186,13 +114,14 @@ func (a *answer) failure() Judgement {
 // refusal finds a complaint about the query. Forms also carry such words as standing advice, so
 // beside a list or a "nothing found" they count only when marked as an error.
 func (a *answer) refusal() Judgement {
-	if a.strong() || a.echoes(refusalPhrases) || a.loginWall().Verdict != "" {
+	if a.strong() || a.loginWall().Verdict != "" {
 		return Judgement{}
 	}
 	alone := a.says(emptyPhrases) == nil && a.count.Weight == 0 && a.listedResults().Verdict == ""
 	for i := range a.notices {
 		n := &a.notices[i]
-		if (n.node.Zone&outline.Alert != 0 || alone && n.node.Zone&outline.Chrome == 0) && refusalPhrases.In(n.words) && !emptyPhrases.In(n.words) {
+		if (n.node.Zone&outline.Alert != 0 || alone && n.node.Zone&outline.Chrome == 0) && refusalPhrases.In(n.words) && !emptyPhrases.In(n.words) &&
+			!a.Memory.standing(a.asked, n) {
 			return a.complaint(n)
 		}
 	}
@@ -205,7 +134,7 @@ func (a *answer) alert() Judgement {
 		return Judgement{}
 	}
 	for i := range a.notices {
-		if n := &a.notices[i]; n.node.Zone&outline.Alert != 0 && n.node.Zone&outline.Chrome == 0 {
+		if n := &a.notices[i]; n.node.Zone&outline.Alert != 0 && n.node.Zone&outline.Chrome == 0 && !a.Memory.standing(a.asked, n) {
 			return a.complaint(n)
 		}
 	}
@@ -229,25 +158,37 @@ func (a *answer) complaint(n *notice) Judgement {
 			j.Field = strings.Clone(name)
 			break
 		}
-		if a.mentions(n, name) || j.Field == "" && group.Fields == 1 && group.Contains(field) {
+		if mentions(n, a.label(field)) || j.Field == "" && group.Fields == 1 && group.Contains(field) {
 			j.Field = strings.Clone(name)
 		}
 	}
 	return j
 }
 
-func (a *answer) mentions(n *notice, name string) bool {
+// label is what a person calls a field.
+func (a *answer) label(field *outline.Node) string {
+	name := field.Attr("name")
 	if a.Form != nil {
-		if field := a.Form.Field(name); field != nil && field.Label != "" {
-			name = field.Label
+		if f := a.Form.Field(name); f != nil && f.Label != "" {
+			return f.Label
 		}
 	}
-	label := strings.Join(phrase.Read(name).Words, " ")
+	if field.Parent.Tag == atom.Label {
+		return a.page.Raw(field.Parent)
+	}
+	if before := &a.page.Nodes[field.Index-1]; before.Tag == atom.Label {
+		return a.page.Raw(before)
+	}
+	return name
+}
+
+func mentions(n *notice, label string) bool {
+	label = strings.Join(phrase.Read(label).Words, " ")
 	return len(label) > 2 && phrase.NewSet(label).In(n.words)
 }
 
 func (a *answer) nothingFound() Judgement {
-	if n := a.says(emptyPhrases); n != nil && (!a.strong() || n.node.From <= a.list.Items[0].First.From) {
+	if n := a.says(emptyPhrases); n != nil && (!a.strong() || a.introducesList(n)) {
 		return because(Empty, n)
 	}
 	if a.count.Total == 0 && (a.count.Weight > 1 || a.count.Weight == 1 && !a.strong()) {
@@ -256,25 +197,27 @@ func (a *answer) nothingFound() Judgement {
 	return Judgement{}
 }
 
-// password is a password box in the page's content, or nil.
-func (a *answer) password() *outline.Node {
-	for i := range a.page.Nodes {
-		if n := &a.page.Nodes[i]; n.Tag == atom.Input && n.Zone&outline.Chrome == 0 && strings.EqualFold(n.Attr("type"), "password") {
-			return n
-		}
+// introducesList reports whether a "nothing found" is said of the whole answer, and the list only
+// follows it. It is not when it is a question, or when the list has the query and its own heading.
+func (a *answer) introducesList(said *notice) bool {
+	start := a.list.Items[0].First.From
+	if said.node.From > start {
+		return false
 	}
-	return nil
+	if a.list.Matching < min(len(a.list.Items), 3) {
+		return true
+	}
+	before, _, asks := strings.Cut(said.text, "?")
+	if asks && !strings.ContainsAny(before, ".!,") {
+		return false
+	}
+	return !slices.ContainsFunc(a.notices, func(n notice) bool { return said.end < n.end && n.end <= start+1 && n.announces() })
 }
 
-func (a *answer) loginWall() Judgement {
-	asked := a.says(loginPhrases)
-	titled := loginTitles.In(phrase.Read(a.page.Title+" "+weburl.Split(a.URL).Path)) && !a.echoes(loginTitles)
-	unlisted := a.listedResults().Verdict == ""
-	switch {
-	case asked != nil && (unlisted || !a.strong() && a.password() != nil):
-		return because(Blocked, asked)
-	case a.password() != nil && (titled || !a.strong() && (a.Form == nil || a.URL != a.Request.URL)), titled && !a.strong():
-		return Judgement{Verdict: Blocked, Reason: "the site asks for a login"}
+// onlyOffers finds records that are shown in place of matches.
+func (a *answer) onlyOffers() Judgement {
+	if len(a.list.Items) > 0 && a.list.Items[0].First.Zone&outline.Offer != 0 || a.Memory.doubts(a) {
+		return Judgement{Verdict: Empty, Reason: "the page lists only suggestions"}
 	}
 	return Judgement{}
 }

@@ -30,6 +30,7 @@ const (
 	Alert                      // an error or warning
 	Highlight                  // a matched word
 	Captcha                    //
+	Offer                      // suggested in place of matches, or beside them
 
 	// Chrome is what surrounds the content.
 	Chrome = Menu | Aside | Banner | Advert
@@ -51,7 +52,7 @@ var hintWords = index(map[Hint]string{
 	Next:      `next nextpage nextlink nextpostslink pagenext older forward suivant siguiente weiter`,
 	Previous:  `prev previous prevlink previouspostslink newer last first`,
 	Current:   `current active selected disabled cur`,
-	Alert:     `error errors errorlist errormessage alert invalid danger warning validation erro fehler erreur`,
+	Alert:     `error errors errorlist errormessage invalid danger warning validation erro fehler erreur`,
 	Highlight: `highlight highlighted hl hilite match searchmatch searchword`,
 	Captcha:   `captcha recaptcha hcaptcha turnstile`,
 })
@@ -111,6 +112,10 @@ func (b *builder) describe(n *Node) bool {
 			n.Hints, n.Class, hidden = n.Hints|name.hints, name.class, hidden || name.hidden
 		case "id", "role", "rel", "itemprop":
 			n.Hints |= readNames(a.Val).hints
+		case "name", "src":
+			if (n.Tag == atom.Input || n.Tag == atom.Img) && strings.Contains(a.Val, "aptcha") {
+				n.Hints |= Captcha
+			}
 		case "href":
 			if n.Tag == atom.A {
 				n.Href = strings.TrimSpace(a.Val)
@@ -157,6 +162,9 @@ func readNames(names string) naming {
 		out.hidden = out.hidden || hiddenClasses[name]
 		shown = shown || strings.Contains(name, ":") || strings.HasPrefix(name, "d-") && name != "d-none"
 		hints, class := readName(name)
+		if name == "has-error" {
+			hints = Alert
+		}
 		out.hints |= hints
 		if out.class == 0 {
 			out.class = class
@@ -197,7 +205,7 @@ func readName(name string) (hints Hint, class uint32) {
 }
 
 // taxonomies start class names that say what an element has, not what it is: "tag-social".
-var taxonomies = words.Set(`tag has with no`)
+var taxonomies = words.Set(`tag category has with no`)
 
 // Shape is a Bloom filter of the tags and classes in a subtree.
 type Shape [2]uint64

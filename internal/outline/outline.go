@@ -20,6 +20,10 @@ type Page struct {
 	Nodes []Node // the root, then the visible elements in document order
 	Text  string // white space collapsed, with a newline between blocks
 	Title string
+	// LinkedData are the texts of its JSON-LD scripts.
+	LinkedData []string
+
+	resolver *weburl.Resolver
 }
 
 // Node is a visible element. Its subtree is Nodes[Index:End] and its text is Text[From:To].
@@ -37,12 +41,16 @@ type Node struct {
 	Class      uint32 // a hash of its leading class name, or 0
 	Hints      Hint   // what its own tag and names suggest
 	Zone       Hint   // the hints of it and its ancestors
+	Badged     bool   // it holds a mark such as "Sponsored"
+
+	captioned Hint // what the heading before it says
 }
 
 // New outlines a document.
 func New(doc *dom.Document) *Page {
 	elements, size := measure(doc.Root)
 	b := builder{page: &Page{Document: doc, Nodes: make([]Node, 0, elements+1)}, names: map[string]naming{}, last: '\n'}
+	b.page.resolver = weburl.NewResolver(doc.Base, doc.Encoding)
 	b.text.Grow(size)
 	b.element(doc.Root, nil)
 	b.page.Text = b.text.String()
@@ -72,13 +80,16 @@ type builder struct {
 }
 
 func (b *builder) element(h *html.Node, parent *Node) {
-	n := Node{HTML: h, Parent: parent, Tag: h.DataAtom, Index: len(b.page.Nodes)}
 	if h.DataAtom == atom.Title {
 		if b.page.Title == "" && h.FirstChild != nil {
 			b.page.Title = dom.Collapse(h.FirstChild.Data)
 		}
 		return
 	}
+	if h.DataAtom == atom.Script && h.FirstChild != nil && strings.EqualFold(dom.Attr(h, "type"), "application/ld+json") {
+		b.page.LinkedData = append(b.page.LinkedData, h.FirstChild.Data)
+	}
+	n := Node{HTML: h, Parent: parent, Tag: h.DataAtom, Index: len(b.page.Nodes)}
 	if unseen(h.DataAtom) || !b.describe(&n) {
 		return
 	}
@@ -169,7 +180,9 @@ func (p *Page) spreadZones() {
 		if n.Parent.Zone&(Item|Result) != 0 {
 			n.Hints &^= Banner // a record's own header or footer
 		}
+		n.Hints |= n.captioned
 		n.Zone = n.Hints | n.Parent.Zone
+		p.readCaption(n)
 	}
 }
 
@@ -216,7 +229,7 @@ func (p *Page) Label(n *Node) string {
 
 // Resolve makes a reference absolute. It returns empty for what is not a web address.
 func (p *Page) Resolve(ref string) string {
-	url, err := weburl.Resolve(p.Base, ref)
+	url, err := p.resolver.Resolve(ref)
 	if err != nil {
 		return ""
 	}

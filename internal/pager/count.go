@@ -75,6 +75,9 @@ func ReadCount(line phrase.Line) Count {
 	shape, numbers := skeleton(line.Text)
 	var c Count
 	for _, p := range countPatterns {
+		if strings.Count(shape, "N") < len(p.roles) {
+			continue
+		}
 		if at := p.pattern.FindStringIndex(shape); at != nil {
 			c = assign(p.roles, numbers[strings.Count(shape[:at[0]], "N"):])
 			c.Approximate = strings.Contains(shape[at[0]:at[1]], "a")
@@ -85,7 +88,10 @@ func ReadCount(line phrase.Line) Count {
 			c = Count{}
 		}
 	}
-	if at := capPattern.FindStringIndex(shape); at != nil && c.Cap == 0 && strings.Contains(shape, "r") {
+	if c.Cap > 0 || !strings.Contains(shape, "r") || !strings.ContainsAny(shape, "cl") {
+		return c
+	}
+	if at := capPattern.FindStringIndex(shape); at != nil {
 		c.Cap = numbers[strings.Count(shape[:at[0]], "N")]
 	}
 	return c

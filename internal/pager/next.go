@@ -172,21 +172,22 @@ func isDisabled(n *outline.Node) bool {
 // request is what using a control would send. It is nil if that leads nowhere, or to this page.
 func (g *Pager) request(c control) *formmodel.Request {
 	href := c.node.Attr("href")
-	var request *formmodel.Request
 	switch {
-	case isSubmit(c.node):
-		request = g.press(c.node)
+	case isSubmit(c.node): // a button may keep its page in the form, so the same address will do
+		return g.press(c.node)
 	case strings.HasPrefix(href, "#"):
+		return nil
 	case strings.Contains(href, "PostBack"):
-		request = g.postBack(c.node)
-	default:
-		if url := weburl.WithoutFragment(g.page.Resolve(href)); url != "" && weburl.Site(url) == weburl.Site(g.page.Base) {
-			request = &formmodel.Request{Method: http.MethodGet, URL: strings.Clone(url)}
-		}
+		return g.postBack(c.node)
 	}
-	// A button may keep its page in the form, so the same address can still be another page.
-	if request != nil && !isSubmit(c.node) && request.Method == http.MethodGet && sameAddress(request.URL, g.page.URL) {
+	return g.visit(href)
+}
+
+// visit is the request for another page of this site, or nil.
+func (g *Pager) visit(href string) *formmodel.Request {
+	url := weburl.WithoutFragment(g.page.Resolve(href))
+	if url == "" || weburl.Site(url) != weburl.Site(g.page.Base) || sameAddress(url, g.page.URL) {
 		return nil
 	}
-	return request
+	return &formmodel.Request{Method: http.MethodGet, URL: strings.Clone(url)}
 }

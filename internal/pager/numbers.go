@@ -6,11 +6,9 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/hiddenweb-go/hiddenweb/formmodel"
 	"github.com/hiddenweb-go/hiddenweb/internal/outline"
 	"github.com/hiddenweb-go/hiddenweb/internal/phrase"
 	"github.com/hiddenweb-go/hiddenweb/internal/weburl"
-	"github.com/hiddenweb-go/hiddenweb/internal/words"
 )
 
 // maxGap is the most text, in bytes, between two controls of one pager.
@@ -109,39 +107,6 @@ func (g *Pager) currentIn(run []control) int {
 		}
 	}
 	return 0
-}
-
-// sizeNames are the parameters that set a page's size.
-var sizeNames = words.Set(`limit size pagesize perpage pp ipp rpp count num n rows hits hitsperpage max maxresults results
-	resultsperpage itemsperpage show length sz ps take`)
-
-func setsSize(name string) bool { return sizeNames[strings.Join(phrase.Read(name).Words, "")] }
-
-// Larger is the request for this answer at the largest page size on offer, if that is over shown.
-func (g *Pager) Larger(shown int) *formmodel.Request {
-	var best *formmodel.Request
-	for from, to := range g.runs {
-		run := g.controls[from:to]
-		top := run[len(run)-1]
-		// Page numbers go up by one; sizes leap.
-		leaps := len(run) > 1
-		for i := 1; i < len(run); i++ {
-			leaps = leaps && run[i].number*4 >= run[i-1].number*5 && run[i].number-run[i-1].number > 1
-		}
-		if top.number <= shown || top.node.Hints&outline.Current != 0 || !leaps && len(run) > 1 {
-			continue
-		}
-		here := parameters(g.page.URL)
-		for name, values := range parameters(top.node.Href) {
-			now, _ := strconv.Atoi(here.Get(name))
-			if values[0] == strconv.Itoa(top.number) && now < top.number && (setsSize(name) || leaps && run[0].number >= 5) {
-				if request := g.request(top); request != nil {
-					best, shown = request, top.number
-				}
-			}
-		}
-	}
-	return best
 }
 
 func parameters(address string) url.Values {

@@ -14,6 +14,8 @@ import (
 type Line struct {
 	Text  string   // lower case, without accents
 	Words []string // runs of letters, and runs of digits
+
+	unspaced bool
 }
 
 // Read prepares text for matching.
@@ -21,6 +23,7 @@ func Read(text string) Line {
 	l := Line{Text: fold(text), Words: make([]string, 0, len(text)/5+1)}
 	start, digits := -1, false
 	for i, r := range l.Text {
+		l.unspaced = l.unspaced || isUnspaced(r)
 		digit := '0' <= r && r <= '9'
 		inWord := digit || unicode.IsLetter(r) || r >= utf8.RuneSelf && unicode.IsMark(r)
 		if start >= 0 && (!inWord || digit != digits) {
@@ -60,7 +63,7 @@ func NewSet(list string) Set {
 	s := Set{byFirstWord: map[string][][]string{}}
 	for p := range strings.SplitSeq(list, ",") {
 		p = fold(strings.TrimSpace(p))
-		if isUnspaced(p) {
+		if strings.ContainsFunc(p, isUnspaced) {
 			s.unspaced = append(s.unspaced, p)
 		} else if parts := strings.Fields(p); len(parts) > 0 {
 			s.byFirstWord[parts[0]] = append(s.byFirstWord[parts[0]], parts[1:])
@@ -69,20 +72,28 @@ func NewSet(list string) Set {
 	return s
 }
 
-func isUnspaced(text string) bool {
-	return strings.ContainsFunc(text, func(r rune) bool { return r >= 0x3040 || 0x0E00 <= r && r < 0x0F00 })
-}
+func isUnspaced(r rune) bool { return r >= 0x3040 || 0x0E00 <= r && r < 0x0F00 }
 
 // In reports whether the line holds one of the phrases.
 func (s Set) In(l Line) bool {
-	for i, word := range l.Words {
-		for _, rest := range s.byFirstWord[word] {
-			if startsWith(l.Words[i+1:], rest) {
-				return true
-			}
+	for i := range l.Words {
+		if s.opens(l.Words[i:]) {
+			return true
 		}
 	}
-	return isUnspaced(l.Text) && slices.ContainsFunc(s.unspaced, func(p string) bool { return strings.Contains(l.Text, p) })
+	return s.inUnspaced(l)
+}
+
+// Opens reports whether the line starts with one of the phrases. One in a script without spaces
+// may stand anywhere.
+func (s Set) Opens(l Line) bool { return len(l.Words) > 0 && s.opens(l.Words) || s.inUnspaced(l) }
+
+func (s Set) opens(words []string) bool {
+	return slices.ContainsFunc(s.byFirstWord[words[0]], func(rest []string) bool { return startsWith(words[1:], rest) })
+}
+
+func (s Set) inUnspaced(l Line) bool {
+	return l.unspaced && slices.ContainsFunc(s.unspaced, func(p string) bool { return strings.Contains(l.Text, p) })
 }
 
 func startsWith(text, pattern []string) bool {

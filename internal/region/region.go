@@ -20,7 +20,18 @@ type Item struct {
 }
 
 func (it Item) onlyLinks() bool {
-	return it.First == it.Last && it.First.Len()-it.First.LinkText < 4 && it.First.Images == 0
+	n := it.First
+	return n == it.Last && n.Images == 0 && (n.Len()-n.LinkText < 4 || it.listsLinks() && n.LinkText*3 > n.Len()*2)
+}
+
+// listsLinks reports whether the item's link is just one of a list inside it.
+func (it Item) listsLinks() bool {
+	if it.Link == nil {
+		return false
+	}
+	li := it.Link.Parent
+	return li.Tag == atom.Li && li.Index > it.First.Index && li.Len() <= it.Link.Len()+8 && li.Parent.LinkText > li.LinkText &&
+		li.Hints&outline.Title == 0
 }
 
 // List is a page's records, in document order.
@@ -30,6 +41,8 @@ type List struct {
 	Path  uint64  // the place of its links in the template
 	Level int     // how far an item stands above its link
 
+	Matching int  // how many of its first items hold a word of the query
+	Titled   bool // its links are headings
 }
 
 // Scores that tell how sure a list is.
@@ -43,6 +56,7 @@ type Prior struct {
 	Levels   map[uint64]int         // List.Level by List.Path, from earlier answers
 	Template func(href string) bool // whether a link is there whatever the query
 	Count    int                    // how many records the page says it shows
+	Heading  int                    // where in the text the line that announces the results ends, or 0
 	Terms    []string               // the words searched for, in lower case
 }
 
@@ -50,12 +64,17 @@ type finder struct {
 	*outline.Page
 	prior  Prior
 	slotOf []*slot
+	lower  string // the page's text, if there are terms to look for
 }
 
 // Find returns the likeliest list, which may be empty or implausible.
 func Find(p *outline.Page, prior Prior) List {
-	slots, slotOf := assignSlots(p)
-	f := finder{Page: p, prior: prior, slotOf: slotOf}
+	f := finder{Page: p, prior: prior}
+	if len(prior.Terms) > 0 {
+		f.lower = lowerInPlace(p.Text)
+	}
+	var slots []*slot
+	slots, f.slotOf = f.assignSlots()
 	var best List
 	for _, s := range slots {
 		for _, list := range f.propose(s) {
@@ -65,9 +84,25 @@ func Find(p *outline.Page, prior Prior) List {
 		}
 	}
 	if len(best.Items) > 0 && best.Items[0].Link != nil {
+		best.Titled = isTitled(p, best.Items[0].Link)
 		best.Items = f.adoptNeighbours(withoutMenus(best.Items))
+		best.Items = without(best.Items, func(it Item) bool { return it.First.Badged || (it.First.Hints|it.Link.Hints)&outline.Advert != 0 })
+		best.Items = without(best.Items, func(it Item) bool { return f.searchesAgain(it.Link.Href) })
+	}
+	for _, it := range best.Items[:min(len(best.Items), sampleSize)] {
+		if f.holdsQuery(it) {
+			best.Matching++
+		}
 	}
 	return best
+}
+
+// without drops the items that are strangers to the list. What most items are, the list is.
+func without(items []Item, stranger func(Item) bool) []Item {
+	if kept := slices.DeleteFunc(slices.Clone(items), stranger); len(kept)*2 >= len(items) {
+		return kept
+	}
+	return items
 }
 
 func (f *finder) propose(s *slot) []List {
@@ -124,7 +159,8 @@ func (f *finder) single(s *slot, link *outline.Node) []List {
 			return []List{{Items: []Item{f.withDefinition(Item{First: n, Last: n, Link: link})}, Path: s.path, Level: level}}
 		}
 	}
-	if link.Parent.Hints&outline.Title == 0 && f.prior.Count != 1 {
+	pictured := link.Parent.Images > 0 && link.Len() > 0 && link.Index > 2 && f.Nodes[link.Index-2].Href == link.Href
+	if !isTitled(f.Page, link) && !pictured && !f.servesHeading(link.Parent, link) && f.prior.Count != 1 {
 		return nil
 	}
 	n, level := link.Parent, 1
@@ -191,7 +227,9 @@ func (f *finder) withTails(items []Item) []Item {
 // unlinked proposes rows or items that need no link to be records.
 func (f *finder) unlinked(s *slot) []List {
 	first := s.nodes[0]
-	marked := first.Hints&(outline.Result|outline.Item) != 0 || first.Tag == atom.Li && first.Parent.Zone&outline.Result != 0
+	marked := first.Hints&(outline.Result|outline.Item) != 0 || first.Tag == atom.Li && first.Parent.Zone&outline.Result != 0 ||
+		len(s.nodes) > 1 && (first.Tag == atom.Dt && first.Parent.Contains(s.nodes[len(s.nodes)-1]) ||
+			first.End > first.Index+2 && f.Nodes[first.Index+1].Hints&outline.Title != 0)
 	_, learned := f.prior.Levels[s.path]
 	switch {
 	case first.Tag == atom.Tr:
@@ -208,8 +246,8 @@ func (f *finder) unlinked(s *slot) []List {
 	}
 	var items []Item
 	for _, n := range s.nodes {
-		if n.Len() > 0 && n.Fields == 0 && (n.Tag != atom.Tr || isDataRow(f.Page, n)) {
-			items = append(items, Item{First: n, Last: n})
+		if n.Len() > 0 && (n.Fields == 0 || Header(f.Page, n) != nil) && (n.Tag != atom.Tr || isDataRow(f.Page, n)) {
+			items = append(items, f.withDefinition(Item{First: n, Last: n}))
 		}
 	}
 	if len(items) == 0 {
@@ -256,11 +294,11 @@ func (f *finder) adoptNeighbours(items []Item) []Item {
 }
 
 func (f *finder) neighbourLink(n *outline.Node, model Item) *outline.Node {
-	if n.Tag != model.First.Tag || (n.Zone&^model.First.Zone)&(outline.Chrome|outline.Pager) != 0 {
+	if n.Tag != model.First.Tag && n.Hints&model.First.Hints&outline.Result == 0 || (n.Zone&^model.First.Zone)&(outline.Chrome|outline.Pager) != 0 {
 		return nil
 	}
 	link := MainLink(f.Page, n)
-	if link == nil || link.Zone&^model.Link.Zone&(outline.Chrome|outline.Pager) != 0 || f.repeatsQuery(link.Href) {
+	if link == nil || link.Zone&^model.Link.Zone&(outline.Chrome|outline.Pager) != 0 {
 		return nil
 	}
 	likeness, sameSlot := n.Shape.Likeness(model.First.Shape), f.slotOf[n.Index] == f.slotOf[model.First.Index]

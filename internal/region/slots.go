@@ -20,7 +20,8 @@ type slot struct {
 const maxRivals = 32
 
 // assignSlots returns the slots in document order, and each node's slot.
-func assignSlots(p *outline.Page) (all, of []*slot) {
+func (f *finder) assignSlots() (all, of []*slot) {
+	p := f.Page
 	of = make([]*slot, len(p.Nodes))
 	of[0] = &slot{}
 	cells := make([]int32, len(p.Nodes))
@@ -31,9 +32,13 @@ func assignSlots(p *outline.Page) (all, of []*slot) {
 			cells[n.Parent.Index]++
 			column = int(cells[n.Parent.Index])
 		}
-		s := parent.childFor(n, column)
+		s := parent.childFor(f, n, column)
 		if s == nil {
-			s = &slot{column: column, path: (parent.path ^ uint64(n.Tag)<<8 ^ uint64(column)) * 1099511628211}
+			step := uint64(n.Tag)<<8 ^ uint64(column)
+			if f.isLinkList(n) {
+				step = ^step
+			}
+			s = &slot{column: column, path: (parent.path ^ step) * 1099511628211}
 			parent.children = append(parent.children, s)
 			all = append(all, s)
 		}
@@ -43,11 +48,17 @@ func assignSlots(p *outline.Page) (all, of []*slot) {
 	return all, of
 }
 
-func (s *slot) childFor(n *outline.Node, column int) *slot {
+// isLinkList holds for a list of nothing but links. On a page without class names, that is all
+// that tells a menu's place in the template from the results'.
+func (f *finder) isLinkList(n *outline.Node) bool {
+	return n.Tag == atom.Ul && n.Class == 0 && n.Images == 0 && n.Len()-n.LinkText <= n.End-n.Index && !f.announced(n)
+}
+
+func (s *slot) childFor(f *finder, n *outline.Node, column int) *slot {
 	var alike *slot
 	for _, c := range s.children[max(0, len(s.children)-maxRivals):] {
 		m := c.nodes[0]
-		if m.Tag != n.Tag || (m.Hints^n.Hints)&outline.Chrome != 0 {
+		if m.Tag != n.Tag || (m.Hints^n.Hints)&(outline.Chrome|outline.Offer) != 0 || f.isLinkList(m) != f.isLinkList(n) {
 			continue
 		}
 		likeness, rich := m.Shape.Likeness(n.Shape), min(m.Shape.Size(), n.Shape.Size()) >= 3
@@ -56,9 +67,10 @@ func (s *slot) childFor(n *outline.Node, column int) *slot {
 			if rich && likeness >= 0.8 && n.Images > 0 && n.LinkText > 0 { // a table used as a grid
 				return c
 			}
+		case n.Tag == atom.Tr && m.Class == n.Class && isSecondRow(f.Page, m) != isSecondRow(f.Page, n):
 		case m.Class == n.Class:
 			return c
-		case alike == nil && (rich && likeness >= 0.6 || column > 0 || n.Tag == atom.Tr && likeness >= 0.6):
+		case alike == nil && (rich && likeness >= 0.6 || column > 0 || n.Tag == atom.Tr && likeness >= 0.6 && isSecondRow(f.Page, m) == isSecondRow(f.Page, n)):
 			alike = c
 		}
 	}

@@ -1,0 +1,74 @@
+package response
+
+import (
+	"maps"
+	"net/http"
+	"net/url"
+	"slices"
+	"strings"
+
+	"github.com/hiddenweb-go/hiddenweb/internal/pager"
+	"github.com/hiddenweb-go/hiddenweb/internal/phrase"
+	"github.com/hiddenweb-go/hiddenweb/internal/weburl"
+	"github.com/hiddenweb-go/hiddenweb/internal/words"
+)
+
+// asked is what was typed, or for a saved page what its address suggests.
+type asked struct {
+	terms []string // its words, in lower case
+	// misleading are the values that a site might also say, such as "access denied". Pages repeat
+	// their query, so these are not listened to.
+	misleading []string
+}
+
+// keywordNames are the usual parameters for the words of a search.
+var keywordNames = words.Set(`q query search s p k kw keyword keywords term terms text searchterm wd`)
+
+const maxTerms = 32
+
+func readAsked(x *Exchange) asked {
+	var out asked
+	query := url.Values(x.Query)
+	if query == nil {
+		query, _ = url.ParseQuery(weburl.Split(x.URL).Query) // what could be read is enough
+	}
+	for _, name := range slices.Sorted(maps.Keys(query)) {
+		value := strings.Join(query[name], " ")
+		typed := keywordNames[strings.ToLower(strings.Trim(name, "_"))] && isName(value)
+		if x.Form != nil {
+			field := x.Form.Field(name)
+			typed = field != nil && (field.Type == "text" || field.Type == "search")
+		}
+		if line := phrase.Read(value); (typed || x.Query != nil) && x.Status < http.StatusBadRequest && isMisleading(line) {
+			out.misleading = append(out.misleading, strings.Join(line.Words, " "))
+		}
+		for _, word := range words.Split(value) {
+			if typed && len(word) > 2 && !words.IsStop(word) && len(out.terms) < maxTerms {
+				out.terms = append(out.terms, word)
+			}
+		}
+	}
+	return out
+}
+
+func isMisleading(line phrase.Line) bool {
+	sets := []phrase.Set{emptyPhrases, refusalPhrases, failurePhrases, stalePhrases, banPhrases, loginPhrases, loginTitles}
+	return pager.ReadCount(line).Weight > 0 || slices.ContainsFunc(sets, func(s phrase.Set) bool { return s.In(line) })
+}
+
+// read prepares a line of the page for matching, less any misleading echo of the query.
+func (q asked) read(text string) phrase.Line {
+	line := phrase.Read(text)
+	for _, echo := range q.misleading {
+		if spaced := strings.Join(line.Words, " "); strings.Contains(spaced, echo) {
+			line = phrase.Read(strings.ReplaceAll(spaced, echo, " "))
+		}
+	}
+	return line
+}
+
+// in reports whether text holds one of the query's words.
+func (q asked) in(text string) bool {
+	text = strings.ToLower(text)
+	return slices.ContainsFunc(q.terms, func(term string) bool { return strings.Contains(text, term) })
+}

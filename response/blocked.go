@@ -1,0 +1,74 @@
+package response
+
+import (
+	"slices"
+	"strings"
+
+	"golang.org/x/net/html/atom"
+
+	"github.com/hiddenweb-go/hiddenweb/internal/outline"
+	"github.com/hiddenweb-go/hiddenweb/internal/weburl"
+)
+
+// shortPage is the most text, in bytes, on a page that is only there to turn visitors away.
+const shortPage = 2500
+
+func (a *answer) challenge() Judgement {
+	if a.strong() || a.count.Weight > 1 || a.says(emptyPhrases) != nil {
+		return Judgement{}
+	}
+	if n := a.says(banPhrases); n != nil {
+		return because(Blocked, n)
+	}
+	if banPhrases.In(a.asked.read(a.page.Title)) {
+		return Judgement{Verdict: Blocked, Reason: strings.Clone(a.page.Title)}
+	}
+	for i := range a.page.Nodes {
+		if n := &a.page.Nodes[i]; n.Hints&outline.Captcha != 0 && len(a.page.Text) < shortPage && a.barsTheWay(n) {
+			return Judgement{Verdict: Blocked, Reason: "the site asks for a CAPTCHA"}
+		}
+	}
+	return Judgement{}
+}
+
+// barsTheWay reports whether a CAPTCHA guards the answer, not a contact or newsletter form, and is
+// not itself what a record is about.
+func (a *answer) barsTheWay(captcha *outline.Node) bool {
+	if captcha.Zone&outline.Chrome != 0 || a.list.Titled && a.inRecord(captcha) {
+		return false
+	}
+	form := captcha
+	for form != nil && form.Tag != atom.Form {
+		form = form.Parent
+	}
+	return form == nil || !slices.ContainsFunc(a.page.Below(form), func(n outline.Node) bool { return n.Attr("type") == "email" })
+}
+
+// password is a password box in the page's content, or nil.
+func (a *answer) password() *outline.Node {
+	for i := range a.page.Nodes {
+		if n := &a.page.Nodes[i]; n.Tag == atom.Input && n.Zone&outline.Chrome == 0 && strings.EqualFold(n.Attr("type"), "password") {
+			return n
+		}
+	}
+	return nil
+}
+
+func (a *answer) loginWall() Judgement {
+	asked := a.says(loginPhrases)
+	titled := loginTitles.In(a.asked.read(a.page.Title))
+	if a.URL != a.Request.URL { // the form's own address says nothing of this answer
+		titled = titled || loginTitles.In(a.asked.read(weburl.Split(a.URL).Path))
+	}
+	if n := a.says(loginTitles); n != nil && n.node.Tag == atom.H1 && a.password() != nil {
+		titled = true
+	}
+	unlisted := a.listedResults().Verdict == ""
+	switch {
+	case asked != nil && (unlisted || !a.strong() && a.password() != nil):
+		return because(Blocked, asked)
+	case a.password() != nil && (titled && a.list.Matching == 0 || !a.strong() && (a.Form == nil || a.URL != a.Request.URL)), titled && !a.strong():
+		return Judgement{Verdict: Blocked, Reason: "the site asks for a login"}
+	}
+	return Judgement{}
+}

@@ -1,0 +1,52 @@
+package response
+
+import (
+	"net/http"
+	"strings"
+
+	"github.com/hiddenweb-go/hiddenweb/internal/phrase"
+	"github.com/hiddenweb-go/hiddenweb/internal/weburl"
+)
+
+// jumped reports whether the site redirected the query to a page that is not about the query.
+func (a *answer) jumped() bool {
+	if a.Request.URL == "" || a.Page > 1 || weburl.WithoutFragment(a.URL) == a.Request.URL {
+		return false
+	}
+	to := weburl.Split(a.URL)
+	if to.Path == "/" && to.Query == "" || a.Form != nil && a.URL == a.Form.Page || a.count.Weight > 2 && a.count.Total != 1 {
+		return false
+	}
+	if to.Path == weburl.Split(a.Request.URL).Path && a.Request.Method == http.MethodPost {
+		return false
+	}
+	// A page of results shows the query in its search box or its address's parameters.
+	for name, values := range a.Query {
+		if len(values) > 0 && values[0] != "" && strings.Contains("&"+to.Query, "&"+name+"=") {
+			return false
+		}
+	}
+	if last := lastSegment(to.Path); a.asked.in(last) { // a record may be called "error"
+		to.Path = strings.TrimSuffix(to.Path, last)
+	}
+	return !a.Memory.knows(a.list) && !searchWords.In(phrase.Read(to.Path))
+}
+
+var searchWords = phrase.NewSet(`search, results, result, find, query, suche, recherche, buscar, busca, ricerca, zoeken, error, login, signin`)
+
+// onlyMatch reads a page that the site jumped to as one record.
+func (a *answer) onlyMatch() Judgement {
+	if !a.jumped() || a.password() != nil {
+		return Judgement{}
+	}
+	record := a.readDetail(a.page, a.rules)
+	title := phrase.Read(record.Title)
+	named := a.asked.in(record.Title) && (a.count.Weight == 0 || len(a.list.Items) < 2)
+	if !named && (len(a.list.Items) > 1 && a.strong() || banPhrases.In(title) || failurePhrases.In(title) || a.says(emptyPhrases) != nil || a.challenge().Verdict != "") {
+		return Judgement{}
+	}
+	if record.Title == "" {
+		return Judgement{}
+	}
+	return Judgement{Verdict: Results, Records: a.identified([]Record{record}), Total: 1}
+}

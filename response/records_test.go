@@ -1,0 +1,127 @@
+package response_test
+
+import (
+	"maps"
+	"strings"
+	"testing"
+
+	"github.com/hiddenweb-go/hiddenweb/response"
+)
+
+func TestFields(t *testing.T) {
+	const link = `<h3><a href=/r/@>Record @</a></h3>`
+	for name, tt := range map[string]struct {
+		item string
+		want map[string]string
+	}{
+		"labels":     {link + `<p>Author: Ann @ | Year: 199@`, map[string]string{"Author": "Ann 2", "Year": "1992"}},
+		"bold label": {link + `<p><b>Author:</b>Ann @ <b>Shelf mark:</b> QK @`, map[string]string{"Author": "Ann 2", "Shelf mark": "QK 2"}},
+		"microdata":  {link + `<p><span itemprop=brand>Acorn</span><meta itemprop=sku content=s@>`, map[string]string{"brand": "Acorn", "sku": "s2"}},
+		"attributes": {link + `<p class=leaf-shape>lobed`, map[string]string{"Leaf shape": "lobed"}},
+		"types":      {link + `<p>@0,50 €<p>2020-01-0@`, map[string]string{"price": "20,50 €", "date": "2020-01-02"}},
+		"picture": {
+			link + `<figure><img src=/@.jpg><figcaption>Oak @</figcaption></figure>`,
+			map[string]string{"image": "https://example.com/2.jpg", "image_caption": "Oak 2"},
+		},
+		"JSON-LD": {
+			link + `<p>Tall<script type=application/ld+json>{"itemListElement": [{"position": 1, "item":
+				{"url": "/r/@?utm_source=x", "brand": {"name": "Acorn"}, "offers": {"price": @.5}}}]}</script>`,
+			map[string]string{"brand": "Acorn", "price": "2.5"},
+		},
+	} {
+		x := page(each(3, "<div>"+tt.item+"</div>"))
+		x.Attributes = []string{"Leaf shape"}
+		if got := judge(t, x).Records; len(got) != 3 || !maps.Equal(got[1].Fields, tt.want) {
+			t.Errorf("%s: got %+v", name, got)
+		}
+	}
+}
+
+func TestSelectors(t *testing.T) {
+	x := page(each(2, `<p class=x><a href=/by/@>Somebody, who wrote it</a> <i>Record @</i> <a class=go href=/r/@ data-k=k@>go</a>`))
+	j, err := response.Judge{Records: "p.x", Link: ".go", Title: "i", Filters: []response.Filter{{Name: "k", Selector: ".go", Attribute: "data-k"}}}.
+		Judge(t.Context(), x)
+	if r := j.Records; err != nil || len(r) != 2 || r[1].Title != "Record 2" || r[1].URL != "https://example.com/r/2" || r[1].Fields["k"] != "k2" {
+		t.Errorf("got %+v, %v", j, err)
+	}
+	for _, bad := range []response.Judge{{Records: "p["}, {Title: "i"}, {Filters: []response.Filter{{Selector: "i"}}}} {
+		if _, err := bad.Judge(t.Context(), x); err == nil {
+			t.Errorf("%+v: no error", bad)
+		}
+	}
+}
+
+// Each pair of answers lists the records A and B, which must keep their IDs.
+func TestIDsLast(t *testing.T) {
+	const head = `<table><tr><th>#<th>Name<th>Town`
+	hit := func(href, title string) string {
+		return `<li><h3><a href="` + href + `">` + title + `</a></h3><p>` + prose
+	}
+	excerpt := func(title, text string) string {
+		return `<div class=result><h3>` + title + `</h3><p>… ` + text + prose + `</div>`
+	}
+	for name, answers := range map[string][2]string{
+		"one link":   {hit("/all", "A") + hit("/x", "C") + hit("/all", "B"), hit("/all", "B") + hit("/x", "C") + hit("/all", "A")},
+		"fragments":  {hit("/all#a", "A") + hit("/all#b", "B"), hit("/all#b", "B") + hit("/all#a", "A")},
+		"echoes":     {hit("/w/A?q=oak", "A") + hit("/w/B?q=oak", "B"), hit("/w/B?q=ash", "<b>B</b>") + hit("/w/A?q=ash", "A")},
+		"ranks":      {head + `<tr><td>1<td>A<td>Leeds 1<tr><td>2<td>B<td>York`, head + `<tr><td>11<td>B<td>York<tr><td>12<td>A<td>Leeds 1`},
+		"an excerpt": {excerpt("A", "one") + excerpt("B", "two"), excerpt("B", "three") + excerpt("A", "four")},
+	} {
+		var ids [2]map[string]string
+		for i, content := range answers {
+			ids[i] = map[string]string{}
+			for _, r := range judge(t, page(content)).Records {
+				ids[i][r.Title] = r.ID
+			}
+		}
+		if !maps.Equal(ids[0], ids[1]) || ids[0]["A"] == "" || ids[0]["B"] == "" || ids[0]["A"] == ids[0]["B"] {
+			t.Errorf("%s: %v", name, ids)
+		}
+	}
+}
+
+func TestSameTitles(t *testing.T) {
+	for _, content := range []string{
+		each(3, `<div><h3><a href=/r/@>Oak</a></h3><p>`+prose+`</div>`),
+		`<table><tr><th>Name<th>Town` + each(3, `<tr><td>Oak<td>Town @`),
+	} {
+		if got := judge(t, page(content)).Records; len(got) != 3 {
+			t.Errorf("%.40s: got %+v", content, got)
+		}
+	}
+}
+
+func TestJSONPaging(t *testing.T) {
+	for envelope, want := range map[string]string{
+		`"next_cursor": "a b"`:        "?cursor=a+b&q=oak",
+		`"nextPageToken": "t"`:        "?pageToken=t&q=oak",
+		`"links": {"next": "?p=2"}`:   "?p=2",
+		`"page": 1, "total": 5`:       "?page=2&q=oak",
+		`"offset": 4, "total": 5`:     "",
+		`"next": "https://other.org"`: "",
+	} {
+		got := ""
+		if next := judge(t, &response.Exchange{URL: searchURL, Body: []byte(`{"items": [{"id": 1}], ` + envelope + `}`)}).Next; next != nil {
+			got = strings.TrimPrefix(next.URL, "https://example.com/search")
+		}
+		if got != want {
+			t.Errorf("%s: next is %q, want %q", envelope, got, want)
+		}
+	}
+}
+
+func TestLargerFromSelect(t *testing.T) {
+	for control, want := range map[string]string{
+		`<select name=per_page><option>3<option>50 per page</select>`:                       searchURL + "&per_page=50",
+		`<select><option value="?q=oak&limit=3">3<option value="?q=oak&limit=9">9</select>`: searchURL + "&limit=9",
+		`<select name=rooms><option>3<option>4</select>`:                                    "",
+	} {
+		got := ""
+		if larger := judge(t, page(control+hits(3)+`<a href="?o=3">Next</a>`)).Larger; larger != nil {
+			got = larger.URL
+		}
+		if got != want {
+			t.Errorf("%s: larger is %q, want %q", control, got, want)
+		}
+	}
+}

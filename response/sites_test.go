@@ -1,0 +1,52 @@
+package response_test
+
+import (
+	"net/http"
+	"net/http/httptest"
+	"testing"
+
+	"github.com/hiddenweb-go/hiddenweb/hiddenwebtest"
+	"github.com/hiddenweb-go/hiddenweb/response"
+)
+
+func TestCheckJudge(t *testing.T) {
+	if err := hiddenwebtest.CheckJudge(response.Judge{}); err != nil {
+		t.Error(err)
+	}
+}
+
+func TestEveryPageOfTheFakeSites(t *testing.T) {
+	for layout := range hiddenwebtest.Cards + 1 {
+		for paging := range hiddenwebtest.NoPaging {
+			for _, site := range []*hiddenwebtest.Site{hiddenwebtest.Books(21, 1), hiddenwebtest.Cars(21, 1), hiddenwebtest.Books(1, 1)} {
+				site.Layout, site.Paging, site.MatchAll, site.PageSize = layout, paging, true, 10
+				if paging == hiddenwebtest.Cursor {
+					site.Total = hiddenwebtest.NoTotal
+				}
+				got := readAll(t, site)
+				if len(got) != len(site.Records) {
+					t.Fatalf("layout %d, paging %d: %d records of %d", layout, paging, len(got), len(site.Records))
+				}
+				for i, r := range got {
+					if want := site.Records[i]; r.Title != want[0] || r.URL == "" || r.Fields[site.Columns[2]] != want[2] {
+						t.Fatalf("layout %d, paging %d: got %+v, want %q", layout, paging, r, want)
+					}
+				}
+			}
+		}
+	}
+}
+
+// readAll pages through the answer to an empty search.
+func readAll(t *testing.T, site http.Handler) (records []response.Record) {
+	var memory response.Memory
+	for n, address := 1, "https://example.com/search?q="; address != "" && n < 9; n++ {
+		w := httptest.NewRecorder()
+		site.ServeHTTP(w, httptest.NewRequestWithContext(t.Context(), http.MethodGet, address, nil))
+		j := judge(t, &response.Exchange{URL: address, Status: w.Code, Body: w.Body.Bytes(), Page: n, Memory: &memory})
+		if records, address = append(records, j.Records...), ""; j.Next != nil {
+			address = j.Next.URL
+		}
+	}
+	return records
+}
