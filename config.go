@@ -12,7 +12,6 @@ import (
 	"golang.org/x/net/http/httpguts"
 
 	"github.com/hiddenweb-go/hiddenweb/formmodel"
-	"github.com/hiddenweb-go/hiddenweb/frontier"
 	"github.com/hiddenweb-go/hiddenweb/internal/crawl"
 	"github.com/hiddenweb-go/hiddenweb/internal/fetch"
 	"github.com/hiddenweb-go/hiddenweb/probe"
@@ -72,7 +71,8 @@ func (c Config) parts() crawl.Parts {
 		Judge:       judge.Judge,
 		ReadDetails: details.Details,
 		Strategy:    cmp.Or[probe.Strategy](c.Strategy, probe.Adaptive{}),
-		Ranker:      cmp.Or(c.Ranker, frontier.Default()),
+		Ranker:      c.Ranker,
+		Allow:       c.Allow,
 		Workers:     cmp.Or(c.Concurrency, defaultConcurrency),
 		Logger:      logger,
 		Progress:    c.Progress,

@@ -29,7 +29,17 @@ type Engine struct {
 // The error is the handler's, a component's or the context's, or says that the job is not valid or
 // that no seed could be fetched.
 func (e *Engine) Crawl(ctx context.Context, job Job, handle Handler) (Summary, error) {
-	if handle == nil {
+	return e.run(ctx, job, crawl.Sink{Handle: handle})
+}
+
+// Locate runs a job without submitting anything. It calls found, as Crawl does a [Handler], for each
+// distinct search form that suits the job's table, whatever its method and action.
+func (e *Engine) Locate(ctx context.Context, job Job, found func(context.Context, *Form) error) (Summary, error) {
+	return e.run(ctx, job, crawl.Sink{Located: found})
+}
+
+func (e *Engine) run(ctx context.Context, job Job, sink crawl.Sink) (Summary, error) {
+	if sink.Handle == nil && sink.Located == nil {
 		return Summary{Stop: Failed}, errors.New("hiddenweb: the handler is nil")
 	}
 	plan, spec, err := job.plan()
@@ -38,14 +48,7 @@ func (e *Engine) Crawl(ctx context.Context, job Job, handle Handler) (Summary, e
 	}
 	defer e.use()()
 	state := store.InMemory(spec)
-	return summarise(ctx, state, crawl.Run(ctx, e.parts, plan, state, handle))
-}
-
-// Locate runs a job without submitting anything. It calls found, as it would a [Handler], for each
-// distinct search form that suits the job's table. That includes forms that a crawl would skip for
-// their method or their action; their Skipped says so.
-func (e *Engine) Locate(ctx context.Context, job Job, found func(context.Context, *Form) error) (Summary, error) {
-	panic("unbuilt")
+	return summarise(ctx, state, crawl.Run(ctx, e.parts, plan, state, sink))
 }
 
 // Fetch gets one page under the engine's rules: robots.txt, pace, limits and the address guard.

@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
-	"math"
 	"strings"
 	"unicode"
 
@@ -16,9 +15,6 @@ import (
 )
 
 const defaultMaxRequests = 100_000
-
-// seedRank puts the caller's own sites before any that are found.
-const seedRank = math.MaxFloat32
 
 func (j Job) check() error {
 	switch {
@@ -42,7 +38,7 @@ func (j Job) plan() (crawl.Plan, store.Spec, error) {
 	var seeds []string
 	plan := crawl.Plan{
 		SeedSites: map[string]bool{}, Table: cmp.Or(j.Table, &matcher.Table{}),
-		AllowPOST: j.AllowPOST, Details: j.Details, Topic: j.About(), SearchURL: j.SearchURL,
+		AllowPOST: j.AllowPOST, Details: j.Details, Topic: j.About(), SearchURL: j.SearchURL, Roams: j.Scope == ScopeWeb,
 		SitePages: j.SitePages, FormRequests: j.FormRequests, Coverage: j.Coverage,
 	}
 	spec := store.Spec{MaxRequests: cmp.Or(j.MaxRequests, defaultMaxRequests)}
@@ -54,7 +50,7 @@ func (j Job) plan() (crawl.Plan, store.Spec, error) {
 		seeds = append(seeds, url)
 		site := weburl.Site(url)
 		plan.SeedSites[site] = true
-		spec.Seeds = append(spec.Seeds, store.Lead{Site: site, Link: frontier.Link{URL: url}, Rank: seedRank})
+		spec.Seeds = append(spec.Seeds, store.Lead{Site: site, Link: frontier.Link{URL: url}, Rank: store.SeedRank})
 	}
 	if plan.Within = j.Scope.within(seeds); plan.Within == nil {
 		return crawl.Plan{}, store.Spec{}, fmt.Errorf("Job.Scope is %q: give site, host, prefix or web", j.Scope)

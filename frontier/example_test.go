@@ -8,7 +8,7 @@ import (
 
 func ExampleQueue() {
 	const home = "https://example.com/"
-	q := frontier.NewQueue(frontier.Default())
+	q := frontier.NewQueue(nil)
 	q.Push(frontier.Link{From: home, URL: home + "privacy", Anchor: "Privacy"})
 	q.Push(frontier.Link{From: home, URL: home + "news", Anchor: "News"})
 	q.Push(frontier.Link{From: home, URL: home + "news?sort=date", Anchor: "By date"})

@@ -44,10 +44,10 @@ type Queue struct {
 	operations int    // since then
 }
 
-// NewQueue returns an empty queue. A nil ranker means [Default].
+// NewQueue returns an empty queue. A nil ranker goes by fixed signs of a search page.
 func NewQueue(ranker Ranker) *Queue {
 	if ranker == nil {
-		ranker = Default()
+		ranker = RankerFunc(rankBySignals)
 	}
 	_, strict := ranker.(interface{ Strict() })
 	return &Queue{

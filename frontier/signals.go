@@ -7,15 +7,13 @@ import (
 	"github.com/hiddenweb-go/hiddenweb/internal/words"
 )
 
-// Default returns the ranker that is used when none is given. It weighs fixed signs, which hold
-// for any topic, that a link leads to a search form.
-func Default() Ranker { return RankerFunc(rankBySignals) }
-
+// Fixed signs, which hold for any topic, that a link leads to a search form.
 const (
-	neutralRank  = 0.4
-	depthWeight  = -0.03 // for each click, up to maxDepthCost
-	maxDepthCost = 6
-	queryWeight  = -0.03 // a URL with a query is more often a view of a page than a new one
+	neutralRank    = 0.4
+	depthWeight    = -0.03 // for each click, up to maxDepthCost
+	maxDepthCost   = 6
+	unlinkedWeight = -0.02 // it has no words of its own to speak for it
+	queryWeight    = -0.03 // a URL with a query is more often a view of a page than a new one
 )
 
 // wordSignal adds to a link's rank if one of its words is in the link's anchor, URL or context.
@@ -44,6 +42,9 @@ var wordSignals = [...]wordSignal{
 func rankBySignals(l Link) float64 {
 	parts := weburl.Split(l.URL)
 	rank := neutralRank + depthWeight*float64(min(l.Depth, maxDepthCost))
+	if l.Source == Ascended || l.Source == InSitemap {
+		rank += unlinkedWeight
+	}
 	if parts.Query != "" {
 		rank += queryWeight
 	}

@@ -2,6 +2,7 @@ package frontier
 
 import (
 	"math"
+	"slices"
 	"unicode/utf8"
 
 	"github.com/hiddenweb-go/hiddenweb/internal/words"
@@ -16,6 +17,7 @@ type Topic [][]string
 type concepts struct {
 	of    map[string]int
 	count int
+	names []string // each concept's first term
 }
 
 func newConcepts(topic Topic) concepts {
@@ -25,7 +27,9 @@ func newConcepts(topic Topic) concepts {
 		for _, name := range names {
 			for _, term := range terms(name) {
 				if _, taken := c.of[term]; !taken {
-					c.of[term] = c.count
+					if c.of[term] = c.count; len(c.names) == c.count {
+						c.names = append(c.names, term)
+					}
 				}
 			}
 		}
@@ -34,6 +38,14 @@ func newConcepts(topic Topic) concepts {
 		}
 	}
 	return c
+}
+
+// namedIn reports whether some feature of a space is one of the topic's terms.
+func (c concepts) namedIn(features []string, space string) bool {
+	return slices.ContainsFunc(features, func(feature string) bool {
+		_, ok := c.of[feature[len(space):]]
+		return ok
+	})
 }
 
 // similarity is the cosine between some terms and the topic, with a concept's terms counted as one.

@@ -1,7 +1,9 @@
 package main
 
 import (
+	"cmp"
 	"context"
+	"io"
 
 	"github.com/spf13/cobra"
 
@@ -32,7 +34,7 @@ func crawlCommand() *cobra.Command {
 				}
 				config.Strategy = probe.Task{}
 			}
-			return crawl(cmd, config, job)
+			return flags.crawl(cmd, config, job)
 		},
 	}
 	flags.add(cmd)
@@ -45,17 +47,19 @@ func crawlCommand() *cobra.Command {
 }
 
 // crawl prints a job's records, and then its summary.
-func crawl(cmd *cobra.Command, config hiddenweb.Config, job hiddenweb.Job) error {
+func (f *crawlFlags) crawl(cmd *cobra.Command, config hiddenweb.Config, job hiddenweb.Job) error {
 	out := jsonLines(cmd.OutOrStdout())
-	return watch(cmd, config, func(engine *hiddenweb.Engine) (hiddenweb.Summary, error) {
+	return f.run(cmd, config, writeSummary, func(engine *hiddenweb.Engine) (hiddenweb.Summary, error) {
 		return engine.Crawl(cmd.Context(), job, func(_ context.Context, result *hiddenweb.Result) error {
 			return out.Encode(result)
 		})
 	})
 }
 
-// watch shows the progress of a job while it runs, and its summary after.
-func watch(cmd *cobra.Command, config hiddenweb.Config, work func(*hiddenweb.Engine) (hiddenweb.Summary, error)) error {
+// run shows the progress of a job while it runs, and its summary after.
+func (f *crawlFlags) run(cmd *cobra.Command, config hiddenweb.Config,
+	sumUp func(io.Writer, hiddenweb.Summary), work func(*hiddenweb.Engine) (hiddenweb.Summary, error),
+) error {
 	// A bar would be torn by log lines or records on the same terminal.
 	progress := newProgress(cmd.ErrOrStderr(), config.Logger == nil && !isTerminal(cmd.OutOrStdout()))
 	config.Progress = progress.show
@@ -65,6 +69,8 @@ func watch(cmd *cobra.Command, config hiddenweb.Config, work func(*hiddenweb.Eng
 	}
 	summary, err := work(engine)
 	progress.end()
-	writeSummary(cmd.ErrOrStderr(), summary)
-	return err
+	if summary.Stop != hiddenweb.Failed || summary.Pages > 0 || len(summary.Problems) > 1 { // else the error says it all
+		sumUp(cmd.ErrOrStderr(), summary)
+	}
+	return cmp.Or(f.ranker.save(config.Ranker), err)
 }

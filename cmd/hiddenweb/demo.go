@@ -22,7 +22,7 @@ func demoCommand() *cobra.Command {
 			defer server.Close()
 			fmt.Fprintf(cmd.ErrOrStderr(), "A catalogue of %s is at %s. No link leads to them, and a search shows only its best 300.\n",
 				count(demoBooks, "made-up book"), server.URL)
-			return crawl(cmd, hiddenweb.Config{AllowPrivate: true, Delay: hiddenweb.NoDelay}, hiddenweb.Job{Seeds: []string{server.URL}})
+			return new(crawlFlags).crawl(cmd, hiddenweb.Config{AllowPrivate: true, Delay: hiddenweb.NoDelay}, hiddenweb.Job{Seeds: []string{server.URL}})
 		},
 	}
 }

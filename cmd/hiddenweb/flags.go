@@ -3,6 +3,7 @@ package main
 import (
 	"io"
 	"log/slog"
+	"slices"
 	"strings"
 	"time"
 
@@ -37,6 +38,7 @@ func (f *fetchFlags) config(stderr io.Writer) hiddenweb.Config {
 type crawlFlags struct {
 	fetchFlags
 	table       tableFlag
+	ranker      rankerFlags
 	job         hiddenweb.Job
 	delay       time.Duration
 	concurrency int
@@ -45,7 +47,11 @@ type crawlFlags struct {
 func (f *crawlFlags) add(cmd *cobra.Command) {
 	f.fetchFlags.add(cmd)
 	f.table.add(cmd)
+	f.ranker.add(cmd)
 	flags := cmd.Flags()
+	flags.StringVar(&f.job.Topic, "topic", "", "`words` for what the crawl is about, beside the table's")
+	flags.StringVar((*string)(&f.job.Scope), "scope", "site", "how far from the seeds to go: site, host, prefix or web")
+	flags.StringVar(&f.job.SearchURL, "search-url", "", "with --scope web, a search engine's `URL` with {query} in it, to find more sites by")
 	flags.IntVar(&f.job.MaxRequests, "max-requests", 100_000, "the budget; every request counts, robots.txt and redirects too")
 	flags.IntVar(&f.job.SitePages, "site-pages", 0, "pages to explore on each site (default: until a run of them has no new form)")
 	flags.BoolVar(&f.job.AllowPOST, "post", false, "also submit POST search forms")
@@ -59,6 +65,10 @@ func (f *crawlFlags) check(seeds []string) error {
 		return usagef("--delay cannot be negative")
 	case f.job.MaxRequests < 1:
 		return usagef("--max-requests must be at least 1")
+	case !slices.Contains([]hiddenweb.Scope{hiddenweb.ScopeSite, hiddenweb.ScopeHost, hiddenweb.ScopePrefix, hiddenweb.ScopeWeb}, f.job.Scope):
+		return usagef("--scope %q is none of site, host, prefix, web", f.job.Scope)
+	case f.job.SearchURL != "" && (f.job.Scope != hiddenweb.ScopeWeb || !strings.Contains(f.job.SearchURL, "{query}")):
+		return usagef("--search-url needs --scope web, and {query} where the words go")
 	case f.concurrency < 1:
 		return usagef("--concurrency must be at least 1")
 	case f.job.SitePages < 0 || f.job.FormRequests < 0:
@@ -87,7 +97,9 @@ func (f *crawlFlags) settings(cmd *cobra.Command, seeds []string) (hiddenweb.Con
 	job := f.job
 	job.Seeds = seeds
 	var err error
-	job.Table, err = f.table.load()
+	if job.Table, err = f.table.load(); err == nil {
+		config.Ranker, err = f.ranker.load(job.About())
+	}
 	return config, job, err
 }
 

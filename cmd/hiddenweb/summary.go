@@ -37,9 +37,6 @@ var formStops = map[probe.Stop]string{
 }
 
 func writeSummary(w io.Writer, s hiddenweb.Summary) {
-	if s.Stop == hiddenweb.Failed && s.Pages == 0 && len(s.Problems) <= 1 {
-		return // the error says it all
-	}
 	var text strings.Builder
 	fmt.Fprintf(&text, "%s: %s from %s in %s (%s explored on %s).\n", jobStops[s.Stop],
 		count(s.Records, "record"), count(s.Forms, "form"), count(s.Requests, "request"),
@@ -50,6 +47,18 @@ func writeSummary(w io.Writer, s hiddenweb.Summary) {
 	forms := slices.Clone(s.Found)
 	slices.SortStableFunc(forms, func(a, b hiddenweb.Form) int { return cmp.Compare(interest(b), interest(a)) })
 	writeList(&text, "Forms", forms, describeForm)
+	writeList(&text, "Problems", s.Problems, describeProblem)
+	fmt.Fprint(w, printable(text.String()))
+}
+
+// writeLocated is the summary of a job that submits nothing.
+func writeLocated(w io.Writer, s hiddenweb.Summary) {
+	var text strings.Builder
+	fmt.Fprintf(&text, "%s: %s in %s (%s explored on %s of %s).\n", jobStops[s.Stop], count(s.Forms, "form"),
+		count(s.Requests, "request"), count(s.Pages, "page"), number(s.SitesDone), count(s.Sites, "site"))
+	if s.Forms == 0 {
+		writeList(&text, "Forms that were passed over", s.Found, describeForm)
+	}
 	writeList(&text, "Problems", s.Problems, describeProblem)
 	fmt.Fprint(w, printable(text.String()))
 }
@@ -116,6 +125,8 @@ func whyNothing(s hiddenweb.Summary) string {
 		return ""
 	case s.Stop == hiddenweb.BudgetSpent:
 		return "The budget ran out before any record was found: raise --max-requests."
+	case s.Forms == 0 && len(s.Found) == 0 && len(s.Problems) > 0:
+		return "No search form was found. The problems below may say why."
 	case s.Forms > 0:
 		return "No query brought a record. A table of values that the site knows (--table) may help."
 	case slices.ContainsFunc(s.Found, func(f hiddenweb.Form) bool { return f.Class.Kind == formmodel.Search }):

@@ -11,9 +11,11 @@ import (
 	"net/http"
 	"runtime/debug"
 	"sync"
+	"sync/atomic"
 
 	"github.com/hiddenweb-go/hiddenweb/formmodel"
 	"github.com/hiddenweb-go/hiddenweb/frontier"
+	"github.com/hiddenweb-go/hiddenweb/internal/ablation"
 	"github.com/hiddenweb-go/hiddenweb/internal/fetch"
 	"github.com/hiddenweb-go/hiddenweb/internal/store"
 	"github.com/hiddenweb-go/hiddenweb/matcher"
@@ -21,7 +23,7 @@ import (
 	"github.com/hiddenweb-go/hiddenweb/response"
 )
 
-// Parts are what an engine works with. Jar, Values and Progress may be nil.
+// Parts are what an engine works with. Jar, Values, Ranker, Allow and Progress may be nil.
 type Parts struct {
 	Client      *fetch.Client
 	UserAgent   string
@@ -32,6 +34,7 @@ type Parts struct {
 	ReadDetails func(context.Context, response.Record, *response.Exchange) (response.Record, error)
 	Strategy    probe.Strategy
 	Ranker      frontier.Ranker
+	Allow       func(url string) bool
 	Workers     int
 	Logger      *slog.Logger
 	Progress    func(store.Progress)
@@ -44,6 +47,7 @@ const QueryMark = "{query}"
 type Plan struct {
 	SeedSites    map[string]bool
 	Within       func(url string) bool // the scope
+	Roams        bool                  // the scope goes beyond the seeds' sites
 	Topic        frontier.Topic
 	SearchURL    string
 	Table        *matcher.Table
@@ -61,15 +65,38 @@ type run struct {
 	job        store.Job
 	values     matcher.Chain
 	attributes []string // the names that the caller gave the table
+	ranker     ranker
+	off        ablation.Off
+
+	leads                       leads
+	centres                     centres
+	formIDs                     sync.Map // of the forms that suit the job, which one site may share with another
+	blocked                     sync.Map // origins
+	sitemapsTried, sitemapsPaid atomic.Int64
 
 	callbacks sync.Mutex // the caller's handler and progress function are called one at a time
-	handle    func(context.Context, *store.Result) error
+	Sink
 	handleErr error // once the handler has failed, it is not called again
 }
 
-// Run works on a job until it is done, and passes its records to handle.
-func Run(ctx context.Context, parts Parts, plan Plan, job store.Job, handle func(context.Context, *store.Result) error) error {
-	r := &run{Parts: parts, Plan: plan, job: job, handle: handle, values: matcher.Chain{parts.Values, plan.Table}}
+// Sink takes what a job is after. With Located set, no form is submitted.
+type Sink struct {
+	Handle  func(context.Context, *store.Result) error
+	Located func(context.Context, *store.Form) error
+}
+
+// Run works on a job until it is done.
+func Run(ctx context.Context, parts Parts, plan Plan, job store.Job, sink Sink) error {
+	r := &run{
+		Parts: parts, Plan: plan, Sink: sink, job: job, off: ablation.From(ctx),
+		values:  matcher.Chain{parts.Values, plan.Table},
+		leads:   leads{known: map[string]*waitingLead{}},
+		centres: centres{good: map[string]bool{}, read: map[string]bool{}},
+	}
+	r.ranker = newRanker(parts.Ranker, plan.Topic, r.off)
+	if parts.Allow != nil {
+		r.Within = func(url string) bool { return plan.Within(url) && parts.Allow(url) }
+	}
 	for _, attribute := range plan.Table.Attributes() {
 		if !attribute.Learned {
 			r.attributes = append(r.attributes, attribute.Name)
@@ -81,13 +108,16 @@ func Run(ctx context.Context, parts Parts, plan Plan, job store.Job, handle func
 	if err != nil {
 		return err
 	}
-	return guard(func() error { return r.report(ctx) })
+	return guard(func() error { return r.report(ctx, nil) })
 }
 
-// report hands the caller the records that are waiting, and the progress.
-func (r *run) report(ctx context.Context) error {
+// report hands the caller the forms just located, the records that are waiting, and the progress.
+func (r *run) report(ctx context.Context, located []store.Form) error {
 	r.callbacks.Lock()
 	defer r.callbacks.Unlock()
+	for i := 0; i < len(located) && r.handleErr == nil; i++ {
+		r.handleErr = guard(func() error { return r.Located(ctx, &located[i]) })
+	}
 	if r.handleErr != nil {
 		return r.handleErr
 	}
@@ -95,7 +125,7 @@ func (r *run) report(ctx context.Context) error {
 		if err := ctx.Err(); err != nil {
 			return err
 		}
-		return guard(func() error { return r.handle(ctx, result) })
+		return guard(func() error { return r.Handle(ctx, result) })
 	})
 	if r.handleErr == nil && r.Progress != nil {
 		r.Progress(r.job.Progress())

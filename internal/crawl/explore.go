@@ -10,43 +10,37 @@ import (
 
 	"github.com/hiddenweb-go/hiddenweb/frontier"
 	"github.com/hiddenweb-go/hiddenweb/internal/fetch"
-	"github.com/hiddenweb-go/hiddenweb/internal/scan"
 	"github.com/hiddenweb-go/hiddenweb/internal/store"
 	"github.com/hiddenweb-go/hiddenweb/internal/weburl"
-	"github.com/hiddenweb-go/hiddenweb/robots"
 )
 
-// When to stop exploring a site, unless the job gives a number of pages.
+// When to stop exploring a site, unless the job gives a number of pages. A page is fruitful if it
+// has a new form that suits the job, or leads to several new sites.
 const (
-	patienceBeforeForm = 60 // pages in a row without a form that suits the job
-	patienceAfterForm  = 20 // the same, once there is one
+	patienceBeforeForm = 60 // fruitless pages in a row
+	patienceAfterForm  = 20 // the same, once the site has shown a form
 	maxSitePages       = 1000
+	severalSites       = 3
 )
-
-// maxSiteText bounds the text that a strategy takes its first words from.
-const maxSiteText = 16 << 10
 
 // explore visits the site's pages, best first, and harvests each form as soon as it is found.
 func (v *visit) explore(ctx context.Context) error {
 	for _, link := range v.site.Entries() {
 		v.queue.Push(link)
 	}
-	for pages, fruitless := 0, 0; ; {
-		link, ok := v.queue.Pop()
-		if !ok || link.From != "" && v.exploredEnough(pages, fruitless) {
-			return v.harvestSpare(ctx)
+	for {
+		if err := v.consultSitemaps(ctx); err != nil {
+			return err
 		}
-		before := v.requests
+		link, ok := v.queue.Pop()
+		if !ok || link.From != "" && v.exploredEnough() {
+			return v.finish(ctx)
+		}
 		found, err := v.explorePage(ctx, link)
 		if err != nil {
 			return err
 		}
-		if v.requests > before {
-			pages++
-			fruitless++
-		}
 		for _, h := range found {
-			fruitless = 0
 			if err := h.run(ctx); err != nil {
 				return err
 			}
@@ -54,20 +48,41 @@ func (v *visit) explore(ctx context.Context) error {
 	}
 }
 
-func (v *visit) exploredEnough(pages, fruitless int) bool {
+func (v *visit) exploredEnough() bool {
 	switch {
+	case v.offTopic():
+		return true
 	case v.SitePages > 0:
-		return pages >= v.SitePages
+		return v.pages >= v.SitePages
 	case v.suited > 0:
-		return fruitless >= patienceAfterForm || pages >= maxSitePages
+		return v.fruitless >= patienceAfterForm || v.pages >= maxSitePages
 	default:
-		return fruitless >= patienceBeforeForm
+		return v.fruitless >= patienceBeforeForm || v.pages >= maxSitePages
 	}
 }
 
-// explorePage follows a link, queues the page's links and returns its new forms that suit the job.
+func (v *visit) offTopic() bool {
+	return !v.SeedSites[v.site.Name()] && v.ranker.rejects(v.site.Name())
+}
+
+// finish does what is left when exploring ends.
+func (v *visit) finish(ctx context.Context) error {
+	if err := v.harvestSpare(ctx); err != nil {
+		return err
+	}
+	if v.obstruction != nil && v.SeedSites[v.site.Name()] && (v.suited == 0 || v.Located == nil && v.records == 0) {
+		v.step.Problems = append(v.step.Problems, *v.obstruction)
+	}
+	if err := v.searchBackwards(ctx); err != nil {
+		return err
+	}
+	v.step.Leads = append(v.step.Leads, v.leads.rerank(v.ranker)...)
+	return v.commit(ctx)
+}
+
+// explorePage follows a link, queues the page's links and returns its new forms that are to be asked.
 func (v *visit) explorePage(ctx context.Context, link frontier.Link) ([]*harvest, error) {
-	seed := link.From == ""
+	seed, guess := link.From == "", link.Source == frontier.Ascended
 	resp, err := v.fetch(ctx, get(link.URL), link.From, v.admitHops(link))
 	if end := endsVisit(ctx, err); end != nil {
 		return nil, end
@@ -79,14 +94,21 @@ func (v *visit) explorePage(ctx context.Context, link frontier.Link) ([]*harvest
 	page := &store.Page{URL: link.URL, Depth: link.Depth}
 	v.step.Page = page
 	if err == nil {
-		page.Status = resp.Status
+		if page.Status = resp.Status; !page.Read() {
+			err = statusError(resp.Status)
+		}
+	}
+	v.fruitless++
+	if err == nil || !guess {
+		v.pages++
 	}
 	var found []*harvest
 	switch {
 	case err != nil:
-		v.problem(ctx, link.URL, err)
-	case !successful(resp.Status):
-		v.problem(ctx, link.URL, statusError(resp.Status))
+		v.ranker.learn(frontier.Page{Link: link, URL: link.URL})
+		if !guess {
+			v.problem(ctx, link.URL, err)
+		}
 	case mayBeHTML(resp):
 		if found, err = v.read(ctx, link, resp); err != nil {
 			return nil, err
@@ -97,7 +119,8 @@ func (v *visit) explorePage(ctx context.Context, link frontier.Link) ([]*harvest
 	return found, v.commit(ctx)
 }
 
-// admitHops keeps a link's redirects from acting, and from reading a page twice.
+// admitHops keeps a link's redirects from acting and from reading a page twice, and leaves another
+// site's page to that site's visit.
 func (v *visit) admitHops(link frontier.Link) func(string) error {
 	chain := map[string]bool{link.URL: true}
 	return func(url string) error {
@@ -105,6 +128,11 @@ func (v *visit) admitHops(link frontier.Link) func(string) error {
 			return nil
 		}
 		chain[url] = true
+		if weburl.Site(url) != v.site.Name() {
+			link.URL = url
+			v.offer(link)
+			return errVisited
+		}
 		if !v.queue.Skip(url) && link.From != "" {
 			return errVisited
 		}
@@ -117,27 +145,6 @@ func refuseActs(url string) error {
 		return errActs
 	}
 	return nil
-}
-
-func (v *visit) read(ctx context.Context, link frontier.Link, resp *fetch.Response) ([]*harvest, error) {
-	page := scan.Read(resp.URL, resp.Header.Get("Content-Type"), resp.Body)
-	directives := robots.PageDirectives(resp.Header, page.Metas, v.UserAgent)
-	v.log.DebugContext(ctx, "page read", "url", weburl.Redact(resp.URL), "links", len(page.Links), "forms", len(page.Forms))
-	if len(v.text) < maxSiteText {
-		v.text = fmt.Appendln(v.text, page.Title, page.Text)
-	}
-	for _, next := range page.Links {
-		// A frame is part of its page, not a link from it.
-		if directives.NoFollow && next.Source != frontier.InFrame || weburl.Site(next.URL) != v.site.Name() {
-			continue
-		}
-		next.From, next.Depth = resp.URL, link.Depth
-		if next.Source != frontier.InFrame {
-			next.Depth++
-		}
-		v.queue.Push(next)
-	}
-	return v.newForms(ctx, resp, page.Forms)
 }
 
 // mayBeHTML believes the body over the header, which sites often get wrong.

@@ -1,6 +1,7 @@
 package crawl
 
 import (
+	"cmp"
 	"context"
 	"crypto/sha256"
 	"encoding/hex"
@@ -10,6 +11,7 @@ import (
 	"github.com/hiddenweb-go/hiddenweb/formmodel"
 	"github.com/hiddenweb-go/hiddenweb/internal/fetch"
 	"github.com/hiddenweb-go/hiddenweb/internal/store"
+	"github.com/hiddenweb-go/hiddenweb/internal/weburl"
 	"github.com/hiddenweb-go/hiddenweb/matcher"
 )
 
@@ -17,7 +19,7 @@ import (
 const maxSiteForms = 200
 
 // newForms notes the forms of a page that the site has not shown before, and returns those to ask.
-func (v *visit) newForms(ctx context.Context, resp *fetch.Response, digests []uint64) ([]*harvest, error) {
+func (v *visit) newForms(ctx context.Context, resp *fetch.Response, digests []uint64, depth int) ([]*harvest, error) {
 	unseen := false
 	for _, digest := range digests {
 		unseen = unseen || !v.digests[digest]
@@ -28,7 +30,7 @@ func (v *visit) newForms(ctx context.Context, resp *fetch.Response, digests []ui
 	}
 	var found []*harvest
 	for _, model := range v.parseForms(ctx, resp) {
-		id := v.formID(model)
+		id := formID(model)
 		if v.forms[id] {
 			continue
 		}
@@ -40,14 +42,14 @@ func (v *visit) newForms(ctx context.Context, resp *fetch.Response, digests []ui
 			continue
 		}
 		v.forms[id] = true
-		h := &harvest{visit: v, form: store.Form{
+		h := &harvest{visit: v, depth: depth, form: store.Form{
 			ID: id, Site: v.site.Name(), Model: model, Class: class, Match: v.Table.Match(model),
 		}}
-		if err := v.weigh(ctx, h); err != nil {
+		ask, err := v.weigh(ctx, h)
+		if err != nil {
 			return nil, err
 		}
-		v.step.Forms = append(v.step.Forms, h.form)
-		if h.form.Skipped == "" {
+		if ask {
 			found = append(found, h)
 		}
 	}
@@ -66,38 +68,46 @@ func (v *visit) parseForms(ctx context.Context, resp *fetch.Response) []*formmod
 	return models
 }
 
-func (v *visit) formID(model *formmodel.Form) string {
-	sum := sha256.Sum256([]byte(v.site.Name() + "\x00" + model.Key()))
+// formID goes by where a form is sent, so that one that several sites show is one form.
+func formID(model *formmodel.Form) string {
+	sum := sha256.Sum256([]byte(weburl.Site(model.Action) + "\x00" + model.Key()))
 	return hex.EncodeToString(sum[:6])
 }
 
-// weigh decides whether a new form is asked, and says why if it is not.
-func (v *visit) weigh(ctx context.Context, h *harvest) error {
+// weigh notes a new form, with the reason if it is skipped, and reports whether to ask it now.
+func (v *visit) weigh(ctx context.Context, h *harvest) (ask bool, err error) {
 	form := &h.form
-	form.Skipped = v.obstacle(form)
-	if form.Skipped == "" && !form.Match.Relevant {
+	if _, shared := v.formIDs.LoadOrStore(form.ID, true); shared {
+		return false, nil
+	}
+	refusal, obstacle := form.Model.Refusal(form.Class), v.obstacle(form.Model)
+	suits := refusal == "" && form.Match.Relevant
+	form.Skipped = cmp.Or(refusal, obstacle)
+	if refusal == "" && !suits {
 		form.Skipped = fmt.Sprintf("it does not suit the table (relevance %.2f)", form.Match.Relevance)
-		if isKeywordBox(form.Model) {
+		if obstacle == "" && isKeywordBox(form.Model) {
 			v.spare = append(v.spare, h)
 		}
 	}
-	v.log.InfoContext(ctx, "form found", "form", form.ID, "page", form.Model.Page, "kind", form.Class.Kind, "skipped", form.Skipped)
-	if form.Skipped != "" {
-		return nil
+	if suits && v.Located != nil {
+		form.Skipped = ""
+		v.located = append(v.located, *form)
+	}
+	v.log.InfoContext(ctx, "form found", "form", form.ID, "page", weburl.Redact(form.Model.Page), "kind", form.Class.Kind, "skipped", form.Skipped)
+	v.step.Forms = append(v.step.Forms, *form)
+	if !suits {
+		return false, nil
 	}
 	v.suited++
-	return v.values.Learn(ctx, matcher.Lesson{Form: form.Model})
+	return form.Skipped == "" && v.Located == nil, v.values.Learn(ctx, matcher.Lesson{Form: form.Model})
 }
 
-// obstacle is why a form must not be submitted, or empty.
-func (v *visit) obstacle(form *store.Form) string {
-	if refusal := form.Model.Refusal(form.Class); refusal != "" {
-		return refusal
+// obstacle is why this job cannot submit a form, or empty.
+func (v *visit) obstacle(model *formmodel.Form) string {
+	if err := v.mayAsk(model.Action); err != nil {
+		return fmt.Sprintf("it is sent to %s: %v", model.Action, err)
 	}
-	if err := v.mayAsk(form.Model.Action); err != nil {
-		return fmt.Sprintf("it is sent to %s: %v", form.Model.Action, err)
-	}
-	if form.Model.Method != http.MethodGet && !v.AllowPOST {
+	if model.Method != http.MethodGet && !v.AllowPOST {
 		return errPOST.Error()
 	}
 	return ""
@@ -120,7 +130,7 @@ func isKeywordBox(model *formmodel.Form) bool {
 // harvestSpare asks the plain keyword boxes of a site that the caller chose, if it has no form
 // that suits the table better.
 func (v *visit) harvestSpare(ctx context.Context) error {
-	if v.suited > 0 || !v.SeedSites[v.site.Name()] {
+	if v.suited > 0 || v.Located != nil || !v.SeedSites[v.site.Name()] {
 		return nil
 	}
 	for _, h := range v.spare {

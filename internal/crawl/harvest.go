@@ -21,9 +21,11 @@ import (
 // harvest is the work on one form: the [probe.Site] that its strategy asks.
 type harvest struct {
 	*visit
-	form     store.Form
-	memory   response.Memory
-	lastPage string // the answer that a next page is asked from
+	form        store.Form
+	memory      response.Memory
+	depth       int    // of its page
+	answersRead int    // for their links
+	lastPage    string // the answer that a next page is asked from
 }
 
 func (h *harvest) run(ctx context.Context) error {
@@ -34,9 +36,10 @@ func (h *harvest) run(ctx context.Context) error {
 		report.Stop = probe.Budget
 	}
 	if report.Stop == probe.Blocked {
-		h.blocked[weburl.Split(h.form.Model.Action).Origin()] = true
+		h.blocked.Store(weburl.Split(h.form.Model.Action).Origin(), true)
 	}
 	h.form.Report = report
+	h.records += report.Records
 	h.memory = response.Memory{}
 	h.log.InfoContext(ctx, "form done", "form", h.form.ID, "queries", report.Queries, "records", report.Records, "stop", report.Stop)
 	h.step.Forms = append(h.step.Forms, h.form)
@@ -105,6 +108,9 @@ func (h *harvest) send(ctx context.Context, q probe.Question) (probe.Answer, err
 		if record.ID == "" {
 			judgement.Records[i].ID = response.Identify(record)
 		}
+	}
+	if judgement.Verdict == response.Results {
+		h.followAnswer(resp, judgement.Records)
 	}
 	failed := resp.Status >= 500 || slices.Contains([]int{http.StatusNotFound, http.StatusMethodNotAllowed, http.StatusGone}, resp.Status)
 	return probe.Answer{Judgement: judgement, URL: resp.URL, Failed: failed}, nil
@@ -176,7 +182,7 @@ func (h *harvest) Reload(ctx context.Context) (*formmodel.Form, error) {
 	}
 	if err == nil {
 		for _, model := range h.parseForms(ctx, resp) {
-			if h.formID(model) == h.form.ID {
+			if formID(model) == h.form.ID {
 				h.form.Model = model
 				return model, nil
 			}

@@ -33,24 +33,37 @@ type visit struct {
 	log  *slog.Logger
 	jar  http.CookieJar
 
-	queue   *frontier.Queue
-	digests map[uint64]bool // of the forms' markup, so that only pages with a new one are parsed
+	// Exploring:
+	queue        *frontier.Queue
+	pages        int
+	fruitless    int // pages in a row
+	lookalikes   lookalikes
+	sitemapsRead bool
+	ownHost      string         // a host that is known to be this site's
+	ownOrigin    string         // of the first page that let its links be followed
+	text         []byte         // the site's own words, for first queries
+	lists        []centre       // pages that list other sites
+	obstruction  *store.Problem // why the search may have been missed
+
+	// Forms:
+	digests map[uint64]bool // of their markup, so that only pages with a new one are parsed
 	forms   map[string]bool // by ID
 	spare   []*harvest      // keyword boxes to fall back on if no form suits the table
-	suited  int             // forms that suit the job
-	text    []byte          // the site's own words, for first queries
-	blocked map[string]bool // by origin
+	suited  int             // those that suit the job
+	records int
 
-	step     store.Step // what the next commit holds
+	step     store.Step   // what the next commit holds
+	located  []store.Form // for the caller, after it
 	requests int
 	problems int
 }
 
 func newVisit(r *run, site store.Site) *visit {
+	r.leads.begin(site.Name())
 	v := &visit{
 		run: r, site: site, log: r.Logger.With("site", site.Name()), jar: r.Jar,
-		queue:   frontier.NewQueue(r.Ranker),
-		digests: map[uint64]bool{}, forms: map[string]bool{}, blocked: map[string]bool{},
+		queue: frontier.NewQueue(r.ranker.links), lookalikes: lookalikes{},
+		digests: map[uint64]bool{}, forms: map[string]bool{},
 	}
 	if v.jar == nil {
 		v.jar = fetch.NewJar()
@@ -89,15 +102,19 @@ func (v *visit) fetch(ctx context.Context, req formmodel.Request, referer string
 	if req.Method != http.MethodGet && !v.AllowPOST {
 		return nil, errPOST
 	}
-	return v.Client.Do(ctx, fetch.Request{
-		Request: req, Referer: referer, Jar: v.jar, Spend: v.spend, Patient: true,
+	return v.Client.Do(ctx, v.request(req, referer, admit))
+}
+
+func (v *visit) request(req formmodel.Request, referer string, admit func(url string) error) fetch.Request {
+	return fetch.Request{
+		Request: req, Referer: referer, Jar: v.jar, Spend: v.spend, Patient: v.SeedSites[v.site.Name()],
 		Admit: func(url string) error {
 			if err := v.mayAsk(url); err != nil || admit == nil {
 				return err
 			}
 			return admit(url)
 		},
-	})
+	}
 }
 
 func get(url string) formmodel.Request {
@@ -105,10 +122,10 @@ func get(url string) formmodel.Request {
 }
 
 func (v *visit) mayAsk(url string) error {
-	if !v.SeedSites[weburl.Site(url)] {
+	if !v.Within(url) {
 		return errScope
 	}
-	if len(v.blocked) > 0 && v.blocked[weburl.Split(url).Origin()] {
+	if _, blocked := v.blocked.Load(weburl.Split(url).Origin()); blocked {
 		return errBlocked
 	}
 	return nil
@@ -139,10 +156,10 @@ func statusError(status int) error {
 
 // commit keeps the step, even if the crawl is being stopped, and then tells the caller.
 func (v *visit) commit(ctx context.Context) error {
-	step := v.step
-	v.step = store.Step{}
+	step, located := v.step, v.located
+	v.step, v.located = store.Step{}, nil
 	if err := v.site.Commit(context.WithoutCancel(ctx), step); err != nil {
 		return err
 	}
-	return v.report(ctx)
+	return v.report(ctx, located)
 }

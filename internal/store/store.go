@@ -18,6 +18,9 @@ type Spec struct {
 	MaxRequests int
 }
 
+// SeedRank puts the caller's own sites before any that are found, whose ranks are at most 1.
+const SeedRank = 2
+
 // Lead is a way into a site. Of the sites that wait, the best ranked goes first.
 type Lead struct {
 	Site string
