@@ -63,11 +63,13 @@ func (a *answer) loginWall() Judgement {
 	if n := a.says(loginTitles); n != nil && n.node.Tag == atom.H1 && a.password() != nil {
 		titled = true
 	}
+	// A login box alone is a wall only on a page that we were sent to and that is not about the query.
+	elsewhere := (a.Form == nil || a.URL != a.Request.URL) && !a.asked.in(a.page.Text)
 	unlisted := a.listedResults().Verdict == ""
 	switch {
 	case asked != nil && (unlisted || !a.strong() && a.password() != nil):
 		return because(Blocked, asked)
-	case a.password() != nil && (titled && a.list.Matching == 0 || !a.strong() && (a.Form == nil || a.URL != a.Request.URL)), titled && !a.strong():
+	case a.password() != nil && (titled && a.list.Matching == 0 || !a.strong() && elsewhere), titled && !a.strong():
 		return Judgement{Verdict: Blocked, Reason: "the site asks for a login"}
 	}
 	return Judgement{}

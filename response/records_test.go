@@ -125,3 +125,20 @@ func TestLargerFromSelect(t *testing.T) {
 		}
 	}
 }
+
+func TestMemoryOfSharedLinks(t *testing.T) {
+	const a, b = `<li><h3><a href=/all>A</a></h3><p>` + prose, `<li><h3><a href=/all>B</a></h3><p>` + prose
+	var memory response.Memory
+	both := judge(t, asked("oak", a+each(1, plainHit)+b, &memory)).Records
+	alone := judge(t, asked("oak", b, &memory)).Records
+	if len(both) != 3 || len(alone) != 1 || alone[0].ID != both[2].ID {
+		t.Errorf("got %+v, then %+v", both, alone)
+	}
+}
+
+func TestOneLinkForAll(t *testing.T) {
+	got := judge(t, page(each(3, `<div><h3><a href=/all>Record @</a></h3><p>`+prose+`</div>`))).Records
+	if len(got) != 3 || got[2].Title != "Record 3" {
+		t.Errorf("got %+v", got)
+	}
+}

@@ -142,3 +142,13 @@ func TestMemoryNeedsNoLanguage(t *testing.T) {
 		}
 	}
 }
+
+func TestLoginBoxAfterRedirect(t *testing.T) {
+	for content, want := range map[string]response.Verdict{"<p>Ekkert fannst fyrir oak": response.Empty, "<p>Velkomin": response.Blocked} {
+		x := asked("oak", content+`<form><input name=u><input type=password name=p></form>`, nil)
+		x.URL = "https://example.com/leit/17"
+		if j := judge(t, x); j.Verdict != want {
+			t.Errorf("%s: %s, want %s", content, j.Verdict, want)
+		}
+	}
+}
