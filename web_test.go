@@ -82,6 +82,7 @@ func listTrees(w http.ResponseWriter, r *http.Request) {
 func treeSite(home string) *web {
 	w := newWeb(map[string]string{"/{$}": "<html><title>Every tree of the forest</title>" + home})
 	w.HandleFunc("/search", listTrees)
+	w.HandleFunc("/tree/", func(rw http.ResponseWriter, _ *http.Request) { fmt.Fprint(rw, "<html>A tree.") })
 	return w
 }
 

@@ -21,11 +21,12 @@ import (
 // harvest is the work on one form: the [probe.Site] that its strategy asks.
 type harvest struct {
 	*visit
-	form        store.Form
-	memory      response.Memory
-	depth       int    // of its page
-	answersRead int    // for their links
-	lastPage    string // the answer that a next page is asked from
+	form           store.Form
+	memory         response.Memory
+	depth          int // of its page
+	recordsSampled int
+	answersRead    int    // for their links
+	lastPage       string // the answer that a next page is asked from
 }
 
 func (h *harvest) run(ctx context.Context) error {

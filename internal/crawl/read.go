@@ -21,7 +21,7 @@ const maxSiteText = 16 << 10
 // A form's answers all have much the same links, so only a few of them are read for those.
 const (
 	answersForLinks = 3
-	recordsForLinks = 2 // of the site's own record pages, in each answer
+	recordsForLinks = 2 // of the site's own record pages, unless all are read for their details
 )
 
 // read takes in an explored page: its text, its forms and its links.
@@ -133,11 +133,11 @@ func (h *harvest) followAnswer(resp *fetch.Response, records []response.Record) 
 		}
 	}
 	scanned, _ := h.scan(resp)
-	search, sampled := weburl.Split(resp.URL), 0
+	search := weburl.Split(resp.URL)
 	for _, link := range scanned.Links {
 		to := weburl.Split(link.URL)
 		if ownRecord[link.URL] {
-			if sampled++; sampled > recordsForLinks {
+			if h.recordsSampled++; h.recordsSampled > recordsForLinks || h.Details {
 				continue
 			}
 		} else if to.Host == search.Host && to.Path == search.Path || !h.Within(link.URL) {
