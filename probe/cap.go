@@ -12,6 +12,8 @@ type limit struct {
 	mostPrint uint64 // and its print
 	candid    bool   // totals go beyond the cap, so a total at the cap is a true one
 	unsound   bool   // an answer that was not capped differed from its total
+
+	stated, shown int // the sums of the totals and of the records of answers that were not capped
 }
 
 // minCap is the least that is taken for a cap without the site's word.
@@ -19,10 +21,26 @@ const minCap = 10
 
 // overflows reports whether the total alone shows that r will be cut short.
 func (l *limit) overflows(r reading) bool {
-	if !r.exact || l.unsound {
-		return l.size > 0 && r.total > 2*l.size
+	return l.size > 0 && l.deflate(r.total) > l.size
+}
+
+// trusts reports whether r's total is the true count of an answer that was cut short.
+func (l *limit) trusts(r reading) bool { return r.exact && !l.unsound && l.overflows(r) }
+
+// deflate corrects a total by how far the site's totals have been too high.
+func (l *limit) deflate(total int) int {
+	if l.stated <= l.shown {
+		return total
 	}
-	return l.size > 0 && r.total > l.size
+	return total * l.shown / l.stated
+}
+
+// matches is the best figure for how many records a reading's query has.
+func (l *limit) matches(r reading) int {
+	if r.capped || r.unfinished {
+		return max(r.records, l.deflate(r.total))
+	}
+	return r.records
 }
 
 // judge learns from a reading, and reports whether it seems to be capped.
@@ -49,10 +67,11 @@ func (l *limit) judge(r reading) bool {
 	if l.size > 0 {
 		capped = r.records >= l.size-l.size/30 && (short || r.records == l.size) // a few may be listed twice
 	}
-	if r.exact && !capped && r.total != r.records {
-		l.unsound = true
+	if !capped && r.total > 0 && r.records > 0 {
+		l.unsound = l.unsound || r.exact && r.total != r.records
+		l.stated, l.shown = l.stated+r.total, l.shown+r.records
 	}
-	return capped && (short || !l.candid || !r.exact)
+	return capped && (short || !l.candid || !r.exact || l.unsound)
 }
 
 // round reports whether a programmer might have picked n as a limit.

@@ -43,6 +43,7 @@ func readControls(form *formmodel.Form) controls {
 		case formmodel.RoleRangeLow, formmodel.RoleRangeHigh:
 			if s := newSpan(form, field); s != nil {
 				c.spans, taken[field.Partner] = append(c.spans, s), true
+				c.widen(form, s)
 			}
 		default:
 			c.readField(field)
@@ -57,6 +58,15 @@ func readControls(form *formmodel.Form) controls {
 // isKeywordBox leaves out a box for a code, which looks like one when it is a form's only box.
 func isKeywordBox(field *formmodel.Field) bool {
 	return field.Role == formmodel.RoleKeyword && !wantsCode(field)
+}
+
+// widen opens the ends of a range that are lists with a choice preset.
+func (c *controls) widen(form *formmodel.Form, s *span) {
+	for name, value := range s.whole() {
+		if field := form.Field(name); len(field.Default) > 0 && slices.Contains(choices(field), field.Default[0]) {
+			c.widest[name] = value
+		}
+	}
 }
 
 // promote makes a text field the main box.
@@ -92,14 +102,14 @@ func (c *controls) readField(field *formmodel.Field) {
 	case len(values) == 0:
 	case field.Multiple && (field.Required || len(field.Default) > 0) && open < 0:
 		c.widest[field.Name] = values
-		c.facets = append(c.facets, &facet{name: field.Name, values: values})
+		c.facets = append(c.facets, newFacet(field))
 	case field.Required || open < 0 && len(field.Default) > 0:
 		c.enumerate(field, values)
 	default:
 		if open >= 0 && len(field.Default) > 0 && slices.Contains(values, field.Default[0]) {
 			c.widest[field.Name] = []string{field.Options[open].Value}
 		}
-		c.facets = append(c.facets, &facet{name: field.Name, values: values})
+		c.facets = append(c.facets, newFacet(field))
 	}
 }
 

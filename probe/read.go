@@ -21,6 +21,8 @@ type reading struct {
 	literal bool            // the first page's records all quote the start of what was typed, so it was no operator
 	print   uint64          // of the first page's records and total
 
+	sample []response.Record // its first records; the history does not keep them
+
 	records, gain   int // distinct ones, and those that were new
 	pages, requests int
 	barren          int // the last pages that had nothing new
@@ -28,6 +30,8 @@ type reading struct {
 	unfinished bool // pages were left unread
 	capped     bool // it has, or seems to have, more matches than the site shows
 }
+
+const maxSample = 1000
 
 // matches is the best figure for how many records the query has.
 func (r reading) matches() int { return max(r.total, r.records) }
@@ -63,7 +67,7 @@ func (h *history) add(key uint64, r reading) {
 	}
 	h.varied = h.varied || r.print != h.first
 	if !r.unfinished {
-		r.query, r.gain, r.requests = nil, 0, 0
+		r.query, r.sample, r.gain, r.requests = nil, nil, 0, 0
 		h.byQuery[key] = r
 		if r.records > 0 {
 			h.byPrint[r.print] = r
@@ -122,6 +126,7 @@ func (p *planner) absorb(r *reading, page Outcome) {
 		r.print, r.literal = fingerprint(page), p.box != nil && quotes(page.Records, r.query[p.box.Name])
 	}
 	r.records += len(page.Records)
+	r.sample = append(r.sample, page.Records[:min(len(page.Records), maxSample-len(r.sample))]...)
 	r.gain += page.New
 	r.requests += page.Requests
 	r.unfinished = page.More

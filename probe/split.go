@@ -2,19 +2,21 @@ package probe
 
 import (
 	"context"
+	"math"
 	"slices"
 
 	"github.com/hiddenweb-go/hiddenweb/formmodel"
+	"github.com/hiddenweb-go/hiddenweb/response"
 )
 
 // A dimension divides a capped query into narrower ones.
 type dimension interface {
-	// parts is how many it would make, or 0 if it can make as many as are needed.
-	parts() int
+	// merit ranks it for a query that needs about so many parts.
+	merit(whole reading, parts int) int
 	// divides reports whether it can narrow q.
 	divides(q formmodel.Query) bool
-	// divide reads whole in parts, splitting them further by rest. It returns their matches in all.
-	divide(ctx context.Context, p *planner, whole reading, rest []dimension) (int, error)
+	// divide reads whole in parts, splitting them further by rest.
+	divide(ctx context.Context, p *planner, whole reading, rest []dimension) (tally, error)
 }
 
 func (c *controls) dimensions() []dimension {
@@ -58,101 +60,98 @@ func (p *planner) complete(ctx context.Context, r reading, by []dimension) (read
 }
 
 // split reads a capped query in parts. Records with no value in one dimension are in none of its
-// parts, so when those do not add up, the next dimension has a turn.
+// parts, so when those do not add up, the next dimension has a turn, and at last words have.
 func (p *planner) split(ctx context.Context, whole reading, by []dimension) error {
 	if p.limit.size > 0 {
 		p.note("the site shows at most %d matches of a query", p.limit.size)
 	}
 	by = slices.DeleteFunc(slices.Clone(by), func(d dimension) bool { return !d.divides(whole.query) })
-	divided := false
+	var unmet []dimension // those that found nothing, as a model may without its make
+	found, divided := p.census.found()-whole.gain, false
 	for len(by) > 0 && !p.echoing() {
 		i := p.bestDimension(whole, by)
 		d := by[i]
 		by = slices.Delete(by, i, i+1)
-		matches, err := d.divide(ctx, p, whole, by)
-		if err != nil {
+		before := p.census.found()
+		t, err := d.divide(ctx, p, whole, slices.Concat(by, unmet))
+		if err != nil || p.addsUp(whole, t) || p.limit.trusts(whole) && p.census.found()-found >= whole.total {
 			return err
 		}
-		if matches >= whole.total && matches >= whole.records || matches > 0 && (!whole.exact || p.limit.unsound) {
-			return nil
+		if divided && p.census.found() == before {
+			break
 		}
-		divided = divided || matches > 0
+		if divided = divided || t.matches > 0; t.matches == 0 {
+			unmet = append(unmet, d)
+		}
+	}
+	var err error
+	if whole.unfinished && !p.echoing() {
+		if whole, err = p.read(ctx, whole.query, toTheEnd); err != nil || !whole.capped {
+			return err
+		}
+	}
+	if p.limit.size > 0 && !p.echoing() {
+		if err = p.sift(ctx, whole, found); err != nil || p.limit.trusts(whole) && p.census.found()-found >= whole.total {
+			return err
+		}
+		p.note("%s has more matches than the site shows, and cannot be split further", describe(merged(p.base, whole.query)))
 	}
 	if p.sweep != nil {
 		p.sweep.partial = true
 	}
-	if divided || p.echoing() {
-		return nil
-	}
-	if p.limit.size > 0 {
-		p.note("%s has more matches than the site shows, and cannot be split further", describe(merged(p.base, whole.query)))
-	}
-	if !whole.unfinished {
-		return nil
-	}
-	_, err := p.read(ctx, whole.query, toTheEnd)
-	return err
+	return nil
 }
 
-// bestDimension picks the cheapest split. Each part ends on a page that is half empty, so the best
-// options are as many as can be while their parts stay large; failing that a range, which can cut
-// parts to size; failing that the fewest options.
+// tally is what the parts of a query came to.
+type tally struct {
+	matches int
+	leaky   bool // some of the query's records seem to be in no part
+}
+
+func (t tally) plus(u tally) tally { return tally{t.matches + u.matches, t.leaky || u.leaky} }
+
+// addsUp reports whether the parts hold all of the whole. Parts may overlap, so more is no proof.
+func (p *planner) addsUp(whole reading, t tally) bool {
+	if p.limit.trusts(whole) {
+		return t.matches == whole.total || t.matches > whole.total && !t.leaky
+	}
+	return t.matches >= whole.records && !t.leaky
+}
+
+// orphans reports whether some record of a query has come from no other, after its parts were read.
+func (p *planner) orphans(whole reading) bool {
+	return slices.ContainsFunc(whole.sample, func(r response.Record) bool { return p.census.captures[recordKey(r)] == 1 })
+}
+
+// Merits that are not a count of options.
+const (
+	firstChoice = math.MaxInt
+	lastResort  = math.MinInt
+)
+
+// meritOfOptions ranks a split into n parts, where the cap calls for some number. Each part ends on a
+// page that is half empty, so the best options are as many as can be while their parts stay large;
+// failing that a range, of merit 0, which can cut parts to size; failing that the fewest options.
+func meritOfOptions(n, parts int) int {
+	if n <= 2*parts {
+		return n
+	}
+	return -n
+}
+
+// bestDimension picks the cheapest split.
 func (p *planner) bestDimension(whole reading, by []dimension) int {
 	size := max(p.limit.size, whole.records, 1)
-	matches := whole.total
-	if matches <= size {
-		matches = 4 * size
-		if p.sweep != nil && whole.print == p.sweep.print {
-			matches = 15 * size // a whole collection is taken to be larger than its parts
-		}
+	parts := 3
+	switch {
+	case whole.total > size:
+		parts = p.limit.deflate(whole.total) / size
+	case p.sweep != nil && whole.print == p.sweep.print:
+		parts = 20 // a whole collection is taken to be larger than its parts
 	}
-	merit := func(d dimension) int {
-		if n := d.parts(); n*size <= 2*matches {
-			return n
-		}
-		return -d.parts()
-	}
-	best := 0
+	merits := make([]int, len(by))
 	for i, d := range by {
-		if merit(d) > merit(by[best]) {
-			best = i
-		}
+		merits[i] = d.merit(whole, parts)
 	}
-	return best
-}
-
-// facet is a choice that can be left open. It divides a query by its options.
-type facet struct {
-	name   string
-	values []string
-	idle   bool // its options were found to make no difference
-}
-
-func (f *facet) parts() int { return len(f.values) }
-
-func (f *facet) divides(q formmodel.Query) bool { return !f.idle && len(q[f.name]) == 0 }
-
-func (f *facet) divide(ctx context.Context, p *planner, whole reading, rest []dimension) (int, error) {
-	matches, alike := 0, 0
-	for i, value := range f.values {
-		r, err := p.harvest(ctx, with(whole.query, f.name, value), rest)
-		if err != nil {
-			return 0, err
-		}
-		matches += r.matches()
-		// A control that only sorts, or does nothing, gives the whole again for every option.
-		if r.capped && r.total == whole.total && (i == 0 || r.gain == 0 || r.print == whole.print) {
-			alike++
-		}
-		if i == 1 && alike == 2 {
-			f.idle = r.print == whole.print || whole.total > p.limit.size
-			if f.idle {
-				break
-			}
-		}
-		if whole.exact && p.limit.candid && !p.limit.unsound && matches == whole.total && alike == 0 {
-			break // the other options have nothing
-		}
-	}
-	return matches, nil
+	return slices.Index(merits, slices.Max(merits))
 }

@@ -24,7 +24,7 @@ func (Task) Probe(ctx context.Context, s *Session) error {
 	for i, queries := range p.tableQueries(ctx, p.Form().Fields) {
 		for q, err := range queries {
 			if err == nil {
-				_, err = p.harvest(ctx, q, p.dimensions())
+				err = p.fulfil(ctx, q)
 			}
 			if err != nil {
 				return err
@@ -40,6 +40,16 @@ func (Task) Probe(ctx context.Context, s *Session) error {
 		return stopped(NoValue)
 	}
 	return nil
+}
+
+// fulfil reads all the matches of q, at every setting of the fields that it leaves to narrow the answer.
+func (p *planner) fulfil(ctx context.Context, q formmodel.Query) error {
+	r, err := p.harvest(ctx, q, p.dimensions())
+	p.variations.offer(r)
+	for err == nil && len(p.variations.queue) > 0 {
+		err = p.variations.play(ctx)
+	}
+	return err
 }
 
 // tableQueries returns the value source's queries: first for the whole form, then for each field.

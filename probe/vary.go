@@ -40,6 +40,7 @@ func (v *variations) offer(r reading) { v.push(r, 0) }
 
 func (v *variations) push(r reading, axis int) {
 	if axis < len(v.axes) {
+		r.sample = nil
 		v.queue = append(v.queue, variation{r, axis})
 	}
 }
@@ -57,7 +58,7 @@ func (v *variations) play(ctx context.Context) error {
 	v.push(from.reading, from.axis+1)
 	a := v.axes[from.axis]
 	for _, setting := range a.settings {
-		if a.spent() {
+		if a.spent() || len(from.query[a.name]) > 0 {
 			break
 		}
 		r, err := v.try(ctx, from.reading, a, setting)

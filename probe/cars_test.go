@@ -1,0 +1,71 @@
+package probe_test
+
+import (
+	"fmt"
+	"testing"
+
+	"github.com/hiddenweb-go/hiddenweb"
+	"github.com/hiddenweb-go/hiddenweb/hiddenwebtest"
+	"github.com/hiddenweb-go/hiddenweb/matcher"
+)
+
+var zipBox = hiddenwebtest.Field{Control: hiddenwebtest.InertBox, Label: "ZIP code", Required: true, Pattern: `\d{5}`}
+
+// dealer has selects for make and year, a price range and a required ZIP code, and a cap of 100.
+func dealer(n int, seed uint64) *hiddenwebtest.Site {
+	site := hiddenwebtest.Cars(n, seed)
+	site.Cap, site.Fields = 100, append(site.Fields, zipBox)
+	return site
+}
+
+// tableOf has an attribute for each list: its name, then its values.
+func tableOf(t *testing.T, lists ...[]string) *matcher.Table {
+	t.Helper()
+	var attributes []matcher.Attribute
+	for _, list := range lists {
+		a := matcher.Attribute{Name: list[0]}
+		for _, text := range list[1:] {
+			a.Values = append(a.Values, matcher.Value{Text: text})
+		}
+		attributes = append(attributes, a)
+	}
+	table, err := matcher.New(attributes...)
+	if err != nil {
+		t.Fatal(err)
+	}
+	return table
+}
+
+func carTable(t *testing.T) *matcher.Table {
+	return tableOf(t, []string{"Make", "Toyota", "Ford"}, []string{"Year"}, []string{"Price"}, []string{"ZIP code", "10001"})
+}
+
+func TestCappedDealerIsEmptiedWithinTwiceTheFloor(t *testing.T) {
+	records, seeds := 6000, uint64(2)
+	if testing.Short() {
+		records, seeds = 1500, 1
+	}
+	for name, habit := range map[string]func(*hiddenwebtest.Site){
+		"GET":             func(*hiddenwebtest.Site) {},
+		"POST":            func(s *hiddenwebtest.Site) { s.POST = true },
+		"one-time tokens": func(s *hiddenwebtest.Site) { s.POST, s.Tokens = true, true },
+		"stated bounds":   func(s *hiddenwebtest.Site) { s.Fields[2].Bounds = true },
+		"no total":        func(s *hiddenwebtest.Site) { s.Total = hiddenwebtest.NoTotal },
+		"capped total":    func(s *hiddenwebtest.Site) { s.Total = hiddenwebtest.CappedTotal },
+		"rounded total":   func(s *hiddenwebtest.Site) { s.Total = hiddenwebtest.RoundedTotal },
+		"wrong total":     func(s *hiddenwebtest.Site) { s.Total = hiddenwebtest.WrongTotal },
+	} {
+		for seed := range seeds {
+			t.Run(fmt.Sprint(name, " ", seed), func(t *testing.T) {
+				site := dealer(records, seed)
+				habit(site)
+				r := hiddenwebtest.Test(t, site, hiddenweb.Config{}, hiddenweb.Job{Table: carTable(t), AllowPOST: true, MaxRequests: 1000})
+				t.Log(r)
+				dump(site)
+				if most := 2 * records / site.PageSize; r.Found < records || r.Requests > most {
+					t.Errorf("got %v, want all within %d", r, most)
+				}
+			})
+		}
+	}
+}

@@ -1,0 +1,77 @@
+package probe
+
+import (
+	"maps"
+	"regexp"
+	"slices"
+	"strconv"
+	"strings"
+	"time"
+
+	"github.com/hiddenweb-go/hiddenweb/formmodel"
+	"github.com/hiddenweb-go/hiddenweb/internal/words"
+	"github.com/hiddenweb-go/hiddenweb/response"
+)
+
+// column finds in a record the value that a range selects by. It is only a guess, so what is built
+// on it checks that the values of a window's records lie in that window.
+type column struct {
+	subject map[string]bool // what the range's fields are called
+	shape   *regexp.Regexp  // what a value looks like where it has no label; nil if like any number
+	parse   func(string) (float64, bool)
+}
+
+var (
+	endLabels   = words.Set("min max minimum maximum from to low high start end after before von bis de a")
+	moneyLabels = words.Set("price prices cost rent salary preis prix precio prezzo")
+
+	numberShape = regexp.MustCompile(`\d{1,3}(?:[,.'\x{a0}\x{202f}]\d{3})+(?:[.,]\d\d?)?\b|\d+(?:[.,]\d\d?\b)?`)
+	moneyShape  = regexp.MustCompile(`[$€£¥₹] ?\d[\d,.]*|\d[\d,.]* ?[€£]`)
+	yearShape   = regexp.MustCompile(`\b(?:1[5-9]|20)\d\d\b`)
+	dateShape   = regexp.MustCompile(`\b\d{4}-\d\d-\d\d`)
+)
+
+func columnOf(low, high *formmodel.Field) column {
+	c := column{subject: map[string]bool{}, parse: firstNumber}
+	for _, word := range words.Split(low.Name + " " + low.Label + " " + high.Label) {
+		c.subject[word] = !endLabels[word]
+	}
+	switch {
+	case isDate(low):
+		c.shape, c.parse = dateShape, firstDay
+	case mentions(low, yearLabels):
+		c.shape = yearShape
+	case mentions(low, moneyLabels):
+		c.shape = moneyShape
+	}
+	return c
+}
+
+func (c column) value(r response.Record) (float64, bool) {
+	for _, label := range slices.Sorted(maps.Keys(r.Fields)) {
+		if slices.ContainsFunc(words.Split(label), func(word string) bool { return c.subject[word] }) {
+			return c.parse(r.Fields[label])
+		}
+	}
+	if c.shape == nil {
+		return 0, false
+	}
+	return c.parse(c.shape.FindString(r.Title + " " + r.Text))
+}
+
+// firstNumber reads "$12,995", "1.299,50 €" and "4.5". A mark before three digits groups them.
+func firstNumber(text string) (float64, bool) {
+	whole, fraction := numberShape.FindString(text), ""
+	if i := strings.LastIndexAny(whole, ".,"); i >= 0 && len(whole)-i <= 3 {
+		whole, fraction = whole[:i], whole[i+1:]
+	}
+	digits := strings.FieldsFunc(whole, func(r rune) bool { return r < '0' || r > '9' })
+	n, err := strconv.ParseFloat(strings.Join(digits, "")+"."+fraction, 64)
+	return n, err == nil && n < 1e15
+}
+
+// firstDay counts days from 1970.
+func firstDay(text string) (float64, bool) {
+	t, err := time.Parse(time.DateOnly, dateShape.FindString(text))
+	return float64(t.Unix() / secondsADay), err == nil
+}
