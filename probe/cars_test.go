@@ -61,7 +61,6 @@ func TestCappedDealerIsEmptiedWithinTwiceTheFloor(t *testing.T) {
 				habit(site)
 				r := hiddenwebtest.Test(t, site, hiddenweb.Config{}, hiddenweb.Job{Table: carTable(t), AllowPOST: true, MaxRequests: 1000})
 				t.Log(r)
-				dump(site)
 				if most := 2 * records / site.PageSize; r.Found < records || r.Requests > most {
 					t.Errorf("got %v, want all within %d", r, most)
 				}

@@ -120,7 +120,7 @@ func (w *walk) end() int64 {
 	case len(c.marks) > 0:
 		n := share * float64(len(c.marks))
 		width = w.reach(c.marks, n)
-		if trust := n / (n + trustedMarks/2); w.density > 0 && w.sparse == 0 {
+		if trust := n / (n + trustedMarks); c.entered && w.sparse == 0 {
 			width = math.Pow(width, trust) * math.Pow(byDensity, 1-trust)
 		}
 	case c.entered:
@@ -136,7 +136,7 @@ func (w *walk) end() int64 {
 		to++ // windows share their ends, and many records share a round number
 	}
 	if !c.entered {
-		to = min(to, c.to-1)
+		to = min(to, c.to-max(1, (c.to-w.from)/10)) // whatever the marks say, it must narrow
 	}
 	return min(max(to, w.from+w.least()), c.to)
 }
