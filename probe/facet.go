@@ -28,9 +28,9 @@ func (f *facet) merit(_ reading, parts int) int { return meritOfOptions(len(f.va
 
 func (f *facet) divides(q formmodel.Query) bool { return !f.idle && len(q[f.name]) == 0 }
 
-func (f *facet) divide(ctx context.Context, p *planner, whole reading, rest []dimension) (tally, error) {
+func (f *facet) divide(ctx context.Context, p *planner, whole reading, rest []dimension) (division, error) {
 	const maxRefusals = 3
-	var t tally
+	var t division
 	var twins []reading // parts that look like the whole: one may be it, but two show that the field does not narrow
 	refusals := 0
 	for _, value := range f.likeliest(whole) {
@@ -45,7 +45,7 @@ func (f *facet) divide(ctx context.Context, p *planner, whole reading, rest []di
 		case r.capped && (r.print == whole.print || p.limit.trusts(whole) && r.total == whole.total):
 			if twins = append(twins, r); len(twins) == 2 {
 				f.idle = true
-				return tally{}, nil
+				return division{}, nil
 			}
 		default:
 			if _, err = p.complete(ctx, r, rest); err != nil {

@@ -81,7 +81,7 @@ func (s *span) window(q formmodel.Query, from, to int64) formmodel.Query {
 	return q
 }
 
-func (s *span) divide(ctx context.Context, p *planner, whole reading, rest []dimension) (tally, error) {
+func (s *span) divide(ctx context.Context, p *planner, whole reading, rest []dimension) (division, error) {
 	if way := direction(s.marks(whole)); way != 0 && !s.listed {
 		return s.skim(ctx, p, whole, way, rest)
 	}
@@ -109,8 +109,8 @@ func direction(marks []int64) int {
 
 // skim reads an answer that is in the order of the range. The cap then wastes nothing: each query
 // starts where the last was cut off.
-func (s *span) skim(ctx context.Context, p *planner, whole reading, way int, rest []dimension) (tally, error) {
-	var sum tally
+func (s *span) skim(ctx context.Context, p *planner, whole reading, way int, rest []dimension) (division, error) {
+	var sum division
 	from, to := s.first, s.last
 	for r := whole; ; {
 		var err error
@@ -120,7 +120,7 @@ func (s *span) skim(ctx context.Context, p *planner, whole reading, way int, res
 			}
 		}
 		if !r.capped {
-			return sum.plus(tally{matches: r.matches(), leaky: s.gaps || r.refused}), nil
+			return sum.plus(division{matches: r.matches(), leaky: s.gaps || r.refused}), nil
 		}
 		marks := s.marks(r)
 		if len(marks) == 0 || len(r.sample) < r.records || slices.Min(marks) < from || slices.Max(marks) > to {

@@ -6,6 +6,7 @@ import (
 
 	"github.com/hiddenweb-go/hiddenweb/formmodel"
 	"github.com/hiddenweb-go/hiddenweb/internal/lexicon"
+	"github.com/hiddenweb-go/hiddenweb/internal/words"
 )
 
 // sift asks for words inside a part that no field can split: those of its own records that should
@@ -33,10 +34,10 @@ func (p *planner) sift(ctx context.Context, part reading, found int) error {
 		best := own.Best(1, lexicon.Ranking{
 			Score: func(w lexicon.Word) float64 { return min(float64(w.Count)/want, want/float64(w.Count)) },
 			Discount: func(word string) float64 {
-				if used[word] || shapeOf(word) == stopWord {
+				if used[word] || words.IsStop(word) {
 					return 0
 				}
-				return ordinary(word)
+				return 1
 			},
 		})
 		if len(best) == 0 {

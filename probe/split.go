@@ -16,7 +16,7 @@ type dimension interface {
 	// divides reports whether it can narrow q.
 	divides(q formmodel.Query) bool
 	// divide reads whole in parts, splitting them further by rest.
-	divide(ctx context.Context, p *planner, whole reading, rest []dimension) (tally, error)
+	divide(ctx context.Context, p *planner, whole reading, rest []dimension) (division, error)
 }
 
 func (c *controls) dimensions() []dimension {
@@ -102,16 +102,16 @@ func (p *planner) split(ctx context.Context, whole reading, by []dimension) erro
 	return nil
 }
 
-// tally is what the parts of a query came to.
-type tally struct {
+// division is what the parts of a query came to.
+type division struct {
 	matches int
 	leaky   bool // some of the query's records seem to be in no part
 }
 
-func (t tally) plus(u tally) tally { return tally{t.matches + u.matches, t.leaky || u.leaky} }
+func (t division) plus(u division) division { return division{t.matches + u.matches, t.leaky || u.leaky} }
 
 // addsUp reports whether the parts hold all of the whole. Parts may overlap, so more is no proof.
-func (p *planner) addsUp(whole reading, t tally) bool {
+func (p *planner) addsUp(whole reading, t division) bool {
 	if p.limit.trusts(whole) {
 		return t.matches == whole.total || t.matches > whole.total && !t.leaky
 	}

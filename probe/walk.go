@@ -54,16 +54,16 @@ func (c *crowd) left() float64 {
 }
 
 // walk reads the matches of whole that lie between two places on the scale.
-func (s *span) walk(ctx context.Context, p *planner, whole reading, from, to int64, rest []dimension) (tally, error) {
+func (s *span) walk(ctx context.Context, p *planner, whole reading, from, to int64, rest []dimension) (division, error) {
 	w := walk{span: s, planner: p, parent: whole, rest: rest, from: from}
 	w.push(whole, to, s.weight)
 	for len(w.ahead) > 0 && !s.idle && w.barren < maxBarrenRun {
 		if err := w.advance(ctx); err != nil {
-			return tally{}, err
+			return division{}, err
 		}
 	}
 	s.weight = max(surpriseWeight, float64(w.matches)/float64(max(whole.records, p.limit.size, 1)))
-	return tally{matches: w.matches, leaky: len(w.ahead) > 0 || s.gaps || p.orphans(whole)}, nil
+	return division{matches: w.matches, leaky: len(w.ahead) > 0 || s.gaps || p.orphans(whole)}, nil
 }
 
 // push notes that the stretch up to a place is too full.
@@ -198,7 +198,7 @@ func (w *walk) untie(ctx context.Context, crowded reading, to int64) error {
 			return err
 		}
 	}
-	var ends tally
+	var ends division
 	for _, at := range []int64{w.from, to} {
 		r, err := p.read(ctx, w.closed(w.parent.query, at, at), func(r reading) bool { return p.willSplit(r, w.rest) })
 		if err == nil {
