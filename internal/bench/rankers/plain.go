@@ -52,7 +52,7 @@ func readPage(ctx context.Context, web hiddenwebtest.Web, url string) (links, ac
 	if err != nil {
 		return nil, nil, err
 	}
-	defer resp.Body.Close()
+	defer resp.Body.Close() //nolint:errcheck // it is in memory
 	lists := map[string]*[]string{"href": &links, "action": &actions}
 	for tokens := html.NewTokenizer(resp.Body); tokens.Next() != html.ErrorToken; {
 		for _, attr := range tokens.Token().Attr {
