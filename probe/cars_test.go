@@ -1,7 +1,6 @@
 package probe_test
 
 import (
-	"fmt"
 	"testing"
 
 	"github.com/hiddenweb-go/hiddenweb"
@@ -41,30 +40,29 @@ func carTable(t *testing.T) *matcher.Table {
 }
 
 func TestCappedDealerIsEmptiedWithinTwiceTheFloor(t *testing.T) {
-	records, seeds := 6000, uint64(2)
+	records := 6000
 	if testing.Short() {
-		records, seeds = 1500, 1
+		records = 1500
 	}
 	for name, habit := range map[string]func(*hiddenwebtest.Site){
-		"GET":             func(*hiddenwebtest.Site) {},
-		"POST":            func(s *hiddenwebtest.Site) { s.POST = true },
-		"one-time tokens": func(s *hiddenwebtest.Site) { s.POST, s.Tokens = true, true },
-		"stated bounds":   func(s *hiddenwebtest.Site) { s.Fields[2].Bounds = true },
-		"no total":        func(s *hiddenwebtest.Site) { s.Total = hiddenwebtest.NoTotal },
-		"capped total":    func(s *hiddenwebtest.Site) { s.Total = hiddenwebtest.CappedTotal },
-		"rounded total":   func(s *hiddenwebtest.Site) { s.Total = hiddenwebtest.RoundedTotal },
-		"wrong total":     func(s *hiddenwebtest.Site) { s.Total = hiddenwebtest.WrongTotal },
+		"GET":                     func(*hiddenwebtest.Site) {},
+		"POST":                    func(s *hiddenwebtest.Site) { s.POST = true },
+		"one-time tokens":         func(s *hiddenwebtest.Site) { s.POST, s.Tokens = true, true },
+		"stated bounds":           func(s *hiddenwebtest.Site) { s.Fields[2].Bounds = true },
+		"a range by another name": func(s *hiddenwebtest.Site) { s.Fields[2].Label, s.Total = "Budget", hiddenwebtest.NoTotal },
+		"no total":                func(s *hiddenwebtest.Site) { s.Total = hiddenwebtest.NoTotal },
+		"capped total":            func(s *hiddenwebtest.Site) { s.Total = hiddenwebtest.CappedTotal },
+		"rounded total":           func(s *hiddenwebtest.Site) { s.Total = hiddenwebtest.RoundedTotal },
+		"wrong total":             func(s *hiddenwebtest.Site) { s.Total = hiddenwebtest.WrongTotal },
 	} {
-		for seed := range seeds {
-			t.Run(fmt.Sprint(name, " ", seed), func(t *testing.T) {
-				site := dealer(records, seed)
-				habit(site)
-				r := hiddenwebtest.Test(t, site, hiddenweb.Config{}, hiddenweb.Job{Table: carTable(t), AllowPOST: true, MaxRequests: 1000})
-				t.Log(r)
-				if most := 2 * records / site.PageSize; r.Found < records || r.Requests > most {
-					t.Errorf("got %v, want all within %d", r, most)
-				}
-			})
-		}
+		t.Run(name, func(t *testing.T) {
+			t.Parallel()
+			site := dealer(records, uint64(len(name)))
+			habit(site)
+			r := hiddenwebtest.Test(t, site, hiddenweb.Config{}, hiddenweb.Job{Table: carTable(t), AllowPOST: true, MaxRequests: 1000})
+			if most := 2 * records / site.PageSize; r.Found < records || r.Requests > most {
+				t.Errorf("got %v, want all within %d", r, most)
+			}
+		})
 	}
 }

@@ -13,10 +13,10 @@ import (
 	"github.com/hiddenweb-go/hiddenweb/response"
 )
 
-// column finds in a record the value that a range selects by. It is only a guess, so what is built
+// column finds in a record the value that a form's field selects by. It is only a guess, so what is built
 // on it checks that the values of a window's records lie in that window.
 type column struct {
-	subject map[string]bool // what the range's fields are called
+	subject map[string]bool // what the field is called
 	shape   *regexp.Regexp  // what a value looks like where it has no label; nil if like any number
 	parse   func(string) (float64, bool)
 }
@@ -31,27 +31,44 @@ var (
 	dateShape   = regexp.MustCompile(`\b\d{4}-\d\d-\d\d`)
 )
 
-func columnOf(low, high *formmodel.Field) column {
+func columnOf(field *formmodel.Field) column {
 	c := column{subject: map[string]bool{}, parse: firstNumber}
-	for _, word := range words.Split(low.Name + " " + low.Label + " " + high.Label) {
+	for _, word := range words.Split(field.Name + " " + field.Label) {
 		c.subject[word] = !endLabels[word]
 	}
 	switch {
-	case isDate(low):
+	case isDate(field):
 		c.shape, c.parse = dateShape, firstDay
-	case mentions(low, yearLabels):
+	case mentions(field, yearLabels):
 		c.shape = yearShape
-	case mentions(low, moneyLabels):
+	case mentions(field, moneyLabels):
 		c.shape = moneyShape
 	}
 	return c
 }
 
-func (c column) value(r response.Record) (float64, bool) {
+// columnsOf lists the ways in which a record might show a number.
+func columnsOf(r response.Record) []column {
+	columns := []column{{shape: moneyShape, parse: firstNumber}}
+	for _, label := range slices.Sorted(maps.Keys(r.Fields)) {
+		columns = append(columns, column{subject: words.Set(strings.Join(words.Split(label), " ")), parse: firstNumber})
+	}
+	return columns
+}
+
+// labelled returns the field of a record that is called as the form's field is.
+func (c column) labelled(r response.Record) (text string, ok bool) {
 	for _, label := range slices.Sorted(maps.Keys(r.Fields)) {
 		if slices.ContainsFunc(words.Split(label), func(word string) bool { return c.subject[word] }) {
-			return c.parse(r.Fields[label])
+			return r.Fields[label], true
 		}
+	}
+	return "", false
+}
+
+func (c column) value(r response.Record) (float64, bool) {
+	if text, ok := c.labelled(r); ok {
+		return c.parse(text)
 	}
 	if c.shape == nil {
 		return 0, false

@@ -13,8 +13,10 @@ type span struct {
 	low, high string
 	scale
 	column column  // where records show their value
+	known  bool    // a window has borne that out
 	weight float64 // the matches that a sampled record stood for in the last walk
 	idle   bool    // it was found to make no difference
+	paired bool    // the site refused one end without the other
 	gaps   bool    // some records have no value, and so are in no window
 }
 
@@ -30,19 +32,19 @@ func newSpan(form *formmodel.Form, end *formmodel.Field) *span {
 	if !ok {
 		return nil
 	}
-	return &span{low: low.Name, high: high.Name, scale: s, column: columnOf(low, high), weight: 2}
+	return &span{low: low.Name, high: high.Name, scale: s, column: columnOf(low), weight: 2}
 }
 
 func (s *span) divides(q formmodel.Query) bool { return !s.idle && len(q[s.low])+len(q[s.high]) == 0 }
 
 func (s *span) merit(whole reading, parts int) int {
-	marks := s.marks(whole)
+	s.inspect(whole)
 	switch {
 	case s.gaps:
 		return lastResort
 	case s.listed:
 		return meritOfOptions(int(s.last-s.first), parts)
-	case direction(marks) != 0:
+	case direction(s.marks(whole)) != 0:
 		return firstChoice
 	}
 	return 0
@@ -59,8 +61,28 @@ func (s *span) marks(r reading) []int64 {
 	if 2*len(marks) < len(r.sample) {
 		return nil
 	}
-	s.gaps = s.gaps || len(marks) < len(r.sample) && s.divides(r.query)
 	return marks
+}
+
+// inspect looks among a reading's records for some that have no value.
+func (s *span) inspect(r reading) {
+	if !s.gaps && s.divides(r.query) && len(r.sample) >= minCap {
+		n := len(s.marks(r))
+		s.gaps = n > 0 && n < len(r.sample)
+	}
+}
+
+// half narrows a reading's query to a half of the range in which a cap would have hidden records.
+func (s *span) half(r reading) formmodel.Query {
+	marks := s.marks(r)
+	if len(marks) == 0 {
+		return s.window(r.query, min(s.first+s.width, s.last), s.last)
+	}
+	middle := slices.Sorted(slices.Values(marks))[len(marks)/2]
+	if middle = min(max(middle, s.first), s.last); direction(marks) < 0 {
+		return s.window(r.query, s.first, middle)
+	}
+	return s.window(r.query, middle, s.last)
 }
 
 // whole states the widest range.
@@ -72,6 +94,9 @@ func (s *span) closed(q formmodel.Query, from, to int64) formmodel.Query {
 
 // window narrows q to a range. An end that is the scale's own stays as q has it.
 func (s *span) window(q formmodel.Query, from, to int64) formmodel.Query {
+	if s.paired {
+		return s.closed(q, from, to)
+	}
 	if from != s.first {
 		q = with(q, s.low, s.format(from))
 	}
@@ -110,29 +135,29 @@ func direction(marks []int64) int {
 // skim reads an answer that is in the order of the range. The cap then wastes nothing: each query
 // starts where the last was cut off.
 func (s *span) skim(ctx context.Context, p *planner, whole reading, way int, rest []dimension) (division, error) {
-	var sum division
+	var all division
 	from, to := s.first, s.last
 	for r := whole; ; {
 		var err error
 		if r.unfinished || from != s.first || to != s.last {
 			if r, err = p.read(ctx, s.window(whole.query, from, to), toTheEnd); err != nil {
-				return sum, err
+				return all, err
 			}
 		}
 		if !r.capped {
-			return sum.plus(division{matches: r.matches(), leaky: s.gaps || r.refused}), nil
+			return all.plus(division{matches: r.matches(), leaky: s.gaps || r.refused}), nil
 		}
 		marks := s.marks(r)
 		if len(marks) == 0 || len(r.sample) < r.records || slices.Min(marks) < from || slices.Max(marks) > to {
 			t, err := s.walk(ctx, p, r, from, to, rest)
-			return sum.plus(t), err
+			return all.plus(t), err
 		}
 		edge := marks[len(marks)-1]
-		sum.matches += slices.Index(marks, edge)
+		all.matches += slices.Index(marks, edge)
 		if marks[0] == edge { // ties fill the answer, and must be split another way
 			t, err := s.walk(ctx, p, r, edge, min(edge+1, to), rest)
-			if sum, edge = sum.plus(t), edge+int64(way); err != nil || edge < from || edge > to {
-				return sum, err
+			if all, edge = all.plus(t), edge+int64(way); err != nil || edge < from || edge > to {
+				return all, err
 			}
 		}
 		wider := to - from
@@ -143,7 +168,7 @@ func (s *span) skim(ctx context.Context, p *planner, whole reading, way int, res
 		}
 		if to-from == wider || direction(marks) == -way {
 			t, err := s.walk(ctx, p, r, from, to, rest)
-			return sum.plus(t), err
+			return all.plus(t), err
 		}
 	}
 }

@@ -122,7 +122,7 @@ func (p *planner) absorb(r *reading, page Outcome) {
 		r.total, r.exact = page.Total, !page.Approximate
 	}
 	if r.pages++; r.pages == 1 {
-		r.refused, r.blamed = page.Verdict == response.Error || page.Verdict == response.Blocked, page.Field
+		r.refused, r.blamed = page.Verdict == response.Error || page.Verdict == response.Blocked, p.culprit(page)
 		r.print, r.literal = fingerprint(page), p.box != nil && quotes(page.Records, r.query[p.box.Name])
 	}
 	r.records += len(page.Records)

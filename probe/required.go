@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"slices"
+	"strings"
 
 	"github.com/hiddenweb-go/hiddenweb/formmodel"
 	"github.com/hiddenweb-go/hiddenweb/internal/words"
@@ -89,6 +90,24 @@ func (p *planner) draw(ctx context.Context, field *formmodel.Field, n int) ([]st
 		}
 	}
 	return values, nil
+}
+
+// culprit returns the field that an answer complains of: the one that it marks, or else the only one
+// whose label is in its message.
+func (p *planner) culprit(page Outcome) (name string) {
+	if page.Field != "" {
+		return page.Field
+	}
+	message := " " + strings.Join(words.Split(page.Reason), " ") + " "
+	for _, field := range p.Form().Fields {
+		if label := words.Split(field.Label); len(label) > 0 && strings.Contains(message, " "+strings.Join(label, " ")+" ") {
+			if name != "" {
+				return ""
+			}
+			name = field.Name
+		}
+	}
+	return name
 }
 
 // heed fills a field that the site complained of though the page did not mark it as required. It

@@ -9,48 +9,96 @@ import (
 	"github.com/hiddenweb-go/hiddenweb/internal/words"
 )
 
-// sift asks for words inside a part that no field can split: those of its own records that should
-// come nearest to filling an answer. found is how many records were known before the part was read.
-func (p *planner) sift(ctx context.Context, part reading, found int) error {
-	const patience = 10
-	i := slices.IndexFunc(p.texts, func(f *formmodel.Field) bool { return !wantsCode(f) && len(part.query[f.Name]) == 0 })
-	if i < 0 || !p.thorough && p.sweep != nil && part.print == p.sweep.print {
-		return nil // the words of a whole collection are another tactic's work
+// sift asks for words inside a part that no field can split, and reports whether that found all of it.
+// The words are those of the part's own records that should come nearest to filling an answer.
+func (p *planner) sift(ctx context.Context, part reading) (all bool, err error) {
+	patience := 15
+	if p.limit.trusts(part) {
+		patience = 40 // it is certain that some are left
 	}
-	var own lexicon.Lexicon
-	seen, used := map[uint64]bool{}, map[string]bool{}
-	for r, barren := part, 0; barren < patience; {
-		for _, record := range r.sample {
-			if key := recordKey(record); !seen[key] {
-				seen[key] = true
-				own.Add(key, record.Title+" "+record.Text)
-			}
-		}
-		if p.limit.trusts(part) && p.census.found()-found >= part.total {
+	i := slices.IndexFunc(p.texts, func(f *formmodel.Field) bool { return !wantsCode(f) && len(part.query[f.Name]) == 0 })
+	if i < 0 || p.sweep != nil && part.print == p.sweep.print {
+		return false, nil // the words of a whole collection are another tactic's work
+	}
+	s := sieve{column: columnOf(p.texts[i]), seen: map[uint64]bool{}, used: map[string]bool{}}
+	s.add(part)
+	if p.sweep != nil {
+		s.borrow(p.sweep.reading)
+	}
+	for barren := 0; barren < patience && !all; {
+		matches := max(p.limit.deflate(part.total), 3*len(s.seen)/2, 1)
+		word, ok := s.choose(0.7 * float64(p.limit.size) / float64(matches))
+		if !ok {
 			break
 		}
-		matches := max(p.limit.deflate(part.total), 3*len(seen)/2, 1)
-		want := max(1, 0.7*float64(p.limit.size*own.Len())/float64(matches))
-		best := own.Best(1, lexicon.Ranking{
-			Score: func(w lexicon.Word) float64 { return min(float64(w.Count)/want, want/float64(w.Count)) },
-			Discount: func(word string) float64 {
-				if used[word] || words.IsStop(word) {
-					return 0
-				}
-				return 1
-			},
-		})
-		if len(best) == 0 {
-			break
+		r, err := p.read(ctx, with(part.query, p.texts[i].Name, word), toTheEnd)
+		if err != nil {
+			return false, err
 		}
-		used[best[0].Text] = true
-		var err error
-		if r, err = p.read(ctx, with(part.query, p.texts[i].Name, best[0].Text), toTheEnd); err != nil {
-			return err
-		}
-		if barren++; r.gain > 0 {
+		if barren++; s.add(r) > 0 {
 			barren = 0
 		}
+		all = p.limit.trusts(part) && len(s.seen) >= part.total
 	}
-	return nil
+	return all, nil
+}
+
+// sieve holds the words of one part's records.
+type sieve struct {
+	column  column // a box such as "Author" takes only the words of the field of that name
+	lexicon lexicon.Lexicon
+	seen    map[uint64]bool
+	used    map[string]bool
+}
+
+// add returns how many of a reading's records are new to the part.
+func (s *sieve) add(r reading) int {
+	before := len(s.seen)
+	for _, record := range r.sample {
+		if key := recordKey(record); !s.seen[key] {
+			text, ok := s.column.labelled(record)
+			if !ok {
+				text = record.Title + " " + record.Text
+			}
+			s.seen[key] = true
+			s.lexicon.Add(key, text)
+		}
+	}
+	return len(s.seen) - before
+}
+
+// borrow takes in the values that other records have in the box's own field.
+func (s *sieve) borrow(r reading) {
+	for _, record := range r.sample {
+		if text, ok := s.column.labelled(record); ok && !s.seen[recordKey(record)] {
+			s.lexicon.Add(recordKey(record), text)
+		}
+	}
+}
+
+// choose uses up the word whose share of the records is nearest to the given one.
+func (s *sieve) choose(share float64) (word string, ok bool) {
+	want := max(1, share*float64(s.lexicon.Len()))
+	best := s.lexicon.Best(1, lexicon.Ranking{
+		Score: func(w lexicon.Word) float64 {
+			if w.Count == s.lexicon.Len() {
+				return 0 // a label, or what the part was chosen by
+			}
+			return min(float64(w.Count)/want, want/float64(w.Count))
+		},
+		Discount: func(word string) float64 {
+			switch {
+			case s.used[word] || words.IsStop(word):
+				return 0
+			case shapeOf(word) != plainWord:
+				return 0.25
+			}
+			return 1
+		},
+	})
+	if len(best) == 0 {
+		return "", false
+	}
+	s.used[best[0].Text] = true
+	return best[0].Text, true
 }

@@ -47,6 +47,9 @@ func (p *planner) harvest(ctx context.Context, q formmodel.Query, by []dimension
 // complete gets what is missing from r, and adds that to its counts.
 func (p *planner) complete(ctx context.Context, r reading, by []dimension) (reading, error) {
 	found, requests := p.census.found(), p.requests
+	for _, s := range p.spans {
+		s.inspect(r)
+	}
 	var err error
 	switch {
 	case r.capped:
@@ -84,6 +87,11 @@ func (p *planner) split(ctx context.Context, whole reading, by []dimension) erro
 			unmet = append(unmet, d)
 		}
 	}
+	return p.salvage(ctx, whole)
+}
+
+// salvage gets what it can of a query that no field splits, and tells if that is not all.
+func (p *planner) salvage(ctx context.Context, whole reading) error {
 	var err error
 	if whole.unfinished && !p.echoing() {
 		if whole, err = p.read(ctx, whole.query, toTheEnd); err != nil || !whole.capped {
@@ -91,7 +99,7 @@ func (p *planner) split(ctx context.Context, whole reading, by []dimension) erro
 		}
 	}
 	if p.limit.size > 0 && !p.echoing() {
-		if err = p.sift(ctx, whole, found); err != nil || p.limit.trusts(whole) && p.census.found()-found >= whole.total {
+		if all, err := p.sift(ctx, whole); all || err != nil {
 			return err
 		}
 		p.note("%s has more matches than the site shows, and cannot be split further", describe(merged(p.base, whole.query)))
@@ -108,7 +116,9 @@ type division struct {
 	leaky   bool // some of the query's records seem to be in no part
 }
 
-func (t division) plus(u division) division { return division{t.matches + u.matches, t.leaky || u.leaky} }
+func (t division) plus(u division) division {
+	return division{t.matches + u.matches, t.leaky || u.leaky}
+}
 
 // addsUp reports whether the parts hold all of the whole. Parts may overlap, so more is no proof.
 func (p *planner) addsUp(whole reading, t division) bool {

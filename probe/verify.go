@@ -50,6 +50,9 @@ func (v *verifier) checks(doubtful bool) []formmodel.Query {
 			}
 		}
 	}
+	if doubtful && len(v.spans) > 0 {
+		checks = append([]formmodel.Query{v.spans[0].half(v.sweep.reading)}, checks...)
+	}
 	if v.box == nil {
 		return checks
 	}

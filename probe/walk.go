@@ -19,9 +19,10 @@ type walk struct {
 	ahead   []crowd // nested, the narrowest last
 	density float64 // matches for each step of the scale, lately; 0 before the first window
 	matches int
-	sparse  int // windows in a row that were nearly empty
-	barren  int // windows in a row that were refused, or were too full and yet had nothing new
-	alike   int // narrowest windows in a row that had the same answer as the whole
+	behind  map[uint64]bool // the records of the last window
+	sparse  int             // windows in a row that were nearly empty
+	barren  int             // windows in a row that were refused, or were too full and yet had nothing new
+	alike   int             // narrowest windows in a row that had the same answer as the whole
 }
 
 // crowd is a stretch from the window's start on that was too full.
@@ -156,11 +157,13 @@ func (w *walk) advance(ctx context.Context) error {
 	r, err := p.read(ctx, w.window(w.parent.query, w.from, to), func(r reading) bool {
 		return !narrowest && p.limit.overflows(r) || p.willSplit(r, w.rest)
 	})
+	w.discover(r, to)
 	switch {
 	case err != nil:
 		return err
 	case r.refused:
 		w.barren += maxBarrenRun / 3
+		w.paired = w.paired || w.from == w.first || to == w.last
 		return nil
 	case r.capped && !narrowest:
 		w.push(r, to, surpriseWeight)
@@ -172,6 +175,28 @@ func (w *walk) advance(ctx context.Context) error {
 		w.pass(r, to, to+1-w.least())
 	}
 	return err
+}
+
+// discover looks for the column when names have not shown it. It is the one by which all of a
+// window's records lie in the window, and many of the whole's do not.
+func (w *walk) discover(r reading, to int64) {
+	if w.known || len(r.sample) < minCap {
+		return
+	}
+	inside := func(c column, r reading) (n int) {
+		for _, record := range r.sample {
+			if value, ok := c.value(record); ok && w.place(value) >= w.from && w.place(value) <= to {
+				n++
+			}
+		}
+		return n
+	}
+	for _, c := range append([]column{w.column}, columnsOf(r.sample[0])...) {
+		if inside(c, r) == len(r.sample) && 4*inside(c, w.parent) < 3*len(w.parent.sample) {
+			w.column, w.known = c, true
+			return
+		}
+	}
 }
 
 // settle completes a window that will not be narrowed.
@@ -189,12 +214,12 @@ func (w *walk) settle(ctx context.Context, r reading) (reading, error) {
 // have the value at one of its ends.
 func (w *walk) untie(ctx context.Context, crowded reading, to int64) error {
 	p := w.planner
-	found, next := p.census.found(), to
+	found := p.census.found()
 	if fine, ok := w.finer(crowded); ok {
 		t, err := fine.walk(ctx, p, crowded, w.from*hundredths, to*hundredths, w.rest)
 		if err != nil || t.matches > 0 {
 			crowded.gain, crowded.total = crowded.gain+p.census.found()-found, t.matches
-			w.pass(crowded, to, next)
+			w.pass(crowded, to, to)
 			return err
 		}
 	}
@@ -210,6 +235,7 @@ func (w *walk) untie(ctx context.Context, crowded reading, to int64) error {
 		ends.matches += r.matches()
 	}
 	var err error
+	next := to
 	if ends.leaky = p.orphans(crowded); p.addsUp(crowded, ends) {
 		crowded.total, next = ends.matches, min(to+1, w.last)
 		crowded.gain += p.census.found() - found
@@ -232,6 +258,19 @@ func (s *span) finer(r reading) (*span, bool) {
 	return nil, false
 }
 
+// overlap counts the records that a window shares with the last, at the end that they have in common.
+func (w *walk) overlap(r reading) (n int) {
+	keys := make(map[uint64]bool, len(r.sample))
+	for _, record := range r.sample {
+		key := recordKey(record)
+		if keys[key] = true; w.behind[key] {
+			n++
+		}
+	}
+	w.behind = keys
+	return n
+}
+
 // pass moves on from a window that has been read.
 func (w *walk) pass(r reading, to, next int64) {
 	aim, _ := w.room()
@@ -239,7 +278,7 @@ func (w *walk) pass(r reading, to, next int64) {
 	if w.matches == 0 && n > 0 {
 		w.width = max(1, to-w.first) // a better guess for the next walk
 	}
-	w.matches += n
+	w.matches += n - w.overlap(r)
 	if r.gain > 0 {
 		w.barren = 0
 	} else if r.capped {

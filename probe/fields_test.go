@@ -1,0 +1,215 @@
+package probe_test
+
+import (
+	"net/url"
+	"slices"
+	"strings"
+	"testing"
+
+	"github.com/hiddenweb-go/hiddenweb/matcher"
+	"github.com/hiddenweb-go/hiddenweb/probe"
+)
+
+var (
+	brandList  = list("Brand", "brand", anyOr(brands)...)
+	kindList   = list("Type", "kind", anyOr(kinds)...)
+	priceBoxes = box("Min price", "minPrice", "") + box("Max price", "maxPrice", "")
+	dateBoxes  = box("Listed from", "date_from", `type="date"`) + box("Listed to", "date_to", `type="date"`)
+	priceLists = list("Min price", "minPrice", strings.Fields("Any 300 500 600 700 800 1000 1200 1500")...) +
+		list("Max price", "maxPrice", strings.Fields("Any 500 600 700 800 1000 1200 1500 3000")...)
+)
+
+func modelList() string {
+	var models []string
+	for _, b := range stock(600) {
+		models = append(models, b.model)
+	}
+	slices.Sort(models)
+	return list("Model", "model", anyOr(slices.Compact(models))...)
+}
+
+// needs refuses a search that has none of the fields.
+func needs(complaint string, names ...string) func(url.Values) string {
+	return func(q url.Values) string {
+		if slices.ContainsFunc(names, func(name string) bool { return q.Get(name) != "" }) {
+			return ""
+		}
+		return complaint
+	}
+}
+
+func TestFormsOfManyFieldsAreEmptied(t *testing.T) {
+	const records = 600 // the floor is 30 requests
+	type form struct {
+		html      string
+		exclusive bool
+		order     int
+		refuse    func(url.Values) string
+		change    func(*bike)
+		table     [][]string
+		requests  int
+	}
+	for name, tt := range map[string]form{
+		"a range alone":                    {html: priceBoxes, requests: 70},
+		"price ends as selects":            {html: brandList + priceLists, requests: 90},
+		"exclusive upper bounds":           {html: priceBoxes, exclusive: true, requests: 70},
+		"cheapest first":                   {html: brandList + priceBoxes, order: 1, requests: 45},
+		"dearest first":                    {html: brandList + priceBoxes, order: -1, requests: 45},
+		"decimal prices":                   {html: priceBoxes, change: func(b *bike) { b.price = 1 + float64(b.id*37%300)/100 }, requests: 90},
+		"a third at one price":             {html: brandList + priceBoxes, change: everyNth(3, 999), requests: 90},
+		"a third at one price, in order":   {html: brandList + priceBoxes, change: everyNth(3, 999), order: 1, requests: 90},
+		"records with no price":            {html: brandList + kindList + modelList() + priceBoxes, change: everyNth(15, 0), requests: 90},
+		"selects with no any":              {html: list("Brand", "brand", brands...) + list("Type", "kind", kinds...) + priceBoxes, requests: 70},
+		"radio buttons and checkboxes":     {html: group("radio", "Type", "kind", kinds) + group("checkbox", "Brand", "brand", brands) + priceBoxes, requests: 70},
+		"a date range":                     {html: dateBoxes, requests: 80},
+		"dates with an exclusive end":      {html: dateBoxes, exclusive: true, requests: 130},
+		"a select that does nothing":       {html: list("Theme", "theme", "Any", "Dawn", "Noon", "Dusk") + priceBoxes, requests: 80},
+		"a range that does nothing":        {html: box("Min weight", "minWeight", "") + box("Max weight", "maxWeight", "") + modelList(), requests: 110},
+		"one criterion is needed":          {html: brandList + kindList + priceBoxes, refuse: needs("Please enter at least one search criterion.", "brand", "kind", "minPrice", "maxPrice"), requests: 70},
+		"one select is needed":             {html: brandList + kindList + priceBoxes, refuse: needs("Please narrow your search.", "brand", "kind"), requests: 70},
+		"a name box, from the records":     {html: kindList + box("Last name", "seller", ""), requests: 120},
+		"a required name box, with values": {html: kindList + box("Last name", "seller", "required"), table: [][]string{append([]string{"Last name"}, sellers...)}, requests: 80},
+		"a model needs its brand": {html: modelList() + brandList, requests: 200, refuse: func(q url.Values) string {
+			if q.Get("model") == "" {
+				return ""
+			}
+			return needs("Please select a brand.", "brand")(q)
+		}},
+		"a range needs both ends": {html: priceBoxes, requests: 70, refuse: func(q url.Values) string {
+			if (q.Get("minPrice") == "") == (q.Get("maxPrice") == "") {
+				return ""
+			}
+			return "Please enter a valid range."
+		}},
+		"a ZIP code that narrows": {
+			html: brandList + priceBoxes + box("ZIP code", "zip", "required"), table: [][]string{append([]string{"ZIP code"}, zips...)}, requests: 80,
+		},
+		"a ZIP code that only a complaint asks for": {
+			html: brandList + priceBoxes + box("ZIP code", "zip", ""), refuse: needs("ZIP code is required.", "zip"),
+			table: [][]string{append([]string{"ZIP code"}, zips...)}, requests: 80,
+		},
+	} {
+		for totals, silent := range map[string]bool{"stated": false, "silent": true} {
+			if testing.Short() && !silent {
+				continue
+			}
+			t.Run(name+"/"+totals, func(t *testing.T) {
+				t.Parallel()
+				s := &shop{form: tt.html, stock: stock(records), exclusive: tt.exclusive, order: tt.order, refuse: tt.refuse, silent: silent}
+				for i := range s.stock {
+					if tt.change != nil {
+						tt.change(&s.stock[i])
+					}
+				}
+				var table *matcher.Table
+				if tt.table != nil {
+					table = tableOf(t, tt.table...)
+				}
+				got, report := s.crawl(t, nil, table)
+				if len(got) != records || report.Requests > tt.requests {
+					t.Errorf("got %d records in %d requests, want %d within %d", len(got), report.Requests, records, tt.requests)
+				}
+			})
+		}
+	}
+}
+
+func everyNth(n int, price float64) func(*bike) {
+	return func(b *bike) {
+		if b.id%n == 0 {
+			b.price = price
+		}
+	}
+}
+
+func noted(report probe.Report, text string) bool {
+	return slices.ContainsFunc(report.Notes, func(note string) bool { return strings.Contains(note, text) })
+}
+
+func TestOnlyInformativeFieldsAreVaried(t *testing.T) {
+	s := &shop{
+		form:  brandList + kindList + modelList() + list("Sort by", "sort", "Relevance", "Price", "Newest") + list("View", "view", "List", "Grid", "Gallery"),
+		stock: stock(120), refuse: needs("Please choose something to search for.", "brand", "kind", "model"),
+	}
+	got, report := s.crawl(t, nil, nil)
+	if len(got) != len(s.stock) || report.Queries > 10 {
+		t.Errorf("got %d records from %d queries, want %d from at most 10", len(got), report.Queries, len(s.stock))
+	}
+	for _, q := range s.asked {
+		if q.Get("sort") != "Relevance" || q.Get("view") != "List" {
+			t.Errorf("%s changes the order or the layout", q.Encode())
+		}
+	}
+}
+
+func TestRequiredFieldWithNoValueIsNamed(t *testing.T) {
+	for name, attributes := range map[string]string{"marked": "required", "complained of": ""} {
+		t.Run(name, func(t *testing.T) {
+			s := &shop{form: brandList + box("ZIP code", "zip", attributes), stock: stock(50), refuse: needs("ZIP code is required.", "zip")}
+			if _, report := s.crawl(t, nil, nil); report.Stop != probe.NoValue || !noted(report, `"ZIP code"`) || report.Requests > 2 {
+				t.Errorf("got %+v, want a quick stop that names the field", report)
+			}
+		})
+	}
+}
+
+func TestQueryThatMustBeSplitIsNotPaged(t *testing.T) {
+	s := &shop{form: brandList + priceBoxes, stock: stock(600)}
+	s.crawl(t, nil, nil)
+	paged := 0
+	for _, q := range s.asked {
+		if q.Get("start") == "20" && len(slices.DeleteFunc(slices.Clone(s.stock), func(b bike) bool { return !s.matches(b, q) })) > shopCap {
+			paged++
+		}
+	}
+	if paged != 1 {
+		t.Errorf("%d queries over the cap were paged, want only the one that shows the cap", paged)
+	}
+}
+
+func TestPartThatCannotBeSplit(t *testing.T) {
+	s := &shop{form: kindList, stock: stock(300)}
+	got, report := s.crawl(t, nil, nil)
+	if len(got) != len(kinds)*shopCap || !noted(report, "kind=road has more matches") || report.Stop == probe.Complete {
+		t.Errorf("got %d records, stop %q and notes %q, want all that is shown and a note", len(got), report.Stop, report.Notes)
+	}
+
+	s = &shop{form: box("Keywords", "q", "") + kindList, stock: stock(300)}
+	got, report = s.crawl(t, nil, nil)
+	inside := slices.ContainsFunc(s.asked, func(q url.Values) bool { return q.Get("q") != "" && q.Get("kind") != "" })
+	if len(got) != len(s.stock) || !inside {
+		t.Errorf("with a box: got %d records and notes %q, want all, by words inside the parts", len(got), report.Notes)
+	}
+}
+
+func TestTaskAsksOnlyForTheTable(t *testing.T) {
+	form := brandList + modelList() + priceBoxes + box("ZIP code", "zip", "required")
+	for name, tt := range map[string]struct {
+		form, table string
+		want        func(bike) bool
+	}{
+		"one brand near one place": {form, "Brand,ZIP code\nAlder,10001", func(b bike) bool { return b.brand == "Alder" && b.zip == "10001" }},
+		"rows stay together": {form, "Brand,ZIP code\nAlder,10001\nBirch,94103", func(b bike) bool {
+			return b.brand == "Alder" && b.zip == "10001" || b.brand == "Birch" && b.zip == "94103"
+		}},
+		"a select with no any is gone through": {
+			brandList + list("Type", "kind", kinds...) + priceBoxes, "Brand\nAlder", func(b bike) bool { return b.brand == "Alder" },
+		},
+	} {
+		for totals, silent := range map[string]bool{"stated": false, "silent": true} {
+			t.Run(name+"/"+totals, func(t *testing.T) {
+				table, err := matcher.Read(strings.NewReader(tt.table))
+				if err != nil {
+					t.Fatal(err)
+				}
+				s := &shop{form: tt.form, stock: stock(1200), silent: silent}
+				got, report := s.crawl(t, probe.Task{}, table)
+				slices.SortFunc(got, func(a, b bike) int { return a.id - b.id })
+				want := slices.DeleteFunc(s.stock, func(b bike) bool { return !tt.want(b) })
+				if !slices.Equal(got, want) || report.Requests > 3*len(want)/shopPage {
+					t.Errorf("got %d records in %d requests, want the table's %d within three times the floor", len(got), report.Requests, len(want))
+				}
+			})
+		}
+	}
+}
