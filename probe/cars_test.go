@@ -40,9 +40,9 @@ func carTable(t *testing.T) *matcher.Table {
 }
 
 func TestCappedDealerIsEmptiedWithinTwiceTheFloor(t *testing.T) {
-	records := 6000
+	records, most := 6000, 480
 	if testing.Short() {
-		records = 1500
+		records, most = 1500, 180 // three times the floor: there are as many years to go through
 	}
 	for name, habit := range map[string]func(*hiddenwebtest.Site){
 		"GET":                     func(*hiddenwebtest.Site) {},
@@ -60,7 +60,7 @@ func TestCappedDealerIsEmptiedWithinTwiceTheFloor(t *testing.T) {
 			site := dealer(records, uint64(len(name)))
 			habit(site)
 			r := hiddenwebtest.Test(t, site, hiddenweb.Config{}, hiddenweb.Job{Table: carTable(t), AllowPOST: true, MaxRequests: 1000})
-			if most := 2 * records / site.PageSize; r.Found < records || r.Requests > most {
+			if r.Found < records || r.Requests > most {
 				t.Errorf("got %v, want all within %d", r, most)
 			}
 		})
