@@ -6,9 +6,11 @@ import (
 	"net/url"
 	"slices"
 	"strings"
+	"unicode"
 
 	"github.com/hiddenweb-go/hiddenweb/internal/pager"
 	"github.com/hiddenweb-go/hiddenweb/internal/phrase"
+	"github.com/hiddenweb-go/hiddenweb/internal/region"
 	"github.com/hiddenweb-go/hiddenweb/internal/weburl"
 	"github.com/hiddenweb-go/hiddenweb/internal/words"
 )
@@ -34,11 +36,7 @@ func readAsked(x *Exchange) asked {
 	}
 	for _, name := range slices.Sorted(maps.Keys(query)) {
 		value := strings.Join(query[name], " ")
-		typed := keywordNames[strings.ToLower(strings.Trim(name, "_"))] && isName(value)
-		if x.Form != nil {
-			field := x.Form.Field(name)
-			typed = field != nil && (field.Type == "text" || field.Type == "search")
-		}
+		typed := x.isTyped(name, value)
 		if line := phrase.Read(value); (typed || x.Query != nil) && x.Status < http.StatusBadRequest && isMisleading(line) {
 			out.misleading = append(out.misleading, strings.Join(line.Words, " "))
 		}
@@ -49,6 +47,15 @@ func readAsked(x *Exchange) asked {
 		}
 	}
 	return out
+}
+
+// isTyped reports whether a parameter of the request came from a text box.
+func (x *Exchange) isTyped(name, value string) bool {
+	if x.Form == nil {
+		return keywordNames[strings.ToLower(strings.Trim(name, "_"))] && strings.ContainsFunc(value, unicode.IsLetter) && !region.IsAddress(value)
+	}
+	field := x.Form.Field(name)
+	return field != nil && (field.Type == "text" || field.Type == "search")
 }
 
 func isMisleading(line phrase.Line) bool {

@@ -1,6 +1,7 @@
 package response
 
 import (
+	"iter"
 	"net/url"
 	"regexp"
 	"slices"
@@ -28,42 +29,77 @@ var (
 	pathSession = regexp.MustCompile(`(?i);(?:jsessionid|phpsessid|sid|sessionid)=[^/]*|/\([a-z]\([a-z0-9]{20,}\)\)|/ref=[^/]*$`)
 )
 
-// canonical spells a record's address in one way. echo reports the parameters that only repeat
-// the search, and may be nil.
-func canonical(address, title string, echo func(name, value string) bool) string {
+// A link is a record's address, less what is known by name to belong to the visit.
+type link struct {
+	host, path, fragment string
+	title                string // of the record
+	keys                 []parameter
+	context              []parameter // they count only if nothing else names the record
+	titled               bool        // a parameter was dropped on a guess, so the title stands in for it
+}
+
+type parameter struct{ name, value string }
+
+// canonical spells a record's address in one way.
+func canonical(address, title string) string { return readLink(address, title).String() }
+
+func readLink(address, title string) link {
 	u := weburl.Split(address)
 	if strings.ContainsAny(u.Path, ";(=") {
 		u.Path = pathSession.ReplaceAllString(u.Path, "")
 	}
-	var keys, context []string
-	for pair := range strings.SplitSeq(u.Query, "&") {
-		name, value, _ := strings.Cut(pair, "=")
-		name, value = unescape(name, url.QueryUnescape), unescape(value, url.QueryUnescape)
-		lower := strings.ToLower(name)
-		if targetParameters[lower] && strings.HasPrefix(value, "http") && clickCounters[lastSegment(u.Path)] {
-			if target, err := weburl.Resolve("", value); err == nil && len(target) < len(address) && !strings.Contains(target[4:], "http") {
-				return canonical(target, title, nil)
+	l := link{host: strings.TrimPrefix(u.Host, "www.") + ":" + u.Port, path: u.Path, title: title}
+	for p := range parameters(u.Query) {
+		lower := strings.ToLower(p.name)
+		if targetParameters[lower] && strings.HasPrefix(p.value, "http") && clickCounters[lastSegment(u.Path)] {
+			if target, err := weburl.Resolve("", p.value); err == nil && len(target) < len(address) && !strings.Contains(target[4:], "http") {
+				return readLink(target, title)
 			}
 		}
 		switch {
-		case value == "" && pair != name || pair == "" || visitParameters[lower] || strings.HasPrefix(lower, "utm_"):
-		case sessionParameters[lower] && len(value) >= 24:
-		case contextParameters[lower] || echo != nil && echo(name, value):
-			context = append(context, name+"="+value)
+		case p.value == "" || visitParameters[lower] || strings.HasPrefix(lower, "utm_"):
+		case sessionParameters[lower] && len(p.value) >= 24:
+		case contextParameters[lower]:
+			l.context = append(l.context, p)
 		default:
-			keys = append(keys, name+"="+value)
+			l.keys = append(l.keys, p)
 		}
 	}
-	if len(keys) == 0 && !namesRecord(u.Path, title) {
-		keys = context
+	if !strings.HasPrefix(u.Fragment, "search=") {
+		l.fragment, _, _ = strings.Cut(u.Fragment, ":~:") // a text fragment highlights the query
 	}
-	slices.Sort(keys)
-	fragment, _, _ := strings.Cut(u.Fragment, ":~:") // a text fragment highlights the query
-	if strings.HasPrefix(fragment, "search=") {
-		fragment = ""
+	return l
+}
+
+// parameters reads a query string. A word without "=", as in "?oak", is a value with no name.
+func parameters(query string) iter.Seq[parameter] {
+	return func(yield func(parameter) bool) {
+		for pair := range strings.SplitSeq(query, "&") {
+			name, value, named := strings.Cut(pair, "=")
+			if !named {
+				name, value = "", name
+			}
+			if pair != "" && !yield(parameter{unescape(name, url.QueryUnescape), unescape(value, url.QueryUnescape)}) {
+				return
+			}
+		}
 	}
-	host := strings.TrimPrefix(u.Host, "www.") + ":" + u.Port
-	return strings.Join(append([]string{host, unescape(u.Path, url.PathUnescape), fragment}, keys...), "\x00")
+}
+
+func (l link) String() string {
+	keys := l.keys
+	if len(keys) == 0 && len(l.context) > 0 && !namesRecord(l.path, l.title) {
+		keys = l.context
+	}
+	parts := append(make([]string, 0, 4+len(keys)), l.host, unescape(l.path, url.PathUnescape), l.fragment)
+	for _, p := range keys {
+		parts = append(parts, p.name+"="+p.value)
+	}
+	slices.Sort(parts[3:])
+	if l.titled {
+		parts = append(parts, l.title)
+	}
+	return strings.Join(parts, "\x00")
 }
 
 // namesRecord guesses whether a path is a record's own, like /books/12 or one that spells its title,

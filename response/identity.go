@@ -15,7 +15,7 @@ import (
 // tracking and search parameters, or else from its content.
 func Identify(r Record) string {
 	if r.URL != "" {
-		return digest(canonical(r.URL, r.Title, nil))
+		return digest(canonical(r.URL, r.Title))
 	}
 	parts := []string{r.Title, r.Text}
 	for _, name := range slices.Sorted(maps.Keys(r.Fields)) {
@@ -28,10 +28,11 @@ func Identify(r Record) string {
 // one link serves several titles, each of them has its title in its ID, whatever their order.
 func (x *Exchange) identified(records []Record) []Record {
 	first, shared := make(map[string]int, len(records)), map[string]bool{}
+	links := x.lastingLinks(records)
 	for i := range records {
 		r := &records[i]
 		if r.ID == "" {
-			r.ID = digest(canonical(r.URL, r.Title, x.echo))
+			r.ID = digest(links[i].String())
 		}
 		if j, seen := first[r.ID]; !seen {
 			first[r.ID] = i
@@ -61,11 +62,6 @@ func distinction(r Record) string {
 		return r.Text
 	}
 	return r.Title
-}
-
-// echo reports whether a link's parameter repeats what was typed into the form.
-func (x *Exchange) echo(name, value string) bool {
-	return slices.Contains(x.Query[name], value) && !keyNames[strings.ToLower(name)]
 }
 
 func (x *Exchange) unlinkedID(content string) string {

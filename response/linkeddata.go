@@ -55,7 +55,7 @@ func (d linkedData) collect(p *outline.Page, value any) {
 			return
 		}
 		if ref := t.text("url", "@id"); ref != "" {
-			d.byAddress[canonical(p.Resolve(ref), "", nil)] = t
+			d.byAddress[canonical(p.Resolve(ref), "")] = t
 		}
 		if name := t.text("name", "headline"); name != "" {
 			if _, taken := d.byName[name]; taken {
@@ -82,7 +82,7 @@ func (d linkedData) describe(r *Record) {
 		return
 	}
 	t := d.byName[r.Title]
-	if own, ok := d.byAddress[canonical(r.URL, "", nil)]; ok && r.URL != "" {
+	if own, ok := d.byAddress[canonical(r.URL, "")]; ok && r.URL != "" {
 		t = own
 	}
 	values := object{}

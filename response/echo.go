@@ -1,0 +1,176 @@
+package response
+
+import (
+	"slices"
+	"strconv"
+	"strings"
+	"unicode"
+
+	"github.com/hiddenweb-go/hiddenweb/internal/phrase"
+	"github.com/hiddenweb-go/hiddenweb/internal/weburl"
+	"github.com/hiddenweb-go/hiddenweb/internal/words"
+)
+
+// Sites pass the search on to a record's page, to highlight words or to lead back, under names of
+// their own. Such echoes are told from keys by one answer alone, so that an ID never depends on
+// what came before. In doubt a parameter stays: a repeat does less harm than a lost record.
+
+var (
+	keyParameters = words.Set(`id key isbn sku doc docid recid recordid itemid record item uid uuid pid`)
+	pageNames     = words.Set(`p pg page pageno pagenum paged`)
+	// scopeNames choose a collection, within which keys may start again.
+	scopeNames = words.Set(`db database collection coll catalog catalogue corpus table repo lang language`)
+)
+
+// search is what an answer's links may echo.
+type search struct {
+	sent  map[parameter]bool
+	names map[string]bool // of what was sent; true if it was typed
+	words map[string]bool // that were typed
+	page  string
+
+	links   int
+	paths   bool              // no two neighbours have one path
+	carried map[parameter]int // by how many links
+	ranked  map[parameter]int // the same for a number less its link's place in the list
+}
+
+// lastingLinks reads the records' links without their echoes of the search.
+func (x *Exchange) lastingLinks(records []Record) []link {
+	links := make([]link, len(records))
+	for i, r := range records {
+		links[i] = readLink(r.URL, r.Title)
+	}
+	if slices.ContainsFunc(links, func(l link) bool { return len(l.keys) > 0 }) {
+		s := x.readSearch(links)
+		for i := range links {
+			s.dropEchoes(&links[i], i)
+		}
+	}
+	return links
+}
+
+func (x *Exchange) readSearch(links []link) *search {
+	s := &search{
+		sent: map[parameter]bool{}, names: map[string]bool{}, words: map[string]bool{}, page: strconv.Itoa(max(x.Page, 1)),
+		links: len(links), paths: true, carried: map[parameter]int{}, ranked: map[parameter]int{},
+	}
+	sent := slices.Collect(parameters(weburl.Split(x.Request.URL).Query))
+	if x.Request.URL == "" {
+		sent = slices.Collect(parameters(weburl.Split(x.URL).Query))
+	}
+	for name, values := range x.Query {
+		for _, value := range values {
+			sent = append(sent, parameter{name, value})
+		}
+	}
+	for _, p := range sent {
+		s.sent[p], s.names[p.name] = true, x.isTyped(p.name, p.value)
+		if s.names[p.name] {
+			for _, word := range phrase.Read(p.value).Words {
+				s.words[word] = true
+			}
+		}
+	}
+	for i, l := range links {
+		s.paths = s.paths && (i == 0 || l.path != links[i-1].path)
+		for j, p := range l.keys {
+			if j == 0 || l.keys[j-1] != p {
+				s.carried[p]++
+			}
+			if start, ok := p.less(i); ok {
+				s.ranked[start]++
+			}
+		}
+	}
+	return s
+}
+
+// less takes n from a value that is a number.
+func (p parameter) less(n int) (parameter, bool) {
+	if len(p.value) > 6 || strings.ContainsFunc(p.value, unicode.IsLetter) {
+		return p, false
+	}
+	value, err := strconv.Atoi(p.value)
+	return parameter{p.name, strconv.Itoa(value - n)}, err == nil
+}
+
+// dropEchoes cleans the nth link of the page.
+func (s *search) dropEchoes(l *link, nth int) {
+	l.keys = slices.DeleteFunc(l.keys, s.nests)
+	named := slices.ContainsFunc(l.keys, func(p parameter) bool { return keyParameters[strings.ToLower(p.name)] })
+	keyed, repeated := named || len(l.keys) > 0 && s.paths && l.pathHasKey(), 0
+	for _, p := range l.keys {
+		if s.sent[p] {
+			repeated++
+		}
+	}
+	l.keys = slices.DeleteFunc(l.keys, func(p parameter) bool {
+		name := strings.ToLower(p.name)
+		if keyParameters[name] || scopeNames[name] {
+			return false
+		}
+		common := s.carried[p] == s.links
+		if !keyed && (!common || s.links == 1) {
+			return false
+		}
+		start, counts := p.less(nth)
+		switch {
+		case s.repeatsWords(p), common && pageNames[name] && (p.value == s.page || s.sent[p]):
+			return true
+		case counts && s.links > 2 && s.ranked[start] == s.links && (named || s.paths):
+			return true
+		case s.sent[p] && repeated+len(l.context) > 1: // the link carries the whole search
+			return true
+		case common && (s.sent[p] || isToken(p.value)):
+			l.titled = true
+			return true
+		}
+		return false
+	})
+}
+
+// nests reports whether a value is the request's query string, or an address with it.
+func (s *search) nests(p parameter) bool {
+	if !strings.Contains(p.value, "=") {
+		return false
+	}
+	found := false
+	for inner := range parameters(p.value[strings.IndexByte(p.value, '?')+1:]) {
+		_, known := s.names[inner.name]
+		if name := strings.ToLower(inner.name); !known && inner.value != "" && !pageNames[name] && !contextParameters[name] {
+			return false
+		}
+		found = found || s.sent[inner]
+	}
+	return found
+}
+
+// repeatsWords reports whether a value is made of words that were typed.
+func (s *search) repeatsWords(p parameter) bool {
+	if s.names[p.name] && s.sent[p] {
+		return true
+	}
+	if len(s.words) == 0 || !strings.ContainsFunc(p.value, unicode.IsLetter) && s.carried[p] < s.links {
+		return false
+	}
+	said := phrase.Read(p.value).Words
+	return len(said) > 0 && !slices.ContainsFunc(said, func(word string) bool { return !s.words[word] })
+}
+
+// pathHasKey reports whether a step of the path is a number or spells the title.
+func (l link) pathHasKey() bool {
+	title := strings.Join(phrase.Read(l.title).Words, "")
+	for step := range strings.SplitSeq(l.path, "/") {
+		step = strings.TrimSuffix(step, ".html")
+		if step != "" && (strings.Trim(step, "0123456789") == "" || strings.Join(phrase.Read(step).Words, "") == title) {
+			return true
+		}
+	}
+	return false
+}
+
+// isToken reports whether a value looks random: long, with letters and digits in many turns.
+func isToken(value string) bool {
+	return len(value) >= 16 && !strings.ContainsAny(value, " /.") && len(phrase.Read(value).Words)*5 > len(value)
+}
