@@ -1,6 +1,7 @@
 package probe_test
 
 import (
+	"slices"
 	"testing"
 
 	"github.com/hiddenweb-go/hiddenweb"
@@ -37,6 +38,18 @@ func tableOf(t *testing.T, lists ...[]string) *matcher.Table {
 
 func carTable(t *testing.T) *matcher.Table {
 	return tableOf(t, []string{"Make", "Toyota", "Ford"}, []string{"Year"}, []string{"Price"}, []string{"ZIP code", "10001"})
+}
+
+func TestUnpricedCarsDoNotCostASecondReading(t *testing.T) {
+	site := dealer(1500, 1)
+	site.Fields = slices.Delete(site.Fields, 1, 2) // without years, the commonest makes stay over the cap
+	for i := 0; i < len(site.Records); i += 20 {
+		site.Records[i][slices.Index(site.Columns, "Price")] = ""
+	}
+	r := hiddenwebtest.Test(t, site, hiddenweb.Config{}, hiddenweb.Job{Table: carTable(t)})
+	if report := r.Summary.Found[0].Report; r.Coverage() < 0.97 || r.Requests > 130 || !noted(report, "cannot be split further") {
+		t.Errorf("got %v and notes %q, want 97%% within 130 and a note of the rest", r, report.Notes)
+	}
 }
 
 func TestCappedDealerIsEmptiedWithinTwiceTheFloor(t *testing.T) {

@@ -76,10 +76,11 @@ func (p *planner) tableQueries(ctx context.Context, fields []*formmodel.Field) [
 	return lists
 }
 
-// openFields returns the fields that have no options and are not filled already.
+// openFields returns the fields that no split goes through and that are not filled already.
 func (p *planner) openFields() []*formmodel.Field {
 	return slices.DeleteFunc(slices.Clone(p.Form().Fields), func(f *formmodel.Field) bool {
-		return len(f.Options) > 0 || len(p.base[f.Name]) > 0
+		isEnd := func(s *span) bool { return f.Name == s.low || f.Name == s.high }
+		return len(f.Options) > 0 || len(p.base[f.Name]) > 0 || slices.ContainsFunc(p.spans, isEnd)
 	})
 }
 
