@@ -37,7 +37,7 @@ func TestAliasesDocumentTheirFields(t *testing.T) {
 	} {
 		doc := strings.Join(strings.Fields(goTool(t, "doc", ".", typ.Name())), " ")
 		for field := range typ.Fields() {
-			want := field.Type.String()
+			want := strings.TrimPrefix(field.Type.String(), "store.")
 			if !field.Anonymous {
 				want = field.Name + " " + want
 			}

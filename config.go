@@ -14,6 +14,7 @@ import (
 	"github.com/hiddenweb-go/hiddenweb/formmodel"
 	"github.com/hiddenweb-go/hiddenweb/internal/crawl"
 	"github.com/hiddenweb-go/hiddenweb/internal/fetch"
+	"github.com/hiddenweb-go/hiddenweb/internal/store"
 	"github.com/hiddenweb-go/hiddenweb/probe"
 	"github.com/hiddenweb-go/hiddenweb/response"
 )
@@ -34,6 +35,8 @@ func (c Config) check() error {
 		return fmt.Errorf("Config.Concurrency is %d: it cannot be negative", c.Concurrency)
 	case c.Limits.Timeout < 0 || c.Limits.PageBytes < 0:
 		return errors.New("Config.Limits cannot be negative")
+	case c.Store != nil && store.Unwrap(c.Store) == nil:
+		return errors.New("Config.Store is not open: get one from a package under adapter/")
 	case !httpguts.ValidHeaderFieldValue(c.UserAgent):
 		return fmt.Errorf("Config.UserAgent %q has characters that a header cannot hold", c.UserAgent)
 	}

@@ -19,6 +19,7 @@ import (
 // keeps one pace per host across them. Between jobs it has no goroutine and no open connection.
 type Engine struct {
 	parts crawl.Parts
+	store store.Backend // nil keeps state in memory
 	// transport is the default fetcher, or nil if the caller brought one.
 	transport *http.Transport
 	running   atomic.Int64
@@ -47,8 +48,26 @@ func (e *Engine) run(ctx context.Context, job Job, sink crawl.Sink) (Summary, er
 		return Summary{Stop: Failed}, fmt.Errorf("hiddenweb: %w", err)
 	}
 	defer e.use()()
-	state := store.InMemory(spec)
-	return summarise(ctx, state, crawl.Run(ctx, e.parts, plan, state, sink))
+	spec.Key = job.key(spec, sink.Located != nil, e.parts.Strategy)
+	state, err := e.open(ctx, spec)
+	if err != nil {
+		return Summary{Stop: Failed}, err
+	}
+	summary, err := summarise(ctx, state, crawl.Run(ctx, e.parts, plan, state, sink))
+	if closeErr := state.Close(); err == nil && closeErr != nil {
+		summary.Stop, err = Failed, closeErr
+	}
+	return summary, err
+}
+
+func (e *Engine) open(ctx context.Context, spec store.Spec) (store.Job, error) {
+	switch {
+	case e.store != nil:
+		return e.store.Open(ctx, spec)
+	case spec.Refresh:
+		return nil, errors.New("hiddenweb: Job.Refresh needs Config.Store")
+	}
+	return store.InMemory(spec), nil
 }
 
 // Fetch gets one page under the engine's rules: robots.txt, pace, limits and the address guard.

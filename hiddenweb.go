@@ -85,6 +85,10 @@ type Config struct {
 	// at a time.
 	Allow func(url string) bool
 
+	// Store keeps jobs and their records, so that the same Job carries on where it stopped. By
+	// default a job's state is in memory, and ends with it.
+	Store *Store
+
 	// UserAgent names your crawler, as in "carbot/1.0 (+https://example.com/bot)". The library's
 	// own name is added to it.
 	UserAgent string
@@ -103,6 +107,13 @@ type Config struct {
 	Progress func(Progress)
 }
 
+// Store is where jobs are kept. Open one with a package under adapter/, read it with package archive,
+// and call its one method, Close, when you are done.
+//
+// With a store, a handler gets each record at least once: if the process dies before the
+// acknowledgement is committed, the record comes again, with the same ID.
+type Store = store.Handle
+
 // NoDelay, as [Config.Delay], leaves no gap between requests.
 const NoDelay time.Duration = -1
 
@@ -113,6 +124,9 @@ type Limits struct {
 }
 
 // Job is what to crawl. Only Seeds is required.
+//
+// To a [Store], jobs are the same if they differ only in MaxRequests, in Refresh and in what their
+// tables have learned.
 type Job struct {
 	// Seeds are the URLs to start from, such as home pages.
 	Seeds []string
@@ -131,6 +145,10 @@ type Job struct {
 	AllowPOST bool
 	// Details reads each record's own page into it, for one more request a record.
 	Details bool
+
+	// Refresh runs a job that its store has finished again, from the forms and queries that it
+	// found. The handler gets only the records that have a [Change].
+	Refresh bool
 
 	// MaxRequests is the job's budget. Every request counts, robots.txt and redirects too. The
 	// default is 100,000.
@@ -151,16 +169,27 @@ type Job struct {
 //	Site  string          // the registrable domain, or IP address
 //	Form  string          // the ID of the Form that gave it
 //	Query formmodel.Query // the first query that found it
+//	Change Change // in a refresh; otherwise empty
 //
 // As JSON, it is the line that the command prints.
 type Result = store.Result
+
+// Change is what a refresh found of a record.
+type Change = store.Change
+
+// The changes.
+const (
+	Added   Change = store.New
+	Changed Change = store.Changed
+	Gone    Change = store.Gone // every query that had found it was asked again; the result is as it was
+)
 
 // New returns an engine, or says what is wrong with the configuration.
 func New(config Config) (*Engine, error) {
 	if err := config.check(); err != nil {
 		return nil, fmt.Errorf("hiddenweb: %w", err)
 	}
-	e := &Engine{}
+	e := &Engine{store: store.Unwrap(config.Store)}
 	if config.Fetcher == nil {
 		e.transport = fetch.NewTransport(config.AllowPrivate)
 		config.Fetcher = e.transport

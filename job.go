@@ -2,8 +2,11 @@ package hiddenweb
 
 import (
 	"cmp"
+	"crypto/sha256"
+	"encoding/hex"
 	"errors"
 	"fmt"
+	"slices"
 	"strings"
 	"unicode"
 
@@ -12,6 +15,7 @@ import (
 	"github.com/hiddenweb-go/hiddenweb/internal/store"
 	"github.com/hiddenweb-go/hiddenweb/internal/weburl"
 	"github.com/hiddenweb-go/hiddenweb/matcher"
+	"github.com/hiddenweb-go/hiddenweb/probe"
 )
 
 const defaultMaxRequests = 100_000
@@ -41,7 +45,7 @@ func (j Job) plan() (crawl.Plan, store.Spec, error) {
 		AllowPOST: j.AllowPOST, Details: j.Details, Topic: j.About(), SearchURL: j.SearchURL, Roams: j.Scope == ScopeWeb,
 		SitePages: j.SitePages, FormRequests: j.FormRequests, Coverage: j.Coverage,
 	}
-	spec := store.Spec{MaxRequests: cmp.Or(j.MaxRequests, defaultMaxRequests)}
+	spec := store.Spec{Refresh: j.Refresh, MaxRequests: cmp.Or(j.MaxRequests, defaultMaxRequests)}
 	for _, seed := range j.Seeds {
 		url, err := parseSeed(seed)
 		if err != nil {
@@ -58,8 +62,18 @@ func (j Job) plan() (crawl.Plan, store.Spec, error) {
 	return plan, spec, nil
 }
 
-// maxTopicValues keeps an attribute with many values from being the whole topic.
-const maxTopicValues = 200
+// key tells a store which job this is. The budget is no part of it, nor what the table has learned.
+func (j Job) key(spec store.Spec, locating bool, strategy probe.Strategy) string {
+	var seeds []string
+	for _, seed := range spec.Seeds {
+		seeds = append(seeds, seed.Link.URL)
+	}
+	slices.Sort(seeds)
+	_, task := strategy.(probe.Task)
+	sum := sha256.Sum256(fmt.Appendf(nil, "%q %q %q %q %v", slices.Compact(seeds), j.About(), cmp.Or(j.Scope, ScopeSite), j.SearchURL,
+		fmt.Sprint(locating, task, j.AllowPOST, j.Details, j.SitePages, j.FormRequests, j.Coverage)))
+	return hex.EncodeToString(sum[:16])
+}
 
 // About is the job's topic as rankers take it: the words of Topic, and the table's attributes with
 // their aliases and values.
@@ -75,13 +89,14 @@ func (j Job) About() frontier.Topic {
 		if attribute.Learned {
 			continue
 		}
-		names := append([]string{attribute.Name}, attribute.Aliases...)
-		for _, value := range attribute.Values[:min(len(attribute.Values), maxTopicValues)] {
+		var values []string
+		for _, value := range attribute.Values {
 			if !value.Learned {
-				names = append(names, value.Text)
+				values = append(values, value.Text)
 			}
 		}
-		topic = append(topic, names)
+		slices.Sort(values) // learning changes their order
+		topic = append(topic, slices.Concat([]string{attribute.Name}, attribute.Aliases, values))
 	}
 	return topic
 }

@@ -5,6 +5,7 @@
 package crawl
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"log/slog"
@@ -12,6 +13,7 @@ import (
 	"runtime/debug"
 	"sync"
 	"sync/atomic"
+	"time"
 
 	"github.com/hiddenweb-go/hiddenweb/formmodel"
 	"github.com/hiddenweb-go/hiddenweb/frontier"
@@ -74,6 +76,9 @@ type run struct {
 	blocked                     sync.Map // origins
 	sitemapsTried, sitemapsPaid atomic.Int64
 
+	sharing sync.Mutex
+	shared  time.Time // when what was learned last went to the store
+
 	callbacks sync.Mutex // the caller's handler and progress function are called one at a time
 	Sink
 	handleErr error // once the handler has failed, it is not called again
@@ -102,35 +107,46 @@ func Run(ctx context.Context, parts Parts, plan Plan, job store.Job, sink Sink) 
 			r.attributes = append(r.attributes, attribute.Name)
 		}
 	}
-	err := job.Work(ctx, parts.Workers, func(ctx context.Context, site store.Site) error {
-		return guard(func() error { return newVisit(r, site).explore(ctx) })
-	})
-	if err != nil {
+	report := func() error { return r.report(ctx) }
+	if err := r.share(ctx); err != nil {
 		return err
 	}
-	return guard(func() error { return r.report(ctx, nil) })
+	if err := guard(report); err != nil { // what an earlier run left undelivered
+		return err
+	}
+	err := job.Work(ctx, parts.Workers, func(ctx context.Context, site store.Site) error {
+		return guard(func() error { return newVisit(r, site).work(ctx) })
+	})
+	if shareErr := r.share(context.WithoutCancel(ctx)); err != nil || shareErr != nil {
+		return cmp.Or(err, shareErr)
+	}
+	return guard(report)
 }
 
-// report hands the caller the forms just located, the records that are waiting, and the progress.
-func (r *run) report(ctx context.Context, located []store.Form) error {
+// report hands the caller what is waiting for them, and the progress.
+func (r *run) report(ctx context.Context) error {
 	r.callbacks.Lock()
 	defer r.callbacks.Unlock()
-	for i := 0; i < len(located) && r.handleErr == nil; i++ {
-		r.handleErr = guard(func() error { return r.Located(ctx, &located[i]) })
+	switch {
+	case r.handleErr != nil:
+	case r.Located != nil:
+		r.handleErr = r.job.DeliverForms(ctx, unlessDone(ctx, r.Located))
+	default:
+		r.handleErr = r.job.Deliver(ctx, unlessDone(ctx, r.Handle))
 	}
-	if r.handleErr != nil {
-		return r.handleErr
-	}
-	r.handleErr = r.job.Deliver(ctx, func(result *store.Result) error {
-		if err := ctx.Err(); err != nil {
-			return err
-		}
-		return guard(func() error { return r.Handle(ctx, result) })
-	})
 	if r.handleErr == nil && r.Progress != nil {
 		r.Progress(r.job.Progress())
 	}
 	return r.handleErr
+}
+
+func unlessDone[T any](ctx context.Context, handle func(context.Context, T) error) func(T) error {
+	return func(item T) error {
+		if err := ctx.Err(); err != nil {
+			return err
+		}
+		return guard(func() error { return handle(ctx, item) })
+	}
 }
 
 // guard turns a panic into an error. The caller's components run on our goroutines, where the

@@ -91,7 +91,7 @@ func (v *visit) explorePage(ctx context.Context, link frontier.Link) ([]*harvest
 		v.log.DebugContext(ctx, "link left", "cause", err)
 		return nil, nil
 	}
-	page := &store.Page{URL: link.URL, Depth: link.Depth}
+	page := &store.Page{URL: link.URL, Depth: link.Depth, Guess: guess}
 	v.step.Page = page
 	if err == nil {
 		if page.Status = resp.Status; !page.Read() {

@@ -91,7 +91,6 @@ func (v *visit) weigh(ctx context.Context, h *harvest) (ask bool, err error) {
 	}
 	if suits && v.Located != nil {
 		form.Skipped = ""
-		v.located = append(v.located, *form)
 	}
 	v.log.InfoContext(ctx, "form found", "form", form.ID, "page", weburl.Redact(form.Model.Page), "kind", form.Class.Kind, "skipped", form.Skipped)
 	v.step.Forms = append(v.step.Forms, *form)

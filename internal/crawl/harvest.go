@@ -8,6 +8,7 @@ import (
 	"maps"
 	"net/http"
 	"slices"
+	"strings"
 
 	"github.com/hiddenweb-go/hiddenweb/formmodel"
 	"github.com/hiddenweb-go/hiddenweb/internal/fetch"
@@ -22,6 +23,8 @@ import (
 type harvest struct {
 	*visit
 	form           store.Form
+	restored       bool // the form came from the store, and may have a journal
+	sentAny        bool // a query has been sent since
 	memory         response.Memory
 	depth          int // of its page
 	recordsSampled int
@@ -30,16 +33,16 @@ type harvest struct {
 }
 
 func (h *harvest) run(ctx context.Context) error {
-	report, err := probe.Run(ctx, h.Strategy, probe.Target{
-		Form: h.form.Model, Site: h, Text: string(h.text), MaxRequests: h.FormRequests, Coverage: h.Coverage,
-	})
+	if h.finished() {
+		h.noteBlock()
+		return nil
+	}
+	report, err := h.attempt(ctx)
 	if errors.Is(err, store.ErrBudget) {
 		report.Stop = probe.Budget
 	}
-	if report.Stop == probe.Blocked {
-		h.blocked.Store(weburl.Split(h.form.Model.Action).Origin(), true)
-	}
 	h.form.Report = report
+	h.noteBlock()
 	h.records += report.Records
 	h.memory = response.Memory{}
 	h.log.InfoContext(ctx, "form done", "form", h.form.ID, "queries", report.Queries, "records", report.Records, "stop", report.Stop)
@@ -50,9 +53,56 @@ func (h *harvest) run(ctx context.Context) error {
 	return err
 }
 
+func (h *harvest) noteBlock() {
+	if h.form.Report.Stop == probe.Blocked {
+		h.blocked.Store(weburl.Split(h.form.Model.Action).Origin(), true)
+	}
+}
+
+// attempt asks the form, after fetching it afresh if it came from the store.
+func (h *harvest) attempt(ctx context.Context) (probe.Report, error) {
+	if h.restored {
+		stored, report := h.form.Model, h.form.Report
+		if model, err := h.Reload(ctx); err != nil {
+			return report, err
+		} else if model == stored {
+			report.Stop, report.Notes = probe.Failing, append(report.Notes, "the form could not be fetched again")
+			return report, nil
+		}
+	}
+	if h.refreshing {
+		return h.refresh(ctx)
+	}
+	return h.ask(ctx, h.Strategy)
+}
+
+// ask runs one session of a strategy.
+func (h *harvest) ask(ctx context.Context, strategy probe.Strategy) (_ probe.Report, err error) {
+	target := probe.Target{Form: h.form.Model, Site: h, Text: string(h.text), MaxRequests: h.FormRequests, Coverage: h.Coverage}
+	if h.durable != nil {
+		j := newJournal(h)
+		if target.Text, err = j.siteText(ctx); err != nil {
+			return h.form.Report, err
+		}
+		target.Site = j
+	}
+	return probe.Run(ctx, strategy, target)
+}
+
 func (h *harvest) Ask(ctx context.Context, q probe.Question) (probe.Answer, error) {
+	answer, err := h.receive(ctx, q, h.send)
+	if err != nil {
+		return answer, err
+	}
+	return answer, h.commit(ctx)
+}
+
+// receive gets an answer by way of send, and puts its new records in the step.
+func (h *harvest) receive(ctx context.Context, q probe.Question,
+	send func(context.Context, probe.Question) (probe.Answer, error),
+) (probe.Answer, error) {
 	before := h.requests
-	answer, err := h.send(ctx, q)
+	answer, err := send(ctx, q)
 	if err != nil {
 		return probe.Answer{}, err
 	}
@@ -77,11 +127,12 @@ func (h *harvest) Ask(ctx context.Context, q probe.Question) (probe.Answer, erro
 			h.step.Results = append(h.step.Results, h.result(record, q.Query))
 		}
 	}
-	return answer, h.commit(ctx)
+	return answer, nil
 }
 
 // send fetches and judges one page of an answer.
 func (h *harvest) send(ctx context.Context, q probe.Question) (probe.Answer, error) {
+	h.sentAny = true
 	referer := h.form.Model.Page
 	if q.Page > 1 && h.lastPage != "" {
 		referer = h.lastPage
@@ -91,11 +142,13 @@ func (h *harvest) send(ctx context.Context, q probe.Question) (probe.Answer, err
 		return probe.Answer{}, end
 	}
 	if err != nil {
-		if !refused(err) {
-			h.problem(ctx, q.Request.URL, err)
+		forbidden := refused(err)
+		err = errors.New(strings.ReplaceAll(err.Error(), q.Request.URL, h.safeURL(q.Request.URL)))
+		if !forbidden {
+			h.problem(ctx, h.safeURL(q.Request.URL), err)
 		}
 		failure := response.Judgement{Verdict: response.Error, Reason: err.Error()}
-		return probe.Answer{Judgement: failure, Failed: true, Forbidden: refused(err)}, nil
+		return probe.Answer{Judgement: failure, Failed: true, Forbidden: forbidden}, nil
 	}
 	h.lastPage = resp.URL
 	judgement, err := h.Judge(ctx, h.exchange(q, resp))
@@ -103,7 +156,7 @@ func (h *harvest) send(ctx context.Context, q probe.Question) (probe.Answer, err
 		return probe.Answer{}, fmt.Errorf("judge %s: %w", weburl.Redact(resp.URL), err)
 	}
 	if judgement.Verdict == response.Error && resp.Status >= 500 {
-		h.problem(ctx, resp.URL, statusError(resp.Status))
+		h.problem(ctx, h.safeURL(resp.URL), statusError(resp.Status))
 	}
 	for i, record := range judgement.Records {
 		if record.ID == "" {

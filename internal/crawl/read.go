@@ -51,6 +51,7 @@ func (v *visit) read(ctx context.Context, link frontier.Link, resp *fetch.Respon
 	page := frontier.Page{
 		Link: link, URL: resp.URL, Title: scanned.Title, Text: scanned.Text, Links: scanned.Links, Forms: v.suited - before,
 	}
+	v.notePage(page)
 	if newSites := v.follow(page); page.Forms > 0 || newSites >= severalSites {
 		v.fruitless = 0
 	}
@@ -60,7 +61,11 @@ func (v *visit) read(ctx context.Context, link frontier.Link, resp *fetch.Respon
 	if withheld == 0 {
 		v.ownOrigin = cmp.Or(v.ownOrigin, weburl.Split(resp.URL).Origin())
 		if !v.off.PathAscending {
-			v.queue.Ascend(page, v.Within)
+			for _, above := range v.queue.Above(page) {
+				if v.Within(above.URL) {
+					v.push(above)
+				}
+			}
 		}
 	}
 	return found, nil
@@ -96,7 +101,7 @@ func (v *visit) follow(page frontier.Page) (newSites int) {
 		switch site := v.siteOf(link.URL); {
 		case !v.Within(link.URL):
 		case site == v.site.Name():
-			v.queue.Push(link)
+			v.push(link)
 		case site != weburl.Site(page.URL):
 			outward = append(outward, site)
 			if v.offer(link) {
@@ -140,14 +145,14 @@ func (h *harvest) followAnswer(resp *fetch.Response, records []response.Record) 
 			if h.recordsSampled++; h.recordsSampled > recordsForLinks || h.Details {
 				continue
 			}
-		} else if to.Host == search.Host && to.Path == search.Path || !h.Within(link.URL) {
+		} else if to.Host == search.Host && to.Path == search.Path || !h.Within(link.URL) || h.holdsToken(get(link.URL)) {
 			continue
 		}
-		link.Source, link.Depth = frontier.OnResults, h.depth+2
+		link.From, link.Source, link.Depth = h.form.Model.Page, frontier.OnResults, h.depth+2
 		if h.siteOf(link.URL) != h.site.Name() {
 			h.offer(link)
 		} else if h.Within(link.URL) {
-			h.queue.Push(link)
+			h.push(link)
 		}
 	}
 }

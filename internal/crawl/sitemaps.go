@@ -74,7 +74,7 @@ func (v *visit) readSitemap(ctx context.Context, url string) ([]string, error) {
 	v.log.DebugContext(ctx, "sitemap read", "url", weburl.Redact(url), "pages", len(pages), "error", err)
 	for _, page := range pages {
 		if v.siteOf(page) == v.site.Name() && v.Within(page) {
-			v.queue.Push(frontier.Link{URL: page, From: url, Depth: sitemapDepth, Source: frontier.InSitemap})
+			v.push(frontier.Link{URL: page, From: url, Depth: sitemapDepth, Source: frontier.InSitemap})
 		}
 	}
 	return sitemaps, nil

@@ -29,9 +29,11 @@ var (
 // visit is the work on one site. One goroutine does it all, so nothing here needs a lock.
 type visit struct {
 	*run
-	site store.Site
-	log  *slog.Logger
-	jar  http.CookieJar
+	site       store.Site
+	durable    store.DurableSite // the same, or nil if nothing is kept
+	refreshing bool
+	log        *slog.Logger
+	jar        http.CookieJar
 
 	// Exploring:
 	queue        *frontier.Queue
@@ -52,8 +54,7 @@ type visit struct {
 	suited  int             // those that suit the job
 	records int
 
-	step     store.Step   // what the next commit holds
-	located  []store.Form // for the caller, after it
+	step     store.Step // what the next commit holds
 	requests int
 	problems int
 }
@@ -65,6 +66,7 @@ func newVisit(r *run, site store.Site) *visit {
 		queue: frontier.NewQueue(r.ranker.links), lookalikes: lookalikes{},
 		digests: map[uint64]bool{}, forms: map[string]bool{},
 	}
+	v.durable, _ = site.(store.DurableSite)
 	if v.jar == nil {
 		v.jar = fetch.NewJar()
 	}
@@ -156,10 +158,23 @@ func statusError(status int) error {
 
 // commit keeps the step, even if the crawl is being stopped, and then tells the caller.
 func (v *visit) commit(ctx context.Context) error {
-	step, located := v.step, v.located
-	v.step, v.located = store.Step{}, nil
-	if err := v.site.Commit(context.WithoutCancel(ctx), step); err != nil {
+	step, lasting := v.step, context.WithoutCancel(ctx)
+	v.step = store.Step{}
+	var err error
+	if v.durable != nil {
+		step, err = v.forKeeps(step)
+	}
+	if err == nil && v.refreshing && len(step.Results) > 0 {
+		step, err = v.keepChanges(lasting, step)
+	}
+	if err == nil {
+		err = v.site.Commit(lasting, step)
+	}
+	if err == nil {
+		err = v.shareIfDue(lasting)
+	}
+	if err != nil {
 		return err
 	}
-	return v.report(ctx, located)
+	return v.report(ctx)
 }

@@ -13,13 +13,14 @@ type memoryJob struct {
 	roster      *Roster
 	maxRequests int
 
-	mu       sync.Mutex
-	progress Progress
-	known    map[string]struct{}
-	outbox   []Result
-	forms    []Form
-	formAt   map[string]int
-	problems []Problem
+	mu         sync.Mutex
+	progress   Progress
+	known      map[string]struct{}
+	outbox     []Result
+	forms      []Form
+	formOutbox []Form
+	formAt     map[string]int
+	problems   []Problem
 }
 
 // InMemory returns a job that lasts for one run.
@@ -49,24 +50,36 @@ func (j *memoryJob) Spend(context.Context) error {
 }
 
 func (j *memoryJob) Deliver(_ context.Context, handle func(*Result) error) error {
+	acknowledged, err := drain(&j.mu, &j.outbox, handle)
 	j.mu.Lock()
-	waiting := slices.Clone(j.outbox)
-	j.mu.Unlock()
-	acknowledged := 0
-	defer func() {
-		j.mu.Lock()
-		defer j.mu.Unlock()
-		j.outbox = slices.Delete(j.outbox, 0, acknowledged)
-		j.progress.Records += acknowledged
-	}()
-	for _, result := range waiting {
-		if err := handle(&result); err != nil {
-			return err
+	defer j.mu.Unlock()
+	j.progress.Records += acknowledged
+	return err
+}
+
+func (j *memoryJob) DeliverForms(_ context.Context, handle func(*Form) error) error {
+	_, err := drain(&j.mu, &j.formOutbox, handle)
+	return err
+}
+
+// drain removes from an outbox what handle acknowledges. It does not hold the lock meanwhile.
+func drain[T any](mu *sync.Mutex, outbox *[]T, handle func(*T) error) (acknowledged int, err error) {
+	mu.Lock()
+	waiting := slices.Clone(*outbox)
+	mu.Unlock()
+	for _, item := range waiting {
+		if err = handle(&item); err != nil {
+			break
 		}
 		acknowledged++
 	}
-	return nil
+	mu.Lock()
+	defer mu.Unlock()
+	*outbox = slices.Delete(*outbox, 0, acknowledged)
+	return acknowledged, err
 }
+
+func (j *memoryJob) Close() error { return nil }
 
 func (j *memoryJob) Progress() Progress {
 	j.mu.Lock()
@@ -126,7 +139,11 @@ func (s memorySite) Commit(_ context.Context, step Step) error {
 }
 
 func (j *memoryJob) putForm(form Form) {
-	if at, ok := j.formAt[form.ID]; ok {
+	at, ok := j.formAt[form.ID]
+	if form.Skipped == "" && (!ok || j.forms[at].Skipped != "") {
+		j.formOutbox = append(j.formOutbox, form)
+	}
+	if ok {
 		j.progress = countForm(j.progress, j.forms[at], -1)
 		j.forms[at] = form
 	} else {

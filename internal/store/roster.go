@@ -51,7 +51,9 @@ func (r *Roster) Offer(leads []Lead) {
 		}
 		if site.index >= 0 {
 			site.entries = AddEntry(site.entries, lead.Link)
-			site.rank = lead.Rank
+			if site.rank != SeedRank {
+				site.rank = lead.Rank
+			}
 			heap.Fix(&r.waiting, site.index)
 		}
 	}

@@ -1,10 +1,11 @@
 // Package store is the contract between the crawl loop and whatever keeps a job's state, and the
-// implementation of it that keeps state in memory.
+// implementation of it that keeps state in memory. Package storetest holds stores to it.
 package store
 
 import (
 	"context"
 	"errors"
+	"iter"
 
 	"github.com/hiddenweb-go/hiddenweb/frontier"
 )
@@ -12,16 +13,33 @@ import (
 // ErrBudget says that the job's requests are spent.
 var ErrBudget = errors.New("the request budget is spent")
 
+// Backend keeps jobs for good, and is safe for concurrent use.
+type Backend interface {
+	// Open registers a job, or carries on with the one that has the spec's key. Then:
+	//   - The budget goes on from the requests that were committed, unless the job last ended with
+	//     ErrBudget: that one is new.
+	//   - A seed's site that is done, but of which no page was read, is forgotten and waits again.
+	//   - With Refresh, a job whose sites are all done begins its next run, with a new budget. The
+	//     sites with forms that were not skipped wait again, without their problems, and those
+	//     forms lose their reports. Requests and Records count from 0.
+	Open(ctx context.Context, spec Spec) (DurableJob, error)
+	Reader
+	Close() error
+}
+
 // Spec is what a store must know of a job.
 type Spec struct {
+	Key         string // the same for jobs that are to share their state
 	Seeds       []Lead
 	MaxRequests int
+	Refresh     bool
 }
 
 // SeedRank puts the caller's own sites before any that are found, whose ranks are at most 1.
 const SeedRank = 2
 
-// Lead is a way into a site. Of the sites that wait, the best ranked goes first.
+// Lead is a way into a site. Of the sites that wait, the best ranked goes first. A further lead to
+// one that waits sets its rank, unless that is SeedRank, and adds its link by [AddEntry].
 type Lead struct {
 	Site string
 	Link frontier.Link
@@ -31,18 +49,31 @@ type Lead struct {
 // Job is one job's state. It is safe for concurrent use.
 type Job interface {
 	// Work gives each site to one call of visit, at most workers at a time, until none is left.
-	// A site is done when its visit returns nil. The first error is returned once every visit has
-	// ended: ErrBudget lets the others run on, and any other cancels them.
+	// Sites that were begun go first. A site is done when its visit returns nil. The first error
+	// is returned once every visit has ended: ErrBudget lets the others run on, and any other
+	// cancels them.
 	Work(ctx context.Context, workers int, visit Visit) error
 	// Spend takes one request from the budget, or returns ErrBudget.
 	Spend(ctx context.Context) error
-	// Deliver passes the records that are not yet acknowledged to handle, oldest first, until it
-	// fails. Nil acknowledges one. Calls must not overlap.
+	// Deliver passes the results that are not yet acknowledged to handle, oldest first, until it
+	// fails. Nil acknowledges one, even if ctx has ended. Calls must not overlap.
 	Deliver(ctx context.Context, handle func(*Result) error) error
+	// DeliverForms is Deliver for the forms that are not skipped, each once.
+	DeliverForms(ctx context.Context, handle func(*Form) error) error
 	// Progress is cheap enough to call after every step.
 	Progress() Progress
 	// Findings are the job's forms and problems, in the order they were found.
 	Findings(ctx context.Context) ([]Form, []Problem, error)
+	// Close ends this process's hold on the job.
+	Close() error
+}
+
+// DurableJob is a job of a [Backend]. Its sites are DurableSites.
+type DurableJob interface {
+	Job
+	// Learned returns what was last kept under a name, or nil.
+	Learned(ctx context.Context, name string) ([]byte, error)
+	KeepLearned(ctx context.Context, name string, json []byte) error
 }
 
 // Visit works on a site.
@@ -53,27 +84,21 @@ type Site interface {
 	Name() string
 	// Entries are the links that lead into the site.
 	Entries() []frontier.Link
-	// Known tells which of these record IDs the job has already.
+	// Known tells which of these record IDs the job has had in this run. The map is not nil.
 	Known(ctx context.Context, ids []string) (map[string]bool, error)
 	// Commit keeps all of a step or none of it.
 	Commit(ctx context.Context, step Step) error
 }
 
-// Step is what came of one page.
-type Step struct {
-	Page     *Page
-	Leads    []Lead
-	Forms    []Form   // each replaces the form with its ID
-	Results  []Result // those with a known ID are left out
-	Problems []Problem
+// DurableSite is a site whose work can be taken up again.
+type DurableSite interface {
+	Site
+	History(ctx context.Context) (History, error)
+	// Recall returns the entry that a form's journal has under a key in this run, or nil.
+	Recall(ctx context.Context, form, key string) (*Entry, error)
+	// LastJournal yields a form's journal in the latest earlier run that has one, in order. Older
+	// journals may be dropped. The loop's body must not call the store.
+	LastJournal(ctx context.Context, form string) iter.Seq2[*Entry, error]
+	// Stored returns the job's records with these IDs, of any run, but not those that are gone.
+	Stored(ctx context.Context, ids []string) (map[string]*Result, error)
 }
-
-// Page is a page that was explored in search of forms.
-type Page struct {
-	URL    string
-	Status int // 0 if there was no answer
-	Depth  int
-}
-
-// Read reports whether the site served the page.
-func (p *Page) Read() bool { return p.Status >= 200 && p.Status < 300 }

@@ -12,10 +12,21 @@ import (
 // Result is a record and where it came from.
 type Result struct {
 	response.Record
-	Site  string          `json:"site"`
-	Form  string          `json:"form"`
-	Query formmodel.Query `json:"query"`
+	Site   string          `json:"site"`
+	Form   string          `json:"form"`
+	Query  formmodel.Query `json:"query"`
+	Change Change          `json:"change,omitempty"`
 }
+
+// Change is what a refresh found of a record.
+type Change string
+
+// The changes.
+const (
+	New     Change = "new"
+	Changed Change = "changed"
+	Gone    Change = "gone"
+)
 
 // Form is a distinct form that a job found, and what became of it.
 type Form struct {

@@ -1,0 +1,28 @@
+package store
+
+import (
+	"strings"
+
+	"github.com/hiddenweb-go/hiddenweb/internal/words"
+)
+
+// Tokens are the words that text is indexed and searched by: letters, digits and marks, in lower
+// case and without accents. Every store indexes the same ones, so a query finds the same in each.
+// In scripts without spaces each character is a token, and a word is searched for as a phrase.
+func Tokens(text string) []string {
+	var spaced strings.Builder
+	for _, r := range plainLetters.Replace(words.Fold(text)) {
+		if words.Unspaced(r) {
+			spaced.WriteString(" " + string(r) + " ")
+		} else {
+			spaced.WriteRune(r)
+		}
+	}
+	return words.Split(spaced.String())
+}
+
+// plainLetters are the letters that people type without their stroke or ligature.
+var plainLetters = strings.NewReplacer("ß", "ss", "æ", "ae", "œ", "oe", "ø", "o", "ł", "l", "đ", "d", "ı", "i", "ς", "σ")
+
+// FieldKey is the form in which a field's name or value is compared: case, accents and spacing aside.
+func FieldKey(text string) string { return strings.Join(strings.Fields(words.Fold(text)), " ") }

@@ -1,0 +1,73 @@
+package store
+
+import (
+	"context"
+	"iter"
+	"time"
+)
+
+// Reader reads all of a store's jobs, while they run too. Where several jobs have a record, a form
+// or a site's pages, it gives only the latest job's. It leaves out records that are gone, and a
+// record's Change is empty. A loop over one of its sequences may call it again.
+type Reader interface {
+	// Jobs are in the order they were registered.
+	Jobs(ctx context.Context) ([]JobInfo, error)
+	// Sites are those that were begun, most records first.
+	Sites(ctx context.Context, job int64) ([]SiteInfo, error)
+	// Forms yields the forms in the order they were found.
+	Forms(ctx context.Context, filter Filter) iter.Seq2[*Form, error]
+	Problems(ctx context.Context, filter Filter) iter.Seq2[Problem, error]
+	// Pages yields the pages of filter.Site in the order they were visited.
+	Pages(ctx context.Context, filter Filter) iter.Seq2[*Page, error]
+	// Records streams the records in the order they were first stored.
+	Records(ctx context.Context, filter Filter) iter.Seq2[*Result, error]
+	// Search returns the best matches first.
+	Search(ctx context.Context, search Search) ([]Hit, error)
+}
+
+// JobInfo is how a job stands.
+type JobInfo struct {
+	ID               int64
+	Seeds            []string
+	Started, Updated time.Time
+	Finished         bool // its sites are all done
+	Progress         Progress
+}
+
+// SiteInfo is how a site stands.
+type SiteInfo struct {
+	Name           string
+	Entries        []string // the URLs that its exploring began from
+	Done           bool
+	Pages, Records int
+}
+
+// Filter narrows what is read. Its zero value leaves everything in.
+type Filter struct {
+	Job  int64 // one job's own, whatever later jobs have
+	Site string
+	Form string // of records
+	// Fields are names of fields that a record must have, and values that those must equal. Both
+	// are compared by [FieldKey].
+	Fields map[string]string
+}
+
+// Search is a full-text query over titles, text and the values of fields.
+type Search struct {
+	All           []Phrase // at least one
+	None          []Phrase
+	Filter        Filter
+	Limit, Offset int
+}
+
+// Phrase is some of [Tokens]' tokens in a row.
+type Phrase struct {
+	Tokens []string
+	Prefix bool // the last need only begin a token
+}
+
+// Hit is a record that a search found.
+type Hit struct {
+	Result
+	Score float64 // higher is better
+}

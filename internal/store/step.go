@@ -1,0 +1,63 @@
+package store
+
+import (
+	"github.com/hiddenweb-go/hiddenweb/formmodel"
+	"github.com/hiddenweb-go/hiddenweb/frontier"
+	"github.com/hiddenweb-go/hiddenweb/matcher"
+	"github.com/hiddenweb-go/hiddenweb/probe"
+)
+
+// Step is what came of one page. The loop keeps cookies and tokens out of it.
+type Step struct {
+	Page     *Page
+	Leads    []Lead
+	Forms    []Form   // each replaces the form with its ID
+	Results  []Result // to keep and deliver; one that is known in this run is left out
+	Problems []Problem
+
+	// Only for a DurableSite:
+	Queued    []frontier.Link
+	Bookmark  []byte   // JSON that replaces the site's, unless it is nil
+	Journal   []Entry  // each replaces the entry with its form and key
+	Unchanged []string // IDs of stored records that are now known in this run
+	Gone      []string // IDs of stored records to deliver as gone, unless known in this run
+}
+
+// Page is a page that was explored in search of forms. It replaces any with its URL.
+type Page struct {
+	URL    string
+	Status int // 0 if there was no answer
+	Depth  int
+
+	// Only for a DurableSite:
+	Target string   // where it redirected to, or empty; the rest is about that page
+	Guess  bool     // no link led to it, so it is not a broken link if it failed
+	Links  []string // to other sites too
+}
+
+// Read reports whether the site served the page.
+func (p *Page) Read() bool { return p.Status >= 200 && p.Status < 300 }
+
+// History is what was committed for a site.
+type History struct {
+	Run      int             // 0 for the crawl itself, and one more for each refresh
+	Visited  []string        // the pages' URLs and targets
+	Queue    []frontier.Link // those queued that are not the URL of a page, in order
+	Bookmark []byte
+	Forms    []Form
+	Problems int
+}
+
+// Entry is a line of a form's journal: something that its strategy was told, kept so that it can be
+// told the same again. A store keeps it as JSON, and need not look inside.
+type Entry struct {
+	Form string
+	Key  string
+
+	Query      formmodel.Query     `json:",omitzero"`
+	Page       int                 `json:",omitzero"`
+	Answer     *probe.Answer       `json:",omitzero"`
+	Value      *matcher.Value      `json:",omitzero"`
+	Assignment *matcher.Assignment `json:",omitzero"`
+	Text       string              `json:",omitzero"`
+}
