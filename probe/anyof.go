@@ -22,7 +22,7 @@ func (a *anyOf) promise() float64 {
 }
 
 func (a *anyOf) play(ctx context.Context) error {
-	const maxWords = 32
+	const maxWords = 40
 	a.tried = true
 	joiner, err := a.findJoiner(ctx)
 	if joiner == "" || err != nil {

@@ -17,9 +17,9 @@ type tally struct{ effort, gain float64 }
 
 const (
 	recentShare = 0.2   // the part of all effort that counts as recent
-	recentMoves = 4     // but no fewer moves than this,
+	recentMoves = 3     // but no fewer moves than this,
 	recentLeast = 20    // and no less effort
-	trickle     = 0.003 // the share of all gains under which recent ones are not worth going on for
+	trickle     = 0.004 // the share of all gains under which recent ones are not worth going on for
 )
 
 func (l *ledger) add(r reading) {

@@ -17,6 +17,7 @@ type forecast struct {
 // prospect is what a word's answer should hold.
 type prospect struct {
 	fresh   float64 // new records, as a share of those not yet seen
+	sampled int     // records of the sample that have the word
 	matches float64 // shown or not
 	band    int     // 0 if they fit under the cap, and one more for each doubling
 }
@@ -37,7 +38,7 @@ func (f forecast) expect(w lexicon.Word) prospect {
 	// The words that stand out in a sample owe some of their count to luck, which does not carry over.
 	count := float64(w.Count)
 	sure := max(count-0.75-math.Sqrt(count)/2, count/10)
-	p := prospect{fresh: w.Share * sure / count}
+	p := prospect{fresh: w.Share * sure / count, sampled: w.Count}
 	p.matches = f.unseen*p.fresh + count + (f.scale-1)*sure
 	if f.limit > 0 && p.matches > f.limit {
 		p.fresh *= f.limit / p.matches

@@ -24,9 +24,10 @@ type keywords struct {
 	// What is known of the engine.
 	shapes      shapes
 	inflections trials // words whose stem had been asked, and those that still brought new records
+	pervasive   trials // words that nearly every record shows, and those that were no mere labels or dates
 	joiner      string // what joins words as alternatives, once that is known to work
 	unpaged     bool   // an answer was cut short, and had no second page
-	refusals    int    // of plain words
+	refusals    int    // before the form's first answer
 
 	lastFound   string // the latest word that found something
 	used, stems map[string]bool
@@ -38,7 +39,7 @@ type keywords struct {
 
 const (
 	maxSeeds    = 25 // words that may find nothing before the first that does
-	maxRefusals = 4  // plain words that a form may refuse before its first answer
+	maxRefusals = 6  // words that a form may refuse before its first answer
 	maxBarren   = 6  // pages in a row with nothing new, after which a word is left
 	maxJoined   = 16
 )
@@ -116,11 +117,16 @@ func (k *keywords) learn(terms []string, hope prospect, r reading) {
 		return
 	}
 	word := terms[0]
-	k.shapes[shapeOf(word)].add(r.records > 0)
+	if hope.sampled > 0 || r.refused { // a seed may just not be there
+		k.shapes[shapeOf(word)].add(r.records > 0)
+	}
+	if hope.sampled > 0 && word != k.lastFound && k.lexicon.Pervades(word) {
+		k.pervasive.add(r.capped || r.unfinished || 3*r.matches() >= hope.sampled)
+	}
 	if k.stems[words.Stem(word)] {
 		k.inflections.add(r.gain > 0)
 	}
-	if r.refused && shapeOf(word) == plainWord {
+	if r.refused && !k.answered {
 		k.refusals++
 	}
 	if r.records == 0 {
@@ -128,7 +134,7 @@ func (k *keywords) learn(terms []string, hope prospect, r reading) {
 	}
 	k.lastFound = word
 	k.unpaged = k.unpaged || r.capped && r.pages == 1 && !r.unfinished && r.records >= 20
-	if hope.fresh > 0 {
+	if hope.sampled > 0 {
 		k.hindsight.add(hope, r.gain)
 	}
 }
@@ -158,7 +164,8 @@ func (k *keywords) choose() (terms []string, first prospect) {
 		terms, k.ranked = append(terms, word.Text), k.ranked[1:]
 	}
 	for len(terms) == 0 && len(k.seeds) > 0 {
-		if k.discount(k.seeds[0]) > 0.15 {
+		wary := k.refusals >= 2 && !k.answered // of all but long words
+		if seed := k.seeds[0]; k.discount(seed) > 0.15 && (!wary || shapeOf(seed) == plainWord) {
 			terms = k.seeds[:1:1]
 		}
 		k.seeds = k.seeds[1:]
@@ -174,7 +181,7 @@ func (k *keywords) narrow(n int) []string {
 	for _, word := range k.lexicon.Best(n, lexicon.Ranking{
 		Score: func(w lexicon.Word) float64 { return min(float64(w.Count)/want, want/float64(w.Count)) },
 		Discount: func(word string) float64 {
-			if shapeOf(word) != plainWord || operatorWords[word] {
+			if !shapeOf(word).safe() || operatorWords[word] {
 				return k.discount(word) / 4
 			}
 			return k.discount(word)
@@ -195,6 +202,9 @@ func (k *keywords) discount(word string) float64 {
 		return 0
 	}
 	chance := k.shapes.chance(word)
+	if k.lexicon.Pervades(word) {
+		chance *= k.pervasive.chance()
+	}
 	if k.stems[words.Stem(word)] {
 		return chance * (k.inflections.found + 0.5) / (k.inflections.asked + 1) // to an engine that stems, it is the same query
 	}

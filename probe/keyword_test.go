@@ -66,3 +66,58 @@ func TestKeywordsBeatGreedyUnderASilentCap(t *testing.T) {
 		})
 	}
 }
+
+func TestKeywordsEmptyAwkwardSites(t *testing.T) {
+	const noTotal, wrongTotal = hiddenwebtest.NoTotal, hiddenwebtest.WrongTotal
+	failing := func(every, status int) habit {
+		return func(s *hiddenwebtest.Site) {
+			s.Fault = func(n int) int {
+				if n%every == 0 {
+					return status
+				}
+				return 0
+			}
+		}
+	}
+	for name, tt := range map[string]struct {
+		site     *hiddenwebtest.Site
+		coverage float64
+		requests int
+	}{
+		"stems and stop words":      {library(200, 1, pagesOf(50), matching(hiddenwebtest.Stems), stopWords), 0.99, 70},
+		"parts of words":            {library(200, 2, pagesOf(50), matching(hiddenwebtest.Substrings)), 1, 50},
+		"only long words":           {library(200, 3, pagesOf(50), minLength(6)), 0.99, 120},
+		"only rare words":           {library(200, 4, tooCommon(0.05)), 0.98, 300},
+		"any of the words":          {library(200, 5, pagesOf(50), anyWord, stopWords), 0.99, 60},
+		"another alphabet":          {library(200, 6, pagesOf(50), inGreek), 0.99, 60},
+		"no spaces":                 {library(200, 7, pagesOf(50), inHan), 0.99, 70},
+		"no prose":                  {having(hiddenwebtest.Cars(200, 8), pagesOf(50), oneBox), 0.99, 70},
+		"three records":             {library(3, 9), 1, 45},
+		"three records, all listed": {library(3, 10, listsAll, totals(noTotal)), 1, 20},
+		"wrong totals":              {library(200, 11, pagesOf(50), totals(wrongTotal)), 1, 60},
+		"wrong totals, all listed":  {library(200, 12, pagesOf(50), totals(wrongTotal), listsAll), 1, 30},
+		"server errors":             {library(200, 13, pagesOf(20), failing(4, 500)), 1, 100},
+		"server errors, all listed": {library(200, 14, listsAll, failing(3, 503)), 1, 60},
+		"dropped connections":       {library(200, 15, pagesOf(20), failing(5, -1)), 1, 100},
+		"lost pages, all listed":    {library(200, 16, listsAll, failing(6, 404)), 1, 60},
+	} {
+		t.Run(name, func(t *testing.T) {
+			r := hiddenwebtest.Test(t, tt.site, hiddenweb.Config{}, hiddenweb.Job{MaxRequests: 500})
+			if r.Coverage() < tt.coverage || r.Requests > tt.requests {
+				t.Errorf("got %v, want %.0f%% within %d", r, 100*tt.coverage, tt.requests)
+			}
+		})
+	}
+}
+
+func TestKeywordsStopSoonAfterGainsDryUp(t *testing.T) {
+	site := library(1000, 1, pagesOf(20, 500))
+	r := hiddenwebtest.Test(t, site, hiddenweb.Config{}, hiddenweb.Job{})
+	listed := 0
+	for _, request := range site.Requests() {
+		listed += request.Records
+	}
+	if r.Coverage() < 0.99 || r.Requests > 35 || listed > 4*r.Records {
+		t.Errorf("got %v, for which the site listed %d", r, listed)
+	}
+}

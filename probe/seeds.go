@@ -13,8 +13,8 @@ import (
 
 // commonWords are words that most collections have: of prose, of goods and of people. Then come letters
 // and digits, for engines that match parts of words.
-var commonWords = strings.Fields(`the new a black 2020 de john e 1 time data 2010 s first water report city book
-	i o n r t l c m d b p h g f u k w v j y z x q 2 3 4 5 6 7 8 9 0`)
+var commonWords = strings.Fields(`the new a black in 2020 de john e of 1 time data 2010 s first history report
+	american general water city book i o n r t l c m d b p h g f u k w v j y z x q 2 3 4 5 6 7 8 9 0`)
 
 // furniture is the words of a site's menus and notices, which say nothing of its records.
 var furniture = words.Set(`home help contact search find sign login password username email message send welcome
@@ -77,8 +77,13 @@ const (
 	oneLetter
 	twoLetters
 	threeLetters
+	fourLetters
+	fiveLetters
 	shapeCount
 )
+
+// safe reports whether nearly every engine takes words of this shape.
+func (s shape) safe() bool { return s == plainWord || s >= fourLetters }
 
 func shapeOf(word string) shape {
 	first, _ := utf8.DecodeRuneInString(word)
@@ -87,7 +92,7 @@ func shapeOf(word string) shape {
 		return number
 	case n > 1 && words.IsStop(word):
 		return stopWord
-	case n > 3 || words.Unspaced(first):
+	case n > 5 || words.Unspaced(first):
 		return plainWord
 	default:
 		return oneLetter + shape(n-1)
@@ -103,15 +108,19 @@ func (t *trials) add(found bool) {
 	}
 }
 
+// chance falls quickly for a kind that has found nothing.
+func (t *trials) chance() float64 {
+	rate := (t.found + 1) / (t.asked + 1)
+	return rate * rate
+}
+
 // shapes learns which kinds of word an engine takes.
 type shapes [shapeCount]trials
 
-// chance falls quickly for a kind that has found nothing. Plain words are never given up.
+// chance is how likely a word is to be taken. Plain words are never given up.
 func (s *shapes) chance(word string) float64 {
-	kind := shapeOf(word)
-	if kind == plainWord {
-		return 1
+	if kind := shapeOf(word); kind != plainWord {
+		return s[kind].chance()
 	}
-	rate := (s[kind].found + 1) / (s[kind].asked + 1)
-	return rate * rate
+	return 1
 }

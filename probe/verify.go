@@ -18,7 +18,7 @@ func (v *verifier) play(ctx context.Context) error {
 	doubtful := s.capped && !s.split
 	passed := 0
 	for _, q := range v.checks(doubtful) {
-		if s.partial || passed == enough {
+		if s.partial || passed == enough || v.history.static(enough+1) {
 			break
 		}
 		r, err := v.read(ctx, q, func(r reading) bool { return r.gain > 0 || !doubtful && r.pages >= 2 })

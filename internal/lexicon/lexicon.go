@@ -46,6 +46,12 @@ type Word struct {
 // Len is the number of records in the sample.
 func (l *Lexicon) Len() int { return len(l.records) }
 
+// Pervades reports whether nine in ten records of a fair sample have a word.
+func (l *Lexicon) Pervades(word string) bool {
+	e := l.entries[word]
+	return e != nil && l.Len() >= 20 && 10*e.count >= 9*l.Len()
+}
+
 // Add takes in a record. When the sample is full, the oldest makes room.
 func (l *Lexicon) Add(key uint64, text string) {
 	if l.entries == nil {

@@ -1,0 +1,99 @@
+package probe_test
+
+import (
+	"context"
+	"fmt"
+	"iter"
+	"net/http"
+	"net/url"
+	"strconv"
+	"testing"
+
+	"github.com/hiddenweb-go/hiddenweb/formmodel"
+	"github.com/hiddenweb-go/hiddenweb/matcher"
+	"github.com/hiddenweb-go/hiddenweb/probe"
+	"github.com/hiddenweb-go/hiddenweb/response"
+)
+
+// fakeSite is a probe.Site with no pages: a function answers each request's parameters.
+type fakeSite struct {
+	answer  func(url.Values) probe.Answer
+	asked   []string // the query strings
+	reloads int      // and the form's token
+}
+
+func (f *fakeSite) form() (*formmodel.Form, error) {
+	page := fmt.Sprintf(`<form><input type=search name=q><input type=hidden name=token value=%d><button>Search</button></form>`, f.reloads)
+	forms, err := formmodel.Parse("https://site.example/", "", []byte(page))
+	if err != nil {
+		return nil, err
+	}
+	return forms[0], nil
+}
+
+// run has a strategy ask the site. It fills in the target's form and site.
+func (f *fakeSite) run(t *testing.T, strategy probe.Strategy, target probe.Target) probe.Report {
+	t.Helper()
+	form, err := f.form()
+	if err != nil {
+		t.Fatal(err)
+	}
+	target.Form, target.Site = form, f
+	report, err := probe.Run(t.Context(), strategy, target)
+	if err != nil {
+		t.Fatal(err)
+	}
+	return report
+}
+
+func (f *fakeSite) Ask(_ context.Context, q probe.Question) (probe.Answer, error) {
+	address, err := url.Parse(q.Request.URL)
+	if err != nil {
+		return probe.Answer{}, err
+	}
+	f.asked = append(f.asked, address.RawQuery)
+	a := f.answer(address.Query())
+	a.Fresh = len(a.Records)
+	return a, nil
+}
+
+func (f *fakeSite) Reload(context.Context) (*formmodel.Form, error) {
+	f.reloads++
+	return f.form()
+}
+
+func (*fakeSite) Values(context.Context, *formmodel.Field) iter.Seq2[matcher.Value, error] {
+	return func(func(matcher.Value, error) bool) {}
+}
+
+func (*fakeSite) Assignments(context.Context) iter.Seq2[matcher.Assignment, error] {
+	return func(func(matcher.Assignment, error) bool) {}
+}
+
+func (*fakeSite) Note(probe.Report) {}
+
+// listing is an answer with n records, numbered from first, and a next page unless that is empty.
+func listing(first, n int, next string) probe.Answer {
+	a := probe.Answer{Judgement: response.Judgement{Verdict: response.Results, Next: linkTo(next)}}
+	for i := first; i < first+n; i++ {
+		a.Records = append(a.Records, response.Record{ID: strconv.Itoa(i), Title: fmt.Sprintf("record word%d", i)})
+	}
+	return a
+}
+
+func linkTo(query string) *formmodel.Request {
+	if query == "" {
+		return nil
+	}
+	return &formmodel.Request{Method: http.MethodGet, URL: "https://site.example/?" + query}
+}
+
+func verdict(v response.Verdict) probe.Answer {
+	return probe.Answer{Judgement: response.Judgement{Verdict: v}}
+}
+
+// intParam is 0 for a parameter that is absent.
+func intParam(params url.Values, name string) int {
+	n, _ := strconv.Atoi(params.Get(name))
+	return n
+}
