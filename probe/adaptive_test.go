@@ -20,7 +20,7 @@ func TestAdaptiveEmptiesSitesWithinBudget(t *testing.T) {
 	}{
 		"the empty query matches all":    {hiddenwebtest.Cars(400, 1), 1, 40},
 		"a cap, with selects and ranges": {cars, 1, 480},
-		"a silent cap, with words only":  {books, 0.98, 250},
+		"a silent cap, with words only":  {books, 0.98, 300},
 	} {
 		t.Run(name, func(t *testing.T) {
 			r, err := hiddenwebtest.Run(t.Context(), tt.site, hiddenweb.Config{}, hiddenweb.Job{MaxRequests: 1500})

@@ -9,33 +9,40 @@ func effort(requests, records float64) float64 { return requests + records/recor
 // ledger keeps what each of a tactic's moves cost and brought, to tell when its gains have dried up.
 // The rule is one of shares, so it holds for any size of collection and of page.
 type ledger struct {
-	totals []tally // after each move
-	from   int     // the last move before the recent ones
+	totals []tally // before each move, and after the last
 }
 
-type tally struct{ effort, gain float64 }
+type tally struct{ requests, records, gain int }
+
+func (t tally) effort() float64 { return effort(float64(t.requests), float64(t.records)) }
 
 const (
+	trickle     = 0.003 // recent gains under this share of the records are not worth going on for
 	recentShare = 0.2   // the part of all effort that counts as recent
-	recentMoves = 3     // but no fewer moves than this,
-	recentLeast = 20    // and no less effort
-	trickle     = 0.004 // the share of all gains under which recent ones are not worth going on for
+	recentLeast = 20    // but no less effort than this,
+	recentMoves = 8     // and no fewer moves,
+	bulkyMoves  = 2     // unless they listed as many records as there are
 )
 
 func (l *ledger) add(r reading) {
 	if len(l.totals) == 0 {
 		l.totals = []tally{{}}
 	}
-	now := l.totals[len(l.totals)-1]
-	now.effort += effort(float64(r.requests), float64(r.records))
-	now.gain += float64(r.gain)
-	l.totals = append(l.totals, now)
-	for l.from+recentMoves+1 < len(l.totals) && now.effort-l.totals[l.from+1].effort >= max(recentLeast, recentShare*now.effort) {
-		l.from++
-	}
+	last := l.totals[len(l.totals)-1]
+	l.totals = append(l.totals, tally{last.requests + r.requests, last.records + r.records, last.gain + r.gain})
 }
 
 // dry reports whether the recent moves added next to nothing to the records found.
 func (l *ledger) dry(found int) bool {
-	return l.from > 0 && l.totals[len(l.totals)-1].gain-l.totals[l.from].gain < trickle*float64(found)
+	for moves := bulkyMoves; moves < len(l.totals); moves++ {
+		now, then := l.totals[len(l.totals)-1], l.totals[len(l.totals)-1-moves]
+		if float64(now.gain-then.gain) >= trickle*float64(found) {
+			return false
+		}
+		enough := now.effort()-then.effort() >= max(recentLeast, recentShare*now.effort())
+		if enough && (moves >= recentMoves || now.records-then.records >= found) {
+			return true
+		}
+	}
+	return false
 }

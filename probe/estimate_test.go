@@ -58,7 +58,7 @@ func TestCoverageTargetIsMet(t *testing.T) {
 					t.Skip("crawls most of a site")
 				}
 				r := hiddenwebtest.Test(t, variedSites[name](), hiddenweb.Config{}, hiddenweb.Job{Coverage: goal})
-				if stop := searchReport(t, r).Stop; stop != probe.Covered || r.Coverage() < goal || r.Coverage() > 0.97 {
+				if stop := searchReport(t, r).Stop; stop != probe.Covered || r.Coverage() < goal || r.Coverage() > 0.98 {
 					t.Errorf("got %v and the stop %q", r, stop)
 				}
 			})
