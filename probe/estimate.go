@@ -30,7 +30,7 @@ type haul struct {
 type evidence struct {
 	caught   [3]float64
 	share    [3]float64 // of the records seen once, and twice, that came back
-	pace     float64    // new records of about the last ten queries; of each, no more than its known ones
+	pace     float64    // new records of about the last ten queries, or of fewer long ones
 	queries  int
 	baseline float64 // records found before each haul, weighted by share[1]
 }
@@ -75,7 +75,10 @@ func (c *census) endQuery() {
 		e.share[n] = fade*e.share[n] + float64(q.caught[n])/float64(max(q.before[n], 1))
 	}
 	e.queries++
-	e.pace = 0.9*e.pace + float64(min(q.caught[0], q.size-q.caught[0]))
+	e.pace *= math.Pow(0.9, max(1, float64(q.size)/150))
+	if q.size <= 2*q.before[0] { // one that dwarfs all before it sets no pace
+		e.pace += float64(q.caught[0])
+	}
 	e.baseline = fade*e.baseline + float64(q.before[0])*float64(q.caught[1])/float64(q.before[1])
 }
 
@@ -101,7 +104,7 @@ func (c *census) estimate() Estimate {
 	low, likely, high := unseen(fresh/spread, 1)/2, unseen(fresh, rarity), unseen(max(fresh, 0.5)*spread, 0.6*rarity)
 	// Queries are made of known records' words and lean to those records, so recaptures can flatter.
 	// Many records seen only once, or a brisk pace of new ones, show that more may be left.
-	high = max(high, float64(c.seen[1])/4, 5*e.pace)
+	high = max(high, float64(c.seen[1])/4, 4*e.pace)
 	least := 0.0
 	if !c.wrongTotals {
 		least = float64(max(c.atLeast-found, 0))
