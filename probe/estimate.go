@@ -69,16 +69,17 @@ func (c *census) endQuery() {
 	if q.before[1] == 0 {
 		return
 	}
+	if q.size > 2*q.before[0] { // it dwarfs all before it, so what was known of the rest is void
+		*e = evidence{}
+		return
+	}
 	fade := math.Exp(-float64(q.caught[0]+q.caught[1]) / max(100, float64(q.before[1])/2))
 	for n := range q.caught {
 		e.caught[n] = fade*e.caught[n] + float64(q.caught[n])
 		e.share[n] = fade*e.share[n] + float64(q.caught[n])/float64(max(q.before[n], 1))
 	}
 	e.queries++
-	e.pace *= math.Pow(0.9, max(1, float64(q.size)/150))
-	if q.size <= 2*q.before[0] { // one that dwarfs all before it sets no pace
-		e.pace += float64(q.caught[0])
-	}
+	e.pace = math.Pow(0.9, max(1, float64(q.size)/150))*e.pace + float64(q.caught[0])
 	e.baseline = fade*e.baseline + float64(q.before[0])*float64(q.caught[1])/float64(q.before[1])
 }
 
