@@ -6,11 +6,9 @@ import (
 	"net/url"
 	"slices"
 	"strings"
-	"unicode"
 
 	"github.com/hiddenweb-go/hiddenweb/internal/pager"
 	"github.com/hiddenweb-go/hiddenweb/internal/phrase"
-	"github.com/hiddenweb-go/hiddenweb/internal/region"
 	"github.com/hiddenweb-go/hiddenweb/internal/weburl"
 	"github.com/hiddenweb-go/hiddenweb/internal/words"
 )
@@ -52,7 +50,7 @@ func readAsked(x *Exchange) asked {
 // isTyped reports whether a parameter of the request came from a text box.
 func (x *Exchange) isTyped(name, value string) bool {
 	if x.Form == nil {
-		return keywordNames[strings.ToLower(strings.Trim(name, "_"))] && strings.ContainsFunc(value, unicode.IsLetter) && !region.IsAddress(value)
+		return keywordNames[strings.ToLower(strings.Trim(name, "_"))] && isName(value)
 	}
 	field := x.Form.Field(name)
 	return field != nil && (field.Type == "text" || field.Type == "search")

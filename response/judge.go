@@ -5,6 +5,8 @@ import (
 	"fmt"
 	"sort"
 
+	"golang.org/x/net/html/atom"
+
 	"github.com/hiddenweb-go/hiddenweb/internal/dom"
 	"github.com/hiddenweb-go/hiddenweb/internal/outline"
 	"github.com/hiddenweb-go/hiddenweb/internal/pager"
@@ -84,6 +86,9 @@ func (a *answer) findList() {
 		a.list = a.rules.list(a.page)
 	} else {
 		a.list = region.Find(a.page, prior)
+		if a.illustratesProse(prior.Count) {
+			a.list = region.List{}
+		}
 	}
 	if (len(a.list.Items) > 1 || a.list.Titled && a.list.Items[0].First.Len() < shortPage/2) && a.list.Score >= region.Plausible || a.Memory.knows(a.list) || prior.Count == 1 {
 		a.dropNoticesInRecords()
@@ -92,6 +97,26 @@ func (a *answer) findList() {
 		a.notices[i].read(a.asked)
 	}
 	a.count = bestCount(a.notices)
+}
+
+// illustratesProse reports whether the list is a small part of an article, such as the examples on
+// a help page: it has no links or columns, and nothing ties it to the search.
+func (a *answer) illustratesProse(count int) bool {
+	items := a.list.Items
+	if len(items) == 0 || items[0].Link != nil || items[0].First.Tag == atom.Tr || items[0].First.Zone&(outline.Result|outline.Item) != 0 ||
+		len(items) == count || a.list.Matching*2 > min(len(items), 8) || a.Memory.knows(a.list) {
+		return false
+	}
+	listed, sections := 0, 0
+	for _, item := range items {
+		listed += item.Last.To - item.First.From
+	}
+	for _, n := range a.notices {
+		if n.node.Hints&outline.Title != 0 && n.node.Zone&outline.Chrome == 0 && !a.inRecord(n.node) {
+			sections++
+		}
+	}
+	return sections > 3 && listed*2 < len(a.page.Text)-a.page.Nodes[0].LinkText
 }
 
 // inRecord reports whether an element is part of a record.
@@ -107,6 +132,9 @@ func (a *answer) readPaging(out *Judgement) {
 		out.Total, out.Approximate = a.count.Total, a.count.Approximate
 	}
 	controls := pager.Read(a.page, a.Page, a.inRecord)
+	if out.Total == 0 {
+		out.Total = controls.Total()
+	}
 	if out.Next = controls.Next(); out.Next != nil {
 		out.Larger = controls.Larger(len(out.Records))
 	}

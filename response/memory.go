@@ -78,9 +78,10 @@ func (m *Memory) learnResults(a *answer) {
 	}
 }
 
-// standing reports whether a line was on every page of results, so that it is no news.
+// standing reports whether a line was on every page of results, so that it is no news. An
+// error message is no news once it has come with results.
 func (m *Memory) standing(q asked, n *notice) bool {
-	return m != nil && m.answers > 1 && m.lines[wording(q, n)] == m.answers
+	return m != nil && (m.answers > 1 || m.answers == 1 && n.node.Zone&outline.Alert != 0) && m.lines[wording(q, n)] == m.answers
 }
 
 // doubts tells suggestions from matches in any language. This form's matches show the query and

@@ -18,16 +18,18 @@ func (a *answer) records() []Record {
 	records := make([]Record, 0, len(a.list.Items))
 	reader := fieldReader{page: a.page, attributes: a.Attributes}
 	linked := readLinkedData(a.page)
-	for _, item := range a.list.Items {
+	generic := a.genericLinks()
+	for i, item := range a.list.Items {
 		fields := reader.read(item)
-		r := Record{Text: outline.Line(a.page.Text[item.First.From:reader.end(item)]), Fields: make(map[string]string, len(fields))}
+		r := Record{Fields: make(map[string]string, len(fields))}
 		for _, f := range fields {
 			r.Fields[f.name] = f.value
 		}
 		if item.Link != nil {
 			r.URL = strings.Clone(a.page.Resolve(item.Link.Href))
 		}
-		r.Title = title(a.page, item, fields)
+		r.Title = title(a.page, item, fields, generic)
+		r.Text = a.text(i, reader.end(item))
 		if r.URL == "" {
 			r.ID = a.unlinkedID(lasting(a.page.Text[item.First.From:reader.end(item)], fields, reader.tabular))
 		}
@@ -38,13 +40,28 @@ func (a *answer) records() []Record {
 	return a.identified(records)
 }
 
+// genericLinks reports whether words such as "open" in the main links are the template's. They are
+// if most records have them, and otherwise are titles. In a short list, one that opens its record
+// must also repeat.
+func (a *answer) genericLinks() bool {
+	items, labels, count, late := a.list.Items, map[string]bool{}, 0, false
+	for _, item := range items {
+		if item.Link != nil && isGeneric(a.page.Label(item.Link)) {
+			labels[a.page.Label(item.Link)], count = true, count+1
+			late = late || item.First.Tag == atom.Tr || isName(a.page.Text[item.First.From:item.Link.From])
+		}
+	}
+	return count*2 > len(items) && (late || len(labels) < count)
+}
+
 // keyNames are the names of columns and parameters that hold a record's key.
 var keyNames = words.Set(`id key code ref number no isbn sku`)
 
 // title is the main link's text, unless that is a key, an address or "details". Then it is the
 // record's heading, its name-like column or its first line.
-func title(p *outline.Page, item region.Item, fields []field) string {
+func title(p *outline.Page, item region.Item, fields []field, generic bool) string {
 	label := ""
+	isFiller := func(text string) bool { return region.IsAddress(text) || generic && isGeneric(text) }
 	if link := item.Link; link != nil {
 		if heading := firstHeading(p, link.Index+1, link.End); heading != nil {
 			return outline.Line(p.Raw(heading))
@@ -72,7 +89,7 @@ func title(p *outline.Page, item region.Item, fields []field) string {
 		return label
 	}
 	for line := range strings.SplitSeq(p.Text[item.First.From:item.Last.To], "\n") {
-		if line = strings.TrimSpace(line); isName(line) {
+		if line = strings.TrimSpace(line); isName(line) && !isFiller(line) {
 			return strings.Clone(line)
 		}
 	}
@@ -110,10 +127,10 @@ var genericLabels = map[string]bool{
 
 // isName reports whether text could be what a person calls a record.
 func isName(text string) bool {
-	return strings.ContainsFunc(text, unicode.IsLetter) && !isFiller(text)
+	return strings.ContainsFunc(text, unicode.IsLetter) && !region.IsAddress(text)
 }
 
-// isFiller reports whether a link's text says nothing of the record.
-func isFiller(text string) bool {
-	return region.IsAddress(text) || genericLabels[strings.ToLower(strings.Trim(text, " .…»›>→"))]
+// isGeneric reports whether a link's text could stand in any record.
+func isGeneric(text string) bool {
+	return len(text) <= maxLabel && genericLabels[strings.ToLower(strings.Trim(text, " .…»›>→"))]
 }

@@ -2,6 +2,8 @@ package response_test
 
 import (
 	"maps"
+	"slices"
+	"strconv"
 	"strings"
 	"testing"
 
@@ -14,11 +16,12 @@ func TestFields(t *testing.T) {
 		item string
 		want map[string]string
 	}{
-		"labels":     {link + `<p>Author: Ann @ | Year: 199@`, map[string]string{"Author": "Ann 2", "Year": "1992"}},
-		"bold label": {link + `<p><b>Author:</b>Ann @ <b>Shelf mark:</b> QK @`, map[string]string{"Author": "Ann 2", "Shelf mark": "QK 2"}},
-		"microdata":  {link + `<p><span itemprop=brand>Acorn</span><meta itemprop=sku content=s@>`, map[string]string{"brand": "Acorn", "sku": "s2"}},
-		"attributes": {link + `<p class=leaf-shape>lobed`, map[string]string{"Leaf shape": "lobed"}},
-		"types":      {link + `<p>@0,50 €<p>2020-01-0@`, map[string]string{"price": "20,50 €", "date": "2020-01-02"}},
+		"labels":      {link + `<p>Author: Ann @ | Year: 199@`, map[string]string{"Author": "Ann 2", "Year": "1992"}},
+		"bold label":  {link + `<p><b>Author:</b>Ann @ <b>Shelf mark:</b> QK @`, map[string]string{"Author": "Ann 2", "Shelf mark": "QK 2"}},
+		"label spans": {link + `<span><b>Author:</b> Ann @</span> <span><b>Year:</b> 199@</span>`, map[string]string{"Author": "Ann 2", "Year": "1992"}},
+		"microdata":   {link + `<p><span itemprop=brand>Acorn</span><meta itemprop=sku content=s@>`, map[string]string{"brand": "Acorn", "sku": "s2"}},
+		"attributes":  {link + `<p class=leaf-shape>lobed`, map[string]string{"Leaf shape": "lobed"}},
+		"types":       {link + `<p>@0,50 €<p>2020-01-0@`, map[string]string{"price": "20,50 €", "date": "2020-01-02"}},
 		"picture": {
 			link + `<figure><img src=/@.jpg><figcaption>Oak @</figcaption></figure>`,
 			map[string]string{"image": "https://example.com/2.jpg", "image_caption": "Oak 2"},
@@ -140,5 +143,52 @@ func TestOneLinkForAll(t *testing.T) {
 	got := judge(t, page(each(3, `<div><h3><a href=/all>Record @</a></h3><p>`+prose+`</div>`))).Records
 	if len(got) != 3 || got[2].Title != "Record 3" {
 		t.Errorf("got %+v", got)
+	}
+}
+
+func TestGenericWordsAsTitles(t *testing.T) {
+	hit := func(title string) string { return `<dt><a href="/r/` + title + `">` + title + `</a><dd>` + prose }
+	for _, titles := range [][]string{{"open"}, {"download", "open"}, {"oak", "open", "ash", "more"}} {
+		content := `<p>` + strconv.Itoa(len(titles)) + ` results<dl>`
+		for _, title := range titles {
+			content += hit(title)
+		}
+		got := judge(t, page(content)).Records
+		if !slices.EqualFunc(got, titles, func(r response.Record, title string) bool { return r.Title == title }) {
+			t.Errorf("%q: got %+v", titles, got)
+		}
+	}
+}
+
+func TestText(t *testing.T) {
+	for item, want := range map[string]string{
+		`@. <a href=/r/@>Record @</a><p>` + prose:                                              "Record 2 " + prose,
+		`19@0 <a href=/r/@>Record @</a><p>` + prose:                                            "1920 Record 2 " + prose,
+		`<h3><a href=/r/@>Record @</a></h3><p>Tall… <a href=/r/@>Continue reading @</a><p>May`: "Record 2 Tall… May",
+	} {
+		if got := judge(t, page(each(3, "<div>"+item+"</div>"))).Records; len(got) != 3 || got[1].Text != want {
+			t.Errorf("%s: got %+v", item, got)
+		}
+	}
+}
+
+func TestWhatFollowsThePageNumbers(t *testing.T) {
+	const numbers = `<p class=paginator><span>1</span> <a href="?q=oak&p=2">2</a> <a href="?q=oak&p=3">3</a> `
+	for rest, want := range map[string]struct {
+		total  int
+		larger string
+	}{
+		`165 trees <a href="?q=oak&all=">Show all</a>`: {165, searchURL + "&all="},
+		`<span>4</span> 100 trees`:                     {total: 100},
+		`10 trees per page`:                            {},
+		`<a href="/trees">Show all</a>`:                {},
+	} {
+		j, larger := judge(t, page(hits(3)+numbers+rest)), ""
+		if j.Larger != nil {
+			larger = j.Larger.URL
+		}
+		if j.Total != want.total || larger != want.larger {
+			t.Errorf("%s: total %d, larger %q", rest, j.Total, larger)
+		}
 	}
 }

@@ -20,7 +20,7 @@ func TestEveryPageOfTheFakeSites(t *testing.T) {
 		for paging := range hiddenwebtest.NoPaging {
 			for _, site := range []*hiddenwebtest.Site{hiddenwebtest.Books(21, 1), hiddenwebtest.Cars(21, 1), hiddenwebtest.Books(1, 1)} {
 				site.Layout, site.Paging, site.MatchAll, site.PageSize = layout, paging, true, 10
-				if paging == hiddenwebtest.Cursor {
+				if paging == hiddenwebtest.Cursor || paging == 0 && len(site.Records) == 1 {
 					site.Total = hiddenwebtest.NoTotal
 				}
 				got := readAll(t, site)

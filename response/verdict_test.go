@@ -40,6 +40,8 @@ func TestKindsOfVerdict(t *testing.T) {
 			`<p>Nothing here.</p><form><input type=email name=e><div class=g-recaptcha></div></form>`,
 			`<p>No results.<p>Please log in to save this search.`,
 			facets + footerLinks,
+			`<p>This index contains 1,000 documents.` + each(6, `<h3>Syntax @</h3><p>`+strings.Repeat("Put words side by side to find them all. ", 5)) +
+				`<ul>` + each(4, `<li><code>+field@:word</code><br>(finds the <code>word</code> in field number @ of a document)`) + `</ul>`,
 			`<p>Ekkert fannst.<p>Did you mean <a href="/search?q=oaks">oaks</a>?<ul><li><a href="/search?q=oak+tree">oak tree</a><li><a href="/search?q=red+oak">red oak</a></ul>`,
 			`<div><h3>Ekkert fannst</h3><p>Reyndu aftur með öðrum orðum.</p><a href="/">Heim</a></div>`,
 			`<form><table><tr><th>Field<th>Value<tr><td>Title<td><input name=t><tr><td>Author<td><input name=a><tr><td>Year<td><select name=y></select></table></form>`,
@@ -149,6 +151,30 @@ func TestLoginBoxAfterRedirect(t *testing.T) {
 		x.URL = "https://example.com/leit/17"
 		if j := judge(t, x); j.Verdict != want {
 			t.Errorf("%s: %s, want %s", content, j.Verdict, want)
+		}
+	}
+}
+
+func TestStandingBanner(t *testing.T) {
+	const banner = `<div class=error>An update is waiting to be installed.</div>`
+	var memory response.Memory
+	judge(t, asked("oak", banner+hits(9), &memory))
+	if j := judge(t, asked("xqzv", banner+`<p>Ekkert fannst.`, &memory)); j.Verdict != response.Empty {
+		t.Errorf("got %s (%s)", j.Verdict, j.Reason)
+	}
+}
+
+// The records are few and do not show the query, so they weigh little.
+func TestSideFormsBlockNothing(t *testing.T) {
+	for _, form := range []string{
+		`<input name=u><input type=password name=p>`,
+		`<textarea name=comment></textarea><p>Verify you are human</p><img src=/captcha.png>`,
+		`<input name=alert><div class=g-recaptcha></div>`,
+	} {
+		x := asked("quercus", hits(2)+`<form>`+form+`</form>`, nil)
+		x.URL = "https://example.com/search/17"
+		if j := judge(t, x); len(j.Records) != 2 {
+			t.Errorf("%s: %s (%s)", form, j.Verdict, j.Reason)
 		}
 	}
 }

@@ -52,7 +52,26 @@ func (g *Pager) Larger(shown int) *formmodel.Request {
 			best = g.largestOption(n, shown)
 		}
 	}
+	if best == nil {
+		return g.showAll()
+	}
 	return best
+}
+
+var allPhrases = phrase.NewSet(`show all, view all, display all, see all, all results, alle anzeigen, alles anzeigen, zeige alle,
+	tout afficher, afficher tout, mostrar todo*, ver todo*, mostrar tudo, mostra tutt*, toon alle*, alles tonen, показать все`)
+
+// showAll follows a link in the pager that asks this same search for everything at once.
+func (g *Pager) showAll() *formmodel.Request {
+	for _, c := range g.controls {
+		if c.inside || c.node.Zone&outline.Pager == 0 || c.node.Href == "" || !allPhrases.Opens(phrase.Read(c.label)) {
+			continue
+		}
+		if request := g.visit(c.node.Href); request != nil && weburl.Split(request.URL).Path == weburl.Split(g.page.URL).Path {
+			return request
+		}
+	}
+	return nil
 }
 
 // largestOption reads a select of page sizes. Its options hold addresses, or else the values of a

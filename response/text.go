@@ -1,0 +1,56 @@
+package response
+
+import (
+	"strconv"
+	"strings"
+
+	"golang.org/x/net/html/atom"
+
+	"github.com/hiddenweb-go/hiddenweb/internal/outline"
+	"github.com/hiddenweb-go/hiddenweb/internal/phrase"
+)
+
+var readOnPhrases = phrase.NewSet(`continue reading, read more, read the rest, weiterlesen, lire la suite, leer mas, seguir leyendo,
+	leia mais, continua a leggere, lees verder, lees meer, читать далее`)
+
+// text is the text of the list's nth record, up to end, without its rank and its "read more" link.
+func (a *answer) text(nth, end int) string {
+	item := a.list.Items[nth]
+	from := item.First.From + a.rankLength(nth)
+	for i := item.Last.End - 1; i > item.First.Index; i-- {
+		n := &a.page.Nodes[i]
+		if n.Href == "" || n.From <= from || item.Link == nil || n.Href != item.Link.Href && !strings.HasPrefix(n.Href, item.Link.Href+"#") || n == item.Link {
+			continue
+		}
+		if readOnPhrases.Opens(phrase.Read(a.page.Raw(n))) {
+			return outline.Line(strings.TrimSpace(a.page.Text[from:n.From]) + " " + strings.TrimSpace(a.page.Text[n.To:end]))
+		}
+	}
+	return outline.Line(a.page.Text[from:end])
+}
+
+// rankLength is the length of the rank that opens the nth record, or 0. A rank is a number before
+// the main link that counts on from a neighbour's, or a lone record's 1.
+func (a *answer) rankLength(nth int) int {
+	rank := func(i int) (value, length int) {
+		if i < 0 || i >= len(a.list.Items) {
+			return 0, 0
+		}
+		item := a.list.Items[i]
+		if item.Link == nil || item.First.Tag == atom.Tr || item.Link.From <= item.First.From || item.Link.From > item.First.From+12 {
+			return 0, 0
+		}
+		before := a.page.Text[item.First.From:item.Link.From]
+		value, _ = strconv.Atoi(strings.Trim(before, "#[.)] \n")) // 0 if it is no number
+		return value, len(before)
+	}
+	value, length := rank(nth)
+	if value == 0 {
+		return 0
+	}
+	previous, _ := rank(nth - 1)
+	if next, _ := rank(nth + 1); value == previous+1 || value == next-1 {
+		return length
+	}
+	return 0
+}
