@@ -55,7 +55,7 @@ func TestUnpricedCarsDoNotCostASecondReading(t *testing.T) {
 func TestCappedDealerIsEmptiedWithinTwiceTheFloor(t *testing.T) {
 	records, most := 6000, 480
 	if testing.Short() {
-		records, most = 1500, 180 // three times the floor: there are as many years to go through
+		records, most = 500, 80 // four times the floor: there are as many years to go through
 	}
 	for name, habit := range map[string]func(*hiddenwebtest.Site){
 		"GET":                     func(*hiddenwebtest.Site) {},

@@ -39,7 +39,10 @@ func needs(complaint string, names ...string) func(url.Values) string {
 }
 
 func TestFormsOfManyFieldsAreEmptied(t *testing.T) {
-	const records = 600 // the floor is 30 requests
+	records := 600 // the floor is 30 requests
+	if testing.Short() {
+		records = 240
+	}
 	type form struct {
 		html      string
 		exclusive bool
@@ -50,7 +53,13 @@ func TestFormsOfManyFieldsAreEmptied(t *testing.T) {
 		requests  int
 	}
 	for name, tt := range map[string]form{
-		"a range alone":                    {html: priceBoxes, requests: 70},
+		"a range alone":           {html: priceBoxes, requests: 70},
+		"number boxes with steps": {html: box("Min price", "minPrice", `type="number" min="0" step="100"`) + box("Max price", "maxPrice", `type="number" max="20000" step="100"`), requests: 70},
+		"a required range":        {html: box("Min price", "minPrice", "required") + box("Max price", "maxPrice", "required"), refuse: needs("Enter a price.", "maxPrice"), requests: 70},
+		"a ZIP code and a distance": {
+			html:  priceBoxes + box("ZIP code", "zip", "required") + list("Distance", "miles", "25", "50", "100"),
+			table: [][]string{append([]string{"ZIP code"}, zips...)}, requests: 80,
+		},
 		"price ends as selects":            {html: brandList + priceLists, requests: 90},
 		"exclusive upper bounds":           {html: priceBoxes, exclusive: true, requests: 70},
 		"cheapest first":                   {html: brandList + priceBoxes, order: 1, requests: 45},
@@ -158,7 +167,7 @@ func TestQueryThatMustBeSplitIsNotPaged(t *testing.T) {
 	s.crawl(t, nil, nil)
 	paged := 0
 	for _, q := range s.asked {
-		if q.Get("start") == "20" && len(slices.DeleteFunc(slices.Clone(s.stock), func(b bike) bool { return !s.matches(b, q) })) > shopCap {
+		if q.Get("start") == "20" && len(s.search(q)) > shopCap {
 			paged++
 		}
 	}
@@ -192,6 +201,7 @@ func TestTaskAsksOnlyForTheTable(t *testing.T) {
 		"rows stay together": {form, "Brand,ZIP code\nAlder,10001\nBirch,94103", func(b bike) bool {
 			return b.brand == "Alder" && b.zip == "10001" || b.brand == "Birch" && b.zip == "94103"
 		}},
+		"a brand that is not on offer": {form, "Brand,ZIP code\nAlder,10001\nZelkova,94103", func(b bike) bool { return b.brand == "Alder" && b.zip == "10001" }},
 		"a select with no any is gone through": {
 			brandList + list("Type", "kind", kinds...) + priceBoxes, "Brand\nAlder", func(b bike) bool { return b.brand == "Alder" },
 		},

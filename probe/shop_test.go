@@ -67,22 +67,30 @@ func stock(n int) []bike {
 	return bikes
 }
 
-func (s *shop) matches(b bike, q url.Values) bool {
-	for name, value := range map[string]string{"brand": b.brand, "model": b.model, "kind": b.kind, "seller": b.seller, "zip": b.zip} {
-		if q.Get(name) != "" && !slices.ContainsFunc(q[name], func(v string) bool { return strings.EqualFold(v, value) }) {
-			return false
+// search returns every match of a query.
+func (s *shop) search(q url.Values) []bike {
+	found := slices.Clone(s.stock)
+	drop := func(name string, unfit func(b bike, value string) bool) {
+		if value := q.Get(name); value != "" {
+			found = slices.DeleteFunc(found, func(b bike) bool { return unfit(b, value) })
 		}
 	}
-	if word := strings.ToLower(q.Get("q")); word != "" && !slices.Contains(strings.Fields(strings.ToLower(b.model+" "+b.brand+" "+b.seller)), word) {
-		return false
-	}
 	beyond := func(order int) bool { return order > 0 || order == 0 && s.exclusive }
-	low, noLow := strconv.ParseFloat(q.Get("minPrice"), 64)
-	high, noHigh := strconv.ParseFloat(q.Get("maxPrice"), 64)
-	if noLow == nil && (b.price == 0 || b.price < low) || noHigh == nil && (b.price == 0 || beyond(cmp.Compare(b.price, high))) {
-		return false
-	}
-	return b.date >= q.Get("date_from") && (q.Get("date_to") == "" || !beyond(cmp.Compare(b.date, q.Get("date_to"))))
+	low, _ := strconv.ParseFloat(q.Get("minPrice"), 64)
+	high, _ := strconv.ParseFloat(q.Get("maxPrice"), 64)
+	drop("brand", func(b bike, _ string) bool { return !slices.Contains(q["brand"], b.brand) })
+	drop("model", func(b bike, v string) bool { return b.model != v })
+	drop("kind", func(b bike, v string) bool { return b.kind != v })
+	drop("zip", func(b bike, v string) bool { return b.zip != v })
+	drop("seller", func(b bike, v string) bool { return !strings.EqualFold(b.seller, v) })
+	drop("minPrice", func(b bike, _ string) bool { return b.price == 0 || b.price < low })
+	drop("maxPrice", func(b bike, _ string) bool { return b.price == 0 || beyond(cmp.Compare(b.price, high)) })
+	drop("date_from", func(b bike, v string) bool { return b.date < v })
+	drop("date_to", func(b bike, v string) bool { return beyond(cmp.Compare(b.date, v)) })
+	drop("q", func(b bike, v string) bool {
+		return !strings.EqualFold(b.brand, v) && !strings.EqualFold(b.model, v) && !strings.EqualFold(b.seller, v)
+	})
+	return found
 }
 
 func (s *shop) ServeHTTP(w http.ResponseWriter, r *http.Request) {
@@ -106,7 +114,7 @@ func (s *shop) answer(q url.Values) string {
 	if s.refuse != nil && s.refuse(q) != "" {
 		return `<p class="error">` + s.refuse(q) + `</p>`
 	}
-	found := slices.DeleteFunc(slices.Clone(s.stock), func(b bike) bool { return !s.matches(b, q) })
+	found := s.search(q)
 	slices.SortStableFunc(found, func(a, b bike) int { return s.order * cmp.Compare(a.price, b.price) })
 	if len(found) == 0 {
 		return "<p>No results found.</p>"
