@@ -18,8 +18,9 @@ type Assignment struct {
 
 // Assignments yields the ways to fill form's matched fields together, best first, down to
 // [Table.MinRank]. The values of one row stay together, and count as one value with the least of
-// their confidences. A field that offers none of the table's values keeps its default. If no other
-// field takes one of the most specific attributes, a keyword box does.
+// their confidences. If no other field takes one of the most specific attributes, a keyword box
+// does. A field that offers none of the table's values keeps its default, unless it is for one of
+// those: a dealer without the caller's make has nothing to ask for.
 //
 // Only the caller's values and confidences count, so learning never changes the sequence.
 func (t *Table) Assignments(ctx context.Context, form *formmodel.Form) iter.Seq2[Assignment, error] {
@@ -82,6 +83,13 @@ func (t *Table) slots(form *formmodel.Form) []slot {
 			for _, a := range seeds {
 				add(a, field)
 			}
+		}
+	}
+	for _, b := range bound {
+		// A select that scripts fill has nothing to offer yet, and rules nothing out.
+		if len(b.field.Options) > 1 && len(b.attribute.given) > 0 && slices.Contains(t.seeds(), b.attribute) &&
+			!slices.ContainsFunc(slots, func(s slot) bool { return s.attribute == b.attribute }) {
+			return nil
 		}
 	}
 	return slots

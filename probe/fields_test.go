@@ -201,7 +201,8 @@ func TestTaskAsksOnlyForTheTable(t *testing.T) {
 		"rows stay together": {form, "Brand,ZIP code\nAlder,10001\nBirch,94103", func(b bike) bool {
 			return b.brand == "Alder" && b.zip == "10001" || b.brand == "Birch" && b.zip == "94103"
 		}},
-		"a brand that is not on offer": {form, "Brand,ZIP code\nAlder,10001\nZelkova,94103", func(b bike) bool { return b.brand == "Alder" && b.zip == "10001" }},
+		"a brand that is not on offer":      {form, "Brand,ZIP code\nAlder,10001\nZelkova,94103", func(b bike) bool { return b.brand == "Alder" && b.zip == "10001" }},
+		"only brands that are not on offer": {form, "Brand,ZIP code\nZelkova,10001", func(bike) bool { return false }},
 		"a select with no any is gone through": {
 			brandList + list("Type", "kind", kinds...) + priceBoxes, "Brand\nAlder", func(b bike) bool { return b.brand == "Alder" },
 		},

@@ -21,7 +21,11 @@ func (Task) Probe(ctx context.Context, s *Session) error {
 	}
 	p.thorough = true
 	asked := false
-	for i, queries := range p.tableQueries(ctx, p.Form().Fields) {
+	// A value that only lets a search through would, on its own, ask for everything.
+	criteria := slices.DeleteFunc(slices.Clone(p.Form().Fields), func(f *formmodel.Field) bool {
+		return mentions(f, codeLabels) && len(p.Form().Fields) > 1
+	})
+	for i, queries := range p.tableQueries(ctx, criteria) {
 		for q, err := range queries {
 			if err == nil {
 				err = p.fulfil(ctx, q)
@@ -67,6 +71,9 @@ func (p *planner) tableQueries(ctx context.Context, fields []*formmodel.Field) [
 		}
 		lists = append(lists, func(yield func(formmodel.Query, error) bool) {
 			for value, err := range p.Values(ctx, field) {
+				if value.Learned && p.thorough {
+					continue // a task is for the caller's own values
+				}
 				if !yield(with(nil, field.Name, value.Text), err) {
 					return
 				}
