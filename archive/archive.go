@@ -1,0 +1,38 @@
+package archive
+
+import (
+	"context"
+	"errors"
+	"iter"
+
+	"github.com/hiddenweb-go/hiddenweb"
+	"github.com/hiddenweb-go/hiddenweb/internal/store"
+)
+
+// Archive reads all of a store's jobs, while they run too. It is safe for concurrent use.
+type Archive struct{ reader store.Reader }
+
+// New returns the archive of an open store, which stays the caller's to close.
+func New(s *hiddenweb.Store) *Archive { return &Archive{store.Unwrap(s)} }
+
+var errNoStore = errors.New("archive: the store is not open: get one from a package under adapter/")
+
+// Filter narrows the records that are read. Its zero value leaves them all in.
+type Filter struct {
+	// Site is a record's Site: a registrable domain or an IP address.
+	Site string
+	// Fields are the names of fields that a record must have, and the values that those must
+	// equal. Case, accents and spacing count in neither.
+	Fields map[string]string
+}
+
+func (f Filter) stored() store.Filter { return store.Filter{Site: f.Site, Fields: f.Fields} }
+
+// Records streams the records in the order they were first stored. Each comes once, as the latest
+// job to find it had it, and those that a refresh found gone are left out. An error ends the sequence.
+func (a *Archive) Records(ctx context.Context, filter Filter) iter.Seq2[*hiddenweb.Result, error] {
+	if a.reader == nil {
+		return func(yield func(*hiddenweb.Result, error) bool) { yield(nil, errNoStore) }
+	}
+	return a.reader.Records(ctx, filter.stored())
+}

@@ -1,0 +1,56 @@
+package archive
+
+import (
+	"iter"
+	"regexp"
+	"strings"
+
+	"github.com/hiddenweb-go/hiddenweb/internal/store"
+)
+
+// maxQueryTokens bounds the work that a pasted page can ask of the index.
+const maxQueryTokens = 64
+
+// parseQuery reads what a person typed. No text is an error: what is not syntax is words, and
+// punctuation inside a word, as in e-mail, makes a phrase of its parts.
+func parseQuery(text string) store.Search {
+	var search store.Search
+	room := maxQueryTokens
+	for term := range terms(text) {
+		phrase := store.Phrase{Tokens: store.Tokens(term), Prefix: strings.HasSuffix(strings.TrimRight(term, quotes), "*")}
+		if len(phrase.Tokens) > room {
+			phrase = store.Phrase{Tokens: phrase.Tokens[:room]}
+		}
+		switch {
+		case len(phrase.Tokens) == 0:
+		case term == "AND" && len(search.All) > 0: // says only what holds anyway
+		case strings.HasPrefix(term, "-"):
+			search.None = append(search.None, phrase)
+		default:
+			search.All = append(search.All, phrase)
+		}
+		if room -= len(phrase.Tokens); room == 0 {
+			break
+		}
+	}
+	return search
+}
+
+// quotes are those that keyboards and word processors put round a phrase.
+const quotes = `"“”„«»＂「」`
+
+// termPattern is a phrase in quotes, or else a run of anything but space. So a quote that is never
+// closed, or stands inside a word as in 12", is only punctuation.
+var termPattern = regexp.MustCompile(`-?[` + quotes + `][^` + quotes + `]*[` + quotes + `]\*?|[^\s\pZ]+`)
+
+func terms(text string) iter.Seq[string] {
+	return func(yield func(string) bool) {
+		for {
+			at := termPattern.FindStringIndex(text)
+			if at == nil || !yield(text[at[0]:at[1]]) {
+				return
+			}
+			text = text[at[1]:]
+		}
+	}
+}
