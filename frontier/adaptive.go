@@ -6,6 +6,8 @@ import (
 	"math"
 	"math/bits"
 	"sync"
+
+	"github.com/hiddenweb-go/hiddenweb/internal/weburl"
 )
 
 // Adaptive is the default ranker, a [Learner] and a [SiteRanker].
@@ -19,38 +21,43 @@ import (
 type Adaptive struct {
 	topic concepts
 
-	mu       sync.RWMutex
-	links    tally
-	parts    []string         // the terms to look for inside URLs' longer ones
-	trail    map[string]*step // by the page's URL
-	sites    siteLearner
-	revision uint64
+	mu           sync.RWMutex
+	toForms      tally // which links lead to forms
+	toSites      tally // and which to lists of other sites
+	forms, lists repeats
+	parts        []string         // the terms to look for inside URLs' longer ones
+	trail        map[string]*step // by the page's URL
+	sites        siteLearner
+	revision     uint64
 }
 
 // step is a page that was read, and the way back from it.
 type step struct {
-	link   Link
-	back   *step
-	credit float64 // that its link has had
+	link       Link
+	back       *step
+	site       *siteState
+	credit     float64 // that its link has had for forms
+	listsSites bool
 }
 
-// Credit for a page, and how it shrinks with each step back.
+// A form is worth 1 to the link to its page, and less with each step back.
 const (
-	formCredit     = 1.0
-	goodSiteCredit = 0.6 // it links to a site that proved to have a form
-	newSitesCredit = 0.3 // it is on the topic, and links to several sites that were not known
-	creditDecay    = 0.6
-	minCredit      = 0.1
+	creditDecay = 0.6
+	minCredit   = 0.1
 )
 
 // How much each kind of evidence moves the log-odds of a link's rank.
 const (
 	signalWeight  = 4.0
-	topicWeight   = 0.5
-	anchorWeight  = 0.5
-	urlWeight     = 0.4
-	contextWeight = 0.15
-	shapeWeight   = 0.4
+	topicWeight   = 0.3
+	anchorWeight  = 0.7
+	urlWeight     = 0.3
+	contextWeight = 0.1
+	shapeWeight   = 0.7
+
+	listBias      = -1.2 // a list of sites is worth less than a form
+	nextPageBonus = 2.5  // a list goes on in the pages beside it
+	viewCost      = -1.0 // any other page's views have the forms that it has
 )
 
 // NewAdaptive returns a ranker that has learned nothing yet. The topic may be empty.
@@ -65,21 +72,39 @@ func (a *Adaptive) Rank(l Link) float64 {
 	a.mu.RLock()
 	defer a.mu.RUnlock()
 	f := describeLink(l, a.parts)
-	odds := signalWeight * (rankBySignals(l) - 0.5)
+	form := signalWeight*(rankBySignals(l)-0.5) + f.lift(&a.toForms)
 	if a.topic.namedIn(f.anchor, anchorSpace) || a.topic.namedIn(f.url, urlSpace) {
-		odds += topicWeight
+		form += topicWeight
 	}
-	odds += anchorWeight*a.links.lift(f.anchor) + urlWeight*a.links.lift(f.url) +
-		contextWeight*a.links.lift(f.context) + shapeWeight*a.links.lift(f.shape)
-	return logistic(odds)
+	list := listBias + f.lift(&a.toSites)
+	if from := a.trail[l.From]; from != nil {
+		form += a.forms.again(from.site.forms)
+		more := a.lists.again(from.site.lists)
+		switch view := isView(l); {
+		case view && from.listsSites:
+			list = max(list, listBias) + nextPageBonus
+		case view:
+			form, list = form+viewCost, list+viewCost+more
+		default:
+			list += more
+		}
+	}
+	return logistic(max(form, list))
 }
+
+func (f linkFeatures) lift(t *tally) float64 {
+	return anchorWeight*t.lift(f.anchor) + urlWeight*t.lift(f.url) + contextWeight*t.lift(f.context) + shapeWeight*t.lift(f.shape)
+}
+
+// isView reports whether a link leads to its own page with another query.
+func isView(l Link) bool { return weburl.Split(l.URL).Path == weburl.Split(l.From).Path }
 
 func logistic(odds float64) float64 { return 1 / (1 + math.Exp(-odds)) }
 
 // RankSite implements [SiteRanker].
 func (a *Adaptive) RankSite(site string) float64 {
-	a.mu.RLock()
-	defer a.mu.RUnlock()
+	a.mu.Lock() // it keeps its judgements
+	defer a.mu.Unlock()
 	return a.sites.rank(site, a.topic)
 }
 
@@ -87,43 +112,46 @@ func (a *Adaptive) RankSite(site string) float64 {
 func (a *Adaptive) Learn(p Page) {
 	a.mu.Lock()
 	defer a.mu.Unlock()
-	here := &step{link: p.Link}
+	here := &step{link: p.Link, site: a.sites.site(weburl.Site(p.URL))}
+	// A link can have missed a form only where there may be one to find.
+	chance := a.sites.closeness(here.site, a.topic)
+	here.listsSites = a.sites.learn(p, a.topic) >= severalSites
 	if isInternal(p.Link) {
 		here.back = a.trail[p.Link.From]
-		a.links.add(describeLink(p.Link, a.parts).all(), 1, 0)
+		features := describeLink(p.Link, a.parts).all()
+		a.toForms.add(features, chance, 0)
+		a.toSites.add(features, 1, 0)
+		if here.listsSites {
+			a.toSites.add(features, 0, 1)
+		}
+	}
+	if here.listsSites && !isView(p.Link) {
+		a.lists.note(&here.site.lists)
 	}
 	a.trail[p.URL] = here
 	if p.Forms > 0 {
-		a.reward(here, formCredit)
-	}
-	lesson := a.sites.learn(p, here, a.topic)
-	if lesson.opensSites {
-		a.reward(here, newSitesCredit)
-	}
-	for _, citing := range lesson.provedRight {
-		a.reward(citing, goodSiteCredit)
-	}
-	if p.Forms > 0 {
+		a.forms.note(&here.site.forms)
+		a.reward(here)
 		a.refreshParts()
 	}
 	// Fruitless pages teach too, but each one less.
-	if pages := uint(len(a.trail)); p.Forms > 0 || lesson.opensSites || pages%(1<<max(0, bits.Len(pages)-5)) == 0 {
+	if pages := uint(len(a.trail)); p.Forms > 0 || here.listsSites || pages%(1<<max(0, bits.Len(pages)-5)) == 0 {
 		a.revision++
 	}
 }
 
-// reward credits the links on the way to a page, each with the most that it has earned.
-func (a *Adaptive) reward(s *step, credit float64) {
-	for ; s != nil && credit >= minCredit && isInternal(s.link); s, credit = s.back, credit*creditDecay {
+// reward credits the links on the way to a form, each with the most that it has earned.
+func (a *Adaptive) reward(s *step) {
+	for credit := 1.0; s != nil && credit >= minCredit && isInternal(s.link); s, credit = s.back, credit*creditDecay {
 		if credit > s.credit {
-			a.links.add(describeLink(s.link, a.parts).all(), 0, credit-s.credit)
+			a.toForms.add(describeLink(s.link, a.parts).all(), 0, credit-s.credit)
 			s.credit = credit
 		}
 	}
 }
 
 func (a *Adaptive) refreshParts() {
-	a.parts = append(a.links.parts(urlSpace), a.topic.names...)
+	a.parts = append(a.toForms.parts(urlSpace), a.topic.names...)
 }
 
 // Revision implements [Learner].
@@ -135,6 +163,7 @@ func (a *Adaptive) Revision() uint64 {
 
 type adaptiveJSON struct {
 	Links *tally `json:"links"`
+	Lists *tally `json:"lists"`
 	Sites *tally `json:"sites"`
 }
 
@@ -142,7 +171,7 @@ type adaptiveJSON struct {
 func (a *Adaptive) MarshalJSON() ([]byte, error) {
 	a.mu.RLock()
 	defer a.mu.RUnlock()
-	return json.Marshal(adaptiveJSON{&a.links, &a.sites.tally})
+	return json.Marshal(adaptiveJSON{&a.toForms, &a.toSites, &a.sites.tally})
 }
 
 // UnmarshalJSON adds what another ranker had learned to one that came from [NewAdaptive]. Adding
@@ -152,12 +181,13 @@ func (a *Adaptive) UnmarshalJSON(data []byte) error {
 	if err := json.Unmarshal(data, &saved); err != nil {
 		return fmt.Errorf("not a saved ranker: %w", err)
 	}
-	if saved.Links == nil || saved.Sites == nil {
-		return fmt.Errorf("not a saved ranker: it lacks %q or %q", "links", "sites")
+	if saved.Links == nil || saved.Lists == nil || saved.Sites == nil {
+		return fmt.Errorf("not a saved ranker: it lacks %q, %q or %q", "links", "lists", "sites")
 	}
 	a.mu.Lock()
 	defer a.mu.Unlock()
-	a.links.merge(*saved.Links)
+	a.toForms.merge(*saved.Links)
+	a.toSites.merge(*saved.Lists)
 	a.sites.tally.merge(*saved.Sites)
 	a.refreshParts()
 	a.revision++

@@ -1,19 +1,36 @@
 package frontier
 
 import (
+	"slices"
 	"strings"
 
 	"github.com/hiddenweb-go/hiddenweb/internal/weburl"
 )
 
-// maxAscent is the deepest directory that is guessed at.
-const maxAscent = 4
+const (
+	maxAscent  = 4 // the deepest directory that is guessed at
+	maxGuesses = 8 // for one page
+)
 
-// Above returns links to the directories above a page: for /a/b/c.html, those are /a/b/, /a/ and /. It finds
-// pages that nothing links to. A directory that is known without its final slash is left out, and
-// so is one of a numbered series, such as a date.
+// Above returns links to the unseen directories above a page, and above its queued links: for
+// /a/b/c.html, those are /a/b/, /a/ and /. It finds pages that nothing links to. A directory that
+// is known without its final slash is left out, and so is one of a numbered series, such as a date.
 func (q *Queue) Above(page Page) (links []Link) {
-	u := weburl.Split(page.URL)
+	directories := q.unseenAbove(page.URL, nil)
+	for _, l := range page.Links {
+		if len(directories) < maxGuesses && q.states[q.hash(l.URL)] == queued {
+			directories = q.unseenAbove(l.URL, directories)
+		}
+	}
+	for _, directory := range directories {
+		links = append(links, Link{URL: directory, From: page.URL, Depth: page.Link.Depth + 1, Source: Ascended})
+	}
+	return links
+}
+
+// unseenAbove adds those above one URL to a set of directories.
+func (q *Queue) unseenAbove(url string, directories []string) []string {
+	u := weburl.Split(url)
 	directory := u.Origin()
 	segments := strings.Split(u.Path, "/")
 	for _, segment := range segments[:min(len(segments)-1, maxAscent+1)] {
@@ -21,9 +38,14 @@ func (q *Queue) Above(page Page) (links []Link) {
 			break
 		}
 		directory += segment + "/"
-		if q.states[q.hash(directory)] == unseen && q.states[q.hash(strings.TrimSuffix(directory, "/"))] == unseen {
-			links = append(links, Link{URL: directory, From: page.URL, Depth: page.Link.Depth + 1, Source: Ascended})
+		if !q.knows(directory) && !q.knows(strings.TrimSuffix(directory, "/")) && !slices.Contains(directories, directory) {
+			directories = append(directories, directory)
 		}
 	}
-	return links
+	return directories
+}
+
+// knows reports whether a URL has been seen, as it is or with a query.
+func (q *Queue) knows(url string) bool {
+	return q.states[q.hash(url)] != unseen || q.queried[q.hash(url)]
 }

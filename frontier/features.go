@@ -1,6 +1,7 @@
 package frontier
 
 import (
+	"path"
 	"slices"
 	"strconv"
 	"strings"
@@ -23,13 +24,20 @@ type linkFeatures struct{ anchor, url, context, shape []string }
 // describeLink finds a link's features. parts are terms that also count inside longer ones in the
 // URL, as "car" does in "usedcars".
 func describeLink(l Link, parts []string) linkFeatures {
-	u := weburl.Split(l.URL)
-	inURL := withParts(stems(identifierWords(unescape(u.Path)+" "+unescape(u.Query))), parts)
+	u, from := weburl.Split(l.URL), weburl.Split(l.From)
+	name := path.Base(u.Path)
+	// What a URL shares with its page's says nothing of the link.
+	own := strings.TrimPrefix(u.Path, strings.TrimSuffix(from.Path, "/")+"/")
+	if l.Source == InSitemap || l.Source == Ascended {
+		// With no text of its own, it is likely to be called what its URL calls it.
+		own, l.Anchor = name, strings.Join(identifierWords(unescape(name)), " ")
+	}
+	inURL := withParts(stems(identifierWords(unescape(own)+" "+unescape(u.Query))), parts)
 	anchor := terms(l.Anchor)
 	context := slices.DeleteFunc(terms(l.Context), func(term string) bool { return slices.Contains(anchor, term) })
 	return linkFeatures{
 		anchor: inSpace(anchorSpace, anchor), url: inSpace(urlSpace, inURL), context: inSpace(contextSpace, context),
-		shape: []string{shapeSpace + shapeOf(l, u)},
+		shape: shapeOf(l, u, from),
 	}
 }
 
@@ -47,16 +55,22 @@ func withParts(terms, parts []string) []string {
 
 // shapeOf tells links apart by what holds in any language: sections have short names and short
 // paths, while articles have headlines and numbers.
-func shapeOf(l Link, u weburl.Parts) string {
-	const longAnchor = 4
-	shape := strconv.Itoa(int(l.Source))
-	if strings.ContainsAny(u.Path+u.Query, "0123456789") {
-		shape += " numbered"
+func shapeOf(l Link, u, from weburl.Parts) []string {
+	const longAnchor = 4 // words
+	shape := []string{"source " + strconv.Itoa(int(l.Source)), "depth " + strconv.Itoa(min(l.Depth, maxDepthCost))}
+	if strings.ContainsAny(l.Anchor, "0123456789") {
+		shape = append(shape, "numbered")
 	}
 	if strings.Count(l.Anchor, " ") >= longAnchor-1 {
-		shape += " headline"
+		shape = append(shape, "headline")
 	}
-	return shape
+	if u.Query != "" {
+		shape = append(shape, "query")
+	}
+	if u.Path == from.Path {
+		shape = append(shape, "same path")
+	}
+	return inSpace(shapeSpace, shape)
 }
 
 func (f linkFeatures) all() []string { return slices.Concat(f.anchor, f.url, f.context, f.shape) }

@@ -35,6 +35,7 @@ type Queue struct {
 	ranker  Ranker
 	seed    maphash.Seed
 	states  map[uint64]state // by the hash of a URL
+	queried map[uint64]bool  // the same, of URLs that were seen with a query, without it
 	urgent  []Link
 	tree    linkTree
 	traps   traps
@@ -51,7 +52,7 @@ func NewQueue(ranker Ranker) *Queue {
 	}
 	_, strict := ranker.(interface{ Strict() })
 	return &Queue{
-		ranker: ranker, seed: maphash.MakeSeed(), states: map[uint64]state{},
+		ranker: ranker, seed: maphash.MakeSeed(), states: map[uint64]state{}, queried: map[uint64]bool{},
 		tree: linkTree{flat: strict}, traps: newTraps(),
 	}
 }
@@ -78,6 +79,9 @@ func (q *Queue) Push(l Link) bool {
 		}
 	}
 	q.mark(exact, a, queued)
+	if bare, _, ok := strings.Cut(l.URL, "?"); ok {
+		q.queried[q.hash(bare)] = true
+	}
 	q.waiting++
 	q.operations++
 	if urgent {
@@ -121,6 +125,19 @@ func (q *Queue) Skip(url string) bool {
 	}
 	q.mark(exact, parseAddress(url, ""), visited)
 	return was != visited
+}
+
+// Best is about the rank of the link that Pop would give, or 0 if none is waiting.
+func (q *Queue) Best() float64 {
+	q.operations++
+	q.followRanker()
+	switch {
+	case q.waiting == 0:
+		return 0
+	case len(q.urgent) > 0:
+		return 1
+	}
+	return max(0, float64(q.tree.root.best.rank))
 }
 
 // Len is the number of links waiting.

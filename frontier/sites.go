@@ -9,37 +9,54 @@ import (
 
 // The first stage of the adaptive ranker: which sites are worth a visit, and which to leave.
 const (
-	judgedAfter  = 2   // pages, after which a site that is off the topic is left
-	minCloseness = 0.3 // to the topic, where the good sites' is 1
-	usualFit     = 0.1 // the good sites' similarity to the topic, until there are some
+	sampledPages = 3    // of a site, whose text is judged
+	minCloseness = 0.05 // below which a site is left, once those are read
+	usualFit     = 0.1  // the examples' similarity to the topic, until there are some
 	severalSites = 3
-	maxCitations = 8 // kept for a site
+	maxCitations = 8  // kept for a site
+	maxCompany   = 16 // of the sites that a page lists, that it is judged by
+)
+
+// How much each kind of evidence moves the log-odds that a text is on the topic.
+const (
+	closeBias     = 1.0
+	fitWeight     = 1.5 // the log of its similarity to the topic, over that of the examples
+	fitFloor      = 0.1 // a text may be on the topic in other words
+	exampleWeight = 1.5 // its words are those of the examples, more than of other sites
 )
 
 // How much each kind of evidence moves the log-odds of a waiting site's rank.
 const (
-	siteBias       = -1.5
-	namedWeight    = 1.5 // a link to it names the topic
-	citerWeight    = 1.0 // the page that links to it is on the topic
-	goodSiteWeight = 0.7 // for each doubling of the good sites that link to it
-	companyWeight  = 2.0 // the share of good ones among the sites that the same page lists
-	wordingWeight  = 1.0 // what links in such words have led to
+	siteBias      = -2.5
+	namedWeight   = 1.0 // a link to it names the topic
+	citerWeight   = 1.5 // the site that links to it is on the topic
+	listWeight    = 0.5 // and does so in a list of sites
+	votesWeight   = 0.7 // for each doubling of the sites on the topic that link to it
+	companyWeight = 2.0 // how close to the topic the sites are that the same page lists
+	wordingWeight = 0.7 // what links in such words have led to
 )
 
+// siteLearner learns what the topic's sites look like from examples: the seeds' sites, and those
+// that prove to have a form.
 type siteLearner struct {
 	sites map[string]*siteState
 	tally tally // over the words of links to sites, and of their first pages
 
-	goodSites int
-	goodFit   float64 // their summed similarity to the topic
+	examples   int
+	exampleFit float64 // their summed similarity to the topic
 }
 
 type siteState struct {
-	citations []citation
-	pages     int
-	fit       float64  // the best similarity of its first pages to the topic
-	words     []string // of its first page, until it proves good
-	good      bool     // it has a form that suits the job
+	citations    []citation
+	pages        int
+	fit          float64  // the mean similarity of its first pages to the topic
+	words        []string // of those pages, in order
+	example      bool
+	forms, lists int // its pages that have a new form, and that list other sites
+
+	closeness   float64 // as last judged,
+	judgedPages int     // after so many pages,
+	judgedAt    payoff  // when the tally stood at this
 }
 
 // citation is a link from another site.
@@ -50,16 +67,8 @@ type citation struct {
 }
 
 type citingPage struct {
-	step        *step
-	site        *siteState
-	fit         float64
-	tried, good int // of the sites that it links to
-}
-
-// siteLesson is what a page has shown about the pages that lead to other sites.
-type siteLesson struct {
-	opensSites  bool    // this one is on the topic, and lists new sites
-	provedRight []*step // these link to this page's site, which has now proved good
+	site  *siteState
+	cited []*siteState
 }
 
 func newSiteLearner() siteLearner { return siteLearner{sites: map[string]*siteState{}} }
@@ -73,96 +82,71 @@ func (s *siteLearner) site(name string) *siteState {
 	return s.sites[name]
 }
 
-func (s *siteLearner) learn(p Page, at *step, topic concepts) siteLesson {
-	name := weburl.Site(p.URL)
-	site := s.site(name)
-	if site.pages++; site.pages <= judgedAfter {
-		s.sample(site, terms(p.Title+" "+p.Text), topic)
+// learn takes in a page, and returns how many other sites it links to.
+func (s *siteLearner) learn(p Page, topic concepts) int {
+	site := s.site(weburl.Site(p.URL))
+	if text := p.Title + " " + p.Text; site.pages < sampledPages && text != " " {
+		s.sample(site, terms(text), topic)
 	}
-	var lesson siteLesson
-	if p.Forms > 0 && !site.good {
-		lesson.provedRight = s.approve(site)
+	if !site.example && (p.Forms > 0 || p.Link.From == "") {
+		site.example = true
+		s.tally.add(site.words, 0, 1)
+		s.examples++
+		s.exampleFit += site.fit
 	}
-	var page *citingPage
-	opened, home := 0, weburl.Split(p.URL).Host
+	page, home := &citingPage{site: site}, weburl.Split(p.URL).Host
 	for _, l := range p.Links {
-		if weburl.Split(l.URL).Host == home || weburl.Site(l.URL) == name {
+		if weburl.Split(l.URL).Host == home {
 			continue
 		}
-		if page == nil {
-			page = &citingPage{step: at, site: site, fit: topic.similarity(terms(p.Title + " " + p.Text))}
+		if to := s.site(weburl.Site(l.URL)); to != site {
+			page.cite(to, l, topic)
 		}
-		if s.sites[weburl.Site(l.URL)] == nil {
-			opened++
-		}
-		s.cite(page, l, topic)
 	}
-	lesson.opensSites = opened >= severalSites && s.closeness(page.fit, topic) >= minCloseness
-	return lesson
+	return len(page.cited)
 }
 
 // sample takes in the text of one of a site's first pages.
 func (s *siteLearner) sample(site *siteState, text []string, topic concepts) {
-	site.fit = max(site.fit, topic.similarity(text))
-	if site.pages == 1 {
-		site.words = inSpace(textSpace, text)
-		s.tally.add(site.features(), 1, 0)
-		for _, c := range site.citations {
-			c.page.tried++
-		}
-	}
-}
-
-// approve marks a site good, and returns the pages that led to it.
-func (s *siteLearner) approve(site *siteState) (citing []*step) {
-	s.tally.add(site.features(), 0, 1)
-	site.good, site.words = true, nil
-	s.goodSites++
-	s.goodFit += site.fit
-	for _, c := range site.citations {
-		c.page.good++
-		citing = append(citing, c.page.step)
-	}
-	return citing
-}
-
-// cite notes a link to another site. If that has been visited, it tells of the page instead.
-func (s *siteLearner) cite(page *citingPage, l Link, topic concepts) {
-	to := s.site(weburl.Site(l.URL))
-	if to.pages > 0 {
-		page.tried++
-		if to.good {
-			page.good++
-		}
+	site.pages++
+	site.fit += (topic.similarity(text) - site.fit) / float64(site.pages)
+	if site.pages > 1 {
 		return
 	}
-	if len(to.citations) >= maxCitations || slices.ContainsFunc(to.citations, func(c citation) bool { return c.page.site == page.site }) {
+	site.words = inSpace(textSpace, text)
+	for _, c := range site.citations {
+		site.words = append(site.words, c.features...)
+	}
+	slices.Sort(site.words)
+	site.words = slices.Compact(site.words)
+	s.tally.add(site.words, 1, 0)
+}
+
+func (page *citingPage) cite(to *siteState, l Link, topic concepts) {
+	if len(page.cited) < maxCompany && !slices.Contains(page.cited, to) {
+		page.cited = append(page.cited, to)
+	}
+	if to.pages > 0 || len(to.citations) >= maxCitations ||
+		slices.ContainsFunc(to.citations, func(c citation) bool { return c.page.site == page.site }) {
 		return
 	}
-	f := describeLink(l, nil)
-	host := inSpace(urlSpace, withParts(terms(weburl.Site(l.URL)), topic.names))
-	to.citations = append(to.citations, citation{
-		page: page, features: slices.Concat(f.anchor, host),
-		named: topic.namedIn(f.anchor, anchorSpace) || topic.namedIn(host, urlSpace),
-	})
+	anchor := inSpace(textSpace, terms(l.Anchor))
+	host := inSpace(textSpace, withParts(terms(weburl.Site(l.URL)), topic.names))
+	features := slices.Concat(anchor, host)
+	to.citations = append(to.citations, citation{page: page, features: features, named: topic.namedIn(features, textSpace)})
 }
 
-// features are the words of the links to a site and of its first page, each once.
-func (site *siteState) features() []string {
-	features := slices.Clone(site.words)
-	for _, c := range site.citations {
-		features = append(features, c.features...)
-	}
-	slices.Sort(features)
-	return slices.Compact(features)
-}
-
-// closeness is a similarity to the topic, as a share of that of the good sites.
-func (s *siteLearner) closeness(fit float64, topic concepts) float64 {
-	if topic.count == 0 {
+// closeness is the chance that a site whose first pages have been read is on the topic.
+func (s *siteLearner) closeness(site *siteState, topic concepts) float64 {
+	if site.example || topic.count == 0 {
 		return 1
 	}
-	return min(1, fit*float64(s.goodSites+1)/(s.goodFit+usualFit))
+	if site.judgedAt != s.tally.All || site.judgedPages != site.pages {
+		relativeFit := site.fit * float64(s.examples+1) / (s.exampleFit + usualFit)
+		site.closeness = logistic(closeBias + fitWeight*math.Log(fitFloor+min(relativeFit, 1.5)) + exampleWeight*s.tally.liftBefore(site.words, 1))
+		site.judgedAt, site.judgedPages = s.tally.All, site.pages
+	}
+	return site.closeness
 }
 
 func (s *siteLearner) rank(name string, topic concepts) float64 {
@@ -172,11 +156,9 @@ func (s *siteLearner) rank(name string, topic concepts) float64 {
 		return logistic(siteBias)
 	case site.pages == 0:
 		return s.promise(site, topic)
-	case site.good:
-		return 1
 	}
-	closeness := s.closeness(site.fit, topic)
-	if site.pages >= judgedAfter && closeness*math.Exp(s.tally.lift(site.words)) < minCloseness && topic.count > 0 {
+	closeness := s.closeness(site, topic)
+	if site.pages >= sampledPages && closeness < minCloseness {
 		return -1
 	}
 	return closeness
@@ -184,19 +166,31 @@ func (s *siteLearner) rank(name string, topic concepts) float64 {
 
 // promise ranks a site that has not been visited, by the best link to it and by who else links.
 func (s *siteLearner) promise(site *siteState, topic concepts) float64 {
-	best, goodCiters := 0.0, 0
+	best, votes := 0.0, 0.0
 	for i, c := range site.citations {
-		odds := citerWeight*s.closeness(c.page.fit, topic) + wordingWeight*s.tally.lift(c.features) +
-			companyWeight*((float64(c.page.good)+0.5)/(float64(c.page.tried)+1)-0.5)
+		citer := s.closeness(c.page.site, topic)
+		odds := citerWeight*citer + wordingWeight*s.tally.lift(c.features) + companyWeight*s.company(c.page, topic)
 		if c.named {
 			odds += namedWeight
+		}
+		if len(c.page.cited) >= severalSites {
+			odds += listWeight * citer
 		}
 		if i == 0 || odds > best {
 			best = odds
 		}
-		if c.page.site.good {
-			goodCiters++
+		votes += citer
+	}
+	return logistic(siteBias + best + votesWeight*math.Log2(max(1, votes)))
+}
+
+// company is how close to the topic the visited sites are that a page links to, from -0.5 to 0.5.
+func (s *siteLearner) company(page *citingPage, topic concepts) float64 {
+	sum, visited := 0.0, 0.0
+	for _, site := range page.cited {
+		if site.pages > 0 {
+			sum, visited = sum+s.closeness(site, topic)-0.5, visited+1
 		}
 	}
-	return logistic(siteBias + best + goodSiteWeight*math.Log2(1+float64(goodCiters)))
+	return sum / (visited + 1)
 }

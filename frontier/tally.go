@@ -10,8 +10,9 @@ import (
 
 const (
 	maxFeatures = 20_000 // past this, the rarer half is forgotten
-	// scepticism is how many average tries a feature is taken to have had before its first.
-	scepticism = 3
+	// scepticism is the reward that a feature is taken to have had, at the average rate, before
+	// its first try. Where reward is rare, a few tries without it then say little.
+	scepticism = 0.4
 	// A term of minPart letters that has paid minPartReward is looked for inside longer ones.
 	minPart       = 3
 	minPartReward = 1.5
@@ -53,20 +54,23 @@ func (t *tally) byWorth(worth func(payoff) float64) []string {
 	})
 }
 
-// lift is the log of how much better than average something with these features pays. The best
-// feature counts for half, so that one telling word is not lost among dull ones.
-func (t *tally) lift(features []string) float64 {
-	if t.All.Reward == 0 || len(features) == 0 {
+// lift is the log of how much better than average something with these features pays. They tend to
+// come together, so they count as less than independent witnesses.
+func (t *tally) lift(features []string) float64 { return t.liftBefore(features, 0) }
+
+// liftBefore leaves out so many tries of each feature, so that a thing is not its own witness.
+func (t *tally) liftBefore(features []string, tries float64) float64 {
+	if t.All.Reward <= 0 || len(features) == 0 {
 		return 0
 	}
 	average := t.All.Reward / max(t.All.Tries, t.All.Reward)
-	best, sum := math.Inf(-1), 0.0
+	sum := 0.0
 	for _, feature := range features {
-		p := t.Features[feature]
-		lift := math.Log((p.Reward/average + scepticism) / (p.Tries + scepticism))
-		best, sum = max(best, lift), sum+lift
+		if p, ok := t.Features[feature]; ok {
+			sum += math.Log((p.Reward + scepticism) / (max(0, p.Tries-tries)*average + scepticism))
+		}
 	}
-	return (best + sum/float64(len(features))) / 2
+	return sum / math.Sqrt(float64(len(features)))
 }
 
 // parts are the best-paying terms of one feature space, without its prefix.
@@ -96,4 +100,23 @@ func (t *tally) merge(other tally) {
 			t.Features[feature] = p
 		}
 	}
+}
+
+// repeats learns how often a site that has shown one of something has another.
+type repeats struct{ all, later float64 }
+
+// note counts one more for a site, whose own count it is given.
+func (r *repeats) note(ofSite *int) {
+	if r.all++; *ofSite > 0 {
+		r.later++
+	}
+	*ofSite++
+}
+
+// again is the log of the chance that a site with so many has another, where that of a first is 0.
+func (r *repeats) again(ofSite int) float64 {
+	if ofSite == 0 {
+		return 0
+	}
+	return math.Log((r.later + 1) / (r.all + 3))
 }

@@ -115,7 +115,7 @@ func Run(ctx context.Context, parts Parts, plan Plan, job store.Job, sink Sink) 
 		return err
 	}
 	err := job.Work(ctx, parts.Workers, func(ctx context.Context, site store.Site) error {
-		return guard(func() error { return newVisit(r, site).work(ctx) })
+		return guard(func() error { return r.takeTurn(ctx, site) })
 	})
 	if shareErr := r.share(context.WithoutCancel(ctx)); err != nil || shareErr != nil {
 		return cmp.Or(err, shareErr)

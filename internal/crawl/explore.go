@@ -45,6 +45,9 @@ func (v *visit) explore(ctx context.Context) error {
 				return err
 			}
 		}
+		if v.shouldWait() {
+			return v.postpone(ctx, link)
+		}
 	}
 }
 
@@ -73,6 +76,11 @@ func (v *visit) finish(ctx context.Context) error {
 	if v.obstruction != nil && v.SeedSites[v.site.Name()] && (v.suited == 0 || v.Located == nil && v.records == 0) {
 		v.step.Problems = append(v.step.Problems, *v.obstruction)
 	}
+	return v.handOver(ctx)
+}
+
+// handOver sees to it that the best site goes next.
+func (v *visit) handOver(ctx context.Context) error {
 	if err := v.searchBackwards(ctx); err != nil {
 		return err
 	}

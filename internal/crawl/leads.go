@@ -11,11 +11,11 @@ import (
 )
 
 const (
-	promisingRank = 0.5
 	// sitesPerVisit spreads the cost of ranking the waiting sites again over the visits.
 	sitesPerVisit = 200
+	pausedCost    = 8 // in sites, since its links are ranked too
 	// minRankChange is worth telling the store.
-	minRankChange = 0.02
+	minRankChange = 0.01
 )
 
 // leads are the sites that this process has offered to the store, so that it can rank them again
@@ -24,12 +24,21 @@ type leads struct {
 	mu      sync.Mutex
 	known   map[string]*waitingLead
 	waiting []*waitingLead
+	paused  int // of those
 	visits  int // since they were last ranked
 }
 
 type waitingLead struct {
 	store.Lead
-	begun bool
+	begun  bool
+	paused *visit // if the site waits for another turn
+}
+
+func (w *waitingLead) rankNow(r ranker) float64 {
+	if w.paused != nil {
+		return w.paused.promise()
+	}
+	return r.rankSite(w.Site, w.Link)
 }
 
 // offer puts a link to another site in the step, and reports whether that site is new.
@@ -59,20 +68,49 @@ func (l *leads) add(lead store.Lead) (isNew, better bool) {
 		l.known[lead.Site], l.waiting = known, append(l.waiting, known)
 		return true, true
 	}
-	if known.begun || lead.Rank <= known.Rank {
+	if known.begun || known.paused != nil || lead.Rank <= known.Rank {
 		return false, false
 	}
 	known.Lead = lead
 	return false, true
 }
 
-func (l *leads) begin(site string) {
+// begin marks a site as being visited, and returns its paused visit, if it has one.
+func (l *leads) begin(site string) *visit {
 	l.mu.Lock()
 	defer l.mu.Unlock()
-	if l.known[site] == nil {
-		l.known[site] = &waitingLead{}
+	var paused *visit
+	if known := l.known[site]; known != nil {
+		paused, *known = known.paused, waitingLead{begun: true}
+	} else {
+		l.known[site] = &waitingLead{begun: true}
 	}
-	*l.known[site] = waitingLead{begun: true}
+	if paused != nil {
+		l.paused--
+	}
+	return paused
+}
+
+// pause puts a visit among the sites that wait. From here on, it belongs to whoever holds the lock.
+func (l *leads) pause(v *visit, lead store.Lead) {
+	l.mu.Lock()
+	defer l.mu.Unlock()
+	w := &waitingLead{Lead: lead, paused: v}
+	l.known[lead.Site], l.waiting = w, append(l.waiting, w)
+	l.paused++
+}
+
+// mayPause reports whether there is room for another paused visit.
+func (l *leads) mayPause() bool {
+	l.mu.Lock()
+	defer l.mu.Unlock()
+	return l.paused < maxPaused
+}
+
+func (l *leads) knows(site string) bool {
+	l.mu.Lock()
+	defer l.mu.Unlock()
+	return l.known[site] != nil
 }
 
 // rerank returns the waiting sites whose rank has changed.
@@ -80,12 +118,12 @@ func (l *leads) rerank(r ranker) (changed []store.Lead) {
 	l.mu.Lock()
 	defer l.mu.Unlock()
 	l.waiting = slices.DeleteFunc(l.waiting, func(w *waitingLead) bool { return w.begun })
-	if l.visits++; r.learner == nil || l.visits*sitesPerVisit < len(l.waiting) {
+	if l.visits++; r.learner == nil || l.visits*sitesPerVisit < len(l.waiting)+pausedCost*l.paused {
 		return nil
 	}
 	l.visits = 0
 	for _, w := range l.waiting {
-		if rank := r.rankSite(w.Site, w.Link); w.Rank != store.SeedRank && math.Abs(rank-w.Rank) >= minRankChange {
+		if rank := w.rankNow(r); w.Rank != store.SeedRank && math.Abs(rank-w.Rank) >= minRankChange {
 			w.Rank = rank
 			changed = append(changed, w.Lead)
 		}
@@ -93,16 +131,9 @@ func (l *leads) rerank(r ranker) (changed []store.Lead) {
 	return changed
 }
 
-// runningLow reports whether fewer promising sites are waiting than can be worked on at once.
-func (l *leads) runningLow(workers int) bool {
+// anyAbove reports whether some site waits with a higher rank.
+func (l *leads) anyAbove(rank float64) bool {
 	l.mu.Lock()
 	defer l.mu.Unlock()
-	for _, w := range l.waiting {
-		if !w.begun && w.Rank >= promisingRank {
-			if workers--; workers == 0 {
-				return false
-			}
-		}
-	}
-	return true
+	return slices.ContainsFunc(l.waiting, func(w *waitingLead) bool { return !w.begun && w.Rank > rank })
 }

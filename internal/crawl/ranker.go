@@ -51,3 +51,8 @@ func (r ranker) rankSite(site string, link frontier.Link) float64 {
 }
 
 func (r ranker) rejects(site string) bool { return r.sites != nil && r.sites.RankSite(site) < 0 }
+
+// doubts reports whether a ranker that judges sites expects little of a link.
+func (r ranker) doubts(link frontier.Link) bool {
+	return r.sites != nil && r.links.Rank(link) < promisingRank
+}

@@ -61,14 +61,23 @@ func (v *visit) read(ctx context.Context, link frontier.Link, resp *fetch.Respon
 	if withheld == 0 {
 		v.ownOrigin = cmp.Or(v.ownOrigin, weburl.Split(resp.URL).Origin())
 		if !v.off.PathAscending {
-			for _, above := range v.queue.Above(page) {
-				if v.Within(above.URL) {
-					v.push(above)
-				}
-			}
+			v.ascend(page)
 		}
 	}
 	return found, nil
+}
+
+// ascend guesses at the directories above a page. A ranker that judges sites leaves most links
+// unread, so it is offered the directories above those as well.
+func (v *visit) ascend(page frontier.Page) {
+	if v.ranker.sites == nil || !v.Roams {
+		page.Links = nil
+	}
+	for _, above := range v.queue.Above(page) {
+		if v.Within(above.URL) {
+			v.push(above)
+		}
+	}
 }
 
 // scan reads a page, and withholds its links if it says nofollow. A frame is part of its page.

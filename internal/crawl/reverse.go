@@ -18,6 +18,7 @@ import (
 // sites tends to list more, and so do the pages beside it. Such pages come from the crawl's own
 // link graph, and from a search engine that is asked for a good site's name.
 const (
+	promisingRank = 0.3
 	minGoodSites  = 2 // that a page must link to before its neighbours are read
 	maxNeighbours = 4
 	maxHits       = 5 // of a search, that are read
@@ -43,6 +44,9 @@ type centres struct {
 // noteCentre keeps a page that links to several sites, until the visit shows which of its
 // neighbours were left unread.
 func (v *visit) noteCentre(page frontier.Page, sites []string) {
+	if len(sites) > 0 {
+		v.centres.markRead(page.URL)
+	}
 	slices.Sort(sites)
 	if sites = slices.Compact(sites); len(sites) < severalSites {
 		return
@@ -52,11 +56,10 @@ func (v *visit) noteCentre(page frontier.Page, sites []string) {
 	for _, link := range page.Links {
 		to := weburl.Split(link.URL)
 		beside := to.Path == at.Path || path.Dir(to.Path) == path.Dir(at.Path) && path.Dir(at.Path) != "/" || strings.HasPrefix(to.Path, at.Path+"/")
-		if to.Host == at.Host && beside && len(c.neighbours) < maxNeighbours {
+		if to.Host == at.Host && beside && len(c.neighbours) < maxNeighbours && !v.ranker.doubts(link) {
 			c.neighbours = append(c.neighbours, link)
 		}
 	}
-	v.centres.markRead(page.URL)
 	v.lists = append(v.lists, c)
 }
 
@@ -76,7 +79,7 @@ func (v *visit) searchBackwards(ctx context.Context) error {
 		v.lists = nil
 		// The last visit of all must leave no stone unturned, since none comes after it.
 		p := v.job.Progress()
-		if last := p.Sites-p.SitesDone <= 1; !last && (step >= stepsPerVisit || !v.leads.runningLow(v.Workers)) {
+		if last := p.Sites-p.SitesDone <= 1; !last && (step >= stepsPerVisit || v.leads.anyAbove(promisingRank)) {
 			return nil
 		}
 		var err error
@@ -106,6 +109,7 @@ func (v *visit) readCentre(ctx context.Context, link frontier.Link) error {
 	}
 	scanned, _ := v.scan(resp)
 	v.follow(frontier.Page{Link: link, URL: resp.URL, Title: scanned.Title, Text: scanned.Text, Links: scanned.Links})
+	link.URL = weburl.Split(resp.URL).Origin() + "/"
 	v.offer(link)
 	return nil
 }
@@ -135,11 +139,20 @@ func (v *visit) searchFor(ctx context.Context, site string) error {
 	}
 	var hits []frontier.Link
 	for _, record := range answer.Records {
-		if record.URL != "" && weburl.Site(record.URL) != site && len(hits) < maxHits {
+		if record.URL != "" && weburl.Site(record.URL) != site {
 			hits = append(hits, frontier.Link{URL: weburl.WithoutFragment(record.URL), From: resp.URL, Anchor: record.Title, Source: frontier.OnResults})
 		}
 	}
-	v.centres.addHits(hits)
+	// A site that no link has led to is likeliest to list others that none has.
+	var strange, familiar []frontier.Link
+	for _, hit := range hits {
+		if v.leads.knows(weburl.Site(hit.URL)) {
+			familiar = append(familiar, hit)
+		} else {
+			strange = append(strange, hit)
+		}
+	}
+	v.centres.addHits(append(strange, familiar...)[:min(len(hits), maxHits)])
 	return nil
 }
 
@@ -155,7 +168,9 @@ func (c *centres) markRead(url string) bool {
 func (c *centres) approve(site string) {
 	c.mu.Lock()
 	defer c.mu.Unlock()
-	c.good[site], c.unsearched = true, append(c.unsearched, site)
+	if !c.good[site] {
+		c.good[site], c.unsearched = true, append(c.unsearched, site)
+	}
 }
 
 func (c *centres) add(page centre) {

@@ -19,11 +19,27 @@ const (
 	sitemapDepth  = 2
 )
 
+// linksPay reports whether following links still seems better than reading a sitemap.
+func (v *visit) linksPay() bool {
+	if v.takesTurns() && v.suited == 0 {
+		return v.queue.Best() >= v.sitemapPromise()
+	}
+	return v.queue.Len() > 0 && v.fruitless < sitemapsAfter
+}
+
+// sitemapPromise is what an unread sitemap is worth, as a link's rank.
+func (v *visit) sitemapPromise() float64 {
+	if v.sitemapsRead || v.off.Sitemaps || v.ownOrigin == "" || v.suited > 0 {
+		return 0
+	}
+	return float64(v.fruitless) / float64(v.fruitless+sitemapsAfter)
+}
+
 func (v *visit) sitemapsDue() bool {
 	switch {
 	case v.sitemapsRead || v.off.Sitemaps || v.ownOrigin == "":
 		return false
-	case v.queue.Len() > 0 && v.fruitless < sitemapsAfter || v.exploredEnough():
+	case v.linksPay() || v.exploredEnough():
 		return false
 	}
 	v.sitemapsRead = true

@@ -60,7 +60,6 @@ type visit struct {
 }
 
 func newVisit(r *run, site store.Site) *visit {
-	r.leads.begin(site.Name())
 	v := &visit{
 		run: r, site: site, log: r.Logger.With("site", site.Name()), jar: r.Jar,
 		queue: frontier.NewQueue(r.ranker.links), lookalikes: lookalikes{},

@@ -95,7 +95,7 @@ func (r *Roster) Work(ctx context.Context, workers int,
 				break
 			}
 			busy++
-			go func() { ended <- visit(ctx, name, entries) }()
+			go func() { ended <- r.settle(name, entries, visit(ctx, name, entries)) }()
 		}
 		if busy == 0 {
 			return failure
@@ -105,7 +105,6 @@ func (r *Roster) Work(ctx context.Context, workers int,
 		case err := <-ended:
 			busy--
 			if err == nil {
-				r.finish()
 				continue
 			}
 			if failure == nil || errors.Is(failure, ErrBudget) {
@@ -129,10 +128,20 @@ func (r *Roster) take() (name string, entries []frontier.Link, ok bool) {
 	return site.name, entries, true
 }
 
-func (r *Roster) finish() {
+// settle takes a site back from its visit, and returns the visit's error if it failed.
+func (r *Roster) settle(name string, entries []frontier.Link, err error) error {
 	r.mu.Lock()
 	defer r.mu.Unlock()
-	r.done++
+	if later, ok := errors.AsType[Postponed](err); ok {
+		site := r.sites[name]
+		site.entries, site.rank = entries, later.Rank
+		heap.Push(&r.waiting, site)
+		return nil
+	}
+	if err == nil {
+		r.done++
+	}
+	return err
 }
 
 // waitingSites is a heap with the best-ranked site on top.

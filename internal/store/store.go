@@ -13,6 +13,11 @@ import (
 // ErrBudget says that the job's requests are spent.
 var ErrBudget = errors.New("the request budget is spent")
 
+// Postponed is what a visit returns to have its site wait again, at this rank. It is no failure.
+type Postponed struct{ Rank float64 }
+
+func (Postponed) Error() string { return "the visit is postponed" }
+
 // Backend keeps jobs for good, and is safe for concurrent use.
 type Backend interface {
 	// Open registers a job, or carries on with the one that has the spec's key. Then:
@@ -49,9 +54,9 @@ type Lead struct {
 // Job is one job's state. It is safe for concurrent use.
 type Job interface {
 	// Work gives each site to one call of visit, at most workers at a time, until none is left.
-	// Sites that were begun go first. A site is done when its visit returns nil. The first error
-	// is returned once every visit has ended: ErrBudget lets the others run on, and any other
-	// cancels them.
+	// Sites that were begun go first. A site is done when its visit returns nil, and waits again if
+	// it returns Postponed. The first error is returned once every visit has ended: ErrBudget lets
+	// the others run on, and any other cancels them.
 	Work(ctx context.Context, workers int, visit Visit) error
 	// Spend takes one request from the budget, or returns ErrBudget.
 	Spend(ctx context.Context) error
