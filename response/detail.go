@@ -78,13 +78,14 @@ func mainContent(p *outline.Page) *outline.Node {
 	return root
 }
 
-// contentText is an element's text without the menus, sidebars and skip links inside it.
+// contentText is an element's text without the menus, sidebars, small forms and skip links inside it.
 func contentText(p *outline.Page, main *outline.Node) string {
 	var parts []string
 	from := main.From
 	for i := main.Index + 1; i < main.End; i++ {
 		n := &p.Nodes[i]
-		if n.Hints&outline.Chrome != 0 || strings.HasPrefix(n.Href, "#") && strings.Contains(p.Raw(n), " to ") {
+		form := n.Tag == atom.Form && n.Fields > 0 && (n.Len()*2 < main.Len() || n.Zone&outline.Byline != 0)
+		if n.Hints&outline.Chrome != 0 || form || strings.HasPrefix(n.Href, "#") && strings.Contains(p.Raw(n), " to ") {
 			parts = append(parts, p.Text[from:n.From])
 			from, i = n.To, n.End-1
 		}

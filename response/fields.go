@@ -200,6 +200,9 @@ var classFields = map[string]string{
 func (r *fieldReader) classed(nodes []outline.Node) {
 	for i := 1; i < len(nodes); i++ {
 		n := &nodes[i]
+		if n.Fields > 0 { // its text is a control's label
+			continue
+		}
 		if n.Tag == atom.Time {
 			r.add("date", r.property(n))
 		}

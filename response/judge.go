@@ -29,6 +29,7 @@ type answer struct {
 	rules   rules
 	asked   asked
 	list    region.List
+	article bool // the page is prose, such as help, and its lines are not about this search
 	notices []notice
 	count   pager.Count
 }
@@ -86,7 +87,7 @@ func (a *answer) findList() {
 		a.list = a.rules.list(a.page)
 	} else {
 		a.list = region.Find(a.page, prior)
-		if a.illustratesProse(prior.Count) {
+		if a.article = a.illustratesProse(prior.Count); a.article {
 			a.list = region.List{}
 		}
 	}
@@ -111,8 +112,8 @@ func (a *answer) illustratesProse(count int) bool {
 	for _, item := range items {
 		listed += item.Last.To - item.First.From
 	}
-	for _, n := range a.notices {
-		if n.node.Hints&outline.Title != 0 && n.node.Zone&outline.Chrome == 0 && !a.inRecord(n.node) {
+	for i := range a.page.Nodes {
+		if n := &a.page.Nodes[i]; n.Hints&outline.Title != 0 && n.Zone&outline.Chrome == 0 && !a.inRecord(n) {
 			sections++
 		}
 	}

@@ -149,11 +149,11 @@ func TestOneLinkForAll(t *testing.T) {
 func TestGenericWordsAsTitles(t *testing.T) {
 	hit := func(title string) string { return `<dt><a href="/r/` + title + `">` + title + `</a><dd>` + prose }
 	for _, titles := range [][]string{{"open"}, {"download", "open"}, {"oak", "open", "ash", "more"}} {
-		content := `<p>` + strconv.Itoa(len(titles)) + ` results<dl>`
+		content := []string{`<p>` + strconv.Itoa(len(titles)) + ` results<dl>`}
 		for _, title := range titles {
-			content += hit(title)
+			content = append(content, hit(title))
 		}
-		got := judge(t, page(content)).Records
+		got := judge(t, page(strings.Join(content, ""))).Records
 		if !slices.EqualFunc(got, titles, func(r response.Record, title string) bool { return r.Title == title }) {
 			t.Errorf("%q: got %+v", titles, got)
 		}
@@ -190,5 +190,13 @@ func TestWhatFollowsThePageNumbers(t *testing.T) {
 		if j.Total != want.total || larger != want.larger {
 			t.Errorf("%s: total %d, larger %q", rest, j.Total, larger)
 		}
+	}
+}
+
+func TestDetailsLeaveOutACommentForm(t *testing.T) {
+	x := page(`<main><h1>Oak</h1><p>` + prose + `<form><p class=form-author>Your name <input name=n><p>Comment <textarea></textarea></form></main>`)
+	got, err := response.Judge{}.Details(t.Context(), response.Record{}, x)
+	if err != nil || got.Text != "Oak "+prose || len(got.Fields) > 0 {
+		t.Errorf("got %+v, %v", got, err)
 	}
 }

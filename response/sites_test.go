@@ -20,7 +20,7 @@ func TestEveryPageOfTheFakeSites(t *testing.T) {
 		for paging := range hiddenwebtest.NoPaging {
 			for _, site := range []*hiddenwebtest.Site{hiddenwebtest.Books(21, 1), hiddenwebtest.Cars(21, 1), hiddenwebtest.Books(1, 1)} {
 				site.Layout, site.Paging, site.MatchAll, site.PageSize = layout, paging, true, 10
-				if paging == hiddenwebtest.Cursor || paging == 0 && len(site.Records) == 1 {
+				if paging == hiddenwebtest.Cursor {
 					site.Total = hiddenwebtest.NoTotal
 				}
 				got := readAll(t, site)
@@ -32,6 +32,25 @@ func TestEveryPageOfTheFakeSites(t *testing.T) {
 						t.Fatalf("layout %d, paging %d: got %+v, want %q", layout, paging, r, want)
 					}
 				}
+			}
+		}
+	}
+}
+
+func TestOneMatchWithoutATotal(t *testing.T) {
+	for layout := range hiddenwebtest.Cards + 1 {
+		site := hiddenwebtest.Books(21, 1)
+		site.Layout, site.Total, site.MatchAll = layout, hiddenwebtest.NoTotal, true
+		site.Records[3][0] = "Quercus"
+		var memory response.Memory
+		for _, query := range []string{"quercus", "xqzv", "quercus", "", "quercus"} {
+			w := httptest.NewRecorder()
+			x := asked(query, "", &memory)
+			site.ServeHTTP(w, httptest.NewRequestWithContext(t.Context(), http.MethodGet, x.URL, nil))
+			x.Body = w.Body.Bytes()
+			j := judge(t, x)
+			if query == "quercus" && (len(j.Records) != 1 || j.Records[0].Fields[site.Columns[1]] != site.Records[3][1]) {
+				t.Errorf("layout %d: %s (%s) with %+v", layout, j.Verdict, j.Reason, j.Records)
 			}
 		}
 	}

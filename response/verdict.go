@@ -47,7 +47,8 @@ func because(verdict Verdict, n *notice) Judgement {
 
 // strong reports whether the list outweighs what the text around it seems to say.
 func (a *answer) strong() bool {
-	matches := a.list.Matching > 0 && (a.list.Titled || a.list.Matching > 1) && a.list.Items[0].First.Zone&outline.Chrome == 0
+	matches := a.list.Matching > 0 && (a.list.Titled || a.list.Matching > 1 || region.Header(a.page, a.list.Items[0].First) != nil) &&
+		a.list.Items[0].First.Zone&outline.Chrome == 0
 	return a.list.Score >= region.Strong || a.list.Score >= region.Plausible && (matches || a.Memory.knows(a.list))
 }
 
@@ -117,7 +118,7 @@ func (a *answer) refusal() Judgement {
 	if a.strong() || a.loginWall().Verdict != "" {
 		return Judgement{}
 	}
-	alone := a.says(emptyPhrases) == nil && a.count.Weight == 0 && a.listedResults().Verdict == ""
+	alone := !a.article && a.says(emptyPhrases) == nil && a.count.Weight == 0 && a.listedResults().Verdict == ""
 	for i := range a.notices {
 		n := &a.notices[i]
 		if (n.node.Zone&outline.Alert != 0 || alone && n.node.Zone&outline.Chrome == 0) && refusalPhrases.In(n.words) && !emptyPhrases.In(n.words) &&

@@ -40,7 +40,7 @@ func TestKindsOfVerdict(t *testing.T) {
 			`<p>Nothing here.</p><form><input type=email name=e><div class=g-recaptcha></div></form>`,
 			`<p>No results.<p>Please log in to save this search.`,
 			facets + footerLinks,
-			`<p>This index contains 1,000 documents.` + each(6, `<h3>Syntax @</h3><p>`+strings.Repeat("Put words side by side to find them all. ", 5)) +
+			`<p>This index contains 1,000 documents.<p>Stray quotes make a phrase invalid.` + each(6, `<h3><a name=s@>Syntax @</a></h3><p>`+strings.Repeat("Put words side by side to find them all. ", 5)) +
 				`<ul>` + each(4, `<li><code>+field@:word</code><br>(finds the <code>word</code> in field number @ of a document)`) + `</ul>`,
 			`<p>Ekkert fannst.<p>Did you mean <a href="/search?q=oaks">oaks</a>?<ul><li><a href="/search?q=oak+tree">oak tree</a><li><a href="/search?q=red+oak">red oak</a></ul>`,
 			`<div><h3>Ekkert fannst</h3><p>Reyndu aftur með öðrum orðum.</p><a href="/">Heim</a></div>`,
@@ -176,5 +176,14 @@ func TestSideFormsBlockNothing(t *testing.T) {
 		if j := judge(t, x); len(j.Records) != 2 {
 			t.Errorf("%s: %s (%s)", form, j.Verdict, j.Reason)
 		}
+	}
+}
+
+func TestOneRowInANewPlace(t *testing.T) {
+	var memory response.Memory
+	judge(t, asked("oak", hits(9), &memory))
+	j := judge(t, asked("ash", `<table><tr><th>Name<th>Town<tr><td><a href=/r/1>Ash</a><td>Leeds</table>`, &memory))
+	if len(j.Records) != 1 {
+		t.Errorf("got %s (%s)", j.Verdict, j.Reason)
 	}
 }

@@ -72,12 +72,14 @@ var capPattern = regexp.MustCompile(`(?:cN[ri]|lt?o?c?N|ccN)`)
 var holdings = phrase.NewSet(`index contains, database contains, collection contains, archive contains, catalog contains,
 	catalogue contains, documents indexed, pages indexed, index enthalt, datenbank enthalt, base _ contient, base _ contiene`)
 
+var countOfThings = regexp.MustCompile(`^N[wri][^p]*$`)
+
 // Total is the count of things, by any name, that follows the page numbers: "1 2 3 … 40 1000 terms".
 // It is 0 if there is none.
 func (g *Pager) Total() int {
 	for _, to := range g.runs {
 		last := g.controls[to-1].node
-		for n := g.page.After(last); n != nil && pageNumber(g.page.Raw(n)) > 0 && n.From <= last.To+1; n = g.page.After(n) {
+		if n := g.page.After(last); n != nil && n.Len() <= maxLabel && pageNumber(g.page.Raw(n)) > 0 && n.From <= last.To+1 {
 			last = n // the current page is no link
 		}
 		if last.Parent.Zone&outline.Pager == 0 {
@@ -85,7 +87,7 @@ func (g *Pager) Total() int {
 		}
 		rest, _, _ := strings.Cut(g.page.Text[last.To:min(last.Parent.To, last.To+maxLabel)], "\n")
 		shape, numbers := skeleton(phrase.Read(rest).Text)
-		if len(shape) > 1 && shape[0] == 'N' && strings.Contains("wri", shape[1:2]) && !strings.Contains(shape, "p") && numbers[0] > g.controls[to-1].number {
+		if countOfThings.MatchString(shape) && numbers[0] > g.controls[to-1].number {
 			return numbers[0]
 		}
 	}
