@@ -120,7 +120,7 @@ func (k *keywords) learn(terms []string, hope prospect, r reading) {
 	if hope.sampled > 0 || r.refused { // a seed may just not be there
 		k.shapes[shapeOf(word)].add(r.records > 0)
 	}
-	if hope.sampled > 0 && word != k.lastFound && k.lexicon.Pervades(word) {
+	if hope.sampled > 0 && word != k.lastFound && k.lexicon.Pervades(word) { // the last word pervades its own matches
 		k.pervasive.add(r.capped || r.unfinished || 3*r.matches() >= hope.sampled)
 	}
 	if k.stems[words.Stem(word)] {
@@ -145,7 +145,8 @@ func (k *keywords) anyOf(joiner string, terms []string) formmodel.Query {
 	return with(k.anyWord, k.field.Name, strings.Join(terms, joiner))
 }
 
-// choose returns the best word, with more if they can be joined and its answer has room for theirs.
+// choose returns the best word and its prospect, with more words if they can be joined and its answer
+// has room for theirs. With no word to go by, it returns a seed, which has no prospect.
 func (k *keywords) choose() (terms []string, first prospect) {
 	f := k.forecast()
 	if len(k.ranked) == 0 {
@@ -192,11 +193,13 @@ func (k *keywords) narrow(n int) []string {
 	return terms
 }
 
+// rarity weighs a record by how like the unseen ones it is.
 func (k *keywords) rarity(key uint64) float64 {
 	n := float64(k.census.captures[key])
 	return 1 / (n * n)
 }
 
+// discount is the chance that a word is worth asking at all.
 func (k *keywords) discount(word string) float64 {
 	if k.used[word] {
 		return 0
@@ -205,8 +208,8 @@ func (k *keywords) discount(word string) float64 {
 	if k.lexicon.Pervades(word) {
 		chance *= k.pervasive.chance()
 	}
-	if k.stems[words.Stem(word)] {
-		return chance * (k.inflections.found + 0.5) / (k.inflections.asked + 1) // to an engine that stems, it is the same query
+	if k.stems[words.Stem(word)] { // to an engine that stems, it is the same query
+		chance *= (k.inflections.found + 0.9) / (k.inflections.asked + 1)
 	}
 	return chance
 }
