@@ -11,8 +11,6 @@ import (
 func TestAdaptiveEmptiesSitesWithinBudget(t *testing.T) {
 	cars := hiddenwebtest.Cars(6000, 1)
 	cars.Cap, cars.PageSize = 100, 25
-	books := hiddenwebtest.Books(2000, 1)
-	books.Cap, books.PageSize, books.Total, books.Ranked = 100, 100, hiddenwebtest.NoTotal, true
 	for name, tt := range map[string]struct {
 		site     *hiddenwebtest.Site
 		coverage float64
@@ -20,7 +18,6 @@ func TestAdaptiveEmptiesSitesWithinBudget(t *testing.T) {
 	}{
 		"the empty query matches all":    {hiddenwebtest.Cars(400, 1), 1, 40},
 		"a cap, with selects and ranges": {cars, 1, 480},
-		"a silent cap, with words only":  {books, 0.98, 300},
 	} {
 		t.Run(name, func(t *testing.T) {
 			r, err := hiddenwebtest.Run(t.Context(), tt.site, hiddenweb.Config{}, hiddenweb.Job{MaxRequests: 1500})

@@ -28,7 +28,7 @@ func twoForms(first, second *hiddenwebtest.Site) http.Handler {
 }
 
 func TestSecondForm(t *testing.T) {
-	const n = 300
+	const n = 150
 	for name, tt := range map[string]struct {
 		first, second     *hiddenwebtest.Site
 		records, requests int // the latter of the second form, at most

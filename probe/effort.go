@@ -36,7 +36,7 @@ func (l *ledger) add(r reading) {
 func (l *ledger) dry(found int) bool {
 	for moves := bulkyMoves; moves < len(l.totals); moves++ {
 		now, then := l.totals[len(l.totals)-1], l.totals[len(l.totals)-1-moves]
-		if float64(now.gain-then.gain) >= trickle*float64(found) {
+		if float64(now.gain-then.gain) >= max(1, trickle*float64(found)-1) { // one less, as small counts are chancy
 			return false
 		}
 		enough := now.effort()-then.effort() >= max(recentLeast, recentShare*now.effort())

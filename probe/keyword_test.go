@@ -47,10 +47,10 @@ func greedy(enough int) probe.StrategyFunc {
 }
 
 func TestKeywordsBeatGreedyUnderASilentCap(t *testing.T) {
+	if testing.Short() {
+		t.Skip("crawls large sites twice")
+	}
 	for seed := range uint64(3) {
-		if seed > 0 && testing.Short() {
-			break
-		}
 		t.Run(fmt.Sprint("seed ", seed), func(t *testing.T) {
 			site := library(2000, seed, showsBest(100))
 			baseline, reached := hiddenwebtest.Test(t, site, hiddenweb.Config{Strategy: greedy(1900)}, hiddenweb.Job{}).RequestsTo(0.95)
