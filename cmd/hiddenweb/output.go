@@ -3,9 +3,10 @@ package main
 import (
 	"encoding/json"
 	"io"
-	"strconv"
 	"strings"
 	"unicode"
+
+	"github.com/hiddenweb-go/hiddenweb/internal/english"
 )
 
 // jsonLines writes one value a line, leaving &, < and > in URLs and text as they are.
@@ -34,22 +35,6 @@ func printable(text string) string {
 	}, text)
 }
 
-// count is like "1 record" or "1,204 records".
-func count(n int, noun string) string {
-	switch {
-	case n == 1:
-	case strings.HasSuffix(noun, "y"):
-		noun = strings.TrimSuffix(noun, "y") + "ies"
-	default:
-		noun += "s"
-	}
-	return number(n) + " " + noun
-}
+func count(n int, noun string) string { return english.Count(n, noun) }
 
-func number(n int) string {
-	digits := strconv.Itoa(n)
-	for i := len(digits) - 3; i > 0; i -= 3 {
-		digits = digits[:i] + "," + digits[i:]
-	}
-	return digits
-}
+func number(n int) string { return english.Number(n) }

@@ -22,20 +22,6 @@ var jobStops = map[hiddenweb.Stop]string{
 	hiddenweb.Failed:      "Failed",
 }
 
-var formStops = map[probe.Stop]string{
-	"":              "cut short",
-	probe.Complete:  "every record was found",
-	probe.Exhausted: "further queries would bring little",
-	probe.Covered:   "the target coverage was reached",
-	probe.Budget:    "the budget was spent",
-	probe.Blocked:   "the site blocked the crawl",
-	probe.Forbidden: "its answers may not be fetched",
-	probe.Failing:   "the site answers only with errors",
-	probe.NoValue:   "a required field has no value",
-	probe.Static:    "its answer never changes",
-	probe.Duplicate: "another form has given its records",
-}
-
 func writeSummary(w io.Writer, s hiddenweb.Summary) {
 	var text strings.Builder
 	fmt.Fprintf(&text, "%s: %s from %s in %s (%s explored on %s).\n", jobStops[s.Stop],
@@ -107,7 +93,7 @@ func describeReport(r probe.Report) []string {
 	}
 	return append([]string{
 		fmt.Sprintf("%s, %s, %s", found, count(r.Queries, "query"), count(r.Requests, "request")),
-		"stopped: " + cmp.Or(formStops[r.Stop], string(r.Stop)),
+		"stopped: " + r.Stop.Explain(),
 	}, r.Notes...)
 }
 

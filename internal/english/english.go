@@ -1,0 +1,28 @@
+// Package english writes numbers for people to read.
+package english
+
+import (
+	"strconv"
+	"strings"
+)
+
+// Count is like "1 record" or "1,204 queries".
+func Count(n int, noun string) string {
+	switch {
+	case n == 1:
+	case strings.HasSuffix(noun, "y"):
+		noun = strings.TrimSuffix(noun, "y") + "ies"
+	default:
+		noun += "s"
+	}
+	return Number(n) + " " + noun
+}
+
+// Number parts the thousands of n, which is not negative, by commas.
+func Number(n int) string {
+	digits := strconv.Itoa(n)
+	for i := len(digits) - 3; i > 0; i -= 3 {
+		digits = digits[:i] + "," + digits[i:]
+	}
+	return digits
+}
