@@ -15,19 +15,15 @@ import (
 )
 
 // addDetails reads each record's own page into it, and commits them one by one, so that a crawl
-// that is cut short repeats none of those requests. When the budget ends, the rest are kept as the
-// answer listed them.
+// that is cut short repeats none of those requests. When the budget ends, the rest wait for the
+// next run if there can be one, and are otherwise delivered as the answer listed them.
 func (h *harvest) addDetails(ctx context.Context, q probe.Question, answerURL string, records []response.Record) error {
-	var spent error
+	spent := false
 	for _, record := range records {
-		if spent == nil {
-			detailed, err := h.detailed(ctx, record, answerURL)
-			switch {
-			case err == nil:
-				record = detailed
-			case errors.Is(err, store.ErrBudget):
-				spent = err
-			default:
+		if !spent {
+			var err error
+			record, err = h.detailed(ctx, record, answerURL)
+			if spent = errors.Is(err, store.ErrBudget) && h.durable == nil; err != nil && !spent {
 				return err
 			}
 		}
@@ -36,7 +32,7 @@ func (h *harvest) addDetails(ctx context.Context, q probe.Question, answerURL st
 			return err
 		}
 	}
-	return spent
+	return nil
 }
 
 // detailed returns the record as it is if its page may not be read, or fails.
@@ -56,8 +52,12 @@ func (h *harvest) detailed(ctx context.Context, record response.Record, answerUR
 		h.problem(ctx, page, err)
 		return record, nil
 	}
+	if !mayBeHTML(resp) {
+		return record, nil
+	}
 	metas := scan.Read(resp.URL, resp.Header.Get("Content-Type"), resp.Body).Metas
-	if !mayBeHTML(resp) || robots.PageDirectives(resp.Header, metas, h.UserAgent).NoIndex {
+	if robots.PageDirectives(resp.Header, metas, h.UserAgent).NoIndex {
+		h.problem(ctx, page, errors.New("it says noindex, so its details were left out"))
 		return record, nil
 	}
 	if record, err = h.ReadDetails(ctx, record, h.exchange(probe.Question{Request: get(page)}, resp)); err != nil {
