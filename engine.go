@@ -18,8 +18,9 @@ import (
 // Engine is the default [Crawler]. It is safe for concurrent use: it runs many jobs at once, and
 // keeps one pace per host across them. Between jobs it has no goroutine and no open connection.
 type Engine struct {
-	parts crawl.Parts
-	store store.Backend // nil keeps state in memory
+	config Config // with its Fetcher set
+	parts  crawl.Parts
+	store  store.Backend // nil keeps state in memory
 	// transport is the default fetcher, or nil if the caller brought one.
 	transport *http.Transport
 	running   atomic.Int64
@@ -48,7 +49,13 @@ func (e *Engine) run(ctx context.Context, job Job, sink crawl.Sink) (Summary, er
 		return Summary{Stop: Failed}, fmt.Errorf("hiddenweb: %w", err)
 	}
 	defer e.use()()
-	spec.Key = job.key(spec, sink.Located != nil, e.parts.Strategy)
+	plan.Locating = sink.Located != nil
+	spec.Key = job.key(spec, plan.Locating, e.parts.Strategy)
+	if _, shared := e.store.(store.Cluster); shared {
+		if spec.Settings, err = writeSettings(e.config, job, plan.Locating); err != nil {
+			return Summary{Stop: Failed}, err
+		}
+	}
 	state, err := e.open(ctx, spec)
 	if err != nil {
 		return Summary{Stop: Failed}, err

@@ -194,6 +194,6 @@ func New(config Config) (*Engine, error) {
 		e.transport = fetch.NewTransport(config.AllowPrivate)
 		config.Fetcher = e.transport
 	}
-	e.parts = config.parts()
+	e.config, e.parts = config, config.parts()
 	return e, nil
 }

@@ -7,6 +7,7 @@ package crawl
 import (
 	"cmp"
 	"context"
+	"errors"
 	"fmt"
 	"log/slog"
 	"net/http"
@@ -53,6 +54,7 @@ type Plan struct {
 	Topic        frontier.Topic
 	SearchURL    string
 	Table        *matcher.Table
+	Locating     bool // no form is submitted
 	AllowPOST    bool
 	Details      bool
 	SitePages    int // 0 stops early
@@ -84,14 +86,13 @@ type run struct {
 	handleErr error // once the handler has failed, it is not called again
 }
 
-// Sink takes what a job is after. With Located set, no form is submitted.
+// Sink takes what a job is after: its records, or its forms. A worker has neither.
 type Sink struct {
 	Handle  func(context.Context, *store.Result) error
 	Located func(context.Context, *store.Form) error
 }
 
-// Run works on a job until it is done.
-func Run(ctx context.Context, parts Parts, plan Plan, job store.Job, sink Sink) error {
+func newRun(ctx context.Context, parts Parts, plan Plan, job store.Job, sink Sink) *run {
 	r := &run{
 		Parts: parts, Plan: plan, Sink: sink, job: job, off: ablation.From(ctx),
 		values:  matcher.Chain{parts.Values, plan.Table},
@@ -107,6 +108,12 @@ func Run(ctx context.Context, parts Parts, plan Plan, job store.Job, sink Sink) 
 			r.attributes = append(r.attributes, attribute.Name)
 		}
 	}
+	return r
+}
+
+// Run works on a job until it is done.
+func Run(ctx context.Context, parts Parts, plan Plan, job store.Job, sink Sink) error {
+	r := newRun(ctx, parts, plan, job, sink)
 	report := func() error { return r.report(ctx) }
 	if err := r.share(ctx); err != nil {
 		return err
@@ -114,13 +121,16 @@ func Run(ctx context.Context, parts Parts, plan Plan, job store.Job, sink Sink) 
 	if err := guard(report); err != nil { // what an earlier run left undelivered
 		return err
 	}
-	err := job.Work(ctx, parts.Workers, func(ctx context.Context, site store.Site) error {
-		return guard(func() error { return r.takeTurn(ctx, site) })
-	})
-	if shareErr := r.share(context.WithoutCancel(ctx)); err != nil || shareErr != nil {
-		return cmp.Or(err, shareErr)
+	err := r.work(ctx)
+	shareErr := r.share(context.WithoutCancel(ctx))
+	if err != nil && !errors.Is(err, store.ErrBudget) {
+		return err
 	}
-	return guard(report)
+	return cmp.Or(shareErr, guard(report), err)
+}
+
+func (r *run) visit(ctx context.Context, site store.Site) error {
+	return guard(func() error { return r.takeTurn(ctx, site) })
 }
 
 // report hands the caller what is waiting for them, and the progress.
@@ -131,7 +141,7 @@ func (r *run) report(ctx context.Context) error {
 	case r.handleErr != nil:
 	case r.Located != nil:
 		r.handleErr = r.job.DeliverForms(ctx, unlessDone(ctx, r.Located))
-	default:
+	case r.Handle != nil:
 		r.handleErr = r.job.Deliver(ctx, unlessDone(ctx, r.Handle))
 	}
 	if r.handleErr == nil && r.Progress != nil {

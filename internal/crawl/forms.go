@@ -89,7 +89,7 @@ func (v *visit) weigh(ctx context.Context, h *harvest) (ask bool, err error) {
 			v.spare = append(v.spare, h)
 		}
 	}
-	if suits && v.Located != nil {
+	if suits && v.Locating {
 		form.Skipped = ""
 	}
 	v.log.InfoContext(ctx, "form found", "form", form.ID, "page", weburl.Redact(form.Model.Page), "kind", form.Class.Kind, "skipped", form.Skipped)
@@ -98,7 +98,7 @@ func (v *visit) weigh(ctx context.Context, h *harvest) (ask bool, err error) {
 		return false, nil
 	}
 	v.suited++
-	return form.Skipped == "" && v.Located == nil, v.values.Learn(ctx, matcher.Lesson{Form: form.Model})
+	return form.Skipped == "" && !v.Locating, v.values.Learn(ctx, matcher.Lesson{Form: form.Model})
 }
 
 // obstacle is why this job cannot submit a form, or empty.
@@ -129,7 +129,7 @@ func isKeywordBox(model *formmodel.Form) bool {
 // harvestSpare asks the plain keyword boxes of a site that the caller chose, if it has no form
 // that suits the table better.
 func (v *visit) harvestSpare(ctx context.Context) error {
-	if v.suited > 0 || v.Located != nil || !v.SeedSites[v.site.Name()] {
+	if v.suited > 0 || v.Locating || !v.SeedSites[v.site.Name()] {
 		return nil
 	}
 	for _, h := range v.spare {

@@ -91,7 +91,7 @@ func (v *visit) restoreForm(form store.Form) *harvest {
 		}
 		return nil
 	}
-	if v.Located != nil {
+	if v.Locating {
 		return nil
 	}
 	return h

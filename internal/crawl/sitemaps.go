@@ -4,7 +4,6 @@ import (
 	"context"
 
 	"github.com/hiddenweb-go/hiddenweb/frontier"
-	"github.com/hiddenweb-go/hiddenweb/internal/fetch"
 	"github.com/hiddenweb-go/hiddenweb/internal/sitemap"
 	"github.com/hiddenweb-go/hiddenweb/internal/weburl"
 )
@@ -52,7 +51,7 @@ func (v *visit) consultSitemaps(ctx context.Context) error {
 		return nil
 	}
 	usual := v.ownOrigin + "/sitemap.xml"
-	rules, err := v.Client.Rules(ctx, fetch.Request{Request: get(usual), Spend: v.spend})
+	rules, err := v.Client.Rules(ctx, v.request(get(usual), "", nil))
 	if err != nil {
 		return endsVisit(ctx, err)
 	}

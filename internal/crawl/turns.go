@@ -22,11 +22,10 @@ func (v *visit) takesTurns() bool { return v.ranker.sites != nil && !v.SeedSites
 // takeTurn goes on with the visit that a site has had so far, or begins one.
 func (r *run) takeTurn(ctx context.Context, site store.Site) error {
 	v := r.leads.begin(site.Name())
-	if v == nil {
+	if shared, ok := site.(store.SharedSite); v == nil || ok && shared.Epoch() != v.epoch+1 { // another process had a turn
 		return newVisit(r, site).work(ctx)
 	}
-	v.site = site
-	v.durable, _ = site.(store.DurableSite)
+	v.hold(site)
 	return v.explore(ctx)
 }
 

@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"log/slog"
 	"net/http"
+	"time"
 
 	"github.com/hiddenweb-go/hiddenweb/formmodel"
 	"github.com/hiddenweb-go/hiddenweb/frontier"
@@ -30,7 +31,9 @@ var (
 type visit struct {
 	*run
 	site       store.Site
-	durable    store.DurableSite // the same, or nil if nothing is kept
+	durable    store.DurableSite                                               // the same, or nil if nothing is kept
+	epoch      int64                                                           // of the hold, in a cluster
+	turn       func(ctx context.Context, host string, gap time.Duration) error // nil outside one
 	refreshing bool
 	log        *slog.Logger
 	jar        http.CookieJar
@@ -61,15 +64,30 @@ type visit struct {
 
 func newVisit(r *run, site store.Site) *visit {
 	v := &visit{
-		run: r, site: site, log: r.Logger.With("site", site.Name()), jar: r.Jar,
+		run: r, log: r.Logger.With("site", site.Name()), jar: r.Jar,
 		queue: frontier.NewQueue(r.ranker.links), lookalikes: lookalikes{},
 		digests: map[uint64]bool{}, forms: map[string]bool{},
 	}
-	v.durable, _ = site.(store.DurableSite)
+	v.hold(site)
 	if v.jar == nil {
 		v.jar = fetch.NewJar()
 	}
 	return v
+}
+
+// hold has the visit work through this hold on its site.
+func (v *visit) hold(site store.Site) {
+	v.site = site
+	v.durable, _ = site.(store.DurableSite)
+	if shared, ok := site.(store.SharedSite); ok {
+		v.epoch = shared.Epoch()
+		v.turn = func(ctx context.Context, host string, gap time.Duration) error {
+			if err := shared.Turn(ctx, host, gap); err != nil {
+				return fatal{err}
+			}
+			return nil
+		}
+	}
 }
 
 // fatal marks an error that ends the visit, where other errors cost one page.
@@ -108,7 +126,7 @@ func (v *visit) fetch(ctx context.Context, req formmodel.Request, referer string
 
 func (v *visit) request(req formmodel.Request, referer string, admit func(url string) error) fetch.Request {
 	return fetch.Request{
-		Request: req, Referer: referer, Jar: v.jar, Spend: v.spend, Patient: v.SeedSites[v.site.Name()],
+		Request: req, Referer: referer, Jar: v.jar, Turn: v.turn, Spend: v.spend, Patient: v.SeedSites[v.site.Name()],
 		Admit: func(url string) error {
 			if err := v.mayAsk(url); err != nil || admit == nil {
 				return err

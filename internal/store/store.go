@@ -38,6 +38,7 @@ type Spec struct {
 	Seeds       []Lead
 	MaxRequests int
 	Refresh     bool
+	Settings    []byte // JSON, for a cluster's workers; it replaces what the job had
 }
 
 // SeedRank puts the caller's own sites before any that are found, whose ranks are at most 1.

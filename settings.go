@@ -1,0 +1,82 @@
+package hiddenweb
+
+import (
+	"cmp"
+	"encoding/json"
+	"fmt"
+	"reflect"
+	"time"
+
+	"github.com/hiddenweb-go/hiddenweb/frontier"
+	"github.com/hiddenweb-go/hiddenweb/probe"
+	"github.com/hiddenweb-go/hiddenweb/response"
+)
+
+// settings are what a worker is told of a job: all of it, and of its engine's Config, that is data.
+type settings struct {
+	Job       Job
+	Locating  bool
+	Delay     time.Duration
+	UserAgent string
+	Limits    Limits
+	Task      bool
+	Words     probe.Words     `json:",omitzero"`
+	Ranker    string          `json:",omitzero"`
+	Judge     *response.Judge `json:",omitzero"`
+}
+
+// classicRankers can be made again from a job's topic.
+var classicRankers = map[string]func(frontier.Topic) frontier.Ranker{
+	"best-first":    frontier.BestFirst,
+	"breadth-first": func(frontier.Topic) frontier.Ranker { return frontier.BreadthFirst() },
+	"distilled":     func(topic frontier.Topic) frontier.Ranker { return frontier.Distilled(topic) },
+	"fish":          frontier.Fish,
+	"genetic":       frontier.Genetic,
+	"pagerank":      func(frontier.Topic) frontier.Ranker { return frontier.PageRank() },
+	"shark":         frontier.Shark,
+}
+
+func writeSettings(c Config, job Job, locating bool) ([]byte, error) {
+	s := settings{Job: job, Locating: locating, Delay: cmp.Or(c.Delay, defaultDelay), UserAgent: c.UserAgent, Limits: c.Limits}
+	_, s.Task = c.Strategy.(probe.Task)
+	s.Words, _ = c.Strategy.(probe.Words)
+	if judge, ok := c.Judge.(response.Judge); ok {
+		s.Judge = &judge
+	}
+	for name, newRanker := range classicRankers {
+		if reflect.TypeOf(newRanker(nil)) == reflect.TypeOf(c.Ranker) {
+			s.Ranker = name
+		}
+	}
+	return json.Marshal(s)
+}
+
+func readSettings(saved []byte) (s settings, err error) {
+	if err := json.Unmarshal(saved, &s); err != nil {
+		return s, fmt.Errorf("the stored job cannot be read: %w", err)
+	}
+	return s, nil
+}
+
+// fill completes a worker's own configuration for the job.
+func (s settings) fill(c Config) Config {
+	if c.Delay == 0 || s.Delay > c.Delay {
+		c.Delay = s.Delay
+	}
+	c.UserAgent = cmp.Or(c.UserAgent, s.UserAgent)
+	c.Limits = Limits{Timeout: cmp.Or(c.Limits.Timeout, s.Limits.Timeout), PageBytes: cmp.Or(c.Limits.PageBytes, s.Limits.PageBytes)}
+	switch {
+	case c.Strategy != nil:
+	case s.Task:
+		c.Strategy = probe.Task{}
+	case s.Words != nil:
+		c.Strategy = s.Words
+	}
+	if c.Judge == nil && s.Judge != nil {
+		c.Judge = *s.Judge
+	}
+	if newRanker := classicRankers[s.Ranker]; c.Ranker == nil && newRanker != nil {
+		c.Ranker = newRanker(s.Job.About())
+	}
+	return c
+}

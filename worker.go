@@ -1,0 +1,45 @@
+package hiddenweb
+
+import (
+	"context"
+	"errors"
+	"fmt"
+
+	"github.com/hiddenweb-go/hiddenweb/internal/crawl"
+	"github.com/hiddenweb-go/hiddenweb/internal/store"
+)
+
+// Work joins a cluster: it works on the jobs that other processes run in [Config.Store], which must
+// be one that several can share. It returns the context's error when that ends, after handing its
+// sites back.
+//
+// Jobs come from the store, with their tables and the settings of the engines that run them: Delay,
+// UserAgent, Limits, and the choice among this module's strategies, rankers and selectors. What this
+// engine's Config sets goes first, but for a shorter Delay. The rest of a Config is code or is this
+// machine's own affair, so give every worker the same components.
+func (e *Engine) Work(ctx context.Context) error { return e.serve(ctx, false) }
+
+// WorkUntilDone is [Engine.Work], but returns nil once the store has a job and none has work left.
+func (e *Engine) WorkUntilDone(ctx context.Context) error { return e.serve(ctx, true) }
+
+func (e *Engine) serve(ctx context.Context, untilDone bool) error {
+	cluster, ok := e.store.(store.Cluster)
+	if !ok {
+		return errors.New("hiddenweb: a worker needs a store that processes can share, such as PostgreSQL")
+	}
+	defer e.use()()
+	return cluster.Serve(ctx, e.parts.Workers, untilDone, e.join)
+}
+
+func (e *Engine) join(ctx context.Context, shared store.SharedJob, saved []byte) (store.Visit, func() error, error) {
+	s, err := readSettings(saved)
+	if err != nil {
+		return nil, nil, err
+	}
+	plan, _, err := s.Job.plan()
+	if err != nil {
+		return nil, nil, fmt.Errorf("the stored job: %w", err)
+	}
+	plan.Locating = s.Locating
+	return crawl.Join(ctx, s.fill(e.config).parts(), plan, shared)
+}
