@@ -18,6 +18,7 @@ import (
 	"github.com/hiddenweb-go/hiddenweb/formmodel"
 	"github.com/hiddenweb-go/hiddenweb/frontier"
 	"github.com/hiddenweb-go/hiddenweb/internal/fetch"
+	"github.com/hiddenweb-go/hiddenweb/internal/render"
 	"github.com/hiddenweb-go/hiddenweb/internal/store"
 	"github.com/hiddenweb-go/hiddenweb/matcher"
 	"github.com/hiddenweb-go/hiddenweb/probe"
@@ -88,6 +89,8 @@ type Config struct {
 	// Store keeps jobs and their records, so that the same Job carries on where it stopped. By
 	// default a job's state is in memory, and ends with it.
 	Store *Store
+	// Browser runs the scripts of pages that need them. By default none are run.
+	Browser *Browser
 
 	// UserAgent names your crawler, as in "carbot/1.0 (+https://example.com/bot)". The library's
 	// own name is added to it.
@@ -113,6 +116,11 @@ type Config struct {
 // With a store, a handler gets each record at least once: if the process dies before the
 // acknowledgement is committed, the record comes again, with the same ID.
 type Store = store.Handle
+
+// Browser runs pages' scripts. Get one from adapter/browser, and call its one method, Close, when
+// you are done. Every request that it makes goes through [Config.Fetcher], under the same rules as
+// any other.
+type Browser = render.Handle
 
 // NoDelay, as [Config.Delay], leaves no gap between requests.
 const NoDelay time.Duration = -1
