@@ -144,17 +144,17 @@ func (j *memoryJob) putForm(form Form) {
 		j.formOutbox = append(j.formOutbox, form)
 	}
 	if ok {
-		j.progress = countForm(j.progress, j.forms[at], -1)
+		j.progress = CountForm(j.progress, j.forms[at], -1)
 		j.forms[at] = form
 	} else {
 		j.formAt[form.ID] = len(j.forms)
 		j.forms = append(j.forms, form)
 	}
-	j.progress = countForm(j.progress, form, 1)
+	j.progress = CountForm(j.progress, form, 1)
 }
 
-// countForm adds a form's part of the counts, or with a sign of -1 takes it away.
-func countForm(p Progress, form Form, sign int) Progress {
+// CountForm adds a form's part of the counts, or with a sign of -1 takes it away.
+func CountForm(p Progress, form Form, sign int) Progress {
 	if form.Skipped == "" {
 		p.Forms += sign
 		p.Queries += sign * form.Report.Queries

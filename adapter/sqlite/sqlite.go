@@ -1,0 +1,105 @@
+// Package sqlite keeps crawls in one file, with no server and no cgo. A crawl that is given the store
+// carries on after any crash, and package archive searches, exports and reports on it.
+//
+// While a store is open, and after a crash, files ending in -wal, -shm and -lock stand beside it. The
+// first holds the latest commits: move or copy it with the store. The file must be on a local disk.
+// Its tables are described in docs/schema.md.
+package sqlite
+
+import (
+	"context"
+	"database/sql"
+	"errors"
+	"fmt"
+	"io"
+	"sync"
+
+	"github.com/hiddenweb-go/hiddenweb"
+	"github.com/hiddenweb-go/hiddenweb/internal/store"
+)
+
+// Open opens the store at path for crawling and reading, and creates it if need be. A store has one
+// such writer at a time, which any number of jobs can share. Open reads the whole file to check it. It
+// leaves untouched one that is not a store, is damaged or has a newer format.
+func Open(path string) (*hiddenweb.Store, error) { return open(path, (*backend).openWriter) }
+
+// OpenReadOnly opens an existing store for reading. A crawl may be writing to it, in this process or
+// another. Damage inside the file is reported by the read that meets it.
+func OpenReadOnly(path string) (*hiddenweb.Store, error) { return open(path, (*backend).openReader) }
+
+// backend implements [store.Backend].
+type backend struct {
+	path    string // as the caller gave it, for errors
+	readers *sql.DB
+	writer  *writer // nil if read-only
+	lock    io.Closer
+
+	openJobs sync.Map // a set of keys
+}
+
+func open(path string, connect func(*backend, context.Context, file) error) (*hiddenweb.Store, error) {
+	b := &backend{path: path}
+	f, err := locate(path)
+	if err == nil {
+		err = connect(b, context.Background(), f)
+	}
+	if err != nil {
+		return nil, errors.Join(b.explain(err), b.Close())
+	}
+	return store.Wrap(b), nil
+}
+
+func (b *backend) openWriter(ctx context.Context, f file) (err error) {
+	if b.lock, err = lock(string(f) + "-lock"); err != nil {
+		return err
+	}
+	version := 0
+	if f.exists() {
+		if version, err = f.examine(ctx); err != nil {
+			return err
+		}
+	}
+	if b.writer, err = newWriter(ctx, f); err != nil {
+		return err
+	}
+	if err = migrate(b.writer, version, migrations()); err != nil {
+		return err
+	}
+	b.readers, err = f.connectReaders()
+	return err
+}
+
+func (b *backend) openReader(ctx context.Context, f file) (err error) {
+	if !f.exists() {
+		return errMissing
+	}
+	if b.readers, err = f.connectReaders(); err != nil {
+		return err
+	}
+	version, err := f.version(ctx, b.readers)
+	switch {
+	case err != nil:
+		return err
+	case version == 0:
+		return errors.New("the file is empty: nothing has been crawled into it")
+	case version < len(migrations()):
+		return fmt.Errorf("its format %d is an older one: open it for writing once, to upgrade it", version)
+	}
+	return nil
+}
+
+// Close closes the writer last, which thus folds the log into the file.
+func (b *backend) Close() error {
+	var err error
+	if b.readers != nil {
+		err = b.readers.Close()
+	}
+	if b.writer != nil {
+		err = errors.Join(err, b.writer.close())
+	}
+	if b.lock != nil {
+		err = errors.Join(err, b.lock.Close())
+		b.lock = nil
+	}
+	return b.explain(err)
+}
