@@ -1,0 +1,133 @@
+package archive
+
+import (
+	"bufio"
+	"cmp"
+	"context"
+	"io"
+	"maps"
+	"slices"
+	"strings"
+
+	"github.com/hiddenweb-go/hiddenweb"
+)
+
+const (
+	// maxFieldColumns keeps a sheet within the 1,024 columns that every spreadsheet can hold, and
+	// keeps rows from being mostly commas.
+	maxFieldColumns = 1000
+	maxHeaderBytes  = 255
+	maxCountedNames = 50_000
+)
+
+// WriteCSV writes the records for a spreadsheet: UTF-8 with a byte order mark, and CRLF after a row.
+//
+// The columns are id, url, title, text, site, form and query, then one for each field, commonest
+// first, and last other_fields. That holds, as JSON, the fields that got no column: those past the
+// 1,000 commonest, those with a name over 255 bytes, and those that a running crawl first stored
+// during the export. A field whose name is taken is headed like "fields.title".
+//
+// A cell that a spreadsheet would run as a formula gets an apostrophe before it, and one past a
+// spreadsheet's 32,767 characters is cut to end in "…".
+func (a *Archive) WriteCSV(ctx context.Context, w io.Writer, filter Filter) (Tally, error) {
+	fields, err := a.commonFields(ctx, filter)
+	if err != nil {
+		return Tally{}, err
+	}
+	columns := newColumns(fields)
+	out := sheet{out: bufio.NewWriter(w)}
+	if err := out.begin(columns.header); err != nil {
+		return out.Tally, err
+	}
+	for record, err := range a.Records(ctx, filter) {
+		if err != nil {
+			return out.Tally, err
+		}
+		if err := out.writeRow(columns.cells(record)); err != nil {
+			return out.Tally, err
+		}
+		out.Written++
+	}
+	return out.Tally, out.out.Flush()
+}
+
+// commonFields are the names that get a column. When there are too many to count them all, every
+// count drops by one, which forgets rare names and keeps common ones (the Misra-Gries summary).
+func (a *Archive) commonFields(ctx context.Context, filter Filter) ([]string, error) {
+	counts := map[string]int{}
+	for record, err := range a.Records(ctx, filter) {
+		if err != nil {
+			return nil, err
+		}
+		if len(counts) > maxCountedNames {
+			for name := range counts {
+				if counts[name]--; counts[name] == 0 {
+					delete(counts, name)
+				}
+			}
+		}
+		for name := range record.Fields {
+			if len(name) <= maxHeaderBytes {
+				counts[name]++
+			}
+		}
+	}
+	names := slices.SortedFunc(maps.Keys(counts), func(a, b string) int {
+		return cmp.Or(cmp.Compare(counts[b], counts[a]), cmp.Compare(a, b))
+	})
+	return names[:min(len(names), maxFieldColumns)], nil
+}
+
+// columns lay records out as rows.
+type columns struct {
+	header  []string
+	ofField map[string]int
+	row     []string // reused
+}
+
+func newColumns(fields []string) *columns {
+	const otherFields = "other_fields"
+	c := &columns{header: []string{"id", "url", "title", "text", "site", "form", "query"}, ofField: map[string]int{}}
+	// Spreadsheets and databases take headings that differ only in case for the same.
+	key := func(heading string) string { return strings.ToLower(inert(strings.TrimSpace(heading))) }
+	taken := map[string]bool{"": true, otherFields: true}
+	for _, heading := range c.header {
+		taken[heading] = true
+	}
+	for _, name := range fields {
+		heading := name
+		for taken[key(heading)] {
+			heading = "fields." + heading
+		}
+		taken[key(heading)], c.ofField[name] = true, len(c.header)
+		c.header = append(c.header, heading)
+	}
+	c.header = append(c.header, otherFields)
+	c.row = make([]string, len(c.header))
+	return c
+}
+
+// cells are valid until the next call.
+func (c *columns) cells(r *hiddenweb.Result) []string {
+	clear(c.row)
+	copy(c.row, []string{r.ID, r.URL, r.Title, r.Text, r.Site, r.Form, jsonCell(r.Query)})
+	others := map[string]string{}
+	for name, value := range r.Fields {
+		if column, ok := c.ofField[name]; ok {
+			c.row[column] = value
+		} else {
+			others[name] = value
+		}
+	}
+	c.row[len(c.row)-1] = jsonCell(others)
+	return c.row
+}
+
+func jsonCell[V string | []string](object map[string]V) string {
+	if len(object) == 0 {
+		return ""
+	}
+	var text strings.Builder
+	_ = jsonEncoder(&text).Encode(object) // strings always encode
+	return strings.TrimSuffix(text.String(), "\n")
+}

@@ -1,0 +1,170 @@
+package archive
+
+import (
+	"bufio"
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"hash/maphash"
+	"io"
+	"iter"
+	"regexp"
+	"strings"
+
+	"github.com/hiddenweb-go/hiddenweb/internal/weburl"
+)
+
+// The limits of the Sitemaps protocol.
+const (
+	maxSitemapURLs  = 50_000
+	maxSitemapBytes = 50_000_000 // it allows 50 MiB, which some read as 50 MB
+	maxSitemapURL   = 2047
+)
+
+// ErrSitemapTooBig says that the URLs need [Archive.WriteSitemapIndex].
+var ErrSitemapTooBig = errors.New("the URLs are too many for one sitemap, which holds 50,000 or 50 MB")
+
+// WriteSitemap writes the records' own http and https links as one sitemap: each once, less its
+// fragment and any password. Links of 2,048 characters or more are left out, as the protocol
+// demands. If the rest do not fit, it writes nothing and returns [ErrSitemapTooBig].
+func (a *Archive) WriteSitemap(ctx context.Context, w io.Writer, filter Filter) (Tally, error) {
+	write := func(w io.Writer) (Tally, error) {
+		var tally Tally
+		file := newSitemapFile(w, "urlset", "url")
+		for url, err := range a.surfacedURLs(ctx, filter, &tally) {
+			if err != nil {
+				return tally, err
+			}
+			if err := file.add(url); err != nil {
+				return tally, err
+			}
+		}
+		return tally, file.end()
+	}
+	if _, err := write(io.Discard); err != nil {
+		return Tally{}, err
+	}
+	return write(w)
+}
+
+// WriteSitemapIndex splits what [Archive.WriteSitemap] would write over as many sitemaps as it
+// takes, and writes their index to w. It calls part for each, counting from 1. That must call
+// write once, with where the sitemap is to go, and return the URL that it will be published at.
+func (a *Archive) WriteSitemapIndex(ctx context.Context, w io.Writer, filter Filter,
+	part func(n int, write func(io.Writer) error) (url string, err error),
+) (Tally, error) {
+	var tally Tally
+	next, stop := iter.Pull2(a.surfacedURLs(ctx, filter, &tally))
+	defer stop()
+	url, readErr, more := next()
+	fill := func(w io.Writer) error {
+		file := newSitemapFile(w, "urlset", "url")
+		for ; more && readErr == nil; url, readErr, more = next() {
+			if err := file.add(url); errors.Is(err, ErrSitemapTooBig) {
+				break
+			} else if err != nil {
+				return err
+			}
+		}
+		return cmp.Or(readErr, file.end())
+	}
+	index := newSitemapFile(w, "sitemapindex", "sitemap")
+	for n := 1; more && readErr == nil; n++ {
+		published, err := part(n, fill)
+		if err != nil {
+			return tally, err
+		}
+		location, ok := sitemapLocation(published)
+		if !ok {
+			return tally, fmt.Errorf("archive: a sitemap index cannot list %q, which is not an http or https URL", published)
+		}
+		if err := index.add(location); err != nil {
+			return tally, err
+		}
+	}
+	if readErr != nil {
+		return tally, readErr
+	}
+	return tally, index.end()
+}
+
+// surfacedURLs yields each location once, and counts them. It remembers only their 64-bit hashes:
+// among a million, the odds that any two share one are 1 in 37 million.
+func (a *Archive) surfacedURLs(ctx context.Context, filter Filter, tally *Tally) iter.Seq2[string, error] {
+	return func(yield func(string, error) bool) {
+		seed, seen := maphash.MakeSeed(), map[uint64]struct{}{}
+		for record, err := range a.Records(ctx, filter) {
+			if err != nil {
+				yield("", err)
+				return
+			}
+			url, ok := sitemapLocation(record.URL)
+			hash := maphash.String(seed, url)
+			if _, repeated := seen[hash]; repeated || !ok {
+				continue
+			}
+			seen[hash] = struct{}{}
+			if len(url) > maxSitemapURL {
+				tally.TooLong++
+				continue
+			}
+			tally.Written++
+			if !yield(url, nil) {
+				return
+			}
+		}
+	}
+}
+
+// notInURI is what browsers leave in a path or query, but RFC 3986 wants escaped.
+var notInURI = regexp.MustCompile(`%([[:xdigit:]]{2})?|[^\w.~:/?@!$&'()*+,;=-]`)
+
+// sitemapLocation is a link as a sitemap must have it, if it is to the web.
+func sitemapLocation(link string) (string, bool) {
+	url, err := weburl.Resolve("", link)
+	parts := weburl.Split(url)
+	if err != nil || parts.Scheme != "http" && parts.Scheme != "https" {
+		return "", false
+	}
+	origin := parts.Origin()
+	rest := strings.TrimPrefix(weburl.Redact(weburl.WithoutFragment(url)), origin)
+	return origin + notInURI.ReplaceAllStringFunc(rest, func(found string) string {
+		if len(found) > 1 { // an escape already: a resolved URL is ASCII
+			return found
+		}
+		return fmt.Sprintf("%%%02X", found[0])
+	}), true
+}
+
+// sitemapFile writes a sitemap or an index, which differ only in their elements' names.
+type sitemapFile struct {
+	out         *bufio.Writer
+	item, tail  string
+	urls, bytes int
+}
+
+func newSitemapFile(w io.Writer, root, item string) *sitemapFile {
+	head := `<?xml version="1.0" encoding="UTF-8"?>` + "\n<" + root + ` xmlns="http://www.sitemaps.org/schemas/sitemap/0.9">` + "\n"
+	f := &sitemapFile{out: bufio.NewWriter(w), item: item, tail: "</" + root + ">\n"}
+	f.bytes = len(head) + len(f.tail)
+	fmt.Fprint(f.out, head) // the writer keeps an error for the next call
+	return f
+}
+
+var xmlEntities = strings.NewReplacer("&", "&amp;", "'", "&apos;", `"`, "&quot;", "<", "&lt;", ">", "&gt;")
+
+func (f *sitemapFile) add(url string) error {
+	line := "<" + f.item + "><loc>" + xmlEntities.Replace(url) + "</loc></" + f.item + ">\n"
+	if f.urls == maxSitemapURLs || f.bytes+len(line) > maxSitemapBytes {
+		return ErrSitemapTooBig
+	}
+	f.urls, f.bytes = f.urls+1, f.bytes+len(line)
+	_, err := f.out.WriteString(line)
+	return err
+}
+
+func (f *sitemapFile) end() error {
+	fmt.Fprint(f.out, f.tail)
+	return f.out.Flush()
+}
