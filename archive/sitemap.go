@@ -9,7 +9,6 @@ import (
 	"hash/maphash"
 	"io"
 	"iter"
-	"regexp"
 	"strings"
 
 	"github.com/hiddenweb-go/hiddenweb/internal/weburl"
@@ -117,24 +116,28 @@ func (a *Archive) surfacedURLs(ctx context.Context, filter Filter, tally *Tally)
 	}
 }
 
-// notInURI is what browsers leave in a path or query, but RFC 3986 wants escaped.
-var notInURI = regexp.MustCompile(`%([[:xdigit:]]{2})?|[^\w.~:/?@!$&'()*+,;=-]`)
-
 // sitemapLocation is a link as a sitemap must have it, if it is to the web.
 func sitemapLocation(link string) (string, bool) {
 	url, err := weburl.Resolve("", link)
-	parts := weburl.Split(url)
-	if err != nil || parts.Scheme != "http" && parts.Scheme != "https" {
+	if err != nil {
 		return "", false
 	}
-	origin := parts.Origin()
-	rest := strings.TrimPrefix(weburl.Redact(weburl.WithoutFragment(url)), origin)
-	return origin + notInURI.ReplaceAllStringFunc(rest, func(found string) string {
-		if len(found) > 1 { // an escape already: a resolved URL is ASCII
-			return found
+	origin := weburl.Split(url).Origin()
+	return origin + escapeStrictly(strings.TrimPrefix(weburl.Redact(weburl.WithoutFragment(url)), origin)), true
+}
+
+// escapeStrictly escapes what browsers leave in a path or query, but RFC 3986 does not allow there.
+func escapeStrictly(text string) string {
+	isHex := func(i int) bool { return i < len(text) && strings.IndexByte("0123456789ABCDEFabcdef", text[i]) >= 0 }
+	escaped := make([]byte, 0, len(text))
+	for i, c := range []byte(text) {
+		if strings.IndexByte("[\\]^`{|}", c) >= 0 || c == '%' && (!isHex(i+1) || !isHex(i+2)) {
+			escaped = fmt.Appendf(escaped, "%%%02X", c)
+		} else {
+			escaped = append(escaped, c)
 		}
-		return fmt.Sprintf("%%%02X", found[0])
-	}), true
+	}
+	return string(escaped)
 }
 
 // sitemapFile writes a sitemap or an index, which differ only in their elements' names.

@@ -97,16 +97,25 @@ func beginsWith(tokens []string, phrase store.Phrase) bool {
 
 // locateTokens returns the index's tokens of a text, and the word that each came from.
 func locateTokens(text string) (tokens []string, places []extent) {
+	known := map[string][]string{} // folding is slow, and characters and words recur
+	tokensOf := func(piece string) []string {
+		found, ok := known[piece]
+		if !ok {
+			found = store.Tokens(piece)
+			known[piece] = found
+		}
+		return found
+	}
 	start := 0
 	endWord := func(end int) {
-		for _, token := range store.Tokens(text[start:end]) {
+		for _, token := range tokensOf(text[start:end]) {
 			tokens, places = append(tokens, token), append(places, extent{start, end})
 		}
 		start = end
 	}
 	for at, end := 0, 0; at < len(text); at = end {
 		end = at + norm.NFKC.NextBoundaryInString(text[at:], true) // a character with its accents
-		switch own := store.Tokens(text[at:end]); {
+		switch own := tokensOf(text[at:end]); {
 		case len(own) == 0:
 			endWord(at)
 			start = end
