@@ -59,7 +59,11 @@ func (f *crawlFlags) crawl(cmd *cobra.Command, config hiddenweb.Config, job hidd
 // run shows the progress of a job while it runs, and its summary after.
 func (f *crawlFlags) run(cmd *cobra.Command, config hiddenweb.Config,
 	sumUp func(io.Writer, hiddenweb.Summary), work func(*hiddenweb.Engine) (hiddenweb.Summary, error),
-) error {
+) (err error) {
+	if config.Store, err = f.store.openForWriting(cmd.Context()); err != nil {
+		return err
+	}
+	defer func() { err = cmp.Or(err, config.Store.Close()) }()
 	// A bar would be torn by log lines or records on the same terminal.
 	progress := newProgress(cmd.ErrOrStderr(), config.Logger == nil && !isTerminal(cmd.OutOrStdout()))
 	config.Progress = progress.show

@@ -38,6 +38,7 @@ func (f *fetchFlags) config(stderr io.Writer) hiddenweb.Config {
 type crawlFlags struct {
 	fetchFlags
 	table       tableFlag
+	store       storeFlag
 	ranker      rankerFlags
 	job         hiddenweb.Job
 	delay       time.Duration
@@ -48,7 +49,9 @@ func (f *crawlFlags) add(cmd *cobra.Command) {
 	f.fetchFlags.add(cmd)
 	f.table.add(cmd)
 	f.ranker.add(cmd)
+	f.store.add(cmd)
 	flags := cmd.Flags()
+	flags.BoolVar(&f.job.Refresh, "refresh", false, "run the store's finished job again, and print only what is new, changed or gone")
 	flags.StringVar(&f.job.Topic, "topic", "", "`words` for what the crawl is about, beside the table's")
 	flags.StringVar((*string)(&f.job.Scope), "scope", "site", "how far from the seeds to go: site, host, prefix or web")
 	flags.StringVar(&f.job.SearchURL, "search-url", "", "with --scope web, a search engine's `URL` with {query} in it, to find more sites by")
@@ -69,6 +72,8 @@ func (f *crawlFlags) check(seeds []string) error {
 		return usagef("--scope %q is none of site, host, prefix, web", f.job.Scope)
 	case f.job.SearchURL != "" && (f.job.Scope != hiddenweb.ScopeWeb || !strings.Contains(f.job.SearchURL, "{query}")):
 		return usagef("--search-url needs --scope web, and {query} where the words go")
+	case f.job.Refresh && f.store == "":
+		return usagef("--refresh needs --store, with the crawl to run again")
 	case f.concurrency < 1:
 		return usagef("--concurrency must be at least 1")
 	case f.job.SitePages < 0 || f.job.FormRequests < 0:
