@@ -88,7 +88,7 @@ func (s *siteLearner) learn(p Page, topic concepts) int {
 	if text := p.Title + " " + p.Text; site.pages < sampledPages && text != " " {
 		s.sample(site, terms(text), topic)
 	}
-	if !site.example && (p.Forms > 0 || p.Link.From == "") {
+	if !site.example && site.pages > 0 && (p.Forms > 0 || p.Link.From == "") {
 		site.example = true
 		s.tally.add(site.words, 0, 1)
 		s.examples++

@@ -9,13 +9,14 @@ import (
 
 const (
 	maxCopies    = 3   // of a page, whose links are followed
+	maxOriginals = 16  // kept of those with one title and the same link texts
 	nearDistance = 3   // between the sketches of near-duplicates
 	sketchedText = 500 // a shorter text makes a poor sketch, and must be the same
 )
 
 // lookalikes ends the traps that no URL gives away, such as a session id under an unknown name.
 // Pages are alike if they have the same title and link texts, and nearly the same text.
-type lookalikes map[uint64]original
+type lookalikes map[uint64][]original
 
 type original struct {
 	sketch scan.Sketch
@@ -33,11 +34,16 @@ func (all lookalikes) repeats(page scan.Page) bool {
 	for _, link := range page.Links {
 		write(link.Anchor)
 	}
-	first, seen := all[hash.Sum64()]
-	if !seen || first.sketch.Distance(page.Sketch) > nearDistance {
-		first = original{sketch: page.Sketch}
+	originals := all[hash.Sum64()]
+	for i := range originals {
+		if o := &originals[i]; o.sketch.Distance(page.Sketch) <= nearDistance {
+			o.copies++
+			return o.copies > maxCopies
+		}
 	}
-	first.copies++
-	all[hash.Sum64()] = first
-	return first.copies > maxCopies
+	if len(originals) == maxOriginals {
+		originals = originals[1:]
+	}
+	all[hash.Sum64()] = append(originals, original{page.Sketch, 1})
+	return false
 }

@@ -18,8 +18,8 @@ import (
 // sites tends to list more, and so do the pages beside it. Such pages come from the crawl's own
 // link graph, and from a search engine that is asked for a good site's name.
 const (
-	promisingRank = 0.3
-	minGoodSites  = 2 // that a page must link to before its neighbours are read
+	promisingRank = 0.3 // sites run low when none that waits is above it
+	minGoodSites  = 2   // that a page must link to before its neighbours are read
 	maxNeighbours = 4
 	maxHits       = 5 // of a search, that are read
 	stepsPerVisit = 8
@@ -55,8 +55,12 @@ func (v *visit) noteCentre(page frontier.Page, sites []string) {
 	c := centre{sites: sites}
 	for _, link := range page.Links {
 		to := weburl.Split(link.URL)
-		beside := to.Path == at.Path || path.Dir(to.Path) == path.Dir(at.Path) && path.Dir(at.Path) != "/" || strings.HasPrefix(to.Path, at.Path+"/")
-		if to.Host == at.Host && beside && len(c.neighbours) < maxNeighbours && !v.ranker.doubts(link) {
+		if to.Host != at.Host || len(c.neighbours) == maxNeighbours {
+			continue
+		}
+		goesOn := to.Path == at.Path || strings.HasPrefix(to.Path, at.Path+"/")
+		beside := path.Dir(to.Path) == path.Dir(at.Path) && path.Dir(at.Path) != "/"
+		if goesOn || beside && !v.ranker.doubts(link) {
 			c.neighbours = append(c.neighbours, link)
 		}
 	}
@@ -137,22 +141,19 @@ func (v *visit) searchFor(ctx context.Context, site string) error {
 		v.problem(ctx, request.URL, errBlocked)
 		v.blocked.Store(weburl.Split(request.URL).Origin(), true)
 	}
-	var hits []frontier.Link
-	for _, record := range answer.Records {
-		if record.URL != "" && weburl.Site(record.URL) != site {
-			hits = append(hits, frontier.Link{URL: weburl.WithoutFragment(record.URL), From: resp.URL, Anchor: record.Title, Source: frontier.OnResults})
-		}
-	}
-	// A site that no link has led to is likeliest to list others that none has.
 	var strange, familiar []frontier.Link
-	for _, hit := range hits {
-		if v.leads.knows(weburl.Site(hit.URL)) {
+	for _, record := range answer.Records {
+		hit := frontier.Link{URL: weburl.WithoutFragment(record.URL), From: resp.URL, Anchor: record.Title, Source: frontier.OnResults}
+		switch on := weburl.Site(hit.URL); {
+		case hit.URL == "" || on == site:
+		case v.leads.knows(on):
 			familiar = append(familiar, hit)
-		} else {
+		default:
 			strange = append(strange, hit)
 		}
 	}
-	v.centres.addHits(append(strange, familiar...)[:min(len(hits), maxHits)])
+	// A site that no link has led to is likeliest to list others that none has.
+	v.centres.addHits(slices.Concat(strange, familiar)[:min(len(strange)+len(familiar), maxHits)])
 	return nil
 }
 

@@ -15,3 +15,17 @@ func TestBreadthFirstFindsAQuarter(t *testing.T) {
 		t.Errorf("got\n%s", &table)
 	}
 }
+
+func TestDefaultFindsMostForms(t *testing.T) {
+	c, err := newCourse(t.Context(), 5)
+	if err != nil {
+		t.Fatal(err)
+	}
+	got, err := locate(t.Context(), c.seed, contender{name: "default"}, c.budget, c.forms)
+	if err != nil {
+		t.Fatal(err)
+	}
+	if found := len(got.finds); found*100 < c.forms*85 || found*100 < (found+got.wrong)*95 {
+		t.Errorf("found %d of %d forms, and %d wrong ones, in %d requests", found, c.forms, got.wrong, c.budget)
+	}
+}
