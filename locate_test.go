@@ -134,7 +134,6 @@ func TestTrapsEndByThemselves(t *testing.T) {
 			w := newWeb(map[string]string{"/robots.txt": "", "/sitemap.xml": ""})
 			w.HandleFunc("/", func(rw http.ResponseWriter, r *http.Request) { fmt.Fprint(rw, "<html>", trap(r, len(w.hits("")))) })
 			locate(t, hiddenweb.Config{Fetcher: w}, hiddenweb.Job{SitePages: 1_000_000, MaxRequests: 500})
-			t.Log(len(w.hits("")), "requests")
 			if n := len(w.hits("")); n > 100 {
 				t.Errorf("took %d requests", n)
 			}
@@ -227,7 +226,6 @@ func TestSavedLearningHelpsTheNextCrawl(t *testing.T) {
 	job := hiddenweb.Job{Seeds: []string{"http://other.test/"}, MaxRequests: 3}
 	afresh := locate(t, hiddenweb.Config{Fetcher: groves()}, job)
 	helped := locate(t, hiddenweb.Config{Fetcher: groves(), Ranker: next}, job)
-	t.Log(string(saved))
 	if len(afresh) != 0 || len(helped) != 1 {
 		t.Errorf("in three requests, found %v afresh and %v with what was saved", afresh, helped)
 	}

@@ -110,21 +110,21 @@ func (v *visit) explorePage(ctx context.Context, link frontier.Link) ([]*harvest
 	if err == nil || !guess {
 		v.pages++
 	}
-	var found []*harvest
-	switch {
-	case err != nil:
-		v.ranker.learn(frontier.Page{Link: link, URL: link.URL})
-		if !guess {
-			v.problem(ctx, link.URL, err)
-		}
-	case mayBeHTML(resp):
-		if found, err = v.read(ctx, link, resp); err != nil {
+	if err == nil && mayBeHTML(resp) {
+		found, err := v.read(ctx, link, resp)
+		if err != nil {
 			return nil, err
 		}
-	case seed:
-		v.problem(ctx, link.URL, fmt.Errorf("it is %s, not a web page", resp.Header.Get("Content-Type")))
+		return found, v.commit(ctx)
 	}
-	return found, v.commit(ctx)
+	v.ranker.learn(frontier.Page{Link: link, URL: link.URL})
+	if err == nil && seed {
+		err = fmt.Errorf("it is %s, not a web page", resp.Header.Get("Content-Type"))
+	}
+	if err != nil && !guess {
+		v.problem(ctx, link.URL, err)
+	}
+	return nil, v.commit(ctx)
 }
 
 // admitHops keeps a link's redirects from acting and from reading a page twice, and leaves another

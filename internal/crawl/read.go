@@ -106,16 +106,19 @@ func (v *visit) follow(page frontier.Page) (newSites int) {
 	}
 	v.ranker.learn(page)
 	var outward []string
+	home := v.siteOf(page.URL) // another site, in a reverse search
 	for _, link := range page.Links {
-		switch site := v.siteOf(link.URL); {
-		case !v.Within(link.URL):
-		case site == v.site.Name():
-			v.push(link)
-		case site != weburl.Site(page.URL):
+		if !v.Within(link.URL) {
+			continue
+		}
+		site := v.siteOf(link.URL)
+		if site != home {
 			outward = append(outward, site)
-			if v.offer(link) {
-				newSites++
-			}
+		}
+		if site == v.site.Name() {
+			v.push(link)
+		} else if site != home && v.offer(link) {
+			newSites++
 		}
 	}
 	v.noteCentre(page, outward)

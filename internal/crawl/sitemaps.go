@@ -21,7 +21,7 @@ const (
 // linksPay reports whether following links still seems better than reading a sitemap.
 func (v *visit) linksPay() bool {
 	if v.takesTurns() && v.suited == 0 {
-		return v.queue.Best() >= v.sitemapPromise()
+		return v.queue.Best() > v.sitemapPromise()
 	}
 	return v.queue.Len() > 0 && v.fruitless < sitemapsAfter
 }
