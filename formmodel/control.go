@@ -45,6 +45,7 @@ type control struct {
 
 	label, groupLabel string // a radio button's own label, and its group's
 	placeholder       string
+	suggestions       []string
 	autocomplete      string
 	attributes        string // id, class, title and the like
 	depthShared       int    // of the deepest element that also holds the control before it

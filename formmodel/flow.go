@@ -13,11 +13,13 @@ import (
 // flow is a page in reading order: its phrases and controls, and how far apart they stand. One walk
 // builds it for all the page's forms.
 type flow struct {
-	items    []item
-	forms    []*formSite
-	controls []*controlSite
-	ids      map[string]*html.Node
-	labels   map[string]*html.Node // by the id that they are for
+	items     []item
+	forms     []*formSite
+	controls  []*controlSite
+	ids       map[string]*html.Node
+	labels    map[string]*html.Node   // by the id that they are for
+	frames    []*html.Node            // those with a page of their own inline
+	datalists map[*html.Node][]string // the values of those read so far
 
 	gap           gap  // since the last item
 	phraseMayEnd  bool // the last text ended an inline element or a sentence
@@ -107,7 +109,7 @@ func gapAround(n *html.Node) gap {
 }
 
 func readFlow(root *html.Node) *flow {
-	f := &flow{ids: map[string]*html.Node{}, labels: map[string]*html.Node{}}
+	f := &flow{ids: map[string]*html.Node{}, labels: map[string]*html.Node{}, datalists: map[*html.Node][]string{}}
 	f.visit(root, ancestry{})
 	return f
 }
@@ -141,6 +143,9 @@ func legendOf(fieldset *html.Node) *html.Node {
 }
 
 func (f *flow) visit(n *html.Node, in ancestry) {
+	if isInlineFrame(n) {
+		f.frames = append(f.frames, n)
+	}
 	if unread[n.Data] && n.DataAtom != atom.Svg {
 		return
 	}

@@ -8,7 +8,7 @@ import "cmp"
 // One that is written as a literal or decoded from JSON works from its exported fields alone.
 type Form struct {
 	Page    string   // the URL it was found on
-	Index   int      // its place among the page's forms, from 0
+	Index   int      // its place among the page's forms, from 0; those in inline frames come last
 	Action  string   // the absolute URL it is sent to
 	Method  string   // "GET" or "POST"
 	Fields  []*Field // in document order, hidden ones too; buttons are not fields
@@ -29,6 +29,9 @@ type Field struct {
 	Required bool
 	Min, Max string // the bounds that the page states, if any
 	Partner  string // for one end of a range, the name of the other
+
+	Placeholder string   // what an empty box shows
+	Suggestions []string // the first 500 values of a box's datalist; it takes others too
 }
 
 // Option is one choice of a select, or one radio button or checkbox of a group.

@@ -49,6 +49,32 @@ func TestFocusLeavesALoginBoxAlone(t *testing.T) {
 	}
 }
 
+func TestFormsInInlineFramesComeLast(t *testing.T) {
+	forms, err := formmodel.Parse("http://site.test/a/", "text/html; charset=windows-1252", []byte(`<base href=/b/>
+		<iframe srcdoc="<form action=&quot;find&quot;><input name=q value=&eacute;></form><form><input name=q></form>"></iframe>
+		<iframe sandbox srcdoc="<form action=/barred></form>"></iframe><form action=own></form>`))
+	var got []string
+	for _, f := range forms {
+		r, _ := f.Request(nil)
+		got = append(got, fmt.Sprint(f.Index, " ", f.Action, " ", strings.TrimPrefix(r.URL, f.Action)))
+	}
+	want := "0 http://site.test/b/own ?|1 http://site.test/b/find ?q=%C3%A9|2 about:srcdoc "
+	if err != nil || strings.Join(got, "|") != want {
+		t.Errorf("got %q, error %v; want %q", got, err, want)
+	}
+	if f := parse(t, "/", `<iframe srcdoc="<form action=/s></form>"></iframe>`); f.Page != "http://site.test/" {
+		t.Errorf("a page's only form was found on %s", f.Page)
+	}
+}
+
+func TestBoxKeepsItsHints(t *testing.T) {
+	f := parse(t, "/", `<form>Marque <input name=m list=l placeholder="e.g. Kia"></form>
+		<datalist id=l><option value=Audi><option>Ford<option disabled>Saab</datalist>`).Field("m")
+	if got := fmt.Sprint(f.Placeholder, f.Suggestions, f.Options); got != "e.g. Kia[Audi Ford] []" {
+		t.Errorf("got %s", got)
+	}
+}
+
 func TestKey(t *testing.T) {
 	key := func(path, action string) string {
 		return parse(t, path, `<form method=post action="`+action+`"><input name=q></form>`).Key()

@@ -25,7 +25,7 @@ func (f *Form) source() *markup {
 
 func (f *Field) controls() []*control {
 	model := control{
-		name: f.Name, kind: cmp.Or(f.Type, keepIf("select", len(f.Options) > 0), "text"), label: f.Label,
+		name: f.Name, kind: cmp.Or(f.Type, keepIf("select", len(f.Options) > 0), "text"), label: f.Label, placeholder: f.Placeholder,
 		multiple: f.Multiple, required: f.Required, limits: limits{min: f.Min, max: f.Max},
 	}
 	var controls []*control

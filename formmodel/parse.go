@@ -13,6 +13,7 @@ import (
 )
 
 // Parse returns every form of the page at pageURL. contentType is the page's header, or empty.
+// Forms in an iframe's srcdoc come after the page's own.
 func Parse(pageURL, contentType string, body []byte) ([]*Form, error) {
 	doc, err := dom.Parse(pageURL, contentType, body)
 	if err != nil {
@@ -25,15 +26,25 @@ func Parse(pageURL, contentType string, body []byte) ([]*Form, error) {
 // means UTF-8. A tree from html.Parse does not record which form the parser gave a control to, so
 // in badly nested markup that is a guess; Parse knows.
 func FromTree(pageURL, encoding string, root *html.Node) []*Form {
-	if root == nil || !isForm(root) && !holds(root, isForm) {
+	if root == nil || !isForm(root) && !holds(root, func(n *html.Node) bool { return isForm(n) || isInlineFrame(n) }) {
 		return nil
 	}
-	p := page{flow: readFlow(root), url: pageURL, base: dom.Base(pageURL, root), encoding: outputEncoding(encoding)}
+	p := page{flow: readFlow(root), url: pageURL, self: pageURL, base: dom.Base(pageURL, root), encoding: outputEncoding(encoding)}
+	forms := p.allForms()
+	for _, frame := range p.frames {
+		forms = append(forms, p.formsInFrame(frame)...)
+	}
+	for i, form := range forms {
+		form.Index = i
+	}
+	return forms
+}
+
+func (p *page) allForms() []*Form {
 	p.assignOwners()
-	forms := make([]*Form, len(p.forms))
-	for i, site := range p.forms {
-		forms[i] = p.form(site)
-		forms[i].Index = i
+	var forms []*Form
+	for _, site := range p.forms {
+		forms = append(forms, p.form(site))
 	}
 	return forms
 }
@@ -53,6 +64,7 @@ func isForm(n *html.Node) bool { return n.DataAtom == atom.Form && n.Namespace =
 type page struct {
 	*flow
 	url, base, encoding string
+	self                string // where a form with no action is sent
 }
 
 // assignOwners gives each control to the form that its form attribute names, or else to the one that
@@ -99,6 +111,7 @@ func (p *page) form(site *formSite) *Form {
 	}
 	for _, c := range site.controls {
 		m.controls = append(m.controls, c.control)
+		c.suggestions = p.suggestionsFor(c.node)
 		if c.submits() {
 			c.override = p.overrideOf(c.node)
 		}
@@ -116,6 +129,25 @@ func (p *page) form(site *formSite) *Form {
 	}
 	f.describe()
 	return f
+}
+
+// suggestionsFor reads an input's datalist, once however many inputs share it.
+func (p *page) suggestionsFor(input *html.Node) []string {
+	const maxSuggestions = 500
+	list := p.ids[dom.Attr(input, "list")]
+	if list == nil || list.DataAtom != atom.Datalist {
+		return nil
+	}
+	values, ok := p.datalists[list]
+	if !ok {
+		for _, o := range readOptions(nil, list, false) {
+			if !o.disabled && o.value != "" && len(values) < maxSuggestions {
+				values = append(values, o.value)
+			}
+		}
+		p.datalists[list] = values
+	}
+	return values
 }
 
 func (p *page) overrideOf(button *html.Node) override {
@@ -137,7 +169,7 @@ func (p *page) overrideOf(button *html.Node) override {
 func (p *page) resolve(action string) string {
 	base := p.base
 	if action == "" {
-		base, action = "", p.url
+		base, action = "", p.self
 	}
 	url, err := weburl.Resolve(base, encodeQueryOf(weburl.WithoutFragment(action), p.encoding))
 	if err != nil {
@@ -182,7 +214,10 @@ func (f *Form) describe() {
 		}
 		field := groups[[2]string{c.kind, c.name}]
 		if field == nil {
-			field = &Field{Name: c.name, Type: c.kind, Label: c.label, Min: c.limits.min, Max: c.limits.max}
+			field = &Field{
+				Name: c.name, Type: c.kind, Label: c.label, Min: c.limits.min, Max: c.limits.max,
+				Placeholder: c.placeholder, Suggestions: c.suggestions,
+			}
 			f.Fields, sources = append(f.Fields, field), append(sources, c)
 		}
 		if c.checkable() {

@@ -31,7 +31,7 @@ func sketchedForms(t *testing.T, path string) []sample {
 		}
 		s := sketch{cells[0], cells[1], cells[2], cells[3], cells[4], cells[5]}
 		turned := s
-		turned.method = map[string]string{"get": "post", "post": "get"}[s.method]
+		turned.method = cmp.Or(map[string]string{"get": "post", "post": "get"}[s.method], s.method)
 		for _, page := range []string{s.html(true), turned.html(true), s.html(false)} {
 			samples = append(samples, newSample(parse(t, "/", page), slices.Index(kinds, s.kind), line, page))
 		}

@@ -12,8 +12,9 @@ type survey struct {
 	counts map[string]int // by the names in controlSorts
 	total  int            // of the controls that a person fills in
 
-	button, buttonMarkup           string
+	heading, button, buttonMarkup  string
 	labels, names, hidden, options []string
+	boxLabels                      []string
 	keywordBox                     bool
 }
 
@@ -57,7 +58,7 @@ func (c *control) sort() string {
 }
 
 func surveyOf(f *Form, m *markup) *survey {
-	s := &survey{form: f, counts: map[string]int{}}
+	s := &survey{form: f, counts: map[string]int{}, heading: m.evidence.heading}
 	button := m.button(f.defaultButton())
 	for _, c := range m.inFocus {
 		switch {
@@ -85,6 +86,7 @@ func (s *survey) add(c *control) {
 	s.labels = append(s.labels, clip(c.label, maxCaption))
 	s.names = append(s.names, clip(ownName(c.name), maxCaption))
 	if c.isBox() {
+		s.boxLabels = append(s.boxLabels, clip(c.label, maxCaption))
 		s.labels = append(s.labels, clip(cmp.Or(c.placeholder, c.value), maxCaption))
 		s.names = append(s.names, clip(c.attributes, maxCaption))
 		s.keywordBox = s.keywordBox || c.kind == "search" || keywordNames[strings.ToLower(ownName(c.name))]
@@ -132,9 +134,13 @@ var shapeSigns = [...]struct {
 	{"sends several plain fields by GET", func(s *survey) bool {
 		return s.impersonal() && s.total > 1 && methodOf(s.form.Method) == methodGet
 	}},
+	{"sends several fields by GET and names no purpose but to look", func(s *survey) bool { return s.total > 1 && s.onlyLooks() }},
+	{"narrows a list by GET", func(s *survey) bool { return anyField((*Field).narrows)(s) && s.onlyLooks() }},
 	{"has plain fields and a search button", func(s *survey) bool {
 		return s.total > 0 && s.impersonal() && searchWords.in(termsOf(s.button))
 	}},
+	{"has plain fields and asks for keywords", func(s *survey) bool { return s.impersonal() && keywordWords.in(termsOf(s.boxLabels...)) }},
+	{"is a lone menu that neither offers all nor says it searches", (*survey).isLoneMenu},
 	{"offers only choices", func(s *survey) bool { return s.total > 0 && s.typed() == 0 }},
 	{"has a required field", anyField(func(f *Field) bool { return f.Required })},
 	{"has a range", anyField(func(f *Field) bool { return f.Role == RoleRangeLow || f.Role == RoleRangeHigh })},
@@ -146,6 +152,30 @@ var shapeSigns = [...]struct {
 }
 
 func (f *Field) arranges() bool { return f.Role == RoleSort || f.Role == RolePageSize }
+
+// narrows reports whether a field offers "all", as a filter does and a picker of settings does not.
+func (f *Field) narrows() bool {
+	return len(f.Options) > 1 && f.Options[0].Any && !f.arranges() && allWords.in(termsOf(f.Options[0].Label))
+}
+
+// onlyLooks reports whether the form is sent by GET, asks nothing about its user, does more than
+// arrange a list, and says in neither its button nor its heading that it is for something else.
+func (s *survey) onlyLooks() bool {
+	return methodOf(s.form.Method) == methodGet && s.impersonal() && s.counts[sortPhone]+s.counts[sortFile] == 0 &&
+		topicsOf(termsOf(s.button, s.heading))&^lookingTopics == 0 && !personalWords.in(termsOf(s.boxLabels...)) &&
+		anyField((*Field).asksOfRecords)(s)
+}
+
+func (s *survey) isLoneMenu() bool {
+	return s.total == 1 && s.counts[sortSelect] == 1 && !anyField((*Field).narrows)(s) &&
+		topicsOf(termsOf(s.button, s.heading, s.labels[0]))&lookingTopics == 0
+}
+
+// asksOfRecords reports whether a field may say which records are wanted, and not how to show them.
+func (f *Field) asksOfRecords() bool {
+	subject := termsOf(f.Label, strings.TrimSuffix(ownName(f.Name), "id")) // as in "langid"
+	return f.Role != RoleNone && !f.arranges() && (f.narrows() || !settingWords.in(subject))
+}
 
 func anyField(test func(*Field) bool) func(*survey) bool {
 	return func(s *survey) bool {

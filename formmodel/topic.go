@@ -28,6 +28,9 @@ var topics = [...]struct {
 // topicSet has a bit for each of topics.
 type topicSet uint32
 
+// lookingTopics are those that a search may be about.
+var lookingTopics = topicsOf(termsOf("search filter keyword"))
+
 type topicPattern struct {
 	text  string
 	topic topicSet

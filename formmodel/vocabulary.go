@@ -8,7 +8,7 @@ var (
 		busque* pesquis* procur* cerca ricerca trova zoek* sök* søg* søk hae haku etsi *szukaj* wyszuk* hled* vyhled*
 		hľad* vyhľad* keres* caut* ara arama cari traži pretra* išči paieška ieškoti meklēt otsi* tìm поиск* найти искать
 		пошук* шукати знайти търс* αναζήτηση *بحث* جستجو* חיפוש חפש खोज* *ค้นหา* *搜索* *搜尋* *查询* *查詢* *查找* *检索* *検索* *검색*`)
-	filterWords = newVocabulary(`filter* filtr* refine browse results show_matches anzeigen afficher фильтр* показать
+	filterWords = newVocabulary(`filter* filtr* refine browse results matches matching anzeigen afficher фильтр* показать
 		подобрать *筛选* *絞り込*`)
 	loginWords = newVocabulary(`*login* log_in logon log_on signin sign_in anmelden einloggen connexion connecter
 		iniciar_sesión entrar acceder accedi inloggen zaloguj* přihlás* giriş войти вход* *登录* *登入* *ログイン* *로그인*`)
@@ -70,10 +70,8 @@ var (
 	boundWords    = newVocabulary(`min max minimum maximum from to at_least at_most von bis ab desde hasta от до`)
 	quantityWords = newVocabulary(`min max minimum maximum price* cost year* yr age amount size area mileage km salary rent
 		weight rooms *preis* *jahr* prix année precio año preço ano prezzo anno prijs jaar cena rok цена год *价格* *価格*`)
-	anyWords = newVocabulary(`all any anything anywhere either both select choose pick no_preference no_limit no_min* no_max*
-		alle alles beliebig* egal *wählen tous toutes tout indifférent choisi* sélectionne* todos todas cualquier* qualquer
-		seleccion* selecione elige tutti tutte qualsiasi seleziona scegli kies alla kaikki wszystk* dowoln* wybierz vše*
-		vyberte tümü hepsi seçiniz все любой любая любое выберите всі *全部* *不限* *请选择* *すべて* *全て* *指定なし* *選択* *전체*`)
+	allWords = newVocabulary(waysToSayAll)
+	anyWords = newVocabulary(waysToSayAll + " " + waysToSayChoose)
 	// genericWords follow "all" or "choose" in a field of any name.
 	genericWords = newVocabulary(`one please option* categor* kategor* type* typen kinds fields items products results
 		records areas locations regions countries states cities departments sections subjects topics makes models brands
@@ -81,4 +79,13 @@ var (
 	// operatorWords mark "all" and "any" as ways to match words.
 	operatorWords = newVocabulary(`word words terms match* wörter* mots palabras слова`)
 	anyValues     = words.Set(`all any * % -1 __all__ _all`)
+)
+
+// What an option that stands for no choice says. Only a filter offers "all"; any menu says "choose".
+const (
+	waysToSayAll = `all any anything anywhere either both no_preference no_limit no_min* no_max* alle alles beliebig* egal
+		tous toutes tout indifférent todos todas cualquier* qualquer tutti tutte qualsiasi alla kaikki wszystk* dowoln* vše*
+		tümü hepsi все любой любая любое всі *全部* *不限* *すべて* *全て* *指定なし* *전체*`
+	waysToSayChoose = `select choose pick *wählen choisi* sélectionne* seleccion* selecione elige seleziona scegli kies
+		wybierz vyberte seçiniz выберите *请选择* *選択*`
 )

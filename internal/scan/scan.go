@@ -55,6 +55,11 @@ func Read(url, contentType string, body []byte) Page {
 	p.Text, p.Sketch = string(s.text.clip(maxText)), sketch(s.text)
 	p.Links, p.TooManyLinks = s.links.resolve(url, resolver, s.text), s.links.overflowed
 	p.Forms = s.forms.digests(url, resolver)
+	for _, frame := range s.inlineFrames {
+		inner := scanner{lexer: lexer{rest: frame}}
+		inner.run()
+		p.Forms = append(p.Forms, inner.forms.digests(url, resolver)...)
+	}
 	isShell := len(s.text)-s.fallbackText < shellText && len(p.Forms) == 0 && len(p.Links) <= 1
 	p.NeedsScripts = s.forms.hasLooseSearchBox() || p.Scripts > 0 && isShell
 	return p
@@ -68,6 +73,8 @@ type scanner struct {
 	forms forms
 	base  []byte
 	attrs attributes // reused for each tag
+
+	inlineFrames [][]byte // the markup of each srcdoc
 
 	templates    int // open ones, whose content is inert
 	drawings     int // open <svg> elements
@@ -131,7 +138,11 @@ func (s *scanner) start(tag atom.Atom) {
 	case atom.Area:
 		s.links.addArea(s.attributes(), len(s.text))
 	case atom.Frame, atom.Iframe:
-		s.links.addFrame(s.attributes(), len(s.text))
+		a := s.attributes()
+		s.links.addFrame(a, len(s.text))
+		if len(a.srcdoc) > 0 {
+			s.inlineFrames = append(s.inlineFrames, a.srcdoc)
+		}
 	case atom.Img:
 		if s.links.wantsLabel(len(s.text)) {
 			s.links.label(s.attributes())

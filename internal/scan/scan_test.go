@@ -122,6 +122,13 @@ func TestFormDigests(t *testing.T) {
 	}
 }
 
+func TestFormInInlineFrame(t *testing.T) {
+	framed := read(`<iframe srcdoc="<form action=&quot;/s&quot;><input name=q></form>"></iframe><a href=/more title=more></a>`).Forms
+	if plain := read(`<form action=/s><input name=q></form>`).Forms; len(framed) != 1 || framed[0] != plain[0] {
+		t.Errorf("digests %v, want %v", framed, plain)
+	}
+}
+
 func TestNeedsScripts(t *testing.T) {
 	prose := strings.Repeat("Some words. ", 30)
 	for markup, want := range map[string]bool{

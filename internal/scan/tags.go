@@ -47,7 +47,7 @@ func holdsRawText(tag atom.Atom) bool {
 
 // attributes are those of a tag that the scan has a use for. An absent one is nil.
 type attributes struct {
-	href, src, rel              []byte
+	href, src, srcdoc, rel      []byte
 	alt, title, ariaLabel       []byte
 	id, name, kind, value, form []byte
 	action, method              []byte
@@ -71,6 +71,8 @@ func (a *attributes) field(key []byte) *[]byte {
 		return &a.href
 	case "src":
 		return &a.src
+	case "srcdoc":
+		return &a.srcdoc
 	case "rel":
 		return &a.rel
 	case "alt":
