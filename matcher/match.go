@@ -3,6 +3,7 @@ package matcher
 import (
 	"cmp"
 	"math"
+	"regexp"
 	"slices"
 	"strings"
 
@@ -48,14 +49,16 @@ type binding struct {
 
 // How far each sign of a field's meaning is trusted.
 const (
-	minConfidence  = 0.6
-	labelTrust     = 1.0
-	anyOptionTrust = 0.9 // "All makes"
-	nameTrust      = 0.85
-	mentionTrust   = 0.8 // "Search by make or model"
-	broadTrust     = 0.8 // an alias in [broad]
-	minOptionHits  = 2
-	minOptionShare = 0.5
+	minConfidence    = 0.6
+	labelTrust       = 1.0
+	anyOptionTrust   = 0.9 // "All makes"
+	placeholderTrust = 0.9
+	exampleTrust     = 0.7 // "e.g. Ford"
+	nameTrust        = 0.85
+	mentionTrust     = 0.8 // "Search by make or model"
+	broadTrust       = 0.8 // an alias in [broad]
+	minOptionHits    = 2
+	minOptionShare   = 0.5
 )
 
 // broad words label a field in shops of every kind, so as aliases they say less than the name does.
@@ -122,7 +125,7 @@ func (t *Table) candidates(field *formmodel.Field) []binding {
 	var best binding
 	var mentioned []binding
 	for _, a := range t.given.list {
-		byWords, byOptions := a.likeness(signs), a.shareOf(signs.options)
+		byWords, byOptions := a.likeness(signs), max(a.shareOf(signs.options), a.shareOf(signs.sent), a.shownIn(signs.examples))
 		if byWords < minConfidence {
 			byWords = 0
 		}
@@ -143,8 +146,10 @@ func (t *Table) candidates(field *formmodel.Field) []binding {
 
 // signs are what a field shows of its meaning.
 type signs struct {
-	names   []sign   // the label first
-	options []string // the identities of its options, numbers aside: any select may hold 1, 2, 3
+	names    []sign   // the label first
+	options  []string // the identities of its options, numbers aside: any select may hold 1, 2, 3
+	sent     []string // likewise of what they send, or of a box's suggestions
+	examples []string // likewise of the parts of its placeholder
 }
 
 type sign struct {
@@ -162,15 +167,33 @@ func signsOf(field *formmodel.Field) signs {
 	}
 	add(field.Label, labelTrust)
 	add(lastPart(field.Name), nameTrust)
+	add(field.Placeholder, placeholderTrust)
 	if i := slices.IndexFunc(field.Options, func(o formmodel.Option) bool { return o.Any }); i >= 0 {
 		add(field.Options[i].Label, anyOptionTrust)
 	}
 	for _, option := range field.Options {
-		if text := optionText(option); !option.Any && hasLetter(text) {
-			s.options = append(s.options, identity(text))
+		if !option.Any {
+			s.options, s.sent = appendWorded(s.options, optionText(option)), appendWorded(s.sent, option.Value)
 		}
 	}
+	s.sent = appendWorded(s.sent, field.Suggestions...)
+	if field.Placeholder != "" {
+		s.examples = appendWorded(nil, aroundExamples.Split(field.Placeholder[:min(len(field.Placeholder), maxLabelBytes)], -1)...)
+	}
 	return s
+}
+
+// aroundExamples is all but the examples in "e.g. Ford, Honda or Fiat...".
+var aroundExamples = regexp.MustCompile(`(?i)\b(e\.? ?g|z\. ?b|p\. ?ej|ex|(for )?example|such as|try|or|etc)\b\.?|[,;:/()"“”…]|\.\.\.`)
+
+// appendWorded adds the identities of those texts that have a letter.
+func appendWorded(list []string, texts ...string) []string {
+	for _, text := range texts {
+		if hasLetter(text) {
+			list = append(list, identity(text))
+		}
+	}
+	return list
 }
 
 // lastPart drops the path from a name such as "ctl00$Main$ddlMake" or "car[make][]".
@@ -208,11 +231,25 @@ func (a *attribute) isNamedIn(text label) bool {
 // yesOrNo options suit a select about anything.
 var yesOrNo = words.Set(`yes no true false other none`)
 
+// isKnownBy reports whether an identity is that of a value which the caller gave, and which tells.
+func (a *attribute) isKnownBy(key string) bool {
+	e := cmp.Or(a.byText[key], a.unaccented[key])
+	return e != nil && !e.learned && !yesOrNo[key]
+}
+
+// shownIn is the confidence that a box which gives these examples takes a's values.
+func (a *attribute) shownIn(examples []string) float64 {
+	if slices.ContainsFunc(examples, a.isKnownBy) {
+		return exampleTrust
+	}
+	return 0
+}
+
 // shareOf is the confidence that options are a's values: most of the shorter list is in the other.
 func (a *attribute) shareOf(options []string) float64 {
 	hits := 0
 	for _, option := range options {
-		if e := cmp.Or(a.byText[option], a.unaccented[option]); e != nil && !e.learned && !yesOrNo[option] {
+		if a.isKnownBy(option) {
 			hits++
 		}
 	}
