@@ -52,6 +52,21 @@ func TestPlainSearchesAreSubmittable(t *testing.T) {
 	}
 }
 
+func TestCommandsAreRefused(t *testing.T) {
+	for page, want := range map[string]string{
+		`<form action=/cart/add><input name=a><button>Go</button>`:                  `it tells the site to "add"`,
+		`<form action=/Unsubscribe.php?x=1><input name=a>`:                          `it tells the site to "unsubscribe"`,
+		`<form><input type=hidden name=do value=delete><input name=a><button>OK`:    `it tells the site to "delete"`,
+		`<form action=/vote><input name=a><button>Search</button>`:                  "",
+		`<form action=/help/how-to-delete><input name=a><button>Go</button>`:        "",
+		`<form><input type=hidden name=section value=vote><input name=a><button>Go`: "",
+	} {
+		if got := parse(t, "/", page).Refusal(formmodel.Class{Kind: formmodel.Search, Confidence: 1}); got != want {
+			t.Errorf("%s: refusal %q, want %q", page, got, want)
+		}
+	}
+}
+
 func TestFakeSitesSearchesAreSubmittable(t *testing.T) {
 	all := []hiddenwebtest.Field{
 		{Control: hiddenwebtest.TextBox},

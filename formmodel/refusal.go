@@ -3,8 +3,11 @@ package formmodel
 import (
 	"cmp"
 	"fmt"
+	"path"
 	"slices"
 	"strings"
+
+	"github.com/hiddenweb-go/hiddenweb/internal/weburl"
 )
 
 // A mistaken POST may change something, and a mistaken GET should not.
@@ -29,6 +32,9 @@ func (f *Form) Refusal(c Class) string {
 	if pressed != nil && pressed.acts() {
 		return fmt.Sprintf("its button %q does more than search", pressed.label)
 	}
+	if verb := f.command(m); verb != "" && (pressed == nil || !searchWords.in(termsOf(pressed.label))) {
+		return fmt.Sprintf("it tells the site to %q", verb)
+	}
 	if m.collectsEmail(pressed) {
 		return "it collects an e-mail address"
 	}
@@ -44,6 +50,21 @@ func (f *Form) Refusal(c Class) string {
 		return ""
 	}
 	return fmt.Sprintf("too unsure that it is a search form: confidence %.2f, and a %s needs %.2f", c.Confidence, how.method, needed)
+}
+
+// command is the change, if any, that the end of the form's address or a hidden field asks for,
+// as /cart/add and action=delete do whatever the button says.
+func (f *Form) command(m *markup) string {
+	file := path.Base(weburl.Split(f.Action).Path)
+	if verb := strings.ToLower(strings.TrimSuffix(file, path.Ext(file))); commandWords[verb] && !m.noAction {
+		return verb
+	}
+	for _, c := range m.inFocus {
+		if verb := strings.ToLower(c.value); c.kind == "hidden" && commandNames[strings.ToLower(c.name)] && commandWords[verb] {
+			return verb
+		}
+	}
+	return ""
 }
 
 // hazard names what makes the control unsafe in any form, if anything does.

@@ -174,7 +174,7 @@ func (s *survey) isLoneMenu() bool {
 // asksOfRecords reports whether a field may say which records are wanted, and not how to show them.
 func (f *Field) asksOfRecords() bool {
 	subject := termsOf(f.Label, strings.TrimSuffix(ownName(f.Name), "id")) // as in "langid"
-	return f.Role != RoleNone && !f.arranges() && (f.narrows() || !settingWords.in(subject))
+	return f.Role != RoleNone && !f.arranges() && f.Name != "page" && (f.narrows() || !settingWords.in(subject))
 }
 
 func anyField(test func(*Field) bool) func(*survey) bool {

@@ -33,8 +33,12 @@ var (
 	settingWords = newVocabulary(`language lang locale currency theme style skin timezone preferences settings jump* switch*
 		poll sort sortby orderby per_page sprache währung sortier* umfrage langue devise trier sondage idioma moneda
 		ordenar encuesta lingua valuta taal język waluta язык валюта сортир* опрос *语言* *言語* *언어*`)
-	goWords    = newVocabulary(`go ok los`)
-	clearWords = newVocabulary(`clear reset new_search zurücksetzen effacer limpiar сброс* очистить`)
+	// commandWords change something when they end an address, or are sent under one of commandNames.
+	commandWords = words.Set(`add create save update delete del remove destroy cancel vote subscribe unsubscribe logout
+		signout addtocart add-to-cart add_to_cart`)
+	commandNames = words.Set(`action act do op cmd task mode _method`)
+	goWords      = newVocabulary(`go ok los`)
+	clearWords   = newVocabulary(`clear reset new_search zurücksetzen effacer limpiar сброс* очистить`)
 )
 
 // Words for what a field asks.
