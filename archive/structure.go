@@ -87,9 +87,9 @@ func (s *Structure) BrokenLinks() iter.Seq[Link] {
 	}
 }
 
-func (s *Structure) broken(id int32) bool {
-	return s.nodes[id].Status == 0 || s.nodes[id].Status >= http.StatusBadRequest
-}
+func (s *Structure) broken(id int32) bool { return failed(s.nodes[id].Status) }
+
+func failed(status int) bool { return status == 0 || status >= http.StatusBadRequest }
 
 func (s *Structure) between(from, to int32) Link {
 	return Link{From: s.nodes[from].URL, To: s.nodes[to].URL, Status: s.nodes[to].Status}

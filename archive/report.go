@@ -1,0 +1,158 @@
+package archive
+
+import (
+	"context"
+	"io"
+	"slices"
+	"strings"
+
+	"github.com/hiddenweb-go/hiddenweb/internal/english"
+	"github.com/hiddenweb-go/hiddenweb/internal/store"
+)
+
+// How much a report shows, whatever the size of the crawl. It says how much it leaves out.
+const (
+	shownJobs     = 20
+	shownSeeds    = 3
+	shownProblems = 50
+	sampleRecords = 6 // or two from each sampled form, if that is more
+	sampledForms  = 6
+)
+
+// WriteReport writes one self-contained HTML page about everything in the store: totals, each form
+// with what it yielded, a sample of records, the sites' structure, and problems. The page has no
+// script and makes no request. Its size and the memory it takes are bounded: of a huge crawl it
+// shows the most productive forms and sites, and counts the rest.
+func (a *Archive) WriteReport(ctx context.Context, w io.Writer) error {
+	jobs, err := a.jobs(ctx)
+	if err != nil {
+		return err
+	}
+	r, err := a.report(ctx, jobs)
+	if err != nil {
+		return err
+	}
+	page, err := render("report", r)
+	if err != nil {
+		return err
+	}
+	_, err = w.Write(page)
+	return err
+}
+
+// report is what the page shows. Its texts are clipped, so that it keeps nothing large alive.
+type report struct {
+	Served   bool // by the handler, so it has a search box
+	Title    string
+	Jobs     some[jobView]  // latest first
+	Totals   store.Progress // summed over the jobs
+	Forms    formsView
+	Sample   []recordView
+	Sites    some[siteView]
+	Problems some[problemView]
+}
+
+// some is the part of a list that is shown.
+type some[T any] struct {
+	Shown []T
+	Total int
+}
+
+// More is how many are left out.
+func (s some[T]) More() int { return s.Total - len(s.Shown) }
+
+// add counts an item, and shows it while fewer than limit are shown.
+func (s *some[T]) add(limit int, view func() T) {
+	if s.Total++; len(s.Shown) < limit {
+		s.Shown = append(s.Shown, view())
+	}
+}
+
+// first shows the first items of a list.
+func first[S, T any](limit int, items []S, view func(S) T) some[T] {
+	s := some[T]{Total: len(items)}
+	for _, item := range items[:min(limit, len(items))] {
+		s.Shown = append(s.Shown, view(item))
+	}
+	return s
+}
+
+type jobView struct {
+	store.JobInfo
+	From some[anchor]
+}
+
+type problemView struct {
+	Page  anchor
+	Cause string
+}
+
+func (a *Archive) report(ctx context.Context, jobs []store.JobInfo) (*report, error) {
+	r := new(report)
+	for _, job := range slices.Backward(jobs) {
+		r.Jobs.add(shownJobs, func() jobView { return jobView{job, first(shownSeeds, job.Seeds, linkTo)} })
+		r.Totals.Records += job.Progress.Records
+		r.Totals.Expected += job.Progress.Expected
+		r.Totals.Requests += job.Progress.Requests
+		r.Totals.Queries += job.Progress.Queries
+		r.Totals.Pages += job.Progress.Pages
+	}
+	var err error
+	if r.Forms, err = a.formsView(ctx); err != nil {
+		return nil, err
+	}
+	if r.Sample, err = a.sample(ctx, r.Forms.Asked.Shown); err != nil {
+		return nil, err
+	}
+	if r.Sites, err = a.siteViews(ctx, jobs, r.Forms.bySite); err != nil {
+		return nil, err
+	}
+	for problem, err := range a.reader.Problems(ctx, store.Filter{}) {
+		if err != nil {
+			return nil, err
+		}
+		r.Problems.add(shownProblems, func() problemView {
+			_, cause, _ := strings.Cut(problem.Cause, problem.URL+": ")
+			if cause == "" {
+				cause = problem.Cause
+			}
+			return problemView{linkTo(problem.URL), long(cause)}
+		})
+	}
+	r.Title = title(r.Sites)
+	return r, nil
+}
+
+// sample takes the first records of the forms that gave most.
+func (a *Archive) sample(ctx context.Context, forms []formView) ([]recordView, error) {
+	if at := slices.IndexFunc(forms, func(f formView) bool { return f.Records == 0 }); at >= 0 {
+		forms = forms[:at]
+	}
+	forms = forms[:min(len(forms), sampledForms)]
+	var sample []recordView
+	for _, form := range forms {
+		wanted := max(sampleRecords/len(forms), 2)
+		for record, err := range a.reader.Records(ctx, store.Filter{Site: form.site, Form: form.id}) {
+			if err != nil {
+				return nil, err
+			}
+			sample = append(sample, newRecordView(record))
+			if wanted--; wanted == 0 {
+				break
+			}
+		}
+	}
+	return sample, nil
+}
+
+func title(sites some[siteView]) string {
+	switch sites.Total {
+	case 0:
+		return "Nothing crawled yet"
+	case 1:
+		return sites.Shown[0].Name
+	case 2:
+		return sites.Shown[0].Name + " and " + sites.Shown[1].Name
+	}
+	return sites.Shown[0].Name + " and " + english.Count(sites.Total-1, "other site")
+}

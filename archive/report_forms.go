@@ -1,0 +1,141 @@
+package archive
+
+import (
+	"cmp"
+	"context"
+	"slices"
+
+	"github.com/hiddenweb-go/hiddenweb/formmodel"
+	"github.com/hiddenweb-go/hiddenweb/internal/store"
+	"github.com/hiddenweb-go/hiddenweb/probe"
+)
+
+const (
+	shownForms   = 50 // of each group
+	shownFields  = 24
+	shownOptions = 4
+	shownNotes   = 10
+	shownQueries = 10
+	shownPaths   = 8 // on a site
+)
+
+// formsView has the forms in three groups, each with its most telling first.
+type formsView struct {
+	Asked, Located, Skipped some[formView]
+	Searches                int // how many of them all are search forms
+	bySite                  map[string]some[string]
+}
+
+// Total counts the forms of every group.
+func (v formsView) Total() int { return v.Asked.Total + v.Located.Total + v.Skipped.Total }
+
+type formView struct {
+	id, site string
+
+	Action, Page               anchor
+	Method, Kind, Evidence     string
+	Confidence, Relevance      float64
+	Search, Matched            bool
+	Skipped                    string
+	Fields                     some[fieldView]
+	Hidden                     int
+	Records, Queries, Requests int
+	Estimate                   probe.Estimate
+	Stop                       probe.Stop
+	Notes                      some[string]
+	Chart                      *chart
+	Best                       some[queryView]
+}
+
+// Asked is false of a form that was skipped, was only located, or still waits its turn.
+func (f formView) Asked() bool { return f.Requests > 0 || f.Stop != "" }
+
+// Trouble reports whether something kept the form from giving what it has.
+func (f formView) Trouble() bool {
+	return !slices.Contains([]probe.Stop{probe.Complete, probe.Exhausted, probe.Covered, probe.Duplicate}, f.Stop)
+}
+
+type fieldView struct {
+	Label, Name, Type, Role, Attribute string
+	Required                           bool
+	Options                            some[string]
+}
+
+type queryView struct {
+	Values        some[pair]
+	New, Requests int
+	Share         float64 // of the best query's gain
+}
+
+func (a *Archive) formsView(ctx context.Context) (formsView, error) {
+	v := formsView{bySite: map[string]some[string]{}}
+	for form, err := range a.reader.Forms(ctx, store.Filter{}) {
+		if err != nil {
+			return v, err
+		}
+		view := newFormView(form)
+		switch {
+		case form.Skipped != "":
+			rank(&v.Skipped, view)
+		case view.Asked():
+			rank(&v.Asked, view)
+		default:
+			rank(&v.Located, view)
+		}
+		if view.Search {
+			v.Searches++
+			pages := v.bySite[form.Site]
+			if !slices.Contains(pages.Shown, form.Model.Page) {
+				pages.add(shownPaths, func() string { return form.Model.Page })
+			}
+			v.bySite[form.Site] = pages
+		}
+	}
+	return v, nil
+}
+
+// rank counts a form in its group, and shows it if it is among the most telling.
+func rank(group *some[formView], form formView) {
+	at := slices.IndexFunc(group.Shown, func(other formView) bool {
+		if form.Search != other.Search {
+			return form.Search
+		}
+		return cmp.Or(cmp.Compare(form.Records, other.Records), cmp.Compare(form.Relevance, other.Relevance)) > 0
+	})
+	if at < 0 {
+		at = len(group.Shown)
+	}
+	group.Shown = slices.Insert(group.Shown, at, form)
+	group.Shown = group.Shown[:min(len(group.Shown), shownForms)]
+	group.Total++
+}
+
+func newFormView(form *store.Form) formView {
+	model, r := form.Model, form.Report
+	v := formView{
+		id: form.ID, site: form.Site,
+		Action: linkTo(model.Action), Page: linkTo(model.Page), Method: short(model.Method),
+		Kind: short(string(form.Class.Kind)), Confidence: form.Class.Confidence, Evidence: long(form.Class.Reason),
+		Search: form.Class.Kind == formmodel.Search, Skipped: long(form.Skipped),
+		Relevance: form.Match.Relevance, Matched: len(form.Match.Attributes) > 0,
+		Records: r.Records, Queries: r.Queries, Requests: r.Requests, Estimate: r.Estimate, Stop: r.Stop,
+		Notes: first(shownNotes, r.Notes, long), Chart: newChart(r),
+	}
+	v.Best = first(shownQueries, r.Best, func(g probe.Gain) queryView {
+		return queryView{queryPairs(g.Query), g.New, g.Requests, share(g.New, r.Best[0].New)}
+	})
+	for _, field := range model.Fields {
+		if field.Type == "hidden" {
+			v.Hidden++
+			continue
+		}
+		v.Fields.add(shownFields, func() fieldView {
+			return fieldView{
+				Label: short(field.Label), Name: short(field.Name), Type: short(field.Type), Role: string(field.Role),
+				Attribute: short(form.Match.Attributes[field.Name]), Required: field.Required,
+				Options: first(shownOptions, field.Options, func(o formmodel.Option) string { return short(cmp.Or(o.Label, o.Value)) }),
+			}
+		})
+	}
+	return v
+}

@@ -1,0 +1,54 @@
+package archive
+
+import (
+	"bytes"
+	"crypto/sha256"
+	_ "embed"
+	"encoding/base64"
+	"fmt"
+	"html/template"
+	"math"
+	"strings"
+	"sync"
+	"time"
+
+	"github.com/hiddenweb-go/hiddenweb/internal/english"
+)
+
+var (
+	//go:embed report.html
+	reportHTML string
+	//go:embed report.css
+	reportCSS string
+)
+
+// contentPolicy lets a page do nothing but use its own styles and send its search box home.
+var contentPolicy = sync.OnceValue(func() string {
+	sum := sha256.Sum256([]byte(strings.ReplaceAll(reportCSS, "\r\n", "\n"))) // as a browser reads it
+	return "default-src 'none'; style-src 'sha256-" + base64.StdEncoding.EncodeToString(sum[:]) +
+		"'; img-src data:; base-uri 'none'; form-action 'self'"
+})
+
+var templates = sync.OnceValue(func() *template.Template {
+	return template.Must(template.New("").Funcs(template.FuncMap{
+		"styles":  func() template.CSS { return template.CSS(reportCSS) },
+		"policy":  contentPolicy,
+		"number":  english.Number,
+		"count":   english.Count,
+		"share":   share,
+		"percent": percent,
+		"ratio":   func(a, b int) string { return fmt.Sprintf("%.1f", float64(a)/float64(max(b, 1))) },
+		"width":   func(share float64) string { return fmt.Sprintf("%.1f%%", 100*share) },
+		"at":      func(place float64) string { return fmt.Sprintf("%.1f%%", place) },
+		"when":    func(t time.Time) string { return t.UTC().Format("2 Jan 2006, 15:04 UTC") },
+	}).Parse(reportHTML))
+})
+
+func render[View *report | results](name string, view View) ([]byte, error) {
+	var page bytes.Buffer
+	err := templates().ExecuteTemplate(&page, name, view)
+	return page.Bytes(), err
+}
+
+// percent rounds down, so that 100% means all.
+func percent(share float64) string { return fmt.Sprintf("%.0f%%", math.Floor(100*share+1e-9)) }

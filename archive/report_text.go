@@ -1,0 +1,91 @@
+package archive
+
+import (
+	"cmp"
+	"maps"
+	"net/url"
+	"slices"
+	"strings"
+	"unicode"
+
+	"github.com/hiddenweb-go/hiddenweb/formmodel"
+	"github.com/hiddenweb-go/hiddenweb/internal/store"
+	"github.com/hiddenweb-go/hiddenweb/internal/weburl"
+)
+
+// Crawled text may be of any length and hold anything. The templates escape it; this file bounds it.
+const (
+	shortText  = 100 // characters
+	longText   = 280
+	maxURL     = 2000 // bytes; a longer one is shown, but is no link
+	shownPairs = 8
+)
+
+func short(text string) string { return clip(text, shortText) }
+func long(text string) string  { return clip(text, longText) }
+
+// clip copies the start of a text, without the characters that could disguise it.
+func clip(text string, limit int) string {
+	var clipped strings.Builder
+	for _, r := range text {
+		if limit--; limit < 0 {
+			return clipped.String() + "…"
+		}
+		switch {
+		case unicode.IsControl(r):
+			clipped.WriteByte(' ')
+		case !unicode.Is(unicode.Bidi_Control, r):
+			clipped.WriteRune(r)
+		}
+	}
+	return clipped.String()
+}
+
+// anchor is a link, or plain text if it has no Href.
+type anchor struct{ Href, Text string }
+
+// linkTo is the only source of an Href. It gives one to http and https URLs alone.
+func linkTo(address string) anchor {
+	address = weburl.Redact(address)
+	scheme, rest, _ := strings.Cut(address, "://")
+	if len(address) > maxURL || !strings.EqualFold(scheme, "http") && !strings.EqualFold(scheme, "https") {
+		return anchor{Text: short(address)}
+	}
+	if readable, err := url.PathUnescape(rest); err == nil {
+		rest = readable
+	}
+	return anchor{Href: address, Text: short(rest)}
+}
+
+type pair struct{ Name, Value string }
+
+func pairs[V any](byName map[string]V, text func(V) string) some[pair] {
+	return first(shownPairs, slices.Sorted(maps.Keys(byName)), func(name string) pair {
+		return pair{short(name), short(text(byName[name]))}
+	})
+}
+
+func queryPairs(q formmodel.Query) some[pair] {
+	return pairs(q, func(values []string) string { return strings.Join(values, ", ") })
+}
+
+type recordView struct {
+	Title         anchor
+	Address       string
+	Text          []Span
+	Fields, Query some[pair]
+}
+
+func newRecordView(r *store.Result) recordView {
+	address := linkTo(r.URL)
+	v := recordView{
+		Title:   anchor{address.Href, cmp.Or(short(r.Title), "Untitled")},
+		Address: cmp.Or(address.Text, short(r.Site)),
+		Fields:  pairs(r.Fields, strings.TrimSpace),
+		Query:   queryPairs(r.Query),
+	}
+	if text := strings.TrimSpace(strings.TrimPrefix(r.Text, r.Title)); text != "" {
+		v.Text = []Span{{Text: long(text)}}
+	}
+	return v
+}
