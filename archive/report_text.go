@@ -47,8 +47,8 @@ type anchor struct{ Href, Text string }
 // linkTo is the only source of an Href. It gives one to http and https URLs alone.
 func linkTo(address string) anchor {
 	address = weburl.Redact(address)
-	scheme, rest, _ := strings.Cut(address, "://")
-	if len(address) > maxURL || !strings.EqualFold(scheme, "http") && !strings.EqualFold(scheme, "https") {
+	scheme, rest, absolute := strings.Cut(address, "://")
+	if !absolute || len(address) > maxURL || !strings.EqualFold(scheme, "http") && !strings.EqualFold(scheme, "https") {
 		return anchor{Text: short(address)}
 	}
 	if readable, err := url.PathUnescape(rest); err == nil {

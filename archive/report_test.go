@@ -1,0 +1,241 @@
+package archive
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"iter"
+	"slices"
+	"strings"
+	"testing"
+
+	"github.com/andybalholm/cascadia"
+	"golang.org/x/net/html"
+
+	"github.com/hiddenweb-go/hiddenweb/formmodel"
+	"github.com/hiddenweb-go/hiddenweb/internal/store"
+	"github.com/hiddenweb-go/hiddenweb/matcher"
+	"github.com/hiddenweb-go/hiddenweb/probe"
+	"github.com/hiddenweb-go/hiddenweb/response"
+)
+
+// stage is a store whose contents a test sets. Every site has the same pages, and every record matches.
+type stage struct {
+	jobs      []store.JobInfo
+	sites     []store.SiteInfo
+	forms     []*store.Form
+	pages     []*store.Page
+	records   []*store.Result
+	problems  []store.Problem
+	formReads int
+	pagesErr  error
+}
+
+func each[T any](items []T, last error) iter.Seq2[T, error] {
+	return func(yield func(T, error) bool) {
+		for _, item := range items {
+			if !yield(item, nil) {
+				return
+			}
+		}
+		if last != nil {
+			yield(*new(T), last)
+		}
+	}
+}
+
+func (s *stage) Jobs(context.Context) ([]store.JobInfo, error) { return slices.Clone(s.jobs), nil }
+
+func (s *stage) Sites(context.Context, int64) ([]store.SiteInfo, error) { return s.sites, nil }
+
+func (s *stage) Forms(context.Context, store.Filter) iter.Seq2[*store.Form, error] {
+	s.formReads++
+	return each(s.forms, nil)
+}
+
+func (s *stage) Problems(context.Context, store.Filter) iter.Seq2[store.Problem, error] {
+	return each(s.problems, nil)
+}
+
+func (s *stage) Pages(context.Context, store.Filter) iter.Seq2[*store.Page, error] {
+	return each(s.pages, s.pagesErr)
+}
+
+func (s *stage) Records(context.Context, store.Filter) iter.Seq2[*store.Result, error] {
+	return each(s.records, nil)
+}
+
+func (s *stage) Search(_ context.Context, q store.Search) (hits []store.Hit, _ error) {
+	for _, r := range s.records[min(q.Offset, len(s.records)):min(q.Offset+q.Limit, len(s.records))] {
+		hits = append(hits, store.Hit{Result: *r})
+	}
+	return hits, nil
+}
+
+const shopURL = "https://shop.example/"
+
+func shopStage() *stage {
+	page := func(path string, status int, links ...string) *store.Page {
+		for i := range links {
+			links[i] = shopURL + links[i]
+		}
+		return &store.Page{URL: shopURL + path, Status: status, Links: links}
+	}
+	s := &stage{
+		jobs:  []store.JobInfo{{ID: 1, Seeds: []string{shopURL}, Finished: true, Progress: store.Progress{Records: 1200, Expected: 1500, Requests: 60, Queries: 9}}},
+		sites: []store.SiteInfo{{Name: "shop.example", Entries: []string{shopURL}, Done: true}},
+		pages: []*store.Page{
+			page("", 200, "a", "lost"), page("a", 200, "b", ""), page("b", 200, "c"), page("c", 200, "find"),
+			page("find", 200), page("lost", 404), page("guess/", 404),
+		},
+		forms: []*store.Form{{
+			Site: "shop.example", Class: formmodel.Class{Kind: formmodel.Search},
+			Model: &formmodel.Form{Page: shopURL + "find", Action: shopURL + "results", Method: "GET", Fields: []*formmodel.Field{
+				{Name: "mk", Label: "Brand", Type: "select", Options: []formmodel.Option{{Label: "Ford"}}},
+			}},
+			Match: matcher.Match{Relevance: 0.8, Attributes: map[string]string{"mk": "Make"}},
+			Report: probe.Report{
+				Records: 1200, Queries: 9, Requests: 50, Stop: probe.Budget, Estimate: probe.Estimate{Total: 1500, Low: 1400, High: 1800},
+				Curve: []probe.Point{{Requests: 10, Records: 500}, {Requests: 50, Records: 1200}},
+				Best:  []probe.Gain{{Query: formmodel.Query{"mk": {"Ford"}}, New: 500, Requests: 10}},
+			},
+		}, {Site: "shop.example", Model: &formmodel.Form{Page: shopURL}, Skipped: "it has a password field"}},
+		records:  []*store.Result{{Record: response.Record{Title: "Oak table", URL: shopURL + "1"}}},
+		problems: []store.Problem{{URL: shopURL + "lost", Cause: "status 404"}},
+	}
+	s.pages[0].Target, s.pages[6].Guess = shopURL+"home", true
+	return s
+}
+
+func reportOf(t *testing.T, s *stage) string {
+	t.Helper()
+	var page strings.Builder
+	if err := (&Archive{s}).WriteReport(t.Context(), &page); err != nil {
+		t.Fatal(err)
+	}
+	return page.String()
+}
+
+func selectAll(t *testing.T, page, selector string) []*html.Node {
+	t.Helper()
+	root, err := html.Parse(strings.NewReader(page))
+	if err != nil {
+		t.Fatal(err)
+	}
+	return cascadia.MustCompile(selector).MatchAll(root)
+}
+
+// wantText checks what a person would read in the page.
+func wantText(t *testing.T, page string, wants ...string) {
+	t.Helper()
+	var text strings.Builder
+	for n := range selectAll(t, page, "body")[0].Descendants() {
+		if n.Type == html.TextNode {
+			text.WriteString(n.Data)
+		}
+	}
+	read := strings.Join(strings.Fields(text.String()), " ")
+	for _, want := range wants {
+		if !strings.Contains(read, want) {
+			t.Errorf("no %q in: %.3000s", want, read)
+		}
+	}
+}
+
+func TestReportSays(t *testing.T) {
+	for name, tc := range map[string]struct {
+		change func(*stage)
+		want   []string
+	}{
+		"a crawl": {func(*stage) {}, []string{
+			"1,200 records of about 1,500 (1,400 to 1,800), or 80%, from 9 queries in 50 requests. Stopped because the budget was spent.",
+			"Brand mk matches Make", "mk Ford", "it has a password field", "Oak table", "/home → /a → /b → /c → /find 4 clicks",
+			"1 broken link", "/home → /lost 404 Not Found", "within 3 clicks /home → /", "shop.example/lost status 404",
+		}},
+		"an empty store": {func(s *stage) { *s = stage{} }, []string{"Nothing crawled yet"}},
+		"a locate job":   {func(s *stage) { s.forms[0].Report = probe.Report{} }, []string{"Forms found, not asked 1", "relevance 0.80"}},
+		"a running job": {func(s *stage) { s.jobs[0].Finished, s.forms[0].Report.Stop = false, "" },
+			[]string{"Not finished", "still being asked"}},
+		"no estimate":  {func(s *stage) { s.forms[0].Report.Estimate = probe.Estimate{} }, []string{"1,200 records from 9 queries"}},
+		"several jobs": {func(s *stage) { s.jobs = append(s.jobs, s.jobs[0]) }, []string{"2 jobs, added up", "2,400", "Sites 1"}},
+	} {
+		t.Run(name, func(t *testing.T) {
+			s := shopStage()
+			tc.change(s)
+			wantText(t, reportOf(t, s), tc.want...)
+		})
+	}
+}
+
+func TestReportOfAHugeCrawlIsBounded(t *testing.T) {
+	s := shopStage()
+	s.forms[0].Model.Fields[0].Options = make([]formmodel.Option, 100_000)
+	s.records[0].Text = strings.Repeat("word ", 1e6)
+	for i := range 3000 {
+		form := *s.forms[0]
+		form.Report.Records = 2000 + i
+		s.forms = append(s.forms, &form)
+		s.sites = append(s.sites, store.SiteInfo{Name: fmt.Sprint("site", i), Records: i})
+		s.problems = append(s.problems, s.problems[0])
+	}
+	page := reportOf(t, s)
+	wantText(t, page, "site2999 and 3,000 other sites", "Forms asked 3,001 GET shop.example/results 4,999 records",
+		"And 2,951 more, not shown.", "and 99,996 more")
+	if len(page) > 500_000 {
+		t.Errorf("the page has %d bytes", len(page))
+	}
+}
+
+func TestReportPassesOnTheStoresError(t *testing.T) {
+	s := shopStage()
+	s.pagesErr = io.ErrUnexpectedEOF
+	if err := (&Archive{s}).WriteReport(t.Context(), io.Discard); !errors.Is(err, s.pagesErr) {
+		t.Errorf("got %v", err)
+	}
+	if err := New(nil).WriteReport(t.Context(), io.Discard); !errors.Is(err, errNoStore) {
+		t.Errorf("without a store: got %v", err)
+	}
+}
+
+func TestChartPlacesTheCurveAndTheEstimate(t *testing.T) {
+	c := newChart(shopStage().forms[0].Report) // 50 requests across, 2,000 records up
+	if c.Line != "0,100 20.0,75.0 100.0,40.0" || *c.Estimate != (band{At: 25, Top: 10, Height: 20}) {
+		t.Errorf("got %s and %+v", c.Line, c.Estimate)
+	}
+}
+
+func TestStoredStructure(t *testing.T) {
+	s := shopStage()
+	a := &Archive{s}
+	graph, err := a.Structure(t.Context(), "shop.example")
+	if err != nil {
+		t.Fatal(err)
+	}
+	nodes := slices.Collect(graph.Nodes())
+	if want := (Node{URL: shopURL + "home", Status: 200, InDegree: 1, OutDegree: 2}); len(nodes) != 6 || nodes[0] != want {
+		t.Errorf("want no guess, and the redirect's target in its place; got %+v", nodes)
+	}
+	if _, err := a.Structure(t.Context(), "other.example"); err == nil {
+		t.Error("an unknown site gave no error")
+	}
+	if graph, whole, _ := a.structure(t.Context(), s.sites[0], 1); whole || len(graph.nodes) != 1 {
+		t.Errorf("with room for one page: whole is %t, with %d pages", whole, len(graph.nodes))
+	}
+}
+
+func TestOnlyWebLinksAreLive(t *testing.T) {
+	for url, want := range map[string]anchor{
+		"https://a.example/caf%C3%A9":    {"https://a.example/caf%C3%A9", "a.example/café"},
+		"http://me:secret@a.example/":    {"http://a.example/", "a.example/"},
+		"http://a.example/%E2%80%AEfdp":  {"http://a.example/%E2%80%AEfdp", "a.example/fdp"},
+		"javascript://a.example/%0Ago()": {"", "javascript://a.example/%0Ago()"},
+		"mailto:a@a.example":             {"", "mailto:a@a.example"},
+		"//a.example/":                   {"", "//a.example/"},
+		"http":                           {"", "http"},
+	} {
+		if got := linkTo(url); got != want {
+			t.Errorf("%s: got %+v, want %+v", url, got, want)
+		}
+	}
+}
