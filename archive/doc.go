@@ -2,6 +2,7 @@
 //
 // An [Archive] searches a store's records, and exports them as JSON Lines, as CSV for a spreadsheet
 // or as a sitemap. Exports stream, so a store may be of any size, and a crawl may be writing to it.
+// [Archive.WriteReport] shows a crawl as one HTML page, and [Archive.Handler] serves that page live.
 //
 // A [Structure] is the crawl's link graph as data: how deep each page lies, which links are broken,
 // the ways to a page, and which new links would bring pages closer.

@@ -14,6 +14,7 @@ import (
 	"time"
 
 	"github.com/hiddenweb-go/hiddenweb/formmodel"
+	"github.com/hiddenweb-go/hiddenweb/internal/dom"
 	"github.com/hiddenweb-go/hiddenweb/internal/store"
 	"github.com/hiddenweb-go/hiddenweb/internal/testenv"
 	"github.com/hiddenweb-go/hiddenweb/response"
@@ -57,7 +58,7 @@ func TestHandlerPagesThroughHits(t *testing.T) {
 		wantText(t, body, want.heading)
 		var links strings.Builder
 		for _, a := range selectAll(t, body, "nav a") {
-			links.WriteString(a.Attr[1].Val)
+			links.WriteString(dom.Attr(a, "href"))
 		}
 		if links.String() != want.links || len(selectAll(t, body, "mark")) != len(selectAll(t, body, "article")) {
 			t.Errorf("page %q has links %s, or a hit without its mark", page, &links)
