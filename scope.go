@@ -28,7 +28,10 @@ func (s Scope) within(seeds []string) func(url string) bool {
 	}
 	switch s {
 	case ScopeSite, "":
-		return func(url string) bool { return sites[weburl.Site(url)] }
+		return func(url string) bool {
+			host, _ := hostAndPath(url)
+			return directories[host] != nil || sites[weburl.Site(url)] // the first is quick, and usual
+		}
 	case ScopeHost, ScopePrefix:
 		return func(url string) bool {
 			host, path := hostAndPath(url)

@@ -134,8 +134,9 @@ func (a *Adaptive) Learn(p Page) {
 		a.reward(here)
 		a.refreshParts()
 	}
-	// Fruitless pages teach too, but each one less.
-	if pages := uint(len(a.trail)); p.Forms > 0 || here.listsSites || pages%(1<<max(0, bits.Len(pages)-5)) == 0 {
+	// Fruitless pages teach too, but each one less, and only by contrast with some that paid.
+	doubled := bits.OnesCount(uint(len(a.trail))) == 1 && a.toForms.All.Reward+a.toSites.All.Reward > 0
+	if p.Forms > 0 || here.listsSites || doubled {
 		a.revision++
 	}
 }

@@ -39,8 +39,9 @@ const (
 // siteLearner learns what the topic's sites look like from examples: the seeds' sites, and those
 // that prove to have a form.
 type siteLearner struct {
-	sites map[string]*siteState
-	tally tally // over the words of links to sites, and of their first pages
+	sites  map[string]*siteState
+	linked map[[2]*siteState]bool // from one site to another
+	tally  tally                  // over the words of links to sites, and of their first pages
 
 	examples   int
 	exampleFit float64 // their summed similarity to the topic
@@ -71,7 +72,9 @@ type citingPage struct {
 	cited []*siteState
 }
 
-func newSiteLearner() siteLearner { return siteLearner{sites: map[string]*siteState{}} }
+func newSiteLearner() siteLearner {
+	return siteLearner{sites: map[string]*siteState{}, linked: map[[2]*siteState]bool{}}
+}
 
 func isInternal(l Link) bool { return l.From != "" && weburl.Site(l.From) == weburl.Site(l.URL) }
 
@@ -82,7 +85,8 @@ func (s *siteLearner) site(name string) *siteState {
 	return s.sites[name]
 }
 
-// learn takes in a page, and returns how many other sites it links to.
+// learn takes in a page, and returns how many sites it links to that its own had not. So a footer
+// counts once.
 func (s *siteLearner) learn(p Page, topic concepts) int {
 	site := s.site(weburl.Site(p.URL))
 	if text := p.Title + " " + p.Text; site.pages < sampledPages && text != " " {
@@ -99,7 +103,8 @@ func (s *siteLearner) learn(p Page, topic concepts) int {
 		if weburl.Split(l.URL).Host == home {
 			continue
 		}
-		if to := s.site(weburl.Site(l.URL)); to != site {
+		if to := s.site(weburl.Site(l.URL)); to != site && !s.linked[[2]*siteState{site, to}] {
+			s.linked[[2]*siteState{site, to}] = true
 			page.cite(to, l, topic)
 		}
 	}
@@ -123,11 +128,10 @@ func (s *siteLearner) sample(site *siteState, text []string, topic concepts) {
 }
 
 func (page *citingPage) cite(to *siteState, l Link, topic concepts) {
-	if len(page.cited) < maxCompany && !slices.Contains(page.cited, to) {
+	if len(page.cited) < maxCompany {
 		page.cited = append(page.cited, to)
 	}
-	if to.pages > 0 || len(to.citations) >= maxCitations ||
-		slices.ContainsFunc(to.citations, func(c citation) bool { return c.page.site == page.site }) {
+	if to.pages > 0 || len(to.citations) >= maxCitations {
 		return
 	}
 	anchor := inSpace(textSpace, terms(l.Anchor))
