@@ -7,6 +7,7 @@ import (
 
 	"github.com/hiddenweb-go/hiddenweb"
 	"github.com/hiddenweb-go/hiddenweb/internal/store"
+	"github.com/hiddenweb-go/hiddenweb/internal/weburl"
 )
 
 // Archive reads all of a store's jobs, while they run too. It is safe for concurrent use.
@@ -19,14 +20,22 @@ var errNoStore = errors.New("archive: the store is not open: get one from a pack
 
 // Filter narrows the records that are read. Its zero value leaves them all in.
 type Filter struct {
-	// Site is a record's Site: a registrable domain or an IP address.
+	// Site is a record's Site: a registrable domain or an IP address. A host name or a URL stands
+	// for the whole site that it is on.
 	Site string
 	// Fields are the names of fields that a record must have, and the values that those must
 	// equal. Case, accents and spacing count in neither.
 	Fields map[string]string
 }
 
-func (f Filter) stored() store.Filter { return store.Filter{Site: f.Site, Fields: f.Fields} }
+func (f Filter) stored() store.Filter {
+	for _, address := range []string{f.Site, "http://" + f.Site} {
+		if url, err := weburl.Resolve("", address); err == nil {
+			return store.Filter{Site: weburl.Site(url), Fields: f.Fields}
+		}
+	}
+	return store.Filter{Site: f.Site, Fields: f.Fields}
+}
 
 // Records streams the records in the order they were first stored. Each comes once, as the latest
 // job to find it had it, and those that a refresh found gone are left out. An error ends the sequence.
