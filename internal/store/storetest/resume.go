@@ -1,0 +1,172 @@
+package storetest
+
+import (
+	"context"
+	"math"
+
+	"github.com/hiddenweb-go/hiddenweb/frontier"
+	"github.com/hiddenweb-go/hiddenweb/internal/store"
+)
+
+var resumeTests = map[string]func(*harness){
+	"a site has its history": func(h *harness) {
+		job := spec("job", "a")
+		moved := page("a", "old")
+		moved.Target = address("a", "new")
+		h.open(job)
+		h.interrupt(func(site store.DurableSite) {
+			commit(h, site,
+				store.Step{Page: page("a", ""), Queued: []frontier.Link{link("a", "z"), link("a", "old"), link("a", "y")}, Bookmark: []byte(`1`)},
+				store.Step{Page: moved, Queued: []frontier.Link{link("a", "")}, Bookmark: []byte(`2`), Forms: []store.Form{form("a", "f")}},
+				store.Step{Page: page("a", ""), Problems: []store.Problem{problem("a", "x")}})
+		})
+		want := store.Progress{Sites: 1, Pages: 2, Forms: 1, Queries: 3, Expected: 40}
+		equal(h, "progress", h.job.Progress(), want)
+		equal(h, "progress after reopening", h.open(job).Progress(), want)
+		h.interrupt(func(site store.DurableSite) {
+			lists(h, "entries", site.Entries(), job.Seeds[0].Link)
+			equal(h, "history", history(h, site), store.History{
+				Visited: []string{address("a", ""), moved.URL, moved.Target}, Queue: []frontier.Link{link("a", "z"), link("a", "y")},
+				Bookmark: []byte(`2`), Forms: []store.Form{form("a", "f")}, Problems: 1,
+			})
+		})
+	},
+
+	"begun sites go first, and done ones never again": func(h *harness) {
+		job := spec("job", "a")
+		h.open(job)
+		is(h, h.job.Work(h.Context(), 1, func(_ context.Context, site store.Site) error {
+			if site.Name() == "a" {
+				commit(h, site, store.Step{Page: page("a", ""), Leads: []store.Lead{lead("b", "", 0.1)}})
+				return nil
+			}
+			commit(h, site, store.Step{Leads: []store.Lead{lead("c", "", 0.5), lead("d", "", 0.9), lead("b", "2", 0)}})
+			return errStop
+		}), errStop)
+		equal(h, "progress", h.open(job).Progress(), store.Progress{Sites: 4, SitesDone: 1, Pages: 1})
+		lists(h, "sites", h.finish(func(site store.DurableSite) {
+			lists(h, "entries", site.Entries(), link(site.Name(), ""))
+			commit(h, site, store.Step{Leads: []store.Lead{lead("a", "", 1)}})
+		}), "b", "d", "c")
+	},
+
+	"a seed of which nothing was read is tried again": func(h *harness) {
+		job := spec("job", "a", "b")
+		h.open(job)
+		h.finish(func(site store.DurableSite) {
+			step := store.Step{Page: page(site.Name(), ""), Problems: []store.Problem{problem(site.Name(), "")}, Bookmark: []byte(`1`)}
+			if site.Name() == "b" {
+				step.Page.Status, step.Queued = 503, []frontier.Link{link("b", "1")}
+			}
+			commit(h, site, step)
+		})
+		equal(h, "progress", h.open(job).Progress(), store.Progress{Sites: 2, SitesDone: 1, Pages: 1})
+		lists(h, "sites", h.finish(func(site store.DurableSite) {
+			lists(h, "entries", site.Entries(), job.Seeds[1].Link)
+			past := history(h, site)
+			equal(h, "things remembered", len(past.Visited)+len(past.Queue)+len(past.Bookmark)+past.Problems, 0)
+		}), "b")
+	},
+
+	"only what was not acknowledged is delivered": func(h *harness) {
+		job := spec("job", "a")
+		h.open(job)
+		h.interrupt(func(site store.DurableSite) {
+			commit(h, site, store.Step{Results: results("a", "1"), Forms: []store.Form{form("a", "f")}})
+			delivered(h, h.job)
+			deliveredForms(h, h.job)
+			commit(h, site, store.Step{Results: results("a", "2"), Forms: []store.Form{form("a", "f"), form("a", "g")}})
+		})
+		equal(h, "records", h.open(job).Progress().Records, 1)
+		h.finish(func(site store.DurableSite) {
+			equal(h, "known", known(h, site, "1", "2", "3"), map[string]bool{"1": true, "2": true})
+			commit(h, site, store.Step{Results: results("a", "1", "3")})
+		})
+		lists(h, "results", delivered(h, h.job), results("a", "2", "3")...)
+		lists(h, "forms", deliveredForms(h, h.job), "g")
+	},
+
+	"a step that fails leaves nothing": func(h *harness) {
+		job, unwritable := spec("job", "a"), form("a", "f")
+		unwritable.Class.Confidence = math.NaN()
+		h.open(job)
+		h.interrupt(func(site store.DurableSite) {
+			step := store.Step{Page: page("a", ""), Leads: []store.Lead{lead("b", "", 1)}, Results: results("a", "1"), Forms: []store.Form{unwritable}}
+			if site.Commit(h.Context(), step) == nil {
+				h.Error("a form that JSON cannot hold was committed")
+			}
+			equal(h, "known", known(h, site, "1"), map[string]bool{})
+		})
+		equal(h, "progress", h.job.Progress(), store.Progress{Sites: 1})
+		equal(h, "progress after reopening", h.open(job).Progress(), store.Progress{Sites: 1})
+		lists(h, "results", delivered(h, h.job))
+	},
+
+	"the budget goes on, and is new once it was spent": func(h *harness) {
+		job := spec("job", "a")
+		h.open(job)
+		h.interrupt(func(site store.DurableSite) {
+			for range 4 {
+				is(h, h.job.Spend(h.Context()), nil)
+			}
+			commit(h, site, store.Step{Page: page("a", "")})
+		})
+		for _, want := range []int{budget - 4, budget} {
+			is(h, h.open(job).Work(h.Context(), 1, func(context.Context, store.Site) error {
+				equal(h, "requests left", spendAll(h, h.job), want)
+				return store.ErrBudget
+			}), store.ErrBudget)
+		}
+		equal(h, "requests", h.open(job).Progress().Requests, 2*budget)
+	},
+
+	"the journal and what was learned are kept": func(h *harness) {
+		job := spec("job", "a")
+		ok(h, h.open(job).KeepLearned(h.Context(), "table", []byte(`1`)))
+		ok(h, h.job.KeepLearned(h.Context(), "table", []byte(`2`)))
+		h.interrupt(func(site store.DurableSite) {
+			commit(h, site, store.Step{Journal: []store.Entry{entry("f", "k", "old")}},
+				store.Step{Journal: []store.Entry{entry("f", "k", "new"), entry("g", "k", "other")}})
+		})
+		h.open(job)
+		for name, want := range map[string][]byte{"table": []byte(`2`), "ranker": nil} {
+			got, err := h.job.Learned(h.Context(), name)
+			ok(h, err)
+			equal(h, name, got, want)
+		}
+		h.interrupt(func(site store.DurableSite) {
+			equal(h, "entry", recall(h, site, "f", "k"), new(entry("f", "k", "new")))
+			equal(h, "unknown entry", recall(h, site, "f", "other"), nil)
+			lists(h, "last journal", collect(h, site.LastJournal(h.Context(), "f")))
+		})
+	},
+
+	"jobs do not mix": func(h *harness) {
+		h.crawl(spec("first", "a"), map[string][]store.Step{"a": {{
+			Results: results("a", "1"), Forms: []store.Form{form("a", "f")}, Problems: []store.Problem{problem("a", "x")},
+			Journal: []store.Entry{entry("f", "k", "")}, Queued: []frontier.Link{link("a", "1")}, Bookmark: []byte(`1`),
+		}}})
+		ok(h, h.job.KeepLearned(h.Context(), "table", []byte(`1`)))
+		equal(h, "progress", h.open(spec("second", "a")).Progress(), store.Progress{Sites: 1})
+		learned, err := h.job.Learned(h.Context(), "table")
+		ok(h, err)
+		lists(h, "learned", learned)
+		h.finish(func(site store.DurableSite) {
+			past := history(h, site)
+			equal(h, "things remembered", len(past.Visited)+len(past.Queue)+len(past.Bookmark)+len(past.Forms)+past.Problems, 0)
+			equal(h, "known", known(h, site, "1"), map[string]bool{})
+			equal(h, "entry", recall(h, site, "f", "k"), nil)
+			commit(h, site, store.Step{Results: results("a", "2", "1")})
+		})
+		lists(h, "results", idsOf(delivered(h, h.job)), "2", "1")
+		lists(h, "forms", deliveredForms(h, h.job))
+		lists(h, "the first job's results", idsOf(delivered(h, h.open(spec("first", "a")))), "1")
+	},
+}
+
+func recall(h *harness, site store.DurableSite, form, key string) *store.Entry {
+	h.Helper()
+	entry, err := site.Recall(h.Context(), form, key)
+	is(h, err, nil)
+	return entry
+}
