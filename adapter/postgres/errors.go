@@ -1,0 +1,59 @@
+package postgres
+
+import (
+	"errors"
+	"fmt"
+	"strings"
+
+	"github.com/jackc/pgx/v5/pgconn"
+)
+
+// Codes of errors: those that the function fence raises, and PostgreSQL's own.
+const (
+	codeRepeated = "HW001"
+	codeLost     = "HW002"
+	codeDeadlock = "40P01"
+	codeConflict = "40001"
+)
+
+var (
+	errLost     = errors.New("the site's lease ran out, and it has gone to another worker")
+	errRunning  = errors.New("the same job is already running: to add a process to it, start a worker")
+	errReopened = errors.New("another process has opened the same job, and now gets its results")
+)
+
+// explain names the database in an error.
+func (b *backend) explain(err error) error {
+	if err == nil {
+		return nil
+	}
+	return fmt.Errorf("postgres %s: %w", b.name, err)
+}
+
+// code is the SQLSTATE of an error that the server sent, or empty.
+func code(err error) string {
+	if sent, ok := errors.AsType[*pgconn.PgError](err); ok {
+		return sent.Code
+	}
+	return ""
+}
+
+// spillsPassword reports whether a URL has an @ where the password should have ended, as when that
+// holds a bare / or ?. It may parse even so, with pieces of the password as its host or database,
+// which errors name.
+func spillsPassword(address string) bool {
+	scheme, rest, _ := strings.Cut(address, "://")
+	if scheme != "postgres" && scheme != "postgresql" {
+		return false
+	}
+	end := strings.IndexAny(rest, "/?#@")
+	if end < 0 {
+		return false
+	}
+	if rest[end] == '@' {
+		rest = rest[end+1:]
+	}
+	// An option's value may hold one, as in ?user=me@example.org.
+	beforeValues, _, _ := strings.Cut(rest, "=")
+	return strings.Contains(beforeValues, "@")
+}
