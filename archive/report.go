@@ -12,9 +12,10 @@ import (
 
 // How much a report shows, whatever the size of the crawl. It says how much it leaves out.
 const (
+	unfolded      = 8 // of a long list; the rest takes a click
 	shownJobs     = 20
 	shownSeeds    = 3
-	shownProblems = 50
+	shownProblems = 100
 	sampleRecords = 6 // or two from each sampled form, if that is more
 	sampledForms  = 6
 )
@@ -60,6 +61,10 @@ type some[T any] struct {
 
 // More is how many are left out.
 func (s some[T]) More() int { return s.Total - len(s.Shown) }
+
+// Head is what is shown at once, and Tail what is folded away.
+func (s some[T]) Head() []T { return s.Shown[:min(len(s.Shown), unfolded)] }
+func (s some[T]) Tail() []T { return s.Shown[len(s.Head()):] }
 
 // add counts an item, and shows it while fewer than limit are shown.
 func (s *some[T]) add(limit int, view func() T) {
@@ -119,7 +124,7 @@ func (a *Archive) report(ctx context.Context, jobs []store.JobInfo) (*report, er
 			return problemView{linkTo(problem.URL), long(cause)}
 		})
 	}
-	r.Title = title(r.Sites)
+	r.Title = r.headline()
 	return r, nil
 }
 
@@ -145,14 +150,19 @@ func (a *Archive) sample(ctx context.Context, forms []formView) ([]recordView, e
 	return sample, nil
 }
 
-func title(sites some[siteView]) string {
-	switch sites.Total {
-	case 0:
-		return "Nothing crawled yet"
-	case 1:
-		return sites.Shown[0].Name
-	case 2:
-		return sites.Shown[0].Name + " and " + sites.Shown[1].Name
+// headline says what the crawl got, and where.
+func (r *report) headline() string {
+	where := english.Count(r.Sites.Total, "site")
+	if r.Sites.Total == 1 {
+		where = r.Sites.Shown[0].Name
 	}
-	return sites.Shown[0].Name + " and " + english.Count(sites.Total-1, "other site")
+	switch {
+	case r.Sites.Total == 0:
+		return "Nothing crawled yet"
+	case r.Totals.Records > 0:
+		return english.Count(r.Totals.Records, "record") + " from " + where
+	case r.Forms.Asked.Total == 0 && r.Forms.Located.Total > 0:
+		return english.Count(r.Forms.Located.Total, "suitable form") + " on " + where
+	}
+	return "No records from " + where
 }

@@ -11,7 +11,7 @@ import (
 )
 
 const (
-	shownForms   = 50 // of each group
+	shownForms   = 100 // of each group
 	shownFields  = 24
 	shownOptions = 4
 	shownNotes   = 10
@@ -23,7 +23,23 @@ const (
 type formsView struct {
 	Asked, Located, Skipped some[formView]
 	Searches                int // how many of them all are search forms
-	bySite                  map[string]some[string]
+	bySite                  map[string]siteForms
+}
+
+// siteForms is what a site's part of the report needs to know of its search forms.
+type siteForms struct {
+	pages  some[string]
+	suited int // not skipped
+}
+
+func (s siteForms) with(form *store.Form) siteForms {
+	if form.Skipped == "" {
+		s.suited++
+	}
+	if page := form.Model.Page; !slices.Contains(s.pages.Shown, page) {
+		s.pages.add(shownPaths, func() string { return page })
+	}
+	return s
 }
 
 // Total counts the forms of every group.
@@ -68,7 +84,7 @@ type queryView struct {
 }
 
 func (a *Archive) formsView(ctx context.Context) (formsView, error) {
-	v := formsView{bySite: map[string]some[string]{}}
+	v := formsView{bySite: map[string]siteForms{}}
 	for form, err := range a.reader.Forms(ctx, store.Filter{}) {
 		if err != nil {
 			return v, err
@@ -84,11 +100,7 @@ func (a *Archive) formsView(ctx context.Context) (formsView, error) {
 		}
 		if view.Search {
 			v.Searches++
-			pages := v.bySite[form.Site]
-			if !slices.Contains(pages.Shown, form.Model.Page) {
-				pages.add(shownPaths, func() string { return form.Model.Page })
-			}
-			v.bySite[form.Site] = pages
+			v.bySite[form.Site] = v.bySite[form.Site].with(form)
 		}
 	}
 	return v, nil

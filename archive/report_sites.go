@@ -60,14 +60,14 @@ type linkView struct {
 	Status   string
 }
 
-// siteViews describes the sites with most records, and then with most pages that have search forms.
-func (a *Archive) siteViews(ctx context.Context, jobs []store.JobInfo, formPages map[string]some[string]) (some[siteView], error) {
+// siteViews describes the sites with most records, and then with most forms that suited the job.
+func (a *Archive) siteViews(ctx context.Context, jobs []store.JobInfo, forms map[string]siteForms) (some[siteView], error) {
 	sites, err := a.sites(ctx, jobs)
 	if err != nil {
 		return some[siteView]{}, err
 	}
 	slices.SortStableFunc(sites, func(a, b store.SiteInfo) int {
-		return cmp.Or(b.Records-a.Records, formPages[b.Name].Total-formPages[a.Name].Total, b.Pages-a.Pages)
+		return cmp.Or(b.Records-a.Records, forms[b.Name].suited-forms[a.Name].suited, b.Pages-a.Pages)
 	})
 	views := some[siteView]{Total: len(sites)}
 	for _, site := range sites[:min(len(sites), shownSites)] {
@@ -77,7 +77,7 @@ func (a *Archive) siteViews(ctx context.Context, jobs []store.JobInfo, formPages
 		}
 		v := siteView{Name: short(site.Name), Done: site.Done, Pages: site.Pages, Records: site.Records, Partial: !whole}
 		v.describePages(s)
-		v.describeLinks(s, formPages[site.Name])
+		v.describeLinks(s, forms[site.Name].pages)
 		views.Shown = append(views.Shown, v)
 	}
 	return views, nil

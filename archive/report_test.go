@@ -150,7 +150,7 @@ func TestReportSays(t *testing.T) {
 	}{
 		"a crawl": {func(*stage) {}, []string{
 			"1,200 records of about 1,500 (1,400 to 1,800), or 80%, from 9 queries in 50 requests. Stopped because the budget was spent.",
-			"Brand mk matches Make", "mk Ford", "it has a password field", "Oak table", "/home → /a → /b → /c → /find 4 clicks",
+			"Brand mk matches Make", "mk = Ford", "it has a password field", "Oak table", "/home → /a → /b → /c → /find 4 clicks",
 			"1 broken link", "/home → /lost 404 Not Found", "within 3 clicks /home → /", "shop.example/lost status 404",
 		}},
 		"an empty store": {func(s *stage) { *s = stage{} }, []string{"Nothing crawled yet"}},
@@ -180,9 +180,9 @@ func TestReportOfAHugeCrawlIsBounded(t *testing.T) {
 		s.problems = append(s.problems, s.problems[0])
 	}
 	page := reportOf(t, s)
-	wantText(t, page, "site2999 and 3,000 other sites", "Forms asked 3,001 GET shop.example/results 4,999 records",
-		"And 2,951 more, not shown.", "and 99,996 more")
-	if len(page) > 500_000 {
+	wantText(t, page, "1,200 records from 3,001 sites", "Sites 3,001 site2999", "Forms asked 3,001 GET shop.example/results 4,999 records",
+		"And 2,901 more, not shown.", "And 2,951 more, not shown.", "and 99,996 more")
+	if len(page) > 600_000 {
 		t.Errorf("the page has %d bytes", len(page))
 	}
 }
@@ -224,6 +224,19 @@ func TestStoredStructure(t *testing.T) {
 	}
 }
 
+func TestProseRepeatsNoField(t *testing.T) {
+	fields := []pair{{"Wood", "oak"}, {"Year", "1920"}}
+	for text, want := range map[string]string{
+		"Table Wood: oak Year: 1920 Made of oak.": "Made of oak.",
+		"1920 Table oak": "",
+		"Tables of oak":  "Tables of oak",
+	} {
+		if got := prose(text, "Table", fields); got != want {
+			t.Errorf("%q: got %q, want %q", text, got, want)
+		}
+	}
+}
+
 func TestOnlyWebLinksAreLive(t *testing.T) {
 	for url, want := range map[string]anchor{
 		"https://a.example/caf%C3%A9":    {"https://a.example/caf%C3%A9", "a.example/café"},
@@ -236,6 +249,33 @@ func TestOnlyWebLinksAreLive(t *testing.T) {
 	} {
 		if got := linkTo(url); got != want {
 			t.Errorf("%s: got %+v, want %+v", url, got, want)
+		}
+	}
+}
+
+// vastStage is a site of 100,000 pages with 100 links each, which are made as they are read.
+type vastStage struct{ *stage }
+
+func (vastStage) Pages(context.Context, store.Filter) iter.Seq2[*store.Page, error] {
+	return func(yield func(*store.Page, error) bool) {
+		url := func(n int) string { return shopURL + strings.TrimLeft(fmt.Sprint(n), "0") }
+		for n := range 100_000 {
+			page := &store.Page{URL: url(n), Status: 200}
+			for i := range 100 {
+				page.Links = append(page.Links, url(n+i))
+			}
+			if !yield(page, nil) {
+				return
+			}
+		}
+	}
+}
+
+func BenchmarkReportOfAVastSite(b *testing.B) {
+	a := &Archive{vastStage{shopStage()}}
+	for b.Loop() {
+		if err := a.WriteReport(b.Context(), io.Discard); err != nil {
+			b.Fatal(err)
 		}
 	}
 }

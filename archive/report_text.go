@@ -18,7 +18,7 @@ const (
 	shortText  = 100 // characters
 	longText   = 280
 	maxURL     = 2000 // bytes; a longer one is shown, but is no link
-	shownPairs = 8
+	shownPairs = 12
 )
 
 func short(text string) string { return clip(text, shortText) }
@@ -61,12 +61,12 @@ type pair struct{ Name, Value string }
 
 func pairs[V any](byName map[string]V, text func(V) string) some[pair] {
 	return first(shownPairs, slices.Sorted(maps.Keys(byName)), func(name string) pair {
-		return pair{short(name), short(text(byName[name]))}
+		return pair{short(name), text(byName[name])}
 	})
 }
 
 func queryPairs(q formmodel.Query) some[pair] {
-	return pairs(q, func(values []string) string { return strings.Join(values, ", ") })
+	return pairs(q, func(values []string) string { return short(strings.Join(values, ", ")) })
 }
 
 type recordView struct {
@@ -77,15 +77,39 @@ type recordView struct {
 }
 
 func newRecordView(r *store.Result) recordView {
-	address := linkTo(r.URL)
+	address, fields := linkTo(r.URL), maps.Clone(r.Fields)
+	maps.DeleteFunc(fields, func(_, value string) bool { return value == "" || value == r.Title })
 	v := recordView{
 		Title:   anchor{address.Href, cmp.Or(short(r.Title), "Untitled")},
 		Address: cmp.Or(address.Text, short(r.Site)),
-		Fields:  pairs(r.Fields, strings.TrimSpace),
+		Fields:  pairs(fields, long),
 		Query:   queryPairs(r.Query),
 	}
-	if text := strings.TrimSpace(strings.TrimPrefix(r.Text, r.Title)); text != "" {
+	if text := prose(r.Text, r.Title, v.Fields.Shown); text != "" {
 		v.Text = []Span{{Text: long(text)}}
 	}
 	return v
+}
+
+// prose is a record's text without the title and labelled fields that are shown beside it. It is
+// empty if the text has no word besides them and the fields' values, as in a table's row.
+func prose(text, title string, fields []pair) string {
+	text = strings.TrimPrefix(text, title+" ")
+	shown := map[string]bool{}
+	note := func(text string) {
+		for word := range strings.FieldsSeq(text) {
+			shown[word] = true
+		}
+	}
+	note(title)
+	for _, field := range fields {
+		text = strings.Replace(text, field.Name+": "+field.Value, "", 1)
+		note(field.Value)
+	}
+	for word := range strings.FieldsSeq(text) {
+		if !shown[word] {
+			return strings.TrimSpace(text)
+		}
+	}
+	return ""
 }
