@@ -7,7 +7,6 @@ import (
 	"flag"
 	"fmt"
 	"math/rand/v2"
-	"path/filepath"
 	"strconv"
 	"strings"
 	"syscall"
@@ -15,7 +14,6 @@ import (
 	"time"
 
 	"github.com/hiddenweb-go/hiddenweb/formmodel"
-	"github.com/hiddenweb-go/hiddenweb/frontier"
 	"github.com/hiddenweb-go/hiddenweb/internal/store"
 	"github.com/hiddenweb-go/hiddenweb/probe"
 	"github.com/hiddenweb-go/hiddenweb/response"
@@ -79,10 +77,9 @@ func (s *shop) page() store.Step {
 // stock opens a job at path, and gives fill a function that stores and delivers some of a shop's pages.
 // That returns the CPU time that the store took.
 func stock(b *testing.B, path string, fill func(add func(pages int) time.Duration)) {
-	seed := store.Lead{Site: shopSite, Link: frontier.Link{URL: "https://" + shopSite + "/"}, Rank: store.SeedRank}
+	seed := lead(shopSite)
 	db := mustOpen(b, Open, path)
-	job, err := db.Open(b.Context(), store.Spec{Key: "shop", Seeds: []store.Lead{seed}})
-	check(b, err)
+	job := openJob(b, db, store.Spec{Key: "shop", Seeds: []store.Lead{seed}})
 	shop := newShop()
 	check(b, job.Work(b.Context(), 1, func(ctx context.Context, site store.Site) error {
 		fill(func(pages int) time.Duration {
@@ -115,7 +112,7 @@ func cpuTime(b *testing.B) time.Duration {
 
 // BenchmarkPage commits and delivers a page of 20 records, with its journal entry.
 func BenchmarkPage(b *testing.B) {
-	stock(b, filepath.Join(b.TempDir(), "shop.db"), func(add func(int) time.Duration) {
+	stock(b, tempPath(b), func(add func(int) time.Duration) {
 		b.ReportMetric(float64(add(b.N).Microseconds())/float64(b.N), "cpu-µs/page")
 	})
 }
@@ -125,7 +122,7 @@ func BenchmarkPage(b *testing.B) {
 func BenchmarkMillion(b *testing.B) {
 	path := *millionPath
 	if path == "" {
-		path = filepath.Join(b.TempDir(), "million.db")
+		path = tempPath(b)
 	}
 	if !file(path).exists() {
 		b.Run("insert", func(b *testing.B) {

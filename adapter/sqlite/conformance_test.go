@@ -1,7 +1,6 @@
 package sqlite
 
 import (
-	"path/filepath"
 	"testing"
 
 	"github.com/hiddenweb-go/hiddenweb/internal/store"
@@ -10,7 +9,7 @@ import (
 
 func TestConformance(t *testing.T) {
 	storetest.TestBackend(t, func(t *testing.T) func() (store.Backend, error) {
-		path := filepath.Join(t.TempDir(), "crawl.db")
+		path := tempPath(t)
 		return func() (store.Backend, error) {
 			handle, err := Open(path)
 			return store.Unwrap(handle), err

@@ -31,10 +31,16 @@ func (b *backend) explain(err error) error {
 		err = fmt.Errorf("the disk is full or failing; what was committed is kept, and the job can resume: %w", err)
 	case codes.SQLITE_BUSY:
 		err = fmt.Errorf("another program has it locked: %w", err)
-	case codes.SQLITE_CANTOPEN, codes.SQLITE_READONLY:
+	}
+	if forbidden(err) {
 		err = fmt.Errorf("check the permissions of the file and its folder: %w", err)
 	}
 	return fmt.Errorf("store %s: %w", b.path, err)
+}
+
+func forbidden(err error) bool {
+	code := resultCode(err)
+	return code == codes.SQLITE_CANTOPEN || code == codes.SQLITE_READONLY || errors.Is(err, fs.ErrPermission)
 }
 
 // resultCode is SQLite's primary code for an error, or 0.

@@ -70,12 +70,12 @@ func (b *backend) Sites(ctx context.Context, job int64) (sites []store.SiteInfo,
 }
 
 // ofJob narrows a selection to the filter's site and job, or without a job by the condition latest.
-func (s selection) ofJob(filter store.Filter, latest string) selection {
+func (s selection) ofJob(filter store.Filter, latest string, args ...any) selection {
 	s = s.having("site", filter.Site)
 	if filter.Job != 0 {
 		return s.and(`job = ?`, filter.Job)
 	}
-	return s.and(latest)
+	return s.and(latest, args...)
 }
 
 func (b *backend) Forms(ctx context.Context, filter store.Filter) iter.Seq2[*store.Form, error] {
@@ -84,8 +84,8 @@ func (b *backend) Forms(ctx context.Context, filter store.Filter) iter.Seq2[*sto
 }
 
 func (b *backend) Pages(ctx context.Context, filter store.Filter) iter.Seq2[*store.Page, error] {
-	const latest = `job = (SELECT max(job) FROM pages other WHERE other.site = pages.site)`
-	return stream(ctx, b, pageTable, from("pages").ofJob(filter, latest))
+	const latest = `job = (SELECT max(job) FROM pages WHERE site = ?)`
+	return stream(ctx, b, pageTable, from("pages").ofJob(filter, latest, filter.Site))
 }
 
 func (b *backend) Problems(ctx context.Context, filter store.Filter) iter.Seq2[store.Problem, error] {

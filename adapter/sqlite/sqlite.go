@@ -77,6 +77,14 @@ func (b *backend) openReader(ctx context.Context, f file) (err error) {
 		return err
 	}
 	version, err := f.version(ctx, b.readers)
+	if forbidden(err) && !f.hasLog() {
+		// Nothing can be made beside it, as on a read-only disk, so it is read without locks.
+		_ = b.readers.Close()
+		if b.readers, err = f.connect("mode=ro&immutable=1"); err != nil {
+			return err
+		}
+		version, err = f.version(ctx, b.readers)
+	}
 	switch {
 	case err != nil:
 		return err
@@ -88,7 +96,7 @@ func (b *backend) openReader(ctx context.Context, f file) (err error) {
 	return nil
 }
 
-// Close closes the writer last, which thus folds the log into the file.
+// Close closes the writer last, which thus removes the log.
 func (b *backend) Close() error {
 	var err error
 	if b.readers != nil {

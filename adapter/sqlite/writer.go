@@ -25,24 +25,33 @@ func newWriter(ctx context.Context, f file) (*writer, error) {
 		return nil, errors.Join(err, db.Close())
 	}
 	w := &writer{db: db, conn: conn, statements: map[string]*sql.Stmt{}}
-	var mode string
-	if err = conn.QueryRowContext(ctx, `PRAGMA journal_mode`).Scan(&mode); err == nil && mode != "wal" {
-		// The switch writes one page. Without a journal on disk, a kill leaves nothing to roll back.
-		_, err = conn.ExecContext(ctx, `PRAGMA journal_mode = MEMORY; PRAGMA journal_mode = WAL`)
-	}
-	if err == nil {
-		_, err = conn.ExecContext(ctx, `PRAGMA synchronous = NORMAL; PRAGMA cache_size = -16000;
-			PRAGMA journal_size_limit = 33554432; PRAGMA temp_store = MEMORY`)
-	}
-	if err != nil {
+	if err := w.configure(); err != nil {
 		return nil, errors.Join(err, w.close())
 	}
 	return w, nil
 }
 
+// configure sets up the write-ahead log. With it, commits that are not synced survive any crash of the
+// process. A power cut may lose the last of them, but leaves the file sound.
+func (w *writer) configure() error {
+	t := tx{writer: w}
+	var mode string
+	if t.get(into(&mode), `PRAGMA journal_mode`) && mode != "wal" {
+		// The switch writes one page. Without a journal on disk, a kill leaves nothing to roll back.
+		t.exec(`PRAGMA journal_mode = MEMORY`)
+		if t.get(into(&mode), `PRAGMA journal_mode = WAL`) && mode != "wal" {
+			return errors.New("its file system cannot hold a write-ahead log: use a local disk")
+		}
+	}
+	t.exec(`PRAGMA synchronous = NORMAL; PRAGMA cache_size = -16000; PRAGMA journal_size_limit = 33554432; PRAGMA temp_store = MEMORY`)
+	return t.err
+}
+
 func (w *writer) close() error {
 	w.mu.Lock()
 	defer w.mu.Unlock()
+	// Closing folds the log into the file only if nobody is reading. If this fails too, the log stays.
+	_, _ = w.conn.ExecContext(context.Background(), `PRAGMA wal_checkpoint(TRUNCATE)`)
 	var err error
 	for _, statement := range w.statements {
 		err = errors.Join(err, statement.Close())
