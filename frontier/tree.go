@@ -46,7 +46,7 @@ func (p priority) before(other priority) bool {
 
 func (t *linkTree) add(a address, l Link, rank float32) {
 	t.added++
-	names := make([]string, 0, treeLevels+2)
+	names := make([]string, 0, treeLevels+3)
 	if !t.flat {
 		names = branchNames(a, names)
 	}
@@ -67,7 +67,7 @@ func branchNames(a address, names []string) []string {
 	file := rest[strings.LastIndexByte(rest, '/')+1:]
 	switch {
 	case len(a.params) > 0:
-		return append(names, "/"+generalize(file)+"?"+paramNames(a.params))
+		return append(names, generalize(file)+"?", "/"+paramNames(a.params)) // a page's views share its turns
 	case generalize(file) != file:
 		return append(names, "/"+anyID)
 	}
