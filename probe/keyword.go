@@ -58,7 +58,11 @@ func (k *keywords) promise() float64 {
 		if k.census.found() == 0 {
 			return k.gauge.promise(maxSeeds)
 		}
-		return k.gauge.promise(15)
+		promise := k.gauge.promise(15)
+		if promise > 0 && !k.ledger.dry(k.census.found()) && !k.nearlyAll() {
+			return max(promise, 2*futile) // with small pages, a few barren words are no sign of the end
+		}
+		return promise
 	case k.box != nil && k.box.Required:
 		return 0
 	}
@@ -67,8 +71,11 @@ func (k *keywords) promise() float64 {
 
 // dry reports whether gains have dried up, and the estimate gives no cause to go on.
 func (k *keywords) dry() bool {
-	found := k.census.found()
-	return k.ledger.dry(found) && float64(found) >= 0.98*float64(k.census.estimate().Total)
+	return k.ledger.dry(k.census.found()) && k.nearlyAll()
+}
+
+func (k *keywords) nearlyAll() bool {
+	return float64(k.census.found()) >= 0.98*float64(k.census.estimate().Total)
 }
 
 func (k *keywords) play(ctx context.Context) error {

@@ -121,3 +121,14 @@ func TestKeywordsStopSoonAfterGainsDryUp(t *testing.T) {
 		t.Errorf("got %v, for which the site listed %d", r, listed)
 	}
 }
+
+func TestSmallPagesDoNotEndTheSearchEarly(t *testing.T) {
+	if testing.Short() {
+		t.Skip("reads some thousand pages")
+	}
+	site := hiddenwebtest.Books(3000, 1)
+	site.Ranked, site.Cap, site.PageSize = true, 300, 5
+	if r := hiddenwebtest.Test(t, site, hiddenweb.Config{}, hiddenweb.Job{}); r.Coverage() < 0.97 {
+		t.Errorf("stopped at %v", r)
+	}
+}

@@ -64,6 +64,20 @@ func TestKilledCrawl(t *testing.T) {
 	unbroken := int(requests.Swap(0))
 
 	store := filepath.Join(dir, "killed.db")
+	asked, read, worst := map[string]bool{}, len(site.Requests()), 0
+	// tally counts the requests of the latest run that an earlier one had made.
+	tally := func() {
+		log, repeated := site.Requests()[read:], 0
+		for _, request := range log {
+			if asked[request.Path+request.Values.Encode()] {
+				repeated++
+			}
+		}
+		for _, request := range log {
+			asked[request.Path+request.Values.Encode()] = true
+		}
+		read, worst = read+len(log), max(worst, repeated)
+	}
 	random := rand.New(rand.NewPCG(7, 7))
 	var printed bytes.Buffer
 	for range *kills {
@@ -81,12 +95,14 @@ func TestKilledCrawl(t *testing.T) {
 			_ = crawl.Process.Kill()                                        // it may just have ended
 			<-ended
 			printed.WriteByte('\n')
+			tally()
 		case err := <-ended:
 			t.Fatalf("the crawl ended before it was killed: %v", err)
 		}
 	}
 	killAt.Store(0)
 	printed.WriteString(command(t.Context(), local("crawl", home, "--store", store)...).stdout)
+	tally()
 
 	stored := countIDs([]byte(command(t.Context(), "export", "--store", store, "--format", "jsonl").stdout))
 	if len(want) < len(site.Records)/2 {
@@ -99,8 +115,8 @@ func TestKilledCrawl(t *testing.T) {
 		t.Errorf("printed %d records, want %d", len(got), len(want))
 	}
 	repeated := int(requests.Load()) - unbroken
-	t.Logf("%d records; %d kills cost %d repeated requests on top of %d", len(want), *kills, repeated, unbroken)
-	if repeated > 8**kills {
+	t.Logf("%d records; %d kills cost %d repeated requests on top of %d, and one at most %d", len(want), *kills, repeated, unbroken, worst)
+	if repeated > 8**kills || worst > 8 {
 		t.Error("too many repeated requests")
 	}
 }
