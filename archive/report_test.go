@@ -228,8 +228,9 @@ func TestProseRepeatsNoField(t *testing.T) {
 	fields := []pair{{"Wood", "oak"}, {"Year", "1920"}}
 	for text, want := range map[string]string{
 		"Table Wood: oak Year: 1920 Made of oak.": "Made of oak.",
-		"1920 Table oak": "",
-		"Tables of oak":  "Tables of oak",
+		"1920 Table oak":           "",
+		"Year: 1920 Table Sturdy.": "Sturdy.",
+		"Tables of oak":            "Tables of oak",
 	} {
 		if got := prose(text, "Table", fields); got != want {
 			t.Errorf("%q: got %q, want %q", text, got, want)

@@ -94,7 +94,6 @@ func newRecordView(r *store.Result) recordView {
 // prose is a record's text without the title and labelled fields that are shown beside it. It is
 // empty if the text has no word besides them and the fields' values, as in a table's row.
 func prose(text, title string, fields []pair) string {
-	text = strings.TrimPrefix(text, title+" ")
 	shown := map[string]bool{}
 	note := func(text string) {
 		for word := range strings.FieldsSeq(text) {
@@ -108,7 +107,7 @@ func prose(text, title string, fields []pair) string {
 	}
 	for word := range strings.FieldsSeq(text) {
 		if !shown[word] {
-			return strings.TrimSpace(text)
+			return strings.TrimSpace(strings.TrimPrefix(strings.TrimSpace(text), title+" "))
 		}
 	}
 	return ""
