@@ -155,7 +155,7 @@ func (h *harvest) send(ctx context.Context, q probe.Question) (probe.Answer, err
 	if err != nil {
 		return probe.Answer{}, fmt.Errorf("judge %s: %w", weburl.Redact(resp.URL), err)
 	}
-	if judgement.Verdict == response.Error && resp.Status >= 500 {
+	if judgement.Verdict == response.Error && resp.Status >= 500 && !judgement.Stale {
 		h.problem(ctx, h.safeURL(resp.URL), statusError(resp.Status))
 	}
 	for i, record := range judgement.Records {
