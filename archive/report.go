@@ -130,14 +130,19 @@ func (a *Archive) report(ctx context.Context, jobs []store.JobInfo) (*report, er
 
 // sample takes the first records of the forms that gave most.
 func (a *Archive) sample(ctx context.Context, forms []formView) ([]recordView, error) {
-	if at := slices.IndexFunc(forms, func(f formView) bool { return f.Records == 0 }); at >= 0 {
-		forms = forms[:at]
+	var filters []store.Filter
+	for _, form := range forms[:min(len(forms), sampledForms)] {
+		if form.Records > 0 {
+			filters = append(filters, store.Filter{Site: form.site, Form: form.id})
+		}
 	}
-	forms = forms[:min(len(forms), sampledForms)]
+	if len(filters) == 0 { // a form's report may lag behind its records
+		filters = []store.Filter{{}}
+	}
 	var sample []recordView
-	for _, form := range forms {
-		wanted := max(sampleRecords/len(forms), 2)
-		for record, err := range a.reader.Records(ctx, store.Filter{Site: form.site, Form: form.id}) {
+	for _, filter := range filters {
+		wanted := max(sampleRecords/len(filters), 2)
+		for record, err := range a.reader.Records(ctx, filter) {
 			if err != nil {
 				return nil, err
 			}

@@ -157,8 +157,9 @@ func TestReportSays(t *testing.T) {
 		"a locate job":   {func(s *stage) { s.forms[0].Report = probe.Report{} }, []string{"Forms found, not asked 1", "relevance 0.80"}},
 		"a running job": {func(s *stage) { s.jobs[0].Finished, s.forms[0].Report.Stop = false, "" },
 			[]string{"Not finished", "still being asked"}},
-		"no estimate":  {func(s *stage) { s.forms[0].Report.Estimate = probe.Estimate{} }, []string{"1,200 records from 9 queries"}},
-		"several jobs": {func(s *stage) { s.jobs = append(s.jobs, s.jobs[0]) }, []string{"2 jobs, added up", "2,400", "Sites 1"}},
+		"records ahead of their form": {func(s *stage) { s.forms[0].Report.Records = 0 }, []string{"Oak table"}},
+		"no estimate":                 {func(s *stage) { s.forms[0].Report.Estimate = probe.Estimate{} }, []string{"1,200 records from 9 queries"}},
+		"several jobs":                {func(s *stage) { s.jobs = append(s.jobs, s.jobs[0]) }, []string{"2 jobs, added up", "2,400", "Sites 1"}},
 	} {
 		t.Run(name, func(t *testing.T) {
 			s := shopStage()
