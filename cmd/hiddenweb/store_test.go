@@ -121,7 +121,7 @@ func TestStoreMistakes(t *testing.T) {
 }
 
 // It is not parallel, since other tests read the same site's log.
-func TestRealSiteIsKeptSearchedAndExported(t *testing.T) {
+func TestRealSiteIsSearchedExportedAndReported(t *testing.T) {
 	site := testenv.Real(t, "datasette")
 	store, crawled := crawlIntoStore(t, "--max-requests", "2500", site.URL)
 	records := lines[hiddenweb.Result](t, crawled)
@@ -150,5 +150,11 @@ func TestRealSiteIsKeptSearchedAndExported(t *testing.T) {
 	}
 	if urls := strings.Count(export("sitemap"), "<loc>"+site.URL); urls != len(records) {
 		t.Errorf("%d URLs for %d records", urls, len(records))
+	}
+
+	path := filepath.Join(t.TempDir(), "report.html")
+	o := command(t.Context(), "report", "--store", store, "-o", path)
+	if page, err := os.ReadFile(path); err != nil || !strings.Contains(string(page), number(len(records))) || !marker.Match(page) {
+		t.Errorf("the report lacks the total or a record: %v after %+v", err, o)
 	}
 }
