@@ -263,3 +263,14 @@ func TestReverseSearchReadsTheRestOfAGoodList(t *testing.T) {
 		t.Errorf("got forms on %v, want %v", got, want)
 	}
 }
+
+func TestReverseSearchReadsAListOnce(t *testing.T) {
+	w := newWeb(map[string]string{"/{$}": searchBox})
+	w.HandleFunc("trees.test/{$}", func(rw http.ResponseWriter, _ *http.Request) {
+		fmt.Fprint(rw, linksTo("http://a.test/", "http://b.test/", "http://c.test/", fmt.Sprint("/?PHPSESSID=", len(w.hits("")))))
+	})
+	locate(t, hiddenweb.Config{Fetcher: w, Concurrency: 1}, hiddenweb.Job{Scope: hiddenweb.ScopeWeb, MaxRequests: 200})
+	if n := len(w.hits("PHPSESSID")); n > 2 {
+		t.Errorf("read the list again %d times", n)
+	}
+}

@@ -38,7 +38,7 @@ type centres struct {
 	unsearched []string        // good sites
 	pending    []centre
 	hits       []frontier.Link // of searches
-	read       map[string]bool // by URL
+	read       map[string]bool // URLs, and lists of sites
 }
 
 // noteCentre keeps a page that links to several sites, until the visit shows which of its
@@ -50,6 +50,9 @@ func (v *visit) noteCentre(page frontier.Page, sites []string) {
 	slices.Sort(sites)
 	if sites = slices.Compact(sites); len(sites) < severalSites {
 		return
+	}
+	if v.centres.markRead(strings.Join(sites, " ")) {
+		return // the same list under another URL, as session ids make without end
 	}
 	at := weburl.Split(page.URL)
 	c := centre{sites: sites}
