@@ -137,6 +137,7 @@ var resumeTests = map[string]func(*harness){
 		h.interrupt(func(site store.DurableSite) {
 			equal(h, "entry", recall(h, site, "f", "k"), new(entry("f", "k", "new")))
 			equal(h, "unknown entry", recall(h, site, "f", "other"), nil)
+			equal(h, "entry of another form", recall(h, site, "g", "k"), new(entry("g", "k", "other")))
 			lists(h, "last journal", collect(h, site.LastJournal(h.Context(), "f")))
 		})
 	},
