@@ -1,8 +1,10 @@
 package main
 
 import (
+	"maps"
 	"net/http"
 	"regexp"
+	"slices"
 	"strings"
 	"testing"
 
@@ -13,29 +15,70 @@ import (
 var marker = regexp.MustCompile(`rk[0-9a-f]{8}`)
 
 func TestRealSites(t *testing.T) {
-	for _, name := range []string{"omega", "mediawiki", "datasette"} {
+	for name, want := range map[string]struct {
+		requestsTo95 int
+		fields       []string
+	}{
+		"omega":     {requestsTo95: 250},
+		"mediawiki": {requestsTo95: 40},
+		"datasette": {requestsTo95: 125, fields: []string{"word", "part_of_speech", "topic", "definition"}},
+	} {
 		t.Run(name, func(t *testing.T) {
-			site := testenv.Real(t, name)
 			t.Parallel()
-			results := lines[hiddenweb.Result](t, command(t.Context(), local("crawl", "--max-requests", "2500", site.URL)...))
+			site := testenv.Real(t, name)
+			o := command(t.Context(), local("crawl", "--max-requests", "2500", site.URL)...)
+			results := lines[hiddenweb.Result](t, o)
+			right, log := countRight(site, results), site.Log(t)
+			to95 := requestsToServe(log, len(site.Records)*95/100)
+			t.Logf("%d of %d records with their titles in %d lines; 95%% after %d of %d requests", right, len(site.Records), len(results), to95, len(log))
 
-			missing := map[string]testenv.RealRecord{}
-			for _, record := range site.Records {
-				missing[record.Marker] = record
-			}
-			for _, result := range results {
-				delete(missing, marker.FindString(strings.ToLower(result.URL)))
-			}
-			found := len(site.Records) - len(missing)
-			t.Logf("%d of %d records in %d lines and %d requests", found, len(site.Records), len(results), len(site.Log(t)))
-			if found*100 < len(site.Records)*95 || found*100 < len(results)*95 {
+			if right*100 < len(site.Records)*98 || right*100 < len(results)*99 {
 				t.Error("too few records, or too many other lines")
 			}
-			for _, request := range site.Log(t) {
+			if to95 > want.requestsTo95 || !strings.Contains(o.stderr, "Finished") {
+				t.Errorf("too many requests:\n%s", o.stderr)
+			}
+			for _, field := range want.fields {
+				if i := slices.IndexFunc(results, func(r hiddenweb.Result) bool { return r.Fields[field] == "" }); i >= 0 {
+					t.Errorf("%s lacks %s among %v", results[i].URL, field, slices.Sorted(maps.Keys(results[i].Fields)))
+				}
+			}
+			for _, request := range log {
 				if !request.Allowed || request.Method != http.MethodGet {
 					t.Errorf("broke a promise with %s %s", request.Method, request.Path)
 				}
 			}
 		})
 	}
+}
+
+// countRight counts the site's records that have a line with their title. A wiki's titles begin
+// with a capital and end in the marker.
+func countRight(site testenv.RealSite, results []hiddenweb.Result) (right int) {
+	titles := map[string]string{}
+	for _, record := range site.Records {
+		titles[record.Marker] = record.Title
+	}
+	for _, result := range results {
+		m := marker.FindString(strings.ToLower(result.URL))
+		if title, ok := titles[m]; ok && strings.EqualFold(strings.TrimSuffix(result.Title, " ("+m+")"), title) {
+			delete(titles, m)
+			right++
+		}
+	}
+	return right
+}
+
+// requestsToServe is how many requests it took until the site had shown n distinct records.
+func requestsToServe(log []testenv.RealRequest, n int) int {
+	served := map[string]bool{}
+	for i, request := range log {
+		for _, m := range request.Markers {
+			served[m] = true
+		}
+		if len(served) >= n {
+			return i + 1
+		}
+	}
+	return len(log) + 1
 }
