@@ -272,3 +272,28 @@ func TestARecordIsNotGoneWhileOneOfItsQueriesFails(t *testing.T) {
 		t.Errorf("%s is %s, though %q was not answered", results[0].Title, results[0].Change, finder)
 	}
 }
+
+func TestAResumedLocateReportsEachFormOnce(t *testing.T) {
+	world, path := hiddenwebtest.NewWorld(1), storePath(t)
+	world.Job.MaxRequests = 150
+	reports := map[string]int{}
+	for run := range 4 {
+		store, err := sqlite.Open(path)
+		if err != nil {
+			t.Fatal(err)
+		}
+		_, err = newEngine(t, hiddenweb.Config{Fetcher: world.Web, Store: store, Concurrency: 1}).Locate(t.Context(), world.Job,
+			func(_ context.Context, form *hiddenweb.Form) error {
+				if reports[form.Model.Action]++; reports[form.Model.Action] > 1 {
+					t.Errorf("%s was reported again in run %d", form.Model.Action, run)
+				}
+				return nil
+			})
+		if err := errors.Join(err, store.Close()); err != nil {
+			t.Fatal(err)
+		}
+	}
+	if len(reports) < 8 {
+		t.Errorf("found only %d forms", len(reports))
+	}
+}
