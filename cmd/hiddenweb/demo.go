@@ -22,6 +22,9 @@ func demoCommand() *cobra.Command {
 		Args:    needs("no arguments", cobra.NoArgs),
 		RunE: func(cmd *cobra.Command, _ []string) error {
 			// Made-up books must not get among real records, and each run's port would make them new.
+			if flags.store.shared() {
+				return usagef("the demo needs a new file, not a database")
+			}
 			if old, err := os.Stat(string(flags.store)); err == nil && old.Size() > 0 {
 				return usagef("%s exists: the demo needs a new file", flags.store)
 			}

@@ -68,7 +68,7 @@ func (f *exportFlags) export(cmd *cobra.Command) error {
 		return usagef("--base-url needs --format sitemap, and a folder's full URL, such as https://library.example/")
 	}
 	ctx := cmd.Context()
-	return f.store.read(ctx, func(stored *archive.Archive) error {
+	return f.store.read(cmd, func(stored *archive.Archive) error {
 		var tally archive.Tally
 		err := f.store.writeOutput(cmd, f.output, func(w io.Writer) (err error) {
 			if tally, err = format.write(stored, ctx, w, filter); errors.Is(err, archive.ErrSitemapTooBig) {

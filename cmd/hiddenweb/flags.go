@@ -59,7 +59,13 @@ func (f *crawlFlags) add(cmd *cobra.Command) {
 	flags.IntVar(&f.job.SitePages, "site-pages", 0, "pages to explore on each site (default: until a run of them has no new form)")
 	flags.BoolVar(&f.job.AllowPOST, "post", false, "also submit POST search forms")
 	flags.DurationVar(&f.delay, "delay", time.Second, "least gap between requests to a host; 0 for none")
-	flags.IntVar(&f.concurrency, "concurrency", 8, "sites to work on at once")
+	addConcurrency(cmd, &f.concurrency)
+}
+
+var errConcurrency = usagef("--concurrency must be at least 1")
+
+func addConcurrency(cmd *cobra.Command, concurrency *int) {
+	cmd.Flags().IntVar(concurrency, "concurrency", 8, "sites to work on at once")
 }
 
 func (f *crawlFlags) check(seeds []string) error {
@@ -74,8 +80,10 @@ func (f *crawlFlags) check(seeds []string) error {
 		return usagef("--search-url needs --scope web, and {query} where the words go")
 	case f.job.Refresh && f.store == "":
 		return usagef("--refresh needs --store, with the crawl to run again")
+	case f.store.shared() && (f.ranker.examples != nil || f.ranker.require != nil):
+		return usagef("--example and --require do not reach workers, so they cannot be used with a PostgreSQL store")
 	case f.concurrency < 1:
-		return usagef("--concurrency must be at least 1")
+		return errConcurrency
 	case f.job.SitePages < 0 || f.job.FormRequests < 0:
 		return usagef("--site-pages and --form-requests cannot be negative")
 	case !(f.job.Coverage >= 0 && f.job.Coverage <= 1):

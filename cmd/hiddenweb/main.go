@@ -12,6 +12,8 @@ import (
 	"os"
 	"os/signal"
 	"runtime/debug"
+	"strconv"
+	"strings"
 	"syscall"
 
 	"github.com/spf13/cobra"
@@ -43,7 +45,7 @@ func run(ctx context.Context, args []string, stdout, stderr io.Writer) int {
 		PersistentPreRun: func(*cobra.Command, []string) { started = true },
 	}
 	root.AddCommand(demoCommand(), crawlCommand(), locateCommand(), inspectCommand(), tableCommand(),
-		searchCommand(), exportCommand(), reportCommand(), serveCommand())
+		searchCommand(), exportCommand(), reportCommand(), serveCommand(), workerCommand())
 	root.SetArgs(args)
 	root.SetOut(stdout)
 	root.SetErr(stderr)
@@ -55,12 +57,25 @@ func run(ctx context.Context, args []string, stdout, stderr io.Writer) int {
 	case ctx.Err() != nil && errors.Is(err, ctx.Err()):
 		return exitInterrupted
 	case !started || errors.As(err, new(usageError)):
-		fmt.Fprintf(stderr, "hiddenweb: %s\nSee '%s --help'.\n", printable(err.Error()), cmd.CommandPath())
+		fmt.Fprintf(stderr, "hiddenweb: %s\nSee '%s --help'.\n", printable(withoutSecrets(err.Error(), args)), cmd.CommandPath())
 		return exitUsage
 	default:
-		fmt.Fprintf(stderr, "hiddenweb: %s\n", printable(err.Error()))
+		fmt.Fprintf(stderr, "hiddenweb: %s\n", printable(withoutSecrets(err.Error(), args)))
 		return exitFailed
 	}
+}
+
+// withoutSecrets takes databases' URLs out of a message, which quotes one that was typed in the
+// wrong place.
+func withoutSecrets(message string, args []string) string {
+	for _, arg := range args {
+		scheme := strings.Index(strings.ToLower(arg), "postgres")
+		if _, rest, ok := strings.Cut(arg[max(scheme, 0):], "://"); scheme >= 0 && ok && strings.ContainsAny(rest, "@=") {
+			quoted := strconv.Quote(rest)
+			message = strings.NewReplacer(rest, "...", quoted[1:len(quoted)-1], "...").Replace(message)
+		}
+	}
+	return message
 }
 
 // usageError is a mistake on the command line.

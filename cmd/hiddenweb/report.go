@@ -21,7 +21,7 @@ func reportCommand() *cobra.Command {
 			if output == "" && isTerminal(cmd.OutOrStdout()) {
 				return usagef("the report is a web page: name a file for it, as in -o report.html")
 			}
-			return store.read(cmd.Context(), func(stored *archive.Archive) error {
+			return store.read(cmd, func(stored *archive.Archive) error {
 				err := store.writeOutput(cmd, output, func(w io.Writer) error { return stored.WriteReport(cmd.Context(), w) })
 				if err == nil && output != "" && output != "-" {
 					fmt.Fprintf(cmd.ErrOrStderr(), "Wrote %s. Open it in a browser.\n", output)

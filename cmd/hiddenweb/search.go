@@ -83,7 +83,7 @@ func (f *searchFlags) search(cmd *cobra.Command, words []string) error {
 		return usagef("--limit must be at least 1, and --offset cannot be negative")
 	}
 	query := archive.Query{Text: strings.Join(words, " "), Filter: filter, Limit: f.limit, Offset: f.offset}
-	return f.store.read(cmd.Context(), func(stored *archive.Archive) error {
+	return f.store.read(cmd, func(stored *archive.Archive) error {
 		hits, err := stored.Search(cmd.Context(), query)
 		if err != nil {
 			return err

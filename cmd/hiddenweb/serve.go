@@ -28,7 +28,7 @@ func serveCommand() *cobra.Command {
 			if err != nil {
 				return usagef("--addr %q is not like :8080 or 127.0.0.1:8080", addr)
 			}
-			return store.read(cmd.Context(), func(stored *archive.Archive) error {
+			return store.read(cmd, func(stored *archive.Archive) error {
 				return serveReport(cmd, cmp.Or(host, "127.0.0.1"), port, stored.Handler())
 			})
 		},

@@ -1,54 +1,69 @@
 package main
 
 import (
-	"context"
 	"errors"
+	"log/slog"
+	"regexp"
 	"strings"
 
 	"github.com/spf13/cobra"
 
 	"github.com/hiddenweb-go/hiddenweb"
+	"github.com/hiddenweb-go/hiddenweb/adapter/postgres"
 	"github.com/hiddenweb-go/hiddenweb/adapter/sqlite"
 	"github.com/hiddenweb-go/hiddenweb/archive"
 )
 
-// storeFlag is where a crawl is kept, or empty.
+// storeFlag is where a crawl is kept: a file's path, a PostgreSQL URL, or empty. A URL may hold a
+// password, so no message repeats it.
 type storeFlag string
 
 func (f *storeFlag) add(cmd *cobra.Command) {
-	cmd.Flags().StringVar((*string)(f), "store", "", "the SQLite `file` that keeps a crawl and its records")
+	cmd.Flags().StringVar((*string)(f), "store", "", "the SQLite `file`, or postgres:// URL, that keeps a crawl and its records")
+}
+
+// shared reports whether the store is one that a cluster works on.
+func (f *storeFlag) shared() bool {
+	return strings.HasPrefix(string(*f), "postgres://") || strings.HasPrefix(string(*f), "postgresql://")
 }
 
 // openForWriting creates the store if need be. Without the flag it returns nil, which keeps a
 // crawl in memory and may be closed like any other.
-func (f *storeFlag) openForWriting(ctx context.Context) (*hiddenweb.Store, error) {
+func (f *storeFlag) openForWriting(cmd *cobra.Command) (*hiddenweb.Store, error) {
 	if *f == "" {
 		return nil, nil
 	}
-	return f.open(ctx, sqlite.Open)
+	return f.open(cmd, sqlite.Open)
 }
 
 // openForReading needs a store that exists. A crawl may be writing to it.
-func (f *storeFlag) openForReading(ctx context.Context) (*hiddenweb.Store, error) {
+func (f *storeFlag) openForReading(cmd *cobra.Command) (*hiddenweb.Store, error) {
 	if *f == "" {
-		return nil, usagef("--store is needed: the file that 'crawl --store' wrote")
+		return nil, usagef("--store is needed: the file or database that 'crawl --store' wrote")
 	}
-	return f.open(ctx, sqlite.OpenReadOnly)
+	return f.open(cmd, sqlite.OpenReadOnly)
 }
 
-func (f *storeFlag) open(ctx context.Context, openFile func(string) (*hiddenweb.Store, error)) (*hiddenweb.Store, error) {
-	if err := ctx.Err(); err != nil {
-		return nil, err
-	}
-	if scheme, _, ok := strings.Cut(string(*f), "://"); ok {
-		return nil, usagef("--store takes a file's path, not a %s:// address", scheme)
+// notAPath matches what was meant as a database's address, and must not become a file's name.
+var notAPath = regexp.MustCompile(`(?i)://|^\s*postgres(ql)?:|(^|\s)(host|dbname|password)\s*=`)
+
+func (f *storeFlag) open(cmd *cobra.Command, openFile func(string) (*hiddenweb.Store, error)) (*hiddenweb.Store, error) {
+	switch ctx := cmd.Context(); {
+	case ctx.Err() != nil:
+		return nil, ctx.Err()
+	case f.shared():
+		// Without --verbose too: a crawl that waits for its database would seem to hang.
+		logger := slog.New(slog.NewTextHandler(cmd.ErrOrStderr(), nil))
+		return postgres.Open(ctx, string(*f), postgres.Config{Logger: logger})
+	case notAPath.MatchString(string(*f)):
+		return nil, usagef("--store takes a file's path, or a URL like postgres://user@host/database")
 	}
 	return openFile(string(*f))
 }
 
 // read runs work on the store's archive.
-func (f *storeFlag) read(ctx context.Context, work func(*archive.Archive) error) error {
-	store, err := f.openForReading(ctx)
+func (f *storeFlag) read(cmd *cobra.Command, work func(*archive.Archive) error) error {
+	store, err := f.openForReading(cmd)
 	if err != nil {
 		return err
 	}
