@@ -3,6 +3,7 @@ package main
 import (
 	"cmp"
 	"context"
+	"fmt"
 	"io"
 
 	"github.com/spf13/cobra"
@@ -48,9 +49,16 @@ func crawlCommand() *cobra.Command {
 
 // crawl prints a job's records, and then its summary.
 func (f *crawlFlags) crawl(cmd *cobra.Command, config hiddenweb.Config, job hiddenweb.Job) error {
-	out := jsonLines(cmd.OutOrStdout())
-	return f.run(cmd, config, writeSummary, func(engine *hiddenweb.Engine) (hiddenweb.Summary, error) {
+	out, printed := jsonLines(cmd.OutOrStdout()), 0
+	sumUp := func(w io.Writer, summary hiddenweb.Summary) {
+		writeSummary(w, summary)
+		if earlier := summary.Records - printed; earlier > 0 && summary.Stop != hiddenweb.Failed {
+			fmt.Fprintf(w, "\nEarlier runs printed %s. 'hiddenweb export' prints them all, and --refresh looks for changes.\n", count(earlier, "record"))
+		}
+	}
+	return f.run(cmd, config, sumUp, func(engine *hiddenweb.Engine) (hiddenweb.Summary, error) {
 		return engine.Crawl(cmd.Context(), job, func(_ context.Context, result *hiddenweb.Result) error {
+			printed++
 			return out.Encode(result)
 		})
 	})

@@ -169,3 +169,13 @@ func TestASitesTextCannotDriveTheTerminal(t *testing.T) {
 		t.Errorf("wrote %q", summary.String())
 	}
 }
+
+func TestRunningAFinishedCrawlAgainSaysWhyItPrintsNothing(t *testing.T) {
+	crawl := local("crawl", serve(t, hiddenwebtest.Cars(30, 1)), "--store", filepath.Join(t.TempDir(), "crawl.db"))
+	command(t.Context(), crawl...)
+	for _, tc := range []struct{ flag, says string }{{"--refresh=false", "Earlier runs printed 30 records"}, {"--refresh", "new, changed or gone"}} {
+		if o := command(t.Context(), append(crawl, tc.flag)...); o.stdout != "" || !strings.Contains(o.stderr, tc.says) {
+			t.Errorf("with %s, printed %q and:\n%s", tc.flag, o.stdout, o.stderr)
+		}
+	}
+}

@@ -109,6 +109,8 @@ func whyNothing(s hiddenweb.Summary) string {
 	switch {
 	case s.Records > 0 || s.Stop == hiddenweb.Failed || s.Stop == hiddenweb.Interrupted:
 		return ""
+	case slices.ContainsFunc(s.Found, func(f hiddenweb.Form) bool { return f.Report.Records > 0 }):
+		return "No record was found to be new, changed or gone."
 	case s.Stop == hiddenweb.BudgetSpent:
 		return "The budget ran out before any record was found: raise --max-requests."
 	case s.Forms == 0 && len(s.Found) == 0 && len(s.Problems) > 0:

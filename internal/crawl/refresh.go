@@ -47,6 +47,7 @@ func (h *harvest) refresh(ctx context.Context) (probe.Report, error) {
 	if err != nil || report.Stop != probe.Exhausted {
 		return report, err
 	}
+	report.Estimate = probe.Estimate{} // queries chosen for their gain make no fair sample
 	if r.news || len(r.had) == 0 {
 		h.restored = true // so that it is answered from the journal where it asks the same
 		if report, err = h.ask(ctx, h.Strategy); err != nil {
