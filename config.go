@@ -14,6 +14,7 @@ import (
 	"github.com/hiddenweb-go/hiddenweb/formmodel"
 	"github.com/hiddenweb-go/hiddenweb/internal/crawl"
 	"github.com/hiddenweb-go/hiddenweb/internal/fetch"
+	"github.com/hiddenweb-go/hiddenweb/internal/render"
 	"github.com/hiddenweb-go/hiddenweb/internal/store"
 	"github.com/hiddenweb-go/hiddenweb/probe"
 	"github.com/hiddenweb-go/hiddenweb/response"
@@ -37,6 +38,8 @@ func (c Config) check() error {
 		return errors.New("Config.Limits cannot be negative")
 	case c.Store != nil && store.Unwrap(c.Store) == nil:
 		return errors.New("Config.Store is not open: get one from a package under adapter/")
+	case c.Browser != nil && render.Unwrap(c.Browser) == nil:
+		return errors.New("Config.Browser is not open: get one from adapter/browser")
 	case !httpguts.ValidHeaderFieldValue(c.UserAgent):
 		return fmt.Errorf("Config.UserAgent %q has characters that a header cannot hold", c.UserAgent)
 	}
@@ -69,6 +72,7 @@ func (c Config) parts() crawl.Parts {
 		}),
 		UserAgent:   agent,
 		Jar:         c.Jar,
+		Browser:     render.Unwrap(c.Browser),
 		Classify:    cmp.Or[FormClassifier](c.Classifier, formmodel.Classifier{}).Classify,
 		Values:      c.Values,
 		Judge:       judge.Judge,

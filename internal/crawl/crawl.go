@@ -20,17 +20,19 @@ import (
 	"github.com/hiddenweb-go/hiddenweb/frontier"
 	"github.com/hiddenweb-go/hiddenweb/internal/ablation"
 	"github.com/hiddenweb-go/hiddenweb/internal/fetch"
+	"github.com/hiddenweb-go/hiddenweb/internal/render"
 	"github.com/hiddenweb-go/hiddenweb/internal/store"
 	"github.com/hiddenweb-go/hiddenweb/matcher"
 	"github.com/hiddenweb-go/hiddenweb/probe"
 	"github.com/hiddenweb-go/hiddenweb/response"
 )
 
-// Parts are what an engine works with. Jar, Values, Ranker, Allow and Progress may be nil.
+// Parts are what an engine works with. Jar, Browser, Values, Ranker, Allow and Progress may be nil.
 type Parts struct {
 	Client      *fetch.Client
 	UserAgent   string
 	Jar         http.CookieJar
+	Browser     render.Browser
 	Classify    func(context.Context, *formmodel.Form) (formmodel.Class, error)
 	Values      matcher.Source
 	Judge       func(context.Context, *response.Exchange) (response.Judgement, error)

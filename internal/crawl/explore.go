@@ -73,7 +73,7 @@ func (v *visit) finish(ctx context.Context) error {
 	if err := v.harvestSpare(ctx); err != nil {
 		return err
 	}
-	if v.obstruction != nil && v.SeedSites[v.site.Name()] && (v.suited == 0 || !v.Locating && v.records == 0) {
+	if v.obstruction != nil && !v.advised && v.SeedSites[v.site.Name()] && (v.suited == 0 || !v.Locating && v.records == 0) {
 		v.step.Problems = append(v.step.Problems, *v.obstruction)
 	}
 	return v.handOver(ctx)

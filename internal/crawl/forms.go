@@ -18,25 +18,30 @@ import (
 // maxSiteForms bounds a site that gives every page a form of its own, as shops do.
 const maxSiteForms = 200
 
-// newForms notes the forms of a page that the site has not shown before, and returns those to ask.
-func (v *visit) newForms(ctx context.Context, resp *fetch.Response, digests []uint64, depth int) ([]*harvest, error) {
+// unseenForms parses a page's forms, unless the site has shown them all before.
+func (v *visit) unseenForms(ctx context.Context, resp *fetch.Response, digests []uint64) []*formmodel.Form {
 	unseen := false
 	for _, digest := range digests {
 		unseen = unseen || !v.digests[digest]
 		v.digests[digest] = true
 	}
 	if !unseen {
-		return nil, nil
+		return nil
 	}
+	return v.parseForms(ctx, resp)
+}
+
+// newForms notes the forms that are new, with mark before their IDs, and returns those to ask.
+func (v *visit) newForms(ctx context.Context, models []*formmodel.Form, mark string, depth int) ([]*harvest, error) {
 	var found []*harvest
-	for _, model := range v.parseForms(ctx, resp) {
-		id := formID(model)
+	for _, model := range models {
+		id := mark + formID(model)
 		if v.forms[id] {
 			continue
 		}
-		class, err := v.Classify(ctx, model)
+		class, err := v.classify(ctx, model)
 		if err != nil {
-			return nil, fmt.Errorf("classify form %d of %s: %w", model.Index, model.Page, err)
+			return nil, err
 		}
 		if len(v.forms) >= maxSiteForms && class.Kind != formmodel.Search {
 			continue
@@ -54,6 +59,14 @@ func (v *visit) newForms(ctx context.Context, resp *fetch.Response, digests []ui
 		}
 	}
 	return found, nil
+}
+
+func (v *visit) classify(ctx context.Context, model *formmodel.Form) (formmodel.Class, error) {
+	class, err := v.Classify(ctx, model)
+	if err != nil {
+		return class, fmt.Errorf("classify form %d of %s: %w", model.Index, model.Page, err)
+	}
+	return class, nil
 }
 
 // parseForms returns a page's forms, each narrowed to its search if it wraps the whole page.

@@ -28,8 +28,10 @@ type harvest struct {
 	memory         response.Memory
 	depth          int // of its page
 	recordsSampled int
-	answersRead    int    // for their links
-	lastPage       string // the answer that a next page is asked from
+	answersRead    int       // for their links
+	lastPage       string    // the answer that a next page is asked from
+	doubts         doubts    // that it works without scripts
+	scripted       *scripted // nil unless it is asked in the browser
 }
 
 func (h *harvest) run(ctx context.Context) error {
@@ -44,7 +46,7 @@ func (h *harvest) run(ctx context.Context) error {
 	h.form.Report = report
 	h.noteBlock()
 	h.records += report.Records
-	h.memory = response.Memory{}
+	h.memory, h.scripted = response.Memory{}, nil
 	h.log.InfoContext(ctx, "form done", "form", h.form.ID, "queries", report.Queries, "records", report.Records, "stop", report.Stop)
 	h.step.Forms = append(h.step.Forms, h.form)
 	if commitErr := h.commit(ctx); err == nil || commitErr != nil && errors.Is(err, store.ErrBudget) {
@@ -61,19 +63,30 @@ func (h *harvest) noteBlock() {
 
 // attempt asks the form, after fetching it afresh if it came from the store.
 func (h *harvest) attempt(ctx context.Context) (probe.Report, error) {
-	if h.restored {
-		stored, report := h.form.Model, h.form.Report
+	if strings.HasPrefix(h.form.ID, scriptedMark) {
+		if ready, err := h.takeToBrowser(ctx); err != nil {
+			return h.form.Report, err
+		} else if !ready {
+			return h.unreachable(), nil
+		}
+	} else if h.restored {
+		stored := h.form.Model
 		if model, err := h.Reload(ctx); err != nil {
-			return report, err
+			return h.form.Report, err
 		} else if model == stored {
-			report.Stop, report.Notes = probe.Failing, append(report.Notes, "the form could not be fetched again")
-			return report, nil
+			return h.unreachable(), nil
 		}
 	}
 	if h.refreshing {
 		return h.refresh(ctx)
 	}
 	return h.ask(ctx, h.Strategy)
+}
+
+func (h *harvest) unreachable() probe.Report {
+	report := h.form.Report
+	report.Stop, report.Notes = probe.Failing, append(report.Notes, "the form could not be fetched again")
+	return report
 }
 
 // ask runs one session of a strategy.
@@ -133,23 +146,39 @@ func (h *harvest) receive(ctx context.Context, q probe.Question,
 // send fetches and judges one page of an answer.
 func (h *harvest) send(ctx context.Context, q probe.Question) (probe.Answer, error) {
 	h.sentAny = true
+	if h.scripted != nil {
+		return h.scripted.send(ctx, q)
+	}
 	referer := h.form.Model.Page
 	if q.Page > 1 && h.lastPage != "" {
 		referer = h.lastPage
 	}
 	resp, err := h.fetch(ctx, q.Request, referer, nil)
+	if err != nil {
+		return h.failure(ctx, q.Request.URL, err)
+	}
+	answer, err := h.judge(ctx, q, resp)
+	if err != nil || q.Page > 1 {
+		return answer, err
+	}
+	return h.reconsider(ctx, q, resp, answer)
+}
+
+// failure is the answer for a request to url that brought no page, unless that ends the visit.
+func (h *harvest) failure(ctx context.Context, url string, err error) (probe.Answer, error) {
 	if end := endsVisit(ctx, err); end != nil {
 		return probe.Answer{}, end
 	}
-	if err != nil {
-		forbidden := refused(err)
-		err = errors.New(strings.ReplaceAll(err.Error(), q.Request.URL, h.safeURL(q.Request.URL)))
-		if !forbidden {
-			h.problem(ctx, h.safeURL(q.Request.URL), err)
-		}
-		failure := response.Judgement{Verdict: response.Error, Reason: err.Error()}
-		return probe.Answer{Judgement: failure, Failed: true, Forbidden: forbidden}, nil
+	forbidden := refused(err)
+	err = errors.New(strings.ReplaceAll(err.Error(), url, h.safeURL(url)))
+	if !forbidden {
+		h.problem(ctx, h.safeURL(url), err)
 	}
+	failure := response.Judgement{Verdict: response.Error, Reason: err.Error()}
+	return probe.Answer{Judgement: failure, Failed: true, Forbidden: forbidden}, nil
+}
+
+func (h *harvest) judge(ctx context.Context, q probe.Question, resp *fetch.Response) (probe.Answer, error) {
 	h.lastPage = resp.URL
 	judgement, err := h.Judge(ctx, h.exchange(q, resp))
 	if err != nil {
@@ -158,16 +187,20 @@ func (h *harvest) send(ctx context.Context, q probe.Question) (probe.Answer, err
 	if judgement.Verdict == response.Error && resp.Status >= 500 && !judgement.Stale {
 		h.problem(ctx, h.safeURL(resp.URL), statusError(resp.Status))
 	}
-	for i, record := range judgement.Records {
-		if record.ID == "" {
-			judgement.Records[i].ID = response.Identify(record)
-		}
-	}
+	identify(judgement.Records)
 	if judgement.Verdict == response.Results {
 		h.followAnswer(resp, judgement.Records)
 	}
 	failed := resp.Status >= 500 || slices.Contains([]int{http.StatusNotFound, http.StatusMethodNotAllowed, http.StatusGone}, resp.Status)
 	return probe.Answer{Judgement: judgement, URL: resp.URL, Failed: failed}, nil
+}
+
+func identify(records []response.Record) {
+	for i, record := range records {
+		if record.ID == "" {
+			records[i].ID = response.Identify(record)
+		}
+	}
 }
 
 func (h *harvest) exchange(q probe.Question, resp *fetch.Response) *response.Exchange {
@@ -229,6 +262,10 @@ func (h *harvest) teach(ctx context.Context, q probe.Question, answer probe.Answ
 
 // Reload keeps the form that it has if the page has failed, or has lost the form.
 func (h *harvest) Reload(ctx context.Context) (*formmodel.Form, error) {
+	if h.scripted != nil {
+		h.scripted.reload()
+		return h.form.Model, nil
+	}
 	page := h.form.Model.Page
 	resp, err := h.fetch(ctx, get(page), "", nil)
 	if end := endsVisit(ctx, err); end != nil {
@@ -241,7 +278,7 @@ func (h *harvest) Reload(ctx context.Context) (*formmodel.Form, error) {
 				return model, nil
 			}
 		}
-		err = errors.New("its search form is gone")
+		err = errFormGone
 	}
 	h.problem(ctx, page, err)
 	return h.form.Model, nil

@@ -28,20 +28,16 @@ const (
 func (v *visit) read(ctx context.Context, link frontier.Link, resp *fetch.Response) ([]*harvest, error) {
 	scanned, withheld := v.scan(resp)
 	v.log.DebugContext(ctx, "page read", "url", weburl.Redact(resp.URL), "links", len(scanned.Links), "nofollow", withheld, "forms", len(scanned.Forms))
-	if len(v.text) < maxSiteText {
-		v.text = fmt.Appendln(v.text, scanned.Title, scanned.Text)
-	}
+	v.noteText(scanned)
 	switch {
 	case scanned.TooManyLinks:
 		v.problem(ctx, resp.URL, fmt.Errorf("only its first %d links were read", scan.MaxLinks))
-	case scanned.NeedsScripts:
-		v.obstruct(resp.URL, "it seems to need scripts, which are not run")
 	case withheld > 0:
 		v.obstruct(resp.URL, "it says nofollow, so its links were left: if one leads to the search, start from there")
 	}
 
 	before := v.suited
-	found, err := v.newForms(ctx, resp, scanned.Forms, link.Depth)
+	found, err := v.readForms(ctx, resp, &scanned, link.Depth)
 	if err != nil {
 		return nil, err
 	}
@@ -65,6 +61,12 @@ func (v *visit) read(ctx context.Context, link frontier.Link, resp *fetch.Respon
 		}
 	}
 	return found, nil
+}
+
+func (v *visit) noteText(page scan.Page) {
+	if len(v.text) < maxSiteText {
+		v.text = fmt.Appendln(v.text, page.Title, page.Text)
+	}
 }
 
 // ascend guesses at the directories above a page. A ranker that judges sites leaves most links

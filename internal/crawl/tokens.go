@@ -23,8 +23,8 @@ const minSecret = 8
 // withoutTokens returns an answer as it may be stored. A request that holds a token gives way to
 // one with no URL, which says that the query must be begun again to get there.
 func (h *harvest) withoutTokens(answer probe.Answer) *probe.Answer {
-	if answer.Next != nil && h.holdsToken(*answer.Next) {
-		answer.Next = &formmodel.Request{Method: "next"}
+	if answer.Next != nil && (h.scripted != nil || h.holdsToken(*answer.Next)) {
+		answer.Next = unspokenNext()
 	}
 	if answer.Larger != nil && h.holdsToken(*answer.Larger) {
 		answer.Larger = &formmodel.Request{Method: "larger"}
@@ -32,6 +32,9 @@ func (h *harvest) withoutTokens(answer probe.Answer) *probe.Answer {
 	answer.URL = h.safeURL(answer.URL)
 	return &answer
 }
+
+// unspokenNext says that there is a next page, but not how to ask for it.
+func unspokenNext() *formmodel.Request { return &formmodel.Request{Method: "next"} }
 
 // safeURL cuts a URL short of any token.
 func (h *harvest) safeURL(address string) string {

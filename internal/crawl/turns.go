@@ -23,8 +23,11 @@ func (v *visit) takesTurns() bool { return v.ranker.sites != nil && !v.SeedSites
 func (r *run) takeTurn(ctx context.Context, site store.Site) error {
 	v := r.leads.begin(site.Name())
 	if shared, ok := site.(store.SharedSite); v == nil || ok && shared.Epoch() != v.epoch+1 { // another process had a turn
-		return newVisit(r, site).work(ctx)
+		v = newVisit(r, site)
+		defer v.closeTab(ctx)
+		return v.work(ctx)
 	}
+	defer v.closeTab(ctx)
 	v.hold(site)
 	return v.explore(ctx)
 }

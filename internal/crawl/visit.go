@@ -50,6 +50,11 @@ type visit struct {
 	lists        []centre       // pages that list other sites
 	obstruction  *store.Problem // why the search may have been missed
 
+	// Scripts:
+	tab      *tab // nil until one is needed
+	rendered rendering
+	advised  bool // to use a browser
+
 	// Forms:
 	digests map[uint64]bool // of their markup, so that only pages with a new one are parsed
 	forms   map[string]bool // by ID

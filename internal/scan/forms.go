@@ -38,6 +38,8 @@ type form struct {
 type fields struct {
 	digest    digest
 	searchBox bool
+	nameless  bool  // a box or a list has no name, so only a script can read it
+	options   []int // of each select
 }
 
 func (fs *forms) open(a *attributes) {
@@ -57,6 +59,12 @@ func (fs *forms) addControl(tag atom.Atom, a *attributes) {
 		owner.searchBox = owner.searchBox || isSearchBox(kind, a)
 	}
 	name := string(a.name)
+	if tag == atom.Select {
+		owner.options = append(owner.options, 0)
+	}
+	if name == "" && (tag == atom.Select || tag == atom.Input && (kind == "" || kind == "text" || kind == "search")) {
+		owner.nameless = true
+	}
 	if isRandom(name) {
 		name = ""
 	}
@@ -68,8 +76,12 @@ func (fs *forms) addControl(tag atom.Atom, a *attributes) {
 
 // addOption counts a select's option. Values are left out: they are often the page's own URL.
 func (fs *forms) addOption() {
-	if fs.last != nil {
-		fs.last.digest.add("option")
+	if fs.last == nil {
+		return
+	}
+	fs.last.digest.add("option")
+	if n := len(fs.last.options); n > 0 {
+		fs.last.options[n-1]++
 	}
 }
 

@@ -34,6 +34,11 @@ type Page struct {
 	Forms        []uint64        // a digest of each form's markup, the same wherever it is repeated
 	Scripts      int
 	NeedsScripts bool // it has a search box outside any form, or is all but empty until scripts run
+
+	// Weaker signs, which only a page with scripts has:
+	SearchSlot bool  // an empty element is named for a search, or for an application
+	MoreButton bool  // a button offers more results
+	Unfinished []int // the forms that have an empty list, a box with no name, or a script to go to
 }
 
 // Read scans the page at url as a browser with scripts off would. contentType is its header.
@@ -62,6 +67,11 @@ func Read(url, contentType string, body []byte) Page {
 	}
 	isShell := len(s.text)-s.fallbackText < shellText && len(p.Forms) == 0 && len(p.Links) <= 1
 	p.NeedsScripts = s.forms.hasLooseSearchBox() || p.Scripts > 0 && isShell
+	if p.Scripts > 0 {
+		p.Unfinished = s.forms.unfinished()
+	} else {
+		p.SearchSlot, p.MoreButton = false, false
+	}
 	return p
 }
 
@@ -80,6 +90,7 @@ type scanner struct {
 	drawings     int // open <svg> elements
 	inNoscript   bool
 	fallbackText int // bytes of text that a browser with scripts would not show
+	buttonText   int // where the last button's text begins
 }
 
 func (s *scanner) run() {
@@ -151,6 +162,9 @@ func (s *scanner) start(tag atom.Atom) {
 		s.forms.open(s.attributes())
 	case atom.Input, atom.Select, atom.Textarea, atom.Button:
 		s.forms.addControl(tag, s.attributes())
+		s.buttonText = len(s.text)
+	case atom.Div, atom.Section, atom.Main, atom.Aside:
+		s.noteSlot()
 	case atom.Option:
 		s.forms.addOption()
 	case atom.Meta:
@@ -183,6 +197,8 @@ func (s *scanner) end(tag atom.Atom) {
 		s.links.close(len(s.text))
 	case atom.Form:
 		s.forms.close()
+	case atom.Button:
+		s.noteButton()
 	case atom.Noscript:
 		s.inNoscript = false
 	case atom.Svg:

@@ -51,7 +51,7 @@ type attributes struct {
 	alt, title, ariaLabel       []byte
 	id, name, kind, value, form []byte
 	action, method              []byte
-	content, placeholder        []byte
+	content, placeholder, class []byte
 }
 
 // read replaces a by a tag's attributes. Of two with one name, the first counts.
@@ -83,6 +83,8 @@ func (a *attributes) field(key []byte) *[]byte {
 		return &a.ariaLabel
 	case "id":
 		return &a.id
+	case "class":
+		return &a.class
 	case "name":
 		return &a.name
 	case "type":

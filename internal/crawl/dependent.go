@@ -1,0 +1,144 @@
+package crawl
+
+import (
+	"context"
+	"maps"
+	"slices"
+
+	"github.com/hiddenweb-go/hiddenweb/formmodel"
+)
+
+// maxChoicesTried bounds the search for the options of lists that depend on others.
+const maxChoicesTried = 500
+
+// implications say how to get at an option that shows only once others are chosen, as a model does
+// after its make. They go by field and then by value. A strategy sees all such options in one list.
+type implications map[string]map[string]formmodel.Query
+
+// settings are all that must be chosen for a query, and whether that can be done at once.
+func (all implications) settings(q formmodel.Query) (_ formmodel.Query, possible bool) {
+	settings := formmodel.Query{}
+	for name, values := range q {
+		needed := formmodel.Query{name: values}
+		if len(values) == 1 && all[name][values[0]] != nil {
+			needed = all[name][values[0]]
+		}
+		for name, values := range needed {
+			if chosen, ok := settings[name]; ok && !slices.Equal(chosen, values) {
+				return nil, false
+			}
+			settings[name] = values
+		}
+	}
+	return settings, true
+}
+
+// survey finds the options of a form's dependent lists, by making the choices that they depend on.
+type survey struct {
+	*scripted
+	whole *formmodel.Form
+	tried int
+}
+
+// discover opens the form, and completes its model with the options that choices bring.
+func (s *scripted) discover(ctx context.Context) error {
+	form, err := s.open(ctx)
+	if err != nil {
+		return err
+	}
+	s.form.Model, s.implied = form, implications{}
+	whole := &formmodel.Form{Page: form.Page, Index: form.Index, Action: form.Action, Method: form.Method, Buttons: form.Buttons}
+	for _, field := range form.Fields {
+		whole.Fields = append(whole.Fields, new(*field))
+	}
+	if err := (&survey{scripted: s, whole: whole}).choose(ctx, form, formmodel.Query{}, form.Fields); err != nil {
+		return err
+	}
+	if len(s.implied) > 0 {
+		s.form.Model, s.form.Match = whole, s.Table.Match(whole)
+	}
+	return nil
+}
+
+// choose tries the options of each list, in a form that has had the given choices. A list whose
+// first options change nothing is left at that.
+func (s *survey) choose(ctx context.Context, form *formmodel.Form, chosen formmodel.Query, lists []*formmodel.Field) error {
+	const samples = 2
+	for _, list := range lists {
+		if list.Type != "select" || list.Role == formmodel.RoleSort || list.Role == formmodel.RolePageSize {
+			continue
+		}
+		inVain, leads := 0, false
+		for _, option := range list.Options {
+			if option.Any || inVain == samples && !leads || s.tried == maxChoicesTried {
+				continue
+			}
+			s.tried++
+			settings := with(chosen, list.Name, option.Value)
+			after, err := s.fill(ctx, settings)
+			if err != nil {
+				return err
+			}
+			filled := s.absorb(form, after, settings, option.Label)
+			if leads = leads || len(filled) > 0; !leads {
+				inVain++
+			}
+			if err := s.choose(ctx, after, settings, filled); err != nil {
+				return err
+			}
+		}
+	}
+	return nil
+}
+
+// absorb adds the options that a choice has brought to the whole form, and returns their lists.
+func (s *survey) absorb(before, after *formmodel.Form, settings formmodel.Query, choice string) (filled []*formmodel.Field) {
+	for _, list := range after.Fields {
+		if list.Type != "select" || settings[list.Name] != nil {
+			continue
+		}
+		had := map[formmodel.Option]bool{}
+		if old := before.Field(list.Name); old != nil {
+			for _, option := range old.Options {
+				had[option] = true
+			}
+		}
+		news := slices.DeleteFunc(slices.Clone(list.Options), func(o formmodel.Option) bool { return o.Any || had[o] })
+		if len(news) == 0 {
+			continue
+		}
+		filled = append(filled, list)
+		field := s.dependent(list)
+		for _, option := range news {
+			needed := with(settings, list.Name, option.Value)
+			if s.implied[list.Name][option.Value] != nil { // "Other" of another make
+				option.Value = choice + " / " + option.Value
+			}
+			s.implied[list.Name][option.Value] = needed
+			field.Options = append(field.Options, option)
+		}
+	}
+	return filled
+}
+
+// dependent is the whole form's field for a list, which it lacks if the list began disabled.
+func (s *survey) dependent(list *formmodel.Field) *formmodel.Field {
+	field := s.whole.Field(list.Name)
+	if field == nil {
+		field = new(*list)
+		field.Options, field.Default = slices.DeleteFunc(slices.Clone(list.Options), func(o formmodel.Option) bool { return !o.Any }), nil
+		s.whole.Fields = append(s.whole.Fields, field)
+	}
+	if s.implied[list.Name] == nil {
+		s.implied[list.Name] = map[string]formmodel.Query{}
+		field.Options = slices.Clone(field.Options)
+	}
+	return field
+}
+
+func with(q formmodel.Query, name, value string) formmodel.Query {
+	out := formmodel.Query{}
+	maps.Copy(out, q)
+	out[name] = []string{value}
+	return out
+}

@@ -1,0 +1,156 @@
+package crawl
+
+import (
+	"context"
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/hiddenweb-go/hiddenweb/formmodel"
+	"github.com/hiddenweb-go/hiddenweb/internal/fetch"
+	"github.com/hiddenweb-go/hiddenweb/internal/scan"
+	"github.com/hiddenweb-go/hiddenweb/probe"
+	"github.com/hiddenweb-go/hiddenweb/response"
+)
+
+// A form may look plain and still need scripts, which only its answers show: they are all one shell
+// for scripts to fill, or they stop short with no link to the rest.
+const (
+	maxTrials    = 2        // in the browser, of answers that seem to stop short
+	shellAnswers = 3        // that are the same, before a browser is advised
+	oddWord      = "zqxjkv" // that no record has
+)
+
+// usualPageSizes are those at which a list with no total has probably been cut.
+var usualPageSizes = []int{10, 12, 15, 16, 18, 20, 24, 25, 30, 36, 40, 48, 50, 60, 100}
+
+// doubts are what a plain form's answers have shown so far.
+type doubts struct {
+	answers int // first pages
+	first   scan.Sketch
+	varied  bool
+	paged   bool // one had a next page
+	trials  int
+}
+
+func (d *doubts) settled() bool { return d.paged || d.varied && d.trials >= maxTrials }
+
+// reconsider takes a plain answer, and returns the browser's instead if that turns out to be needed.
+// The form then stays with the browser.
+func (h *harvest) reconsider(ctx context.Context, q probe.Question, resp *fetch.Response, answer probe.Answer) (probe.Answer, error) {
+	d := &h.doubts
+	if d.paged = d.paged || answer.Next != nil; d.settled() || !successful(resp.Status) || answer.Verdict == response.Blocked {
+		return answer, nil
+	}
+	page, _ := h.scan(resp)
+	if page.Scripts == 0 {
+		d.varied, d.trials = true, maxTrials
+		return answer, nil
+	}
+	if d.answers++; d.answers == 1 {
+		d.first = page.Sketch
+	}
+	d.varied = d.varied || page.Sketch != d.first
+	short := d.trials < maxTrials && stopsShort(answer, page)
+	if h.Browser == nil {
+		if short && page.MoreButton || d.answers >= shellAnswers && !d.varied && answer.Verdict != response.Error {
+			h.advise(ctx)
+		}
+		return answer, nil
+	}
+	shell, err := h.isShell(ctx, q, page)
+	if err != nil || !shell && !short {
+		return answer, err
+	}
+	d.trials++
+	if better, err := h.tryBrowser(ctx, q, shell); err != nil || !better {
+		return answer, err
+	}
+	return h.scripted.send(ctx, q)
+}
+
+func stopsShort(answer probe.Answer, page scan.Page) bool {
+	shown := len(answer.Records)
+	return shown > 0 && answer.Cap == 0 &&
+		(answer.Total > shown || answer.Total == 0 && (page.MoreButton || slices.Contains(usualPageSizes, shown)))
+}
+
+// isShell compares a form's first answer with that to another query.
+func (h *harvest) isShell(ctx context.Context, q probe.Question, page scan.Page) (bool, error) {
+	if h.doubts.answers > 1 {
+		return false, nil
+	}
+	other, err := h.form.Model.Request(otherQuery(h.form.Model, q.Query))
+	if err != nil {
+		return false, nil //nolint:nilerr // a form that cannot be varied is no shell
+	}
+	resp, err := h.fetch(ctx, other, h.form.Model.Page, nil)
+	if err != nil {
+		return false, endsVisit(ctx, err)
+	}
+	again, _ := h.scan(resp)
+	return again.Sketch == page.Sketch && !strings.Contains(string(resp.Body), oddWord), nil
+}
+
+// otherQuery is q with another word in its first box, or else another choice in a list.
+func otherQuery(form *formmodel.Form, q formmodel.Query) formmodel.Query {
+	other := formmodel.Query{}
+	for _, field := range form.Fields {
+		if field.Type == "text" || field.Type == "search" {
+			return with(q, field.Name, oddWord)
+		}
+		if n := len(field.Options); n > 1 && field.Role == formmodel.RoleFilter {
+			other = with(q, field.Name, field.Options[n-1].Value)
+		}
+	}
+	return other
+}
+
+// tryBrowser hands the form to the browser if it is there to be used and, unless its plain answers
+// are shells, if the browser finds a second page.
+func (h *harvest) tryBrowser(ctx context.Context, q probe.Question, shell bool) (better bool, err error) {
+	s, plain := newScripted(h), h.form
+	if err := s.discover(ctx); err != nil {
+		h.form = plain
+		return false, h.trouble(ctx, err)
+	}
+	if !shell {
+		first, err := s.send(ctx, q)
+		if err != nil || first.Next == nil {
+			return false, err
+		}
+		if second, err := s.send(ctx, probe.Question{Query: q.Query, Page: 2}); err != nil || len(second.Records) == 0 {
+			return false, err
+		}
+	}
+	h.log.InfoContext(ctx, "form needs scripts", "form", h.form.ID)
+	h.scripted, h.memory = s, response.Memory{}
+	return true, nil
+}
+
+// takeToBrowser readies a form that was found in the browser, and reports whether it can be asked.
+func (h *harvest) takeToBrowser(ctx context.Context) (bool, error) {
+	if h.Browser == nil {
+		return false, fmt.Errorf("the form on %s was found in a browser: to go on, set Config.Browser, or use --browser", h.safeURL(h.form.Model.Page))
+	}
+	h.scripted = newScripted(h)
+	err := h.scripted.discover(ctx)
+	return err == nil, h.trouble(ctx, err)
+}
+
+// trouble notes a tab's error on the form's page, and returns it only if it ends the visit.
+func (h *harvest) trouble(ctx context.Context, err error) error {
+	end := endsVisit(ctx, err)
+	if err != nil && end == nil {
+		h.problem(ctx, h.form.Model.Page, err)
+	}
+	return end
+}
+
+// advise says once for a site that a browser would get more.
+func (h *harvest) advise(ctx context.Context) {
+	if !h.advised {
+		h.advised = true
+		h.problem(ctx, h.form.Model.Page, errNeedsScripts)
+	}
+}
