@@ -14,7 +14,7 @@ import (
 
 const schema = "hiddenweb"
 
-// lockSpace is the first key of our advisory locks. The second is a job's ID, or 0 for migration.
+// lockSpace sets our advisory locks apart from those of others in the database.
 const lockSpace = 0x68776562
 
 // A schema's format is the number of these that have been applied to it, in the order of their names.

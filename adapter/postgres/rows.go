@@ -91,3 +91,11 @@ func collect[T any](ctx context.Context, s session, t table[T], statement string
 	})
 	return values, err
 }
+
+// first is the zero value if there are no values.
+func first[T any](values []T) (value T) {
+	if len(values) > 0 {
+		value = values[0]
+	}
+	return value
+}

@@ -1,0 +1,168 @@
+package postgres
+
+import (
+	"context"
+	"errors"
+	"maps"
+	"slices"
+	"sync"
+	"time"
+
+	"github.com/hiddenweb-go/hiddenweb/internal/store"
+)
+
+// heartbeats is how often a lease is renewed in its length.
+const heartbeats = 5
+
+// errDone ends a crew that has nothing left to do.
+var errDone = errors.New("the work is done")
+
+// crew is the visits of one call of Work or Serve, and their upkeep.
+type crew struct {
+	session
+	own     *job // the one job to work on, or nil for all
+	workers int
+	poll    time.Duration
+	// visit works on a site, whose job it first replaces with this process's own hold on that job.
+	// It calls release with the outcome.
+	visit func(ctx context.Context, s *site, release func(outcome error))
+	// review is called at each poll. An error ends the crew.
+	review func(context.Context) error
+
+	stop context.CancelCauseFunc
+	idle chan struct{} // a worker has found no site, so the end may have come
+
+	mu    sync.Mutex
+	sites map[*site]bool
+}
+
+// run returns why the crew ended, once it has handed back its sites.
+func (c *crew) run(ctx context.Context) error {
+	parent := ctx
+	ctx, c.stop = context.WithCancelCause(ctx)
+	c.stopping, c.idle, c.sites = ctx.Done(), make(chan struct{}, 1), map[*site]bool{}
+	c.stop(c.manage(ctx))
+	if err := context.Cause(ctx); !errors.Is(err, context.Cause(parent)) {
+		return err
+	}
+	return parent.Err()
+}
+
+func (c *crew) manage(ctx context.Context) error {
+	if err := c.review(ctx); err != nil {
+		return err
+	}
+	queues, queue := map[string]int64{sharedQueue: 0}, sharedQueue
+	if c.own != nil {
+		queue = c.own.queue()
+		queues[queue] = c.own.id
+	}
+	client, err := c.startRiver(ctx, queue, max(c.workers, 1), func() { c.work(ctx) })
+	if err != nil {
+		return err
+	}
+	// Leases are kept up until the last visit has ended, however long that takes.
+	beating, stopBeating := context.WithCancel(context.WithoutCancel(ctx))
+	var heart sync.WaitGroup
+	heart.Go(func() { c.stop(c.beat(beating)) })
+	c.stop(c.dispatch(ctx, client, queues))
+	<-client.Stopped()
+	stopBeating()
+	heart.Wait()
+	return nil
+}
+
+// dispatch keeps the queues, each for the job that it maps to, supplied with tickets.
+func (c *crew) dispatch(ctx context.Context, client *riverClient, queues map[string]int64) error {
+	for tick := time.Tick(c.poll); ; {
+		for queue, job := range queues {
+			if err := c.issueTickets(ctx, client, queue, job); err != nil {
+				return err
+			}
+		}
+		select {
+		case <-tick:
+		case <-c.idle:
+		case <-ctx.Done():
+			return ctx.Err()
+		}
+		if err := c.review(ctx); err != nil {
+			return err
+		}
+	}
+}
+
+func (c *crew) beat(ctx context.Context) error {
+	for {
+		next := time.Now().Add(c.Lease / heartbeats)
+		if err := c.renew(ctx, c.held()...); err != nil {
+			return err
+		}
+		if err := c.reap(ctx); err != nil {
+			return err
+		}
+		if err := sleepUntil(ctx, next); err != nil {
+			return err
+		}
+	}
+}
+
+func (c *crew) held() []*site {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	return slices.Collect(maps.Keys(c.sites))
+}
+
+// work is what a worker does on a ticket.
+func (c *crew) work(ctx context.Context) {
+	for visited := false; ctx.Err() == nil; visited = true {
+		// A site that we have lost is not taken again before its old visit has ended.
+		var busy []string
+		for _, s := range c.held() {
+			busy = append(busy, s.name)
+		}
+		// A claim is not broken off, or its site might wait out a lease that nobody knows of.
+		s, err := c.claim(context.WithoutCancel(ctx), c.own, busy)
+		if err != nil {
+			c.stop(err)
+		}
+		if s == nil {
+			if visited {
+				c.signalIdle()
+			}
+			return
+		}
+		c.attend(ctx, s)
+	}
+}
+
+func (c *crew) signalIdle() {
+	select {
+	case c.idle <- struct{}{}:
+	default:
+	}
+}
+
+func (c *crew) attend(ctx context.Context, s *site) {
+	ctx, s.cancel = context.WithCancel(ctx)
+	defer s.cancel()
+	c.mu.Lock()
+	c.sites[s] = true
+	c.mu.Unlock()
+	c.visit(ctx, s, func(outcome error) {
+		brokenOff := ctx.Err() != nil
+		if s.lost.Load() {
+			c.Logger.WarnContext(ctx, "site lost: its lease ran out", "site", s.name)
+		}
+		if _, postponed := errors.AsType[store.Postponed](outcome); c.own != nil &&
+			outcome != nil && !brokenOff && !postponed && !errors.Is(outcome, store.ErrBudget) {
+			c.stop(outcome) // the caller gets the error itself, not its text from the database
+		}
+		if err := s.release(ctx, outcome, brokenOff); err != nil {
+			c.stop(err)
+		}
+	})
+	c.mu.Lock()
+	delete(c.sites, s)
+	c.mu.Unlock()
+}

@@ -1,0 +1,68 @@
+package postgres
+
+import (
+	"context"
+	"sync"
+	"sync/atomic"
+	"time"
+
+	"github.com/hiddenweb-go/hiddenweb/internal/store"
+)
+
+// job implements [store.SharedJob], for its opener and for workers.
+type job struct {
+	session
+	id     int64
+	run    int
+	opener string      // names one opening of the job
+	lock   *openerLock // nil in a worker
+
+	drawing   sync.Mutex
+	allowance int64        // requests drawn from the budget and not yet spent
+	refused   atomic.Bool  // Spend has found the budget empty
+	uncounted atomic.Int64 // requests spent and not yet committed
+
+	looking  sync.Mutex // so that progress is never replaced by an older one
+	progress atomic.Pointer[store.Progress]
+}
+
+func (j *job) Poll() time.Duration { return openerPoll }
+
+func (j *job) Progress() store.Progress { return *j.progress.Load() }
+
+func (j *job) readProgress(ctx context.Context) error {
+	j.looking.Lock()
+	defer j.looking.Unlock()
+	found, err := list(ctx, j.session, progressTable, `FROM hiddenweb.progress WHERE job = $1`, j.id)
+	if err == nil {
+		j.progress.Store(new(first(found)))
+	}
+	return err
+}
+
+func (j *job) Findings(ctx context.Context) ([]store.Form, []store.Problem, error) {
+	forms, err := list(ctx, j.session, formTable, `FROM hiddenweb.forms WHERE job = $1 ORDER BY seq`, j.id)
+	if err != nil {
+		return nil, nil, err
+	}
+	problems, err := list(ctx, j.session, problemTable, `FROM hiddenweb.problems WHERE job = $1 ORDER BY seq`, j.id)
+	return forms, problems, err
+}
+
+func (j *job) Learned(ctx context.Context, name string) ([]byte, error) {
+	values, err := list(ctx, j.session, column[[]byte]("value"), `FROM hiddenweb.learned WHERE job = $1 AND name = $2`, j.id, name)
+	return first(values), err
+}
+
+func (j *job) KeepLearned(ctx context.Context, name string, json []byte) error {
+	return j.exec(ctx, `INSERT INTO hiddenweb.learned VALUES ($1, $2, $3)
+		ON CONFLICT (job, name) DO UPDATE SET value = excluded.value`, j.id, name, json)
+}
+
+func (j *job) Close() error {
+	j.settle()
+	if j.lock != nil {
+		j.lock.release(j.opener)
+	}
+	return nil
+}

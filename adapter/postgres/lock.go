@@ -1,0 +1,61 @@
+package postgres
+
+import (
+	"context"
+	"time"
+
+	"github.com/jackc/pgx/v5"
+)
+
+// lockWait lets the server notice that a job's last opener has just died.
+const lockWait = time.Second
+
+// openerLock shows that a job's opener lives. It is an advisory lock on a connection of its own, so
+// it ends the moment the process does.
+type openerLock struct {
+	backend *backend
+	key     string // the job's
+	conn    *pgx.Conn
+	held    bool
+}
+
+// take connects and takes the lock, as far as that is needed. held is false if another has it.
+func (l *openerLock) take(ctx context.Context) (err error) {
+	if l.conn == nil || l.conn.IsClosed() {
+		l.held = false
+		if l.conn, err = l.backend.connect(ctx); err != nil {
+			return err
+		}
+	}
+	if l.held {
+		return nil
+	}
+	return l.conn.QueryRow(ctx, `SELECT pg_try_advisory_lock(hashtextextended($1, $2)) FROM hiddenweb.watch_client(false)`,
+		l.key, lockSpace).Scan(&l.held)
+}
+
+// await takes the lock, or returns errRunning.
+func (l *openerLock) await(ctx context.Context) error {
+	for deadline := time.Now().Add(lockWait); time.Now().Before(deadline); {
+		if err := l.take(ctx); err != nil || l.held {
+			return err
+		}
+		if err := sleepUntil(ctx, time.Now().Add(lockWait/20)); err != nil {
+			return err
+		}
+	}
+	return errRunning
+}
+
+// release stops the job, if this opener still has it and Work has not, and gives up the lock.
+func (l *openerLock) release(opener string) {
+	if l.conn == nil {
+		return
+	}
+	ctx, cancel := context.WithTimeout(context.Background(), lastPatience)
+	defer cancel()
+	// If this fails, workers go on as they would had we died.
+	_, _ = l.conn.Exec(ctx, `UPDATE hiddenweb.jobs SET active = false WHERE key = $1 AND opener = $2 AND active`, l.key, opener)
+	hangUp(l.conn)
+	l.conn = nil
+}

@@ -1,0 +1,100 @@
+package postgres
+
+import (
+	"context"
+	"iter"
+
+	"github.com/hiddenweb-go/hiddenweb/frontier"
+	"github.com/hiddenweb-go/hiddenweb/internal/store"
+)
+
+// journalBatch is how many entries LastJournal reads at a time.
+const journalBatch = 100
+
+func (s *site) Name() string             { return s.name }
+func (s *site) Entries() []frontier.Link { return s.entries }
+func (s *site) Epoch() int64             { return s.epoch }
+
+// read is list, while the hold stands.
+func read[T any](ctx context.Context, s *site, t table[T], from string, args ...any) ([]T, error) {
+	if s.lost.Load() {
+		return nil, errLost
+	}
+	return list(ctx, s.session, t, from, args...)
+}
+
+func (s *site) Known(ctx context.Context, ids []string) (map[string]bool, error) {
+	known := map[string]bool{}
+	if len(ids) == 0 {
+		return known, nil
+	}
+	found, err := read(ctx, s, column[string]("id"), `FROM hiddenweb.records r WHERE `+byID+` AND run = $3`, s.job.id, escapeAll(ids), s.job.run)
+	for _, id := range found {
+		known[unescape(id)] = true
+	}
+	return known, err
+}
+
+func (s *site) Stored(ctx context.Context, ids []string) (map[string]*store.Result, error) {
+	found, err := read(ctx, s, resultTable, `FROM hiddenweb.records r WHERE `+byID+` AND NOT gone`, s.job.id, escapeAll(ids))
+	stored := map[string]*store.Result{}
+	for i := range found {
+		stored[found[i].ID] = &found[i]
+	}
+	return stored, err
+}
+
+func (s *site) History(ctx context.Context) (store.History, error) {
+	const own = ` WHERE job = $1 AND site = $2`
+	history := table[store.History]{
+		`bookmark, (SELECT count(*) FROM hiddenweb.problems` + own + `),
+		(SELECT array_agg(visited ORDER BY seq, n) FROM hiddenweb.pages, unnest(ARRAY[url, target]) WITH ORDINALITY v (visited, n)` + own + ` AND visited <> ''),
+		(SELECT json_agg(link ORDER BY seq) FROM hiddenweb.queue` + own + `)`,
+		func(h *store.History) []any { return []any{&h.Bookmark, &h.Problems, &h.Visited, &h.Queue} },
+	}
+	found, err := read(ctx, s, history, `FROM hiddenweb.sites WHERE job = $1 AND name = $2`, s.job.id, escape(s.name))
+	h := first(found)
+	if h.Run = s.job.run; err != nil {
+		return h, err
+	}
+	for i, url := range h.Visited {
+		h.Visited[i] = unescape(url)
+	}
+	h.Forms, err = read(ctx, s, formTable, `FROM hiddenweb.forms`+own+` ORDER BY seq`, s.job.id, escape(s.name))
+	return h, err
+}
+
+func (s *site) Recall(ctx context.Context, form, key string) (*store.Entry, error) {
+	packed, err := read(ctx, s, column[[]byte]("entry"),
+		`FROM hiddenweb.journal WHERE job = $1 AND form = $2 AND run = $3 AND digest = md5($4::text)::uuid`,
+		s.job.id, escape(form), s.job.run, escape(key))
+	if len(packed) == 0 {
+		return nil, err
+	}
+	entry, err := store.UnpackEntry(packed[0])
+	return entry, s.explain(err)
+}
+
+func (s *site) LastJournal(ctx context.Context, form string) iter.Seq2[*store.Entry, error] {
+	return func(yield func(*store.Entry, error) bool) {
+		for after := int64(0); ; {
+			batch, err := read(ctx, s, withSeq("seq", column[[]byte]("entry")), `FROM hiddenweb.journal WHERE job = $1 AND form = $2
+				AND run = (SELECT max(run) FROM hiddenweb.journal WHERE job = $1 AND form = $2 AND run < $3)
+				AND seq > $4 ORDER BY seq LIMIT $5`, s.job.id, escape(form), s.job.run, after, journalBatch)
+			if err != nil {
+				yield(nil, err)
+				return
+			}
+			for _, packed := range batch {
+				entry, err := store.UnpackEntry(packed.value)
+				if !yield(entry, s.explain(err)) || err != nil {
+					return
+				}
+				after = packed.seq
+			}
+			if len(batch) < journalBatch {
+				return
+			}
+		}
+	}
+}
