@@ -1,0 +1,98 @@
+// Package browser lets a crawl run pages' scripts, in a Chromium or Chrome that is installed on the
+// machine. Put what [New] returns in [hiddenweb.Config].
+//
+// The browser has no network of its own. The crawl fetches for it, under the same robots rules, pace,
+// budget and address guard as any other request. Images, media and fonts are not loaded, and
+// WebSockets, WebRTC, service workers, beacons, prefetching and downloads are off.
+package browser
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"sync"
+	"time"
+
+	"github.com/hiddenweb-go/hiddenweb"
+	"github.com/hiddenweb-go/hiddenweb/internal/render"
+)
+
+// Options are a browser's settings. The zero value is every default.
+type Options struct {
+	// Path is the program to run. By default Chromium or Chrome is looked for on PATH, and where
+	// macOS and Windows install them.
+	Path string
+	// PageTimeout limits one step on a page, such as loading it or submitting its form. The time
+	// that its requests take, and wait for their turn, is not counted. A page that is still changing
+	// after half of it is read as it stands. The default is 30 seconds.
+	PageTimeout time.Duration
+}
+
+const defaultPageTimeout = 30 * time.Second
+
+// New finds the browser. Its process starts when a page first needs it, and again if it dies. Close
+// ends it and removes its profile. Chromium's sandbox is on, except for root, for whom it cannot be.
+func New(options Options) (*hiddenweb.Browser, error) {
+	if options.PageTimeout < 0 {
+		return nil, fmt.Errorf("browser: PageTimeout is %v; it must not be negative", options.PageTimeout)
+	}
+	path, err := find(options.Path)
+	if err != nil {
+		return nil, err
+	}
+	return render.Wrap(&chromium{path: path, pageTimeout: cmp.Or(options.PageTimeout, defaultPageTimeout)}), nil
+}
+
+var errClosed = errors.New("the browser is closed")
+
+// chromium keeps one process running for all tabs.
+type chromium struct {
+	path        string
+	pageTimeout time.Duration
+
+	mu      sync.Mutex
+	process *process
+	closed  bool
+}
+
+func (c *chromium) NewTab(ctx context.Context, fetch render.Fetch) (render.Tab, error) {
+	t := &tab{browser: c, fetch: fetch}
+	if err := t.open(ctx); err != nil {
+		return nil, errors.Join(err, t.Close())
+	}
+	return t, nil
+}
+
+// running returns a live process.
+func (c *chromium) running(ctx context.Context) (*process, error) {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	if c.closed {
+		return nil, errClosed
+	}
+	if c.process != nil && c.process.responds() {
+		return c.process, nil
+	}
+	err := c.stop()
+	if err == nil {
+		c.process, err = start(ctx, c.path)
+	}
+	return c.process, err
+}
+
+func (c *chromium) Close() error {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	c.closed = true
+	return c.stop()
+}
+
+func (c *chromium) stop() error {
+	p := c.process
+	if p == nil {
+		return nil
+	}
+	c.process = nil
+	return p.stop()
+}

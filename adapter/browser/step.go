@@ -1,0 +1,145 @@
+package browser
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"sync"
+	"time"
+
+	"github.com/chromedp/cdproto"
+	"github.com/chromedp/cdproto/fetch"
+
+	"github.com/hiddenweb-go/hiddenweb/internal/render"
+)
+
+// step is one call of a tab's method. Its action drives the page on a goroutine of its own, since a
+// page that waits for a request may answer nothing else. The caller's goroutine fetches meanwhile.
+type step struct {
+	*window
+	tab      *tab
+	quota    *quota
+	began    time.Time
+	turn     sync.Mutex    // held while a request is fetched
+	fetching time.Duration // spent on requests
+	status   int           // of the main document
+	refusal  error         // why the main document was not fetched
+}
+
+// run does an action on the tab's window. A window that does not finish it is closed.
+func (t *tab) run(ctx context.Context, action func(context.Context, *step) error) error {
+	w := t.window
+	if w == nil {
+		return errors.New("the tab shows no page")
+	}
+	s := &step{window: w, tab: t, quota: newQuota(), began: time.Now(), status: t.status}
+	done := make(chan error, 1)
+	go func() { done <- action(w.ctx, s) }()
+
+	limit := time.NewTimer(t.browser.pageTimeout)
+	defer limit.Stop()
+	for {
+		select {
+		case request := <-w.queue:
+			s.serve(ctx, request)
+			limit.Reset(t.browser.pageTimeout - s.elapsed())
+			continue
+		case err := <-done:
+			if w.ctx.Err() == nil {
+				t.status = s.status
+				return cmp.Or(ctx.Err(), s.refusal, err)
+			}
+		case <-limit.C:
+			w.fail(fmt.Errorf("the page hung: it did not answer within %v", t.browser.pageTimeout))
+			<-done
+		case <-ctx.Done():
+			w.fail(ctx.Err())
+			<-done
+		}
+		t.closeWindow()
+		if w.process.ctx.Err() != nil {
+			return cmp.Or(ctx.Err(), errors.New("the browser's process ended"))
+		}
+		return context.Cause(w.ctx)
+	}
+}
+
+// elapsed is the time that the page has had.
+func (s *step) elapsed() time.Duration { return time.Since(s.began) - s.fetching }
+
+func (s *step) serve(ctx context.Context, paused *fetch.EventRequestPaused) {
+	defer s.traffic.queue(-1)
+	request := requestOf(paused)
+	var response *render.Response
+	err := cmp.Or(ctx.Err(), s.ctx.Err())
+	if err == nil && !s.quota.allows(request.URL, request.Body, request.Kind == render.Data) {
+		err = errors.New("the page asks for too much, or for the same again and again")
+	}
+	if err == nil {
+		s.turn.Lock()
+		began := time.Now()
+		response, err = s.tab.fetch(ctx, request)
+		s.fetching += time.Since(began)
+		s.turn.Unlock()
+		s.traffic.noteAnswer()
+	}
+	isMain := request.Kind == render.Document && paused.FrameID == s.mainFrame()
+	if isMain {
+		s.refusal = err
+	}
+	if err != nil {
+		s.process.refuse(paused)
+		return
+	}
+	if isMain {
+		s.status = response.Status
+	}
+	s.process.fulfill(paused, response)
+}
+
+// outOfPatience reports whether the page has had half its time. It waits for a request that is being fetched.
+func (s *step) outOfPatience() bool {
+	s.turn.Lock()
+	defer s.turn.Unlock()
+	return s.elapsed() > s.tab.browser.pageTimeout/2
+}
+
+// settle waits until the page has been still for a moment in which nothing was fetched or awaited.
+func (s *step) settle(ctx context.Context) error {
+	const pollInterval = 15 * time.Millisecond
+	for !s.outOfPatience() {
+		idle, answered := s.traffic.state()
+		if !idle {
+			select {
+			case <-ctx.Done():
+				return ctx.Err()
+			case <-time.After(pollInterval):
+				continue
+			}
+		}
+		still, err := call[bool](ctx, s.window, "isStill")
+		if _, left := errors.AsType[*cdproto.Error](err); err != nil && !left { // the page may go to another as we ask
+			return err
+		}
+		if idle, now := s.traffic.state(); still && idle && now == answered {
+			break
+		}
+	}
+	return nil
+}
+
+// snapshot is what the page script makes of a page.
+type snapshot struct {
+	URL, HTML string
+	HasMore   bool
+}
+
+// read returns the page once it has settled.
+func (s *step) read(ctx context.Context) (snapshot, error) {
+	if err := s.settle(ctx); err != nil {
+		return snapshot{}, err
+	}
+	s.process.refuse(s.process.router.takeStrays()...)
+	return call[snapshot](ctx, s.window, "view")
+}

@@ -1,0 +1,195 @@
+package browser
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/chromedp/cdproto/browser"
+	"github.com/chromedp/cdproto/cdp"
+	"github.com/chromedp/cdproto/page"
+	"github.com/chromedp/cdproto/target"
+
+	"github.com/hiddenweb-go/hiddenweb/formmodel"
+	"github.com/hiddenweb-go/hiddenweb/internal/render"
+)
+
+// tab is a window in a profile of its own, which is kept in memory and outlasts a window that hangs.
+type tab struct {
+	browser *chromium
+	fetch   render.Fetch
+
+	process *process
+	profile cdp.BrowserContextID
+	window  *window
+	status  int          // of the latest document
+	view    *render.View // the latest
+}
+
+// open gives the tab a window, unless it has one that works.
+func (t *tab) open(ctx context.Context) error {
+	if t.window != nil && t.window.ctx.Err() == nil {
+		return nil
+	}
+	t.closeWindow()
+	p, err := t.browser.running(ctx)
+	if err != nil {
+		return err
+	}
+	if p != t.process {
+		made, err := cdp.Call(ctx, p.browser, target.CreateBrowserContext, target.CreateBrowserContextParams{})
+		if err != nil {
+			return fmt.Errorf("open a tab: %w", err)
+		}
+		t.process, t.profile = p, made.BrowserContextID
+	}
+	err = send(ctx, p.browser, browser.SetDownloadBehavior,
+		browser.SetDownloadBehaviorParams{Behavior: browser.SetDownloadBehaviorBehaviorDeny, BrowserContextID: t.profile})
+	if err == nil {
+		t.window, err = openWindow(ctx, p, t.profile)
+	}
+	if err != nil {
+		return fmt.Errorf("open a tab: %w", err)
+	}
+	return nil
+}
+
+func (t *tab) closeWindow() {
+	if t.window != nil {
+		t.window.close()
+	}
+	t.window, t.view = nil, nil
+}
+
+func (t *tab) Close() error {
+	t.closeWindow()
+	if p := t.process; p != nil {
+		t.process = nil
+		p.tell(func(ctx context.Context) error {
+			return send(ctx, p.browser, target.DisposeBrowserContext, target.DisposeBrowserContextParams{BrowserContextID: t.profile})
+		})
+	}
+	return nil
+}
+
+func (t *tab) Load(ctx context.Context, url string) (*render.View, error) {
+	if !isWeb(url) {
+		return nil, fmt.Errorf("load %s: it is not an http or https URL", url)
+	}
+	if t.view == nil && t.status != 0 { // the last step failed
+		t.closeWindow()
+	}
+	if err := t.open(ctx); err != nil {
+		return nil, err
+	}
+	t.window.dropQueue()
+	return t.show(ctx, "load "+url, func(ctx context.Context, s *step) error {
+		if strings.Contains(url, "#") { // or the page that is open might only scroll
+			if err := s.navigate(ctx, "about:blank"); err != nil {
+				return err
+			}
+		}
+		return s.navigate(ctx, url)
+	})
+}
+
+func (s *step) navigate(ctx context.Context, url string) error {
+	result, err := cdp.Call(ctx, s.target, page.Navigate, page.NavigateParams{URL: url})
+	switch {
+	case result.IsDownload:
+		return errors.New("it is a download, not a page")
+	case result.ErrorText != "" && result.ErrorText != "net::ERR_HTTP_RESPONSE_CODE_FAILURE": // an error status with no body
+		return errors.New(result.ErrorText)
+	}
+	return err
+}
+
+func (t *tab) Fill(ctx context.Context, form *formmodel.Form, q formmodel.Query) (*render.View, error) {
+	return t.show(ctx, "fill the form on "+form.Page, func(ctx context.Context, s *step) error {
+		for _, field := range form.Fields {
+			values, named := q[field.Name]
+			if !named || form.Field(field.Name) != field {
+				continue
+			}
+			chose, err := call[bool](ctx, s.window, "fill", form.Index, field.Name, append([]string{}, values...))
+			if chose {
+				err = s.settle(ctx)
+			}
+			if err != nil {
+				return err
+			}
+		}
+		return nil
+	})
+}
+
+func (t *tab) Submit(ctx context.Context, form *formmodel.Form, button int) (*render.View, error) {
+	view := t.view
+	return t.show(ctx, "submit the form on "+form.Page, func(ctx context.Context, s *step) (err error) {
+		if button == formmodel.NoButton {
+			var names []string
+			for _, field := range form.Fields {
+				names = append(names, field.Name)
+			}
+			_, err = call[bool](ctx, s.window, "pressEnter", form.Index, append([]string{}, names...))
+			return err
+		}
+		place := placeOf(view, form, button)
+		if place < 0 {
+			return fmt.Errorf("it has no button %d", button)
+		}
+		_, err = call[bool](ctx, s.window, "pressButton", form.Index, place)
+		return err
+	})
+}
+
+// placeOf finds a button among all of its form's, of which a focused form lists only some. It
+// returns -1 if the view does not show it.
+func placeOf(view *render.View, form *formmodel.Form, button int) int {
+	if view == nil || button < 0 || button >= len(form.Buttons) {
+		return -1
+	}
+	forms, err := formmodel.Parse(view.URL, "text/html; charset=utf-8", view.HTML)
+	if err != nil || form.Index < 0 || form.Index >= len(forms) {
+		return -1
+	}
+	all := forms[form.Index].Buttons
+	if len(all) == len(form.Buttons) {
+		return button
+	}
+	return slices.Index(all, form.Buttons[button])
+}
+
+func (t *tab) More(ctx context.Context) (*render.View, error) {
+	before := t.view
+	if before == nil {
+		return nil, errors.New("show more results: the tab shows no page")
+	}
+	after, err := t.show(ctx, "show more of "+before.URL, func(ctx context.Context, s *step) error {
+		_, err := call[bool](ctx, s.window, "more")
+		return err
+	})
+	if err != nil || !showsMore(before.HTML, after.HTML) {
+		return nil, err
+	}
+	return after, nil
+}
+
+// show does an action, lets the page settle, and reads it.
+func (t *tab) show(ctx context.Context, what string, action func(context.Context, *step) error) (*render.View, error) {
+	var shown snapshot
+	t.view = nil
+	err := t.run(ctx, func(ctx context.Context, s *step) (err error) {
+		if err = action(ctx, s); err == nil {
+			shown, err = s.read(ctx)
+		}
+		return err
+	})
+	if err != nil {
+		return nil, fmt.Errorf("%s: %w", what, err)
+	}
+	t.view = &render.View{URL: shown.URL, Status: t.status, HTML: []byte(shown.HTML), HasMore: shown.HasMore}
+	return t.view, nil
+}
