@@ -80,7 +80,6 @@ func New(ctx context.Context, pool *pgxpool.Pool, config Config) (*hiddenweb.Sto
 // backend implements [store.Cluster].
 type backend struct {
 	Config
-	unwritten
 	pool     *pgxpool.Pool
 	ownsPool bool
 	name     string // host, port and database, for messages

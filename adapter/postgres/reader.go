@@ -1,6 +1,156 @@
 package postgres
 
-import "github.com/hiddenweb-go/hiddenweb/internal/store"
+import (
+	"context"
+	"iter"
+	"slices"
+	"strconv"
+	"strings"
 
-// unwritten stands for the methods that the backend does not have yet.
-type unwritten struct{ store.Reader }
+	"github.com/hiddenweb-go/hiddenweb/internal/store"
+)
+
+// batchRows is how many rows a stream holds at a time.
+const batchRows = 200
+
+var (
+	jobInfoTable = table[store.JobInfo]{
+		`id, seeds, started, greatest(updated, started), sites = sites_done, ` + progressTable.columns,
+		func(j *store.JobInfo) []any {
+			return append([]any{&j.ID, &j.Seeds, &j.Started, &j.Updated, &j.Finished}, progressTable.targets(&j.Progress)...)
+		},
+	}
+	siteInfoTable = table[store.SiteInfo]{
+		`name, urls, state = 'done',
+		(SELECT count(*) FROM hiddenweb.pages p WHERE p.site = s.name AND p.job = s.job AND status / 100 = 2), found`,
+		func(s *store.SiteInfo) []any { return []any{text{&s.Name}, &s.Entries, &s.Done, &s.Pages, &s.Records} },
+	}
+	pageTable = table[store.Page]{
+		`url, status, depth, target, guess, links`,
+		func(p *store.Page) []any {
+			return []any{text{&p.URL}, &p.Status, &p.Depth, text{&p.Target}, &p.Guess, &p.Links}
+		},
+	}
+)
+
+func (b *backend) Jobs(ctx context.Context) ([]store.JobInfo, error) {
+	return list(ctx, session{backend: b}, jobInfoTable, `FROM hiddenweb.jobs JOIN hiddenweb.progress ON job = id ORDER BY id`)
+}
+
+func (b *backend) Sites(ctx context.Context, job int64) ([]store.SiteInfo, error) {
+	const latest = `NOT EXISTS (SELECT FROM hiddenweb.sites later
+		WHERE later.name = s.name AND later.job > s.job AND later.state <> 'waiting')`
+	records := `hiddenweb.current_records r WHERE r.site = s.name`
+	if job != 0 {
+		records = `hiddenweb.records r WHERE r.site = s.name AND r.job = s.job AND NOT gone`
+	}
+	begun := selectFrom(`hiddenweb.sites s, LATERAL (SELECT count(*) AS found FROM `+records+`) counted`).
+		and(`state <> 'waiting'`).ofJob(store.Filter{Job: job}, latest)
+	sites, err := list(ctx, session{backend: b}, siteInfoTable, begun.sql+` ORDER BY found DESC, seq`, begun.args...)
+	for _, site := range sites {
+		for i, url := range site.Entries {
+			site.Entries[i] = unescape(url)
+		}
+	}
+	return sites, err
+}
+
+func (b *backend) Forms(ctx context.Context, filter store.Filter) iter.Seq2[*store.Form, error] {
+	const latest = `NOT EXISTS (SELECT FROM hiddenweb.forms later WHERE later.id = f.id AND later.job > f.job)`
+	return streamRows(ctx, b, formTable, selectFrom("hiddenweb.forms f").ofJob(filter, latest))
+}
+
+func (b *backend) Pages(ctx context.Context, filter store.Filter) iter.Seq2[*store.Page, error] {
+	const latest = `job = (SELECT max(job) FROM hiddenweb.pages WHERE site = ?)`
+	return streamRows(ctx, b, pageTable, selectFrom("hiddenweb.pages").ofJob(filter, latest, escape(filter.Site)))
+}
+
+func (b *backend) Problems(ctx context.Context, filter store.Filter) iter.Seq2[store.Problem, error] {
+	const latest = `NOT EXISTS (SELECT FROM hiddenweb.pages later WHERE later.site = p.site AND later.job > p.job)`
+	return func(yield func(store.Problem, error) bool) {
+		for problem, err := range streamRows(ctx, b, problemTable, selectFrom("hiddenweb.problems p").ofJob(filter, latest)) {
+			if err != nil {
+				problem = new(store.Problem)
+			}
+			if !yield(*problem, err) {
+				return
+			}
+		}
+	}
+}
+
+func (b *backend) Records(ctx context.Context, filter store.Filter) iter.Seq2[*store.Result, error] {
+	return func(yield func(*store.Result, error) bool) {
+		for result, err := range streamRows(ctx, b, resultTable, selectRecords(filter)) {
+			if (err != nil || filter.HasFields(result.Fields)) && !yield(result, err) {
+				return
+			}
+		}
+	}
+}
+
+// selectRecords selects as r what a filter leaves in, but for its Fields.
+func selectRecords(filter store.Filter) selection {
+	records := "hiddenweb.current_records r"
+	if filter.Job != 0 {
+		records = "hiddenweb.records r"
+	}
+	return selectFrom(records).and(`NOT gone`).ofJob(filter, `true`).having("form", filter.Form)
+}
+
+// streamRows yields rows in the order of their seq. It holds no connection between batches, so a
+// slow loop keeps nothing from being vacuumed, and may itself read.
+func streamRows[T any](ctx context.Context, b *backend, t table[T], s selection) iter.Seq2[*T, error] {
+	return func(yield func(*T, error) bool) {
+		for after := int64(0); ; {
+			next := s.and(`seq > ?`, after)
+			batch, err := list(ctx, session{backend: b}, withSeq("seq", t), next.sql+` ORDER BY seq LIMIT `+strconv.Itoa(batchRows), next.args...)
+			if err != nil {
+				yield(nil, err)
+				return
+			}
+			for _, row := range batch {
+				if !yield(&row.value, nil) {
+					return
+				}
+				after = row.seq
+			}
+			if len(batch) < batchRows {
+				return
+			}
+		}
+	}
+}
+
+// selection is the FROM and WHERE of a query.
+type selection struct {
+	sql  string
+	args []any
+}
+
+func selectFrom(tables string) selection { return selection{sql: `FROM ` + tables + ` WHERE true`} }
+
+// and adds a condition, which has a ? for each of args.
+func (s selection) and(condition string, args ...any) selection {
+	for i := range args {
+		condition = strings.Replace(condition, "?", "$"+strconv.Itoa(len(s.args)+i+1), 1)
+	}
+	return selection{s.sql + ` AND ` + condition, slices.Concat(s.args, args)}
+}
+
+// having narrows a selection to a text column's value, unless that is empty.
+func (s selection) having(column, value string) selection {
+	if value == "" {
+		return s
+	}
+	return s.and(column+` = ?`, escape(value))
+}
+
+// ofJob narrows a selection to the filter's site and job, or without a job by the condition latest.
+func (s selection) ofJob(filter store.Filter, latest string, args ...any) selection {
+	s = s.having("site", filter.Site)
+	if filter.Job != 0 {
+		return s.and(`job = ?`, filter.Job)
+	}
+	return s.and(latest, args...)
+}

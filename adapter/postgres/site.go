@@ -35,6 +35,13 @@ func (s *site) Known(ctx context.Context, ids []string) (map[string]bool, error)
 	return known, err
 }
 
+// ClaimForm needs no fence: what a stale visit claims is its successor's too.
+func (s *site) ClaimForm(ctx context.Context, id string) (bool, error) {
+	ours, err := collect(ctx, s.session, column[bool](""), `INSERT INTO hiddenweb.form_owners AS o VALUES ($1, $2, $3)
+		ON CONFLICT (job, form) DO UPDATE SET site = o.site RETURNING site = $3`, s.job.id, escape(id), escape(s.name))
+	return first(ours), err
+}
+
 func (s *site) Stored(ctx context.Context, ids []string) (map[string]*store.Result, error) {
 	found, err := read(ctx, s, resultTable, `FROM hiddenweb.records r WHERE `+byID+` AND NOT gone`, s.job.id, escapeAll(ids))
 	stored := map[string]*store.Result{}

@@ -87,11 +87,20 @@ func formID(model *formmodel.Form) string {
 	return hex.EncodeToString(sum[:6])
 }
 
+// claim reports whether this site is the first of the job to show a form.
+func (v *visit) claim(ctx context.Context, id string) (bool, error) {
+	if shared, ok := v.site.(store.SharedSite); ok {
+		return shared.ClaimForm(ctx, id)
+	}
+	_, taken := v.formIDs.LoadOrStore(id, true)
+	return !taken, nil
+}
+
 // weigh notes a new form, with the reason if it is skipped, and reports whether to ask it now.
 func (v *visit) weigh(ctx context.Context, h *harvest) (ask bool, err error) {
 	form := &h.form
-	if _, shared := v.formIDs.LoadOrStore(form.ID, true); shared {
-		return false, nil
+	if ours, err := v.claim(ctx, form.ID); !ours {
+		return false, err
 	}
 	refusal, obstacle := form.Model.Refusal(form.Class), v.obstacle(form.Model)
 	suits := refusal == "" && form.Match.Relevant

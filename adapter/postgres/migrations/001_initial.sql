@@ -99,6 +99,14 @@ CREATE TABLE hiddenweb.forms (
 CREATE INDEX forms_by_site ON hiddenweb.forms (site, job);
 CREATE INDEX forms_to_deliver ON hiddenweb.forms (job, seq) WHERE skipped = '' AND NOT delivered;
 
+-- Of the sites that show one form, the first to see it. That one asks it.
+CREATE TABLE hiddenweb.form_owners (
+    job  bigint NOT NULL,
+    form text NOT NULL,
+    site text NOT NULL,
+    PRIMARY KEY (job, form)
+);
+
 CREATE TABLE hiddenweb.journal (
     seq    bigint GENERATED ALWAYS AS IDENTITY,
     job    bigint NOT NULL,
