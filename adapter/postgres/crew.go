@@ -150,19 +150,23 @@ func (c *crew) attend(ctx context.Context, s *site) {
 	c.sites[s] = true
 	c.mu.Unlock()
 	c.visit(ctx, s, func(outcome error) {
-		brokenOff := ctx.Err() != nil
 		if s.lost.Load() {
 			c.Logger.WarnContext(ctx, "site lost: its lease ran out", "site", s.name)
 		}
-		if _, postponed := errors.AsType[store.Postponed](outcome); c.own != nil &&
-			outcome != nil && !brokenOff && !postponed && !errors.Is(outcome, store.ErrBudget) {
+		failed := ctx.Err() == nil && isFailure(outcome)
+		if failed && c.own != nil {
 			c.stop(outcome) // the caller gets the error itself, not its text from the database
 		}
-		if err := s.release(ctx, outcome, brokenOff); err != nil {
+		if err := s.release(ctx, outcome, failed); err != nil {
 			c.stop(err)
 		}
 	})
 	c.mu.Lock()
 	delete(c.sites, s)
 	c.mu.Unlock()
+}
+
+func isFailure(outcome error) bool {
+	_, postponed := errors.AsType[store.Postponed](outcome)
+	return outcome != nil && !postponed && !errors.Is(outcome, store.ErrBudget)
 }

@@ -160,7 +160,7 @@ func (s *site) transact(ctx context.Context, fill func(*transaction)) error {
 
 // release gives the site back, as its visit's outcome says. One that was merely broken off stays
 // begun, and so goes first.
-func (s *site) release(ctx context.Context, outcome error, brokenOff bool) error {
+func (s *site) release(ctx context.Context, outcome error, failed bool) error {
 	j := s.job
 	err := s.transact(ctx, func(tx *transaction) {
 		const own = ` WHERE job = $1 AND name = $2`
@@ -172,7 +172,7 @@ func (s *site) release(ctx context.Context, outcome error, brokenOff bool) error
 			tx.add(`UPDATE hiddenweb.sites SET state = 'waiting', rank = $3`+own, j.id, escape(s.name), later.Rank)
 		case errors.Is(outcome, store.ErrBudget):
 			tx.noteBudgetSpent()
-		case !brokenOff:
+		case failed:
 			tx.add(`UPDATE hiddenweb.jobs SET active = false, failure = $3 WHERE id = $1 AND opener = $2 AND active`,
 				j.id, j.opener, escape(s.name+": "+outcome.Error()))
 		}

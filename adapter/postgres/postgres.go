@@ -77,7 +77,8 @@ func New(ctx context.Context, pool *pgxpool.Pool, config Config) (*hiddenweb.Sto
 	return store.Wrap(b), nil
 }
 
-// backend implements [store.Cluster].
+var _ store.Cluster = (*backend)(nil)
+
 type backend struct {
 	Config
 	pool     *pgxpool.Pool

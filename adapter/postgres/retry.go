@@ -41,8 +41,11 @@ func (b *backend) retry(ctx context.Context, stopping <-chan struct{}, attempt f
 		case code(err) == codeDeadlock, code(err) == codeConflict:
 		case !unreachable(err):
 			return b.explain(err)
-		case b.outage.note():
-			b.Logger.WarnContext(ctx, "database connection lost, retrying", "database", b.name, "for", b.Patience, "cause", err)
+		default:
+			var news bool
+			if began, news = b.outage.note(); news {
+				b.Logger.WarnContext(ctx, "database connection lost, retrying", "database", b.name, "for", b.Patience, "cause", err)
+			}
 		}
 		if waited := time.Since(began); waited > patience {
 			return b.explain(fmt.Errorf("gave up after trying for %v: %w", waited.Round(time.Second), err))
@@ -69,24 +72,25 @@ func unreachable(err error) bool {
 		errors.Is(err, io.EOF) || errors.Is(err, io.ErrUnexpectedEOF)
 }
 
-// outage lets the many operations that meet one outage log it as one.
+// outage lets the many operations that meet one outage log it, and wait for it, as one.
 type outage struct {
-	mu            sync.Mutex
-	began, logged time.Time
+	mu                    sync.Mutex
+	began, failed, logged time.Time
 }
 
-// note records a failure, and reports whether it is time to log one.
-func (o *outage) note() bool {
+// note records a failure, and reports when the outage began and whether it is time to log it.
+func (o *outage) note() (began time.Time, news bool) {
 	o.mu.Lock()
 	defer o.mu.Unlock()
 	now := time.Now()
-	if o.began.IsZero() {
-		o.began = now
-	} else if now.Sub(o.logged) < remindEvery {
-		return false
+	if o.began.IsZero() || now.Sub(o.failed) > attemptTimeout+2*longestBackoff { // nobody was waiting for the last to end
+		o.began, o.logged = now, time.Time{}
 	}
-	o.logged = now
-	return true
+	o.failed = now
+	if news = now.Sub(o.logged) > remindEvery; news {
+		o.logged = now
+	}
+	return o.began, news
 }
 
 // end records a success, and returns how long the outage lasted, or 0 if there was none.

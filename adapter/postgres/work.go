@@ -29,9 +29,6 @@ func (j *job) Work(ctx context.Context, workers int, visit store.Visit) error {
 	j.settle()
 
 	ending, lasting := session{j.backend, ctx.Done()}, context.WithoutCancel(ctx)
-	if unreachable(err) {
-		ending = c.session // it has been waited for already
-	}
 	spent := errors.Is(err, store.ErrBudget)
 	failure := ending.exec(lasting, `WITH unused AS (DELETE FROM hiddenweb.river_job WHERE state = 'available' AND queue = $4)
 		UPDATE hiddenweb.jobs SET active = false, failure = NULL, out_of_budget = $3`+own, j.id, j.opener, spent, j.queue())
