@@ -85,8 +85,9 @@ func (e *Engine) Fetch(ctx context.Context, url string) (*response.Exchange, err
 		return nil, err
 	}
 	defer e.use()()
-	request := formmodel.Request{Method: http.MethodGet, URL: url}
-	resp, err := e.parts.Client.Do(ctx, fetch.Request{Request: request, Jar: cmp.Or(e.parts.Jar, fetch.NewJar())})
+	logins := fetch.Logins{}
+	request := formmodel.Request{Method: http.MethodGet, URL: logins.Take(url)}
+	resp, err := e.parts.Client.Do(ctx, fetch.Request{Request: request, Logins: logins, Jar: cmp.Or(e.parts.Jar, fetch.NewJar())})
 	if err != nil {
 		return nil, err
 	}

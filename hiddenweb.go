@@ -136,7 +136,8 @@ type Limits struct {
 // To a [Store], jobs are the same if they differ only in MaxRequests, in Refresh and in what their
 // tables have learned.
 type Job struct {
-	// Seeds are the URLs to start from, such as home pages.
+	// Seeds are the URLs to start from, such as home pages. A user name and password in one go to
+	// its origin alone, and are in no result or summary. Only a cluster's store keeps them, for its workers.
 	Seeds []string
 	// Table holds the labels and values that matter to you. With one, only forms that suit it are
 	// submitted, and it learns from them.

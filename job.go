@@ -12,6 +12,7 @@ import (
 
 	"github.com/hiddenweb-go/hiddenweb/frontier"
 	"github.com/hiddenweb-go/hiddenweb/internal/crawl"
+	"github.com/hiddenweb-go/hiddenweb/internal/fetch"
 	"github.com/hiddenweb-go/hiddenweb/internal/store"
 	"github.com/hiddenweb-go/hiddenweb/internal/weburl"
 	"github.com/hiddenweb-go/hiddenweb/matcher"
@@ -41,7 +42,7 @@ func (j Job) plan() (crawl.Plan, store.Spec, error) {
 	}
 	var seeds []string
 	plan := crawl.Plan{
-		SeedSites: map[string]bool{}, Table: cmp.Or(j.Table, &matcher.Table{}),
+		SeedSites: map[string]bool{}, Logins: fetch.Logins{}, Table: cmp.Or(j.Table, &matcher.Table{}),
 		AllowPOST: j.AllowPOST, Details: j.Details, Topic: j.About(), SearchURL: j.SearchURL, Roams: j.Scope == ScopeWeb,
 		SitePages: j.SitePages, FormRequests: j.FormRequests, Coverage: j.Coverage,
 	}
@@ -51,6 +52,7 @@ func (j Job) plan() (crawl.Plan, store.Spec, error) {
 		if err != nil {
 			return crawl.Plan{}, store.Spec{}, err
 		}
+		url = plan.Logins.Take(url)
 		seeds = append(seeds, url)
 		site := weburl.Site(url)
 		plan.SeedSites[site] = true

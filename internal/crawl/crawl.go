@@ -51,6 +51,7 @@ const QueryMark = "{query}"
 // Plan is a job that has been checked, with its defaults filled in.
 type Plan struct {
 	SeedSites    map[string]bool
+	Logins       fetch.Logins          // that the seeds had
 	Within       func(url string) bool // the scope
 	Roams        bool                  // the scope goes beyond the seeds' sites
 	Topic        frontier.Topic

@@ -123,10 +123,11 @@ func (v *visit) notePage(page frontier.Page) {
 	}
 }
 
-// forKeeps adds the bookmark to a step, and takes the forms' hidden values out of it.
+// forKeeps adds the bookmark to a step, and takes the forms' hidden values and sessions out of it.
 func (v *visit) forKeeps(step store.Step) (_ store.Step, err error) {
 	for i, form := range step.Forms {
 		step.Forms[i].Model = withoutHiddenValues(form.Model)
+		step.Forms[i].Model.Action = (&harvest{visit: v, form: form}).safeURL(form.Model.Action)
 	}
 	if step.Page != nil || len(step.Queued) > 0 {
 		step.Bookmark, err = json.Marshal(bookmark{v.pages, v.fruitless, v.sitemapsRead, v.ownOrigin, string(v.text)})

@@ -12,9 +12,10 @@ import (
 
 // Tokens stand for a visitor's session, so they are never stored.
 var (
-	tokenName  = regexp.MustCompile(`(?i)[cx]srf|token|nonce|viewstate|eventvalidation|verification|authenticity|sess(ion|id)|^sid$`)
-	cursorName = regexp.MustCompile(`(?i)page|next|cursor|continu`)
-	tokenValue = regexp.MustCompile(`^[\w+/=.:~-]{12,}$`)
+	tokenName      = regexp.MustCompile(`(?i)[cx]srf|token|nonce|viewstate|eventvalidation|verification|authenticity|sess(ion|id)|^sid$`)
+	cursorName     = regexp.MustCompile(`(?i)page|next|cursor|continu`)
+	addressSession = regexp.MustCompile(`(?i);\w*(sess\w*|sid)=|/\((\w\(\w+\))+\)`)
+	tokenValue     = regexp.MustCompile(`^[\w+/=.:~-]{12,}$`)
 )
 
 // minSecret is the shortest cookie whose value is looked for in requests.
@@ -38,6 +39,9 @@ func unspokenNext() *formmodel.Request { return &formmodel.Request{Method: "next
 
 // safeURL cuts a URL short of any token.
 func (h *harvest) safeURL(address string) string {
+	if at := addressSession.FindStringIndex(address); at != nil {
+		address = address[:at[0]]
+	}
 	if at := strings.IndexAny(address, "?;"); at >= 0 && h.holdsToken(get(address)) {
 		return address[:at]
 	}
@@ -50,6 +54,9 @@ func (h *harvest) holdsToken(request formmodel.Request) bool {
 	}
 	if strings.HasPrefix(request.ContentType, "multipart/") || strings.HasPrefix(request.ContentType, "text/plain") {
 		return true // it cannot be told
+	}
+	if addressSession.MatchString(request.URL) {
+		return true
 	}
 	for _, cookie := range h.jar.Cookies(weburl.NetURL(request.URL)) {
 		if len(cookie.Value) >= minSecret && strings.Contains(request.URL+string(request.Body), cookie.Value) {

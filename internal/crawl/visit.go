@@ -131,7 +131,7 @@ func (v *visit) fetch(ctx context.Context, req formmodel.Request, referer string
 
 func (v *visit) request(req formmodel.Request, referer string, admit func(url string) error) fetch.Request {
 	return fetch.Request{
-		Request: req, Referer: referer, Jar: v.jar, Turn: v.turn, Spend: v.spend, Patient: v.SeedSites[v.site.Name()],
+		Request: req, Referer: referer, Jar: v.jar, Logins: v.Logins, Turn: v.turn, Spend: v.spend, Patient: v.SeedSites[v.site.Name()],
 		Admit: func(url string) error {
 			if err := v.mayAsk(url); err != nil || admit == nil {
 				return err

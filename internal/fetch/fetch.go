@@ -53,6 +53,8 @@ type Request struct {
 	// Patient waits a while for a robots.txt that is failing, and asks for it again.
 	Patient bool
 
+	// Logins are sent to their origins, by basic authentication.
+	Logins Logins
 	// Admit is asked about every hop's URL before anything else, but not about robots.txt. Its
 	// error is returned, wrapped.
 	Admit func(url string) error

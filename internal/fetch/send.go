@@ -2,6 +2,7 @@ package fetch
 
 import (
 	"bytes"
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -70,9 +71,9 @@ func (c *Client) newRequest(ctx context.Context, h hop) *http.Request {
 		// Without GetBody, a transport cannot send the body a second time.
 		req.Body, req.ContentLength = io.NopCloser(bytes.NewReader(h.Body)), int64(len(h.Body))
 	}
-	if u.User != nil {
-		password, _ := u.User.Password()
-		req.SetBasicAuth(u.User.Username(), password)
+	if user := cmp.Or(u.User, h.Logins[h.origin()]); user != nil {
+		password, _ := user.Password()
+		req.SetBasicAuth(user.Username(), password)
 		u.User = nil // a transport's errors and logs could show it
 	}
 	if h.Jar != nil {
