@@ -79,15 +79,19 @@ func TestAnInterruptedCrawlEndsAsAnUnbrokenOne(t *testing.T) {
 		details   bool
 		allowance int
 	}{
-		"keywords":            {change: func(s *hiddenwebtest.Site) { s.Ranked, s.Cap = true, 40 }},
-		"one long query":      {change: func(s *hiddenwebtest.Site) { s.MatchAll, s.PageSize = true, 4 }},
-		"larger pages":        {change: func(s *hiddenwebtest.Site) { s.PageSize, s.PageSizes = 5, []int{15} }},
-		"cursors":             {change: func(s *hiddenwebtest.Site) { s.MatchAll, s.PageSize, s.Paging = true, 4, hiddenwebtest.Cursor }},
-		"buttons by POST":     {change: func(s *hiddenwebtest.Site) { s.MatchAll, s.PageSize, s.POST, s.Paging = true, 4, true, hiddenwebtest.PageButtons }},
-		"splitting":           {cars: true, change: func(s *hiddenwebtest.Site) { s.Cap, s.PageSize = 20, 5 }},
-		"details":             {details: true, change: func(s *hiddenwebtest.Site) { s.MatchAll, s.PageSize = true, 50 }},
-		"tokens, by GET":      {cars: true, change: func(s *hiddenwebtest.Site) { s.Cap, s.PageSize, s.Tokens = 20, 5, true }},
-		"token-bound buttons": {cars: true, allowance: 12, change: func(s *hiddenwebtest.Site) { s.Cap, s.PageSize, s.POST, s.Tokens, s.Paging = 20, 5, true, true, hiddenwebtest.PageButtons }},
+		"keywords":       {change: func(s *hiddenwebtest.Site) { s.Ranked, s.Cap = true, 40 }},
+		"one long query": {change: func(s *hiddenwebtest.Site) { s.MatchAll, s.PageSize = true, 4 }},
+		"larger pages":   {change: func(s *hiddenwebtest.Site) { s.PageSize, s.PageSizes = 5, []int{15} }},
+		"cursors":        {change: func(s *hiddenwebtest.Site) { s.MatchAll, s.PageSize, s.Paging = true, 4, hiddenwebtest.Cursor }},
+		"buttons by POST": {change: func(s *hiddenwebtest.Site) {
+			s.MatchAll, s.PageSize, s.POST, s.Paging = true, 4, true, hiddenwebtest.PageButtons
+		}},
+		"splitting":      {cars: true, change: func(s *hiddenwebtest.Site) { s.Cap, s.PageSize = 20, 5 }},
+		"details":        {details: true, change: func(s *hiddenwebtest.Site) { s.MatchAll, s.PageSize = true, 50 }},
+		"tokens, by GET": {cars: true, change: func(s *hiddenwebtest.Site) { s.Cap, s.PageSize, s.Tokens = 20, 5, true }},
+		"token-bound buttons": {cars: true, allowance: 12, change: func(s *hiddenwebtest.Site) {
+			s.Cap, s.PageSize, s.POST, s.Tokens, s.Paging = 20, 5, true, true, hiddenwebtest.PageButtons
+		}},
 	} {
 		t.Run(name, func(t *testing.T) {
 			t.Parallel()
@@ -295,5 +299,25 @@ func TestAResumedLocateReportsEachFormOnce(t *testing.T) {
 	}
 	if len(reports) < 8 {
 		t.Errorf("found only %d forms", len(reports))
+	}
+}
+
+func TestRefreshGoesOnWithAFormThatWasCutOff(t *testing.T) {
+	for _, status := range []int{http.StatusNotImplemented, http.StatusForbidden} {
+		site := hiddenwebtest.Books(60, 1)
+		site.MatchAll, site.PageSize = true, 5
+		sent := 0
+		failing := fetcherFunc(func(r *http.Request) (*http.Response, error) {
+			if sent++; sent > 8 {
+				return &http.Response{StatusCode: status, Header: http.Header{}, Body: http.NoBody}, nil
+			}
+			return site.RoundTrip(r)
+		})
+		path := storePath(t)
+		first, _, _ := storedRun(t, path, failing, hiddenweb.Job{}, 0)
+		rest, _, _ := storedRun(t, path, site, hiddenweb.Job{Refresh: true}, 0)
+		if len(first) == 0 || len(rest) == 0 || len(first)+len(rest) != 60 {
+			t.Errorf("HTTP %d: %d records and then %d, of 60", status, len(first), len(rest))
+		}
 	}
 }

@@ -61,11 +61,16 @@ func (h *harvest) refresh(ctx context.Context) (probe.Report, error) {
 func (h *harvest) lastRun(ctx context.Context) (*recheck, error) {
 	r := &recheck{had: map[string]bool{}}
 	byText := map[string]*pastQuery{}
+	cutOff := false // by an outage or a block, so that there is more to find
 	for entry, err := range h.durable.LastJournal(ctx, h.form.ID) {
 		if err != nil {
 			return nil, err
 		}
-		if entry.Answer == nil || entry.Answer.Verdict != response.Results {
+		if entry.Answer == nil {
+			continue
+		}
+		cutOff = entry.Answer.Failed || entry.Answer.Verdict == response.Blocked
+		if entry.Answer.Verdict != response.Results {
 			continue
 		}
 		past := byText[queryText(entry.Query)]
@@ -79,7 +84,7 @@ func (h *harvest) lastRun(ctx context.Context) (*recheck, error) {
 			past.records, r.had[record.ID] = append(past.records, record.ID), true
 		}
 	}
-	r.missing = maps.Clone(r.had)
+	r.missing, r.news = maps.Clone(r.had), cutOff
 	return r, nil
 }
 
