@@ -57,7 +57,7 @@ type chromium struct {
 }
 
 func (c *chromium) NewTab(ctx context.Context, fetch render.Fetch) (render.Tab, error) {
-	t := &tab{browser: c, fetch: fetch}
+	t := &tab{browser: c, fetch: fetch, quota: newQuota(), pageTimeout: c.pageTimeout}
 	if err := t.open(ctx); err != nil {
 		return nil, errors.Join(err, t.Close())
 	}
@@ -74,10 +74,9 @@ func (c *chromium) running(ctx context.Context) (*process, error) {
 	if c.process != nil && c.process.responds() {
 		return c.process, nil
 	}
-	err := c.stop()
-	if err == nil {
-		c.process, err = start(ctx, c.path)
-	}
+	_ = c.stop() // files that a dead process left are no reason to go without a browser
+	var err error
+	c.process, err = start(ctx, c.path)
 	return c.process, err
 }
 

@@ -18,7 +18,7 @@ func find(path string) (string, error) {
 		if err != nil {
 			return "", fmt.Errorf("no Chromium or Chrome at %s: %w; %s", path, errors.Unwrap(err), howToInstall)
 		}
-		return found, nil
+		return filepath.Abs(found)
 	}
 	for _, place := range usualPlaces() {
 		if found, err := exec.LookPath(place); err == nil {

@@ -6,6 +6,8 @@ import (
 	"fmt"
 	"net"
 	"os"
+	"os/exec"
+	"path/filepath"
 	"strings"
 	"sync"
 	"time"
@@ -61,23 +63,29 @@ type process struct {
 	kill    func()
 	browser *chromedp.Browser
 	dir     string // holds all that it writes
+	release func() // calls off dir's removal by another process
 	proxy   net.Listener
 	router  router
 	tasks   sync.WaitGroup
 }
 
 func start(ctx context.Context, path string) (*process, error) {
-	p := &process{kill: func() {}}
+	p := &process{kill: func() {}, release: func() {}}
 	if err := p.launch(ctx, path); err != nil {
 		return nil, errors.Join(fmt.Errorf("start %s: %w", path, err), p.stop())
 	}
 	return p, nil
 }
 
-func (p *process) launch(ctx context.Context, path string) (err error) {
-	if p.dir, err = os.MkdirTemp("", "hiddenweb-browser-"); err != nil {
+func (p *process) launch(ctx context.Context, path string) error {
+	temp, err := filepath.Abs(os.TempDir())
+	if err != nil {
 		return err
 	}
+	if p.dir, err = os.MkdirTemp(temp, "hiddenweb-browser-"); err != nil {
+		return err
+	}
+	p.release = removeIfKilled(p.dir)
 	if p.proxy, err = new(net.ListenConfig).Listen(ctx, "tcp", "127.0.0.1:0"); err != nil {
 		return err
 	}
@@ -101,7 +109,13 @@ func (p *process) launch(ctx context.Context, path string) (err error) {
 func (p *process) options(path string) []chromedp.ExecAllocatorOption {
 	options := []chromedp.ExecAllocatorOption{
 		chromedp.ExecPath(path),
-		chromedp.Env("TMPDIR="+p.dir, "XDG_CONFIG_HOME="+p.dir, "XDG_CACHE_HOME="+p.dir),
+		chromedp.UserDataDir(p.dir),
+		chromedp.ModifyCmdFunc(func(cmd *exec.Cmd) {
+			cmd.Dir = p.dir
+			killTogether(cmd)
+		}),
+		// TMPDIR is relative because Chromium makes a socket there, whose path must be short.
+		chromedp.Env("TMPDIR=.", "XDG_CONFIG_HOME="+p.dir, "XDG_CACHE_HOME="+p.dir),
 		chromedp.Flag("proxy-server", "http://"+p.proxy.Addr().String()),
 		chromedp.Flag("no-sandbox", os.Geteuid() == 0),
 	}
@@ -130,16 +144,21 @@ func hangUp(proxy net.Listener) {
 func (p *process) onEvent(event any) {
 	switch e := event.(type) {
 	case *fetch.EventRequestPaused:
-		if !p.router.route(e) {
-			go p.refuse(e)
-		}
+		p.router.route(e, p.refuse)
 	case *target.EventTargetCreated:
-		p.router.adoptTarget(e.TargetInfo)
+		w := p.router.adopt(e.TargetInfo.BrowserContextID, cdp.FrameID(e.TargetInfo.TargetID))
+		if w != nil && e.TargetInfo.Type == "worker" {
+			w.workers.add(w.ctx, e.TargetInfo.TargetID)
+		}
 		if e.TargetInfo.Type == "page" && e.TargetInfo.OpenerID != "" {
 			// A pop-up's dialog or endless loop would stop the page that opened it.
 			go p.tell(func(ctx context.Context) error {
 				return send(ctx, p.browser, target.CloseTarget, target.CloseTargetParams{TargetID: e.TargetInfo.TargetID})
 			})
+		}
+	case *target.EventTargetDestroyed:
+		if w := p.router.forget(cdp.FrameID(e.TargetID)); w != nil {
+			w.workers.remove(e.TargetID)
 		}
 	}
 }
@@ -163,7 +182,13 @@ func (p *process) stop() error {
 		_ = p.proxy.Close()
 	}
 	p.tasks.Wait()
-	return os.RemoveAll(p.dir)
+	defer p.release()
+	err := os.RemoveAll(p.dir)
+	for try := 0; err != nil && try < 50; try++ { // a helper may be writing its last
+		time.Sleep(100 * time.Millisecond)
+		err = os.RemoveAll(p.dir)
+	}
+	return err
 }
 
 // within does work that cannot take ctx, because what it makes outlives ctx. It calls abort if ctx

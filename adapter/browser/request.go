@@ -63,6 +63,9 @@ func (p *process) fulfill(paused *fetch.EventRequestPaused, response *render.Res
 		RequestID: paused.RequestID, Body: response.Body,
 		ResponseCode: int64(response.Status), ResponsePhrase: "-", // it knows no phrase for some codes
 	}
+	if len(params.Body) == 0 && response.Status >= http.StatusBadRequest {
+		params.Body = []byte("\n") // or Chromium shows a page of its own
+	}
 	for name, values := range response.Header {
 		switch http.CanonicalHeaderKey(name) {
 		case "Content-Encoding", "Content-Length", "Transfer-Encoding": // the body is unpacked

@@ -2,15 +2,16 @@ package browser
 
 import (
 	"maps"
+	"slices"
 	"sync"
+	"time"
 
 	"github.com/chromedp/cdproto/cdp"
 	"github.com/chromedp/cdproto/fetch"
-	"github.com/chromedp/cdproto/target"
 )
 
-// maxStrays is how many requests of unknown frames are kept.
-const maxStrays = 64
+// strayWait is how long a request of an unknown frame is kept.
+const strayWait = 2 * time.Second
 
 // router finds the window that an intercepted request belongs to. A request names only its frame or
 // worker, so the router learns whose each of those is.
@@ -22,31 +23,27 @@ type router struct {
 	strays []*fetch.EventRequestPaused
 }
 
-// route hands a request to its window, and reports false if it is to be refused.
-func (r *router) route(request *fetch.EventRequestPaused) bool {
-	if _, wanted := kindOf(request); !wanted {
-		return false
+// route hands a request to its window, or else to refuse.
+func (r *router) route(request *fetch.EventRequestPaused, refuse func(...*fetch.EventRequestPaused)) {
+	if _, wanted := kindOf(request); !wanted || request.FrameID == "" {
+		go refuse(request)
+		return
 	}
 	r.mu.Lock()
 	defer r.mu.Unlock()
 	if w := r.byFrame[request.FrameID]; w != nil {
 		w.enqueue(request)
-		return true
-	}
-	if request.FrameID == "" || len(r.strays) == maxStrays {
-		return false
+		return
 	}
 	r.strays = append(r.strays, request)
-	return true
-}
-
-// takeStrays gives up on the requests that no window has claimed.
-func (r *router) takeStrays() []*fetch.EventRequestPaused {
-	r.mu.Lock()
-	defer r.mu.Unlock()
-	strays := r.strays
-	r.strays = nil
-	return strays
+	time.AfterFunc(strayWait, func() {
+		r.mu.Lock()
+		defer r.mu.Unlock()
+		if i := slices.Index(r.strays, request); i >= 0 {
+			r.strays = slices.Delete(r.strays, i, i+1)
+			go refuse(request)
+		}
+	})
 }
 
 func (r *router) add(profile cdp.BrowserContextID, w *window) {
@@ -65,17 +62,21 @@ func (r *router) remove(w *window) {
 	maps.DeleteFunc(r.byFrame, func(_ cdp.FrameID, owner *window) bool { return owner == w })
 }
 
-// adoptTarget learns of a page, a pop-up, a cross-site frame or a worker.
-func (r *router) adoptTarget(info *target.Info) {
-	r.adopt(info.BrowserContextID, cdp.FrameID(info.TargetID))
+// forget drops a frame or worker that has ended, and returns its window or nil.
+func (r *router) forget(frame cdp.FrameID) *window {
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	defer delete(r.byFrame, frame)
+	return r.byFrame[frame]
 }
 
-func (r *router) adopt(profile cdp.BrowserContextID, frame cdp.FrameID) {
+// adopt learns of a page, a pop-up, a frame or a worker, and returns its window or nil.
+func (r *router) adopt(profile cdp.BrowserContextID, frame cdp.FrameID) *window {
 	r.mu.Lock()
 	defer r.mu.Unlock()
 	w := r.byProfile[profile]
 	if w == nil {
-		return
+		return nil
 	}
 	r.byFrame[frame] = w
 	kept := r.strays[:0]
@@ -87,4 +88,5 @@ func (r *router) adopt(profile cdp.BrowserContextID, frame cdp.FrameID) {
 		}
 	}
 	r.strays = kept
+	return w
 }

@@ -19,11 +19,10 @@ import (
 type step struct {
 	*window
 	tab      *tab
-	quota    *quota
+	held     []*fetch.EventRequestPaused // left unanswered until the step ends
 	began    time.Time
 	turn     sync.Mutex    // held while a request is fetched
 	fetching time.Duration // spent on requests
-	status   int           // of the main document
 	refusal  error         // why the main document was not fetched
 }
 
@@ -33,25 +32,26 @@ func (t *tab) run(ctx context.Context, action func(context.Context, *step) error
 	if w == nil {
 		return errors.New("the tab shows no page")
 	}
-	s := &step{window: w, tab: t, quota: newQuota(), began: time.Now(), status: t.status}
+	t.quota = t.quota.next()
+	s := &step{window: w, tab: t, began: time.Now()}
+	defer func() { w.process.refuse(s.held...) }()
 	done := make(chan error, 1)
 	go func() { done <- action(w.ctx, s) }()
 
-	limit := time.NewTimer(t.browser.pageTimeout)
+	limit := time.NewTimer(t.pageTimeout)
 	defer limit.Stop()
 	for {
 		select {
 		case request := <-w.queue:
 			s.serve(ctx, request)
-			limit.Reset(t.browser.pageTimeout - s.elapsed())
+			limit.Reset(t.pageTimeout - s.elapsed())
 			continue
 		case err := <-done:
 			if w.ctx.Err() == nil {
-				t.status = s.status
 				return cmp.Or(ctx.Err(), s.refusal, err)
 			}
 		case <-limit.C:
-			w.fail(fmt.Errorf("the page hung: it did not answer within %v", t.browser.pageTimeout))
+			w.fail(fmt.Errorf("%w: it did not answer within %v", errHung, t.pageTimeout))
 			<-done
 		case <-ctx.Done():
 			w.fail(ctx.Err())
@@ -73,7 +73,12 @@ func (s *step) serve(ctx context.Context, paused *fetch.EventRequestPaused) {
 	request := requestOf(paused)
 	var response *render.Response
 	err := cmp.Or(ctx.Err(), s.ctx.Err())
-	if err == nil && !s.quota.allows(request.URL, request.Body, request.Kind == render.Data) {
+	if err == nil && !s.tab.quota.allows(request) {
+		if request.Kind == render.Data && s.tab.quota.refused > maxRefusals {
+			s.held = append(s.held, paused)
+			s.traffic.ignore(paused.NetworkID)
+			return
+		}
 		err = errors.New("the page asks for too much, or for the same again and again")
 	}
 	if err == nil {
@@ -93,7 +98,7 @@ func (s *step) serve(ctx context.Context, paused *fetch.EventRequestPaused) {
 		return
 	}
 	if isMain {
-		s.status = response.Status
+		s.tab.status = response.Status
 	}
 	s.process.fulfill(paused, response)
 }
@@ -102,15 +107,17 @@ func (s *step) serve(ctx context.Context, paused *fetch.EventRequestPaused) {
 func (s *step) outOfPatience() bool {
 	s.turn.Lock()
 	defer s.turn.Unlock()
-	return s.elapsed() > s.tab.browser.pageTimeout/2
+	return s.elapsed() > s.tab.pageTimeout/2
 }
 
 // settle waits until the page has been still for a moment in which nothing was fetched or awaited.
+// With workers it takes two such moments, as we do not see an answer on its way to or from one.
 func (s *step) settle(ctx context.Context) error {
 	const pollInterval = 15 * time.Millisecond
-	for !s.outOfPatience() {
+	for wasStill := false; !s.outOfPatience(); {
 		idle, answered := s.traffic.state()
 		if !idle {
+			wasStill = false
 			select {
 			case <-ctx.Done():
 				return ctx.Err()
@@ -118,13 +125,17 @@ func (s *step) settle(ctx context.Context) error {
 				continue
 			}
 		}
+		workers, resting := s.workers.rest()
 		still, err := call[bool](ctx, s.window, "isStill")
 		if _, left := errors.AsType[*cdproto.Error](err); err != nil && !left { // the page may go to another as we ask
 			return err
 		}
-		if idle, now := s.traffic.state(); still && idle && now == answered {
+		idle, now := s.traffic.state()
+		still = still && resting && idle && now == answered
+		if still && (wasStill || workers == 0) {
 			break
 		}
+		wasStill = still
 	}
 	return nil
 }
@@ -140,6 +151,9 @@ func (s *step) read(ctx context.Context) (snapshot, error) {
 	if err := s.settle(ctx); err != nil {
 		return snapshot{}, err
 	}
-	s.process.refuse(s.process.router.takeStrays()...)
-	return call[snapshot](ctx, s.window, "view")
+	shown, err := call[snapshot](ctx, s.window, "view")
+	if err == nil && !isWeb(shown.URL) {
+		err = fmt.Errorf("the browser shows %.40s, and not a page of the site", shown.URL)
+	}
+	return shown, err
 }

@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"slices"
 	"strings"
+	"time"
 
 	"github.com/chromedp/cdproto/browser"
 	"github.com/chromedp/cdproto/cdp"
@@ -18,12 +19,14 @@ import (
 
 // tab is a window in a profile of its own, which is kept in memory and outlasts a window that hangs.
 type tab struct {
-	browser *chromium
-	fetch   render.Fetch
+	browser     *chromium
+	fetch       render.Fetch
+	pageTimeout time.Duration
 
 	process *process
 	profile cdp.BrowserContextID
 	window  *window
+	quota   *quota       // of the latest step
 	status  int          // of the latest document
 	view    *render.View // the latest
 }
@@ -78,12 +81,22 @@ func (t *tab) Load(ctx context.Context, url string) (*render.View, error) {
 	if !isWeb(url) {
 		return nil, fmt.Errorf("load %s: it is not an http or https URL", url)
 	}
-	if t.view == nil && t.status != 0 { // the last step failed
-		t.closeWindow()
+	old, arrivals := t.window, int64(0)
+	if old != nil {
+		arrivals = old.arrivals.Load()
 	}
+	view, err := t.load(ctx, url)
+	if arrivals > 0 && old.arrivals.Load() == arrivals && (errors.Is(err, errHung) || errors.Is(err, errCrashed)) {
+		return t.load(ctx, url) // it was the page before that failed
+	}
+	return view, err
+}
+
+func (t *tab) load(ctx context.Context, url string) (*render.View, error) {
 	if err := t.open(ctx); err != nil {
 		return nil, err
 	}
+	t.quota = newQuota()
 	t.window.dropQueue()
 	return t.show(ctx, "load "+url, func(ctx context.Context, s *step) error {
 		if strings.Contains(url, "#") { // or the page that is open might only scroll
@@ -100,7 +113,7 @@ func (s *step) navigate(ctx context.Context, url string) error {
 	switch {
 	case result.IsDownload:
 		return errors.New("it is a download, not a page")
-	case result.ErrorText != "" && result.ErrorText != "net::ERR_HTTP_RESPONSE_CODE_FAILURE": // an error status with no body
+	case result.ErrorText != "":
 		return errors.New(result.ErrorText)
 	}
 	return err

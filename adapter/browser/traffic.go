@@ -15,17 +15,32 @@ const loadingPage network.RequestID = "page"
 type traffic struct {
 	mu       sync.Mutex
 	open     map[network.RequestID]bool // as the page tells
+	ignored  map[network.RequestID]bool // not to be awaited, though the page has yet to tell of them
 	queued   int                        // intercepted and not yet answered, workers' and frames' too
 	answered int
+}
+
+func newTraffic() *traffic {
+	return &traffic{open: map[network.RequestID]bool{}, ignored: map[network.RequestID]bool{}}
 }
 
 func (t *traffic) begin(id network.RequestID) {
 	t.mu.Lock()
 	defer t.mu.Unlock()
-	if t.open == nil {
-		t.open = map[network.RequestID]bool{}
+	if !t.ignored[id] {
+		t.open[id] = true
 	}
-	t.open[id] = true
+	delete(t.ignored, id)
+}
+
+// ignore stops waiting for a request that is left unanswered.
+func (t *traffic) ignore(id network.RequestID) {
+	t.mu.Lock()
+	defer t.mu.Unlock()
+	if !t.open[id] {
+		t.ignored[id] = true
+	}
+	delete(t.open, id)
 }
 
 func (t *traffic) end(id network.RequestID) {
@@ -38,6 +53,7 @@ func (t *traffic) end(id network.RequestID) {
 func (t *traffic) forgetRequests() {
 	t.mu.Lock()
 	defer t.mu.Unlock()
+	clear(t.ignored)
 	maps.DeleteFunc(t.open, func(id network.RequestID, _ bool) bool { return id != loadingPage })
 }
 

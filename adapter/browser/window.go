@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"sync"
+	"sync/atomic"
 
 	"github.com/chromedp/cdproto/cdp"
 	"github.com/chromedp/cdproto/css"
@@ -16,26 +17,31 @@ import (
 	"github.com/chromedp/chromedp"
 )
 
-var errCrashed = errors.New("the page crashed")
+var (
+	errCrashed = errors.New("the page crashed")
+	errHung    = errors.New("the page hung")
+)
 
 // window is Chromium's side of a tab. When one hangs or crashes, the tab opens another.
 type window struct {
-	process *process
-	profile cdp.BrowserContextID
-	target  *chromedp.Target
-	ctx     context.Context // its cause says why the window is of no more use
-	fail    context.CancelCauseFunc
-	detach  func()
-	queue   chan *fetch.EventRequestPaused // intercepted, and waiting for a step to fetch them
-	traffic traffic
+	process  *process
+	profile  cdp.BrowserContextID
+	target   *chromedp.Target
+	ctx      context.Context // its cause says why the window is of no more use
+	fail     context.CancelCauseFunc
+	detach   func()
+	queue    chan *fetch.EventRequestPaused // intercepted, and waiting for a step to fetch them
+	traffic  *traffic
+	workers  workers
+	arrivals atomic.Int64 // how many documents it has shown
 }
 
 func openWindow(ctx context.Context, p *process, profile cdp.BrowserContextID) (*window, error) {
-	w := &window{process: p, profile: profile, queue: make(chan *fetch.EventRequestPaused, maxRequests)}
-	p.router.add(profile, w)
+	w := &window{process: p, profile: profile, traffic: newTraffic(), queue: make(chan *fetch.EventRequestPaused, maxRequests)}
 	session, detach := chromedp.NewContext(p.ctx, chromedp.WithExistingBrowserContext(profile), chromedp.WithRuntimeDisabled())
 	w.detach = sync.OnceFunc(detach)
 	w.ctx, w.fail = context.WithCancelCause(session)
+	p.router.add(profile, w)
 	err := within(ctx, w.detach, func() error {
 		if err := chromedp.Do(session); err != nil {
 			return err
@@ -94,6 +100,10 @@ func (w *window) onEvent(event any) {
 		go w.process.tell(func(ctx context.Context) error { return send(ctx, w.target, page.HandleJavaScriptDialog, answer) })
 	case *page.EventFrameAttached:
 		w.process.router.adopt(w.profile, e.FrameID)
+	case *page.EventFrameDetached:
+		if e.Reason == page.FrameDetachedReasonRemove {
+			w.process.router.forget(e.FrameID)
+		}
 	case *page.EventFrameStartedLoading:
 		if e.FrameID == w.mainFrame() {
 			w.traffic.begin(loadingPage)
@@ -104,6 +114,7 @@ func (w *window) onEvent(event any) {
 		}
 	case *page.EventFrameNavigated:
 		if e.Frame.ID == w.mainFrame() {
+			w.arrivals.Add(1)
 			w.traffic.forgetRequests()
 		}
 	case *network.EventRequestWillBeSent:

@@ -15,8 +15,9 @@ const now = performance.now.bind(performance);
 const timers = new Map(); // the source of each short timer's callback, by the timer's id
 const frames = new Map(); // the same for animation frames
 const idleTime = new Map(); // by source, since a loop makes a new closure each time round
-let idleChanges = new WeakMap(); // by node
+let idleChanges = new WeakMap(); // by node or worker
 let lastSource; // of the callback that ran last
+const builders = new Set(); // the sources that have added elements since those were counted
 let lastChange = now();
 let mostElements = 0;
 let bodiesBeingRead = 0;
@@ -25,7 +26,7 @@ function watchTimers(set, clears, pending, repeats) {
   const nativeSet = window[set];
   window[set] = function (callback, delay, ...args) {
     if (typeof callback !== 'function' || delay > SHORT_TIMER_MS) return nativeSet.call(window, callback, delay, ...args);
-    const source = Function.prototype.toString.call(callback);
+    const source = `${delay} ${Function.prototype.toString.call(callback)}`;
     const id = nativeSet.call(window, function (...given) {
       if (!repeats) pending.delete(id);
       if (isAwaited(source)) lastChange = now();
@@ -62,21 +63,16 @@ for (const method of ['json', 'text', 'arrayBuffer', 'blob']) {
   };
 }
 
+function noteChange(subject) {
+  const count = (idleChanges.get(subject) ?? 0) + 1;
+  idleChanges.set(subject, count);
+  if (count <= IDLE_CHANGES) lastChange = now();
+}
+
 const roots = [document];
 const changes = new MutationObserver(records => {
-  const adds = records.some(record => record.addedNodes.length > 0);
-  const elements = adds ? roots.reduce((sum, root) => sum + root.querySelectorAll('*').length, 0) : 0;
-  if (elements > mostElements) {
-    mostElements = elements;
-    idleTime.delete(lastSource);
-    lastChange = now();
-    return;
-  }
-  for (const node of new Set(records.map(record => record.target))) {
-    const count = (idleChanges.get(node) ?? 0) + 1;
-    idleChanges.set(node, count);
-    if (count <= IDLE_CHANGES) lastChange = now();
-  }
+  if (records.some(record => [...record.addedNodes].some(node => node instanceof Element))) builders.add(lastSource);
+  new Set(records.map(record => record.target)).forEach(noteChange);
 });
 const EVERY_CHANGE = {subtree: true, childList: true, characterData: true, attributes: true};
 changes.observe(document, EVERY_CHANGE);
@@ -87,6 +83,24 @@ Element.prototype.attachShadow = function (options) {
   roots.push(root);
   changes.observe(root, EVERY_CHANGE);
   return root;
+};
+
+// noteGrowth takes it for progress if the document has more elements than ever.
+function noteGrowth() {
+  const elements = roots.reduce((sum, root) => sum + root.querySelectorAll('*').length, 0);
+  if (elements > mostElements && builders.size > 0) {
+    for (const source of builders) idleTime.delete(source);
+    lastChange = now();
+  }
+  mostElements = Math.max(mostElements, elements);
+  builders.clear();
+}
+
+// A message to a worker starts work that Go waits for.
+const nativePost = Worker.prototype.postMessage;
+Worker.prototype.postMessage = function (...args) {
+  noteChange(this);
+  return nativePost.apply(this, args);
 };
 
 // expectChange is called before we act. Only the timers that are already going round stay ignored.
@@ -100,11 +114,13 @@ function expectChange() {
 
 // isStill watches the page for a moment. It waits for a frame, in which scrolling takes effect.
 api.isStill = async () => {
+  noteGrowth();
   const began = now();
   await new Promise(resolve => {
     nativeFrame(resolve);
     nativeTimeout(resolve, SHORT_TIMER_MS);
   });
   await new Promise(resolve => nativeTimeout(resolve, STILL_MS));
+  noteGrowth();
   return lastChange <= began && document.readyState === 'complete' && bodiesBeingRead === 0 && !pendingSources().some(isAwaited);
 };
