@@ -17,7 +17,7 @@ var sampleImports = []string{
 	"context", "fmt", "log", "os", "regexp", "testing", "time", "net/http", "encoding/json", module,
 	module + "/formmodel", module + "/frontier", module + "/hiddenwebtest", module + "/matcher",
 	module + "/probe", module + "/response", module + "/robots",
-	module + "/archive", module + "/adapter/sqlite",
+	module + "/archive", module + "/adapter/sqlite", module + "/adapter/browser",
 }
 
 func manual(t *testing.T) map[string]string {

@@ -68,6 +68,10 @@ func (f *crawlFlags) crawl(cmd *cobra.Command, config hiddenweb.Config, job hidd
 func (f *crawlFlags) run(cmd *cobra.Command, config hiddenweb.Config,
 	sumUp func(io.Writer, hiddenweb.Summary), work func(*hiddenweb.Engine) (hiddenweb.Summary, error),
 ) (err error) {
+	if config.Browser, err = f.browser.open(); err != nil {
+		return err
+	}
+	defer func() { err = cmp.Or(err, config.Browser.Close()) }()
 	if config.Store, err = f.store.openForWriting(cmd); err != nil {
 		return err
 	}

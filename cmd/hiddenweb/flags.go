@@ -39,6 +39,7 @@ type crawlFlags struct {
 	fetchFlags
 	table       tableFlag
 	store       storeFlag
+	browser     browserFlags
 	ranker      rankerFlags
 	job         hiddenweb.Job
 	delay       time.Duration
@@ -50,6 +51,7 @@ func (f *crawlFlags) add(cmd *cobra.Command) {
 	f.table.add(cmd)
 	f.ranker.add(cmd)
 	f.store.add(cmd)
+	f.browser.add(cmd)
 	flags := cmd.Flags()
 	flags.BoolVar(&f.job.Refresh, "refresh", false, "run the store's finished job again, and print only what is new, changed or gone")
 	flags.StringVar(&f.job.Topic, "topic", "", "`words` for what the crawl is about, beside the table's")

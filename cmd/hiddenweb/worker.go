@@ -10,6 +10,7 @@ import (
 
 type workerFlags struct {
 	fetchFlags
+	browser     browserFlags
 	store       storeFlag
 	concurrency int
 	untilDone   bool
@@ -26,6 +27,7 @@ func workerCommand() *cobra.Command {
 		RunE: func(cmd *cobra.Command, _ []string) error { return flags.work(cmd) },
 	}
 	flags.add(cmd)
+	flags.browser.add(cmd)
 	cmd.Flags().StringVar((*string)(&flags.store), "store", "", "the postgres:// `URL` of the cluster's database")
 	addConcurrency(cmd, &flags.concurrency)
 	cmd.Flags().BoolVar(&flags.untilDone, "until-done", false, "exit once the database has a job, and no job has work left")
@@ -41,6 +43,10 @@ func (f *workerFlags) work(cmd *cobra.Command) (err error) {
 	}
 	config := f.config(cmd.ErrOrStderr())
 	config.Concurrency = f.concurrency
+	if config.Browser, err = f.browser.open(); err != nil {
+		return err
+	}
+	defer func() { err = cmp.Or(err, config.Browser.Close()) }()
 	if config.Store, err = f.store.openForWriting(cmd); err != nil {
 		return err
 	}

@@ -36,8 +36,9 @@ func (all implications) settings(q formmodel.Query) (_ formmodel.Query, possible
 // survey finds the options of a form's dependent lists, by making the choices that they depend on.
 type survey struct {
 	*scripted
-	whole *formmodel.Form
-	tried int
+	whole  *formmodel.Form
+	tried  int
+	inVain map[string]int // by list, the choices that changed nothing
 }
 
 // discover opens the form, and completes its model with the options that choices bring.
@@ -51,7 +52,7 @@ func (s *scripted) discover(ctx context.Context) error {
 	for _, field := range form.Fields {
 		whole.Fields = append(whole.Fields, new(*field))
 	}
-	if err := (&survey{scripted: s, whole: whole}).choose(ctx, form, formmodel.Query{}, form.Fields); err != nil {
+	if err := (&survey{scripted: s, whole: whole, inVain: map[string]int{}}).choose(ctx, form, formmodel.Query{}, form.Fields); err != nil {
 		return err
 	}
 	if len(s.implied) > 0 {
@@ -63,14 +64,13 @@ func (s *scripted) discover(ctx context.Context) error {
 // choose tries the options of each list, in a form that has had the given choices. A list whose
 // first options change nothing is left at that.
 func (s *survey) choose(ctx context.Context, form *formmodel.Form, chosen formmodel.Query, lists []*formmodel.Field) error {
-	const samples = 2
+	const samples = 3
 	for _, list := range lists {
 		if list.Type != "select" || list.Role == formmodel.RoleSort || list.Role == formmodel.RolePageSize {
 			continue
 		}
-		inVain, leads := 0, false
 		for _, option := range list.Options {
-			if option.Any || inVain == samples && !leads || s.tried == maxChoicesTried {
+			if option.Any || s.inVain[list.Name] == samples || s.tried == maxChoicesTried {
 				continue
 			}
 			s.tried++
@@ -80,8 +80,8 @@ func (s *survey) choose(ctx context.Context, form *formmodel.Form, chosen formmo
 				return err
 			}
 			filled := s.absorb(form, after, settings, option.Label)
-			if leads = leads || len(filled) > 0; !leads {
-				inVain++
+			if s.inVain[list.Name]++; len(filled) > 0 {
+				s.inVain[list.Name] = -maxChoicesTried // all its options are worth trying
 			}
 			if err := s.choose(ctx, after, settings, filled); err != nil {
 				return err

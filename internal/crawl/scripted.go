@@ -3,6 +3,7 @@ package crawl
 import (
 	"context"
 	"errors"
+	"fmt"
 	"maps"
 	"net/http"
 	"net/url"
@@ -107,20 +108,30 @@ func (s *scripted) open(ctx context.Context) (*formmodel.Form, error) {
 	return s.find(ctx, view)
 }
 
-// fill opens the form and fills it.
+// fill opens the form and fills it, in rounds, since a field may show only once another is set.
 func (s *scripted) fill(ctx context.Context, settings formmodel.Query) (*formmodel.Form, error) {
 	form, err := s.open(ctx)
 	s.browse().calls = nil
-	if err != nil || len(settings) == 0 {
-		return form, err
+	for left := maps.Clone(settings); err == nil && len(left) > 0; {
+		now := formmodel.Query{}
+		for name, values := range left {
+			if form.Field(name) != nil {
+				now[name] = values
+				delete(left, name)
+			}
+		}
+		if len(now) == 0 {
+			return nil, fmt.Errorf("its form does not show the fields %q", slices.Sorted(maps.Keys(left)))
+		}
+		var view *render.View
+		view, err = s.browse().prepare(ctx, func(ctx context.Context, page render.Tab) (*render.View, error) {
+			return page.Fill(ctx, form, now)
+		})
+		if err == nil {
+			form, err = s.find(ctx, view)
+		}
 	}
-	view, err := s.browse().prepare(ctx, func(ctx context.Context, page render.Tab) (*render.View, error) {
-		return page.Fill(ctx, form, settings)
-	})
-	if err != nil {
-		return nil, err
-	}
-	return s.find(ctx, view)
+	return form, err
 }
 
 // find picks the form out of a view: the search that has the most of its fields. Scripts add fields
@@ -197,7 +208,8 @@ func (s *scripted) readView(ctx context.Context, q probe.Question, view *render.
 		now.ids[record.ID] = true
 	}
 	answer.Next, answer.Larger = nil, nil
-	if (now.hasMore || now.link != "") && len(answer.Records) > 0 && !holdsAll(answer, len(now.ids)) {
+	mayGrow := now.hasMore && (q.Page > 1 || len(answer.Records) >= s.shortcuts.whole) // a long page can always be scrolled
+	if (mayGrow || now.link != "") && len(answer.Records) > 0 && !holdsAll(answer, len(now.ids)) {
 		answer.Next = unspokenNext()
 	}
 	return answer, nil

@@ -22,6 +22,7 @@ type shortcuts struct {
 	byFields map[string]shortcut // by the fields that a query sets
 	paging   *paging             // nil until a second page has been seen
 	whole    int                 // the most records of a first page that had no second
+	cutAt    int                 // how often a page of that size had none, though it did not say that it was all
 
 	// The request behind the first page that the tab shows, if it is known:
 	first     *call
@@ -40,7 +41,9 @@ type shortcut struct {
 type paging struct {
 	counter      string // the parameter that counts pages or records; empty if the judge finds the way
 	second, step int
-	size         int // of a full page
+	url          string     // of a second page: later pages may have a path of their own
+	added        url.Values // its parameters that the first page lacked
+	size         int        // of a full page
 }
 
 func fieldSet(settings formmodel.Query) string {
@@ -58,7 +61,10 @@ func withParameters(address string, parameters url.Values) string {
 }
 
 // newShortcut finds each field's values in a call: under its own name, or else under one name only.
-func newShortcut(c call, settings formmodel.Query) (_ shortcut, ok bool) {
+func newShortcut(c *call, settings formmodel.Query) (_ shortcut, ok bool) {
+	if c == nil {
+		return shortcut{}, false
+	}
 	sent := parametersOf(c.URL)
 	cut := shortcut{url: c.URL, header: c.Header, parameters: map[string]string{}}
 	for _, field := range slices.Sorted(maps.Keys(settings)) {
@@ -89,13 +95,15 @@ func newPaging(first, second string, judged *formmodel.Request, size int) *pagin
 	if judged != nil && withParameters(judged.URL, parametersOf(judged.URL)) == withParameters(second, after) {
 		return &paging{size: size}
 	}
+	added := maps.Clone(after)
+	maps.DeleteFunc(added, func(name string, _ []string) bool { return before.Has(name) })
 	for _, name := range slices.Sorted(maps.Keys(after)) {
 		to, err := strconv.Atoi(after.Get(name))
 		if err != nil {
 			continue
 		}
 		for _, step := range []int{1, size} {
-			p := &paging{counter: name, second: to, step: step, size: size}
+			p := &paging{counter: name, second: to, step: step, size: size, url: second, added: added}
 			from, err := strconv.Atoi(before.Get(name))
 			if err != nil { // the first page leaves it out
 				from = min(1, to-step)
@@ -111,8 +119,13 @@ func newPaging(first, second string, judged *formmodel.Request, size int) *pagin
 // address is that of a later page, given any other's.
 func (p *paging) address(other string, page int) string {
 	parameters := parametersOf(other)
+	for name, values := range p.added {
+		if !parameters.Has(name) {
+			parameters[name] = values
+		}
+	}
 	parameters.Set(p.counter, strconv.Itoa(p.second+(page-2)*p.step))
-	return withParameters(other, parameters)
+	return withParameters(p.url, parameters)
 }
 
 // next is the page after an answer.
@@ -131,30 +144,41 @@ func (p *paging) next(answer probe.Answer, page int) *formmodel.Request {
 // learn looks for the request behind a page that the tab has shown.
 func (s *scripted) learn(ctx context.Context, q probe.Question, settings formmodel.Query, answer probe.Answer) {
 	known := &s.shortcuts
-	if q.Page == 1 {
-		known.first = nil
-	}
 	switch {
 	case q.Page == 1 && len(answer.Records) > 0:
 		c, judgement := s.source(ctx, q, answer.Records)
-		if c == nil {
-			return
-		}
 		known.first, known.firstNext, known.firstSize = c, judgement.Next, len(answer.Records)
-		if cut, ok := newShortcut(*c, settings); ok {
+		if cut, ok := newShortcut(c, settings); ok {
 			known.byFields[fieldSet(settings)] = cut
 		}
 		if answer.Next == nil {
-			known.whole = max(known.whole, known.firstSize)
+			known.noteWhole(holdsAll(answer, known.firstSize))
 		}
-	case q.Page != 2 || known.first == nil:
-	case len(answer.Records) > 0:
+	case q.Page != 2, answer.Verdict == response.Error:
+	case len(answer.Records) == 0:
+		known.noteWhole(false)
+	case known.first != nil:
 		if c, _ := s.source(ctx, q, answer.Records); c != nil {
 			known.paging = cmp.Or(newPaging(known.first.URL, c.URL, known.firstNext, known.firstSize), known.paging)
 		}
-	case answer.Verdict != response.Error:
-		known.whole = max(known.whole, known.firstSize)
 	}
+}
+
+// noteWhole notes that the first page in the tab has no second. stated says that it told so.
+func (all *shortcuts) noteWhole(stated bool) {
+	if all.firstSize > all.whole {
+		all.whole, all.cutAt = all.firstSize, 0
+	}
+	if all.firstSize == all.whole && !stated {
+		all.cutAt++
+	}
+}
+
+// endsAt reports whether a first page of so many records can be taken to have no second. One as
+// long as any so far may be full, unless it has become plain that the site shows no more.
+func (all *shortcuts) endsAt(records int) bool {
+	const proof = 3
+	return records == 0 || records < all.whole || records == all.whole && all.cutAt >= proof
 }
 
 // source is the call whose answer has these records and no others, if there is one.
@@ -214,7 +238,7 @@ func (s *scripted) sendPlainly(ctx context.Context, q probe.Question, settings f
 		return answer, false, err // the page may know how to renew a key
 	case known.paging != nil:
 		answer.Next = known.paging.next(answer, q.Page)
-	case len(answer.Records) <= known.whole || holdsAll(answer, len(answer.Records)):
+	case known.endsAt(len(answer.Records)) || holdsAll(answer, len(answer.Records)):
 		answer.Next = nil
 	default:
 		return answer, false, err
