@@ -187,11 +187,13 @@ func (tx *transaction) putLeads(leads []store.Lead) {
 
 	slices.SortStableFunc(leads, func(a, b store.Lead) int { return strings.Compare(a.Site, b.Site) })
 	const addsEntry = `$6::boolean OR cardinality(urls) < $7 AND $4::text <> ALL (urls)`
+	// Given a plain comparison, the planner may look through the index of all waiting sites for each lead.
+	const waits = `nullif(state, 'waiting') IS NULL`
 	for _, lead := range leads {
 		tx.add(`UPDATE hiddenweb.sites SET rank = CASE rank WHEN $8 THEN rank ELSE $3 END,
 			urls = CASE WHEN `+addsEntry+` THEN urls || $4::text ELSE urls END,
 			entries = CASE WHEN `+addsEntry+` THEN entries || $5::json ELSE entries END
-			WHERE job = $1 AND name = $2 AND state = 'waiting'`,
+			WHERE job = $1 AND name = $2 AND `+waits,
 			tx.job.id, escape(lead.Site), lead.Rank, escape(lead.Link.URL), tx.json(lead.Link),
 			lead.Link.From == "", maxEntries, float64(store.SeedRank))
 	}

@@ -54,6 +54,7 @@ func spillsPassword(address string) bool {
 		rest = rest[end+1:]
 	}
 	// An option's value may hold one, as in ?user=me@example.org.
-	beforeValues, _, _ := strings.Cut(rest, "=")
-	return strings.Contains(beforeValues, "@")
+	path, options, _ := strings.Cut(rest, "?")
+	firstName, _, _ := strings.Cut(options, "=")
+	return strings.Contains(path+firstName, "@")
 }

@@ -59,10 +59,8 @@ func (s session) claim(ctx context.Context, own *job, busy []string) (*site, err
 	for {
 		token, expires := rand.Text(), time.Now().Add(s.Lease)
 		found, err := collect(ctx, s, outcomes, `WITH best AS (
-				SELECT s.*, j.run, j.opener FROM hiddenweb.jobs j, LATERAL (
-					SELECT seq, job, name, state, rank, epoch, entries FROM hiddenweb.free_sites
-					WHERE job = j.id AND name <> ALL ($4::text[]) ORDER BY state, rank DESC, seq LIMIT 1 FOR UPDATE SKIP LOCKED
-				) s WHERE `+workable+` AND $2::text IN ('', j.opener) ORDER BY state, rank DESC, seq LIMIT 1
+				SELECT s.*, j.run, j.opener FROM hiddenweb.jobs j, hiddenweb.best_site(j.id, $4) s
+				WHERE `+workable+` AND $2::text IN ('', j.opener) ORDER BY state, rank DESC, seq LIMIT 1
 			), held AS (
 				INSERT INTO hiddenweb.holds (name, token, job, opener, expires)
 				SELECT name, $1, job, $2, now() + $3::interval FROM best ON CONFLICT DO NOTHING RETURNING name

@@ -255,3 +255,12 @@ END $$;
 -- The sites that a visit could be given now.
 CREATE VIEW hiddenweb.free_sites AS
 SELECT * FROM hiddenweb.sites s WHERE state <> 'done' AND NOT EXISTS (SELECT FROM hiddenweb.holds h WHERE h.name = s.name);
+
+-- Locks a job's best free site. 'begun' sorts before 'waiting'. The settings hold it to the index,
+-- since a plan made while the table was small would sort every site for each claim.
+CREATE FUNCTION hiddenweb.best_site(of_job bigint, busy text[]) RETURNS SETOF hiddenweb.free_sites
+LANGUAGE plpgsql ROWS 1 SET enable_sort = off SET enable_seqscan = off AS $$
+BEGIN
+    RETURN QUERY SELECT * FROM hiddenweb.free_sites WHERE job = of_job AND name <> ALL (busy)
+    ORDER BY state, rank DESC, seq LIMIT 1 FOR UPDATE SKIP LOCKED;
+END $$;
