@@ -67,12 +67,23 @@ func cpuMilliseconds(pid string) (total float64) {
 }
 
 func loadAverage(b *testing.B) (lastMinute float64) {
-	text, err := os.ReadFile("/proc/loadavg")
+	scanFile(b, "/proc/loadavg", &lastMinute)
+	return lastMinute
+}
+
+// idleTime is summed over the machine's cores.
+func idleTime(b *testing.B) time.Duration {
+	var up, idle float64
+	scanFile(b, "/proc/uptime", &up, &idle)
+	return time.Duration(idle * float64(time.Second))
+}
+
+func scanFile(b *testing.B, path string, targets ...any) {
+	text, err := os.ReadFile(path)
 	if err == nil {
-		_, err = fmt.Sscan(string(text), &lastMinute)
+		_, err = fmt.Sscan(string(text), targets...)
 	}
 	if err != nil {
 		b.Fatal(err)
 	}
-	return lastMinute
 }

@@ -74,10 +74,12 @@ func BenchmarkProcesses(b *testing.B) {
 			workers := startWorkers(b, database, processes-1)
 			var summary hiddenweb.Summary
 			var before load
+			var idle time.Duration
 			err := withEngine(b.Context(), database, func(engine *hiddenweb.Engine) (err error) {
 				before = readLoad(b, database)
+				idle = -idleTime(b)
 				b.ResetTimer()
-				defer b.StopTimer()
+				defer func() { b.StopTimer(); idle += idleTime(b) }()
 				summary, err = engine.Crawl(b.Context(), job, func(context.Context, *hiddenweb.Result) error { return nil })
 				return err
 			})
@@ -97,6 +99,7 @@ func BenchmarkProcesses(b *testing.B) {
 			}
 			b.ReportMetric(float64(summary.Requests), "requests")
 			b.ReportMetric(loadAverage(b), "loadavg")
+			b.ReportMetric(idle.Seconds()/b.Elapsed().Seconds(), "idle-cores") // near 0, the CPU was the limit
 			awaitDisconnection(b, database)
 			for unit, after := range readLoad(b, database) {
 				b.ReportMetric((after-before[unit])/float64(summary.Requests), unit+"/request")
