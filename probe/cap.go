@@ -12,6 +12,7 @@ type limit struct {
 	mostPrint uint64 // and its print
 	candid    bool   // totals go beyond the cap, so a total at the cap is a true one
 	unsound   bool   // an answer that was not capped differed from its total
+	withholds bool   // the site shows all of an answer or none of it
 
 	stated, shown int // the sums of the totals and of the records of answers that were not capped
 }
@@ -54,6 +55,10 @@ func (l *limit) judge(r reading) bool {
 		return l.overflows(r)
 	}
 	short := r.total > r.records
+	if l.withholds && !short {
+		l.most = max(l.most, r.records)
+		return false
+	}
 	switch {
 	case r.records > l.most:
 		l.most, l.mostPrint = r.records, r.print

@@ -6,7 +6,6 @@ import (
 	"slices"
 	"strconv"
 	"strings"
-	"time"
 
 	"github.com/hiddenweb-go/hiddenweb/formmodel"
 	"github.com/hiddenweb-go/hiddenweb/internal/words"
@@ -28,7 +27,6 @@ var (
 	numberShape = regexp.MustCompile(`\d{1,3}(?:[,.'\x{a0}\x{202f}]\d{3})+(?:[.,]\d\d?)?\b|\d+(?:[.,]\d\d?\b)?`)
 	moneyShape  = regexp.MustCompile(`[$€£¥₹] ?\d[\d,.]*|\d[\d,.]* ?[€£]`)
 	yearShape   = regexp.MustCompile(`\b(?:1[5-9]|20)\d\d\b`)
-	dateShape   = regexp.MustCompile(`\b\d{4}-\d\d-\d\d`)
 )
 
 func columnOf(field *formmodel.Field) column {
@@ -38,7 +36,7 @@ func columnOf(field *formmodel.Field) column {
 	}
 	switch {
 	case isDate(field):
-		c.shape, c.parse = dateShape, firstDay
+		c.shape, c.parse = dateShape, dayReader(shownLayout(field))
 	case mentions(field, yearLabels):
 		c.shape = yearShape
 	case mentions(field, moneyLabels):
@@ -85,10 +83,4 @@ func firstNumber(text string) (float64, bool) {
 	digits := strings.FieldsFunc(whole, func(r rune) bool { return r < '0' || r > '9' })
 	n, err := strconv.ParseFloat(strings.Join(digits, "")+"."+fraction, 64)
 	return n, err == nil && n < 1e15
-}
-
-// firstDay counts days from 1970.
-func firstDay(text string) (float64, bool) {
-	t, err := time.Parse(time.DateOnly, dateShape.FindString(text))
-	return float64(t.Unix() / secondsADay), err == nil
 }

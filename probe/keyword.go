@@ -29,6 +29,7 @@ type keywords struct {
 	unpaged     bool   // an answer was cut short, and had no second page
 	refusals    int    // before the form's first answer
 
+	scouted     string // a word whose answer was left after a look, and is known to go on
 	lastFound   string // the latest word that found something
 	used, stems map[string]bool
 	seeds       []string
@@ -101,6 +102,8 @@ func (k *keywords) play(ctx context.Context) error {
 		for _, term := range terms {
 			k.use(term)
 		}
+	} else if !r.capped {
+		k.scouted = terms[0]
 	}
 	if k.caught += r.records; r.records == 0 || k.caught > k.census.found()/100 {
 		k.ranked, k.caught = nil, 0
@@ -118,9 +121,12 @@ func (k *keywords) play(ctx context.Context) error {
 // learn notes what an answer shows of the engine.
 func (k *keywords) learn(terms []string, hope prospect, r reading) {
 	if len(terms) > 1 {
-		if r.records == 0 {
+		if r.records == 0 && !r.withheld {
 			k.joiner = ""
 		}
+		return
+	}
+	if r.withheld {
 		return
 	}
 	word := terms[0]
@@ -212,7 +218,7 @@ func (k *keywords) discount(word string) float64 {
 		return 0
 	}
 	chance := k.shapes.chance(word)
-	if k.lexicon.Pervades(word) {
+	if word != k.scouted && k.lexicon.Pervades(word) {
 		chance *= k.pervasive.chance()
 	}
 	if k.stems[words.Stem(word)] { // to an engine that stems, it is the same query

@@ -88,6 +88,9 @@ func (m *matchAll) play(ctx context.Context) error {
 		}
 	}
 	m.trials = m.trials[1:]
+	if r.withheld && len(m.dimensions()) > 0 {
+		return m.adopt(ctx, r)
+	}
 	if r.records == 0 && m.box == nil {
 		m.variations.offer(r)
 	}
@@ -102,7 +105,7 @@ func (p *planner) adopt(ctx context.Context, r reading) error {
 	p.believe(r)
 	p.sweep = &sweep{reading: r}
 	p.variations.offer(r)
-	if r.capped && p.limit.size > 0 {
+	if r.capped && p.limit.size > 0 || r.withheld {
 		return p.splitSweep(ctx)
 	}
 	return nil

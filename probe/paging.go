@@ -32,7 +32,7 @@ func (s *Session) Pages(ctx context.Context, q formmodel.Query) iter.Seq2[Outcom
 				yield(Outcome{}, err)
 				return
 			}
-			if !page.More && (p.summary.Verdict != response.Error || p.summary.Forbidden) {
+			if !page.More && (p.summary.Verdict != response.Error || p.summary.Forbidden || p.summary.TooMany) {
 				s.finished[key] = p.summary
 			}
 			if !yield(page, nil) || !page.More || p.broken {
@@ -61,7 +61,7 @@ func (p *pager) turn(ctx context.Context) (Outcome, error) {
 		return Outcome{}, err
 	}
 	out := Outcome{
-		Verdict: a.Verdict, Reason: a.Reason, Field: a.Field, Forbidden: a.Forbidden,
+		Verdict: a.Verdict, Reason: a.Reason, Field: a.Field, Forbidden: a.Forbidden, TooMany: a.TooMany,
 		Total: a.Total, Approximate: a.Approximate, Cap: a.Cap,
 	}
 	p.summary.add(out)
@@ -101,6 +101,11 @@ func (p *pager) fetch(ctx context.Context) (Answer, error) {
 	question := Question{Query: p.query, Page: p.page, Request: *p.next}
 	a, err := p.ask(ctx, question)
 	if err == nil && a.Verdict == response.Error && !a.Forbidden && question.Request.Method != http.MethodPost {
+		if a.Stale {
+			if err := p.reload(ctx); err != nil { // for a new session
+				return a, err
+			}
+		}
 		a, err = p.ask(ctx, question) // every later page hangs on this one
 	}
 	p.next, p.broken = a.Next, a.Verdict == response.Error || a.Verdict == response.Blocked

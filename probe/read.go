@@ -3,6 +3,7 @@ package probe
 import (
 	"context"
 	"errors"
+	"maps"
 	"slices"
 	"strconv"
 	"strings"
@@ -29,6 +30,7 @@ type reading struct {
 
 	unfinished bool // pages were left unread
 	capped     bool // it has, or seems to have, more matches than the site shows
+	withheld   bool // so many that the site shows none
 }
 
 const maxSample = 1000
@@ -92,6 +94,12 @@ func (p *planner) read(ctx context.Context, q formmodel.Query, leave func(readin
 		} else if err != nil {
 			return r, err
 		}
+		if page.TooMany && r.pages == 0 {
+			p.note("the site shows nothing for a query with too many matches")
+			r.withheld, r.capped, r.print, r.requests, p.limit.withholds = true, true, key, page.Requests, true
+			p.history.add(key, r)
+			return r, nil
+		}
 		p.absorb(&r, page)
 		if twin, ok := p.history.byPrint[r.print]; ok && r.pages == 1 && r.gain == 0 && page.More {
 			// It starts as an earlier answer did, so it will go on as that did.
@@ -142,9 +150,18 @@ func (p *planner) absorb(r *reading, page Outcome) {
 	}
 	for _, record := range page.Records {
 		if key := recordKey(record); p.census.captures[key] == 1 {
-			p.lexicon.Add(key, record.Title+" "+record.Text)
+			p.lexicon.Add(key, unlabelled(record))
 		}
 	}
+}
+
+// unlabelled is a record's text without the labels of its fields, which are the template's.
+func unlabelled(record response.Record) string {
+	text := record.Text
+	for _, name := range slices.Sorted(maps.Keys(record.Fields)) {
+		text = strings.Replace(text, name+":", "", 1)
+	}
+	return record.Title + " " + text
 }
 
 // quotes reports whether there are several records, and all have the first word or sign of typed.

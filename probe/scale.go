@@ -35,7 +35,7 @@ const (
 func floor(value float64) int64 { return int64(math.Floor(value)) }
 
 func isDate(f *formmodel.Field) bool {
-	return f.Type == "date" || f.Type != "number" && len(f.Options) == 0 && mentions(f, dateLabels)
+	return f.Type == "date" || shownLayout(f) != "" || f.Type != "number" && len(f.Options) == 0 && mentions(f, dateLabels)
 }
 
 func (s scale) inHundredths() scale {
@@ -78,7 +78,8 @@ func dateScale(low, high *formmodel.Field) scale {
 	}
 	s := scale{first: day(low.Min, 1800), last: day(high.Max, 2200), discrete: true, place: floor}
 	s.width = max(1, (s.last-s.first)/2)
-	s.format = func(n int64) string { return time.Unix(n*secondsADay, 0).UTC().Format(time.DateOnly) }
+	layout := cmp.Or(shownLayout(low), shownLayout(high), time.DateOnly)
+	s.format = func(n int64) string { return time.Unix(n*secondsADay, 0).UTC().Format(layout) }
 	return s
 }
 

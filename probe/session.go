@@ -18,6 +18,8 @@ const (
 	maxFailures = 20
 	// maxDead is the run of failed requests that ends the session of a form that has never answered.
 	maxDead = 6
+	// maxTooMany is the run of queries with too many matches that ends a session.
+	maxTooMany = 60
 )
 
 // ErrImpossible is wrapped by the error for a query that the form cannot send, such as one with an
@@ -39,6 +41,7 @@ type Session struct {
 	answered bool // some answer was neither an error nor forbidden
 	errors   int  // since the last such answer
 	refusals int  // forbidden requests since then
+	tooMany  int  // queries since then that matched too much
 	dead     int  // failed requests in a row
 	notes    []string
 	curve    curve
@@ -53,6 +56,7 @@ type Outcome struct {
 	Reason    string // why there are no results, for a person
 	Field     string // the field that the site complained of, if it named one
 	Forbidden bool   // robots.txt or the crawl's scope did not allow the request
+	TooMany   bool   // the site shows nothing because too much matches: ask for less
 
 	Records []response.Record // without those that earlier pages of the query had
 	New     int               // how many of Records this form had not given before
@@ -196,15 +200,17 @@ func (s *Session) ask(ctx context.Context, q Question) (Answer, error) {
 		s.refusals++
 	case a.Verdict == response.Blocked:
 		s.giveUp(Blocked, a.Reason)
+	case a.TooMany:
+		s.tooMany++
 	case a.Verdict == response.Error:
 		s.errors++
 	default:
-		s.answered, s.errors, s.refusals = true, 0, 0
+		s.answered, s.errors, s.refusals, s.tooMany = true, 0, 0, 0
 	}
 	if s.dead++; !a.Failed || a.Forbidden {
 		s.dead = 0
 	}
-	if s.errors+s.refusals >= maxFailures || s.dead >= maxDead && !s.answered {
+	if s.errors+s.refusals >= maxFailures || s.tooMany >= maxTooMany || s.dead >= maxDead && !s.answered {
 		s.giveUp(s.failure(), a.Reason)
 	}
 	return a, nil
@@ -235,7 +241,7 @@ func (s *Session) finish(err error) error {
 	case s.end != nil: // it holds even if the strategy dropped it
 	case isStop:
 		s.end = err
-	case !s.answered && s.errors+s.refusals > 0:
+	case !s.answered && s.errors+s.refusals+s.tooMany > 0:
 		s.end = stopped(s.failure())
 	default:
 		s.end = stopped(Exhausted)

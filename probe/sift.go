@@ -58,7 +58,7 @@ func (s *sieve) add(r reading) int {
 		if key := recordKey(record); !s.seen[key] {
 			text, ok := s.column.labelled(record)
 			if !ok {
-				text = record.Title + " " + record.Text
+				text = unlabelled(record)
 			}
 			s.seen[key] = true
 			s.lexicon.Add(key, text)

@@ -98,7 +98,7 @@ func (p *planner) salvage(ctx context.Context, whole reading) error {
 			return err
 		}
 	}
-	if p.limit.size > 0 && !p.echoing() {
+	if (p.limit.size > 0 || whole.withheld) && !p.echoing() {
 		if all, err := p.sift(ctx, whole); all || err != nil {
 			return err
 		}
@@ -125,7 +125,7 @@ func (p *planner) addsUp(whole reading, t division) bool {
 	if p.limit.trusts(whole) {
 		return t.matches == whole.total || t.matches > whole.total && !t.leaky
 	}
-	return t.matches >= whole.records && !t.leaky
+	return t.matches >= whole.records && (t.matches > 0 || !whole.withheld) && !t.leaky
 }
 
 // orphans reports whether some record of a query has come from no other, after its parts were read.

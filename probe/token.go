@@ -38,19 +38,26 @@ func (s *Session) submit(ctx context.Context, q formmodel.Query) (Answer, error)
 }
 
 func (s *Session) reloadAndSend(ctx context.Context, q formmodel.Query) (Answer, error) {
-	if err := s.permit(ctx); err != nil {
+	if err := s.reload(ctx); err != nil {
 		return Answer{}, err
+	}
+	return s.send(ctx, q)
+}
+
+func (s *Session) reload(ctx context.Context) error {
+	if err := s.permit(ctx); err != nil {
+		return err
 	}
 	form, err := s.target.Site.Reload(ctx)
 	if err != nil {
-		return Answer{}, s.halt(err)
+		return s.halt(err)
 	}
 	s.requests++
 	s.tokens.uses = 0
 	if form != nil {
 		s.form = form
 	}
-	return s.send(ctx, q)
+	return nil
 }
 
 func (s *Session) send(ctx context.Context, q formmodel.Query) (Answer, error) {
@@ -61,7 +68,7 @@ func (s *Session) send(ctx context.Context, q formmodel.Query) (Answer, error) {
 	s.tokens.uses++
 	a, err := s.ask(ctx, Question{Query: q, Page: 1, Request: request})
 	if err == nil && !a.Stale {
-		s.size.observe(request, a.Verdict == response.Error)
+		s.size.observe(request, a.Verdict == response.Error && !a.TooMany)
 	}
 	return a, err
 }

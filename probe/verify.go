@@ -37,6 +37,9 @@ func (v *verifier) play(ctx context.Context) error {
 	if s.unfinished && !s.split {
 		return v.refute(ctx, false) // a page failed, and took the rest with it
 	}
+	if s.withheld {
+		return v.conclude(Exhausted) // with no sight of the whole, nothing shows that the parts add up to it
+	}
 	return v.conclude(Complete)
 }
 

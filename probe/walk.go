@@ -89,6 +89,9 @@ func (w *walk) push(r reading, to int64, weight float64) {
 func (w *walk) room() (aim, most float64) {
 	l := &w.planner.limit
 	size := float64(max(l.size, w.parent.records, 1))
+	if l.withholds {
+		size = max(size, 1.25*float64(max(l.most, 2*minCap))) // the cap is somewhere above the longest answer
+	}
 	if l.candid && !l.unsound {
 		return 0.88 * size, size
 	}

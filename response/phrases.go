@@ -30,6 +30,13 @@ var (
 		pelo menos _ caracteres, obrigatorio, obligatorio, troppo cort*, almeno _ caratteri, te kort, слишком коротк*,
 		не менее _ символ*, 文字以上, 入力してください, 请输入, 太短`)
 
+	tooManyPhrases = phrase.NewSet(`too many results, too many matches, too many records, too many hits, too many _ found,
+		too broad, too general, zu viele treffer, zu viele ergebnisse, trop de resultats, trop de reponses, demasiados resultados,
+		troppi risultati, te veel resultaten, слишком много результатов, 多すぎ, 结果过多, 结果太多`)
+
+	// Beside a count, and with no list, these say the same.
+	narrowPhrases = phrase.NewSet(`narrow your, narrow down, narrow the, refine your, more specific`)
+
 	failurePhrases = phrase.NewSet(`page not found, 404 not found, error 404, 404 error, page can t be found,
 		url _ not found, php on line, stack trace, uncaught exception, sql syntax, page _ not exist, page _ not be found,
 		internal server error, server error, internal error, database error, fatal error, unexpected error, an error _ occurred,

@@ -44,6 +44,7 @@ type Judgement struct {
 	Reason  string // why there are no results, for a person
 	Field   string // the field that the site complained of, if it named one
 	Stale   bool   // the site rejected the form's token or session, not the query
+	TooMany bool   // the site shows nothing because too much matches
 
 	Records     []Record
 	Total       int  // the matches that the page states; 0 if it states none

@@ -21,6 +21,7 @@ var verdictRules = []func(*answer) Judgement{
 	(*answer).onlyMatch,
 	(*answer).challenge,
 	(*answer).failure,
+	(*answer).tooMany,
 	(*answer).refusal,
 	(*answer).nothingFound,
 	(*answer).loginWall,
@@ -74,7 +75,7 @@ func (a *answer) failedStatus() Judgement {
 		return j
 	}
 	a.list = region.List{}
-	for _, said := range []Judgement{a.challenge(), a.refusal()} {
+	for _, said := range []Judgement{a.challenge(), a.tooMany(), a.refusal()} {
 		if said.Verdict != "" {
 			return said
 		}
@@ -110,6 +111,20 @@ func (a *answer) failure() Judgement {
 		return Judgement{Verdict: Error, Reason: strings.Clone(a.page.Title)}
 	}
 	return Judgement{}
+}
+
+// tooMany finds a site that shows nothing until the query is narrower.
+func (a *answer) tooMany() Judgement {
+	if a.article || a.listedResults().Verdict != "" || a.says(emptyPhrases) != nil {
+		return Judgement{}
+	}
+	n := a.says(tooManyPhrases)
+	if n == nil && a.count.Total > 0 {
+		n = a.says(narrowPhrases)
+	}
+	j := because(Error, n)
+	j.TooMany = true
+	return j
 }
 
 // refusal finds a complaint about the query. Forms also carry such words as standing advice, so
