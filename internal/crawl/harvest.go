@@ -154,6 +154,9 @@ func (h *harvest) send(ctx context.Context, q probe.Question) (probe.Answer, err
 		referer = h.lastPage
 	}
 	resp, err := h.fetch(ctx, q.Request, referer, nil)
+	for try := 1; err == nil && try < postTries && q.Request.Method == http.MethodPost && saysComeBack(resp); try++ {
+		resp, err = h.fetch(ctx, q.Request, referer, nil)
+	}
 	if err != nil {
 		return h.failure(ctx, q.Request.URL, err)
 	}
@@ -162,6 +165,15 @@ func (h *harvest) send(ctx context.Context, q probe.Question) (probe.Answer, err
 		return answer, err
 	}
 	return h.reconsider(ctx, q, resp, answer)
+}
+
+// postTries is how often in all a search is sent by POST to a site that says to come back.
+const postTries = 3
+
+// saysComeBack reports whether the site did not act on a request, and said when to repeat it.
+func saysComeBack(resp *fetch.Response) bool {
+	busy := resp.Status == http.StatusTooManyRequests || resp.Status == http.StatusServiceUnavailable
+	return busy && resp.Header.Get("Retry-After") != ""
 }
 
 // failure is the answer for a request to url that brought no page, unless that ends the visit.
@@ -183,6 +195,9 @@ func (h *harvest) judge(ctx context.Context, q probe.Question, resp *fetch.Respo
 	judgement, err := h.Judge(ctx, h.exchange(q, resp))
 	if err != nil {
 		return probe.Answer{}, fmt.Errorf("judge %s: %w", weburl.Redact(resp.URL), err)
+	}
+	if q.Page > 1 && judgement.Verdict == response.Empty && resp.URL != q.Request.URL && resp.URL == h.form.Model.Page {
+		judgement = response.Judgement{Verdict: response.Error, Stale: true, Reason: "the next page led back to the form"}
 	}
 	if judgement.Verdict == response.Error && resp.Status >= 500 && !judgement.Stale {
 		h.problem(ctx, h.safeURL(resp.URL), statusError(resp.Status))
