@@ -42,6 +42,15 @@ func TestHungScriptCostsOnePage(t *testing.T) {
 	}
 }
 
+func TestPageThatHangsLaterCostsNoOther(t *testing.T) {
+	t.Parallel()
+	v := newVisit(t)
+	v.open(`<script>onpagehide = onbeforeunload = () => { for (;;); }</script>`)
+	v.limit(8 * time.Second)
+	v.open("the next page")
+	v.want("the next page")
+}
+
 func TestCrashCostsOnePage(t *testing.T) {
 	v := newVisit(t)
 	v.before = func(r render.Request) error {

@@ -39,6 +39,7 @@ func TestSearch(t *testing.T) {
 			document.addEventListener('input', () => w.value != known && ask(w.value))</script>`, "w"},
 		{"shadow root", `<div id=host></div><script>host.attachShadow({mode: 'open'}).innerHTML =
 			'<input id=w><button onclick="ask(this.previousSibling.value)">Search</button>'</script>`, "w"},
+		{"folded box", `<a href=# onclick="w.hidden = false">Search</a><p><input type=search id=w hidden onkeyup="ask(this.value)">`, "w"},
 		{"after a hidden form", `<form hidden><input name=x></form><form><input type=password></form><form action=/echo><input name=q></form>`, "q"},
 		{"form around the page", `<form onsubmit="ask(event.submitter.name == 'find' ? q.value : 'wrong'); return false"><input type=hidden name=__VIEWSTATE>
 			<div><input name=u><input type=password name=p><input type=submit name=in value="Log in"></div>

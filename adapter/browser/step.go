@@ -110,6 +110,15 @@ func (s *step) outOfPatience() bool {
 	return s.elapsed() > s.tab.pageTimeout/2
 }
 
+// act calls a function of the page script, and lets the page settle unless that returns false.
+func (s *step) act(ctx context.Context, function string, args ...any) error {
+	wait, err := call[*bool](ctx, s.window, function, args...)
+	if err != nil || wait != nil && !*wait {
+		return err
+	}
+	return s.settle(ctx)
+}
+
 // settle waits until the page has been still for a moment in which nothing was fetched or awaited.
 // With workers it takes two such moments, as we do not see an answer on its way to or from one.
 func (s *step) settle(ctx context.Context) error {
@@ -146,11 +155,7 @@ type snapshot struct {
 	HasMore   bool
 }
 
-// read returns the page once it has settled.
 func (s *step) read(ctx context.Context) (snapshot, error) {
-	if err := s.settle(ctx); err != nil {
-		return snapshot{}, err
-	}
 	shown, err := call[snapshot](ctx, s.window, "view")
 	if err == nil && !isWeb(shown.URL) {
 		err = fmt.Errorf("the browser shows %.40s, and not a page of the site", shown.URL)

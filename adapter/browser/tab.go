@@ -104,7 +104,13 @@ func (t *tab) load(ctx context.Context, url string) (*render.View, error) {
 				return err
 			}
 		}
-		return s.navigate(ctx, url)
+		if err := s.navigate(ctx, url); err != nil {
+			return err
+		}
+		if err := s.settle(ctx); err != nil {
+			return err
+		}
+		return s.act(ctx, "openSearch")
 	})
 }
 
@@ -126,35 +132,29 @@ func (t *tab) Fill(ctx context.Context, form *formmodel.Form, q formmodel.Query)
 			if !named || form.Field(field.Name) != field {
 				continue
 			}
-			chose, err := call[bool](ctx, s.window, "fill", form.Index, field.Name, append([]string{}, values...))
-			if chose {
-				err = s.settle(ctx)
-			}
-			if err != nil {
+			if err := s.act(ctx, "fill", form.Index, field.Name, append([]string{}, values...)); err != nil {
 				return err
 			}
 		}
-		return nil
+		return s.settle(ctx)
 	})
 }
 
 func (t *tab) Submit(ctx context.Context, form *formmodel.Form, button int) (*render.View, error) {
 	view := t.view
-	return t.show(ctx, "submit the form on "+form.Page, func(ctx context.Context, s *step) (err error) {
+	return t.show(ctx, "submit the form on "+form.Page, func(ctx context.Context, s *step) error {
 		if button == formmodel.NoButton {
-			var names []string
+			names := []string{}
 			for _, field := range form.Fields {
 				names = append(names, field.Name)
 			}
-			_, err = call[bool](ctx, s.window, "pressEnter", form.Index, append([]string{}, names...))
-			return err
+			return s.act(ctx, "pressEnter", form.Index, names)
 		}
 		place := placeOf(view, form, button)
 		if place < 0 {
 			return fmt.Errorf("it has no button %d", button)
 		}
-		_, err = call[bool](ctx, s.window, "pressButton", form.Index, place)
-		return err
+		return s.act(ctx, "pressButton", form.Index, place)
 	})
 }
 
@@ -181,8 +181,7 @@ func (t *tab) More(ctx context.Context) (*render.View, error) {
 		return nil, errors.New("show more results: the tab shows no page")
 	}
 	after, err := t.show(ctx, "show more of "+before.URL, func(ctx context.Context, s *step) error {
-		_, err := call[bool](ctx, s.window, "more")
-		return err
+		return s.act(ctx, "more")
 	})
 	if err != nil || !showsMore(before.HTML, after.HTML) {
 		return nil, err
@@ -190,7 +189,7 @@ func (t *tab) More(ctx context.Context) (*render.View, error) {
 	return after, nil
 }
 
-// show does an action, lets the page settle, and reads it.
+// show does an action, which leaves the page settled, and reads the page.
 func (t *tab) show(ctx context.Context, what string, action func(context.Context, *step) error) (*render.View, error) {
 	var shown snapshot
 	t.view = nil

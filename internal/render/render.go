@@ -50,6 +50,7 @@ type Response struct {
 // returns what it then shows. After an error, such as a hung script or a crash, only Load and Close
 // are of use, and Load starts afresh.
 type Tab interface {
+	// Load also unfolds a search box that is hidden behind a "search" control, if the page shows no other.
 	Load(ctx context.Context, url string) (*View, error)
 	// Fill sets a form's fields as a person would, in the form's order, and lets the page settle
 	// after each select, so that a select which depends on it has its options. form is from the

@@ -117,3 +117,17 @@ function namesOf(form) {
     return [control, name];
   }));
 }
+
+// openSearch presses the control that unfolds the page's search box, if none is shown without it.
+// It reports whether it did.
+api.openSearch = () => {
+  const folded = [...document.querySelectorAll('input')].filter(isSearchBox);
+  if (!folded.length) return false;
+  const shown = shownElements();
+  if ([...shown].some(element => is(element, FIELD) && isSearchBox(element))) return false;
+  const toggle = [...shown].find(control => isSearchButton(control) && mayPress(control) && !control.form && SEARCH.in(`${labelOf(control)} ${hintsOf(control)}`));
+  if (!toggle) return false;
+  expectChange();
+  click(toggle);
+  return true;
+};
