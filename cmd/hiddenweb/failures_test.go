@@ -3,6 +3,7 @@
 package main
 
 import (
+	"maps"
 	"strings"
 	"syscall"
 	"testing"
@@ -97,4 +98,33 @@ func TestClusterOutlivesItsFailures(t *testing.T) {
 	}
 	t.Logf("%d records in %d requests, against %d unbroken; resumed after %v; least gap %v at a pace of %v; %d stale requests",
 		len(want), len(web.hits(func(hit) bool { return true })), unbroken, resumed, least, pace, len(web.hits(stale)))
+}
+
+func TestWorkersOutliveTheCrawlThatBeganTheJob(t *testing.T) {
+	database := testenv.Postgres(t).Database()
+	var web watchedWeb
+	for seed := range uint64(2) {
+		site := hiddenwebtest.Books(100, seed)
+		site.Latency, site.MatchAll = 100*time.Millisecond, true
+		web.add(t, site)
+	}
+	job := local(append([]string{"crawl", "--user-agent", "opener", "--site-pages", "1"}, web.homes...)...)
+	want := contents(t, command(t.Context(), job...))
+	web.forget()
+
+	job = append(job, "--store", database, "--concurrency", "1")
+	startWorker(t, database, "worker", "--allow-private")
+	crawl := start(t, job...)
+	web.await(t, "the worker", 1, by("worker"))
+	if err := crawl.Process.Kill(); err != nil {
+		t.Fatal(err)
+	}
+	printed := countIDs([]byte(crawl.outcome().stdout))
+	awaitSitesDone(t, database, 1)
+
+	resumed := command(t.Context(), job...)
+	if maps.Copy(printed, countIDs([]byte(resumed.stdout))); resumed.status != exitDone || len(printed) != len(want) {
+		t.Errorf("printed %d records of %d: %s", len(printed), len(want), resumed.stderr)
+	}
+	sameLines(t, "stored records", contents(t, command(t.Context(), "export", "--store", database)), want)
 }
