@@ -51,7 +51,7 @@ func sniff(body []byte, contentType string) (rest []byte, encoding string) {
 			return rest, bom.encoding
 		}
 	}
-	if name := declared(charsetParameter, contentType); name != "" {
+	if name := declared(charsetParameter, contentType); name != "" && !belied(name, body) {
 		return body, name
 	}
 	switch name := prescan(body); {
@@ -69,6 +69,15 @@ func sniff(body []byte, contentType string) (rest []byte, encoding string) {
 		return body, utf8Name
 	}
 	return body, defaultName
+}
+
+// belied reports whether a page that is said to be UTF-16 begins with a tag in single bytes.
+func belied(encoding string, body []byte) bool {
+	if !strings.HasPrefix(encoding, "utf-16") {
+		return false
+	}
+	start := bytes.TrimSpace(body[:min(len(body), 64)])
+	return bytes.HasPrefix(start, []byte("<")) && bytes.IndexByte(start, 0) < 0
 }
 
 // withoutCutRune drops the part of a character that a size limit may have left at the end.

@@ -24,18 +24,22 @@ type Document struct {
 
 // Parse decodes and parses the page at url. contentType is its header, or empty. A page that is too
 // deep or too costly for the parser is simplified first; it keeps its text, links and forms.
+// Every error wraps [ErrTooLarge].
 func Parse(url, contentType string, body []byte) (*Document, error) {
 	text, encoding := Decode(body, contentType)
+	if tooManyParts(text) {
+		return nil, errTooManyParts
+	}
 	root, err := build(text)
 	if err != nil {
 		if root, err = build(repair(text)); err != nil {
-			return nil, fmt.Errorf("parse %s: %w", url, err)
+			return nil, fmt.Errorf("%w: %w", ErrTooLarge, err)
 		}
 	}
 	return &Document{Root: root, URL: url, Base: Base(url, root), Encoding: encoding}, nil
 }
 
-var errTooCostly = errors.New("its elements are nested too deeply")
+var errTooCostly = errors.New("even simplified, it would cost the parser too much")
 
 func build(text []byte) (*html.Node, error) {
 	cost, forms := screen{nesting: nesting{text: text}}, formMarker{text: text}

@@ -2,6 +2,7 @@ package dom
 
 import (
 	"bytes"
+	"errors"
 	"fmt"
 	"slices"
 	"strings"
@@ -24,6 +25,7 @@ func TestDecode(t *testing.T) {
 		{"meta late in the head", "", strings.Repeat("<link>", 500) + "<meta charset=cp1251>\xE6", "ж", "windows-1251"},
 		{"meta in a comment", "", "<!-- <meta charset=cp1251> -->é", "é", "utf-8"},
 		{"meta that claims UTF-16", "", "<meta charset=utf-16>é", "é", "utf-8"},
+		{"a header that claims UTF-16", "text/html; charset=utf-16", "<p>é", "é", "utf-8"},
 		{"XML declaration", "", "<?xml version='1.0' encoding='cp1251'?>\xE6", "ж", "windows-1251"},
 		{"undeclared UTF-8, cut short", "", "é\xC3", "é\uFFFD", "utf-8"},
 		{"undeclared legacy", "", "caf\xE9 ", "café ", "windows-1252"},
@@ -53,6 +55,8 @@ var sloppyPages = []struct {
 	{"deep and well nested", repeat(`<div>`, 900) + `<a href=1>x</a>` + repeat(`</div>`, 900), 1},
 	{"stray end tags", repeat(`<span>`, 390) + repeat(`</p>`, 50_000) + `<a href=1>x</a>`, 1},
 	{"formatting copied into each block", repeat(`<p><b id=#>x`, 2000) + `<a href=1>x</a>`, 1},
+	{"attributes copied into each block", `<p><b ` + repeat(`a# `, 2000) + `>` + repeat(`<p>x`, 5000) + `<a href=1>x</a>`, 1},
+	{"a link's attributes copied", `<p><a ` + repeat(`a# `, 2000) + `>` + repeat(`<p>x`, 5000), 0},
 	{"formatting copied into many blocks", `<p>` + repeat(`<b id=#>`, 300) + repeat(`<p>x`, 5000) + `<a href=1>x</a>`, 1},
 }
 
@@ -65,7 +69,7 @@ func TestSloppyPagesKeepTheirLinksInASmallTree(t *testing.T) {
 		}
 		links, nodes := 0, 0
 		for n := range doc.Root.Descendants() {
-			nodes++
+			nodes += 1 + len(n.Attr)
 			if n.DataAtom == atom.A && n.FirstChild != nil {
 				links++
 			}
@@ -73,6 +77,23 @@ func TestSloppyPagesKeepTheirLinksInASmallTree(t *testing.T) {
 		if links != c.links || nodes > len(c.page)/2 {
 			t.Errorf("%s: %d links, want %d; %d nodes from %d bytes", c.name, links, c.links, nodes, len(c.page))
 		}
+	}
+}
+
+func TestTooMuchMarkupIsRefused(t *testing.T) {
+	for name, page := range map[string]string{
+		"elements":   strings.Repeat("<br>", MaxParts+1),
+		"texts":      strings.Repeat("x</q>", MaxParts+1),
+		"comments":   strings.Repeat("<!>", MaxParts+1),
+		"attributes": "<p " + repeat("a# ", MaxParts) + ">",
+		"bodies":     repeat("<body a#>", 20_000),
+	} {
+		if _, err := Parse("http://site.test/", "", []byte(page)); !errors.Is(err, ErrTooLarge) {
+			t.Errorf("%s: got %v", name, err)
+		}
+	}
+	if tooManyParts([]byte("<script>" + strings.Repeat("</a>", MaxParts) + "</script>" + repeat("<option value='a b #'>#</option>\n", 100_000))) {
+		t.Error("a long script and 100,000 options were refused")
 	}
 }
 

@@ -17,9 +17,9 @@ import (
 )
 
 const (
-	sniffBytes = 512     // what http.DetectContentType looks at
-	drainBytes = 8 << 10 // an unwanted body up to this size is read, to keep its connection
-	keepBytes  = 1 << 20 // a larger buffer is not kept for reuse
+	sniffBytes = 512       // what http.DetectContentType looks at
+	drainBytes = 8 << 10   // an unwanted body up to this size is read, to keep its connection
+	pieceBytes = 500 << 10 // a body is read in pieces of this size, of which the first is reused
 )
 
 var errCoding = errors.New("the body is in a Content-Encoding that was not asked for")
@@ -29,6 +29,9 @@ type unpacker struct {
 	raw  bufio.Reader
 	gzip gzip.Reader
 	body bytes.Buffer
+	// more is what follows a full body. Pieces spare a large page the copies of a growing buffer.
+	more [][]byte
+	size int64 // of both
 }
 
 var unpackers = sync.Pool{New: func() any { return new(unpacker) }}
@@ -55,16 +58,26 @@ func (c *Client) readBody(resp *http.Response, h hop) ([]byte, error) {
 	if err == nil && !h.Binary && plainlyBinary(resp.Header.Get("Content-Type"), u.body.Bytes()) {
 		return nil, nil
 	}
+	if !ended && resp.ContentLength > limit && !h.robotsFile {
+		return nil, tooLarge(limit)
+	}
 	if err == nil && !ended {
 		ended, err = u.readTo(source, limit)
 	}
 	if err != nil {
-		return nil, fmt.Errorf("the body was cut short after %d bytes: %w", u.body.Len(), err)
+		return nil, fmt.Errorf("the body was cut short after %d bytes: %w", u.size, err)
 	}
 	if !ended && !h.robotsFile { // the start of a robots.txt holds, however long the rest
-		return nil, fmt.Errorf("%w: over the limit of %d bytes", ErrTooLarge, limit)
+		return nil, tooLarge(limit)
+	}
+	if len(u.more) > 0 {
+		return bytes.Join(slices.Insert(u.more, 0, u.body.Bytes()), nil), nil
 	}
 	return bytes.Clone(u.body.Bytes()), nil
+}
+
+func tooLarge(limit int64) error {
+	return fmt.Errorf("%w: over the limit of %d bytes", ErrTooLarge, limit)
 }
 
 // open undoes the content coding. Like browsers, it passes over a name that is no coding at all.
@@ -110,16 +123,21 @@ func (u *unpacker) Read(p []byte) (int, error) {
 
 // readTo reads until the body ends or is longer than size.
 func (u *unpacker) readTo(source io.Reader, size int64) (ended bool, err error) {
-	_, err = u.body.ReadFrom(io.LimitReader(source, max(size, size+1)-int64(u.body.Len())))
-	return int64(u.body.Len()) <= size, err
+	rest := &io.LimitedReader{R: source, N: max(size, size+1) - u.size}
+	n, err := u.body.ReadFrom(io.LimitReader(rest, pieceBytes-u.size))
+	for u.size += n; err == nil && rest.N > 0 && u.size == pieceBytes*int64(1+len(u.more)); u.size += n {
+		piece := bytes.NewBuffer(make([]byte, 0, pieceBytes+bytes.MinRead))
+		n, err = piece.ReadFrom(io.LimitReader(rest, pieceBytes))
+		u.more = append(u.more, piece.Bytes())
+	}
+	return u.size <= size, err
 }
 
 func (u *unpacker) release() {
-	if u.body.Cap() <= keepBytes {
-		u.body.Reset()
-		u.raw.Reset(nil)
-		unpackers.Put(u)
-	}
+	u.body.Reset()
+	u.raw.Reset(nil)
+	u.more, u.size = nil, 0
+	unpackers.Put(u)
 }
 
 // plainlyBinary needs the header and the first bytes to agree, as either alone can be wrong.

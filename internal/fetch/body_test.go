@@ -70,6 +70,20 @@ func TestBodiesOverHTTPS(t *testing.T) {
 	}
 }
 
+func TestLargeBodiesComeWholeUpToTheLimit(t *testing.T) {
+	const limit = 3 * pieceBytes
+	for _, size := range []int{pieceBytes - 1, pieceBytes, pieceBytes + 1, 2 * pieceBytes, limit, limit + 1} {
+		page := strings.Repeat("0123456", limit)[:size]
+		client := withoutRobots(transportFunc(func(*http.Request) (*http.Response, error) {
+			return &http.Response{StatusCode: http.StatusOK, Body: io.NopCloser(strings.NewReader(page))}, nil
+		}))
+		client.opts.MaxBytes = limit
+		if resp, err := client.Do(t.Context(), request("GET", home)); errors.Is(err, ErrTooLarge) != (size > limit) || err == nil && string(resp.Body) != page {
+			t.Errorf("%d bytes: %v", size, err)
+		}
+	}
+}
+
 // drip is an endless body that ignores the request's context, and seems to end once it is closed.
 type drip struct {
 	gap    time.Duration

@@ -38,19 +38,13 @@ func (c *Client) send(ctx context.Context, h hop) (*Response, error) {
 		}
 		return nil, err
 	}
-	if cookies := resp.Cookies(); h.Jar != nil && len(cookies) > 0 {
-		h.Jar.SetCookies(req.URL, cookies)
-	}
 	if resp.Body == nil {
 		resp.Body = http.NoBody
 	}
-	// A caller's fetcher may return a body that ignores the context.
-	stop := context.AfterFunc(limited, func() { _ = resp.Body.Close() })
-	defer func() {
-		if stop() {
-			_ = resp.Body.Close()
-		}
-	}()
+	defer closeWhenDone(limited, resp.Body)()
+	if cookies := resp.Cookies(); h.Jar != nil && len(cookies) > 0 {
+		h.Jar.SetCookies(req.URL, cookies)
+	}
 	body, err := c.readBody(resp, h)
 	if limited.Err() != nil { // even with no error: a body that was closed may seem to have ended
 		return nil, fmt.Errorf("%w of %v", errSlowBody, c.opts.Timeout)
@@ -59,6 +53,23 @@ func (c *Client) send(ctx context.Context, h hop) (*Response, error) {
 		return nil, err
 	}
 	return &Response{URL: h.URL, Status: resp.StatusCode, Header: resp.Header, Body: body}, nil
+}
+
+// closeWhenDone closes a body when the context ends, since one from a caller's fetcher may ignore
+// that, or else when closeNow is called. Either way, a panic in Close comes out of closeNow.
+func closeWhenDone(ctx context.Context, body io.Closer) (closeNow func()) {
+	closed := make(chan any, 1)
+	stop := context.AfterFunc(ctx, func() {
+		defer func() { closed <- recover() }()
+		_ = body.Close()
+	})
+	return func() {
+		if stop() {
+			_ = body.Close()
+		} else if p := <-closed; p != nil {
+			panic(p)
+		}
+	}
 }
 
 func (c *Client) newRequest(ctx context.Context, h hop) *http.Request {

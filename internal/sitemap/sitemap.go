@@ -3,25 +3,21 @@ package sitemap
 
 import (
 	"bytes"
-	"compress/gzip"
 	"encoding/xml"
 	"errors"
 	"fmt"
 	"html"
-	"io"
 	"regexp"
 	"strings"
-
-	"golang.org/x/text/encoding/unicode"
-	"golang.org/x/text/transform"
 
 	"github.com/hiddenweb-go/hiddenweb/internal/weburl"
 )
 
-// The protocol's limits. What lies past them is left unread.
+// What lies past a limit is left unread. The first two are the protocol's.
 const (
-	maxURLs  = 50_000
-	maxBytes = 50 << 20 // unpacked
+	maxURLs     = 50_000
+	maxBytes    = 50 << 20 // unpacked
+	maxURLBytes = 8 << 20  // of all its URLs
 )
 
 // Parse reads the sitemap that was fetched from base: an XML urlset or index, or a list with a URL
@@ -40,73 +36,57 @@ type listing struct {
 	resolver        *weburl.Resolver
 	seen            map[string]bool
 	pages, sitemaps []string
+	size            int // of those
 }
 
 func (l *listing) read(body []byte) error {
-	text, err := decode(body)
+	s, err := newStream(body)
 	if err != nil {
 		return err
 	}
-	if first, _, _ := strings.Cut(text, "\n"); strings.Contains(first, "<") || strings.Contains(text, "loc>") {
-		return l.readXML(text)
+	start := bytes.TrimSpace(s.ahead(window))
+	if first, _, _ := bytes.Cut(start, []byte("\n")); bytes.Contains(first, []byte("<")) || bytes.Contains(start, []byte("loc>")) {
+		return l.readXML(s)
 	}
-	for line := range strings.FieldsFuncSeq(text, func(r rune) bool { return r == '\n' || r == '\r' }) {
+	blank := len(start) == 0
+	for more := true; more; s.skip(1) {
+		var line []byte
+		line, more = s.cut(1, func(text []byte) int { return bytes.IndexAny(text, "\r\n") })
+		if len(line) == 0 || !more && !s.whole() { // half a URL is a wrong URL
+			continue
+		}
 		// Any text would pass for a relative URL.
-		if url, err := weburl.Resolve("", line); err == nil && !l.add(&l.pages, url) {
+		if url, err := weburl.Resolve("", string(line)); err == nil && !l.add(&l.pages, url) {
 			break
 		}
 	}
-	if len(l.pages) == 0 && text != "" {
+	if len(l.pages) == 0 && !blank {
 		return errors.New("neither XML nor a list of URLs")
 	}
 	return nil
 }
 
-// decode unpacks a body and brings it to UTF-8.
-func decode(body []byte) (string, error) {
-	var r io.Reader = bytes.NewReader(body)
-	if bytes.HasPrefix(body, []byte("\x1f\x8b")) {
-		unpacked, err := gzip.NewReader(r)
-		if err != nil {
-			return "", err
-		}
-		r = unpacked
-	}
-	var all strings.Builder
-	n, err := io.Copy(&all, io.LimitReader(transform.NewReader(r, unicode.BOMOverride(transform.Nop)), maxBytes))
-	if err != nil && n == 0 {
-		return "", err
-	}
-	text := all.String()
-	if err != nil || n == maxBytes {
-		text = text[:strings.LastIndexAny(text, "\n>")+1] // half a URL is a wrong URL
-	}
-	return strings.TrimSpace(text), nil
-}
-
 // readXML goes from tag to tag without matching them, so that a fault costs one entry at most.
-func (l *listing) readXML(text string) error {
+func (l *listing) readXML(s *stream) error {
 	var list *[]string // where entries go; nil before the root element
 	var prefix string  // the root's, which tells <loc> from <image:loc>
 	for {
-		var ok bool
-		if _, text, ok = strings.Cut(text, "<"); !ok {
+		if s.before("<"); !s.take("<") {
 			break
 		}
-		if strings.HasPrefix(text, "!--") {
-			_, text, _ = strings.Cut(text, "-->")
+		if s.take("!--") {
+			s.before("-->")
 			continue
 		}
-		var tag string
-		tag, text, _ = strings.Cut(text, ">")
-		switch name := tagName(tag); {
+		tag, _ := s.before(">")
+		name := tagName(string(tag))
+		switch s.take(">"); {
 		case name.Local == "urlset":
 			list, prefix = &l.pages, name.Space
 		case name.Local == "sitemapindex":
 			list, prefix = &l.sitemaps, name.Space
 		case name.Local == "loc" && name.Space == prefix && list != nil:
-			var ref string
-			if ref, text = content(text); ref != "" && !l.add(list, ref) {
+			if ref := content(s); ref != "" && !l.add(list, ref) {
 				return nil
 			}
 		}
@@ -128,19 +108,18 @@ func tagName(tag string) xml.Name {
 	return xml.Name{Local: tag}
 }
 
-// content splits off an element's text, which is empty if the file ends within it.
-func content(text string) (value, rest string) {
-	if data, ok := strings.CutPrefix(strings.TrimSpace(text), "<![CDATA["); ok {
-		if value, rest, ok = strings.Cut(data, "]]>"); !ok {
-			return "", ""
-		}
-		return strings.TrimSpace(value), rest
+// content reads an element's text, which is empty if the file ends within it.
+func content(s *stream) string {
+	text, ended := s.before("<")
+	value := entity.ReplaceAllStringFunc(string(bytes.TrimSpace(text)), html.UnescapeString)
+	if value == "" && s.take("<![CDATA[") {
+		text, ended = s.before("]]>")
+		value = string(bytes.TrimSpace(text))
 	}
-	end := strings.IndexByte(text, '<')
-	if end < 0 {
-		return "", ""
+	if !ended {
+		return ""
 	}
-	return entity.ReplaceAllStringFunc(strings.TrimSpace(text[:end]), html.UnescapeString), text[end:]
+	return value
 }
 
 // entity needs its semicolon: the "&copy=1" of an unescaped query is none.
@@ -150,7 +129,8 @@ var entity = regexp.MustCompile(`&(amp|lt|gt|quot|apos|#\d+|#x[[:xdigit:]]+);`)
 func (l *listing) add(list *[]string, ref string) bool {
 	if url, err := l.resolver.Resolve(ref); err == nil && !l.seen[url] {
 		l.seen[url] = true
-		*list = append(*list, strings.Clone(url)) // a URL must not keep the whole file alive
+		*list = append(*list, url)
+		l.size += len(url)
 	}
-	return len(l.seen) < maxURLs
+	return len(l.seen) < maxURLs && l.size < maxURLBytes
 }

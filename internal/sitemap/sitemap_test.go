@@ -56,9 +56,15 @@ func TestLimits(t *testing.T) {
 	for i := range maxURLs + 1 {
 		fmt.Fprintf(&long, "%s/%d\n", site, i)
 	}
+	var wide strings.Builder
+	for i := range 10_000 {
+		fmt.Fprintf(&wide, "%s/%0*d\n", site, 1023-len(site), i)
+	}
 	for body, want := range map[string]int{
 		long.String(): maxURLs,
-		zip(site+"/a\n") + strings.Repeat(zip(strings.Repeat(" ", 1<<20)), maxBytes>>20) + zip("\n"+site+"/b\n"): 1,
+		wide.String(): maxURLBytes / 1024,
+		"<urlset><!--" + strings.Repeat("<loc>/x</loc>", window) + "--><loc>/" + strings.Repeat("a", window) + "</loc><loc>/b</loc>": 1,
+		zip(site+"/a\n") + strings.Repeat(zip(strings.Repeat(" ", 1<<20)), maxBytes>>20) + zip("\n"+site+"/b\n"):                     1,
 	} {
 		if pages, _, err := Parse(site, []byte(body)); len(pages) != want {
 			t.Errorf("%d pages, want %d; error %v", len(pages), want, err)
