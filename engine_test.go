@@ -35,7 +35,7 @@ func TestFindsTheForm(t *testing.T) {
 			var titles []string
 			for _, r := range results {
 				titles = append(titles, r.Title)
-				if r.Site != "trees.test" || r.Form != summary.Found[0].ID {
+				if r.Site != "trees.test" || r.Form != summary.Forms[0].ID {
 					t.Errorf("%s is from site %q, form %q", r.Title, r.Site, r.Form)
 				}
 			}
@@ -43,8 +43,8 @@ func TestFindsTheForm(t *testing.T) {
 			if want := slices.Sorted(slices.Values(trees)); !slices.Equal(titles, want) {
 				t.Errorf("got %v, want %v", titles, want)
 			}
-			if len(summary.Found) != 1 || summary.Stop != hiddenweb.Finished || summary.Requests != len(w.hits("")) {
-				t.Errorf("%d forms, stop %q, %d of %d requests counted", len(summary.Found), summary.Stop, summary.Requests, len(w.hits("")))
+			if len(summary.Forms) != 1 || summary.Stop != hiddenweb.Finished || summary.Requests != len(w.hits("")) {
+				t.Errorf("%d forms, stop %q, %d of %d requests counted", len(summary.Forms), summary.Stop, summary.Requests, len(w.hits("")))
 			}
 		})
 	}
@@ -206,7 +206,7 @@ func TestProgressEndsAtTheSummary(t *testing.T) {
 	var last hiddenweb.Progress
 	_, summary := crawl(t, hiddenweb.Config{Fetcher: treeSite(searchBox), Progress: func(p hiddenweb.Progress) { last = p }},
 		hiddenweb.Job{Seeds: manySeeds(4)})
-	if last != summary.Progress || last.SitesDone != 4 || last.Forms != 4 || last.Records != 4*len(trees) {
+	if last != summary.Progress || last.SitesDone != 4 || last.SearchForms != 4 || last.Records != 4*len(trees) {
 		t.Errorf("last progress %+v, summary %+v", last, summary.Progress)
 	}
 }

@@ -94,7 +94,7 @@ func ExampleFormClassifier() {
 	if err != nil {
 		log.Fatal(err)
 	}
-	fmt.Println(summary.Queries, "queries:", summary.Found[0].Class.Reason)
+	fmt.Println(summary.Queries, "queries:", summary.Forms[0].Class.Reason)
 	// Output: 0 queries: it has no ISBN field
 }
 

@@ -56,15 +56,15 @@ func TestSafetyRulesStandOverACallersClassifier(t *testing.T) {
 		return formmodel.Class{Kind: formmodel.Search, Confidence: 1}, nil
 	})
 	_, summary := crawl(t, hiddenweb.Config{Fetcher: w, Classifier: credulous}, hiddenweb.Job{AllowPOST: true})
-	if len(w.hits("/login")) > 0 || !strings.Contains(summary.Found[0].Skipped, "password") {
-		t.Errorf("the login form was sent %d times, skipped: %q", len(w.hits("/login")), summary.Found[0].Skipped)
+	if len(w.hits("/login")) > 0 || !strings.Contains(summary.Forms[0].Skipped, "password") {
+		t.Errorf("the login form was sent %d times, skipped: %q", len(w.hits("/login")), summary.Forms[0].Skipped)
 	}
 }
 
 func TestPOSTNeedsLeave(t *testing.T) {
 	w := treeSite(strings.Replace(searchBox, "<form", `<form method="post"`, 1))
 	_, summary := crawl(t, hiddenweb.Config{Fetcher: w}, hiddenweb.Job{})
-	if why := summary.Found[0].Skipped; !strings.Contains(why, "AllowPOST") {
+	if why := summary.Forms[0].Skipped; !strings.Contains(why, "AllowPOST") {
 		t.Errorf("skipped because %q, which does not name the option", why)
 	}
 	if results, _ := crawl(t, hiddenweb.Config{Fetcher: w}, hiddenweb.Job{AllowPOST: true}); len(results) != len(trees) {
@@ -76,7 +76,7 @@ func TestDisallowedSearchIsReported(t *testing.T) {
 	w := treeSite(searchBox)
 	w.HandleFunc("/robots.txt", func(rw http.ResponseWriter, _ *http.Request) { fmt.Fprint(rw, "User-agent: *\nDisallow: /*?") })
 	_, summary := crawl(t, hiddenweb.Config{Fetcher: w}, hiddenweb.Job{})
-	if stop := summary.Found[0].Report.Stop; stop != probe.Forbidden || len(w.hits("/search")) > 0 {
+	if stop := summary.Forms[0].Report.Stop; stop != probe.Forbidden || len(w.hits("/search")) > 0 {
 		t.Errorf("stopped as %q after %d searches", stop, len(w.hits("/search")))
 	}
 
@@ -131,7 +131,7 @@ func TestABlockEndsTheVisit(t *testing.T) {
 		fmt.Fprint(rw, `<h1>Are you a robot?</h1><form><div class="g-recaptcha"></div><input name="captcha"></form>`)
 	})
 	_, summary := crawl(t, hiddenweb.Config{Fetcher: w}, hiddenweb.Job{})
-	if stop := summary.Found[0].Report.Stop; stop != probe.Blocked {
+	if stop := summary.Forms[0].Report.Stop; stop != probe.Blocked {
 		t.Errorf("stopped as %q, want blocked", stop)
 	}
 	if searches, others := len(w.hits("/search")), len(w.hits("/about")); searches != 1 || others != 0 {

@@ -12,7 +12,7 @@ import (
 type Summary struct {
 	Progress
 	Stop     Stop
-	Found    []Form    // every distinct form, skipped ones too
+	Forms    []Form    // every distinct form, skipped ones too
 	Problems []Problem // at most 20 a site
 }
 
@@ -29,14 +29,14 @@ const (
 
 // Progress is how far a job has come. Its fields are:
 //
-//	Sites     int // known so far
-//	SitesDone int
-//	Requests  int
-//	Pages     int // read in search of forms
-//	Forms     int // distinct search forms that suit the job
-//	Queries   int
-//	Records   int // acknowledged by the handler
-//	Expected  int // the records that those forms are estimated to hold; at least Records
+//	Sites       int // known so far
+//	SitesDone   int
+//	Requests    int
+//	Pages       int // read in search of forms
+//	SearchForms int // distinct ones that suit the job
+//	Queries     int
+//	Records     int // acknowledged by the handler
+//	Expected    int // the records that those forms are estimated to hold; at least Records
 type Progress = store.Progress
 
 // Form is a distinct form that a job found, and what became of it. Its fields are:
@@ -61,7 +61,7 @@ type Problem = store.Problem
 func summarise(ctx context.Context, job store.Job, err error) (Summary, error) {
 	summary := Summary{Progress: job.Progress()}
 	var readErr error
-	if summary.Found, summary.Problems, readErr = job.Findings(context.WithoutCancel(ctx)); err == nil {
+	if summary.Forms, summary.Problems, readErr = job.Findings(context.WithoutCancel(ctx)); err == nil {
 		err = readErr
 	}
 	switch {

@@ -96,7 +96,7 @@ func shopStage() *stage {
 			}},
 			Match: matcher.Match{Relevance: 0.8, Attributes: map[string]string{"mk": "Make"}},
 			Report: probe.Report{
-				Records: 1200, Queries: 9, Requests: 50, Stop: probe.Budget, Estimate: probe.Estimate{Total: 1500, Low: 1400, High: 1800},
+				Records: 1200, Queries: 9, Requests: 50, Stop: probe.BudgetSpent, Estimate: probe.Estimate{Total: 1500, Low: 1400, High: 1800},
 				Curve: []probe.Point{{Requests: 10, Records: 500}, {Requests: 50, Records: 1200}},
 				Best:  []probe.Gain{{Query: formmodel.Query{"mk": {"Ford"}}, New: 500, Requests: 10}},
 			},

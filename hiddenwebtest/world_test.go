@@ -43,7 +43,7 @@ func TestWorldIsHarvestedBeyondItsSeeds(t *testing.T) {
 		t.Fatal(err)
 	}
 	harvested := 0
-	for _, form := range summary.Found {
+	for _, form := range summary.Forms {
 		if world.Relevant[form.Model.Action] && form.Report.Records == 12 {
 			harvested++
 		}

@@ -13,7 +13,7 @@ import (
 // searchReport returns the report of the one form that a crawl asked.
 func searchReport(t *testing.T, r hiddenwebtest.Report) probe.Report {
 	t.Helper()
-	for _, form := range r.Summary.Found {
+	for _, form := range r.Summary.Forms {
 		if form.Skipped == "" {
 			return form.Report
 		}
@@ -32,7 +32,7 @@ func TestEstimateAtTheStop(t *testing.T) {
 			r := hiddenwebtest.Test(t, site(), hiddenweb.Config{}, hiddenweb.Job{MaxRequests: 1000})
 			report := searchReport(t, r)
 			e := report.Estimate
-			if r.Coverage() < 0.98 || report.Stop == probe.Budget {
+			if r.Coverage() < 0.98 || report.Stop == probe.BudgetSpent {
 				t.Errorf("got %v and the stop %q, want 98%% and a stop of its own", r, report.Stop)
 			}
 			if e.Low < report.Records || e.Total < e.Low || e.High < e.Total {

@@ -3,19 +3,17 @@ package probe_test
 import (
 	"context"
 	"fmt"
-	"iter"
 	"net/http"
 	"net/url"
 	"strconv"
 	"testing"
 
 	"github.com/hiddenweb-go/hiddenweb/formmodel"
-	"github.com/hiddenweb-go/hiddenweb/matcher"
 	"github.com/hiddenweb-go/hiddenweb/probe"
 	"github.com/hiddenweb-go/hiddenweb/response"
 )
 
-// fakeSite is a probe.Site with no pages: a function answers each request's parameters.
+// fakeSite is a site with no pages: a function answers each request's parameters.
 type fakeSite struct {
 	answer  func(url.Values) probe.Answer
 	asked   []string // the query strings
@@ -31,14 +29,14 @@ func (f *fakeSite) form() (*formmodel.Form, error) {
 	return forms[0], nil
 }
 
-// run has a strategy ask the site. It fills in the target's form and site.
+// run has a strategy ask the site. It fills in the target's form and functions.
 func (f *fakeSite) run(t *testing.T, strategy probe.Strategy, target probe.Target) probe.Report {
 	t.Helper()
 	form, err := f.form()
 	if err != nil {
 		t.Fatal(err)
 	}
-	target.Form, target.Site = form, f
+	target.Form, target.Ask, target.Reload = form, f.ask, f.reload
 	report, err := probe.Run(t.Context(), strategy, target)
 	if err != nil {
 		t.Fatal(err)
@@ -46,7 +44,7 @@ func (f *fakeSite) run(t *testing.T, strategy probe.Strategy, target probe.Targe
 	return report
 }
 
-func (f *fakeSite) Ask(_ context.Context, q probe.Question) (probe.Answer, error) {
+func (f *fakeSite) ask(_ context.Context, q probe.Question) (probe.Answer, error) {
 	address, err := url.Parse(q.Request.URL)
 	if err != nil {
 		return probe.Answer{}, err
@@ -57,20 +55,10 @@ func (f *fakeSite) Ask(_ context.Context, q probe.Question) (probe.Answer, error
 	return a, nil
 }
 
-func (f *fakeSite) Reload(context.Context) (*formmodel.Form, error) {
+func (f *fakeSite) reload(context.Context) (*formmodel.Form, error) {
 	f.reloads++
 	return f.form()
 }
-
-func (*fakeSite) Values(context.Context, *formmodel.Field) iter.Seq2[matcher.Value, error] {
-	return func(func(matcher.Value, error) bool) {}
-}
-
-func (*fakeSite) Assignments(context.Context) iter.Seq2[matcher.Assignment, error] {
-	return func(func(matcher.Assignment, error) bool) {}
-}
-
-func (*fakeSite) Note(probe.Report) {}
 
 // listing is an answer with n records, numbered from first, and a next page unless that is empty.
 func listing(first, n int, next string) probe.Answer {

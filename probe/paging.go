@@ -150,7 +150,9 @@ func (s *Session) account(page Outcome) {
 		s.census.endQuery()
 	}
 	s.curve.add(Point{Requests: s.requests, Records: s.census.found()})
-	s.target.Site.Note(s.Report())
+	if s.target.Progress != nil {
+		s.target.Progress(s.Report())
+	}
 }
 
 func recordKey(r response.Record) uint64 {

@@ -40,16 +40,16 @@ type Stop string
 
 // The reasons to stop.
 const (
-	Complete  Stop = "complete"  // every record was found, as far as can be told
-	Exhausted Stop = "exhausted" // further queries would bring little, or the strategy had no more
-	Covered   Stop = "covered"   // the target coverage was reached
-	Budget    Stop = "budget"    // the requests were spent
-	Blocked   Stop = "blocked"   // by a login wall, a CAPTCHA or a ban
-	Forbidden Stop = "forbidden" // by robots.txt or the crawl's scope
-	Failing   Stop = "failing"   // the site answers only with errors
-	NoValue   Stop = "no-value"  // a required field has no value
-	Static    Stop = "static"    // the answer is the same whatever is asked
-	Duplicate Stop = "duplicate" // another form has given these records
+	Complete    Stop = "complete"  // every record was found, as far as can be told
+	Exhausted   Stop = "exhausted" // further queries would bring little, or the strategy had no more
+	Covered     Stop = "covered"   // the target coverage was reached
+	BudgetSpent Stop = "budget"    // the requests were spent
+	Blocked     Stop = "blocked"   // by a login wall, a CAPTCHA or a ban
+	Forbidden   Stop = "forbidden" // by robots.txt or the crawl's scope
+	Failing     Stop = "failing"   // the site answers only with errors
+	NoValue     Stop = "no-value"  // a required field has no value
+	Static      Stop = "static"    // the answer is the same whatever is asked
+	Duplicate   Stop = "duplicate" // another form has given these records
 )
 
 // stopped is the error that unwinds a strategy when its session is over.

@@ -103,12 +103,18 @@ func (s *Session) Text() string { return s.target.Text }
 
 // Values yields what the crawl's value source has for a field, best first.
 func (s *Session) Values(ctx context.Context, field *formmodel.Field) iter.Seq2[matcher.Value, error] {
-	return s.target.Site.Values(ctx, field)
+	if s.target.Values == nil {
+		return func(func(matcher.Value, error) bool) {}
+	}
+	return s.target.Values(ctx, field)
 }
 
 // Assignments yields the ways in which the crawl's value source fills the whole form, best first.
 func (s *Session) Assignments(ctx context.Context) iter.Seq2[matcher.Assignment, error] {
-	return s.target.Site.Assignments(ctx)
+	if s.target.Assignments == nil {
+		return func(func(matcher.Assignment, error) bool) {}
+	}
+	return s.target.Assignments(ctx)
 }
 
 // Submit sends a query and reads every page of its answer. A query that was read to its end before
@@ -169,7 +175,7 @@ func (s *Session) permit(ctx context.Context) error {
 	case s.covered():
 		return s.halt(stopped(Covered))
 	case s.target.MaxRequests > 0 && s.requests >= s.target.MaxRequests:
-		return s.halt(stopped(Budget))
+		return s.halt(stopped(BudgetSpent))
 	}
 	return s.end
 }
@@ -185,7 +191,7 @@ func (s *Session) ask(ctx context.Context, q Question) (Answer, error) {
 	if err := s.permit(ctx); err != nil {
 		return Answer{}, err
 	}
-	a, err := s.target.Site.Ask(ctx, q)
+	a, err := s.target.Ask(ctx, q)
 	if err != nil {
 		return Answer{}, s.halt(err)
 	}

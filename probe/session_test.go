@@ -120,7 +120,7 @@ func TestStops(t *testing.T) {
 		stop     probe.Stop
 		requests int // at most
 	}{
-		"the budget":           {thousand, probe.Target{MaxRequests: 7}, probe.Budget, 7},
+		"the budget":           {thousand, probe.Target{MaxRequests: 7}, probe.BudgetSpent, 7},
 		"the target coverage":  {thousand, probe.Target{Coverage: 0.25}, probe.Covered, 26},
 		"a wall":               {always(verdict(response.Blocked)), probe.Target{}, probe.Blocked, 1},
 		"robots.txt":           {always(probe.Answer{Forbidden: true}), probe.Target{}, probe.Forbidden, 0},

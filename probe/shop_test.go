@@ -156,10 +156,10 @@ func (s *shop) crawl(t *testing.T, strategy probe.Strategy, table *matcher.Table
 		got = append(got, s.stock[id])
 		return err
 	})
-	if err != nil || len(summary.Found) != 1 || summary.Found[0].Skipped != "" {
-		t.Fatalf("got forms %+v and error %v, want one form that was asked", summary.Found, err)
+	if err != nil || len(summary.Forms) != 1 || summary.Forms[0].Skipped != "" {
+		t.Fatalf("got forms %+v and error %v, want one form that was asked", summary.Forms, err)
 	}
-	return got, summary.Found[0].Report
+	return got, summary.Forms[0].Report
 }
 
 func box(label, name, attributes string) string {

@@ -3,17 +3,17 @@ package probe
 import "cmp"
 
 var explanations = map[Stop]string{
-	"":        "cut short",
-	Complete:  "every record was found",
-	Exhausted: "further queries would bring little",
-	Covered:   "the target coverage was reached",
-	Budget:    "the budget was spent",
-	Blocked:   "the site blocked the crawl",
-	Forbidden: "its answers may not be fetched",
-	Failing:   "the site answers only with errors",
-	NoValue:   "a required field has no value",
-	Static:    "its answer never changes",
-	Duplicate: "another form has given its records",
+	"":          "cut short",
+	Complete:    "every record was found",
+	Exhausted:   "further queries would bring little",
+	Covered:     "the target coverage was reached",
+	BudgetSpent: "the budget was spent",
+	Blocked:     "the site blocked the crawl",
+	Forbidden:   "its answers may not be fetched",
+	Failing:     "the site answers only with errors",
+	NoValue:     "a required field has no value",
+	Static:      "its answer never changes",
+	Duplicate:   "another form has given its records",
 }
 
 // Explain gives the reason in words for a person, such as "the budget was spent". They may change.

@@ -45,10 +45,10 @@ func (s *Session) reloadAndSend(ctx context.Context, q formmodel.Query) (Answer,
 }
 
 func (s *Session) reload(ctx context.Context) error {
-	if err := s.permit(ctx); err != nil {
+	if err := s.permit(ctx); err != nil || s.target.Reload == nil {
 		return err
 	}
-	form, err := s.target.Site.Reload(ctx)
+	form, err := s.target.Reload(ctx)
 	if err != nil {
 		return s.halt(err)
 	}

@@ -18,8 +18,8 @@ import (
 	"github.com/hiddenweb-go/hiddenweb/internal/render"
 )
 
-// Options are a browser's settings. The zero value is every default.
-type Options struct {
+// Config is how a browser behaves. The zero value is every default.
+type Config struct {
 	// Path is the program to run. By default Chromium or Chrome is looked for on PATH, and where
 	// macOS and Windows install them.
 	Path string
@@ -33,15 +33,15 @@ const defaultPageTimeout = 30 * time.Second
 
 // New finds the browser. Its process starts when a page first needs it, and again if it dies. Close
 // ends it and removes its profile. Chromium's sandbox is on, except for root, for whom it cannot be.
-func New(options Options) (*hiddenweb.Browser, error) {
-	if options.PageTimeout < 0 {
-		return nil, fmt.Errorf("browser: PageTimeout is %v; it must not be negative", options.PageTimeout)
+func New(config Config) (*hiddenweb.Browser, error) {
+	if config.PageTimeout < 0 {
+		return nil, fmt.Errorf("browser: PageTimeout is %v; it must not be negative", config.PageTimeout)
 	}
-	path, err := find(options.Path)
+	path, err := find(config.Path)
 	if err != nil {
 		return nil, err
 	}
-	return render.Wrap(&chromium{path: path, pageTimeout: cmp.Or(options.PageTimeout, defaultPageTimeout)}), nil
+	return render.Wrap(&chromium{path: path, pageTimeout: cmp.Or(config.PageTimeout, defaultPageTimeout)}), nil
 }
 
 var errClosed = errors.New("the browser is closed")

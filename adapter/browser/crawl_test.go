@@ -23,7 +23,7 @@ func openBrowser(t *testing.T) *hiddenweb.Browser {
 	if testing.Short() {
 		t.Skip("crawls in Chromium take a while")
 	}
-	b, err := browser.New(browser.Options{Path: testenv.Chromium(t)})
+	b, err := browser.New(browser.Config{Path: testenv.Chromium(t)})
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -192,8 +192,8 @@ func TestCrawlSendsNoScriptsPOST(t *testing.T) {
 	page := strings.Replace(looseBox, "ask({q: $('#words').value})", "fetch('/api/cars', {method: 'POST', body: $('#words').value})", 1)
 	d := newDealer(t, page, 5)
 	c := crawl(t, hiddenweb.Config{Browser: openBrowser(t), Strategy: byYear{}}, d.job())
-	if !slices.ContainsFunc(c.Found, func(f hiddenweb.Form) bool { return f.Report.Stop == probe.Forbidden }) {
-		t.Errorf("no form is reported as forbidden: %+v", c.Found)
+	if !slices.ContainsFunc(c.Forms, func(f hiddenweb.Form) bool { return f.Report.Stop == probe.Forbidden }) {
+		t.Errorf("no form is reported as forbidden: %+v", c.Forms)
 	}
 }
 

@@ -8,7 +8,7 @@ import (
 )
 
 func ExampleNew() {
-	chromium, err := browser.New(browser.Options{})
+	chromium, err := browser.New(browser.Config{})
 	if err != nil {
 		log.Print(err) // it says how to install one
 		return

@@ -95,7 +95,7 @@ func TestWaitingForFetchIsNotThePagesTime(t *testing.T) {
 func TestProcess(t *testing.T) {
 	path, temp := testenv.Chromium(t), t.TempDir()
 	t.Setenv("TMPDIR", temp)
-	handle, err := New(Options{Path: path, PageTimeout: shared.pageTimeout})
+	handle, err := New(Config{Path: path, PageTimeout: shared.pageTimeout})
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -165,7 +165,7 @@ func TestKilledCallerLeavesNothing(t *testing.T) {
 }
 
 func TestNewSaysWhatIsWrong(t *testing.T) {
-	for want, options := range map[string]Options{
+	for want, options := range map[string]Config{
 		"apt install chromium": {Path: filepath.Join(t.TempDir(), "chrome")},
 		"must not be negative": {PageTimeout: -1},
 	} {

@@ -39,7 +39,7 @@ var (
 	progressTable = table[store.Progress]{
 		`sites, sites_done, requests, pages, forms, queries, records, expected`,
 		func(p *store.Progress) []any {
-			return []any{&p.Sites, &p.SitesDone, &p.Requests, &p.Pages, &p.Forms, &p.Queries, &p.Records, &p.Expected}
+			return []any{&p.Sites, &p.SitesDone, &p.Requests, &p.Pages, &p.SearchForms, &p.Queries, &p.Records, &p.Expected}
 		},
 	}
 )

@@ -22,7 +22,7 @@ func wholeSteps(t *testing.T, b *backend) int {
 	hits, err := b.Search(t.Context(), store.Search{All: []store.Phrase{{Tokens: []string{"oak"}}}, Limit: math.MaxInt})
 	check(t, err)
 	n, p := countRecords(t, b), jobs[0].Progress
-	if p.Pages != n || p.Forms != n || p.Sites != n+1 || len(hits) != n {
+	if p.Pages != n || p.SearchForms != n || p.Sites != n+1 || len(hits) != n {
 		t.Errorf("%d records, of which %d are indexed, but progress %+v", n, len(hits), p)
 	}
 	return n
@@ -98,7 +98,7 @@ func TestFullDisk(t *testing.T) {
 			wantError(t, fill(t.Context(), job, 0, steps), "disk is full")
 			check(t, job.Deliver(t.Context(), handle))
 			kept := wholeSteps(t, b)
-			progress := store.Progress{Sites: kept + 1, Pages: kept, Forms: kept, Records: kept, Expected: kept}
+			progress := store.Progress{Sites: kept + 1, Pages: kept, SearchForms: kept, Records: kept, Expected: kept}
 			if waiting, _ := job.roster.Count(); job.Progress() != progress || waiting != progress.Sites {
 				t.Errorf("with %d steps kept, progress is %+v and the roster has %d sites", kept, job.Progress(), waiting)
 			}

@@ -87,7 +87,7 @@ func TestVersion1(t *testing.T) {
 	same(t, "hits", len(hits), 1)
 
 	job := openJob(t, b, testSpec)
-	same(t, "progress", job.Progress(), store.Progress{Sites: 2, Requests: 1, Pages: 1, Forms: 1, Queries: 1, Expected: 2})
+	same(t, "progress", job.Progress(), store.Progress{Sites: 2, Requests: 1, Pages: 1, SearchForms: 1, Queries: 1, Expected: 2})
 	learned, err := job.Learned(ctx, "table")
 	check(t, err)
 	same(t, "learned", string(learned), `{}`)

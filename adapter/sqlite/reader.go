@@ -26,7 +26,7 @@ var progressTable = table[store.Progress]{
 	(SELECT coalesce(sum(report ->> 'Queries'), 0) ` + jobForms + `),
 	(SELECT coalesce(sum(expected), 0) ` + jobForms + `)`,
 	func(p *store.Progress) []any {
-		return into(&p.Requests, &p.Records, &p.Sites, &p.SitesDone, &p.Pages, &p.Forms, &p.Queries, &p.Expected)
+		return into(&p.Requests, &p.Records, &p.Sites, &p.SitesDone, &p.Pages, &p.SearchForms, &p.Queries, &p.Expected)
 	},
 }
 

@@ -23,5 +23,5 @@ func (f *browserFlags) open() (*hiddenweb.Browser, error) {
 	if !f.wanted && f.path == "" {
 		return nil, nil
 	}
-	return browser.New(browser.Options{Path: f.path})
+	return browser.New(browser.Config{Path: f.path})
 }

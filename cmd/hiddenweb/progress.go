@@ -69,7 +69,7 @@ func describe(p hiddenweb.Progress) string {
 	if p.Expected > p.Records {
 		text += " of ~" + number(p.Expected)
 	}
-	text += ", " + count(p.Requests, "request") + ", " + count(p.Forms, "form")
+	text += ", " + count(p.Requests, "request") + ", " + count(p.SearchForms, "form")
 	if p.Sites > 1 {
 		text += fmt.Sprintf(", %s/%s", number(p.SitesDone), count(p.Sites, "site"))
 	}

@@ -25,12 +25,12 @@ var jobStops = map[hiddenweb.Stop]string{
 func writeSummary(w io.Writer, s hiddenweb.Summary) {
 	var text strings.Builder
 	fmt.Fprintf(&text, "%s: %s from %s in %s (%s explored on %s).\n", jobStops[s.Stop],
-		count(s.Records, "record"), count(s.Forms, "form"), count(s.Requests, "request"),
+		count(s.Records, "record"), count(s.SearchForms, "form"), count(s.Requests, "request"),
 		count(s.Pages, "page"), count(s.Sites, "site"))
 	if why := whyNothing(s); why != "" {
 		fmt.Fprintln(&text, why)
 	}
-	forms := slices.Clone(s.Found)
+	forms := slices.Clone(s.Forms)
 	slices.SortStableFunc(forms, func(a, b hiddenweb.Form) int { return cmp.Compare(interest(b), interest(a)) })
 	writeList(&text, "Forms", forms, describeForm)
 	writeList(&text, "Problems", s.Problems, describeProblem)
@@ -40,10 +40,10 @@ func writeSummary(w io.Writer, s hiddenweb.Summary) {
 // writeLocated is the summary of a job that submits nothing.
 func writeLocated(w io.Writer, s hiddenweb.Summary) {
 	var text strings.Builder
-	fmt.Fprintf(&text, "%s: %s in %s (%s explored on %s of %s).\n", jobStops[s.Stop], count(s.Forms, "form"),
+	fmt.Fprintf(&text, "%s: %s in %s (%s explored on %s of %s).\n", jobStops[s.Stop], count(s.SearchForms, "form"),
 		count(s.Requests, "request"), count(s.Pages, "page"), number(s.SitesDone), count(s.Sites, "site"))
-	if s.Forms == 0 {
-		writeList(&text, "Forms that were passed over", s.Found, describeForm)
+	if s.SearchForms == 0 {
+		writeList(&text, "Forms that were passed over", s.Forms, describeForm)
 	}
 	writeList(&text, "Problems", s.Problems, describeProblem)
 	fmt.Fprint(w, printable(text.String()))
@@ -109,15 +109,15 @@ func whyNothing(s hiddenweb.Summary) string {
 	switch {
 	case s.Records > 0 || s.Stop == hiddenweb.Failed || s.Stop == hiddenweb.Interrupted:
 		return ""
-	case slices.ContainsFunc(s.Found, func(f hiddenweb.Form) bool { return f.Report.Records > 0 }):
+	case slices.ContainsFunc(s.Forms, func(f hiddenweb.Form) bool { return f.Report.Records > 0 }):
 		return "No record was found to be new, changed or gone."
 	case s.Stop == hiddenweb.BudgetSpent:
 		return "The budget ran out before any record was found: raise --max-requests."
-	case s.Forms == 0 && len(s.Found) == 0 && len(s.Problems) > 0:
+	case s.SearchForms == 0 && len(s.Forms) == 0 && len(s.Problems) > 0:
 		return "No search form was found. The problems below may say why."
-	case s.Forms > 0:
+	case s.SearchForms > 0:
 		return "No query brought a record. A table of values that the site knows (--table) may help."
-	case slices.ContainsFunc(s.Found, func(f hiddenweb.Form) bool { return f.Class.Kind == formmodel.Search }):
+	case slices.ContainsFunc(s.Forms, func(f hiddenweb.Form) bool { return f.Class.Kind == formmodel.Search }):
 		return "Every search form was skipped, for the reasons below."
 	default:
 		return "No search form was found. Start from the search page itself, or explore further with --site-pages."

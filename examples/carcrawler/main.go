@@ -73,7 +73,7 @@ func run(ctx context.Context, out io.Writer) error {
 	if err != nil {
 		return err
 	}
-	fmt.Fprintf(out, "%d cars from %d form on %d sites\n", cars, summary.Forms, summary.Sites)
+	fmt.Fprintf(out, "%d cars from %d form on %d sites\n", cars, summary.SearchForms, summary.Sites)
 	fmt.Fprintf(out, "cheapest: %s, $%d, %s\n", cheapest.Title, cheapest.Dollars, cheapest.URL)
 	return nil
 }

@@ -14,8 +14,8 @@ import (
 	"github.com/hiddenweb-go/hiddenweb/response"
 )
 
-// journal is the [probe.Site] of a form whose work is kept. It writes down all that the strategy is
-// told. After a restart the strategy runs again and is told the same from the store, at no cost,
+// journal stands before the harvest of a form whose work is kept. It writes down all that the strategy
+// is told. After a restart the strategy runs again and is told the same from the store, at no cost,
 // until it asks something new. So no strategy has to save itself.
 type journal struct {
 	*harvest

@@ -100,7 +100,7 @@ func (v *visit) restoreForm(form store.Form) *harvest {
 // finished reports whether an earlier visit has done all there is to do with the form.
 func (h *harvest) finished() bool {
 	stop := h.form.Report.Stop
-	return stop != "" && stop != probe.Budget
+	return stop != "" && stop != probe.BudgetSpent
 }
 
 // push queues a link, and notes it for the store.

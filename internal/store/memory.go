@@ -156,7 +156,7 @@ func (j *memoryJob) putForm(form Form) {
 // CountForm adds a form's part of the counts, or with a sign of -1 takes it away.
 func CountForm(p Progress, form Form, sign int) Progress {
 	if form.Skipped == "" {
-		p.Forms += sign
+		p.SearchForms += sign
 		p.Queries += sign * form.Report.Queries
 		p.Expected += sign * Expected(form)
 	}

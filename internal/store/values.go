@@ -48,14 +48,14 @@ type Problem struct {
 
 // Progress is how far a job has come.
 type Progress struct {
-	Sites     int
-	SitesDone int
-	Requests  int
-	Pages     int
-	Forms     int
-	Queries   int
-	Records   int
-	Expected  int
+	Sites       int
+	SitesDone   int
+	Requests    int
+	Pages       int
+	SearchForms int
+	Queries     int
+	Records     int
+	Expected    int
 }
 
 // Expected is a form's part of [Progress.Expected].

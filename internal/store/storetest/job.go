@@ -129,7 +129,7 @@ var jobTests = map[string]func(*testing.T, NewJob){
 			commit(t, site, store.Step{Forms: []store.Form{later, form("a", "e")}})
 			lists(t, "later forms", deliveredForms(t, job), "e")
 		})
-		equal(t, "progress", job.Progress(), store.Progress{Sites: 1, SitesDone: 1, Forms: 2, Queries: 8, Expected: 100})
+		equal(t, "progress", job.Progress(), store.Progress{Sites: 1, SitesDone: 1, SearchForms: 2, Queries: 8, Expected: 100})
 		forms, _, err := job.Findings(t.Context())
 		ok(t, err)
 		lists(t, "findings", forms, later, skipped("a", "login"), form("a", "e"))

@@ -17,7 +17,7 @@ var readTests = map[string]func(*harness){
 		jobs := h.jobs(2)
 		lists(h, "seeds", jobs[0].Seeds, address("a", ""), address("b", ""))
 		lists(h, "finished", []bool{jobs[0].Finished, jobs[1].Finished}, true, false)
-		equal(h, "progress", jobs[0].Progress, store.Progress{Sites: 2, SitesDone: 2, Pages: 2, Forms: 1, Queries: 3, Records: 2, Expected: 40})
+		equal(h, "progress", jobs[0].Progress, store.Progress{Sites: 2, SitesDone: 2, Pages: 2, SearchForms: 1, Queries: 3, Records: 2, Expected: 40})
 		if jobs[0].Started.IsZero() || jobs[0].Updated.Before(jobs[0].Started) {
 			h.Errorf("started %v and updated %v", jobs[0].Started, jobs[0].Updated)
 		}

@@ -14,7 +14,7 @@ var refreshTests = map[string]func(*harness){
 		})
 		spendAll(h, h.job)
 		delivered(h, h.job)
-		equal(h, "progress", h.open(refresh(job)).Progress(), store.Progress{Sites: 2, SitesDone: 1, Pages: 2, Forms: 1})
+		equal(h, "progress", h.open(refresh(job)).Progress(), store.Progress{Sites: 2, SitesDone: 1, Pages: 2, SearchForms: 1})
 		bare := form("a", "f")
 		bare.Report = probe.Report{}
 		forms, problems, err := h.job.Findings(h.Context())

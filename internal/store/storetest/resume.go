@@ -20,7 +20,7 @@ var resumeTests = map[string]func(*harness){
 				store.Step{Page: moved, Queued: []frontier.Link{link("a", "")}, Bookmark: []byte(`2`), Forms: []store.Form{form("a", "f")}},
 				store.Step{Page: page("a", ""), Problems: []store.Problem{problem("a", "x")}})
 		})
-		want := store.Progress{Sites: 1, Pages: 2, Forms: 1, Queries: 3, Expected: 40}
+		want := store.Progress{Sites: 1, Pages: 2, SearchForms: 1, Queries: 3, Expected: 40}
 		equal(h, "progress", h.job.Progress(), want)
 		equal(h, "progress after reopening", h.open(job).Progress(), want)
 		h.interrupt(func(site store.DurableSite) {

@@ -1,0 +1,66 @@
+package probe
+
+import (
+	"context"
+	"errors"
+	"iter"
+
+	"github.com/hiddenweb-go/hiddenweb/formmodel"
+	"github.com/hiddenweb-go/hiddenweb/matcher"
+	"github.com/hiddenweb-go/hiddenweb/response"
+)
+
+// Run has a strategy ask a form; nil means [Adaptive]. The report holds even when there is an error,
+// which is the strategy's own or comes from one of the target's functions.
+func Run(ctx context.Context, strategy Strategy, target Target) (Report, error) {
+	switch {
+	case target.Form == nil || target.Ask == nil:
+		return Report{}, errors.New("probe: a Target needs Form and Ask")
+	case target.MaxRequests < 0:
+		return Report{}, errors.New("probe: Target.MaxRequests is negative")
+	case !(target.Coverage >= 0 && target.Coverage <= 1):
+		return Report{}, errors.New("probe: Target.Coverage is not a share from 0 to 1")
+	case strategy == nil:
+		strategy = Adaptive{}
+	}
+	s := newSession(target)
+	err := s.finish(strategy.Probe(ctx, s))
+	return s.Report(), err
+}
+
+// Target is a form, the means to ask it, and how far to go. Only Form and Ask are required.
+type Target struct {
+	Form *formmodel.Form
+	// Ask sends one request, judges the answer and keeps its records. A request that fails is an
+	// Answer with the verdict Error. An error ends the session.
+	Ask func(context.Context, Question) (Answer, error)
+	// Reload fetches the form afresh, for new tokens. An error ends the session.
+	Reload func(context.Context) (*formmodel.Form, error)
+	// Values yields the caller's values for a field, best first.
+	Values func(context.Context, *formmodel.Field) iter.Seq2[matcher.Value, error]
+	// Assignments yields the caller's ways to fill the whole form, best first.
+	Assignments func(context.Context) iter.Seq2[matcher.Assignment, error]
+	// Progress is told how the session stands, after every answer.
+	Progress func(Report)
+
+	Text        string  // the site's own words, from the pages seen so far
+	MaxRequests int     // 0 means no limit
+	Coverage    float64 // the estimated share of the records to stop at; 0 means all
+}
+
+// Question is one page of one query.
+type Question struct {
+	Query   formmodel.Query
+	Page    int // from 1
+	Request formmodel.Request
+}
+
+// Answer is a judged page.
+type Answer struct {
+	response.Judgement
+	URL       string // where it came from, after redirects
+	Fresh     int    // how many of its records no form of the crawl had given before
+	Requests  int    // what it cost, with redirects and retries
+	Failed    bool   // there was no page to judge: the connection broke, or the status was 404, 405, 410 or 5xx
+	Forbidden bool   // robots.txt or the crawl's scope does not allow this request
+}
