@@ -1,6 +1,10 @@
 package hiddenweb_test
 
 import (
+	"go/importer"
+	"go/token"
+	"io"
+	"os"
 	"os/exec"
 	"reflect"
 	"regexp"
@@ -8,15 +12,46 @@ import (
 	"testing"
 
 	"github.com/hiddenweb-go/hiddenweb"
+	"github.com/hiddenweb-go/hiddenweb/internal/promised"
 )
 
 func goTool(t *testing.T, args ...string) string {
 	t.Helper()
-	out, err := exec.CommandContext(t.Context(), "go", args...).CombinedOutput()
+	var messages strings.Builder
+	cmd := exec.CommandContext(t.Context(), "go", args...)
+	cmd.Stderr = &messages
+	out, err := cmd.Output()
 	if err != nil {
-		t.Fatalf("go %v: %v\n%s", args, err, out)
+		t.Fatalf("go %v: %v\n%s", args, err, messages.String())
 	}
 	return string(out)
+}
+
+func TestExportedAPIIsAsPromised(t *testing.T) {
+	skipIfShort(t)
+	compiled := map[string]string{}
+	for line := range strings.Lines(goTool(t, "list", "-export", "-f", `{{if ne .Name "main"}}{{.ImportPath}} {{.Export}}{{end}}`, "./...")) {
+		if path, file, ok := strings.Cut(strings.TrimSpace(line), " "); ok && !strings.Contains(path, "/internal/") {
+			compiled[path] = file
+		}
+	}
+	packages := importer.ForCompiler(token.NewFileSet(), "gc", func(path string) (io.ReadCloser, error) { return os.Open(compiled[path]) })
+	var features []string
+	for path := range compiled {
+		pkg, err := packages.Import(path)
+		if err != nil {
+			t.Fatal(err)
+		}
+		features = append(features, promised.Features(pkg)...)
+	}
+	promised.Check(t, "api/go.txt", features)
+}
+
+func skipIfShort(t *testing.T) {
+	t.Helper()
+	if testing.Short() {
+		t.Skip("it runs the go command")
+	}
 }
 
 func TestRootCompilesNoAdapter(t *testing.T) {
@@ -31,6 +66,7 @@ func TestRootCompilesNoAdapter(t *testing.T) {
 
 // go doc does not look through an alias, so its comment has to list the fields.
 func TestAliasesDocumentTheirFields(t *testing.T) {
+	skipIfShort(t)
 	for _, typ := range []reflect.Type{
 		reflect.TypeFor[hiddenweb.Result](), reflect.TypeFor[hiddenweb.Progress](),
 		reflect.TypeFor[hiddenweb.Form](), reflect.TypeFor[hiddenweb.Problem](),

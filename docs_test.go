@@ -36,6 +36,7 @@ func manual(t *testing.T) map[string]string {
 
 // A sample is a whole program, or declarations.
 func TestEverySampleCompiles(t *testing.T) {
+	skipIfShort(t)
 	dir, overlay := t.TempDir(), map[string]string{}
 	args := []string{"build", "-o", os.DevNull, "-overlay", filepath.Join(dir, "overlay.json")}
 	for path, text := range manual(t) {
@@ -79,6 +80,17 @@ func TestLinksInTheManualLeadSomewhere(t *testing.T) {
 			if _, err := os.Stat(filepath.Join(filepath.Dir(path), m[1])); err != nil {
 				t.Errorf("%s links to %s: %v", path, m[1], err)
 			}
+		}
+	}
+}
+
+func TestEveryDependencyHasItsLicenceListed(t *testing.T) {
+	skipIfShort(t)
+	page := manual(t)[filepath.Join("docs", "licences.md")]
+	for path := range strings.FieldsSeq(goTool(t, "list", "-deps", "-f", "{{with .Module}}{{.Path}}{{end}}", "./...")) {
+		repository := regexp.MustCompile(`^github\.com/[^/]+/[^/]+|.+`).FindString(path)
+		if path != module && !strings.Contains(page, "`"+repository+"`") {
+			t.Errorf("docs/licences.md lacks %s", repository)
 		}
 	}
 }

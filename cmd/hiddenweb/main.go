@@ -33,19 +33,23 @@ func main() {
 	os.Exit(run(ctx, os.Args[1:], os.Stdout, os.Stderr))
 }
 
-func run(ctx context.Context, args []string, stdout, stderr io.Writer) int {
-	started := false
+func rootCommand() *cobra.Command {
 	root := &cobra.Command{
 		Use:     "hiddenweb",
 		Short:   "Get the records out of sites that show them only through a search form",
 		Version: version(),
 
-		SilenceErrors:    true,
-		SilenceUsage:     true,
-		PersistentPreRun: func(*cobra.Command, []string) { started = true },
+		SilenceErrors: true,
+		SilenceUsage:  true,
 	}
 	root.AddCommand(demoCommand(), crawlCommand(), locateCommand(), inspectCommand(), tableCommand(),
 		searchCommand(), exportCommand(), reportCommand(), serveCommand(), workerCommand())
+	return root
+}
+
+func run(ctx context.Context, args []string, stdout, stderr io.Writer) int {
+	root, started := rootCommand(), false
+	root.PersistentPreRun = func(*cobra.Command, []string) { started = true }
 	root.SetArgs(args)
 	root.SetOut(stdout)
 	root.SetErr(stderr)
