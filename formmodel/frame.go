@@ -25,6 +25,11 @@ func (p *page) formsInFrame(frame *html.Node) []*Form {
 	if err != nil {
 		return nil // a broken frame must not cost the page its own forms
 	}
+	controls := countControls(doc.Root)
+	if controls == 0 || controls > p.room {
+		return nil
+	}
+	p.room -= controls
 	inner := page{flow: readFlow(doc.Root), url: p.url, self: "about:srcdoc", base: doc.Base, encoding: utf8Name}
 	return inner.allForms()
 }

@@ -13,11 +13,15 @@ import (
 )
 
 // Parse returns every form of the page at pageURL. contentType is the page's header, or empty.
-// Forms in an iframe's srcdoc come after the page's own.
+// Forms in an iframe's srcdoc come after the page's own. The error is for a page past the limits:
+// 50,000 forms and controls, or 500,000 elements, attributes and texts.
 func Parse(pageURL, contentType string, body []byte) ([]*Form, error) {
 	doc, err := dom.Parse(pageURL, contentType, body)
 	if err != nil {
 		return nil, err
+	}
+	if countControls(doc.Root) > maxPageControls {
+		return nil, errTooManyControls
 	}
 	return FromTree(pageURL, doc.Encoding, doc.Root), nil
 }
@@ -31,6 +35,7 @@ func FromTree(pageURL, encoding string, root *html.Node) []*Form {
 	}
 	p := page{flow: readFlow(root), url: pageURL, self: pageURL, base: dom.Base(pageURL, root), encoding: outputEncoding(encoding)}
 	forms := p.allForms()
+	p.room = maxPageControls - len(p.forms) - len(p.controls)
 	for _, frame := range p.frames {
 		forms = append(forms, p.formsInFrame(frame)...)
 	}
@@ -65,6 +70,7 @@ type page struct {
 	*flow
 	url, base, encoding string
 	self                string // where a form with no action is sent
+	room                int    // for the forms and controls of inline frames
 }
 
 // assignOwners gives each control to the form that its form attribute names, or else to the one that

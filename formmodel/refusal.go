@@ -22,6 +22,9 @@ func (f *Form) Refusal(c Class) string {
 	if c.Kind != Search {
 		return fmt.Sprintf("not a search form (%s)", cmp.Or(c.Kind, Other))
 	}
+	if len(f.Fields) > maxSearchFields {
+		return fmt.Sprintf("it has %d fields: over the limit of %d", len(f.Fields), maxSearchFields)
+	}
 	m := f.source()
 	for _, control := range m.inFocus {
 		if hazard := control.hazard(); hazard != "" {

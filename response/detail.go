@@ -29,8 +29,8 @@ func (j Judge) Details(ctx context.Context, r Record, x *Exchange) (Record, erro
 	if x.Status >= http.StatusBadRequest {
 		return r, fmt.Errorf("read %s: %s", x.URL, byStatus(x.Status).Reason)
 	}
-	if kind := x.Header.Get("Content-Type"); kind != "" && !strings.Contains(strings.ToLower(kind), "html") {
-		return r, fmt.Errorf("read %s: it is %s, not HTML", x.URL, kind)
+	if kind := x.Header.Get("Content-Type"); kind != "" && !strings.Contains(strings.ToLower(kind)+http.DetectContentType(x.Body), "html") {
+		return r, fmt.Errorf("read %s: it is %s, %w", x.URL, kind, dom.ErrNotHTML)
 	}
 	page, err := x.outline()
 	if err != nil {

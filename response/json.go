@@ -13,6 +13,7 @@ import (
 	"strings"
 
 	"github.com/hiddenweb-go/hiddenweb/formmodel"
+	"github.com/hiddenweb-go/hiddenweb/internal/dom"
 	"github.com/hiddenweb-go/hiddenweb/internal/weburl"
 )
 
@@ -36,6 +37,9 @@ func (x *Exchange) readJSON(rules rules) (Judgement, bool) {
 	body := bytes.TrimLeft(x.Body, "\ufeff \t\r\n")
 	if len(body) == 0 || body[0] != '{' && body[0] != '[' {
 		return Judgement{}, false
+	}
+	if tooManyValues(body) {
+		return unreadable(fmt.Errorf("%w: over the limit of %d JSON values", dom.ErrTooLarge, dom.MaxParts)), true
 	}
 	var root any
 	decoder := json.NewDecoder(bytes.NewReader(body))
@@ -63,6 +67,26 @@ func (x *Exchange) readJSON(rules rules) (Judgement, bool) {
 	}
 	total, _ := strconv.Atoi(envelope.find(totalKeys, true)) // 0 if it states none
 	return Judgement{Verdict: Results, Records: x.identified(records), Total: max(total, 0), Next: x.jsonNext(envelope, len(rows), total)}, true
+}
+
+// tooManyValues counts an object or array several times, for the memory that it takes.
+func tooManyValues(body []byte) bool {
+	const perContainer = 4
+	values, quoted := 0, false
+	for i := 0; i < len(body) && values <= dom.MaxParts; i++ {
+		switch c := body[i]; {
+		case c == '\\':
+			i++
+		case c == '"':
+			quoted = !quoted
+		case quoted:
+		case c == ',':
+			values++
+		case c == '{', c == '[':
+			values += perContainer
+		}
+	}
+	return values > dom.MaxParts
 }
 
 // mainArray is the longest array of objects. One under a usual key wins even when it is empty, so

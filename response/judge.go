@@ -49,7 +49,7 @@ func (j Judge) Judge(ctx context.Context, x *Exchange) (Judgement, error) {
 	}
 	page, err := x.outline()
 	if err != nil {
-		return Judgement{Verdict: Error, Reason: err.Error()}, nil //nolint:nilerr // one bad page must not end a crawl
+		return unreadable(err), nil // one bad page must not end a crawl
 	}
 	a := &answer{Exchange: x, page: page, rules: rules, asked: readAsked(x)}
 	a.findList()
@@ -64,6 +64,9 @@ func (j Judge) Judge(ctx context.Context, x *Exchange) (Judgement, error) {
 	}
 	return out, nil
 }
+
+// unreadable is the verdict on an answer that is past a limit.
+func unreadable(err error) Judgement { return Judgement{Verdict: Error, Reason: err.Error()} }
 
 func (x *Exchange) outline() (*outline.Page, error) {
 	doc, err := dom.Parse(x.URL, x.Header.Get("Content-Type"), x.Body)

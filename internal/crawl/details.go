@@ -6,6 +6,7 @@ import (
 	"fmt"
 
 	"github.com/hiddenweb-go/hiddenweb/frontier"
+	"github.com/hiddenweb-go/hiddenweb/internal/dom"
 	"github.com/hiddenweb-go/hiddenweb/internal/scan"
 	"github.com/hiddenweb-go/hiddenweb/internal/store"
 	"github.com/hiddenweb-go/hiddenweb/internal/weburl"
@@ -60,8 +61,13 @@ func (h *harvest) detailed(ctx context.Context, record response.Record, answerUR
 		h.problem(ctx, page, errors.New("it says noindex, so its details were left out"))
 		return record, nil
 	}
-	if record, err = h.ReadDetails(ctx, record, h.exchange(probe.Question{Request: get(page)}, resp)); err != nil {
+	full, err := h.ReadDetails(ctx, record, h.exchange(probe.Question{Request: get(page)}, resp))
+	if errors.Is(err, dom.ErrTooLarge) || errors.Is(err, dom.ErrNotHTML) {
+		h.problem(ctx, page, err)
+		return record, nil
+	}
+	if err != nil {
 		return record, fmt.Errorf("read the details at %s: %w", weburl.Redact(page), err)
 	}
-	return record, nil
+	return full, nil
 }

@@ -15,8 +15,13 @@ import (
 	"github.com/hiddenweb-go/hiddenweb/matcher"
 )
 
-// maxSiteForms bounds a site that gives every page a form of its own, as shops do.
-const maxSiteForms = 200
+// A job keeps every form that it notes, so a site has room for only so many.
+const (
+	maxSiteForms    = 200     // of other kinds than search: shops give every page one of its own
+	maxSiteSearches = 1000    // forms in all, past which searches are left too
+	largeForm       = 1000    // fields and options
+	maxLargeForms   = 300_000 // the fields and options of all of a site's large forms
+)
 
 // unseenForms parses a page's forms, unless the site has shown them all before.
 func (v *visit) unseenForms(ctx context.Context, resp *fetch.Response, digests []uint64) []*formmodel.Form {
@@ -34,6 +39,7 @@ func (v *visit) unseenForms(ctx context.Context, resp *fetch.Response, digests [
 // newForms notes the forms that are new, with mark before their IDs, and returns those to ask.
 func (v *visit) newForms(ctx context.Context, models []*formmodel.Form, mark string, depth int) ([]*harvest, error) {
 	var found []*harvest
+	var noRoom error
 	for _, model := range models {
 		id := mark + formID(model)
 		if v.forms[id] {
@@ -44,6 +50,10 @@ func (v *visit) newForms(ctx context.Context, models []*formmodel.Form, mark str
 			return nil, err
 		}
 		if len(v.forms) >= maxSiteForms && class.Kind != formmodel.Search {
+			continue
+		}
+		if err := v.makeRoom(model); err != nil {
+			noRoom = cmp.Or(noRoom, fmt.Errorf("form %d was left: %w", model.Index, err))
 			continue
 		}
 		v.forms[id] = true
@@ -58,7 +68,28 @@ func (v *visit) newForms(ctx context.Context, models []*formmodel.Form, mark str
 			found = append(found, h)
 		}
 	}
+	if noRoom != nil {
+		v.problem(ctx, models[0].Page, noRoom)
+	}
 	return found, nil
+}
+
+// makeRoom counts a new form against the site's limits.
+func (v *visit) makeRoom(model *formmodel.Form) error {
+	size := len(model.Fields)
+	for _, field := range model.Fields {
+		size += len(field.Options)
+	}
+	switch {
+	case len(v.forms) >= maxSiteSearches:
+		return fmt.Errorf("the site is over the limit of %d forms", maxSiteSearches)
+	case size < largeForm:
+	case v.largeForms+size > maxLargeForms:
+		return fmt.Errorf("the site's large forms are over the limit of %d fields and options", maxLargeForms)
+	default:
+		v.largeForms += size
+	}
+	return nil
 }
 
 func (v *visit) classify(ctx context.Context, model *formmodel.Form) (formmodel.Class, error) {

@@ -103,9 +103,21 @@ func (h *harvest) finished() bool {
 	return stop != "" && stop != probe.BudgetSpent
 }
 
+// Once a site's queue is far longer than will be visited, a page adds only its first few new links.
+const (
+	fullQueue     = 100_000
+	linksWhenFull = 100
+)
+
 // push queues a link, and notes it for the store.
 func (v *visit) push(link frontier.Link) {
-	if v.queue.Push(link) && v.durable != nil {
+	if v.pushedAt != v.pages {
+		v.pushedAt, v.pushed = v.pages, 0
+	}
+	if v.pushed >= linksWhenFull && v.queue.Len() >= max(fullQueue, v.SitePages) || !v.queue.Push(link) {
+		return
+	}
+	if v.pushed++; v.durable != nil {
 		v.step.Queued = append(v.step.Queued, link)
 	}
 }

@@ -8,6 +8,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/hiddenweb-go/hiddenweb/internal/dom"
 	"github.com/hiddenweb-go/hiddenweb/internal/fetch"
 	"github.com/hiddenweb-go/hiddenweb/internal/weburl"
 	"github.com/hiddenweb-go/hiddenweb/probe"
@@ -72,6 +73,9 @@ func (h *harvest) judge(ctx context.Context, q probe.Question, resp *fetch.Respo
 	}
 	if judgement.Verdict == response.Error && resp.Status >= 500 && !judgement.Stale {
 		h.problem(ctx, h.safeURL(resp.URL), statusError(resp.Status))
+	}
+	if judgement.Verdict == response.Error && strings.Contains(judgement.Reason, dom.ErrTooLarge.Error()) {
+		h.problem(ctx, h.safeURL(resp.URL), errors.New(judgement.Reason))
 	}
 	identify(judgement.Records)
 	if judgement.Verdict == response.Results {

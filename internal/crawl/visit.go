@@ -39,16 +39,17 @@ type visit struct {
 	jar        http.CookieJar
 
 	// Exploring:
-	queue        *frontier.Queue
-	pages        int
-	fruitless    int // pages in a row
-	lookalikes   lookalikes
-	sitemapsRead bool
-	ownHost      string         // a host that is known to be this site's
-	ownOrigin    string         // of the first page that let its links be followed
-	text         []byte         // the site's own words, for first queries
-	lists        []centre       // pages that list other sites
-	obstruction  *store.Problem // why the search may have been missed
+	queue            *frontier.Queue
+	pages            int
+	pushedAt, pushed int // the count of pages when a link was last queued, and the links queued at it
+	fruitless        int // pages in a row
+	lookalikes       lookalikes
+	sitemapsRead     bool
+	ownHost          string         // a host that is known to be this site's
+	ownOrigin        string         // of the first page that let its links be followed
+	text             []byte         // the site's own words, for first queries
+	lists            []centre       // pages that list other sites
+	obstruction      *store.Problem // why the search may have been missed
 
 	// Scripts:
 	tab      *tab // nil until one is needed
@@ -61,6 +62,8 @@ type visit struct {
 	spare   []*harvest      // keyword boxes to fall back on if no form suits the table
 	suited  int             // those that suit the job
 	records int
+
+	largeForms int // their fields and options
 
 	step     store.Step // what the next commit holds
 	requests int

@@ -14,6 +14,9 @@ import (
 // MaxLinks is how many distinct links are read from a page. A sitemap file may hold as many.
 const MaxLinks = 50_000
 
+// maxMetas is how many named <meta> elements are read from a page. A paper may have one for each author.
+const maxMetas = 20_000
+
 // Lengths, in bytes.
 const (
 	maxBase   = 2048 // a longer <base> is ignored: each link would hold a copy
@@ -168,7 +171,7 @@ func (s *scanner) start(tag atom.Atom) {
 	case atom.Option:
 		s.forms.addOption()
 	case atom.Meta:
-		if a := s.attributes(); len(a.name) > 0 {
+		if a := s.attributes(); len(a.name) > 0 && len(s.page.Metas) < maxMetas {
 			s.page.Metas = append(s.page.Metas, robots.Meta{Name: string(a.name), Content: string(a.content)})
 		}
 	case atom.Base:
