@@ -8,7 +8,7 @@ import (
 	"fmt"
 	"strconv"
 	"strings"
-	"sync"
+	"sync/atomic"
 
 	"github.com/temoto/robotstxt"
 )
@@ -22,31 +22,32 @@ type rule struct {
 	allow   bool
 	rank    int // the longer rule wins, and Allow wins a tie
 	// compiled costs kilobytes, so it is put off until a path fits: most rules never need it.
-	compiled func() (*robotstxt.RobotsData, error)
+	compiled *atomic.Pointer[robotstxt.RobotsData]
 }
 
 func newRule(pattern string, allow bool) rule {
-	r := rule{allow: allow}
+	r := rule{allow: allow, compiled: new(atomic.Pointer[robotstxt.RobotsData])}
 	pattern, r.toEnd = strings.CutSuffix(pattern, "$")
 	literals := strings.Split(pattern, "*")
 	for i := range literals {
 		literals[i] = normalize(literals[i])
 	}
 	r.pattern = strings.Join(literals, "*")
-	end := ""
-	if r.toEnd {
-		end = "$"
-	}
-	r.rank = 2 * (len(r.pattern) + len(end))
+	r.rank = 2 * (len(r.pattern) + len(r.end()))
 	if allow {
 		r.rank++
 	}
 	for strings.Contains(r.pattern, "**") {
 		r.pattern = strings.ReplaceAll(r.pattern, "**", "*")
 	}
-	text := "User-agent: *\nDisallow: " + anchor + r.pattern + end + "\n"
-	r.compiled = sync.OnceValues(func() (*robotstxt.RobotsData, error) { return robotstxt.FromString(text) })
 	return r
+}
+
+func (r *rule) end() string {
+	if r.toEnd {
+		return "$"
+	}
+	return ""
 }
 
 // fits reports whether the path holds the text between the rule's wildcards, in order and at the
@@ -68,9 +69,13 @@ func (r *rule) matches(path string) bool {
 	if !r.fits(path) {
 		return false
 	}
-	data, err := r.compiled()
-	if err != nil {
-		return !r.allow // a rule too large to compile errs towards keeping out
+	data := r.compiled.Load()
+	if data == nil {
+		var err error
+		if data, err = robotstxt.FromString("User-agent: *\nDisallow: " + anchor + r.pattern + r.end() + "\n"); err != nil {
+			return !r.allow // a rule too large to compile errs towards keeping out
+		}
+		r.compiled.Store(data)
 	}
 	return !data.TestAgent(anchor+path, "*")
 }

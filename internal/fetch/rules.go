@@ -4,9 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"maps"
 	"net/http"
-	"sync"
 	"time"
 
 	"github.com/hiddenweb-go/hiddenweb/internal/weburl"
@@ -14,8 +12,7 @@ import (
 )
 
 const (
-	rulesLife    = 24 * time.Hour
-	forgetOrigin = time.Hour // how long an idle origin's rules are kept
+	rulesLife = 24 * time.Hour
 
 	// An unavailable robots.txt is left alone for a while, which doubles each time.
 	firstClosure = 5 * time.Second
@@ -24,43 +21,6 @@ const (
 )
 
 var errRobotsStatus = errors.New("the server answered")
-
-// origins is the cache of robots.txt files.
-type origins struct {
-	mu     sync.Mutex
-	byName map[string]*origin
-	swept  time.Time
-}
-
-type origin struct {
-	used time.Time // guarded by origins.mu
-
-	lock    chan struct{} // guards the rest; a mutex could not be given up on cancellation
-	rules   *robots.Rules
-	err     error
-	expires time.Time
-	closure time.Duration
-}
-
-// get finds or makes an origin's entry, and now and then drops those of idle origins.
-func (all *origins) get(name string) *origin {
-	all.mu.Lock()
-	defer all.mu.Unlock()
-	now := time.Now()
-	if now.Sub(all.swept) > time.Minute {
-		all.swept = now
-		maps.DeleteFunc(all.byName, func(_ string, o *origin) bool {
-			return now.Sub(o.used) > forgetOrigin && len(o.lock) == 0
-		})
-	}
-	o := all.byName[name]
-	if o == nil {
-		o = &origin{lock: make(chan struct{}, 1)}
-		all.byName[name] = o
-	}
-	o.used = now
-	return o
-}
 
 // rules returns the rules for the hop's origin: the policy's, the cached ones, or fresh ones.
 func (c *Client) rules(ctx context.Context, h hop) (*robots.Rules, error) {
@@ -128,6 +88,11 @@ func (c *Client) fetchRules(ctx context.Context, page hop) (*robots.Rules, error
 	file := hop{Request: Request{Jar: NewJar(), Binary: true, Turn: page.Turn, Spend: page.Spend}, robotsFile: true}
 	file.Method, file.URL = http.MethodGet, url
 	resp, err := follow(file, func(h hop) (*Response, error) { return c.sendWithRetries(ctx, h) })
+	fileBytes := 0
+	if err == nil {
+		fileBytes = len(resp.Body)
+	}
+	c.origins.weigh(page.origin(), fileBytes)
 	switch {
 	case errors.Is(err, ErrRedirects):
 		return &robots.Rules{}, nil // counts as no file

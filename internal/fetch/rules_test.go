@@ -4,7 +4,9 @@ import (
 	"context"
 	"errors"
 	"io"
+	"net/http"
 	"slices"
+	"strconv"
 	"strings"
 	"testing"
 	"testing/synctest"
@@ -121,5 +123,24 @@ func TestHooksSeeEveryRequestAndCanStopIt(t *testing.T) {
 				t.Errorf("after %q, another caller got %v", calls, err)
 			}
 		})
+	}
+}
+
+func TestTheRulesOfIdleOriginsMakeRoom(t *testing.T) {
+	file, asked := "User-agent: *\nDisallow: /\n#"+strings.Repeat("-", 400<<10), map[string]int{}
+	client := newClient(transportFunc(func(r *http.Request) (*http.Response, error) {
+		asked[r.Host]++
+		return &http.Response{StatusCode: http.StatusOK, Body: io.NopCloser(strings.NewReader(file))}, nil
+	}))
+	client.opts.MaxBytes = 1 << 20
+	for i := range 100 {
+		for _, url := range []string{"http://busy.test/", "http://idle" + strconv.Itoa(i) + ".test/"} {
+			if _, err := client.Do(t.Context(), request("GET", url)); !errors.Is(err, ErrDisallowed) {
+				t.Fatal(err)
+			}
+		}
+	}
+	if kept := len(client.origins.byName); kept*len(file) > maxCachedBytes || asked["busy.test"] != 1 {
+		t.Errorf("%d files are kept, and the busy origin's was asked for %d times", kept, asked["busy.test"])
 	}
 }
