@@ -8,10 +8,8 @@ import (
 	"cmp"
 	"context"
 	"errors"
-	"fmt"
 	"log/slog"
 	"net/http"
-	"runtime/debug"
 	"sync"
 	"sync/atomic"
 	"time"
@@ -160,15 +158,4 @@ func unlessDone[T any](ctx context.Context, handle func(context.Context, T) erro
 		}
 		return guard(func() error { return handle(ctx, item) })
 	}
-}
-
-// guard turns a panic into an error. The caller's components run on our goroutines, where the
-// caller could not recover from one.
-func guard(f func() error) (err error) {
-	defer func() {
-		if p := recover(); p != nil {
-			err = fmt.Errorf("panic: %v\n\n%s", p, debug.Stack())
-		}
-	}()
-	return f()
 }

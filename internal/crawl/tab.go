@@ -88,12 +88,20 @@ func (t *tab) do(ctx context.Context, action func(context.Context, render.Tab) (
 	return view, err
 }
 
-// serve is the tab's [render.Fetch].
-func (t *tab) serve(ctx context.Context, req render.Request) (*render.Response, error) {
-	resp, err := t.forward(ctx, req)
+// serve is the tab's [render.Fetch]. It runs on the browser's goroutine, outside the visit's guard.
+func (t *tab) serve(ctx context.Context, req render.Request) (resp *render.Response, err error) {
+	err = guard(func() (err error) {
+		resp, err = t.answer(ctx, req)
+		return err
+	})
 	if _, ends := errors.AsType[fatal](err); ends {
 		t.abort(err)
 	}
+	return resp, err
+}
+
+func (t *tab) answer(ctx context.Context, req render.Request) (*render.Response, error) {
+	resp, err := t.forward(ctx, req)
 	if req.Kind != render.Asset && len(t.calls) < maxCalls {
 		t.calls = append(t.calls, call{req, resp, err})
 	}

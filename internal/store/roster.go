@@ -13,6 +13,8 @@ import (
 // maxEntries bounds the links kept into a site that no seed names.
 const maxEntries = 8
 
+var errGoexit = errors.New("a handler or component called runtime.Goexit, as t.Fatal does")
+
 // Roster hands out the sites of a job that one process works on, best first.
 type Roster struct {
 	mu      sync.Mutex
@@ -95,7 +97,11 @@ func (r *Roster) Work(ctx context.Context, workers int,
 				break
 			}
 			busy++
-			go func() { ended <- r.settle(name, entries, visit(ctx, name, entries)) }()
+			go func() {
+				err := errGoexit
+				defer func() { ended <- r.settle(name, entries, err) }()
+				err = visit(ctx, name, entries)
+			}()
 		}
 		if busy == 0 {
 			return failure
