@@ -13,12 +13,15 @@ import (
 	"io"
 	"log"
 	"os"
+	"regexp"
 	"strconv"
 	"strings"
 
 	"github.com/hiddenweb-go/hiddenweb/frontier"
 	"github.com/hiddenweb-go/hiddenweb/internal/ablation"
 )
+
+const firstSeed = 101
 
 // contender is a way to look for forms. Without a ranker, it is the engine's default.
 type contender struct {
@@ -46,9 +49,9 @@ var contenders = []contender{
 }
 
 func main() {
-	first := flag.Uint64("seed", 101, "the first web's seed")
+	first := flag.Uint64("seed", firstSeed, "the first web's seed")
 	count := flag.Uint64("webs", 5, "how many webs")
-	only := flag.String("only", "", "run just the rows whose names begin with this `text`")
+	only := flag.String("only", "", "run just the rows whose names match this `regexp`")
 	flag.Parse()
 	if err := run(context.Background(), os.Stdout, *first, *count, *only); err != nil {
 		log.Fatal(err)
@@ -56,6 +59,10 @@ func main() {
 }
 
 func run(ctx context.Context, w io.Writer, first, count uint64, only string) error {
+	rows, err := regexp.Compile(only)
+	if err != nil {
+		return err
+	}
 	var courses []course
 	header(w, "seed", "topic", "relevant forms", "budget", "a plain breadth-first crawler needs")
 	for i := range count {
@@ -63,14 +70,18 @@ func run(ctx context.Context, w io.Writer, first, count uint64, only string) err
 		if err != nil {
 			return err
 		}
+		plain, err := c.plainCost(ctx)
+		if err != nil {
+			return err
+		}
 		courses = append(courses, c)
-		row(w, fmt.Sprint(c.seed), c.topic, strconv.Itoa(c.forms), strconv.Itoa(c.budget), c.plain)
+		row(w, fmt.Sprint(c.seed), c.topic, strconv.Itoa(c.forms), strconv.Itoa(c.budget), plain)
 	}
 
 	fmt.Fprintln(w)
 	header(w, "ranker", "recall", "by web", "precision", "recall at a half", "at a quarter", "of the budget used")
 	for _, who := range contenders {
-		if strings.HasPrefix(who.name, only) {
+		if rows.MatchString(who.name) {
 			if err := compete(ctx, w, who, courses); err != nil {
 				return err
 			}

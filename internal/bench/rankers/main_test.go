@@ -7,6 +7,9 @@ import (
 
 // The budget is defined by this row, so it fails if a crawl is not repeatable or is miscounted.
 func TestBreadthFirstFindsAQuarter(t *testing.T) {
+	if testing.Short() {
+		t.Skip("it crawls three times")
+	}
 	var table strings.Builder
 	if err := run(t.Context(), &table, 1, 1, breadthFirst.name); err != nil {
 		t.Fatal(err)
@@ -16,16 +19,23 @@ func TestBreadthFirstFindsAQuarter(t *testing.T) {
 	}
 }
 
-func TestDefaultFindsMostForms(t *testing.T) {
-	c, err := newCourse(t.Context(), 5)
-	if err != nil {
-		t.Fatal(err)
+func TestDefaultFindsMostFormsOfFiveWebs(t *testing.T) {
+	if testing.Short() {
+		t.Skip("it crawls ten times")
 	}
-	got, err := locate(t.Context(), c.seed, contender{name: "default"}, c.budget, c.forms)
-	if err != nil {
-		t.Fatal(err)
+	var forms, found, wrong int
+	for seed := range uint64(5) {
+		c, err := newCourse(t.Context(), firstSeed+seed)
+		if err != nil {
+			t.Fatal(err)
+		}
+		got, err := locate(t.Context(), c.seed, contender{name: "default"}, c.budget, c.forms)
+		if err != nil {
+			t.Fatal(err)
+		}
+		forms, found, wrong = forms+c.forms, found+len(got.finds), wrong+got.wrong
 	}
-	if found := len(got.finds); found*100 < c.forms*85 || found*100 < (found+got.wrong)*95 {
-		t.Errorf("found %d of %d forms, and %d wrong ones, in %d requests", found, c.forms, got.wrong, c.budget)
+	if found*100 < forms*85 || found*100 < (found+wrong)*95 {
+		t.Errorf("found %d of %d forms, and %d wrong ones", found, forms, wrong)
 	}
 }

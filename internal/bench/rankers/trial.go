@@ -22,13 +22,12 @@ type course struct {
 	seed          uint64
 	topic         string
 	forms, budget int
-	plain         string // the requests that the plain crawler needs
 }
 
 func newCourse(ctx context.Context, seed uint64) (course, error) {
 	world := hiddenwebtest.NewWorld(seed)
 	c := course{seed: seed, topic: world.Job.Topic, forms: len(world.Relevant)}
-	quarter := (c.forms + 3) / 4
+	quarter := c.quarter()
 	t, err := locate(ctx, seed, breadthFirst, patience, quarter)
 	if err != nil {
 		return c, err
@@ -37,12 +36,18 @@ func newCourse(ctx context.Context, seed uint64) (course, error) {
 		return c, fmt.Errorf("web %d: breadth-first ended with %d of %d forms after %d requests", seed, len(t.finds), c.forms, t.requests)
 	}
 	c.budget = t.finds[quarter-1]
+	return c, nil
+}
 
-	requests, reached, err := crawlPlainly(ctx, world, quarter)
-	if c.plain = strconv.Itoa(requests); !reached {
-		c.plain = "over " + c.plain
+func (c course) quarter() int { return (c.forms + 3) / 4 }
+
+// plainCost is the requests that a crawler with no defence against traps needs for the same quarter.
+func (c course) plainCost(ctx context.Context) (string, error) {
+	requests, reached, err := crawlPlainly(ctx, hiddenwebtest.NewWorld(c.seed), c.quarter())
+	if !reached {
+		return fmt.Sprint("over ", requests), err
 	}
-	return c, err
+	return strconv.Itoa(requests), err
 }
 
 // trial is what one search for forms came to, by the web's own count of requests.
