@@ -122,18 +122,25 @@ func isVerb(word string) bool {
 }
 
 // identifierWords splits "deleteItem" as well as "delete_item".
-func identifierWords(name string) []string {
+func identifierWords(name string) []string { return words.Split(fold(spaceHumps(name))) }
+
+// spaceHumps puts a space before each capital that follows a small letter.
+func spaceHumps(name string) string {
 	var spaced strings.Builder
-	spaced.Grow(len(name) + 4)
-	previous := ' '
-	for _, r := range name {
-		if unicode.IsUpper(r) && unicode.IsLower(previous) {
+	done, previous := 0, ' '
+	for i, r := range name {
+		if (r < 'a' || r > 'z') && unicode.IsUpper(r) && unicode.IsLower(previous) {
+			spaced.WriteString(name[done:i])
 			spaced.WriteByte(' ')
+			done = i
 		}
-		spaced.WriteRune(r)
 		previous = r
 	}
-	return words.Split(fold(spaced.String()))
+	if done == 0 {
+		return name
+	}
+	spaced.WriteString(name[done:])
+	return spaced.String()
 }
 
 // plain brings text to the form of the word lists.
@@ -141,13 +148,18 @@ func plain(text string) string { return squeeze(fold(text)) }
 
 // fold is [words.Fold], with a short cut for ASCII.
 func fold(text string) string {
-	if strings.ContainsFunc(text, func(r rune) bool { return r > unicode.MaxASCII }) {
-		return words.Fold(text)
+	for i := range len(text) {
+		if text[i] > unicode.MaxASCII {
+			return words.Fold(text)
+		}
 	}
 	return strings.ToLower(text)
 }
 
 func unescape(text string) string {
+	if strings.IndexByte(text, '%') < 0 {
+		return strings.ReplaceAll(text, "+", " ")
+	}
 	if decoded, err := url.QueryUnescape(text); err == nil {
 		return decoded
 	}

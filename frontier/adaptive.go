@@ -19,7 +19,8 @@ import (
 //
 // It is safe for concurrent use. Its JSON is what it has learned, to start another crawl with.
 type Adaptive struct {
-	topic concepts
+	topic      concepts
+	vocabulary *vocabulary
 
 	mu           sync.RWMutex
 	toForms      tally // which links lead to forms
@@ -62,7 +63,7 @@ const (
 
 // NewAdaptive returns a ranker that has learned nothing yet. The topic may be empty.
 func NewAdaptive(topic Topic) *Adaptive {
-	a := &Adaptive{topic: newConcepts(topic), trail: map[string]*step{}, sites: newSiteLearner()}
+	a := &Adaptive{topic: newConcepts(topic), vocabulary: newVocabulary(), trail: map[string]*step{}, sites: newSiteLearner()}
 	a.refreshParts()
 	return a
 }
@@ -71,8 +72,8 @@ func NewAdaptive(topic Topic) *Adaptive {
 func (a *Adaptive) Rank(l Link) float64 {
 	a.mu.RLock()
 	defer a.mu.RUnlock()
-	f := describeLink(l, a.parts)
-	form := signalWeight*(rankBySignals(l)-0.5) + f.lift(&a.toForms)
+	f := a.vocabulary.describe(l, a.parts, new(featureRoom))
+	form := signalWeight*(f.signals.rank(l)-0.5) + f.lift(&a.toForms)
 	if a.topic.namedIn(f.anchor, anchorSpace) || a.topic.namedIn(f.url, urlSpace) {
 		form += topicWeight
 	}
@@ -90,6 +91,10 @@ func (a *Adaptive) Rank(l Link) float64 {
 		}
 	}
 	return logistic(max(form, list))
+}
+
+func (a *Adaptive) features(l Link) []string {
+	return a.vocabulary.describe(l, a.parts, new(featureRoom)).all()
 }
 
 func (f linkFeatures) lift(t *tally) float64 {
@@ -118,7 +123,7 @@ func (a *Adaptive) Learn(p Page) {
 	here.listsSites = a.sites.learn(p, a.topic) >= severalSites
 	if isInternal(p.Link) {
 		here.back = a.trail[p.Link.From]
-		features := describeLink(p.Link, a.parts).all()
+		features := a.features(p.Link)
 		a.toForms.add(features, chance, 0)
 		a.toSites.add(features, 1, 0)
 		if here.listsSites {
@@ -145,7 +150,7 @@ func (a *Adaptive) Learn(p Page) {
 func (a *Adaptive) reward(s *step) {
 	for credit := 1.0; s != nil && credit >= minCredit && isInternal(s.link); s, credit = s.back, credit*creditDecay {
 		if credit > s.credit {
-			a.toForms.add(describeLink(s.link, a.parts).all(), 0, credit-s.credit)
+			a.toForms.add(a.features(s.link), 0, credit-s.credit)
 			s.credit = credit
 		}
 	}

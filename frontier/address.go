@@ -114,7 +114,14 @@ func isToken(text string) bool {
 
 func isDigit(c byte) bool { return '0' <= c && c <= '9' }
 
-func isNumber(text string) bool { return text != "" && strings.Trim(text, "0123456789") == "" }
+func isNumber(text string) bool {
+	for i := range len(text) {
+		if !isDigit(text[i]) {
+			return false
+		}
+	}
+	return text != ""
+}
 
 // anyID stands for a path segment that is one of many. No real segment holds it.
 const anyID = "#"

@@ -4,7 +4,6 @@ import (
 	"strings"
 
 	"github.com/hiddenweb-go/hiddenweb/internal/weburl"
-	"github.com/hiddenweb-go/hiddenweb/internal/words"
 )
 
 // Fixed signs, which hold for any topic, that a link leads to a search form.
@@ -39,22 +38,40 @@ var wordSignals = [...]wordSignal{
 		impressum datenschutz agb kontakt anmelden connexion mentions contacto privacidad contatti контакты`)},
 }
 
+// linkSignals are those found in each part of a link.
+type linkSignals struct{ anchor, url, context signalSet }
+
 func rankBySignals(l Link) float64 {
-	parts := weburl.Split(l.URL)
+	var v *vocabulary
+	return linkSignals{v.signals(l.Anchor), v.urlSignals(weburl.Split(l.URL), weburl.Split(l.From)), v.signals(l.Context)}.rank(l)
+}
+
+func (found linkSignals) rank(l Link) float64 {
 	rank := neutralRank + depthWeight*float64(min(l.Depth, maxDepthCost))
 	if l.Source == Ascended || l.Source == InSitemap {
 		rank += unlinkedWeight
 	}
-	if parts.Query != "" {
+	if _, query, _ := strings.Cut(weburl.WithoutFragment(l.URL), "?"); query != "" {
 		rank += queryWeight
 	}
-	// A word that the linking page's URL has too, as the links of a search page do, tells nothing.
-	inURL := signalsIn(urlWords(parts)) &^ signalsIn(urlWords(weburl.Split(l.From)))
-	inAnchor, inContext := signalsIn(words.Split(fold(l.Anchor))), signalsIn(words.Split(fold(l.Context)))
-	for i, s := range wordSignals {
-		rank += s.anchor*inAnchor.bit(i) + s.url*inURL.bit(i) + s.context*inContext.bit(i)
+	for i := range wordSignals {
+		s := &wordSignals[i]
+		rank += s.anchor*found.anchor.bit(i) + s.url*found.url.bit(i) + s.context*found.context.bit(i)
 	}
 	return min(max(rank, 0), 1)
+}
+
+// urlSignals leaves out what the linking page's URL has too, as the links of a search page do.
+func (v *vocabulary) urlSignals(to, from weburl.Parts) signalSet {
+	in := func(p weburl.Parts) signalSet {
+		label, _, _ := strings.Cut(p.Host, ".")
+		return v.signals(spaceHumps(label), spaceHumps(unescape(p.Path)), spaceHumps(unescape(p.Query)))
+	}
+	set := in(to)
+	if set != 0 {
+		set &^= in(from)
+	}
+	return set
 }
 
 // urlWords are the words of a URL's first host label, path and query.

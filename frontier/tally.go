@@ -2,7 +2,6 @@ package frontier
 
 import (
 	"cmp"
-	"maps"
 	"math"
 	"slices"
 	"strings"
@@ -42,16 +41,25 @@ func (t *tally) add(features []string, tries, reward float64) {
 		t.Features[feature] = payoff{p.Tries + tries, p.Reward + reward}
 	}
 	if len(t.Features) > maxFeatures {
-		for _, feature := range t.byWorth(func(p payoff) float64 { return p.Tries + 10*p.Reward })[maxFeatures/2:] {
-			delete(t.Features, feature)
-		}
+		t.forgetRarer()
 	}
 }
 
-func (t *tally) byWorth(worth func(payoff) float64) []string {
-	return slices.SortedFunc(maps.Keys(t.Features), func(a, b string) int {
-		return cmp.Or(cmp.Compare(worth(t.Features[b]), worth(t.Features[a])), strings.Compare(a, b))
+func (t *tally) forgetRarer() {
+	type valued struct {
+		feature string
+		worth   float64
+	}
+	all := make([]valued, 0, len(t.Features))
+	for feature, p := range t.Features {
+		all = append(all, valued{feature, p.Tries + 10*p.Reward})
+	}
+	slices.SortFunc(all, func(a, b valued) int {
+		return cmp.Or(cmp.Compare(b.worth, a.worth), strings.Compare(a.feature, b.feature))
 	})
+	for _, rare := range all[maxFeatures/2:] {
+		delete(t.Features, rare.feature)
+	}
 }
 
 // lift is the log of how much better than average something with these features pays. They tend to
@@ -77,7 +85,10 @@ func (t *tally) liftBefore(features []string, tries float64) float64 {
 func (t *tally) parts(space string) []string {
 	var parts []string
 	for feature, p := range t.Features {
-		if term, ok := strings.CutPrefix(feature, space); ok && len(term) >= minPart && p.Reward >= minPartReward {
+		if p.Reward < minPartReward {
+			continue
+		}
+		if term, ok := strings.CutPrefix(feature, space); ok && len(term) >= minPart {
 			parts = append(parts, term)
 		}
 	}
