@@ -6,15 +6,39 @@ import (
 	"golang.org/x/net/html"
 )
 
-// unescapeText decodes character references. The result may share raw's memory.
-func unescapeText(raw []byte) []byte {
-	if bytes.IndexByte(raw, '&') < 0 {
-		return raw
+// referenceEnd is where the character reference that may start at i would end.
+func referenceEnd(raw []byte, i int) int {
+	end := i + 1
+	for end < len(raw) && (isAlphanumeric(raw[end]) || end == i+1 && raw[end] == '#') {
+		end++
 	}
-	return []byte(html.UnescapeString(string(raw)))
+	if end < len(raw) && raw[end] == ';' {
+		end++
+	}
+	return end
 }
 
-// unescapeValue is unescapeText for an attribute, in which "&copy=1" and "&notes" stay as they are.
+// decode spares the commonest references an allocation.
+func decode(reference []byte) string {
+	switch string(reference) {
+	case "&amp;":
+		return "&"
+	case "&nbsp;":
+		return "\u00A0"
+	case "&quot;", "&#34;":
+		return `"`
+	case "&#39;", "&#039;", "&#x27;":
+		return "'"
+	case "&lt;":
+		return "<"
+	case "&gt;":
+		return ">"
+	}
+	return html.UnescapeString(string(reference))
+}
+
+// unescapeValue decodes an attribute, in which "&copy=1" and "&notes" stay as they are. The result
+// may share raw's memory.
 func unescapeValue(raw []byte) []byte {
 	i := bytes.IndexByte(raw, '&')
 	if i < 0 {
@@ -22,18 +46,12 @@ func unescapeValue(raw []byte) []byte {
 	}
 	out := make([]byte, 0, len(raw))
 	for ; i >= 0; i = bytes.IndexByte(raw, '&') {
-		end := i + 1
-		for end < len(raw) && (isAlphanumeric(raw[end]) || end == i+1 && raw[end] == '#') {
-			end++
-		}
-		isParameter := end < len(raw) && raw[end] == '=' && raw[i+1] != '#'
-		if end < len(raw) && raw[end] == ';' {
-			end++
-		}
+		end := referenceEnd(raw, i)
+		isParameter := end < len(raw) && raw[end] == '=' && raw[i+1] != '#' && raw[end-1] != ';'
 		if isParameter {
 			out = append(out, raw[:end]...)
 		} else {
-			out = append(append(out, raw[:i]...), decodeWhole(string(raw[i:end]))...)
+			out = append(append(out, raw[:i]...), decodeWhole(raw[i:end])...)
 		}
 		raw = raw[end:]
 	}
@@ -41,10 +59,10 @@ func unescapeValue(raw []byte) []byte {
 }
 
 // decodeWhole leaves a reference alone if only the start of its name is known.
-func decodeWhole(reference string) string {
-	decoded := html.UnescapeString(reference)
+func decodeWhole(reference []byte) string {
+	decoded := decode(reference)
 	if len(decoded) > 1 && reference[1] != '#' && decoded[len(decoded)-1] == reference[len(reference)-1] {
-		return reference
+		return string(reference)
 	}
 	return decoded
 }

@@ -3,6 +3,8 @@
 package scan
 
 import (
+	"sync"
+
 	"golang.org/x/net/html/atom"
 
 	"github.com/hiddenweb-go/hiddenweb/frontier"
@@ -22,8 +24,8 @@ const (
 	maxBase   = 2048 // a longer <base> is ignored: each link would hold a copy
 	maxTitle  = 300
 	maxText   = 2000
-	usualText = 32 << 10 // room for most pages' text
-	shellText = 200      // a page with less may be only a shell for scripts to fill
+	maxReused = 1 << 20 // a larger page's memory is not kept for the next
+	shellText = 200     // a page with less may be only a shell for scripts to fill
 )
 
 // Page is what one pass finds. None of its strings keeps the page in memory.
@@ -47,7 +49,11 @@ type Page struct {
 // Read scans the page at url as a browser with scripts off would. contentType is its header.
 func Read(url, contentType string, body []byte) Page {
 	markup, charset := dom.Decode(body, contentType)
-	s := scanner{lexer: lexer{rest: markup}, text: make(text, 0, min(len(markup), usualText))}
+	s := scanners.Get().(*scanner)
+	if len(markup) <= maxReused {
+		defer s.recycle()
+	}
+	s.lexer.rest = markup
 	s.run()
 
 	base := url
@@ -96,6 +102,16 @@ type scanner struct {
 	buttonText   int // where the last button's text begins
 }
 
+var scanners = sync.Pool{New: func() any { return new(scanner) }}
+
+// recycle keeps the scanner's buffers for another page.
+func (s *scanner) recycle() {
+	clear(s.links.found)
+	clear(s.links.byHref)
+	*s = scanner{text: s.text[:0], links: links{found: s.links.found[:0], byHref: s.links.byHref}}
+	scanners.Put(s)
+}
+
 func (s *scanner) run() {
 	for inOption := false; len(s.lexer.rest) > 0; {
 		raw, t := s.lexer.next()
@@ -118,7 +134,7 @@ func (s *scanner) run() {
 
 func (s *scanner) addText(raw []byte) {
 	before := len(s.text)
-	s.text.add(unescapeText(raw))
+	s.text.addEscaped(raw)
 	if s.inNoscript {
 		s.fallbackText += len(s.text) - before
 	}
@@ -127,7 +143,9 @@ func (s *scanner) addText(raw []byte) {
 func (s *scanner) readRawText(element atom.Atom) {
 	raw := s.lexer.rawText(element)
 	if element == atom.Title && s.page.Title == "" && s.drawings == 0 && s.templates == 0 {
-		s.page.Title = collapse(unescapeText(raw), maxTitle)
+		var title text
+		title.addEscaped(raw)
+		s.page.Title = string(title.clip(maxTitle))
 	}
 }
 

@@ -9,42 +9,53 @@ import (
 // text is UTF-8 in which each run of white space is one space.
 type text []byte
 
-func (t *text) add(more []byte) {
-	const worthChecking = 32
-	if len(more) >= worthChecking && more[0] != ' ' && isCollapsed(more) {
-		*t = append(*t, more...)
-		return
+// addEscaped adds text that may hold character references.
+func (t *text) addEscaped(raw []byte) {
+	for i := bytes.IndexByte(raw, '&'); i >= 0; i = bytes.IndexByte(raw, '&') {
+		end := referenceEnd(raw, i)
+		t.add(raw[:i])
+		t.add([]byte(decode(raw[i:end])))
+		raw = raw[end:]
 	}
+	t.add(raw)
+}
+
+// add does not branch on spaces, which come too irregularly for a processor to predict.
+func (t *text) add(more []byte) {
 	n := len(*t)
 	out := slices.Grow(*t, len(more))[:n+len(more)]
-	afterSpace := n == 0 || out[n-1] == ' '
+	afterWord := 0
+	if n > 0 {
+		afterWord = visible(out[n-1])
+	}
 	for i := 0; i < len(more); i++ {
-		c := more[i]
+		c := spaced[more[i]]
 		if c == 0xC2 && i+1 < len(more) && more[i+1] == 0xA0 { // a no-break space
 			c = ' '
 			i++
 		}
-		isSpace := classes[c] == space
-		if isSpace {
-			c = ' '
-		}
-		if !isSpace || !afterSpace {
-			out[n] = c
-			n++
-		}
-		afterSpace = isSpace
+		out[n] = c
+		n += visible(c) | afterWord
+		afterWord = visible(c)
 	}
 	*t = out[:n]
 }
 
-// isCollapsed makes several vectorised searches, which beat one loop over the bytes.
-func isCollapsed(b []byte) bool {
-	for _, c := range []byte("\n\t\r\f\xC2") {
-		if bytes.IndexByte(b, c) >= 0 {
-			return false
+// spaced turns all white space into spaces.
+var spaced = func() (table [256]byte) {
+	for c := range table {
+		if table[c] = byte(c); classes[c] == space {
+			table[c] = ' '
 		}
 	}
-	return !bytes.Contains(b, []byte("  "))
+	return table
+}()
+
+func visible(c byte) int {
+	if c == ' ' {
+		return 0
+	}
+	return 1
 }
 
 func (t *text) space() {

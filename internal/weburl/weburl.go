@@ -47,13 +47,21 @@ func WithoutFragment(url string) string {
 // Site is the URL's registrable domain, or its host if that is an IP address or has none.
 func Site(url string) string {
 	host := strings.TrimSuffix(Split(url).Host, ".")
-	if _, err := netip.ParseAddr(strings.Trim(host, "[]")); err == nil {
+	if isAddress(host) {
 		return host
 	}
 	if site, err := publicsuffix.EffectiveTLDPlusOne(host); err == nil {
 		return site
 	}
 	return host
+}
+
+func isAddress(host string) bool {
+	if host == "" || host[len(host)-1] >= 'g' { // spares most names the cost of an error
+		return false
+	}
+	_, err := netip.ParseAddr(strings.Trim(host, "[]"))
+	return err == nil
 }
 
 // Redact drops the user name and password from a URL, which need not be a valid one.
