@@ -13,6 +13,9 @@ const (
 	contextLimit = 100_000
 	// ranksPerOperation spreads the cost of ranking a queue again over its pushes and pops.
 	ranksPerOperation = 8
+	// A long queue is ranked again less often, or that would cost more than reading its pages.
+	longQueue             = 4096
+	ranksPerLongOperation = 2
 	// resultsDiscount puts the links on a search's answer behind those of ordinary pages.
 	resultsDiscount = 0.25
 )
@@ -189,7 +192,8 @@ func (q *Queue) rank(l Link) float32 {
 // last time to pay for it.
 func (q *Queue) followRanker() {
 	learner, ok := q.ranker.(interface{ Revision() uint64 })
-	if !ok || q.operations*ranksPerOperation < q.waiting {
+	paid := max(min(q.operations*ranksPerOperation, longQueue), q.operations*ranksPerLongOperation)
+	if !ok || paid < q.waiting {
 		return
 	}
 	if revision := learner.Revision(); revision != q.revision {
