@@ -17,6 +17,9 @@ type facets struct {
 	lastAdded map[pageParam]string // by a set of names, the one that a link added to make it
 	known     map[pageParam]bool
 	admitted  map[string]int // by page
+
+	from        string  // the page whose links are being observed,
+	fromFilters []param // and its filters
 }
 
 type pageParam struct{ page, name string }
@@ -34,9 +37,16 @@ func (f *facets) observe(l Link) {
 	if !hasQuery || !strings.HasPrefix(l.URL, l.From[:len(page)+1]) || len(l.URL) > maxURLLength {
 		return
 	}
+	if l.From != f.from {
+		f.from, f.fromFilters = l.From, filters(parseAddress(l.From, ""))
+	}
+	before := f.fromFilters
+	if len(before) == 0 || slices.ContainsFunc(before, func(p param) bool { return !strings.Contains(l.URL, p.value) }) {
+		return
+	}
 	a := parseAddress(l.URL, "")
-	before, after := filters(parseAddress(l.From, "")), filters(a)
-	if len(before) == 0 || len(after) != len(before)+1 {
+	after := filters(a)
+	if len(after) != len(before)+1 {
 		return
 	}
 	set := pageParam{a.path, paramNames(after)}

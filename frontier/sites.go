@@ -3,6 +3,7 @@ package frontier
 import (
 	"math"
 	"slices"
+	"strings"
 
 	"github.com/hiddenweb-go/hiddenweb/internal/weburl"
 )
@@ -98,9 +99,9 @@ func (s *siteLearner) learn(p Page, topic concepts) int {
 		s.examples++
 		s.exampleFit += site.fit
 	}
-	page, home := &citingPage{site: site}, weburl.Split(p.URL).Host
+	page, home := &citingPage{site: site}, weburl.Root(p.URL)
 	for _, l := range p.Links {
-		if weburl.Split(l.URL).Host == home {
+		if strings.HasPrefix(l.URL, home) {
 			continue
 		}
 		if to := s.site(weburl.Site(l.URL)); to != site && !s.linked[[2]*siteState{site, to}] {

@@ -68,27 +68,24 @@ func (b plainBase) resolve(ref string) (url string, ok bool) {
 // plainText reports whether no part of a URL would escape, drop or change any of ref's bytes.
 func plainText(ref string) bool {
 	for i := range len(ref) {
-		switch c := ref[i]; c {
-		case '"', '\'', '<', '>', '\\', '^', '`', '{', '|', '}':
+		if !plainBytes[ref[i]] {
 			return false
-		default:
-			if c <= ' ' || c > '~' {
-				return false
-			}
 		}
 	}
 	return true
 }
 
+var plainBytes = func() (table [256]bool) {
+	for c := '!'; c <= '~'; c++ {
+		table[c] = !strings.ContainsRune("\"'<>\\^`{|}", c)
+	}
+	return table
+}()
+
 // hasDotSegment reports whether a segment of ref's path may be "." or "..", escaped or not.
 func hasDotSegment(ref string) bool {
 	path, _ := cutBefore(ref, "?#")
-	for segment := range strings.SplitSeq(path, "/") {
-		if strings.HasPrefix(segment, ".") || strings.HasPrefix(segment, "%2") {
-			return true
-		}
-	}
-	return false
+	return strings.HasPrefix(path, ".") || strings.HasPrefix(path, "%2") || strings.Contains(path, "/.") || strings.Contains(path, "/%2")
 }
 
 func plainAbsolute(url string) (string, bool) {

@@ -17,8 +17,8 @@ type Parts struct {
 // Split takes apart a URL that Resolve returned.
 func Split(url string) Parts {
 	var p Parts
-	url, p.Fragment, _ = strings.Cut(url, "#")
-	url, p.Query, _ = strings.Cut(url, "?")
+	url, p.Fragment = cutAt(url, '#')
+	url, p.Query = cutAt(url, '?')
 	p.Scheme, url, _ = strings.Cut(url, "://")
 	if i := strings.IndexByte(url, '/'); i >= 0 {
 		url, p.Path = url[:i], url[i:]
@@ -40,8 +40,13 @@ func (p Parts) Origin() string {
 
 // WithoutFragment is the part of a URL that a server sees.
 func WithoutFragment(url string) string {
-	url, _, _ = strings.Cut(url, "#")
+	url, _ = cutAt(url, '#')
 	return url
+}
+
+// Root is the home page of a URL's origin. Whatever begins with it is on the same host.
+func Root(url string) string {
+	return Split(url).Origin() + "/"
 }
 
 // Site is the URL's registrable domain, or its host if that is an IP address or has none.
@@ -78,10 +83,19 @@ func Redact(url string) string {
 	return scheme + "//" + rest[at+1:]
 }
 
-// cutBefore splits text before the first of the characters, or at its end.
-func cutBefore(text, chars string) (before, rest string) {
-	if i := strings.IndexAny(text, chars); i >= 0 {
-		return text[:i], text[i:]
+// cutAt is [strings.Cut] for one byte, which is quicker.
+func cutAt(text string, c byte) (before, after string) {
+	if i := strings.IndexByte(text, c); i >= 0 {
+		return text[:i], text[i+1:]
 	}
 	return text, ""
+}
+
+// cutBefore splits text before the first of the characters, or at its end.
+func cutBefore(text, chars string) (before, rest string) {
+	before = text
+	for _, c := range []byte(chars) {
+		before, _ = cutAt(before, c)
+	}
+	return before, text[len(before):]
 }

@@ -53,7 +53,10 @@ func appendPairs(out []string, run string) []string {
 }
 
 func inWord(r rune) bool {
-	return unicode.IsLetter(r) || unicode.IsDigit(r) || r > unicode.MaxASCII && unicode.IsMark(r)
+	if r <= unicode.MaxASCII {
+		return 'a' <= r && r <= 'z' || '0' <= r && r <= '9' || 'A' <= r && r <= 'Z'
+	}
+	return unicode.IsLetter(r) || unicode.IsDigit(r) || unicode.IsMark(r)
 }
 
 // Unspaced reports whether r is a letter of a script that is written without spaces.
@@ -75,6 +78,10 @@ func Fold(text string) string {
 
 // Stem strips an English ending from a lower-case word.
 func Stem(word string) string {
+	const lastOfEndings = "'cdegilmnrsty"
+	if word == "" || word[0] != '\'' && strings.IndexByte(lastOfEndings, word[len(word)-1]) < 0 {
+		return word
+	}
 	env := snowballstem.NewEnv(word)
 	english.Stem(env)
 	return env.Current()

@@ -4,6 +4,9 @@ import (
 	"slices"
 	"strings"
 	"testing"
+
+	"github.com/blevesearch/snowballstem"
+	"github.com/blevesearch/snowballstem/english"
 )
 
 func TestSplit(t *testing.T) {
@@ -48,4 +51,15 @@ func FuzzSplit(f *testing.F) {
 			}
 		}
 	})
+}
+
+func TestStemSkipsNoEnding(t *testing.T) {
+	for _, start := range strings.Fields(`nation generali relat hope electri adjust activ differen cat' 'quo sk`) {
+		for _, end := range strings.Fields(`a al ation e ed er ful ic ing ism iti ment o s ss x y é '`) {
+			env := snowballstem.NewEnv(start + end)
+			if english.Stem(env); Stem(start+end) != env.Current() {
+				t.Errorf("Stem(%q) = %q, want %q", start+end, Stem(start+end), env.Current())
+			}
+		}
+	}
 }
