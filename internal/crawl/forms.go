@@ -10,6 +10,7 @@ import (
 
 	"github.com/hiddenweb-go/hiddenweb/formmodel"
 	"github.com/hiddenweb-go/hiddenweb/internal/fetch"
+	"github.com/hiddenweb-go/hiddenweb/internal/scan"
 	"github.com/hiddenweb-go/hiddenweb/internal/store"
 	"github.com/hiddenweb-go/hiddenweb/internal/weburl"
 	"github.com/hiddenweb-go/hiddenweb/matcher"
@@ -24,13 +25,8 @@ const (
 )
 
 // unseenForms parses a page's forms, unless the site has shown them all before.
-func (v *visit) unseenForms(ctx context.Context, resp *fetch.Response, digests []uint64) []*formmodel.Form {
-	unseen := false
-	for _, digest := range digests {
-		unseen = unseen || !v.digests[digest]
-		v.digests[digest] = true
-	}
-	if !unseen {
+func (v *visit) unseenForms(ctx context.Context, resp *fetch.Response, forms []scan.Form) []*formmodel.Form {
+	if !v.shown.add(resp.URL, forms) {
 		return nil
 	}
 	return v.parseForms(ctx, resp)

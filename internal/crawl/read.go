@@ -5,6 +5,7 @@ import (
 	"context"
 	"fmt"
 	"slices"
+	"strings"
 
 	"github.com/hiddenweb-go/hiddenweb/frontier"
 	"github.com/hiddenweb-go/hiddenweb/internal/fetch"
@@ -127,15 +128,14 @@ func (v *visit) follow(page frontier.Page) (newSites int) {
 	return newSites
 }
 
-// siteOf is [weburl.Site], but quick for the host that most of a page's links share.
+// siteOf is [weburl.Site], but quick for the origin that most of a page's links share.
 func (v *visit) siteOf(url string) string {
-	host := weburl.Split(url).Host
-	if host == v.ownHost {
+	if v.ownRoot != "" && strings.HasPrefix(url, v.ownRoot) {
 		return v.site.Name()
 	}
 	site := weburl.Site(url)
 	if site == v.site.Name() {
-		v.ownHost = host
+		v.ownRoot = weburl.Root(url)
 	}
 	return site
 }

@@ -45,7 +45,7 @@ type visit struct {
 	fruitless        int // pages in a row
 	lookalikes       lookalikes
 	sitemapsRead     bool
-	ownHost          string         // a host that is known to be this site's
+	ownRoot          string         // of an origin that is known to be this site's
 	ownOrigin        string         // of the first page that let its links be followed
 	text             []byte         // the site's own words, for first queries
 	lists            []centre       // pages that list other sites
@@ -57,7 +57,7 @@ type visit struct {
 	advised  bool // to use a browser
 
 	// Forms:
-	digests map[uint64]bool // of their markup, so that only pages with a new one are parsed
+	shown   shownForms
 	forms   map[string]bool // by ID
 	spare   []*harvest      // keyword boxes to fall back on if no form suits the table
 	suited  int             // those that suit the job
@@ -74,7 +74,7 @@ func newVisit(r *run, site store.Site) *visit {
 	v := &visit{
 		run: r, log: r.Logger.With("site", site.Name()), jar: r.Jar,
 		queue: frontier.NewQueue(r.ranker.links), lookalikes: lookalikes{},
-		digests: map[uint64]bool{}, forms: map[string]bool{},
+		shown: shownForms{}, forms: map[string]bool{},
 	}
 	v.hold(site)
 	if v.jar == nil {

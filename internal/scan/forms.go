@@ -36,11 +36,14 @@ type form struct {
 }
 
 type fields struct {
-	digest    digest
+	digest    digest   // of the controls, without their values
+	choices   []choice // of the hidden ones
 	searchBox bool
 	nameless  bool  // a box or a list has no name, so only a script can read it
 	options   []int // of each select
 }
+
+type choice struct{ name, value string }
 
 func (fs *forms) open(a *attributes) {
 	if !fs.isOpen {
@@ -70,7 +73,7 @@ func (fs *forms) addControl(tag atom.Atom, a *attributes) {
 	}
 	owner.digest.add(tag.String(), kind, name)
 	if kind == "hidden" && isChoice(name, string(a.value)) {
-		owner.digest.add(string(a.value))
+		owner.choices = append(owner.choices, choice{name, string(a.value)})
 	}
 }
 
@@ -101,22 +104,26 @@ func (fs *forms) owner(id []byte) *fields {
 	return &fs.loose
 }
 
-// digests has one for each form of the page at url.
-func (fs *forms) digests(url string, resolver *weburl.Resolver) []uint64 {
-	var digests []uint64
+// describe lists the forms of the page at url.
+func (fs *forms) describe(url, base string, resolver *weburl.Resolver) []Form {
+	var all []Form
 	for _, f := range fs.found {
-		d := f.fields.digest
+		d, choices := f.fields.digest, f.fields.choices
 		if remote := fs.remote[f.id]; remote != nil {
-			d ^= digest(mix(uint64(remote.digest)))
+			d, choices = d^digest(mix(uint64(remote.digest))), slices.Concat(choices, remote.choices)
+		}
+		controls := d
+		for _, c := range choices {
+			d.add(c.name, c.value)
 		}
 		action := url
 		if f.action != "" {
 			action, _ = resolver.Resolve(f.action) // empty if it is a script
 		}
 		d.addAction(weburl.Split(action), f.post)
-		digests = append(digests, uint64(d))
+		all = append(all, Form{uint64(d), uint64(controls), base, f.action, f.post, choices})
 	}
-	return digests
+	return all
 }
 
 func (fs *forms) hasLooseSearchBox() bool {

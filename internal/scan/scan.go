@@ -36,7 +36,7 @@ type Page struct {
 	Links        []frontier.Link // frames too; without rel=nofollow links, fragments or repeats
 	TooManyLinks bool            // those past MaxLinks were left out
 	Metas        []robots.Meta   // those that may be for robots
-	Forms        []uint64        // a digest of each form's markup, the same wherever it is repeated
+	Forms        []Form
 	Scripts      int
 	NeedsScripts bool // it has a search box outside any form, or is all but empty until scripts run
 
@@ -68,11 +68,11 @@ func Read(url, contentType string, body []byte) Page {
 	p := s.page
 	p.Text, p.Sketch = string(s.text.clip(maxText)), sketch(s.text)
 	p.Links, p.TooManyLinks = s.links.resolve(url, resolver, s.text), s.links.overflowed
-	p.Forms = s.forms.digests(url, resolver)
+	p.Forms = s.forms.describe(url, base, resolver)
 	for _, frame := range s.inlineFrames {
 		inner := scanner{lexer: lexer{rest: frame}}
 		inner.run()
-		p.Forms = append(p.Forms, inner.forms.digests(url, resolver)...)
+		p.Forms = append(p.Forms, inner.forms.describe(url, base, resolver)...)
 	}
 	isShell := len(s.text)-s.fallbackText < shellText && len(p.Forms) == 0 && len(p.Links) <= 1
 	p.NeedsScripts = s.forms.hasLooseSearchBox() || p.Scripts > 0 && isShell

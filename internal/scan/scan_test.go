@@ -2,7 +2,6 @@ package scan
 
 import (
 	"fmt"
-	"slices"
 	"strings"
 	"testing"
 	"unicode/utf8"
@@ -116,15 +115,15 @@ func TestFormDigests(t *testing.T) {
 		if !strings.Contains(tt.a, "action") {
 			b = read(tt.b).Forms // such a form is sent to its own page
 		}
-		if len(a) != 1 || len(b) != 1 || slices.Equal(a, b) != tt.same {
-			t.Errorf("%s: digests %x and %x, want same = %t", tt.name, a, b, tt.same)
+		if len(a) != 1 || len(b) != 1 || (a[0].Digest == b[0].Digest) != tt.same {
+			t.Errorf("%s: got %v and %v, want same = %t", tt.name, a, b, tt.same)
 		}
 	}
 }
 
 func TestFormInInlineFrame(t *testing.T) {
 	framed := read(`<iframe srcdoc="<form action=&quot;/s&quot;><input name=q></form>"></iframe><a href=/more title=more></a>`).Forms
-	if plain := read(`<form action=/s><input name=q></form>`).Forms; len(framed) != 1 || framed[0] != plain[0] {
+	if plain := read(`<form action=/s><input name=q></form>`).Forms; len(framed) != 1 || framed[0].Digest != plain[0].Digest {
 		t.Errorf("digests %v, want %v", framed, plain)
 	}
 }

@@ -1,0 +1,36 @@
+package crawl
+
+import (
+	"testing"
+
+	"github.com/hiddenweb-go/hiddenweb/internal/scan"
+)
+
+func TestShownForms(t *testing.T) {
+	hidden := func(name, value string) string {
+		return `<form action=/s><input name=q><input type=hidden name=` + name + ` value=` + value + `></form>`
+	}
+	const noAction = `<form><input name=q></form>`
+	for _, tt := range []struct {
+		name, first, second, path string
+		isNew                     bool
+	}{
+		{"short token", hidden("t", "kq7z"), hidden("t", "xw2m"), "/elm", false},
+		{"page's name", hidden("from", "oak"), hidden("from", "elm"), "/elm", false},
+		{"sent to each page", noAction, noAction, "/elm", false},
+		{"sent to a search page", noAction, noAction, "/search", true},
+		{"other collection", hidden("db", "books"), hidden("db", "films"), "/elm", true},
+		{"other field", hidden("t", "kq7z"), hidden("u", "kq7z"), "/elm", true},
+		{"other action", `<form action=/a><input name=q>`, `<form action=/b><input name=q>`, "/elm", true},
+		{"other base", `<form action=s><input name=q>`, `<base href=/b/><form action=s><input name=q>`, "/elm", true},
+	} {
+		shown := shownForms{}
+		add := func(path, markup string) bool {
+			url := "http://trees.test" + path
+			return shown.add(url, scan.Read(url, "", []byte(markup)).Forms)
+		}
+		if first, second := add("/oak", tt.first), add(tt.path, tt.second); !first || second != tt.isNew {
+			t.Errorf("%s: new is %t and then %t, want true and then %t", tt.name, first, second, tt.isNew)
+		}
+	}
+}
