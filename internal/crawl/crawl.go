@@ -72,6 +72,7 @@ type run struct {
 	attributes []string // the names that the caller gave the table
 	ranker     ranker
 	off        ablation.Off
+	trees      trees
 
 	leads                       leads
 	centres                     centres
@@ -94,8 +95,9 @@ type Sink struct {
 }
 
 func newRun(ctx context.Context, parts Parts, plan Plan, job store.Job, sink Sink) *run {
+	trees := newTrees()
 	r := &run{
-		Parts: parts, Plan: plan, Sink: sink, job: job, off: ablation.From(ctx),
+		Parts: trees.admit(parts), trees: trees, Plan: plan, Sink: sink, job: job, off: ablation.From(ctx),
 		values:  matcher.Chain{parts.Values, plan.Table},
 		leads:   leads{known: map[string]*waitingLead{}},
 		centres: centres{good: map[string]bool{}, read: map[string]bool{}},

@@ -98,6 +98,7 @@ func (v *visit) classify(ctx context.Context, model *formmodel.Form) (formmodel.
 
 // parseForms returns a page's forms, each narrowed to its search if it wraps the whole page.
 func (v *visit) parseForms(ctx context.Context, resp *fetch.Response) []*formmodel.Form {
+	defer v.trees.enter(ctx, resp.Body)()
 	models, err := formmodel.Parse(resp.URL, resp.Header.Get("Content-Type"), resp.Body)
 	if err != nil {
 		v.problem(ctx, resp.URL, err)

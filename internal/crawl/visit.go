@@ -15,8 +15,11 @@ import (
 	"github.com/hiddenweb-go/hiddenweb/internal/weburl"
 )
 
-// maxProblems is how many of a site's problems are kept. The log has them all.
-const maxProblems = 20
+// How many of a site's problems are kept. The log has them all.
+const (
+	maxProblems  = 20
+	maxDeadLinks = 5 // of those, so that they do not crowd out the rest
+)
 
 // Reasons not to make a request.
 var (
@@ -65,9 +68,10 @@ type visit struct {
 
 	largeForms int // their fields and options
 
-	step     store.Step // what the next commit holds
-	requests int
-	problems int
+	step      store.Step // what the next commit holds
+	requests  int
+	problems  int
+	deadLinks int
 }
 
 func newVisit(r *run, site store.Site) *visit {
@@ -170,6 +174,11 @@ func (v *visit) spend(ctx context.Context, _ string) error {
 func (v *visit) problem(ctx context.Context, url string, cause error) {
 	url = weburl.Redact(url)
 	v.log.WarnContext(ctx, "page failed", "url", url, "cause", cause)
+	if status, _ := errors.AsType[statusError](cause); status == http.StatusNotFound || status == http.StatusGone {
+		if v.deadLinks++; v.deadLinks > maxDeadLinks {
+			return
+		}
+	}
 	if v.problems++; v.problems <= maxProblems {
 		v.step.Problems = append(v.step.Problems, store.Problem{Site: v.site.Name(), URL: url, Cause: cause.Error()})
 	}
@@ -177,8 +186,10 @@ func (v *visit) problem(ctx context.Context, url string, cause error) {
 
 func successful(status int) bool { return status >= 200 && status < 300 }
 
-func statusError(status int) error {
-	return fmt.Errorf("the site answered %d %s", status, http.StatusText(status))
+type statusError int
+
+func (status statusError) Error() string {
+	return fmt.Sprintf("the site answered %d %s", int(status), http.StatusText(int(status)))
 }
 
 // commit keeps the step, even if the crawl is being stopped, and then tells the caller.
