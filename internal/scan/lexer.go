@@ -14,6 +14,9 @@ type lexer struct {
 	attrs []attribute // of the last tag
 }
 
+// maxAttributes is how many of a tag's attributes are read.
+const maxAttributes = 10_000
+
 // attribute is as written, and part of the page's memory.
 type attribute struct{ key, value []byte }
 
@@ -64,7 +67,9 @@ func (l *lexer) readTag(b []byte) tag {
 		if i = skipTo(b, end, ^space); i < len(b) && b[i] == '=' {
 			value, i = readValue(b, skipTo(b, i+1, ^space))
 		}
-		l.attrs = append(l.attrs, attribute{key, value})
+		if len(l.attrs) < maxAttributes {
+			l.attrs = append(l.attrs, attribute{key, value})
+		}
 	}
 }
 

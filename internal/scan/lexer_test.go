@@ -2,6 +2,7 @@ package scan
 
 import (
 	"fmt"
+	"regexp"
 	"slices"
 	"strings"
 	"testing"
@@ -69,5 +70,19 @@ func FuzzLexer(f *testing.F) {
 	f.Add(`<a href="?a&amp;b&copy=1&copy&notes&lt;&#38=&#x26;&semi;&;&" title=&eacute;>`)
 	f.Add(`<!--><a><!---><b><!-- <i> --!><u><!--!><p>--><!doctype><?x <p>></><// <p>><br>`)
 	f.Add(`<script><!-- <script></script><a> --></script><b><script><!--</SCRIPT ><i><title></titles><p></title>`)
-	f.Fuzz(checkLexer)
+	f.Fuzz(func(t *testing.T, markup string) {
+		if !endsEscapeEarly.MatchString(strings.ReplaceAll(markup, "\x00", "")) {
+			checkLexer(t, markup)
+		}
+	})
+}
+
+// endsEscapeEarly finds where html.Tokenizer departs from the standard: after "<!--" in a script, it
+// takes a "<" that begins no tag for "-->".
+var endsEscapeEarly = regexp.MustCompile(`(?is)<script.*<!--.*<[^a-z/].*script`)
+
+func TestAScriptsEscapeOutlastsALessThanSign(t *testing.T) {
+	if got := lexedTags(`<script><!-- 0 < 1; write("<script></script><b>") --></script>`); len(got) != 2 {
+		t.Errorf("got %q, want the outer script's two tags", got)
+	}
 }
