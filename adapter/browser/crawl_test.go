@@ -188,6 +188,23 @@ func TestCrawlResumesInTheBrowser(t *testing.T) {
 	}
 }
 
+func TestCrawlEndsOnAPanicInAScriptsRequest(t *testing.T) {
+	allow := func(url string) bool {
+		if strings.Contains(url, "/api/") {
+			panic("out of order")
+		}
+		return true
+	}
+	engine, err := hiddenweb.New(hiddenweb.Config{Browser: openBrowser(t), AllowPrivate: true, Delay: hiddenweb.NoDelay, Allow: allow})
+	if err != nil {
+		t.Fatal(err)
+	}
+	_, err = engine.Crawl(t.Context(), newDealer(t, looseBox, 5).job(), func(context.Context, *hiddenweb.Result) error { return nil })
+	if err == nil || !strings.Contains(err.Error(), "panic: out of order") {
+		t.Errorf("got %v", err)
+	}
+}
+
 func TestCrawlSendsNoScriptsPOST(t *testing.T) {
 	page := strings.Replace(looseBox, "ask({q: $('#words').value})", "fetch('/api/cars', {method: 'POST', body: $('#words').value})", 1)
 	d := newDealer(t, page, 5)
