@@ -25,7 +25,7 @@ func Acts(l Link) bool {
 		end := segments[len(segments)-2:]
 		return isNumber(end[0]) && pathActs(end, false)
 	}
-	return pathActs(segments, parts.Query != "") || anchorActs(l.Anchor, parts.Query)
+	return pathActs(segments, parts.Query != "") || anchorActs(l.Anchor, parts.Query) || isButton(l.Anchor, segments, parts.Query)
 }
 
 func queryActs(query string) bool {
@@ -86,6 +86,22 @@ func anchorActs(anchor, query string) bool {
 	}
 	word := plain(anchor)
 	return isCommand(anchor) || query != "" && (destroyVerbs[word] || voteVerbs[word] || changeVerbs[word])
+}
+
+// isButton finds links such as "Save job" to /save?job=5: a verb, said twice, and a key to act on.
+func isButton(anchor string, segments []string, query string) bool {
+	const maxLength, maxWords = 40, 4
+	if len(anchor) > maxLength || query == "" && !slices.ContainsFunc(segments, isNumber) {
+		return false
+	}
+	said := words.Split(fold(anchor))
+	if len(said) == 0 || len(said) > maxWords || !buttonVerbs[said[0]] {
+		return false
+	}
+	return slices.ContainsFunc(segments, func(segment string) bool {
+		name := identifierWords(strings.TrimSuffix(segment, path.Ext(segment)))
+		return len(name) > 0 && len(name) <= 2 && strings.TrimSuffix(name[0], "s") == said[0]
+	}) || strings.Contains("&"+strings.ToLower(query), "&"+said[0]+"=")
 }
 
 // isCommand reports whether a name is a known command, or is made of a verb and its object.

@@ -13,6 +13,8 @@ func TestActs(t *testing.T) {
 		{"/unsubscribe?u=1"}, {"/n/5", "Unsubscribe"}, {"/vote?id=5&how=up"}, {"/posts/5/upvote"}, {"/poll/5/vote"},
 		{"/questions/5/vote"}, {"/vote/73519"}, {"/delete/2020"},
 		{"/index.php?title=A&action=edit"}, {"/items/5/edit"}, {"/edit/5"}, {"/x?id=5", "Edit"},
+		{"/save?job=5", "Save"}, {"/jobs/save/5", "Save job"}, {"/favourite?id=5", "♥ Favourite"}, {"/bookmarks/5", "Bookmark"},
+		{"/jobs?hide=5", "Hide"}, {"/report-ad.php?job=5", "Report this job"}, {"/follow?job=5", "Follow"}, {"/?action=save&id=5"},
 	}
 	content := [][2]string{
 		{"/"}, {"/vote/2020"}, {"/vote/2020/results"}, {"/vote"}, {"/elections/2020/vote"},
@@ -22,6 +24,7 @@ func TestActs(t *testing.T) {
 		{"/watch?v=1"}, {"/editorial/5"}, {"/editions?id=5"}, {"/address/5"}, {"/cart"}, {"/login"},
 		{"/search?q=delete"}, {"/search?q=logout"}, {"/?action=search"}, {"/index.php?title=A&action=history"},
 		{"/city/del-mar"}, {"/catalog/words?_sort=id"},
+		{"/report?id=5", "Annual report"}, {"/report", "Report"}, {"/film/5", "Save the Tiger"}, {"/films/5/star-wars-iv", "Star Wars"},
 	}
 	for want, links := range map[bool][][2]string{true: acting, false: content} {
 		for _, l := range links {

@@ -32,9 +32,12 @@ var (
 	changeVerbs = foldedSet(`del edit add cancel revert rollback undelete approve reject subscribe unlike
 		markpatrolled bearbeiten hinzufügen modifier ajouter editar agregar modifica aggiungi`)
 	// mildVerbs also name pages: /watch?v=1 only shows a film.
-	mildVerbs = words.Set(`watch like follow rate flag buy clear empty trash protect move lock ban`)
+	mildVerbs = words.Set(`watch like follow rate flag buy clear empty trash protect move lock ban save hide unhide dismiss`)
+	// buttonVerbs are also nouns and topics, so they act only when a link's text and URL both begin with one.
+	buttonVerbs = foldedSet(`save unsave hide dismiss follow like flag report favourite favorite bookmark shortlist star pin
+		mute block reserve renew merken speichern melden sauvegarder enregistrer signaler guardar denunciar salvar salva segnala`)
 
-	objects = foldedSet(`cart basket wishlist watchlist favorites favourites favorite favourite bookmark
+	objects = foldedSet(`cart basket wishlist watchlist shortlist favorites favourites favorite favourite bookmark
 		account user comment item entry post record row subscription
 		warenkorb konto panier compte carrito cuenta carrinho conta carrello`)
 	fillers = words.Set(`to from my this all ajax`)
