@@ -60,11 +60,24 @@ func (e *Engine) run(ctx context.Context, job Job, sink crawl.Sink) (Summary, er
 	if err != nil {
 		return Summary{Stop: Failed}, err
 	}
-	summary, err := summarise(ctx, state, crawl.Run(ctx, e.parts, plan, state, sink))
+	summary, err := summarise(ctx, state, crawl.Run(ctx, e.partsFor(job), plan, state, sink))
 	if closeErr := state.Close(); err == nil && closeErr != nil {
 		summary.Stop, err = Failed, closeErr
 	}
 	return summary, err
+}
+
+func (e *Engine) partsFor(job Job) crawl.Parts {
+	parts := e.parts
+	if job.Progress != nil {
+		parts.Progress = func(p Progress) {
+			if e.parts.Progress != nil {
+				e.parts.Progress(p)
+			}
+			job.Progress(p)
+		}
+	}
+	return parts
 }
 
 func (e *Engine) open(ctx context.Context, spec store.Spec) (store.Job, error) {

@@ -236,3 +236,12 @@ func TestBadSettingsAreNamed(t *testing.T) {
 		}
 	}
 }
+
+func TestAJobHasProgressOfItsOwn(t *testing.T) {
+	var ofEngine, ofJob hiddenweb.Progress
+	config := hiddenweb.Config{Fetcher: treeSite(searchBox), Progress: func(p hiddenweb.Progress) { ofEngine = p }}
+	_, summary := crawl(t, config, hiddenweb.Job{Progress: func(p hiddenweb.Progress) { ofJob = p }})
+	if ofJob != summary.Progress || ofEngine != summary.Progress {
+		t.Errorf("the job was last told %+v and the engine %+v, want %+v", ofJob, ofEngine, summary.Progress)
+	}
+}

@@ -52,8 +52,8 @@ type ValueSource interface {
 }
 
 // ResponseJudge reads the answer to a query. The default is [response.Judge]. A record that it
-// leaves without an ID gets one from [response.Identify]. A judge that has the default's Details
-// method reads records' own pages too.
+// leaves without an ID gets one from [response.Identify]. Records' own pages are read by the judge's
+// Details method, or by the default's if it has none.
 //
 // It is called for several sites at a time. An error ends the crawl; for a page that makes no
 // sense, return the verdict [response.Error].
@@ -106,7 +106,8 @@ type Config struct {
 
 	// Logger is silent by default.
 	Logger *slog.Logger
-	// Progress is called after each page. Calls for one job never overlap; keep them quick.
+	// Progress is called after each page of every job. For one job, its calls overlap neither each
+	// other nor the handler's; keep them quick.
 	Progress func(Progress)
 }
 
@@ -133,14 +134,15 @@ type Limits struct {
 
 // Job is what to crawl. Only Seeds is required.
 //
-// To a [Store], jobs are the same if they differ only in MaxRequests, in Refresh and in what their
-// tables have learned.
+// To a [Store], jobs are the same if they differ only in MaxRequests, Refresh, Progress and what
+// their tables have learned.
 type Job struct {
 	// Seeds are the URLs to start from, such as home pages. A user name and password in one go to
 	// its origin alone, and are in no result or summary. Only a cluster's store keeps them, for its workers.
 	Seeds []string
 	// Table holds the labels and values that matter to you. With one, only forms that suit it are
-	// submitted, and it learns from them.
+	// submitted, and it learns from them. If a seed's site has none, its forms that are too small to
+	// show a topic are, such as a lone keyword box. Records' fields take the table's names.
 	Table *matcher.Table
 	// Topic is some words for what the job is about. With the table's, they rank links and sites.
 	Topic string
@@ -160,7 +162,7 @@ type Job struct {
 	Refresh bool
 
 	// MaxRequests is the job's budget. Every request counts, robots.txt and redirects too. The
-	// default is 100,000.
+	// default is 100,000. With a store, a job that has spent it gets a new one when it is run again.
 	MaxRequests int
 	// FormRequests is the most that one form may use of it. By default there is no such limit.
 	FormRequests int
@@ -170,6 +172,9 @@ type Job struct {
 	// SitePages is how many pages to explore on each site in search of forms. By default exploring
 	// stops after a run of fruitless pages.
 	SitePages int
+
+	// Progress is like [Config.Progress], for this job alone.
+	Progress func(Progress) `json:"-"`
 }
 
 // Result is a record and where it came from. The handler may keep it. Its fields are:

@@ -9,6 +9,7 @@ import (
 	"github.com/hiddenweb-go/hiddenweb"
 	"github.com/hiddenweb-go/hiddenweb/hiddenwebtest"
 	"github.com/hiddenweb-go/hiddenweb/matcher"
+	"github.com/hiddenweb-go/hiddenweb/probe"
 )
 
 func table(t *testing.T, sheet string) *matcher.Table {
@@ -67,5 +68,22 @@ func TestAKeywordBoxIsAskedOnlyIfNoFormSuitsTheTable(t *testing.T) {
 		if asked := len(w.hits("/search")) > 0; asked != wantBox {
 			t.Errorf("beside %q, the box was asked: %v", inner, asked)
 		}
+	}
+}
+
+func TestASmallFormOfASeedIsAskedIfTheTableKnowsAllItsFields(t *testing.T) {
+	jobs := [][]string{{"Nurse", "Leeds"}, {"Driver", "Leeds"}, {"Teacher", "York"}, {"Buyer", "York"}, {"Tester", "Hull"}}
+	site := &hiddenwebtest.Site{
+		Records: jobs, Columns: []string{"Job title", "Town"}, Layout: hiddenwebtest.Table,
+		Fields: []hiddenwebtest.Field{{Column: "Town", Required: true}, {Column: "Job title"}},
+	}
+	sheet := "attribute,aliases,weight,values\nJob title,,0.2,\nLocation,Town,0.1,Leeds|York\nEmployer,,0.7,"
+	results, summary := crawl(t, hiddenweb.Config{Fetcher: site}, hiddenweb.Job{Table: table(t, sheet)})
+	if len(results) != 4 || results[0].Fields["Location"] != "Leeds" {
+		t.Fatalf("got %+v, want the 4 jobs in the table's towns, with its name for the town", results)
+	}
+	report := summary.Forms[0].Report
+	if report.Stop != probe.Exhausted || !strings.Contains(fmt.Sprint(report.Notes), `"Town" was asked with 2 values`) {
+		t.Errorf("it stopped as %q with the notes %q, though other towns have jobs", report.Stop, report.Notes)
 	}
 }

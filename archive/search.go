@@ -35,7 +35,8 @@ type Span struct {
 	Match bool // it is one of the query's words or phrases
 }
 
-// Search returns the records that match a query, best first.
+// Search returns the records that match a query, best first. To list by a filter alone, use
+// [Archive.Records].
 func (a *Archive) Search(ctx context.Context, query Query) ([]Hit, error) {
 	if a.reader == nil {
 		return nil, errNoStore

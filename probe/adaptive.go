@@ -126,6 +126,8 @@ func (p *planner) conclude(stop Stop) error {
 		stop = Static
 	case p.fresh == 0 || p.echoing():
 		stop = Duplicate
+	case p.limitedByValues():
+		stop = Exhausted
 	case stop == Complete || found == p.census.whole:
 		stop, p.census.whole = Complete, found
 	}

@@ -121,7 +121,7 @@ func (c *controls) enumerate(field *formmodel.Field, values []string) {
 	} else {
 		c.widest[field.Name] = []string{first}
 	}
-	a := &axis{name: field.Name}
+	a := &axis{name: field.Name, box: len(field.Options) == 0}
 	for _, value := range values {
 		if value != first {
 			a.settings = append(a.settings, []string{value})

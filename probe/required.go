@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/hiddenweb-go/hiddenweb/formmodel"
+	"github.com/hiddenweb-go/hiddenweb/internal/english"
 	"github.com/hiddenweb-go/hiddenweb/internal/words"
 )
 
@@ -128,6 +129,19 @@ func (p *planner) heed(ctx context.Context, name string, q formmodel.Query) (boo
 		p.guessed = append(p.guessed, fieldName(field))
 	}
 	return false, nil
+}
+
+// limitedByValues reports whether a required box was seen to narrow the answers, so that only the
+// values at hand were reached. It notes that too where a single value leaves the question open.
+func (p *planner) limitedByValues() (limited bool) {
+	for _, a := range p.axes {
+		if a.box && (a.proven || len(a.settings) == 0) {
+			p.note("the required field %q was asked with %s: others may have more records",
+				fieldName(p.Form().Field(a.name)), english.Count(len(a.settings)+1, "value"))
+			limited = limited || a.proven
+		}
+	}
+	return limited
 }
 
 func (s *Session) lacks(names ...string) error {

@@ -9,8 +9,8 @@ import (
 )
 
 // Task is the strategy for a caller who wants only what their table describes, such as Toyotas near
-// one postal code. It asks for the value source's ways to fill the form, best first, or failing that
-// for its values one field at a time. An answer that is capped is split to get all of it.
+// one postal code. It asks for [Session.Assignments], best first, or if there are none for
+// [Session.Values], one field at a time. An answer that is capped is split to get all of it.
 type Task struct{}
 
 // Probe asks for each of the value source's queries.

@@ -8,6 +8,7 @@ import (
 // Or it only seems to, and changes the order or the look.
 type axis struct {
 	name     string
+	box      bool       // it takes any text, so there may be more values than the source has
 	settings [][]string // other than the one that queries have
 	proven   bool       // some setting brought new records
 	idle     int        // settings in a row that brought only known records, or were refused

@@ -18,7 +18,7 @@ type field struct{ name, value string }
 // fieldReader names the values in a page's records.
 type fieldReader struct {
 	page       *outline.Page
-	attributes []string      // the caller's names
+	attributes [][]string    // the caller's names, each with its aliases
 	header     *outline.Node // the row that columns was read from
 	names      []string      // by column
 	fields     []field       // of the record in hand
@@ -36,7 +36,7 @@ func (r *fieldReader) read(item region.Item) []field {
 	r.markedUp(nodes)
 	if !r.tabular {
 		r.captioned(nodes, item.Last.To)
-		r.labelled(r.page.Text[item.First.From:item.Last.To])
+		r.labelled(r.page.Text[item.First.From:item.Last.To], r.headline(item))
 		r.classed(nodes)
 		r.typed(r.page.Text[item.First.From:item.Last.To])
 	}
@@ -60,17 +60,41 @@ func (r *fieldReader) has(name string) bool {
 }
 
 func (r *fieldReader) add(name, value string) {
-	if name != "" && strings.TrimSpace(value) != "" && len(r.fields) < maxFields && !r.has(name) {
-		r.fields = append(r.fields, field{cmp.Or(r.attribute(name), strings.Clone(name)), outline.Line(value)})
+	if name == "" || strings.TrimSpace(value) == "" || len(r.fields) == maxFields || r.has(name) {
+		return
 	}
+	value = outline.Line(value)
+	own := r.attribute(name)
+	if own == "" || r.has(own) && !slices.Contains(r.fields, field{own, value}) { // two columns may answer to one attribute
+		own = strings.Clone(name)
+	} else if r.has(own) {
+		return
+	}
+	r.fields = append(r.fields, field{own, value})
 }
 
 // attribute is the caller's spelling of a name, or empty.
 func (r *fieldReader) attribute(name string) string {
-	for _, attribute := range r.attributes {
-		if strings.EqualFold(attribute, strings.ReplaceAll(strings.ReplaceAll(name, "-", " "), "_", " ")) {
-			return attribute
+	if len(r.attributes) == 0 {
+		return ""
+	}
+	name = strings.ReplaceAll(strings.ReplaceAll(name, "-", " "), "_", " ")
+	byAlias := ""
+	for _, names := range r.attributes {
+		switch i := slices.IndexFunc(names, func(n string) bool { return strings.EqualFold(n, name) }); {
+		case i == 0:
+			return names[0]
+		case i > 0:
+			byAlias = cmp.Or(byAlias, names[0])
 		}
+	}
+	return byAlias
+}
+
+// headline is the text of an item's heading, or else of its main link.
+func (r *fieldReader) headline(item region.Item) string {
+	if n := cmp.Or(firstHeading(r.page, item.First.Index, item.Last.End), item.Link); n != nil {
+		return strings.TrimSpace(r.page.Raw(n))
 	}
 	return ""
 }
@@ -164,10 +188,14 @@ func (r *fieldReader) captioned(nodes []outline.Node, end int) {
 	closeAt(end)
 }
 
-// labelled reads "Label: value", where the value may be on the next line.
-func (r *fieldReader) labelled(text string) {
-	pending := ""
+// labelled reads "Label: value", where the value may be on the next line. The colon in a headline
+// comes before a subtitle.
+func (r *fieldReader) labelled(text, headline string) {
+	pending, subtitled := "", strings.ContainsAny(strings.TrimRight(headline, ":："), ":：")
 	for line := range strings.SplitSeq(text, "\n") {
+		if subtitled && strings.HasPrefix(strings.TrimSpace(line), headline) {
+			continue
+		}
 		for part := range strings.SplitSeq(line, " | ") {
 			label, value, ok := strings.Cut(part, ":")
 			if !ok {
@@ -195,6 +223,7 @@ var classFields = map[string]string{
 	"summary": "description", "snippet": "description", "excerpt": "description", "category": "category", "brand": "brand",
 	"location": "location", "address": "address", "phone": "phone", "year": "year", "rating": "rating", "sku": "sku",
 	"publisher": "publisher", "company": "company", "make": "make", "model": "model", "city": "city", "isbn": "isbn",
+	"salary": "salary", "employer": "company", "genre": "genre", "mileage": "mileage",
 }
 
 func (r *fieldReader) classed(nodes []outline.Node) {

@@ -16,12 +16,15 @@ func TestFields(t *testing.T) {
 		item string
 		want map[string]string
 	}{
-		"labels":      {link + `<p>Author: Ann @ | Year: 199@`, map[string]string{"Author": "Ann 2", "Year": "1992"}},
-		"bold label":  {link + `<p><b>Author:</b>Ann @ <b>Shelf mark:</b> QK @`, map[string]string{"Author": "Ann 2", "Shelf mark": "QK 2"}},
-		"label spans": {link + `<span><b>Author:</b> Ann @</span> <span><b>Year:</b> 199@</span>`, map[string]string{"Author": "Ann 2", "Year": "1992"}},
-		"microdata":   {link + `<p><span itemprop=brand>Acorn</span><meta itemprop=sku content=s@>`, map[string]string{"brand": "Acorn", "sku": "s2"}},
-		"attributes":  {link + `<p class=leaf-shape>lobed`, map[string]string{"Leaf shape": "lobed"}},
-		"types":       {link + `<p>@0,50 €<p>2020-01-0@`, map[string]string{"price": "20,50 €", "date": "2020-01-02"}},
+		"labels":         {link + `<p>Author: Ann @ | Year: 199@`, map[string]string{"Author": "Ann 2", "Year": "1992"}},
+		"bold label":     {link + `<p><b>Author:</b>Ann @ <b>Shelf mark:</b> QK @`, map[string]string{"Author": "Ann 2", "Shelf mark": "QK 2"}},
+		"label spans":    {link + `<span><b>Author:</b> Ann @</span> <span><b>Year:</b> 199@</span>`, map[string]string{"Author": "Ann 2", "Year": "1992"}},
+		"microdata":      {link + `<p><span itemprop=brand>Acorn</span><meta itemprop=sku content=s@>`, map[string]string{"brand": "Acorn", "sku": "s2"}},
+		"attributes":     {link + `<p class=leaf-shape>lobed`, map[string]string{"Leaf shape": "lobed"}},
+		"an alias":       {link + `<p>Blade: lobed`, map[string]string{"Leaf shape": "lobed"}},
+		"name and alias": {link + `<p>Leaf shape: lobed<p>Blade: thin`, map[string]string{"Leaf shape": "lobed", "Blade": "thin"}},
+		"a subtitle":     {`<h3><a href=/r/@>High Roads: Memoir @</a></h3><p>Author: Ann`, map[string]string{"Author": "Ann"}},
+		"types":          {link + `<p>@0,50 €<p>2020-01-0@`, map[string]string{"price": "20,50 €", "date": "2020-01-02"}},
 		"picture": {
 			link + `<figure><img src=/@.jpg><figcaption>Oak @</figcaption></figure>`,
 			map[string]string{"image": "https://example.com/2.jpg", "image_caption": "Oak 2"},
@@ -33,7 +36,7 @@ func TestFields(t *testing.T) {
 		},
 	} {
 		x := page(each(3, "<div>"+tt.item+"</div>"))
-		x.Attributes = []string{"Leaf shape"}
+		x.Attributes = [][]string{{"Leaf shape", "Blade"}}
 		if got := judge(t, x).Records; len(got) != 3 || !maps.Equal(got[1].Fields, tt.want) {
 			t.Errorf("%s: got %+v", name, got)
 		}

@@ -22,9 +22,9 @@ type Exchange struct {
 	Page    int     // from 1; 0 if not known
 	Memory  *Memory // one for all the answers of a form; may be nil
 
-	// Attributes are names that matter to the caller, such as those of a label/value table. A value
-	// whose class or label spells one of them becomes a field of that name.
-	Attributes []string
+	// Attributes are names that matter to the caller, each followed by its aliases, as a label/value
+	// table has them. A value whose header, label or class spells one becomes a field of that name.
+	Attributes [][]string
 }
 
 // Verdict is what kind of answer a page is.

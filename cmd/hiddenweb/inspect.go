@@ -106,7 +106,7 @@ func (f *inspectFlags) run(cmd *cobra.Command, source string) error {
 
 func inspect(ctx context.Context, page *response.Exchange, forms []*formmodel.Form, table *matcher.Table, judge response.Judge) (inspection, error) {
 	for _, attribute := range table.Attributes() {
-		page.Attributes = append(page.Attributes, attribute.Name)
+		page.Attributes = append(page.Attributes, append([]string{attribute.Name}, attribute.Aliases...))
 	}
 	judgement, err := judge.Judge(ctx, page)
 	if err != nil {

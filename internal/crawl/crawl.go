@@ -69,7 +69,7 @@ type run struct {
 	Plan
 	job        store.Job
 	values     matcher.Chain
-	attributes []string // the names that the caller gave the table
+	attributes [][]string // the names and aliases that the caller gave the table
 	ranker     ranker
 	off        ablation.Off
 	trees      trees
@@ -108,7 +108,7 @@ func newRun(ctx context.Context, parts Parts, plan Plan, job store.Job, sink Sin
 	}
 	for _, attribute := range plan.Table.Attributes() {
 		if !attribute.Learned {
-			r.attributes = append(r.attributes, attribute.Name)
+			r.attributes = append(r.attributes, append([]string{attribute.Name}, attribute.Aliases...))
 		}
 	}
 	return r

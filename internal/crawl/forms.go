@@ -7,6 +7,7 @@ import (
 	"encoding/hex"
 	"fmt"
 	"net/http"
+	"slices"
 
 	"github.com/hiddenweb-go/hiddenweb/formmodel"
 	"github.com/hiddenweb-go/hiddenweb/internal/fetch"
@@ -134,8 +135,8 @@ func (v *visit) weigh(ctx context.Context, h *harvest) (ask bool, err error) {
 	suits := refusal == "" && form.Match.Relevant
 	form.Skipped = cmp.Or(refusal, obstacle)
 	if refusal == "" && !suits {
-		form.Skipped = fmt.Sprintf("it does not suit the table (relevance %.2f)", form.Match.Relevance)
-		if obstacle == "" && isKeywordBox(form.Model) {
+		form.Skipped = fmt.Sprintf("it does not suit the table (relevance %.2f is under its threshold)", form.Match.Relevance)
+		if obstacle == "" && (isKeywordBox(form.Model) || hasOnlyAttributes(form)) {
 			v.spare = append(v.spare, h)
 		}
 	}
@@ -176,8 +177,15 @@ func isKeywordBox(model *formmodel.Form) bool {
 	return boxes > 0 && filters <= 1
 }
 
-// harvestSpare asks the plain keyword boxes of a site that the caller chose, if it has no form
-// that suits the table better.
+// hasOnlyAttributes reports whether a form has several fields to fill, and the table knows them all.
+func hasOnlyAttributes(form *store.Form) bool {
+	return len(form.Match.Attributes) > 1 && !slices.ContainsFunc(form.Model.Fields, func(f *formmodel.Field) bool {
+		return f.Type != "hidden" && f.Role != formmodel.RoleSort && f.Role != formmodel.RolePageSize && form.Match.Attributes[f.Name] == ""
+	})
+}
+
+// harvestSpare asks the forms that are too small to show their topic, on a site that the caller
+// chose, if it has none that suits the table better.
 func (v *visit) harvestSpare(ctx context.Context) error {
 	if v.suited > 0 || v.Locating || !v.SeedSites[v.site.Name()] {
 		return nil
