@@ -11,6 +11,7 @@ import (
 	"time"
 
 	"github.com/hiddenweb-go/hiddenweb"
+	"github.com/hiddenweb-go/hiddenweb/frontier"
 	"github.com/hiddenweb-go/hiddenweb/internal/roughsite"
 )
 
@@ -110,5 +111,36 @@ func TestASiteHasRoomForOnlySoManyForms(t *testing.T) {
 		if err != nil || len(summary.Forms) != tc.want || !reported(summary, "trees.test", cause) {
 			t.Errorf("%s: %d forms, and problems %v: %v", cause, len(summary.Forms), summary.Problems, err)
 		}
+	}
+}
+
+func TestNotEveryOneOfManyCheckboxesIsTried(t *testing.T) {
+	var boxes strings.Builder
+	for i := range 300 {
+		fmt.Fprintf(&boxes, "<input type=checkbox name=shelf%d>", i)
+	}
+	w := treeSite(strings.Replace(searchBox, "<button>", boxes.String()+"<button>", 1))
+	if results, summary := crawl(t, hiddenweb.Config{Fetcher: w}, hiddenweb.Job{}); len(results) != len(trees) || summary.Requests > 150 {
+		t.Errorf("%d records in %d requests", len(results), summary.Requests)
+	}
+}
+
+func TestAFullQueueTakesOnlyAPagesFirstLinks(t *testing.T) {
+	if testing.Short() {
+		t.Skip("its pages are large")
+	}
+	w, pages := newWeb(nil), 0
+	w.HandleFunc("/", func(rw http.ResponseWriter, r *http.Request) {
+		if pages++; r.URL.Path != "/robots.txt" {
+			for i := range 40_000 {
+				fmt.Fprintf(rw, `<a href="/p%d-%d">Page %[1]d</a>`, pages, i)
+			}
+		}
+	})
+	ranked := 0
+	ranker := frontier.RankerFunc(func(frontier.Link) float64 { ranked++; return 0.5 })
+	crawl(t, hiddenweb.Config{Fetcher: w, Ranker: ranker}, hiddenweb.Job{SitePages: 5})
+	if ranked < 100_000 || ranked > 100_500 {
+		t.Errorf("%d of 200,000 links were queued", ranked)
 	}
 }

@@ -21,6 +21,9 @@ type controls struct {
 	tautologic []formmodel.Query // conditions that every record meets, by the form's own operators
 }
 
+// maxSwitches bounds the lone checkboxes that are tried, at a request or more each.
+const maxSwitches = 100
+
 var (
 	anyWordLabels = words.Set("or any oder ou")
 	allWordLabels = words.Set("and all und et")
@@ -98,7 +101,9 @@ func (c *controls) readField(field *formmodel.Field) {
 		if len(field.Default) > 0 {
 			other = []string{}
 		}
-		c.axes = append(c.axes, &axis{name: field.Name, settings: [][]string{other}})
+		if len(c.axes) < maxSwitches {
+			c.axes = append(c.axes, &axis{name: field.Name, settings: [][]string{other}})
+		}
 	case len(values) == 0:
 	case field.Multiple && (field.Required || len(field.Default) > 0) && open < 0:
 		c.widest[field.Name] = values
