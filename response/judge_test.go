@@ -159,6 +159,7 @@ func FuzzJudge(f *testing.F) {
 	f.Add(hits(3) + `<p>1-3 of 9</p>1 <a href="?p=2">2</a>`)
 	f.Add(`<table><tr><th>a<th>b<tr><td colspan=9>x<td>y</table>`)
 	f.Add(`{"total":2,"items":[{"id":1},{"id":2}]}`)
+	f.Add(`<h3><a href="/trees/1">Oak`) // the record is all that the page has
 	f.Fuzz(func(t *testing.T, body string) {
 		j, err := response.Judge{}.Judge(t.Context(), &response.Exchange{URL: searchURL, Body: []byte(body)})
 		if err != nil || (j.Verdict == response.Results) != (len(j.Records) > 0) {

@@ -164,7 +164,7 @@ func (f *finder) single(s *slot, link *outline.Node) []List {
 		return nil
 	}
 	n, level := link.Parent, 1
-	for ; n.Len() <= link.Len()+2 && n.Parent != nil; level++ {
+	for ; n.Len() <= link.Len()+2 && n.Parent.Parent != nil; level++ { // an item has a parent
 		n = n.Parent
 	}
 	return []List{{Items: []Item{{First: n, Last: n, Link: link}}, Path: s.path, Level: level}}
