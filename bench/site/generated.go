@@ -94,7 +94,8 @@ func (w *writer) top(hidden func(*writer)) {
 <header>
   <form action="/search" method="get" role="search">
     <label for="q">Search the catalogue</label> <input type="text" id="q" name="q">
-    <select name="make"><option value="">Any make</option><option>Ford</option><option>Honda</option></select>
+    <label>Make <select name="make"><option value="">Any</option><option>Ford</option><option>Honda</option></select></label>
+    <label>Model <input type="text" name="model"></label>
 `, w.words(12), w.name(), w.page)
 	if hidden != nil {
 		hidden(w)
