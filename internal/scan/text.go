@@ -2,6 +2,8 @@ package scan
 
 import (
 	"bytes"
+	"encoding/binary"
+	"math/bits"
 	"slices"
 	"unicode/utf8"
 )
@@ -20,42 +22,48 @@ func (t *text) addEscaped(raw []byte) {
 	t.add(raw)
 }
 
-// add does not branch on spaces, which come too irregularly for a processor to predict.
 func (t *text) add(more []byte) {
 	n := len(*t)
 	out := slices.Grow(*t, len(more))[:n+len(more)]
-	afterWord := 0
-	if n > 0 {
-		afterWord = visible(out[n-1])
-	}
-	for i := 0; i < len(more); i++ {
-		c := spaced[more[i]]
-		if c == 0xC2 && i+1 < len(more) && more[i+1] == 0xA0 { // a no-break space
-			c = ' '
-			i++
+	afterSpace := n == 0 || out[n-1] == ' '
+	for len(more) > 0 {
+		if !afterSpace {
+			tidy := copy(out[n:], more[:tidyPrefix(more)])
+			if n, more = n+tidy, more[tidy:]; len(more) == 0 {
+				break
+			}
+			afterSpace = out[n-1] == ' '
 		}
-		out[n] = c
-		n += visible(c) | afterWord
-		afterWord = visible(c)
+		c := more[0]
+		if more = more[1:]; c == 0xC2 && len(more) > 0 && more[0] == 0xA0 { // a no-break space
+			c, more = ' ', more[1:]
+		} else if classes[c] == space {
+			c = ' '
+		}
+		if c != ' ' || !afterSpace {
+			out[n] = c
+			n++
+		}
+		afterSpace = c == ' '
 	}
 	*t = out[:n]
 }
 
-// spaced turns all white space into spaces.
-var spaced = func() (table [256]byte) {
-	for c := range table {
-		if table[c] = byte(c); classes[c] == space {
-			table[c] = ' '
+// tidyPrefix is the length of a start of b that needs no change: it has no control character, no
+// 0xC2 and no two spaces together. It tests eight bytes at once, each giving its top bit.
+func tidyPrefix(b []byte) int {
+	const each, top, low = 0x0101010101010101, 0x8080808080808080, 0x7F7F7F7F7F7F7F7F
+	below := func(x, limit uint64) uint64 { return ^(x&low + (0x80-limit)*each | x) & top }
+	n, lastSpace := 0, uint64(0)
+	for ; n+8 <= len(b); n += 8 {
+		x := binary.LittleEndian.Uint64(b[n:])
+		spaces := below(x^' '*each, 1)
+		if untidy := below(x, ' ') | below(x^0xC2*each, 1) | spaces&(spaces<<8|lastSpace); untidy != 0 {
+			return n + bits.TrailingZeros64(untidy)/8
 		}
+		lastSpace = spaces >> 56
 	}
-	return table
-}()
-
-func visible(c byte) int {
-	if c == ' ' {
-		return 0
-	}
-	return 1
+	return n
 }
 
 func (t *text) space() {
