@@ -7,6 +7,7 @@ import (
 	"net/netip"
 	"strconv"
 	"strings"
+	"unicode/utf8"
 )
 
 // plainBase holds prefixes of a base URL. They are empty if the base is not an http or https URL.
@@ -81,6 +82,24 @@ var plainBytes = func() (table [256]bool) {
 	}
 	return table
 }()
+
+// escapeWords escapes inner spaces and all that is not ASCII, as every part of a URL after its
+// host does alike. A host that it changes is no longer plain.
+func escapeWords(ref string) string {
+	if !utf8.ValidString(ref) || strings.HasPrefix(ref, " ") || strings.HasSuffix(ref, " ") {
+		return ref
+	}
+	const hex = "0123456789ABCDEF"
+	escaped := make([]byte, 0, 3*len(ref))
+	for _, c := range []byte(ref) {
+		if c == ' ' || c >= utf8.RuneSelf {
+			escaped = append(escaped, '%', hex[c>>4], hex[c&0xF])
+		} else {
+			escaped = append(escaped, c)
+		}
+	}
+	return string(escaped)
+}
 
 // hasDotSegment reports whether a segment of ref's path may be "." or "..", escaped or not.
 func hasDotSegment(ref string) bool {

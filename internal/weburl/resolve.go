@@ -35,7 +35,11 @@ func (r *Resolver) Resolve(ref string) (string, error) {
 	if url, ok := r.plain.resolve(ref); ok {
 		return url, nil
 	}
-	return resolveFully(r.base, encodeQuery(ref, r.charset))
+	ref = encodeQuery(ref, r.charset)
+	if url, ok := r.plain.resolve(escapeWords(ref)); ok {
+		return url, nil
+	}
+	return resolveFully(r.base, ref)
 }
 
 func resolveFully(base, ref string) (string, error) {
