@@ -12,18 +12,18 @@ type Form struct {
 
 	base, action string
 	post         bool
-	choices      []choice
+	hidden       []parameter
 }
 
-// Envelope is a page with the form's action, method and fixed parameters, and nothing else.
+// Envelope is a page with the form's action, method and hidden fields, and nothing else.
 func (f Form) Envelope() []byte {
 	method := "get"
 	if f.post {
 		method = "post"
 	}
 	page := fmt.Appendf(nil, `<base href="%s"><form method=%s action="%s">`, html.EscapeString(f.base), method, html.EscapeString(f.action))
-	for _, c := range f.choices {
-		page = fmt.Appendf(page, `<input type=hidden name="%s" value="%s">`, html.EscapeString(c.name), html.EscapeString(c.value))
+	for _, p := range f.hidden {
+		page = fmt.Appendf(page, `<input type=hidden name="%s" value="%s">`, html.EscapeString(p.name), html.EscapeString(p.value))
 	}
 	return page
 }

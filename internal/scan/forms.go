@@ -36,14 +36,15 @@ type form struct {
 }
 
 type fields struct {
-	digest    digest   // of the controls, without their values
-	choices   []choice // of the hidden ones
+	digest    digest // of the controls that are not hidden
+	hidden    []parameter
 	searchBox bool
 	nameless  bool  // a box or a list has no name, so only a script can read it
 	options   []int // of each select
 }
 
-type choice struct{ name, value string }
+// parameter is a hidden field. It has its value only if that may say what is searched.
+type parameter struct{ name, value string }
 
 func (fs *forms) open(a *attributes) {
 	if !fs.isOpen {
@@ -71,10 +72,15 @@ func (fs *forms) addControl(tag atom.Atom, a *attributes) {
 	if isRandom(name) {
 		name = ""
 	}
-	owner.digest.add(tag.String(), kind, name)
-	if kind == "hidden" && isChoice(name, string(a.value)) {
-		owner.choices = append(owner.choices, choice{name, string(a.value)})
+	if tag != atom.Input || kind != "hidden" {
+		owner.digest.add(tag.String(), kind, name)
+		return
 	}
+	hidden := parameter{name: name}
+	if isChoice(name, string(a.value)) {
+		hidden.value = string(a.value)
+	}
+	owner.hidden = append(owner.hidden, hidden)
 }
 
 // addOption counts a select's option. Values are left out: they are often the page's own URL.
@@ -108,20 +114,20 @@ func (fs *forms) owner(id []byte) *fields {
 func (fs *forms) describe(url, base string, resolver *weburl.Resolver) []Form {
 	var all []Form
 	for _, f := range fs.found {
-		d, choices := f.fields.digest, f.fields.choices
+		d, hidden := f.fields.digest, f.fields.hidden
 		if remote := fs.remote[f.id]; remote != nil {
-			d, choices = d^digest(mix(uint64(remote.digest))), slices.Concat(choices, remote.choices)
+			d, hidden = d^digest(mix(uint64(remote.digest))), slices.Concat(hidden, remote.hidden)
 		}
 		controls := d
-		for _, c := range choices {
-			d.add(c.name, c.value)
+		for _, p := range hidden {
+			d.add(p.name, p.value)
 		}
 		action := url
 		if f.action != "" {
 			action, _ = resolver.Resolve(f.action) // empty if it is a script
 		}
 		d.addAction(weburl.Split(action), f.post)
-		all = append(all, Form{uint64(d), uint64(controls), base, f.action, f.post, choices})
+		all = append(all, Form{uint64(d), uint64(controls), base, f.action, f.post, hidden})
 	}
 	return all
 }
