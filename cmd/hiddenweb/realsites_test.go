@@ -43,13 +43,41 @@ func TestRealSites(t *testing.T) {
 					t.Errorf("%s lacks %s among %v", results[i].URL, field, slices.Sorted(maps.Keys(results[i].Fields)))
 				}
 			}
-			for _, request := range log {
-				if !request.Allowed || request.Method != http.MethodGet {
-					t.Errorf("broke a promise with %s %s", request.Method, request.Path)
+			checkPromises(t, log)
+
+			t.Run("with a browser", func(t *testing.T) {
+				chromium, site := testenv.Chromium(t), testenv.Real(t, name)
+				o := command(t.Context(), local("crawl", "--max-requests", "2500", "--browser-path", chromium, site.URL)...)
+				again, browserLog := lines[hiddenweb.Result](t, o), site.Log(t)
+				t.Logf("%d records in %d requests, against %d in %d", len(again), len(browserLog), len(results), len(log))
+				if !slices.Equal(sortedIDs(again), sortedIDs(results)) {
+					t.Error("the records differ from the plain crawl's")
 				}
-			}
+				if len(browserLog)*100 > len(log)*110 {
+					t.Error("it took over a tenth more requests")
+				}
+				checkPromises(t, browserLog)
+			})
 		})
 	}
+}
+
+func checkPromises(t *testing.T, log []testenv.RealRequest) {
+	t.Helper()
+	for _, request := range log {
+		if !request.Allowed || request.Method != http.MethodGet {
+			t.Errorf("broke a promise with %s %s", request.Method, request.Path)
+		}
+	}
+}
+
+func sortedIDs(results []hiddenweb.Result) []string {
+	ids := make([]string, len(results))
+	for i, result := range results {
+		ids[i] = result.ID
+	}
+	slices.Sort(ids)
+	return ids
 }
 
 // countRight counts the site's records that have a line with their title. A wiki's titles begin
