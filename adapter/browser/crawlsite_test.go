@@ -7,6 +7,7 @@ import (
 	"io"
 	"net/http"
 	"net/http/httptest"
+	"path"
 	"slices"
 	"strconv"
 	"strings"
@@ -88,6 +89,9 @@ func (d *dealer) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 	if strings.HasPrefix(r.URL.Path, "/private/") || strings.HasPrefix(r.URL.Path, "/decoy/") || r.Method != http.MethodGet {
 		d.faults = append(d.faults, r.Method+" "+r.URL.Path)
 	}
+	if word, ok := strings.CutPrefix(r.URL.Path, "/find/"); ok {
+		r.URL.Path, r.URL.RawQuery = "/search", "q="+word
+	}
 	switch r.URL.Path {
 	case "/robots.txt":
 		_, _ = io.WriteString(w, "User-agent: *\nDisallow: /private/\n")
@@ -102,6 +106,17 @@ func (d *dealer) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 		w.Header().Set("Content-Type", "application/json")
 		cars, total := d.search(r)
 		_ = json.NewEncoder(w).Encode(map[string]any{"results": cars, "total": total, "error": d.refuses(r)})
+	case "/api/stock":
+		cars, total := d.search(r)
+		unlinked := []any{}
+		for _, c := range cars {
+			unlinked = append(unlinked, map[string]any{"title": c.Title, "notes": c.Notes, "stock": map[string]string{"number": path.Base(c.URL)}})
+		}
+		_ = json.NewEncoder(w).Encode(map[string]any{"results": unlinked, "total": total})
+	case "/api/count":
+		_, _ = io.WriteString(w, `{"ok": true}`)
+	case "/shell":
+		fmt.Fprintf(w, dealerPage, "<h2>You asked for "+html.EscapeString(r.FormValue("q"))+"</h2>"+d.page)
 	case "/rows":
 		_, _ = io.WriteString(w, d.rows(r))
 	case "/search":
@@ -134,10 +149,10 @@ func (d *dealer) rows(r *http.Request) string {
 	return rows.String()
 }
 
-func (d *dealer) count(path string) int {
+func (d *dealer) count(file string) int {
 	d.mu.Lock()
 	defer d.mu.Unlock()
-	return d.asked[path]
+	return d.asked[file]
 }
 
 // The ways in which sites make a search with scripts.

@@ -70,6 +70,9 @@ func (v *visit) offTopic() bool {
 
 // finish does what is left when exploring ends.
 func (v *visit) finish(ctx context.Context) error {
+	if err := v.renderSuspects(ctx); err != nil {
+		return err
+	}
 	if err := v.harvestSpare(ctx); err != nil {
 		return err
 	}

@@ -40,6 +40,9 @@ func (h *harvest) run(ctx context.Context) error {
 	}
 	h.form.Report = report
 	h.noteBlock()
+	if h.Browser == nil && h.doubts.wasMute() {
+		h.advise(ctx)
+	}
 	h.records += report.Records
 	h.memory, h.scripted = response.Memory{}, nil
 	h.log.InfoContext(ctx, "form done", "form", h.form.ID, "queries", report.Queries, "records", report.Records, "stop", report.Stop)

@@ -3,22 +3,25 @@ package crawl
 import (
 	"context"
 	"fmt"
+	"net/http"
 	"slices"
 	"strings"
 
 	"github.com/hiddenweb-go/hiddenweb/formmodel"
 	"github.com/hiddenweb-go/hiddenweb/internal/fetch"
+	"github.com/hiddenweb-go/hiddenweb/internal/render"
 	"github.com/hiddenweb-go/hiddenweb/internal/scan"
 	"github.com/hiddenweb-go/hiddenweb/probe"
 	"github.com/hiddenweb-go/hiddenweb/response"
 )
 
 // A form may look plain and still need scripts, which only its answers show: they are all one shell
-// for scripts to fill, or they stop short with no link to the rest.
+// for scripts to fill, they never list anything, or they stop short with no link to the rest.
 const (
-	maxTrials    = 2        // in the browser, of answers that seem to stop short
-	shellAnswers = 3        // that are the same, before a browser is advised
-	oddWord      = "zqxjkv" // that no record has
+	maxTrials     = 2        // in the browser, of answers that seem to stop short
+	shellAnswers  = 3        // that are the same, before a browser is advised
+	barrenAnswers = 8        // that say there is no match, before the browser is asked if that is so
+	oddWord       = "zqxjkv" // that no record has
 )
 
 // usualPageSizes are those at which a list with no total has probably been cut.
@@ -31,6 +34,33 @@ type doubts struct {
 	varied  bool
 	paged   bool // one had a next page
 	trials  int
+
+	fruitful bool // one had records
+	barren   int  // until then, the empty answers to a value
+	mute     int  // those of them that did not say that they were empty
+}
+
+// wasMute reports whether no answer has told anything, either way.
+func (d *doubts) wasMute() bool { return !d.fruitful && d.mute >= shellAnswers && d.mute == d.barren }
+
+// noteBarren counts an answer, and reports whether it is time to see if scripts would fill it.
+func (d *doubts) noteBarren(q probe.Question, answer probe.Answer, mute bool) bool {
+	if d.fruitful = d.fruitful || len(answer.Records) > 0; d.fruitful || answer.Verdict != response.Empty || len(q.Query) == 0 {
+		return false
+	}
+	if d.barren++; mute {
+		d.mute++
+	}
+	return mute && d.mute == 1 || d.barren == barrenAnswers
+}
+
+// isMute reports whether an answer is empty for no better reason than a blank page is.
+func isMute(ctx context.Context, answer probe.Answer) bool {
+	if answer.Verdict != response.Empty {
+		return false
+	}
+	blank, err := response.Judge{}.Judge(ctx, &response.Exchange{URL: answer.URL, Status: http.StatusOK, Body: []byte("<p>Page</p>")})
+	return err == nil && answer.Reason == blank.Reason
 }
 
 func (d *doubts) settled() bool { return d.paged || d.varied && d.trials >= maxTrials }
@@ -39,12 +69,15 @@ func (d *doubts) settled() bool { return d.paged || d.varied && d.trials >= maxT
 // The form then stays with the browser.
 func (h *harvest) reconsider(ctx context.Context, q probe.Question, resp *fetch.Response, answer probe.Answer) (probe.Answer, error) {
 	d := &h.doubts
+	mute := !d.fruitful && isMute(ctx, answer)
+	barren := d.noteBarren(q, answer, mute)
 	if d.paged = d.paged || answer.Next != nil; d.settled() || !successful(resp.Status) || answer.Verdict == response.Blocked {
 		return answer, nil
 	}
 	page, _ := h.scan(resp)
 	if page.Scripts == 0 {
-		d.varied, d.trials = true, maxTrials
+		d.varied, d.trials, d.mute = true, maxTrials, 0
+		d.fruitful = true // so nothing more is held against it
 		return answer, nil
 	}
 	if d.answers++; d.answers == 1 {
@@ -59,11 +92,21 @@ func (h *harvest) reconsider(ctx context.Context, q probe.Question, resp *fetch.
 		return answer, nil
 	}
 	shell, err := h.isShell(ctx, q, page)
-	if err != nil || !shell && !short {
+	var isBetter func(*scripted) (bool, error)
+	switch {
+	case err != nil:
 		return answer, err
+	case shell:
+		isBetter = func(*scripted) (bool, error) { return true, nil }
+	case short:
+		d.trials++
+		isBetter = func(s *scripted) (bool, error) { return s.findsSecondPage(ctx, q) }
+	case barren:
+		isBetter = func(s *scripted) (bool, error) { return s.fillsAnswer(ctx, q, mute) }
+	default:
+		return answer, nil
 	}
-	d.trials++
-	if better, err := h.tryBrowser(ctx, q, shell); err != nil || !better {
+	if better, err := h.tryBrowser(ctx, isBetter); err != nil || !better {
 		return answer, err
 	}
 	return h.scripted.send(ctx, q)
@@ -106,26 +149,50 @@ func otherQuery(form *formmodel.Form, q formmodel.Query) formmodel.Query {
 	return other
 }
 
-// tryBrowser hands the form to the browser if it is there to be used and, unless its plain answers
-// are shells, if the browser finds a second page.
-func (h *harvest) tryBrowser(ctx context.Context, q probe.Question, shell bool) (better bool, err error) {
+// tryBrowser hands the form to the browser if it is there to be used, and does better there.
+func (h *harvest) tryBrowser(ctx context.Context, isBetter func(*scripted) (bool, error)) (bool, error) {
 	s, plain := newScripted(h), h.form
 	if err := s.discover(ctx); err != nil {
 		h.form = plain
 		return false, h.trouble(ctx, err)
 	}
-	if !shell {
-		first, err := s.send(ctx, q)
-		if err != nil || first.Next == nil {
-			return false, err
-		}
-		if second, err := s.send(ctx, probe.Question{Query: q.Query, Page: 2}); err != nil || len(second.Records) == 0 {
-			return false, err
-		}
+	if better, err := isBetter(s); err != nil || !better {
+		h.form = plain
+		return false, err
 	}
 	h.log.InfoContext(ctx, "form needs scripts", "form", h.form.ID)
 	h.scripted, h.memory = s, response.Memory{}
 	return true, nil
+}
+
+func (s *scripted) findsSecondPage(ctx context.Context, q probe.Question) (bool, error) {
+	first, err := s.send(ctx, q)
+	if err != nil || first.Next == nil {
+		return false, err
+	}
+	second, err := s.send(ctx, probe.Question{Query: q.Query, Page: 2})
+	return len(second.Records) > 0, err
+}
+
+// fillsAnswer reports whether scripts work on an answer that was empty without them: they bring
+// records, say at last that there are none, or send the query on once its page has loaded.
+func (s *scripted) fillsAnswer(ctx context.Context, q probe.Question, wasMute bool) (bool, error) {
+	answer, err := s.send(ctx, q)
+	if err != nil || answer.Failed {
+		return false, err
+	}
+	if len(answer.Records) > 0 || wasMute && answer.Verdict == response.Empty && !isMute(ctx, answer) {
+		return true, nil
+	}
+	for _, c := range slices.Backward(s.browse().calls) {
+		if c.Kind == render.Document {
+			break // before it come a box's suggestions
+		}
+		if c.err == nil && c.resp.Status == http.StatusOK && c.carries(q.Query) {
+			return true, nil
+		}
+	}
+	return false, nil
 }
 
 // takeToBrowser readies a form that was found in the browser, and reports whether it can be asked.

@@ -26,7 +26,11 @@ const scriptedMark = "js-"
 var errNeedsScripts = errors.New("it seems to need scripts: set Config.Browser, or use --browser")
 
 // rendering is what a visit has spent on exploring in the browser.
-type rendering struct{ pages, inVain int }
+type rendering struct {
+	pages, inVain int
+	screened      int
+	suspects      []suspect
+}
 
 // readForms returns a page's new forms that are to be asked. If the page shows that it needs its
 // scripts they are run, and page gains the links and the text that they make.
@@ -51,7 +55,7 @@ func (v *visit) readForms(ctx context.Context, resp *fetch.Response, page *scan.
 	if err != nil {
 		return nil, err
 	}
-	if page.NeedsScripts || len(unfinished) > 0 || page.SearchSlot && v.suited+len(v.spare) == 0 {
+	if page.NeedsScripts || len(unfinished) > 0 || page.SearchSlot && !v.hasSearch() {
 		live, err := v.render(ctx, resp, page)
 		if err != nil {
 			return nil, err
@@ -60,6 +64,8 @@ func (v *visit) readForms(ctx context.Context, resp *fetch.Response, page *scan.
 			more, err := v.newForms(ctx, live, scriptedMark, depth)
 			return append(found, more...), err
 		}
+	} else {
+		v.noteSuspect(resp, page, depth)
 	}
 	more, err := v.newForms(ctx, unfinished, "", depth)
 	return append(found, more...), err

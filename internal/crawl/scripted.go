@@ -38,7 +38,7 @@ type showing struct {
 }
 
 func newScripted(h *harvest) *scripted {
-	return &scripted{harvest: h, shortcuts: shortcuts{byFields: map[string]shortcut{}}}
+	return &scripted{harvest: h, shortcuts: shortcuts{byFields: map[string]shortcut{}, blanks: map[string]blank{}}}
 }
 
 // send gets one page of an answer.
@@ -48,6 +48,9 @@ func (s *scripted) send(ctx context.Context, q probe.Question) (probe.Answer, er
 		return emptyAnswer("the form does not offer these choices together"), nil
 	}
 	if answer, ok, err := s.sendPlainly(ctx, q, settings); ok || err != nil {
+		return answer, err
+	}
+	if answer, ok, err := s.sendForBlank(ctx, q, settings); ok || err != nil {
 		return answer, err
 	}
 	answer, err := s.sendInTab(ctx, q, settings)
@@ -241,8 +244,9 @@ func (s *scripted) explain(ctx context.Context, q probe.Question, settings formm
 func (c call) carries(settings formmodel.Query) bool {
 	sent, _ := url.QueryUnescape(weburl.Split(c.URL).Query) // one that is ill-formed holds none
 	sent += string(c.Body)
+	segments := segmentsOf(c.URL)
 	for _, values := range settings {
-		if len(values) > 0 && values[0] != "" && strings.Contains(sent, values[0]) {
+		if len(values) > 0 && values[0] != "" && (strings.Contains(sent, values[0]) || slices.Contains(segments, values[0])) {
 			return true
 		}
 	}
@@ -254,4 +258,5 @@ func (s *scripted) reload() {
 	s.browse().forget()
 	s.showing = showing{}
 	clear(s.shortcuts.byFields)
+	clear(s.shortcuts.blanks)
 }

@@ -7,10 +7,10 @@ import (
 	"net/http"
 	"net/url"
 	"slices"
-	"strconv"
 	"strings"
 
 	"github.com/hiddenweb-go/hiddenweb/formmodel"
+	"github.com/hiddenweb-go/hiddenweb/internal/fetch"
 	"github.com/hiddenweb-go/hiddenweb/internal/weburl"
 	"github.com/hiddenweb-go/hiddenweb/probe"
 	"github.com/hiddenweb-go/hiddenweb/response"
@@ -20,12 +20,14 @@ import (
 // its answer, judged alone, has the very records that the page then showed.
 type shortcuts struct {
 	byFields map[string]shortcut // by the fields that a query sets
+	blanks   map[string]blank    // likewise; nil once a query has had records
 	paging   *paging             // nil until a second page has been seen
 	whole    int                 // the most records of a first page that had no second
 	cutAt    int                 // how often a page of that size had none, though it did not say that it was all
 
 	// The request behind the first page that the tab shows, if it is known:
 	first     *call
+	links     linker
 	firstNext *formmodel.Request // as the judge reads it
 	firstSize int
 }
@@ -35,15 +37,8 @@ type shortcut struct {
 	url        string
 	header     http.Header
 	parameters map[string]string // by field
-}
-
-// paging is how a shortcut's next page is asked for.
-type paging struct {
-	counter      string // the parameter that counts pages or records; empty if the judge finds the way
-	second, step int
-	url          string     // of a second page: later pages may have a path of their own
-	added        url.Values // its parameters that the first page lacked
-	size         int        // of a full page
+	segments   map[string]int    // of the path, by field
+	links      linker            // nil unless the script makes the records' links
 }
 
 func fieldSet(settings formmodel.Query) string {
@@ -60,85 +55,64 @@ func withParameters(address string, parameters url.Values) string {
 	return strings.TrimSuffix(address+"?"+parameters.Encode(), "?")
 }
 
-// newShortcut finds each field's values in a call: under its own name, or else under one name only.
+// segmentsOf are those of an address's path, unescaped.
+func segmentsOf(address string) []string {
+	segments := strings.Split(weburl.Split(address).Path, "/")
+	for i, segment := range segments {
+		segments[i], _ = url.PathUnescape(segment) // one that is ill-formed holds no value
+	}
+	return segments
+}
+
+// newShortcut finds each field's values in a call: under its own name, under one name only, or
+// else as one segment of the path.
 func newShortcut(c *call, settings formmodel.Query) (_ shortcut, ok bool) {
 	if c == nil {
 		return shortcut{}, false
 	}
-	sent := parametersOf(c.URL)
-	cut := shortcut{url: c.URL, header: c.Header, parameters: map[string]string{}}
+	sent, segments := parametersOf(c.URL), segmentsOf(c.URL)
+	cut := shortcut{url: c.URL, header: c.Header, parameters: map[string]string{}, segments: map[string]int{}}
 	for _, field := range slices.Sorted(maps.Keys(settings)) {
 		names := slices.DeleteFunc(slices.Collect(maps.Keys(sent)), func(name string) bool { return !slices.Equal(sent[name], settings[field]) })
 		if slices.Contains(names, field) {
 			names = []string{field}
 		}
-		if len(names) != 1 {
+		at := -1
+		if fitsSegment(settings[field]) {
+			at = slices.Index(segments, settings[field][0])
+		}
+		switch {
+		case len(names) == 1:
+			cut.parameters[field] = names[0]
+			delete(sent, names[0])
+		case len(names) == 0 && at >= 0 && !slices.Contains(segments[at+1:], segments[at]):
+			cut.segments[field], segments[at] = at, ""
+		default:
 			return cut, false
 		}
-		cut.parameters[field] = names[0]
-		delete(sent, names[0])
 	}
 	return cut, true
 }
 
-func (c shortcut) address(settings formmodel.Query) string {
-	parameters := parametersOf(c.url)
+// fitsSegment reports whether values can stand in a path without changing where it leads.
+func fitsSegment(values []string) bool {
+	return len(values) == 1 && strings.Trim(values[0], ".") != "" && !strings.ContainsAny(values[0], `/\`)
+}
+
+// address is that of a query's first page. ok is false if a value does not fit its place.
+func (c shortcut) address(settings formmodel.Query) (_ string, ok bool) {
+	parameters, parts := parametersOf(c.url), weburl.Split(c.url)
 	for field, name := range c.parameters {
 		parameters[name] = settings[field]
 	}
-	return withParameters(c.url, parameters)
-}
-
-// newPaging compares the requests for a first and a second page. judged is the judge's guess at the second.
-func newPaging(first, second string, judged *formmodel.Request, size int) *paging {
-	before, after := parametersOf(first), parametersOf(second)
-	if judged != nil && withParameters(judged.URL, parametersOf(judged.URL)) == withParameters(second, after) {
-		return &paging{size: size}
-	}
-	added := maps.Clone(after)
-	maps.DeleteFunc(added, func(name string, _ []string) bool { return before.Has(name) })
-	for _, name := range slices.Sorted(maps.Keys(after)) {
-		to, err := strconv.Atoi(after.Get(name))
-		if err != nil {
-			continue
+	segments := strings.Split(parts.Path, "/")
+	for field, at := range c.segments {
+		if !fitsSegment(settings[field]) {
+			return "", false
 		}
-		for _, step := range []int{1, size} {
-			p := &paging{counter: name, second: to, step: step, size: size, url: second, added: added}
-			from, err := strconv.Atoi(before.Get(name))
-			if err != nil { // the first page leaves it out
-				from = min(1, to-step)
-			}
-			if to-from == step && from >= 0 && p.address(first, 2) == withParameters(second, after) {
-				return p
-			}
-		}
+		segments[at] = url.PathEscape(settings[field][0])
 	}
-	return nil
-}
-
-// address is that of a later page, given any other's.
-func (p *paging) address(other string, page int) string {
-	parameters := parametersOf(other)
-	for name, values := range p.added {
-		if !parameters.Has(name) {
-			parameters[name] = values
-		}
-	}
-	parameters.Set(p.counter, strconv.Itoa(p.second+(page-2)*p.step))
-	return withParameters(p.url, parameters)
-}
-
-// next is the page after an answer.
-func (p *paging) next(answer probe.Answer, page int) *formmodel.Request {
-	switch {
-	case holdsAll(answer, (page-1)*p.size+len(answer.Records)):
-		return nil
-	case p.counter == "":
-		return answer.Next
-	case len(answer.Records) < p.size && answer.Total == 0, len(answer.Records) == 0:
-		return nil
-	}
-	return new(get(p.address(answer.URL, page+1)))
+	return withParameters(parts.Origin()+strings.Join(segments, "/"), parameters), true
 }
 
 // learn looks for the request behind a page that the tab has shown.
@@ -148,12 +122,16 @@ func (s *scripted) learn(ctx context.Context, q probe.Question, settings formmod
 	case q.Page == 1 && len(answer.Records) > 0:
 		c, judgement := s.source(ctx, q, answer.Records)
 		known.first, known.firstNext, known.firstSize = c, judgement.Next, len(answer.Records)
+		known.blanks = nil
 		if cut, ok := newShortcut(c, settings); ok {
+			cut.links = known.links
 			known.byFields[fieldSet(settings)] = cut
 		}
 		if answer.Next == nil {
 			known.noteWhole(holdsAll(answer, known.firstSize))
 		}
+	case q.Page == 1 && answer.Verdict == response.Empty:
+		s.learnBlank(ctx, q, settings, answer)
 	case q.Page != 2, answer.Verdict == response.Error:
 	case len(answer.Records) == 0:
 		known.noteWhole(false)
@@ -187,14 +165,35 @@ func (s *scripted) source(ctx context.Context, q probe.Question, records []respo
 		if c.err != nil || c.Method != http.MethodGet || !successful(c.resp.Status) {
 			continue
 		}
-		exchange := s.exchange(q, c.resp)
-		exchange.Request, exchange.Memory = c.Request.Request, nil
-		judgement, err := s.Judge(ctx, exchange)
-		if identify(judgement.Records); err == nil && slices.Equal(sortedIDs(judgement.Records), sortedIDs(records)) {
-			return &c, judgement
+		guesses := []linker{nil}
+		if s.shortcuts.links != nil {
+			guesses = append(guesses, s.shortcuts.links)
+		}
+		for i := 0; i < len(guesses); i++ {
+			judgement := s.judgeAlone(ctx, q, c, guesses[i])
+			if slices.Equal(sortedIDs(judgement.Records), sortedIDs(records)) {
+				s.shortcuts.links = guesses[i]
+				return &c, judgement
+			}
+			if i == 0 && len(judgement.Records) == len(records) && len(records) >= minToLink {
+				guesses = append(guesses, guessLinkers(records[0].URL, judgement.Records[0].Fields)...)
+			}
 		}
 	}
 	return nil, response.Judgement{}
+}
+
+// judgeAlone judges a call's answer as if no browser had been there. It has no verdict if that fails.
+func (s *scripted) judgeAlone(ctx context.Context, q probe.Question, c call, links linker) response.Judgement {
+	resp, _ := links.apply(c.resp)
+	exchange := s.exchange(q, resp)
+	exchange.Request, exchange.Memory = c.Request.Request, nil
+	judgement, err := s.Judge(ctx, exchange)
+	if err != nil {
+		return response.Judgement{}
+	}
+	identify(judgement.Records)
+	return judgement
 }
 
 func sortedIDs(records []response.Record) []string {
@@ -211,37 +210,51 @@ func sortedIDs(records []response.Record) []string {
 func (s *scripted) sendPlainly(ctx context.Context, q probe.Question, settings formmodel.Query) (_ probe.Answer, ok bool, err error) {
 	known := &s.shortcuts
 	cut, ok := known.byFields[fieldSet(settings)]
+	first, fits := cut.address(settings)
+	paging := known.paging
+	if paging != nil && paging.url != "" && len(cut.segments) > 0 {
+		paging = nil // that path holds another query's values
+	}
 	switch {
-	case !ok:
+	case !ok, !fits:
 		return probe.Answer{}, false, nil
 	case q.Page == 1:
-		q.Request = get(cut.address(settings))
-	case known.paging == nil, q.Request.URL == "" && known.paging.counter == "":
+		q.Request = get(first)
+	case paging == nil, q.Request.URL == "" && paging.counter == "":
 		return probe.Answer{}, false, nil
 	case q.Request.URL == "":
-		q.Request = get(known.paging.address(cut.address(settings), q.Page))
+		q.Request = get(paging.address(first, q.Page))
 	}
-	s.showing = showing{}
-	request := s.request(q.Request, s.form.Model.Page, refuseActs)
-	if weburl.Split(request.URL).Origin() == weburl.Split(cut.url).Origin() {
-		request.Header = s.ownHeaders(cut.url, cut.header)
-	}
-	resp, err := s.Client.Do(ctx, request)
+	resp, err := s.fetchLike(ctx, cut, q.Request)
 	if err != nil {
 		answer, err := s.failure(ctx, q.Request.URL, err)
 		return answer, true, err
+	}
+	resp, sure := cut.links.apply(resp)
+	if !sure {
+		return probe.Answer{}, false, nil
 	}
 	answer, err := s.judge(ctx, q, resp)
 	answer.Larger = nil
 	switch {
 	case answer.Verdict == response.Error, resp.Status == http.StatusUnauthorized, resp.Status == http.StatusForbidden:
 		return answer, false, err // the page may know how to renew a key
-	case known.paging != nil:
-		answer.Next = known.paging.next(answer, q.Page)
+	case paging != nil:
+		answer.Next = paging.next(answer, q.Page)
 	case known.endsAt(len(answer.Records)) || holdsAll(answer, len(answer.Records)):
 		answer.Next = nil
 	default:
 		return answer, false, err
 	}
 	return answer, true, err
+}
+
+// fetchLike sends a request with the headers that the page gave a shortcut's.
+func (s *scripted) fetchLike(ctx context.Context, cut shortcut, req formmodel.Request) (*fetch.Response, error) {
+	s.showing = showing{}
+	request := s.request(req, s.form.Model.Page, refuseActs)
+	if weburl.Split(request.URL).Origin() == weburl.Split(cut.url).Origin() {
+		request.Header = s.ownHeaders(cut.url, cut.header)
+	}
+	return s.Client.Do(ctx, request)
 }

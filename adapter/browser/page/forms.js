@@ -76,7 +76,7 @@ function groupLoose(loose, formElements) {
       if (members.some(member => !is(member, FIELD))) break;
     }
     const buttons = members.filter(member => !is(member, FIELD));
-    if (!buttons.length && !isSearchBox(anchor) || span.parts.some(part => taken.has(part))) continue;
+    if (!buttons.length && !isSearchBox(anchor) && !isCascade(members) || span.parts.some(part => taken.has(part))) continue;
     forms.push({first: span.parts[0], last: span.parts.at(-1), controls: members.filter(member => is(member, FIELD)), buttons});
     for (const part of span.parts) {
       ancestry(part).forEach(holder => taken.add(holder));
@@ -84,6 +84,14 @@ function groupLoose(loose, formElements) {
     }
   }
   return forms;
+}
+
+// isCascade tells selects of which a later one waits for its options. The last choice is the search.
+const onceEmpty = new WeakSet();
+function isCascade(members) {
+  if (!members.every(member => member.localName === 'select')) return false;
+  for (const select of members) if (select.options.length <= 1) onceEmpty.add(select);
+  return members.slice(1).some(select => onceEmpty.has(select));
 }
 
 function compactSpan(members) {

@@ -42,4 +42,8 @@ const LOAD = phrases(`load*, show, view, see, get, laden, anzeigen, zeigen, char
   عرض, تحميل, 加载, 載入, 显示, 查看, 見る, 表示, 読み込む`);
 const RESULTS = phrases(`page, result*, items, records, entries, products, hits, matches, rows, posts, seite, ergebnisse, treffer, página,
   risultati, sida, strona, wyników, sayfa, страница, результат*, ページ, 件, 结果, 페이지`);
+// A control may name what it loads, as "show more recipes" does, unless that is one of these.
+const LOADS_NAMED = phrases('load, show, view, see, laden, anzeigen, charger, afficher, cargar, mostrar, carregar, показать');
+const NOT_RECORDS = phrases(`filter*, filtr*, option*, setting*, detail*, info*, text, description*, comment*, komment*, coment*, replies,
+  review*, photo*, foto*, image*, categor*, kategor*, tags, language*, link*, about, like, from, action*, tool*, field*, ads`);
 const PAGING = phrases([NEXT.list, MORE.list, LOAD.list, RESULTS.list, 'go, to, the, of, remaining, left, de, di, zur, la, btn, button'].join());
