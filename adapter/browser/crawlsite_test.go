@@ -113,6 +113,14 @@ func (d *dealer) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 			unlinked = append(unlinked, map[string]any{"title": c.Title, "notes": c.Notes, "stock": map[string]string{"number": path.Base(c.URL)}})
 		}
 		_ = json.NewEncoder(w).Encode(map[string]any{"results": unlinked, "total": total})
+	case "/api/feed": // its cursor is a run of letters, one for each page so far
+		mark := r.FormValue("from")
+		r.Form.Set("batch", strconv.Itoa(len(mark)))
+		cars, total := d.search(r)
+		if mark += "x"; len(mark)*d.pageSize >= total {
+			mark = ""
+		}
+		_ = json.NewEncoder(w).Encode(map[string]any{"results": cars, "paging": map[string]string{"mark": mark}})
 	case "/api/count":
 		_, _ = io.WriteString(w, `{"ok": true}`)
 	case "/shell":

@@ -55,6 +55,15 @@ const (
 			show(answer);
 		}</script>`
 
+	byCursor = `<div><input id="words" placeholder="Search cars"><button onclick="go()">Search</button></div>` + resultList +
+		`<button id="more" hidden>Load more</button><script>
+		async function go(from) {
+			const answer = await (await fetch('/api/feed?q=' + $('#words').value + (from ? '&from=' + from : ''))).json();
+			$('#results').insertAdjacentHTML('beforeend', answer.results.map(row).join(''));
+			$('#more').hidden = !answer.paging.mark;
+			$('#more').onclick = () => go(answer.paging.mark);
+		}</script>`
+
 	valueInPath = `<form role="search" onsubmit="location = '/find/' + encodeURIComponent(this.q.value); return false">
 		<input type="search" name="q" aria-label="Search cars"><button>Search</button></form>` + resultList
 
@@ -94,9 +103,11 @@ func TestCrawlHarvestsOtherStyles(t *testing.T) {
 		{"a filter that acts as you type", filterAsYouType, all, 12, 1},
 		{"dependent selects with no button", selectsAlone, nil, 12, 8},
 		{"a shell that repeats the query", echoingShell, colours, 12, 1},
-		{"a pager with only numbers, and timestamps", numberedPages, append(these{"sold"}, "as", "seen"), 4, 1},
+		{"a pager with only numbers, and timestamps", numberedPages, these{"sold", "as", "seen"}, 4, 1},
 		{"a button that names what it loads", namedMore, all, 4, 1},
 		{"JSON without links", linksByScript, colours, 12, 1},
+		{"a cursor", byCursor, these{"sold", "as", "seen"}, 4, 1},
+		{"paging that the first query does not show", numberedPages, these{"red", "green", "sold"}, 4, 2},
 		{"a value in the path", valueInPath, colours, 12, 1},
 		{"first queries that match nothing", looseBox, these{"oak", "elm", "ash", "fir", "sold"}, 12, 2},
 		{"a counter, which is no search", counted, these{"oak", "elm", "sold"}, 12, 3},

@@ -63,16 +63,27 @@ func (l linker) with(field, value string) linker {
 // apply gives each listed object that has the fields a "url". sure is false if a value is one that
 // the script may have written otherwise.
 func (l linker) apply(resp *fetch.Response) (_ *fetch.Response, sure bool) {
-	var root any
-	decoder := json.NewDecoder(bytes.NewReader(resp.Body))
-	decoder.UseNumber()
-	if l == nil || decoder.Decode(&root) != nil {
+	if l == nil {
+		return resp, true
+	}
+	root := decodeJSON(resp.Body)
+	if root == nil {
 		return resp, true
 	}
 	sure = l.addLinks(root)
 	linked := *resp
 	linked.Body, _ = json.Marshal(root) // it came from JSON
 	return &linked, sure
+}
+
+// decodeJSON keeps numbers as they are written. It returns nil for what is not JSON.
+func decodeJSON(body []byte) (root any) {
+	decoder := json.NewDecoder(bytes.NewReader(body))
+	decoder.UseNumber()
+	if decoder.Decode(&root) != nil {
+		return nil
+	}
+	return root
 }
 
 func (l linker) addLinks(value any) (sure bool) {

@@ -2,6 +2,8 @@ package crawl
 
 import (
 	"cmp"
+	"encoding/json"
+	"fmt"
 	"maps"
 	"net/url"
 	"regexp"
@@ -16,6 +18,7 @@ import (
 type paging struct {
 	counter      string // the parameter that counts pages or records; empty if the judge finds the way
 	second, step int
+	cursor       string     // the path in each answer of the counter's next value, if it does not go by steps
 	url          string     // of a second page, if later pages have a path of their own
 	added        url.Values // its parameters that the first page lacked
 	size         int        // of a full page
@@ -64,6 +67,55 @@ func newPaging(first, second string, judged *formmodel.Request, size int) *pagin
 	return nil
 }
 
+// newCursor looks in a first page's JSON for the one value that the request for the second adds or changes.
+func newCursor(first *call, second string, size int) *paging {
+	values, after := scalars(first.resp.Body), parametersOf(second)
+	for _, name := range slices.Sorted(maps.Keys(after)) {
+		moved := parametersOf(first.URL)
+		if moved.Get(name) == after.Get(name) {
+			continue
+		}
+		moved[name] = after[name]
+		for _, path := range slices.Sorted(maps.Keys(values)) {
+			if values[path] == after.Get(name) && sameRequest(withParameters(first.URL, moved), second) {
+				return &paging{counter: name, cursor: path, size: size}
+			}
+		}
+	}
+	return nil
+}
+
+// follow is the request with the cursor that an answer gives, if that is a new one.
+func (p *paging) follow(answer probe.Answer, body []byte) *formmodel.Request {
+	parameters, cursor := parametersOf(answer.URL), scalars(body)[p.cursor]
+	if cursor == "" || cursor == parameters.Get(p.counter) || len(answer.Records) == 0 {
+		return nil
+	}
+	parameters.Set(p.counter, cursor)
+	return new(get(withParameters(answer.URL, parameters)))
+}
+
+// scalars are the strings and numbers of a JSON object that stand in no list, by dotted path.
+func scalars(body []byte) map[string]string {
+	const maxPath = 200 // bounds the cost of deep nesting
+	found := map[string]string{}
+	var add func(path string, value any)
+	add = func(path string, value any) {
+		switch v := value.(type) {
+		case map[string]any:
+			for name, member := range v {
+				if len(path) < maxPath {
+					add(path+"."+name, member)
+				}
+			}
+		case string, json.Number:
+			found[path] = fmt.Sprint(v)
+		}
+	}
+	add("", decodeJSON(body))
+	return found
+}
+
 // address is that of a later page, given any other's.
 func (p *paging) address(other string, page int) string {
 	parameters := parametersOf(other)
@@ -77,12 +129,14 @@ func (p *paging) address(other string, page int) string {
 }
 
 // next is the page after an answer.
-func (p *paging) next(answer probe.Answer, page int) *formmodel.Request {
+func (p *paging) next(answer probe.Answer, page int, body []byte) *formmodel.Request {
 	switch {
 	case holdsAll(answer, (page-1)*p.size+len(answer.Records)):
 		return nil
 	case p.counter == "":
 		return answer.Next
+	case p.cursor != "":
+		return p.follow(answer, body)
 	case len(answer.Records) < p.size && answer.Total == 0, len(answer.Records) == 0:
 		return nil
 	}

@@ -77,6 +77,7 @@ func (s *scripted) sendInTab(ctx context.Context, q probe.Question, settings for
 		s.showing = showing{query: query, ids: map[string]bool{}}
 	}
 	var records []response.Record
+	later := q.Page > 1
 	for wanted := q.Page; s.showing.page < wanted; {
 		var view *render.View
 		if q.Page = s.showing.page + 1; q.Page == 1 {
@@ -96,6 +97,12 @@ func (s *scripted) sendInTab(ctx context.Context, q probe.Question, settings for
 		}
 		if records = append(records, answer.Records...); answer.Next == nil {
 			break
+		}
+	}
+	if had := s.shortcuts.opened; later && had.query == s.showing.query {
+		records = slices.DeleteFunc(records, func(r response.Record) bool { return slices.Contains(had.ids, r.ID) })
+		if len(records) == 0 && answer.Verdict == response.Results {
+			return emptyAnswer("there is no further page"), nil
 		}
 	}
 	answer.Records = records

@@ -24,12 +24,19 @@ type shortcuts struct {
 	paging   *paging             // nil until a second page has been seen
 	whole    int                 // the most records of a first page that had no second
 	cutAt    int                 // how often a page of that size had none, though it did not say that it was all
+	opened   opened
 
 	// The request behind the first page that the tab shows, if it is known:
 	first     *call
 	links     linker
 	firstNext *formmodel.Request // as the judge reads it
 	firstSize int
+}
+
+// opened is the latest first page that was had plainly, with no known way to a second.
+type opened struct {
+	query string
+	ids   []string
 }
 
 // shortcut is a GET request, and where in it the fields' values go.
@@ -137,7 +144,7 @@ func (s *scripted) learn(ctx context.Context, q probe.Question, settings formmod
 		known.noteWhole(false)
 	case known.first != nil:
 		if c, _ := s.source(ctx, q, answer.Records); c != nil {
-			known.paging = cmp.Or(newPaging(known.first.URL, c.URL, known.firstNext, known.firstSize), known.paging)
+			known.paging = cmp.Or(newPaging(known.first.URL, c.URL, known.firstNext, known.firstSize), newCursor(known.first, c.URL, known.firstSize), known.paging)
 		}
 	}
 }
@@ -205,8 +212,7 @@ func sortedIDs(records []response.Record) []string {
 	return ids
 }
 
-// sendPlainly asks without the browser. ok is false if no shortcut is known, if it has failed, or
-// if its answer may go on in a way that has not been seen yet.
+// sendPlainly asks without the browser. ok is false if no shortcut is known, or if it has failed.
 func (s *scripted) sendPlainly(ctx context.Context, q probe.Question, settings formmodel.Query) (_ probe.Answer, ok bool, err error) {
 	known := &s.shortcuts
 	cut, ok := known.byFields[fieldSet(settings)]
@@ -220,7 +226,7 @@ func (s *scripted) sendPlainly(ctx context.Context, q probe.Question, settings f
 		return probe.Answer{}, false, nil
 	case q.Page == 1:
 		q.Request = get(first)
-	case paging == nil, q.Request.URL == "" && paging.counter == "":
+	case paging == nil, q.Request.URL == "" && paging.step == 0:
 		return probe.Answer{}, false, nil
 	case q.Request.URL == "":
 		q.Request = get(paging.address(first, q.Page))
@@ -240,11 +246,11 @@ func (s *scripted) sendPlainly(ctx context.Context, q probe.Question, settings f
 	case answer.Verdict == response.Error, resp.Status == http.StatusUnauthorized, resp.Status == http.StatusForbidden:
 		return answer, false, err // the page may know how to renew a key
 	case paging != nil:
-		answer.Next = paging.next(answer, q.Page)
+		answer.Next = paging.next(answer, q.Page, resp.Body)
 	case known.endsAt(len(answer.Records)) || holdsAll(answer, len(answer.Records)):
 		answer.Next = nil
-	default:
-		return answer, false, err
+	default: // only the browser can tell, if the strategy wants to know
+		answer.Next, known.opened = unspokenNext(), opened{queryText(q.Query), sortedIDs(answer.Records)}
 	}
 	return answer, true, err
 }
