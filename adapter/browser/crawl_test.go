@@ -176,7 +176,7 @@ func TestCrawlResumesInTheBrowser(t *testing.T) {
 			if err != nil {
 				t.Fatal(err)
 			}
-			defer store.Close()
+			defer func() { _ = store.Close() }()
 			config, job := hiddenweb.Config{Browser: b, Store: store}, d.job()
 			job.MaxRequests = 10
 			first := crawl(t, config, job)

@@ -33,10 +33,11 @@ func buildManual(t *testing.T, pages int) string {
 	}
 	for i := range pages {
 		text := fmt.Sprintf(":orphan:\n\n%s %d\n%s\n\n", vocabulary[random.IntN(len(vocabulary))], i, strings.Repeat("=", 30))
+		var words []string
 		for range 4 {
-			text += vocabulary[zipf.Uint64()] + " "
+			words = append(words, vocabulary[zipf.Uint64()])
 		}
-		files[fmt.Sprintf("plot%d.rst", i)] = text + "\n"
+		files[fmt.Sprintf("plot%d.rst", i)] = text + strings.Join(words, " ") + "\n"
 	}
 	source, site := t.TempDir(), t.TempDir()
 	for name, text := range files {

@@ -3,6 +3,7 @@ package postgres
 import (
 	"errors"
 	"fmt"
+	"net"
 	"strings"
 
 	"github.com/jackc/pgx/v5/pgconn"
@@ -27,7 +28,23 @@ func (b *backend) explain(err error) error {
 	if err == nil {
 		return nil
 	}
-	return fmt.Errorf("postgres %s: %w", b.name, err)
+	return fmt.Errorf("postgres %s: %w", b.name, briefly(err))
+}
+
+// briefly reduces a failure to connect to its cause. The driver lists every attempt, and so begins
+// with a refusal of TLS when it is the password that is wrong.
+func briefly(err error) error {
+	failed, ok := err.(*pgconn.ConnectError) //nolint:errorlint // a wrapper's words are kept
+	if !ok {
+		return err
+	}
+	if sent, ok := errors.AsType[*pgconn.PgError](failed); ok {
+		return sent
+	}
+	if dial, ok := errors.AsType[*net.OpError](failed); ok && dial.Op == "dial" && len(failed.Config.Fallbacks) <= 1 {
+		return fmt.Errorf("no server answers: %w", dial)
+	}
+	return err
 }
 
 // code is the SQLSTATE of an error that the server sent, or empty.

@@ -47,6 +47,7 @@ func TestOpen(t *testing.T) {
 	refuses("postgres://"+host+"/sesame@"+rest, "not valid") // a password with a bare slash
 	refuses("postgres://postgres:sesame@"+rest+"&connect_timeout=soon", "not valid")
 	refuses("host=127.0.0.1 password='sesame", "not valid")
+	refuses("postgres://postgres:sesame@"+host+"/missing?sslmode=prefer", `/missing: FATAL: database "missing"`) // and no word of TLS
 	server.Stop()
-	refuses("postgres://postgres:sesame@"+rest, "connection refused")
+	refuses("postgres://postgres:sesame@"+rest, "no server answers: dial tcp "+host+": connect: connection refused")
 }

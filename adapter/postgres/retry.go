@@ -44,11 +44,11 @@ func (b *backend) retry(ctx context.Context, stopping <-chan struct{}, attempt f
 		default:
 			var news bool
 			if began, news = b.outage.note(); news {
-				b.Logger.WarnContext(ctx, "database connection lost, retrying", "database", b.name, "for", b.Patience, "cause", err)
+				b.Logger.WarnContext(ctx, "database connection lost, retrying", "database", b.name, "for", b.Patience, "cause", briefly(err))
 			}
 		}
 		if waited := time.Since(began); waited > patience {
-			return b.explain(fmt.Errorf("gave up after trying for %v: %w", waited.Round(time.Second), err))
+			return b.explain(fmt.Errorf("gave up after trying for %v: %w", waited.Round(time.Second), briefly(err)))
 		}
 		select {
 		case <-time.After(pause/2 + rand.N(pause/2)):
