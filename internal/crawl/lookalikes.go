@@ -2,7 +2,6 @@ package crawl
 
 import (
 	"hash/fnv"
-	"io"
 
 	"github.com/hiddenweb-go/hiddenweb/internal/scan"
 )
@@ -25,15 +24,15 @@ type original struct {
 
 // repeats reports whether a page has been seen too often to follow its links again.
 func (all lookalikes) repeats(page scan.Page) bool {
-	hash := fnv.New64a()
-	write := func(text string) { _, _ = io.WriteString(hash, text) } // a hash takes every write
-	write(page.Title)
+	texts := append(make([]byte, 0, 4<<10), page.Title...)
 	if len(page.Text) < sketchedText {
-		write(page.Text)
+		texts = append(texts, page.Text...)
 	}
-	for _, link := range page.Links {
-		write(link.Anchor)
+	for i := range page.Links {
+		texts = append(texts, page.Links[i].Anchor...)
 	}
+	hash := fnv.New64a()
+	_, _ = hash.Write(texts) // a hash takes every write
 	originals := all[hash.Sum64()]
 	for i := range originals {
 		if o := &originals[i]; o.sketch.Distance(page.Sketch) <= nearDistance {
