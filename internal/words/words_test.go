@@ -54,8 +54,8 @@ func FuzzSplit(f *testing.F) {
 }
 
 func TestStemSkipsNoEnding(t *testing.T) {
-	for _, start := range strings.Fields(`nation generali relat hope electri adjust activ differen cat' 'quo sk`) {
-		for _, end := range strings.Fields(`a al ation e ed er ful ic ing ism iti ment o s ss x y é '`) {
+	for start := range strings.FieldsSeq(`nation generali relat hope electri adjust activ differen cat' 'quo sk`) {
+		for end := range strings.FieldsSeq(`a al ation e ed er ful ic ing ism iti ment o s ss x y é '`) {
 			env := snowballstem.NewEnv(start + end)
 			if english.Stem(env); Stem(start+end) != env.Current() {
 				t.Errorf("Stem(%q) = %q, want %q", start+end, Stem(start+end), env.Current())
