@@ -10,6 +10,8 @@ import (
 	"testing"
 	"time"
 
+	nethtml "golang.org/x/net/html"
+
 	"github.com/hiddenweb-go/hiddenweb"
 	"github.com/hiddenweb-go/hiddenweb/frontier"
 	"github.com/hiddenweb-go/hiddenweb/internal/roughsite"
@@ -142,5 +144,26 @@ func TestAFullQueueTakesOnlyAPagesFirstLinks(t *testing.T) {
 	crawl(t, hiddenweb.Config{Fetcher: w, Ranker: ranker}, hiddenweb.Job{SitePages: 5})
 	if ranked < 100_000 || ranked > 100_500 {
 		t.Errorf("%d of 200,000 links were queued", ranked)
+	}
+}
+
+func TestAnAnswerThatTheParserRefusesGivesItsRecords(t *testing.T) {
+	const records = 600
+	for _, record := range []string{
+		`<font size=2><p><a href="/tree/%d">Tree number %[1]d</a><br>A tree of the northern forest.</p>`,
+		`<div class=hit><h3><a href="/tree/%d">Tree number %[1]d</a></h3>A tree of the northern forest.`,
+		`<table><tr><td><a href="/tree/%d">Tree number %[1]d</a><td>A tree of the northern forest.`,
+	} {
+		var answer strings.Builder
+		for i := range records {
+			fmt.Fprintf(&answer, record+"<font color=green>", i)
+		}
+		if _, err := nethtml.Parse(strings.NewReader(answer.String())); err == nil {
+			t.Errorf("%s: the parser takes it", record)
+		}
+		w := newWeb(map[string]string{"/{$}": "<html>" + searchBox, "/search": "<html>" + answer.String()})
+		if results, _ := crawl(t, hiddenweb.Config{Fetcher: w}, hiddenweb.Job{FormRequests: 2}); len(results) != records {
+			t.Errorf("%s: %d records of %d", record, len(results), records)
+		}
 	}
 }

@@ -54,7 +54,11 @@ func (r *repairer) start(e element) {
 	}
 	r.closeFrom(r.endedBy(e))
 	if leaks {
-		r.closeFrom(r.find(scope, func(o element) bool { return bytes.Equal(r.source(o), r.source(e)) }))
+		barrier := scope
+		if e.atom == atom.Table { // the one before it is always beyond a cell
+			barrier = 0
+		}
+		r.closeFrom(r.find(barrier, func(o element) bool { return bytes.Equal(r.source(o), r.source(e)) }))
 	}
 	limit := repairedDepth
 	if e.traits&essential != 0 {
