@@ -25,7 +25,7 @@ func (c *Client) send(ctx context.Context, h hop) (*Response, error) {
 	defer cancel()
 	req := c.newRequest(limited, h)
 	start := time.Now()
-	resp, err := c.opts.Transport.RoundTrip(req)
+	resp, err := c.opts.Transport.RoundTrip(req) //nolint:bodyclose // by closeWhenDone
 	if err == nil && resp == nil {
 		return nil, errors.New("the fetcher returned neither a response nor an error")
 	}
