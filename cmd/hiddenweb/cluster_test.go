@@ -227,6 +227,14 @@ func TestWorkersDoAsTheJobSays(t *testing.T) {
 		})
 	}
 
+	t.Run("but for the browser", func(t *testing.T) {
+		var web watchedWeb
+		web.add(t, page(`<input type="search"><script src="/app.js"></script>`))
+		if got := handOut(t, server.Database(), &web, local("crawl"), "--allow-private"); !strings.Contains(got.stderr, "--browser, on every worker") {
+			t.Errorf("the crawl said: %s", got.stderr)
+		}
+	})
+
 	t.Run("but for private addresses", func(t *testing.T) {
 		var web watchedWeb
 		home := web.add(t, hiddenwebtest.Books(20, 1))

@@ -218,6 +218,6 @@ func (h *harvest) trouble(ctx context.Context, err error) error {
 func (h *harvest) advise(ctx context.Context) {
 	if !h.advised {
 		h.advised = true
-		h.problem(ctx, h.form.Model.Page, errNeedsScripts)
+		h.problem(ctx, h.form.Model.Page, h.adviceOnScripts())
 	}
 }

@@ -3,6 +3,7 @@ package crawl
 import (
 	"context"
 	"errors"
+	"fmt"
 	"slices"
 	"strings"
 
@@ -24,6 +25,14 @@ const (
 const scriptedMark = "js-"
 
 var errNeedsScripts = errors.New("it seems to need scripts: set Config.Browser, or use --browser")
+
+// adviceOnScripts allows for a cluster, where the process that began the job may well have a browser.
+func (v *visit) adviceOnScripts() error {
+	if v.turn != nil {
+		return fmt.Errorf("%w, on every worker too", errNeedsScripts)
+	}
+	return errNeedsScripts
+}
 
 // rendering is what a visit has spent on exploring in the browser.
 type rendering struct {
@@ -74,7 +83,7 @@ func (v *visit) readForms(ctx context.Context, resp *fetch.Response, page *scan.
 // render runs a page's scripts if it can, and returns the forms that are not known as plain ones.
 func (v *visit) render(ctx context.Context, resp *fetch.Response, page *scan.Page) ([]*formmodel.Form, error) {
 	if v.Browser == nil {
-		v.obstruct(resp.URL, errNeedsScripts.Error())
+		v.obstruct(resp.URL, v.adviceOnScripts().Error())
 		return nil, nil
 	}
 	if v.rendered.pages >= maxRendered || v.rendered.inVain >= maxInVain {
