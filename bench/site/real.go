@@ -70,7 +70,7 @@ func rehome(markup io.Reader, url string) (page []byte) {
 		}
 		for i, attr := range tag.Attr {
 			switch tag.Data + " " + attr.Key {
-			case "a href", "area href", "frame src", "iframe src":
+			case "a href", "area href", "frame src", "iframe src", "form action":
 				tag.Attr[i].Val = rehomeLink(url, attr.Val)
 				written = tag.String()
 			case "base href":
@@ -89,7 +89,7 @@ func rehome(markup io.Reader, url string) (page []byte) {
 // rehomeLink keeps a link's path and query. Another site's host gets a name that cannot resolve.
 func rehomeLink(page, href string) string {
 	url, err := weburl.Resolve(page, href)
-	if err != nil || strings.HasPrefix(href, "#") {
+	if err != nil || href == "" || strings.HasPrefix(href, "#") {
 		return href
 	}
 	to := weburl.Split(url)
