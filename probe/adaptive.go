@@ -23,7 +23,7 @@ func (Adaptive) Probe(ctx context.Context, s *Session) error {
 	}
 	tactics := []tactic{newMatchAll(p), newTemplates(p), &p.variations, &verifier{planner: p}}
 	if p.box != nil {
-		tactics = append(tactics, &anyOf{planner: p})
+		tactics = append(tactics, &anyOf{planner: p}, newAllOf(p))
 	}
 	for _, queries := range p.tableQueries(ctx, p.openFields()) {
 		t := newListed(p, queries)

@@ -32,6 +32,7 @@ type keywords struct {
 	scouted     string // a word whose answer was left after a look, and is known to go on
 	lastFound   string // the latest word that found something
 	used, stems map[string]bool
+	overflowed  map[string]bool // words whose answers were capped
 	seeds       []string
 	ranked      []lexicon.Word
 	caught      int  // records read since the words were ranked
@@ -46,7 +47,10 @@ const (
 )
 
 func newKeywords(p *planner, field *formmodel.Field) *keywords {
-	return &keywords{planner: p, field: field, used: map[string]bool{}, stems: map[string]bool{}, seeds: seeds(p.Text(), p.Form())}
+	return &keywords{
+		planner: p, field: field, seeds: seeds(p.Text(), p.Form()),
+		used: map[string]bool{}, stems: map[string]bool{}, overflowed: map[string]bool{},
+	}
 }
 
 func (k *keywords) promise() float64 {
@@ -126,10 +130,13 @@ func (k *keywords) learn(terms []string, hope prospect, r reading) {
 		}
 		return
 	}
+	word := terms[0]
+	if r.capped {
+		k.overflowed[word] = true
+	}
 	if r.withheld {
 		return
 	}
-	word := terms[0]
 	if hope.sampled > 0 || r.refused { // a seed may just not be there
 		k.shapes[shapeOf(word)].add(r.records > 0)
 	}

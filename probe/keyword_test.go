@@ -3,6 +3,7 @@ package probe_test
 import (
 	"context"
 	"fmt"
+	"math/rand/v2"
 	"slices"
 	"testing"
 
@@ -130,5 +131,29 @@ func TestSmallPagesDoNotEndTheSearchEarly(t *testing.T) {
 	site.Ranked, site.Cap, site.PageSize = true, 300, 5
 	if r := hiddenwebtest.Test(t, site, hiddenweb.Config{}, hiddenweb.Job{}); r.Coverage() < 0.97 {
 		t.Errorf("stopped at %v", r)
+	}
+}
+
+func TestWordsAreAskedTogetherWhenEachOverflows(t *testing.T) {
+	for _, tt := range []struct {
+		vocabulary int
+		habits     []habit
+	}{
+		{40, []habit{capAt(50), totals(hiddenwebtest.CappedTotal)}},
+		{30, []habit{capAt(100), pagesOf(25)}},
+		{25, []habit{showsBest(100)}},
+	} {
+		random, site := rand.New(rand.NewPCG(1, 2)), &hiddenwebtest.Site{About: "Dishes with bab and cac."}
+		word := func() string {
+			n := min(random.IntN(tt.vocabulary), random.IntN(tt.vocabulary))
+			return fmt.Sprintf("%c%c%[1]c", "bcdfgklmnp"[n%10], "aeiou"[n/10])
+		}
+		for range 1000 {
+			site.Records = append(site.Records, []string{word() + " " + word(), word() + " " + word() + " " + word()})
+		}
+		r := hiddenwebtest.Test(t, having(site, tt.habits...), hiddenweb.Config{}, hiddenweb.Job{})
+		if t.Log(r, r.Summary.Forms[0].Report.Estimate); r.Coverage() < 0.95 {
+			t.Errorf("with %d words: %v", tt.vocabulary, r)
+		}
 	}
 }
