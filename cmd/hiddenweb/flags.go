@@ -17,17 +17,20 @@ type fetchFlags struct {
 	allowPrivate bool
 	userAgent    string
 	verbose      bool
+	limits       hiddenweb.Limits
 }
 
 func (f *fetchFlags) add(cmd *cobra.Command) {
 	flags := cmd.Flags()
 	flags.BoolVar(&f.allowPrivate, "allow-private", false, "allow loopback and private addresses")
 	flags.StringVar(&f.userAgent, "user-agent", "", "your crawler's `name` and contact, sent before the library's own")
+	flags.DurationVar(&f.limits.Timeout, "timeout", 0, "the most time for one request, body included (default 1m)")
+	flags.Int64Var(&f.limits.PageBytes, "page-bytes", 0, "the largest body, unpacked (default 16777216)")
 	flags.BoolVarP(&f.verbose, "verbose", "v", false, "log every page and answer to standard error")
 }
 
 func (f *fetchFlags) config(stderr io.Writer) hiddenweb.Config {
-	config := hiddenweb.Config{AllowPrivate: f.allowPrivate, UserAgent: f.userAgent}
+	config := hiddenweb.Config{AllowPrivate: f.allowPrivate, UserAgent: f.userAgent, Limits: f.limits}
 	if f.verbose {
 		config.Logger = slog.New(slog.NewTextHandler(stderr, &slog.HandlerOptions{Level: slog.LevelDebug}))
 	}
@@ -74,6 +77,8 @@ func (f *crawlFlags) check(seeds []string) error {
 	switch {
 	case f.delay < 0:
 		return usagef("--delay cannot be negative")
+	case f.limits.Timeout < 0 || f.limits.PageBytes < 0:
+		return usagef("--timeout and --page-bytes cannot be negative")
 	case f.job.MaxRequests < 1:
 		return usagef("--max-requests must be at least 1")
 	case !slices.Contains([]hiddenweb.Scope{hiddenweb.ScopeSite, hiddenweb.ScopeHost, hiddenweb.ScopePrefix, hiddenweb.ScopeWeb}, f.job.Scope):

@@ -108,6 +108,8 @@ func TestExitStatusAndMessage(t *testing.T) {
 		"unknown command":    {[]string{"crwal"}, exitUsage, "crawl"},
 		"unknown flag":       {[]string{"crawl", "--fast", books}, exitUsage, "--fast"},
 		"negative delay":     {[]string{"crawl", "--delay", "-1s", books}, exitUsage, "--delay"},
+		"negative timeout":   {[]string{"crawl", "--timeout", "-1s", books}, exitUsage, "--timeout"},
+		"a page too large":   {local("crawl", "--page-bytes", "100", books), exitFailed, "100"},
 		"private address":    {[]string{"crawl", books}, exitFailed, "--allow-private"},
 		"missing seed":       {local("crawl", books+"gone"), exitFailed, "404"},
 		"budget spent":       {local("crawl", books, "--max-requests", "6"), exitDone, "Budget spent"},
