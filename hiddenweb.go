@@ -123,7 +123,7 @@ type Store = store.Handle
 // any other.
 type Browser = render.Handle
 
-// NoDelay, as [Config.Delay], leaves no gap between requests.
+// NoDelay is the [Config.Delay] that leaves no gap between requests.
 const NoDelay time.Duration = -1
 
 // Limits bound what one page may cost. A page that passes one is a [Problem].

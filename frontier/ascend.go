@@ -31,13 +31,14 @@ func (q *Queue) Above(page Page) (links []Link) {
 // unseenAbove adds those above one URL to a set of directories.
 func (q *Queue) unseenAbove(url string, directories []string) []string {
 	u := weburl.Split(url)
-	directory := u.Origin()
+	origin, end := u.Origin(), 0
 	segments := strings.Split(u.Path, "/")
 	for _, segment := range segments[:min(len(segments)-1, maxAscent+1)] {
 		if generalize(segment) == anyID {
 			break
 		}
-		directory += segment + "/"
+		end += len(segment) + 1
+		directory := origin + u.Path[:end]
 		if !q.knows(directory) && !q.knows(strings.TrimSuffix(directory, "/")) && !slices.Contains(directories, directory) {
 			directories = append(directories, directory)
 		}

@@ -64,7 +64,7 @@ func (v *visit) consultSitemaps(ctx context.Context) error {
 	if len(files) == 0 {
 		files = []string{usual}
 	}
-	for i := 0; i < min(len(files), maxSitemapFiles); i++ {
+	for i := 0; i < min(len(files), maxSitemapFiles); i++ { //nolint:intrange // an index adds files
 		more, err := v.readSitemap(ctx, files[i])
 		if err != nil {
 			return err

@@ -3,6 +3,7 @@ package main
 import (
 	"fmt"
 	"html"
+	"slices"
 	"strings"
 
 	"github.com/hiddenweb-go/hiddenweb/hiddenwebtest"
@@ -55,8 +56,8 @@ func drawPanel(svg *strings.Builder, t trial) {
 		fmt.Fprintf(svg, `<text x="%d" y="%d" text-anchor="middle">%d</text>`+"\n", tick*plotWidth/2, plotHeight+16, tick*span/2)
 	}
 	fmt.Fprintf(svg, `<path d="M0 %dL%d 0" %s/>`+"\n", plotHeight, t.floor*plotWidth/span, floorLine)
-	for i := len(t.reports) - 1; i >= 0; i-- { // the first is drawn on top
-		fmt.Fprintf(svg, `<path d="%s" %s/>`+"\n", curve(t.reports[i], span), line(strategies[i].color))
+	for i, report := range slices.Backward(t.reports) { // the first is drawn on top
+		fmt.Fprintf(svg, `<path d="%s" %s/>`+"\n", curve(report, span), line(strategies[i].color))
 	}
 }
 
