@@ -31,9 +31,10 @@ type tab struct {
 	view    *render.View // the latest
 }
 
-// open gives the tab a window, unless it has one that works.
+// open gives the tab a window, unless it has one that works. A process that has just died may not
+// have ended its windows yet, so it is asked.
 func (t *tab) open(ctx context.Context) error {
-	if t.window != nil && t.window.ctx.Err() == nil {
+	if t.window != nil && t.window.ctx.Err() == nil && t.process.responds() {
 		return nil
 	}
 	t.closeWindow()
