@@ -13,6 +13,7 @@ import (
 
 	"github.com/hiddenweb-go/hiddenweb"
 	"github.com/hiddenweb-go/hiddenweb/internal/promised"
+	"github.com/hiddenweb-go/hiddenweb/internal/testenv"
 )
 
 func goTool(t *testing.T, args ...string) string {
@@ -28,7 +29,7 @@ func goTool(t *testing.T, args ...string) string {
 }
 
 func TestExportedAPIIsAsPromised(t *testing.T) {
-	skipIfShort(t)
+	testenv.Long(t)
 	compiled := map[string]string{}
 	for line := range strings.Lines(goTool(t, "list", "-export", "-f", `{{if ne .Name "main"}}{{.ImportPath}} {{.Export}}{{end}}`, "./...")) {
 		if path, file, ok := strings.Cut(strings.TrimSpace(line), " "); ok && !strings.Contains(path, "/internal/") {
@@ -47,13 +48,6 @@ func TestExportedAPIIsAsPromised(t *testing.T) {
 	promised.Check(t, "api/go.txt", features)
 }
 
-func skipIfShort(t *testing.T) {
-	t.Helper()
-	if testing.Short() {
-		t.Skip("it runs the go command")
-	}
-}
-
 func TestRootCompilesNoAdapter(t *testing.T) {
 	allowed := regexp.MustCompile(`^(golang\.org/x/|github\.com/(andybalholm/cascadia|temoto/robotstxt|nlnwa/whatwg-url|` +
 		`bits-and-blooms/bitset|blevesearch/snowballstem|agnivade/levenshtein|hiddenweb-go/hiddenweb))`)
@@ -66,7 +60,7 @@ func TestRootCompilesNoAdapter(t *testing.T) {
 
 // go doc does not look through an alias, so its comment has to list the fields.
 func TestAliasesDocumentTheirFields(t *testing.T) {
-	skipIfShort(t)
+	testenv.Long(t)
 	for _, typ := range []reflect.Type{
 		reflect.TypeFor[hiddenweb.Result](), reflect.TypeFor[hiddenweb.Progress](),
 		reflect.TypeFor[hiddenweb.Form](), reflect.TypeFor[hiddenweb.Problem](),

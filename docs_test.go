@@ -8,6 +8,8 @@ import (
 	"regexp"
 	"strings"
 	"testing"
+
+	"github.com/hiddenweb-go/hiddenweb/internal/testenv"
 )
 
 const module = "github.com/hiddenweb-go/hiddenweb"
@@ -36,7 +38,7 @@ func manual(t *testing.T) map[string]string {
 
 // A sample is a whole program, or declarations.
 func TestEverySampleCompiles(t *testing.T) {
-	skipIfShort(t)
+	testenv.Long(t)
 	dir, overlay := t.TempDir(), map[string]string{}
 	args := []string{"build", "-o", os.DevNull, "-overlay", filepath.Join(dir, "overlay.json")}
 	for path, text := range manual(t) {
@@ -85,7 +87,7 @@ func TestLinksInTheManualLeadSomewhere(t *testing.T) {
 }
 
 func TestEveryDependencyHasItsLicenceListed(t *testing.T) {
-	skipIfShort(t)
+	testenv.Long(t)
 	page := manual(t)[filepath.Join("docs", "licences.md")]
 	for path := range strings.FieldsSeq(goTool(t, "list", "-deps", "-f", "{{with .Module}}{{.Path}}{{end}}", "./...")) {
 		repository := regexp.MustCompile(`^github\.com/[^/]+/[^/]+|.+`).FindString(path)

@@ -10,6 +10,8 @@ import (
 	"path/filepath"
 	"strings"
 	"testing"
+
+	"github.com/hiddenweb-go/hiddenweb/internal/testenv"
 )
 
 // listed is a package as go list describes it.
@@ -22,7 +24,7 @@ type listed struct {
 
 // Checking types takes seconds, where compiling every dependency again takes minutes.
 func TestCodeTypeChecksForOtherSystems(t *testing.T) {
-	skipIfShort(t)
+	testenv.Long(t)
 	for system, processor := range map[string]string{"linux": "arm64", "darwin": "arm64", "windows": "amd64"} {
 		t.Run(system, func(t *testing.T) {
 			t.Setenv("GOOS", system)

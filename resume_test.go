@@ -18,6 +18,7 @@ import (
 	"github.com/hiddenweb-go/hiddenweb"
 	"github.com/hiddenweb-go/hiddenweb/adapter/sqlite"
 	"github.com/hiddenweb-go/hiddenweb/hiddenwebtest"
+	"github.com/hiddenweb-go/hiddenweb/internal/testenv"
 )
 
 type fetcherFunc func(*http.Request) (*http.Response, error)
@@ -95,9 +96,10 @@ func TestAnInterruptedCrawlEndsAsAnUnbrokenOne(t *testing.T) {
 	} {
 		t.Run(name, func(t *testing.T) {
 			t.Parallel()
-			site := hiddenwebtest.Books(150, 1)
-			if tc.cars {
-				site = hiddenwebtest.Cars(150, 1)
+			site := hiddenwebtest.Cars(150, 1)
+			if !tc.cars {
+				testenv.Long(t)
+				site = hiddenwebtest.Books(150, 1)
 			}
 			tc.change(site)
 			job := hiddenweb.Job{AllowPOST: true, Details: tc.details}

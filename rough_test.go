@@ -15,6 +15,7 @@ import (
 	"github.com/hiddenweb-go/hiddenweb"
 	"github.com/hiddenweb-go/hiddenweb/frontier"
 	"github.com/hiddenweb-go/hiddenweb/internal/roughsite"
+	"github.com/hiddenweb-go/hiddenweb/internal/testenv"
 )
 
 // reported reports whether a page is among the problems, with that in its cause.
@@ -25,9 +26,7 @@ func reported(summary hiddenweb.Summary, path, cause string) bool {
 }
 
 func TestTheRoughSiteGivesEveryRecord(t *testing.T) {
-	if testing.Short() {
-		t.Skip("under the race detector, a large body outlasts a time limit that suits the drip")
-	}
+	testenv.Long(t)
 	t.Parallel()
 	site := roughsite.New(roughsite.Hazards())
 	server := httptest.NewServer(site)
@@ -95,9 +94,7 @@ func TestARecordOutlivesItsRoughPage(t *testing.T) {
 }
 
 func TestASiteHasRoomForOnlySoManyForms(t *testing.T) {
-	if testing.Short() {
-		t.Skip("its pages are large")
-	}
+	testenv.Long(t)
 	for cause, tc := range map[string]struct{ forms, options, want int }{
 		"limit of 1000 forms":                {1001, 0, 1000},
 		"limit of 300000 fields and options": {4, 90_000, 3},
@@ -128,9 +125,7 @@ func TestNotEveryOneOfManyCheckboxesIsTried(t *testing.T) {
 }
 
 func TestAFullQueueTakesOnlyAPagesFirstLinks(t *testing.T) {
-	if testing.Short() {
-		t.Skip("its pages are large")
-	}
+	testenv.Long(t)
 	w, pages := newWeb(nil), 0
 	w.HandleFunc("/", func(rw http.ResponseWriter, r *http.Request) {
 		if pages++; r.URL.Path != "/robots.txt" {

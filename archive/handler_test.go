@@ -98,9 +98,7 @@ func TestCrawledTextStaysText(t *testing.T) {
 }
 
 func TestInChromium(t *testing.T) {
-	if testing.Short() {
-		t.Skip("starts a browser")
-	}
+	testenv.Long(t)
 	chromium, err := exec.LookPath("chromium")
 	if err != nil {
 		testenv.Missing(t, "needs chromium on the PATH")

@@ -10,6 +10,7 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/hiddenweb-go/hiddenweb/internal/testenv"
 	"github.com/hiddenweb-go/hiddenweb/response"
 )
 
@@ -55,6 +56,7 @@ func TestSitemapURLs(t *testing.T) {
 }
 
 func TestSitemapSplitsAtItsLimits(t *testing.T) {
+	testenv.Long(t)
 	for _, c := range []struct {
 		name, query string
 		urls, parts int

@@ -8,6 +8,8 @@ import (
 	"strings"
 	"testing"
 	"time"
+
+	"github.com/hiddenweb-go/hiddenweb/internal/testenv"
 )
 
 const site = "http://example.com"
@@ -123,6 +125,7 @@ func chain(format string, step, end int64) web {
 }
 
 func TestLargeSitesAreNoTraps(t *testing.T) {
+	testenv.Long(t)
 	tests := []struct {
 		name, start string
 		links       web
@@ -142,6 +145,7 @@ func TestLargeSitesAreNoTraps(t *testing.T) {
 }
 
 func TestArchivesAreNoTraps(t *testing.T) {
+	testenv.Long(t)
 	// Each layout is a level of an archive of ten years, whose pages link to those of the next.
 	for _, layouts := range [][]string{
 		{"/archive/2006-01-02"},
@@ -168,6 +172,7 @@ func TestArchivesAreNoTraps(t *testing.T) {
 }
 
 func TestArchivesLinkedDayToDayAreNoTraps(t *testing.T) {
+	testenv.Long(t)
 	for _, layout := range []string{"/archive/2006/01/02", "/news?date=2006-01-02", "/2006/01/02/"} {
 		start := time.Date(2020, 5, 1, 0, 0, 0, 0, time.UTC).Format(layout)
 		if got := explore(start, calendar(layout, 0, 1), 4000); len(got) != 4000 {

@@ -5,10 +5,12 @@ import (
 
 	"github.com/hiddenweb-go/hiddenweb"
 	"github.com/hiddenweb-go/hiddenweb/hiddenwebtest"
+	"github.com/hiddenweb-go/hiddenweb/internal/testenv"
 	"github.com/hiddenweb-go/hiddenweb/probe"
 )
 
 func TestAdaptiveEmptiesSitesWithinBudget(t *testing.T) {
+	testenv.Long(t)
 	cars := hiddenwebtest.Cars(6000, 1)
 	cars.Cap, cars.PageSize = 100, 25
 	for name, tt := range map[string]struct {

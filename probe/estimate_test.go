@@ -7,6 +7,7 @@ import (
 
 	"github.com/hiddenweb-go/hiddenweb"
 	"github.com/hiddenweb-go/hiddenweb/hiddenwebtest"
+	"github.com/hiddenweb-go/hiddenweb/internal/testenv"
 	"github.com/hiddenweb-go/hiddenweb/probe"
 )
 
@@ -23,9 +24,7 @@ func searchReport(t *testing.T, r hiddenwebtest.Report) probe.Report {
 }
 
 func TestEstimateAtTheStop(t *testing.T) {
-	if testing.Short() {
-		t.Skip("crawls many sites to the end")
-	}
+	testenv.Long(t)
 	var misses []string
 	for name, site := range variedSites {
 		t.Run(name, func(t *testing.T) {

@@ -10,6 +10,7 @@ import (
 	"github.com/hiddenweb-go/hiddenweb"
 	"github.com/hiddenweb-go/hiddenweb/formmodel"
 	"github.com/hiddenweb-go/hiddenweb/hiddenwebtest"
+	"github.com/hiddenweb-go/hiddenweb/internal/testenv"
 	"github.com/hiddenweb-go/hiddenweb/internal/words"
 	"github.com/hiddenweb-go/hiddenweb/probe"
 )
@@ -48,9 +49,7 @@ func greedy(enough int) probe.StrategyFunc {
 }
 
 func TestKeywordsBeatGreedyUnderASilentCap(t *testing.T) {
-	if testing.Short() {
-		t.Skip("crawls large sites twice")
-	}
+	testenv.Long(t)
 	for seed := range uint64(3) {
 		t.Run(fmt.Sprint("seed ", seed), func(t *testing.T) {
 			site := library(2000, seed, showsBest(100))
@@ -69,6 +68,7 @@ func TestKeywordsBeatGreedyUnderASilentCap(t *testing.T) {
 }
 
 func TestKeywordsEmptyAwkwardSites(t *testing.T) {
+	testenv.Long(t)
 	const noTotal, wrongTotal = hiddenwebtest.NoTotal, hiddenwebtest.WrongTotal
 	failing := func(every, status int) habit {
 		return func(s *hiddenwebtest.Site) {
@@ -124,9 +124,7 @@ func TestKeywordsStopSoonAfterGainsDryUp(t *testing.T) {
 }
 
 func TestSmallPagesDoNotEndTheSearchEarly(t *testing.T) {
-	if testing.Short() {
-		t.Skip("reads some thousand pages")
-	}
+	testenv.Long(t)
 	site := hiddenwebtest.Books(3000, 1)
 	site.Ranked, site.Cap, site.PageSize = true, 300, 5
 	if r := hiddenwebtest.Test(t, site, hiddenweb.Config{}, hiddenweb.Job{}); r.Coverage() < 0.97 {
@@ -135,6 +133,7 @@ func TestSmallPagesDoNotEndTheSearchEarly(t *testing.T) {
 }
 
 func TestWordsAreAskedTogetherWhenEachOverflows(t *testing.T) {
+	testenv.Long(t)
 	for _, tt := range []struct {
 		vocabulary int
 		habits     []habit

@@ -2,6 +2,7 @@ package browser_test
 
 import (
 	"context"
+	"errors"
 	"log/slog"
 	"net/http"
 	"path/filepath"
@@ -20,9 +21,7 @@ import (
 
 func openBrowser(t *testing.T) *hiddenweb.Browser {
 	t.Helper()
-	if testing.Short() {
-		t.Skip("crawls in Chromium take a while")
-	}
+	testenv.Long(t)
 	b, err := browser.New(browser.Config{Path: testenv.Chromium(t)})
 	if err != nil {
 		t.Fatal(err)
@@ -50,6 +49,13 @@ func (c *catch) Write(line []byte) (int, error) {
 
 func crawl(t *testing.T, config hiddenweb.Config, job hiddenweb.Job) *catch {
 	t.Helper()
+	return crawlUntil(t, config, job, func(*catch) bool { return false })
+}
+
+var errEnough = errors.New("enough")
+
+func crawlUntil(t *testing.T, config hiddenweb.Config, job hiddenweb.Job, enough func(*catch) bool) *catch {
+	t.Helper()
 	c := &catch{urls: map[string]int{}}
 	config.AllowPrivate, config.Delay = true, hiddenweb.NoDelay
 	config.Logger = slog.New(slog.NewTextHandler(c, &slog.HandlerOptions{Level: slog.LevelDebug}))
@@ -59,10 +65,12 @@ func crawl(t *testing.T, config hiddenweb.Config, job hiddenweb.Job) *catch {
 	}
 	c.Summary, err = engine.Crawl(t.Context(), job, func(_ context.Context, r *hiddenweb.Result) error {
 		page, _, _ := strings.Cut(r.URL, "#")
-		c.urls[page]++
+		if c.urls[page]++; enough(c) {
+			return errEnough
+		}
 		return nil
 	})
-	if err != nil {
+	if err != nil && !errors.Is(err, errEnough) {
 		t.Fatal(err)
 	}
 	t.Logf("%d records, %d requests, %d queries, %d of them in the browser", c.Records, c.Requests, c.Queries, c.inBrowser)

@@ -56,12 +56,15 @@ func TestCrawlHarvestsASphinxSite(t *testing.T) {
 	b := openBrowser(t)
 	site := httptest.NewServer(http.FileServer(http.Dir(buildManual(t, pages))))
 	defer site.Close()
-	c := crawl(t, hiddenweb.Config{Browser: b}, hiddenweb.Job{Seeds: []string{site.URL + "/"}})
-	found := 0
-	for i := range pages {
-		found += min(c.urls[fmt.Sprintf("%s/plot%d.html", site.URL, i)], 1)
+	found := func(c *catch) (n int) {
+		for i := range pages {
+			n += min(c.urls[fmt.Sprintf("%s/plot%d.html", site.URL, i)], 1)
+		}
+		return n
 	}
-	if t.Logf("%d of %d documents", found, pages); found*100 < pages*95 {
+	// The crawl would go on for minutes to make sure that nothing is left.
+	c := crawlUntil(t, hiddenweb.Config{Browser: b}, hiddenweb.Job{Seeds: []string{site.URL + "/"}}, func(c *catch) bool { return found(c) == pages })
+	if t.Logf("%d of %d documents", found(c), pages); found(c)*100 < pages*95 {
 		t.Errorf("want 95%%; problems: %v", c.Problems)
 	}
 }

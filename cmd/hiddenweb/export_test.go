@@ -12,6 +12,7 @@ import (
 	"github.com/hiddenweb-go/hiddenweb/adapter/sqlite"
 	"github.com/hiddenweb-go/hiddenweb/frontier"
 	"github.com/hiddenweb-go/hiddenweb/internal/store"
+	"github.com/hiddenweb-go/hiddenweb/internal/testenv"
 	"github.com/hiddenweb-go/hiddenweb/response"
 )
 
@@ -41,6 +42,7 @@ func storeOfLongLinks(t *testing.T, n int) string {
 }
 
 func TestBigSitemapIsSplit(t *testing.T) {
+	testenv.Long(t)
 	const links = 5100
 	folder := t.TempDir()
 	args := []string{"export", "--store", storeOfLongLinks(t, links), "--format", "sitemap"}

@@ -20,9 +20,7 @@ const (
 )
 
 func TestClusterOutlivesItsFailures(t *testing.T) {
-	if testing.Short() {
-		t.Skip("waits for leases to run out")
-	}
+	testenv.Long(t)
 	server := testenv.Postgres(t)
 	database := server.Database()
 	var web watchedWeb

@@ -15,6 +15,7 @@ import (
 
 	"github.com/hiddenweb-go/hiddenweb"
 	"github.com/hiddenweb-go/hiddenweb/hiddenwebtest"
+	"github.com/hiddenweb-go/hiddenweb/internal/testenv"
 )
 
 type outcome struct {
@@ -69,6 +70,7 @@ func file(t *testing.T, name, content string) string {
 func local(args ...string) []string { return append(args, "--allow-private", "--delay", "0") }
 
 func TestDemoPrintsEachBookOnce(t *testing.T) {
+	testenv.Long(t)
 	books := lines[hiddenweb.Result](t, command(t.Context(), "demo"))
 	urls := map[string]bool{}
 	for _, book := range books {

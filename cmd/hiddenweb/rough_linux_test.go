@@ -13,6 +13,7 @@ import (
 	"time"
 
 	"github.com/hiddenweb-go/hiddenweb/internal/roughsite"
+	"github.com/hiddenweb-go/hiddenweb/internal/testenv"
 )
 
 var drip = flag.Bool("drip", false, "give the rough site its slow drip, which costs the command a minute")
@@ -39,9 +40,7 @@ func peakMemory(cmd *exec.Cmd) (kilobytes int, err error) {
 }
 
 func TestTheRoughSiteTakesUnder200MB(t *testing.T) {
-	if testing.Short() {
-		t.Skip("short runs are for the race detector, which multiplies memory")
-	}
+	testenv.Long(t)
 	hazards := roughsite.Hazards()
 	if !*drip {
 		hazards = slices.DeleteFunc(hazards, func(h roughsite.Hazard) bool { return h.Path == "/drip" })

@@ -21,13 +21,18 @@ func Missing(tb testing.TB, why string) {
 	tb.Skip(why)
 }
 
-// Shared is the path of a file in the folder of third-party data beside the checkout. Tests of that
-// much data are left out of short runs.
-func Shared(tb testing.TB, name string) string {
+// Long skips a test in a short run, which is how the race detector gets through the rest in minutes.
+func Long(tb testing.TB) {
 	tb.Helper()
 	if testing.Short() {
-		tb.Skip("reads ../shared/" + name)
+		tb.Skip("too long for -short")
 	}
+}
+
+// Shared is the path of a file in the folder of third-party data beside the checkout.
+func Shared(tb testing.TB, name string) string {
+	tb.Helper()
+	Long(tb)
 	_, here, _, _ := runtime.Caller(0)
 	path := filepath.Join(filepath.Dir(here), "..", "..", "..", "shared", filepath.FromSlash(name))
 	if _, err := os.Stat(path); err != nil {

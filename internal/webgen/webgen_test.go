@@ -13,6 +13,7 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/hiddenweb-go/hiddenweb/internal/testenv"
 	"github.com/hiddenweb-go/hiddenweb/internal/weburl"
 )
 
@@ -108,6 +109,7 @@ func TestSeedDecidesTheWeb(t *testing.T) {
 }
 
 func TestFormsAreWhereTheTruthSays(t *testing.T) {
+	testenv.Long(t)
 	routes := map[Route]int{}
 	for seed := range uint64(len(topics)) {
 		web := Generate(seed)
@@ -138,6 +140,7 @@ func TestFormsAreWhereTheTruthSays(t *testing.T) {
 }
 
 func TestOnlyReverseSearchLeadsToHiddenSites(t *testing.T) {
+	testenv.Long(t)
 	web := Generate(2)
 	reached := walk(t, web, "", web.Seeds...)
 	listed := map[string]bool{}

@@ -3,13 +3,13 @@ package main
 import (
 	"strings"
 	"testing"
+
+	"github.com/hiddenweb-go/hiddenweb/internal/testenv"
 )
 
 // The budget is defined by this row, so it fails if a crawl is not repeatable or is miscounted.
 func TestBreadthFirstFindsAQuarter(t *testing.T) {
-	if testing.Short() {
-		t.Skip("it crawls three times")
-	}
+	testenv.Long(t)
 	var table strings.Builder
 	if err := run(t.Context(), &table, 1, 1, breadthFirst.name); err != nil {
 		t.Fatal(err)
@@ -20,9 +20,7 @@ func TestBreadthFirstFindsAQuarter(t *testing.T) {
 }
 
 func TestDefaultFindsMostFormsOfFiveWebs(t *testing.T) {
-	if testing.Short() {
-		t.Skip("it crawls ten times")
-	}
+	testenv.Long(t)
 	var forms, found, wrong int
 	for seed := range uint64(5) {
 		c, err := newCourse(t.Context(), firstSeed+seed)
