@@ -96,9 +96,11 @@ func TestAnInterruptedCrawlEndsAsAnUnbrokenOne(t *testing.T) {
 	} {
 		t.Run(name, func(t *testing.T) {
 			t.Parallel()
+			if name != "splitting" {
+				testenv.Long(t)
+			}
 			site := hiddenwebtest.Cars(150, 1)
 			if !tc.cars {
-				testenv.Long(t)
 				site = hiddenwebtest.Books(150, 1)
 			}
 			tc.change(site)

@@ -52,7 +52,7 @@ func buildManual(t *testing.T, pages int) string {
 }
 
 func TestCrawlHarvestsASphinxSite(t *testing.T) {
-	const pages = 300
+	const pages, enough = 300, 285
 	b := openBrowser(t)
 	site := httptest.NewServer(http.FileServer(http.Dir(buildManual(t, pages))))
 	defer site.Close()
@@ -62,9 +62,9 @@ func TestCrawlHarvestsASphinxSite(t *testing.T) {
 		}
 		return n
 	}
-	// The crawl would go on for minutes to make sure that nothing is left.
-	c := crawlUntil(t, hiddenweb.Config{Browser: b}, hiddenweb.Job{Seeds: []string{site.URL + "/"}}, func(c *catch) bool { return found(c) == pages })
-	if t.Logf("%d of %d documents", found(c), pages); found(c)*100 < pages*95 {
+	// The crawl would go on for minutes to find the last few, and to make sure that nothing is left.
+	c := crawlUntil(t, hiddenweb.Config{Browser: b}, hiddenweb.Job{Seeds: []string{site.URL + "/"}}, func(c *catch) bool { return found(c) >= enough })
+	if t.Logf("%d of %d documents", found(c), pages); found(c) < enough {
 		t.Errorf("want 95%%; problems: %v", c.Problems)
 	}
 }

@@ -1,6 +1,7 @@
 package main
 
 import (
+	"flag"
 	"maps"
 	"net/http"
 	"regexp"
@@ -12,15 +13,18 @@ import (
 	"github.com/hiddenweb-go/hiddenweb/internal/testenv"
 )
 
+var slowSites = flag.Bool("slow-sites", false, "crawl the slow real sites a second time, with a browser")
+
 var marker = regexp.MustCompile(`rk[0-9a-f]{8}`)
 
 func TestRealSites(t *testing.T) {
 	for name, want := range map[string]struct {
 		requestsTo95 int
 		fields       []string
+		slow         bool
 	}{
 		"omega":     {requestsTo95: 250},
-		"mediawiki": {requestsTo95: 40},
+		"mediawiki": {requestsTo95: 40, slow: true},
 		"datasette": {requestsTo95: 125, fields: []string{"word", "part_of_speech", "topic", "definition"}},
 	} {
 		t.Run(name, func(t *testing.T) {
@@ -45,6 +49,9 @@ func TestRealSites(t *testing.T) {
 			}
 			checkPromises(t, log)
 
+			if want.slow && !*slowSites {
+				return
+			}
 			t.Run("with a browser", func(t *testing.T) {
 				chromium, site := testenv.Chromium(t), testenv.Real(t, name)
 				o := command(t.Context(), local("crawl", "--max-requests", "2500", "--browser-path", chromium, site.URL)...)

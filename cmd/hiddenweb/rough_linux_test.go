@@ -50,6 +50,7 @@ func TestTheRoughSiteTakesUnder200MB(t *testing.T) {
 			t.Parallel()
 			site := roughsite.New(hazards)
 			cmd := process(t, append(local("crawl", serve(t, site), "--details", "--site-pages", "100"), flags...)...)
+			cmd.Env = append(cmd.Env, "GOGC=100") // the default, whatever the tests run with
 			var stdout, stderr bytes.Buffer
 			cmd.Stdout, cmd.Stderr = &stdout, &stderr
 			peak, err := peakMemory(cmd)
