@@ -9,6 +9,7 @@ import (
 	"flag"
 	"fmt"
 	"log"
+	"math"
 	"os"
 	"strconv"
 	"strings"
@@ -73,7 +74,8 @@ func run(ctx context.Context, realDir, svg string) error {
 				return fmt.Errorf("%s on %s: %w", s.name, site.name, err)
 			}
 			t.reports = append(t.reports, report)
-			fmt.Printf("| %s | %s | %s | %d | %.1f%% |\n", heading, s.name, milestones(report), report.Requests, 100*report.Coverage())
+			percent := math.Floor(1000*report.Coverage()) / 10 // rounded down, so that 100% means all
+			fmt.Printf("| %s | %s | %s | %d | %.1f%% |\n", heading, s.name, milestones(report), report.Requests, percent)
 			heading = "|"
 		}
 		trials = append(trials, t)
