@@ -25,7 +25,7 @@ type listed struct {
 // Checking types takes seconds, where compiling every dependency again takes minutes.
 func TestCodeTypeChecksForOtherSystems(t *testing.T) {
 	testenv.Long(t)
-	for system, processor := range map[string]string{"darwin": "arm64", "windows": "amd64"} {
+	for system, processor := range map[string]string{"linux": "arm64", "darwin": "arm64", "windows": "amd64"} {
 		t.Run(system, func(t *testing.T) {
 			t.Setenv("GOOS", system)
 			t.Setenv("GOARCH", processor)
