@@ -12,8 +12,8 @@ import (
 	"testing"
 
 	"github.com/hiddenweb-go/hiddenweb"
-	"github.com/hiddenweb-go/hiddenweb/internal/promised"
-	"github.com/hiddenweb-go/hiddenweb/internal/testenv"
+	"github.com/hiddenweb-go/hiddenweb/internal/testrig/promised"
+	"github.com/hiddenweb-go/hiddenweb/internal/testrig/testenv"
 )
 
 func goTool(t *testing.T, args ...string) string {

@@ -6,8 +6,8 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/hiddenweb-go/hiddenweb/internal/english"
 	"github.com/hiddenweb-go/hiddenweb/internal/store"
+	"github.com/hiddenweb-go/hiddenweb/internal/text/english"
 )
 
 // How much a report shows, whatever the size of the crawl. It says how much it leaves out.

@@ -12,7 +12,7 @@ import (
 	"sync"
 	"time"
 
-	"github.com/hiddenweb-go/hiddenweb/internal/english"
+	"github.com/hiddenweb-go/hiddenweb/internal/text/english"
 )
 
 var (

@@ -10,7 +10,7 @@ import (
 
 	"github.com/hiddenweb-go/hiddenweb"
 	"github.com/hiddenweb-go/hiddenweb/internal/store"
-	"github.com/hiddenweb-go/hiddenweb/internal/words"
+	"github.com/hiddenweb-go/hiddenweb/internal/text/words"
 )
 
 // A snippet's size in characters, and how many of them may come before its first match.

@@ -9,7 +9,7 @@ import (
 	"strings"
 	"sync"
 
-	"github.com/hiddenweb-go/hiddenweb/internal/softmax"
+	"github.com/hiddenweb-go/hiddenweb/formmodel/internal/softmax"
 )
 
 //go:generate go test -run TestEmbeddedModelIsWhatTrainingMakes -update .

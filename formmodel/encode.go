@@ -10,7 +10,7 @@ import (
 	"golang.org/x/text/encoding"
 	"golang.org/x/text/encoding/htmlindex"
 
-	"github.com/hiddenweb-go/hiddenweb/internal/dom"
+	"github.com/hiddenweb-go/hiddenweb/internal/html/dom"
 )
 
 const (

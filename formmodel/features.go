@@ -6,7 +6,7 @@ import (
 	"strings"
 	"unicode"
 
-	"github.com/hiddenweb-go/hiddenweb/internal/softmax"
+	"github.com/hiddenweb-go/hiddenweb/formmodel/internal/softmax"
 	"github.com/hiddenweb-go/hiddenweb/internal/weburl"
 )
 

@@ -8,7 +8,7 @@ import (
 	"golang.org/x/net/html"
 	"golang.org/x/net/html/atom"
 
-	"github.com/hiddenweb-go/hiddenweb/internal/dom"
+	"github.com/hiddenweb-go/hiddenweb/internal/html/dom"
 )
 
 // label gives each control of a form the name that a person would read: the one its markup states,

@@ -11,7 +11,7 @@ import (
 
 	"golang.org/x/text/unicode/bidi"
 
-	"github.com/hiddenweb-go/hiddenweb/internal/words"
+	"github.com/hiddenweb-go/hiddenweb/internal/text/words"
 )
 
 // limits are the attributes that bound a number, as written.

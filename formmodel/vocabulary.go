@@ -1,6 +1,6 @@
 package formmodel
 
-import "github.com/hiddenweb-go/hiddenweb/internal/words"
+import "github.com/hiddenweb-go/hiddenweb/internal/text/words"
 
 // Words for what a form does.
 var (

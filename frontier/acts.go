@@ -7,8 +7,8 @@ import (
 	"strings"
 	"unicode"
 
+	"github.com/hiddenweb-go/hiddenweb/internal/text/words"
 	"github.com/hiddenweb-go/hiddenweb/internal/weburl"
-	"github.com/hiddenweb-go/hiddenweb/internal/words"
 )
 
 // Acts reports whether following a link may change something on the site: log out, delete, add to

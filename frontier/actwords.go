@@ -1,6 +1,6 @@
 package frontier
 
-import "github.com/hiddenweb-go/hiddenweb/internal/words"
+import "github.com/hiddenweb-go/hiddenweb/internal/text/words"
 
 // The words by which Acts knows a link. A phrase is written without its spaces.
 var (

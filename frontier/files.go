@@ -4,7 +4,7 @@ import (
 	"path"
 	"strings"
 
-	"github.com/hiddenweb-go/hiddenweb/internal/words"
+	"github.com/hiddenweb-go/hiddenweb/internal/text/words"
 )
 
 var fileExtensions = words.Set(`

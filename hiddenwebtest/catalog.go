@@ -10,7 +10,7 @@ import (
 	"strings"
 	"sync"
 
-	"github.com/hiddenweb-go/hiddenweb/internal/words"
+	"github.com/hiddenweb-go/hiddenweb/internal/text/words"
 )
 
 // catalog is a site's database: its fields with their defaults filled in, and an index for each.

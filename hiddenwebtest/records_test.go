@@ -9,7 +9,7 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/hiddenweb-go/hiddenweb/internal/words"
+	"github.com/hiddenweb-go/hiddenweb/internal/text/words"
 )
 
 var generators = map[string]func(int, uint64) *Site{"Books": Books, "Cars": Cars}

@@ -4,7 +4,7 @@ import (
 	"strings"
 
 	"github.com/hiddenweb-go/hiddenweb"
-	"github.com/hiddenweb-go/hiddenweb/internal/webgen"
+	"github.com/hiddenweb-go/hiddenweb/hiddenwebtest/internal/webgen"
 	"github.com/hiddenweb-go/hiddenweb/matcher"
 )
 

@@ -8,7 +8,7 @@ import (
 	"github.com/agnivade/levenshtein"
 
 	"github.com/hiddenweb-go/hiddenweb/formmodel"
-	"github.com/hiddenweb-go/hiddenweb/internal/words"
+	"github.com/hiddenweb-go/hiddenweb/internal/text/words"
 )
 
 // label is a name cut down to the words that say what it names, so that "Please choose a make",

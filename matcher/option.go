@@ -8,7 +8,7 @@ import (
 	"unicode"
 
 	"github.com/hiddenweb-go/hiddenweb/formmodel"
-	"github.com/hiddenweb-go/hiddenweb/internal/words"
+	"github.com/hiddenweb-go/hiddenweb/internal/text/words"
 )
 
 // speller turns a table's value into what one field sends for it.

@@ -8,7 +8,7 @@ import (
 	"strings"
 	"unicode"
 
-	"github.com/hiddenweb-go/hiddenweb/internal/words"
+	"github.com/hiddenweb-go/hiddenweb/internal/text/words"
 )
 
 // span is the numbers that a text stands for: "15000", "$10k – $20k", "under 5,000", "3+".

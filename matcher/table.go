@@ -14,7 +14,7 @@ import (
 	"strings"
 	"sync"
 
-	"github.com/hiddenweb-go/hiddenweb/internal/words"
+	"github.com/hiddenweb-go/hiddenweb/internal/text/words"
 )
 
 // Value is something to put in a field.

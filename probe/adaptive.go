@@ -5,7 +5,7 @@ import (
 	"math"
 
 	"github.com/hiddenweb-go/hiddenweb/formmodel"
-	"github.com/hiddenweb-go/hiddenweb/internal/lexicon"
+	"github.com/hiddenweb-go/hiddenweb/probe/internal/lexicon"
 )
 
 // Adaptive is the default strategy. It tries to get every record for the fewest requests.

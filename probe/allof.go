@@ -6,7 +6,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/hiddenweb-go/hiddenweb/internal/lexicon"
+	"github.com/hiddenweb-go/hiddenweb/probe/internal/lexicon"
 )
 
 // allOf asks for several words together, when single ones have run dry under a cap. A record that is

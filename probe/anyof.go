@@ -3,8 +3,8 @@ package probe
 import (
 	"context"
 
-	"github.com/hiddenweb-go/hiddenweb/internal/lexicon"
-	"github.com/hiddenweb-go/hiddenweb/internal/words"
+	"github.com/hiddenweb-go/hiddenweb/internal/text/words"
+	"github.com/hiddenweb-go/hiddenweb/probe/internal/lexicon"
 )
 
 // operatorWords are never joined to others, which a search engine might apply them to.

@@ -3,7 +3,7 @@ package probe
 import (
 	"math"
 
-	"github.com/hiddenweb-go/hiddenweb/internal/lexicon"
+	"github.com/hiddenweb-go/hiddenweb/probe/internal/lexicon"
 )
 
 // forecast predicts a word's answer from the sample of records.

@@ -8,7 +8,7 @@ import (
 	"unicode/utf8"
 
 	"github.com/hiddenweb-go/hiddenweb/formmodel"
-	"github.com/hiddenweb-go/hiddenweb/internal/words"
+	"github.com/hiddenweb-go/hiddenweb/internal/text/words"
 )
 
 // commonWords are words that most collections have: of prose, of goods and of people. Then come letters

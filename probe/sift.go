@@ -5,8 +5,8 @@ import (
 	"slices"
 
 	"github.com/hiddenweb-go/hiddenweb/formmodel"
-	"github.com/hiddenweb-go/hiddenweb/internal/lexicon"
-	"github.com/hiddenweb-go/hiddenweb/internal/words"
+	"github.com/hiddenweb-go/hiddenweb/internal/text/words"
+	"github.com/hiddenweb-go/hiddenweb/probe/internal/lexicon"
 )
 
 // sift asks for words inside a part that no field can split, and reports whether that found all of it.

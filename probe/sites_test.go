@@ -6,7 +6,7 @@ import (
 	"strings"
 
 	"github.com/hiddenweb-go/hiddenweb/hiddenwebtest"
-	"github.com/hiddenweb-go/hiddenweb/internal/words"
+	"github.com/hiddenweb-go/hiddenweb/internal/text/words"
 )
 
 // A habit changes how a simulated site behaves.

@@ -7,10 +7,10 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/hiddenweb-go/hiddenweb/internal/pager"
-	"github.com/hiddenweb-go/hiddenweb/internal/phrase"
+	"github.com/hiddenweb-go/hiddenweb/internal/paging"
+	"github.com/hiddenweb-go/hiddenweb/internal/text/phrase"
+	"github.com/hiddenweb-go/hiddenweb/internal/text/words"
 	"github.com/hiddenweb-go/hiddenweb/internal/weburl"
-	"github.com/hiddenweb-go/hiddenweb/internal/words"
 )
 
 // asked is what was typed, or for a saved page what its address suggests.
@@ -58,7 +58,7 @@ func (x *Exchange) isTyped(name, value string) bool {
 
 func isMisleading(line phrase.Line) bool {
 	sets := []phrase.Set{emptyPhrases, refusalPhrases, failurePhrases, stalePhrases, banPhrases, loginPhrases, loginTitles}
-	return pager.ReadCount(line).Weight > 0 || slices.ContainsFunc(sets, func(s phrase.Set) bool { return s.In(line) })
+	return paging.ReadCount(line).Weight > 0 || slices.ContainsFunc(sets, func(s phrase.Set) bool { return s.In(line) })
 }
 
 // read prepares a line of the page for matching, less any misleading echo of the query.

@@ -6,9 +6,9 @@ import (
 
 	"golang.org/x/net/html/atom"
 
-	"github.com/hiddenweb-go/hiddenweb/internal/outline"
-	"github.com/hiddenweb-go/hiddenweb/internal/region"
+	"github.com/hiddenweb-go/hiddenweb/internal/html/outline"
 	"github.com/hiddenweb-go/hiddenweb/internal/weburl"
+	"github.com/hiddenweb-go/hiddenweb/response/internal/region"
 )
 
 // shortPage is the most text, in bytes, on a page that is only there to turn visitors away.

@@ -9,8 +9,8 @@ import (
 
 	"golang.org/x/net/html/atom"
 
-	"github.com/hiddenweb-go/hiddenweb/internal/outline"
-	"github.com/hiddenweb-go/hiddenweb/internal/region"
+	"github.com/hiddenweb-go/hiddenweb/internal/html/outline"
+	"github.com/hiddenweb-go/hiddenweb/response/internal/region"
 )
 
 type field struct{ name, value string }

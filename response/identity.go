@@ -7,8 +7,8 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/hiddenweb-go/hiddenweb/internal/text/words"
 	"github.com/hiddenweb-go/hiddenweb/internal/weburl"
-	"github.com/hiddenweb-go/hiddenweb/internal/words"
 )
 
 // Identify returns an ID for a record that has none. It comes from the record's URL, less session,

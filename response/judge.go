@@ -7,10 +7,10 @@ import (
 
 	"golang.org/x/net/html/atom"
 
-	"github.com/hiddenweb-go/hiddenweb/internal/dom"
-	"github.com/hiddenweb-go/hiddenweb/internal/outline"
-	"github.com/hiddenweb-go/hiddenweb/internal/pager"
-	"github.com/hiddenweb-go/hiddenweb/internal/region"
+	"github.com/hiddenweb-go/hiddenweb/internal/html/dom"
+	"github.com/hiddenweb-go/hiddenweb/internal/html/outline"
+	"github.com/hiddenweb-go/hiddenweb/internal/paging"
+	"github.com/hiddenweb-go/hiddenweb/response/internal/region"
 )
 
 // Judge is the default judge. Its zero value needs no configuration, and is safe for concurrent use.
@@ -31,7 +31,7 @@ type answer struct {
 	list    region.List
 	article bool // the page is prose, such as help, and its lines are not about this search
 	notices []notice
-	count   pager.Count
+	count   paging.Count
 }
 
 // Judge reads an answer. A page that reports a failure or cannot be read has the verdict [Error].
@@ -135,7 +135,7 @@ func (a *answer) readPaging(out *Judgement) {
 	if a.count.Total > 0 {
 		out.Total, out.Approximate = a.count.Total, a.count.Approximate
 	}
-	controls := pager.Read(a.page, a.Page, a.inRecord)
+	controls := paging.Read(a.page, a.Page, a.inRecord)
 	if out.Total == 0 {
 		out.Total = controls.Total()
 	}

@@ -6,7 +6,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/hiddenweb-go/hiddenweb/internal/outline"
+	"github.com/hiddenweb-go/hiddenweb/internal/html/outline"
 )
 
 // A thing is what a page's JSON-LD says of one record.

@@ -6,9 +6,9 @@ import (
 
 	"golang.org/x/net/html/atom"
 
-	"github.com/hiddenweb-go/hiddenweb/internal/outline"
-	"github.com/hiddenweb-go/hiddenweb/internal/pager"
-	"github.com/hiddenweb-go/hiddenweb/internal/phrase"
+	"github.com/hiddenweb-go/hiddenweb/internal/html/outline"
+	"github.com/hiddenweb-go/hiddenweb/internal/paging"
+	"github.com/hiddenweb-go/hiddenweb/internal/text/phrase"
 )
 
 // A notice is a short line in which the site may be speaking of the search.
@@ -17,7 +17,7 @@ type notice struct {
 	words phrase.Line
 	node  *outline.Node // the innermost element that holds it all
 	end   int           // of the line, in the page's text
-	count pager.Count
+	count paging.Count
 }
 
 const (
@@ -60,7 +60,7 @@ func readNotices(p *outline.Page, q asked) []notice {
 func (n *notice) read(q asked) {
 	if n.words.Words == nil {
 		n.words = q.read(unquoted(n.text))
-		n.count = pager.ReadCount(n.words)
+		n.count = paging.ReadCount(n.words)
 	}
 }
 
@@ -94,8 +94,8 @@ func (a *answer) dropNoticesInRecords() {
 }
 
 // bestCount is the surest statement of the number of matches.
-func bestCount(notices []notice) pager.Count {
-	var best pager.Count
+func bestCount(notices []notice) paging.Count {
+	var best paging.Count
 	limit := 0
 	for _, n := range notices {
 		c := n.count

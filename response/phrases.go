@@ -1,6 +1,6 @@
 package response
 
-import "github.com/hiddenweb-go/hiddenweb/internal/phrase"
+import "github.com/hiddenweb-go/hiddenweb/internal/text/phrase"
 
 // What sites say, by meaning. Case and accents do not matter; see [phrase.NewSet] for "_" and "*".
 var (

@@ -8,8 +8,8 @@ import (
 
 	"github.com/andybalholm/cascadia"
 
-	"github.com/hiddenweb-go/hiddenweb/internal/outline"
-	"github.com/hiddenweb-go/hiddenweb/internal/region"
+	"github.com/hiddenweb-go/hiddenweb/internal/html/outline"
+	"github.com/hiddenweb-go/hiddenweb/response/internal/region"
 )
 
 // Filter pulls one more field out of each record. A record that it does not match lacks the field.

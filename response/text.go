@@ -6,8 +6,8 @@ import (
 
 	"golang.org/x/net/html/atom"
 
-	"github.com/hiddenweb-go/hiddenweb/internal/outline"
-	"github.com/hiddenweb-go/hiddenweb/internal/phrase"
+	"github.com/hiddenweb-go/hiddenweb/internal/html/outline"
+	"github.com/hiddenweb-go/hiddenweb/internal/text/phrase"
 )
 
 var readOnPhrases = phrase.NewSet(`continue reading, read more, read the rest, weiterlesen, lire la suite, leer mas, seguir leyendo,

@@ -6,7 +6,7 @@ import (
 
 	"github.com/spf13/pflag"
 
-	"github.com/hiddenweb-go/hiddenweb/internal/promised"
+	"github.com/hiddenweb-go/hiddenweb/internal/testrig/promised"
 )
 
 func TestFlagsAreAsPromised(t *testing.T) {

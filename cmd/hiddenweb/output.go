@@ -6,7 +6,7 @@ import (
 	"strings"
 	"unicode"
 
-	"github.com/hiddenweb-go/hiddenweb/internal/english"
+	"github.com/hiddenweb-go/hiddenweb/internal/text/english"
 )
 
 // jsonLines writes one value a line, leaving &, < and > in URLs and text as they are.

@@ -10,7 +10,7 @@ import (
 	"testing"
 
 	"github.com/hiddenweb-go/hiddenweb"
-	"github.com/hiddenweb-go/hiddenweb/internal/testenv"
+	"github.com/hiddenweb-go/hiddenweb/internal/testrig/testenv"
 )
 
 var slowSites = flag.Bool("slow-sites", false, "crawl the slow real sites a second time, with a browser")

@@ -3,7 +3,7 @@ package crawl
 import (
 	"hash/fnv"
 
-	"github.com/hiddenweb-go/hiddenweb/internal/scan"
+	"github.com/hiddenweb-go/hiddenweb/internal/html/scan"
 )
 
 const (

@@ -2,7 +2,7 @@ package crawl
 
 import (
 	"github.com/hiddenweb-go/hiddenweb/formmodel"
-	"github.com/hiddenweb-go/hiddenweb/internal/scan"
+	"github.com/hiddenweb-go/hiddenweb/internal/html/scan"
 )
 
 // shownForms knows a site's forms without their pages' trees, so that only a page with a new form

@@ -3,7 +3,7 @@ package crawl
 import (
 	"testing"
 
-	"github.com/hiddenweb-go/hiddenweb/internal/scan"
+	"github.com/hiddenweb-go/hiddenweb/internal/html/scan"
 )
 
 func TestShownForms(t *testing.T) {

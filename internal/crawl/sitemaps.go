@@ -4,7 +4,7 @@ import (
 	"context"
 
 	"github.com/hiddenweb-go/hiddenweb/frontier"
-	"github.com/hiddenweb-go/hiddenweb/internal/sitemap"
+	"github.com/hiddenweb-go/hiddenweb/internal/crawl/sitemap"
 	"github.com/hiddenweb-go/hiddenweb/internal/weburl"
 )
 

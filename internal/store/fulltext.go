@@ -5,7 +5,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/hiddenweb-go/hiddenweb/internal/words"
+	"github.com/hiddenweb-go/hiddenweb/internal/text/words"
 )
 
 // Tokens are the words that text is indexed and searched by: letters, digits and marks, in lower

@@ -1,0 +1,193 @@
+// Package paging reads how an answer is divided into pages: the counts that it states, the way to
+// the next page, and the page sizes on offer.
+package paging
+
+import (
+	"net/http"
+	"strings"
+
+	"golang.org/x/net/html"
+	"golang.org/x/net/html/atom"
+
+	"github.com/hiddenweb-go/hiddenweb/formmodel"
+	"github.com/hiddenweb-go/hiddenweb/internal/html/outline"
+	"github.com/hiddenweb-go/hiddenweb/internal/text/phrase"
+	"github.com/hiddenweb-go/hiddenweb/internal/weburl"
+)
+
+// Pager is a page's paging controls.
+type Pager struct {
+	page     *outline.Page
+	controls []control
+	forms    []*formmodel.Form  // read when first needed
+	formAt   map[*html.Node]int // each form element's place in forms
+}
+
+// A control is a link or a submit button that may turn the page.
+type control struct {
+	node   *outline.Node
+	label  string
+	number int  // its label as a number, or 0
+	follow bool // its number is one more than the current page's
+	amid   bool // it stands by page numbers
+	inside bool // it is part of a record
+}
+
+// maxLabel is the longest label of a paging control, in bytes.
+const maxLabel = 64
+
+// Read collects a page's controls. current is the page's number, or 0 if that is not known.
+// inRecord tells the elements that belong to records.
+func Read(p *outline.Page, current int, inRecord func(*outline.Node) bool) *Pager {
+	g := &Pager{page: p}
+	for i := range p.Nodes {
+		n := &p.Nodes[i]
+		if n.Href == "" && !isSubmit(n) && (n.Tag != atom.Link || n.Hints&outline.Next == 0) || n.Len() > maxLabel {
+			continue
+		}
+		c := control{node: n, label: p.Label(n), inside: inRecord(n)}
+		c.number = pageNumber(c.label)
+		if c.number == 0 || !c.inside {
+			g.controls = append(g.controls, c)
+		}
+	}
+	g.readNumbers(current)
+	return g
+}
+
+func isSubmit(n *outline.Node) bool {
+	if n.Tag != atom.Input && n.Tag != atom.Button {
+		return false
+	}
+	kind := strings.ToLower(n.Attr("type"))
+	return kind == "submit" || kind == "image" || kind == "" && n.Tag == atom.Button
+}
+
+var (
+	nextWords = phrase.NewSet(`next, older, more results, load more, show more results, weiter, nächste, nächster, vorwärts, vor,
+		ältere, suivant, suivante, suivants, anciens, siguiente, siguientes, antiguas, próxima, próximo, seguinte, successiva,
+		successivo, successivi, avanti, prossima, volgende, oudere, nästa, neste, næste, seuraava, następna, następny, następne,
+		dalej, starsze, další, starší, ďalšia, következő, următoarea, înainte, sonraki, ileri, sljedeća, naprej, berikutnya,
+		selanjutnya, tiếp, επόμενη, επόμενο, следующая, следующие, след, далее, дальше, вперед, вперёд, наступна, далі,
+		следваща, التالي, التالية, بعدی, הבא, अगला, পরবর্তী, 次へ, 次の, 次ページ, 下一页, 下一頁, 下页, 后页, 다음, ถัดไป`)
+	backWords = phrase.NewSet(`prev, previous, newer, back, last, first, end, zurück, vorherige, letzte, erste, précédent,
+		précédente, dernière, anterior, última, último, precedente, ultima, vorige, laatste, poprzednia, ostatnia, předchozí,
+		назад, предыдущая, последняя, конец, 前へ, 前の, 最後, 上一页, 尾页, 末页, 이전`)
+	// otherNouns are what "next" may be said of besides a page of results.
+	otherNouns = phrase.NewSet(`month, week, day, year, step, slide, image, photo, thread, topic, article, post, story, chapter, monat, mois, mes`)
+)
+
+// evidence is what is known of a control when it is weighed.
+type evidence struct {
+	control
+	words phrase.Line
+	hints outline.Hint // of the control, its icon and its wrapper
+	step  bool         // its address is this page's with one number raised
+}
+
+var nextSignals = []struct {
+	name   string
+	weight float64
+	holds  func(*evidence) bool
+}{
+	{"rel=next", 2, func(e *evidence) bool { return strings.EqualFold(e.node.Attr("rel"), "next") }},
+	{"says next", 3, func(e *evidence) bool { return len(e.words.Words) <= 4 && nextWords.In(e.words) }},
+	{"named next", 2, func(e *evidence) bool { return e.hints&outline.Next != 0 }},
+	{"a single arrow", 2, func(e *evidence) bool { return isArrow(e.label, ">›→▶►▸❯〉＞⟩") }},
+	{"a double arrow", 1.5, func(e *evidence) bool { return isArrow(strings.ReplaceAll(e.label, ">>", "»"), "»≫⇒") }},
+	{"the following number", 4, func(e *evidence) bool { return e.follow }},
+	{"in a pager", 1, func(e *evidence) bool { return e.amid || e.node.Zone&outline.Pager != 0 }},
+	{"the following address", 1.6, func(e *evidence) bool { return e.step }},
+	{"says back or last", -6, func(e *evidence) bool { return backWords.In(e.words) }},
+	{"named back or last", -1.5, func(e *evidence) bool { return e.hints&(outline.Previous|outline.Next) == outline.Previous }},
+	{"next of something else", -3, func(e *evidence) bool { return otherNouns.In(e.words) }},
+	{"disabled", -6, func(e *evidence) bool { return e.hints&outline.Current != 0 && isDisabled(e.node) }},
+	{"in a record", -2, func(e *evidence) bool { return e.inside }},
+	{"in a sidebar or slider", -1, func(e *evidence) bool { return e.node.Zone&outline.Aside != 0 }},
+}
+
+// nextThreshold is the least weight of a control that is followed.
+const nextThreshold = 3
+
+// Next is the request for the following page, or nil.
+func (g *Pager) Next() *formmodel.Request {
+	var best *formmodel.Request
+	top := nextThreshold - 0.01
+	for _, c := range g.controls {
+		if score := g.weigh(c); score > top {
+			if request := g.request(c); request != nil {
+				best, top = request, score
+			}
+		}
+	}
+	return best
+}
+
+func (g *Pager) weigh(c control) float64 {
+	n := c.node
+	e := evidence{control: c, hints: n.Hints}
+	if n.Parent.Len() <= n.Len()+4 {
+		e.hints |= n.Parent.Hints
+	}
+	if n.End > n.Index+1 {
+		e.hints |= g.page.Nodes[n.Index+1].Hints
+	}
+	if c.inside && e.hints&outline.Next == 0 || c.number > 0 && !c.follow {
+		return 0
+	}
+	if e.words = phrase.Read(c.label); len(e.words.Words) == 0 {
+		e.words = phrase.Read(n.Attr("title") + " " + n.Attr("aria-label"))
+	}
+	score := sum(&e)
+	if score > 0 && n.Attr("href") != "" {
+		e.step = isStep(g.page.URL, g.page.Resolve(n.Attr("href")))
+		score = sum(&e)
+	}
+	return score
+}
+
+func sum(e *evidence) (score float64) {
+	for _, s := range nextSignals {
+		if s.holds(e) {
+			score += s.weight
+		}
+	}
+	return score
+}
+
+func isArrow(label, arrows string) bool {
+	chars := []rune(strings.Trim(label, " []()-"))
+	return len(chars) == 1 && strings.ContainsRune(arrows, chars[0])
+}
+
+func isDisabled(n *outline.Node) bool {
+	for _, a := range n.HTML.Attr {
+		if a.Key == "disabled" {
+			return true
+		}
+	}
+	return strings.Contains(n.Attr("class")+n.Parent.Attr("class"), "disabled")
+}
+
+// request is what using a control would send. It is nil if that leads nowhere, or to this page.
+func (g *Pager) request(c control) *formmodel.Request {
+	href := c.node.Attr("href")
+	switch {
+	case isSubmit(c.node): // a button may keep its page in the form, so the same address will do
+		return g.press(c.node)
+	case strings.HasPrefix(href, "#"):
+		return nil
+	case strings.Contains(href, "PostBack"):
+		return g.postBack(c.node)
+	}
+	return g.visit(href)
+}
+
+// visit is the request for another page of this site, or nil.
+func (g *Pager) visit(href string) *formmodel.Request {
+	url := weburl.WithoutFragment(g.page.Resolve(href))
+	if url == "" || weburl.Site(url) != weburl.Site(g.page.Base) || sameAddress(url, g.page.URL) {
+		return nil
+	}
+	return &formmodel.Request{Method: http.MethodGet, URL: strings.Clone(url)}
+}
