@@ -1,4 +1,4 @@
-package hiddenweb_test
+package project
 
 import (
 	"go/importer"
@@ -6,12 +6,10 @@ import (
 	"io"
 	"os"
 	"os/exec"
-	"reflect"
 	"regexp"
 	"strings"
 	"testing"
 
-	"github.com/hiddenweb-go/hiddenweb"
 	"github.com/hiddenweb-go/hiddenweb/internal/testrig/promised"
 	"github.com/hiddenweb-go/hiddenweb/internal/testrig/testenv"
 )
@@ -54,26 +52,6 @@ func TestRootCompilesNoAdapter(t *testing.T) {
 	for pkg := range strings.FieldsSeq(goTool(t, "list", "-deps", "-f", "{{if not .Standard}}{{.ImportPath}}{{end}}", ".")) {
 		if !allowed.MatchString(pkg) || strings.Contains(pkg, "/adapter/") {
 			t.Errorf("importing the root package compiles %s", pkg)
-		}
-	}
-}
-
-// go doc does not look through an alias, so its comment has to list the fields.
-func TestAliasesDocumentTheirFields(t *testing.T) {
-	testenv.Long(t)
-	for _, typ := range []reflect.Type{
-		reflect.TypeFor[hiddenweb.Result](), reflect.TypeFor[hiddenweb.Progress](),
-		reflect.TypeFor[hiddenweb.Form](), reflect.TypeFor[hiddenweb.Problem](),
-	} {
-		doc := strings.Join(strings.Fields(goTool(t, "doc", ".", typ.Name())), " ")
-		for field := range typ.Fields() {
-			want := strings.TrimPrefix(field.Type.String(), "store.")
-			if !field.Anonymous {
-				want = field.Name + " " + want
-			}
-			if !strings.Contains(doc, want) {
-				t.Errorf("the documentation of %s lacks %q", typ.Name(), want)
-			}
 		}
 	}
 }

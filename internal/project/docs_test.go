@@ -1,4 +1,4 @@
-package hiddenweb_test
+package project
 
 import (
 	"encoding/json"

@@ -1,4 +1,4 @@
-package hiddenweb_test
+package e2e
 
 import (
 	"context"
