@@ -82,6 +82,6 @@ func (c Config) parts() crawl.Parts {
 		Allow:       c.Allow,
 		Workers:     cmp.Or(c.Concurrency, defaultConcurrency),
 		Logger:      logger,
-		Progress:    c.Progress,
+		Trace:       c.Trace.forLoop(),
 	}
 }

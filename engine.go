@@ -6,6 +6,7 @@ import (
 	"errors"
 	"fmt"
 	"net/http"
+	"slices"
 	"sync/atomic"
 
 	"github.com/hiddenweb-go/hiddenweb/formmodel"
@@ -31,13 +32,21 @@ type Engine struct {
 // The error is the handler's, a component's or the context's, or says that the job is not valid or
 // that no seed could be fetched.
 func (e *Engine) Crawl(ctx context.Context, job Job, handle Handler) (Summary, error) {
-	return e.run(ctx, job, crawl.Sink{Handle: handle})
+	var sink crawl.Sink
+	if handle != nil {
+		sink.Handle = func(ctx context.Context, r *store.Result) error { return handle(ctx, (*Result)(r)) }
+	}
+	return e.run(ctx, job, sink)
 }
 
 // Locate runs a job without submitting anything. It calls found, as Crawl does a [Handler], for each
 // distinct search form that suits the job's table, whatever its method and action.
 func (e *Engine) Locate(ctx context.Context, job Job, found func(context.Context, *Form) error) (Summary, error) {
-	return e.run(ctx, job, crawl.Sink{Located: found})
+	var sink crawl.Sink
+	if found != nil {
+		sink.Located = func(ctx context.Context, f *store.Form) error { return found(ctx, (*Form)(f)) }
+	}
+	return e.run(ctx, job, sink)
 }
 
 func (e *Engine) run(ctx context.Context, job Job, sink crawl.Sink) (Summary, error) {
@@ -60,21 +69,21 @@ func (e *Engine) run(ctx context.Context, job Job, sink crawl.Sink) (Summary, er
 	if err != nil {
 		return Summary{Stop: Failed}, err
 	}
-	summary, err := summarise(ctx, state, crawl.Run(ctx, e.partsFor(job), plan, state, sink))
+	summary, err := summarise(ctx, state, crawl.Run(ctx, withProgress(e.parts, e.config.Progress, job.Progress), plan, state, sink))
 	if closeErr := state.Close(); err == nil && closeErr != nil {
 		summary.Stop, err = Failed, closeErr
 	}
 	return summary, err
 }
 
-func (e *Engine) partsFor(job Job) crawl.Parts {
-	parts := e.parts
-	if job.Progress != nil {
-		parts.Progress = func(p Progress) {
-			if e.parts.Progress != nil {
-				e.parts.Progress(p)
+// withProgress has the parts report to those of the functions that are not nil.
+func withProgress(parts crawl.Parts, reports ...func(Progress)) crawl.Parts {
+	reports = slices.DeleteFunc(reports, func(report func(Progress)) bool { return report == nil })
+	if len(reports) > 0 {
+		parts.Progress = func(p store.Progress) {
+			for _, report := range reports {
+				report(Progress(p))
 			}
-			job.Progress(p)
 		}
 	}
 	return parts

@@ -109,6 +109,8 @@ type Config struct {
 	// Progress is called after each page of every job. For one job, its calls overlap neither each
 	// other nor the handler's; keep them quick.
 	Progress func(Progress)
+	// Trace is told why the crawl does what it does.
+	Trace Trace
 }
 
 // Store is where jobs are kept. Open one with a package under adapter/, read it with package archive,
@@ -177,16 +179,15 @@ type Job struct {
 	Progress func(Progress) `json:"-"`
 }
 
-// Result is a record and where it came from. The handler may keep it. Its fields are:
-//
-//	response.Record       // ID, URL, Title, Text and Fields
-//	Site  string          // the registrable domain, or IP address
-//	Form  string          // the ID of the Form that gave it
-//	Query formmodel.Query // the first query that found it
-//	Change Change // in a refresh; otherwise empty
-//
-// As JSON, it is the line that the command prints.
-type Result = store.Result
+// Result is a record and where it came from. The handler may keep it. As JSON, it is the line that
+// the command prints.
+type Result struct {
+	response.Record
+	Site   string          `json:"site"`             // the registrable domain, or IP address
+	Form   string          `json:"form"`             // the ID of the Form that gave it
+	Query  formmodel.Query `json:"query"`            // the first query that found it
+	Change Change          `json:"change,omitempty"` // in a refresh; otherwise empty
+}
 
 // Change is what a refresh found of a record.
 type Change = store.Change

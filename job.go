@@ -12,6 +12,7 @@ import (
 
 	"github.com/hiddenweb-go/hiddenweb/frontier"
 	"github.com/hiddenweb-go/hiddenweb/internal/crawl"
+	"github.com/hiddenweb-go/hiddenweb/internal/crawl/discovery"
 	"github.com/hiddenweb-go/hiddenweb/internal/fetch"
 	"github.com/hiddenweb-go/hiddenweb/internal/store"
 	"github.com/hiddenweb-go/hiddenweb/internal/weburl"
@@ -27,8 +28,8 @@ func (j Job) check() error {
 		return errors.New("Job.Seeds is empty: give at least one URL to start from")
 	case j.MaxRequests < 0 || j.FormRequests < 0 || j.SitePages < 0:
 		return errors.New("Job.MaxRequests, FormRequests and SitePages cannot be negative")
-	case j.SearchURL != "" && (j.Scope != ScopeWeb || !strings.Contains(j.SearchURL, crawl.QueryMark)):
-		return fmt.Errorf("Job.SearchURL needs ScopeWeb, and %s where the words go", crawl.QueryMark)
+	case j.SearchURL != "" && (j.Scope != ScopeWeb || !strings.Contains(j.SearchURL, discovery.QueryMark)):
+		return fmt.Errorf("Job.SearchURL needs ScopeWeb, and %s where the words go", discovery.QueryMark)
 	case !(j.Coverage >= 0 && j.Coverage <= 1):
 		return fmt.Errorf("Job.Coverage is %v: give a share from 0 to 1", j.Coverage)
 	}
@@ -42,9 +43,9 @@ func (j Job) plan() (crawl.Plan, store.Spec, error) {
 	}
 	var seeds []string
 	plan := crawl.Plan{
-		SeedSites: map[string]bool{}, Logins: fetch.Logins{}, Table: cmp.Or(j.Table, &matcher.Table{}),
-		AllowPOST: j.AllowPOST, Details: j.Details, Topic: j.About(), SearchURL: j.SearchURL, Roams: j.Scope == ScopeWeb,
-		SitePages: j.SitePages, FormRequests: j.FormRequests, Coverage: j.Coverage,
+		Discovery: discovery.Plan{SeedSites: map[string]bool{}, Roams: j.Scope == ScopeWeb, SearchURL: j.SearchURL, SitePages: j.SitePages},
+		Logins:    fetch.Logins{}, Table: cmp.Or(j.Table, &matcher.Table{}),
+		AllowPOST: j.AllowPOST, Details: j.Details, Topic: j.About(), FormRequests: j.FormRequests, Coverage: j.Coverage,
 	}
 	spec := store.Spec{Refresh: j.Refresh, MaxRequests: cmp.Or(j.MaxRequests, defaultMaxRequests)}
 	for _, seed := range j.Seeds {
@@ -55,10 +56,11 @@ func (j Job) plan() (crawl.Plan, store.Spec, error) {
 		url = plan.Logins.Take(url)
 		seeds = append(seeds, url)
 		site := weburl.Site(url)
-		plan.SeedSites[site] = true
+		plan.Discovery.SeedSites[site] = true
 		spec.Seeds = append(spec.Seeds, store.Lead{Site: site, Link: frontier.Link{URL: url}, Rank: store.SeedRank})
 	}
-	if plan.Within = j.Scope.within(seeds); plan.Within == nil {
+	plan.Scope = j.Scope.within(seeds)
+	if plan.Scope == nil {
 		return crawl.Plan{}, store.Spec{}, fmt.Errorf("Job.Scope is %q: give site, host, prefix or web", j.Scope)
 	}
 	return plan, spec, nil

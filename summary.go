@@ -1,11 +1,15 @@
 package hiddenweb
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
 
+	"github.com/hiddenweb-go/hiddenweb/formmodel"
 	"github.com/hiddenweb-go/hiddenweb/internal/store"
+	"github.com/hiddenweb-go/hiddenweb/matcher"
+	"github.com/hiddenweb-go/hiddenweb/probe"
 )
 
 // Summary is how a job went.
@@ -27,43 +31,47 @@ const (
 	Failed      Stop = "failed"      // by the error that came with the summary
 )
 
-// Progress is how far a job has come. Its fields are:
-//
-//	Sites       int // known so far
-//	SitesDone   int
-//	Requests    int
-//	Pages       int // read in search of forms
-//	SearchForms int // distinct ones that suit the job
-//	Queries     int
-//	Records     int // acknowledged by the handler
-//	Expected    int // the records that those forms are estimated to hold; at least Records
-type Progress = store.Progress
+// Progress is how far a job has come.
+type Progress struct {
+	Sites       int // known so far
+	SitesDone   int
+	Requests    int
+	Pages       int // read in search of forms
+	SearchForms int // distinct ones that suit the job
+	Queries     int
+	Records     int // acknowledged by the handler
+	Expected    int // the records that those forms are estimated to hold; at least Records
+}
 
-// Form is a distinct form that a job found, and what became of it. Its fields are:
-//
-//	ID      string
-//	Site    string
-//	Model   *formmodel.Form // its page, action and fields
-//	Class   formmodel.Class // its kind
-//	Match   matcher.Match   // how it fits the job's table
-//	Skipped string          // why it was not submitted; empty if it was
-//	Report  probe.Report    // its queries and records, and why asking stopped
-type Form = store.Form
+// Form is a distinct form that a job found, and what became of it.
+type Form struct {
+	ID      string
+	Site    string
+	Model   *formmodel.Form // its page, action and fields
+	Class   formmodel.Class // its kind
+	Match   matcher.Match   // how it fits the job's table
+	Skipped string          // why it was not submitted; empty if it was
+	Report  probe.Report    // its queries and records, and why asking stopped
+}
 
-// Problem is a page that could not be read. Its fields are:
-//
-//	Site  string
-//	URL   string
-//	Cause string
-type Problem = store.Problem
+// Problem is a page that could not be read.
+type Problem struct {
+	Site  string
+	URL   string
+	Cause string
+}
 
 // summarise tells how a job stands after a run that ended with err.
 func summarise(ctx context.Context, job store.Job, err error) (Summary, error) {
-	summary := Summary{Progress: job.Progress()}
-	var readErr error
-	if summary.Forms, summary.Problems, readErr = job.Findings(context.WithoutCancel(ctx)); err == nil {
-		err = readErr
+	summary := Summary{Progress: Progress(job.Progress())}
+	forms, problems, readErr := job.Findings(context.WithoutCancel(ctx))
+	for _, form := range forms {
+		summary.Forms = append(summary.Forms, Form(form))
 	}
+	for _, problem := range problems {
+		summary.Problems = append(summary.Problems, Problem(problem))
+	}
+	err = cmp.Or(err, readErr)
 	switch {
 	case errors.Is(err, store.ErrBudget):
 		summary.Stop, err = BudgetSpent, readErr

@@ -41,5 +41,5 @@ func (e *Engine) join(ctx context.Context, shared store.SharedJob, saved []byte)
 		return nil, nil, fmt.Errorf("the stored job: %w", err)
 	}
 	plan.Locating = s.Locating
-	return crawl.Join(ctx, s.fill(e.config).parts(), plan, shared)
+	return crawl.Join(ctx, withProgress(s.fill(e.config).parts(), e.config.Progress), plan, shared)
 }

@@ -40,8 +40,15 @@ func (f Filter) stored() store.Filter {
 // Records streams the records in the order they were first stored. Each comes once, as the latest
 // job to find it had it, and those that a refresh found gone are left out. An error ends the sequence.
 func (a *Archive) Records(ctx context.Context, filter Filter) iter.Seq2[*hiddenweb.Result, error] {
-	if a.reader == nil {
-		return func(yield func(*hiddenweb.Result, error) bool) { yield(nil, errNoStore) }
+	return func(yield func(*hiddenweb.Result, error) bool) {
+		if a.reader == nil {
+			yield(nil, errNoStore)
+			return
+		}
+		for record, err := range a.reader.Records(ctx, filter.stored()) {
+			if !yield((*hiddenweb.Result)(record), err) {
+				return
+			}
+		}
 	}
-	return a.reader.Records(ctx, filter.stored())
 }

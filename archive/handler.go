@@ -104,7 +104,7 @@ func (h *handler) resultsPage(ctx context.Context, text string, page int) ([]byt
 	}
 	r.First, r.Last = offset+1, offset+len(hits)
 	for _, hit := range hits {
-		view := newRecordView(&hit.Result)
+		view := newRecordView((*store.Result)(&hit.Result))
 		view.Text = nil
 		for _, span := range hit.Snippet {
 			view.Text = append(view.Text, Span{Text: long(span.Text), Match: span.Match})

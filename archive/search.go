@@ -55,7 +55,7 @@ func (a *Archive) Search(ctx context.Context, query Query) ([]Hit, error) {
 	}
 	hits := make([]Hit, len(found))
 	for i, hit := range found {
-		hits[i] = Hit{hit.Result, hit.Score, snippet(&hit.Result, search.All)}
+		hits[i] = Hit{hiddenweb.Result(hit.Result), hit.Score, snippet((*hiddenweb.Result)(&hit.Result), search.All)}
 	}
 	return hits, nil
 }

@@ -217,11 +217,8 @@ func (f *flow) readAttr(n *html.Node, a html.Attribute, in *ancestry) {
 		if a.Val == "group" || a.Val == "radiogroup" {
 			in.group = n
 		}
-	case "hidden":
-		in.notShown = true
-	case "style":
-		style := strings.ReplaceAll(strings.ToLower(a.Val), " ", "")
-		in.notShown = in.notShown || strings.Contains(style, "display:none") || strings.Contains(style, "visibility:hidden")
+	case "hidden", "style":
+		in.notShown = in.notShown || dom.VisibilityBy(a) != dom.Shown
 	case "class":
 		if in.form != nil && n.DataAtom != atom.Form && isAsideClass(a.Val) {
 			in.style |= styleAside

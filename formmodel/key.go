@@ -71,7 +71,7 @@ var (
 		accessibility disclaimer sitemap impressum datenschutz kontakt hilfe agb aide mentions ayuda contacto contatti`)
 	routeNames = words.Set(`act action app catalog collection com controller corpus database dataset db do func
 		index mod module op option post_type r route scope section site source table task type`)
-	volatileWords = newVocabulary(`*sess* sid *token* *csrf* *xsrf* nonce cfid *timestamp* ts time rand* rnd cache* utm
+	volatileWords = newVocabulary(`sid *timestamp* ts time rand* rnd cache* utm
 		return* redirect* ref referer referrer back next from url page offset start sort order lang locale q query`)
 )
 
@@ -80,7 +80,7 @@ func isRoute(name, value string) bool {
 }
 
 func isStable(name, value string) bool {
-	return hasWord(name) && !volatileWords.in(termsOf(name)) && !looksRandom(value)
+	return hasWord(name) && !weburl.MentionsToken(name) && !volatileWords.in(termsOf(name)) && !looksRandom(value)
 }
 
 // looksRandom reports whether text is a token or a clock's reading.

@@ -22,13 +22,10 @@ type param struct{ name, value string }
 
 // Parameters that are noise, by their names in lower case without "-" and "_".
 var (
-	noiseNames = words.Set(`phpsessid jsessionid aspsessionid cfid cftoken oscsid zenid
-		fbclid gclid msclkid dclid yclid mccid mceid ga gl
+	noiseNames = words.Set(`fbclid gclid msclkid dclid yclid mccid mceid ga gl
 		returnto returntoquery returnurl redirectto backurl referer referrer
 		sort sortby sortdesc sortdir sortorder sortfield sortdirection orderby orderdir orderway ordering
 		sortierung perpage pagesize itemsperpage`)
-	// These are noise when their value is a token.
-	sessionNames = words.Set(`s sid sess sessid session sessionid sessionkey`)
 	// These are noise with one of the layoutValues.
 	layoutNames  = words.Set(`order dir direction view display layout mode`)
 	layoutValues = words.Set(`asc desc ascending descending name price date title newest oldest grid print`)
@@ -67,8 +64,8 @@ func parseAddress(url, from string) address {
 
 func (p param) isNoise() bool {
 	name := squeeze(p.name)
-	return noiseNames[name] || strings.HasPrefix(p.name, "utm_") ||
-		sessionNames[name] && isToken(p.value) ||
+	return noiseNames[name] || weburl.IsSessionID(name) || strings.HasPrefix(p.name, "utm_") ||
+		weburl.MayBeSessionID(name) && isToken(p.value) ||
 		layoutNames[name] && layoutValues[strings.ToLower(p.value)]
 }
 
@@ -83,7 +80,7 @@ func withoutSession(path, from string) string {
 	previous := ""
 	for segment := range strings.SplitSeq(path, "/") {
 		cookieless := strings.HasPrefix(segment, "(") && strings.HasSuffix(segment, "))")
-		if cookieless || isToken(segment) && (len(previous) > 1 && sessionNames[squeeze(previous)] ||
+		if cookieless || isToken(segment) && (len(previous) > 1 && weburl.MayBeSessionID(squeeze(previous)) ||
 			startsWithToken(path) && startsWithToken(weburl.Split(from).Path)) {
 			return strings.Replace(path, "/"+segment, "", 1)
 		}

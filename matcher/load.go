@@ -8,12 +8,10 @@ import (
 	"os"
 	"regexp"
 	"strings"
-	"unicode/utf8"
 
-	"golang.org/x/text/encoding"
-	"golang.org/x/text/encoding/charmap"
-	"golang.org/x/text/encoding/unicode"
 	"golang.org/x/text/unicode/norm"
+
+	"github.com/hiddenweb-go/hiddenweb/internal/html/dom"
 )
 
 const maxFileBytes = 32 << 20
@@ -90,29 +88,13 @@ func decodeText(data []byte) (string, error) {
 	if startsWorkbook.Match(data) || bytes.HasPrefix(data, []byte("\xd0\xcf\x11\xe0")) {
 		return "", errors.New("this is a workbook or a web page: open it in your spreadsheet program and save it as CSV")
 	}
-	data, err := encodingOf(data).NewDecoder().Bytes(data)
-	if err != nil {
-		return "", err
-	}
+	data, _ = dom.Decode(data, "")
 	text := norm.NFC.String(plainText.Replace(string(data)))
 	if i := strings.IndexAny(text, "\x00\ufffd"); i >= 0 {
 		line := 1 + strings.Count(text[:i], "\n")
-		return "", atLine(line, errors.New("not text in UTF-8, UTF-16 or Windows-1252: save the table as CSV in UTF-8"))
+		return "", atLine(line, errors.New("not text in UTF-8, UTF-16 with a byte order mark, or Windows-1252: save the table as CSV in UTF-8"))
 	}
 	return text, nil
-}
-
-func encodingOf(data []byte) encoding.Encoding {
-	starts := func(mark string) bool { return bytes.HasPrefix(data, []byte(mark)) }
-	switch {
-	case starts("\xff\xfe"), len(data) > 1 && data[1] == 0:
-		return unicode.UTF16(unicode.LittleEndian, unicode.UseBOM)
-	case starts("\xfe\xff"), starts("\x00"):
-		return unicode.UTF16(unicode.BigEndian, unicode.UseBOM)
-	case starts("\xef\xbb\xbf"), utf8.Valid(data):
-		return unicode.UTF8
-	}
-	return charmap.Windows1252
 }
 
 func atLine(line int, err error) error { return fmt.Errorf("line %d: %w", line, err) }

@@ -45,7 +45,7 @@ func TestSpreadsheetHabits(t *testing.T) {
 		"sep= line":                  func(s string) string { return "sep=:\r\n" + swap(",", ":")(s) },
 		"Windows-1252":               in(charmap.Windows1252),
 		"UTF-16 LE":                  in(unicode.UTF16(unicode.LittleEndian, unicode.UseBOM)),
-		"UTF-16 BE without a BOM":    in(unicode.UTF16(unicode.BigEndian, unicode.IgnoreBOM)),
+		"UTF-16 BE":                  in(unicode.UTF16(unicode.BigEndian, unicode.UseBOM)),
 		"title":                      under("Our cars\n"),
 		"padded title and a gap":     under("Our cars,,,\n,,,\n"),
 		"blank rows":                 swap("\n", "\n\n,,\n"),

@@ -1,14 +1,11 @@
 package probe
 
 import (
-	"maps"
 	"net/http"
-	"net/url"
-	"slices"
-	"strconv"
-	"strings"
 
 	"github.com/hiddenweb-go/hiddenweb/formmodel"
+	"github.com/hiddenweb-go/hiddenweb/internal/paging"
+	"github.com/hiddenweb-go/hiddenweb/internal/weburl"
 )
 
 // pageSize gets the most records a request: by the form's own control, and by the parameter of the
@@ -21,64 +18,23 @@ type pageSize struct {
 	lastURL     string          // of the latest first page
 }
 
-func largestChoice(form *formmodel.Form) formmodel.Query {
-	choice := formmodel.Query{}
-	for _, field := range form.Fields {
-		if field.Role != formmodel.RolePageSize || field.Type == "hidden" {
-			continue
-		}
-		most := 0
-		offers := field.Options
-		if len(offers) == 0 {
-			offers = []formmodel.Option{{Value: field.Max}}
-		}
-		for _, offer := range offers {
-			if n := max(leadingNumber(offer.Value), leadingNumber(offer.Label)); n > most {
-				most, choice[field.Name] = n, []string{offer.Value}
-			}
-		}
-	}
-	return choice
-}
-
-func leadingNumber(text string) int {
-	first, _, _ := strings.Cut(strings.TrimSpace(text), " ")
-	n, _ := strconv.Atoi(first)
-	return n
-}
-
 // worthTrying reports whether a first page should be asked for again, larger.
 func (z *pageSize) worthTrying(a Answer) bool {
 	return a.Larger != nil && z.failures < 2 && len(a.Records) > 0 && (a.Next != nil || a.Total > len(a.Records))
 }
 
-// learn finds the parameter by which larger asks for more than the records that a page had shown.
+// learn keeps the parameter by which larger asks for more than the records that a page had shown.
 func (z *pageSize) learn(larger formmodel.Request, shown int) {
-	if larger.Method != http.MethodGet {
-		return
+	if name, value := paging.SizeParameter(z.lastURL, larger.URL, shown); name != "" && larger.Method == http.MethodGet {
+		z.name, z.value = name, value
 	}
-	was, now := parameters(z.lastURL), parameters(larger.URL)
-	var changed []string
-	for _, name := range slices.Sorted(maps.Keys(now)) {
-		if n, _ := strconv.Atoi(now.Get(name)); n > shown && now.Get(name) != was.Get(name) {
-			changed = append(changed, name)
-		}
-	}
-	if len(changed) == 1 {
-		z.name, z.value = changed[0], now.Get(changed[0])
-	}
-}
-
-func parameters(address string) url.Values {
-	_, query, _ := strings.Cut(address, "?")
-	values, _ := url.ParseQuery(query) // what does parse is enough
-	return values
 }
 
 // observe drops the parameter if the form's own address seems not to take it.
 func (z *pageSize) observe(request formmodel.Request, failed bool) {
 	z.lastURL = request.URL
-	if z.errors++; !failed {
+	z.errors++
+	if !failed {
 		z.errors = 0
 	}
 	if z.errors >= maxFailures/2 {
@@ -91,11 +47,6 @@ func (z *pageSize) apply(request formmodel.Request, q formmodel.Query) formmodel
 	if _, chosen := q[z.name]; z.name == "" || chosen || request.Method != http.MethodGet {
 		return request
 	}
-	prefix := url.QueryEscape(z.name) + "="
-	path, query, _ := strings.Cut(request.URL, "?")
-	pairs := slices.DeleteFunc(strings.Split(query, "&"), func(pair string) bool {
-		return pair == "" || strings.HasPrefix(pair, prefix)
-	})
-	request.URL = path + "?" + strings.Join(append(pairs, prefix+url.QueryEscape(z.value)), "&")
+	request.URL = weburl.WithParameter(request.URL, z.name, z.value)
 	return request
 }

@@ -8,6 +8,7 @@ import (
 	"slices"
 
 	"github.com/hiddenweb-go/hiddenweb/formmodel"
+	"github.com/hiddenweb-go/hiddenweb/probe/internal/query"
 	"github.com/hiddenweb-go/hiddenweb/response"
 )
 
@@ -17,17 +18,17 @@ import (
 // page links to itself, repeats or leads back to the first.
 func (s *Session) Pages(ctx context.Context, q formmodel.Query) iter.Seq2[Outcome, error] {
 	return func(yield func(Outcome, error) bool) {
-		key := queryKey(s.Form(), q)
+		key := query.Key(s.Form(), q)
 		if known, ok := s.finished[key]; ok && s.end == nil && ctx.Err() == nil {
 			yield(known, nil)
 			return
 		}
-		p := pager{Session: s, query: maps.Clone(q), seen: map[uint64]bool{}}
+		p := pager{session: s, query: maps.Clone(q), seen: map[uint64]bool{}}
 		for name, values := range p.query {
 			p.query[name] = slices.Clone(values) // the report keeps it
 		}
 		for {
-			page, err := p.turn(ctx)
+			page, err := p.readPage(ctx)
 			if err != nil {
 				yield(Outcome{}, err)
 				return
@@ -35,7 +36,7 @@ func (s *Session) Pages(ctx context.Context, q formmodel.Query) iter.Seq2[Outcom
 			if !page.More && (p.summary.Verdict != response.Error || p.summary.Forbidden || p.summary.TooMany) {
 				s.finished[key] = p.summary
 			}
-			if !yield(page, nil) || !page.More || p.broken {
+			if !yield(page, nil) || !page.More || p.failed {
 				return
 			}
 		}
@@ -44,18 +45,18 @@ func (s *Session) Pages(ctx context.Context, q formmodel.Query) iter.Seq2[Outcom
 
 // pager is the state of one query's paging.
 type pager struct {
-	*Session
+	session      *Session
 	query        formmodel.Query
 	page         int // the last one read
 	next, larger *formmodel.Request
 	seen         map[uint64]bool // the query's records so far
 	summary      Outcome         // without records or costs
-	broken       bool            // a later page failed
+	failed       bool            // a later page failed
 }
 
-// turn reads one more page.
-func (p *pager) turn(ctx context.Context) (Outcome, error) {
-	before := p.requests
+// readPage reads one more page.
+func (p *pager) readPage(ctx context.Context) (Outcome, error) {
+	before := p.session.requests
 	a, err := p.fetch(ctx)
 	if err != nil {
 		return Outcome{}, err
@@ -66,17 +67,17 @@ func (p *pager) turn(ctx context.Context) (Outcome, error) {
 	}
 	p.summary.add(out)
 	for _, record := range a.Records {
-		if id := recordKey(record); !p.seen[id] {
+		if id := query.RecordKey(record); !p.seen[id] {
 			p.seen[id] = true
 			out.Records = append(out.Records, record)
-			if p.census.capture(id) {
+			if p.session.census.Capture(id) {
 				out.New++
 			}
 		}
 	}
-	out.More = p.broken || p.next != nil && len(out.Records) > 0 || p.larger != nil
-	out.Requests = p.requests - before
-	p.account(out)
+	out.More = p.failed || p.next != nil && len(out.Records) > 0 || p.larger != nil
+	out.Requests = p.session.requests - before
+	p.session.account(out)
 	return out, nil
 }
 
@@ -84,13 +85,13 @@ func (p *pager) turn(ctx context.Context) (Outcome, error) {
 func (p *pager) fetch(ctx context.Context) (Answer, error) {
 	switch {
 	case p.page == 0:
-		a, err := p.submit(ctx, p.query)
+		a, err := p.session.submit(ctx, p.query)
 		if err != nil {
 			return a, err
 		}
-		p.begin(p.query)
+		p.session.begin(p.query)
 		p.page, p.next = 1, a.Next
-		if p.size.worthTrying(a) {
+		if p.session.size.worthTrying(a) {
 			p.larger = a.Larger
 		}
 		return a, nil
@@ -99,16 +100,16 @@ func (p *pager) fetch(ctx context.Context) (Answer, error) {
 	}
 	p.page++
 	question := Question{Query: p.query, Page: p.page, Request: *p.next}
-	a, err := p.ask(ctx, question)
+	a, err := p.session.ask(ctx, question)
 	if err == nil && a.Verdict == response.Error && !a.Forbidden && question.Request.Method != http.MethodPost {
 		if a.Stale {
-			if err := p.reload(ctx); err != nil { // for a new session
+			if err := p.session.reload(ctx); err != nil { // for a new session
 				return a, err
 			}
 		}
-		a, err = p.ask(ctx, question) // every later page hangs on this one
+		a, err = p.session.ask(ctx, question) // every later page hangs on this one
 	}
-	p.next, p.broken = a.Next, a.Verdict == response.Error || a.Verdict == response.Blocked
+	p.next, p.failed = a.Next, a.Verdict == response.Error || a.Verdict == response.Blocked
 	return a, err
 }
 
@@ -117,26 +118,26 @@ func (p *pager) fetch(ctx context.Context) (Answer, error) {
 func (p *pager) enlarge(ctx context.Context) (Answer, error) {
 	larger := *p.larger
 	p.larger = nil
-	a, err := p.ask(ctx, Question{Query: p.query, Page: 1, Request: larger})
+	a, err := p.session.ask(ctx, Question{Query: p.query, Page: 1, Request: larger})
 	if err != nil {
 		return a, err
 	}
-	if slices.ContainsFunc(a.Records, func(r response.Record) bool { return !p.seen[recordKey(r)] }) {
-		p.size.learn(larger, len(p.seen))
+	if slices.ContainsFunc(a.Records, func(r response.Record) bool { return !p.seen[query.RecordKey(r)] }) {
+		p.session.size.learn(larger, len(p.seen))
 		p.next = a.Next
 		return a, nil
 	}
-	p.size.failures++
+	p.session.size.failures++
 	if p.next == nil {
 		return a, nil
 	}
 	return p.fetch(ctx)
 }
 
-// begin closes the books on the last query and opens them for q.
+// begin ends the counts of the last query, and starts those of q.
 func (s *Session) begin(q formmodel.Query) {
 	s.queries++
-	s.census.endQuery()
+	s.census.EndQuery()
 	s.best, s.latest = withGain(s.best, s.latest), Gain{Query: q}
 }
 
@@ -144,20 +145,13 @@ func (s *Session) account(page Outcome) {
 	s.latest.New += page.New
 	s.latest.Requests += page.Requests
 	if !page.Approximate {
-		s.census.atLeast = max(s.census.atLeast, page.Total)
+		s.census.AtLeast = max(s.census.AtLeast, page.Total)
 	}
 	if !page.More {
-		s.census.endQuery()
+		s.census.EndQuery()
 	}
-	s.curve.add(Point{Requests: s.requests, Records: s.census.found()})
+	s.curve.add(Point{Requests: s.requests, Records: s.census.Found()})
 	if s.target.Progress != nil {
 		s.target.Progress(s.Report())
 	}
-}
-
-func recordKey(r response.Record) uint64 {
-	if r.ID == "" {
-		return hash(response.Identify(r))
-	}
-	return hash(r.ID)
 }

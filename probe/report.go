@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"github.com/hiddenweb-go/hiddenweb/formmodel"
+	"github.com/hiddenweb-go/hiddenweb/probe/internal/planner"
 )
 
 // Report is how a form's session went.
@@ -53,9 +54,7 @@ const (
 )
 
 // stopped is the error that unwinds a strategy when its session is over.
-type stopped Stop
-
-func (s stopped) Error() string { return "probe: the session is over: " + string(s) }
+type stopped = planner.Stop
 
 const (
 	maxPoints = 200

@@ -53,6 +53,7 @@ type Question struct {
 	Query   formmodel.Query
 	Page    int // from 1
 	Request formmodel.Request
+	Tactic  string // by which one of this package's strategies chose the query, for a person
 }
 
 // Answer is a judged page.

@@ -8,7 +8,10 @@ import (
 	"slices"
 
 	"github.com/hiddenweb-go/hiddenweb/formmodel"
+	"github.com/hiddenweb-go/hiddenweb/internal/paging"
 	"github.com/hiddenweb-go/hiddenweb/matcher"
+	"github.com/hiddenweb-go/hiddenweb/probe/internal/census"
+	"github.com/hiddenweb-go/hiddenweb/probe/internal/planner"
 	"github.com/hiddenweb-go/hiddenweb/response"
 )
 
@@ -24,7 +27,7 @@ const (
 
 // ErrImpossible is wrapped by the error for a query that the form cannot send, such as one with an
 // unknown field or option. Unlike other errors, it does not end the session.
-var ErrImpossible = errors.New("the form cannot send this query")
+var ErrImpossible = planner.ErrImpossible
 
 // Session is a strategy's hold on one form. It is not safe for concurrent use.
 type Session struct {
@@ -32,7 +35,7 @@ type Session struct {
 	form   *formmodel.Form // as last loaded
 	tokens tokens
 	size   pageSize
-	census census
+	census census.Census
 
 	finished map[uint64]Outcome // by queryKey, without records or costs
 	queries  int
@@ -46,8 +49,9 @@ type Session struct {
 	notes    []string
 	curve    curve
 	best     []Gain
-	latest   Gain  // of the query being read, which is not yet in best
-	end      error // why the session is over
+	tactic   string // that chose the query being read
+	latest   Gain   // of the query being read, which is not yet in best
+	end      error  // why the session is over
 }
 
 // Outcome is what a query, or one page of it, brought.
@@ -89,8 +93,7 @@ func newSession(target Target) *Session {
 	return &Session{
 		target:   target,
 		form:     target.Form,
-		size:     pageSize{choice: largestChoice(target.Form)},
-		census:   census{captures: map[uint64]uint8{}},
+		size:     pageSize{choice: paging.LargestChoice(target.Form)},
 		finished: map[uint64]Outcome{},
 	}
 }
@@ -135,15 +138,15 @@ func (s *Session) Submit(ctx context.Context, q formmodel.Query) (Outcome, error
 // Report tells how the session stands.
 func (s *Session) Report() Report {
 	stop, _ := errors.AsType[stopped](s.end)
-	estimate := s.census.estimate()
+	estimate := s.census.Estimate()
 	if slices.Contains([]Stop{Complete, Exhausted, Static}, Stop(stop)) {
-		estimate = s.census.settle()
+		estimate = s.census.FinalEstimate()
 	}
 	return Report{
 		Queries:  s.queries,
 		Requests: s.requests,
-		Records:  s.census.found(),
-		Estimate: estimate,
+		Records:  s.census.Found(),
+		Estimate: Estimate(estimate),
 		Stop:     Stop(stop),
 		Notes:    slices.Clone(s.notes),
 		Curve:    slices.Clone(s.curve.points),
@@ -159,41 +162,42 @@ func (s *Session) note(format string, args ...any) {
 	}
 }
 
-// halt ends the session, unless it has ended, and returns the reason that came first.
-func (s *Session) halt(err error) error {
+// stop ends the session, unless it has ended, and returns the reason that came first.
+func (s *Session) stop(err error) error {
 	if s.end == nil {
 		s.end = err
 	}
 	return s.end
 }
 
-// permit returns an error if no further request may be sent.
-func (s *Session) permit(ctx context.Context) error {
+// mayAsk returns an error if no further request may be sent.
+func (s *Session) mayAsk(ctx context.Context) error {
 	switch {
 	case ctx.Err() != nil:
-		return s.halt(ctx.Err())
+		return s.stop(ctx.Err())
 	case s.covered():
-		return s.halt(stopped(Covered))
+		return s.stop(stopped(Covered))
 	case s.target.MaxRequests > 0 && s.requests >= s.target.MaxRequests:
-		return s.halt(stopped(BudgetSpent))
+		return s.stop(stopped(BudgetSpent))
 	}
 	return s.end
 }
 
 // covered goes by the estimate's upper end, so that a caller gets the share they asked for.
 func (s *Session) covered() bool {
-	goal, most := s.target.Coverage, s.census.estimate().High
-	return goal > 0 && goal < 1 && most > 0 && float64(s.census.found()) >= goal*float64(most)
+	goal, most := s.target.Coverage, s.census.Estimate().High
+	return goal > 0 && goal < 1 && most > 0 && float64(s.census.Found()) >= goal*float64(most)
 }
 
 // ask sends one request, and ends the session if the site will not have more.
 func (s *Session) ask(ctx context.Context, q Question) (Answer, error) {
-	if err := s.permit(ctx); err != nil {
+	if err := s.mayAsk(ctx); err != nil {
 		return Answer{}, err
 	}
+	q.Tactic = s.tactic
 	a, err := s.target.Ask(ctx, q)
 	if err != nil {
-		return Answer{}, s.halt(err)
+		return Answer{}, s.stop(err)
 	}
 	if !a.Forbidden {
 		a.Requests = max(a.Requests, 1)
@@ -213,7 +217,8 @@ func (s *Session) ask(ctx context.Context, q Question) (Answer, error) {
 	default:
 		s.answered, s.errors, s.refusals, s.tooMany = true, 0, 0, 0
 	}
-	if s.dead++; !a.Failed || a.Forbidden {
+	s.dead++
+	if !a.Failed || a.Forbidden {
 		s.dead = 0
 	}
 	if s.errors+s.refusals >= maxFailures || s.tooMany >= maxTooMany || s.dead >= maxDead && !s.answered {
@@ -239,7 +244,7 @@ func (s *Session) failure() Stop {
 
 // finish settles why the session ended, given what the strategy returned, and returns Run's error.
 func (s *Session) finish(err error) error {
-	s.census.endQuery()
+	s.census.EndQuery()
 	_, isStop := errors.AsType[stopped](err)
 	switch {
 	case err != nil && !isStop:

@@ -5,6 +5,7 @@ import (
 	"fmt"
 
 	"github.com/hiddenweb-go/hiddenweb/formmodel"
+	"github.com/hiddenweb-go/hiddenweb/probe/internal/query"
 	"github.com/hiddenweb-go/hiddenweb/response"
 )
 
@@ -45,12 +46,12 @@ func (s *Session) reloadAndSend(ctx context.Context, q formmodel.Query) (Answer,
 }
 
 func (s *Session) reload(ctx context.Context) error {
-	if err := s.permit(ctx); err != nil || s.target.Reload == nil {
+	if err := s.mayAsk(ctx); err != nil || s.target.Reload == nil {
 		return err
 	}
 	form, err := s.target.Reload(ctx)
 	if err != nil {
-		return s.halt(err)
+		return s.stop(err)
 	}
 	s.requests++
 	s.tokens.uses = 0
@@ -75,9 +76,9 @@ func (s *Session) send(ctx context.Context, q formmodel.Query) (Answer, error) {
 
 // request fills the form with q, at the largest page size known.
 func (s *Session) request(q formmodel.Query) (formmodel.Request, error) {
-	request, err := s.form.Request(merged(s.size.choice, q))
+	request, err := s.form.Request(query.Merged(s.size.choice, q))
 	if err != nil {
-		return request, fmt.Errorf("probe: %w: %s: %w", ErrImpossible, describe(q), err)
+		return request, fmt.Errorf("probe: %w: %s: %w", ErrImpossible, query.Describe(q), err)
 	}
 	return s.size.apply(request, q), nil
 }

@@ -30,7 +30,7 @@ func readAsked(x *Exchange) asked {
 	var out asked
 	query := url.Values(x.Query)
 	if query == nil {
-		query, _ = url.ParseQuery(weburl.Split(x.URL).Query) // what could be read is enough
+		query = weburl.Parameters(x.URL)
 	}
 	for _, name := range slices.Sorted(maps.Keys(query)) {
 		value := strings.Join(query[name], " ")

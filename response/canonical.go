@@ -13,14 +13,11 @@ import (
 
 // Parameters that say how a visitor came to a record, not which record it is.
 var (
-	visitParameters = words.Set(`jsessionid phpsessid sessionid session_id sessid aspsessionid cfid cftoken oscsid zenid
-		gclid fbclid msclkid yclid mc_cid mc_eid _ga ved usg ei sa spm trk tracking trackingid click_id clickid
+	visitParameters = words.Set(`gclid fbclid msclkid yclid mc_cid mc_eid _ga ved usg ei sa spm trk tracking trackingid click_id clickid
 		highlight hilit hilite hl searchterm searchterms search_id searchid queryid query_id rank pos position
 		referrer referer ref_ returnurl return_to returnto backurl csrf csrf_token _token _pos _sid _ss`)
 	// These may also be a record's key, so they are dropped only beside one.
 	contextParameters = words.Set(`q query search keyword keywords terms ref from source src sr sort order offset start index idx qid session`)
-	// These hold a session if their value is long and random.
-	sessionParameters = words.Set(`s sid sess session token`)
 	// These hold the true address in a link that counts clicks.
 	targetParameters = words.Set(`url u q uddg target dest to goto redirect`)
 
@@ -28,6 +25,9 @@ var (
 
 	pathSession = regexp.MustCompile(`(?i);(?:jsessionid|phpsessid|sid|sessionid)=[^/]*|/\([a-z]\([a-z0-9]{20,}\)\)|/ref=[^/]*$`)
 )
+
+// minSessionID is the length from which a value under a name such as "s" is a session, not a key.
+const minSessionID = 24
 
 // A link is a record's address, less what is known by name to belong to the visit.
 type link struct {
@@ -57,8 +57,8 @@ func readLink(address, title string) link {
 			}
 		}
 		switch {
-		case p.value == "" || visitParameters[lower] || strings.HasPrefix(lower, "utm_"):
-		case sessionParameters[lower] && len(p.value) >= 24:
+		case p.value == "" || visitParameters[lower] || weburl.IsSessionID(lower) || strings.HasPrefix(lower, "utm_"):
+		case weburl.MayBeSessionID(lower) && len(p.value) >= minSessionID:
 		case contextParameters[lower]:
 			l.context = append(l.context, p)
 		default:

@@ -7,26 +7,23 @@ import (
 	"fmt"
 	"maps"
 	"net/http"
-	"net/url"
 	"slices"
 	"strconv"
 	"strings"
 
-	"github.com/hiddenweb-go/hiddenweb/formmodel"
 	"github.com/hiddenweb-go/hiddenweb/internal/html/dom"
+	"github.com/hiddenweb-go/hiddenweb/internal/paging"
 	"github.com/hiddenweb-go/hiddenweb/internal/weburl"
 )
 
 // The usual keys of JSON answers, likeliest first, in lower case and without "_" or "-".
 var (
-	listKeys   = strings.Fields(`results hits items records docs rows data`)
-	totalKeys  = strings.Fields(`total totalcount totalresults totalhits totalitems numfound nbhits total.value count`)
-	nextKeys   = strings.Fields(`nexturl next next.href nextlink nextpageurl`)
-	cursorKeys = strings.Fields(`nextcursor nextpagetoken cursor after`)
-	errorKeys  = strings.Fields(`error.message error`)
-	urlKeys    = strings.Fields(`url link href permalink`)
-	idKeys     = strings.Fields(`id uuid key objectid`)
-	titleKeys  = strings.Fields(`title name headline label word`)
+	listKeys  = strings.Fields(`results hits items records docs rows data`)
+	totalKeys = strings.Fields(`total totalcount totalresults totalhits totalitems numfound nbhits total.value count`)
+	errorKeys = strings.Fields(`error.message error`)
+	urlKeys   = strings.Fields(`url link href permalink`)
+	idKeys    = strings.Fields(`id uuid key objectid`)
+	titleKeys = strings.Fields(`title name headline label word`)
 )
 
 // object is a JSON object's scalars by dotted path.
@@ -66,7 +63,11 @@ func (x *Exchange) readJSON(rules rules) (Judgement, bool) {
 		return Judgement{Verdict: Empty, Reason: "the answer lists no records"}, true
 	}
 	total, _ := strconv.Atoi(envelope.find(totalKeys, true)) // 0 if it states none
-	return Judgement{Verdict: Results, Records: x.identified(records), Total: max(total, 0), Next: x.jsonNext(envelope, len(rows), total)}, true
+	next := paging.JSON{
+		URL: x.URL, Method: x.Request.Method, Shown: len(rows), Total: total,
+		Find: func(keys ...string) string { return envelope.find(keys, true) },
+	}.Next()
+	return Judgement{Verdict: Results, Records: x.identified(records), Total: max(total, 0), Next: next}, true
 }
 
 // tooManyValues counts an object or array several times, for the memory that it takes.
@@ -174,51 +175,4 @@ func (x *Exchange) jsonRecord(row any) Record {
 		r.ID = x.unlinkedID(r.Text)
 	}
 	return r
-}
-
-// jsonNext follows a stated address, or else moves on a cursor, offset or page number.
-func (x *Exchange) jsonNext(envelope object, shown, total int) *formmodel.Request {
-	here := weburl.Split(x.URL)
-	query, _ := url.ParseQuery(here.Query) // what could be read is enough
-	next, cursor := envelope.find(nextKeys, true), envelope.find(cursorKeys, true)
-	switch {
-	case strings.ContainsAny(next, "/?"):
-	case x.Request.Method == http.MethodPost:
-		return nil
-	case cursor != "":
-		name := "cursor"
-		if envelope.find([]string{"nextpagetoken"}, true) != "" {
-			name = "pageToken"
-		} else if query.Has("after") || envelope.find([]string{"after"}, true) != "" {
-			name = "after"
-		}
-		query.Set(name, cursor)
-		next = "?" + query.Encode()
-	case advance(query, envelope, shown, total):
-		next = "?" + query.Encode()
-	default:
-		return nil
-	}
-	address, err := weburl.Resolve(x.URL, next)
-	if address = weburl.WithoutFragment(address); err != nil || address == x.URL || weburl.Site(address) != weburl.Site(x.URL) {
-		return nil
-	}
-	return &formmodel.Request{Method: http.MethodGet, URL: address}
-}
-
-// advance raises the offset or page number that the request or the answer names, if matches remain.
-func advance(query url.Values, envelope object, shown, total int) bool {
-	for _, name := range []string{"offset", "start", "skip", "page"} {
-		at, err := strconv.Atoi(cmp.Or(query.Get(name), envelope.find([]string{name}, true)))
-		if err != nil {
-			continue
-		}
-		seen, following := at+shown, at+shown
-		if name == "page" {
-			seen, following = at*shown, at+1
-		}
-		query.Set(name, strconv.Itoa(following))
-		return total == 0 || seen < total
-	}
-	return false
 }

@@ -53,7 +53,8 @@ func (j Judge) Judge(ctx context.Context, x *Exchange) (Judgement, error) {
 	}
 	a := &answer{Exchange: x, page: page, rules: rules, asked: readAsked(x)}
 	a.findList()
-	out := a.verdict()
+	out, rule := a.verdict()
+	a.explainVerdict(out, rule)
 	switch {
 	case out.Verdict == Empty:
 		x.Memory.learnTemplate(a.page, a.list)
@@ -66,7 +67,9 @@ func (j Judge) Judge(ctx context.Context, x *Exchange) (Judgement, error) {
 }
 
 // unreadable is the verdict on an answer that is past a limit.
-func unreadable(err error) Judgement { return Judgement{Verdict: Error, Reason: err.Error()} }
+func unreadable(err error) Judgement {
+	return Judgement{Verdict: Error, Cause: TooLarge, Reason: err.Error()}
+}
 
 func (x *Exchange) outline() (*outline.Page, error) {
 	doc, err := dom.Parse(x.URL, x.Header.Get("Content-Type"), x.Body)
@@ -90,6 +93,7 @@ func (a *answer) findList() {
 		a.list = a.rules.list(a.page)
 	} else {
 		a.list = region.Find(a.page, prior)
+		a.explainLists(prior)
 		if a.article = a.illustratesProse(prior.Count); a.article {
 			a.list = region.List{}
 		}
@@ -139,7 +143,11 @@ func (a *answer) readPaging(out *Judgement) {
 	if out.Total == 0 {
 		out.Total = controls.Total()
 	}
-	if out.Next = controls.Next(); out.Next != nil {
-		out.Larger = controls.Larger(len(out.Records))
+	for _, c := range controls.Candidates() {
+		chosen := out.Next == nil && c.Request != nil
+		if chosen {
+			out.Next, out.Larger = c.Request, controls.Larger(len(out.Records))
+		}
+		a.explain(Finding{Subject: "next", Candidate: c.Label, Score: c.Score, Chosen: chosen, Signals: c.Signals})
 	}
 }

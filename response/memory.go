@@ -84,10 +84,10 @@ func (m *Memory) standing(q asked, n *notice) bool {
 	return m != nil && (m.answers > 1 || m.answers == 1 && n.node.Zone&outline.Alert != 0) && m.lines[wording(q, n)] == m.answers
 }
 
-// doubts tells suggestions from matches in any language. This form's matches show the query and
+// showsSuggestions tells suggestions from matches in any language. This form's matches show the query and
 // these do not; the page says something new; and the list is in a new place, or a line is missing
 // that has always come with results.
-func (m *Memory) doubts(a *answer) bool {
+func (m *Memory) showsSuggestions(a *answer) bool {
 	if m == nil || m.answers < 2 || m.unmarked*10 > m.answers || len(a.asked.terms) == 0 || a.Page > 1 ||
 		a.list.Matching > 0 || len(a.list.Items) < 2 || a.count.Total > 0 {
 		return false

@@ -25,6 +25,18 @@ type Exchange struct {
 	// Attributes are names that matter to the caller, each followed by its aliases, as a label/value
 	// table has them. A value whose header, label or class spells one becomes a field of that name.
 	Attributes [][]string
+
+	// Explain, if not nil, is told what the default judge weighed.
+	Explain func(Finding)
+}
+
+// Finding is one thing that was weighed in reading a page. Its words are for a person, and may change.
+type Finding struct {
+	Subject   string   `json:"subject"` // "records", "count", "verdict", "next" or "button"
+	Candidate string   `json:"candidate"`
+	Score     float64  `json:"score"` // against the subject's other candidates
+	Chosen    bool     `json:"chosen"`
+	Signals   []string `json:"signals"` // that held for it
 }
 
 // Verdict is what kind of answer a page is.
@@ -38,10 +50,20 @@ const (
 	Blocked Verdict = "blocked" // a login wall, a CAPTCHA or a ban
 )
 
+// Cause is why an answer has no results, where a program may need to know.
+type Cause string
+
+// The causes.
+const (
+	Unrecognised Cause = "unrecognised" // the page has no records, but does not say that nothing matches
+	TooLarge     Cause = "too-large"    // the page is past a limit, and was not read
+)
+
 // Judgement is what an answer holds.
 type Judgement struct {
 	Verdict Verdict
 	Reason  string // why there are no results, for a person
+	Cause   Cause  // the same for a program, if it is one of those
 	Field   string // the field that the site complained of, if it named one
 	Stale   bool   // the site rejected the form's token or session, not the query
 	TooMany bool   // the site shows nothing because too much matches

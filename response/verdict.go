@@ -14,29 +14,32 @@ import (
 )
 
 // verdictRules are tried in order, surest first. A rule that does not apply returns no verdict.
-var verdictRules = []func(*answer) Judgement{
-	(*answer).rejectedToken,
-	(*answer).failedStatus,
-	(*answer).countedResults,
-	(*answer).onlyMatch,
-	(*answer).challenge,
-	(*answer).failure,
-	(*answer).tooMany,
-	(*answer).refusal,
-	(*answer).nothingFound,
-	(*answer).loginWall,
-	(*answer).onlyOffers,
-	(*answer).alert,
-	(*answer).listedResults,
+var verdictRules = []struct {
+	name  string
+	apply func(*answer) Judgement
+}{
+	{"the form's token was rejected", (*answer).rejectedToken},
+	{"the status is a failure", (*answer).failedStatus},
+	{"a count stands by a list", (*answer).countedResults},
+	{"the site jumped to the only match", (*answer).onlyMatch},
+	{"a ban or CAPTCHA", (*answer).challenge},
+	{"the page reports a failure", (*answer).failure},
+	{"too many matches", (*answer).tooMany},
+	{"the query was refused", (*answer).refusal},
+	{"the page says that nothing matches", (*answer).nothingFound},
+	{"a login wall", (*answer).loginWall},
+	{"only suggestions", (*answer).onlyOffers},
+	{"a message marked as an error", (*answer).alert},
+	{"a list of records", (*answer).listedResults},
 }
 
-func (a *answer) verdict() Judgement {
+func (a *answer) verdict() (_ Judgement, rule string) {
 	for _, rule := range verdictRules {
-		if j := rule(a); j.Verdict != "" {
-			return j
+		if j := rule.apply(a); j.Verdict != "" {
+			return j, rule.name
 		}
 	}
-	return Judgement{Verdict: Empty, Reason: "the page lists no records"}
+	return Judgement{Verdict: Empty, Cause: Unrecognised, Reason: "the page lists no records"}, "no rule applies"
 }
 
 func because(verdict Verdict, n *notice) Judgement {
@@ -232,7 +235,7 @@ func (a *answer) introducesList(said *notice) bool {
 
 // onlyOffers finds records that are shown in place of matches.
 func (a *answer) onlyOffers() Judgement {
-	if len(a.list.Items) > 0 && a.list.Items[0].First.Zone&outline.Offer != 0 || a.Memory.doubts(a) {
+	if len(a.list.Items) > 0 && a.list.Items[0].First.Zone&outline.Offer != 0 || a.Memory.showsSuggestions(a) {
 		return Judgement{Verdict: Empty, Reason: "the page lists only suggestions"}
 	}
 	return Judgement{}

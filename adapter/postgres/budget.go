@@ -8,6 +8,7 @@ import (
 	"context"
 
 	"github.com/hiddenweb-go/hiddenweb/internal/store"
+	"github.com/hiddenweb-go/hiddenweb/internal/store/sqlrow"
 )
 
 const (
@@ -21,7 +22,7 @@ func (j *job) Spend(ctx context.Context) error {
 	j.drawing.Lock()
 	defer j.drawing.Unlock()
 	if j.allowance == 0 {
-		drawn, err := collect(ctx, j.session, column[int64](""), `WITH draw AS (
+		drawn, err := collect(ctx, j.session, sqlrow.Column[int64](""), `WITH draw AS (
 				SELECT greatest(0, least(budget - (granted - budget_from), $2, (budget - (granted - budget_from)) / $3 + 1)) AS size
 				FROM hiddenweb.jobs WHERE id = $1 FOR UPDATE
 			)

@@ -30,7 +30,7 @@ type crew struct {
 	review func(context.Context) error
 
 	stop context.CancelCauseFunc
-	idle chan struct{} // a worker has found no site, so the end may have come
+	idle chan struct{} // a visit has ended, so there is room for another, or the end has come
 
 	mu    sync.Mutex
 	sites map[*site]bool
@@ -52,12 +52,12 @@ func (c *crew) manage(ctx context.Context) error {
 	if err := c.review(ctx); err != nil {
 		return err
 	}
-	queues, queue := map[string]int64{sharedQueue: 0}, sharedQueue
+	queue, job := sharedQueue, int64(0)
 	if c.own != nil {
-		queue = c.own.queue()
-		queues[queue] = c.own.id
+		queue, job = c.own.queue(), c.own.id
 	}
-	client, err := c.startRiver(ctx, queue, max(c.workers, 1), func() { c.work(ctx) })
+	c.workers = max(c.workers, 1)
+	client, err := c.startRiver(ctx, queue, c.workers, func(args visitArgs) error { return c.work(ctx, args) })
 	if err != nil {
 		return err
 	}
@@ -65,18 +65,18 @@ func (c *crew) manage(ctx context.Context) error {
 	beating, stopBeating := context.WithCancel(context.WithoutCancel(ctx))
 	var heart sync.WaitGroup
 	heart.Go(func() { c.stop(c.beat(beating)) })
-	c.stop(c.dispatch(ctx, client, queues))
+	c.stop(c.dispatch(ctx, client, queue, job))
 	<-client.Stopped()
 	stopBeating()
 	heart.Wait()
 	return nil
 }
 
-// dispatch keeps the queues, each for the job that it maps to, supplied with tickets.
-func (c *crew) dispatch(ctx context.Context, client *riverClient, queues map[string]int64) error {
+// dispatch enqueues a visit for each worker that is free.
+func (c *crew) dispatch(ctx context.Context, client *riverClient, queue string, job int64) error {
 	for tick := time.Tick(c.poll); ; {
-		for queue, job := range queues {
-			if err := c.issueTickets(ctx, client, queue, job); err != nil {
+		if busy := c.busy(); len(busy) < c.workers {
+			if err := c.enqueue(ctx, client, queue, job, c.workers-len(busy), busy); err != nil {
 				return err
 			}
 		}
@@ -113,27 +113,26 @@ func (c *crew) held() []*site {
 	return slices.Collect(maps.Keys(c.sites))
 }
 
-// work is what a worker does on a ticket.
-func (c *crew) work(ctx context.Context) {
-	for visited := false; ctx.Err() == nil; visited = true {
-		// A site that we have lost is not taken again before its old visit has ended.
-		var busy []string
-		for _, s := range c.held() {
-			busy = append(busy, s.name)
-		}
-		// A claim is not broken off, or its site might wait out a lease that nobody knows of.
-		s, err := c.claim(context.WithoutCancel(ctx), c.own, busy)
-		if err != nil {
-			c.stop(err)
-		}
-		if s == nil {
-			if visited {
-				c.signalIdle()
-			}
-			return
-		}
+// busy names our sites. One that we have lost is not taken again before its old visit has ended.
+func (c *crew) busy() (names []string) {
+	for _, s := range c.held() {
+		names = append(names, s.name)
+	}
+	return names
+}
+
+// work makes a visit, unless another process has been quicker.
+func (c *crew) work(ctx context.Context, args visitArgs) error {
+	defer c.signalIdle()
+	if ctx.Err() != nil || slices.Contains(c.busy(), unescape(args.Site)) {
+		return nil //nolint:nilerr // the site is still free, and is enqueued again
+	}
+	// A claim is not broken off, or its site might wait out a lease that nobody knows of.
+	s, err := c.claim(context.WithoutCancel(ctx), c.own, args)
+	if s != nil {
 		c.attend(ctx, s)
 	}
+	return err
 }
 
 func (c *crew) signalIdle() {

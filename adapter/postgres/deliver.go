@@ -5,6 +5,7 @@ import (
 	"errors"
 
 	"github.com/hiddenweb-go/hiddenweb/internal/store"
+	"github.com/hiddenweb-go/hiddenweb/internal/store/sqlrow"
 )
 
 // deliveryBatch is the most acknowledgements that share a commit, and so the most that a kill loses.
@@ -14,10 +15,10 @@ const deliveryBatch = 100
 const stillOpener = `(SELECT opener FROM hiddenweb.jobs WHERE id = $1) = $2`
 
 func (j *job) Deliver(ctx context.Context, handle func(*store.Result) error) error {
-	outbox := table[store.Result]{`change, ` + resultTable.columns, func(r *store.Result) []any {
-		return append([]any{&r.Change}, resultTable.targets(r)...)
+	outbox := sqlrow.Table[store.Result]{Columns: `change, ` + resultTable.Columns, Targets: func(r *store.Result) []any {
+		return append([]any{&r.Change}, resultTable.Targets(r)...)
 	}}
-	return deliver(ctx, j, withSeq("o.seq", outbox), handle,
+	return deliver(ctx, j, sqlrow.WithSeq("o.seq", outbox), handle,
 		`FROM (SELECT * FROM hiddenweb.outbox WHERE job = $1 AND `+stillOpener+` ORDER BY seq LIMIT $3) o,
 		LATERAL (SELECT * FROM hiddenweb.records WHERE seq = o.record LIMIT 1) r ORDER BY o.seq`,
 		`WITH done AS (DELETE FROM hiddenweb.outbox WHERE job = $1 AND seq = ANY ($2::bigint[]) RETURNING seq)
@@ -25,21 +26,21 @@ func (j *job) Deliver(ctx context.Context, handle func(*store.Result) error) err
 }
 
 func (j *job) DeliverForms(ctx context.Context, handle func(*store.Form) error) error {
-	return deliver(ctx, j, withSeq("seq", formTable), handle,
+	return deliver(ctx, j, sqlrow.WithSeq("seq", formTable), handle,
 		`FROM hiddenweb.forms WHERE job = $1 AND skipped = '' AND NOT delivered AND `+stillOpener+` ORDER BY seq LIMIT $3`,
 		`UPDATE hiddenweb.forms SET delivered = true WHERE job = $1 AND seq = ANY ($2::bigint[])`)
 }
 
 // deliver passes a job's waiting rows to handle, and acknowledges those that it takes. They are
 // named one by one, since a row with a lower seq may be committed later.
-func deliver[T any](ctx context.Context, j *job, t table[numbered[T]], handle func(*T) error, waiting, acknowledge string) error {
+func deliver[T any](ctx context.Context, j *job, t sqlrow.Table[sqlrow.Numbered[T]], handle func(*T) error, waiting, acknowledge string) error {
 	s, ctx := session{j.backend, ctx.Done()}, context.WithoutCancel(ctx)
 	for {
 		batch, err := list(ctx, s, t, waiting, j.id, j.opener, deliveryBatch)
 		var done []int64
 		for i := 0; err == nil && i < len(batch); i++ {
-			if err = handle(&batch[i].value); err == nil {
-				done = append(done, batch[i].seq)
+			if err = handle(&batch[i].Value); err == nil {
+				done = append(done, batch[i].Seq)
 			}
 		}
 		if len(done) > 0 {

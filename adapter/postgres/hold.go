@@ -16,6 +16,7 @@ import (
 
 	"github.com/hiddenweb-go/hiddenweb/frontier"
 	"github.com/hiddenweb-go/hiddenweb/internal/store"
+	"github.com/hiddenweb-go/hiddenweb/internal/store/sqlrow"
 )
 
 // site implements [store.SharedSite].
@@ -40,44 +41,30 @@ type site struct {
 // workable is the condition on a row of jobs that its sites are given out.
 const workable = `active AND NOT out_of_budget`
 
-// claim takes the best free site, of job own if that is not nil, or returns nil if there is none.
-// It passes over the names in busy. The site's job has only its identity filled in.
-func (s session) claim(ctx context.Context, own *job, busy []string) (*site, error) {
-	type outcome struct {
-		site *site
-		won  bool // or another process took the same name meanwhile
-	}
+// claim takes a site, for the opener own if that is not nil. It returns nil if the site is not as it
+// was when it was enqueued. The site's job has only its identity filled in.
+func (s session) claim(ctx context.Context, own *job, args visitArgs) (*site, error) {
 	var opener string
 	if own != nil {
 		opener = own.opener
 	}
-	outcomes := table[outcome]{targets: func(o *outcome) []any {
-		o.site = &site{session: s, job: &job{session: s}}
-		j := o.site.job
-		return []any{&o.won, text{&o.site.name}, &o.site.epoch, &o.site.entries, &j.id, &j.run, &j.opener}
-	}}
-	for {
-		token, expires := rand.Text(), time.Now().Add(s.Lease)
-		found, err := collect(ctx, s, outcomes, `WITH best AS (
-				SELECT s.*, j.run, j.opener FROM hiddenweb.jobs j, hiddenweb.best_site(j.id, $4) s
-				WHERE `+workable+` AND $2::text IN ('', j.opener) ORDER BY state, rank DESC, seq LIMIT 1
-			), held AS (
-				INSERT INTO hiddenweb.holds (name, token, job, opener, expires)
-				SELECT name, $1, job, $2, now() + $3::interval FROM best ON CONFLICT DO NOTHING RETURNING name
-			), begun AS (
-				UPDATE hiddenweb.sites SET state = 'begun', epoch = epoch + 1 WHERE seq = (SELECT seq FROM best) AND EXISTS (SELECT FROM held)
-			)
-			SELECT EXISTS (SELECT FROM held), name, epoch + 1, to_json(entries), job, run, opener FROM best`,
-			token, opener, s.Lease, escapeAll(busy))
-		if len(found) == 0 {
-			return nil, err
-		}
-		if site := found[0].site; found[0].won {
-			site.token = token
-			site.expires.Store(&expires)
-			return site, nil
-		}
+	claimed := &site{session: s, job: &job{session: s, id: args.Job}, name: unescape(args.Site), epoch: args.Epoch + 1, token: rand.Text()}
+	claimed.expires.Store(new(time.Now().Add(s.Lease)))
+	into := sqlrow.Table[struct{}]{Targets: func(*struct{}) []any { return []any{&claimed.entries, &claimed.job.run, &claimed.job.opener} }}
+	found, err := collect(ctx, s, into, `WITH free AS (
+			SELECT s.*, j.run, j.opener FROM hiddenweb.jobs j JOIN hiddenweb.sites s ON s.job = j.id
+			WHERE j.id = $4 AND name = $5 AND epoch = $6 AND state <> 'done' AND `+workable+` AND $2::text IN ('', j.opener) FOR UPDATE OF s
+		), held AS (
+			INSERT INTO hiddenweb.holds (name, token, job, opener, expires)
+			SELECT name, $1, job, $2, now() + $3::interval FROM free ON CONFLICT DO NOTHING RETURNING name
+		), begun AS (
+			UPDATE hiddenweb.sites SET state = 'begun', epoch = epoch + 1 WHERE seq = (SELECT seq FROM free) AND EXISTS (SELECT FROM held)
+		)
+		SELECT to_json(entries), run, opener FROM free, held`, claimed.token, opener, s.Lease, args.Job, args.Site, args.Epoch)
+	if len(found) == 0 {
+		return nil, err
 	}
+	return claimed, nil
 }
 
 // renew extends the sites' leases, and ends the visits of those that are lost.
@@ -90,7 +77,7 @@ func (s session) renew(ctx context.Context, sites ...*site) error {
 		tokens[i] = site.token
 	}
 	expires := time.Now().Add(s.Lease)
-	kept, err := collect(ctx, s, column[string](""),
+	kept, err := collect(ctx, s, sqlrow.Column[string](""),
 		`UPDATE hiddenweb.holds SET expires = now() + $2::interval WHERE token = ANY ($1::text[]) RETURNING token`, tokens, s.Lease)
 	if err != nil {
 		return err

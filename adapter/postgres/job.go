@@ -7,6 +7,7 @@ import (
 	"time"
 
 	"github.com/hiddenweb-go/hiddenweb/internal/store"
+	"github.com/hiddenweb-go/hiddenweb/internal/store/sqlrow"
 )
 
 // job implements [store.SharedJob], for its opener and for workers.
@@ -50,7 +51,7 @@ func (j *job) Findings(ctx context.Context) ([]store.Form, []store.Problem, erro
 }
 
 func (j *job) Learned(ctx context.Context, name string) ([]byte, error) {
-	values, err := list(ctx, j.session, column[[]byte]("value"), `FROM hiddenweb.learned WHERE job = $1 AND name = $2`, j.id, name)
+	values, err := list(ctx, j.session, sqlrow.Column[[]byte]("value"), `FROM hiddenweb.learned WHERE job = $1 AND name = $2`, j.id, name)
 	return first(values), err
 }
 

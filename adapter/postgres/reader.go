@@ -8,28 +8,23 @@ import (
 	"strings"
 
 	"github.com/hiddenweb-go/hiddenweb/internal/store"
+	"github.com/hiddenweb-go/hiddenweb/internal/store/sqlrow"
 )
 
 // batchRows is how many rows a stream holds at a time.
 const batchRows = 200
 
 var (
-	jobInfoTable = table[store.JobInfo]{
-		`id, seeds, started, greatest(updated, started), sites = sites_done, ` + progressTable.columns,
-		func(j *store.JobInfo) []any {
-			return append([]any{&j.ID, &j.Seeds, &j.Started, &j.Updated, &j.Finished}, progressTable.targets(&j.Progress)...)
+	jobInfoTable = sqlrow.Table[store.JobInfo]{
+		Columns: `id, seeds, started, greatest(updated, started), sites = sites_done, ` + progressTable.Columns,
+		Targets: func(j *store.JobInfo) []any {
+			return append([]any{&j.ID, &j.Seeds, &j.Started, &j.Updated, &j.Finished}, progressTable.Targets(&j.Progress)...)
 		},
 	}
-	siteInfoTable = table[store.SiteInfo]{
-		`name, urls, state = 'done',
+	siteInfoTable = sqlrow.Table[store.SiteInfo]{
+		Columns: `name, urls, state = 'done',
 		(SELECT count(*) FROM hiddenweb.pages p WHERE p.site = s.name AND p.job = s.job AND status / 100 = 2), found`,
-		func(s *store.SiteInfo) []any { return []any{text{&s.Name}, &s.Entries, &s.Done, &s.Pages, &s.Records} },
-	}
-	pageTable = table[store.Page]{
-		`url, status, depth, target, guess, links`,
-		func(p *store.Page) []any {
-			return []any{text{&p.URL}, &p.Status, &p.Depth, text{&p.Target}, &p.Guess, &p.Links}
-		},
+		Targets: func(s *store.SiteInfo) []any { return []any{text{&s.Name}, &s.Entries, &s.Done, &s.Pages, &s.Records} },
 	}
 )
 
@@ -100,20 +95,20 @@ func selectRecords(filter store.Filter) selection {
 
 // streamRows yields rows in the order of their seq. It holds no connection between batches, so a
 // slow loop keeps nothing from being vacuumed, and may itself read.
-func streamRows[T any](ctx context.Context, b *backend, t table[T], s selection) iter.Seq2[*T, error] {
+func streamRows[T any](ctx context.Context, b *backend, t sqlrow.Table[T], s selection) iter.Seq2[*T, error] {
 	return func(yield func(*T, error) bool) {
 		for after := int64(0); ; {
 			next := s.and(`seq > ?`, after)
-			batch, err := list(ctx, session{backend: b}, withSeq("seq", t), next.sql+` ORDER BY seq LIMIT `+strconv.Itoa(batchRows), next.args...)
+			batch, err := list(ctx, session{backend: b}, sqlrow.WithSeq("seq", t), next.sql+` ORDER BY seq LIMIT `+strconv.Itoa(batchRows), next.args...)
 			if err != nil {
 				yield(nil, err)
 				return
 			}
 			for _, row := range batch {
-				if !yield(&row.value, nil) {
+				if !yield(&row.Value, nil) {
 					return
 				}
-				after = row.seq
+				after = row.Seq
 			}
 			if len(batch) < batchRows {
 				return

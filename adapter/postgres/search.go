@@ -9,11 +9,12 @@ import (
 	"github.com/jackc/pgx/v5"
 
 	"github.com/hiddenweb-go/hiddenweb/internal/store"
+	"github.com/hiddenweb-go/hiddenweb/internal/store/sqlrow"
 )
 
-var hitTable = table[store.Hit]{
-	resultTable.columns + `, score`,
-	func(h *store.Hit) []any { return append(resultTable.targets(&h.Result), &h.Score) },
+var hitTable = sqlrow.Table[store.Hit]{
+	Columns: resultTable.Columns + `, score`,
+	Targets: func(h *store.Hit) []any { return append(resultTable.Targets(&h.Result), &h.Score) },
 }
 
 func (b *backend) Search(ctx context.Context, search store.Search) (hits []store.Hit, err error) {
@@ -31,7 +32,7 @@ func (b *backend) Search(ctx context.Context, search store.Search) (hits []store
 	statement := fmt.Sprintf(`SELECT %s FROM (
 			SELECT seq, ts_rank(words, $%d::text::tsquery, 1)::float8 AS score %s ORDER BY score DESC, seq OFFSET 0
 		) best JOIN hiddenweb.records r ON r.seq = best.seq ORDER BY score DESC, best.seq`,
-		hitTable.columns, len(matches.args)+1, matches.sql)
+		hitTable.Columns, len(matches.args)+1, matches.sql)
 	anyWord := strings.ReplaceAll(strings.Join(all, " | "), "<->", "|")
 
 	err = b.retry(ctx, nil, func(ctx context.Context) error {
@@ -51,7 +52,7 @@ func fetchHits(ctx context.Context, tx pgx.Tx, search store.Search) (hits []stor
 	for skip := search.Offset; ; {
 		rows, _ := tx.Query(ctx, fmt.Sprintf(`FETCH %d FROM hits`, batchRows)) // the rows hold the error
 		batch, err := pgx.CollectRows(rows, func(row pgx.CollectableRow) (hit store.Hit, err error) {
-			err = row.Scan(hitTable.targets(&hit)...)
+			err = row.Scan(hitTable.Targets(&hit)...)
 			return hit, err
 		})
 		if err != nil || len(batch) == 0 {

@@ -10,6 +10,7 @@ import (
 	"time"
 
 	"github.com/hiddenweb-go/hiddenweb/internal/store"
+	"github.com/hiddenweb-go/hiddenweb/internal/store/sqlrow"
 )
 
 // workerPoll is how often a worker looks at the jobs.
@@ -78,7 +79,7 @@ func (w *worker) visitFor(serving, ctx context.Context, s *site, release func(er
 }
 
 func (w *worker) enter(ctx context.Context, m *membership) error {
-	settings, err := list(ctx, w.session, column[[]byte]("settings"), `FROM hiddenweb.jobs WHERE id = $1`, m.job.id)
+	settings, err := list(ctx, w.session, sqlrow.Column[[]byte]("settings"), `FROM hiddenweb.jobs WHERE id = $1`, m.job.id)
 	if err == nil {
 		err = m.job.readProgress(ctx)
 	}

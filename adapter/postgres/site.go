@@ -6,6 +6,7 @@ import (
 
 	"github.com/hiddenweb-go/hiddenweb/frontier"
 	"github.com/hiddenweb-go/hiddenweb/internal/store"
+	"github.com/hiddenweb-go/hiddenweb/internal/store/sqlrow"
 )
 
 // journalBatch is how many entries LastJournal reads at a time.
@@ -16,7 +17,7 @@ func (s *site) Entries() []frontier.Link { return s.entries }
 func (s *site) Epoch() int64             { return s.epoch }
 
 // read is list, while the hold stands.
-func read[T any](ctx context.Context, s *site, t table[T], from string, args ...any) ([]T, error) {
+func read[T any](ctx context.Context, s *site, t sqlrow.Table[T], from string, args ...any) ([]T, error) {
 	if s.lost.Load() {
 		return nil, errLost
 	}
@@ -28,7 +29,7 @@ func (s *site) Known(ctx context.Context, ids []string) (map[string]bool, error)
 	if len(ids) == 0 {
 		return known, nil
 	}
-	found, err := read(ctx, s, column[string]("id"), `FROM hiddenweb.records r WHERE `+byID+` AND run = $3`, s.job.id, escapeAll(ids), s.job.run)
+	found, err := read(ctx, s, sqlrow.Column[string]("id"), `FROM hiddenweb.records r WHERE `+byID+` AND run = $3`, s.job.id, escapeAll(ids), s.job.run)
 	for _, id := range found {
 		known[unescape(id)] = true
 	}
@@ -37,7 +38,7 @@ func (s *site) Known(ctx context.Context, ids []string) (map[string]bool, error)
 
 // ClaimForm needs no fence: what a stale visit claims is its successor's too.
 func (s *site) ClaimForm(ctx context.Context, id string) (bool, error) {
-	ours, err := collect(ctx, s.session, column[bool](""), `INSERT INTO hiddenweb.form_owners AS o VALUES ($1, $2, $3)
+	ours, err := collect(ctx, s.session, sqlrow.Column[bool](""), `INSERT INTO hiddenweb.form_owners AS o VALUES ($1, $2, $3)
 		ON CONFLICT (job, form) DO UPDATE SET site = o.site RETURNING site = $3`, s.job.id, escape(id), escape(s.name))
 	return first(ours), err
 }
@@ -53,11 +54,11 @@ func (s *site) Stored(ctx context.Context, ids []string) (map[string]*store.Resu
 
 func (s *site) History(ctx context.Context) (store.History, error) {
 	const own = ` WHERE job = $1 AND site = $2`
-	history := table[store.History]{
-		`bookmark, (SELECT count(*) FROM hiddenweb.problems` + own + `),
+	history := sqlrow.Table[store.History]{
+		Columns: `bookmark, (SELECT count(*) FROM hiddenweb.problems` + own + `),
 		(SELECT array_agg(visited ORDER BY seq, n) FROM hiddenweb.pages, unnest(ARRAY[url, target]) WITH ORDINALITY v (visited, n)` + own + ` AND visited <> ''),
 		(SELECT json_agg(link ORDER BY seq) FROM hiddenweb.queue` + own + `)`,
-		func(h *store.History) []any { return []any{&h.Bookmark, &h.Problems, &h.Visited, &h.Queue} },
+		Targets: func(h *store.History) []any { return []any{&h.Bookmark, &h.Problems, &h.Visited, &h.Queue} },
 	}
 	found, err := read(ctx, s, history, `FROM hiddenweb.sites WHERE job = $1 AND name = $2`, s.job.id, escape(s.name))
 	h := first(found)
@@ -72,7 +73,7 @@ func (s *site) History(ctx context.Context) (store.History, error) {
 }
 
 func (s *site) Recall(ctx context.Context, form, key string) (*store.Entry, error) {
-	packed, err := read(ctx, s, column[[]byte]("entry"),
+	packed, err := read(ctx, s, sqlrow.Column[[]byte]("entry"),
 		`FROM hiddenweb.journal WHERE job = $1 AND form = $2 AND run = $3 AND digest = md5($4::text)::uuid`,
 		s.job.id, escape(form), s.job.run, escape(key))
 	if len(packed) == 0 {
@@ -85,7 +86,7 @@ func (s *site) Recall(ctx context.Context, form, key string) (*store.Entry, erro
 func (s *site) LastJournal(ctx context.Context, form string) iter.Seq2[*store.Entry, error] {
 	return func(yield func(*store.Entry, error) bool) {
 		for after := int64(0); ; {
-			batch, err := read(ctx, s, withSeq("seq", column[[]byte]("entry")), `FROM hiddenweb.journal WHERE job = $1 AND form = $2
+			batch, err := read(ctx, s, sqlrow.WithSeq("seq", sqlrow.Column[[]byte]("entry")), `FROM hiddenweb.journal WHERE job = $1 AND form = $2
 				AND run = (SELECT max(run) FROM hiddenweb.journal WHERE job = $1 AND form = $2 AND run < $3)
 				AND seq > $4 ORDER BY seq LIMIT $5`, s.job.id, escape(form), s.job.run, after, journalBatch)
 			if err != nil {
@@ -93,11 +94,11 @@ func (s *site) LastJournal(ctx context.Context, form string) iter.Seq2[*store.En
 				return
 			}
 			for _, packed := range batch {
-				entry, err := store.UnpackEntry(packed.value)
+				entry, err := store.UnpackEntry(packed.Value)
 				if !yield(entry, s.explain(err)) || err != nil {
 					return
 				}
-				after = packed.seq
+				after = packed.Seq
 			}
 			if len(batch) < journalBatch {
 				return

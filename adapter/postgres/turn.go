@@ -3,6 +3,8 @@ package postgres
 import (
 	"context"
 	"time"
+
+	"github.com/hiddenweb-go/hiddenweb/internal/store/sqlrow"
 )
 
 // turnSlack is how late a request may start in its turn. It is added to the gap whenever a host
@@ -22,7 +24,7 @@ func (s *site) Turn(ctx context.Context, host string, gap time.Duration) error {
 		}
 	}
 	for {
-		waits, err := collect(ctx, s.session, column[time.Duration](""),
+		waits, err := collect(ctx, s.session, sqlrow.Column[time.Duration](""),
 			`INSERT INTO hiddenweb.hosts AS h VALUES ($1, clock_timestamp(), $2) ON CONFLICT (name) DO UPDATE SET token = $2,
 				turn = greatest(clock_timestamp(), h.turn + CASE h.token WHEN $2 THEN $3::interval ELSE $4::interval END)
 			RETURNING turn - clock_timestamp()`, host, s.token, gap, gap+turnSlack)

@@ -30,8 +30,7 @@ func (j *job) Work(ctx context.Context, workers int, visit store.Visit) error {
 
 	ending, lasting := session{j.backend, ctx.Done()}, context.WithoutCancel(ctx)
 	spent := errors.Is(err, store.ErrBudget)
-	failure := ending.exec(lasting, `WITH unused AS (DELETE FROM hiddenweb.river_job WHERE state = 'available' AND queue = $4)
-		UPDATE hiddenweb.jobs SET active = false, failure = NULL, out_of_budget = $3`+own, j.id, j.opener, spent, j.queue())
+	failure := ending.exec(lasting, `UPDATE hiddenweb.jobs SET active = false, failure = NULL, out_of_budget = $3`+own, j.id, j.opener, spent)
 	if failure == nil {
 		failure = j.readProgress(lasting)
 	}

@@ -8,6 +8,7 @@ import (
 
 	"github.com/hiddenweb-go/hiddenweb/frontier"
 	"github.com/hiddenweb-go/hiddenweb/internal/store"
+	"github.com/hiddenweb-go/hiddenweb/internal/store/sqlrow"
 )
 
 // job implements [store.DurableJob].
@@ -109,7 +110,7 @@ func (j *job) Findings(ctx context.Context) ([]store.Form, []store.Problem, erro
 }
 
 func (j *job) Learned(ctx context.Context, name string) ([]byte, error) {
-	values, err := list(ctx, j.backend, column[[]byte]("value"), `FROM learned WHERE job = ? AND name = ?`, j.id, name)
+	values, err := list(ctx, j.backend, sqlrow.Column[[]byte]("value"), `FROM learned WHERE job = ? AND name = ?`, j.id, name)
 	if err != nil || len(values) == 0 {
 		return nil, err
 	}

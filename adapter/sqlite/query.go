@@ -6,6 +6,8 @@ import (
 	"iter"
 	"slices"
 	"strconv"
+
+	"github.com/hiddenweb-go/hiddenweb/internal/store/sqlrow"
 )
 
 // batchRows is how many rows a stream holds at a time.
@@ -24,31 +26,31 @@ func (b *backend) each(ctx context.Context, read func(*sql.Rows) error, query st
 }
 
 // list returns the rows of a query, which is given from its FROM on.
-func list[T any](ctx context.Context, b *backend, t table[T], from string, args ...any) ([]T, error) {
+func list[T any](ctx context.Context, b *backend, t sqlrow.Table[T], from string, args ...any) ([]T, error) {
 	var values []T
 	err := b.each(ctx, func(rows *sql.Rows) error {
 		values = append(values, *new(T))
-		return rows.Scan(t.targets(&values[len(values)-1])...)
-	}, `SELECT `+t.columns+` `+from, args...)
+		return rows.Scan(t.Targets(&values[len(values)-1])...)
+	}, `SELECT `+t.Columns+` `+from, args...)
 	return values, err
 }
 
 // stream yields rows in the order of their seq. It holds no transaction between batches, so a slow
 // loop does not make the writer's log grow, and may itself read.
-func stream[T any](ctx context.Context, b *backend, t table[T], s selection) iter.Seq2[*T, error] {
+func stream[T any](ctx context.Context, b *backend, t sqlrow.Table[T], s selection) iter.Seq2[*T, error] {
 	return func(yield func(*T, error) bool) {
 		for after := int64(0); ; {
 			next := s.and(`seq > ?`, after)
-			batch, err := list(ctx, b, withSeq("seq", t), next.sql+` ORDER BY seq LIMIT `+strconv.Itoa(batchRows), next.args...)
+			batch, err := list(ctx, b, sqlrow.WithSeq("seq", t), next.sql+` ORDER BY seq LIMIT `+strconv.Itoa(batchRows), next.args...)
 			if err != nil {
 				yield(nil, err)
 				return
 			}
 			for _, row := range batch {
-				if !yield(&row.value, nil) {
+				if !yield(&row.Value, nil) {
 					return
 				}
-				after = row.seq
+				after = row.Seq
 			}
 			if len(batch) < batchRows {
 				return

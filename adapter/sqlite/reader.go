@@ -8,6 +8,7 @@ import (
 
 	"github.com/hiddenweb-go/hiddenweb/frontier"
 	"github.com/hiddenweb-go/hiddenweb/internal/store"
+	"github.com/hiddenweb-go/hiddenweb/internal/store/sqlrow"
 )
 
 // Expressions over a row of jobs or of sites.
@@ -17,15 +18,15 @@ const (
 	sitePages   = `(SELECT count(*) FROM pages WHERE job = sites.job AND site = sites.name AND status BETWEEN 200 AND 299)`
 )
 
-var progressTable = table[store.Progress]{
-	`requests, delivered,
+var progressTable = sqlrow.Table[store.Progress]{
+	Columns: `requests, delivered,
 	(SELECT count(*) FROM sites WHERE job = jobs.id),
 	(SELECT count(*) FROM sites WHERE job = jobs.id AND state = 'done'),
 	(SELECT count(*) FROM pages WHERE job = jobs.id AND status BETWEEN 200 AND 299),
 	(SELECT count(*) ` + jobForms + `),
 	(SELECT coalesce(sum(report ->> 'Queries'), 0) ` + jobForms + `),
 	(SELECT coalesce(sum(expected), 0) ` + jobForms + `)`,
-	func(p *store.Progress) []any {
+	Targets: func(p *store.Progress) []any {
 		return into(&p.Requests, &p.Records, &p.Sites, &p.SitesDone, &p.Pages, &p.SearchForms, &p.Queries, &p.Expected)
 	},
 }
@@ -35,14 +36,14 @@ func (b *backend) Jobs(ctx context.Context) (jobs []store.JobInfo, err error) {
 		var job store.JobInfo
 		var started, updated []byte
 		columns := into(&job.ID, asJSON{&job.Seeds}, &started, &updated, &job.Finished)
-		if err := rows.Scan(append(columns, progressTable.targets(&job.Progress)...)...); err != nil {
+		if err := rows.Scan(append(columns, progressTable.Targets(&job.Progress)...)...); err != nil {
 			return err
 		}
 		job.Progress.Expected = max(job.Progress.Expected, job.Progress.Records)
 		err := errors.Join(job.Started.UnmarshalText(started), job.Updated.UnmarshalText(updated))
 		jobs = append(jobs, job)
 		return err
-	}, `SELECT id, seeds, started, updated, `+jobFinished+`, `+progressTable.columns+` FROM jobs ORDER BY id`)
+	}, `SELECT id, seeds, started, updated, `+jobFinished+`, `+progressTable.Columns+` FROM jobs ORDER BY id`)
 	return jobs, err
 }
 

@@ -101,8 +101,8 @@ func (j *job) follow(tx *tx, lead store.Lead) (isNew, waits bool) {
 
 // load reads what the job keeps in memory.
 func (j *job) load(tx *tx) {
-	tx.get(append(into(&j.run, &j.budgetFrom), progressTable.targets(&j.progress)...),
-		`SELECT run, budget_from, `+progressTable.columns+` FROM jobs WHERE id = ?`, j.id)
+	tx.get(append(into(&j.run, &j.budgetFrom), progressTable.Targets(&j.progress)...),
+		`SELECT run, budget_from, `+progressTable.Columns+` FROM jobs WHERE id = ?`, j.id)
 	tx.each(func(rows *sql.Rows) error {
 		var lead store.Lead
 		err := rows.Scan(&lead.Site, &lead.Rank)

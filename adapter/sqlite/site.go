@@ -7,6 +7,7 @@ import (
 
 	"github.com/hiddenweb-go/hiddenweb/frontier"
 	"github.com/hiddenweb-go/hiddenweb/internal/store"
+	"github.com/hiddenweb-go/hiddenweb/internal/store/sqlrow"
 )
 
 // site implements [store.DurableSite].
@@ -37,10 +38,10 @@ func (s *site) Stored(_ context.Context, ids []string) (map[string]*store.Result
 	stored := map[string]*store.Result{}
 	err := s.job.read(func(rows *sql.Rows) error {
 		var result store.Result
-		err := rows.Scan(resultTable.targets(&result)...)
+		err := rows.Scan(resultTable.Targets(&result)...)
 		stored[result.ID] = &result
 		return err
-	}, `SELECT `+resultTable.columns+recordsByID+` WHERE NOT r.gone`, asJSON{ids}, s.job.id)
+	}, `SELECT `+resultTable.Columns+recordsByID+` WHERE NOT r.gone`, asJSON{ids}, s.job.id)
 	return stored, err
 }
 
@@ -63,7 +64,7 @@ func (s *site) History(ctx context.Context) (store.History, error) {
 	if err != nil {
 		return h, err
 	}
-	links := table[frontier.Link]{"link", func(l *frontier.Link) []any { return into(asJSON{l}) }}
+	links := sqlrow.Table[frontier.Link]{Columns: "link", Targets: func(l *frontier.Link) []any { return into(asJSON{l}) }}
 	if h.Queue, err = list(ctx, b, links, `FROM queue`+own+` ORDER BY seq`, s.job.id, s.name); err != nil {
 		return h, err
 	}
@@ -87,7 +88,7 @@ func (s *site) LastJournal(ctx context.Context, form string) iter.Seq2[*store.En
 	last := from("journal").and(`job = ? AND form = ?`, j.id, form).
 		and(`run = (SELECT max(run) FROM journal WHERE job = ? AND form = ? AND run < ?)`, j.id, form, j.run)
 	return func(yield func(*store.Entry, error) bool) {
-		for packed, err := range stream(ctx, j.backend, column[[]byte]("entry"), last) {
+		for packed, err := range stream(ctx, j.backend, sqlrow.Column[[]byte]("entry"), last) {
 			if err != nil {
 				yield(nil, err)
 				return

@@ -15,7 +15,7 @@ import (
 func crawlCommand() *cobra.Command {
 	var flags crawlFlags
 	var selectors judgeFlags
-	var task bool
+	var task, explain bool
 	cmd := &cobra.Command{
 		Use:     "crawl URL...",
 		Short:   "Print each record behind the sites' search forms once, as a JSON line",
@@ -35,11 +35,15 @@ func crawlCommand() *cobra.Command {
 				}
 				config.Strategy = probe.Task{}
 			}
+			if explain {
+				config.Trace = explainTo(cmd.ErrOrStderr())
+			}
 			return flags.crawl(cmd, config, job)
 		},
 	}
 	flags.add(cmd)
 	selectors.add(cmd)
+	cmd.Flags().BoolVar(&explain, "explain", false, "say on standard error why each query is asked, and what came of it")
 	cmd.Flags().BoolVar(&task, "task", false, "ask only for the table's values, not for every record")
 	cmd.Flags().BoolVar(&flags.job.Details, "details", false, "also fetch each record's own page")
 	cmd.Flags().IntVar(&flags.job.FormRequests, "form-requests", 0, "the most requests for one form (default: no limit)")
@@ -77,7 +81,7 @@ func (f *crawlFlags) run(cmd *cobra.Command, config hiddenweb.Config,
 	}
 	defer func() { err = cmp.Or(err, config.Store.Close()) }()
 	// A bar would be torn by log lines or records on the same terminal.
-	progress := newProgress(cmd.ErrOrStderr(), config.Logger == nil && !isTerminal(cmd.OutOrStdout()))
+	progress := newProgress(cmd.ErrOrStderr(), config.Logger == nil && config.Trace.Answer == nil && !isTerminal(cmd.OutOrStdout()))
 	config.Progress = progress.show
 	engine, err := hiddenweb.New(config)
 	if err != nil {

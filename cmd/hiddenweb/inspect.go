@@ -30,18 +30,20 @@ type inspectFlags struct {
 	url, contentType string
 	form, submitter  int
 	values           string
+	explain          bool
 }
 
 type inspection struct {
-	URL     string            `json:"url"`
-	Forms   []formJSON        `json:"forms"`
-	Verdict response.Verdict  `json:"verdict"`
-	Reason  string            `json:"reason,omitempty"`
-	Field   string            `json:"field,omitempty"`
-	Total   *int              `json:"total"`
-	Records []response.Record `json:"records"`
-	Next    *requestJSON      `json:"next"`
-	Request *requestJSON      `json:"request,omitempty"`
+	URL         string             `json:"url"`
+	Forms       []formJSON         `json:"forms"`
+	Verdict     response.Verdict   `json:"verdict"`
+	Reason      string             `json:"reason,omitempty"`
+	Field       string             `json:"field,omitempty"`
+	Total       *int               `json:"total"`
+	Records     []response.Record  `json:"records"`
+	Next        *requestJSON       `json:"next"`
+	Request     *requestJSON       `json:"request,omitempty"`
+	Explanation []response.Finding `json:"explanation,omitempty"`
 }
 
 type requestJSON struct {
@@ -70,6 +72,7 @@ func inspectCommand() *cobra.Command {
 	flags.IntVar(&f.form, "form", 0, "also show the request that this form, counted from 0, would send")
 	flags.StringVar(&f.values, "values", "", "the form's values, as `JSON`")
 	flags.IntVar(&f.submitter, "submitter", 0, "the form's submit button, counted from 0")
+	flags.BoolVar(&f.explain, "explain", false, "also say why: the candidates, the signals that fired and the rule that decided")
 	return cmd
 }
 
@@ -90,6 +93,11 @@ func (f *inspectFlags) run(cmd *cobra.Command, source string) error {
 	if err != nil {
 		return err
 	}
+	var findings []response.Finding
+	if f.explain {
+		page.Explain = func(finding response.Finding) { findings = append(findings, finding) }
+		findings = explainButtons(forms)
+	}
 	seen, err := inspect(cmd.Context(), page, forms, table, judge)
 	if err != nil {
 		return err
@@ -101,6 +109,7 @@ func (f *inspectFlags) run(cmd *cobra.Command, source string) error {
 		}
 		seen.Request = (*requestJSON)(&request)
 	}
+	seen.Explanation = findings
 	return writeObject(cmd.OutOrStdout(), seen)
 }
 

@@ -1,7 +1,10 @@
 // Package crawl is the loop that joins the stages. Each site is one visit, by one goroutine: it
-// explores pages (explore.go), weighs the forms on them (forms.go), and lets a strategy ask those
-// that suit the job (harvest.go). What came of each page is committed to the store as one step,
+// explores pages (visit.go), decides on the forms that they show (forms.go), and lets a strategy ask
+// those that suit the job (harvest.go). What came of each page is committed to the store as one step,
 // and the store's new records then go to the handler.
+//
+// The parts that the loop works with are beneath it: client makes every request, discovery chooses
+// pages and sites, ask gets answers, browse drives the browser, and replay resumes and refreshes.
 package crawl
 
 import (
@@ -11,12 +14,11 @@ import (
 	"log/slog"
 	"net/http"
 	"sync"
-	"sync/atomic"
-	"time"
 
 	"github.com/hiddenweb-go/hiddenweb/formmodel"
 	"github.com/hiddenweb-go/hiddenweb/frontier"
-	"github.com/hiddenweb-go/hiddenweb/internal/ablation"
+	"github.com/hiddenweb-go/hiddenweb/internal/crawl/client"
+	"github.com/hiddenweb-go/hiddenweb/internal/crawl/discovery"
 	"github.com/hiddenweb-go/hiddenweb/internal/fetch"
 	"github.com/hiddenweb-go/hiddenweb/internal/render"
 	"github.com/hiddenweb-go/hiddenweb/internal/store"
@@ -41,51 +43,28 @@ type Parts struct {
 	Workers     int
 	Logger      *slog.Logger
 	Progress    func(store.Progress)
+	Trace       Trace
 }
 
-// QueryMark is where the words go in Plan.SearchURL.
-const QueryMark = "{query}"
+// Trace is told what the loop decides. Any of its functions may be nil.
+type Trace struct {
+	Form    func(context.Context, store.Form)
+	Answer  func(ctx context.Context, form string, q probe.Question, a probe.Answer)
+	Finding func(context.Context, response.Finding)
+}
 
 // Plan is a job that has been checked, with its defaults filled in.
 type Plan struct {
-	SeedSites    map[string]bool
-	Logins       fetch.Logins          // that the seeds had
-	Within       func(url string) bool // the scope
-	Roams        bool                  // the scope goes beyond the seeds' sites
+	Discovery    discovery.Plan
+	Logins       fetch.Logins // that the seeds had
+	Scope        func(url string) bool
 	Topic        frontier.Topic
-	SearchURL    string
 	Table        *matcher.Table
 	Locating     bool // no form is submitted
 	AllowPOST    bool
 	Details      bool
-	SitePages    int // 0 stops early
 	FormRequests int
 	Coverage     float64
-}
-
-// run is one process's work on one job.
-type run struct {
-	Parts
-	Plan
-	job        store.Job
-	values     matcher.Chain
-	attributes [][]string // the names and aliases that the caller gave the table
-	ranker     ranker
-	off        ablation.Off
-	trees      trees
-
-	leads                       leads
-	centres                     centres
-	formIDs                     sync.Map // of the forms that suit the job, which one site may share with another
-	blocked                     sync.Map // origins
-	sitemapsTried, sitemapsPaid atomic.Int64
-
-	sharing sync.Mutex
-	shared  time.Time // when what was learned last went to the store
-
-	callbacks sync.Mutex // the caller's handler and progress function are called one at a time
-	Sink
-	handleErr error // once the handler has failed, it is not called again
 }
 
 // Sink takes what a job is after: its records, or its forms. A worker has neither.
@@ -94,17 +73,38 @@ type Sink struct {
 	Located func(context.Context, *store.Form) error
 }
 
-func newRun(ctx context.Context, parts Parts, plan Plan, job store.Job, sink Sink) *run {
-	trees := newTrees()
-	r := &run{
-		Parts: trees.admit(parts), trees: trees, Plan: plan, Sink: sink, job: job, off: ablation.From(ctx),
-		values:  matcher.Chain{parts.Values, plan.Table},
-		leads:   leads{known: map[string]*waitingLead{}},
-		centres: centres{good: map[string]bool{}, read: map[string]bool{}},
+// run is one process's work on one job.
+type run struct {
+	parts Parts
+	plan  Plan
+	job   store.Job
+
+	terms      *client.Terms
+	web        *discovery.Web
+	values     matcher.Chain
+	attributes [][]string // the names and aliases that the caller gave the table
+	learning   *learning
+	formIDs    sync.Map // of the forms found so far, which one site may share with another
+	paused     sync.Map // the visits that wait for another turn, by site
+
+	callbacks sync.Mutex // the caller's handler and progress function are called one at a time
+	sink      Sink
+	handleErr error // once the handler has failed, it is not called again
+}
+
+func newRun(parts Parts, plan Plan, job store.Job, sink Sink) *run {
+	if parts.Ranker == nil {
+		parts.Ranker = frontier.NewAdaptive(plan.Topic)
 	}
-	r.ranker = newRanker(parts.Ranker, plan.Topic, r.off)
-	if parts.Allow != nil {
-		r.Within = func(url string) bool { return plan.Within(url) && parts.Allow(url) }
+	terms := &client.Terms{
+		Fetcher: parts.Client, UserAgent: parts.UserAgent, Jar: parts.Jar, Allow: parts.Allow, Logger: parts.Logger,
+		Logins: plan.Logins, Scope: plan.Scope, AllowPOST: plan.AllowPOST, Spend: job.Spend, Parsing: client.NewParsing(),
+	}
+	r := &run{
+		parts: parts, plan: plan, job: job, sink: sink, terms: terms,
+		web:      discovery.NewWeb(plan.Discovery, terms.Within, parts.Ranker),
+		values:   matcher.Chain{parts.Values, plan.Table},
+		learning: &learning{job: job, table: plan.Table, ranker: parts.Ranker},
 	}
 	for _, attribute := range plan.Table.Attributes() {
 		if !attribute.Learned {
@@ -116,24 +116,42 @@ func newRun(ctx context.Context, parts Parts, plan Plan, job store.Job, sink Sin
 
 // Run works on a job until it is done.
 func Run(ctx context.Context, parts Parts, plan Plan, job store.Job, sink Sink) error {
-	r := newRun(ctx, parts, plan, job, sink)
+	r := newRun(parts, plan, job, sink)
 	report := func() error { return r.report(ctx) }
-	if err := r.share(ctx); err != nil {
+	if err := r.learning.share(ctx); err != nil {
 		return err
 	}
-	if err := guard(report); err != nil { // what an earlier run left undelivered
+	if err := client.Recover(report); err != nil { // what an earlier run left undelivered
 		return err
 	}
 	err := r.work(ctx)
-	shareErr := r.share(context.WithoutCancel(ctx))
+	shareErr := r.learning.share(context.WithoutCancel(ctx))
 	if err != nil && !errors.Is(err, store.ErrBudget) {
 		return err
 	}
-	return cmp.Or(shareErr, guard(report), err)
+	return cmp.Or(shareErr, client.Recover(report), err)
 }
 
+// visit gives a site a turn. It goes on with the visit that the site has had so far, or begins one.
 func (r *run) visit(ctx context.Context, site store.Site) error {
-	return guard(func() error { return r.takeTurn(ctx, site) })
+	return client.Recover(func() error {
+		r.web.Begin(site.Name())
+		paused, _ := r.paused.LoadAndDelete(site.Name())
+		if v, ok := paused.(*visit); ok && v.continuesIn(site) {
+			v.hold(site)
+			return v.explore(ctx)
+		}
+		return newVisit(r, site).begin(ctx)
+	})
+}
+
+// judge reads an answer once there is room to parse it.
+func (r *run) judge(ctx context.Context, x *response.Exchange) (response.Judgement, error) {
+	defer r.terms.Parsing.Enter(ctx, x.Body)()
+	if finding := r.parts.Trace.Finding; finding != nil {
+		x.Explain = func(f response.Finding) { finding(ctx, f) }
+	}
+	return r.parts.Judge(ctx, x)
 }
 
 // report hands the caller what is waiting for them, and the progress.
@@ -142,13 +160,13 @@ func (r *run) report(ctx context.Context) error {
 	defer r.callbacks.Unlock()
 	switch {
 	case r.handleErr != nil:
-	case r.Located != nil:
-		r.handleErr = r.job.DeliverForms(ctx, unlessDone(ctx, r.Located))
-	case r.Handle != nil:
-		r.handleErr = r.job.Deliver(ctx, unlessDone(ctx, r.Handle))
+	case r.sink.Located != nil:
+		r.handleErr = r.job.DeliverForms(ctx, unlessDone(ctx, r.sink.Located))
+	case r.sink.Handle != nil:
+		r.handleErr = r.job.Deliver(ctx, unlessDone(ctx, r.sink.Handle))
 	}
-	if r.handleErr == nil && r.Progress != nil {
-		r.Progress(r.job.Progress())
+	if r.handleErr == nil && r.parts.Progress != nil {
+		r.parts.Progress(r.job.Progress())
 	}
 	return r.handleErr
 }
@@ -158,6 +176,6 @@ func unlessDone[T any](ctx context.Context, handle func(context.Context, T) erro
 		if err := ctx.Err(); err != nil {
 			return err
 		}
-		return guard(func() error { return handle(ctx, item) })
+		return client.Recover(func() error { return handle(ctx, item) })
 	}
 }

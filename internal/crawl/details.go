@@ -6,13 +6,12 @@ import (
 	"fmt"
 
 	"github.com/hiddenweb-go/hiddenweb/frontier"
+	"github.com/hiddenweb-go/hiddenweb/internal/crawl/client"
 	"github.com/hiddenweb-go/hiddenweb/internal/html/dom"
-	"github.com/hiddenweb-go/hiddenweb/internal/html/scan"
 	"github.com/hiddenweb-go/hiddenweb/internal/store"
 	"github.com/hiddenweb-go/hiddenweb/internal/weburl"
 	"github.com/hiddenweb-go/hiddenweb/probe"
 	"github.com/hiddenweb-go/hiddenweb/response"
-	"github.com/hiddenweb-go/hiddenweb/robots"
 )
 
 // addDetails reads each record's own page into it, and commits them one by one, so that a crawl
@@ -24,12 +23,12 @@ func (h *harvest) addDetails(ctx context.Context, q probe.Question, answerURL st
 		if !spent {
 			var err error
 			record, err = h.detailed(ctx, record, answerURL)
-			if spent = errors.Is(err, store.ErrBudget) && h.durable == nil; err != nil && !spent {
+			if spent = errors.Is(err, store.ErrBudget) && h.journal == nil; err != nil && !spent {
 				return err
 			}
 		}
-		h.step.Results = append(h.step.Results, h.result(record, q.Query))
-		if err := h.commit(ctx); err != nil {
+		h.visit.step.Results = append(h.visit.step.Results, h.result(record, q.Query))
+		if err := h.Commit(ctx); err != nil {
 			return err
 		}
 	}
@@ -42,28 +41,23 @@ func (h *harvest) detailed(ctx context.Context, record response.Record, answerUR
 	if page == "" || page == answerURL || frontier.Acts(frontier.Link{URL: page, Anchor: record.Title}) {
 		return record, nil
 	}
-	resp, err := h.fetch(ctx, get(page), answerURL, refuseActs)
-	if end := endsVisit(ctx, err); end != nil || refused(err) {
-		return record, end
-	}
-	if err == nil && !successful(resp.Status) {
-		err = statusError(resp.Status)
-	}
-	if err != nil {
-		h.problem(ctx, page, err)
+	c, r, request := h.visit.client, h.visit.run, client.Get(page)
+	resp, err := c.Read(ctx, client.Request{Request: request, Referer: answerURL})
+	switch {
+	case client.Refused(err):
+		return record, client.EndsVisit(ctx, err)
+	case err != nil:
+		return record, c.Survive(ctx, page, err)
+	case !client.MayBeHTML(resp):
+		return record, nil
+	case c.Scan(resp).NoIndex:
+		c.Problem(ctx, page, errors.New("it says noindex, so its details were left out"))
 		return record, nil
 	}
-	if !mayBeHTML(resp) {
-		return record, nil
-	}
-	metas := scan.Read(resp.URL, resp.Header.Get("Content-Type"), resp.Body).Metas
-	if robots.PageDirectives(resp.Header, metas, h.UserAgent).NoIndex {
-		h.problem(ctx, page, errors.New("it says noindex, so its details were left out"))
-		return record, nil
-	}
-	full, err := h.ReadDetails(ctx, record, h.exchange(probe.Question{Request: get(page)}, resp))
+	defer r.terms.Parsing.Enter(ctx, resp.Body)()
+	full, err := r.parts.ReadDetails(ctx, record, h.asker.Exchange(request, resp))
 	if errors.Is(err, dom.ErrTooLarge) || errors.Is(err, dom.ErrNotHTML) {
-		h.problem(ctx, page, err)
+		c.Problem(ctx, page, err)
 		return record, nil
 	}
 	if err != nil {

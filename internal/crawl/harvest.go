@@ -7,139 +7,193 @@ import (
 	"strings"
 
 	"github.com/hiddenweb-go/hiddenweb/formmodel"
+	"github.com/hiddenweb-go/hiddenweb/internal/crawl/ask"
+	"github.com/hiddenweb-go/hiddenweb/internal/crawl/client"
+	"github.com/hiddenweb-go/hiddenweb/internal/crawl/discovery"
+	"github.com/hiddenweb-go/hiddenweb/internal/crawl/replay"
+	"github.com/hiddenweb-go/hiddenweb/internal/fetch"
 	"github.com/hiddenweb-go/hiddenweb/internal/store"
-	"github.com/hiddenweb-go/hiddenweb/internal/weburl"
 	"github.com/hiddenweb-go/hiddenweb/matcher"
 	"github.com/hiddenweb-go/hiddenweb/probe"
 	"github.com/hiddenweb-go/hiddenweb/response"
 )
 
-// harvest is the work on one form: the [probe.Target] that its strategy asks.
+// harvest is the work on one form: it is the [probe.Target] that the strategy asks.
 type harvest struct {
-	*visit
-	form           store.Form
-	restored       bool // the form came from the store, and may have a journal
-	sentAny        bool // a query has been sent since
-	memory         response.Memory
-	depth          int // of its page
-	recordsSampled int
-	answersRead    int       // for their links
-	lastPage       string    // the answer that a next page is asked from
-	doubts         doubts    // that it works without scripts
-	scripted       *scripted // nil unless it is asked in the browser
+	visit    *visit
+	form     store.Form
+	depth    int  // of its page
+	restored bool // the form came from the store, and may have a journal
+
+	// While it runs:
+	asker   *ask.Asker
+	journal *replay.Journal // nil if nothing is kept
 }
 
+func harvestAll(ctx context.Context, all []*harvest) error {
+	for _, h := range all {
+		if err := h.run(ctx); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// run asks the form, unless an earlier visit has done all there is to do with it.
 func (h *harvest) run(ctx context.Context) error {
-	if h.finished() {
+	v := h.visit
+	if stop := h.form.Report.Stop; stop != "" && stop != probe.BudgetSpent {
 		h.noteBlock()
 		return nil
 	}
+	h.prepare()
 	report, err := h.attempt(ctx)
 	if errors.Is(err, store.ErrBudget) {
 		report.Stop = probe.BudgetSpent
 	}
-	h.form.Report = report
+	h.asker.Finish(ctx)
+	h.form.Report, h.asker, h.journal = report, nil, nil
 	h.noteBlock()
-	if h.Browser == nil && h.doubts.wasMute() {
-		h.advise(ctx)
-	}
-	h.records += report.Records
-	h.memory, h.scripted = response.Memory{}, nil
-	h.log.InfoContext(ctx, "form done", "form", h.form.ID, "queries", report.Queries, "records", report.Records, "stop", report.Stop)
-	h.step.Forms = append(h.step.Forms, h.form)
-	if commitErr := h.commit(ctx); err == nil || commitErr != nil && errors.Is(err, store.ErrBudget) {
+	v.records += report.Records
+	v.client.Log.InfoContext(ctx, "form done", "form", h.form.ID, "queries", report.Queries, "records", report.Records, "stop", report.Stop)
+	h.save(ctx)
+	if commitErr := v.Commit(ctx); err == nil || commitErr != nil && errors.Is(err, store.ErrBudget) {
 		return commitErr
 	}
 	return err
 }
 
+func (h *harvest) prepare() {
+	v, r := h.visit, h.visit.run
+	links := &discovery.AnswerLinks{Site: v.explorer, Depth: h.depth, NoRecords: r.plan.Details}
+	h.asker = ask.New(ask.Site{
+		Client: v.client, Tab: v.tab, Judge: r.judge, Match: r.plan.Table.Match, Attributes: r.attributes,
+		Results:       func(resp *fetch.Response, records []response.Record) { links.Follow(h.form.Model, resp, records) },
+		AdviseBrowser: v.adviseBrowser,
+	}, &h.form)
+	if v.durable != nil {
+		h.journal = replay.NewJournal(v.durable, h.form.ID, h, h.restored)
+	}
+}
+
+// save puts the form in the step, when it is found and when it is done.
+func (h *harvest) save(ctx context.Context) {
+	h.visit.step.Forms = append(h.visit.step.Forms, h.form)
+	if trace := h.visit.run.parts.Trace.Form; trace != nil {
+		trace(ctx, h.form)
+	}
+}
+
 func (h *harvest) noteBlock() {
 	if h.form.Report.Stop == probe.Blocked {
-		h.blocked.Store(weburl.Split(h.form.Model.Action).Origin(), true)
+		h.visit.client.NoteBlock(h.form.Model.Action)
 	}
 }
 
-// attempt asks the form, after fetching it afresh if it came from the store.
-func (h *harvest) attempt(ctx context.Context) (probe.Report, error) {
+// attempt opens the form, and runs the strategy or the refresh on it.
+func (h *harvest) attempt(ctx context.Context) (report probe.Report, err error) {
+	report = h.form.Report
+	ready, err := h.open(ctx)
+	switch strategy := h.visit.run.parts.Strategy; {
+	case err != nil:
+	case !ready:
+		report.Stop, report.Notes = probe.Failing, append(report.Notes, "the form could not be fetched again")
+	case h.visit.refreshing:
+		var gone []string
+		report, gone, err = h.journal.Refresh(ctx, strategy, h.probe)
+		h.visit.step.Gone = gone
+	default:
+		return h.probe(ctx, strategy)
+	}
+	return report, err
+}
+
+// open takes the form to the browser if it was found there, and fetches it afresh if it came from the store.
+func (h *harvest) open(ctx context.Context) (ready bool, err error) {
 	if strings.HasPrefix(h.form.ID, scriptedMark) {
-		if ready, err := h.takeToBrowser(ctx); err != nil {
-			return h.form.Report, err
-		} else if !ready {
-			return h.unreachable(), nil
-		}
-	} else if h.restored {
-		stored := h.form.Model
-		if model, err := h.Reload(ctx); err != nil {
-			return h.form.Report, err
-		} else if model == stored {
-			return h.unreachable(), nil
-		}
+		return h.asker.UseBrowser(ctx)
 	}
-	if h.refreshing {
-		return h.refresh(ctx)
+	if !h.restored {
+		return true, nil
 	}
-	return h.ask(ctx, h.Strategy)
+	stored := h.form.Model
+	model, err := h.reload(ctx)
+	return model != stored, err
 }
 
-func (h *harvest) unreachable() probe.Report {
-	report := h.form.Report
-	report.Stop, report.Notes = probe.Failing, append(report.Notes, "the form could not be fetched again")
-	return report
-}
-
-// ask runs one session of a strategy.
-func (h *harvest) ask(ctx context.Context, strategy probe.Strategy) (_ probe.Report, err error) {
+// probe runs one session of a strategy.
+func (h *harvest) probe(ctx context.Context, strategy probe.Strategy) (_ probe.Report, err error) {
+	r := h.visit.run
 	target := probe.Target{
-		Form: h.form.Model, Ask: h.Ask, Reload: h.Reload, Values: h.Values, Assignments: h.Assignments,
+		Form: h.form.Model, Ask: h.ask, Reload: h.reload,
+		Values: func(ctx context.Context, field *formmodel.Field) iter.Seq2[matcher.Value, error] {
+			return r.values.Values(ctx, h.form.Model, field)
+		},
+		Assignments: func(ctx context.Context) iter.Seq2[matcher.Assignment, error] {
+			return r.values.Assignments(ctx, h.form.Model)
+		},
 		Progress: func(report probe.Report) { h.form.Report = report },
-		Text:     string(h.text), MaxRequests: h.FormRequests, Coverage: h.Coverage,
+		Text:     string(h.visit.text), MaxRequests: r.plan.FormRequests, Coverage: r.plan.Coverage,
 	}
-	if h.durable != nil {
-		j := newJournal(h)
-		if target.Text, err = j.siteText(ctx); err != nil {
+	if h.journal != nil {
+		if target, err = h.journal.Wrap(ctx, target); err != nil {
 			return h.form.Report, err
 		}
-		target.Ask, target.Reload, target.Values, target.Assignments = j.Ask, j.Reload, j.Values, j.Assignments
 	}
 	return probe.Run(ctx, strategy, target)
 }
 
-func (h *harvest) Ask(ctx context.Context, q probe.Question) (probe.Answer, error) {
-	answer, err := h.receive(ctx, q, h.send)
-	if err != nil {
-		return answer, err
+// ask is what the journal does for a question, where there is no journal.
+func (h *harvest) ask(ctx context.Context, q probe.Question) (probe.Answer, error) {
+	answer, err := h.Send(ctx, q)
+	if err == nil {
+		answer, err = h.Keep(ctx, q, answer)
 	}
-	return answer, h.commit(ctx)
+	if err != nil {
+		return probe.Answer{}, err
+	}
+	return answer, h.Commit(ctx)
 }
 
-// Reload keeps the form that it has if the page has failed, or has lost the form.
-func (h *harvest) Reload(ctx context.Context) (*formmodel.Form, error) {
-	if h.scripted != nil {
-		h.scripted.reload()
+func (h *harvest) Send(ctx context.Context, q probe.Question) (probe.Answer, error) {
+	return h.asker.Ask(ctx, q)
+}
+
+func (h *harvest) Commit(ctx context.Context) error { return h.visit.Commit(ctx) }
+
+// Write keeps tokens out of the journal. A request that holds one is left without its address, so
+// that its query is begun again to get there.
+func (h *harvest) Write(entry store.Entry) {
+	if entry.Answer != nil {
+		c, answer := h.visit.client, *entry.Answer
+		if answer.Next != nil && (h.asker.InBrowser() || c.HoldsToken(*answer.Next, h.form.Model)) {
+			answer.Next = ask.Unaddressed()
+		}
+		if answer.Larger != nil && c.HoldsToken(*answer.Larger, h.form.Model) {
+			answer.Larger = ask.Unaddressed()
+		}
+		answer.URL = c.SafeURL(answer.URL, h.form.Model)
+		entry.Answer = &answer
+	}
+	h.visit.step.Journal = append(h.visit.step.Journal, entry)
+}
+
+// reload keeps the form that it has if the page has failed, or has lost the form.
+func (h *harvest) reload(ctx context.Context) (*formmodel.Form, error) {
+	if h.asker.InBrowser() {
+		h.asker.ReloadBrowser()
 		return h.form.Model, nil
 	}
-	page := h.form.Model.Page
-	resp, err := h.fetch(ctx, get(page), "", nil)
-	if end := endsVisit(ctx, err); end != nil {
-		return nil, end
-	}
+	c, page := h.visit.client, h.form.Model.Page
+	resp, err := c.Do(ctx, client.Request{Request: client.Get(page), Purpose: client.Search})
 	if err == nil {
-		for _, model := range h.parseForms(ctx, resp) {
+		for _, model := range c.Forms(ctx, resp) {
 			if formID(model) == h.form.ID {
 				h.form.Model = model
 				return model, nil
 			}
 		}
-		err = errFormGone
+		err = ask.ErrFormGone
 	}
-	h.problem(ctx, page, err)
-	return h.form.Model, nil
-}
-
-func (h *harvest) Values(ctx context.Context, field *formmodel.Field) iter.Seq2[matcher.Value, error] {
-	return h.values.Values(ctx, h.form.Model, field)
-}
-
-func (h *harvest) Assignments(ctx context.Context) iter.Seq2[matcher.Assignment, error] {
-	return h.values.Assignments(ctx, h.form.Model)
+	return h.form.Model, c.Survive(ctx, page, err)
 }

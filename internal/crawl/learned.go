@@ -4,6 +4,7 @@ import (
 	"context"
 	"encoding/json"
 	"fmt"
+	"sync"
 	"time"
 
 	"github.com/hiddenweb-go/hiddenweb/frontier"
@@ -15,32 +16,42 @@ import (
 // rest, which costs a few requests and no record.
 const shareEvery = 10 * time.Second
 
+// learning is what a job learns as it goes: its table's values, and its ranker's weights.
+type learning struct {
+	job    store.Job
+	table  *matcher.Table
+	ranker frontier.Ranker
+
+	sharing sync.Mutex
+	shared  time.Time // when it last went to the store
+}
+
 // shareIfDue is share, unless that was done lately or is being done.
-func (r *run) shareIfDue(ctx context.Context) error {
-	if !r.sharing.TryLock() {
+func (l *learning) shareIfDue(ctx context.Context) error {
+	if !l.sharing.TryLock() {
 		return nil
 	}
-	defer r.sharing.Unlock()
-	if time.Since(r.shared) < shareEvery {
+	defer l.sharing.Unlock()
+	if time.Since(l.shared) < shareEvery {
 		return nil
 	}
-	return r.share(ctx)
+	return l.share(ctx)
 }
 
 // share adds what the store has learned to the table and the ranker, and keeps the sums there.
-func (r *run) share(ctx context.Context) error {
-	job, ok := r.job.(store.DurableJob)
+func (l *learning) share(ctx context.Context) error {
+	job, ok := l.job.(store.DurableJob)
 	if !ok {
 		return nil
 	}
-	r.shared = time.Now()
-	err := exchange(ctx, job, "table", r.Table, func(saved []byte) error {
+	l.shared = time.Now()
+	err := exchange(ctx, job, "table", l.table, func(saved []byte) error {
 		var table matcher.Table
 		err := json.Unmarshal(saved, &table)
-		r.Table.Merge(&table)
+		l.table.Merge(&table)
 		return err
 	})
-	if adaptive, ok := r.ranker.learner.(*frontier.Adaptive); ok && err == nil {
+	if adaptive, ok := l.ranker.(*frontier.Adaptive); ok && err == nil {
 		err = exchange(ctx, job, "ranker", adaptive, adaptive.UnmarshalJSON)
 	}
 	return err

@@ -2,88 +2,48 @@ package crawl
 
 import (
 	"context"
-	"errors"
 	"fmt"
-	"log/slog"
-	"net/http"
-	"time"
 
-	"github.com/hiddenweb-go/hiddenweb/formmodel"
 	"github.com/hiddenweb-go/hiddenweb/frontier"
-	"github.com/hiddenweb-go/hiddenweb/internal/fetch"
+	"github.com/hiddenweb-go/hiddenweb/internal/crawl/browse"
+	"github.com/hiddenweb-go/hiddenweb/internal/crawl/client"
+	"github.com/hiddenweb-go/hiddenweb/internal/crawl/discovery"
+	"github.com/hiddenweb-go/hiddenweb/internal/crawl/replay"
+	"github.com/hiddenweb-go/hiddenweb/internal/html/scan"
 	"github.com/hiddenweb-go/hiddenweb/internal/store"
 	"github.com/hiddenweb-go/hiddenweb/internal/weburl"
 )
 
-// How many of a site's problems are kept. The log has them all.
-const (
-	maxProblems  = 20
-	maxDeadLinks = 5 // of those, so that they do not crowd out the rest
-)
-
-// Reasons not to make a request.
-var (
-	errScope   = errors.New("it is outside the crawl's scope")
-	errActs    = errors.New("it would act on the site")
-	errVisited = errors.New("it has been visited")
-	errBlocked = errors.New("the site has blocked the crawl")
-	errPOST    = errors.New("POST is not allowed: set Job.AllowPOST, or use --post")
-)
+// maxSiteText bounds the text that a strategy takes its first words from.
+const maxSiteText = 16 << 10
 
 // visit is the work on one site. One goroutine does it all, so nothing here needs a lock.
 type visit struct {
-	*run
+	run        *run
 	site       store.Site
-	durable    store.DurableSite                                               // the same, or nil if nothing is kept
-	epoch      int64                                                           // of the hold, in a cluster
-	turn       func(ctx context.Context, host string, gap time.Duration) error // nil outside one
+	durable    store.DurableSite // the same, or nil if nothing is kept
+	epoch      int64             // of the hold, in a cluster
 	refreshing bool
-	log        *slog.Logger
-	jar        http.CookieJar
+	step       store.Step // what the next commit holds
 
-	// Exploring:
-	queue            *frontier.Queue
-	pages            int
-	pushedAt, pushed int // the count of pages when a link was last queued, and the links queued at it
-	fruitless        int // pages in a row
-	lookalikes       lookalikes
-	sitemapsRead     bool
-	ownRoot          string         // of an origin that is known to be this site's
-	ownOrigin        string         // of the first page that let its links be followed
-	text             []byte         // the site's own words, for first queries
-	lists            []centre       // pages that list other sites
-	obstruction      *store.Problem // why the search may have been missed
+	client   *client.Client
+	explorer *discovery.Site
+	tab      *browse.Tab
+	forms    *siteForms
 
-	// Scripts:
-	tab      *tab // nil until one is needed
-	rendered rendering
-	advised  bool // to use a browser
-
-	// Forms:
-	shown   shownForms
-	forms   map[string]bool // by ID
-	spare   []*harvest      // keyword boxes to fall back on if no form suits the table
-	suited  int             // those that suit the job
-	records int
-
-	largeForms int // their fields and options
-
-	step      store.Step // what the next commit holds
-	requests  int
-	problems  int
-	deadLinks int
+	text        []byte         // the site's own words, for first queries
+	records     int            // that its forms have given
+	obstruction *store.Problem // why the search may have been missed
+	advised     bool           // to use a browser
 }
 
 func newVisit(r *run, site store.Site) *visit {
-	v := &visit{
-		run: r, log: r.Logger.With("site", site.Name()), jar: r.Jar,
-		queue: frontier.NewQueue(r.ranker.links), lookalikes: lookalikes{},
-		shown: shownForms{}, forms: map[string]bool{},
-	}
+	v := &visit{run: r, site: site}
+	v.client = client.New(r.terms, site.Name(), v.isSeed(), &v.step)
+	v.explorer = r.web.NewSite(site, v, v.client, &v.step)
+	v.tab = browse.NewTab(r.parts.Browser, v.client)
+	v.forms = newSiteForms(v)
 	v.hold(site)
-	if v.jar == nil {
-		v.jar = fetch.NewJar()
-	}
 	return v
 }
 
@@ -93,124 +53,148 @@ func (v *visit) hold(site store.Site) {
 	v.durable, _ = site.(store.DurableSite)
 	if shared, ok := site.(store.SharedSite); ok {
 		v.epoch = shared.Epoch()
-		v.turn = func(ctx context.Context, host string, gap time.Duration) error {
-			if err := shared.Turn(ctx, host, gap); err != nil {
-				return fatal{err}
-			}
-			return nil
+	}
+	v.client.Hold(site)
+}
+
+// continuesIn reports whether no other process has had a turn between the visit's last and this one.
+func (v *visit) continuesIn(site store.Site) bool {
+	shared, ok := site.(store.SharedSite)
+	return !ok || shared.Epoch() == v.epoch+1
+}
+
+func (v *visit) isSeed() bool { return v.run.plan.Discovery.SeedSites[v.site.Name()] }
+
+func (v *visit) SuitedForms() int { return v.forms.suited }
+
+func (v *visit) IsLast() bool {
+	p := v.run.job.Progress()
+	return p.Sites-p.SitesDone <= 1
+}
+
+// begin does what an earlier visit left unfinished, and then explores.
+func (v *visit) begin(ctx context.Context) error {
+	defer v.tab.Close(ctx)
+	unfinished, err := v.restore(ctx)
+	if err == nil {
+		err = harvestAll(ctx, unfinished)
+	}
+	if err != nil || v.refreshing { // a refresh knows its forms
+		return err
+	}
+	return v.explore(ctx)
+}
+
+// explore visits the site's pages, best first, and harvests each form as soon as it is found.
+func (v *visit) explore(ctx context.Context) error {
+	defer v.tab.Close(ctx)
+	v.explorer.Enter(v.site.Entries(), nil)
+	for {
+		link, ok, err := v.explorer.Next(ctx)
+		if err != nil {
+			return err
 		}
-	}
-}
-
-// fatal marks an error that ends the visit, where other errors cost one page.
-type fatal struct{ error }
-
-func (f fatal) Unwrap() error { return f.error }
-
-// endsVisit returns the error that ends the visit, if a fetch failed with one.
-func endsVisit(ctx context.Context, err error) error {
-	if f, ok := errors.AsType[fatal](err); ok {
-		return f.error
-	}
-	if err != nil {
-		return ctx.Err()
-	}
-	return nil
-}
-
-// refused reports whether a fetch failed because we chose not to send it.
-func refused(err error) bool {
-	for _, reason := range []error{fetch.ErrDisallowed, errScope, errActs, errVisited, errBlocked, errPOST} {
-		if errors.Is(err, reason) {
-			return true
+		if !ok {
+			return v.finish(ctx)
 		}
-	}
-	return false
-}
-
-// fetch sends a request on the job's terms. admit, if not nil, is a further check on each hop.
-func (v *visit) fetch(ctx context.Context, req formmodel.Request, referer string, admit func(url string) error) (*fetch.Response, error) {
-	if req.Method != http.MethodGet && !v.AllowPOST {
-		return nil, errPOST
-	}
-	return v.Client.Do(ctx, v.request(req, referer, admit))
-}
-
-func (v *visit) request(req formmodel.Request, referer string, admit func(url string) error) fetch.Request {
-	return fetch.Request{
-		Request: req, Referer: referer, Jar: v.jar, Logins: v.Logins, Turn: v.turn, Spend: v.spend, Patient: v.SeedSites[v.site.Name()],
-		Admit: func(url string) error {
-			if err := v.mayAsk(url); err != nil || admit == nil {
+		if err := v.explorePage(ctx, link); err != nil {
+			return err
+		}
+		if v.explorer.ShouldWait() {
+			if err := v.explorer.Finish(ctx); err != nil {
 				return err
 			}
-			return admit(url)
-		},
-	}
-}
-
-func get(url string) formmodel.Request {
-	return formmodel.Request{Method: http.MethodGet, URL: weburl.WithoutFragment(url)}
-}
-
-func (v *visit) mayAsk(url string) error {
-	if !v.Within(url) {
-		return errScope
-	}
-	if _, blocked := v.blocked.Load(weburl.Split(url).Origin()); blocked {
-		return errBlocked
-	}
-	return nil
-}
-
-func (v *visit) spend(ctx context.Context, _ string) error {
-	if err := v.job.Spend(ctx); err != nil {
-		return fatal{err}
-	}
-	v.requests++
-	return nil
-}
-
-// problem notes a page that could not be read.
-func (v *visit) problem(ctx context.Context, url string, cause error) {
-	url = weburl.Redact(url)
-	v.log.WarnContext(ctx, "page failed", "url", url, "cause", cause)
-	if status, _ := errors.AsType[statusError](cause); status == http.StatusNotFound || status == http.StatusGone {
-		if v.deadLinks++; v.deadLinks > maxDeadLinks {
-			return
+			v.run.paused.Store(v.site.Name(), v)
+			return v.explorer.Pause(link)
 		}
 	}
-	if v.problems++; v.problems <= maxProblems {
-		v.step.Problems = append(v.step.Problems, store.Problem{Site: v.site.Name(), URL: url, Cause: cause.Error()})
+}
+
+// explorePage follows a link, takes in the page's text, forms and links, and harvests its new forms.
+func (v *visit) explorePage(ctx context.Context, link frontier.Link) error {
+	resp, err := v.explorer.Fetch(ctx, link)
+	switch {
+	case err != nil || v.step.Page == nil:
+		return err
+	case resp == nil:
+		return v.Commit(ctx)
+	}
+	page := v.client.Scan(resp)
+	v.client.Log.DebugContext(ctx, "page read", "url", weburl.Redact(resp.URL), "links", len(page.Links), "nofollow", page.Withheld, "forms", len(page.Forms))
+	v.noteText(page.Page)
+	switch {
+	case page.TooManyLinks:
+		v.client.Problem(ctx, resp.URL, fmt.Errorf("only its first %d links were read", scan.MaxLinks))
+	case page.Withheld > 0:
+		v.obstruct(resp.URL, "it says nofollow, so its links were left: if one leads to the search, start from there")
+	}
+	before := v.forms.suited
+	found, err := v.forms.read(ctx, resp, &page, link.Depth)
+	if err != nil {
+		return err
+	}
+	v.explorer.Read(link, resp.URL, page, v.forms.suited-before)
+	if err := v.Commit(ctx); err != nil {
+		return err
+	}
+	return harvestAll(ctx, found)
+}
+
+// finish does what is left when exploring ends.
+func (v *visit) finish(ctx context.Context) error {
+	if err := v.forms.renderSuspects(ctx); err != nil {
+		return err
+	}
+	if err := harvestAll(ctx, v.forms.dueFallbacks()); err != nil {
+		return err
+	}
+	cameToNothing := v.forms.suited == 0 || !v.run.plan.Locating && v.records == 0
+	if v.obstruction != nil && !v.advised && v.isSeed() && cameToNothing {
+		v.step.Problems = append(v.step.Problems, *v.obstruction)
+	}
+	return v.explorer.Finish(ctx)
+}
+
+func (v *visit) noteText(page scan.Page) {
+	if len(v.text) < maxSiteText {
+		v.text = fmt.Appendln(v.text, page.Title, page.Text)
 	}
 }
 
-func successful(status int) bool { return status >= 200 && status < 300 }
-
-type statusError int
-
-func (status statusError) Error() string {
-	return fmt.Sprintf("the site answered %d %s", int(status), http.StatusText(int(status)))
+// obstruct keeps the first reason why a site's search may have been missed.
+func (v *visit) obstruct(url, why string) {
+	if v.obstruction == nil {
+		v.obstruction = &store.Problem{Site: v.site.Name(), URL: weburl.Redact(url), Cause: why}
+	}
 }
 
-// commit keeps the step, even if the crawl is being stopped, and then tells the caller.
-func (v *visit) commit(ctx context.Context) error {
+// adviseBrowser says once for a site that a browser would get more.
+func (v *visit) adviseBrowser(ctx context.Context, page string) {
+	if !v.advised {
+		v.advised = true
+		v.client.Problem(ctx, page, v.tab.Advice())
+	}
+}
+
+// Commit keeps the step, even if the crawl is being stopped, and then tells the caller.
+func (v *visit) Commit(ctx context.Context) error {
 	step, lasting := v.step, context.WithoutCancel(ctx)
 	v.step = store.Step{}
 	var err error
 	if v.durable != nil {
-		step, err = v.forKeeps(step)
+		step, err = v.storable(step)
 	}
 	if err == nil && v.refreshing && len(step.Results) > 0 {
-		step, err = v.keepChanges(lasting, step)
+		step, err = replay.MarkChanges(lasting, v.durable, step)
 	}
 	if err == nil {
 		err = v.site.Commit(lasting, step)
 	}
 	if err == nil {
-		err = v.shareIfDue(lasting)
+		err = v.run.learning.shareIfDue(lasting)
 	}
 	if err != nil {
 		return err
 	}
-	return v.report(ctx)
+	return v.run.report(ctx)
 }

@@ -19,6 +19,7 @@ import (
 	"github.com/hiddenweb-go/hiddenweb/adapter/sqlite"
 	"github.com/hiddenweb-go/hiddenweb/hiddenwebtest"
 	"github.com/hiddenweb-go/hiddenweb/internal/testrig/testenv"
+	"github.com/hiddenweb-go/hiddenweb/matcher"
 )
 
 type fetcherFunc func(*http.Request) (*http.Response, error)
@@ -323,5 +324,26 @@ func TestRefreshGoesOnWithAFormThatWasCutOff(t *testing.T) {
 		if len(first) == 0 || len(rest) == 0 || len(first)+len(rest) != 60 {
 			t.Errorf("HTTP %d: %d records and then %d, of 60", status, len(first), len(rest))
 		}
+	}
+}
+
+func TestAFallbackFormSurvivesAResume(t *testing.T) {
+	newJob := func(budget int) hiddenweb.Job {
+		table, err := matcher.Read(strings.NewReader("attribute,weight,values\nMake,0.1,Ford\nYear,0.1,2015\nEngine,1,V8\n"))
+		if err != nil {
+			t.Fatal(err)
+		}
+		return hiddenweb.Job{Seeds: []string{"http://cars.test/"}, Table: table, MaxRequests: budget}
+	}
+	site := hiddenwebtest.Cars(60, 1)
+	site.Fields = site.Fields[:2]
+	unbroken, summary := crawl(t, hiddenweb.Config{Fetcher: site}, newJob(0))
+	if len(unbroken) != 60 || summary.Forms[0].Match.Relevant {
+		t.Fatalf("%d records, from a form that should be a fallback: %+v", len(unbroken), summary.Forms[0].Match)
+	}
+	path := storePath(t)
+	early, _ := storedRun(t, path, site, newJob(3), 0)
+	if late, _ := storedRun(t, path, site, newJob(0), 0); len(early) != 0 || len(late) != 60 {
+		t.Errorf("%d records before the budget ended and %d after, want 0 and 60", len(early), len(late))
 	}
 }

@@ -43,6 +43,17 @@ func TestASeedsPasswordIsSentButNeverShown(t *testing.T) {
 	}
 }
 
+func TestAShopsSessionIsNotStored(t *testing.T) {
+	for _, name := range []string{"zenid", "osCsid"} {
+		path := storePath(t)
+		site := treeSite(`<form action="/search?` + name + `=s3cret" method="post" role="search"><input type="search" name="q"><button>Search</button></form>`)
+		if results, _ := storedRun(t, path, site, hiddenweb.Job{Seeds: []string{"http://trees.test/"}, AllowPOST: true}, 0); len(results) != len(trees) {
+			t.Errorf("%s: %d records", name, len(results))
+		}
+		assertNotStored(t, path)
+	}
+}
+
 func TestASessionInAFormsActionIsNotStored(t *testing.T) {
 	for _, action := range []string{"/search;jsessionid=%s", "/search?PHPSESSID=%s", "/(S(%s))/search"} {
 		t.Run(action, func(t *testing.T) {

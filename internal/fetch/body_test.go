@@ -40,10 +40,9 @@ func TestBodiesOverHTTPS(t *testing.T) {
 		err                 error
 	}{
 		"gzip":          {"Content-Encoding", "gzip", packed("page"), false, "page", nil},
-		"two-members":   {"Content-Encoding", "gzip", packed("pa") + packed("ge"), false, "page", nil},
 		"stray-newline": {"Content-Encoding", "gzip", packed("page") + "\r\n", false, "page", nil},
 		"stray-comment": {"Content-Encoding", "gzip", packed("page") + "<!-- cached -->", false, "page", nil},
-		"not-packed":    {"Content-Encoding", "gzip", "page", false, "page", nil},
+		"not-packed":    {"Content-Encoding", "gzip", "a plain page", false, "", gzip.ErrHeader},
 		"empty":         {"Content-Encoding", "gzip", "", false, "", nil},
 		"cut-gzip":      {"Content-Encoding", "gzip", packed("page")[:14], false, "", io.ErrUnexpectedEOF},
 		"bomb":          {"Content-Encoding", "gzip", packed(strings.Repeat("a", 1<<19)), false, "", ErrTooLarge},
@@ -71,8 +70,8 @@ func TestBodiesOverHTTPS(t *testing.T) {
 }
 
 func TestLargeBodiesComeWholeUpToTheLimit(t *testing.T) {
-	const limit = 3 * pieceBytes
-	for _, size := range []int{pieceBytes - 1, pieceBytes, pieceBytes + 1, 2 * pieceBytes, limit, limit + 1} {
+	const limit = 1 << 20
+	for _, size := range []int{sniffBytes - 1, sniffBytes, sniffBytes + 1, limit, limit + 1} {
 		page := strings.Repeat("0123456", limit)[:size]
 		client := withoutRobots(transportFunc(func(*http.Request) (*http.Response, error) {
 			return &http.Response{StatusCode: http.StatusOK, Body: io.NopCloser(strings.NewReader(page))}, nil

@@ -1,9 +1,11 @@
-// Package paging reads how an answer is divided into pages: the counts that it states, the way to
-// the next page, and the page sizes on offer.
+// Package paging is all that the library knows of how answers are divided into pages: the counts
+// that they state (count.go), which control leads on (next.go), what using it sends (styles.go), the
+// same for JSON (json.go) and for a script's requests (learned.go), and the page sizes on offer (size.go).
 package paging
 
 import (
-	"net/http"
+	"cmp"
+	"slices"
 	"strings"
 
 	"golang.org/x/net/html"
@@ -12,7 +14,6 @@ import (
 	"github.com/hiddenweb-go/hiddenweb/formmodel"
 	"github.com/hiddenweb-go/hiddenweb/internal/html/outline"
 	"github.com/hiddenweb-go/hiddenweb/internal/text/phrase"
-	"github.com/hiddenweb-go/hiddenweb/internal/weburl"
 )
 
 // Pager is a page's paging controls.
@@ -109,21 +110,35 @@ var nextSignals = []struct {
 // nextThreshold is the least weight of a control that is followed.
 const nextThreshold = 3
 
-// Next is the request for the following page, or nil.
-func (g *Pager) Next() *formmodel.Request {
-	var best *formmodel.Request
-	top := nextThreshold - 0.01
-	for _, c := range g.controls {
-		if score := g.weigh(c); score > top {
-			if request := g.request(c); request != nil {
-				best, top = request, score
-			}
-		}
-	}
-	return best
+// Candidate is a control that may lead to the next page.
+type Candidate struct {
+	Label   string
+	Score   float64
+	Signals []string           // that hold for it, and its style
+	Request *formmodel.Request // nil if it cannot be used, or scores too little
 }
 
-func (g *Pager) weigh(c control) float64 {
+// Candidates are the controls that have something for them, best first.
+func (g *Pager) Candidates() []Candidate {
+	var all []Candidate
+	for _, c := range g.controls {
+		score, signals := g.weigh(c)
+		if score <= 0 {
+			continue
+		}
+		candidate := Candidate{Label: c.label, Score: score, Signals: signals}
+		if score >= nextThreshold {
+			var style string
+			candidate.Request, style = g.request(c)
+			candidate.Signals = append(candidate.Signals, style)
+		}
+		all = append(all, candidate)
+	}
+	slices.SortStableFunc(all, func(a, b Candidate) int { return cmp.Compare(b.Score, a.Score) })
+	return all
+}
+
+func (g *Pager) weigh(c control) (score float64, signals []string) {
 	n := c.node
 	e := evidence{control: c, hints: n.Hints}
 	if n.Parent.Len() <= n.Len()+4 {
@@ -133,26 +148,26 @@ func (g *Pager) weigh(c control) float64 {
 		e.hints |= g.page.Nodes[n.Index+1].Hints
 	}
 	if c.inside && e.hints&outline.Next == 0 || c.number > 0 && !c.follow {
-		return 0
+		return 0, nil
 	}
 	if e.words = phrase.Read(c.label); len(e.words.Words) == 0 {
 		e.words = phrase.Read(n.Attr("title") + " " + n.Attr("aria-label"))
 	}
-	score := sum(&e)
+	score, signals = sum(&e)
 	if score > 0 && n.Attr("href") != "" {
 		e.step = isStep(g.page.URL, g.page.Resolve(n.Attr("href")))
-		score = sum(&e)
+		return sum(&e)
 	}
-	return score
+	return score, signals
 }
 
-func sum(e *evidence) (score float64) {
+func sum(e *evidence) (score float64, signals []string) {
 	for _, s := range nextSignals {
 		if s.holds(e) {
-			score += s.weight
+			score, signals = score+s.weight, append(signals, s.name)
 		}
 	}
-	return score
+	return score, signals
 }
 
 func isArrow(label, arrows string) bool {
@@ -167,27 +182,4 @@ func isDisabled(n *outline.Node) bool {
 		}
 	}
 	return strings.Contains(n.Attr("class")+n.Parent.Attr("class"), "disabled")
-}
-
-// request is what using a control would send. It is nil if that leads nowhere, or to this page.
-func (g *Pager) request(c control) *formmodel.Request {
-	href := c.node.Attr("href")
-	switch {
-	case isSubmit(c.node): // a button may keep its page in the form, so the same address will do
-		return g.press(c.node)
-	case strings.HasPrefix(href, "#"):
-		return nil
-	case strings.Contains(href, "PostBack"):
-		return g.postBack(c.node)
-	}
-	return g.visit(href)
-}
-
-// visit is the request for another page of this site, or nil.
-func (g *Pager) visit(href string) *formmodel.Request {
-	url := weburl.WithoutFragment(g.page.Resolve(href))
-	if url == "" || weburl.Site(url) != weburl.Site(g.page.Base) || sameAddress(url, g.page.URL) {
-		return nil
-	}
-	return &formmodel.Request{Method: http.MethodGet, URL: strings.Clone(url)}
 }

@@ -1,7 +1,6 @@
 package paging
 
 import (
-	"net/url"
 	"slices"
 	"strconv"
 	"strings"
@@ -109,19 +108,13 @@ func (g *Pager) currentIn(run []control) int {
 	return 0
 }
 
-func parameters(address string) url.Values {
-	_, query, _ := strings.Cut(weburl.WithoutFragment(address), "?")
-	values, _ := url.ParseQuery(query) // what could be read is enough
-	return values
-}
-
 // sameAddress reports whether two URLs differ at most in their parameters' order and escaping.
 func sameAddress(a, b string) bool {
 	x, y := weburl.Split(a), weburl.Split(b)
 	if x.Origin() != y.Origin() || x.Path != y.Path {
 		return false
 	}
-	return x.Query == y.Query || !strings.Contains(x.Query, ";") && parameters(a).Encode() == parameters(b).Encode()
+	return x.Query == y.Query || !strings.Contains(x.Query, ";") && weburl.Parameters(a).Encode() == weburl.Parameters(b).Encode()
 }
 
 // isStep reports whether next is here with one number raised by one, or with a page number added.

@@ -2,8 +2,6 @@ package paging
 
 import (
 	"cmp"
-	"net/url"
-	"slices"
 	"strconv"
 	"strings"
 
@@ -37,11 +35,11 @@ func (g *Pager) Larger(shown int) *formmodel.Request {
 		if top.number <= shown || top.node.Hints&outline.Current != 0 || !leaps && len(run) > 1 {
 			continue
 		}
-		here := parameters(g.page.URL)
-		for name, values := range parameters(top.node.Href) {
+		here := weburl.Parameters(g.page.URL)
+		for name, values := range weburl.Parameters(top.node.Href) {
 			now, _ := strconv.Atoi(here.Get(name))
 			if values[0] == strconv.Itoa(top.number) && now < top.number && (setsSize(name) || leaps && run[0].number >= 5) {
-				if request := g.request(top); request != nil {
+				if request, _ := g.request(top); request != nil {
 					best, shown = request, top.number
 				}
 			}
@@ -90,26 +88,18 @@ func (g *Pager) largestOption(n *outline.Node, shown int) *formmodel.Request {
 			top, value = size, cmp.Or(dom.Attr(option, "value"), label)
 		}
 	}
-	name, here := n.Attr("name"), parameters(g.page.URL)
+	name, here := n.Attr("name"), weburl.Parameters(g.page.URL)
 	switch {
 	case !offersShown || value == "":
 		return nil
 	case strings.Contains(value, "?"):
-		for name, values := range parameters(value) {
+		for name, values := range weburl.Parameters(value) {
 			if setsSize(name) && values[0] == strconv.Itoa(top) {
 				return g.visit(value)
 			}
 		}
 	case setsSize(name) && len(here) > 0:
-		return g.visit(withParameter(g.page.URL, name, value))
+		return g.visit(weburl.WithParameter(g.page.URL, name, value))
 	}
 	return nil
-}
-
-// withParameter sets one parameter, and leaves the others as they are written.
-func withParameter(address, name, value string) string {
-	path, query, _ := strings.Cut(weburl.WithoutFragment(address), "?")
-	key := url.QueryEscape(name) + "="
-	pairs := slices.DeleteFunc(strings.Split(query, "&"), func(pair string) bool { return strings.HasPrefix(pair, key) })
-	return path + "?" + strings.Join(append(pairs, key+url.QueryEscape(value)), "&")
 }

@@ -7,7 +7,7 @@ import (
 	"github.com/hiddenweb-go/hiddenweb/response"
 )
 
-// The root package gives these types their public names, and documents their fields.
+// The root package declares these types again, with their fields' documentation, and converts between the two.
 
 // Result is a record and where it came from.
 type Result struct {

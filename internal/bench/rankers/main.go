@@ -17,8 +17,8 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/hiddenweb-go/hiddenweb"
 	"github.com/hiddenweb-go/hiddenweb/frontier"
-	"github.com/hiddenweb-go/hiddenweb/internal/ablation"
 )
 
 const firstSeed = 101
@@ -27,7 +27,7 @@ const firstSeed = 101
 type contender struct {
 	name   string
 	ranker func(frontier.Topic) frontier.Ranker
-	off    ablation.Off
+	adjust func(*hiddenweb.Config, *hiddenweb.Job)
 }
 
 var breadthFirst = contender{name: "breadth-first", ranker: func(frontier.Topic) frontier.Ranker { return frontier.BreadthFirst() }}
@@ -41,11 +41,11 @@ var contenders = []contender{
 	{name: "distilled", ranker: func(topic frontier.Topic) frontier.Ranker { return frontier.Distilled(topic) }},
 	{name: "genetic", ranker: frontier.Genetic},
 	{name: "default"},
-	{name: "default, no learning", off: ablation.Off{Learning: true}},
-	{name: "default, no link tree", off: ablation.Off{LinkTree: true}},
-	{name: "default, no reverse search", off: ablation.Off{ReverseSearch: true}},
-	{name: "default, no path ascending", off: ablation.Off{PathAscending: true}},
-	{name: "default, no sitemaps", off: ablation.Off{Sitemaps: true}},
+	{name: "default, no learning", ranker: withoutLearning},
+	{name: "default, no link tree", ranker: withoutLinkTree},
+	{name: "default, no search engine", adjust: withoutSearchEngine},
+	{name: "default, no path ascending", ranker: withoutAscending},
+	{name: "default, no sitemaps", adjust: withoutSitemaps},
 }
 
 func main() {

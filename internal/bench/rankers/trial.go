@@ -11,7 +11,6 @@ import (
 
 	"github.com/hiddenweb-go/hiddenweb"
 	"github.com/hiddenweb-go/hiddenweb/hiddenwebtest"
-	"github.com/hiddenweb-go/hiddenweb/internal/ablation"
 )
 
 // patience is the most requests that a breadth-first crawl gets to find its quarter.
@@ -73,13 +72,16 @@ func locate(ctx context.Context, seed uint64, who contender, budget, enough int)
 	if who.ranker != nil {
 		config.Ranker = who.ranker(world.Job.About())
 	}
+	if who.adjust != nil {
+		who.adjust(&config, &world.Job)
+	}
 	engine, err := hiddenweb.New(config)
 	if err != nil {
 		return trial{}, err
 	}
 
 	var t trial
-	_, err = engine.Locate(ablation.With(ctx, who.off), world.Job, func(_ context.Context, form *hiddenweb.Form) error {
+	_, err = engine.Locate(ctx, world.Job, func(_ context.Context, form *hiddenweb.Form) error {
 		if !world.Relevant[form.Model.Action] {
 			t.wrong++
 			return nil

@@ -2,13 +2,17 @@
 package sitemap
 
 import (
+	"bufio"
 	"bytes"
+	"compress/gzip"
 	"encoding/xml"
 	"errors"
 	"fmt"
-	"html"
-	"regexp"
+	"io"
+	"net/http"
 	"strings"
+
+	"golang.org/x/net/html/charset"
 
 	"github.com/hiddenweb-go/hiddenweb/internal/weburl"
 )
@@ -16,14 +20,15 @@ import (
 // What lies past a limit is left unread. The first two are the protocol's.
 const (
 	maxURLs     = 50_000
-	maxBytes    = 50 << 20 // unpacked
+	MaxBytes    = 50 << 20 // unpacked
 	maxURLBytes = 8 << 20  // of all its URLs
+	maxEntry    = 64 << 10 // the most of a file that is in memory at a time
 )
 
 // Parse reads the sitemap that was fetched from base: an XML urlset or index, or a list with a URL
 // on each line, gzipped or not. It returns the first 50,000 distinct URLs of pages and of further
-// sitemaps, whatever their hosts. A sloppy or cut-short file gives the entries that it has; the
-// error is for a body that is no sitemap.
+// sitemaps, whatever their hosts. A damaged file gives the entries before the damage; the error is
+// for a body that is no sitemap.
 func Parse(base string, body []byte) (pages, sitemaps []string, err error) {
 	l := listing{resolver: weburl.NewResolver(base, ""), seen: map[string]bool{}}
 	if err := l.read(body); err != nil {
@@ -39,54 +44,51 @@ type listing struct {
 	size            int // of those
 }
 
-func (l *listing) read(body []byte) error {
-	s, err := newStream(body)
-	if err != nil {
-		return err
-	}
-	start := bytes.TrimSpace(s.ahead(window))
-	if first, _, _ := bytes.Cut(start, []byte("\n")); bytes.Contains(first, []byte("<")) || bytes.Contains(start, []byte("loc>")) {
-		return l.readXML(s)
-	}
-	blank := len(start) == 0
-	for more := true; more; s.skip(1) {
-		var line []byte
-		line, more = s.cut(1, func(text []byte) int { return bytes.IndexAny(text, "\r\n") })
-		if len(line) == 0 || !more && !s.whole() { // half a URL is a wrong URL
-			continue
+func (l *listing) read(body []byte) (err error) {
+	var file io.Reader = bytes.NewReader(body)
+	if http.DetectContentType(body) == "application/x-gzip" {
+		if file, err = gzip.NewReader(file); err != nil {
+			return err
 		}
+	}
+	text := bufio.NewReader(io.LimitReader(file, MaxBytes))
+	if start, _ := text.Peek(text.Size()); bytes.ContainsRune(start, '<') {
+		return l.readXML(text)
+	}
+	lines := bufio.NewScanner(text)
+	for lines.Scan() && lines.Err() == nil { // half a URL is a wrong URL
 		// Any text would pass for a relative URL.
-		if url, err := weburl.Resolve("", string(line)); err == nil && !l.add(&l.pages, url) {
+		if url, err := weburl.Resolve("", strings.TrimPrefix(lines.Text(), "\uFEFF")); err == nil && !l.add(&l.pages, url) {
 			break
 		}
 	}
-	if len(l.pages) == 0 && !blank {
+	if len(l.pages) == 0 && len(body) > 0 {
 		return errors.New("neither XML nor a list of URLs")
 	}
 	return nil
 }
 
-// readXML goes from tag to tag without matching them, so that a fault costs one entry at most.
-func (l *listing) readXML(s *stream) error {
+func (l *listing) readXML(text io.Reader) error {
+	window := &io.LimitedReader{R: text}
+	decoder := xml.NewDecoder(window)
+	decoder.Strict, decoder.CharsetReader = false, charset.NewReaderLabel
 	var list *[]string // where entries go; nil before the root element
-	var prefix string  // the root's, which tells <loc> from <image:loc>
+	var space string   // the root's, which tells <loc> from <image:loc>
 	for {
-		if s.before("<"); !s.take("<") {
+		window.N = maxEntry
+		token, err := decoder.Token()
+		if err != nil {
 			break
 		}
-		if s.take("!--") {
-			s.before("-->")
-			continue
-		}
-		tag, _ := s.before(">")
-		name := tagName(string(tag))
-		switch s.take(">"); {
-		case name.Local == "urlset":
-			list, prefix = &l.pages, name.Space
-		case name.Local == "sitemapindex":
-			list, prefix = &l.sitemaps, name.Space
-		case name.Local == "loc" && name.Space == prefix && list != nil:
-			if ref := content(s); ref != "" && !l.add(list, ref) {
+		element, _ := token.(xml.StartElement)
+		switch name := strings.ToLower(element.Name.Local); {
+		case name == "urlset":
+			list, space = &l.pages, element.Name.Space
+		case name == "sitemapindex":
+			list, space = &l.sitemaps, element.Name.Space
+		case name == "loc" && element.Name.Space == space && list != nil:
+			var ref string
+			if decoder.DecodeElement(&ref, &element) == nil && strings.TrimSpace(ref) != "" && !l.add(list, ref) {
 				return nil
 			}
 		}
@@ -96,34 +98,6 @@ func (l *listing) readXML(s *stream) error {
 	}
 	return nil
 }
-
-func tagName(tag string) xml.Name {
-	if end := strings.IndexAny(tag, " \t\r\n"); end >= 0 {
-		tag = tag[:end]
-	}
-	tag = strings.ToLower(tag)
-	if prefix, local, ok := strings.Cut(tag, ":"); ok && !strings.HasPrefix(tag, "/") {
-		return xml.Name{Space: prefix, Local: local}
-	}
-	return xml.Name{Local: tag}
-}
-
-// content reads an element's text, which is empty if the file ends within it.
-func content(s *stream) string {
-	text, ended := s.before("<")
-	value := entity.ReplaceAllStringFunc(string(bytes.TrimSpace(text)), html.UnescapeString)
-	if value == "" && s.take("<![CDATA[") {
-		text, ended = s.before("]]>")
-		value = string(bytes.TrimSpace(text))
-	}
-	if !ended {
-		return ""
-	}
-	return value
-}
-
-// entity needs its semicolon: the "&copy=1" of an unescaped query is none.
-var entity = regexp.MustCompile(`&(amp|lt|gt|quot|apos|#\d+|#x[[:xdigit:]]+);`)
 
 // add reports whether there is room for more.
 func (l *listing) add(list *[]string, ref string) bool {

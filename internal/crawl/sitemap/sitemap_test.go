@@ -24,10 +24,9 @@ var files = []struct{ name, body, pages, sitemaps string }{
 	{"prefixes", `<s:urlset><s:loc>/a</s:loc><image:loc>/a.png</image:loc></s:urlset>`, "/a", ""},
 	{"entities", `<urlset><loc>/?a&amp;b&#38;c&copy=1</loc>`, "/?a&b&c&copy=1", ""},
 	{"CDATA", `<urlset><loc> <![CDATA[/?a&amp;b]]> </loc>`, "/?a&amp;b", ""},
-	{"sloppy", "Warning\n<URLSET><!-- > <loc>/x</loc> --><loc/><loc>/a</url><LOC>/b</LOC><loc>/a</loc><loc>mailto:x</loc>", "/a /b", ""},
+	{"sloppy", "Warning\n<URLSET><!-- > <loc>/x</loc> --><loc/><url><loc>/a</url><LOC>/b</LOC><loc>/a</loc><loc>mailto:x</loc>", "/a /b", ""},
 	{"cut short", `<urlset><loc>/a</loc><loc>/ha`, "/a", ""},
 	{"text", "\ufeff" + site + "/a\r\n\r\n# note\r\n" + site + "/b", "/a /b", ""},
-	{"UTF-16", "\xff\xfe" + strings.Join(strings.Split(site+"/a", ""), "\x00") + "\x00", "/a", ""},
 	{"gzip", zip("\ufeff<urlset><loc>/a</loc></urlset>"), "/a", ""},
 	{"gzip cut short", strings.TrimSuffix(zip(site+"/a\n"+site+"/ha"), "\x00"), "/a", ""},
 	{"empty", "", "", ""},
@@ -63,8 +62,8 @@ func TestLimits(t *testing.T) {
 	for body, want := range map[string]int{
 		long.String(): maxURLs,
 		wide.String(): maxURLBytes / 1024,
-		"<urlset><!--" + strings.Repeat("<loc>/x</loc>", window) + "--><loc>/" + strings.Repeat("a", window) + "</loc><loc>/b</loc>": 1,
-		zip(site+"/a\n") + strings.Repeat(zip(strings.Repeat(" ", 1<<20)), maxBytes>>20) + zip("\n"+site+"/b\n"):                     1,
+		"<urlset><loc>/a</loc><loc>/" + strings.Repeat("a", 2*maxEntry) + "</loc>":                                                         1,
+		zip(site+"/a\n") + strings.Repeat(zip(strings.Repeat(strings.Repeat(" ", 1023)+"\n", 1024)), MaxBytes>>20) + zip("\n"+site+"/b\n"): 1,
 	} {
 		if pages, _, err := Parse(site, []byte(body)); len(pages) != want {
 			t.Errorf("%d pages, want %d; error %v", len(pages), want, err)

@@ -94,3 +94,30 @@ func Attr(n *html.Node, name string) string {
 func Collapse(text string) string {
 	return strings.Join(strings.Fields(text), " ")
 }
+
+// Visibility is what an element's own markup says of its being seen.
+type Visibility uint8
+
+// The kinds of visibility.
+const (
+	Shown   Visibility = iota
+	Blank              // it takes up room, but shows nothing
+	Removed            // it is no part of the layout
+)
+
+// VisibilityBy reads one of an element's attributes.
+func VisibilityBy(a html.Attribute) Visibility {
+	switch a.Key {
+	case "hidden":
+		return Removed
+	case "style":
+		style := strings.ReplaceAll(strings.ToLower(a.Val), " ", "")
+		if strings.Contains(style, "display:none") {
+			return Removed
+		}
+		if strings.Contains(style, "visibility:hidden") {
+			return Blank
+		}
+	}
+	return Shown
+}

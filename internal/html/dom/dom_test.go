@@ -18,16 +18,14 @@ func TestDecode(t *testing.T) {
 	for _, c := range []struct{ name, header, body, ending, encoding string }{
 		{"a BOM outranks the header", "text/html; charset=latin1", "\xEF\xBB\xBFé", "é", "utf-8"},
 		{"UTF-16 with a BOM", "", "\xFF\xFE\xE9\x00", "é", "utf-16le"},
-		{"UTF-16 without", "", "\x00<\x00\xE9", "<é", "utf-16be"},
 		{"the header outranks meta", `text/html; Charset="koi8-r"`, "<meta charset=utf-8>\xD6", "ж", "koi8-r"},
 		{"an unknown header does not", "text/html; charset=none", "<meta charset=cp1251>\xE6", "ж", "windows-1251"},
 		{"http-equiv", "", "<META content='text/html; charset=cp1251' HTTP-EQUIV=Content-Type>\xE6", "ж", "windows-1251"},
-		{"meta late in the head", "", strings.Repeat("<link>", 500) + "<meta charset=cp1251>\xE6", "ж", "windows-1251"},
+		{"undeclared UTF-8, late in the page", "", strings.Repeat("<link>", 500) + "é", "é", "utf-8"},
 		{"meta in a comment", "", "<!-- <meta charset=cp1251> -->é", "é", "utf-8"},
 		{"meta that claims UTF-16", "", "<meta charset=utf-16>é", "é", "utf-8"},
 		{"a header that claims UTF-16", "text/html; charset=utf-16", "<p>é", "é", "utf-8"},
-		{"XML declaration", "", "<?xml version='1.0' encoding='cp1251'?>\xE6", "ж", "windows-1251"},
-		{"undeclared UTF-8, cut short", "", "é\xC3", "é\uFFFD", "utf-8"},
+		{"undeclared UTF-8, cut short", "", "é \xC3", "é \uFFFD", "utf-8"},
 		{"undeclared legacy", "", "caf\xE9 ", "café ", "windows-1252"},
 	} {
 		if text, encoding := Decode([]byte(c.body), c.header); !strings.HasSuffix(string(text), c.ending) || encoding != c.encoding {

@@ -32,7 +32,7 @@ func (s *screen) admit(e element) bool {
 			s.closeFrom(i)
 		}
 		if e.atom == atom.Html || e.atom == atom.Body {
-			s.rootAttributes += e.attributes(s.text)
+			s.rootAttributes += e.attributes
 			s.steps += s.rootAttributes
 		}
 		if s.opens(e) {
@@ -57,7 +57,7 @@ func (s *screen) closeFrom(depth int) {
 				s.dangling++
 			}
 			if (o.traits&formatting != 0 || o.atom == atom.A) && o.end-o.nameEnd >= longTag {
-				s.widest = max(s.widest, o.attributes(s.text))
+				s.widest = max(s.widest, o.attributes)
 			}
 		}
 		s.copies += s.dangling + max(s.dangling, 1)*(s.widest/attributesPerCopy)

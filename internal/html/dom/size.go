@@ -35,28 +35,11 @@ func tooManyParts(text []byte) bool {
 			parts += between(text[at:t.start])
 		}
 		if !t.closing {
-			parts += 1 + t.attributes(text)
+			parts += 1 + t.attributes
 		}
 		if at, raw = t.end, !t.closing && is(t.atom, rawText); parts > MaxParts {
 			return true
 		}
 	}
 	return !raw && parts+between(text[at:]) > MaxParts
-}
-
-// attributes counts a tag's attributes.
-func (t tag) attributes(text []byte) (n int) {
-	inName := false
-	for at := t.nameEnd; at < t.end; at++ {
-		switch c := text[at]; {
-		case c == '=':
-			at, inName = valueEnd(text, at+1)-1, false
-		case endsName(c):
-			inName = false
-		case !inName:
-			inName = true
-			n++
-		}
-	}
-	return n
 }

@@ -6,6 +6,7 @@ import (
 
 	"golang.org/x/net/html/atom"
 
+	"github.com/hiddenweb-go/hiddenweb/internal/html/dom"
 	"github.com/hiddenweb-go/hiddenweb/internal/text/words"
 )
 
@@ -120,10 +121,8 @@ func (b *builder) describe(n *Node) bool {
 			if n.Tag == atom.A {
 				n.Href = strings.TrimSpace(a.Val)
 			}
-		case "style":
-			hidden = hidden || strings.Contains(a.Val, "none") && strings.Contains(strings.ReplaceAll(a.Val, " ", ""), "display:none")
-		case "hidden":
-			hidden = true
+		case "hidden", "style":
+			hidden = hidden || dom.VisibilityBy(a) == dom.Removed
 		case "type":
 			kind = strings.ToLower(a.Val)
 		case "disabled", "aria-current":

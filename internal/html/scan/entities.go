@@ -67,4 +67,4 @@ func decodeWhole(reference []byte) string {
 	return decoded
 }
 
-func isAlphanumeric(c byte) bool { return isLetter(c) || isDigit(c) }
+func isAlphanumeric(c byte) bool { return isUpper(c&^0x20) || isDigit(c) }

@@ -14,7 +14,7 @@ import (
 // Parts of names, in lower case.
 var (
 	// passingNames mark a parameter whose value belongs to one visit or one page.
-	passingNames = strings.Fields(`token csrf xsrf nonce sess sid state return redirect refer back url uri`)
+	passingNames = strings.Fields(`sid state return redirect refer back url uri`)
 	searchWords  = strings.Fields(`search query keyword such recherch busca búsq pesquis cerca zoek szukaj поиск 検索 搜索 검색`)
 	searchNames  = words.Set(`q s kw term`)
 )
@@ -158,7 +158,7 @@ func isSearchBox(kind string, a *attributes) bool {
 func isChoice(name, value string) bool {
 	const maxLength, maxDigits = 24, 2
 	return len(value) <= maxLength && countDigits(value) <= maxDigits && !strings.Contains(value, "/") &&
-		!isRandom(value) && !mentions(name, passingNames)
+		!isRandom(value) && !weburl.MentionsToken(name) && !mentions(name, passingNames)
 }
 
 // isRandom reports whether text is long, and keeps changing between digits, capitals and the rest.

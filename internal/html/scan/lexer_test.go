@@ -8,21 +8,23 @@ import (
 	"testing"
 
 	"golang.org/x/net/html"
+
+	"github.com/hiddenweb-go/hiddenweb/internal/html/lex"
 )
 
 func lexedTags(markup string) (tags []string) {
-	for l := (lexer{rest: []byte(markup)}); len(l.rest) > 0; {
-		_, t := l.next()
-		if t.name == 0 {
+	for l := (lex.Lexer{Rest: []byte(markup)}); len(l.Rest) > 0; {
+		_, t := l.Next()
+		if t.Name == 0 {
 			continue
 		}
 		var a attributes
-		if !t.end {
-			a.read(l.attrs)
+		if !t.End {
+			a.read(l.Attributes)
 		}
-		tags = append(tags, fmt.Sprintf("%s %t %q %q", t.name, t.end, a.href, a.title))
-		if !t.end && holdsRawText(t.name) {
-			l.rawText(t.name)
+		tags = append(tags, fmt.Sprintf("%s %t %q %q", t.Name, t.End, a.href, a.title))
+		if !t.End && holdsRawText(t.Name) {
+			l.RawText(t.Name)
 		}
 	}
 	return tags
@@ -31,7 +33,7 @@ func lexedTags(markup string) (tags []string) {
 func tokenizedTags(markup string) (tags []string) {
 	for z := html.NewTokenizer(strings.NewReader(markup)); z.Next() != html.ErrorToken; {
 		t := z.Token()
-		if t.DataAtom == 0 || len(t.Data) > maxName {
+		if t.DataAtom == 0 || len(t.Data) > 16 {
 			continue
 		}
 		if !holdsRawText(t.DataAtom) {

@@ -9,6 +9,7 @@ import (
 
 	"github.com/hiddenweb-go/hiddenweb/frontier"
 	"github.com/hiddenweb-go/hiddenweb/internal/html/dom"
+	"github.com/hiddenweb-go/hiddenweb/internal/html/lex"
 	"github.com/hiddenweb-go/hiddenweb/internal/weburl"
 	"github.com/hiddenweb-go/hiddenweb/robots"
 )
@@ -53,7 +54,7 @@ func Read(url, contentType string, body []byte) Page {
 	if len(markup) <= maxReused {
 		defer s.recycle()
 	}
-	s.lexer.rest = markup
+	s.lexer.Rest = markup
 	s.run()
 
 	base := url
@@ -70,7 +71,7 @@ func Read(url, contentType string, body []byte) Page {
 	p.Links, p.TooManyLinks = s.links.resolve(url, resolver, s.text), s.links.overflowed
 	p.Forms = s.forms.describe(url, base, resolver)
 	for _, frame := range s.inlineFrames {
-		inner := scanner{lexer: lexer{rest: frame}}
+		inner := scanner{lexer: lex.Lexer{Rest: frame}}
 		inner.run()
 		p.Forms = append(p.Forms, inner.forms.describe(url, base, resolver)...)
 	}
@@ -85,7 +86,7 @@ func Read(url, contentType string, body []byte) Page {
 }
 
 type scanner struct {
-	lexer lexer
+	lexer lex.Lexer
 	page  Page
 	text  text
 	links links
@@ -113,21 +114,21 @@ func (s *scanner) recycle() {
 }
 
 func (s *scanner) run() {
-	for inOption := false; len(s.lexer.rest) > 0; {
-		raw, t := s.lexer.next()
+	for inOption := false; len(s.lexer.Rest) > 0; {
+		raw, t := s.lexer.Next()
 		if len(raw) > 0 && !inOption && s.templates == 0 {
 			s.addText(raw)
 		}
-		inOption = t.name == atom.Option && !t.end
+		inOption = t.Name == atom.Option && !t.End
 		switch {
-		case t.end:
-			s.end(t.name)
-		case t.selfClosing && (s.drawings > 0 || t.name == atom.Svg): // only there does "/>" close
-		case holdsRawText(t.name):
-			s.start(t.name)
-			s.readRawText(t.name)
-		case t.name != 0:
-			s.start(t.name)
+		case t.End:
+			s.end(t.Name)
+		case t.SelfClosing && (s.drawings > 0 || t.Name == atom.Svg): // only there does "/>" close
+		case holdsRawText(t.Name):
+			s.start(t.Name)
+			s.readRawText(t.Name)
+		case t.Name != 0:
+			s.start(t.Name)
 		}
 	}
 }
@@ -141,7 +142,7 @@ func (s *scanner) addText(raw []byte) {
 }
 
 func (s *scanner) readRawText(element atom.Atom) {
-	raw := s.lexer.rawText(element)
+	raw := s.lexer.RawText(element)
 	if element == atom.Title && s.page.Title == "" && s.drawings == 0 && s.templates == 0 {
 		var title text
 		title.addEscaped(raw)
@@ -150,7 +151,7 @@ func (s *scanner) readRawText(element atom.Atom) {
 }
 
 func (s *scanner) attributes() *attributes {
-	s.attrs.read(s.lexer.attrs)
+	s.attrs.read(s.lexer.Attributes)
 	return &s.attrs
 }
 

@@ -21,7 +21,7 @@ var (
 
 // noteSlot looks at an element that has just begun, in case it is empty and waits for a search.
 func (s *scanner) noteSlot() {
-	if s.page.SearchSlot || !bytes.HasPrefix(bytes.TrimLeft(s.lexer.rest, " \t\r\n"), []byte("</")) {
+	if s.page.SearchSlot || !bytes.HasPrefix(bytes.TrimLeft(s.lexer.Rest, " \t\r\n"), []byte("</")) {
 		return
 	}
 	a := s.attributes()

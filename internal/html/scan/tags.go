@@ -1,8 +1,12 @@
 package scan
 
-import "golang.org/x/net/html/atom"
+import (
+	"golang.org/x/net/html/atom"
 
-// maxName is the length of the longest tag or attribute name that matters here.
+	"github.com/hiddenweb-go/hiddenweb/internal/html/lex"
+)
+
+// maxName is the length of the longest attribute name that matters here.
 const maxName = len("placeholder")
 
 // lowerName is name in lower case, written to buf. It is empty if name does not fit.
@@ -17,11 +21,6 @@ func lowerName(buf *[maxName]byte, name []byte) []byte {
 		buf[i] = c
 	}
 	return buf[:len(name)]
-}
-
-func tagName(name []byte) atom.Atom {
-	var buf [maxName]byte
-	return atom.Lookup(lowerName(&buf, name))
 }
 
 // isInline reports whether a tag may stand in the middle of a word.
@@ -55,12 +54,12 @@ type attributes struct {
 }
 
 // read replaces a by a tag's attributes. Of two with one name, the first counts.
-func (a *attributes) read(written []attribute) {
+func (a *attributes) read(written []lex.Attribute) {
 	*a = attributes{}
 	var buf [maxName]byte
 	for _, attr := range written {
-		if field := a.field(lowerName(&buf, attr.key)); field != nil && *field == nil {
-			*field = unescapeValue(attr.value)
+		if field := a.field(lowerName(&buf, attr.Key)); field != nil && *field == nil {
+			*field = unescapeValue(attr.Value)
 		}
 	}
 }

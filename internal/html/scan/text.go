@@ -6,6 +6,8 @@ import (
 	"math/bits"
 	"slices"
 	"unicode/utf8"
+
+	"github.com/hiddenweb-go/hiddenweb/internal/html/lex"
 )
 
 // text is UTF-8 in which each run of white space is one space.
@@ -37,7 +39,7 @@ func (t *text) add(more []byte) {
 		c := more[0]
 		if more = more[1:]; c == 0xC2 && len(more) > 0 && more[0] == 0xA0 { // a no-break space
 			c, more = ' ', more[1:]
-		} else if classes[c] == space {
+		} else if lex.IsSpace(c) {
 			c = ' '
 		}
 		if c != ' ' || !afterSpace {

@@ -4,6 +4,7 @@ package testenv
 
 import (
 	"fmt"
+	"io"
 	"net"
 	"os"
 	"os/exec"
@@ -54,6 +55,16 @@ func (s *PostgresServer) Database() string {
 	name := fmt.Sprint("test", s.databases.Add(1))
 	s.run("createdb", "--host=127.0.0.1", "--port="+s.port, "--username=postgres", name)
 	return "postgres://postgres@127.0.0.1:" + s.port + "/" + name + "?sslmode=disable"
+}
+
+// Restore runs a dump in the database at a URL.
+func (s *PostgresServer) Restore(url string, dump io.Reader) {
+	s.tb.Helper()
+	cmd := s.command("psql", "--quiet", "--no-psqlrc", "--set=ON_ERROR_STOP=1", url)
+	cmd.Stdin = dump
+	if out, err := cmd.CombinedOutput(); err != nil {
+		s.tb.Fatalf("psql: %v\n%s", err, out)
+	}
 }
 
 // Start starts a server that was stopped, and returns when it takes connections.

@@ -30,7 +30,7 @@ func Real(tb testing.TB, name string) RealSite {
 	tb.Helper()
 	dir := os.Getenv("HIDDENWEB_REALSITES")
 	if dir == "" {
-		Missing(tb, "needs the real sites: run `../shared/realsites/realsites up DIR` and set HIDDENWEB_REALSITES=DIR")
+		missingShared(tb, "needs the real sites: run `../shared/realsites/realsites up DIR` and set HIDDENWEB_REALSITES=DIR")
 	}
 	pidAndURL, err := os.ReadFile(filepath.Join(dir, name+".pid"))
 	if err != nil {

@@ -29,6 +29,24 @@ func Long(tb testing.TB) {
 	}
 }
 
+// Slow skips a test that takes over some seconds, unless HIDDENWEB_SLOW is set, as it is in CI.
+func Slow(tb testing.TB) {
+	tb.Helper()
+	Long(tb)
+	if os.Getenv("HIDDENWEB_SLOW") == "" {
+		tb.Skip("slow: set HIDDENWEB_SLOW=1 to run it")
+	}
+}
+
+// missingShared is Missing, but skips even in CI if that has said that it runs without the folder.
+func missingShared(tb testing.TB, why string) {
+	tb.Helper()
+	if os.Getenv("HIDDENWEB_NO_SHARED") != "" {
+		tb.Skip(why)
+	}
+	Missing(tb, why)
+}
+
 // Shared is the path of a file in the folder of third-party data beside the checkout.
 func Shared(tb testing.TB, name string) string {
 	tb.Helper()
@@ -36,7 +54,7 @@ func Shared(tb testing.TB, name string) string {
 	_, here, _, _ := runtime.Caller(0)
 	path := filepath.Join(filepath.Dir(here), "..", "..", "..", "..", "shared", filepath.FromSlash(name))
 	if _, err := os.Stat(path); err != nil {
-		Missing(tb, "needs ../shared/"+name+", third-party data that is not part of the repository")
+		missingShared(tb, "needs ../shared/"+name+", third-party data that is not part of the repository")
 	}
 	return path
 }

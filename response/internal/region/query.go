@@ -11,7 +11,8 @@ import (
 
 // holdsQuery reports whether a word of the query is near an item's start.
 func (f *finder) holdsQuery(it Item) bool {
-	return len(f.prior.Terms) > 0 && containsAny(f.lower[it.First.From:min(it.Last.To, it.First.From+600)], f.prior.Terms)
+	const start = 600 // bytes: a title and its excerpt
+	return len(f.prior.Terms) > 0 && containsAny(f.lower[it.First.From:min(it.Last.To, it.First.From+start)], f.prior.Terms)
 }
 
 // lowerInPlace is text in lower case, but for the few letters whose length that would change.

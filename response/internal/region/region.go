@@ -21,7 +21,7 @@ type Item struct {
 
 func (it Item) onlyLinks() bool {
 	n := it.First
-	return n == it.Last && n.Images == 0 && (n.Len()-n.LinkText < 4 || it.listsLinks() && n.LinkText*3 > n.Len()*2)
+	return n == it.Last && n.Images == 0 && (n.Len()-n.LinkText < adjacent || it.listsLinks() && n.LinkText*3 > n.Len()*2)
 }
 
 // listsLinks reports whether the item's link is just one of a list inside it.
@@ -30,7 +30,7 @@ func (it Item) listsLinks() bool {
 		return false
 	}
 	li := it.Link.Parent
-	return li.Tag == atom.Li && li.Index > it.First.Index && li.Len() <= it.Link.Len()+8 && li.Parent.LinkText > li.LinkText &&
+	return li.Tag == atom.Li && li.Index > it.First.Index && li.Len() <= it.Link.Len()+2*adjacent && li.Parent.LinkText > li.LinkText &&
 		li.Hints&outline.Title == 0
 }
 
@@ -60,6 +60,20 @@ type Prior struct {
 	Terms    []string               // the words searched for, in lower case
 }
 
+// How much of their kinds of element two subtrees share: see [outline.Shape.Likeness].
+const (
+	twins     = 0.8 // cells of one grid
+	alike     = 0.6 // records of one list, of which some lack a picture or a price
+	related   = 0.3 // records of different kinds, such as a video among pages
+	richShape = 3   // kinds of element, below which any two look alike
+)
+
+const (
+	mergeShare = 0.8 // once widening leaves no more than this share of the items, it has gone past the records
+	maxLevel   = 7   // how far above its link a lone record may begin
+	minRun     = 3   // fewer unlinked siblings are as likely to be the layout
+)
+
 type finder struct {
 	*outline.Page
 	prior  Prior
@@ -69,21 +83,12 @@ type finder struct {
 
 // Find returns the likeliest list, which may be empty or implausible.
 func Find(p *outline.Page, prior Prior) List {
-	f := finder{Page: p, prior: prior}
-	if len(prior.Terms) > 0 {
-		f.lower = lowerInPlace(p.Text)
+	f, ranked := rank(p, prior)
+	if len(ranked) == 0 {
+		return List{}
 	}
-	var slots []*slot
-	slots, f.slotOf = f.assignSlots()
-	var best List
-	for _, s := range slots {
-		for _, list := range f.propose(s) {
-			if list.Score = f.score(list); list.Score > best.Score {
-				best = list
-			}
-		}
-	}
-	if len(best.Items) > 0 && best.Items[0].Link != nil {
+	best := ranked[0]
+	if best.Items[0].Link != nil {
 		best.Titled = isTitled(p, best.Items[0].Link)
 		best.Items = f.adoptNeighbours(withoutMenus(best.Items))
 		best.Items = without(best.Items, func(it Item) bool { return it.First.Badged || (it.First.Hints|it.Link.Hints)&outline.Advert != 0 })
@@ -95,6 +100,33 @@ func Find(p *outline.Page, prior Prior) List {
 		}
 	}
 	return best
+}
+
+// maxCandidates is how many lists are kept in mind.
+const maxCandidates = 4
+
+// rank returns the best proposals, the earlier first on a tie.
+func rank(p *outline.Page, prior Prior) (*finder, []List) {
+	f := &finder{Page: p, prior: prior}
+	if len(prior.Terms) > 0 {
+		f.lower = lowerInPlace(p.Text)
+	}
+	var slots []*slot
+	slots, f.slotOf = f.assignSlots()
+	var ranked []List
+	for _, s := range slots {
+		for _, list := range f.propose(s) {
+			list.Score = f.score(list)
+			at := len(ranked)
+			for at > 0 && ranked[at-1].Score < list.Score {
+				at--
+			}
+			if at < maxCandidates && list.Score > 0 {
+				ranked = slices.Insert(ranked, at, list)[:min(len(ranked)+1, maxCandidates)]
+			}
+		}
+	}
+	return f, ranked
 }
 
 // without drops the items that are strangers to the list. What most items are, the list is.
@@ -129,7 +161,7 @@ func (f *finder) propose(s *slot) []List {
 	var lists []List
 	for level := 0; len(items) > 1 && len(lists) < 2; level++ {
 		parents := f.parents(items)
-		if len(parents)*10 <= len(items)*8 || len(parents) == 1 {
+		if float64(len(parents)) <= mergeShare*float64(len(items)) || len(parents) == 1 {
 			lists = append(lists, List{Items: f.withTails(items), Path: s.path, Level: level})
 		}
 		items = parents
@@ -153,7 +185,7 @@ func (f *finder) parents(items []Item) []Item {
 func (f *finder) single(s *slot, link *outline.Node) []List {
 	known, learned := f.prior.Levels[s.path]
 	n := link
-	for level := 0; n.Parent != nil && level <= max(known, 7); level, n = level+1, n.Parent {
+	for level := 0; n.Parent != nil && level <= max(known, maxLevel); level, n = level+1, n.Parent {
 		marked := n.Hints&(outline.Item|outline.Result) != 0 && n.Hints&outline.Title == 0 && n.Len() > link.Len()+2
 		if learned && level == known || !learned && (marked || n.Tag == atom.Li || n.Tag == atom.Tr || n.Tag == atom.Dl) {
 			return []List{{Items: []Item{f.withDefinition(Item{First: n, Last: n, Link: link})}, Path: s.path, Level: level}}
@@ -233,7 +265,7 @@ func (f *finder) unlinked(s *slot) []List {
 	_, learned := f.prior.Levels[s.path]
 	switch {
 	case first.Tag == atom.Tr:
-		if !learned && len(s.nodes) < 3 && Header(f.Page, s.nodes[len(s.nodes)-1]) == nil {
+		if !learned && len(s.nodes) < minRun && Header(f.Page, s.nodes[len(s.nodes)-1]) == nil {
 			return nil
 		}
 	case !outline.Block(first.Tag) || s.column > 0:
@@ -241,7 +273,7 @@ func (f *finder) unlinked(s *slot) []List {
 	case learned:
 	case len(s.nodes) == 1 && (!marked || f.prior.Count != 1 || first.Hints&outline.Title != 0):
 		return nil
-	case !marked && len(s.nodes) != f.prior.Count && (len(s.nodes) < 3 || first.Shape.Size() < 2):
+	case !marked && len(s.nodes) != f.prior.Count && (len(s.nodes) < minRun || first.Shape.Size() < 2):
 		return nil
 	}
 	var items []Item
@@ -303,7 +335,7 @@ func (f *finder) neighbourLink(n *outline.Node, model Item) *outline.Node {
 	}
 	likeness, sameSlot := n.Shape.Likeness(model.First.Shape), f.slotOf[n.Index] == f.slotOf[model.First.Index]
 	headed := isTitled(f.Page, link) && isTitled(f.Page, model.Link)
-	if sameSlot && likeness >= 0.6 && n.Shape.Size() >= 3 || headed && (sameSlot || likeness >= 0.3 || n.Hints&model.First.Hints&outline.Result != 0) {
+	if sameSlot && likeness >= alike && n.Shape.Size() >= richShape || headed && (sameSlot || likeness >= related || n.Hints&model.First.Hints&outline.Result != 0) {
 		return link
 	}
 	return nil

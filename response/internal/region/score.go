@@ -51,7 +51,7 @@ var linkSignals = []signal{
 	{"serves a heading that is no link", 2.2, func(f *finder, it Item) bool { return f.servesHeading(it.First, it.Link) }},
 	{"heads a whole post", 2.5, func(f *finder, it Item) bool {
 		n := it.First
-		return n.Hints&outline.Item != 0 && n.Len()-n.LinkText > fullRecord && it.Link.From-n.From < 40 && isTitled(f.Page, it.Link)
+		return n.Hints&outline.Item != 0 && n.Len()-n.LinkText > fullRecord && it.Link.From-n.From < leadIn && isTitled(f.Page, it.Link)
 	}},
 	{"a byline", 0.5, func(_ *finder, it Item) bool { return (it.Link.Zone&^it.First.Zone|it.Link.Hints)&outline.Byline != 0 }},
 	{"in the item's menu", 0.4, func(_ *finder, it Item) bool {
@@ -63,7 +63,7 @@ var linkSignals = []signal{
 	{"a bare number", 0.4, func(f *finder, it Item) bool {
 		return it.Link.Len() > 0 && it.First.Tag != atom.Tr && it.onlyLinks() && !strings.ContainsFunc(f.Raw(it.Link), unicode.IsLetter)
 	}},
-	{"short text", 0.75, func(_ *finder, it Item) bool { return it.Link.Len() < 14 }},
+	{"short text", 0.75, func(_ *finder, it Item) bool { return it.Link.Len() < shortLink }},
 	{"an address as text", 0.6, func(f *finder, it Item) bool { return IsAddress(f.Raw(it.Link)) }},
 	{"late in the item", 0.7, func(_ *finder, it Item) bool { return (it.Link.From-it.First.From)*2 > it.Last.To-it.First.From }},
 	{"inside a sentence", 0.4, func(f *finder, it Item) bool { return inSentence(f.Page, it.Link) }},
@@ -77,60 +77,77 @@ var linkSignals = []signal{
 // TitleNames are what a column or a key that holds titles is called.
 var TitleNames = words.Set(`title name word term headword label subject headline titel titre titulo título nome nombre nom naam`)
 
-// Weights of what is known of a list as a whole.
+// listSignals are what is known of a list as a whole. Each multiplies its score.
+var listSignals = []struct {
+	name   string
+	weight float64
+	holds  func(*finder, List) bool
+}{
+	{"where earlier answers had their records", 4, func(f *finder, l List) bool { _, ok := f.prior.Levels[l.Path]; return ok }},
+	{"as many items as the page says", 2.5, func(f *finder, l List) bool { return len(l.Items) == f.prior.Count }},
+	{"one item, with no heading", 0.7, func(f *finder, l List) bool {
+		return len(l.Items) == 1 && (l.Items[0].Link == nil || !isTitled(f.Page, l.Items[0].Link))
+	}},
+	{"straight after the results' heading", 4, func(f *finder, l List) bool { return f.announced(l.Items[0].First) }},
+}
+
+// Sizes, in bytes of text unless they say otherwise.
 const (
-	learnedWeight = 4   // it is where earlier answers had their records
-	countWeight   = 2.5 // it has as many items as the page says
-	headingWeight = 4   // it comes straight after the line that announces the results
-	singleWeight  = 0.7 // it has one item
-	imageWorth    = 60  // bytes of text that a picture is worth
-	rowWorth      = 40  // and being a row under column names
-	fullRecord    = 400 // bytes past which an item is no more of a record
-	sampleSize    = 24  // items on which signals are measured
+	imageWorth  = 60  // what a picture counts for
+	rowWorth    = 40  // and being a row under column names, whose cells are terse
+	fullRecord  = 400 // past which an item is no more of a record
+	shortLink   = 14  // a word or two, as menus have
+	longButton  = 24  // the most that a link such as "view details" has
+	leadIn      = 40  // what may come before a title or share its heading: a rank, a date, a badge
+	adjacent    = 4   // a gap that is only white space and punctuation
+	sentenceLag = 16  // on a link's line before it, which puts it in a sentence
+	sampleSize  = 24  // items on which signals are measured, so that a long list costs no more
+	cardNodes   = 64  // elements of an item that are looked through
 )
 
+// score is how much a list says, by the square roots of its items' lengths so that many records
+// outweigh one long text, times the signals that hold for it.
 func (f *finder) score(list List) float64 {
+	first := list.Items[0]
 	mass, worth := 0.0, 0
-	if Header(f.Page, list.Items[0].First) != nil {
+	if Header(f.Page, first.First) != nil {
 		worth = rowWorth
 	}
 	for _, it := range list.Items {
 		mass += math.Sqrt(float64(min(it.Last.To-it.First.From+min(it.First.Images, 1)*imageWorth+worth, fullRecord)))
 	}
-	sample := list.Items
-	if len(sample) > sampleSize {
-		sample = make([]Item, sampleSize)
-		for i := range sample {
-			sample[i] = list.Items[i*len(list.Items)/sampleSize]
-		}
-	}
+	sample := sampleOf(list.Items)
 	score := mass * f.weigh(itemSignals, sample) * regularity(sample)
-	if sample[0].Link != nil {
+	if first.Link != nil {
 		score *= f.weigh(linkSignals, sample) * f.variety(sample)
 	}
-	if _, ok := f.prior.Levels[list.Path]; ok {
-		score *= learnedWeight
-	}
-	if len(list.Items) == f.prior.Count {
-		score *= countWeight
-	}
-	first := list.Items[0]
-	if len(list.Items) == 1 && (first.Link == nil || !isTitled(f.Page, first.Link)) {
-		score *= singleWeight
-	}
-	if f.announced(first.First) {
-		score *= headingWeight
-		if len(list.Items) == f.prior.Count && first.Link != nil {
-			score += Plausible
+	for _, s := range listSignals {
+		if s.holds(f, list) {
+			score *= s.weight
 		}
 	}
+	if f.announced(first.First) && len(list.Items) == f.prior.Count && first.Link != nil {
+		score += Plausible // the page itself has said which list it is, however short
+	}
 	return score
+}
+
+// sampleOf picks items evenly.
+func sampleOf(items []Item) []Item {
+	if len(items) <= sampleSize {
+		return items
+	}
+	sample := make([]Item, sampleSize)
+	for i := range sample {
+		sample[i] = items[i*len(items)/sampleSize]
+	}
+	return sample
 }
 
 // announced reports whether n comes straight after the line that announces the results.
 func (f *finder) announced(n *outline.Node) bool {
 	gap := n.From - f.prior.Heading
-	return f.prior.Heading > 0 && gap >= 0 && gap < 4
+	return f.prior.Heading > 0 && gap >= 0 && gap < adjacent
 }
 
 func (f *finder) weigh(signals []signal, items []Item) float64 {
@@ -153,13 +170,14 @@ func (f *finder) weigh(signals []signal, items []Item) float64 {
 	return product
 }
 
-// regularity is how alike neighbouring items are built, from 0.2 to 1.
+// regularity is how alike neighbouring items are built, up to 1.
 func regularity(items []Item) float64 {
+	const least = 0.2 // a search engine's results can all differ
 	sum := 1.0
 	for i := 1; i < len(items); i++ {
 		sum += items[i].First.Shape.Likeness(items[i-1].First.Shape)
 	}
-	return 0.2 + 0.8*sum/float64(len(items))
+	return least + (1-least)*sum/float64(len(items))
 }
 
 // variety is high when the links differ in address and text, unlike authors' or "read more".
@@ -187,7 +205,7 @@ func (f *finder) isPlainData(it Item) bool {
 	if it.Link != nil || n.End == n.Index+1 || Header(f.Page, n) == nil && f.Nodes[n.Index+1].Hints&outline.Title == 0 {
 		return false
 	}
-	for i := n.Index; n.LinkText > 0 && i < min(n.End, n.Index+64); i++ {
+	for i := n.Index; n.LinkText > 0 && i < min(n.End, n.Index+cardNodes); i++ {
 		if link := &f.Nodes[i]; link.Len() > 1 && leadsAway(link) {
 			return false
 		}
@@ -209,12 +227,13 @@ func isTitled(p *outline.Page, link *outline.Node) bool {
 	if link.Len() == 0 {
 		return false
 	}
-	for n, up := link, 0; n != nil && up < 3; n, up = n.Parent, up+1 {
-		if n.Hints&outline.Title != 0 && n.Len() < 2*link.Len()+40 {
+	const levelsUp, nodesDown = 3, 12 // past the wrappers that only style it
+	for n, up := link, 0; n != nil && up < levelsUp; n, up = n.Parent, up+1 {
+		if n.Hints&outline.Title != 0 && n.Len() < 2*link.Len()+leadIn {
 			return true
 		}
 	}
-	for i := link.Index + 1; i < min(link.End, link.Index+12); i++ {
+	for i := link.Index + 1; i < min(link.End, link.Index+nodesDown); i++ {
 		if p.Nodes[i].Hints&outline.Title != 0 {
 			return true
 		}
@@ -225,7 +244,7 @@ func isTitled(p *outline.Page, link *outline.Node) bool {
 // servesHeading holds for a card that opens with a plain heading, has more to say, and links to
 // one page only, by its picture or by "details".
 func (f *finder) servesHeading(card, link *outline.Node) bool {
-	if card.End-card.Index > 64 || card.LinkText*2 > card.Len() || inSentence(f.Page, link) || link.Len() > 24 {
+	if card.End-card.Index > cardNodes || card.LinkText*2 > card.Len() || inSentence(f.Page, link) || link.Len() > longButton {
 		return false
 	}
 	headed := false
@@ -234,7 +253,7 @@ func (f *finder) servesHeading(card, link *outline.Node) bool {
 		if leadsAway(n) && n.Href != link.Href {
 			return false
 		}
-		if n.Hints&outline.Title != 0 && n.Tag != atom.H1 && n.From-card.From < 4 && n.Len() > 0 {
+		if n.Hints&outline.Title != 0 && n.Tag != atom.H1 && n.From-card.From < adjacent && n.Len() > 0 {
 			headed = n.LinkText == 0 && !link.Contains(n)
 		}
 	}
@@ -243,8 +262,8 @@ func (f *finder) servesHeading(card, link *outline.Node) bool {
 
 // inSentence reports whether words come before a link on its line.
 func inSentence(p *outline.Page, link *outline.Node) bool {
-	before := p.Text[max(0, link.From-16):link.From]
-	return len(before) == 16 && !strings.Contains(before, "\n")
+	before := p.Text[max(0, link.From-sentenceLag):link.From]
+	return len(before) == sentenceLag && !strings.Contains(before, "\n")
 }
 
 // IsAddress reports whether text is a URL or a path, not a name.

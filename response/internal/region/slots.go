@@ -19,6 +19,8 @@ type slot struct {
 // maxRivals bounds the slots that an element is compared with, which keeps the work linear.
 const maxRivals = 32
 
+const fnvPrime = 1099511628211 // mixes a path's steps
+
 // assignSlots returns the slots in document order, and each node's slot.
 func (f *finder) assignSlots() (all, of []*slot) {
 	p := f.Page
@@ -38,7 +40,7 @@ func (f *finder) assignSlots() (all, of []*slot) {
 			if f.isLinkList(n) {
 				step = ^step
 			}
-			s = &slot{column: column, path: (parent.path ^ step) * 1099511628211}
+			s = &slot{column: column, path: (parent.path ^ step) * fnvPrime}
 			parent.children = append(parent.children, s)
 			all = append(all, s)
 		}
@@ -55,24 +57,24 @@ func (f *finder) isLinkList(n *outline.Node) bool {
 }
 
 func (s *slot) childFor(f *finder, n *outline.Node, column int) *slot {
-	var alike *slot
+	var similar *slot
 	for _, c := range s.children[max(0, len(s.children)-maxRivals):] {
 		m := c.nodes[0]
 		if m.Tag != n.Tag || (m.Hints^n.Hints)&(outline.Chrome|outline.Offer) != 0 || f.isLinkList(m) != f.isLinkList(n) {
 			continue
 		}
-		likeness, rich := m.Shape.Likeness(n.Shape), min(m.Shape.Size(), n.Shape.Size()) >= 3
+		likeness, rich := m.Shape.Likeness(n.Shape), min(m.Shape.Size(), n.Shape.Size()) >= richShape
 		switch {
 		case c.column != column:
-			if rich && likeness >= 0.8 && n.Images > 0 && n.LinkText > 0 { // a table used as a grid
+			if rich && likeness >= twins && n.Images > 0 && n.LinkText > 0 { // a table used as a grid
 				return c
 			}
 		case n.Tag == atom.Tr && m.Class == n.Class && isSecondRow(f.Page, m) != isSecondRow(f.Page, n):
 		case m.Class == n.Class:
 			return c
-		case alike == nil && (rich && likeness >= 0.6 || column > 0 || n.Tag == atom.Tr && likeness >= 0.6 && isSecondRow(f.Page, m) == isSecondRow(f.Page, n)):
-			alike = c
+		case similar == nil && (rich && likeness >= alike || column > 0 || n.Tag == atom.Tr && likeness >= alike && isSecondRow(f.Page, m) == isSecondRow(f.Page, n)):
+			similar = c
 		}
 	}
-	return alike
+	return similar
 }

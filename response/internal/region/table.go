@@ -22,8 +22,9 @@ func Header(p *outline.Page, row *outline.Node) *outline.Node {
 	if row.Tag != atom.Tr || row.Parent.Parent == nil {
 		return nil
 	}
+	const topRows = 3 // a caption or a pager may stand above the names
 	table, rows := row.Parent.Parent, 0
-	for i := table.Index + 1; i < row.Index && rows < 3; i++ {
+	for i := table.Index + 1; i < row.Index && rows < topRows; i++ {
 		if n := &p.Nodes[i]; n.Tag == atom.Tr {
 			if isHeaderRow(p, n) {
 				return n

@@ -1,0 +1,77 @@
+package main
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"io"
+	"net/url"
+	"slices"
+	"strings"
+	"sync"
+
+	"github.com/hiddenweb-go/hiddenweb"
+	"github.com/hiddenweb-go/hiddenweb/formmodel"
+	"github.com/hiddenweb-go/hiddenweb/probe"
+	"github.com/hiddenweb-go/hiddenweb/response"
+)
+
+// explanation prints a crawl's decisions as they are made, a line each.
+type explanation struct {
+	mu sync.Mutex // sites are crawled at once
+	w  io.Writer
+}
+
+func explainTo(w io.Writer) hiddenweb.Trace {
+	e := &explanation{w: w}
+	return hiddenweb.Trace{Form: e.form, Finding: e.finding, Answer: e.answer}
+}
+
+func (e *explanation) printf(format string, args ...any) {
+	e.mu.Lock()
+	defer e.mu.Unlock()
+	fmt.Fprintln(e.w, printable(fmt.Sprintf(format, args...)))
+}
+
+func (e *explanation) form(_ context.Context, f *hiddenweb.Form) {
+	switch {
+	case f.Skipped != "":
+		e.printf("form %s, %s on %s: skipped: %s", f.ID, f.Class.Kind, f.Model.Page, f.Skipped)
+	case f.Report.Queries == 0 && f.Report.Stop == "":
+		e.printf("form %s, %s on %s: to be asked", f.ID, f.Class.Kind, f.Model.Page)
+	default:
+		e.printf("form %s: stopped: %s", f.ID, f.Report.Stop.Explain())
+	}
+}
+
+// finding leaves out the candidates that lost, for which there is "inspect --explain".
+func (e *explanation) finding(_ context.Context, f response.Finding) {
+	if f.Chosen {
+		e.printf("    %s: %s (%s)", f.Subject, f.Candidate, strings.Join(f.Signals, "; "))
+	}
+}
+
+func (e *explanation) answer(_ context.Context, form string, q probe.Question, a probe.Answer) {
+	brought := fmt.Sprintf("%s, %d new", count(len(a.Records), "record"), a.Fresh)
+	if a.Total > 0 {
+		brought += ", of " + number(a.Total)
+	}
+	if a.Verdict != response.Results {
+		brought = a.Reason
+	}
+	e.printf("  %s [%s] %s, page %d: %s: %s", form, cmp.Or(q.Tactic, "the strategy"), cmp.Or(url.Values(q.Query).Encode(), "the empty query"), q.Page, a.Verdict, brought)
+}
+
+// explainButtons tells which button of each form a crawl would press.
+func explainButtons(forms []*formmodel.Form) (findings []response.Finding) {
+	for _, form := range forms {
+		buttons := form.Focus().Buttons
+		pressed := slices.IndexFunc(buttons, func(b formmodel.Button) bool { return !b.Disabled })
+		for i, button := range buttons {
+			findings = append(findings, response.Finding{
+				Subject: "button", Candidate: fmt.Sprintf("%q of form %d", button.Label, form.Index), Chosen: i == pressed, Signals: []string{},
+			})
+		}
+	}
+	return findings
+}

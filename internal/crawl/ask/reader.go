@@ -1,0 +1,90 @@
+package ask
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"net/http"
+	"slices"
+	"strings"
+
+	"github.com/hiddenweb-go/hiddenweb/internal/crawl/client"
+	"github.com/hiddenweb-go/hiddenweb/internal/fetch"
+	"github.com/hiddenweb-go/hiddenweb/internal/store"
+	"github.com/hiddenweb-go/hiddenweb/internal/weburl"
+	"github.com/hiddenweb-go/hiddenweb/probe"
+	"github.com/hiddenweb-go/hiddenweb/response"
+)
+
+// reader turns what came of a request into an answer, whichever way it was sent.
+type reader struct {
+	Site
+	form     *store.Form
+	memory   response.Memory
+	lastPage string // the answer that a next page is asked from
+}
+
+func (r *reader) safeURL(url string) string { return r.Client.SafeURL(url, r.form.Model) }
+
+// failure is the answer for a request to url that brought no page, unless that ends the visit.
+func (r *reader) failure(ctx context.Context, url string, err error) (probe.Answer, error) {
+	if end := client.EndsVisit(ctx, err); end != nil {
+		return probe.Answer{}, end
+	}
+	forbidden := client.Refused(err)
+	err = errors.New(strings.ReplaceAll(err.Error(), url, r.safeURL(url)))
+	if !forbidden {
+		r.Client.Problem(ctx, r.safeURL(url), err)
+	}
+	failure := response.Judgement{Verdict: response.Error, Reason: err.Error()}
+	return probe.Answer{Judgement: failure, Failed: true, Forbidden: forbidden}, nil
+}
+
+// read has the judge read a page of an answer.
+func (r *reader) read(ctx context.Context, q probe.Question, resp *fetch.Response) (probe.Answer, error) {
+	r.lastPage = resp.URL
+	judgement, err := r.judge(ctx, r.exchange(q, resp))
+	if err != nil {
+		return probe.Answer{}, fmt.Errorf("judge %s: %w", weburl.Redact(resp.URL), err)
+	}
+	switch {
+	case judgement.Verdict == response.Results:
+		r.Results(resp, judgement.Records)
+	case judgement.Verdict == response.Empty && q.Page > 1 && resp.URL != q.Request.URL && resp.URL == r.form.Model.Page:
+		judgement = response.Judgement{Verdict: response.Error, Stale: true, Reason: "the next page led back to the form"}
+	case judgement.Verdict == response.Error && resp.Status >= http.StatusInternalServerError && !judgement.Stale:
+		r.Client.Problem(ctx, r.safeURL(resp.URL), client.StatusError(resp.Status))
+	case judgement.Cause == response.TooLarge:
+		r.Client.Problem(ctx, r.safeURL(resp.URL), errors.New(judgement.Reason))
+	}
+	failed := resp.Status >= http.StatusInternalServerError ||
+		slices.Contains([]int{http.StatusNotFound, http.StatusMethodNotAllowed, http.StatusGone}, resp.Status)
+	return probe.Answer{Judgement: judgement, URL: resp.URL, Failed: failed}, nil
+}
+
+// judge gives an ID to each record that the judge left without one.
+func (r *reader) judge(ctx context.Context, x *response.Exchange) (response.Judgement, error) {
+	judgement, err := r.Judge(ctx, x)
+	for i, record := range judgement.Records {
+		if record.ID == "" {
+			judgement.Records[i].ID = response.Identify(record)
+		}
+	}
+	return judgement, err
+}
+
+func (r *reader) exchange(q probe.Question, resp *fetch.Response) *response.Exchange {
+	return &response.Exchange{
+		URL: resp.URL, Status: resp.Status, Header: resp.Header, Body: resp.Body,
+		Request: q.Request, Form: r.form.Model, Query: q.Query, Page: q.Page, Memory: &r.memory,
+		Attributes: r.Attributes,
+	}
+}
+
+// unrecognised reports whether an answer is empty for no better reason than a blank page is.
+func unrecognised(j response.Judgement) bool { return j.Cause == response.Unrecognised }
+
+// holdsAll reports whether so many records are all that an answer says it has.
+func holdsAll(answer probe.Answer, records int) bool {
+	return answer.Total > 0 && !answer.Approximate && records >= answer.Total
+}

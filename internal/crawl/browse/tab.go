@@ -1,0 +1,206 @@
+// Package browse is a visit's use of the browser: its tab, whose every request goes through the
+// site's client, and the few pages that are rendered in search of forms.
+package browse
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"net/http"
+	"slices"
+	"strings"
+
+	"github.com/hiddenweb-go/hiddenweb/formmodel"
+	"github.com/hiddenweb-go/hiddenweb/internal/crawl/client"
+	"github.com/hiddenweb-go/hiddenweb/internal/fetch"
+	"github.com/hiddenweb-go/hiddenweb/internal/render"
+	"github.com/hiddenweb-go/hiddenweb/internal/weburl"
+)
+
+const (
+	maxCached = 32 << 20 // bytes, for one visit
+	maxCalls  = 8        // kept of one action: the search comes before what its answer leads to
+)
+
+// Tab is a visit's page in the browser. It is opened when it is first needed.
+type Tab struct {
+	Calls []Call // for documents and data, since they were last cleared
+
+	browser render.Browser // nil if the job has none
+	client  *client.Client
+	page    render.Tab
+	cache   map[string]*fetch.Response
+	cached  int  // bytes
+	asking  bool // the action in hand sends a query, so what it fetches may depend on that
+	abort   context.CancelCauseFunc
+}
+
+// Call is a request that a page made, and what came of it.
+type Call struct {
+	render.Request
+	Response *fetch.Response
+	Err      error
+}
+
+// Action is something to do in a tab.
+type Action func(context.Context, render.Tab) (*render.View, error)
+
+// Load is the action that opens an address.
+func Load(url string) Action {
+	return func(ctx context.Context, page render.Tab) (*render.View, error) { return page.Load(ctx, url) }
+}
+
+// NewTab returns a tab of a browser, which may be nil.
+func NewTab(browser render.Browser, c *client.Client) *Tab {
+	return &Tab{browser: browser, client: c, cache: map[string]*fetch.Response{}}
+}
+
+// Available reports whether the job has a browser. Without one, no action may be done.
+func (t *Tab) Available() bool { return t.browser != nil }
+
+var errNeedsScripts = errors.New("it seems to need scripts: set Config.Browser, or use --browser")
+
+// Advice is the problem to report where a browser would get more. In a cluster, the process that
+// began the job may well have one.
+func (t *Tab) Advice() error {
+	if t.client.InCluster() {
+		return fmt.Errorf("%w, on every worker too", errNeedsScripts)
+	}
+	return errNeedsScripts
+}
+
+// Close is due whenever a visit ends or waits. The tab can be used again.
+func (t *Tab) Close(ctx context.Context) {
+	if t.page != nil {
+		if err := t.page.Close(); err != nil {
+			t.client.Log.WarnContext(ctx, "tab not closed", "cause", err)
+		}
+	}
+	t.page, t.Calls = nil, nil
+	t.ClearCache()
+}
+
+// Prepare does something that comes before a query, and is the same for all of them.
+func (t *Tab) Prepare(ctx context.Context, action Action) (*render.View, error) {
+	t.asking = false
+	return t.do(ctx, action)
+}
+
+// Ask does something that brings results.
+func (t *Tab) Ask(ctx context.Context, action Action) (*render.View, error) {
+	t.asking = true
+	return t.do(ctx, action)
+}
+
+// do fails as a request does: [client.EndsVisit] tells whether the error costs more than the page.
+func (t *Tab) do(ctx context.Context, action Action) (*render.View, error) {
+	if t.page == nil {
+		page, err := t.browser.NewTab(ctx, t.serve)
+		if err != nil {
+			return nil, fmt.Errorf("open a tab: %w", err)
+		}
+		t.page = page
+	}
+	ctx, t.abort = context.WithCancelCause(ctx)
+	defer t.abort(nil)
+	view, err := action(ctx, t.page)
+	if cause := context.Cause(ctx); cause != nil {
+		return nil, cause
+	}
+	return view, err
+}
+
+// serve is the tab's [render.Fetch]. It runs on the browser's goroutine, so it recovers for itself.
+func (t *Tab) serve(ctx context.Context, req render.Request) (*render.Response, error) {
+	var resp *fetch.Response
+	err := client.Recover(func() (err error) {
+		resp, err = t.forward(ctx, req)
+		return err
+	})
+	if req.Kind != render.Asset && len(t.Calls) < maxCalls {
+		t.Calls = append(t.Calls, Call{req, resp, err})
+	}
+	if client.IsFatal(err) {
+		t.abort(err)
+	}
+	if err != nil {
+		t.client.Log.DebugContext(ctx, "script's request failed", "cause", err)
+		return nil, err
+	}
+	if t.cacheable(req, resp) {
+		t.keep(resp)
+	}
+	return &render.Response{Status: resp.Status, Header: resp.Header, Body: resp.Body}, nil
+}
+
+func (t *Tab) forward(ctx context.Context, req render.Request) (*fetch.Response, error) {
+	if req.Method == http.MethodGet && t.cache[req.URL] != nil {
+		return t.cache[req.URL], nil
+	}
+	r := client.Request{
+		Request: req.Request, Referer: req.Header.Get("Referer"), Header: t.OwnHeaders(req.URL, req.Header),
+		NoRedirect: true, Binary: req.Kind != render.Document,
+	}
+	if req.Kind == render.Asset {
+		r.Purpose = client.Asset
+	}
+	return t.client.Do(ctx, r)
+}
+
+// OwnHeaders are those of a page's request that the client would not send by itself. The jar has
+// the last word on cookies, and the browser adds those that scripts have set.
+func (t *Tab) OwnHeaders(url string, sent http.Header) http.Header {
+	header := sent.Clone()
+	for _, name := range []string{"Cookie", "Referer", "Origin", "If-None-Match", "If-Modified-Since"} {
+		header.Del(name)
+	}
+	inJar := t.client.Jar.Cookies(weburl.NetURL(url))
+	for _, cookie := range (&http.Request{Header: sent}).Cookies() {
+		if !slices.ContainsFunc(inJar, func(c *http.Cookie) bool { return c.Name == cookie.Name }) {
+			(&http.Request{Header: header}).AddCookie(cookie)
+		}
+	}
+	return header
+}
+
+// cacheable reports whether an answer will do again, whatever the query.
+func (t *Tab) cacheable(req render.Request, resp *fetch.Response) bool {
+	if req.Method != http.MethodGet || resp.Status != http.StatusOK && resp.Status != http.StatusNotFound {
+		return false
+	}
+	control := resp.Header.Get("Cache-Control")
+	isFile := resp.Header.Get("Last-Modified") != "" && weburl.Split(req.URL).Query == "" && !strings.Contains(control, "no-cache")
+	return req.Kind == render.Asset || !strings.Contains(control, "no-store") && (!t.asking || isFile)
+}
+
+func (t *Tab) keep(resp *fetch.Response) {
+	if t.cache[resp.URL] == nil && t.cached+len(resp.Body) <= maxCached {
+		t.cache[resp.URL] = resp
+		t.cached += len(resp.Body)
+	}
+}
+
+// ClearCache has the next load fetch everything afresh, for new tokens.
+func (t *Tab) ClearCache() {
+	clear(t.cache)
+	t.cached = 0
+}
+
+// Page is a view as a page to read.
+func Page(view *render.View) *fetch.Response {
+	return &fetch.Response{
+		URL: weburl.WithoutFragment(view.URL), Status: view.Status, Body: view.HTML,
+		Header: http.Header{"Content-Type": {"text/html; charset=utf-8"}},
+	}
+}
+
+// Forms are those of a view. One that calls a script counts as sent to its page.
+func (t *Tab) Forms(ctx context.Context, view *render.View) []*formmodel.Form {
+	forms := t.client.Forms(ctx, Page(view))
+	for _, form := range forms {
+		if strings.HasPrefix(strings.ToLower(form.Action), "javascript:") {
+			form.Action = form.Page
+		}
+	}
+	return forms
+}

@@ -1,0 +1,163 @@
+// Package client is a crawl's only way to a site. It decides whether a request may be sent, charges
+// it to the budget, keeps the site's cookies, and notes the pages that failed.
+package client
+
+import (
+	"context"
+	"errors"
+	"log/slog"
+	"net/http"
+	"sync"
+	"time"
+
+	"github.com/hiddenweb-go/hiddenweb/formmodel"
+	"github.com/hiddenweb-go/hiddenweb/internal/fetch"
+	"github.com/hiddenweb-go/hiddenweb/internal/store"
+	"github.com/hiddenweb-go/hiddenweb/internal/weburl"
+	"github.com/hiddenweb-go/hiddenweb/robots"
+)
+
+// How many of a site's problems are kept. The log has them all.
+const (
+	maxProblems  = 20
+	maxDeadLinks = 5 // of those, so that they do not crowd out the rest
+)
+
+// Terms are what a job allows. All of its sites' clients share them.
+type Terms struct {
+	Fetcher   *fetch.Client
+	UserAgent string
+	Jar       http.CookieJar // nil gives each site an empty one
+	Logins    fetch.Logins
+	Scope     func(url string) bool
+	Allow     func(url string) bool // the caller's own filter; may be nil
+	AllowPOST bool
+	Spend     func(context.Context) error // takes one request from the budget
+	Logger    *slog.Logger
+	Parsing   Parsing
+
+	blocked sync.Map // origins that have turned the crawl away
+}
+
+// Client makes the requests of one visit to a site. It is not safe for concurrent use.
+type Client struct {
+	Log *slog.Logger
+	Jar http.CookieJar
+
+	terms  *Terms
+	site   string
+	seed   bool // the caller chose the site, so it is worth waiting for
+	shared store.SharedSite
+	step   *store.Step
+
+	requests, problems, deadLinks int
+}
+
+// New returns a site's client, which adds problems to step.
+func New(terms *Terms, site string, seed bool, step *store.Step) *Client {
+	c := &Client{Log: terms.Logger.With("site", site), Jar: terms.Jar, terms: terms, site: site, seed: seed, step: step}
+	if c.Jar == nil {
+		c.Jar = fetch.NewJar()
+	}
+	return c
+}
+
+// Hold tells the client of the visit's current hold on its site, by which a cluster keeps one pace.
+func (c *Client) Hold(site store.Site) { c.shared, _ = site.(store.SharedSite) }
+
+// InCluster reports whether other processes may work on the job.
+func (c *Client) InCluster() bool { return c.shared != nil }
+
+// Resume counts the problems of an earlier visit against the site's limit.
+func (c *Client) Resume(problems int) { c.problems = problems }
+
+// Requests is how many requests the client has sent, with redirects and retries.
+func (c *Client) Requests() int { return c.requests }
+
+// Request is something to fetch, and why.
+type Request struct {
+	formmodel.Request
+	Purpose Purpose
+	Referer string
+	Header  http.Header // of a page's script
+	// Admit, if not nil, may object to the address and to each that it redirects to.
+	Admit func(url string) error
+
+	NoRedirect bool // return a redirect as it is
+	Binary     bool // read the body even if it is no text
+}
+
+// Get is the request for an address.
+func Get(url string) formmodel.Request {
+	return formmodel.Request{Method: http.MethodGet, URL: weburl.WithoutFragment(url)}
+}
+
+// Do sends a request, if the gate lets it and each of its redirects through. Any status is an answer.
+// [EndsVisit] and [Refused] tell what an error means.
+func (c *Client) Do(ctx context.Context, r Request) (*fetch.Response, error) {
+	if err := c.checkMethod(r.Request); err != nil {
+		return nil, err
+	}
+	return c.terms.Fetcher.Do(ctx, c.request(r))
+}
+
+// Read is Do for a page that is of no use unless the site served it.
+func (c *Client) Read(ctx context.Context, r Request) (*fetch.Response, error) {
+	resp, err := c.Do(ctx, r)
+	if err == nil && !Successful(resp.Status) {
+		return nil, StatusError(resp.Status)
+	}
+	return resp, err
+}
+
+// Rules are the robots.txt rules for an address.
+func (c *Client) Rules(ctx context.Context, url string) (*robots.Rules, error) {
+	return c.terms.Fetcher.Rules(ctx, c.request(Request{Request: Get(url)}))
+}
+
+func (c *Client) request(r Request) fetch.Request {
+	request := fetch.Request{
+		Request: r.Request, Referer: r.Referer, Header: r.Header, NoRedirect: r.NoRedirect, Binary: r.Binary,
+		Jar: c.Jar, Logins: c.terms.Logins, Spend: c.spend, Patient: c.seed && !c.isForeignAsset(r),
+		Admit: func(url string) error { return c.check(r, url) },
+	}
+	if c.shared != nil {
+		request.Turn = func(ctx context.Context, host string, gap time.Duration) error {
+			return fatalIfAny(c.shared.Turn(ctx, host, gap))
+		}
+	}
+	return request
+}
+
+func (c *Client) spend(ctx context.Context, _ string) error {
+	if err := c.terms.Spend(ctx); err != nil {
+		return fatal{err}
+	}
+	c.requests++
+	return nil
+}
+
+// Problem notes a page that could not be read.
+func (c *Client) Problem(ctx context.Context, url string, cause error) {
+	url = weburl.Redact(url)
+	c.Log.WarnContext(ctx, "page failed", "url", url, "cause", cause)
+	if status, _ := errors.AsType[StatusError](cause); status == http.StatusNotFound || status == http.StatusGone {
+		c.deadLinks++
+		if c.deadLinks > maxDeadLinks {
+			return
+		}
+	}
+	c.problems++
+	if c.problems <= maxProblems {
+		c.step.Problems = append(c.step.Problems, store.Problem{Site: c.site, URL: url, Cause: cause.Error()})
+	}
+}
+
+// Survive notes an error as a problem of the page at url, unless it ends the visit: then it returns it.
+func (c *Client) Survive(ctx context.Context, url string, err error) error {
+	end := EndsVisit(ctx, err)
+	if err != nil && end == nil {
+		c.Problem(ctx, url, err)
+	}
+	return end
+}

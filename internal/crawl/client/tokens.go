@@ -1,0 +1,61 @@
+package client
+
+import (
+	"regexp"
+	"strings"
+
+	"github.com/hiddenweb-go/hiddenweb/formmodel"
+	"github.com/hiddenweb-go/hiddenweb/internal/weburl"
+)
+
+// Tokens stand for a visitor's session, so they are never stored.
+var (
+	stateName      = regexp.MustCompile(`(?i)viewstate|eventvalidation|verification|authenticity`)
+	cursorName     = regexp.MustCompile(`(?i)page|next|cursor|continu`)             // as in "pageToken", which is no secret
+	addressSession = regexp.MustCompile(`(?i);\w*(sess\w*|sid)=|/\((\w\(\w+\))+\)`) // ";jsessionid=" or "/(S(x1))"
+	tokenValue     = regexp.MustCompile(`^[\w+/=.:~-]{12,}$`)
+)
+
+// minSecret is the shortest cookie whose value is looked for in requests.
+const minSecret = 8
+
+// SafeURL cuts a URL of a form's site short of any token.
+func (c *Client) SafeURL(address string, form *formmodel.Form) string {
+	if at := addressSession.FindStringIndex(address); at != nil {
+		address = address[:at[0]]
+	}
+	if at := strings.IndexAny(address, "?;"); at >= 0 && c.HoldsToken(Get(address), form) {
+		return address[:at]
+	}
+	return address
+}
+
+// HoldsToken reports whether a request of a form, or of one of its answers, may not be stored.
+func (c *Client) HoldsToken(request formmodel.Request, form *formmodel.Form) bool {
+	if request.URL == "" {
+		return false
+	}
+	if strings.HasPrefix(request.ContentType, "multipart/") || strings.HasPrefix(request.ContentType, "text/plain") {
+		return true // it cannot be told
+	}
+	if addressSession.MatchString(request.URL) {
+		return true
+	}
+	for _, cookie := range c.Jar.Cookies(weburl.NetURL(request.URL)) {
+		if len(cookie.Value) >= minSecret && strings.Contains(request.URL+string(request.Body), cookie.Value) {
+			return true
+		}
+	}
+	for name, values := range weburl.Parameters("?" + weburl.Split(request.URL).Query + "&" + string(request.Body)) {
+		if values[0] == "" || cursorName.MatchString(name) && !tokenValue.MatchString(values[0]) {
+			continue
+		}
+		field := form.Field(name)
+		hidden := field != nil && field.Type == "hidden"
+		if (weburl.MentionsToken(name) || stateName.MatchString(name)) && (hidden || !cursorName.MatchString(name)) ||
+			hidden && tokenValue.MatchString(values[0]) && strings.ContainsAny(values[0], "0123456789") {
+			return true
+		}
+	}
+	return false
+}

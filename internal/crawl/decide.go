@@ -1,0 +1,54 @@
+package crawl
+
+import (
+	"fmt"
+	"slices"
+
+	"github.com/hiddenweb-go/hiddenweb/formmodel"
+	"github.com/hiddenweb-go/hiddenweb/internal/store"
+)
+
+// decision is what is to become of a form.
+type decision struct {
+	suits    bool   // it is a search that the job is after, even if it cannot be asked
+	fallback bool   // it is asked if its site turns out to have none that suits
+	skipped  string // why it is not asked now; empty if it is
+}
+
+// decide is the one rule for a form, whether it has just been found or comes from the store.
+// refusal is the safety rules' objection, and obstacle the job's own, if they have any.
+func decide(form store.Form, refusal string, obstacle error, locating bool) decision {
+	switch {
+	case refusal != "":
+		return decision{skipped: refusal}
+	case !form.Match.Relevant:
+		return decision{
+			fallback: obstacle == nil && (isKeywordBox(form.Model) || hasOnlyAttributes(form)),
+			skipped:  fmt.Sprintf("it does not suit the table (relevance %.2f is under its threshold)", form.Match.Relevance),
+		}
+	case obstacle != nil && !locating:
+		return decision{suits: true, skipped: obstacle.Error()}
+	}
+	return decision{suits: true}
+}
+
+// isKeywordBox reports whether a form has too few filters to show what it is about.
+func isKeywordBox(model *formmodel.Form) bool {
+	boxes, filters := 0, 0
+	for _, field := range model.Fields {
+		switch field.Role {
+		case formmodel.RoleKeyword:
+			boxes++
+		case formmodel.RoleFilter, formmodel.RoleRangeLow, formmodel.RoleRangeHigh, formmodel.RoleDate:
+			filters++
+		}
+	}
+	return boxes > 0 && filters <= 1
+}
+
+// hasOnlyAttributes reports whether a form has several fields to fill, and the table knows them all.
+func hasOnlyAttributes(form store.Form) bool {
+	return len(form.Match.Attributes) > 1 && !slices.ContainsFunc(form.Model.Fields, func(f *formmodel.Field) bool {
+		return f.Type != "hidden" && f.Role != formmodel.RoleSort && f.Role != formmodel.RolePageSize && form.Match.Attributes[f.Name] == ""
+	})
+}

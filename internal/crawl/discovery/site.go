@@ -1,0 +1,207 @@
+package discovery
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+
+	"github.com/hiddenweb-go/hiddenweb/frontier"
+	"github.com/hiddenweb-go/hiddenweb/internal/crawl/client"
+	"github.com/hiddenweb-go/hiddenweb/internal/fetch"
+	"github.com/hiddenweb-go/hiddenweb/internal/html/scan"
+	"github.com/hiddenweb-go/hiddenweb/internal/store"
+	"github.com/hiddenweb-go/hiddenweb/internal/weburl"
+)
+
+// When to stop exploring a site, unless the job gives a number of pages. A page is fruitful if it
+// has a new form that suits the job, or leads to several new sites.
+const (
+	patienceBeforeForm = 60 // fruitless pages in a row
+	patienceAfterForm  = 20 // the same, once the site has shown a form
+	maxSitePages       = 1000
+	severalSites       = 3
+)
+
+const errVisited client.Refusal = "it has been visited"
+
+// Visit is what exploring needs of the work on a site.
+type Visit interface {
+	// SuitedForms is how many of the site's forms suit the job.
+	SuitedForms() int
+	// IsLast reports whether every other site of the job is done.
+	IsLast() bool
+	Commit(context.Context) error
+}
+
+// Position is how far exploring has come, beyond what the site's pages and links tell. Stores keep it as JSON.
+type Position struct {
+	Pages        int
+	Fruitless    int // pages in a row
+	SitemapsRead bool
+	Origin       string // of the first page that let its links be followed
+}
+
+// Site explores one site, best link first. It is not safe for concurrent use.
+type Site struct {
+	Position Position
+
+	web     *Web
+	name    string
+	visit   Visit
+	client  *client.Client
+	step    *store.Step // the visit's next commit
+	durable bool        // which also takes the links and the link graph
+
+	queue            *frontier.Queue
+	pushedAt, pushed int // the count of pages when a link was last queued, and the links queued at it
+	lookalikes       lookalikes
+	ownRoot          string // of an origin that is known to be this site's
+	newHubs          []hub
+}
+
+// NewSite returns an explorer that has no link yet.
+func (w *Web) NewSite(site store.Site, visit Visit, c *client.Client, step *store.Step) *Site {
+	_, durable := site.(store.DurableSite)
+	return &Site{
+		web: w, name: site.Name(), visit: visit, client: c, step: step, durable: durable,
+		queue: frontier.NewQueue(w.ranker.links), lookalikes: lookalikes{},
+	}
+}
+
+// Enter queues links that the store has already, less those that were visited.
+func (s *Site) Enter(links []frontier.Link, visited []string) {
+	for _, url := range visited {
+		s.queue.Skip(url)
+	}
+	for _, link := range links {
+		s.queue.Push(link)
+	}
+}
+
+// Next returns the link to follow next. ok is false when the site has been explored enough.
+func (s *Site) Next(ctx context.Context) (link frontier.Link, ok bool, err error) {
+	if err := s.consultSitemaps(ctx); err != nil {
+		return link, false, err
+	}
+	link, ok = s.queue.Pop()
+	return link, ok && (link.From == "" || !s.exploredEnough()), nil
+}
+
+func (s *Site) isSeed() bool { return s.web.plan.SeedSites[s.name] }
+
+func (s *Site) exploredEnough() bool {
+	patience := patienceBeforeForm
+	switch {
+	case !s.isSeed() && s.web.ranker.rejects(s.name):
+		return true
+	case s.web.plan.SitePages > 0:
+		return s.Position.Pages >= s.web.plan.SitePages
+	case s.visit.SuitedForms() > 0:
+		patience = patienceAfterForm
+	}
+	return s.Position.Fruitless >= patience || s.Position.Pages >= maxSitePages
+}
+
+// Fetch follows a link and puts its page in the step, unless it was refused. It returns nil if there
+// is no web page to read. An error ends the visit.
+func (s *Site) Fetch(ctx context.Context, link frontier.Link) (*fetch.Response, error) {
+	seed, guess := link.From == "", link.Source == frontier.Ascended
+	resp, err := s.client.Do(ctx, client.Request{Request: client.Get(link.URL), Purpose: client.Seed, Referer: link.From, Admit: s.admitHops(link)})
+	if end := client.EndsVisit(ctx, err); end != nil {
+		return nil, end
+	}
+	if errors.Is(err, errVisited) || client.Refused(err) && !seed {
+		s.client.Log.DebugContext(ctx, "link left", "cause", err)
+		return nil, nil
+	}
+	s.step.Page = &store.Page{URL: link.URL, Depth: link.Depth, Guess: guess}
+	if err == nil {
+		s.step.Page.Status = resp.Status
+		if !s.step.Page.Read() {
+			err = client.StatusError(resp.Status)
+		}
+	}
+	s.Position.Fruitless++
+	if err == nil || !guess {
+		s.Position.Pages++
+	}
+	if err == nil && client.MayBeHTML(resp) {
+		return resp, nil
+	}
+	s.web.ranker.learn(frontier.Page{Link: link, URL: link.URL})
+	if err == nil && seed {
+		err = fmt.Errorf("it is %s, not a web page", resp.Header.Get("Content-Type"))
+	}
+	if err != nil && !guess {
+		s.client.Problem(ctx, link.URL, err)
+	}
+	return nil, nil
+}
+
+// admitHops keeps a link's redirects from reading a page twice, and leaves another site's page to
+// that site's visit.
+func (s *Site) admitHops(link frontier.Link) func(string) error {
+	chain := map[string]bool{link.URL: true}
+	return func(url string) error {
+		if chain[url] {
+			return nil
+		}
+		chain[url] = true
+		if weburl.Site(url) != s.name {
+			link.URL = url
+			s.offer(link)
+			return errVisited
+		}
+		if !s.queue.Skip(url) && link.From != "" {
+			return errVisited
+		}
+		return nil
+	}
+}
+
+// Read takes in the page at url that a link led to, on which so many forms that suit the job were new.
+func (s *Site) Read(link frontier.Link, url string, scanned client.Scanned, forms int) {
+	if s.lookalikes.repeats(scanned.Page) {
+		scanned.Links = nil
+	}
+	page := newPage(link, url, scanned.Page)
+	page.Forms = forms
+	s.recordLinks(page)
+	if newSites := s.follow(page); forms > 0 || newSites >= severalSites {
+		s.Position.Fruitless = 0
+	}
+	if forms > 0 && link.Source == frontier.InSitemap {
+		s.web.sitemapsPaid.Add(1)
+	}
+	if scanned.Withheld == 0 {
+		s.Position.Origin = cmp.Or(s.Position.Origin, weburl.Split(url).Origin())
+		s.ascend(page)
+	}
+}
+
+func newPage(link frontier.Link, url string, scanned scan.Page) frontier.Page {
+	return frontier.Page{Link: link, URL: url, Title: scanned.Title, Text: scanned.Text, Links: scanned.Links}
+}
+
+// recordLinks completes the step's page with its part of the link graph.
+func (s *Site) recordLinks(page frontier.Page) {
+	if !s.durable || s.step.Page == nil {
+		return
+	}
+	if page.URL != s.step.Page.URL {
+		s.step.Page.Target = page.URL
+	}
+	for _, link := range page.Links {
+		s.step.Page.Links = append(s.step.Page.Links, link.URL)
+	}
+}
+
+// Finish ends a turn, and sees to it that the best site goes next.
+func (s *Site) Finish(ctx context.Context) error {
+	if err := s.searchBackwards(ctx); err != nil {
+		return err
+	}
+	s.step.Leads = append(s.step.Leads, s.web.leads.rerank(s.web.ranker)...)
+	return s.visit.Commit(ctx)
+}

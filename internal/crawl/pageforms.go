@@ -1,0 +1,92 @@
+package crawl
+
+import (
+	"context"
+	"slices"
+
+	"github.com/hiddenweb-go/hiddenweb/formmodel"
+	"github.com/hiddenweb-go/hiddenweb/internal/crawl/client"
+	"github.com/hiddenweb-go/hiddenweb/internal/fetch"
+)
+
+// scriptedMark begins the ID of a form that was found in the browser, so that it is looked for
+// there after a restart.
+const scriptedMark = "js-"
+
+// read returns a page's new forms that are to be asked. If the page shows that it needs its
+// scripts they are run, and page gains the links and the text that they make.
+func (f *siteForms) read(ctx context.Context, resp *fetch.Response, page *client.Scanned, depth int) ([]*harvest, error) {
+	var models, finished, unfinished []*formmodel.Form
+	if f.shown.add(resp.URL, page.Forms) {
+		models = f.visit.client.Forms(ctx, resp)
+	}
+	for _, model := range models {
+		var class formmodel.Class
+		if slices.Contains(page.Unfinished, model.Index) {
+			var err error
+			if class, err = f.classify(ctx, model); err != nil {
+				return nil, err
+			}
+		}
+		if class.Kind == formmodel.Search {
+			unfinished = append(unfinished, model)
+		} else {
+			finished = append(finished, model)
+		}
+	}
+	found, err := f.add(ctx, finished, "", depth)
+	if err != nil {
+		return nil, err
+	}
+	if page.NeedsScripts || len(unfinished) > 0 || page.SearchSlot && !f.hasSearch() {
+		live, err := f.render(ctx, resp, page)
+		if err != nil {
+			return nil, err
+		}
+		if len(live) > 0 {
+			more, err := f.add(ctx, live, scriptedMark, depth)
+			return append(found, more...), err
+		}
+	} else if page.Scripts > 0 && !f.hasSearch() && f.visit.isSeed() {
+		f.suspects.Screen(resp, depth)
+	}
+	more, err := f.add(ctx, unfinished, "", depth)
+	return append(found, more...), err
+}
+
+// render runs a page's scripts if it can, and returns the forms that are not known as plain ones.
+func (f *siteForms) render(ctx context.Context, resp *fetch.Response, page *client.Scanned) ([]*formmodel.Form, error) {
+	v := f.visit
+	if !v.tab.Available() {
+		v.obstruct(resp.URL, v.tab.Advice().Error())
+		return nil, nil
+	}
+	isPlain := func(form *formmodel.Form) bool { return f.ids[formID(form)] }
+	isNew := func(form *formmodel.Form) bool { return !isPlain(form) && !f.ids[scriptedMark+formID(form)] }
+	forms, ok, err := f.renderer.Render(ctx, resp, page, isNew)
+	if ok {
+		v.noteText(page.Page)
+	}
+	return slices.DeleteFunc(forms, isPlain), err
+}
+
+// renderSuspects looks for a search on the pages whose scripts were not run, and asks it.
+func (f *siteForms) renderSuspects(ctx context.Context) error {
+	for _, suspect := range f.suspects.Pages {
+		if f.hasSearch() || !f.visit.tab.Available() && !suspect.HasSign {
+			continue
+		}
+		live, err := f.render(ctx, suspect.Response, new(f.visit.client.Scan(suspect.Response)))
+		if err != nil {
+			return err
+		}
+		found, err := f.add(ctx, live, scriptedMark, suspect.Depth)
+		if err != nil {
+			return err
+		}
+		if err := harvestAll(ctx, found); err != nil {
+			return err
+		}
+	}
+	return nil
+}

@@ -1,0 +1,88 @@
+package crawl
+
+import (
+	"context"
+	"maps"
+	"slices"
+
+	"github.com/hiddenweb-go/hiddenweb/formmodel"
+	"github.com/hiddenweb-go/hiddenweb/internal/store"
+	"github.com/hiddenweb-go/hiddenweb/matcher"
+	"github.com/hiddenweb-go/hiddenweb/probe"
+	"github.com/hiddenweb-go/hiddenweb/response"
+)
+
+// Keep puts an answer's new records in the step.
+func (h *harvest) Keep(ctx context.Context, q probe.Question, answer probe.Answer) (probe.Answer, error) {
+	v := h.visit
+	fresh, err := freshRecords(ctx, v.site, answer.Records)
+	if err != nil {
+		return answer, err
+	}
+	answer.Fresh = len(fresh)
+	v.client.Log.DebugContext(ctx, "answer", "form", h.form.ID, "query", q.Query, "page", q.Page,
+		"verdict", answer.Verdict, "records", len(answer.Records), "fresh", answer.Fresh, "total", answer.Total)
+	if trace := v.run.parts.Trace.Answer; trace != nil {
+		trace(ctx, h.form.ID, q, answer)
+	}
+	if err := h.teach(ctx, q, answer, fresh); err != nil {
+		return answer, err
+	}
+	v.step.Forms = append(v.step.Forms, h.form)
+	if v.run.plan.Details {
+		return answer, h.addDetails(ctx, q, answer.URL, fresh)
+	}
+	for _, record := range fresh {
+		v.step.Results = append(v.step.Results, h.result(record, q.Query))
+	}
+	return answer, nil
+}
+
+// freshRecords are those that the job has not had before, each once.
+func freshRecords(ctx context.Context, site store.Site, records []response.Record) ([]response.Record, error) {
+	if len(records) == 0 {
+		return nil, nil
+	}
+	ids := make([]string, len(records))
+	for i, record := range records {
+		ids[i] = record.ID
+	}
+	known, err := site.Known(ctx, ids)
+	if err != nil {
+		return nil, err
+	}
+	var fresh []response.Record
+	for _, record := range records {
+		if !known[record.ID] {
+			known[record.ID] = true
+			fresh = append(fresh, record)
+		}
+	}
+	return fresh, nil
+}
+
+// result shares no map with the crawl, so the handler may keep it or change it.
+func (h *harvest) result(record response.Record, query formmodel.Query) store.Result {
+	result := store.Result{Record: record, Site: h.form.Site, Form: h.form.ID, Query: formmodel.Query{}}
+	result.Fields = make(map[string]string, len(record.Fields))
+	maps.Copy(result.Fields, record.Fields)
+	for name, values := range query {
+		result.Query[name] = slices.Clone(values)
+	}
+	return result
+}
+
+// teach tells the value sources how a query did, once, and what its records hold.
+func (h *harvest) teach(ctx context.Context, q probe.Question, answer probe.Answer, fresh []response.Record) error {
+	if answer.URL == "" || answer.Stale || answer.Verdict == response.Blocked {
+		return nil // that says nothing of the values
+	}
+	lesson := matcher.Lesson{Form: h.form.Model, Query: formmodel.Query{}, Good: answer.Verdict == response.Results}
+	if q.Page == 1 && q.Query != nil {
+		lesson.Query = q.Query
+	}
+	for _, record := range fresh {
+		lesson.Records = append(lesson.Records, record.Fields)
+	}
+	return h.visit.run.values.Learn(ctx, lesson)
+}

@@ -1,0 +1,226 @@
+// Package replay is what a store adds to asking a form: a journal, from which a crawl that was cut
+// short carries on, and the refresh, which asks again what paid last time.
+package replay
+
+import (
+	"context"
+	"fmt"
+	"iter"
+	"net/url"
+	"slices"
+
+	"github.com/hiddenweb-go/hiddenweb/formmodel"
+	"github.com/hiddenweb-go/hiddenweb/internal/store"
+	"github.com/hiddenweb-go/hiddenweb/matcher"
+	"github.com/hiddenweb-go/hiddenweb/probe"
+	"github.com/hiddenweb-go/hiddenweb/response"
+)
+
+// Live is the form on the site, as the journal needs it.
+type Live interface {
+	// Send gets one page of an answer.
+	Send(context.Context, probe.Question) (probe.Answer, error)
+	// Keep adds an answer's new records to the next commit, and returns it with their count.
+	Keep(context.Context, probe.Question, probe.Answer) (probe.Answer, error)
+	// Write adds an entry to the next commit.
+	Write(store.Entry)
+	Commit(context.Context) error
+}
+
+// Journal writes down all that a form's strategy is told. After a restart the strategy runs again and
+// is told the same from the store, at no cost, until it asks something new. So no strategy has to
+// save itself.
+type Journal struct {
+	site     store.DurableSite
+	form     string
+	live     Live
+	mayExist bool // the store may have entries
+	sentAny  bool // a query has gone to the site since the form was loaded
+
+	times    map[string]int          // how often each thing has been asked in this session
+	replayed map[string]*partlyPaged // queries whose latest page came from the store
+}
+
+// partlyPaged is how a query began, for paging that cannot be taken up in the middle.
+type partlyPaged struct {
+	first    formmodel.Request
+	enlarged bool
+	larger   *formmodel.Request // that its latest page offered
+}
+
+// NewJournal returns a form's journal. restored says that an earlier visit may have written to it.
+func NewJournal(site store.DurableSite, form string, live Live, restored bool) *Journal {
+	return &Journal{site: site, form: form, live: live, mayExist: restored}
+}
+
+// Wrap begins a session, and puts the journal between it and the target. A second session is
+// answered from the first where it asks the same.
+func (j *Journal) Wrap(ctx context.Context, target probe.Target) (probe.Target, error) {
+	j.mayExist = j.mayExist || j.times != nil
+	j.times, j.replayed = map[string]int{}, map[string]*partlyPaged{}
+	live := target
+	target.Ask = j.ask
+	target.Reload = func(ctx context.Context) (*formmodel.Form, error) { return j.reload(ctx, live) }
+	target.Values = func(ctx context.Context, field *formmodel.Field) iter.Seq2[matcher.Value, error] {
+		return drawn(ctx, j, "value of "+field.Name, live.Values(ctx, field),
+			func(e *store.Entry) **matcher.Value { return &e.Value },
+			func(v matcher.Value) string { return v.Text })
+	}
+	target.Assignments = func(ctx context.Context) iter.Seq2[matcher.Assignment, error] {
+		return drawn(ctx, j, "assignment", live.Assignments(ctx),
+			func(e *store.Entry) **matcher.Assignment { return &e.Assignment },
+			func(a matcher.Assignment) string { return queryText(a.Query) })
+	}
+	const textKey = "text" // the site's words, as the first session had them
+	entry, err := j.recall(ctx, textKey)
+	if entry != nil {
+		target.Text = entry.Text
+	} else if err == nil {
+		j.write(textKey, store.Entry{Text: target.Text})
+	}
+	return target, err
+}
+
+func queryText(q formmodel.Query) string { return url.Values(q).Encode() }
+
+// key names the next time that something is asked.
+func (j *Journal) key(what string) string {
+	j.times[what]++
+	return fmt.Sprintf("%s #%d", what, j.times[what])
+}
+
+func (j *Journal) recall(ctx context.Context, key string) (*store.Entry, error) {
+	if !j.mayExist {
+		return nil, nil
+	}
+	return j.site.Recall(ctx, j.form, key)
+}
+
+// write adds an entry to the next commit, which holds all that has come of it too.
+func (j *Journal) write(key string, entry store.Entry) {
+	entry.Form, entry.Key = j.form, key
+	j.live.Write(entry)
+}
+
+func (j *Journal) ask(ctx context.Context, q probe.Question) (probe.Answer, error) {
+	query := queryText(q.Query)
+	key := j.key(fmt.Sprintf("page %d of %s", q.Page, query))
+	entry, err := j.recall(ctx, key)
+	if err != nil {
+		return probe.Answer{}, err
+	}
+	paged := j.replayed[query]
+	delete(j.replayed, query)
+	enlarges := paged != nil && paged.larger != nil && q.Page == 1 && q.Request.URL == paged.larger.URL
+	resumes := paged != nil && (q.Page > 1 || enlarges)
+	if !resumes {
+		paged = &partlyPaged{first: q.Request}
+	}
+	paged.enlarged = paged.enlarged || enlarges
+	if entry != nil && entry.Answer != nil {
+		paged.larger = entry.Answer.Larger
+		if entry.Answer.Next != nil || paged.larger != nil {
+			j.replayed[query] = paged
+		}
+		return *entry.Answer, nil
+	}
+
+	j.sentAny = true
+	var answer probe.Answer
+	if resumes {
+		answer, err = j.resumePaging(ctx, q, paged)
+	} else {
+		answer, err = j.live.Send(ctx, q)
+	}
+	if err == nil {
+		answer, err = j.live.Keep(ctx, q, answer)
+	}
+	if err != nil {
+		return probe.Answer{}, err
+	}
+	j.write(key, store.Entry{Query: q.Query, Page: q.Page, Answer: &answer})
+	return answer, j.live.Commit(ctx)
+}
+
+// resumePaging asks for a page of a query that was begun before a restart. If its request was bound
+// to a token or to the old session, the query is read again from its first page.
+func (j *Journal) resumePaging(ctx context.Context, q probe.Question, paged *partlyPaged) (probe.Answer, error) {
+	requests := 0
+	send := func(q probe.Question) (probe.Answer, error) {
+		answer, err := j.live.Send(ctx, q)
+		requests += answer.Requests
+		answer.Requests = requests
+		return answer, err
+	}
+	if q.Request.URL != "" {
+		if answer, err := send(q); err != nil || answer.Verdict == response.Results || answer.Forbidden {
+			return answer, err
+		}
+	}
+	again := q
+	again.Page, again.Request = 1, paged.first
+	answer, err := send(again)
+	if err == nil && paged.enlarged && answer.Larger != nil {
+		again.Request = *answer.Larger
+		answer, err = send(again)
+	}
+	for err == nil && again.Page < q.Page && answer.Next != nil {
+		again.Page, again.Request = again.Page+1, *answer.Next
+		answer, err = send(again)
+	}
+	return answer, err
+}
+
+// reload makes no request that it has made before: the form was fetched afresh at the restart.
+func (j *Journal) reload(ctx context.Context, live probe.Target) (*formmodel.Form, error) {
+	key := j.key("reload")
+	if entry, err := j.recall(ctx, key); err != nil || entry != nil && !j.sentAny {
+		return live.Form, err
+	}
+	j.write(key, store.Entry{})
+	return live.Reload(ctx)
+}
+
+// drawn yields what was drawn from a source before the restart, since the source may have learned
+// meanwhile, and then the rest of it. An entry whose slot is empty marks the source's end.
+func drawn[T any](ctx context.Context, j *Journal, what string, source iter.Seq2[T, error],
+	slot func(*store.Entry) **T, name func(T) string,
+) iter.Seq2[T, error] {
+	return func(yield func(T, error) bool) {
+		draw := j.key(what)
+		var names []string
+		key := func() string { return fmt.Sprintf("%s.%d", draw, len(names)) }
+		for {
+			entry, err := j.recall(ctx, key())
+			if err != nil {
+				yield(*new(T), err)
+				return
+			}
+			if entry == nil {
+				break
+			}
+			item := *slot(entry)
+			if item == nil || !yield(*item, nil) {
+				return
+			}
+			names = append(names, name(*item))
+		}
+		recalled := len(names)
+		for item, err := range source {
+			if err != nil {
+				yield(item, err)
+				return
+			}
+			if slices.Contains(names[:recalled], name(item)) {
+				continue
+			}
+			var entry store.Entry
+			*slot(&entry) = &item
+			j.write(key(), entry)
+			if names = append(names, name(item)); !yield(item, nil) {
+				return
+			}
+		}
+		j.write(key(), store.Entry{})
+	}
+}

@@ -1,0 +1,76 @@
+package paging
+
+import (
+	"cmp"
+	"strings"
+	"testing"
+
+	"github.com/hiddenweb-go/hiddenweb/formmodel"
+	"github.com/hiddenweb-go/hiddenweb/internal/html/dom"
+	"github.com/hiddenweb-go/hiddenweb/internal/html/outline"
+	"github.com/hiddenweb-go/hiddenweb/internal/text/phrase"
+)
+
+func outlineOf(t *testing.T, markup string) *outline.Page {
+	t.Helper()
+	doc, err := dom.Parse("http://site.test/find?q=oak&page=2", "", []byte(markup))
+	if err != nil {
+		t.Fatal(err)
+	}
+	return outline.New(doc)
+}
+
+func describe(r *formmodel.Request) string {
+	if r == nil {
+		return ""
+	}
+	return strings.TrimSpace(strings.TrimPrefix(r.URL, "http://site.test") + " " + string(r.Body))
+}
+
+func TestNext(t *testing.T) {
+	for markup, want := range map[string]string{
+		`<a href="?q=oak&page=1">Previous</a> <a href="?q=oak&page=3">Next</a>`:                             "/find?q=oak&page=3",
+		`<a href="?q=oak&p=1">1</a> 2 <a href="?q=oak&p=3">3</a> <a href="?q=oak&p=4">4</a>`:                "/find?q=oak&p=3",
+		`<form><input type=hidden name=q value=oak><button name=page value=3>Weiter</button></form>`:        "/find?q=oak&page=3",
+		`<form method=post action=/find><a href="javascript:__doPostBack('grid','Page$3')">Next</a></form>`: "/find __EVENTTARGET=grid&__EVENTARGUMENT=Page%243",
+		`<a href="/calendar?m=5">Next month</a>`:                                                            "",
+		`<a class="disabled" href="?q=oak&page=3">Next</a>`:                                                 "",
+	} {
+		got := ""
+		for _, c := range Read(outlineOf(t, markup), 2, func(*outline.Node) bool { return false }).Candidates() {
+			got = cmp.Or(got, describe(c.Request))
+		}
+		if got != want {
+			t.Errorf("%s: got %q, want %q", markup, got, want)
+		}
+	}
+}
+
+func TestReadCount(t *testing.T) {
+	for line, want := range map[string]Count{
+		"Results 21-40 of 1,204":               {Total: 1204, Shown: 20},
+		"About 300 results":                    {Total: 300, Approximate: true},
+		"Showing the first 100 of 250 results": {Total: 250, Cap: 100},
+		"Page 2 of 7":                          {},
+	} {
+		got := ReadCount(phrase.Read(line))
+		got.Weight = 0
+		if got != want {
+			t.Errorf("%s: got %+v, want %+v", line, got, want)
+		}
+	}
+}
+
+func TestLearn(t *testing.T) {
+	const api = "http://site.test/api?q=oak"
+	for _, tt := range []struct{ second, body, third string }{
+		{"&page=2", "", "/api?page=3&q=oak"},
+		{"&from=10", "", "/api?from=20&q=oak"},
+		{"&after=ab", `{"at": "cd"}`, "/api?after=cd&q=oak"},
+	} {
+		learned := Learn(Page{api, []byte(`{"at": "ab"}`)}, api+tt.second, nil, 10)
+		if got := describe(learned.Next(Page{api + tt.second, []byte(tt.body)}, 2, 10, false, nil)); got != tt.third {
+			t.Errorf("%s: got %q, want %q", tt.second, got, tt.third)
+		}
+	}
+}

@@ -1,0 +1,63 @@
+// Package sqlrow is how the SQL stores' rows become values. The two have the same columns, and differ
+// only in how text and JSON are scanned.
+package sqlrow
+
+import "github.com/hiddenweb-go/hiddenweb/internal/store"
+
+// Table is a list of columns, and where in a value each goes.
+type Table[T any] struct {
+	Columns string
+	Targets func(*T) []any
+}
+
+// Column is the table of one column.
+func Column[T any](name string) Table[T] {
+	return Table[T]{name, func(v *T) []any { return []any{v} }}
+}
+
+// Numbered is a value and the seq of its row.
+type Numbered[T any] struct {
+	Seq   int64
+	Value T
+}
+
+// WithSeq adds the column of that name to a table.
+func WithSeq[T any](seq string, t Table[T]) Table[Numbered[T]] {
+	return Table[Numbered[T]]{seq + ", " + t.Columns, func(n *Numbered[T]) []any {
+		return append([]any{&n.Seq}, t.Targets(&n.Value)...)
+	}}
+}
+
+// Scanners wrap a target as a database's driver needs it.
+type Scanners struct {
+	Text func(*string) any
+	JSON func(any) any
+}
+
+// Results reads records, as r.
+func (s Scanners) Results() Table[store.Result] {
+	return Table[store.Result]{`r.id, r.site, r.form, r.url, r.title, r.text, r.fields, r.query`, func(r *store.Result) []any {
+		return []any{s.Text(&r.ID), s.Text(&r.Site), s.Text(&r.Form), s.Text(&r.URL), s.Text(&r.Title), s.Text(&r.Text), s.JSON(&r.Fields), s.JSON(&r.Query)}
+	}}
+}
+
+// Forms reads forms.
+func (s Scanners) Forms() Table[store.Form] {
+	return Table[store.Form]{`id, site, skipped, report, class, matched, model`, func(f *store.Form) []any {
+		return []any{s.Text(&f.ID), s.Text(&f.Site), s.Text(&f.Skipped), s.JSON(&f.Report), s.JSON(&f.Class), s.JSON(&f.Match), s.JSON(&f.Model)}
+	}}
+}
+
+// Pages reads pages.
+func (s Scanners) Pages() Table[store.Page] {
+	return Table[store.Page]{`url, status, depth, target, guess, links`, func(p *store.Page) []any {
+		return []any{s.Text(&p.URL), &p.Status, &p.Depth, s.Text(&p.Target), &p.Guess, s.JSON(&p.Links)}
+	}}
+}
+
+// Problems reads problems.
+func (s Scanners) Problems() Table[store.Problem] {
+	return Table[store.Problem]{`site, url, cause`, func(p *store.Problem) []any {
+		return []any{s.Text(&p.Site), s.Text(&p.URL), s.Text(&p.Cause)}
+	}}
+}

@@ -1,0 +1,94 @@
+package planner
+
+import "math/bits"
+
+// capModel finds out how many matches of one query a site will show. A site may say so. If it does not,
+// its longest answers give it away: they end short of their total, or at a round number, or all at
+// the same one.
+type capModel struct {
+	size int // 0 while no cap is known
+
+	most            int    // records of the longest answer
+	mostFingerprint uint64 // and its fingerprint
+	totalsPassCap   bool   // totals go beyond the cap, so a total at the cap is a true one
+	wrongTotals     bool   // an answer that was not capped differed from its total
+	allOrNothing    bool   // the site shows all of an answer or none of it
+
+	stated, shown int // the sums of the totals and of the records of answers that were not capped
+}
+
+// minCap is the least that is taken for a cap without the site's word.
+const minCap = 10
+
+// repeatOneIn allows for a capped answer that lists a few records twice.
+const repeatOneIn = 30
+
+// overflows reports whether the total alone shows that r will be cut short.
+func (l *capModel) overflows(r reading) bool {
+	return l.size > 0 && l.deflate(r.total) > l.size
+}
+
+// trusts reports whether r's total is the true count of an answer that was cut short.
+func (l *capModel) trusts(r reading) bool { return r.exact && !l.wrongTotals && l.overflows(r) }
+
+// deflate corrects a total by how far the site's totals have been too high.
+func (l *capModel) deflate(total int) int {
+	if l.stated <= l.shown {
+		return total
+	}
+	return total * l.shown / l.stated
+}
+
+// matches is the best figure for how many records a reading's query has.
+func (l *capModel) matches(r reading) int {
+	if r.capped || r.unfinished {
+		return max(r.records, l.deflate(r.total))
+	}
+	return r.records
+}
+
+// learn learns from a reading, and reports whether it seems to be capped.
+func (l *capModel) learn(r reading) bool {
+	if r.records > l.size {
+		l.size = 0
+	}
+	l.totalsPassCap = l.totalsPassCap || l.overflows(r)
+	if r.unfinished {
+		l.most = max(l.most, r.records)
+		return l.overflows(r)
+	}
+	short := r.total > r.records
+	if l.allOrNothing && !short {
+		l.most = max(l.most, r.records)
+		return false
+	}
+	switch {
+	case r.records > l.most:
+		l.most, l.mostFingerprint = r.records, r.fingerprint
+		if round(r.records) && r.total >= 2*r.records {
+			l.size, l.totalsPassCap = r.records, true
+		}
+	case r.records == l.most && r.records >= minCap && r.fingerprint != l.mostFingerprint && (r.total != r.records || round(r.records)):
+		l.size = r.records
+	}
+	capped := r.records == l.most && r.records >= minCap && (short || round(r.records))
+	if l.size > 0 {
+		capped = r.records >= l.size-l.size/repeatOneIn && (short || r.records == l.size)
+	}
+	if !capped && r.total > 0 && r.records > 0 {
+		l.wrongTotals = l.wrongTotals || r.exact && r.total != r.records
+		l.stated, l.shown = l.stated+r.total, l.shown+r.records
+	}
+	return capped && (short || !l.totalsPassCap || !r.exact || l.wrongTotals)
+}
+
+// round reports whether a programmer might have picked n as a limit.
+func round(n int) bool {
+	switch {
+	case n < minCap:
+		return false
+	case n <= 100:
+		return n%5 == 0 || bits.OnesCount(uint(n)) == 1
+	}
+	return n%50 == 0 || n <= 300 && n%10 == 0 || bits.OnesCount(uint(n)) == 1
+}

@@ -1,0 +1,215 @@
+package planner
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/hiddenweb-go/hiddenweb/formmodel"
+	"github.com/hiddenweb-go/hiddenweb/internal/text/words"
+	"github.com/hiddenweb-go/hiddenweb/probe/internal/query"
+)
+
+// controls sorts a form's fields by what a strategy can do with them. Sort and layout controls are
+// in none of its lists.
+type controls struct {
+	box        *formmodel.Field   // the main keyword box, or nil
+	texts      []*formmodel.Field // every box that takes words, the main one first
+	facets     []*facet           // choices that can be left open, and so can split an answer
+	spans      []*span
+	fixed      []*fixedChoice    // choices that always narrow the answer
+	widest     formmodel.Query   // opens the facets that the page has preset
+	anyWord    formmodel.Query   // switches the form to "any of these words"
+	alwaysTrue []formmodel.Query // conditions that every record meets, by the form's own operators
+}
+
+// maxSwitches bounds the lone checkboxes that are tried, at a request or more each.
+const maxSwitches = 100
+
+var (
+	anyWordLabels = words.Set("or any oder ou")
+	allWordLabels = words.Set("and all und et")
+
+	// Operators that hold for every record: with no value, and with a value that none has.
+	presenceOperators = []string{"not blank", "not null", "not empty", "is set", "exists"}
+	negationOperators = []string{"!=", "≠", "<>", "not equal", "does not contain", "doesn't contain", "not like"}
+)
+
+func readControls(form *formmodel.Form) controls {
+	c := controls{widest: formmodel.Query{}, anyWord: formmodel.Query{}}
+	taken := c.readOperators(form.Fields)
+	for _, field := range form.Fields {
+		if taken[field.Name] || field.Name == "" || field.Type == "hidden" {
+			continue
+		}
+		taken[field.Name] = true
+		switch field.Role {
+		case formmodel.RoleSort, formmodel.RolePageSize:
+		case formmodel.RoleRangeLow, formmodel.RoleRangeHigh:
+			if s := newSpan(form, field); s != nil {
+				c.spans, taken[field.Partner] = append(c.spans, s), true
+				c.widen(form, s)
+			}
+		default:
+			c.readField(field)
+		}
+	}
+	if i := slices.IndexFunc(c.texts, isKeywordBox); i >= 0 {
+		c.promote(c.texts[i])
+	}
+	return c
+}
+
+// isKeywordBox leaves out a box for a code, which looks like one when it is a form's only box.
+func isKeywordBox(field *formmodel.Field) bool {
+	return field.Role == formmodel.RoleKeyword && !wantsCode(field)
+}
+
+// widen opens the ends of a range that are lists with a choice preset.
+func (c *controls) widen(form *formmodel.Form, s *span) {
+	for name, value := range s.whole() {
+		if field := form.Field(name); len(field.Default) > 0 && slices.Contains(choices(field), field.Default[0]) {
+			c.widest[name] = value
+		}
+	}
+}
+
+// promote makes a text field the main box.
+func (c *controls) promote(box *formmodel.Field) {
+	c.dropText(box)
+	c.box, c.texts = box, slices.Insert(c.texts, 0, box)
+}
+
+func (c *controls) dropText(field *formmodel.Field) {
+	c.texts = slices.DeleteFunc(c.texts, func(f *formmodel.Field) bool { return f == field })
+}
+
+func (c *controls) readField(field *formmodel.Field) {
+	if len(field.Options) == 0 {
+		if takesWords(field) {
+			c.texts = append(c.texts, field)
+		}
+		return
+	}
+	if value, ok := anyWordOption(field); ok {
+		c.anyWord[field.Name] = []string{value}
+		return
+	}
+	values := choices(field)
+	open := slices.IndexFunc(field.Options, func(o formmodel.Option) bool { return o.Any })
+	switch {
+	case field.Type == "checkbox" && len(field.Options) == 1: // either state may be the wider one
+		other := []string{field.Options[0].Value}
+		if len(field.Default) > 0 {
+			other = []string{}
+		}
+		if len(c.fixed) < maxSwitches {
+			c.fixed = append(c.fixed, &fixedChoice{name: field.Name, settings: [][]string{other}})
+		}
+	case len(values) == 0:
+	case field.Multiple && (field.Required || len(field.Default) > 0) && open < 0:
+		c.widest[field.Name] = values
+		c.facets = append(c.facets, newFacet(field))
+	case field.Required || open < 0 && len(field.Default) > 0:
+		c.enumerate(field, values)
+	default:
+		if open >= 0 && len(field.Default) > 0 && slices.Contains(values, field.Default[0]) {
+			c.widest[field.Name] = []string{field.Options[open].Value}
+		}
+		c.facets = append(c.facets, newFacet(field))
+	}
+}
+
+// enumerate fills a field with one of its values, the default if it can, and keeps the rest to vary it by.
+func (c *controls) enumerate(field *formmodel.Field, values []string) {
+	first := values[0]
+	if len(field.Default) > 0 && slices.Contains(values, field.Default[0]) {
+		first = field.Default[0]
+	} else {
+		c.widest[field.Name] = []string{first}
+	}
+	a := &fixedChoice{name: field.Name, box: len(field.Options) == 0}
+	for _, value := range values {
+		if value != first {
+			a.settings = append(a.settings, []string{value})
+		}
+	}
+	if len(field.Options) > 0 {
+		slices.Reverse(a.settings) // of nested choices, such as distances, the last is the widest
+	}
+	c.fixed = append(c.fixed, a)
+}
+
+// readOperators finds filters of the shape column, operator, value, and returns their fields' names.
+func (c *controls) readOperators(fields []*formmodel.Field) map[string]bool {
+	taken := map[string]bool{}
+	fields = slices.DeleteFunc(slices.Clone(fields), func(f *formmodel.Field) bool { return f.Type == "hidden" })
+	for i := 1; i+1 < len(fields); i++ {
+		column, operator, value := fields[i-1], fields[i], fields[i+1]
+		columns := choices(column)
+		presence, hasPresence := optionLike(operator, presenceOperators)
+		negation, hasNegation := optionLike(operator, negationOperators)
+		if len(columns) == 0 || !takesWords(value) || !hasPresence && !hasNegation {
+			continue
+		}
+		taken[column.Name], taken[operator.Name], taken[value.Name] = true, true, true
+		if len(c.alwaysTrue) > 0 {
+			continue // further rows are like the first
+		}
+		q := query.With(nil, column.Name, columns[0])
+		if hasPresence {
+			c.alwaysTrue = append(c.alwaysTrue, query.With(q, operator.Name, presence))
+		}
+		if hasNegation {
+			c.alwaysTrue = append(c.alwaysTrue, query.With(query.With(q, operator.Name, negation), value.Name, nonsense))
+		}
+	}
+	return taken
+}
+
+func optionLike(field *formmodel.Field, phrases []string) (value string, ok bool) {
+	for _, phrase := range phrases {
+		for _, option := range field.Options {
+			if strings.Contains(strings.ToLower(option.Label), phrase) {
+				return option.Value, true
+			}
+		}
+	}
+	return "", false
+}
+
+// anyWordOption recognises the choice between "all words" and "any word".
+func anyWordOption(field *formmodel.Field) (value string, ok bool) {
+	find := func(set map[string]bool) int {
+		return slices.IndexFunc(field.Options, func(o formmodel.Option) bool {
+			label := words.Split(o.Label)
+			return set[strings.ToLower(o.Value)] || len(label) > 0 && (set[label[0]] || label[0] == "match" && set[label[len(label)-1]])
+		})
+	}
+	either, both := find(anyWordLabels), find(allWordLabels)
+	const maxModes = 5 // all, any, phrase and the like; a longer list is of something else
+	if len(field.Options) > maxModes || either < 0 || both < 0 || either == both {
+		return "", false
+	}
+	return field.Options[either].Value, true
+}
+
+// choices returns the values of the options that stand for a choice.
+func choices(field *formmodel.Field) []string {
+	var values []string
+	for _, option := range field.Options {
+		if !option.Any {
+			values = append(values, option.Value)
+		}
+	}
+	return values
+}
+
+func takesWords(field *formmodel.Field) bool {
+	return len(field.Options) == 0 && field.Role != formmodel.RoleDate &&
+		(field.Type == "text" || field.Type == "search" || field.Type == "textarea")
+}
+
+// mentions reports whether a field's name or label has one of the words.
+func mentions(field *formmodel.Field, set map[string]bool) bool {
+	return slices.ContainsFunc(words.Split(field.Name+" "+field.Label), func(w string) bool { return set[w] })
+}

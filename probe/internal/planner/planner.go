@@ -1,0 +1,194 @@
+// Package planner chooses the queries of package probe's own strategies.
+//
+// It has several tactics, each in a file of its name. Before each step it asks them all how many new
+// records their next request should bring, and the best one goes. All of them read answers through
+// read.go, which learns the site's cap (cap.go) and the records' words as it goes, and split a capped
+// answer through split.go.
+package planner
+
+import (
+	"context"
+	"math"
+
+	"github.com/hiddenweb-go/hiddenweb/formmodel"
+	"github.com/hiddenweb-go/hiddenweb/probe/internal/planner/lexicon"
+	"github.com/hiddenweb-go/hiddenweb/probe/internal/query"
+)
+
+// Everything asks until little is left to find.
+func Everything(ctx context.Context, s Session) error {
+	p, err := newPlanner(ctx, s)
+	if err != nil {
+		return err
+	}
+	tactics := []tactic{newMatchAll(p), newTemplates(p), &p.variations, &verifier{p: p}}
+	if p.box != nil {
+		tactics = append(tactics, &anyOf{p: p}, newAllOf(p))
+	}
+	for _, queries := range p.tableQueries(ctx, p.openFields()) {
+		t := newListed(p, queries)
+		defer t.stop()
+		tactics = append(tactics, t)
+	}
+	for _, k := range p.keywords {
+		tactics = append(tactics, k)
+	}
+	return p.run(ctx, tactics)
+}
+
+// A tactic is one way to find records.
+type tactic interface {
+	name() string
+	// expectedGain is how many new records a request of its next step should bring.
+	expectedGain() float64
+	// step takes that step.
+	step(context.Context) error
+}
+
+// Expected gains that are not measured.
+const (
+	mandatory  = math.MaxFloat64 // a cheap win, or a step of a complete reading
+	untried    = mandatory / 2
+	negligible = 0.05 // not worth a request
+)
+
+const (
+	staticToStop  = 5    // answers with the same records, after which the form is taken to ignore its query
+	staticToName  = 3    // enough to say so of one that has ended anyway
+	minRepeats    = 30   // records, before a form is taken to repeat another
+	ownShare      = 0.02 // of them, that may be its own all the same
+	repeatsToStop = 4    // queries that it gets to show that it has more
+	gainFade      = 0.93 // for each request, so that a rate is that of about the last fifteen
+	firstGain     = 2    // records that a tactic starts with, so that one poor step does not end it
+)
+
+// mandatoryIf is the gain of a tactic that either must go next or has nothing to do.
+func mandatoryIf(ready bool) float64 {
+	if ready {
+		return mandatory
+	}
+	return 0
+}
+
+// planner holds what the tactics know in common about one form.
+type planner struct {
+	session Session
+	controls
+	base    formmodel.Query // the required fields, which every query has
+	guessed []string        // required fields that have no value, and are filled with words
+	forTask bool            // answers are read to the end even if other forms have given their records
+
+	tactic     string // that is at work
+	size       int    // of the collection, while it is thought to be known
+	lexicon    lexicon.Lexicon
+	cap        capModel
+	history    history
+	keywords   []*keywords // the main box's come first
+	variations variations
+	listing    *listing // the reading that is thought to hold everything, until it is checked
+}
+
+func newPlanner(ctx context.Context, s Session) (*planner, error) {
+	p := &planner{session: s, controls: readControls(s.Form()), history: newHistory()}
+	p.base = query.Merged(p.widest)
+	p.variations.p = p
+	if err := p.fillRequired(ctx); err != nil {
+		return nil, err
+	}
+	for _, field := range p.texts {
+		p.keywords = append(p.keywords, newKeywords(p, field))
+	}
+	return p, nil
+}
+
+// run steps the tactic with the best expected gain, the earlier on a tie, until none is worth a request.
+func (p *planner) run(ctx context.Context, tactics []tactic) error {
+	for {
+		var best tactic
+		most := negligible
+		for _, t := range tactics {
+			if gain := t.expectedGain(); gain > most {
+				best, most = t, gain
+			}
+		}
+		found := p.session.Found()
+		switch {
+		case best == nil:
+			return p.conclude(Exhausted)
+		case most == mandatory:
+		case found > 0 && found == p.size:
+			return p.conclude(Complete)
+		case p.history.static(staticToStop), p.repeatsOtherForms() && p.history.fruitful >= repeatsToStop:
+			return p.conclude(Exhausted)
+		}
+		p.tactic = best.name()
+		if err := best.step(ctx); err != nil {
+			return err
+		}
+	}
+}
+
+// conclude ends the session for the given reason, unless the answers tell of a more exact one.
+func (p *planner) conclude(stop Stop) error {
+	found := p.session.Found()
+	switch {
+	case found == 0 && len(p.guessed) > 0:
+		return p.lacks(p.guessed...)
+	case found == 0:
+		return nil
+	case p.history.static(staticToName):
+		stop = Static
+	case p.session.Status().Fresh == 0 || p.repeatsOtherForms():
+		stop = Duplicate
+	case p.limitedByValues():
+		stop = Exhausted
+	case stop == Complete || found == p.size:
+		stop = Complete
+		p.setSize(found)
+	}
+	return stop
+}
+
+func (p *planner) setSize(records int) {
+	p.size = records
+	p.session.SetSize(records)
+}
+
+// repeatsOtherForms reports whether nearly all the records so far had come from other forms already.
+func (p *planner) repeatsOtherForms() bool {
+	found := p.session.Found()
+	return !p.forTask && found >= minRepeats && float64(p.session.Status().Fresh) < ownShare*float64(found)
+}
+
+// gainRate measures a tactic's recent gain for a request.
+type gainRate struct {
+	gain, cost float64
+	fruitless  int  // moves in a row that brought nothing
+	paid       bool // some move brought something
+}
+
+func (g *gainRate) add(gain, requests int) {
+	if requests == 0 {
+		return
+	}
+	fade := math.Pow(gainFade, float64(requests))
+	if g.cost == 0 {
+		g.gain = firstGain
+	}
+	g.gain, g.cost = g.gain*fade+float64(gain), g.cost*fade+float64(requests)
+	g.fruitless++
+	if gain > 0 {
+		g.fruitless, g.paid = 0, true
+	}
+}
+
+// expectedGain gives up after so many fruitless moves, or after twice as many once a move has paid.
+func (g *gainRate) expectedGain(patience int) float64 {
+	switch {
+	case g.cost == 0:
+		return untried
+	case g.fruitless >= 2*patience, g.fruitless >= patience && !g.paid:
+		return 0
+	}
+	return g.gain / g.cost
+}

@@ -1,0 +1,75 @@
+package planner
+
+import (
+	"context"
+	"errors"
+	"iter"
+
+	"github.com/hiddenweb-go/hiddenweb/formmodel"
+	"github.com/hiddenweb-go/hiddenweb/matcher"
+	"github.com/hiddenweb-go/hiddenweb/response"
+)
+
+// Session is what the planner needs of a form's session. Package probe's has more to say of each method.
+type Session interface {
+	Form() *formmodel.Form
+	Text() string
+	Values(context.Context, *formmodel.Field) iter.Seq2[matcher.Value, error]
+	Assignments(context.Context) iter.Seq2[matcher.Assignment, error]
+	Pages(ctx context.Context, tactic string, q formmodel.Query) iter.Seq2[Page, error]
+	Note(format string, args ...any)
+
+	Status() Status
+	Found() int                  // distinct records
+	TimesSeen(record uint64) int // by how many queries
+	EstimatedSize() int          // 0 if unknown
+	// SetSize says how many records there are, or with 0 that this is no longer known.
+	SetSize(int)
+	// DistrustTotals says that the site's totals have been found wrong.
+	DistrustTotals()
+}
+
+// Status is how a session stands.
+type Status struct {
+	Requests int
+	Fresh    int     // records that no other form had given
+	Answered bool    // some answer was no error
+	Errors   int     // since the last such answer
+	Coverage float64 // at which it will stop; 0 for none
+}
+
+// Page is probe.Outcome, for one page.
+type Page struct {
+	Verdict   response.Verdict
+	Reason    string
+	Field     string
+	Forbidden bool
+	TooMany   bool
+
+	Records []response.Record
+	New     int
+
+	Total       int
+	Approximate bool
+	Cap         int
+
+	More     bool
+	Requests int
+}
+
+// ErrImpossible is probe.ErrImpossible.
+var ErrImpossible = errors.New("the form cannot send this query")
+
+// Stop is the error by which a plan ends for a reason. Its values are those of probe.Stop.
+type Stop string
+
+func (s Stop) Error() string { return "probe: the session is over: " + string(s) }
+
+// The reasons that a plan can give.
+const (
+	Complete  Stop = "complete"
+	Exhausted Stop = "exhausted"
+	NoValue   Stop = "no-value"
+	Static    Stop = "static"
+	Duplicate Stop = "duplicate"
+)

@@ -1,0 +1,64 @@
+package probe
+
+import (
+	"context"
+	"iter"
+
+	"github.com/hiddenweb-go/hiddenweb/formmodel"
+	"github.com/hiddenweb-go/hiddenweb/probe/internal/planner"
+)
+
+// Adaptive is the default strategy. It tries to get every record for the fewest requests.
+//
+// It looks first for a query that matches everything, splits it if the site caps its answers, and
+// checks that nothing was missed. Failing that, it asks for the value source's values and for words
+// from the records so far, whichever brings more for a request, until little is left.
+type Adaptive struct{}
+
+// Probe asks until little is left to find.
+func (Adaptive) Probe(ctx context.Context, s *Session) error {
+	return planner.Everything(ctx, plannerView{s})
+}
+
+// Task is the strategy for a caller who wants only what their table describes, such as Toyotas near
+// one postal code. It asks for [Session.Assignments], best first, or if there are none for
+// [Session.Values], one field at a time. An answer that is capped is split to get all of it.
+type Task struct{}
+
+// Probe asks for each of the value source's queries.
+func (Task) Probe(ctx context.Context, s *Session) error { return planner.Task(ctx, plannerView{s}) }
+
+// Words is the strategy that puts each of a fixed list of words into a form's main text box, and
+// reads every page of the answer.
+type Words []string
+
+// Probe asks for the words in their order.
+func (w Words) Probe(ctx context.Context, s *Session) error {
+	return planner.Words(ctx, plannerView{s}, w)
+}
+
+// plannerView is a session as the planner sees it.
+type plannerView struct{ *Session }
+
+func (v plannerView) Pages(ctx context.Context, tactic string, q formmodel.Query) iter.Seq2[planner.Page, error] {
+	return func(yield func(planner.Page, error) bool) {
+		v.tactic = tactic
+		defer func() { v.tactic = "" }()
+		for page, err := range v.Session.Pages(ctx, q) {
+			if !yield(planner.Page(page), err) {
+				return
+			}
+		}
+	}
+}
+
+func (v plannerView) Status() planner.Status {
+	return planner.Status{Requests: v.requests, Fresh: v.fresh, Answered: v.answered, Errors: v.errors, Coverage: v.target.Coverage}
+}
+
+func (v plannerView) Note(format string, args ...any) { v.note(format, args...) }
+func (v plannerView) Found() int                      { return v.census.Found() }
+func (v plannerView) TimesSeen(record uint64) int     { return v.census.TimesSeen(record) }
+func (v plannerView) EstimatedSize() int              { return v.census.Estimate().Total }
+func (v plannerView) SetSize(records int)             { v.census.Size = records }
+func (v plannerView) DistrustTotals()                 { v.census.WrongTotals = true }
