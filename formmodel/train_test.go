@@ -70,6 +70,7 @@ func TestEmbeddedModelIsWhatTrainingMakes(t *testing.T) {
 // TestKindsCrossValidatedBySite scores each real form by a model that saw nothing of its site.
 // Sketched forms are trained on and never scored.
 func TestKindsCrossValidatedBySite(t *testing.T) {
+	testenv.Slow(t)
 	t.Parallel()
 	const folds = 10
 	corpus, sketched := realForms(t), sketchedForms(t, "testdata/training.txt")

@@ -24,7 +24,7 @@ func searchReport(t *testing.T, r hiddenwebtest.Report) probe.Report {
 }
 
 func TestEstimateAtTheStop(t *testing.T) {
-	testenv.Long(t)
+	testenv.Slow(t)
 	var misses []string
 	for name, site := range variedSites {
 		t.Run(name, func(t *testing.T) {

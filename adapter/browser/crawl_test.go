@@ -104,6 +104,7 @@ func withoutModel(r *http.Request) string {
 }
 
 func TestCrawlHarvestsScriptedSearches(t *testing.T) {
+	testenv.Slow(t)
 	b := openBrowser(t)
 	for _, tt := range []struct {
 		name, page string

@@ -52,6 +52,7 @@ func buildManual(t *testing.T, pages int) string {
 }
 
 func TestCrawlHarvestsASphinxSite(t *testing.T) {
+	testenv.Slow(t)
 	const pages, enough = 300, 285
 	b := openBrowser(t)
 	site := httptest.NewServer(http.FileServer(http.Dir(buildManual(t, pages))))

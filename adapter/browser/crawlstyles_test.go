@@ -7,6 +7,7 @@ import (
 
 	"github.com/hiddenweb-go/hiddenweb"
 	"github.com/hiddenweb-go/hiddenweb/formmodel"
+	"github.com/hiddenweb-go/hiddenweb/internal/testrig/testenv"
 	"github.com/hiddenweb-go/hiddenweb/probe"
 )
 
@@ -90,6 +91,7 @@ func (words these) Probe(ctx context.Context, s *probe.Session) error {
 }
 
 func TestCrawlHarvestsOtherStyles(t *testing.T) {
+	testenv.Slow(t)
 	b := openBrowser(t)
 	all, colours := these{"sold"}, these{"sold", "red", "green", "blue", "white"}
 	for _, tt := range []struct {

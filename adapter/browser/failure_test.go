@@ -30,6 +30,7 @@ func (v *visit) recovers() {
 }
 
 func TestHungScriptCostsOnePage(t *testing.T) {
+	testenv.Slow(t)
 	v := newVisit(t)
 	v.open(`<script>document.cookie = 'kept=1'</script>`)
 	v.limit(2 * time.Second)
@@ -43,6 +44,7 @@ func TestHungScriptCostsOnePage(t *testing.T) {
 }
 
 func TestPageThatHangsLaterCostsNoOther(t *testing.T) {
+	testenv.Slow(t)
 	t.Parallel()
 	v := newVisit(t)
 	v.open(`<script>onpagehide = onbeforeunload = () => { for (;;); }</script>`)
@@ -76,6 +78,7 @@ func TestCancel(t *testing.T) {
 }
 
 func TestWaitingForFetchIsNotThePagesTime(t *testing.T) {
+	testenv.Slow(t)
 	const limit = 8 * time.Second
 	t.Parallel()
 	v := newVisit(t)

@@ -3,9 +3,12 @@ package browser
 import (
 	"bytes"
 	"testing"
+
+	"github.com/hiddenweb-go/hiddenweb/internal/testrig/testenv"
 )
 
 func TestSettling(t *testing.T) {
+	testenv.Slow(t)
 	v := newVisit(t)
 	v.serve("/data.js", `1`)
 	v.serve("/late.js", `out.textContent = 'done'`)

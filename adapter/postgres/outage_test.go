@@ -47,6 +47,7 @@ func (web bookshops) engine(tb testing.TB, s *hiddenweb.Store) *hiddenweb.Engine
 }
 
 func TestCrawlOutlastsRestart(t *testing.T) {
+	testenv.Slow(t)
 	defer goleak.VerifyNone(t, goleak.IgnoreCurrent())
 	server := testenv.Postgres(t)
 	t.Run("three engines", func(t *testing.T) {

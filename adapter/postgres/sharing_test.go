@@ -28,6 +28,7 @@ var (
 )
 
 func TestSharing(t *testing.T) {
+	testenv.Slow(t)
 	defer goleak.VerifyNone(t, goleak.IgnoreCurrent())
 	server := testenv.Postgres(t)
 	for name, test := range map[string]func(*testing.T, string){

@@ -15,6 +15,7 @@ import (
 	"github.com/hiddenweb-go/hiddenweb/formmodel"
 	"github.com/hiddenweb-go/hiddenweb/frontier"
 	"github.com/hiddenweb-go/hiddenweb/internal/store"
+	"github.com/hiddenweb-go/hiddenweb/internal/store/sqlrow"
 	"github.com/hiddenweb-go/hiddenweb/matcher"
 	"github.com/hiddenweb-go/hiddenweb/probe"
 	"github.com/hiddenweb-go/hiddenweb/response"
@@ -115,7 +116,7 @@ func TestVersion1(t *testing.T) {
 }
 
 func schema(t *testing.T, b *backend) []string {
-	statements, err := list(t.Context(), b, column[string]("sql"), `FROM sqlite_schema WHERE sql IS NOT NULL ORDER BY name`)
+	statements, err := list(t.Context(), b, sqlrow.Column[string]("sql"), `FROM sqlite_schema WHERE sql IS NOT NULL ORDER BY name`)
 	check(t, err)
 	return statements
 }
@@ -128,7 +129,7 @@ func TestMigrationIsWholeOrNothing(t *testing.T) {
 	same(t, "schema after a failure", schema(t, b), before)
 
 	check(t, migrate(b.writer, latest, steps))
-	notes, err := list(t.Context(), b, column[sql.NullString]("note"), `FROM records`)
+	notes, err := list(t.Context(), b, sqlrow.Column[sql.NullString]("note"), `FROM records`)
 	check(t, err)
 	same(t, "records", len(notes), 1)
 	_, err = OpenReadOnly(b.path)

@@ -198,6 +198,7 @@ func TestADatabaseReadsLikeAFile(t *testing.T) {
 }
 
 func TestWorkersDoAsTheJobSays(t *testing.T) {
+	testenv.Slow(t)
 	server := testenv.Postgres(t)
 	table := file(t, "cars.csv", "attribute,values\nMake,Ford|Honda\n")
 	for name, args := range map[string][]string{

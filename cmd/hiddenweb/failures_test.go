@@ -20,7 +20,7 @@ const (
 )
 
 func TestClusterOutlivesItsFailures(t *testing.T) {
-	testenv.Long(t)
+	testenv.Slow(t)
 	server := testenv.Postgres(t)
 	database := server.Database()
 	var web watchedWeb
@@ -99,6 +99,7 @@ func TestClusterOutlivesItsFailures(t *testing.T) {
 }
 
 func TestWorkersOutliveTheCrawlThatBeganTheJob(t *testing.T) {
+	testenv.Slow(t)
 	database := testenv.Postgres(t).Database()
 	var web watchedWeb
 	for seed := range uint64(2) {

@@ -342,8 +342,8 @@ func TestAFallbackFormSurvivesAResume(t *testing.T) {
 		t.Fatalf("%d records, from a form that should be a fallback: %+v", len(unbroken), summary.Forms[0].Match)
 	}
 	path := storePath(t)
-	early, _ := storedRun(t, path, site, newJob(3), 0)
-	if late, _ := storedRun(t, path, site, newJob(0), 0); len(early) != 0 || len(late) != 60 {
+	early, _, _ := storedRun(t, path, site, newJob(3), 0)
+	if late, _, _ := storedRun(t, path, site, newJob(0), 0); len(early) != 0 || len(late) != 60 {
 		t.Errorf("%d records before the budget ended and %d after, want 0 and 60", len(early), len(late))
 	}
 }

@@ -26,7 +26,7 @@ func reported(summary hiddenweb.Summary, path, cause string) bool {
 }
 
 func TestTheRoughSiteGivesEveryRecord(t *testing.T) {
-	testenv.Long(t)
+	testenv.Slow(t)
 	t.Parallel()
 	site := roughsite.New(roughsite.Hazards())
 	server := httptest.NewServer(site)

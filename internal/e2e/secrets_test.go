@@ -46,8 +46,8 @@ func TestASeedsPasswordIsSentButNeverShown(t *testing.T) {
 func TestAShopsSessionIsNotStored(t *testing.T) {
 	for _, name := range []string{"zenid", "osCsid"} {
 		path := storePath(t)
-		site := treeSite(`<form action="/search?` + name + `=s3cret" method="post" role="search"><input type="search" name="q"><button>Search</button></form>`)
-		if results, _ := storedRun(t, path, site, hiddenweb.Job{Seeds: []string{"http://trees.test/"}, AllowPOST: true}, 0); len(results) != len(trees) {
+		site := treeSite(`<form action="/search?` + name + `=` + secret + `" method="post" role="search"><input type="search" name="q"><button>Search</button></form>`)
+		if results, _, _ := storedRun(t, path, site, hiddenweb.Job{Seeds: []string{"http://trees.test/"}, AllowPOST: true}, 0); len(results) != len(trees) {
 			t.Errorf("%s: %d records", name, len(results))
 		}
 		assertNotStored(t, path)

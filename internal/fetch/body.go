@@ -1,6 +1,7 @@
 package fetch
 
 import (
+	"bufio"
 	"bytes"
 	"compress/gzip"
 	"errors"
@@ -69,17 +70,36 @@ func unpacked(resp *http.Response) (io.Reader, error) {
 		resp.Header = resp.Header.Clone()
 		resp.Header.Del("Content-Encoding")
 		resp.Header.Del("Content-Length")
-		body, err := gzip.NewReader(resp.Body)
+		packed := bufio.NewReader(resp.Body)
+		body, err := gzip.NewReader(packed)
 		if errors.Is(err, io.EOF) {
 			return http.NoBody, nil
 		}
 		if err != nil {
 			return nil, fmt.Errorf("the body was cut short or is not gzip: %w", err)
 		}
-		body.Multistream(false) // browsers ignore what follows, such as a cache's comment
-		return body, nil
+		return &gzipMembers{member: body, packed: packed}, nil
 	}
 	return resp.Body, nil
+}
+
+// gzipMembers reads every member, and like browsers ignores what follows them, such as a cache's comment.
+type gzipMembers struct {
+	member *gzip.Reader
+	packed *bufio.Reader
+	ended  bool
+}
+
+func (g *gzipMembers) Read(p []byte) (int, error) {
+	if g.ended {
+		return 0, io.EOF
+	}
+	g.member.Multistream(false)
+	n, err := g.member.Read(p)
+	if errors.Is(err, io.EOF) {
+		g.ended, err = g.member.Reset(g.packed) != nil, nil
+	}
+	return n, err
 }
 
 // plainlyBinary needs the header and the first bytes to agree, as either alone can be wrong.

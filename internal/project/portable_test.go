@@ -24,7 +24,7 @@ type listed struct {
 
 // Checking types takes seconds, where compiling every dependency again takes minutes.
 func TestCodeTypeChecksForOtherSystems(t *testing.T) {
-	testenv.Long(t)
+	testenv.Slow(t)
 	for system, processor := range map[string]string{"linux": "arm64", "darwin": "arm64", "windows": "amd64"} {
 		t.Run(system, func(t *testing.T) {
 			t.Setenv("GOOS", system)

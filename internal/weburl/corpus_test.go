@@ -4,6 +4,7 @@ import (
 	"testing"
 
 	"github.com/hiddenweb-go/hiddenweb/internal/testrig/testenv"
+	"github.com/hiddenweb-go/hiddenweb/internal/text/words"
 )
 
 func TestWebPlatformCases(t *testing.T) {
@@ -11,17 +12,12 @@ func TestWebPlatformCases(t *testing.T) {
 		ID, Input, Base, Href string
 		Failure               bool
 	}
-	cases := testenv.Lines[urlCase](t, "corpora/urls/cases.jsonl")
-	passed := 0
-	for _, c := range cases {
-		if got, err := Resolve(c.Base, c.Input); got == c.Href && (err != nil) == c.Failure {
-			passed++
-		} else {
-			t.Logf("%s: Resolve(%q, %q) = %q, %v; want %q", c.ID, c.Base, c.Input, got, err, c.Href)
+	// The parser refuses these hosts, whose "xn--" labels are not valid Punycode.
+	failing := words.Set("wpt-293 wpt-294 wpt-295 wpt-296 wpt-297 wpt-298 wpt-808")
+	for _, c := range testenv.Lines[urlCase](t, "corpora/urls/cases.jsonl") {
+		got, err := Resolve(c.Base, c.Input)
+		if passes := got == c.Href && (err != nil) == c.Failure; passes == failing[c.ID] {
+			t.Errorf("%s: Resolve(%q, %q) = %q, %v; the case wants %q, and is known to fail: %t", c.ID, c.Base, c.Input, got, err, c.Href, failing[c.ID])
 		}
-	}
-	t.Logf("%d of %d pass", passed, len(cases))
-	if passed < 438 {
-		t.Error("want at least 438")
 	}
 }

@@ -20,7 +20,7 @@ func TestBreadthFirstFindsAQuarter(t *testing.T) {
 }
 
 func TestDefaultFindsMostFormsOfFiveWebs(t *testing.T) {
-	testenv.Long(t)
+	testenv.Slow(t)
 	var forms, found, wrong int
 	for seed := range uint64(5) {
 		c, err := newCourse(t.Context(), firstSeed+seed)

@@ -96,7 +96,7 @@ func TestAFormMovesToTheCheapestWayThatWorks(t *testing.T) {
 		asker := New(Site{
 			Client: c, Tab: tab, Judge: response.Judge{}.Judge,
 			Results: func(*fetch.Response, []response.Record) {}, AdviseBrowser: func(context.Context, string) { advised = true },
-		}, &store.Form{Model: forms[0], Class: formmodel.Class{Kind: formmodel.Search}})
+		}, &store.Form{Model: forms[0], Class: formmodel.Class{Kind: formmodel.Search, Confidence: 1}})
 		records := 0
 		for _, word := range []string{"oak", "elm", "ash"} {
 			q := probe.Question{Query: formmodel.Query{"q": {word}}, Page: 1, Request: client.Get("http://site.test/search?q=" + word)}

@@ -59,7 +59,7 @@ func (d *describer) definition(name string, typ types.Type) {
 			if field := shape.Field(i); field.Embedded() && field.Exported() {
 				d.addf("field %s embeds %s", name, d.spell(field.Type()))
 			} else if field.Exported() {
-				d.addf("field %s.%s %s", name, field.Name(), strings.TrimSpace(d.spell(field.Type())+" "+shape.Tag(i)))
+				d.addf("field %s.%s %s", name, field.Name(), strings.TrimSpace(d.spell(types.Unalias(field.Type()))+" "+shape.Tag(i)))
 			}
 		}
 	default:
