@@ -68,13 +68,19 @@ type Judgement struct {
 	Stale   bool   // the site rejected the form's token or session, not the query
 	TooMany bool   // the site shows nothing because too much matches
 
-	Records     []Record
+	Records []Record
+	// Rows is how many the page listed, with any that Records leaves out, such as a row that repeats
+	// another. A judge that drops records leaves it as it is, so that the counts still agree. 0 means
+	// len(Records).
+	Rows        int
 	Total       int  // the matches that the page states; 0 if it states none
 	Approximate bool // Total is the site's guess, or a lower bound
 	Cap         int  // the most matches that the site says it will show; 0 if it does not say
 
 	Next   *formmodel.Request // the following page, or nil
 	Larger *formmodel.Request // this answer at the largest page size on offer, or nil
+	// Stuck says that the page offers a following page, but by a control that could not be used.
+	Stuck bool
 }
 
 // Record is one match.

@@ -1,7 +1,6 @@
 package main
 
 import (
-	"flag"
 	"maps"
 	"net/http"
 	"regexp"
@@ -12,8 +11,6 @@ import (
 	"github.com/hiddenweb-go/hiddenweb"
 	"github.com/hiddenweb-go/hiddenweb/internal/testrig/testenv"
 )
-
-var slowSites = flag.Bool("slow-sites", false, "crawl the slow real sites a second time, with a browser")
 
 var marker = regexp.MustCompile(`rk[0-9a-f]{8}`)
 
@@ -49,10 +46,10 @@ func TestRealSites(t *testing.T) {
 			}
 			checkPromises(t, log)
 
-			if want.slow && !*slowSites {
-				return
-			}
 			t.Run("with a browser", func(t *testing.T) {
+				if want.slow {
+					testenv.Slow(t)
+				}
 				chromium, site := testenv.Chromium(t), testenv.Real(t, name)
 				o := command(t.Context(), local("crawl", "--max-requests", "2500", "--browser-path", chromium, site.URL)...)
 				again, browserLog := lines[hiddenweb.Result](t, o), site.Log(t)
