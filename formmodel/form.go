@@ -32,7 +32,29 @@ type Field struct {
 
 	Placeholder string   // what an empty box shows
 	Suggestions []string // the first 500 values of a box's datalist; it takes others too
+	Hint        string   // the help text near it, its fieldset's legend and its title, joined by "; "
+	MinLength   int      // the fewest characters that its markup allows, or 0
+
+	// Several fields may hold one value: a date, or a condition. They share Group, the name of the
+	// first of them. Each part of a date has the date's Role, and as Partner the like part at the
+	// other end of its range.
+	Group string
+	Part  Part
 }
+
+// Part is what a field holds of a value that takes several fields.
+type Part string
+
+// The parts of a date, and of a condition such as "title contains fish".
+const (
+	PartNone     Part = ""
+	PartDay      Part = "day"
+	PartMonth    Part = "month"
+	PartYear     Part = "year"
+	PartColumn   Part = "column"
+	PartOperator Part = "operator"
+	PartValue    Part = "value"
+)
 
 // Option is one choice of a select, or one radio button or checkbox of a group.
 type Option struct {
