@@ -57,7 +57,10 @@ func (x *Exchange) isTyped(name, value string) bool {
 }
 
 func isMisleading(line phrase.Line) bool {
-	sets := []phrase.Set{emptyPhrases, refusalPhrases, failurePhrases, stalePhrases, banPhrases, loginPhrases, loginTitles}
+	sets := []phrase.Set{
+		emptyPhrases, refusalPhrases, failurePhrases, stalePhrases, banPhrases, loginPhrases, loginTitles,
+		tooManyPhrases, cutPhrases, hastePhrases, waitPhrases, closedPhrases,
+	}
 	return paging.ReadCount(line).Weight > 0 || slices.ContainsFunc(sets, func(s phrase.Set) bool { return s.In(line) })
 }
 

@@ -133,21 +133,3 @@ func (a *answer) inRecord(n *outline.Node) bool {
 	i := sort.Search(len(items), func(i int) bool { return items[i].Last.End > n.Index })
 	return i < len(items) && items[i].First.Index <= n.Index
 }
-
-func (a *answer) readPaging(out *Judgement) {
-	out.Cap = a.count.Cap
-	if a.count.Total > 0 {
-		out.Total, out.Approximate = a.count.Total, a.count.Approximate
-	}
-	controls := paging.Read(a.page, a.Page, a.inRecord)
-	if out.Total == 0 {
-		out.Total = controls.Total()
-	}
-	for _, c := range controls.Candidates() {
-		chosen := out.Next == nil && c.Request != nil
-		if chosen {
-			out.Next, out.Larger = c.Request, controls.Larger(len(out.Records))
-		}
-		a.explain(Finding{Subject: "next", Candidate: c.Label, Score: c.Score, Chosen: chosen, Signals: c.Signals})
-	}
-}

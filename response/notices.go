@@ -35,6 +35,11 @@ func readNotices(p *outline.Page, q asked) []notice {
 		from := at
 		at, nth = at+len(line)+1, nth+1
 		line = strings.TrimSpace(line)
+		if last := len(notices) - 1; last >= 0 && notices[last].end == from && paging.Continues(notices[last].text, line) {
+			notices[last] = notice{text: notices[last].text + " " + line, node: notices[last].node, end: at}
+			notices[last].read(q)
+			continue
+		}
 		if len(line) < 5 || len(line) > maxNotice || nth > 2*edgeLines && nth < lines-edgeLines {
 			continue
 		}
@@ -75,7 +80,7 @@ func unquoted(line string) string {
 
 // announces reports whether the line counts the results or is their heading.
 func (n *notice) announces() bool {
-	counts := n.count.Total > 0 && (n.count.Weight > 2 || n.node.LinkText == 0)
+	counts := n.count.Total > 0 && !n.count.Bare && (n.count.Weight > 2 || n.node.LinkText == 0)
 	return n.node.Zone&outline.Chrome == 0 && (counts || n.node.Hints&outline.Title != 0 && resultHeadings.In(n.words))
 }
 
@@ -99,7 +104,7 @@ func bestCount(notices []notice) paging.Count {
 	limit := 0
 	for _, n := range notices {
 		c := n.count
-		if n.node.Zone&outline.Chrome != 0 && c.Weight < 3 {
+		if c.Bare || n.node.Zone&outline.Chrome != 0 && c.Weight < 3 {
 			continue
 		}
 		limit = max(limit, c.Cap)
@@ -115,6 +120,18 @@ func bestCount(notices []notice) paging.Count {
 func (a *answer) says(phrases phrase.Set) *notice {
 	for i := range a.notices {
 		if n := &a.notices[i]; n.node.Zone&(outline.Menu|outline.Aside|outline.Advert) == 0 && phrases.In(n.words) && !a.Memory.standing(a.asked, n) {
+			return n
+		}
+	}
+	return nil
+}
+
+// states is says for what the page tells of this answer, unlike the advice "If nothing is found, …".
+func (a *answer) states(phrases phrase.Set) *notice {
+	for i := range a.notices {
+		n := &a.notices[i]
+		if n.node.Zone&(outline.Menu|outline.Aside|outline.Advert) == 0 && phrases.In(n.words) && !advicePhrases.Opens(n.words) &&
+			!a.Memory.standing(a.asked, n) {
 			return n
 		}
 	}

@@ -20,14 +20,16 @@ var verdictRules = []struct {
 }{
 	{"the form's token was rejected", (*answer).rejectedToken},
 	{"the status is a failure", (*answer).failedStatus},
+	{"too many matches", (*answer).tooMany},
 	{"a count stands by a list", (*answer).countedResults},
 	{"the site jumped to the only match", (*answer).onlyMatch},
+	{"the site asks us to slow down", (*answer).throttled},
 	{"a ban or CAPTCHA", (*answer).challenge},
 	{"the page reports a failure", (*answer).failure},
-	{"too many matches", (*answer).tooMany},
 	{"the query was refused", (*answer).refusal},
 	{"the page says that nothing matches", (*answer).nothingFound},
 	{"a login wall", (*answer).loginWall},
+	{"the site is closed or busy", (*answer).unavailable},
 	{"only suggestions", (*answer).onlyOffers},
 	{"a message marked as an error", (*answer).alert},
 	{"a list of records", (*answer).listedResults},
@@ -118,16 +120,62 @@ func (a *answer) failure() Judgement {
 
 // tooMany finds a site that shows nothing until the query is narrower.
 func (a *answer) tooMany() Judgement {
-	if a.article || a.listedResults().Verdict != "" || a.says(emptyPhrases) != nil {
+	if a.article || a.strong() {
 		return Judgement{}
 	}
-	n := a.says(tooManyPhrases)
-	if n == nil && a.count.Total > 0 {
-		n = a.says(narrowPhrases)
+	n := a.states(tooManyPhrases)
+	if n == nil && (a.count.Total > 0 || a.count.Cap > 0) {
+		n = a.states(narrowPhrases)
 	}
-	j := because(Error, n)
-	j.TooMany = true
-	return j
+	if n == nil || a.states(emptyPhrases) != nil && !tooManyPhrases.In(a.states(emptyPhrases).words) {
+		return Judgement{}
+	}
+	if rows := len(a.list.Items); a.showsRecords() && (n.node.Zone&outline.Alert == 0 || rows == a.count.Cap || rows == a.count.Total || a.list.Items[0].First.From > n.end && a.listsRecords()) {
+		return Judgement{}
+	}
+	lines := []*notice{n}
+	if n.node.Zone&outline.Alert != 0 && n.node.Zone&outline.Chrome == 0 {
+		lines = a.alerts()
+	}
+	return Judgement{Verdict: Error, TooMany: true, Reason: a.message(lines)}
+}
+
+// showsRecords reports whether the list would pass for results, and is not the rows of a form.
+func (a *answer) showsRecords() bool {
+	if a.listedResults().Verdict == "" && (a.list.Score < region.Plausible || len(a.list.Items) != a.count.Total) {
+		return false
+	}
+	return a.strong() || !slices.ContainsFunc(a.list.Items, func(it region.Item) bool { return it.Link == nil && it.First.Fields > 0 })
+}
+
+// throttled finds a page that, whatever its status, says that we ask too often. Unlike a ban, that passes.
+func (a *answer) throttled() Judgement {
+	if a.strong() || a.article || a.count.Weight > 1 {
+		return Judgement{}
+	}
+	n := a.states(hastePhrases)
+	if n == nil || a.challenge().Verdict != "" && (a.says(waitPhrases) == nil || slices.ContainsFunc(a.page.Nodes, func(n outline.Node) bool { return n.Hints&outline.Captcha != 0 })) {
+		return Judgement{}
+	}
+	return Judgement{Verdict: Error, Reason: a.message([]*notice{n})}
+}
+
+// unavailable finds a page of maintenance, or one that only says to wait. Pages that work announce
+// such things too, so it comes after every sign of an answer.
+func (a *answer) unavailable() Judgement {
+	if a.article || a.strong() || a.listsRecords() {
+		return Judgement{}
+	}
+	if n := a.states(closedPhrases); n != nil {
+		return Judgement{Verdict: Error, Reason: a.message([]*notice{n})}
+	}
+	if closedPhrases.In(a.asked.read(a.page.Title)) {
+		return Judgement{Verdict: Error, Reason: strings.Clone(a.page.Title)}
+	}
+	if n := a.states(waitPhrases); n != nil && !a.showsRecords() && a.says(loadingPhrases) == nil {
+		return Judgement{Verdict: Error, Reason: a.message([]*notice{n})}
+	}
+	return Judgement{}
 }
 
 // refusal finds a complaint about the query. Forms also carry such words as standing advice, so
@@ -136,15 +184,22 @@ func (a *answer) refusal() Judgement {
 	if a.strong() || a.loginWall().Verdict != "" {
 		return Judgement{}
 	}
-	alone := !a.article && a.says(emptyPhrases) == nil && a.count.Weight == 0 && a.listedResults().Verdict == ""
+	alone := !a.article && a.states(emptyPhrases) == nil && a.count.Weight == 0 && !a.showsRecords()
+	var unmarked []*notice
 	for i := range a.notices {
 		n := &a.notices[i]
-		if (n.node.Zone&outline.Alert != 0 || alone && n.node.Zone&outline.Chrome == 0) && refusalPhrases.In(n.words) && !emptyPhrases.In(n.words) &&
-			!a.Memory.standing(a.asked, n) {
-			return a.complaint(n)
+		switch {
+		case !refusalPhrases.In(n.words) || emptyPhrases.In(n.words) || a.Memory.standing(a.asked, n):
+		case n.node.Zone&outline.Alert != 0:
+			return a.complaint(a.alerts())
+		case alone && n.node.Zone&outline.Chrome == 0:
+			unmarked = append(unmarked, n)
 		}
 	}
-	return Judgement{}
+	if marked := a.alert(); marked.Verdict != "" && len(unmarked) > 0 {
+		return marked // the others are the form's standing advice
+	}
+	return a.complaint(unmarked)
 }
 
 // alert takes any message that is marked as an error for one, whatever its language.
@@ -152,18 +207,46 @@ func (a *answer) alert() Judgement {
 	if a.listedResults().Verdict != "" && (a.strong() || len(a.list.Items) > 1) {
 		return Judgement{}
 	}
+	return a.complaint(slices.DeleteFunc(a.alerts(), func(n *notice) bool { return n.node.Zone&outline.Chrome != 0 }))
+}
+
+// alerts are the lines that are marked as errors, and are news.
+func (a *answer) alerts() []*notice {
+	var marked []*notice
 	for i := range a.notices {
-		if n := &a.notices[i]; n.node.Zone&outline.Alert != 0 && n.node.Zone&outline.Chrome == 0 && !a.Memory.standing(a.asked, n) {
-			return a.complaint(n)
+		n := &a.notices[i]
+		if n.node.Zone&outline.Alert != 0 && (n.node.Zone&outline.Chrome == 0 || refusalPhrases.In(n.words)) && !a.Memory.standing(a.asked, n) {
+			marked = append(marked, n)
 		}
 	}
-	return Judgement{}
+	return marked
+}
+
+// message is the whole of what the lines say: each with the rest of its paragraph, and each once.
+func (a *answer) message(lines []*notice) string {
+	const maxParts = 8
+	var parts []string
+	for _, n := range lines {
+		text := n.text
+		if whole := n.node; whole.Len() <= 2*maxNotice && whole.Fields == 0 && (whole.Tag == atom.P || whole.Hints&outline.Alert != 0) {
+			text = outline.Line(a.page.Raw(whole))
+		}
+		if len(parts) < maxParts && !slices.ContainsFunc(parts, func(part string) bool { return strings.Contains(part, text) }) {
+			parts = append(parts, text)
+		}
+	}
+	return strings.Clone(strings.Join(parts, " "))
 }
 
 // complaint names the field that is marked invalid, or else that the message names or stands by.
-func (a *answer) complaint(n *notice) Judgement {
-	j := because(Error, n)
-	group := n.node
+// With no lines, there is no verdict.
+func (a *answer) complaint(lines []*notice) Judgement {
+	if len(lines) == 0 {
+		return Judgement{}
+	}
+	j := Judgement{Verdict: Error, Reason: a.message(lines)}
+	n := &notice{words: phrase.Read(j.Reason)}
+	group := lines[0].node
 	for group.Fields == 0 && group.Parent != nil {
 		group = group.Parent
 	}
@@ -207,7 +290,7 @@ func mentions(n *notice, label string) bool {
 }
 
 func (a *answer) nothingFound() Judgement {
-	if n := a.says(emptyPhrases); n != nil && (!a.strong() || a.introducesList(n)) {
+	if n := a.states(emptyPhrases); n != nil && (!a.strong() || a.introducesList(n)) {
 		return because(Empty, n)
 	}
 	if a.count.Total == 0 && (a.count.Weight > 1 || a.count.Weight == 1 && !a.strong()) {

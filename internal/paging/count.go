@@ -2,41 +2,75 @@ package paging
 
 import (
 	"regexp"
+	"slices"
 	"strconv"
 	"strings"
 
 	"github.com/hiddenweb-go/hiddenweb/internal/html/outline"
 	"github.com/hiddenweb-go/hiddenweb/internal/text/phrase"
+	"github.com/hiddenweb-go/hiddenweb/internal/text/words"
 )
 
 // Count is what a line such as "1-25 of about 1,204" says.
 type Count struct {
 	Total       int
 	Shown       int // how many are on this page, if it says
+	Last        int // the rank of this page's last record, if it says
 	Cap         int // the most that the site will show, if it says
 	Approximate bool
 	Weight      int // how surely the line is about the matches; 0 if it is not
+	// Bare says that the line is only "20 of 331", which counts records if the page has 20.
+	Bare bool
 }
 
-// The patterns read a line's skeleton, in which a number is N and each known word is one letter.
+// The patterns read a line's skeleton, in which a number is N, each known word is one letter, any
+// other word is w, and a sentence ends with a dot. "Only the first 40 are shown." is "ycNs.".
 var countWords = letters(map[byte]string{
-	'r': `result results match matches matching hit hits record records row rows document documents treffer ergebnis ergebnisse
-		ergebnissen suchergebnisse resultat resultats resultado resultados registro registros risultato risultati resultaten
-		resultater traffar treff tulosta wynik wyniki wynikow vysledku vysledky talalat sonuc rezultate результат результата
-		результатов записей документов совпадений αποτελεσματα نتيجة نتائج תוצאות 件 条 條 筆 个 건 개`,
+	'r': `result results match matches matching hit hits record records row rows document documents treffer treffern ergebnis
+		ergebnisse ergebnissen suchergebnis suchergebnisse datensatz datensatze datensatzen dokumente dokumenten
+		resultat resultats reponse reponses enregistrement enregistrements resultado resultados registro registros registo registos
+		coincidencias documentos risultato risultati documenti resultaat resultaten zoekresultaten treffers documenten
+		resultater sokresultat traff traffar treff poster tulos tulosta tulokset osumaa wynik wyniki wynikow rekordow rekordy
+		vysledku vysledky vysledkov zaznamu zaznamy talalat sonuc rezultate rezultata rezultatov результат результата результаты
+		результатов результатів записей документов совпадений αποτελεσματα نتيجة نتائج תוצאות 結果 件 条 條 筆 个 건 개`,
 	'i': `item items product products entry entries article articles listing listings title titles book books job jobs
-		artikel produkte eintrage produits productos produtos prodotti producten товаров товара`,
-	'f': `found returned total gefunden insgesamt trouve trouves encontrado encontrados encontrada encontradas trovati gevonden
-		znaleziono nalezeno найдено найден всего 共 全 找到 총`,
-	'o': `of von sur de di van av af z ze из din από / 中`,
-	't': `to through bis a al au tot till do по - – — ~ 〜`,
-	'a': `about approximately approx around roughly over least than etwa ungefahr ca environ aproximadamente cerca circa ongeveer
-		около примерно более 約 约 약 +`,
-	'c': `first top only ersten premiers primeros primeiros primi eerste первые`,
-	'l': `limited capped maximum`,
-	'p': `page pages seite seiten pagina paginas strona страница страниц per pro par por cart basket 页 頁`,
+		artikel produkte eintrag eintrage eintragen produits elements notices productos elementos produtos itens prodotti elementi
+		producten pozycji товаров товара`,
+	'f': `found returned total gefunden insgesamt gesamt trouve trouves trouvee trouvees encontrado encontrados encontrada
+		encontradas encontraron trovato trovata trovati trovate totale gevonden totaal hittades hittade totalt fundet funnet loytyi
+		yhteensa znaleziono znalezionych razem nalezeno celkem osszesen gasite найдено найден знайдено всего 共 全 找到 총`,
+	'd': `matched`,
+	'o': `of von sur de di su van av af z ze из з din από / 中`,
+	't': `to through bis a al au tot till til do по - – — ~ 〜`,
+	'a': `about approximately approx around roughly over least than etwa ungefahr ca uber mindestens environ aproximadamente cerca
+		circa oltre almeno ongeveer ruim minstens ungefar cirka omkring noin yli ponad około около примерно более 約 约 약 +`,
+	'c': `first top ersten erste premiers premieres primeros primeras primeiros primeiras primi prime eerste forsta første
+		ensimmaiset ensimmaista pierwsze pierwszych prvnich elso primele первые первых перші`,
+	'y': `only nur lediglich seuls seules seulement solo solamente unicamente apenas somente soltanto alleen slechts endast bara
+		kun bare vain tylko jedynie pouze jen csak doar только лише`,
+	's': `shown show shows showing displayed display displays displaying listed viewable angezeigt anzeigen ausgegeben aufgelistet
+		affiche affiches affichees affichage muestran muestra mostrando mostrados mostraran apresentados exibidos mostrati visualizzati
+		visualizzabili consultabili getoond weergegeven visas visar vises viser naytetaan wyswietlono wyswietlane wyswietlanych pokazano
+		zobrazeno показаны показано`,
+	'l': `limit limited capped truncated maximum max maximal hochstens begrenzt beschrankt limite limitee limites limitado limitada
+		limitados maximo massimo limitata limitati maximaal beperkt hogst maximalt begransad maksimalt enintaan maksymalnie
+		ograniczono ograniczona maximalne максимум`,
+	'p': `page pages seite seiten pagina paginas pagine strona stronie stron sida sidor side sivu strana страница страниц per pro par
+		por cart basket ページ 页 頁`,
+	'u': `character characters letter letters digits word words day days week weeks month months year years seconds zeichen buchstaben
+		tage monate jahre caracteres lettres jours mois ans letras dias meses anos caratteri lettere giorni mesi anni tekens dagen
+		maanden tecken dagar znakow dni`, // units, which are not what is counted
 	'-': `the out at more are were is was`, // skipped
 })
+
+// abbreviations end with a dot that ends no sentence.
+var abbreviations = words.Set(`ca approx max`)
+
+// A word of each of these lists in a row means "more than".
+var (
+	moreWords = words.Set(`mehr plus mas mais piu meer fler mer flere mere wiecej vice`)
+	thanWords = words.Set(`als de que di dan an end enn niz nez`)
+)
 
 func letters(lists map[byte]string) map[string]byte {
 	table := map[string]byte{}
@@ -48,25 +82,40 @@ func letters(lists map[byte]string) map[string]byte {
 	return table
 }
 
-// countPatterns name what each of their numbers is: from, to, total, shown or cap.
+// countPatterns name what each of their numbers is: from, end, total, shown or (x) nothing of use.
+// K is a number that has been read as a cap.
 var countPatterns = []struct {
 	pattern *regexp.Regexp
 	roles   string
 	weight  int
 }{
-	{regexp.MustCompile(`cN[ri]?o[fo]*a?Na?`), "ct", 6},
-	{regexp.MustCompile(`(?:^|[^p])NtN[ri]?[^Np]?[of][fo]*a?Na?`), "fet", 5},
-	{regexp.MustCompile(`a?Na?[ri]oNtN`), "tfe", 5},
-	{regexp.MustCompile(`(?:^|[^p])NoN[ri]`), "st", 4},
-	{regexp.MustCompile(`(?:^|[^cltN])a?Na?[ri]f`), "t", 4},
-	{regexp.MustCompile(`f[o]?a?Na?[^Np]?[ri]`), "t", 4},
-	{regexp.MustCompile(`(?:^|[^cltN])a?Na?r(?:$|[^p])`), "t", 3},
-	{regexp.MustCompile(`(?:[ri]f|fo?[ri]|^r)a?Na?(?:$|[^tpN])`), "t", 2},
-	{regexp.MustCompile(`^a?Na?(?:wr|i|w?f)(?:$|[^p])`), "t", 1},
-	{regexp.MustCompile(`^fa?Na?w?$`), "t", 1},
+	{regexp.MustCompile(`Kc?[riw]?s?o[fo]*a?Na?(?:$|[^pu])`), "t", 6},               // the first 100 of 250
+	{regexp.MustCompile(`(?:^|[^p])NtN[ri]?[^Np]?[of][fo]*a?Na?`), "fet", 5},        // 21-40 of 331
+	{regexp.MustCompile(`a?Na?[ri]f?[o.]?s?[ri]?NtN`), "tfe", 5},                    // 331 results, showing 21-40
+	{regexp.MustCompile(`^NoN[ri]d`), "tx", 4},                                      // 17 of 9,000 documents matched
+	{regexp.MustCompile(`(?:^|[^p])No[fo]*a?Na?[ri]`), "st", 4},                     // 20 of 331 results
+	{regexp.MustCompile(`(?:[rs]N|N[ri]s?)o[fo]*a?Na?(?:$|[^pu])`), "st", 4},        // results: 20 of 331
+	{regexp.MustCompile(`(?:^|[^cltN])a?Na?[ri][fd]`), "t", 4},                      // 331 results found
+	{regexp.MustCompile(`[fd][o]?a?Na?[^Npu]?[ri]`), "t", 4},                        // found 331 results
+	{regexp.MustCompile(`(?:^|[^cltN])a?Na?r(?:$|[^p])`), "t", 3},                   // 331 results
+	{regexp.MustCompile(`(?:[ri]f|fo?[ri]|^r)a?Na?(?:$|[^tpNuo]|NoNp|pN)`), "t", 2}, // results found: 331
+	{regexp.MustCompile(`^ww?o?rN\.?$`), "t", 2},                                    // search results (331)
+	{regexp.MustCompile(`^w{0,3}a?Nww?f\.?$`), "t", 2},                              // 331 licences found
+	{regexp.MustCompile(`^a?Na?(?:wr|i|w?f)(?:$|[^p])`), "t", 1},                    // 331 items
+	{regexp.MustCompile(`^w{0,2}fa?Na?w?\.?$`), "t", 1},                             // found 331 licences
+	{regexp.MustCompile(`^NoN$`), "st", 0},                                          // 20 of 331
 }
 
-var capPattern = regexp.MustCompile(`(?:cN[ri]|lt?o?c?N|ccN)`)
+// capPatterns find the most that a site will show. It is the first number of the match.
+var capPatterns = []*regexp.Regexp{
+	regexp.MustCompile(`(?:cN|Nc)(?:[ri]|oa?N)`),                             // the first 40 results
+	regexp.MustCompile(`[ys][^N.]{0,5}(?:cN|Nc)(?:$|[.sri])`),                // showing only the first 40
+	regexp.MustCompile(`(?:cN|Nc)w{0,3}s`),                                   // the first 40 licences are shown
+	regexp.MustCompile(`y[^N.]{0,2}N[ri]w{0,2}s|(?:s[^N.]?y|y[^N.]?s)N[ri]`), // only 40 results are shown
+	regexp.MustCompile(`l[tow]{0,2}c?N[ri]`),                                 // a maximum of 40 records
+	regexp.MustCompile(`[ri][^N.]{0,3}l[tow]c?N(?:$|\.)`),                    // results are limited to 40
+	regexp.MustCompile(`[ri]w{0,3}Nl`),                                       // Treffer auf 40 begrenzt
+}
 
 // holdings are said of the size of the whole collection, not of the matches.
 var holdings = phrase.NewSet(`index contains, database contains, collection contains, archive contains, catalog contains,
@@ -100,28 +149,53 @@ func ReadCount(line phrase.Line) Count {
 		return Count{}
 	}
 	shape, numbers := skeleton(line.Text)
-	var c Count
+	limit := 0
+	if at := findCap(shape); at >= 0 {
+		nth := strings.Count(shape[:at], "N")
+		limit = numbers[nth]
+		shape, numbers = shape[:at]+"K"+shape[at+1:], slices.Delete(numbers, nth, nth+1)
+	}
 	for _, p := range countPatterns {
-		if strings.Count(shape, "N") < len(p.roles) {
+		if len(numbers) < len(p.roles) {
 			continue
 		}
-		if at := p.pattern.FindStringIndex(shape); at != nil {
-			c = assign(p.roles, numbers[strings.Count(shape[:at[0]], "N"):])
-			c.Approximate = strings.Contains(shape[at[0]:at[1]], "a")
-			if c.Shown >= 0 && (c.Shown <= c.Total || c.Approximate) {
-				c.Weight = p.weight
-				break
-			}
-			c = Count{}
+		at := p.pattern.FindStringIndex(shape)
+		if at == nil {
+			continue
+		}
+		c := assign(p.roles, numbers[strings.Count(shape[:at[0]], "N"):])
+		c.Approximate = strings.Contains(shape[at[0]:at[1]], "a")
+		if c.Shown >= 0 && (c.Shown <= c.Total || c.Approximate) {
+			c.Cap, c.Weight, c.Bare = limit, p.weight, p.weight == 0
+			return c
 		}
 	}
-	if c.Cap > 0 || !strings.Contains(shape, "r") || !strings.ContainsAny(shape, "cl") {
-		return c
+	return Count{Cap: limit}
+}
+
+// findCap is the place in a skeleton of the number that is a cap, or -1. So many a page is none.
+func findCap(shape string) int {
+	if !strings.ContainsAny(shape, "cyl") {
+		return -1
 	}
-	if at := capPattern.FindStringIndex(shape); at != nil {
-		c.Cap = numbers[strings.Count(shape[:at[0]], "N")]
+	for _, pattern := range capPatterns {
+		if at := pattern.FindStringIndex(shape); at != nil {
+			number := at[0] + strings.IndexByte(shape[at[0]:], 'N')
+			if sentence, _, _ := strings.Cut(shape[number:], "."); !strings.Contains(sentence, "p") {
+				return number
+			}
+		}
 	}
-	return c
+	return -1
+}
+
+// Continues reports whether a line goes on with the count before it, as "of 331" does after "21-40".
+func Continues(before, line string) bool {
+	if before == "" || before[len(before)-1] < '0' || before[len(before)-1] > '9' {
+		return false
+	}
+	word, rest, _ := strings.Cut(line, " ")
+	return countWords[word] == 'o' && rest != "" && '0' <= rest[0] && rest[0] <= '9'
 }
 
 // mayCount spares most lines the patterns: a count has a number and a noun, or a range and a total.
@@ -133,7 +207,7 @@ func mayCount(line phrase.Line) bool {
 			continue
 		}
 		letter := countWords[word]
-		noun = noun || letter == 'r' || letter == 'i' || letter == 'f' || word[0] >= 0xE3 // CJK has no word breaks
+		noun = noun || letter == 'r' || letter == 'i' || letter == 'f' || letter == 'c' || word[0] >= 0xE3 // CJK has no word breaks
 		of = of || letter == 'o'
 	}
 	return numbers > 0 && noun || numbers > 1 && of
@@ -144,24 +218,33 @@ func assign(roles string, numbers []int) Count {
 	for i, role := range roles {
 		value[role] = numbers[i]
 	}
-	c := Count{Total: value['t'], Shown: value['s'], Cap: value['c']}
+	c := Count{Total: value['t'], Shown: value['s'], Last: value['e']}
 	if end := value['e']; end > 0 {
 		c.Shown = end - value['f'] + 1
 	}
 	return c
 }
 
-var countToken = regexp.MustCompile(`\d{1,3}(?:[,.' ]\d{3})+\b|\d+(?:[.,:]\d+)*|[件条條筆个건개共全总총中約约약页頁]|找到|[\p{Latin}\p{Cyrillic}\p{Greek}\p{Arabic}\p{Hebrew}]+|[-–—~〜/+]`)
+var countToken = regexp.MustCompile(`\d{1,3}(?:[,.' ]\d{3})+\b|\d+(?:[.,:]\d+)*|[件条條筆个건개共全总총中約约약页頁]|找到|結果|ページ|[.!] |[\p{Latin}\p{Cyrillic}\p{Greek}\p{Arabic}\p{Hebrew}]+|[-–—~〜/+]`)
 
 func skeleton(text string) (shape string, numbers []int) {
 	var b []byte
+	previous := ""
 	for _, token := range countToken.FindAllString(text, -1) {
 		letter, known := countWords[token]
 		if n, ok := wholeNumber(token); ok {
 			letter, numbers = 'N', append(numbers, n)
+		} else if token[0] == '.' || token[0] == '!' {
+			letter = '.'
+			if abbreviations[previous] {
+				letter = '-'
+			}
+		} else if moreWords[previous] && thanWords[token] {
+			letter, b = 'a', b[:len(b)-1]
 		} else if !known {
 			letter = 'w'
 		}
+		previous = token
 		if letter != '-' {
 			b = append(b, letter)
 		}

@@ -1,10 +1,11 @@
 // Package paging is all that the library knows of how answers are divided into pages: the counts
-// that they state (count.go), which control leads on (next.go), what using it sends (styles.go), the
-// same for JSON (json.go) and for a script's requests (learned.go), and the page sizes on offer (size.go).
+// that they state (count.go), which control leads on (next.go), what using it sends (styles.go) and
+// whether that belongs to the search (belong.go), the same for JSON (json.go) and for a script's requests (learned.go), and the page sizes on offer (size.go).
 package paging
 
 import (
 	"cmp"
+	"net/url"
 	"slices"
 	"strings"
 
@@ -14,17 +15,32 @@ import (
 	"github.com/hiddenweb-go/hiddenweb/formmodel"
 	"github.com/hiddenweb-go/hiddenweb/internal/html/outline"
 	"github.com/hiddenweb-go/hiddenweb/internal/text/phrase"
+	"github.com/hiddenweb-go/hiddenweb/internal/weburl"
 )
 
 // Pager is a page's paging controls.
 type Pager struct {
 	page     *outline.Page
+	answer   Answer
+	asked    url.Values // the parameters that brought the page
 	controls []control
-	forms    []*formmodel.Form  // read when first needed
-	formAt   map[*html.Node]int // each form element's place in forms
+	atEnd    bool              // a row of page numbers ends with this page's
+	forms    []*formmodel.Form // read when first needed
+	formAt   map[*html.Node]*formmodel.Form
 }
 
-// A control is a link or a submit button that may turn the page.
+// Answer is what is known of the search that a page answers. All but InRecord may be left out.
+type Answer struct {
+	Form    *formmodel.Form
+	Query   formmodel.Query
+	Request formmodel.Request // that brought the page
+	Page    int               // its number
+
+	First    *outline.Node // of its records
+	InRecord func(*outline.Node) bool
+}
+
+// A control is a link or a button that may turn the page.
 type control struct {
 	node   *outline.Node
 	label  string
@@ -34,26 +50,48 @@ type control struct {
 	inside bool // it is part of a record
 }
 
+func (c control) numbered() bool { return c.follow || c.amid }
+
+func (c control) inPager() bool {
+	return c.amid || c.node.Zone&outline.Pager != 0 || strings.EqualFold(c.node.Attr("rel"), "next")
+}
+
 // maxLabel is the longest label of a paging control, in bytes.
 const maxLabel = 64
 
-// Read collects a page's controls. current is the page's number, or 0 if that is not known.
-// inRecord tells the elements that belong to records.
-func Read(p *outline.Page, current int, inRecord func(*outline.Node) bool) *Pager {
-	g := &Pager{page: p}
+// Read collects a page's controls.
+func Read(p *outline.Page, answer Answer) *Pager {
+	g := &Pager{page: p, answer: answer, asked: parameters(answer.Request)}
+	for name, values := range weburl.Parameters(p.URL) {
+		g.asked[name] = append(g.asked[name], values...)
+	}
 	for i := range p.Nodes {
 		n := &p.Nodes[i]
-		if n.Href == "" && !isSubmit(n) && (n.Tag != atom.Link || n.Hints&outline.Next == 0) || n.Len() > maxLabel {
+		if n.Len() > maxLabel || !isControl(n) {
 			continue
 		}
-		c := control{node: n, label: p.Label(n), inside: inRecord(n)}
+		c := control{node: n, label: p.Label(n), inside: answer.InRecord(n)}
 		c.number = pageNumber(c.label)
 		if c.number == 0 || !c.inside {
 			g.controls = append(g.controls, c)
 		}
 	}
-	g.readNumbers(current)
+	g.readNumbers(answer.Page)
 	return g
+}
+
+func isControl(n *outline.Node) bool {
+	switch n.Tag {
+	case atom.A:
+		return n.Href != "" || n.Scripted
+	case atom.Button:
+		return true
+	case atom.Input:
+		return isSubmit(n) || strings.EqualFold(n.Attr("type"), "button")
+	case atom.Link:
+		return n.Hints&outline.Next != 0
+	}
+	return n.Scripted && n.LinkText == 0 && n.Parent.Href == ""
 }
 
 func isSubmit(n *outline.Node) bool {
@@ -116,6 +154,8 @@ type Candidate struct {
 	Score   float64
 	Signals []string           // that hold for it, and its style
 	Request *formmodel.Request // nil if it cannot be used, or scores too little
+	// Scripted says that it plainly leads on, but that only a browser could use it.
+	Scripted bool
 }
 
 // Candidates are the controls that have something for them, best first.
@@ -128,14 +168,27 @@ func (g *Pager) Candidates() []Candidate {
 		}
 		candidate := Candidate{Label: c.label, Score: score, Signals: signals}
 		if score >= nextThreshold {
-			var style string
-			candidate.Request, style = g.request(c)
-			candidate.Signals = append(candidate.Signals, style)
+			u := g.use(c)
+			candidate.Request, candidate.Signals = u.request, append(candidate.Signals, u.note)
+			candidate.Scripted = u.unknown && g.isLive(c)
 		}
 		all = append(all, candidate)
 	}
 	slices.SortStableFunc(all, func(a, b Candidate) int { return cmp.Compare(b.Score, a.Score) })
 	return all
+}
+
+// isLive tells a control that a script works from the dead "Next" of a last page, and from a slider's.
+func (g *Pager) isLive(c control) bool {
+	n := c.node
+	if g.atEnd || c.inside || isDisabled(n) || n.Zone&(outline.Aside|outline.Advert) != 0 || n.Zone&outline.Chrome != 0 && !c.inPager() {
+		return false
+	}
+	if code := strings.Trim(n.Attr("onclick"), " ;"); code == "return false" {
+		return false
+	}
+	// A later page was reached by a request, so the site's pager needs no script.
+	return c.follow || g.answer.Page <= 1 || n.Scripted || len(n.Href) > len("javascript:void(0);")
 }
 
 func (g *Pager) weigh(c control) (score float64, signals []string) {
@@ -177,9 +230,9 @@ func isArrow(label, arrows string) bool {
 
 func isDisabled(n *outline.Node) bool {
 	for _, a := range n.HTML.Attr {
-		if a.Key == "disabled" {
+		if a.Key == "disabled" || a.Key == "aria-disabled" && a.Val == "true" {
 			return true
 		}
 	}
-	return strings.Contains(n.Attr("class")+n.Parent.Attr("class"), "disabled")
+	return strings.Contains(strings.ToLower(n.Attr("class")+n.Parent.Attr("class")), "disabled")
 }

@@ -59,6 +59,7 @@ func (g *Pager) readNumbers(known int) {
 		if current == 0 || isCalendar(run) {
 			continue
 		}
+		g.atEnd = g.atEnd || run[len(run)-1].number <= current && (known == 0 || current == known) && (len(run) > 1 || run[0].inPager()) && !g.statesMorePages(run)
 		for i := max(0, from-2); i < min(len(g.controls), to+2); i++ {
 			c := &g.controls[i]
 			c.amid = c.amid || c.node.From-run[len(run)-1].node.To <= 2*maxGap && run[0].node.From-c.node.To <= 2*maxGap
@@ -67,6 +68,15 @@ func (g *Pager) readNumbers(known int) {
 			}
 		}
 	}
+}
+
+// statesMorePages reports whether a row of numbers goes on with "of 12" or an ellipsis.
+func (g *Pager) statesMorePages(run []control) bool {
+	last := run[len(run)-1]
+	after := g.page.Text[last.node.To:min(len(g.page.Text), last.node.To+maxGap/2)]
+	return strings.Contains(after, "...") || strings.Contains(after, "…") || slices.ContainsFunc(phrase.Read(after).Words, func(word string) bool {
+		return pageNumber(word) > last.number+1
+	})
 }
 
 // isCalendar reports whether numbers are the days of a month.

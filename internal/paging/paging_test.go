@@ -37,7 +37,7 @@ func TestNext(t *testing.T) {
 		`<a class="disabled" href="?q=oak&page=3">Next</a>`:                                                 "",
 	} {
 		got := ""
-		for _, c := range Read(outlineOf(t, markup), 2, func(*outline.Node) bool { return false }).Candidates() {
+		for _, c := range Read(outlineOf(t, markup), Answer{Page: 2, InRecord: func(*outline.Node) bool { return false }}).Candidates() {
 			got = cmp.Or(got, describe(c.Request))
 		}
 		if got != want {
@@ -48,10 +48,35 @@ func TestNext(t *testing.T) {
 
 func TestReadCount(t *testing.T) {
 	for line, want := range map[string]Count{
-		"Results 21-40 of 1,204":               {Total: 1204, Shown: 20},
-		"About 300 results":                    {Total: 300, Approximate: true},
-		"Showing the first 100 of 250 results": {Total: 250, Cap: 100},
-		"Page 2 of 7":                          {},
+		"Results 21-40 of 1,204":                   {Total: 1204, Shown: 20, Last: 40},
+		"About 300 results":                        {Total: 300, Approximate: true},
+		"Showing the first 100 of 250 results":     {Total: 250, Cap: 100},
+		"Results: 100 of 9329":                     {Total: 9329, Shown: 100},
+		"100 of 9329":                              {Total: 9329, Shown: 100, Bare: true},
+		"Treffer 1 - 50 von 3325":                  {Total: 3325, Shown: 50, Last: 50},
+		"Results (412)":                            {Total: 412},
+		"Search results (412)":                     {Total: 412},
+		"Liczba wyników: 412":                      {Total: 412},
+		"Es wurden 130 Verfahren gefunden.":        {Total: 130},
+		"Visar 25 av 300 träffar.":                 {Total: 300, Shown: 25},
+		"Only 3 results found":                     {Total: 3},
+		"17 of 9,000 documents matched the query.": {Total: 17},
+		"Results 21 - 40":                          {},
+		"Plus de 1 000 résultats":                  {Total: 1000, Approximate: true},
+		"Mehr als 200 Treffer":                     {Total: 200, Approximate: true},
+		"Only the first 40 are shown.":             {Cap: 40},
+		"95 results. Only the first 40 are shown.": {Total: 95, Cap: 40},
+		"Your search matched more than 40 records. Only the first 40 are displayed.": {Total: 40, Approximate: true, Cap: 40},
+		"Seuls les 20 premiers résultats sont affichés.":                             {Cap: 20},
+		"95 resultados. Solo se muestran los 40 primeros.":                           {Total: 95, Cap: 40},
+		"La ricerca ha prodotto 95 risultati. Sono consultabili solo i primi 50.":    {Total: 95, Cap: 50},
+		"Es werden max. 100 Treffer angezeigt.":                                      {Cap: 100},
+		"Alleen de eerste 50 worden getoond.":                                        {Cap: 50},
+		"Results are limited to 500.":                                                {Cap: 500},
+		"A maximum of 50 results per page":                                           {},
+		"Enter at least the first 2 letters of the name.":                            {},
+		"Only the first 200 characters are shown.":                                   {},
+		"Page 2 of 7": {},
 	} {
 		got := ReadCount(phrase.Read(line))
 		got.Weight = 0

@@ -39,7 +39,7 @@ func (g *Pager) Larger(shown int) *formmodel.Request {
 		for name, values := range weburl.Parameters(top.node.Href) {
 			now, _ := strconv.Atoi(here.Get(name))
 			if values[0] == strconv.Itoa(top.number) && now < top.number && (setsSize(name) || leaps && run[0].number >= 5) {
-				if request, _ := g.request(top); request != nil {
+				if request := g.use(top).request; request != nil {
 					best, shown = request, top.number
 				}
 			}
@@ -65,7 +65,7 @@ func (g *Pager) showAll() *formmodel.Request {
 		if c.inside || c.node.Zone&outline.Pager == 0 || c.node.Href == "" || !allPhrases.Opens(phrase.Read(c.label)) {
 			continue
 		}
-		if request := g.visit(c.node.Href); request != nil && weburl.Split(request.URL).Path == weburl.Split(g.page.URL).Path {
+		if request := g.follow(c.node, c.node.Href); request != nil && weburl.Split(request.URL).Path == weburl.Split(g.page.URL).Path {
 			return request
 		}
 	}
@@ -95,11 +95,11 @@ func (g *Pager) largestOption(n *outline.Node, shown int) *formmodel.Request {
 	case strings.Contains(value, "?"):
 		for name, values := range weburl.Parameters(value) {
 			if setsSize(name) && values[0] == strconv.Itoa(top) {
-				return g.visit(value)
+				return g.follow(n, value)
 			}
 		}
 	case setsSize(name) && len(here) > 0:
-		return g.visit(weburl.WithParameter(g.page.URL, name, value))
+		return g.follow(n, weburl.WithParameter(g.page.URL, name, value))
 	}
 	return nil
 }

@@ -12,33 +12,75 @@ import (
 // styles are the ways in which a control turns the page. The first that a control has is the one
 // that is used. To teach the library another, add it here.
 var styles = []struct {
-	name    string
-	has     func(*outline.Node) bool
-	request func(*Pager, *outline.Node) *formmodel.Request // nil if it leads nowhere, or to this page
+	name string
+	has  func(*outline.Node) bool
+	turn func(*Pager, *outline.Node) *turn // nil if what it sends cannot be told
 }{
 	{"a submit button", isSubmit, (*Pager).press},
 	{"a postback link", func(n *outline.Node) bool { return strings.Contains(n.Href, "PostBack") }, (*Pager).postBack},
-	{
-		"a link", func(n *outline.Node) bool { return !strings.HasPrefix(n.Attr("href"), "#") },
-		func(g *Pager, n *outline.Node) *formmodel.Request { return g.visit(n.Attr("href")) },
-	},
+	{"a link", isPlainLink, func(g *Pager, n *outline.Node) *turn { return g.visit(n.Attr("href")) }},
 }
 
-// request is what using a control would send, or nil, and the name of its style.
-func (g *Pager) request(c control) (*formmodel.Request, string) {
+func isPlainLink(n *outline.Node) bool {
+	href := strings.ToLower(strings.TrimSpace(n.Attr("href")))
+	return href != "" && href[0] != '#' && !strings.HasPrefix(href, "javascript:")
+}
+
+// use is what comes of using a control.
+type use struct {
+	request *formmodel.Request // nil if it is not to be used
+	note    string             // its style, or why not
+	unknown bool               // it may be the search's, but only a browser could use it
+}
+
+func (g *Pager) use(c control) use {
+	if g.partOfTask(c) {
+		return use{note: "refused: it is part of another task"}
+	}
 	for _, style := range styles {
 		if style.has(c.node) {
-			return style.request(g, c.node), style.name
+			if t := style.turn(g, c.node); t != nil {
+				return g.admit(c, t, style.name)
+			}
+			return use{note: style.name, unknown: !isPlainLink(c.node)}
 		}
 	}
-	return nil, "no known style"
+	return use{note: "no known style", unknown: true}
 }
 
-// visit is the request for another page of this site, or nil.
-func (g *Pager) visit(href string) *formmodel.Request {
+// admit lets a request through if it goes to another page of the same answer.
+func (g *Pager) admit(c control, t *turn, style string) use {
+	t.control = c
+	address := t.request.URL
+	if weburl.Site(address) != weburl.Site(g.page.Base) && (g.answer.Form == nil || weburl.Site(address) != weburl.Site(g.answer.Form.Action)) {
+		return use{note: "refused: it leads to another site"}
+	}
+	if t.form == nil && sameAddress(address, g.page.URL) {
+		return use{note: "refused: it leads to this page"}
+	}
+	if why := g.objection(t); why != "" {
+		return use{note: "refused: " + why}
+	}
+	if t.form != nil && g.isHazard(t.form) {
+		return use{note: "refused: its form asks for personal details", unknown: g.wrapsRecords(t)}
+	}
+	return use{request: &t.request, note: style}
+}
+
+// visit is the turn to an address, or nil if it is none.
+func (g *Pager) visit(href string) *turn {
 	url := weburl.WithoutFragment(g.page.Resolve(href))
-	if url == "" || weburl.Site(url) != weburl.Site(g.page.Base) || sameAddress(url, g.page.URL) {
+	if url == "" {
 		return nil
 	}
-	return &formmodel.Request{Method: http.MethodGet, URL: strings.Clone(url)}
+	return &turn{request: formmodel.Request{Method: http.MethodGet, URL: strings.Clone(url)}}
+}
+
+// follow is the request for an address that a control holds, or nil if it is not to be used.
+func (g *Pager) follow(n *outline.Node, href string) *formmodel.Request {
+	c := control{node: n}
+	if t := g.visit(href); t != nil && !g.partOfTask(c) {
+		return g.admit(c, t, "").request
+	}
+	return nil
 }

@@ -1,6 +1,7 @@
 package paging
 
 import (
+	"context"
 	"net/http"
 	"net/url"
 	"regexp"
@@ -13,20 +14,19 @@ import (
 	"github.com/hiddenweb-go/hiddenweb/formmodel"
 	"github.com/hiddenweb-go/hiddenweb/internal/html/dom"
 	"github.com/hiddenweb-go/hiddenweb/internal/html/outline"
-	"github.com/hiddenweb-go/hiddenweb/internal/text/phrase"
 )
 
 // press submits the form that has the button. A button without a name can only be told from the
 // form's others by its label.
-func (g *Pager) press(n *outline.Node) *formmodel.Request {
+func (g *Pager) press(n *outline.Node) *turn {
 	name, value, label := n.Attr("name"), n.Attr("value"), dom.Collapse(g.page.Label(n))
 	for _, form := range g.formsFor(n) {
 		i := slices.IndexFunc(form.Buttons, func(b formmodel.Button) bool {
 			return b.Name == name && (value != "" && b.Value == value || value == "" && (name != "" || b.Label == label))
 		})
-		if i >= 0 && !couldAct(form) {
+		if i >= 0 {
 			if request, err := form.Press(i, nil); err == nil {
-				return &request
+				return &turn{request: request, form: form}
 			}
 		}
 	}
@@ -37,13 +37,17 @@ var postBackCall = regexp.MustCompile(`(?:__doPostBack|PostBackOptions)\(\s*['"]
 
 // postBack does what an ASP.NET link's script does: it names the link in two hidden fields and
 // submits the form, view state and all, by no button.
-func (g *Pager) postBack(n *outline.Node) *formmodel.Request {
-	call := postBackCall.FindStringSubmatch(strings.NewReplacer("%27", "'", "%22", `"`, "%20", " ").Replace(n.Href))
+func (g *Pager) postBack(n *outline.Node) *turn {
+	code, err := url.PathUnescape(n.Href)
+	if err != nil {
+		code = n.Href
+	}
+	call := postBackCall.FindStringSubmatch(code)
 	if call == nil {
 		return nil
 	}
 	for _, form := range g.formsFor(n) {
-		if form.Method != http.MethodPost || couldAct(form) {
+		if form.Method != http.MethodPost {
 			continue
 		}
 		request, err := form.Request(nil)
@@ -51,48 +55,60 @@ func (g *Pager) postBack(n *outline.Node) *formmodel.Request {
 			continue
 		}
 		request.Body = withEvent(request.Body, form.Buttons, call[1], call[2])
-		return &request
+		return &turn{request: request, form: form}
 	}
 	return nil
 }
 
 // formsFor lists the forms that a control may belong to: the one around it, or else all.
 func (g *Pager) formsFor(n *outline.Node) []*formmodel.Form {
-	if g.forms == nil {
-		g.forms = formmodel.FromTree(g.page.URL, g.page.Encoding, g.page.Root)
-		g.formAt = map[*html.Node]int{}
-		for h := range g.page.Root.Descendants() {
-			if h.DataAtom == atom.Form && h.Type == html.ElementNode {
-				g.formAt[h] = len(g.formAt)
-			}
-		}
-	}
-	for ; n != nil; n = n.Parent {
-		if i, ok := g.formAt[n.HTML]; ok && i < len(g.forms) {
-			return g.forms[i : i+1]
-		}
+	if form := g.formAround(n); form != nil {
+		return []*formmodel.Form{form}
 	}
 	return g.forms
 }
 
-var actingWords = phrase.NewSet(`checkout, cart, basket, register, signup, subscribe, delete, payment, login, logout, survey, vote, wizard`)
-
-// couldAct reports whether "next" in this form may be a step in doing something, not a page turn.
-// A form that wraps a whole page is judged by the part around its search button.
-func couldAct(form *formmodel.Form) bool {
-	for _, field := range form.Focus().Fields {
-		switch field.Type {
-		case "password", "file", "email", "tel":
-			return true
-		case "textarea":
-			if form.Method == http.MethodPost {
-				return true
-			}
+// formAround is the form that holds an element, or nil.
+func (g *Pager) formAround(n *outline.Node) *formmodel.Form {
+	g.readForms()
+	for ; n != nil; n = n.Parent {
+		if form := g.formAt[n.HTML]; form != nil {
+			return form
 		}
 	}
-	path, _, _ := strings.Cut(form.Action, "?")
-	here, _, _ := strings.Cut(form.Page, "?")
-	return path != here && actingWords.In(phrase.Read(path[strings.LastIndexByte(path, '/')+1:]))
+	return nil
+}
+
+func (g *Pager) readForms() {
+	if g.formAt != nil {
+		return
+	}
+	g.forms = formmodel.FromTree(g.page.URL, g.page.Encoding, g.page.Root)
+	g.formAt = map[*html.Node]*formmodel.Form{}
+	for h := range g.page.Root.Descendants() {
+		if h.DataAtom == atom.Form && h.Type == html.ElementNode && len(g.formAt) < len(g.forms) {
+			g.formAt[h] = g.forms[len(g.formAt)]
+		}
+	}
+}
+
+// isHazard reports whether a form takes what the search did not ask for, and no pager needs. A form
+// that wraps a whole page is judged by the part around its search button.
+func (g *Pager) isHazard(form *formmodel.Form) bool {
+	return slices.ContainsFunc(form.Focus().Fields, func(field *formmodel.Field) bool {
+		switch field.Type {
+		case "password", "file":
+			return true
+		case "email", "tel":
+			return !g.isSearchField(field.Name)
+		}
+		return field.Type == "textarea" && form.Method == http.MethodPost && !g.isSearchField(field.Name)
+	})
+}
+
+func isSearch(form *formmodel.Form) bool {
+	class, err := formmodel.Classifier{}.Classify(context.Background(), form.Focus())
+	return err == nil && class.Kind == formmodel.Search
 }
 
 // withEvent rewrites a submitted body so that it names an event and no button.

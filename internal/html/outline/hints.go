@@ -123,6 +123,8 @@ func (b *builder) describe(n *Node) bool {
 			}
 		case "hidden", "style":
 			hidden = hidden || dom.VisibilityBy(a) == dom.Removed
+		case "onclick":
+			n.Scripted = true
 		case "type":
 			kind = strings.ToLower(a.Val)
 		case "disabled", "aria-current":

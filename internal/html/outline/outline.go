@@ -41,6 +41,7 @@ type Node struct {
 	Class      uint32 // a hash of its leading class name, or 0
 	Hints      Hint   // what its own tag and names suggest
 	Zone       Hint   // the hints of it and its ancestors
+	Scripted   bool   // it has an onclick
 	Badged     bool   // it holds a mark such as "Sponsored"
 
 	captioned Hint // what the heading before it says

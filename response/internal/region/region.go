@@ -91,8 +91,12 @@ func Find(p *outline.Page, prior Prior) List {
 	if best.Items[0].Link != nil {
 		best.Titled = isTitled(p, best.Items[0].Link)
 		best.Items = f.adoptNeighbours(withoutMenus(best.Items))
-		best.Items = without(best.Items, func(it Item) bool { return it.First.Badged || (it.First.Hints|it.Link.Hints)&outline.Advert != 0 })
-		best.Items = without(best.Items, func(it Item) bool { return f.searchesAgain(it.Link.Href) })
+		best.Items = without(best.Items, func(it Item) bool {
+			return it.First.Badged || it.First.Hints&outline.Advert != 0 || it.Link != nil && it.Link.Hints&outline.Advert != 0
+		})
+		best.Items = without(best.Items, func(it Item) bool { return it.Link != nil && f.searchesAgain(it.Link.Href) })
+	} else {
+		f.linkRows(best.Items)
 	}
 	for _, it := range best.Items[:min(len(best.Items), sampleSize)] {
 		if f.holdsQuery(it) {
@@ -217,7 +221,7 @@ func (f *finder) withTails(items []Item) []Item {
 	tail := func(i int, visit func(*outline.Node) bool) {
 		n := f.After(items[i].First)
 		for range maxTail {
-			if n == nil || i+1 < len(items) && n.Contains(items[i+1].First) || !visit(n) {
+			if n == nil || i+1 < len(items) && n.Contains(items[i+1].First) || f.isPeer(n, items[i].First) || !visit(n) {
 				return
 			}
 			n = f.After(n)
@@ -319,6 +323,9 @@ func (f *finder) adoptNeighbours(items []Item) []Item {
 				i++
 			} else if link := f.neighbourLink(n, model); link != nil {
 				out = append(out, Item{First: n, Last: n, Link: link})
+			} else if f.isPeer(n, model.First) {
+				peer := f.withTailLike(Item{First: n, Last: n, Link: f.linkLike(n, model)}, model)
+				out, n = append(out, peer), peer.Last
 			}
 		}
 	}

@@ -1,0 +1,376 @@
+package paging
+
+import (
+	"maps"
+	"net/http"
+	"net/url"
+	"slices"
+	"strings"
+	"unicode"
+
+	"golang.org/x/net/html/atom"
+
+	"github.com/hiddenweb-go/hiddenweb/formmodel"
+	"github.com/hiddenweb-go/hiddenweb/frontier"
+	"github.com/hiddenweb-go/hiddenweb/internal/html/outline"
+	"github.com/hiddenweb-go/hiddenweb/internal/text/phrase"
+	"github.com/hiddenweb-go/hiddenweb/internal/text/words"
+	"github.com/hiddenweb-go/hiddenweb/internal/weburl"
+)
+
+// A poll, a basket and a checkout have a "Next" too, and on an answer's last page theirs is the only
+// one. So a control is used only if something ties it to the search, and nothing to another task.
+
+// A turn is what using a control would send.
+type turn struct {
+	control
+	request formmodel.Request
+	form    *formmodel.Form // that it submits, or nil
+	sent    url.Values
+}
+
+// objections are the reasons not to take a control for the search's.
+var objections = []struct {
+	name  string
+	holds func(*Pager, *turn) bool
+}{
+	{"it acts", (*Pager).acts},
+	{"it leads to another task", (*Pager).leadsToTask},
+	{"it asks for other words", (*Pager).changesQuery},
+	{"its form is not the search's", func(g *Pager, t *turn) bool { return t.form != nil && !g.ownsForm(t) }},
+	{"it leads away from the search", func(g *Pager, t *turn) bool { return t.form == nil && !g.ownsLink(t) }},
+}
+
+// objection says why a request does more than move within the answer, or is empty.
+func (g *Pager) objection(t *turn) string {
+	t.sent = parameters(t.request)
+	for _, o := range objections {
+		if o.holds(g, t) {
+			return o.name
+		}
+	}
+	return ""
+}
+
+var (
+	// taskWords name things that are done in steps, in an address, a class or a heading.
+	taskWords = words.Set(words.Fold(`checkout cart basket payment signup subscribe newsletter login logout survey poll vote quiz
+		questionnaire feedback wizard booking kasse warenkorb bestellung bestellen umfrage abstimmung panier paiement sondage
+		carrito cesta pedido encuesta carrinho pagamento inquérito enquete carrello cassa sondaggio winkelwagen afrekenen bestelling
+		varukorg kassa enkät kurv koszyk zamówienie ankieta košík anketa корзина опрос`))
+	stepWords = words.Set(`step schritt etape paso passo stap steg trin krok`)
+	// positionWords name a place in an answer.
+	positionWords = words.Set(`page pages paged paging pager pg p pn pag pageno pagenum pagenumber pageindex currentpage offset start
+		startrow startat startindex from first skip pos position index cursor after next more seite ab von weiter blaettern
+		pagina paginas inicio debut suivant siguiente strona strana stranka sida side sivu oldal sayfa`)
+	// answerWords name the pages of a search.
+	answerWords = words.Set(`search results result list find query browse suche ergebnis ergebnisse treffer liste recherche resultats
+		buscar busqueda resultados pesquisa ricerca risultati lista zoeken resultaten sok wyniki szukaj`)
+	extensions = words.Set(`html htm shtml php asp aspx jsp do cgi cfm`)
+)
+
+// parameters are what a request sends, in its address and in a plain body.
+func parameters(r formmodel.Request) url.Values {
+	sent := weburl.Parameters(r.URL)
+	if strings.HasPrefix(r.ContentType, "application/x-www-form-urlencoded") {
+		for name, values := range weburl.Parameters("?" + string(r.Body)) {
+			sent[name] = values
+		}
+	}
+	return sent
+}
+
+// nameWords splits a name such as "ctl00$pollBox$btnNext" or a path into its words, without digits.
+func nameWords(name string) []string {
+	var spaced strings.Builder
+	previous := ' '
+	for _, r := range name {
+		if unicode.IsUpper(r) && unicode.IsLower(previous) {
+			spaced.WriteByte(' ')
+		}
+		spaced.WriteRune(r)
+		previous = r
+	}
+	return slices.DeleteFunc(phrase.Read(spaced.String()).Words, func(word string) bool { return word[0] <= '9' })
+}
+
+func names(name string, list map[string]bool) bool {
+	return slices.ContainsFunc(nameWords(name), func(word string) bool { return list[word] })
+}
+
+func pathOf(address string) string {
+	path, _, _ := strings.Cut(weburl.Split(address).Path, ";")
+	if plain, err := url.PathUnescape(path); err == nil {
+		return plain
+	}
+	return path
+}
+
+// addresses are those that are known to be the search's.
+func (g *Pager) addresses() []string {
+	known := []string{g.page.URL}
+	if g.answer.Request.URL != "" {
+		known = append(known, g.answer.Request.URL)
+	}
+	if g.answer.Form != nil {
+		known = append(known, g.answer.Form.Action)
+	}
+	return known
+}
+
+// newPath is the words of an address's path that no address of the search has.
+func (g *Pager) newPath(address string) []string {
+	path := nameWords(pathOf(address))
+	for _, known := range g.addresses() {
+		have := nameWords(pathOf(known))
+		path = slices.DeleteFunc(path, func(word string) bool { return extensions[word] || slices.Contains(have, word) })
+	}
+	return path
+}
+
+// staysOnPath reports whether an address has the search's path, but for a page number.
+func (g *Pager) staysOnPath(address string) bool {
+	return !slices.ContainsFunc(g.newPath(address), func(word string) bool { return !positionWords[word] })
+}
+
+// changes are the parameters that the search itself did not send, less tokens.
+func (g *Pager) changes(t *turn) url.Values {
+	changed := url.Values{}
+	for name, values := range t.sent {
+		if values[0] != "" && !slices.Contains(g.asked[name], values[0]) && !slices.Contains(g.answer.Query[name], values[0]) &&
+			(!weburl.MentionsToken(name) || t.form == nil && !g.asked.Has(name)) {
+			changed[name] = values
+		}
+	}
+	return changed
+}
+
+// acts looks only at what is new in a request: the search itself may be for "delete".
+func (g *Pager) acts(t *turn) bool {
+	address := t.request.URL
+	if len(g.newPath(address)) == 0 {
+		address = weburl.Root(address)
+	}
+	return frontier.Acts(frontier.Link{URL: weburl.WithParameters(address, g.changes(t))})
+}
+
+func (g *Pager) leadsToTask(t *turn) bool {
+	isTask := func(word string) bool { return (taskWords[word] || stepWords[word]) && !g.searchedFor(word) }
+	if slices.ContainsFunc(g.newPath(t.request.URL), isTask) {
+		return true
+	}
+	for name, values := range g.changes(t) {
+		if name == "__EVENTTARGET" && names(values[0], taskWords) && !names(values[0], answerWords) && !t.numbered() {
+			return true
+		}
+		if !t.numbered() && !g.wrapsRecords(t) && !g.isSearchField(name) && (names(name, taskWords) || taskWords[values[0]] && !g.searchedFor(values[0])) {
+			return true
+		}
+	}
+	return false
+}
+
+// typed are the words and values that were searched for, by field.
+func (g *Pager) typed(yield func(name, value string) bool) {
+	query := url.Values(g.answer.Query)
+	if g.answer.Form == nil {
+		query = g.asked
+	}
+	for name, values := range query {
+		if len(values) == 1 && strings.ContainsFunc(values[0], unicode.IsLetter) && !yield(name, values[0]) {
+			return
+		}
+	}
+}
+
+func (g *Pager) searchedFor(word string) bool {
+	for _, value := range g.typed {
+		if slices.Contains(nameWords(value), word) {
+			return true
+		}
+	}
+	return false
+}
+
+// changesQuery holds for a link to another search, such as the next word of an index.
+func (g *Pager) changesQuery(t *turn) bool {
+	if t.form != nil || g.answer.Form == nil || t.numbered() {
+		return false
+	}
+	here := weburl.Parameters(g.page.URL)
+	for name := range g.typed {
+		was, now := strings.ToLower(here.Get(name)), strings.ToLower(t.sent.Get(name))
+		if field := g.answer.Form.Field(name); field != nil && field.Role == formmodel.RoleKeyword && was != "" && now != "" &&
+			!strings.Contains(now, was) && !strings.Contains(was, now) && !g.namesPosition(t) {
+			return true
+		}
+	}
+	return false
+}
+
+// carriesQuery reports whether a request repeats something that was searched for.
+func (g *Pager) carriesQuery(t *turn) bool {
+	path, own := nameWords(pathOf(t.request.URL)), t.sent
+	if t.form != nil && t.form.Action == g.page.URL { // any form with no action inherits the address
+		path, own = nil, maps.Clone(own)
+		maps.DeleteFunc(own, func(name string, _ []string) bool { return t.form.Field(name) == nil })
+	}
+	for _, value := range g.typed {
+		for _, sent := range own {
+			if strings.EqualFold(sent[0], value) {
+				return true
+			}
+		}
+		if typed := nameWords(value); len(typed) > 0 && len(typed[0]) > 2 && slices.Contains(path, typed[0]) {
+			return true
+		}
+	}
+	for name := range own {
+		if g.isSearchField(name) {
+			return true
+		}
+	}
+	return false
+}
+
+// isSearchField reports whether a person fills in a field of that name to search.
+func (g *Pager) isSearchField(name string) bool {
+	if g.answer.Form == nil {
+		return g.asked.Has(name) && !names(name, positionWords)
+	}
+	field := g.answer.Form.Field(name)
+	return field != nil && field.Type != "hidden"
+}
+
+// namesPosition reports whether what is new in a request names a place in a list.
+func (g *Pager) namesPosition(t *turn) bool {
+	for name, values := range g.changes(t) {
+		if names(name, positionWords) || len(values[0]) <= maxLabel && names(values[0], positionWords) {
+			return true
+		}
+	}
+	return slices.ContainsFunc(g.newPath(t.request.URL), func(word string) bool { return positionWords[word] })
+}
+
+// ownsLink reports whether a link stays with the search.
+func (g *Pager) ownsLink(t *turn) bool {
+	switch {
+	case g.carriesQuery(t):
+		return true
+	case g.staysOnPath(t.request.URL):
+		return !g.changesRoute(t)
+	case t.numbered():
+		return g.namesPosition(t) || t.inPager()
+	case g.answer.Page > 1: // the pager has led here, and would not now lead elsewhere
+		return false
+	}
+	if g.answer.Request.Method == http.MethodGet && g.answer.Form != nil && !t.inPager() && len(t.sent) < 2 {
+		for range g.typed {
+			return false // it has no room for the query, nor for a key to it
+		}
+	}
+	return t.inPager() || g.namesPosition(t) || slices.ContainsFunc(g.newPath(t.request.URL), func(word string) bool { return answerWords[word] })
+}
+
+// changesRoute holds where one script serves a whole site, and a link asks it for another page by name.
+func (g *Pager) changesRoute(t *turn) bool {
+	if t.inPager() {
+		return false
+	}
+	for name, values := range g.changes(t) {
+		isWord := !strings.ContainsFunc(values[0], func(r rune) bool { return !unicode.IsLower(r) })
+		if stepWords[strings.ToLower(name)] || isWord && routeNames[strings.ToLower(name)] && g.asked.Has(name) &&
+			!names(values[0], positionWords) && !names(values[0], answerWords) {
+			return true
+		}
+	}
+	return false
+}
+
+var routeNames = words.Set(`page action module view route option controller task do`)
+
+// ownsForm reports whether a form is the search's own, the one around its answer, or one that holds
+// nothing but a position in it.
+func (g *Pager) ownsForm(t *turn) bool {
+	stays := g.staysOnPath(t.request.URL)
+	switch {
+	case g.carriesQuery(t) && (stays || !g.asksOtherwise(t.form)):
+		return true
+	case g.wrapsRecords(t):
+		return stays || t.inPager() || g.namesPosition(t)
+	case t.numbered() && stays:
+		return true
+	case g.answer.Form == nil && stays && isSearch(t.form):
+		return true
+	case g.asksOtherwise(t.form):
+		return false
+	case stays:
+		return t.inPager() || g.namesPosition(t) || len(g.changes(t)) == 0
+	}
+	elsewhere := slices.ContainsFunc(g.newPath(t.request.URL), func(word string) bool { return answerWords[word] })
+	return g.answer.Page <= 1 && (t.inPager() || elsewhere) && g.namesPosition(t)
+}
+
+// asksOtherwise reports whether a form has a person choose or type what is no part of searching or paging.
+func (g *Pager) asksOtherwise(form *formmodel.Form) bool {
+	return slices.ContainsFunc(form.Fields, func(f *formmodel.Field) bool {
+		return f.Type != "hidden" && f.Role != formmodel.RolePageSize && f.Role != formmodel.RoleSort && !g.isSetting(f.Name)
+	})
+}
+
+func (g *Pager) isSetting(name string) bool {
+	return g.isSearchField(name) || setsSize(name) || names(name, positionWords)
+}
+
+func (g *Pager) wrapsRecords(t *turn) bool {
+	return t.form != nil && g.answer.First != nil && g.formAround(g.answer.First) == t.form
+}
+
+// partOfTask reports whether a control's own markup, or the box that it shares with no record, says
+// that it does something else. It needs no request, so it also serves for controls that have none.
+func (g *Pager) partOfTask(c control) bool {
+	n := c.node
+	if method := n.Attr("data-method") + n.Attr("data-turbo-method"); method != "" && !strings.EqualFold(method, "get") ||
+		n.Attr("data-confirm") != "" || strings.Contains(n.Attr("onclick"), "confirm(") || names(c.label, taskWords) {
+		return true
+	}
+	if c.numbered() {
+		return false
+	}
+	const levels, boxNodes = 4, 60
+	for up := 0; n != nil && up < levels && n.End-n.Index < boxNodes && !g.holdsRecords(n); n, up = n.Parent, up+1 {
+		if names(n.Attr("class")+" "+n.Attr("id")+" "+n.Attr("name"), taskWords) {
+			return true
+		}
+		if n.Hints&outline.Pager != 0 {
+			return false
+		}
+		if up > 0 && g.isTaskBox(n) {
+			return true
+		}
+	}
+	return false
+}
+
+func (g *Pager) holdsRecords(n *outline.Node) bool {
+	return g.answer.First != nil && n.Contains(g.answer.First) || n.Tag == atom.Body
+}
+
+// isTaskBox holds for a box whose heading names a task, or that puts a question and is not the search.
+func (g *Pager) isTaskBox(box *outline.Node) bool {
+	asks := false
+	for i := box.Index + 1; i < box.End; i++ {
+		n := &g.page.Nodes[i]
+		switch name := n.Attr("name"); {
+		case n.Hints&outline.Title != 0 || n.Tag == atom.Legend:
+			if n.Parent == box && slices.ContainsFunc(nameWords(g.page.Raw(n)), func(w string) bool { return taskWords[w] && !g.searchedFor(w) }) {
+				return true
+			}
+		case name != "" && g.isSearchField(name) && g.answer.Form != nil && !g.answer.Form.Field(name).Multiple && n.Fields > 0:
+			return false
+		case n.Tag == atom.Textarea || n.Tag == atom.Input && strings.EqualFold(n.Attr("type"), "radio"):
+			asks = asks || !g.isSetting(name)
+		}
+	}
+	return asks && strings.Contains(g.page.Raw(box), "?")
+}

@@ -1,0 +1,57 @@
+package response
+
+import (
+	"slices"
+
+	"github.com/hiddenweb-go/hiddenweb/internal/paging"
+)
+
+// readPaging sets the total, the cap and the way on, each checked against the others.
+func (a *answer) readPaging(out *Judgement) {
+	rows := len(a.list.Items)
+	controls := paging.Read(a.page, paging.Answer{
+		Form: a.Form, Query: a.Query, Request: a.Request, Page: a.Page, First: a.list.Items[0].First, InRecord: a.inRecord,
+	})
+	scripted := false
+	for _, c := range controls.Candidates() {
+		chosen := out.Next == nil && c.Request != nil
+		if chosen {
+			out.Next, out.Larger = c.Request, controls.Larger(len(out.Records))
+		}
+		scripted = scripted || c.Scripted
+		a.explain(Finding{Subject: "next", Candidate: c.Label, Score: c.Score, Chosen: chosen, Signals: c.Signals})
+	}
+
+	count := a.statedCount(rows)
+	reached := count.Total > 0 && !count.Approximate && max(count.Last, rows) >= count.Total
+	out.Stuck = scripted && out.Next == nil && !reached
+	// A figure that only counts what has been shown, while there is more, is a running count.
+	running := reached && (out.Next != nil && isFullPage(rows) || a.Page > 1 && count.Last == 0 && count.Total <= rows)
+	if count.Total > 0 && !running {
+		out.Total, out.Approximate = count.Total, count.Approximate
+	}
+	if out.Total == 0 {
+		out.Total = controls.Total()
+	}
+
+	switch {
+	case out.Next != nil && count.Cap <= rows: // "the first 20" are only the first page
+	case count.Cap > 0:
+		out.Cap = count.Cap
+	case a.Page <= 1 && !reached && !out.Stuck && a.states(cutPhrases) != nil:
+		out.Cap = rows
+	}
+}
+
+// isFullPage reports whether a site might have chosen so many rows as the size of its pages.
+func isFullPage(rows int) bool { return rows%5 == 0 || rows >= 12 && (rows%4 == 0 || rows%6 == 0) }
+
+// statedCount is the page's count, or else a bare "20 of 331" that the rows bear out.
+func (a *answer) statedCount(rows int) paging.Count {
+	count := a.count
+	i := slices.IndexFunc(a.notices, func(n notice) bool { return n.count.Bare && n.count.Shown == rows && rows > max(a.Page, 2) })
+	if i >= 0 && count.Total == 0 {
+		count.Total, count.Shown = a.notices[i].count.Total, rows
+	}
+	return count
+}
