@@ -29,12 +29,20 @@ type Filter struct {
 }
 
 func (f Filter) stored() store.Filter {
-	for _, address := range []string{f.Site, "http://" + f.Site} {
-		if url, err := weburl.Resolve("", address); err == nil {
-			return store.Filter{Site: weburl.Site(url), Fields: f.Fields}
-		}
+	if url, ok := f.siteAddress(); ok {
+		return store.Filter{Site: weburl.Site(url), Fields: f.Fields}
 	}
 	return store.Filter{Site: f.Site, Fields: f.Fields}
+}
+
+// siteAddress is Site as a URL.
+func (f Filter) siteAddress() (url string, ok bool) {
+	for _, address := range []string{f.Site, "http://" + f.Site} {
+		if url, err := weburl.Resolve("", address); err == nil {
+			return url, true
+		}
+	}
+	return "", false
 }
 
 // Records streams the records in the order they were first stored. Each comes once, as the latest

@@ -27,6 +27,9 @@ var ErrSitemapTooBig = errors.New("the URLs are too many for one sitemap, which 
 // WriteSitemap writes the records' own http and https links as one sitemap: each once, less its
 // fragment and any password. Links of 2,048 characters or more are left out, as the protocol
 // demands. If the rest do not fit, it writes nothing and returns [ErrSitemapTooBig].
+//
+// With [Filter.Site], links that lead off that site are left out. If it names a host within a
+// domain, such as www.example.com, so are links to any other host.
 func (a *Archive) WriteSitemap(ctx context.Context, w io.Writer, filter Filter) (Tally, error) {
 	write := func(w io.Writer) (Tally, error) {
 		var tally Tally
@@ -93,6 +96,7 @@ func (a *Archive) WriteSitemapIndex(ctx context.Context, w io.Writer, filter Fil
 func (a *Archive) surfacedURLs(ctx context.Context, filter Filter, tally *Tally) iter.Seq2[string, error] {
 	return func(yield func(string, error) bool) {
 		seed, seen := maphash.MakeSeed(), map[uint64]struct{}{}
+		isOwn := filter.ownLinks()
 		for record, err := range a.Records(ctx, filter) {
 			if err != nil {
 				yield("", err)
@@ -100,7 +104,7 @@ func (a *Archive) surfacedURLs(ctx context.Context, filter Filter, tally *Tally)
 			}
 			url, ok := sitemapLocation(record.URL)
 			hash := maphash.String(seed, url)
-			if _, repeated := seen[hash]; repeated || !ok {
+			if _, repeated := seen[hash]; repeated || !ok || !isOwn(url) {
 				continue
 			}
 			seen[hash] = struct{}{}
@@ -113,6 +117,15 @@ func (a *Archive) surfacedURLs(ctx context.Context, filter Filter, tally *Tally)
 				return
 			}
 		}
+	}
+}
+
+// ownLinks returns the test of whether a link belongs in the sitemap of the filter's site.
+func (f Filter) ownLinks() func(url string) bool {
+	address, ok := f.siteAddress()
+	site, host := weburl.Site(address), weburl.Split(address).Host
+	return func(url string) bool {
+		return !ok || weburl.Split(url).Host == host || host == site && weburl.Site(url) == site
 	}
 }
 

@@ -55,6 +55,18 @@ func TestSitemapURLs(t *testing.T) {
 	}
 }
 
+func TestSitemapOfASiteHasOnlyItsLinks(t *testing.T) {
+	links := []string{"https://www.a.example/1", "https://a.example/2", "https://publisher.example/3"}
+	a := archiveMaking(len(links), func(i int) response.Record { return response.Record{URL: links[i]} })
+	for site, want := range map[string][]string{"": links, "a.example": links[:2], "https://WWW.a.example/x": links[:1]} {
+		var out bytes.Buffer
+		tally, err := a.WriteSitemap(t.Context(), &out, Filter{Site: site})
+		if got := readSitemap(t, out.Bytes(), "urlset").URLs; err != nil || !slices.Equal(got, want) || tally.Written != len(want) {
+			t.Errorf("%q: got %q, %+v, %v", site, got, tally, err)
+		}
+	}
+}
+
 func TestSitemapSplitsAtItsLimits(t *testing.T) {
 	testenv.Long(t)
 	for _, c := range []struct {

@@ -118,6 +118,16 @@ func TestErrorsGiveFileLineAndCause(t *testing.T) {
 	}
 }
 
+func TestARowOfUnitsIsNoData(t *testing.T) {
+	const header, body = "Make,Price,Mileage\n", "Ford,9000,120000\nKia,7500.50,80000\n"
+	for _, units := range []string{",EUR,km", "-,€,Kilometer", "(name),[net],(1000 km)", "Unit,$,l/100 km", ",,mi"} {
+		expect(t, units, saved(t, read(t, header+units+"\n"+body)), saved(t, read(t, header+body)))
+	}
+	for _, data := range []string{"Fiat,EUR,km", "MG,100,2000", "MG,n/a,unknown"} {
+		expect(t, data, len(read(t, header+data+"\n"+body).Attributes()[0].Values), 3)
+	}
+}
+
 func TestTotalMayBeData(t *testing.T) {
 	for _, text := range []string{"Brand,Pumps\nTotal,4\nShell,6", "Brand,Town\nShell,Lyon\nTotal,Paris"} {
 		expect(t, text, len(read(t, text).Attributes()[0].Values), 2)

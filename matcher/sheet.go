@@ -50,9 +50,10 @@ func readSheet(text string) (*Table, error) {
 	if err := refuseTotal(lines[1:]); err != nil {
 		return nil, err
 	}
+	units := unitsLine(lines)
 	for _, line := range lines[1:] {
-		if slices.EqualFunc(line.cells, header.cells, strings.EqualFold) {
-			continue // sheets that were joined repeat it
+		if slices.EqualFunc(line.cells, header.cells, strings.EqualFold) || slices.Equal(line.cells, units) {
+			continue // sheets that were joined repeat both
 		}
 		if err = line.fits(header); err == nil {
 			err = add(line)

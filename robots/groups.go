@@ -11,11 +11,17 @@ import (
 
 // group is a run of User-agent lines and what follows them.
 type group struct {
-	tokens     []string // the agents by RFC 9309, whose names end at a digit
-	names      []string // the same in full, like "carbot2"
-	lines      []ruleLine
-	crawlDelay time.Duration
-	closed     bool // a rule has been seen, so the next User-agent line starts another group
+	agents []agentLine
+	lines  []ruleLine
+	closed bool // a rule has been seen, so the next User-agent line starts another group
+}
+
+// agentLine is a User-agent line. The delay is its own and not its group's: by RFC 9309 a
+// Crawl-delay ends no group, so the agents named below one share the rules of those above it.
+type agentLine struct {
+	token      string         // by RFC 9309, whose names end at a digit
+	name       string         // the same in full, like "carbot2"
+	crawlDelay *time.Duration // shared by the lines that stand together
 }
 
 type ruleLine struct {
@@ -26,22 +32,25 @@ type ruleLine struct {
 // readGroups splits a file into its groups. A slip in one line costs only that line.
 func readGroups(file []byte) (groups []*group, sitemaps []string) {
 	current := &group{closed: true} // takes the rules that come before any User-agent line
+	delay, delayRead := new(time.Duration), false
 	for line := range strings.FieldsFuncSeq(readable(file), func(r rune) bool { return r == '\n' || r == '\r' }) {
 		switch key, value := splitLine(line); key {
 		case "user-agent", "useragent", "user agent":
+			if current.closed || delayRead {
+				delay, delayRead = new(time.Duration), false
+			}
 			if current.closed {
 				current = &group{}
 				groups = append(groups, current)
 			}
-			current.tokens = append(current.tokens, productToken(value))
-			current.names = append(current.names, productName(value))
+			current.agents = append(current.agents, agentLine{productToken(value), productName(value), delay})
 		case "allow", "disallow", "dissallow", "dissalow", "disalow", "diasllow", "disallaw":
 			current.closed = true
 			if value != "" {
 				current.lines = append(current.lines, ruleLine{value, key == "allow"})
 			}
 		case "crawl-delay", "crawldelay":
-			current.crawlDelay = max(current.crawlDelay, seconds(value))
+			*delay, delayRead = max(*delay, seconds(value)), true
 		case "sitemap", "site-map":
 			if value != "" {
 				sitemaps = append(sitemaps, strings.Clone(value))
@@ -89,18 +98,26 @@ func seconds(text string) time.Duration {
 	return 0
 }
 
-// groupsFor returns all the groups for the first of the agent's names that has any.
-func groupsFor(groups []*group, agent string) []*group {
+// groupsFor returns all the groups for the first of the agent's names that has any, and its delay.
+func groupsFor(groups []*group, agent string) (named []*group, crawlDelay time.Duration) {
 	isHeader := strings.ContainsAny(agent, "/ ")
 	for _, name := range append(agentNames(agent), "*") {
-		named := slices.DeleteFunc(slices.Clone(groups), func(g *group) bool {
-			return !slices.Contains(g.tokens, name) && (!isHeader || !slices.Contains(g.names, name))
-		})
+		isOurs := func(line agentLine) bool { return line.token == name || isHeader && line.name == name }
+		for _, g := range groups {
+			if slices.ContainsFunc(g.agents, isOurs) {
+				named = append(named, g)
+			}
+			for _, line := range g.agents {
+				if isOurs(line) {
+					crawlDelay = max(crawlDelay, *line.crawlDelay)
+				}
+			}
+		}
 		if len(named) > 0 {
-			return named
+			break
 		}
 	}
-	return nil
+	return named, crawlDelay
 }
 
 // agentNames are the product tokens of a User-Agent header, in order. Comments are passed over,

@@ -102,6 +102,28 @@ func normalize(path string) string {
 	return string(out)
 }
 
+// The escapes that stand for the same to a site as the plain character. In a path, "/" and "?" do not.
+var (
+	pathEscapes = []string{
+		"%3A", ":", "%5B", "[", "%5D", "]", "%40", "@", "%21", "!", "%26", "&",
+		"%28", "(", "%29", ")", "%2B", "+", "%2C", ",", "%3B", ";", "%3D", "=",
+	}
+	plainPath  = strings.NewReplacer(pathEscapes...)
+	plainQuery = strings.NewReplacer(append([]string{"%2F", "/", "%3F", "?", "%20", "+"}, pathEscapes...)...)
+)
+
+// unescapeDelimiters respells a normalised path or pattern. What follows a wildcard may be in the query.
+func unescapeDelimiters(path string) string {
+	if !strings.Contains(path, "%") {
+		return path
+	}
+	query := strings.IndexAny(path, "?*")
+	if query < 0 {
+		query = len(path)
+	}
+	return plainPath.Replace(path[:query]) + plainQuery.Replace(path[query:])
+}
+
 func unreserved(c byte) bool {
 	return 'a' <= c && c <= 'z' || 'A' <= c && c <= 'Z' || '0' <= c && c <= '9' || strings.IndexByte("-._~", c) >= 0
 }

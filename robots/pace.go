@@ -136,10 +136,8 @@ func (p *Pacer) Observe(host string, took time.Duration, resp *http.Response, er
 	p.mu.Lock()
 	defer p.mu.Unlock()
 	now := time.Now()
-	if err == nil && resp.StatusCode >= http.StatusMultipleChoices {
-		if until := now.Add(min(retryAfter(resp.Header, now), maxPause)); until.After(h.notBefore) {
-			h.notBefore = until
-		}
+	if err == nil {
+		h.pause(RetryAfter(resp))
 	}
 	if now.Add(-took).Before(h.penalized) {
 		return // it was sent at the old pace, which has been answered for
@@ -149,6 +147,29 @@ func (p *Pacer) Observe(host string, took time.Duration, resp *http.Response, er
 		return
 	}
 	h.answered(took)
+}
+
+// Pause holds back every request to the host for d, as a Retry-After does. It is for one that
+// another process met, or an earlier run.
+func (p *Pacer) Pause(host string, d time.Duration) {
+	h := p.host(host)
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	h.pause(d)
+}
+
+func (h *host) pause(d time.Duration) {
+	if until := time.Now().Add(d); until.After(h.notBefore) {
+		h.notBefore = until
+	}
+}
+
+// RetryAfter is how long an answer asks that its host be left alone, up to a day, or 0.
+func RetryAfter(resp *http.Response) time.Duration {
+	if resp.StatusCode < http.StatusMultipleChoices {
+		return 0
+	}
+	return min(max(retryAfter(resp.Header, time.Now()), 0), maxPause)
 }
 
 // answered eases the penalty, unless the answer shows strain. A host that is always slow shows none.

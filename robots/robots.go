@@ -17,6 +17,7 @@ const MaxBytes = 500 << 10
 // everything. Rules are safe for concurrent use.
 type Rules struct {
 	rules      []rule // the first that matches decides
+	unescaped  []rule // the same with plain delimiters; it is rules itself if that changes none
 	crawlDelay time.Duration
 	sitemaps   []string
 }
@@ -32,19 +33,29 @@ type Policy func(ctx context.Context, origin string) (*Rules, error)
 // Lines that make no sense are skipped, as are those that end past [MaxBytes].
 func Parse(file []byte, agent string) *Rules {
 	groups, sitemaps := readGroups(file)
-	r := &Rules{sitemaps: sitemaps}
-	for _, g := range groupsFor(groups, agent) {
-		r.crawlDelay = max(r.crawlDelay, g.crawlDelay)
+	groups, crawlDelay := groupsFor(groups, agent)
+	r := &Rules{sitemaps: sitemaps, crawlDelay: crawlDelay}
+	for _, g := range groups {
 		for _, line := range g.lines {
 			r.rules = append(r.rules, newRule(line.pattern, line.allow))
 		}
 	}
-	slices.SortFunc(r.rules, func(a, b rule) int { return cmp.Compare(b.rank, a.rank) })
+	byRank := func(a, b rule) int { return cmp.Compare(b.rank, a.rank) }
+	slices.SortFunc(r.rules, byRank)
+	r.unescaped = r.rules
+	if slices.ContainsFunc(r.rules, func(r rule) bool { return unescapeDelimiters(r.pattern) != r.pattern }) {
+		r.unescaped = make([]rule, len(r.rules))
+		for i, escaped := range r.rules {
+			r.unescaped[i] = newRule(unescapeDelimiters(escaped.pattern)+escaped.end(), escaped.allow)
+		}
+		slices.SortFunc(r.unescaped, byRank)
+	}
 	return r
 }
 
 // Allowed reports whether the rules allow a URL, which may be absolute or begin at its path.
-// The query counts; the host is not looked at.
+// The query counts; the host is not looked at. A Disallow holds whether it or the URL escapes a
+// character such as ":" or "[", as forms do.
 func (r *Rules) Allowed(url string) bool {
 	if len(r.rules) == 0 {
 		return true
@@ -53,9 +64,13 @@ func (r *Rules) Allowed(url string) bool {
 	if path == "/robots.txt" {
 		return true
 	}
-	for i := range r.rules {
-		if r.rules[i].matches(path) {
-			return r.rules[i].allow
+	return allow(r.rules, path) && allow(r.unescaped, unescapeDelimiters(path))
+}
+
+func allow(rules []rule, path string) bool {
+	for i := range rules {
+		if rules[i].matches(path) {
+			return rules[i].allow
 		}
 	}
 	return true

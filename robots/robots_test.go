@@ -26,6 +26,15 @@ func TestAllowed(t *testing.T) {
 		{"Disallow: /a%2A", "/ab", true},
 		{"Disallow: /é", "/%c3%a9", false},
 		{"Disallow: /a%2Fb", "/a/b", true},
+		{"Disallow: /*title=Special:Search", "/w?title=Special%3ASearch&q=a", false},
+		{"Disallow: /wiki/Special%3a", "/wiki/Special:Search", false},
+		{"Disallow: /*f[", "/find?f%5B0%5D=a", false},
+		{"Disallow: /*f%5b0%5d$", "/find?f[0]", false},
+		{"Disallow: /*r=a/b,c", "/?r=a%2Fb%2Cc", false},
+		{"Disallow: /*r=a%2Fb", "/?r=a/b", false},
+		{"Disallow: /*q=a%20b", "/?q=a+b", false},
+		{"Disallow: /*f[\nAllow: /*f[0]", "/?f%5B0%5D=a", true},
+		{"Disallow: /*a:b", "/?a%253Ab", true},
 		{"Disallow: /a\nAllow: /a", "/a", true},
 		{"Disallow: /", "/robots.txt", true},
 		{"nonsense\rDisallow /a", "/a", false},
@@ -53,6 +62,20 @@ func TestWhichGroupHolds(t *testing.T) {
 	} {
 		if got := robots.Parse(file, agent).CrawlDelay() / time.Second; got != want {
 			t.Errorf("%q got group %d, want %d", agent, got, want)
+		}
+	}
+}
+
+func TestADelayBindsOnlyTheAgentsAboveIt(t *testing.T) {
+	for file, want := range map[string]time.Duration{
+		"User-agent: other\nCrawl-delay: 9\n\nUser-agent: *\nDisallow: /a":                   0,
+		"User-agent: *\nCrawl-delay: 2\n\nUser-agent: other\nCrawl-delay: 9\nDisallow: /a":   2,
+		"User-agent: other\nCrawl-delay: 9\nUser-agent: *\nDisallow: /a\nCrawl-delay: 3":     3,
+		"User-agent: carbot\nUser-agent: other\nCrawl-delay: 4\nUser-agent: b\nDisallow: /a": 4,
+		"Crawl-delay: 9\nUser-agent: *\nDisallow: /a":                                        0,
+	} {
+		if rules := robots.Parse([]byte(file), "carbot"); rules.CrawlDelay() != want*time.Second || rules.Allowed("/a") {
+			t.Errorf("%q: the delay is %v, want %d s; /a is allowed: %v", file, rules.CrawlDelay(), want, rules.Allowed("/a"))
 		}
 	}
 }

@@ -40,8 +40,9 @@ func (q *quota) next() *quota {
 // allows counts a request, if there is room for it.
 func (q *quota) allows(request render.Request) bool {
 	isData := request.Kind == render.Data
-	path, _, _ := strings.Cut(request.URL, "?")
-	same := cacheBuster.ReplaceAllString(request.URL+" "+string(request.Body), "")
+	line := request.Method + " " + request.URL // so that a preflight takes no room from its request
+	path, _, _ := strings.Cut(line, "?")
+	same := cacheBuster.ReplaceAllString(line+" "+string(request.Body), "")
 	if q.total == maxRequests || q.byRepeat[same] == maxRepeats || isData && q.byPath[path] == maxPerPath {
 		q.refused++
 		return false

@@ -10,6 +10,7 @@ import (
 
 	"github.com/hiddenweb-go/hiddenweb/formmodel"
 	"github.com/hiddenweb-go/hiddenweb/internal/render"
+	"github.com/hiddenweb-go/hiddenweb/internal/weburl"
 )
 
 // kindOf says what a request is for, and whether a page can need it to show its results.
@@ -72,6 +73,11 @@ func (p *process) fulfill(paused *fetch.EventRequestPaused, response *render.Res
 			continue
 		}
 		for _, value := range values {
+			// The protocol carries only UTF-8.
+			if http.CanonicalHeaderKey(name) == "Location" {
+				value = weburl.EscapeBytes(value)
+			}
+			value = strings.ToValidUTF8(value, "\uFFFD")
 			params.ResponseHeaders = append(params.ResponseHeaders, &fetch.HeaderEntry{Name: name, Value: value})
 		}
 	}

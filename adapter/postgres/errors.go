@@ -11,15 +11,20 @@ import (
 
 // Codes of errors: those that the function fence raises, and PostgreSQL's own.
 const (
-	codeRepeated = "HW001"
-	codeLost     = "HW002"
-	codeDeadlock = "40P01"
-	codeConflict = "40001"
+	codeRepeated    = "HW001"
+	codeLost        = "HW002"
+	codeDeadlock    = "40P01"
+	codeConflict    = "40001"
+	codeLockTimeout = "55P03"
+	// A prepared statement is there already, or is gone: the connection is not the one it was.
+	codeStatementExists  = "42P05"
+	codeStatementMissing = "26000"
 )
 
 var (
 	errLost     = errors.New("the site's lease ran out, and it has gone to another worker")
 	errRunning  = errors.New("the same job is already running: to add a process to it, start a worker")
+	errPooler   = errors.New("its connections are shared, as by PgBouncer in transaction mode: connect to the server itself, or in session mode")
 	errReopened = errors.New("another process has opened the same job, and now gets its results")
 )
 
@@ -27,6 +32,9 @@ var (
 func (b *backend) explain(err error) error {
 	if err == nil {
 		return nil
+	}
+	if code(err) == codeStatementExists || code(err) == codeStatementMissing {
+		err = fmt.Errorf("%w: %w", errPooler, err)
 	}
 	return fmt.Errorf("postgres %s: %w", b.name, briefly(err))
 }

@@ -30,8 +30,26 @@ func (l *openerLock) take(ctx context.Context) (err error) {
 	if l.held {
 		return nil
 	}
+	if err := l.checkOwnSession(ctx); err != nil {
+		return err
+	}
 	return l.conn.QueryRow(ctx, `SELECT pg_try_advisory_lock(hashtextextended($1, $2)) FROM hiddenweb.watch_client(false)`,
 		l.key, lockSpace).Scan(&l.held)
+}
+
+// checkOwnSession refuses a connection whose session on the server changes, or is another's too. A
+// lock that was taken there would outlast this process, and keep nobody out who shares the session.
+func (l *openerLock) checkOwnSession(ctx context.Context) error {
+	var sessions [3]int
+	for i, query := range []func(context.Context, string, ...any) pgx.Row{l.conn.QueryRow, l.conn.QueryRow, l.backend.pool.QueryRow} {
+		if err := query(ctx, `SELECT pg_backend_pid()`, pgx.QueryExecModeExec).Scan(&sessions[i]); err != nil {
+			return err
+		}
+	}
+	if ours, again, others := sessions[0], sessions[1], sessions[2]; ours != again || ours == others {
+		return errPooler
+	}
+	return nil
 }
 
 // await takes the lock, or returns errRunning.
@@ -56,6 +74,9 @@ func (l *openerLock) release(opener string) {
 	defer cancel()
 	// If this fails, workers go on as they would had we died.
 	_, _ = l.conn.Exec(ctx, `UPDATE hiddenweb.jobs SET active = false WHERE key = $1 AND opener = $2 AND active`, l.key, opener)
+	if l.held { // a pooler may keep the session, and need not reset it
+		_, _ = l.conn.Exec(ctx, `SELECT pg_advisory_unlock(hashtextextended($1, $2))`, l.key, lockSpace)
+	}
 	hangUp(l.conn)
 	l.conn = nil
 }

@@ -8,6 +8,7 @@ import (
 	"log/slog"
 
 	"github.com/jackc/pgx/v5"
+	"github.com/jackc/pgx/v5/pgxpool"
 	"github.com/riverqueue/river/riverdriver/riverpgxv5"
 	"github.com/riverqueue/river/rivermigrate"
 )
@@ -29,16 +30,13 @@ func (b *backend) migrate(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	conn, err := b.connect(ctx)
+	// The lock comes first, so that nobody sees a schema that is half made.
+	unlock, err := b.lockSchema(ctx)
 	if err != nil {
 		return err
 	}
-	defer hangUp(conn)
-	// The lock comes first, so that nobody sees a schema that is half made.
-	if _, err := conn.Exec(ctx, `SELECT pg_advisory_lock($1, 0)`, lockSpace); err != nil {
-		return err
-	}
-	format, err := readFormat(ctx, conn)
+	defer unlock()
+	format, err := readFormat(ctx, b.pool)
 	if err != nil {
 		return err
 	}
@@ -48,7 +46,7 @@ func (b *backend) migrate(ctx context.Context) error {
 	for ; format < len(steps); format++ {
 		script, _ := migrations.ReadFile(steps[format]) // it was just listed
 		// Statements that are sent together are one transaction.
-		if _, err := conn.Exec(ctx, fmt.Sprintf("%s;\nUPDATE hiddenweb.format SET version = %d", script, format+1)); err != nil {
+		if _, err := b.pool.Exec(ctx, fmt.Sprintf("%s;\nUPDATE hiddenweb.format SET version = %d", script, format+1)); err != nil {
 			return fmt.Errorf("upgrading to format %d: %w", format+1, err)
 		}
 	}
@@ -56,11 +54,42 @@ func (b *backend) migrate(ctx context.Context) error {
 	return err
 }
 
+// schemaLockWait bounds the wait for the schema's lock, unless the connection has a lock_timeout of its own.
+const schemaLockWait = "15s"
+
+// lockSchema takes the lock in a transaction that does nothing else. A pooler keeps a transaction on
+// one server connection and ends it with its client, so the lock cannot be left behind.
+func (b *backend) lockSchema(ctx context.Context) (unlock func(), err error) {
+	conn, err := b.connect(ctx)
+	if err != nil {
+		return nil, err
+	}
+	unlock = func() {
+		ctx, cancel := context.WithTimeout(context.WithoutCancel(ctx), lastPatience)
+		defer cancel()
+		_, _ = conn.Exec(ctx, `ROLLBACK`) // hanging up does the same, a moment later
+		hangUp(conn)
+	}
+	_, err = conn.Exec(ctx, fmt.Sprintf(`BEGIN ISOLATION LEVEL READ COMMITTED;
+		SET LOCAL idle_in_transaction_session_timeout = 0;
+		SELECT set_config('lock_timeout', '%s', true) WHERE current_setting('lock_timeout') = '0';
+		SELECT pg_advisory_xact_lock(%d, 0)`, schemaLockWait, lockSpace))
+	if err == nil {
+		return unlock, nil
+	}
+	unlock()
+	if code(err) == codeLockTimeout {
+		err = fmt.Errorf("gave up waiting for the schema's advisory lock. Either another process is upgrading it, or a pooler in "+
+			"transaction mode has kept an earlier one's lock: restart the pooler, or end the session that pg_locks shows with classid %d", lockSpace)
+	}
+	return nil, err
+}
+
 // readFormat makes the schema if there is none. An administrator may have made it, empty.
-func readFormat(ctx context.Context, conn *pgx.Conn) (format int, err error) {
+func readFormat(ctx context.Context, pool *pgxpool.Pool) (format int, err error) {
 	var encoding string
 	var hasSchema, hasFormat bool
-	err = conn.QueryRow(ctx, `SELECT current_setting('server_encoding'),
+	err = pool.QueryRow(ctx, `SELECT current_setting('server_encoding'),
 		to_regnamespace('hiddenweb') IS NOT NULL, to_regclass('hiddenweb.format') IS NOT NULL`).Scan(&encoding, &hasSchema, &hasFormat)
 	switch {
 	case err != nil:
@@ -68,14 +97,14 @@ func readFormat(ctx context.Context, conn *pgx.Conn) (format int, err error) {
 	case encoding != "UTF8":
 		return 0, fmt.Errorf("its encoding is %s: create the database with ENCODING 'UTF8'", encoding)
 	case hasFormat:
-		err = conn.QueryRow(ctx, `SELECT version FROM hiddenweb.format`).Scan(&format)
+		err = pool.QueryRow(ctx, `SELECT version FROM hiddenweb.format`).Scan(&format)
 		return format, err
 	}
 	create := `CREATE TABLE hiddenweb.format AS SELECT 0 AS version`
 	if !hasSchema {
 		create = `CREATE SCHEMA hiddenweb; ` + create
 	}
-	if _, err = conn.Exec(ctx, create); err != nil {
+	if _, err = pool.Exec(ctx, create); err != nil {
 		return 0, fmt.Errorf("making the schema %s: %w", schema, err)
 	}
 	return 0, nil
@@ -90,7 +119,7 @@ func (b *backend) connect(ctx context.Context) (*pgx.Conn, error) {
 	return pooled.Hijack(), nil
 }
 
-// hangUp closes a connection, which frees its advisory locks.
+// hangUp closes a connection.
 func hangUp(conn *pgx.Conn) {
 	ctx, cancel := context.WithTimeout(context.Background(), lastPatience)
 	defer cancel()

@@ -22,18 +22,14 @@ func (b *backend) Search(ctx context.Context, search store.Search) (hits []store
 	if len(all) == 0 || search.Limit <= 0 {
 		return nil, nil
 	}
-	match := strings.Join(all, " & ")
-	if none := textQueries(search.None); len(none) > 0 {
-		match += " & !(" + strings.Join(none, " | ") + ")"
-	}
-	matches := selectRecords(search.Filter).and(`words @@ ?::text::tsquery`, match)
+	matches := selectMatches(search.Filter, all, textQueries(search.None))
 	// Each word is scored alone: given them all, ts_rank goes only by how close together they stand.
 	// Its 1 divides by the logarithm of the record's length. A record is read only when its turn comes.
 	statement := fmt.Sprintf(`SELECT %s FROM (
 			SELECT seq, ts_rank(words, $%d::text::tsquery, 1)::float8 AS score %s ORDER BY score DESC, seq OFFSET 0
 		) best JOIN hiddenweb.records r ON r.seq = best.seq ORDER BY score DESC, best.seq`,
 		hitTable.Columns, len(matches.args)+1, matches.sql)
-	anyWord := strings.ReplaceAll(strings.Join(all, " | "), "<->", "|")
+	anyWord := strings.ReplaceAll(strings.Join(all, " | "), followedBy, " | ")
 
 	err = b.retry(ctx, nil, func(ctx context.Context) error {
 		return pgx.BeginFunc(ctx, b.pool, func(tx pgx.Tx) error {
@@ -49,6 +45,7 @@ func (b *backend) Search(ctx context.Context, search store.Search) (hits []store
 
 // fetchHits reads the cursor hits until it has the search's page.
 func fetchHits(ctx context.Context, tx pgx.Tx, search store.Search) (hits []store.Hit, err error) {
+	hasPhrases := phraseTest(search)
 	for skip := search.Offset; ; {
 		rows, _ := tx.Query(ctx, fmt.Sprintf(`FETCH %d FROM hits`, batchRows)) // the rows hold the error
 		batch, err := pgx.CollectRows(rows, func(row pgx.CollectableRow) (hit store.Hit, err error) {
@@ -59,7 +56,7 @@ func fetchHits(ctx context.Context, tx pgx.Tx, search store.Search) (hits []stor
 			return hits, err
 		}
 		for _, hit := range batch {
-			if !search.Filter.HasFields(hit.Fields) {
+			if !search.Filter.HasFields(hit.Fields) || !hasPhrases(&hit.Result) {
 				continue
 			}
 			if skip > 0 {
@@ -70,6 +67,9 @@ func fetchHits(ctx context.Context, tx pgx.Tx, search store.Search) (hits []stor
 		}
 	}
 }
+
+// followedBy joins the words of a phrase in a tsquery.
+const followedBy = " <-> "
 
 // textQueries writes each distinct phrase as a tsquery, in which no text is an operator.
 func textQueries(phrases []store.Phrase) []string {
@@ -83,7 +83,7 @@ func textQueries(phrases []store.Phrase) []string {
 		for i, token := range tokens {
 			tokens[i] = "'" + lexeme(token) + "'"
 		}
-		query := strings.Join(tokens, " <-> ")
+		query := strings.Join(tokens, followedBy)
 		if phrase.Prefix {
 			query += ":*"
 		}

@@ -12,7 +12,7 @@ import (
 // A tsvector's limits.
 const (
 	maxLexeme    = 2046    // bytes
-	maxPosition  = 16383   // later words share it: they are found, but not as phrases
+	maxPosition  = 16383   // later words share it: see phrases.go
 	maxPositions = 255     // of one word
 	maxVector    = 1 << 20 // bytes of words and positions
 )

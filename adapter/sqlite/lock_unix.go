@@ -41,3 +41,9 @@ func (l lockFile) Close() error {
 	_ = os.Remove(l.file.Name()) // one that is left does no harm
 	return l.file.Close()
 }
+
+// writable asks without opening the file, which would drop SQLite's locks on it.
+func writable(path string) bool {
+	const write = 2 // W_OK
+	return syscall.Access(path, write) == nil
+}

@@ -29,3 +29,9 @@ func lock(path string) (io.Closer, error) {
 	}
 	return os.NewFile(uintptr(handle), path), nil
 }
+
+// writable knows only a file's read-only attribute, which means nothing on a folder.
+func writable(path string) bool {
+	info, err := os.Stat(path)
+	return err == nil && (info.IsDir() || info.Mode().Perm()&0o200 != 0)
+}

@@ -13,12 +13,23 @@ import (
 // batchRows is how many rows a stream holds at a time.
 const batchRows = 200
 
+// read gives query a connection to read by.
+func (b *backend) read(query func(*sql.DB) error) error {
+	if b.readers == nil {
+		return b.file.readAsGuest(query)
+	}
+	return query(b.readers)
+}
+
 // each calls read for every row of a query.
 func (b *backend) each(ctx context.Context, read func(*sql.Rows) error, query string, args ...any) error {
-	rows, err := b.readers.QueryContext(ctx, query, args...)
-	if err == nil {
-		err = readRows(rows, read)
-	}
+	err := b.read(func(db *sql.DB) error {
+		rows, err := db.QueryContext(ctx, query, args...)
+		if err != nil {
+			return err
+		}
+		return readRows(rows, read)
+	})
 	if err != nil && ctx.Err() != nil {
 		return ctx.Err()
 	}

@@ -30,7 +30,8 @@ func OpenReadOnly(path string) (*hiddenweb.Store, error) { return open(path, (*b
 // backend implements [store.Backend].
 type backend struct {
 	path    string // as the caller gave it, for errors
-	readers *sql.DB
+	file    file
+	readers *sql.DB // nil for a guest
 	writer  *writer // nil if read-only
 	lock    io.Closer
 
@@ -41,6 +42,7 @@ func open(path string, connect func(*backend, context.Context, file) error) (*hi
 	b := &backend{path: path}
 	f, err := locate(path)
 	if err == nil {
+		b.file = f
 		err = connect(b, context.Background(), f)
 	}
 	if err != nil {
@@ -53,6 +55,7 @@ func (b *backend) openWriter(ctx context.Context, f file) (err error) {
 	if b.lock, err = lock(string(f) + "-lock"); err != nil {
 		return err
 	}
+	f.clearGuestsLog()
 	version := 0
 	if f.exists() {
 		if version, err = f.examine(ctx); err != nil {
@@ -73,17 +76,20 @@ func (b *backend) openReader(ctx context.Context, f file) (err error) {
 	if !f.exists() {
 		return errMissing
 	}
-	if b.readers, err = f.connectReaders(); err != nil {
-		return err
-	}
-	version, err := f.version(ctx, b.readers)
-	if forbidden(err) && !f.hasLog() {
-		// Nothing can be made beside it, as on a read-only disk, so it is read without locks.
-		_ = b.readers.Close()
-		if b.readers, err = f.connect("mode=ro&immutable=1"); err != nil {
+	if !f.admitsOnlyGuests() {
+		if b.readers, err = f.connectReaders(); err != nil {
 			return err
 		}
-		version, err = f.version(ctx, b.readers)
+	}
+	var version int
+	readVersion := func(db *sql.DB) (err error) {
+		version, err = f.version(ctx, db)
+		return err
+	}
+	if err = b.read(readVersion); forbidden(err) && b.readers != nil { // permissions do not tell all on every system
+		_ = b.readers.Close()
+		b.readers = nil
+		err = b.read(readVersion)
 	}
 	switch {
 	case err != nil:

@@ -3,6 +3,7 @@ package fetch
 import (
 	"bufio"
 	"bytes"
+	"cmp"
 	"compress/gzip"
 	"errors"
 	"fmt"
@@ -10,8 +11,6 @@ import (
 	"net/http"
 	"slices"
 	"strings"
-
-	"github.com/hiddenweb-go/hiddenweb/robots"
 )
 
 const (
@@ -33,15 +32,12 @@ func (c *Client) readBody(resp *http.Response, h hop) ([]byte, error) {
 	if err != nil {
 		return nil, err
 	}
-	limit := c.opts.MaxBytes
-	if h.robotsFile {
-		limit = robots.MaxBytes
-	}
+	limit, whole := cmp.Or(h.FirstBytes, c.opts.MaxBytes), h.FirstBytes == 0
 	start, err := io.ReadAll(io.LimitReader(source, sniffBytes))
 	if err == nil && !h.Binary && plainlyBinary(resp.Header.Get("Content-Type"), start) {
 		return nil, nil
 	}
-	if resp.ContentLength > limit && !h.robotsFile && h.Method != http.MethodHead {
+	if resp.ContentLength > limit && whole && h.Method != http.MethodHead {
 		return nil, tooLarge(limit)
 	}
 	body := start
@@ -51,7 +47,7 @@ func (c *Client) readBody(resp *http.Response, h hop) ([]byte, error) {
 	if err != nil {
 		return nil, fmt.Errorf("the body was cut short after %d bytes: %w", len(body), err)
 	}
-	if int64(len(body)) > limit && !h.robotsFile { // the start of a robots.txt holds, however long the rest
+	if int64(len(body)) > limit && whole {
 		return nil, tooLarge(limit)
 	}
 	return body, nil

@@ -50,6 +50,9 @@ type Request struct {
 	NoRedirect bool
 	// Binary has the body read even if it is an image, a PDF, an archive or the like.
 	Binary bool
+	// FirstBytes, if not 0, replaces the client's limit on the body. A longer one is no error: it
+	// is cut one byte past this, by which a reader can tell.
+	FirstBytes int64
 	// Patient waits a while for a robots.txt that is failing, and asks for it again.
 	Patient bool
 
@@ -59,12 +62,21 @@ type Request struct {
 	// error is returned, wrapped.
 	Admit func(url string) error
 	// Turn is awaited before every request that is sent, after this client's own pace, with the gap
-	// that the host is due. Its error is returned, wrapped.
+	// that the host is due. Its error is returned, wrapped, unless it is [Paused].
 	Turn func(ctx context.Context, host string, gap time.Duration) error
+	// Pause is told of a Retry-After as soon as it arrives, even if the context has ended. Its error
+	// is returned, wrapped.
+	Pause func(ctx context.Context, host string, d time.Duration) error
 	// Spend is called before every request that is sent, robots.txt and retries too. Its error is
 	// returned, wrapped.
 	Spend func(ctx context.Context, url string) error
 }
+
+// Paused is how a Turn says that the host has a Retry-After with this long to go. The client treats
+// it as one that it met itself.
+type Paused time.Duration
+
+func (p Paused) Error() string { return fmt.Sprint("the host is paused for ", time.Duration(p)) }
 
 // Response is the end of a chain of redirects.
 type Response struct {

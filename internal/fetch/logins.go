@@ -1,7 +1,9 @@
 package fetch
 
 import (
+	"cmp"
 	"net/url"
+	"strings"
 
 	"github.com/hiddenweb-go/hiddenweb/internal/weburl"
 )
@@ -16,4 +18,12 @@ func (l Logins) Take(address string) string {
 		l[weburl.Split(address).Origin()] = user
 	}
 	return weburl.Redact(address)
+}
+
+// login is what the hop is sent with, or nil.
+func (h hop) login() *url.Userinfo {
+	if strings.Contains(h.URL, "@") {
+		return cmp.Or(weburl.NetURL(h.URL).User, h.Logins[h.origin()])
+	}
+	return h.Logins[h.origin()]
 }

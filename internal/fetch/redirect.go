@@ -20,7 +20,8 @@ const (
 type hop struct {
 	Request
 	crawlDelay time.Duration
-	leftOrigin bool // a redirect has led from one origin to another
+	leftOrigin bool     // a redirect has led from one origin to another
+	farthest   distance // of the hops before it
 	robotsFile bool
 }
 
@@ -50,7 +51,7 @@ func follow(h hop, visit func(hop) (*Response, error)) (*Response, error) {
 			return resp, err
 		}
 		if isRedirect(resp.Status, resp.Header) {
-			target, err := weburl.Resolve(h.URL, resp.Header.Get("Location"))
+			target, err := weburl.Resolve(h.URL, weburl.EscapeBytes(resp.Header.Get("Location")))
 			if err != nil {
 				return nil, fmt.Errorf("bad redirect: %w", err)
 			}
@@ -65,6 +66,7 @@ func follow(h hop, visit func(hop) (*Response, error)) (*Response, error) {
 }
 
 func (h *hop) moveTo(url string, resend bool) {
+	h.farthest = h.distance()
 	if weburl.Split(url).Origin() != h.origin() {
 		h.leftOrigin, h.Header = true, nil
 	}

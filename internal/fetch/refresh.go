@@ -25,7 +25,7 @@ func refreshTarget(resp *Response) string {
 	if resp.Status != http.StatusOK {
 		return ""
 	}
-	content, base, charset := resp.Header.Get("Refresh"), resp.URL, ""
+	content, base, charset := weburl.EscapeBytes(resp.Header.Get("Refresh")), resp.URL, ""
 	if contentType := resp.Header.Get("Content-Type"); content == "" && mayRefresh(contentType, resp.Body) {
 		var text []byte
 		text, charset = dom.Decode(resp.Body, contentType)

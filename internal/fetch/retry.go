@@ -9,6 +9,7 @@ import (
 	"time"
 
 	"github.com/hiddenweb-go/hiddenweb/internal/weburl"
+	"github.com/hiddenweb-go/hiddenweb/robots"
 )
 
 // firstBackoff doubles with each try. The host's pace, and so its Retry-After, holds as well.
@@ -21,7 +22,7 @@ const (
 	triesWhenTimeout = 2 // each one costs the whole time limit
 )
 
-// sendWithRetries sends one hop, and again while that may help. Only a GET is ever repeated.
+// sendWithRetries sends one hop, and again while that may help. Only a GET or a preflight is repeated.
 func (c *Client) sendWithRetries(ctx context.Context, h hop) (*Response, error) {
 	for try := 1; ; try++ {
 		if err := c.awaitTurn(ctx, h); err != nil {
@@ -31,7 +32,7 @@ func (c *Client) sendWithRetries(ctx context.Context, h hop) (*Response, error) 
 		if err != nil && ctx.Err() != nil {
 			return nil, ctx.Err()
 		}
-		if h.Method != http.MethodGet || try >= tries(resp, err) {
+		if h.Method != http.MethodGet && h.Method != http.MethodOptions || try >= tries(resp, err) {
 			return resp, err
 		}
 		c.opts.Logger.DebugContext(ctx, "trying again", "url", weburl.Redact(h.URL), "tries", try, "error", err)
@@ -43,7 +44,7 @@ func (c *Client) sendWithRetries(ctx context.Context, h hop) (*Response, error) 
 	}
 }
 
-// hookError comes from a caller's Turn or Spend, and so says nothing about the site.
+// hookError comes from a caller's Turn, Pause or Spend, and so says nothing about the site.
 type hookError struct{ error }
 
 func (e hookError) Unwrap() error { return e.error }
@@ -51,7 +52,7 @@ func (e hookError) Unwrap() error { return e.error }
 // awaitTurn returns when the host's pace and the caller's hooks let the hop be sent.
 func (c *Client) awaitTurn(ctx context.Context, h hop) error {
 	host := weburl.Split(h.URL).Host
-	return c.pacer.Wait(ctx, host, h.crawlDelay, func(gap time.Duration) error {
+	ready := func(gap time.Duration) error {
 		if h.Turn != nil {
 			if err := h.Turn(ctx, host, gap); err != nil {
 				return hookError{err}
@@ -63,7 +64,25 @@ func (c *Client) awaitTurn(ctx context.Context, h hop) error {
 			}
 		}
 		return nil
-	})
+	}
+	for {
+		err := c.pacer.Wait(ctx, host, h.crawlDelay, ready)
+		left, paused := errors.AsType[Paused](err)
+		if !paused {
+			return err
+		}
+		c.pacer.Pause(host, time.Duration(left))
+	}
+}
+
+// passOnPause tells the caller of an answer's Retry-After.
+func passOnPause(ctx context.Context, h hop, resp *http.Response) error {
+	if d := robots.RetryAfter(resp); d > 0 && h.Pause != nil {
+		if err := h.Pause(context.WithoutCancel(ctx), weburl.Split(h.URL).Host, d); err != nil {
+			return hookError{err}
+		}
+	}
+	return nil
 }
 
 // tries is how often in all a GET with this outcome is worth sending.
@@ -84,6 +103,9 @@ func tries(resp *Response, err error) int {
 }
 
 func triesAfterError(err error) int {
+	if _, byHook := errors.AsType[hookError](err); byHook {
+		return 1
+	}
 	for _, lasting := range []error{ErrPrivate, ErrTooLarge, errSlowBody, errCoding} {
 		if errors.Is(err, lasting) {
 			return 1

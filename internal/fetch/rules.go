@@ -33,7 +33,7 @@ func (c *Client) rules(ctx context.Context, h hop) (*robots.Rules, error) {
 			return rules, nil
 		}
 	}
-	o := c.origins.get(h.origin())
+	o := c.origins.get(h.rulesKey())
 	select {
 	case o.lock <- struct{}{}:
 		defer func() { <-o.lock }()
@@ -57,6 +57,15 @@ func (c *Client) rules(ctx context.Context, h hop) (*robots.Rules, error) {
 			return nil, ctx.Err()
 		}
 	}
+}
+
+// rulesKey names the hop's robots.txt in the cache. A site may show the file only to those who log
+// in, so what one crawl got without a login says nothing to another that has one.
+func (h hop) rulesKey() string {
+	if user := h.login(); user != nil {
+		return user.String() + "@" + h.origin()
+	}
+	return h.origin()
 }
 
 // mayReopen reports whether a closed origin is worth waiting for: its server is there, and has not
@@ -85,14 +94,17 @@ func (c *Client) fetchRules(ctx context.Context, page hop) (*robots.Rules, error
 		return nil, err
 	}
 	// All crawls share the file, so it is fetched with none's cookies.
-	file := hop{Request: Request{Jar: NewJar(), Binary: true, Turn: page.Turn, Spend: page.Spend}, robotsFile: true}
+	file := hop{robotsFile: true, Request: Request{
+		Jar: NewJar(), Logins: page.Logins, Binary: true, FirstBytes: robots.MaxBytes,
+		Turn: page.Turn, Pause: page.Pause, Spend: page.Spend,
+	}}
 	file.Method, file.URL = http.MethodGet, url
 	resp, err := follow(file, func(h hop) (*Response, error) { return c.sendWithRetries(ctx, h) })
 	fileBytes := 0
 	if err == nil {
 		fileBytes = len(resp.Body)
 	}
-	c.origins.weigh(page.origin(), fileBytes)
+	c.origins.weigh(page.rulesKey(), fileBytes)
 	switch {
 	case errors.Is(err, ErrRedirects):
 		return &robots.Rules{}, nil // counts as no file

@@ -23,7 +23,9 @@ var (
 func (c *Client) send(ctx context.Context, h hop) (*Response, error) {
 	limited, cancel := context.WithTimeout(ctx, c.opts.Timeout)
 	defer cancel()
-	req := c.newRequest(limited, h)
+	once, release := withoutResend(limited)
+	defer release()
+	req := c.newRequest(once, h)
 	start := time.Now()
 	resp, err := c.opts.Transport.RoundTrip(req) //nolint:bodyclose // by closeWhenDone
 	if err == nil && resp == nil {
@@ -36,13 +38,16 @@ func (c *Client) send(ctx context.Context, h hop) (*Response, error) {
 		if limited.Err() != nil {
 			return nil, fmt.Errorf("%w of %v", errNoAnswer, c.opts.Timeout)
 		}
-		return nil, err
+		return nil, cmp.Or(context.Cause(once), err)
 	}
 	if resp.Body == nil {
 		resp.Body = http.NoBody
 	}
 	defer closeWhenDone(limited, resp.Body)()
-	if cookies := resp.Cookies(); h.Jar != nil && len(cookies) > 0 {
+	if err := passOnPause(ctx, h, resp); err != nil {
+		return nil, err
+	}
+	if cookies := setCookies(resp.Header); h.Jar != nil && len(cookies) > 0 {
 		h.Jar.SetCookies(req.URL, cookies)
 	}
 	body, err := c.readBody(resp, h)
@@ -82,15 +87,13 @@ func (c *Client) newRequest(ctx context.Context, h hop) *http.Request {
 		// Without GetBody, a transport cannot send the body a second time.
 		req.Body, req.ContentLength = io.NopCloser(bytes.NewReader(h.Body)), int64(len(h.Body))
 	}
-	if user := cmp.Or(u.User, h.Logins[h.origin()]); user != nil {
+	if user := h.login(); user != nil {
 		password, _ := user.Password()
 		req.SetBasicAuth(user.Username(), password)
 		u.User = nil // a transport's errors and logs could show it
 	}
 	if h.Jar != nil {
-		for _, cookie := range h.Jar.Cookies(u) {
-			req.AddCookie(cookie)
-		}
+		AddCookies(req.Header, h.Jar.Cookies(u))
 	}
 	if transport, ok := c.opts.Transport.(*http.Transport); !ok {
 		weburl.Regularize(u) // a caller's fetcher may well print the URL, or parse it again
@@ -107,46 +110,4 @@ func forwardedByProxy(transport *http.Transport, req *http.Request) bool {
 	}
 	proxy, err := transport.Proxy(req)
 	return err == nil && proxy != nil && (proxy.Scheme == "http" || proxy.Scheme == "https")
-}
-
-func (c *Client) header(h hop) http.Header {
-	header := http.Header{"Accept": {"text/html,application/xhtml+xml,application/xml;q=0.9,*/*;q=0.8"}}
-	for name, values := range h.Header {
-		header[http.CanonicalHeaderKey(name)] = values
-	}
-	header.Set("User-Agent", c.opts.UserAgent)
-	header.Set("Accept-Encoding", "gzip")
-	if h.ContentType != "" {
-		header.Set("Content-Type", h.ContentType)
-	}
-	referer, origin := provenance(h)
-	if referer != "" {
-		header.Set("Referer", referer)
-	}
-	if h.Method != http.MethodGet && h.Method != http.MethodHead {
-		header.Set("Origin", origin)
-	}
-	return header
-}
-
-// provenance is what browsers tell a server of the page that a request comes from, by their default
-// policy: all of its URL within an origin, only the origin outside, and nothing from HTTPS to HTTP.
-func provenance(h hop) (referer, origin string) {
-	const maxReferer = 4096
-	from, to := weburl.Split(h.Referer), weburl.Split(h.URL)
-	origin = from.Origin()
-	switch {
-	case h.Referer == "":
-		origin = to.Origin()
-	case from.Scheme == "https" && to.Scheme != "https":
-		origin = "null"
-	case origin == to.Origin() && len(h.Referer) <= maxReferer:
-		referer = weburl.Redact(weburl.WithoutFragment(h.Referer))
-	default:
-		referer = origin + "/"
-	}
-	if h.leftOrigin {
-		origin = "null" // the page did not choose to send this here
-	}
-	return referer, origin
 }

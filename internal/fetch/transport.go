@@ -40,6 +40,8 @@ func newTransport(allowPrivate bool, proxies *httpproxy.Config) *http.Transport 
 		IdleConnTimeout:        90 * time.Second,
 		TLSHandshakeTimeout:    15 * time.Second,
 		MaxResponseHeaderBytes: 2 << 20,
+		// All of a host's requests share one HTTP/2 connection, which a timeout does not close.
+		HTTP2: &http.HTTP2Config{SendPingTimeout: 15 * time.Second, PingTimeout: 15 * time.Second},
 	}
 	if allowPrivate {
 		return t

@@ -34,9 +34,6 @@ type SharedJob interface {
 // context ends.
 type SharedSite interface {
 	DurableSite
-	// Turn returns when a request to a host may start: at least gap after the last one that any
-	// process made, for any job.
-	Turn(ctx context.Context, host string, gap time.Duration) error
 	// ClaimForm reports whether a form is this site's: no other site of the job has claimed it.
 	ClaimForm(ctx context.Context, id string) (bool, error)
 	// Epoch rises by one each time that the site is given to a visit, in any process.

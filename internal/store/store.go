@@ -6,6 +6,7 @@ import (
 	"context"
 	"errors"
 	"iter"
+	"time"
 
 	"github.com/hiddenweb-go/hiddenweb/frontier"
 )
@@ -17,6 +18,11 @@ var ErrBudget = errors.New("the request budget is spent")
 type Postponed struct{ Rank float64 }
 
 func (Postponed) Error() string { return "the visit is postponed" }
+
+// Paused is what [DurableSite.Turn] returns while a host's pause lasts. It is no failure.
+type Paused struct{ Left time.Duration }
+
+func (Paused) Error() string { return "the host is paused" }
 
 // Backend keeps jobs for good, and is safe for concurrent use.
 type Backend interface {
@@ -100,6 +106,11 @@ type Site interface {
 type DurableSite interface {
 	Site
 	History(ctx context.Context) (History, error)
+	// Pause keeps at once that no job is to ask a host for d. It never shortens a pause.
+	Pause(ctx context.Context, host string, d time.Duration) error
+	// Turn returns when a request to a host may start, or returns [Paused]. In a [Cluster], that is
+	// at least gap after the last one that any process made, for any job.
+	Turn(ctx context.Context, host string, gap time.Duration) error
 	// Recall returns the entry that a form's journal has under a key in this run, or nil.
 	Recall(ctx context.Context, form, key string) (*Entry, error)
 	// LastJournal yields a form's journal in the latest earlier run that has one, in order. Older

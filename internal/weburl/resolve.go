@@ -17,6 +17,20 @@ func Resolve(base, ref string) (string, error) {
 	return NewResolver(base, "").Resolve(ref)
 }
 
+// EscapeBytes percent-encodes the bytes past ASCII of an address from a header. A header has no
+// encoding, so browsers send such bytes back as they came.
+func EscapeBytes(ref string) string {
+	out := make([]byte, 0, len(ref))
+	for _, c := range []byte(ref) {
+		if c >= utf8.RuneSelf {
+			out = fmt.Appendf(out, "%%%02X", c)
+		} else {
+			out = append(out, c)
+		}
+	}
+	return string(out)
+}
+
 // Resolver resolves the links of one page, whose base it takes apart only once. It is safe for
 // concurrent use.
 type Resolver struct {

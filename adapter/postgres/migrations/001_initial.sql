@@ -42,7 +42,7 @@ CREATE TABLE hiddenweb.holds (
     expires timestamptz NOT NULL
 ) WITH (fillfactor = 30);
 
--- The latest turn that was given out for each host.
+-- The latest turn that was given out for each host. Under 'retry-after ' and a host, the end of its pause.
 CREATE TABLE hiddenweb.hosts (
     name  text PRIMARY KEY,
     turn  timestamptz NOT NULL,
@@ -258,6 +258,7 @@ SELECT * FROM hiddenweb.sites s WHERE state <> 'done' AND NOT EXISTS (SELECT FRO
 
 -- Locks a job's best free site. 'begun' sorts before 'waiting'. The settings hold it to the index,
 -- since a plan made while the table was small would sort every site for each claim.
+-- Only programs that queue tickets in place of visits call it. They read format 1 too, so it stays.
 CREATE FUNCTION hiddenweb.best_site(of_job bigint, busy text[]) RETURNS SETOF hiddenweb.free_sites
 LANGUAGE plpgsql ROWS 1 SET enable_sort = off SET enable_seqscan = off AS $$
 BEGIN

@@ -6,6 +6,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"maps"
 	"net/http"
 	"slices"
 	"strings"
@@ -28,6 +29,7 @@ type Tab struct {
 
 	browser render.Browser // nil if the job has none
 	client  *client.Client
+	cookies *scriptJar // nil if it has none
 	page    render.Tab
 	cache   map[string]*fetch.Response
 	cached  int  // bytes
@@ -50,9 +52,14 @@ func Load(url string) Action {
 	return func(ctx context.Context, page render.Tab) (*render.View, error) { return page.Load(ctx, url) }
 }
 
-// NewTab returns a tab of a browser, which may be nil.
+// NewTab returns a tab of a browser, which may be nil. The client must not have been used yet.
 func NewTab(browser render.Browser, c *client.Client) *Tab {
-	return &Tab{browser: browser, client: c, cache: map[string]*fetch.Response{}}
+	t := &Tab{browser: browser, client: c, cache: map[string]*fetch.Response{}}
+	if browser != nil {
+		t.cookies = newScriptJar(c.Jar)
+		c.Jar = t.cookies
+	}
+	return t
 }
 
 // Available reports whether the job has a browser. Without one, no action may be done.
@@ -112,12 +119,15 @@ func (t *Tab) do(ctx context.Context, action Action) (*render.View, error) {
 
 // serve is the tab's [render.Fetch]. It runs on the browser's goroutine, so it recovers for itself.
 func (t *Tab) serve(ctx context.Context, req render.Request) (*render.Response, error) {
+	req.Header = withFetchMetadata(req)
 	var resp *fetch.Response
 	err := client.Recover(func() (err error) {
 		resp, err = t.forward(ctx, req)
 		return err
 	})
-	if req.Kind != render.Asset && len(t.Calls) < maxCalls {
+	// A preflight has the address of the call that follows it, and stands for that only if it fails.
+	preflight := client.Request{Request: req.Request, Header: req.Header}.IsPreflight()
+	if req.Kind != render.Asset && (!preflight || err != nil) && len(t.Calls) < maxCalls {
 		t.Calls = append(t.Calls, Call{req, resp, err})
 	}
 	if client.IsFatal(err) {
@@ -127,10 +137,26 @@ func (t *Tab) serve(ctx context.Context, req render.Request) (*render.Response, 
 		t.client.Log.DebugContext(ctx, "script's request failed", "cause", err)
 		return nil, err
 	}
+	header := t.cookies.headerFor(req, resp, resp == t.cache[req.URL])
 	if t.cacheable(req, resp) {
 		t.keep(resp)
 	}
-	return &render.Response{Status: resp.Status, Header: resp.Header, Body: resp.Body}, nil
+	return &render.Response{Status: resp.Status, Header: header, Body: resp.Body}, nil
+}
+
+// withFetchMetadata is a request's header with what it is for, which a browser adds only as it sends.
+func withFetchMetadata(req render.Request) http.Header {
+	header := http.Header{}
+	switch {
+	case req.Kind == render.Data:
+		header = http.Header{"Sec-Fetch-Mode": {"cors"}, "Sec-Fetch-Dest": {"empty"}}
+	case req.Kind == render.Asset && strings.HasPrefix(req.Header.Get("Accept"), "text/css"):
+		header = http.Header{"Sec-Fetch-Mode": {"no-cors"}, "Sec-Fetch-Dest": {"style"}}
+	case req.Kind == render.Asset:
+		header = http.Header{"Sec-Fetch-Mode": {"no-cors"}, "Sec-Fetch-Dest": {"script"}}
+	}
+	maps.Copy(header, req.Header)
+	return header
 }
 
 func (t *Tab) forward(ctx context.Context, req render.Request) (*fetch.Response, error) {
@@ -151,13 +177,13 @@ func (t *Tab) forward(ctx context.Context, req render.Request) (*fetch.Response,
 // the last word on cookies, and the browser adds those that scripts have set.
 func (t *Tab) OwnHeaders(url string, sent http.Header) http.Header {
 	header := sent.Clone()
-	for _, name := range []string{"Cookie", "Referer", "Origin", "If-None-Match", "If-Modified-Since"} {
+	for _, name := range []string{"Cookie", "Referer", "If-None-Match", "If-Modified-Since"} {
 		header.Del(name)
 	}
 	inJar := t.client.Jar.Cookies(weburl.NetURL(url))
-	for _, cookie := range (&http.Request{Header: sent}).Cookies() {
+	for _, cookie := range fetch.SentCookies(sent) {
 		if !slices.ContainsFunc(inJar, func(c *http.Cookie) bool { return c.Name == cookie.Name }) {
-			(&http.Request{Header: header}).AddCookie(cookie)
+			fetch.AddCookies(header, []*http.Cookie{cookie})
 		}
 	}
 	return header

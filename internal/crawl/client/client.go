@@ -44,11 +44,11 @@ type Client struct {
 	Log *slog.Logger
 	Jar http.CookieJar
 
-	terms  *Terms
-	site   string
-	seed   bool // the caller chose the site, so it is worth waiting for
-	shared store.SharedSite
-	step   *store.Step
+	terms   *Terms
+	site    string
+	seed    bool              // the caller chose the site, so it is worth waiting for
+	durable store.DurableSite // nil if nothing is kept
+	step    *store.Step
 
 	requests, problems, deadLinks int
 }
@@ -62,11 +62,15 @@ func New(terms *Terms, site string, seed bool, step *store.Step) *Client {
 	return c
 }
 
-// Hold tells the client of the visit's current hold on its site, by which a cluster keeps one pace.
-func (c *Client) Hold(site store.Site) { c.shared, _ = site.(store.SharedSite) }
+// Hold tells the client of the visit's current hold on its site, by which a Retry-After outlasts
+// the process, and a cluster keeps one pace.
+func (c *Client) Hold(site store.Site) { c.durable, _ = site.(store.DurableSite) }
 
 // InCluster reports whether other processes may work on the job.
-func (c *Client) InCluster() bool { return c.shared != nil }
+func (c *Client) InCluster() bool {
+	_, shared := c.durable.(store.SharedSite)
+	return shared
+}
 
 // Resume counts the problems of an earlier visit against the site's limit.
 func (c *Client) Resume(problems int) { c.problems = problems }
@@ -83,8 +87,9 @@ type Request struct {
 	// Admit, if not nil, may object to the address and to each that it redirects to.
 	Admit func(url string) error
 
-	NoRedirect bool // return a redirect as it is
-	Binary     bool // read the body even if it is no text
+	NoRedirect bool  // return a redirect as it is
+	Binary     bool  // read the body even if it is no text
+	FirstBytes int64 // if not 0, read this much of the body, whatever the job's limit
 }
 
 // Get is the request for an address.
@@ -95,6 +100,9 @@ func Get(url string) formmodel.Request {
 // Do sends a request, if the gate lets it and each of its redirects through. Any status is an answer.
 // [EndsVisit] and [Refused] tell what an error means.
 func (c *Client) Do(ctx context.Context, r Request) (*fetch.Response, error) {
+	if announced, ok := r.announced(); ok {
+		return c.preflight(ctx, announced)
+	}
 	if err := c.checkMethod(r.Request); err != nil {
 		return nil, err
 	}
@@ -117,16 +125,26 @@ func (c *Client) Rules(ctx context.Context, url string) (*robots.Rules, error) {
 
 func (c *Client) request(r Request) fetch.Request {
 	request := fetch.Request{
-		Request: r.Request, Referer: r.Referer, Header: r.Header, NoRedirect: r.NoRedirect, Binary: r.Binary,
+		Request: r.Request, Referer: r.Referer, Header: r.Header, NoRedirect: r.NoRedirect, Binary: r.Binary, FirstBytes: r.FirstBytes,
 		Jar: c.Jar, Logins: c.terms.Logins, Spend: c.spend, Patient: c.seed && !c.isForeignAsset(r),
 		Admit: func(url string) error { return c.check(r, url) },
 	}
-	if c.shared != nil {
-		request.Turn = func(ctx context.Context, host string, gap time.Duration) error {
-			return fatalIfAny(c.shared.Turn(ctx, host, gap))
-		}
+	if c.durable != nil {
+		request.Turn, request.Pause = c.turn, c.pause
 	}
 	return request
+}
+
+func (c *Client) turn(ctx context.Context, host string, gap time.Duration) error {
+	err := c.durable.Turn(ctx, host, gap)
+	if paused, ok := errors.AsType[store.Paused](err); ok {
+		return fetch.Paused(paused.Left)
+	}
+	return fatalIfAny(err)
+}
+
+func (c *Client) pause(ctx context.Context, host string, d time.Duration) error {
+	return fatalIfAny(c.durable.Pause(ctx, host, d))
 }
 
 func (c *Client) spend(ctx context.Context, _ string) error {

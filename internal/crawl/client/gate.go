@@ -17,10 +17,11 @@ type Purpose uint8
 
 // The purposes.
 const (
-	Link   Purpose = iota // an address from a page or a script, which may be one that acts
-	Seed                  // an address that the caller gave, or that has passed as a link already
-	Search                // a search form's page, its submission, or a page of its answer
-	Asset                 // a script or style sheet, which may lie outside the scope
+	Link    Purpose = iota // an address from a page or a script, which may be one that acts
+	Seed                   // an address that the caller gave, or that has passed as a link already
+	Search                 // a search form's page, its submission, or a page of its answer
+	Asset                  // a script or style sheet, which may lie outside the scope
+	Sitemap                // one that the site's robots.txt names, which may too
 )
 
 // Refusal is a reason not to send a request.
@@ -50,7 +51,7 @@ func (c *Client) checkMethod(r formmodel.Request) error {
 
 // check decides on one hop of a request: its own address, or one that it redirects to.
 func (c *Client) check(r Request, url string) error {
-	if !c.isForeignAsset(r) {
+	if !c.isForeignAsset(r) && !c.isForeignSitemap(r, url) {
 		if err := c.checkPlace(url); err != nil {
 			return err
 		}
@@ -60,7 +61,7 @@ func (c *Client) check(r Request, url string) error {
 			return err
 		}
 	}
-	vouched := r.Purpose == Search || r.Purpose == Seed && url == r.URL
+	vouched := r.Purpose == Search || (r.Purpose == Seed || r.Purpose == Sitemap) && url == r.URL
 	if !vouched && frontier.Acts(frontier.Link{URL: url}) {
 		return ErrActs
 	}
@@ -79,6 +80,10 @@ func (c *Client) checkPlace(url string) error {
 
 func (c *Client) isForeignAsset(r Request) bool {
 	return r.Purpose == Asset && r.Method == http.MethodGet && !c.terms.Scope(r.URL) && c.terms.allows(r.URL)
+}
+
+func (c *Client) isForeignSitemap(r Request, url string) bool {
+	return r.Purpose == Sitemap && r.Method == http.MethodGet && !c.terms.Scope(url) && c.terms.allows(url)
 }
 
 // Within reports whether the job may fetch an address.

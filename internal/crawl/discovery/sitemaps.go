@@ -2,6 +2,7 @@ package discovery
 
 import (
 	"context"
+	"slices"
 
 	"github.com/hiddenweb-go/hiddenweb/frontier"
 	"github.com/hiddenweb-go/hiddenweb/internal/crawl/client"
@@ -62,11 +63,17 @@ func (s *Site) consultSitemaps(ctx context.Context) error {
 			files = append(files, url)
 		}
 	}
+	named := slices.Clone(files)
 	if len(files) == 0 {
 		files = []string{usual}
 	}
 	for i := 0; i < min(len(files), maxSitemapFiles); i++ { //nolint:intrange // an index adds files
-		more, err := s.readSitemap(ctx, files[i])
+		// robots.txt vouches for the hosts of the files that it names, and so for an index's parts there.
+		purpose, origin := client.Seed, weburl.Split(files[i]).Origin()
+		if slices.ContainsFunc(named, func(file string) bool { return weburl.Split(file).Origin() == origin }) {
+			purpose = client.Sitemap
+		}
+		more, err := s.readSitemap(ctx, files[i], purpose)
 		if err != nil {
 			return err
 		}
@@ -76,11 +83,11 @@ func (s *Site) consultSitemaps(ctx context.Context) error {
 }
 
 // readSitemap returns the further sitemaps that an index lists. A bad one is no loss worth reporting.
-func (s *Site) readSitemap(ctx context.Context, url string) ([]string, error) {
+func (s *Site) readSitemap(ctx context.Context, url string, purpose client.Purpose) ([]string, error) {
 	if !s.queue.Skip(url) {
 		return nil, nil
 	}
-	resp, err := s.client.Read(ctx, client.Request{Request: client.Get(url), Purpose: client.Seed, Binary: true})
+	resp, err := s.client.Read(ctx, client.Request{Request: client.Get(url), Purpose: purpose, Binary: true, FirstBytes: sitemap.MaxBytes})
 	if err != nil {
 		return nil, client.EndsVisit(ctx, err)
 	}

@@ -4,6 +4,7 @@ package sitemap
 import (
 	"bufio"
 	"bytes"
+	"cmp"
 	"compress/gzip"
 	"encoding/xml"
 	"errors"
@@ -19,14 +20,17 @@ import (
 
 // What lies past a limit is left unread. The first two are the protocol's.
 const (
-	maxURLs     = 50_000
-	MaxBytes    = 50 << 20 // unpacked
-	maxURLBytes = 8 << 20  // of all its URLs
-	maxEntry    = 64 << 10 // the most of a file that is in memory at a time
+	maxURLs      = 50_000
+	MaxBytes     = 50 << 20 // unpacked
+	maxURLBytes  = 8 << 20  // of all its URLs
+	maxEntry     = 64 << 10 // the most of a file that is in memory at a time
+	maxFeedEntry = 1 << 20  // the same for a feed, whose entries may hold whole articles
 )
 
-// Parse reads the sitemap that was fetched from base: an XML urlset or index, or a list with a URL
-// on each line, gzipped or not. It returns the first 50,000 distinct URLs of pages and of further
+// Parse reads the sitemap that was fetched from base: an XML urlset or index, an RSS or Atom feed,
+// or a list with a URL on each line, gzipped or not.
+//
+// It returns the first 50,000 distinct URLs of pages and of further
 // sitemaps, whatever their hosts. A damaged file gives the entries before the damage; the error is
 // for a body that is no sitemap.
 func Parse(base string, body []byte) (pages, sitemaps []string, err error) {
@@ -74,6 +78,7 @@ func (l *listing) readXML(text io.Reader) error {
 	decoder.Strict, decoder.CharsetReader = false, charset.NewReaderLabel
 	var list *[]string // where entries go; nil before the root element
 	var space string   // the root's, which tells <loc> from <image:loc>
+	var inFeed bool
 	for {
 		window.N = maxEntry
 		token, err := decoder.Token()
@@ -86,6 +91,13 @@ func (l *listing) readXML(text io.Reader) error {
 			list, space = &l.pages, element.Name.Space
 		case name == "sitemapindex":
 			list, space = &l.sitemaps, element.Name.Space
+		case name == "rss", name == "rdf", name == "feed":
+			list, inFeed = &l.pages, true
+		case inFeed && (name == "item" || name == "entry"):
+			window.N = maxFeedEntry
+			if ref := feedLink(decoder, element); ref != "" && !l.add(list, ref) {
+				return nil
+			}
 		case name == "loc" && element.Name.Space == space && list != nil:
 			var ref string
 			if decoder.DecodeElement(&ref, &element) == nil && strings.TrimSpace(ref) != "" && !l.add(list, ref) {
@@ -94,9 +106,29 @@ func (l *listing) readXML(text io.Reader) error {
 		}
 	}
 	if list == nil {
-		return errors.New("no urlset or sitemapindex element")
+		return errors.New("no urlset, sitemapindex, rss or feed element")
 	}
 	return nil
+}
+
+// feedLink reads an RSS item or an Atom entry, and returns the link to its page, or nothing.
+func feedLink(decoder *xml.Decoder, start xml.StartElement) string {
+	var entry struct {
+		Links []struct {
+			Text string `xml:",chardata"`
+			Href string `xml:"href,attr"`
+			Rel  string `xml:"rel,attr"`
+		} `xml:"link"`
+	}
+	if decoder.DecodeElement(&entry, &start) != nil {
+		return ""
+	}
+	for _, link := range entry.Links {
+		if link.Rel == "" || link.Rel == "alternate" {
+			return strings.TrimSpace(cmp.Or(link.Href, link.Text))
+		}
+	}
+	return ""
 }
 
 // add reports whether there is room for more.

@@ -29,6 +29,9 @@ var files = []struct{ name, body, pages, sitemaps string }{
 	{"text", "\ufeff" + site + "/a\r\n\r\n# note\r\n" + site + "/b", "/a /b", ""},
 	{"gzip", zip("\ufeff<urlset><loc>/a</loc></urlset>"), "/a", ""},
 	{"gzip cut short", strings.TrimSuffix(zip(site+"/a\n"+site+"/ha"), "\x00"), "/a", ""},
+	{"RSS", `<rss><channel><link>/</link><item><title>A</title><link> /a </link></item><item/><item><link>/b</link></item>`, "/a /b", ""},
+	{"RSS 1.0", `<rdf:RDF xmlns="x"><item><link>/a</link></item></rdf:RDF>`, "/a", ""},
+	{"Atom", `<feed xmlns="x"><link href="/"/><entry><link rel="edit" href="/e"/><link href="/a"/></entry></feed>`, "/a", ""},
 	{"empty", "", "", ""},
 }
 

@@ -10,7 +10,16 @@ import (
 )
 
 // Decode returns a page as UTF-8, and the name of the encoding it was in. text may share body's memory.
+// XHTML is respelled, so that a reader of HTML finds in it what a browser does.
 func Decode(body []byte, contentType string) (text []byte, encoding string) {
+	if !isXHTML(body, contentType) {
+		return toUTF8(body, contentType)
+	}
+	text, encoding = toUTF8(body, withDeclaredEncoding(body, contentType))
+	return xhtmlAsHTML(text), encoding
+}
+
+func toUTF8(body []byte, contentType string) (text []byte, encoding string) {
 	decoding, encoding, _ := charset.DetermineEncoding(body, contentType)
 	// The library guesses from the first kilobyte alone, and believes any claim of UTF-16.
 	guessed := decoding == charmap.Windows1252

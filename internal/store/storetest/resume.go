@@ -2,13 +2,36 @@ package storetest
 
 import (
 	"context"
+	"errors"
 	"math"
+	"time"
 
 	"github.com/hiddenweb-go/hiddenweb/frontier"
 	"github.com/hiddenweb-go/hiddenweb/internal/store"
 )
 
 var resumeTests = map[string]func(*harness){
+	"a pause outlasts its process, and binds every job": func(h *harness) {
+		h.open(spec("job", "a"))
+		h.interrupt(func(site store.DurableSite) {
+			is(h, site.Pause(h.Context(), "busy.example", time.Hour), nil)
+			is(h, site.Pause(h.Context(), "busy.example", time.Minute), nil)
+			is(h, site.Pause(h.Context(), "rested.example", time.Microsecond), nil)
+		})
+		for _, key := range []string{"job", "another"} {
+			h.open(spec(key, "a"))
+			h.interrupt(func(site store.DurableSite) {
+				for _, gap := range []time.Duration{0, time.Millisecond, time.Millisecond} {
+					err := site.Turn(h.Context(), "busy.example", gap)
+					if paused, _ := errors.AsType[store.Paused](err); paused.Left < 50*time.Minute || paused.Left > time.Hour {
+						h.Errorf("%s: got %v with %v left, want most of an hour", key, err, paused.Left)
+					}
+					is(h, site.Turn(h.Context(), "rested.example", gap), nil)
+				}
+			})
+		}
+	},
+
 	"a site has its history": func(h *harness) {
 		job := spec("job", "a")
 		moved := page("a", "old")

@@ -2,6 +2,7 @@ package storetest
 
 import (
 	"cmp"
+	"fmt"
 	"slices"
 	"strings"
 
@@ -42,6 +43,27 @@ var searchTests = map[string]func(*harness){
 			found := h.search(store.Search{All: test.all, None: test.none})
 			lists(h, strings.Join(test.all[0].Tokens, " "), slices.Sorted(slices.Values(found)), test.want...)
 		}
+	},
+
+	"phrases are found anywhere in a long record": func(h *harness) {
+		var numbers strings.Builder
+		for i := range 17_000 {
+			fmt.Fprint(&numbers, i%1000, " ")
+		}
+		h.index(
+			document("common", "", strings.Repeat("the sea and ", 500)+"the lighthouse"),
+			document("apart", "", strings.Repeat("the sea and ", 500)+"lighthouse"),
+			document("long", "", numbers.String()+"old harbour wall"),
+			document("unspaced", "", strings.Repeat("東の海と京の山", 3000)+"東京"),
+		)
+		for text, want := range map[string][]string{
+			"the lighthouse": {"common"}, "the light*": {"common"}, "old harbour": {"long"}, "東京": {"unspaced"},
+			"the light": nil, "harbour old": nil, "381 wall": nil, "京東": nil,
+		} {
+			lists(h, text, h.search(store.Search{All: phrases(text)}), want...)
+		}
+		lists(h, "without", h.search(store.Search{All: phrases("sea"), None: phrases("the lighthouse")}), "apart")
+		lists(h, "without what it lacks", h.search(store.Search{All: phrases("wall"), None: phrases("381 wall")}), "long")
 	},
 
 	"titles count most, and pages follow each other": func(h *harness) {

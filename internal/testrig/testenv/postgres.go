@@ -3,6 +3,7 @@
 package testenv
 
 import (
+	"bufio"
 	"fmt"
 	"io"
 	"net"
@@ -11,6 +12,7 @@ import (
 	"os/user"
 	"path/filepath"
 	"strconv"
+	"strings"
 	"sync/atomic"
 	"syscall"
 	"testing"
@@ -55,6 +57,44 @@ func (s *PostgresServer) Database() string {
 	name := fmt.Sprint("test", s.databases.Add(1))
 	s.run("createdb", "--host=127.0.0.1", "--port="+s.port, "--username=postgres", name)
 	return "postgres://postgres@127.0.0.1:" + s.port + "/" + name + "?sslmode=disable"
+}
+
+// TransactionPooler starts a PgBouncer in transaction mode, and returns the URL by which it leads to
+// the database at a URL.
+func (s *PostgresServer) TransactionPooler(url string) string {
+	s.tb.Helper()
+	program, err := exec.LookPath("pgbouncer")
+	if err != nil {
+		if program, err = exec.LookPath("/usr/sbin/pgbouncer"); err != nil {
+			Missing(s.tb, "needs pgbouncer, on PATH or in /usr/sbin")
+		}
+	}
+	port := freePort(s.tb)
+	settings := filepath.Join(s.dir, "pgbouncer"+port+".ini")
+	text := "[databases]\n* = host=127.0.0.1 user=postgres port=" + s.port + "\n[pgbouncer]\nlisten_addr = 127.0.0.1\nlisten_port = " + port +
+		"\nunix_socket_dir =\nauth_type = any\npool_mode = transaction\n"
+	if err := os.WriteFile(settings, []byte(text), 0o644); err != nil {
+		s.tb.Fatal(err)
+	}
+	cmd := exec.CommandContext(s.tb.Context(), program, settings)
+	cmd.SysProcAttr = &syscall.SysProcAttr{Credential: s.account}
+	log, err := cmd.StderrPipe()
+	if err == nil {
+		err = cmd.Start()
+	}
+	if err != nil {
+		s.tb.Fatal(err)
+	}
+	s.tb.Cleanup(func() { _ = cmd.Wait() }) // the end of the test's context kills it
+	var last string
+	for lines := bufio.NewScanner(log); lines.Scan(); {
+		if last = lines.Text(); strings.Contains(last, "process up") {
+			go func() { _, _ = io.Copy(io.Discard, log) }()
+			return strings.Replace(url, ":"+s.port+"/", ":"+port+"/", 1)
+		}
+	}
+	s.tb.Fatalf("pgbouncer ended: %s", last)
+	return ""
 }
 
 // Restore runs a dump in the database at a URL.
