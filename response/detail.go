@@ -17,7 +17,7 @@ import (
 )
 
 // Details returns r with its own page, x, read into it. The page's text replaces a shorter snippet
-// and its fields are added. The ID stays, and so do the title and fields that r has.
+// and its fields and tables are added. The ID stays, and so do the title and fields that r has.
 func (j Judge) Details(ctx context.Context, r Record, x *Exchange) (Record, error) {
 	if err := ctx.Err(); err != nil {
 		return r, err
@@ -39,6 +39,7 @@ func (j Judge) Details(ctx context.Context, r Record, x *Exchange) (Record, erro
 	own := x.readDetail(page, rules)
 	maps.Copy(own.Fields, r.Fields)
 	r.Title, r.Fields = cmp.Or(r.Title, own.Title), own.Fields
+	r.Tables = own.Tables
 	if len(own.Text) > len(r.Text) {
 		r.Text = own.Text
 	}
@@ -59,6 +60,7 @@ func (x *Exchange) readDetail(p *outline.Page, rules rules) Record {
 	for _, f := range reader.read(region.Item{First: main, Last: main}) {
 		r.Fields[f.name] = f.value
 	}
+	r.Tables = readTables(p, main)
 	r.URL = strings.Clone(weburl.WithoutFragment(x.URL))
 	readLinkedData(p).describe(&r)
 	rules.filter(&r, p, p.Nodes)

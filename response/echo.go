@@ -12,8 +12,8 @@ import (
 )
 
 // Sites pass the search on to a record's page, to highlight words or to lead back, under names of
-// their own. Such echoes are told from keys by one answer alone, so that an ID never depends on
-// what came before. In doubt a parameter stays: a repeat does less harm than a lost record.
+// their own. The echoes that one answer alone tells from keys are dropped here, and never reach an
+// ID. In doubt a parameter stays, and the registry weighs it against other answers.
 
 var (
 	keyParameters = words.Set(`id key isbn sku doc docid recid recordid itemid record item uid uuid pid`)
@@ -24,10 +24,11 @@ var (
 
 // search is what an answer's links may echo.
 type search struct {
-	sent  map[parameter]bool
-	names map[string]bool // of what was sent; true if it was typed
-	words map[string]bool // that were typed
-	page  string
+	sent   map[parameter]bool
+	names  map[string]bool // of what was sent; true if it was typed
+	words  map[string]bool // that were typed
+	values map[string]bool // that were sent
+	page   string
 
 	links   int
 	paths   bool              // no two neighbours have one path
@@ -35,24 +36,9 @@ type search struct {
 	ranked  map[parameter]int // the same for a number less its link's place in the list
 }
 
-// lastingLinks reads the records' links without their echoes of the search.
-func (x *Exchange) lastingLinks(records []Record) []link {
-	links := make([]link, len(records))
-	for i, r := range records {
-		links[i] = readLink(r.URL, r.Title)
-	}
-	if slices.ContainsFunc(links, func(l link) bool { return len(l.keys) > 0 }) {
-		s := x.readSearch(links)
-		for i := range links {
-			s.dropEchoes(&links[i], i)
-		}
-	}
-	return links
-}
-
 func (x *Exchange) readSearch(links []link) *search {
 	s := &search{
-		sent: map[parameter]bool{}, names: map[string]bool{}, words: map[string]bool{}, page: strconv.Itoa(max(x.Page, 1)),
+		sent: map[parameter]bool{}, names: map[string]bool{}, words: map[string]bool{}, values: map[string]bool{}, page: strconv.Itoa(max(x.Page, 1)),
 		links: len(links), paths: true, carried: map[parameter]int{}, ranked: map[parameter]int{},
 	}
 	sent := slices.Collect(parameters(weburl.Split(x.Request.URL).Query))
@@ -66,6 +52,7 @@ func (x *Exchange) readSearch(links []link) *search {
 	}
 	for _, p := range sent {
 		s.sent[p], s.names[p.name] = true, x.isTyped(p.name, p.value)
+		s.values[p.value] = true
 		if s.names[p.name] {
 			for _, word := range phrase.Read(p.value).Words {
 				s.words[word] = true
@@ -93,6 +80,16 @@ func (p parameter) less(n int) (parameter, bool) {
 	}
 	value, err := strconv.Atoi(p.value)
 	return parameter{p.name, strconv.Itoa(value - n)}, err == nil
+}
+
+// dropFragment drops a fragment such as "#q=oak" that repeats the search.
+func (s *search) dropFragment(l *link) {
+	for p := range parameters(l.fragment) {
+		if name := strings.ToLower(p.name); !contextParameters[name] && !visitParameters[name] || p.value != "" && !s.values[p.value] {
+			return
+		}
+	}
+	l.fragment = ""
 }
 
 // dropEchoes cleans the nth link of the page.

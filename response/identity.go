@@ -24,41 +24,111 @@ func Identify(r Record) string {
 	return digest(parts...)
 }
 
-// identified gives linked records their IDs, and drops records that the page lists twice. Where
-// one link serves several titles, each of them has its title in its ID, whatever their order.
-func (x *Exchange) identified(records []Record) []Record {
-	first, shared := make(map[string]int, len(records)), map[string]bool{}
-	links := x.lastingLinks(records)
+// identified gives records their IDs, and drops those that the page lists again.
+func (x *Exchange) identified(records []Record, key []string) []Record {
+	x.identify(records, key, nil)
+	return distinct(records)
+}
+
+// identify sets the records' IDs: from the caller's key, else from the link, else from the content.
+// lists tells which of the page's lists each record is in, and may be nil.
+func (x *Exchange) identify(records []Record, key []string, lists []uint16) {
+	x.separateUnlinked(records)
+	x.register(records, lists, false)
 	for i := range records {
-		r := &records[i]
-		if r.ID == "" {
-			r.ID = digest(links[i].String())
+		if id := x.keyedID(records[i], key); id != "" {
+			records[i].ID = id
+		}
+	}
+}
+
+func distinct(records []Record) []Record {
+	seen := make(map[string]bool, len(records))
+	return slices.DeleteFunc(records, func(r Record) bool {
+		again := seen[r.ID]
+		seen[r.ID] = true
+		return again
+	})
+}
+
+// keyedID is empty if the record has none of the key's fields.
+func (x *Exchange) keyedID(r Record, key []string) string {
+	parts, found := []string{"key"}, false
+	for _, name := range key {
+		value := r.value(name)
+		parts, found = append(parts, value), found || value != ""
+	}
+	if !found {
+		return ""
+	}
+	return x.unlinkedID(strings.Join(parts, "\x00"))
+}
+
+// register has the form's registry identify the linked records. recalled says that they have IDs already.
+func (x *Exchange) register(records []Record, lists []uint16, recalled bool) {
+	var linked []int
+	var links []link
+	for i, r := range records {
+		if r.URL != "" {
+			linked, links = append(linked, i), append(links, readLink(r.URL, r.Title))
+		}
+	}
+	if len(linked) == 0 {
+		return
+	}
+	g := &registry{}
+	if x.Memory != nil {
+		g = &x.Memory.registry
+	}
+	g.reader.learn(records)
+	search, rows := x.readSearch(links), make([]sighting, len(linked))
+	for nth, i := range linked {
+		r, s := records[i], &rows[nth]
+		search.dropFragment(&links[nth])
+		s.parts = search.parts(links[nth])
+		search.dropEchoes(&links[nth], nth)
+		s.linkID, s.name, s.typed = digest(links[nth].String()), r.Title, len(search.words) > 0
+		s.linkKey, s.content = idKey(s.linkID), g.reader.read(r)
+		s.cut, s.ownPage = hasEllipsis(r.Title), len(records) == 1 && r.URL == weburl.WithoutFragment(x.URL)
+		if lists != nil {
+			s.list = lists[i]
+		}
+		if recalled {
+			s.given = r.ID
+		}
+	}
+	g.identify(rows, x.Page)
+	for nth, i := range linked {
+		if !recalled {
+			records[i].ID = hex.EncodeToString(g.records[rows[nth].record].id[:])
+		}
+	}
+}
+
+// separateUnlinked tells apart records without links that would have one ID, whatever their order.
+func (x *Exchange) separateUnlinked(records []Record) {
+	first, shared := map[string]int{}, map[string]bool{}
+	for i, r := range records {
+		if r.URL != "" {
+			continue
 		}
 		if j, seen := first[r.ID]; !seen {
 			first[r.ID] = i
-		} else if distinction(records[j]) != distinction(*r) {
+		} else if distinction(records[j]) != distinction(r) {
 			shared[r.ID] = true
 			x.Memory.learnShared(r.ID)
 		}
 	}
-	out := records[:0]
 	for i, r := range records {
-		if shared[r.ID] || x.Memory.isShared(r.ID) {
-			r.ID = digest(r.ID, distinction(r))
-			if _, seen := first[r.ID]; !seen {
-				first[r.ID] = i
-			}
-		}
-		if first[r.ID] == i {
-			out = append(out, r)
+		if r.URL == "" && (shared[r.ID] || x.Memory.isShared(r.ID)) {
+			records[i].ID = digest(r.ID, distinction(r))
 		}
 	}
-	return out
 }
 
 // distinction tells apart records that would have one ID.
 func distinction(r Record) string {
-	if r.URL == "" && hasEllipsis(r.Text) {
+	if hasEllipsis(r.Text) {
 		return r.Text
 	}
 	return r.Title
@@ -101,7 +171,9 @@ func hasEllipsis(text string) bool {
 	return strings.Contains(text, "...") || strings.Contains(text, "…")
 }
 
+const idBytes = 12
+
 func digest(parts ...string) string {
 	sum := sha256.Sum256([]byte(strings.Join(parts, "\x00")))
-	return hex.EncodeToString(sum[:12])
+	return hex.EncodeToString(sum[:idBytes])
 }

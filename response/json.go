@@ -67,7 +67,11 @@ func (x *Exchange) readJSON(rules rules) (Judgement, bool) {
 		URL: x.URL, Method: x.Request.Method, Shown: len(rows), Total: total,
 		Find: func(keys ...string) string { return envelope.find(keys, true) },
 	}.Next()
-	return Judgement{Verdict: Results, Records: x.identified(records), Total: max(total, 0), Next: next}, true
+	out := Judgement{Verdict: Results, Records: x.identified(records, rules.key), Total: max(total, 0), Next: next}
+	if len(out.Records) < len(rows) {
+		out.Rows = len(rows)
+	}
+	return out, true
 }
 
 // tooManyValues counts an object or array several times, for the memory that it takes.

@@ -19,6 +19,13 @@ type Judge struct {
 	// record, and need Records.
 	Records, Link, Title string
 
+	// Next is the CSS selector of the link or button that leads to the following page. A page that
+	// lacks it is the last.
+	Next string
+	// Key names the fields that identify a record, so that it keeps its ID when the rest is edited.
+	// "title" and "url" will do too. A record that has none of them is identified as usual.
+	Key []string
+
 	Filters []Filter // further fields to pull out of each record
 }
 
@@ -60,7 +67,7 @@ func (j Judge) Judge(ctx context.Context, x *Exchange) (Judgement, error) {
 		x.Memory.learnTemplate(a.page, a.list)
 	case out.Verdict == Results && out.Records == nil:
 		x.Memory.learnResults(a)
-		out.Records = a.records()
+		a.readRecords(&out)
 		a.readPaging(&out)
 	}
 	return out, nil

@@ -48,5 +48,5 @@ func (a *answer) onlyMatch() Judgement {
 	if record.Title == "" {
 		return Judgement{}
 	}
-	return Judgement{Verdict: Results, Records: a.identified([]Record{record}), Total: 1}
+	return Judgement{Verdict: Results, Records: a.identified([]Record{record}, a.rules.key), Total: 1}
 }

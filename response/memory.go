@@ -9,7 +9,8 @@ import (
 	"github.com/hiddenweb-go/hiddenweb/response/internal/region"
 )
 
-// Memory is what a form's earlier answers had in common, which tells template from data. Its zero
+// Memory is what a form's earlier answers had in common, which tells template from data, and
+// which records they listed, which keeps IDs apart and lasting. Its zero
 // value is ready. It is not safe for concurrent use.
 type Memory struct {
 	levels   map[uint64]int  // where records have been in the template
@@ -18,7 +19,9 @@ type Memory struct {
 	answers  int             // first pages that had results beyond doubt
 	unmarked int             // those whose records did not show the query
 	lines    map[uint64]int  // on how many of them the site said each line
-	shared   map[string]bool // IDs of links that serve several records
+	shared   map[string]bool // IDs that would fit several records without links
+
+	registry registry
 }
 
 // Bounds on what is remembered.
@@ -122,7 +125,19 @@ func wording(q asked, n *notice) uint64 {
 	return hashText(strings.Join(strings.FieldsFunc(text, func(r rune) bool { return !unicode.IsLetter(r) }), ""))
 }
 
-// isShared reports whether a link has been seen to serve several records.
+// Recall shows m records that were judged without it, such as before a restart, so that they keep
+// their IDs. Give it the pages in the order in which they were read. x needs no body.
+func (m *Memory) Recall(x *Exchange, records []Record) {
+	recalled := *x
+	recalled.Memory = m
+	recalled.register(records, nil, true)
+}
+
+// Age says that the records seen so far may have been edited since. A row that differs from the one
+// that had its link is then that record, changed, and not a second one.
+func (m *Memory) Age() { m.registry.lastRun = m.registry.answer }
+
+// isShared reports whether an ID has been seen to fit several records.
 func (m *Memory) isShared(id string) bool { return m != nil && m.shared[id] }
 
 func (m *Memory) learnShared(id string) {

@@ -9,11 +9,9 @@ import (
 // readPaging sets the total, the cap and the way on, each checked against the others.
 func (a *answer) readPaging(out *Judgement) {
 	rows := len(a.list.Items)
-	controls := paging.Read(a.page, paging.Answer{
-		Form: a.Form, Query: a.Query, Request: a.Request, Page: a.Page, First: a.list.Items[0].First, InRecord: a.inRecord,
-	})
+	controls := a.controls()
 	scripted := false
-	for _, c := range controls.Candidates() {
+	for _, c := range a.nextCandidates(controls) {
 		chosen := out.Next == nil && c.Request != nil
 		if chosen {
 			out.Next, out.Larger = c.Request, controls.Larger(len(out.Records))
@@ -41,6 +39,12 @@ func (a *answer) readPaging(out *Judgement) {
 	case a.Page <= 1 && !reached && !out.Stuck && a.states(cutPhrases) != nil:
 		out.Cap = rows
 	}
+}
+
+func (a *answer) controls() *paging.Pager {
+	return paging.Read(a.page, paging.Answer{
+		Form: a.Form, Query: a.Query, Request: a.Request, Page: a.Page, First: a.list.Items[0].First, InRecord: a.inRecord,
+	})
 }
 
 // isFullPage reports whether a site might have chosen so many rows as the size of its pages.

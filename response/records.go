@@ -13,7 +13,22 @@ import (
 	"github.com/hiddenweb-go/hiddenweb/response/internal/region"
 )
 
-// records turns the list into records, each once.
+// readRecords turns the list into records, each once.
+func (a *answer) readRecords(out *Judgement) {
+	records, lists := a.records(), make([]uint16, len(a.list.Items))
+	for i, item := range a.list.Items {
+		if item.First.Parent != nil {
+			lists[i] = uint16(item.First.Parent.Index)
+		}
+	}
+	a.identify(records, a.rules.key, lists)
+	out.Open = a.openers(records)
+	if out.Records = distinct(records); len(out.Records) < len(records) {
+		out.Rows = len(records)
+	}
+}
+
+// records has one for each of the list's items.
 func (a *answer) records() []Record {
 	records := make([]Record, 0, len(a.list.Items))
 	reader := fieldReader{page: a.page, attributes: a.Attributes}
@@ -37,7 +52,7 @@ func (a *answer) records() []Record {
 		a.rules.apply(&r, a.page, a.page.Nodes[item.First.Index:item.Last.End])
 		records = append(records, r)
 	}
-	return a.identified(records)
+	return records
 }
 
 // genericLinks reports whether words such as "open" in the main links are the template's. They are

@@ -81,6 +81,10 @@ type Judgement struct {
 	Larger *formmodel.Request // this answer at the largest page size on offer, or nil
 	// Stuck says that the page offers a following page, but by a control that could not be used.
 	Stuck bool
+
+	// Open, if not nil, gives the request for the page of a record that has no URL but a link that posts
+	// back, or nil. The request holds the page's state, so it is not stored.
+	Open func(id string) *formmodel.Request `json:"-"`
 }
 
 // Record is one match.
@@ -90,4 +94,13 @@ type Record struct {
 	Title  string            `json:"title"`
 	Text   string            `json:"text"`
 	Fields map[string]string `json:"fields"`
+	// Tables are those of its own page, if that was read.
+	Tables []Table `json:"tables,omitempty"`
+}
+
+// Table is a table of a record's own page, such as a case's hearings.
+type Table struct {
+	Name    string              `json:"name,omitempty"` // its caption, or the heading before it
+	Columns []string            `json:"columns"`        // in the page's order
+	Rows    []map[string]string `json:"rows"`           // by column, without empty cells
 }

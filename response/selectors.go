@@ -9,6 +9,7 @@ import (
 	"github.com/andybalholm/cascadia"
 
 	"github.com/hiddenweb-go/hiddenweb/internal/html/outline"
+	"github.com/hiddenweb-go/hiddenweb/internal/paging"
 	"github.com/hiddenweb-go/hiddenweb/response/internal/region"
 )
 
@@ -23,6 +24,8 @@ type Filter struct {
 // rules are a Judge's settings with their selectors compiled. An unset selector is nil.
 type rules struct {
 	records, link, title cascadia.Matcher
+	next                 cascadia.Matcher
+	key                  []string
 	filters              []Filter
 	selectors            []cascadia.Matcher // by filter
 }
@@ -40,6 +43,7 @@ func (j Judge) compile() (rules, error) {
 		return group
 	}
 	r := rules{records: parse("Records", j.Records), link: parse("Link", j.Link), title: parse("Title", j.Title), filters: j.Filters}
+	r.next, r.key = parse("Next", j.Next), j.Key
 	if j.Records == "" && j.Link+j.Title != "" {
 		errs = append(errs, errors.New("the Link and Title selectors need a Records selector"))
 	}
@@ -111,4 +115,15 @@ func (r rules) filter(record *Record, p *outline.Page, nodes []outline.Node) {
 			record.Fields[f.Name] = strings.Clone(value)
 		}
 	}
+}
+
+// nextCandidates are the controls that may lead on: the one that the caller's selector picks, if there is one.
+func (a *answer) nextCandidates(controls *paging.Pager) []paging.Candidate {
+	if a.rules.next == nil {
+		return controls.Candidates()
+	}
+	if n := firstMatch(a.rules.next, a.page.Nodes); n != nil {
+		return []paging.Candidate{controls.Named(n)}
+	}
+	return nil
 }

@@ -4,7 +4,10 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"net/http"
+	"net/url"
 
+	"github.com/hiddenweb-go/hiddenweb/formmodel"
 	"github.com/hiddenweb-go/hiddenweb/frontier"
 	"github.com/hiddenweb-go/hiddenweb/internal/crawl/client"
 	"github.com/hiddenweb-go/hiddenweb/internal/html/dom"
@@ -14,18 +17,41 @@ import (
 	"github.com/hiddenweb-go/hiddenweb/response"
 )
 
-// addDetails reads each record's own page into it, and commits them one by one, so that a crawl
-// that is cut short repeats none of those requests. When the budget ends, the rest wait for the
-// next run if there can be one, and are otherwise delivered as the answer listed them.
-func (h *harvest) addDetails(ctx context.Context, q probe.Question, answerURL string, records []response.Record) error {
+// detailCounts are a form's records that were delivered without their own pages.
+type detailCounts struct {
+	Failed      int // the page could not be had or read
+	Unaddressed int // no request that is safe and allowed leads to one
+}
+
+// detailGaps counts the records of this run, with its earlier visits, that lack their details.
+func (h *harvest) detailGaps() (failed, unaddressed int) {
+	return h.details.Failed, h.details.Unaddressed
+}
+
+// addDetails reads each record's own page into it, before the next query, since a link may only hold
+// while the session has this answer. It commits them one by one, so that a crawl that is cut short
+// repeats none of those requests. When the budget ends, the rest wait for the next run if there can
+// be one, and are otherwise delivered as the answer listed them.
+func (h *harvest) addDetails(ctx context.Context, q probe.Question, answer probe.Answer, records []response.Record) error {
+	if len(records) > 0 {
+		h.noteUnfinished(q, answer.Records)
+	}
 	spent := false
 	for _, record := range records {
+		before := h.details
 		if !spent {
 			var err error
-			record, err = h.detailed(ctx, record, answerURL)
+			record, err = h.detailed(ctx, record, answer)
 			if spent = errors.Is(err, store.ErrBudget) && h.journal == nil; err != nil && !spent {
+				h.details = before
 				return err
 			}
+		}
+		if spent {
+			h.details.Failed = before.Failed + 1
+		}
+		if h.details != before {
+			h.noteDetails()
 		}
 		h.visit.step.Results = append(h.visit.step.Results, h.result(record, q.Query))
 		if err := h.Commit(ctx); err != nil {
@@ -35,33 +61,62 @@ func (h *harvest) addDetails(ctx context.Context, q probe.Question, answerURL st
 	return nil
 }
 
-// detailed returns the record as it is if its page may not be read, or fails.
-func (h *harvest) detailed(ctx context.Context, record response.Record, answerURL string) (response.Record, error) {
-	page := weburl.WithoutFragment(record.URL)
-	if page == "" || page == answerURL || frontier.Acts(frontier.Link{URL: page, Anchor: record.Title}) {
+// detailRequest is the request for a record's own page, if it has one that does not act.
+func detailRequest(record response.Record, answer probe.Answer) (formmodel.Request, bool) {
+	if page := weburl.WithoutFragment(record.URL); page != "" {
+		return client.Get(page), page != answer.URL && !frontier.Acts(frontier.Link{URL: page, Anchor: record.Title})
+	}
+	if answer.Open == nil {
+		return formmodel.Request{}, false
+	}
+	request := answer.Open(record.ID)
+	if request == nil {
+		return formmodel.Request{}, false
+	}
+	// The control's name says what it does, as in "grid$ctl02$lnkDelete".
+	control := weburl.Parameters("?" + string(request.Body)).Get("__EVENTTARGET")
+	return *request, !frontier.Acts(frontier.Link{URL: "http://host/?action=" + url.QueryEscape(control)})
+}
+
+// detailed returns the record as it is, and counts it, if its page may not be read, or fails.
+func (h *harvest) detailed(ctx context.Context, record response.Record, answer probe.Answer) (response.Record, error) {
+	if record.URL != "" && record.URL == answer.URL && len(answer.Records) == 1 {
+		return record, nil // the site jumped to its page
+	}
+	request, ok := detailRequest(record, answer)
+	if !ok {
+		h.details.Unaddressed++
 		return record, nil
 	}
-	c, r, request := h.visit.client, h.visit.run, client.Get(page)
-	resp, err := c.Read(ctx, client.Request{Request: request, Referer: answerURL})
+	c, r, page := h.visit.client, h.visit.run, request.URL
+	resp, err := c.Read(ctx, client.Request{Request: request, Referer: answer.URL})
 	switch {
 	case client.Refused(err):
+		h.details.Unaddressed++
 		return record, client.EndsVisit(ctx, err)
 	case err != nil:
+		h.details.Failed++
 		return record, c.Survive(ctx, page, err)
 	case !client.MayBeHTML(resp):
-		return record, nil
+		return record, nil // a file, which has no details to read
 	case c.Scan(resp).NoIndex:
-		c.Problem(ctx, page, errors.New("it says noindex, so its details were left out"))
-		return record, nil
+		return h.withoutDetails(ctx, record, page, errors.New("it says noindex, so its details were left out"))
+	case resp.URL != page && resp.URL == h.form.Model.Page && request.Method == http.MethodGet:
+		return h.withoutDetails(ctx, record, page, errors.New("it led back to the form, so its details were left out"))
 	}
 	defer r.terms.Parsing.Enter(ctx, resp.Body)()
 	full, err := r.parts.ReadDetails(ctx, record, h.asker.Exchange(request, resp))
 	if errors.Is(err, dom.ErrTooLarge) || errors.Is(err, dom.ErrNotHTML) {
-		c.Problem(ctx, page, err)
-		return record, nil
+		return h.withoutDetails(ctx, record, page, err)
 	}
 	if err != nil {
 		return record, fmt.Errorf("read the details at %s: %w", weburl.Redact(page), err)
 	}
 	return full, nil
+}
+
+func (h *harvest) withoutDetails(ctx context.Context, record response.Record, page string, why error) (response.Record, error) {
+	h.details.Failed++
+	h.visit.client.Problem(ctx, page, why)
+	return record, nil
 }

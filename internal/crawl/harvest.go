@@ -25,7 +25,10 @@ type harvest struct {
 	depth    int  // of its page
 	restored bool // the form came from the store, and may have a journal
 
+	details detailCounts
+
 	// While it runs:
+	resumed bool // the page that an earlier visit was delivering has been recalled
 	asker   *ask.Asker
 	journal *replay.Journal // nil if nothing is kept
 }
@@ -94,6 +97,9 @@ func (h *harvest) noteBlock() {
 func (h *harvest) attempt(ctx context.Context) (report probe.Report, err error) {
 	report = h.form.Report
 	ready, err := h.open(ctx)
+	if err == nil && ready {
+		err = h.recallEarlier(ctx)
+	}
 	switch strategy := h.visit.run.parts.Strategy; {
 	case err != nil:
 	case !ready:
@@ -156,6 +162,9 @@ func (h *harvest) ask(ctx context.Context, q probe.Question) (probe.Answer, erro
 }
 
 func (h *harvest) Send(ctx context.Context, q probe.Question) (probe.Answer, error) {
+	if err := h.recallUnfinished(ctx); err != nil {
+		return probe.Answer{}, err
+	}
 	return h.asker.Ask(ctx, q)
 }
 

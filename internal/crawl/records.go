@@ -30,7 +30,7 @@ func (h *harvest) Keep(ctx context.Context, q probe.Question, answer probe.Answe
 	}
 	v.step.Forms = append(v.step.Forms, h.form)
 	if v.run.plan.Details {
-		return answer, h.addDetails(ctx, q, answer.URL, fresh)
+		return answer, h.addDetails(ctx, q, answer, fresh)
 	}
 	for _, record := range fresh {
 		v.step.Results = append(v.step.Results, h.result(record, q.Query))

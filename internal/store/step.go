@@ -5,6 +5,7 @@ import (
 	"github.com/hiddenweb-go/hiddenweb/frontier"
 	"github.com/hiddenweb-go/hiddenweb/matcher"
 	"github.com/hiddenweb-go/hiddenweb/probe"
+	"github.com/hiddenweb-go/hiddenweb/response"
 )
 
 // Step is what came of one page. The loop keeps cookies and tokens out of it.
@@ -60,4 +61,6 @@ type Entry struct {
 	Value      *matcher.Value      `json:",omitzero"`
 	Assignment *matcher.Assignment `json:",omitzero"`
 	Text       string              `json:",omitzero"`
+	// Listed are the records of a page that is being delivered piecemeal, and has no Answer yet.
+	Listed []response.Record `json:",omitzero"`
 }

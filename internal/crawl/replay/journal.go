@@ -22,6 +22,8 @@ type Live interface {
 	Send(context.Context, probe.Question) (probe.Answer, error)
 	// Keep adds an answer's new records to the next commit, and returns it with their count.
 	Keep(context.Context, probe.Question, probe.Answer) (probe.Answer, error)
+	// Recall is shown each answer that comes from the store instead.
+	Recall(*store.Entry)
 	// Write adds an entry to the next commit.
 	Write(store.Entry)
 	Commit(context.Context) error
@@ -122,6 +124,7 @@ func (j *Journal) ask(ctx context.Context, q probe.Question) (probe.Answer, erro
 		if entry.Answer.Next != nil || paged.larger != nil {
 			j.replayed[query] = paged
 		}
+		j.live.Recall(entry)
 		return *entry.Answer, nil
 	}
 

@@ -1,0 +1,22 @@
+package ask
+
+import (
+	"github.com/hiddenweb-go/hiddenweb/internal/store"
+	"github.com/hiddenweb-go/hiddenweb/response"
+)
+
+// Recall shows the judge's memory a page from the journal, so that its records keep their IDs.
+func (a *Asker) Recall(entry *store.Entry) {
+	r := a.reader
+	x, records := &response.Exchange{Form: r.form.Model, Query: entry.Query, Page: entry.Page}, entry.Listed
+	if entry.Answer != nil {
+		x.URL, records = entry.Answer.URL, entry.Answer.Records
+	}
+	if x.URL == "" {
+		x.URL = r.form.Model.Action
+	}
+	r.memory.Recall(x, records)
+}
+
+// BeginRefresh says that the pages recalled so far are the last run's.
+func (a *Asker) BeginRefresh() { a.reader.memory.Age() }

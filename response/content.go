@@ -1,0 +1,132 @@
+package response
+
+import (
+	"regexp"
+	"strings"
+	"unicode"
+)
+
+// content is what a row says, as hashes, split by how far each part can be trusted to stay the same
+// from query to query. It is read from the Record alone, so that a stored answer gives the same.
+type content struct {
+	title   uint32
+	facts   uint32 // its short fields; 0 if it has none
+	codes   uint32 // those that look like a reference, such as "A-1042"; 0 if it has none
+	numbers uint32 // small numbers, which may be a score or a count of views
+	prose   uint32 // its text; 0 if that is an excerpt
+}
+
+// maxFact is the longest field, in bytes, that is not taken for prose.
+const maxFact = 80
+
+var (
+	// searchField matches the names of fields that describe the search, not the record.
+	searchField = regexp.MustCompile(`(?i)rank|score|relevan|rilevan|pertinen|trafno|match|hits|snippet|excerpt|highlight|^(rang|posi[cçtz]i?\pL*|lp\.?|lfd\.? ?nr\.?)$`)
+	smallNumber = regexp.MustCompile(`^(\d{1,3}\.?|\d\d?[.,]\d+|[\d.,]+ ?%)$`)                     // "12", "0.87", "87 %"
+	codeShape   = regexp.MustCompile(`^(\pL[\pL./ -]{0,7}\d{3,}[\w./-]*|\d+[/-]\pL+[/-]?\d{3,})$`) // "RX-10432", "24-cv-1187"
+)
+
+// contentReader reads the content of one form's rows.
+type contentReader struct {
+	// regular are the fields that most rows have. Outside a table, others may be chance finds in an
+	// excerpt. It is nil until a page has had enough rows to tell.
+	regular  map[string]bool
+	ofSearch map[string]bool // by field name, to spare the pattern
+}
+
+func (c *contentReader) learn(records []Record) {
+	if c.regular != nil || len(records) < 3 {
+		return
+	}
+	c.regular = map[string]bool{}
+	counts := map[string]int{}
+	for _, r := range records {
+		for name := range r.Fields {
+			if counts[name]++; counts[name]*3 >= len(records)*2 {
+				c.regular[name] = true
+			}
+		}
+	}
+}
+
+func (c *contentReader) describesSearch(name string) bool {
+	is, known := c.ofSearch[name]
+	if !known {
+		is = rankNames[strings.ToLower(name)] || searchField.MatchString(name)
+		if c.ofSearch == nil || len(c.ofSearch) > maxFields {
+			c.ofSearch = map[string]bool{}
+		}
+		c.ofSearch[name] = is
+	}
+	return is
+}
+
+// read adds hashes up, so that the order of fields does not matter, and words can be taken out of the text.
+func (c *contentReader) read(r Record) content {
+	out := content{title: hash32(r.Title), prose: sumWords(r.Text)}
+	covered := 0
+	for _, value := range r.Fields {
+		covered += len(value) + 1
+	}
+	tabular := covered >= len(r.Text) || c.regular == nil
+	for name, value := range r.Fields {
+		ofSearch := c.describesSearch(name) || name == "column 1" && !isName(value)
+		small := !ofSearch && len(value) < 12 && smallNumber.MatchString(value)
+		if (ofSearch || small) && strings.Contains(r.Text, value) {
+			out.prose -= sumWords(value)
+		}
+		switch {
+		case ofSearch, value == r.Title, !tabular && !c.regular[name]:
+		case small:
+			out.numbers += hash32(name, value)
+		case name == "image":
+			out.facts += hash32(canonical(value, ""))
+		case len(value) <= maxFact && name != "description" && !hasEllipsis(value):
+			out.facts += hash32(name, value)
+			if isCode(value) {
+				out.codes += hash32(name, value)
+			}
+		}
+	}
+	if hasEllipsis(r.Text) {
+		out.prose = 0
+	}
+	return out
+}
+
+// isCode reports whether a value looks like a reference number. "May 2024" does not.
+func isCode(value string) bool {
+	return len(value) < 32 && strings.ContainsFunc(value, unicode.IsDigit) &&
+		(!strings.Contains(value, " ") || value == strings.ToUpper(value)) && codeShape.MatchString(value)
+}
+
+func sumWords(text string) (sum uint32) {
+	for word := range strings.FieldsSeq(text) {
+		if !strings.HasSuffix(word, "%") {
+			sum += hash32(word)
+		}
+	}
+	return sum
+}
+
+func hash32(parts ...string) uint32 { return uint32(extend(0, parts...) >> 32) }
+
+// extend is FNV-1a, continued from an earlier hash.
+func extend(h uint64, parts ...string) uint64 {
+	for _, part := range parts {
+		for i := range len(part) {
+			h = (h ^ uint64(part[i])) * 1099511628211
+		}
+		h = mix(h, uint32(len(part)))
+	}
+	return h
+}
+
+// mix adds numbers to a hash.
+func mix(h uint64, numbers ...uint32) uint64 {
+	for _, n := range numbers {
+		h = (h + uint64(n) + 1) * 0x9e3779b97f4a7c15
+		h ^= h >> 29
+	}
+	return h
+}

@@ -1,0 +1,177 @@
+package response
+
+import (
+	"net/url"
+	"slices"
+	"strconv"
+	"strings"
+	"unicode"
+)
+
+// A link's parts are the steps of its path, its parameters and its fragment. A form's pages show what
+// each is for: one that is the same all down a page may be the search's key, one that counts along
+// with the rows may be a rank, and one that varies in any other way names the record.
+
+// partRole only ever rises, as pages rule the lower ones out.
+type partRole uint8
+
+const (
+	unknownPart partRole = iota
+	commonPart
+	rankPart
+	keyPart
+)
+
+// maxRoles bounds the parts that are remembered.
+const maxRoles = 1024
+
+type linkPart struct {
+	parameter      // a step is named for its place, as "/2/3"
+	fixed     bool // it belongs to the record's address, however common it is
+	chosen    bool // it repeats a choice in the form, such as a year, within which keys may start again
+	passing   bool // it repeats typed words, or looks like a token
+}
+
+// parts splits a link that still has its echoes.
+func (s *search) parts(l link) []linkPart {
+	steps := strings.Split(strings.Trim(l.path, "/"), "/")
+	parts := append(make([]linkPart, 0, len(steps)+len(l.keys)+2), linkPart{parameter: parameter{"//", l.host}, fixed: true})
+	for i, step := range steps {
+		p := s.part(parameter{"/" + strconv.Itoa(i) + "/" + strconv.Itoa(len(steps)), unescape(step, url.PathUnescape)})
+		p.fixed = !p.chosen && !p.passing && !strings.ContainsFunc(step, unicode.IsDigit)
+		parts = append(parts, p)
+	}
+	repeated := 0
+	for _, given := range slices.Concat(l.keys, l.context) {
+		p := s.part(given)
+		p.fixed = scopeNames[strings.ToLower(p.name)]
+		if parts = append(parts, p); s.sent[given] {
+			repeated++
+		}
+	}
+	for i := len(steps) + 1; repeated > 1 && i < len(parts); i++ {
+		parts[i].chosen = false // the link carries the whole search
+	}
+	if l.fragment != "" {
+		parts = append(parts, linkPart{parameter: parameter{"#", l.fragment}, passing: strings.Contains(l.fragment, "=")})
+	}
+	return parts
+}
+
+func (s *search) part(p parameter) linkPart {
+	out := linkPart{parameter: p, passing: looksRandom(p.value) || s.repeatsWords(p) || s.nests(p)}
+	out.chosen = !out.passing && s.values[p.value]
+	return out
+}
+
+// looksRandom holds for values such as "9f3a7c". It asks less than isToken, as nothing is dropped on its word alone.
+func looksRandom(value string) bool {
+	if len(value) < 6 || strings.ContainsAny(value, " /.") {
+		return false
+	}
+	hex := strings.Trim(value, "0123456789abcdefABCDEF-") == "" && strings.ContainsFunc(value, unicode.IsLetter)
+	return hex || isToken(value)
+}
+
+type partRoles map[string]partRole
+
+// learn takes in a page's links, and reports whether any role has changed.
+func (roles partRoles) learn(links [][]linkPart, page int) (changed bool) {
+	columns := map[string][]string{}
+	for _, parts := range links {
+		for i, p := range parts {
+			if slices.ContainsFunc(parts[:i], func(q linkPart) bool { return q.name == p.name }) {
+				columns[p.name][len(columns[p.name])-1] += "\x00" + p.value
+			} else {
+				columns[p.name] = append(columns[p.name], p.value)
+			}
+		}
+	}
+	for name, values := range columns {
+		was, known := roles[name]
+		if role := roleOf(values, len(links), page, was); role > was && (known || len(roles) < maxRoles) {
+			roles[name], changed = role, true
+		}
+	}
+	return changed
+}
+
+// roleOf is what the values of a part, down one page of so many links, show it to be.
+func roleOf(values []string, links, page int, was partRole) partRole {
+	first, _, _ := numberIn(values[0])
+	late := page == 1 && first > 1 // a first page's ranks begin at 0 or 1
+	differs := slices.ContainsFunc(values, func(v string) bool { return v != values[0] })
+	switch {
+	case !differs && was == rankPart && late:
+		return keyPart
+	case !differs && len(values) > 1 && len(values)*2 > links:
+		return commonPart
+	case !differs:
+		return unknownPart
+	case late:
+		return keyPart
+	}
+	breaks := 0
+	for i := 1; i < len(values); i++ {
+		before, frame, _ := numberIn(values[i-1])
+		if n, sameFrame, ok := numberIn(values[i]); !ok || frame != sameFrame || n <= before {
+			return keyPart
+		} else if n != before+1 {
+			breaks++ // a row may have no link
+		}
+	}
+	if breaks*5 > len(values) {
+		return keyPart
+	}
+	return rankPart
+}
+
+// numberIn splits "hit3.html" into 3 and the rest.
+func numberIn(value string) (n int, frame string, ok bool) {
+	digits := strings.TrimFunc(value, func(r rune) bool { return r < '0' || r > '9' })
+	n, err := strconv.Atoi(digits)
+	if err != nil {
+		return 0, "", false
+	}
+	return n, strings.Replace(value, digits, "#", 1), true
+}
+
+// core is a link less the parts that may belong to the search, as hashes.
+type core struct {
+	least uint64 // without any part that is common or counts; 0 if the link has no such part
+	most  uint64 // without ranks, tokens and typed words only; 0 if it has none
+	place uint32 // its ranks; 0 if it has none
+	keyed bool   // some part names the record
+}
+
+// onlyRank reports whether nothing but a count tells the link from its neighbours.
+func (c core) onlyRank() bool { return c.place != 0 && !c.keyed }
+
+// core reads a link by the roles known so far. coded says that the row shows a reference number,
+// which is proof enough to overlook a choice.
+func (roles partRoles) core(parts []linkPart, coded bool) core {
+	var c core
+	var least, most uint64
+	var loose, passing bool
+	for _, p := range parts {
+		h, role := extend(0, p.name, p.value), roles[p.name]
+		switch {
+		case role == rankPart:
+			c.place += uint32(h)
+			loose, passing = true, true
+		case role != commonPart || p.fixed || p.chosen && !coded:
+			least, most, c.keyed = least+h, most+h, c.keyed || role == keyPart
+		case p.passing:
+			loose, passing = true, true
+		default:
+			most, loose = most+h, true
+		}
+	}
+	if loose {
+		c.least = mix(least, 1)
+	}
+	if passing {
+		c.most = mix(most, 2)
+	}
+	return c
+}

@@ -1,0 +1,76 @@
+package response
+
+import (
+	"net/url"
+	"regexp"
+	"strings"
+
+	"github.com/hiddenweb-go/hiddenweb/formmodel"
+	"github.com/hiddenweb-go/hiddenweb/internal/html/outline"
+)
+
+// viewingPostback matches a link that posts back with no command, or with one that only shows a row,
+// as in __doPostBack('grid','Select$3').
+var viewingPostback = regexp.MustCompile(`(?i)^javascript:\s*__doPostBack\(\s*['"][\w$:]+['"]\s*,\s*['"]((select|view|show|open|details?)\$\d+)?['"]\s*\);?$`)
+
+var viewingLabels = map[string]bool{
+	"view": true, "details": true, "detail": true, "view details": true, "more info": true, "show": true,
+	"anzeigen": true, "détails": true, "voir": true, "ver": true, "detalle": true, "detalles": true, "detalhes": true,
+	"dettagli": true, "dettaglio": true, "bekijk": true, "szczegóły": true, "visa": true, "подробнее": true,
+}
+
+// openers returns [Judgement.Open] for records that are still in the list's order, or nil if no row needs it.
+func (a *answer) openers(records []Record) func(string) *formmodel.Request {
+	links := map[string]*outline.Node{}
+	var labels map[string]int
+	for i, r := range records {
+		if r.URL != "" {
+			continue
+		}
+		if labels == nil {
+			labels = a.linkLabels()
+		}
+		if n := a.viewingLink(i, r.Title, labels); n != nil && links[r.ID] == nil {
+			links[r.ID] = n
+		}
+	}
+	if len(links) == 0 {
+		return nil
+	}
+	controls := a.controls()
+	return func(id string) *formmodel.Request {
+		if links[id] == nil {
+			return nil
+		}
+		return controls.Named(links[id]).Request
+	}
+}
+
+// linkLabels counts the page's links by their text.
+func (a *answer) linkLabels() map[string]int {
+	labels := map[string]int{}
+	for i := range a.page.Nodes {
+		if n := &a.page.Nodes[i]; n.Href != "" {
+			labels[a.page.Label(n)]++
+		}
+	}
+	return labels
+}
+
+// viewingLink is the nth row's postback that says "details", or that is the row's own name or number.
+// A command would read the same in other rows.
+func (a *answer) viewingLink(nth int, title string, labels map[string]int) *outline.Node {
+	items := a.list.Items
+	for i := items[nth].First.Index; i < items[nth].Last.End; i++ {
+		n := &a.page.Nodes[i]
+		if n.Href == "" || n.Attr("onclick") != "" || !viewingPostback.MatchString(unescape(n.Href, url.PathUnescape)) {
+			continue
+		}
+		label := a.page.Label(n)
+		own := len(items) > 2 && labels[label]*2 <= len(items) && outline.Line(label) == title || labels[label] == 1 && isCode(label)
+		if own || viewingLabels[strings.ToLower(strings.Trim(label, " .…»›>→"))] {
+			return n
+		}
+	}
+	return nil
+}

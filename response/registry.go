@@ -1,0 +1,428 @@
+package response
+
+import (
+	"encoding/binary"
+	"encoding/hex"
+	"slices"
+	"strconv"
+)
+
+// registry holds the linked records that a form has listed, and decides whether a row is one of them.
+// A record keeps the ID that it was first given, whatever is learned later, so no change of rule
+// can have it delivered twice. It takes some 80 bytes a record where links are plain.
+type registry struct {
+	records []knownRecord
+	index   map[uint64]int32 // into records: by link, by ID, and by the keys of [sighting.keys]
+	early   []sighting       // the first records in full, to be indexed again when a part's role changes
+	roles   partRoles
+	reader  contentReader
+
+	answer, page uint32 // count those that have been read
+	lastRun      uint32 // answers up to this one came from an earlier run
+
+	// What the form's links have been seen to do:
+	positions bool             // lead to whichever record has that place in the answer
+	moved     int              // differ for one record, so many times
+	shared    [differences]int // serve several records, by what told those apart
+}
+
+const (
+	maxEarly = 512
+	// habit is how often something must be seen to be expected of all the form's links.
+	habit = 3
+)
+
+// difference is the most telling thing in which two rows differ.
+type difference uint8
+
+const (
+	identical difference = iota
+	inDetail             // small numbers or prose, either of which may follow the query
+	inFacts
+	inTitle
+	differences
+)
+
+func (c content) against(d content) difference {
+	switch {
+	case c.title != d.title:
+		return inTitle
+	case c.facts != d.facts:
+		return inFacts
+	case c.numbers != d.numbers || c.prose != d.prose && c.prose != 0 && d.prose != 0:
+		return inDetail
+	}
+	return identical
+}
+
+// trace is what is kept of a row.
+type trace struct {
+	content
+	link, place  uint32
+	answer, page uint32
+	list         uint16 // which of its page's lists it is in
+	cut          bool   // its title is an excerpt
+	ownPage      bool   // it is no row: the site jumped to the record
+}
+
+type knownRecord struct {
+	trace  // when it was last seen
+	id     [idBytes]byte
+	shares uint8 // a bit for each difference by which it was told from another with its link
+}
+
+// sighting is a row that is being identified.
+type sighting struct {
+	trace
+	linkID  string // the ID that its link gives it
+	linkKey uint64 // the start of that
+	name    string // its title
+	parts   []linkPart
+	core    core
+	typed   bool   // the query had words, around which excerpts may be cut
+	given   string // the ID that it has had, if it comes from a stored answer
+	record  int32  // its place in the registry, or -1
+}
+
+// identify sets each sighting's record. Those that are known for sure go first, so that a new row
+// cannot be taken for one that follows it.
+func (g *registry) identify(rows []sighting, page int) {
+	g.beginPage(rows, page)
+	for i := range rows {
+		if at, ok := g.find(&rows[i], g.isCopy); ok {
+			g.see(&rows[i], at)
+		}
+	}
+	g.notePositions(rows)
+	onPage := sharingOn(rows)
+	for i := range rows {
+		s := &rows[i]
+		if s.record >= 0 {
+			continue
+		}
+		at, ok := g.find(s, g.isCopy) // of a row above it
+		if !ok {
+			at, ok = g.find(s, g.isAlike)
+		}
+		if !ok {
+			at = g.add(s, onPage)
+		}
+		g.see(s, at)
+	}
+}
+
+func (g *registry) beginPage(rows []sighting, page int) {
+	if g.index == nil {
+		g.index, g.roles = map[uint64]int32{}, partRoles{}
+	}
+	if g.page++; page <= 1 || g.answer == g.lastRun {
+		g.answer++
+	}
+	links := make([][]linkPart, len(rows))
+	for i := range rows {
+		links[i] = rows[i].parts
+	}
+	if g.roles.learn(links, page) {
+		for i := range g.early {
+			s := &g.early[i]
+			s.core = g.roles.core(s.parts, s.codes != 0)
+			g.file(s)
+		}
+	}
+	for i := range rows {
+		s := &rows[i]
+		s.core = g.roles.core(s.parts, s.codes != 0)
+		s.link, s.place, s.answer, s.page, s.record = uint32(s.linkKey), s.core.place, g.answer, g.page, -1
+	}
+}
+
+// notePositions looks for links that are only a count, and now lead to other titles than they did.
+// One such link may be an edit.
+func (g *registry) notePositions(rows []sighting) {
+	others := 0
+	for i := range rows {
+		s := &rows[i]
+		if at, ok := g.index[s.linkKey]; ok && s.record < 0 && s.core.onlyRank() && g.records[at].title != s.title {
+			others++
+		}
+	}
+	g.positions = g.positions || others > 1 && others*2 > len(rows)
+}
+
+func (g *registry) isPosition(s *sighting) bool { return g.positions && s.core.onlyRank() }
+
+// A route is how a row led to a known record.
+type route uint8
+
+const (
+	byLink  route = iota
+	byMost        // see [core]
+	byLeast       // the same
+)
+
+type indexKey struct {
+	hash  uint64
+	route route
+}
+
+// keys are those under which a row is looked for, other than its plain link.
+func (s *sighting) keys(withLink bool) []indexKey {
+	var keys []indexKey
+	exact := func(base uint64) uint64 { return mix(base, s.title, s.facts, s.numbers, s.prose) }
+	add := func(base uint64, r route) {
+		keys = append(keys, indexKey{exact(base), r}, indexKey{mix(base, s.title, s.facts), r}, indexKey{mix(base, s.title, s.codes, 0), r})
+	}
+	if withLink {
+		add(s.linkKey, byLink)
+	}
+	if s.core.least != 0 {
+		keys = append(keys, indexKey{exact(s.core.least), byLeast})
+	}
+	switch {
+	case s.core.most != 0 && s.core.keyed:
+		add(s.core.most, byMost)
+	case s.core.onlyRank() && s.codes != 0:
+		keys = append(keys, indexKey{mix(s.core.least, s.title, s.codes, 0), byMost})
+	}
+	return keys
+}
+
+// maxAlike bounds the records that are filed under one key.
+const maxAlike = 64
+
+// find returns the first record that the row leads to, and that it fits.
+func (g *registry) find(s *sighting, fits func(*knownRecord, *sighting, route) bool) (int32, bool) {
+	at, linked := g.index[s.linkKey]
+	if linked = linked && !g.isPosition(s); linked && !g.isBeside(&g.records[at], s) && fits(&g.records[at], s, byLink) {
+		return at, true
+	}
+	for _, key := range s.keys(linked) {
+		for nth := range uint64(maxAlike) {
+			at, ok := g.index[key.hash+nth]
+			if !ok {
+				break
+			}
+			if k := &g.records[at]; !g.isBeside(k, s) && fits(k, s, key.route) {
+				return at, true
+			}
+		}
+	}
+	return 0, false
+}
+
+// isBeside reports whether this answer lists the record elsewhere, under another link. However alike
+// they look, they are then two.
+func (g *registry) isBeside(k *knownRecord, s *sighting) bool {
+	if k.answer != s.answer || k.link == s.link {
+		return false
+	}
+	return k.page == s.page || k.place != s.place && (g.moved < habit || !s.core.keyed)
+}
+
+func (g *registry) isCopy(k *knownRecord, s *sighting, _ route) bool {
+	return k.against(s.content) == identical
+}
+
+// isAlike reports whether a row that differs from a record is that record all the same.
+func (g *registry) isAlike(k *knownRecord, s *sighting, r route) bool {
+	d := k.against(s.content)
+	switch {
+	case r == byLeast:
+		return false
+	case k.ownPage != s.ownPage:
+		return k.shares == 0 || d != inTitle
+	case k.answer <= g.lastRun:
+		return g.isEdit(k, s, d)
+	case k.answer == s.answer:
+		return d == inDetail && g.isRepeat(k, s)
+	case d == inTitle:
+		return !g.tellsApart(k, inTitle) && (k.cut || s.cut || s.codes != 0 && k.facts == s.facts)
+	case d == inFacts:
+		return k.codes == s.codes && !g.tellsApart(k, inFacts) && !g.tellsApart(k, inDetail) && (s.codes != 0 || !s.core.onlyRank())
+	}
+	return !g.tellsApart(k, inDetail)
+}
+
+// tellsApart reports whether such a difference has meant another record, under this link or as a habit.
+func (g *registry) tellsApart(k *knownRecord, d difference) bool {
+	return k.shares&(1<<d) != 0 || g.shared[d] >= habit
+}
+
+// isRepeat reports whether an answer lists a record again with other details: in a second list, as
+// for matches in titles and in texts, or on a later page, after its rows have shifted.
+func (g *registry) isRepeat(k *knownRecord, s *sighting) bool {
+	switch {
+	case g.tellsApart(k, inDetail):
+		return false
+	case k.page == s.page:
+		return s.typed && k.list != s.list
+	}
+	return s.typed || k.prose == s.prose
+}
+
+// isEdit reports whether a row is a record of the last run that has changed.
+func (g *registry) isEdit(k *knownRecord, s *sighting, d difference) bool {
+	switch {
+	case s.codes != 0 && k.codes == s.codes && (d != inTitle || k.facts == s.facts):
+		return true
+	case d == inTitle:
+		return k.shares == 0 && (k.facts == s.facts || g.shared[inTitle]+g.shared[inFacts] < habit)
+	}
+	return !g.tellsApart(k, d)
+}
+
+// see notes that a row is the record at this place.
+func (g *registry) see(s *sighting, at int32) {
+	k := &g.records[at]
+	if k.link != s.link {
+		g.moved++
+		g.positions = g.positions || s.core.onlyRank() && k.place != s.place
+	}
+	changed := k.content != s.content
+	k.trace, s.record = s.trace, at
+	if changed {
+		g.file(s)
+	}
+}
+
+// add registers a new record.
+func (g *registry) add(s *sighting, onPage map[uint64]difference) int32 {
+	k := knownRecord{trace: s.trace}
+	shared := onPage[s.linkKey]
+	if other, ok := g.sharer(s); ok {
+		d := other.against(s.content)
+		other.shares, k.shares = other.shares|1<<d, other.shares|1<<d
+		g.shared[d]++
+		if other.link == s.link && k.shares&(1<<inTitle) != 0 {
+			shared = inTitle
+		}
+	}
+	k.id = g.newID(s, shared == inTitle, onPage[extend(s.linkKey, s.name)] == inFacts)
+	s.record = int32(len(g.records))
+	g.records = append(g.records, k)
+	if _, taken := g.index[s.linkKey]; !taken && !g.isPosition(s) {
+		g.index[s.linkKey] = s.record
+	}
+	if !g.isUsed(k.id) {
+		g.index[^binary.BigEndian.Uint64(k.id[:])] = s.record
+	}
+	g.file(s)
+	if len(g.early) < maxEarly {
+		g.early = append(g.early, *s)
+	}
+	return s.record
+}
+
+// sharer is a record that has the link of a new one, and if possible its title too.
+func (g *registry) sharer(s *sighting) (*knownRecord, bool) {
+	if s.core.onlyRank() {
+		return nil, false
+	}
+	owner, linked := g.index[s.linkKey]
+	keys := s.keys(linked)
+	if linked {
+		keys = append(keys, indexKey{hash: mix(s.linkKey, s.title)})
+	}
+	if s.core.most != 0 {
+		keys = append(keys, indexKey{hash: mix(s.core.most, s.title)})
+	}
+	for _, key := range keys {
+		if at, ok := g.index[key.hash]; ok && key.route != byLeast {
+			return &g.records[at], true
+		}
+	}
+	if linked {
+		return &g.records[owner], true
+	}
+	return nil, false
+}
+
+// file indexes a row's record under its keys. The first record of a link is found by that alone.
+func (g *registry) file(s *sighting) {
+	owner, linked := g.index[s.linkKey]
+	further := linked && owner != s.record && !g.isPosition(s)
+	keys := s.keys(further)
+	if further {
+		keys = append(keys, indexKey{hash: mix(s.linkKey, s.title)})
+	}
+	if s.core.most != 0 && s.core.keyed {
+		keys = append(keys, indexKey{hash: mix(s.core.most, s.title)})
+	}
+	for _, key := range keys {
+		for nth := range uint64(maxAlike) {
+			if at, taken := g.index[key.hash+nth]; !taken || at == s.record {
+				g.index[key.hash+nth] = s.record
+				break
+			}
+		}
+	}
+}
+
+// sharingOn tells, by link, where a page has several titles, and by link and title, where it has
+// several sets of facts. All of those rows then get IDs that do not depend on their order.
+func sharingOn(rows []sighting) map[uint64]difference {
+	found, first := map[uint64]difference{}, make(map[uint64]content, 2*len(rows))
+	for i := range rows {
+		s := &rows[i]
+		for _, key := range [...]uint64{s.linkKey, extend(s.linkKey, s.name)} {
+			if c, ok := first[key]; !ok {
+				first[key] = s.content
+			} else {
+				found[key] = max(found[key], c.against(s.content))
+			}
+		}
+	}
+	return found
+}
+
+// newID is the plainest ID that is free, and that what is known of the link allows.
+func (g *registry) newID(s *sighting, withTitle, withContent bool) [idBytes]byte {
+	if id, ok := parseID(s.given); ok && !g.isUsed(id) {
+		return id
+	}
+	name := s.linkID
+	switch {
+	case g.isPosition(s):
+		name, withTitle, withContent = digest(hashName(s.core.least)), true, true
+	case g.moved >= habit && s.core.keyed && s.core.most != 0:
+		name, withTitle = digest(hashName(s.core.most)), true
+	}
+	if withTitle {
+		name = digest(name, s.name)
+	}
+	if id, _ := parseID(name); !withContent && !g.isUsed(id) {
+		return id
+	}
+	for _, said := range []uint64{mix(0, s.facts), mix(0, s.facts, s.numbers, s.prose)} {
+		if id, _ := parseID(digest(name, s.name, hashName(said))); !g.isUsed(id) {
+			return id
+		}
+	}
+	id, _ := parseID(digest(name, strconv.Itoa(len(g.records)))) // it looks just like another
+	return id
+}
+
+func (g *registry) isUsed(id [idBytes]byte) bool {
+	key := binary.BigEndian.Uint64(id[:])
+	return slices.ContainsFunc([]uint64{key, ^key}, func(key uint64) bool {
+		at, ok := g.index[key]
+		return ok && g.records[at].id == id
+	})
+}
+
+func hashName(h uint64) string { return strconv.FormatUint(h, 16) }
+
+// parseID undoes the hex of a digest. Another judge's IDs may not be one.
+func parseID(text string) (id [idBytes]byte, ok bool) {
+	if len(text) != hex.EncodedLen(idBytes) {
+		return id, false
+	}
+	_, err := hex.Decode(id[:], []byte(text))
+	return id, err == nil
+}
+
+// idKey is the start of a digest.
+func idKey(text string) uint64 {
+	id, _ := parseID(text) // a digest always parses
+	return binary.BigEndian.Uint64(id[:])
+}
