@@ -61,8 +61,25 @@ func (c *contentReader) describesSearch(name string) bool {
 	return is
 }
 
-// read adds hashes up, so that the order of fields does not matter, and words can be taken out of the text.
-func (c *contentReader) read(r Record) content {
+// counter is the field of a number that opens the row, which may be its rank under a name of the site's own.
+func (c *contentReader) counter(r Record) (found field) {
+	first, _, _ := strings.Cut(r.Text, " ")
+	if digits := strings.TrimSuffix(first, "."); digits == "" || len(digits) > 6 || strings.Trim(digits, "0123456789") != "" {
+		return field{}
+	}
+	for name, value := range r.Fields {
+		if value == first && (found.name == "" || name < found.name) {
+			found = field{name, value}
+		}
+	}
+	if found.name == "column 1" || c.describesSearch(found.name) {
+		return field{}
+	}
+	return found
+}
+
+// read leaves out the field named skip. It adds hashes up, so that the order of fields does not matter, and words can be taken out of the text.
+func (c *contentReader) read(r Record, skip string) content {
 	out := content{title: hash32(r.Title), prose: sumWords(r.Text)}
 	covered := 0
 	for _, value := range r.Fields {
@@ -70,7 +87,7 @@ func (c *contentReader) read(r Record) content {
 	}
 	tabular := covered >= len(r.Text) || c.regular == nil
 	for name, value := range r.Fields {
-		ofSearch := c.describesSearch(name) || name == "column 1" && !isName(value)
+		ofSearch := name == skip || c.describesSearch(name) || name == "column 1" && !isName(value)
 		small := !ofSearch && len(value) < 12 && smallNumber.MatchString(value)
 		if (ofSearch || small) && strings.Contains(r.Text, value) {
 			out.prose -= sumWords(value)

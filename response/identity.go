@@ -4,6 +4,7 @@ import (
 	"crypto/sha256"
 	"encoding/hex"
 	"maps"
+	"net/url"
 	"slices"
 	"strings"
 
@@ -64,45 +65,62 @@ func (x *Exchange) keyedID(r Record, key []string) string {
 	return x.unlinkedID(strings.Join(parts, "\x00"))
 }
 
-// register has the form's registry identify the linked records. recalled says that they have IDs already.
+// register has the form's registry identify the records. recalled says that they have had their IDs.
 func (x *Exchange) register(records []Record, lists []uint16, recalled bool) {
-	var linked []int
-	var links []link
-	for i, r := range records {
-		if r.URL != "" {
-			linked, links = append(linked, i), append(links, readLink(r.URL, r.Title))
-		}
-	}
-	if len(linked) == 0 {
-		return
-	}
 	g := &registry{}
 	if x.Memory != nil {
 		g = &x.Memory.registry
 	}
 	g.reader.learn(records)
-	search, rows := x.readSearch(links), make([]sighting, len(linked))
-	for nth, i := range linked {
-		r, s := records[i], &rows[nth]
-		search.dropFragment(&links[nth])
-		s.parts = search.parts(links[nth])
-		search.dropEchoes(&links[nth], nth)
-		s.linkID, s.name, s.typed = digest(links[nth].String()), r.Title, len(search.words) > 0
-		s.linkKey, s.content = idKey(s.linkID), g.reader.read(r)
-		s.cut, s.ownPage = hasEllipsis(r.Title), len(records) == 1 && r.URL == weburl.WithoutFragment(x.URL)
-		if lists != nil {
+	var links []link
+	for _, r := range records {
+		if r.URL != "" {
+			links = append(links, readLink(r.URL, r.Title))
+		}
+	}
+	search, nth := x.readSearch(links), 0
+	rows := make([]sighting, len(records))
+	for i, r := range records {
+		var s sighting
+		if counter := g.reader.counter(r); r.URL != "" {
+			s = search.sighting(&g.reader, r, links[nth], nth, counter)
+			s.ownPage = len(records) == 1 && r.URL == weburl.WithoutFragment(x.URL)
+			nth++
+		} else {
+			s = sighting{linkID: r.ID, given: r.ID, unlinked: true}
+			if s.content = g.reader.read(r, counter.name); counter.name != "" {
+				s.parts = []linkPart{{parameter: parameter{"column " + counter.name, counter.value}}}
+			}
+		}
+		if s.linkKey = idKey(s.linkID); lists != nil {
 			s.list = lists[i]
 		}
 		if recalled {
 			s.given = r.ID
 		}
+		rows[i] = s
 	}
-	g.identify(rows, x.Page)
-	for nth, i := range linked {
-		if !recalled {
-			records[i].ID = hex.EncodeToString(g.records[rows[nth].record].id[:])
-		}
+	g.identify(rows, url.Values(x.Query).Encode(), x.Page)
+	for i := 0; i < len(rows) && !recalled; i++ {
+		records[i].ID = hex.EncodeToString(g.records[rows[i].record].id[:])
 	}
+}
+
+// sighting reads the row that has the page's nth link.
+func (s *search) sighting(reader *contentReader, r Record, l link, nth int, counter field) sighting {
+	s.dropFragment(&l)
+	row := sighting{parts: s.parts(l), name: r.Title, typed: len(s.words) > 0}
+	s.dropEchoes(&l, nth)
+	row.linkID, row.cut = digest(l.String()), hasEllipsis(r.Title)
+	shown, _, _ := numberIn(counter.value)
+	if counter.name != "" && !slices.ContainsFunc(row.parts, func(p linkPart) bool {
+		n, _, ok := numberIn(p.value)
+		return ok && (n == shown || n == shown-1)
+	}) {
+		counter.name = "" // it says something that the link does not
+	}
+	row.content = reader.read(r, counter.name)
+	return row
 }
 
 // separateUnlinked tells apart records without links that would have one ID, whatever their order.

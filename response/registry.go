@@ -7,9 +7,9 @@ import (
 	"strconv"
 )
 
-// registry holds the linked records that a form has listed, and decides whether a row is one of them.
+// registry holds the records that a form has listed, and decides whether a row is one of them.
 // A record keeps the ID that it was first given, whatever is learned later, so no change of rule
-// can have it delivered twice. It takes some 80 bytes a record where links are plain.
+// can have it delivered twice. It keeps hashes, not text.
 type registry struct {
 	records []knownRecord
 	index   map[uint64]int32 // into records: by link, by ID, and by the keys of [sighting.keys]
@@ -17,6 +17,7 @@ type registry struct {
 	roles   partRoles
 	reader  contentReader
 
+	query        string // of the latest page
 	answer, page uint32 // count those that have been read
 	lastRun      uint32 // answers up to this one came from an earlier run
 
@@ -66,28 +67,33 @@ type trace struct {
 }
 
 type knownRecord struct {
-	trace  // when it was last seen
-	id     [idBytes]byte
-	shares uint8 // a bit for each difference by which it was told from another with its link
+	trace    // when it was last seen
+	id       [idBytes]byte
+	unlinked bool  // it had no link when it was first seen
+	shares   uint8 // a bit for each difference by which it was told from another with its link
 }
 
 // sighting is a row that is being identified.
 type sighting struct {
 	trace
-	linkID  string // the ID that its link gives it
-	linkKey uint64 // the start of that
-	name    string // its title
-	parts   []linkPart
-	core    core
-	typed   bool   // the query had words, around which excerpts may be cut
-	given   string // the ID that it has had, if it comes from a stored answer
-	record  int32  // its place in the registry, or -1
+	linkID   string // the ID that its link gives it
+	linkKey  uint64 // the start of that
+	name     string // its title
+	parts    []linkPart
+	core     core
+	unlinked bool   // its ID comes from its content, and its only part is its counter
+	typed    bool   // the query had words, around which excerpts may be cut
+	given    string // the ID that it has had, if it comes from a stored answer
+	record   int32  // its place in the registry, or -1
 }
 
 // identify sets each sighting's record. Those that are known for sure go first, so that a new row
 // cannot be taken for one that follows it.
-func (g *registry) identify(rows []sighting, page int) {
-	g.beginPage(rows, page)
+func (g *registry) identify(rows []sighting, query string, page int) {
+	if len(rows) == 0 {
+		return
+	}
+	g.beginPage(rows, query, page)
 	for i := range rows {
 		if at, ok := g.find(&rows[i], g.isCopy); ok {
 			g.see(&rows[i], at)
@@ -111,13 +117,14 @@ func (g *registry) identify(rows []sighting, page int) {
 	}
 }
 
-func (g *registry) beginPage(rows []sighting, page int) {
+func (g *registry) beginPage(rows []sighting, query string, page int) {
 	if g.index == nil {
 		g.index, g.roles = map[uint64]int32{}, partRoles{}
 	}
-	if g.page++; page <= 1 || g.answer == g.lastRun {
+	if page <= 1 || query != g.query || g.answer == g.lastRun {
 		g.answer++
 	}
+	g.query, g.page = query, g.page+1
 	links := make([][]linkPart, len(rows))
 	for i := range rows {
 		links[i] = rows[i].parts
@@ -149,15 +156,18 @@ func (g *registry) notePositions(rows []sighting) {
 	g.positions = g.positions || others > 1 && others*2 > len(rows)
 }
 
-func (g *registry) isPosition(s *sighting) bool { return g.positions && s.core.onlyRank() }
+func (g *registry) isPosition(s *sighting) bool {
+	return g.positions && s.core.onlyRank() && !s.unlinked
+}
 
 // A route is how a row led to a known record.
 type route uint8
 
 const (
-	byLink  route = iota
-	byMost        // see [core]
-	byLeast       // the same
+	byLink    route = iota
+	byMost          // see [core]
+	byLeast         // the same
+	byContent       // a row may show its link on one page and not on another
 )
 
 type indexKey struct {
@@ -174,6 +184,9 @@ func (s *sighting) keys(withLink bool) []indexKey {
 	}
 	if withLink {
 		add(s.linkKey, byLink)
+	}
+	if s.facts != 0 || s.prose != 0 {
+		keys = append(keys, indexKey{exact(0), byContent})
 	}
 	if s.core.least != 0 {
 		keys = append(keys, indexKey{exact(s.core.least), byLeast})
@@ -219,15 +232,18 @@ func (g *registry) isBeside(k *knownRecord, s *sighting) bool {
 	return k.page == s.page || k.place != s.place && (g.moved < habit || !s.core.keyed)
 }
 
-func (g *registry) isCopy(k *knownRecord, s *sighting, _ route) bool {
-	return k.against(s.content) == identical
+func (g *registry) isCopy(k *knownRecord, s *sighting, r route) bool {
+	if r == byContent && k.unlinked == s.unlinked {
+		return false
+	}
+	return s.unlinked && r == byLink || k.against(s.content) == identical
 }
 
 // isAlike reports whether a row that differs from a record is that record all the same.
 func (g *registry) isAlike(k *knownRecord, s *sighting, r route) bool {
 	d := k.against(s.content)
 	switch {
-	case r == byLeast:
+	case r == byLeast, r == byContent, s.unlinked:
 		return false
 	case k.ownPage != s.ownPage:
 		return k.shares == 0 || d != inTitle
@@ -274,7 +290,7 @@ func (g *registry) isEdit(k *knownRecord, s *sighting, d difference) bool {
 // see notes that a row is the record at this place.
 func (g *registry) see(s *sighting, at int32) {
 	k := &g.records[at]
-	if k.link != s.link {
+	if k.link != s.link && !s.unlinked && !k.unlinked {
 		g.moved++
 		g.positions = g.positions || s.core.onlyRank() && k.place != s.place
 	}
@@ -287,7 +303,7 @@ func (g *registry) see(s *sighting, at int32) {
 
 // add registers a new record.
 func (g *registry) add(s *sighting, onPage map[uint64]difference) int32 {
-	k := knownRecord{trace: s.trace}
+	k := knownRecord{trace: s.trace, unlinked: s.unlinked}
 	shared := onPage[s.linkKey]
 	if other, ok := g.sharer(s); ok {
 		d := other.against(s.content)
@@ -315,7 +331,7 @@ func (g *registry) add(s *sighting, onPage map[uint64]difference) int32 {
 
 // sharer is a record that has the link of a new one, and if possible its title too.
 func (g *registry) sharer(s *sighting) (*knownRecord, bool) {
-	if s.core.onlyRank() {
+	if s.core.onlyRank() || s.unlinked {
 		return nil, false
 	}
 	owner, linked := g.index[s.linkKey]
@@ -327,7 +343,7 @@ func (g *registry) sharer(s *sighting) (*knownRecord, bool) {
 		keys = append(keys, indexKey{hash: mix(s.core.most, s.title)})
 	}
 	for _, key := range keys {
-		if at, ok := g.index[key.hash]; ok && key.route != byLeast {
+		if at, ok := g.index[key.hash]; ok && (key.route == byLink || key.route == byMost) {
 			return &g.records[at], true
 		}
 	}

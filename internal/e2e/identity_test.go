@@ -83,7 +83,7 @@ func (s *linkSite) RoundTrip(r *http.Request) (*http.Response, error) {
 		fmt.Fprint(w, `</select></label><button>Search</button></form>`)
 	case path == "/search":
 		fmt.Fprint(w, s.answer(r.FormValue("subject"), r.FormValue("page")))
-	case strings.Contains(path, "/permit/"):
+	case strings.Contains(path, "/permit/") && last > 0:
 		fmt.Fprintf(w, "<h1>Permit</h1><dl><dt>File<dd>%s</dl>", s.permits[slices.IndexFunc(s.permits, func(p permit) bool { return p.number == last })].ref())
 	case (path == "/show" || strings.HasPrefix(path, "/hit/")) && last > 0 && last <= len(s.held):
 		fmt.Fprintf(w, "<h1>Permit</h1><dl><dt>File<dd>%s</dl>", s.held[last-1].ref())
@@ -134,6 +134,9 @@ func TestEachRecordComesOnceWhateverItsLink(t *testing.T) {
 			refs := map[string]bool{}
 			for _, r := range got {
 				ref := r.Fields["Number"]
+				if refs[ref] {
+					t.Errorf("%s came again: %+v", ref, r)
+				}
 				if refs[ref] = true; job.Details && r.Fields["File"] != ref {
 					t.Errorf("%s has the details of %q", ref, r.Fields["File"])
 				}
