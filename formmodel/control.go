@@ -2,6 +2,7 @@ package formmodel
 
 import (
 	"cmp"
+	"regexp"
 	"slices"
 	"strings"
 
@@ -16,6 +17,10 @@ import (
 type markup struct {
 	controls []*control // all that the form owns, in document order
 	inFocus  []*control // those that Fields and Buttons describe
+	scripted []*control // the plain buttons and links in focus whose scripts submit it
+	whole    *Form      // the form that this one was narrowed from
+	chosen   *control   // the control to press, if that is not for its words to decide
+	confirms bool       // it asks "are you sure?"
 	enctype  string
 	encoding string
 	dialog   bool // it closes a dialog and sends nothing
@@ -39,11 +44,19 @@ type control struct {
 	limits            limits
 	dirname, dir      string
 	override          override
+	script            *script  // of a plain button or a link that submits the form
+	follows           *control // for a link, the last control before it
+	notice            string   // the text just before a button or a checkbox
+	minLength         int
 
 	checked, multiple, required, readOnly, disabled bool
 	unseen                                          bool // hidden by style or attribute
+	confirms                                        bool // it asks "are you sure?"
+	oneLine                                         bool // it is a textarea of one row
+	afterHeading                                    bool // one stands between it and the control before it
 
 	label, groupLabel string // a radio button's own label, and its group's
+	hint              string
 	placeholder       string
 	suggestions       []string
 	autocomplete      string
@@ -63,7 +76,7 @@ type override struct{ action, method, enctype string }
 func (c *control) submits() bool   { return c.kind == "submit" || c.kind == "image" }
 func (c *control) isButton() bool  { return c.submits() || c.kind == "button" || c.kind == "reset" }
 func (c *control) checkable() bool { return c.kind == "checkbox" || c.kind == "radio" }
-func (c *control) isBox() bool     { return c.kind == "text" || c.kind == "search" }
+func (c *control) isBox() bool     { return c.kind == "text" || c.kind == "search" || c.oneLine }
 
 // fillable reports whether a person is meant to give the control a value.
 func (c *control) fillable() bool { return c.kind != "hidden" && !c.isButton() }
@@ -107,7 +120,9 @@ func readControl(n *html.Node) *control {
 		required: dom.HasAttr(n, "required") || dom.Attr(n, "aria-required") == "true",
 		readOnly: dom.HasAttr(n, "readonly"),
 		disabled: dom.HasAttr(n, "disabled"),
+		confirms: asksConfirmation(n),
 
+		minLength:    minLengthOf(n),
 		placeholder:  dom.Collapse(dom.Attr(n, "placeholder")),
 		autocomplete: strings.ToLower(dom.Attr(n, "autocomplete")),
 		attributes:   joinAttrs(n, "id", "class", "title", "role", "src"),
@@ -120,7 +135,7 @@ func readControl(n *html.Node) *control {
 			selectOne(c.options, size <= 1)
 		}
 	case c.kind == "textarea":
-		c.value = rawText(n)
+		c.value, c.oneLine = rawText(n), strings.TrimSpace(dom.Attr(n, "rows")) == "1"
 	case c.checkable() && !dom.HasAttr(n, "value"):
 		c.value = "on"
 	case c.kind == "submit" && n.DataAtom == atom.Input && !dom.HasAttr(n, "value"):
@@ -129,6 +144,30 @@ func readControl(n *html.Node) *control {
 		c.value = c.sanitize(c.value)
 	}
 	return c
+}
+
+// leastRepeats finds the 2 in a pattern such as ".{2,}".
+var leastRepeats = regexp.MustCompile(`^\^?(?:\.|\\\w|\[[^\]]*\])\{(\d+),?\d*\}\$?$`)
+
+// minLengthOf reads the standard attributes, and those of the common validation libraries.
+func minLengthOf(n *html.Node) (least int) {
+	for _, a := range n.Attr {
+		text := ""
+		switch {
+		case strings.HasSuffix(a.Key, "minlength"), strings.HasSuffix(a.Key, "length-min"):
+			text = a.Val
+		case a.Key == "pattern":
+			if match := leastRepeats.FindStringSubmatch(a.Val); match != nil {
+				text = match[1]
+			}
+		default:
+			continue
+		}
+		if length, ok := leadingInt(text); ok {
+			least = max(least, length)
+		}
+	}
+	return least
 }
 
 func joinAttrs(n *html.Node, names ...string) string {

@@ -17,15 +17,18 @@ type flow struct {
 	forms     []*formSite
 	controls  []*controlSite
 	ids       map[string]*html.Node
-	labels    map[string]*html.Node   // by the id that they are for
-	frames    []*html.Node            // those with a page of their own inline
+	labels    map[string]*html.Node // by the id that they are for
+	frames    []*html.Node          // those with a page of their own inline
+	scripts   []*html.Node
 	datalists map[*html.Node][]string // the values of those read so far
 
-	gap           gap  // since the last item
-	phraseMayEnd  bool // the last text ended an inline element or a sentence
-	valley        int  // the least depth since the last item
-	controlValley int  // and since the last control
-	links         int  // since the last control
+	gap           gap          // since the last item
+	phraseMayEnd  bool         // the last text ended an inline element or a sentence
+	valley        int          // the least depth since the last item
+	controlValley int          // and since the last control
+	links         int          // since the last control
+	lastSeen      *controlSite // the latest control that is not hidden
+	headed        bool         // there has been a heading since the last control
 }
 
 // gap is how much separates two neighbours on the page.
@@ -63,6 +66,14 @@ type formSite struct {
 	node       *html.Node
 	start, end int
 	controls   []*controlSite
+	links      []linkSite // the first of those that run a script
+}
+
+// linkSite is a link inside a form.
+type linkSite struct {
+	node    *html.Node
+	at      int
+	follows *control // the last control before it that a person sees, if the form has one
 }
 
 // controlSite is a control with its surroundings.
@@ -146,10 +157,16 @@ func (f *flow) visit(n *html.Node, in ancestry) {
 	if isInlineFrame(n) {
 		f.frames = append(f.frames, n)
 	}
+	if n.DataAtom == atom.Script {
+		f.scripts = append(f.scripts, n)
+	}
 	if unread[n.Data] && n.DataAtom != atom.Svg {
 		return
 	}
 	in = f.enter(n, in)
+	if in.form != nil && (n.DataAtom == atom.A || n.DataAtom == atom.Img) {
+		f.addLink(n, in.form)
+	}
 	if isControl(n) {
 		f.addControl(n, in)
 		if n.DataAtom == atom.Button && holds(n, isControl) { // its end tag is missing
@@ -174,6 +191,18 @@ func (f *flow) visit(n *html.Node, in ancestry) {
 	f.phraseMayEnd = f.phraseMayEnd || n.DataAtom == atom.Span
 }
 
+func (f *flow) addLink(n *html.Node, form *formSite) {
+	const maxLinks = 100 // a list may have one in every row
+	if len(form.links) == maxLinks || handlerOf(n) == "" {
+		return
+	}
+	link := linkSite{node: n, at: len(f.items)}
+	if f.lastSeen != nil && f.lastSeen.form == form {
+		link.follows = f.lastSeen.control
+	}
+	form.links = append(form.links, link)
+}
+
 // enter notes what an element means for itself and for all that it holds.
 func (f *flow) enter(n *html.Node, in ancestry) ancestry {
 	in.depth++
@@ -183,6 +212,7 @@ func (f *flow) enter(n *html.Node, in ancestry) ancestry {
 		f.links++
 	case atom.H1, atom.H2, atom.H3, atom.H4, atom.H5, atom.H6, atom.Legend, atom.Caption:
 		in.style |= styleHeading
+		f.headed = f.headed || n.DataAtom != atom.Caption
 	case atom.Small, atom.Datalist:
 		in.style |= styleAside
 	case atom.Fieldset:
@@ -286,6 +316,7 @@ func (f *flow) addControl(n *html.Node, in ancestry) {
 	site.linksBefore = f.links
 	f.controlValley, f.links = in.depth, 0
 	if site.kind != "hidden" {
+		site.afterHeading, f.headed, f.lastSeen = f.headed, false, site
 		f.add(item{control: site})
 		f.gap, f.phraseMayEnd, f.valley = gapNone, false, in.depth
 	}

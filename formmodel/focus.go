@@ -30,48 +30,81 @@ func (p *page) wrappedBy(form *formSite) bool {
 // and buttons around its search button; the other controls are sent as the page has them, and cannot
 // be set or pressed. Hidden fields stay. A page with no search in it is returned whole.
 func (f *Form) Focus() *Form {
-	if f.markup == nil || !f.markup.wraps || len(f.markup.inFocus) < len(f.markup.controls) {
+	if f.markup == nil || !f.markup.wraps || f.markup.whole != nil {
 		return f
 	}
-	group := searchGroup(f.markup.controls)
+	group := f.markup.searchGroup()
 	if group == nil {
 		return f
 	}
+	return f.narrowedTo(group)
+}
+
+// narrowedTo is the form with only its hidden fields and the controls of a group in focus.
+func (f *Form) narrowedTo(group map[*control]bool) *Form {
 	m := *f.markup
-	m.evidence = evidence{} // it describes the page
+	m.evidence, m.whole = evidence{}, f // the evidence describes the page
 	m.inFocus = slices.DeleteFunc(slices.Clone(m.controls), func(c *control) bool { return c.kind != "hidden" && !group[c] })
+	m.scripted = slices.DeleteFunc(slices.Clone(m.scripted), func(c *control) bool { return !group[c] && !group[c.follows] })
 	focused := *f
 	focused.markup = &m
 	focused.describe()
 	return &focused
 }
 
-// searchGroup is the largest group of controls around a search button or, failing any, a search box.
-func searchGroup(controls []*control) map[*control]bool {
-	const maxAnchors = 8
-	var best []*control
-	for _, isAnchor := range [...]func(*control) bool{(*control).isSearchButton, (*control).isSearchBox} {
-		tried := 0
-		for i, c := range controls {
-			if tried < maxAnchors && isAnchor(c) {
-				tried++
-				if group := groupAround(controls, i); countFillable(group) > countFillable(best) {
-					best = group
-				}
-			}
-		}
-		if best == nil {
-			continue
-		}
-		// Only a search button may come first, since the first is the one that is pressed.
-		group, pressable := map[*control]bool{}, false
-		for _, c := range best {
-			pressable = pressable || c.submits() && (c.isSearchButton() || goWords.in(termsOf(c.label)))
-			group[c] = pressable || !c.submits()
-		}
-		return group
+// searchGroup is the largest group of controls around a search button or link or, failing any, a search box.
+func (m *markup) searchGroup() map[*control]bool {
+	best := m.largestAround(m.searchButtons())
+	if best == nil {
+		best = m.largestAround(placesOf(m.controls, (*control).isSearchBox))
 	}
-	return nil
+	if best == nil {
+		return nil
+	}
+	// Only a search button may come first, so that no other is pressed for want of one.
+	group, pressable := map[*control]bool{}, false
+	for _, c := range best {
+		pressable = pressable || c.submits() && (c.isSearchButton() || goWords.in(termsOf(c.label)) || c.onlySubmits())
+		group[c] = pressable || !c.submits()
+	}
+	return group
+}
+
+// searchButtons are the places of the buttons and links that say they search.
+func (m *markup) searchButtons() []int {
+	places := placesOf(m.controls, (*control).isSearchButton)
+	for _, c := range m.scripted {
+		if c.follows != nil && c.isSearchButton() && !c.isAuxiliary() {
+			places = append(places, m.placeOf(c))
+		}
+	}
+	return slices.DeleteFunc(places, func(at int) bool { return at < 0 })
+}
+
+func placesOf(controls []*control, test func(*control) bool) (places []int) {
+	for i, c := range controls {
+		if len(places) < maxAnchors && test(c) {
+			places = append(places, i)
+		}
+	}
+	return places
+}
+
+const maxAnchors = 8
+
+func (m *markup) largestAround(anchors []int) (best []*control) {
+	for _, at := range anchors[:min(len(anchors), 2*maxAnchors)] {
+		if group := groupAround(m.controls, at); countFillable(group) > countFillable(best) && !helpsLargerForm(m.controls, at) {
+			best = group
+		}
+	}
+	return best
+}
+
+// onlySubmits reports whether a button says no more than "Submit" or "Show".
+func (c *control) onlySubmits() bool {
+	label := termsOf(c.label)
+	return len(label.words()) == 1 && showWords.in(label) && topicsOf(termsOf(c.name, c.attributes))&^lookingTopics == 0
 }
 
 func countFillable(controls []*control) int {
@@ -90,13 +123,14 @@ func groupAround(controls []*control, anchor int) []*control {
 	start, end := anchor, anchor+1
 	for start > 0 || end < len(controls) {
 		wideStart, wideEnd := widen(controls, start, end)
-		if countFillable(controls[start:end]) > 0 &&
-			(slices.ContainsFunc(controls[wideStart+1:start+1], followsMenu) || slices.ContainsFunc(controls[end:wideEnd], followsMenu)) {
+		hasFields := countFillable(controls[start:end]) > 0
+		if hasFields && (slices.ContainsFunc(controls[wideStart+1:start+1], followsMenu) || slices.ContainsFunc(controls[end:wideEnd], followsMenu)) {
 			break
 		}
-		if slices.ContainsFunc(controls[wideStart:start], (*control).isForeign) || slices.ContainsFunc(controls[end:wideEnd], (*control).isForeign) {
-			if countFillable(controls[start:end]) > 0 {
-				break
+		isButtonBar := countFillable(controls[wideStart:wideEnd]) == 0
+		if !isButtonBar && (slices.ContainsFunc(controls[wideStart:start], (*control).isForeign) || slices.ContainsFunc(controls[end:wideEnd], (*control).isForeign)) {
+			if hasFields {
+				return withOwnSubmit(controls, start, end, wideStart, wideEnd)
 			}
 			// Everything shares one element, so the search is what follows the last other button.
 			for start > wideStart && (!controls[start-1].isButton() || !controls[start-1].isForeign()) {
@@ -105,6 +139,27 @@ func groupAround(controls []*control, anchor int) []*control {
 			break
 		}
 		start, end = wideStart, wideEnd
+	}
+	return controls[start:end]
+}
+
+// withOwnSubmit takes a group that has no button on to a plain "Submit", if only fields lie between
+// them. After a heading, a menu or choices alone, that button is another form's, such as a poll's.
+func withOwnSubmit(controls []*control, start, end, wideStart, wideEnd int) []*control {
+	if slices.ContainsFunc(controls[start:end], (*control).isButton) {
+		return controls[start:end]
+	}
+	for i := end; i < wideEnd && !controls[i].afterHeading && !followsMenu(controls[i]); i++ {
+		c := controls[i]
+		if c.submits() && c.onlySubmits() && (i == end || slices.ContainsFunc(controls[end:i], func(c *control) bool { return c.fillable() && !c.checkable() })) {
+			for start > wideStart && !controls[start].afterHeading && !controls[start-1].isButton() && !controls[start-1].isForeign() {
+				start--
+			}
+			return controls[start : i+1]
+		}
+		if c.isForeign() {
+			break
+		}
 	}
 	return controls[start:end]
 }

@@ -86,7 +86,7 @@ const (
 )
 
 // Query holds values by field name. Fields that it does not name keep their defaults. Naming a
-// submit button, with its value, presses that button instead of the first.
+// submit button, with its value, presses that button instead of the one that searches.
 type Query map[string][]string
 
 // Request is what a browser would send.

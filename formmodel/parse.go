@@ -69,8 +69,9 @@ func isForm(n *html.Node) bool { return n.DataAtom == atom.Form && n.Namespace =
 type page struct {
 	*flow
 	url, base, encoding string
-	self                string // where a form with no action is sent
-	room                int    // for the forms and controls of inline frames
+	self                string              // where a form with no action is sent
+	room                int                 // for the forms and controls of inline frames
+	functions           map[string]function // those of its scripts that submit a form; nil until one is wanted
 }
 
 // assignOwners gives each control to the form that its form attribute names, or else to the one that
@@ -113,6 +114,7 @@ func (p *page) form(site *formSite) *Form {
 		enctype:  strings.ToLower(dom.Attr(n, "enctype")),
 		encoding: cmp.Or(acceptedEncoding(dom.Attr(n, "accept-charset")), p.encoding),
 		dialog:   methodOf(dom.Attr(n, "method")) == methodDialog,
+		confirms: asksConfirmation(n),
 		noAction: action == "" || action[0] == '#' || action[0] == '?',
 	}
 	for _, c := range site.controls {
@@ -121,12 +123,16 @@ func (p *page) form(site *formSite) *Form {
 		if c.submits() {
 			c.override = p.overrideOf(c.node)
 		}
+		if c.isButton() || c.checkable() {
+			c.notice = p.noticeBefore(c.at)
+		}
 		if c.kind != "hidden" {
 			site.end = max(site.end, c.at+1)
 		}
 	}
 	checkOneRadio(m.controls)
 	p.label(site)
+	m.scripted = p.scriptedControls(site)
 	m.inFocus, m.evidence, m.wraps = m.controls, p.evidenceOf(site), p.wrappedBy(site)
 
 	f := &Form{Page: p.url, Action: p.resolve(action), Method: methodGet, markup: m}
@@ -222,7 +228,7 @@ func (f *Form) describe() {
 		if field == nil {
 			field = &Field{
 				Name: c.name, Type: c.kind, Label: c.label, Min: c.limits.min, Max: c.limits.max,
-				Placeholder: c.placeholder, Suggestions: c.suggestions,
+				Placeholder: c.placeholder, Suggestions: c.suggestions, Hint: c.hint, MinLength: c.minLength,
 			}
 			f.Fields, sources = append(f.Fields, field), append(sources, c)
 		}

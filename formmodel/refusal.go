@@ -3,11 +3,8 @@ package formmodel
 import (
 	"cmp"
 	"fmt"
-	"path"
 	"slices"
 	"strings"
-
-	"github.com/hiddenweb-go/hiddenweb/internal/weburl"
 )
 
 // A mistaken POST may change something, and a mistaken GET should not.
@@ -31,12 +28,11 @@ func (f *Form) Refusal(c Class) string {
 			return "it has " + hazard
 		}
 	}
-	pressed := m.button(f.defaultButton())
-	if pressed != nil && pressed.acts() {
-		return fmt.Sprintf("its button %q does more than search", pressed.label)
-	}
-	if verb := f.command(m); verb != "" && (pressed == nil || !searchWords.in(termsOf(pressed.label))) {
-		return fmt.Sprintf("it tells the site to %q", verb)
+	pressed := m.searchControl()
+	for _, sign := range actingSigns {
+		if why := sign(submission{m, f, pressed}); why != "" {
+			return why
+		}
 	}
 	if m.collectsEmail(pressed) {
 		return "it collects an e-mail address"
@@ -53,21 +49,6 @@ func (f *Form) Refusal(c Class) string {
 		return ""
 	}
 	return fmt.Sprintf("too unsure that it is a search form: confidence %.2f, and a %s needs %.2f", c.Confidence, how.method, needed)
-}
-
-// command is the change, if any, that the end of the form's address or a hidden field asks for,
-// as /cart/add and action=delete do whatever the button says.
-func (f *Form) command(m *markup) string {
-	file := path.Base(weburl.Split(f.Action).Path)
-	if verb := strings.ToLower(strings.TrimSuffix(file, path.Ext(file))); commandWords[verb] && !m.noAction {
-		return verb
-	}
-	for _, c := range m.inFocus {
-		if verb := strings.ToLower(c.value); c.kind == "hidden" && commandNames[strings.ToLower(c.name)] && commandWords[verb] {
-			return verb
-		}
-	}
-	return ""
 }
 
 // hazard names what makes the control unsafe in any form, if anything does.
@@ -105,11 +86,12 @@ func (c *control) asksFor(things vocabulary) bool {
 }
 
 func (c *control) isMessage() bool {
-	if c.kind != "textarea" {
+	if c.kind != "textarea" || c.readOnly {
 		return false
 	}
 	caption := c.caption()
-	return contactWords.in(caption) || !keywordNames[c.name] && !searchWords.in(caption) && !keywordWords.in(caption)
+	return contactWords.in(caption) ||
+		!c.oneLine && !keywordNames[c.name] && !searchWords.in(caption) && !keywordWords.in(caption) && !filterWords.in(caption)
 }
 
 // collectsEmail tells a form that wants its user's address from a directory in which an address is
@@ -124,15 +106,3 @@ func (m *markup) collectsEmail(pressed *control) bool {
 	return !others || email.required || strings.Contains(email.label, "*") || yourWords.in(email.caption()) ||
 		pressed == nil || !searchWords.in(termsOf(pressed.label))
 }
-
-// acts reports whether a button says that it does something other than search. "Search the register"
-// does not; "Save this search" and "Find my account" do.
-func (c *control) acts() bool {
-	label := termsOf(c.label)
-	if first := label.words(); len(first) > 0 && searchWords.in(termsOf(first[0])) && !recoveryWords.in(label) {
-		return false
-	}
-	return slices.ContainsFunc(actWords, func(v vocabulary) bool { return v.in(label) })
-}
-
-var actWords = []vocabulary{loginWords, registerWords, recoveryWords, contactWords, newsletterWords, orderWords, changeWords}

@@ -55,7 +55,8 @@ func assignRoles(fields []*Field, controls []*control) {
 }
 
 func isNotSearchInput(s subject) bool {
-	return s.control.isSecret() || s.control.asksEmail() || s.control.isMessage() || s.Type == "file" || s.Type == "color"
+	return s.control.isSecret() || s.control.asksEmail() || s.control.isMessage() || s.Type == "file" || s.Type == "color" ||
+		s.control.ordersChange()
 }
 
 func isPageSize(s subject) bool {

@@ -27,27 +27,25 @@ func methodOf(attribute string) string {
 	return methodGet
 }
 
-// Request fills the form with q and submits it, by the button that q names or else the first that
-// can be pressed. It is an error to name a field that the form lacks, or to give one a value that a
-// person could not.
+// Request fills the form with q and submits it, by the button that q names or else by the control
+// that searches: see [Form.SearchButton]. It is an error to name a field that the form lacks, or to
+// give one a value that a person could not.
 func (f *Form) Request(q Query) (Request, error) {
-	button := f.defaultButton()
 	for i, b := range f.Buttons {
 		if values := q[b.Name]; b.Name != "" && slices.Equal(values, []string{b.Value}) && f.Field(b.Name) == nil {
-			button = i
-			break
+			return f.Press(i, q)
 		}
 	}
-	return f.Press(button, q)
-}
-
-func (f *Form) defaultButton() int {
-	return slices.IndexFunc(f.Buttons, func(b Button) bool { return !b.Disabled })
+	m := f.source()
+	return f.explained(f.send(m, m.searchControl(), q))
 }
 
 // Press is Request by way of f.Buttons[button], or of NoButton.
 func (f *Form) Press(button int, q Query) (Request, error) {
-	request, err := f.press(button, q)
+	return f.explained(f.press(button, q))
+}
+
+func (f *Form) explained(request Request, err error) (Request, error) {
 	if err != nil {
 		return Request{}, fmt.Errorf("submit the form for %s: %w", clip(f.Action, maxLabel), err)
 	}
@@ -63,6 +61,10 @@ func (f *Form) press(button int, q Query) (Request, error) {
 	if pressed != nil && pressed.disabled {
 		return Request{}, fmt.Errorf("its button %q is disabled", pressed.label)
 	}
+	return f.send(m, pressed, q)
+}
+
+func (f *Form) send(m *markup, pressed *control, q Query) (Request, error) {
 	how, err := f.destination(m, pressed)
 	if err != nil {
 		return Request{}, err
@@ -246,7 +248,7 @@ func (m *markup) entries(filled map[*control][]string, pressed *control) []entry
 			list = append(list, entry{name: prefix + "x", value: "0"}, entry{name: prefix + "y", value: "0"})
 			continue
 		}
-		if c.name == "" || c != pressed && !c.isField() {
+		if c.name == "" || !c.isField() && (c != pressed || !c.submits()) {
 			continue
 		}
 		values, ok := filled[c]
@@ -262,6 +264,9 @@ func (m *markup) entries(filled map[*control][]string, pressed *control) []entry
 				list = append(list, entry{name: c.dirname, value: c.direction(v)})
 			}
 		}
+	}
+	if pressed != nil && pressed.script != nil {
+		return pressed.script.apply(list, m)
 	}
 	return list
 }

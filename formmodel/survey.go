@@ -15,7 +15,7 @@ type survey struct {
 	heading, button, buttonMarkup  string
 	labels, names, hidden, options []string
 	boxLabels                      []string
-	keywordBox                     bool
+	keywordBox, pressable          bool
 }
 
 const (
@@ -59,7 +59,7 @@ func (c *control) sort() string {
 
 func surveyOf(f *Form, m *markup) *survey {
 	s := &survey{form: f, counts: map[string]int{}, heading: m.evidence.heading}
-	button := m.button(f.defaultButton())
+	button := m.searchControl()
 	for _, c := range m.inFocus {
 		switch {
 		case c.fillable():
@@ -71,6 +71,7 @@ func surveyOf(f *Form, m *markup) *survey {
 			button = cmp.Or(button, c)
 		}
 	}
+	s.pressable = button != nil && (button.submits() || button.script != nil)
 	if button != nil {
 		s.button, s.buttonMarkup = button.label, ownName(button.name)+" "+button.attributes
 	}
@@ -124,7 +125,7 @@ var shapeSigns = [...]struct {
 	holds func(*survey) bool
 }{
 	{"has nothing to fill in", func(s *survey) bool { return s.total == 0 }},
-	{"has no button", func(s *survey) bool { return len(s.form.Buttons) == 0 }},
+	{"has no button", func(s *survey) bool { return len(s.form.Buttons) == 0 && !s.pressable }},
 	{"has a search box", func(s *survey) bool { return s.keywordBox }},
 	{"has many fields", func(s *survey) bool { return s.total > 4 }},
 	{"asks for a password", func(s *survey) bool { return s.counts[sortPassword] > 0 }},

@@ -35,10 +35,43 @@ var (
 		ordenar encuesta lingua valuta taal język waluta язык валюта сортир* опрос *语言* *言語* *언어*`)
 	// commandWords change something when they end an address, or are sent under one of commandNames.
 	commandWords = words.Set(`add create save update delete del remove destroy cancel vote subscribe unsubscribe logout
-		signout addtocart add-to-cart add_to_cart`)
+		signout addtocart add-to-cart add_to_cart replace purge put patch`)
+	// nounCommands may also be what a search is about.
+	nounCommands = words.Set(`vote update del patch put`)
 	commandNames = words.Set(`action act do op cmd task mode _method`)
-	goWords      = newVocabulary(`go ok los`)
-	clearWords   = newVocabulary(`clear reset new_search zurücksetzen effacer limpiar сброс* очистить`)
+	// actingVerbs are seldom nouns, so they act wherever they stand in a button.
+	actingVerbs = newVocabulary(`delete remove erase purge destroy replace save create add subscribe unsubscribe buy publish
+		unpublish rename merge send löschen entfernen ersetzen speichern anlegen erstellen einrichten abonnieren kaufen bestellen
+		supprimer remplacer enregistrer sauvegarder créer créez ajouter abonner acheter eliminar reemplazar sustituir guardar crear crea
+		añadir suscribirse comprar excluir substituir salvar criar elimina sostituisci salva aggiungi verwijder verwijderen vervang
+		vervangen opslaan bewaar bewaren aanmaken instellen usuń zamień zastąp zapisz utwórz dodaj radera ersätt spara skapa bevaka
+		удалить заменить сохранить создать *删除* *削除* *替换* *置換* *保存*`)
+	closingVerbs = newVocabulary(`löschen entfernen ersetzen speichern anlegen erstellen einrichten abonnieren verwijderen vervangen
+		opslaan bewaren aanmaken instellen`)
+	conjunctions = words.Set(`and & + then und et puis y e och og ja és и`)
+	// joinedSearchWords have an "and" that is another word in other languages.
+	joinedSearchWords = newVocabulary(`zoek_en zoeken_en vind_en szukaj_i wyszukaj_i znajdź_i`)
+	storedWords       = newVocabulary(`alert alerts alerte alertes alerta alertas avviso avvisi *alert *alarm notification* *agent suchauftrag*
+		*benachrichtigung* zoekopdracht attendering powiadomieni* *bevakning* this_search my_search cette_recherche esta_búsqueda`)
+	notifyWords = newVocabulary(`notify_me alert_me email_me mail_me send_me keep_me benachrichtigen m_avertir m_alerter prévenez_moi
+		avísame avísenme avvisami powiadom`)
+	replaceWords = newVocabulary(`replace_with replace_by ersetzen remplacer reemplazar sustituir substituir sostituisci vervang
+		vervangen zamień zastąp ersätt заменить`)
+	duplicateWords = newVocabulary(`duplicat* dubletten doublons duplicad* from_results`)
+	frequencyWords = newVocabulary(`daily weekly monthly immediately instantly once_a every_day every_week täglich wöchentlich monatlich sofort
+		quotidien* hebdomadaire* mensuel* chaque_jour chaque_semaine par_jour par_semaine les_jours les_semaines diari* semanal* mensual* mensal*
+		cada_día cada_semana giornalier* settimanal* ogni_giorno ogni_settimana dagelijks wekelijks maandelijks codziennie co_tydzień
+		raz_w dagligen varje_dag varje_vecka ежедневно еженедельно`)
+	addressWords = newVocabulary(`postcode post_code postal* zip zipcode address plz postleitzahl adres* huisnummer hausnummer dirección
+		endereço cep cap indirizzo pocztowy postnummer индекс`)
+	showWords = newVocabulary(`show display list view compare apply submit retrieve get anzeigen zeigen afficher voir valider mostrar ver
+		consultar mostra visualizza toon tonen bekijk pokaż visa vis näytä`)
+	// auxiliaryWords are on the buttons that stand beside a search, and do not send it.
+	auxiliaryWords = newVocabulary(`help tips hint home back previous advanced simple basic options more fewer less close print
+		calendar rss feed menu toggle hilfe zurück erweitert* aide retour avancée réinitialiser ayuda volver avanzada borrar ajuda limpar
+		avançada aiuto indietro avanzata pulisci hulp terug wissen uitgebreid pomoc wstecz wyczyść zaawansowane hjälp rensa помощь`)
+	goWords    = newVocabulary(`go ok los`)
+	clearWords = newVocabulary(`clear reset new_search zurücksetzen effacer limpiar сброс* очистить`)
 )
 
 // Words for what a field asks.

@@ -23,20 +23,22 @@ func Acts(l Link) bool {
 	// In a work of reference any word may be a title, unless it follows an entry's number.
 	if slices.ContainsFunc(segments[:len(segments)-1], func(dir string) bool { return referenceDirs[strings.ToLower(dir)] }) {
 		end := segments[len(segments)-2:]
-		return isNumber(end[0]) && pathActs(end, false)
+		return isNumber(end[0]) && pathActs(end, "")
 	}
-	return pathActs(segments, parts.Query != "") || anchorActs(l.Anchor, parts.Query) || isButton(l.Anchor, segments, parts.Query)
+	return pathActs(segments, parts.Query) || anchorActs(l.Anchor, segments, parts.Query) || isButton(l.Anchor, segments, parts.Query)
 }
 
 func queryActs(query string) bool {
 	for pair := range strings.FieldsFuncSeq(query, func(r rune) bool { return r == '&' || r == ';' }) {
 		name, value, _ := strings.Cut(pair, "=")
 		name, value = unescape(name), unescape(value)
-		key := squeeze(name)
+		key := plain(name)
 		switch {
 		case proofNames[key], destroyVerbs[key], voteVerbs[key], isCommand(name), namespacedCommand(value):
 			return true
-		case routeNames[key] && pathActs(strings.Split(value, "/"), false):
+		case (changeVerbs[key] || orders[key]) && isNumber(value):
+			return true
+		case routeNames[key] && pathActs(strings.Split(value, "/"), ""):
 			return true
 		case actionNames[key] && (isCommand(value) || slices.ContainsFunc(identifierWords(value), isVerb)):
 			return true
@@ -46,14 +48,14 @@ func queryActs(query string) bool {
 }
 
 // pathActs finds a command, or a verb with something to act on.
-func pathActs(segments []string, hasQuery bool) bool {
+func pathActs(segments []string, query string) bool {
 	for i, segment := range segments {
 		segment, _, _ = strings.Cut(segment, ";")
 		name := strings.TrimSuffix(segment, path.Ext(segment))
 		if isCommand(name) {
 			return true
 		}
-		verb := squeeze(name)
+		verb := plain(name)
 		if !isVerb(verb) {
 			continue
 		}
@@ -68,24 +70,55 @@ func pathActs(segments []string, hasQuery bool) bool {
 			continue // an election
 		}
 		followsID := after == "" && (generalize(before) == anyID || strings.Contains(before, "-"))
-		takesArgument := isNumber(after) || isToken(after) || after == "" && hasQuery
-		if objects[squeeze(before)] || objects[squeeze(after)] ||
-			followsID && name == verb || takesArgument && !mildVerbs[verb] {
+		takesArgument := isNumber(after) || isToken(after) || after == "" && query != ""
+		if mildVerbs[verb] {
+			takesArgument = verb != "watch" && verb != "place" && (isNumber(after) && !isYear(after) || after == "" && namesRecord(query))
+		}
+		if objects[squeeze(before)] || objects[squeeze(after)] || followsID && fold(name) == verb || takesArgument {
 			return true
 		}
 	}
 	return false
 }
 
-// anchorActs finds text that is a command and nothing else. A bare verb counts if the link has a
-// query, unless the query looks that word up.
-func anchorActs(anchor, query string) bool {
+// namesRecord reports whether a query gives a record's number, as "item_id=5" does and "page=2" does not.
+func namesRecord(query string) bool {
+	for pair := range strings.SplitSeq(query, "&") {
+		name, value, _ := strings.Cut(strings.ToLower(pair), "=")
+		if isNumber(value) && (strings.HasSuffix(name, "id") || objects[name] || pair == query && !pagingNames[name]) {
+			return true
+		}
+	}
+	return false
+}
+
+// anchorActs finds text that is a command and nothing else. A verb counts if the link has something
+// for it to act on, unless the query looks that word up.
+func anchorActs(anchor string, segments []string, query string) bool {
+	const maxLength, maxWords = 60, 5
 	anchor = strings.TrimFunc(anchor, func(r rune) bool { return !unicode.IsLetter(r) && !unicode.IsMark(r) })
-	if anchor == "" || strings.Contains(strings.ToLower(unescape(query)), "="+strings.ToLower(anchor)) {
+	if anchor == "" || len(anchor) > maxLength || strings.Contains(strings.ToLower(unescape(query)), "="+strings.ToLower(anchor)) {
 		return false
 	}
-	word := plain(anchor)
-	return isCommand(anchor) || query != "" && (destroyVerbs[word] || voteVerbs[word] || changeVerbs[word])
+	if isCommand(anchor) {
+		return true
+	}
+	said := words.Split(fold(anchor))
+	if len(said) == 0 || len(said) > maxWords {
+		return false
+	}
+	first, last, rest := said[0], said[len(said)-1], strings.Join(said[1:], " ")
+	numbered := slices.ContainsFunc(segments, isNumber)
+	switch word := plain(anchor); {
+	case orders[first] || orders[last]:
+		return query != "" || numbered || len(said) > 1
+	case destroyVerbs[word] || voteVerbs[word] || changeVerbs[word]:
+		return query != "" || numbered
+	case len(said) == 1:
+		return mildVerbs[word] && word != "watch" && namesRecord(query)
+	}
+	return (isVerb(first) || buttonVerbs[first]) &&
+		(rest == "all" || slices.ContainsFunc(pointers, func(p string) bool { return strings.HasPrefix(rest+" ", p+" ") }))
 }
 
 // isButton finds links such as "Save job" to /save?job=5: a verb, said twice, and a key to act on.
@@ -116,10 +149,10 @@ func isCommand(name string) bool {
 	var verb, object bool
 	for _, word := range identifierWords(name) {
 		switch {
+		case objects[word] && (verb || !isVerb(word)):
+			object = true
 		case commands[word], isVerb(word):
 			verb = true
-		case objects[word]:
-			object = true
 		case !fillers[word] && !isNumber(word):
 			return false
 		}
@@ -134,7 +167,7 @@ func namespacedCommand(title string) bool {
 }
 
 func isVerb(word string) bool {
-	return destroyVerbs[word] || voteVerbs[word] || changeVerbs[word] || mildVerbs[word]
+	return destroyVerbs[word] || voteVerbs[word] || changeVerbs[word] || orders[word] || mildVerbs[word]
 }
 
 // identifierWords splits "deleteItem" as well as "delete_item".

@@ -15,6 +15,9 @@ func TestActs(t *testing.T) {
 		{"/index.php?title=A&action=edit"}, {"/items/5/edit"}, {"/edit/5"}, {"/x?id=5", "Edit"},
 		{"/save?job=5", "Save"}, {"/jobs/save/5", "Save job"}, {"/favourite?id=5", "♥ Favourite"}, {"/bookmarks/5", "Bookmark"},
 		{"/jobs?hide=5", "Hide"}, {"/report-ad.php?job=5", "Report this job"}, {"/follow?job=5", "Follow"}, {"/?action=save&id=5"},
+		{"/hold/place?bib=12"}, {"/buy/12"}, {"/list.php?del=12"}, {"/loans/renewall"}, {"/history/clear"}, {"/like?post=3"},
+		{"/x/5", "Place a hold"}, {"/x/5", "Request this book"}, {"/x", "Renew all"}, {"/x?n=5", "Buy"}, {"/x/5", "Delete"},
+		{"/x/5", "Titel vormerken"}, {"/x", "Wyczyść historię"}, {"/usun/5"}, {"/l?supprimer=5"}, {"/x?n=5", "Prenota"}, {"/x?sesskey=a1"},
 	}
 	content := [][2]string{
 		{"/"}, {"/vote/2020"}, {"/vote/2020/results"}, {"/vote"}, {"/elections/2020/vote"},
@@ -23,6 +26,7 @@ func TestActs(t *testing.T) {
 		{"/blog/how-to-delete-your-account", "How to delete your account"}, {"/docs/sql/delete", "DELETE"},
 		{"/watch?v=1"}, {"/editorial/5"}, {"/editions?id=5"}, {"/address/5"}, {"/cart"}, {"/login"},
 		{"/search?q=delete"}, {"/search?q=logout"}, {"/?action=search"}, {"/index.php?title=A&action=history"},
+		{"/buy", "Buy"}, {"/buy?page=2", "Buy"}, {"/place/12"}, {"/holdings", "Our holdings"}, {"/history", "History"}, {"/reservar", "Reservar"},
 		{"/city/del-mar"}, {"/catalog/words?_sort=id"},
 		{"/report?id=5", "Annual report"}, {"/report", "Report"}, {"/film/5", "Save the Tiger"}, {"/films/5/star-wars-iv", "Star Wars"},
 	}

@@ -6,7 +6,6 @@ import (
 	"fmt"
 	"io"
 	"net/url"
-	"slices"
 	"strings"
 	"sync"
 
@@ -62,15 +61,21 @@ func (e *explanation) answer(_ context.Context, form string, q probe.Question, a
 	e.printf("  %s [%s] %s, page %d: %s: %s", form, cmp.Or(q.Tactic, "the strategy"), cmp.Or(url.Values(q.Query).Encode(), "the empty query"), q.Page, a.Verdict, brought)
 }
 
-// explainButtons tells which button of each form a crawl would press.
+// explainButtons tells which control of each form a crawl would press.
 func explainButtons(forms []*formmodel.Form) (findings []response.Finding) {
 	for _, form := range forms {
-		buttons := form.Focus().Buttons
-		pressed := slices.IndexFunc(buttons, func(b formmodel.Button) bool { return !b.Disabled })
-		for i, button := range buttons {
+		note := func(button formmodel.Button, chosen bool, signals ...string) {
 			findings = append(findings, response.Finding{
-				Subject: "button", Candidate: fmt.Sprintf("%q of form %d", button.Label, form.Index), Chosen: i == pressed, Signals: []string{},
+				Subject: "button", Candidate: fmt.Sprintf("%q of form %d", button.Label, form.Index), Chosen: chosen, Signals: append([]string{}, signals...),
 			})
+		}
+		focus := form.Focus()
+		pressed, place := focus.SearchButton()
+		for i, button := range focus.Buttons {
+			note(button, i == place)
+		}
+		if place == formmodel.NoButton && pressed != (formmodel.Button{}) {
+			note(pressed, true, "its script submits the form")
 		}
 	}
 	return findings

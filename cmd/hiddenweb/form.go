@@ -26,6 +26,10 @@ type fieldJSON struct {
 	Required  bool           `json:"required"`
 	Options   []optionJSON   `json:"options"`
 	Attribute string         `json:"attribute"`
+	Hint      string         `json:"hint,omitempty"`
+	Group     string         `json:"group,omitempty"`
+	Part      formmodel.Part `json:"part,omitempty"`
+	Outside   bool           `json:"outside,omitempty"` // it is no part of the search in a form that wraps its page
 }
 
 type optionJSON struct {
@@ -35,7 +39,8 @@ type optionJSON struct {
 
 // newFormJSON describes a form. The class and the match are those of its Focus.
 func newFormJSON(form *formmodel.Form, class formmodel.Class, match matcher.Match) formJSON {
-	refusal := form.Focus().Refusal(class)
+	focus := form.Focus()
+	refusal := focus.Refusal(class)
 	out := formJSON{
 		Page: form.Page, Index: form.Index, Action: form.Action, Method: form.Method,
 		Kind: class.Kind, Confidence: class.Confidence, Submittable: refusal == "", Reason: class.Reason,
@@ -45,6 +50,10 @@ func newFormJSON(form *formmodel.Form, class formmodel.Class, match matcher.Matc
 		out.Reason += "; not submitted: " + refusal
 	}
 	for _, field := range form.Fields {
+		inFocus := focus.Field(field.Name)
+		if focus != form && inFocus != nil && inFocus.Type == field.Type {
+			field = inFocus
+		}
 		options := make([]optionJSON, len(field.Options))
 		for i, option := range field.Options {
 			options[i] = optionJSON{option.Value, option.Label}
@@ -52,6 +61,7 @@ func newFormJSON(form *formmodel.Form, class formmodel.Class, match matcher.Matc
 		out.Fields = append(out.Fields, fieldJSON{
 			Name: field.Name, Type: field.Type, Label: field.Label, Role: field.Role,
 			Required: field.Required, Options: options, Attribute: match.Attributes[field.Name],
+			Hint: field.Hint, Group: field.Group, Part: field.Part, Outside: inFocus == nil,
 		})
 	}
 	return out

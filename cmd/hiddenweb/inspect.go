@@ -187,5 +187,8 @@ func (f *inspectFlags) request(forms []*formmodel.Form, press bool) (formmodel.R
 	if press {
 		return forms[f.form].Press(f.submitter, query)
 	}
+	if request, err := forms[f.form].Focus().Request(query); err == nil { // as a crawl sends it
+		return request, nil
+	}
 	return forms[f.form].Request(query)
 }

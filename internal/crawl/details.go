@@ -88,6 +88,11 @@ func (h *harvest) detailed(ctx context.Context, record response.Record, answer p
 		h.details.Unaddressed++
 		return record, nil
 	}
+	if h.acting[request.URL] {
+		h.details.Unaddressed++
+		h.visit.client.Problem(ctx, request.URL, errors.New("the link seems to act on the site, so its details were left out"))
+		return record, nil
+	}
 	c, r, page := h.visit.client, h.visit.run, request.URL
 	resp, err := c.Read(ctx, client.Request{Request: request, Referer: answer.URL})
 	switch {

@@ -30,6 +30,7 @@ type harvest struct {
 	// While it runs:
 	resumed bool // the page that an earlier visit was delivering has been recalled
 	asker   *ask.Asker
+	acting  actingLinks
 	journal *replay.Journal // nil if nothing is kept
 }
 
@@ -69,9 +70,15 @@ func (h *harvest) run(ctx context.Context) error {
 func (h *harvest) prepare() {
 	v, r := h.visit, h.visit.run
 	links := &discovery.AnswerLinks{Site: v.explorer, Depth: h.depth, NoRecords: r.plan.Details}
+	h.acting = actingLinks{}
 	h.asker = ask.New(ask.Site{
 		Client: v.client, Tab: v.tab, Judge: r.judge, Match: r.plan.Table.Match, Attributes: r.attributes,
-		Results:       func(resp *fetch.Response, records []response.Record) { links.Follow(h.form.Model, resp, records) },
+		Results: func(resp *fetch.Response, records []response.Record) {
+			if r.plan.Details {
+				h.acting.note(resp, records)
+			}
+			links.Follow(h.form.Model, resp, records)
+		},
 		AdviseBrowser: v.adviseBrowser,
 	}, &h.form)
 	if v.durable != nil {

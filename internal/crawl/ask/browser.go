@@ -161,7 +161,7 @@ func (b *browser) find(ctx context.Context, view *render.View) (*formmodel.Form,
 	return best, nil
 }
 
-// submit presses the form's first button, which is the one that its refusal has looked at.
+// submit presses the control that searches, which is the one that the form's refusal has looked at.
 func (b *browser) submit(ctx context.Context, choices formmodel.Query) (*render.View, error) {
 	choices = maps.Clone(choices)
 	maps.DeleteFunc(choices, func(name string, _ []string) bool { return b.reader.form.Model.Field(name) == nil })
@@ -170,7 +170,7 @@ func (b *browser) submit(ctx context.Context, choices formmodel.Query) (*render.
 		return nil, err
 	}
 	b.reader.Client.Log.DebugContext(ctx, "query in the browser", "form", b.reader.form.ID, "query", choices)
-	button := slices.IndexFunc(form.Buttons, func(b formmodel.Button) bool { return !b.Disabled })
+	_, button := form.SearchButton()
 	return b.tab.Ask(ctx, func(ctx context.Context, page render.Tab) (*render.View, error) {
 		return page.Submit(ctx, form, button)
 	})

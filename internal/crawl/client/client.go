@@ -50,6 +50,8 @@ type Client struct {
 	durable store.DurableSite // nil if nothing is kept
 	step    *store.Step
 
+	acting map[string]bool // addresses that pages have shown to act
+
 	requests, problems, deadLinks int
 }
 

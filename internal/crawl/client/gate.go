@@ -62,7 +62,7 @@ func (c *Client) check(r Request, url string) error {
 		}
 	}
 	vouched := r.Purpose == Search || (r.Purpose == Seed || r.Purpose == Sitemap) && url == r.URL
-	if !vouched && frontier.Acts(frontier.Link{URL: url}) {
+	if !vouched && (c.SeenToAct(url) || frontier.Acts(frontier.Link{URL: url})) {
 		return ErrActs
 	}
 	return nil

@@ -38,6 +38,7 @@ func (c *Client) Scan(resp *fetch.Response) Scanned {
 	page := Scanned{Page: scan.Read(resp.URL, resp.Header.Get("Content-Type"), resp.Body)}
 	directives := robots.PageDirectives(resp.Header, page.Metas, c.terms.UserAgent)
 	page.NoIndex = directives.NoIndex
+	c.noteControls(page.Controls)
 	if all := len(page.Links); directives.NoFollow {
 		page.Links = slices.DeleteFunc(page.Links, func(l frontier.Link) bool { return l.Source != frontier.InFrame })
 		page.Withheld = all - len(page.Links)

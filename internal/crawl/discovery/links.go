@@ -7,6 +7,7 @@ import (
 	"github.com/hiddenweb-go/hiddenweb/frontier"
 	"github.com/hiddenweb-go/hiddenweb/internal/crawl/client"
 	"github.com/hiddenweb-go/hiddenweb/internal/fetch"
+	"github.com/hiddenweb-go/hiddenweb/internal/html/scan"
 	"github.com/hiddenweb-go/hiddenweb/internal/weburl"
 	"github.com/hiddenweb-go/hiddenweb/response"
 )
@@ -122,6 +123,8 @@ func (a *AnswerLinks) Follow(form *formmodel.Form, resp *fetch.Response, records
 			}
 		} else if to.Host == search.Host && to.Path == search.Path || !s.web.within(link.URL) || s.client.HoldsToken(client.Get(link.URL), form) {
 			continue
+		} else if s.siteOf(link.URL) == s.name && !mayLeadToSearch(link) {
+			continue
 		}
 		link.From, link.Source, link.Depth = form.Page, frontier.OnResults, a.Depth+2
 		if s.siteOf(link.URL) != s.name {
@@ -130,4 +133,12 @@ func (a *AnswerLinks) Follow(form *formmodel.Form, resp *fetch.Response, records
 			s.push(link)
 		}
 	}
+}
+
+// mayLeadToSearch reports whether a link beside an answer's records is worth a request. One that
+// names a record or holds a query is about that record or query, and may well act on it, unless it
+// has the words of a search page.
+func mayLeadToSearch(link frontier.Link) bool {
+	to := weburl.Split(link.URL)
+	return to.Query == "" && !strings.ContainsAny(to.Path, "0123456789") || scan.MentionsSearch(link.Anchor)
 }

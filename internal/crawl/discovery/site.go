@@ -85,6 +85,9 @@ func (s *Site) Next(ctx context.Context) (link frontier.Link, ok bool, err error
 		return link, false, err
 	}
 	link, ok = s.queue.Pop()
+	for ok && link.From != "" && s.client.SeenToAct(link.URL) {
+		link, ok = s.queue.Pop()
+	}
 	return link, ok && (link.From == "" || !s.exploredEnough()), nil
 }
 

@@ -40,6 +40,9 @@ func TestAgreesWithTree(t *testing.T) {
 		for _, l := range p.Links {
 			scanned[l.URL] = true
 		}
+		for _, c := range p.Controls {
+			scanned[c.URL] = true
+		}
 		resolver, forms := weburl.NewResolver(doc.Base, doc.Encoding), 0
 		for n := range doc.Root.Descendants() {
 			if n.Type == html.ElementNode && n.Data == "form" {

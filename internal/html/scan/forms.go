@@ -153,6 +153,9 @@ func isSearchBox(kind string, a *attributes) bool {
 	return searchNames[string(a.name)] || mentions(string(clues), searchWords)
 }
 
+// MentionsSearch reports whether a text has a word for searching.
+func MentionsSearch(text string) bool { return mentions(text, searchWords) }
+
 // isChoice reports whether a fixed parameter may say what is searched, as "in=books" does. Tokens,
 // times, record numbers and addresses to return to do not.
 func isChoice(name, value string) bool {

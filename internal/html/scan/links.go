@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"github.com/hiddenweb-go/hiddenweb/frontier"
+	"github.com/hiddenweb-go/hiddenweb/internal/text/consent"
 	"github.com/hiddenweb-go/hiddenweb/internal/weburl"
 )
 
@@ -23,17 +24,24 @@ type links struct {
 }
 
 type link struct {
-	href       string
-	start, end int    // of its anchor in the page's text
-	label      []byte // stands in for an empty anchor
-	frame      bool
+	href              string
+	start, end        int    // of its anchor in the page's text
+	label             []byte // stands in for an empty anchor
+	icon              []byte // the file or class of its picture
+	frame             bool
+	followed, guarded bool // at one of its places on the page
 }
 
 // open starts an <a> at an offset in the page's text.
 func (ls *links) open(a *attributes, at int) {
 	ls.close(at)
-	if !isNofollow(a.rel) {
-		ls.current = ls.add(a.href, a.label(), at)
+	if ls.current = ls.add(a.href, a.label(), at); ls.current != nil {
+		ls.current.icon = a.class
+	}
+	if i, ok := ls.byHref[string(target(a.href))]; ok {
+		l := &ls.found[i]
+		l.followed = l.followed || !isNofollow(a.rel)
+		l.guarded = l.guarded || isGuarded(a.written) || bytes.Contains(a.class, []byte("confirm"))
 	}
 }
 
@@ -52,7 +60,7 @@ func (ls *links) addFrame(a *attributes, at int) {
 	ls.close(at)
 	ls.add(a.src, a.label(), at)
 	if i, ok := ls.byHref[string(target(a.src))]; ok {
-		ls.found[i].frame = true
+		ls.found[i].frame, ls.found[i].followed = true, true
 	}
 }
 
@@ -61,7 +69,14 @@ func (ls *links) wantsLabel(at int) bool {
 	return ls.current != nil && ls.current.start == at && ls.current.label == nil
 }
 
-func (ls *links) label(image *attributes) { ls.current.label = image.label() }
+func (ls *links) label(image *attributes) {
+	ls.current.label = image.label()
+	if file := image.src[bytes.LastIndexByte(image.src, '/')+1:]; len(file) > 0 {
+		ls.current.icon = file
+	} else if len(image.class) > 0 {
+		ls.current.icon = image.class
+	}
+}
 
 // add returns the link whose anchor starts here. It is nil for an href that has its anchor already.
 func (ls *links) add(href, label []byte, at int) *link {
@@ -114,8 +129,8 @@ func isNofollow(rel []byte) bool {
 	return false
 }
 
-func (ls *links) resolve(from string, resolver *weburl.Resolver, page text) []frontier.Link {
-	resolved := make([]frontier.Link, 0, len(ls.found))
+func (ls *links) resolve(from string, resolver *weburl.Resolver, page text) ([]frontier.Link, []marks) {
+	resolved, marked := make([]frontier.Link, 0, len(ls.found)), make([]marks, len(ls.found))
 	byURL := ls.byHref
 	clear(byURL)
 	for _, l := range ls.found {
@@ -135,8 +150,31 @@ func (ls *links) resolve(from string, resolver *weburl.Resolver, page text) []fr
 		if to.Anchor == "" {
 			to.Anchor, to.Context = l.texts(page)
 		}
+		if to.Anchor == "" {
+			marked[i].icon = string(l.icon[:min(len(l.icon), maxAnchor)])
+		}
+		marked[i].followed = marked[i].followed || l.followed
+		marked[i].sign = max(marked[i].sign, l.sign(to, marked[i].icon, page))
 	}
-	return resolved
+	return resolved, marked
+}
+
+// sign is what a link shows by itself of being a control.
+func (l link) sign(to *frontier.Link, icon string, page text) Sign {
+	const noticeReach = 400 // bytes
+	if consent.MayState(to.Anchor) {
+		switch consent.Of(to.Anchor, string(page[page.charStart(max(0, l.start-noticeReach)):l.start])) {
+		case consent.Terms:
+			return Assent
+		case consent.Identity:
+			return Claim
+		case consent.None:
+		}
+	}
+	if l.guarded || to.Anchor == "" && isActingIcon(icon) && hasArgument(to.URL) {
+		return Guarded
+	}
+	return 0
 }
 
 // texts copies a link's context out of the page's text. The anchor shares that copy.

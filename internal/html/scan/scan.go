@@ -35,6 +35,7 @@ type Page struct {
 	Text         string          // the start of the visible text
 	Sketch       Sketch          // of all the visible text
 	Links        []frontier.Link // frames too; without rel=nofollow links, fragments or repeats
+	Controls     []Control       // the links that seem to act, which are not among Links
 	TooManyLinks bool            // those past MaxLinks were left out
 	Metas        []robots.Meta   // those that may be for robots
 	Forms        []Form
@@ -68,14 +69,16 @@ func Read(url, contentType string, body []byte) Page {
 
 	p := s.page
 	p.Text, p.Sketch = string(s.text.clip(maxText)), sketch(s.text)
-	p.Links, p.TooManyLinks = s.links.resolve(url, resolver, s.text), s.links.overflowed
+	links, marked := s.links.resolve(url, resolver, s.text)
+	p.Links, p.Controls = separateControls(url, links, marked)
+	p.TooManyLinks = s.links.overflowed
 	p.Forms = s.forms.describe(url, base, resolver)
 	for _, frame := range s.inlineFrames {
 		inner := scanner{lexer: lex.Lexer{Rest: frame}}
 		inner.run()
 		p.Forms = append(p.Forms, inner.forms.describe(url, base, resolver)...)
 	}
-	isShell := len(s.text)-s.fallbackText < shellText && len(p.Forms) == 0 && len(p.Links) <= 1
+	isShell := len(s.text)-s.fallbackText < shellText && len(p.Forms) == 0 && len(links) <= 1
 	p.NeedsScripts = s.forms.hasLooseSearchBox() || p.Scripts > 0 && isShell
 	if p.Scripts > 0 {
 		p.Unfinished = s.forms.unfinished()
@@ -176,7 +179,7 @@ func (s *scanner) start(tag atom.Atom) {
 		if len(a.srcdoc) > 0 {
 			s.inlineFrames = append(s.inlineFrames, a.srcdoc)
 		}
-	case atom.Img:
+	case atom.Img, atom.I:
 		if s.links.wantsLabel(len(s.text)) {
 			s.links.label(s.attributes())
 		}

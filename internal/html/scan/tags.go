@@ -51,11 +51,13 @@ type attributes struct {
 	id, name, kind, value, form []byte
 	action, method              []byte
 	content, placeholder, class []byte
+
+	written []lex.Attribute // all of them, until the next tag is read
 }
 
 // read replaces a by a tag's attributes. Of two with one name, the first counts.
 func (a *attributes) read(written []lex.Attribute) {
-	*a = attributes{}
+	*a = attributes{written: written}
 	var buf [maxName]byte
 	for _, attr := range written {
 		if field := a.field(lowerName(&buf, attr.Key)); field != nil && *field == nil {

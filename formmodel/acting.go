@@ -1,0 +1,216 @@
+package formmodel
+
+import (
+	"fmt"
+	"path"
+	"slices"
+	"strings"
+
+	"golang.org/x/net/html"
+
+	"github.com/hiddenweb-go/hiddenweb/internal/weburl"
+)
+
+// A form may look like a search and do more: delete what it finds, store an alert, or fill in a part
+// of a sign-up. The signs of that outweigh any word for searching.
+
+// submission is a form with the control that would send it, which may be nil.
+type submission struct {
+	*markup
+	form    *Form
+	pressed *control
+}
+
+// actingSigns each give the reason why a submission would do more than search, if they find one.
+var actingSigns = [...]func(submission) string{
+	submission.actingButton,
+	submission.command,
+	submission.confirmation,
+	submission.actingField,
+	submission.storing,
+	submission.helper,
+}
+
+func (s submission) saysSearch() bool {
+	return s.pressed != nil && searchWords.in(termsOf(s.pressed.label))
+}
+
+func (s submission) actingButton() string {
+	if s.pressed != nil && s.pressed.acts() {
+		return fmt.Sprintf("its button %q does more than search", s.pressed.label)
+	}
+	return ""
+}
+
+// command finds a change that the end of the form's address or a hidden field asks for, as /cart/add
+// and action=delete do whatever the button says.
+func (s submission) command() string {
+	var verbs []string
+	action := s.form.Action
+	if s.pressed != nil && s.pressed.override.action != "" {
+		action = s.pressed.override.action
+	}
+	if address := weburl.Split(action); !s.noAction || action != s.form.Action {
+		file := path.Base(address.Path)
+		verbs = append(verbs, strings.TrimSuffix(file, path.Ext(file)))
+	}
+	for _, e := range s.entries(nil, s.pressed) {
+		if commandNames[strings.ToLower(e.name)] {
+			verbs = append(verbs, e.value)
+		}
+	}
+	for _, verb := range verbs {
+		if verb = strings.ToLower(verb); commandWords[verb] && (!s.saysSearch() || !nounCommands[verb]) {
+			return fmt.Sprintf("it tells the site to %q", verb)
+		}
+	}
+	return ""
+}
+
+func (s submission) confirmation() string {
+	if s.confirms || s.pressed != nil && s.pressed.confirms {
+		return "it asks for a confirmation, as no search does"
+	}
+	return ""
+}
+
+// asksConfirmation reports whether a form or a button asks "are you sure?".
+func asksConfirmation(n *html.Node) bool {
+	return slices.ContainsFunc(n.Attr, func(a html.Attribute) bool {
+		return strings.HasPrefix(a.Key, "data-") && strings.HasSuffix(a.Key, "confirm") ||
+			(a.Key == "onclick" || a.Key == "onsubmit") && strings.Contains(a.Val, "confirm(")
+	})
+}
+
+func (s submission) actingField() string {
+	for _, c := range s.inFocus {
+		if c.isBox() && replaceWords.in(termsOf(c.label, c.placeholder)) || c.checked && c.ordersChange() {
+			return fmt.Sprintf("its field %q does more than search", c.label)
+		}
+	}
+	return ""
+}
+
+// ordersChange reports whether a choice would make a search do more: "Save this search", "Delete the matches".
+func (c *control) ordersChange() bool {
+	orders := func(label string) bool {
+		said := termsOf(label)
+		return len(said.words()) > 1 && givesOrder(said) && (storedWords.in(said) || searchWords.in(said) || filterWords.in(said)) ||
+			notifyWords.in(said)
+	}
+	if commandNames[strings.ToLower(c.name)] && slices.ContainsFunc(c.offered(), func(v string) bool { return commandWords[strings.ToLower(v)] }) {
+		return true
+	}
+	return c.checkable() && orders(c.label) && !duplicateWords.in(termsOf(c.label))
+}
+
+// givesOrder reports whether a phrase begins with an acting verb, or ends with one as in German.
+func givesOrder(said terms) bool {
+	all := said.words()
+	return len(all) > 0 && (actingVerbs.whole[all[0]] || closingVerbs.whole[all[len(all)-1]])
+}
+
+// storing finds a form that keeps its query, as a job alert does, or whose heading gives an order.
+func (s submission) storing() string {
+	const maxWords = 8 // a longer heading is an article's
+	heading := termsOf(s.evidence.heading)
+	if len(heading.words()) > maxWords {
+		heading = ""
+	}
+	looks := s.saysSearch() || s.pressed != nil && filterWords.in(termsOf(s.pressed.label))
+	asksHowOften := slices.ContainsFunc(s.form.Fields, (*Field).asksHowOften)
+	switch {
+	case storedWords.in(heading) && (actingVerbs.in(heading) || asksHowOften), notifyWords.in(heading),
+		s.pressed != nil && !looks && (givesOrder(heading) || searchesAndActs(s.evidence.heading) && actingVerbs.in(heading)):
+		return fmt.Sprintf("its heading %q says that it does more than search", s.evidence.heading)
+	case asksHowOften && !looks:
+		return "it asks how often to send its results"
+	}
+	return ""
+}
+
+// asksHowOften tells "Daily, Weekly" from a filter of periodicals, which also offers "Any".
+func (f *Field) asksHowOften() bool {
+	const maxOptions = 5
+	if f == nil || len(f.Options) < 2 || len(f.Options) > maxOptions || f.Multiple {
+		return false
+	}
+	often := 0
+	for _, o := range f.Options {
+		if o.Any && allWords.in(termsOf(o.Label)) && !frequencyWords.in(termsOf(o.Label)) {
+			return false
+		}
+		if frequencyWords.in(termsOf(o.Label)) {
+			often++
+		}
+	}
+	return often >= 2
+}
+
+func (s submission) helper() string {
+	if i := s.placeOf(s.pressed); i >= 0 && helpsLargerForm(s.controls, i) {
+		return fmt.Sprintf("its button %q only helps to fill in a form that is no search", s.pressed.label)
+	}
+	return ""
+}
+
+// helpsLargerForm reports whether the button at a place looks something up for a form that goes on
+// after it, as "Find address" does in a sign-up. That form asks about its user, and ends in a button
+// of its own. A login or a newsletter box needs no look-up, and so is only a neighbour.
+func helpsLargerForm(controls []*control, at int) bool {
+	start := at
+	for start > 0 && !followsMenu(controls[start]) && !controls[start-1].submits() {
+		start--
+	}
+	end := at + 1
+	for end < len(controls) && !followsMenu(controls[end]) && !controls[end].endsForm() {
+		end++
+	}
+	if end == len(controls) || followsMenu(controls[end]) {
+		return false
+	}
+	before, after, last := controls[start:at+1], controls[at+1:end], termsOf(controls[end].label)
+	if newsletterWords.in(last) || loginWords.in(last) && !slices.ContainsFunc(before, (*control).isPersonal) {
+		return false
+	}
+	const near = 3 // controls
+	findsAddress := slices.ContainsFunc(before[max(0, len(before)-near):], func(c *control) bool { return addressWords.in(c.caption()) })
+	if slices.ContainsFunc(before, (*control).isPersonal) {
+		return findsAddress || slices.ContainsFunc(after, func(c *control) bool { return c.isTyped() || c.isPersonal() })
+	}
+	return findsAddress && (slices.ContainsFunc(after, (*control).isPersonal) || registerWords.in(last) || sendWords.in(last) ||
+		orderWords.in(last) || serviceWords.in(last))
+}
+
+// endsForm reports whether a control is a submit button that does more than find, clear or explain.
+func (c *control) endsForm() bool { return c.submits() && !c.isSearchButton() && !c.isAuxiliary() }
+
+// isPersonal reports whether a control asks about the one who fills it in.
+func (c *control) isPersonal() bool {
+	return c.hazard() != "" || c.asksEmail() || c.kind == "tel" || c.isBox() && (personalWords.in(c.caption()) || yourWords.in(termsOf(c.label)))
+}
+
+// acts reports whether a button says that it does something other than search. "Search the register"
+// does not; "Save this search", "Find and delete" and "Find my account" do.
+func (c *control) acts() bool {
+	label := termsOf(c.label)
+	if actingVerbs.in(label) || notifyWords.in(label) || searchesAndActs(c.label) {
+		return true
+	}
+	if first := label.words(); len(first) > 0 && searchWords.in(termsOf(first[0])) && !recoveryWords.in(label) {
+		return false
+	}
+	return slices.ContainsFunc(actWords, func(v vocabulary) bool { return v.in(label) })
+}
+
+// searchesAndActs finds "Search and …" with any second verb but one for looking.
+func searchesAndActs(label string) bool {
+	said := strings.Fields(strings.ToLower(label))
+	if len(said) < 3 || !searchWords.in(termsOf(said[0])) || !conjunctions[said[1]] && !joinedSearchWords.in(termsOf(said[:2]...)) {
+		return false
+	}
+	second := termsOf(said[2])
+	return !searchWords.in(second) && !filterWords.in(second) && !showWords.in(second) && !sortWords.in(second)
+}
+
+var actWords = []vocabulary{loginWords, registerWords, recoveryWords, contactWords, newsletterWords, orderWords, changeWords}

@@ -1,0 +1,276 @@
+package scan
+
+import (
+	"bytes"
+	"slices"
+	"strings"
+	"unicode"
+
+	"github.com/hiddenweb-go/hiddenweb/frontier"
+	"github.com/hiddenweb-go/hiddenweb/internal/html/lex"
+	"github.com/hiddenweb-go/hiddenweb/internal/text/words"
+	"github.com/hiddenweb-go/hiddenweb/internal/weburl"
+)
+
+// A link's markup, and its place among the page's other links, can show that it is a control and not
+// a way to a page. These signs hold in any language. What its words say is for [frontier.Acts].
+
+// Sign is why a link is taken for a control.
+type Sign uint8
+
+// The signs. Those from Guarded on are sure; the others also fit some links to a record's own page.
+const (
+	NoFollow Sign = iota + 1 // it says rel=nofollow, as most controls do
+	Symbol                   // its text is a mark such as × or +, and it names a record
+	Repeated                 // it is the same in every row, but for the record that it names
+	Token                    // it holds a one-time token
+	Guarded                  // it asks "are you sure?", is sent by another method, or has an acting icon
+	Assent                   // it accepts terms
+	Claim                    // it says who the user is
+)
+
+// Control is a link that is left out of a page's links.
+type Control struct {
+	frontier.Link
+	Sign Sign
+	Rows int // how many links of the page are like it
+	icon string
+}
+
+// MayBeRecord reports whether a control may yet be the way to a record's own page, on an answer with
+// so many records. A weak sign gives way to an address or an icon that says it only shows something.
+func (c Control) MayBeRecord(records int) bool {
+	switch c.Sign {
+	case NoFollow:
+		return true
+	case Token, Repeated:
+		ownText := records >= minRows && c.Anchor != "" && 5*c.Rows < 4*records
+		return ownText || onlyShows(c.icon) || namesPage(c.URL)
+	default:
+		return false
+	}
+}
+
+// namesPage reports whether the last name in an address's path is that of a record or a view of one.
+func namesPage(url string) bool {
+	for _, segment := range slices.Backward(strings.Split(weburl.Split(url).Path, "/")) {
+		name, extension, _ := strings.Cut(strings.ToLower(segment), ".")
+		if documentTypes[extension] {
+			return true
+		}
+		if name != "" && countDigits(name) == 0 {
+			return onlyShows(name) || mentions(name, pageNames)
+		}
+	}
+	return false
+}
+
+// minRows is how many like links make a column of controls.
+const minRows = 3
+
+var (
+	// showingWords say that a link only shows something, or leads to a search.
+	showingWords = words.Set(words.Fold(`view show see read open more detail details info information visit go here website site full
+		profile preview pdf html search find browse explore query catalog catalogue database
+		ansehen anzeigen ansicht mehr weiterlesen öffnen hier suche suchen voir afficher consulter lire détail détails fiche notice savoir ici
+		recherche rechercher ver detalle detalles ficha más leer abrir consultar buscar detalhes mais pesquisar vedi visualizza dettagli
+		dettaglio scheda leggi apri cerca bekijk bekijken meer toon zoeken zobacz pokaż szczegóły więcej szukaj visa läs mer detaljer vis sök
+		magnifier zoom eye lupe loupe lupa näytä zobrazit více подробнее открыть поиск 詳細 详情 查看`))
+	pageNames     = strings.Fields(`detail view show display record item entry case doc ficha fiche scheda dossier akte`)
+	documentTypes = words.Set(`pdf doc docx txt`)
+	actingIcons   = words.Set(`delete del remove trash bin cart basket logout signout like heart thumbs vote`)
+	tokenNames    = []string{"token", "nonce", "csrf", "xsrf"}
+	// plainKeys hold a random value that proves nothing: a record's key, a cursor, a session, a cache's checksum.
+	plainKeys = []string{"id", "page", "next", "cursor", "sess", "chash"}
+)
+
+// isGuarded reports whether a link's attributes ask for a confirmation, or have a script send it by
+// another method than GET.
+func isGuarded(attributes []lex.Attribute) bool {
+	for _, a := range attributes {
+		if len(a.Key) < len("onclick") { // as href, class and title are
+			continue
+		}
+		switch key := strings.ToLower(string(a.Key)); {
+		case key == "onclick":
+			script := strings.ToLower(string(a.Value))
+			if strings.Contains(script, "confirm") || strings.Contains(script, ".submit(") ||
+				strings.Contains(script, "?')") || strings.Contains(script, `?")`) {
+				return true
+			}
+		case strings.HasSuffix(key, "-method"):
+			if !bytes.EqualFold(a.Value, []byte("get")) {
+				return true
+			}
+		case strings.Contains(key, "confirm"), actingAttributes[strings.TrimPrefix(key, "data-")]:
+			return true
+		}
+	}
+	return false
+}
+
+var actingAttributes = words.Set(`hx-post hx-put hx-patch hx-delete post`)
+
+func isActingIcon(icon string) bool {
+	for word := range strings.FieldsFuncSeq(strings.ToLower(icon), func(r rune) bool { return !unicode.IsLetter(r) }) {
+		if actingIcons[word] {
+			return true
+		}
+	}
+	return false
+}
+
+// marks are what a link's markup says, beyond its address and text.
+type marks struct {
+	sign     Sign
+	icon     string // the picture's file or class, for a link with no text
+	followed bool   // at one of its places it does not say nofollow
+}
+
+// separateControls takes the controls out of a page's links.
+func separateControls(page string, links []frontier.Link, marked []marks) (ways []frontier.Link, controls []Control) {
+	rows, tokens := countRows(links, marked), oneTimeTokens(page, links)
+	ways = links[:0]
+	for i, l := range links {
+		sign := marked[i].sign
+		switch {
+		case sign != 0, l.Source == frontier.InFrame:
+		case tokens[i] && !onlyShows(l.Anchor):
+			sign = Token
+		case rows[i] >= minRows && !onlyShows(l.Anchor):
+			sign = Repeated
+		case isSymbol(l.Anchor) && hasArgument(l.URL):
+			sign = Symbol
+		}
+		if sign == 0 && !marked[i].followed {
+			sign = NoFollow
+		}
+		if sign == 0 {
+			ways = append(ways, l)
+		} else {
+			controls = append(controls, Control{l, sign, rows[i], marked[i].icon})
+		}
+	}
+	return ways, controls
+}
+
+func onlyShows(anchor string) bool {
+	for _, word := range words.Split(words.Fold(anchor)) {
+		if showingWords[word] {
+			return true
+		}
+	}
+	return false
+}
+
+func isSymbol(anchor string) bool {
+	anchor = strings.Trim(anchor, "[]() ")
+	return anchor == "x" || anchor != "" && strings.Trim(anchor, "×✕✖✗✘❌🗑+−-★☆♥♡❤✓✔👍👎🛒\ufe0f") == ""
+}
+
+func hasArgument(url string) bool {
+	parts := weburl.Split(url)
+	return parts.Query != "" || countDigits(parts.Path) > 0
+}
+
+// countRows gives, for each link, how many have its text or icon and the same kind of address.
+func countRows(links []frontier.Link, marked []marks) []int {
+	if len(links) < minRows {
+		return make([]int, len(links))
+	}
+	face := func(i int) string {
+		if links[i].Anchor == "" {
+			return marked[i].icon
+		}
+		return links[i].Anchor
+	}
+	faces := make(map[string]int, len(links))
+	for i := range links {
+		faces[face(i)]++
+	}
+	kinds, counts := make([]digest, len(links)), map[digest]int{}
+	for i, l := range links {
+		if f := face(i); f != "" && faces[f] >= minRows {
+			kinds[i].add(f)
+			kinds[i].addKind(weburl.Split(l.URL))
+			counts[kinds[i]]++
+		}
+	}
+	rows := make([]int, len(links))
+	for i, kind := range kinds {
+		rows[i] = counts[kind]
+	}
+	return rows
+}
+
+// addKind adds an address without the parts that may name a record: /books/oak/hold?id=5 is /books/*/hold?id.
+func (d *digest) addKind(address weburl.Parts) {
+	d.add(address.Host)
+	segments := strings.Split(strings.Trim(address.Path, "/"), "/")
+	for i, segment := range segments {
+		if countDigits(segment) > 0 || i > 0 && i == len(segments)-2 {
+			segment = ""
+		}
+		d.add(segment)
+	}
+	for pair := range strings.SplitSeq(address.Query, "&") {
+		name, _, _ := strings.Cut(pair, "=")
+		d.add(name)
+	}
+}
+
+// oneTimeTokens finds the links that carry a proof that the user meant them. A value that the page's
+// own address has, or that links to several kinds of page all have, is a session instead.
+func oneTimeTokens(page string, links []frontier.Link) map[int]bool {
+	const sessionKinds = 3
+	var found map[int]bool
+	holders := map[string][]int{}
+	for i, l := range links {
+		if token := tokenIn(l.URL); token != "" && !strings.Contains(page, token) {
+			holders[token] = append(holders[token], i)
+		}
+	}
+	for _, all := range holders {
+		kinds := map[digest]bool{}
+		for _, i := range all {
+			var kind digest
+			kind.addKind(weburl.Split(links[i].URL))
+			kinds[kind] = true
+		}
+		if len(all) > 1 && len(all) == len(links) || len(kinds) >= sessionKinds && 2*len(all) > len(links) {
+			continue
+		}
+		if found == nil {
+			found = map[int]bool{}
+		}
+		for _, i := range all {
+			found[i] = true
+		}
+	}
+	return found
+}
+
+// tokenIn is a parameter's value that is named as a token, or is random and stands beside a record's number.
+func tokenIn(url string) string {
+	const minToken = 6
+	path, query, _ := strings.Cut(url, "?")
+	if query == "" {
+		return ""
+	}
+	random, numbered := "", false
+	for pair := range strings.SplitSeq(query, "&") {
+		switch name, value, _ := strings.Cut(pair, "="); {
+		case value != "" && countDigits(value) == len(value) && len(value) < 2*minToken:
+			numbered = true
+		case len(value) < minToken, mentions(name, plainKeys), weburl.IsSessionID(strings.ToLower(name)):
+		case mentions(name, tokenNames):
+			return value
+		case isRandom(value) && countDigits(value) > 0:
+			random = value
+		}
+	}
+	if random != "" && (numbered || countDigits(weburl.Split(path).Path) > 0) {
+		return random
+	}
+	return ""
+}
