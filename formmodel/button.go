@@ -81,8 +81,9 @@ func (m *markup) searchControl() *control {
 		return best
 	}
 	var scripted *control
+	hasSubmit := best != nil
 	for _, c := range m.scripted {
-		if a := c.aptness(); a > apt && (a >= aptMention || a == aptGo && apt == aptNot) {
+		if a := c.aptness(); a > apt && (a == aptPlain || a >= aptGo && !hasSubmit) {
 			best, apt = c, a
 		} else if a == aptUnknown && c.kind == "button" && c.acts() {
 			scripted = cmp.Or(scripted, c) // it is what the form is for, so that it is refused

@@ -178,7 +178,10 @@ func blockAt(code string) string {
 
 // scriptedControls are a form's plain buttons and links whose scripts submit it.
 func (p *page) scriptedControls(site *formSite) (found []*control) {
-	const maxScripted = 100 // a list may have one in every row
+	const (
+		maxScripted   = 100 // a list may have one in every row
+		maxLabelWords = 12
+	)
 	for _, c := range site.controls {
 		if c.kind == "button" && !c.disabled && len(found) < maxScripted {
 			if c.script = p.readScript(handlerOf(c.node)); c.script != nil {
@@ -197,7 +200,11 @@ func (p *page) scriptedControls(site *formSite) (found []*control) {
 		if c.script = p.readScript(handlerOf(l.node)); c.script == nil {
 			continue
 		}
-		if len(c.script.sets) > 0 {
+		said := termsOf(c.label)
+		if len(said.words()) > maxLabelWords || strings.Contains(string(said), " research") {
+			continue // a record's title, or a topic
+		}
+		if len(c.script.sets) > 0 && (!hasWord(c.label) || goWords.in(said) || showWords.in(said)) {
 			c.name = c.script.sets[0].value // it is not sent, but may say what the link is for
 		}
 		c.override.action, found = c.script.action, append(found, c)

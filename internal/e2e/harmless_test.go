@@ -46,7 +46,7 @@ func actingControls(l actingLanguage) []string {
 		`<a href="@?del=7">Oak</a>`,
 		`<a href="@?n=7">×</a>`,
 		`<a href="@?n=7"><img src="/img/trash.png" alt=""></a>`,
-		`<p><a href="@?n=1">Qwfp</a> <a href="@?n=2">Qwfp</a> <a href="@?n=3">Qwfp</a></p>`,
+		`<p>Oak <a href="@?n=1">Qwfp</a><p>Elm <a href="@?n=2">Qwfp</a><p>Ash <a href="@?n=3">Qwfp</a></p>`,
 	}
 }
 

@@ -122,9 +122,10 @@ func isActingIcon(icon string) bool {
 
 // marks are what a link's markup says, beyond its address and text.
 type marks struct {
-	sign     Sign
-	icon     string // the picture's file or class, for a link with no text
-	followed bool   // at one of its places it does not say nofollow
+	sign       Sign
+	icon       string // the picture's file or class, for a link with no text
+	start, end int    // of its text in the page's
+	followed   bool   // at one of its places it does not say nofollow
 }
 
 // separateControls takes the controls out of a page's links.
@@ -188,12 +189,15 @@ func countRows(links []frontier.Link, marked []marks) []int {
 	for i := range links {
 		faces[face(i)]++
 	}
-	kinds, counts := make([]digest, len(links)), map[digest]int{}
+	kinds, counts, ends := make([]digest, len(links)), map[digest]int{}, map[digest]int{}
 	for i, l := range links {
 		if f := face(i); f != "" && faces[f] >= minRows {
 			kinds[i].add(f)
 			kinds[i].addKind(weburl.Split(l.URL))
-			counts[kinds[i]]++
+			if end, again := ends[kinds[i]]; !again || marked[i].start > end+1 { // a row holds more than its control
+				counts[kinds[i]]++
+			}
+			ends[kinds[i]] = marked[i].end
 		}
 	}
 	rows := make([]int, len(links))

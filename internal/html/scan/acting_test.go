@@ -8,7 +8,7 @@ import (
 func TestControlsAreNoLinks(t *testing.T) {
 	rows := func(row string) (all string) {
 		for _, n := range []string{"11", "12", "13"} {
-			all += strings.ReplaceAll(row, "#", n)
+			all += "<p>Tree " + n + strings.ReplaceAll(row, "#", n)
 		}
 		return all
 	}

@@ -149,6 +149,7 @@ func (ls *links) resolve(from string, resolver *weburl.Resolver, page text) ([]f
 		}
 		if to.Anchor == "" {
 			to.Anchor, to.Context = l.texts(page)
+			marked[i].start, marked[i].end = l.start, l.end
 		}
 		if to.Anchor == "" {
 			marked[i].icon = string(l.icon[:min(len(l.icon), maxAnchor)])
