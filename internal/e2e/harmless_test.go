@@ -39,6 +39,8 @@ func actingControls(l actingLanguage) []string {
 		`<form action="@" method="METHOD"><input type="hidden" name="action" value="delete"><input name="q"><button>` + l.search + `</button></form>`,
 		`<form action="@" method="post"><input type="hidden" name="__VIEWSTATE" value="x"><div><input name="n"><input type="email" name="m"></div><div><label>` + l.postcode +
 			` <input name="p"></label><input type="submit" name="a" value="` + l.findAddress + `"></div><div><input type="submit" name="b" value="` + l.signUp + `"></div></form>`,
+		`<form action="@" method="METHOD"><label><input type="radio" name="a" value="1" checked> Oak</label><label><input type="radio" name="a" value="2"> Elm</label><button>` + l.next + `</button></form>`,
+		`<form action="@" method="METHOD"><input type="hidden" name="b" value="77"><button>` + l.next + `</button></form>`,
 		`<a href="@?n=7">` + l.reserve + `</a>`,
 		`<a href="@" onclick="return confirm('` + l.sure + `')">Oak</a>`,
 		`<a href="@" data-method="post">Oak</a>`,

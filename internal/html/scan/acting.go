@@ -189,15 +189,15 @@ func countRows(links []frontier.Link, marked []marks) []int {
 	for i := range links {
 		faces[face(i)]++
 	}
-	kinds, counts, ends := make([]digest, len(links)), map[digest]int{}, map[digest]int{}
+	kinds, counts, ends := make([]digest, len(links)), map[digest]int{}, map[string]int{}
 	for i, l := range links {
 		if f := face(i); f != "" && faces[f] >= minRows {
 			kinds[i].add(f)
 			kinds[i].addKind(weburl.Split(l.URL))
-			if end, again := ends[kinds[i]]; !again || marked[i].start > end+1 { // a row holds more than its control
+			if end, again := ends[f]; !again || marked[i].start > end+1 { // a row holds more than its control
 				counts[kinds[i]]++
 			}
-			ends[kinds[i]] = marked[i].end
+			ends[f] = marked[i].end
 		}
 	}
 	rows := make([]int, len(links))
