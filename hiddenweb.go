@@ -156,6 +156,9 @@ type Job struct {
 
 	// AllowPOST lets search forms be submitted by POST too.
 	AllowPOST bool
+	// AcceptTerms accepts, on your behalf, the terms or disclaimer that a site puts before its search.
+	// It never covers a login, a CAPTCHA or a statement about who you are.
+	AcceptTerms bool
 	// Details reads each record's own page into it, for one more request a record.
 	Details bool
 

@@ -45,7 +45,7 @@ func (j Job) plan() (crawl.Plan, store.Spec, error) {
 	plan := crawl.Plan{
 		Discovery: discovery.Plan{SeedSites: map[string]bool{}, Roams: j.Scope == ScopeWeb, SearchURL: j.SearchURL, SitePages: j.SitePages},
 		Logins:    fetch.Logins{}, Table: cmp.Or(j.Table, &matcher.Table{}),
-		AllowPOST: j.AllowPOST, Details: j.Details, Topic: j.About(), FormRequests: j.FormRequests, Coverage: j.Coverage,
+		AllowPOST: j.AllowPOST, AcceptTerms: j.AcceptTerms, Details: j.Details, Topic: j.About(), FormRequests: j.FormRequests, Coverage: j.Coverage,
 	}
 	spec := store.Spec{Refresh: j.Refresh, MaxRequests: cmp.Or(j.MaxRequests, defaultMaxRequests)}
 	for _, seed := range j.Seeds {
@@ -74,8 +74,11 @@ func (j Job) key(spec store.Spec, locating bool, strategy probe.Strategy) string
 	}
 	slices.Sort(seeds)
 	_, task := strategy.(probe.Task)
-	sum := sha256.Sum256(fmt.Appendf(nil, "%q %q %q %q %v", slices.Compact(seeds), j.About(), cmp.Or(j.Scope, ScopeSite), j.SearchURL,
-		fmt.Sprint(locating, task, j.AllowPOST, j.Details, j.SitePages, j.FormRequests, j.Coverage)))
+	options := fmt.Sprint(locating, task, j.AllowPOST, j.Details, j.SitePages, j.FormRequests, j.Coverage)
+	if j.AcceptTerms { // only then, so that other jobs keep their keys
+		options += " terms"
+	}
+	sum := sha256.Sum256(fmt.Appendf(nil, "%q %q %q %q %v", slices.Compact(seeds), j.About(), cmp.Or(j.Scope, ScopeSite), j.SearchURL, options))
 	return hex.EncodeToString(sum[:16])
 }
 

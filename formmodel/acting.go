@@ -8,6 +8,7 @@ import (
 
 	"golang.org/x/net/html"
 
+	"github.com/hiddenweb-go/hiddenweb/internal/text/consent"
 	"github.com/hiddenweb-go/hiddenweb/internal/weburl"
 )
 
@@ -29,6 +30,8 @@ var actingSigns = [...]func(submission) string{
 	submission.actingField,
 	submission.storing,
 	submission.helper,
+	submission.stating,
+	submission.goesOn,
 }
 
 func (s submission) saysSearch() bool {
@@ -145,6 +148,17 @@ func (f *Field) asksHowOften() bool {
 		}
 	}
 	return often >= 2
+}
+
+// goesOn finds a step of a poll or a wizard: choices alone, and a button that says "Next".
+func (s submission) goesOn() string {
+	if s.pressed == nil || s.saysSearch() || slices.ContainsFunc(s.inFocus, (*control).isTyped) || s.choosesSource() {
+		return ""
+	}
+	if consent.Proceeds(s.pressed.label) && !goWords.in(termsOf(s.pressed.label)) || nextWords.in(termsOf(s.pressed.label)) {
+		return fmt.Sprintf("its button %q goes on to a further step", s.pressed.label)
+	}
+	return ""
 }
 
 func (s submission) helper() string {

@@ -19,6 +19,8 @@ type markup struct {
 	inFocus  []*control // those that Fields and Buttons describe
 	scripted []*control // the plain buttons and links in focus whose scripts submit it
 	whole    *Form      // the form that this one was narrowed from
+	accepted bool       // its user has accepted the terms that it names
+	captcha  bool       // it has a place for a script to put one
 	chosen   *control   // the control to press, if that is not for its words to decide
 	confirms bool       // it asks "are you sure?"
 	enctype  string
@@ -59,6 +61,9 @@ type control struct {
 	hint              string
 	placeholder       string
 	suggestions       []string
+	listed            []string // the choices of a combo box
+	twin              *control // the box in which a widget keeps what this one shows
+	twinned           bool     // it is such a box
 	autocomplete      string
 	attributes        string // id, class, title and the like
 	depthShared       int    // of the deepest element that also holds the control before it

@@ -66,6 +66,7 @@ type formSite struct {
 	node       *html.Node
 	start, end int
 	controls   []*controlSite
+	captcha    bool
 	links      []linkSite // the first of those that run a script
 }
 
@@ -249,6 +250,10 @@ func (f *flow) readAttr(n *html.Node, a html.Attribute, in *ancestry) {
 		}
 	case "hidden", "style":
 		in.notShown = in.notShown || dom.VisibilityBy(a) != dom.Shown
+	case "data-sitekey": // as the widgets of the common CAPTCHAs have
+		if in.form != nil {
+			in.form.captcha = true
+		}
 	case "class":
 		if in.form != nil && n.DataAtom != atom.Form && isAsideClass(a.Val) {
 			in.style |= styleAside

@@ -13,6 +13,7 @@ type Form struct {
 	Method  string   // "GET" or "POST"
 	Fields  []*Field // in document order, hidden ones too; buttons are not fields
 	Buttons []Button // the submit buttons, in document order
+	Before  []Step   `json:",omitempty"` // what a crawl did to be shown it; parsing leaves it empty
 
 	markup *markup // nil unless the form was parsed
 }

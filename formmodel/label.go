@@ -21,6 +21,7 @@ func (p *page) label(form *formSite) {
 		}
 	}
 	labelsLead := map[string]bool{} // by group: each option's label stands before it
+	var previous *controlSite
 	for _, c := range form.controls {
 		switch {
 		case c.isButton():
@@ -35,10 +36,26 @@ func (p *page) label(form *formSite) {
 			if first {
 				c.groupLabel = p.groupLabel(form, c)
 			}
+		case c.fillable() && c.isFaceOf(previous):
+			c.label, c.twin, previous.twinned = previous.label, previous.control, true
 		case c.fillable():
 			p.labelBox(form, c)
 		}
+		if c.kind != "hidden" {
+			previous = c
+		}
 	}
+	for _, c := range form.controls {
+		if c.fillable() {
+			c.hint = p.hintOf(form, c)
+		}
+	}
+}
+
+// isFaceOf reports whether c is what a widget shows of the box before it, whose name it extends. A date
+// picker often keeps its value in such a box, out of sight.
+func (c *controlSite) isFaceOf(box *controlSite) bool {
+	return box != nil && box.name != "" && box.isBox() && c.isBox() && strings.HasPrefix(c.name, box.name+"$")
 }
 
 // labelTwins gives a hidden field the label of the visible one whose "off" value it holds.
@@ -103,6 +120,9 @@ func (p *page) statedLabel(c *controlSite) string {
 
 func (p *page) labelBox(form *formSite, c *controlSite) {
 	if c.label = p.statedLabel(c); c.label != "" {
+		if whole := p.dateLabel(c); whole != "" {
+			c.label = whole + " " + c.label
+		}
 		return
 	}
 	if c.label = p.columnHeading(c); c.label != "" {
@@ -119,7 +139,29 @@ func (p *page) labelBox(form *formSite, c *controlSite) {
 		c.label = cmp.Or(own, p.legend(c))
 		return
 	}
-	c.label, best.taken = best.phrase(), true
+	c.label, _ = best.caption()
+	best.taken = true
+}
+
+// dateLabel is the "Start date" before a list that is labelled only "Year".
+func (p *page) dateLabel(c *controlSite) string {
+	if said := termsOf(c.label); len(said.words()) != 1 || datePartIn(said) == PartNone || c.at < 2 {
+		return ""
+	}
+	if whole := &p.items[c.at-2]; whole.control == nil && whole.style&styleLabel != 0 && p.items[c.at-1].phrase() == c.label {
+		return whole.phrase()
+	}
+	return ""
+}
+
+// caption splits "AUTHOR: Enter one or more names" into a label and its help text.
+func (it *item) caption() (label, help string) {
+	const maxLabelWords, minHelpWords = 4, 4
+	label, help, _ = strings.Cut(it.phrase(), ": ")
+	if !hasWord(label) || len(strings.Fields(label)) > maxLabelWords || len(strings.Fields(help)) < minHelpWords {
+		return it.phrase(), ""
+	}
+	return label + ":", help
 }
 
 // promptOption is the first option of a select, if it only says what to choose.
@@ -189,7 +231,8 @@ const (
 	longPenalty     = 0.5
 	bracketPenalty  = 0.4
 	longLabel       = 70 // characters
-	reach           = 4  // phrases
+	sentenceWords   = 8
+	reach           = 4 // phrases
 )
 
 var styleWeights = [...]struct {
@@ -199,14 +242,18 @@ var styleWeights = [...]struct {
 
 // likelihood scores a phrase as the label of c. A style that c shares says nothing about it.
 func (it *item) likelihood(c *controlSite) float64 {
-	text, score := strings.Trim(it.phrase(), " *"), 1.0
+	text, _ := it.caption()
+	text, score := strings.Trim(text, " *"), 1.0
 	for _, w := range styleWeights {
 		if it.style&^c.style&w.style != 0 {
 			score += w.weight
 		}
 	}
-	if strings.HasSuffix(text, ":") || strings.HasSuffix(text, "：") {
+	if endsInColon(text) {
 		score += colonBonus
+	}
+	if strings.HasSuffix(text, ".") && strings.Count(text, " ") >= sentenceWords {
+		score -= longPenalty
 	}
 	if strings.HasPrefix(text, "(") {
 		score -= bracketPenalty
@@ -215,6 +262,10 @@ func (it *item) likelihood(c *controlSite) float64 {
 		score -= longPenalty
 	}
 	return score
+}
+
+func endsInColon(text string) bool {
+	return strings.HasSuffix(text, ":") || strings.HasSuffix(text, "：")
 }
 
 // bestBefore is the likeliest free phrase between the item at a place and the control before it.
@@ -258,6 +309,9 @@ func (p *page) leadsOn(phrase int, c *controlSite) bool {
 	if next.control == nil || !next.control.fillable() || next.control.checkable() {
 		return false
 	}
+	if text, _ := it.caption(); endsInColon(text) && next.gap < gapLine && it.style&styleLabel == 0 {
+		return true
+	}
 	return next.depthShared > it.depthShared || next.depthShared == it.depthShared && !c.checkable() && next.gap <= it.gap
 }
 
@@ -268,6 +322,9 @@ func (p *page) columnHeading(c *controlSite) string {
 		return ""
 	}
 	row, above := cells(c.cell.Parent, maxColumns), cells(rowAbove(c.cell.Parent), maxColumns)
+	for len(above) > len(row) && !hasWord(labelText(above[len(above)-1])) {
+		above = above[:len(above)-1] // spare cells, or a help button's
+	}
 	if len(row) < 2 || len(above) < 2 || len(above) > len(row) {
 		return ""
 	}

@@ -114,12 +114,12 @@ func (p *page) form(site *formSite) *Form {
 		enctype:  strings.ToLower(dom.Attr(n, "enctype")),
 		encoding: cmp.Or(acceptedEncoding(dom.Attr(n, "accept-charset")), p.encoding),
 		dialog:   methodOf(dom.Attr(n, "method")) == methodDialog,
-		confirms: asksConfirmation(n),
+		confirms: asksConfirmation(n), captcha: site.captcha,
 		noAction: action == "" || action[0] == '#' || action[0] == '?',
 	}
 	for _, c := range site.controls {
 		m.controls = append(m.controls, c.control)
-		c.suggestions = p.suggestionsFor(c.node)
+		c.suggestions, c.listed = p.suggestionsFor(c.node), p.listedChoices(c)
 		if c.submits() {
 			c.override = p.overrideOf(c.node)
 		}
@@ -243,6 +243,9 @@ func (f *Form) describe() {
 		}
 		field.Required = field.Required || strings.ContainsAny(field.Label, "*＊")
 		field.Label = cmp.Or(strings.Trim(field.Label, " :：*＊"), field.Label)
+		if strings.HasSuffix(field.Label, "....") { // a leader to the box
+			field.Label = strings.TrimRight(field.Label, ". ")
+		}
 		markAnyOptions(field)
 	}
 	labelTwins(f.Fields)
@@ -255,6 +258,9 @@ func (f *Field) absorb(c *control) {
 	f.Multiple = c.kind == "checkbox" || c.kind == "select" && c.multiple
 	if c.checkable() {
 		f.Options = append(f.Options, Option{Value: c.value, Label: c.label})
+	}
+	for _, text := range c.listed {
+		f.Options = append(f.Options, Option{Value: text, Label: text})
 	}
 	f.Options = slices.Grow(f.Options, len(c.options))
 	for _, o := range c.options {

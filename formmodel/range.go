@@ -1,6 +1,7 @@
 package formmodel
 
 import (
+	"cmp"
 	"regexp"
 	"slices"
 	"strings"
@@ -52,14 +53,15 @@ func pairDistantEnds(fields []subject) {
 var gluedEnd = regexp.MustCompile(`^(min|max|from|start|end)([a-z]{3,})$|^([a-z]+)(min|max|from|start|end|von|bis)$|^(price|year|date|to)(to|date|year)$`)
 
 func (s subject) nameTerms() terms {
-	return termsOf(gluedEnd.ReplaceAllString(ownName(s.Name), "$1$3$5 $2$4$6"))
+	name := cmp.Or(s.control.twin, s.control).name
+	return termsOf(gluedEnd.ReplaceAllString(ownName(name), "$1$3$5 $2$4$6"))
 }
 
 func (s subject) rangeTerms() terms { return s.nameTerms() + s.caption }
 
 // end is the end of a range that the field's name, or else its label, speaks of.
 func (s subject) end() Role {
-	for _, t := range [...]terms{s.nameTerms(), termsOf(s.control.placeholder), termsOf(s.Label)} {
+	for _, t := range [...]terms{s.nameTerms(), termsOf(s.control.placeholder), withoutInfinitive(termsOf(s.Label))} {
 		switch low, high := lowWords.in(t), highWords.in(t); {
 		case low && !high:
 			return RoleRangeLow
@@ -68,6 +70,15 @@ func (s subject) end() Role {
 		}
 	}
 	return RoleNone
+}
+
+// withoutInfinitive drops the "to" of "Year to search", which is no end of a range.
+func withoutInfinitive(label terms) terms {
+	before, after, found := strings.Cut(string(label), " to ")
+	if next := termsOf(after); found && (searchWords.in(next) || showWords.in(next)) {
+		return terms(before + " " + after)
+	}
+	return label
 }
 
 // stem is the field's name without the words and digits that tell the ends apart.

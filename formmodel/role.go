@@ -4,6 +4,8 @@ import (
 	"regexp"
 	"slices"
 	"strings"
+
+	"github.com/hiddenweb-go/hiddenweb/internal/text/consent"
 )
 
 // subject is a field with what its page calls it.
@@ -19,10 +21,12 @@ var roleRules = [...]struct {
 	applies func(subject) bool
 }{
 	{RoleNone, isNotSearchInput},
+	{RoleNone, joinsConditions},
+	{RoleNone, choosesColumns},
 	{RolePageSize, isPageSize},
 	{RoleSort, isSort},
 	{RoleDate, isDate},
-	{RoleNone, func(s subject) bool { return s.control.readOnly }},
+	{RoleNone, func(s subject) bool { return s.control.readOnly && len(s.Options) == 0 }},
 	{RoleKeyword, isKeyword},
 }
 
@@ -40,23 +44,25 @@ func assignRoles(fields []*Field, controls []*control) {
 				break
 			}
 		}
-		if f.Role == RoleFilter || f.Role == RoleDate {
+		if f.Role == RoleFilter || f.Role == RoleDate || f.Role == RoleKeyword {
 			subjects = append(subjects, s)
 		}
-		if s.control.isBox() && f.Role != RoleNone {
+		if s.control.isBox() && f.Role != RoleNone && !f.arranges() && len(f.Options) == 0 {
 			boxes = append(boxes, s)
 		}
 	}
-	markRanges(subjects)
+	subjects = markDates(subjects)
+	markConditions(subjects)
+	markRanges(slices.DeleteFunc(subjects, func(s subject) bool { return s.Role == RoleKeyword || s.Group != "" || s.comparesOnly() }))
 	// The only box of a form is its keyword box, unless it asks for a quantity.
-	if len(boxes) == 1 && boxes[0].Role == RoleFilter && !quantityWords.in(boxes[0].caption) {
+	if len(boxes) == 1 && boxes[0].Role == RoleFilter && !quantityWords.in(boxes[0].caption) && !excludingWords.in(termsOf(boxes[0].Label)) {
 		boxes[0].Role = RoleKeyword
 	}
 }
 
 func isNotSearchInput(s subject) bool {
 	return s.control.isSecret() || s.control.asksEmail() || s.control.isMessage() || s.Type == "file" || s.Type == "color" ||
-		s.control.ordersChange()
+		s.control.ordersChange() || s.control.twinned || s.control.statement() != consent.None
 }
 
 func isPageSize(s subject) bool {
@@ -68,7 +74,7 @@ func isPageSize(s subject) bool {
 	}
 	name := termsOf(ownName(s.Name))
 	if len(s.Options) == 0 {
-		return name == " limit " || name == " rows "
+		return isRowLimit(name) || isRowLimit(termsOf(s.Label))
 	}
 	// Round counts, under a name that says nothing else.
 	round := 0
@@ -82,9 +88,31 @@ func isPageSize(s subject) bool {
 	return counts && !quantityWords.in(label) && round >= max(2, len(s.Options)-1) && !s.Options[0].Any
 }
 
+// isRowLimit finds "limit", "size limit" and "max rows returned", but not "speed limit".
+func isRowLimit(t terms) bool {
+	all := t.words()
+	for _, word := range all {
+		if !countWords.whole[word] && !limitFillers[word] {
+			return false
+		}
+	}
+	return t == " rows " || limitWords.in(t) || slices.Contains(all, "max") && listedWords.in(t)
+}
+
+// choosesColumns finds "Columns to show".
+func choosesColumns(s subject) bool {
+	said := termsOf(s.Label, ownName(s.Name))
+	return shownPartWords.in(said) && displayWords.in(said) || termsOf(ownName(s.Name)) == " columns "
+}
+
+// comparesOnly reports whether a group of radio buttons says how to take the dates on either side of it.
+func (s subject) comparesOnly() bool {
+	return s.control.checkable() && slices.ContainsFunc(s.Options, func(o Option) bool { return operatorSigns[o.Value] })
+}
+
 func isSort(s subject) bool {
 	if len(s.Options) == 0 {
-		return false
+		return sortPhrases.in(s.caption) || termsOf(ownName(s.Name)) == " sort " && s.Label == ""
 	}
 	if sortWords.in(s.caption) {
 		return true
@@ -107,19 +135,26 @@ func isSort(s subject) bool {
 
 var dateShape = regexp.MustCompile(`(?i)^(\d{4}-\d\d-\d\d|[\ddmtj]{1,2}[./-][\ddm]{1,2}[./-][\dyja]{4})$`)
 
+// dateFormat finds "dd/mm/yyyy" or "YYYY MM DD" in a sentence.
+var dateFormat = regexp.MustCompile(`(?i)\b(?:(?:dd|tt|jj|gg|mm)[ ./-](?:mm|dd)[ ./-](?:yy|jj|aa|rr)|(?:yyyy|jjjj|aaaa|rrrr)[ ./-]?mm)`)
+
 func isDate(s subject) bool {
 	switch s.Type {
 	case "date", "month", "week", "datetime-local":
 		return true
 	case "text":
 		return dateWords.in(s.caption) || strings.Contains(strings.ToLower(s.control.attributes), "datepicker") ||
-			dateShape.MatchString(s.control.placeholder) || dateShape.MatchString(s.control.value)
+			dateShape.MatchString(s.control.placeholder) || dateShape.MatchString(s.control.value) ||
+			dateFormat.MatchString(s.Label) || dateFormat.MatchString(strings.SplitN(s.Hint, ";", 2)[0])
 	}
 	return false
 }
 
 func isKeyword(s subject) bool {
 	if !s.control.isBox() && s.Type != "textarea" {
+		return false
+	}
+	if len(s.Options) > 0 || excludingWords.in(termsOf(s.Label)) {
 		return false
 	}
 	// In search[city] and search_city, the last word is the subject.
@@ -129,5 +164,6 @@ func isKeyword(s subject) bool {
 		last = name[len(name)-1]
 	}
 	said := termsOf(s.Label, s.control.placeholder, last)
-	return s.Type == "search" || keywordNames[strings.ToLower(ownName(s.Name))] || keywordWords.in(said) || searchWords.in(said)
+	return s.Type == "search" || keywordNames[strings.ToLower(ownName(s.Name))] || keywordWords.in(said) || searchWords.in(said) ||
+		textWords.in(termsOf(s.Label)) || textWords.in(termsOf(name...)) && searchWords.in(termsOf(name...)) && s.Label == ""
 }

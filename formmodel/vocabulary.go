@@ -100,9 +100,17 @@ var (
 		max_results maxresults num_results pro_seite par_page por_página per_pagina na_stron* на_странице *每页* *表示件数*`)
 	countWords = newVocabulary(`limit rows num n size count show display results hits items records entries max
 		anzahl treffer résultats resultados показ*`)
-	lowWords = newVocabulary(`min minimum from start begin after since low lower lo gte gt between at_least von ab
+	limitWords     = newVocabulary(`limit límite limite limiet`)
+	limitFillers   = words.Set(`result row record returned return of number maximum search the`)
+	listedWords    = newVocabulary(`rows results hits records items entries treffer`)
+	sortPhrases    = newVocabulary(`order_by orderby sort_by sortby sort_order sortieren sortierung trier_par ordenar_por ordina_per sorteren sortuj`)
+	shownPartWords = newVocabulary(`columns cols fields attributes attrs spalten felder colonnes champs columnas campos colonne kolommen kolumny`)
+	displayWords   = newVocabulary(`show shown display* output return visible anzeige* affich* mostrar mostra tonen pokaż`)
+	excludingWords = newVocabulary(`none_of without exclude excluding ohne sans_les sin_las senza zonder`)
+	textWords      = newVocabulary(`text freitext volltext texte texto testo tekst`)
+	lowWords       = newVocabulary(`min minimum from start begin after since low lower lo gte gt between at_least von ab
 		mindest* de du depuis desde mínimo da dal van vanaf od från fra от с мин *最低* *最小* *下限* *开始* *から*`)
-	highWords = newVocabulary(`max maximum to end before until till high upper hi lte lt at_most bis höchst* au jusqu
+	highWords = newVocabulary(`max maximum to end before until till through thru high upper hi lte lt at_most bis höchst* au jusqu
 		hasta máximo até al tot do til до по макс *最高* *最大* *上限* *结束* *まで*`)
 	boundWords    = newVocabulary(`min max minimum maximum from to at_least at_most von bis ab desde hasta от до`)
 	quantityWords = newVocabulary(`min max minimum maximum price* cost year* yr age amount size area mileage km salary rent

@@ -63,6 +63,7 @@ func (f *crawlFlags) add(cmd *cobra.Command) {
 	flags.IntVar(&f.job.MaxRequests, "max-requests", 100_000, "the budget; every request counts, robots.txt and redirects too")
 	flags.IntVar(&f.job.SitePages, "site-pages", 0, "pages to explore on each site (default: until a run of them has no new form)")
 	flags.BoolVar(&f.job.AllowPOST, "post", false, "also submit POST search forms")
+	flags.BoolVar(&f.job.AcceptTerms, "accept-terms", false, "accept the terms or disclaimer that a site puts before its search")
 	flags.DurationVar(&f.delay, "delay", time.Second, "least gap between requests to a host; 0 for none")
 	addConcurrency(cmd, &f.concurrency)
 }

@@ -62,6 +62,7 @@ type Plan struct {
 	Table        *matcher.Table
 	Locating     bool // no form is submitted
 	AllowPOST    bool
+	AcceptTerms  bool
 	Details      bool
 	FormRequests int
 	Coverage     float64

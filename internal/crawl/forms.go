@@ -6,6 +6,7 @@ import (
 	"crypto/sha256"
 	"encoding/hex"
 	"fmt"
+	"net/url"
 
 	"github.com/hiddenweb-go/hiddenweb/formmodel"
 	"github.com/hiddenweb-go/hiddenweb/internal/crawl/browse"
@@ -39,9 +40,16 @@ func newSiteForms(v *visit) *siteForms {
 	return &siteForms{visit: v, shown: shownForms{}, ids: map[string]bool{}, renderer: browse.Renderer{Tab: v.tab}}
 }
 
-// formID goes by where a form is sent, so that one that several sites show is one form.
+// formID goes by where a form is sent, so that one that several sites show is one form. Behind each
+// choice of a first form, it is another.
 func formID(model *formmodel.Form) string {
-	sum := sha256.Sum256([]byte(weburl.Site(model.Action) + "\x00" + model.Key()))
+	text := weburl.Site(model.Action) + "\x00" + model.Key()
+	for _, step := range model.Before {
+		if isChoice(step) {
+			text += "\x00" + step.Form + url.Values(step.Values).Encode()
+		}
+	}
+	sum := sha256.Sum256([]byte(text))
 	return hex.EncodeToString(sum[:6])
 }
 
@@ -55,6 +63,10 @@ func (f *siteForms) add(ctx context.Context, models []*formmodel.Form, mark stri
 		if f.ids[id] {
 			continue
 		}
+		if model.Before == nil {
+			model.Before = v.terms.before()
+		}
+		model = v.terms.forSearch(model)
 		class, err := f.classify(ctx, model)
 		if err != nil {
 			return nil, err
@@ -137,7 +149,11 @@ func (f *siteForms) admit(ctx context.Context, h *harvest) (ask bool, err error)
 
 // place decides on a form, and counts it among those that suit the job or keeps it as a fallback.
 func (f *siteForms) place(h *harvest, refusal string) decision {
-	d := decide(h.form, refusal, f.visit.client.MaySubmit(h.form.Model), f.visit.run.plan.Locating)
+	form := h.form
+	if _, isFirstStep := form.Model.SoleChoice(); !f.visit.run.plan.Locating && (isFirstStep || h.wasFirstStep) {
+		refusal, form.Match.Relevant = "", true // the forms behind it will tell
+	}
+	d := decide(form, refusal, f.visit.client.MaySubmit(form.Model), f.visit.run.plan.Locating)
 	if d.suits {
 		f.suited++
 	}
@@ -155,7 +171,11 @@ func (f *siteForms) restore(forms []store.Form) (due []*harvest) {
 		v.run.formIDs.Store(form.ID, true)
 		h := &harvest{visit: v, form: form, restored: true}
 		// A stored model lacks some of what the safety rules go by, so one that has passed them stays passed.
-		chosen, refusal := form.Skipped == "", ""
+		h.wasFirstStep = form.Skipped == leadsOn
+		if h.wasFirstStep && v.refreshing { // it may have new choices
+			h.form.Skipped = ""
+		}
+		chosen, refusal := h.form.Skipped == "", ""
 		if !chosen {
 			refusal = form.Model.Refusal(form.Class)
 		}

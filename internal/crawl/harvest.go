@@ -8,7 +8,6 @@ import (
 
 	"github.com/hiddenweb-go/hiddenweb/formmodel"
 	"github.com/hiddenweb-go/hiddenweb/internal/crawl/ask"
-	"github.com/hiddenweb-go/hiddenweb/internal/crawl/client"
 	"github.com/hiddenweb-go/hiddenweb/internal/crawl/discovery"
 	"github.com/hiddenweb-go/hiddenweb/internal/crawl/replay"
 	"github.com/hiddenweb-go/hiddenweb/internal/fetch"
@@ -24,6 +23,8 @@ type harvest struct {
 	form     store.Form
 	depth    int  // of its page
 	restored bool // the form came from the store, and may have a journal
+
+	wasFirstStep bool // an earlier visit found that it leads to other forms
 
 	details detailCounts
 
@@ -49,6 +50,9 @@ func (h *harvest) run(ctx context.Context) error {
 	if stop := h.form.Report.Stop; stop != "" && stop != probe.BudgetSpent {
 		h.noteBlock()
 		return nil
+	}
+	if done, err := h.goThroughChoices(ctx); done {
+		return err
 	}
 	h.prepare()
 	report, err := h.attempt(ctx)
@@ -79,7 +83,7 @@ func (h *harvest) prepare() {
 			}
 			links.Follow(h.form.Model, resp, records)
 		},
-		AdviseBrowser: v.adviseBrowser,
+		AdviseBrowser: v.adviseBrowser, Intercept: v.terms.intercept,
 	}, &h.form)
 	if v.durable != nil {
 		h.journal = replay.NewJournal(v.durable, h.form.ID, h, h.restored)
@@ -198,18 +202,11 @@ func (h *harvest) Write(entry store.Entry) {
 func (h *harvest) reload(ctx context.Context) (*formmodel.Form, error) {
 	if h.asker.InBrowser() {
 		h.asker.ReloadBrowser()
-		return h.form.Model, nil
+		return h.form.Model, h.visit.terms.acceptPending(ctx)
 	}
-	c, page := h.visit.client, h.form.Model.Page
-	resp, err := c.Do(ctx, client.Request{Request: client.Get(page), Purpose: client.Search})
+	model, err := h.visit.fetchAgain(ctx, h.form.Model, h.form.ID)
 	if err == nil {
-		for _, model := range c.Forms(ctx, resp) {
-			if formID(model) == h.form.ID {
-				h.form.Model = model
-				return model, nil
-			}
-		}
-		err = ask.ErrFormGone
+		h.form.Model = model
 	}
-	return h.form.Model, c.Survive(ctx, page, err)
+	return h.form.Model, h.visit.client.Survive(ctx, h.form.Model.Page, err)
 }

@@ -14,7 +14,8 @@ import (
 // bookmark is the part of a visit that its pages, links and forms do not tell.
 type bookmark struct {
 	discovery.Position
-	Text string
+	Text  string
+	Terms *formmodel.Step `json:",omitempty"` // by which the site's terms were accepted
 }
 
 // restore sets the visit as the store has it, and returns the forms that are to be asked.
@@ -33,10 +34,14 @@ func (v *visit) restore(ctx context.Context) ([]*harvest, error) {
 		}
 	}
 	v.explorer.Position, v.text, v.refreshing = mark.Position, []byte(mark.Text), history.Run > 0
+	v.terms.step = mark.Terms
 	v.client.Resume(history.Problems)
 	v.explorer.Enter(history.Queue, history.Visited)
 	for _, form := range history.Forms {
 		v.records += form.Report.Records
+		if before := form.Model.Before; v.terms.step == nil && len(before) > 0 && before[0].Terms {
+			v.terms.step = &before[0]
+		}
 	}
 	return v.forms.restore(history.Forms), nil
 }
@@ -48,7 +53,7 @@ func (v *visit) storable(step store.Step) (_ store.Step, err error) {
 		step.Forms[i].Model.Action = v.client.SafeURL(form.Model.Action, form.Model)
 	}
 	if step.Page != nil || len(step.Queued) > 0 {
-		step.Bookmark, err = json.Marshal(bookmark{v.explorer.Position, string(v.text)})
+		step.Bookmark, err = json.Marshal(bookmark{v.explorer.Position, string(v.text), v.terms.step})
 	}
 	return step, err
 }
@@ -56,7 +61,7 @@ func (v *visit) storable(step store.Step) (_ store.Step, err error) {
 func withoutHiddenValues(model *formmodel.Form) *formmodel.Form {
 	bare := &formmodel.Form{
 		Page: model.Page, Index: model.Index, Action: model.Action, Method: model.Method,
-		Fields: slices.Clone(model.Fields), Buttons: model.Buttons,
+		Fields: slices.Clone(model.Fields), Buttons: model.Buttons, Before: model.Before,
 	}
 	for i, field := range bare.Fields {
 		if field.Type == "hidden" {

@@ -9,6 +9,7 @@ import (
 	"github.com/hiddenweb-go/hiddenweb/internal/crawl/client"
 	"github.com/hiddenweb-go/hiddenweb/internal/crawl/discovery"
 	"github.com/hiddenweb-go/hiddenweb/internal/crawl/replay"
+	"github.com/hiddenweb-go/hiddenweb/internal/fetch"
 	"github.com/hiddenweb-go/hiddenweb/internal/html/scan"
 	"github.com/hiddenweb-go/hiddenweb/internal/store"
 	"github.com/hiddenweb-go/hiddenweb/internal/weburl"
@@ -30,6 +31,7 @@ type visit struct {
 	explorer *discovery.Site
 	tab      *browse.Tab
 	forms    *siteForms
+	terms    *siteTerms
 
 	text        []byte         // the site's own words, for first queries
 	records     int            // that its forms have given
@@ -42,7 +44,7 @@ func newVisit(r *run, site store.Site) *visit {
 	v.client = client.New(r.terms, site.Name(), v.isSeed(), &v.step)
 	v.explorer = r.web.NewSite(site, v, v.client, &v.step)
 	v.tab = browse.NewTab(r.parts.Browser, v.client)
-	v.forms = newSiteForms(v)
+	v.forms, v.terms = newSiteForms(v), &siteTerms{visit: v}
 	v.hold(site)
 	return v
 }
@@ -82,6 +84,9 @@ func (v *visit) begin(ctx context.Context) error {
 	if err != nil || v.refreshing { // a refresh knows its forms
 		return err
 	}
+	if err := v.terms.resume(ctx); err != nil {
+		return err
+	}
 	return v.explore(ctx)
 }
 
@@ -119,6 +124,45 @@ func (v *visit) explorePage(ctx context.Context, link frontier.Link) error {
 	case resp == nil:
 		return v.Commit(ctx)
 	}
+	found, terms, err := v.readPage(ctx, link, resp)
+	if err == nil && terms != nil {
+		var more []*harvest
+		more, err = v.readBehind(ctx, link, terms)
+		found = append(found, more...)
+	}
+	if err == nil {
+		err = v.Commit(ctx)
+	}
+	if err != nil {
+		return err
+	}
+	return harvestAll(ctx, found)
+}
+
+// readBehind accepts the terms that a link met, if it may. It reads the page that follows them, and
+// the link's own if that is another.
+func (v *visit) readBehind(ctx context.Context, link frontier.Link, terms *termsPage) ([]*harvest, error) {
+	if terms.never == nil && terms.accept.URL == v.terms.acceptedBy {
+		return nil, nil // a banner that every page has
+	}
+	resp, err := v.terms.accept(ctx, terms, link.URL)
+	if resp == nil {
+		return nil, err
+	}
+	v.explorer.Skip(resp.URL)
+	found, _, err := v.readPage(ctx, link, resp)
+	if err != nil || resp.URL == link.URL || len(found) > 0 {
+		return found, err
+	}
+	if resp, err = v.client.Read(ctx, client.Request{Request: client.Get(link.URL), Purpose: client.Seed, Referer: link.From}); err != nil {
+		return nil, v.client.Survive(ctx, link.URL, err)
+	}
+	found, _, err = v.readPage(ctx, link, resp)
+	return found, err
+}
+
+// readPage takes in a page that a link led to. It returns the forms to ask, and any terms to accept.
+func (v *visit) readPage(ctx context.Context, link frontier.Link, resp *fetch.Response) ([]*harvest, *termsPage, error) {
 	page := v.client.Scan(resp)
 	v.client.Log.DebugContext(ctx, "page read", "url", weburl.Redact(resp.URL), "links", len(page.Links), "nofollow", page.Withheld, "forms", len(page.Forms))
 	v.noteText(page.Page)
@@ -128,16 +172,13 @@ func (v *visit) explorePage(ctx context.Context, link frontier.Link) error {
 	case page.Withheld > 0:
 		v.obstruct(resp.URL, "it says nofollow, so its links were left: if one leads to the search, start from there")
 	}
-	before := v.forms.suited
+	before, shown := v.forms.suited, len(v.forms.shown)
 	found, err := v.forms.read(ctx, resp, &page, link.Depth)
 	if err != nil {
-		return err
+		return nil, nil, err
 	}
 	v.explorer.Read(link, resp.URL, page, v.forms.suited-before)
-	if err := v.Commit(ctx); err != nil {
-		return err
-	}
-	return harvestAll(ctx, found)
+	return found, v.terms.findIn(ctx, resp, page.Page, len(v.forms.shown) > shown), nil
 }
 
 // finish does what is left when exploring ends.

@@ -30,6 +30,8 @@ type Site struct {
 	Attributes [][]string // for [response.Exchange]
 	// Results is shown each page that has records.
 	Results func(*fetch.Response, []response.Record)
+	// Intercept, if not nil, may give what stands for a page that is no answer, whatever the judge made of it.
+	Intercept func(context.Context, *fetch.Response, response.Judgement) *probe.Answer
 	// AdviseBrowser says that the job has no browser, and that one would get more from this page.
 	AdviseBrowser func(ctx context.Context, page string)
 }

@@ -47,6 +47,11 @@ func (r *reader) read(ctx context.Context, q probe.Question, resp *fetch.Respons
 	if err != nil {
 		return probe.Answer{}, fmt.Errorf("judge %s: %w", weburl.Redact(resp.URL), err)
 	}
+	if r.Intercept != nil {
+		if answer := r.Intercept(ctx, resp, judgement); answer != nil {
+			return *answer, nil
+		}
+	}
 	switch {
 	case judgement.Verdict == response.Results:
 		r.Results(resp, judgement.Records)

@@ -79,6 +79,9 @@ func (s *Site) Enter(links []frontier.Link, visited []string) {
 	}
 }
 
+// Skip notes that a page has been read, though no link led to it.
+func (s *Site) Skip(url string) { s.queue.Skip(url) }
+
 // Next returns the link to follow next. ok is false when the site has been explored enough.
 func (s *Site) Next(ctx context.Context) (link frontier.Link, ok bool, err error) {
 	if err := s.consultSitemaps(ctx); err != nil {
