@@ -18,11 +18,13 @@ type field struct{ name, value string }
 // fieldReader names the values in a page's records.
 type fieldReader struct {
 	page       *outline.Page
-	attributes [][]string    // the caller's names, each with its aliases
-	header     *outline.Node // the row that columns was read from
-	names      []string      // by column
-	fields     []field       // of the record in hand
-	tabular    bool          // they are its columns
+	attributes [][]string        // the caller's names, each with its aliases
+	header     *outline.Node     // the row that columns was read from
+	names      []string          // by column
+	fields     []field           // of the record in hand
+	tabular    bool              // they are its columns
+	labels     map[string]bool   // texts that name the value beside them throughout the list
+	grid       [][]*outline.Node // of the header, if it has several rows
 }
 
 // maxFields is the most fields that one record has.
@@ -32,9 +34,10 @@ const maxFields = 256
 func (r *fieldReader) read(item region.Item) []field {
 	r.fields = r.fields[:0]
 	nodes := r.page.Nodes[item.First.Index:item.Last.End]
-	r.tabular = r.columns(item.First)
+	r.tabular = r.tableRow(item)
 	r.markedUp(nodes)
 	if !r.tabular {
+		r.paired(nodes)
 		r.captioned(nodes, item.Last.To)
 		r.labelled(r.page.Text[item.First.From:item.Last.To], r.headline(item))
 		r.classed(nodes)
@@ -42,6 +45,23 @@ func (r *fieldReader) read(item region.Item) []field {
 	}
 	r.picture(nodes)
 	return r.fields
+}
+
+// key is what a record without a link is identified by: its first row under a marked header, or else
+// its text. It must not follow read, or a better reading of fields would change IDs.
+func (r *fieldReader) key(item region.Item) string {
+	if item.First.Tag == atom.Tr {
+		item.Last = item.First
+	}
+	r.fields = r.fields[:0]
+	header := region.MarkedHeader(r.page, item.First)
+	if header != nil {
+		nodes := r.page.Nodes[item.First.Index:item.Last.End]
+		r.columns(header, item.First)
+		r.markedUp(nodes)
+		r.picture(nodes)
+	}
+	return lasting(r.page.Text[item.First.From:r.end(item)], r.fields, header != nil)
 }
 
 // end is where an item's text ends. Loose text after a bare link or its line breaks is its own.
@@ -97,43 +117,6 @@ func (r *fieldReader) headline(item region.Item) string {
 		return strings.TrimSpace(r.page.Raw(n))
 	}
 	return ""
-}
-
-// columns reads a table row by its table's header, and reports whether there is one.
-func (r *fieldReader) columns(row *outline.Node) bool {
-	header := region.Header(r.page, row)
-	if header == nil {
-		return false
-	}
-	if header != r.header {
-		r.header, r.names = header, r.names[:0]
-		for _, cell := range region.Cells(r.page, header) {
-			name := strings.Trim(outline.Line(r.page.Label(cell)), " :▲▼△▽↑↓⇅↕▴▾")
-			if name == "" || slices.Contains(r.names, name) {
-				name = strings.TrimSpace(name + " column " + strconv.Itoa(len(r.names)+1))
-			}
-			for range min(span(cell), maxFields-len(r.names)) {
-				r.names = append(r.names, name)
-			}
-		}
-	}
-	column := 0
-	for _, cell := range region.Cells(r.page, row) {
-		if column < len(r.names) {
-			r.add(r.names[column], r.page.Raw(cell))
-		}
-		column += span(cell)
-	}
-	return true
-}
-
-func span(cell *outline.Node) int {
-	if text := cell.Attr("colspan"); text != "" {
-		if n, err := strconv.Atoi(text); err == nil {
-			return min(max(n, 1), maxFields)
-		}
-	}
-	return 1
 }
 
 // markedUp reads microdata, and terms and row headings with their values.
@@ -226,6 +209,9 @@ var classFields = map[string]string{
 	"salary": "salary", "employer": "company", "genre": "genre", "mileage": "mileage",
 }
 
+// numericFields are those of classFields whose values have a digit. Any other text is a label or a button.
+var numericFields = map[string]bool{"price": true, "date": true, "phone": true, "year": true, "isbn": true, "mileage": true}
+
 func (r *fieldReader) classed(nodes []outline.Node) {
 	for i := 1; i < len(nodes); i++ {
 		n := &nodes[i]
@@ -237,7 +223,11 @@ func (r *fieldReader) classed(nodes []outline.Node) {
 		}
 		for class := range strings.FieldsSeq(n.Attr("class")) {
 			last := strings.ToLower(class[strings.LastIndexAny(class, "-_")+1:])
-			r.add(cmp.Or(r.attribute(class), r.attribute(last), classFields[last]), r.page.Raw(n))
+			name := classFields[last]
+			if numericFields[name] && !strings.ContainsAny(r.page.Raw(n), "0123456789") {
+				name = ""
+			}
+			r.add(cmp.Or(r.attribute(class), r.attribute(last), name), r.page.Raw(n))
 		}
 	}
 }

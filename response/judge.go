@@ -1,6 +1,7 @@
 package response
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"sort"
@@ -60,6 +61,7 @@ func (j Judge) Judge(ctx context.Context, x *Exchange) (Judgement, error) {
 	}
 	a := &answer{Exchange: x, page: page, rules: rules, asked: readAsked(x)}
 	a.findList()
+	a = a.secondLook()
 	out, rule := a.verdict()
 	a.explainVerdict(out, rule)
 	switch {
@@ -91,7 +93,7 @@ func (x *Exchange) outline() (*outline.Page, error) {
 func (a *answer) findList() {
 	a.notices = readNotices(a.page, a.asked)
 	count := bestCount(a.notices)
-	prior := region.Prior{Terms: a.asked.terms, Count: count.Shown, Heading: a.heading()}
+	prior := region.Prior{Terms: a.asked.terms, Count: count.Shown, Heading: a.heading(), Size: a.Memory.fullPage()}
 	if prior.Count == 0 {
 		prior.Count = count.Total
 	}
@@ -112,6 +114,32 @@ func (a *answer) findList() {
 		a.notices[i].read(a.asked)
 	}
 	a.count = bestCount(a.notices)
+}
+
+// secondLook reads a page with no sure list again, leniently. It returns that reading if it finds a
+// table under column names, or a list that the count or the query bears out. Otherwise it returns a.
+func (a *answer) secondLook() *answer {
+	shown := len(a.list.Items)
+	if a.strong() || a.rules.records != nil || shown > 0 && shown == cmp.Or(a.count.Shown, a.count.Total) && a.list.Score >= region.Plausible ||
+		a.states(emptyPhrases) != nil || a.states(tooManyPhrases) != nil || a.alert().Verdict != "" {
+		return a
+	}
+	page := a.page.Lenient()
+	if page == nil {
+		return a
+	}
+	b := &answer{Exchange: a.Exchange, page: page, rules: a.rules, asked: a.asked}
+	b.findList()
+	if b.list.Score < max(region.Plausible, 2*a.list.Score) {
+		return a
+	}
+	first, rows := b.list.Items[0], len(b.list.Items)
+	header := region.Header(page, first.First)
+	tabular := header != nil && len(region.Cells(page, header)) > 2 && (first.Link != nil || first.First.Zone&outline.Result != 0)
+	if tabular || rows == cmp.Or(b.count.Shown, b.count.Total) || b.list.Matching >= min(rows, 3) && b.strong() || a.Memory.knows(b.list) {
+		return b
+	}
+	return a
 }
 
 // illustratesProse reports whether the list is a small part of an article, such as the examples on

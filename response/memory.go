@@ -13,6 +13,8 @@ import (
 // which records they listed, which keeps IDs apart and lasting. Its zero
 // value is ready. It is not safe for concurrent use.
 type Memory struct {
+	size pageSize
+
 	levels   map[uint64]int  // where records have been in the template
 	template map[uint64]bool // links that were on answers with no records
 

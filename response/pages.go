@@ -1,8 +1,12 @@
 package response
 
 import (
+	"cmp"
 	"slices"
+	"strconv"
+	"strings"
 
+	"github.com/hiddenweb-go/hiddenweb/internal/html/outline"
 	"github.com/hiddenweb-go/hiddenweb/internal/paging"
 )
 
@@ -14,7 +18,7 @@ func (a *answer) readPaging(out *Judgement) {
 	for _, c := range a.nextCandidates(controls) {
 		chosen := out.Next == nil && c.Request != nil
 		if chosen {
-			out.Next, out.Larger = c.Request, controls.Larger(len(out.Records))
+			out.Next = c.Request
 		}
 		scripted = scripted || c.Scripted
 		a.explain(Finding{Subject: "next", Candidate: c.Label, Score: c.Score, Chosen: chosen, Signals: c.Signals})
@@ -29,7 +33,11 @@ func (a *answer) readPaging(out *Judgement) {
 		out.Total, out.Approximate = count.Total, count.Approximate
 	}
 	if out.Total == 0 {
-		out.Total = controls.Total()
+		out.Total = cmp.Or(controls.Total(), a.countedThings(rows, controls.LastPage(), out.Next != nil || out.Stuck))
+	}
+	if out.Next != nil || out.Stuck {
+		out.Larger = controls.Larger(rows, out.Total)
+		a.Memory.learnPageSize(rows)
 	}
 
 	switch {
@@ -43,7 +51,8 @@ func (a *answer) readPaging(out *Judgement) {
 
 func (a *answer) controls() *paging.Pager {
 	return paging.Read(a.page, paging.Answer{
-		Form: a.Form, Query: a.Query, Request: a.Request, Page: a.Page, First: a.list.Items[0].First, InRecord: a.inRecord,
+		Form: a.Form, Query: a.Query, Request: a.Request, Page: a.Page,
+		First: a.list.Items[0].First, Last: a.list.Items[len(a.list.Items)-1].Last, InRecord: a.inRecord,
 	})
 }
 
@@ -58,4 +67,25 @@ func (a *answer) statedCount(rows int) paging.Count {
 		count.Total, count.Shown = a.notices[i].count.Total, rows
 	}
 	return count
+}
+
+// countedThings is a total by any name, such as "502 Opinions", or 0. It stands before the records.
+// It must agree with the number of pages, or else be their heading.
+func (a *answer) countedThings(rows, pages int, goesOn bool) int {
+	const gap = 80 // bytes between a heading and its list
+	start := a.list.Items[0].First.From
+	for _, n := range a.notices {
+		if !goesOn || n.end > start+1 || start-n.end > 4*gap || n.node.Zone&outline.Chrome != 0 || n.count.Weight > 0 || n.count.Cap > 0 {
+			continue
+		}
+		for _, total := range paging.Things(n.words) {
+			fitsPages := pages > 2 && (pages-1)*rows < total && total <= pages*rows
+			isYear := 1900 <= total && total <= 2100 && strings.Contains(n.text, strconv.Itoa(total))
+			heads := n.node.Zone&outline.Title != 0 && start-n.end <= gap && n.text[0] >= '1' && n.text[0] <= '9' && total > max(pages-1, 1)*rows
+			if !isYear && (fitsPages || heads) {
+				return total
+			}
+		}
+	}
+	return 0
 }

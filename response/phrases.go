@@ -121,6 +121,10 @@ var (
 		session _ expire*, sesion _ expirad*, sesion _ caducad*, sessao _ expir*, sessione _ scaduta, sessie _ verlopen,
 		сессия истекла, セッションがタイムアウト, 会话已过期`)
 
+	expiringPhrases = phrase.NewSet(`about to expire, about to time out, will expire, will time out, expiring soon, expires in,
+		lauft _ ab, va expirer, va bientot expirer, expirera, a punto de expirar, a punto de caducar, expirara, caducara, prestes a expirar,
+		sta per scadere, scadra, verloopt`)
+
 	banPhrases = phrase.NewSet(`access denied, access _ blocked, been blocked, been banned, too many requests, rate limit*,
 		unusual traffic, automated queries, automated requests, not a robot, are you a robot, you are human, you are a human,
 		checking your browser, cookies to continue, verify you are, complete the captcha, solve the captcha,

@@ -9,6 +9,7 @@ import (
 	"golang.org/x/net/html/atom"
 
 	"github.com/hiddenweb-go/hiddenweb/internal/html/outline"
+	"github.com/hiddenweb-go/hiddenweb/internal/html/script"
 	"github.com/hiddenweb-go/hiddenweb/internal/text/words"
 	"github.com/hiddenweb-go/hiddenweb/response/internal/region"
 )
@@ -33,8 +34,13 @@ func (a *answer) records() []Record {
 	records := make([]Record, 0, len(a.list.Items))
 	reader := fieldReader{page: a.page, attributes: a.Attributes}
 	linked := readLinkedData(a.page)
-	generic := a.genericLinks()
+	isFiller, scripts := a.fillers(), script.NewReader(a.page.Root)
+	reader.learnLabels(a.list.Items)
 	for i, item := range a.list.Items {
+		key := ""
+		if item.Link == nil || a.page.Resolve(item.Link.Href) == "" {
+			key = reader.key(item)
+		}
 		fields := reader.read(item)
 		r := Record{Fields: make(map[string]string, len(fields))}
 		for _, f := range fields {
@@ -43,16 +49,51 @@ func (a *answer) records() []Record {
 		if item.Link != nil {
 			r.URL = strings.Clone(a.page.Resolve(item.Link.Href))
 		}
-		r.Title = title(a.page, item, fields, generic)
+		r.Title = title(a.page, item, fields, isFiller)
 		r.Text = a.text(i, reader.end(item))
 		if r.URL == "" {
-			r.ID = a.unlinkedID(lasting(a.page.Text[item.First.From:reader.end(item)], fields, reader.tabular))
+			r.ID = a.unlinkedID(key)
+			r.URL = a.clickedAddress(scripts, item, r.Title)
 		}
 		linked.describe(&r)
 		a.rules.apply(&r, a.page, a.page.Nodes[item.First.Index:item.Last.End])
 		records = append(records, r)
 	}
+	dropDecorations(records)
 	return records
+}
+
+// fillers returns the test for texts that name no record: addresses, the template's "details", and in
+// any language a link's text that comes again and again after something else has opened the record.
+func (a *answer) fillers() func(string) bool {
+	generic, counts, links := a.genericLinks(), map[string]int{}, 0
+	for _, item := range a.list.Items {
+		if link := item.Link; link != nil && link.Len() > 0 && link.Len() <= maxLabel && !a.list.Titled &&
+			isName(a.page.Text[item.First.From:link.From]) && !region.InTitleColumn(a.page, item) && !a.asked.in(a.page.Raw(link)) {
+			counts[outline.Line(a.page.Raw(link))]++
+			links++
+		}
+	}
+	repeats := links > 2 && len(counts)*3 <= links && links*2 > len(a.list.Items)
+	return func(text string) bool {
+		return region.IsAddress(text) || generic && isGeneric(text) || repeats && counts[text] > 0
+	}
+}
+
+// boldLead is the bold line that opens a record whose link is only a reference in a later sentence.
+func boldLead(p *outline.Page, item region.Item) string {
+	const shortest, leadIn = 20, 12 // bytes
+	before := p.Text[item.First.From:item.Link.From]
+	if !isName(before[strings.LastIndexByte(before, '\n')+1:]) {
+		return ""
+	}
+	for i := item.First.Index; i < item.Link.Index && p.Nodes[i].From-item.First.From <= leadIn; i++ {
+		n := &p.Nodes[i]
+		if (n.Tag == atom.B || n.Tag == atom.Strong) && n.Len() >= shortest && n.To < item.Link.From && strings.HasPrefix(strings.TrimLeft(p.Text[n.To:], " "), "\n") {
+			return outline.Line(p.Raw(n))
+		}
+	}
+	return ""
 }
 
 // genericLinks reports whether words such as "open" in the main links are the template's. They are
@@ -74,9 +115,8 @@ var keyNames = words.Set(`id key code ref number no isbn sku`)
 
 // title is the main link's text, unless that is a key, an address or "details". Then it is the
 // record's heading, its name-like column or its first line.
-func title(p *outline.Page, item region.Item, fields []field, generic bool) string {
+func title(p *outline.Page, item region.Item, fields []field, isFiller func(string) bool) string {
 	label := ""
-	isFiller := func(text string) bool { return region.IsAddress(text) || generic && isGeneric(text) }
 	if link := item.Link; link != nil {
 		if heading := firstHeading(p, link.Index+1, link.End); heading != nil {
 			return outline.Line(p.Raw(heading))
@@ -90,6 +130,9 @@ func title(p *outline.Page, item region.Item, fields []field, generic bool) stri
 		// The link of a dt is often the record's number, and the dd has its title.
 		key = key || item.First.Tag == atom.Dt && strings.ContainsAny(label, "0123456789") && !strings.Contains(label, " ") &&
 			firstHeading(p, item.First.End, item.Last.End) != nil
+		if lead := boldLead(p, item); lead != "" {
+			return lead
+		}
 		if link.Len() > 0 && !key && !isFiller(label) {
 			return label
 		}
@@ -137,6 +180,8 @@ func firstHeading(p *outline.Page, from, to int) *outline.Node {
 var genericLabels = map[string]bool{
 	"view": true, "details": true, "detail": true, "more": true, "read more": true, "view details": true, "more info": true,
 	"open": true, "show": true, "select": true, "link": true, "pdf": true, "download": true, "continue reading": true,
+	"download pdf": true, "view pdf": true, "edit": true, "view record": true, "full text": true, "anzeigen": true, "dettagli": true,
+	"détails": true, "detalle": true, "detalles": true, "detalhes": true, "bekijk": true, "visa": true, "szczegóły": true,
 	"mehr": true, "voir": true, "ver": true, "подробнее": true,
 }
 

@@ -66,9 +66,27 @@ func (a *answer) rejectedToken() Judgement {
 	if a.Status < http.StatusBadRequest && (a.strong() || a.count.Weight > 0 || a.jumped()) {
 		return Judgement{}
 	}
-	j := because(Error, a.says(stalePhrases))
+	j := because(Error, a.expired())
 	j.Stale = true
 	return j
+}
+
+// expired is the line that says that the session or token has run out, or nil. Many pages carry a
+// dialog that a script will show when it is about to.
+func (a *answer) expired() *notice {
+	n := a.says(stalePhrases)
+	if n == nil || a.Status >= http.StatusBadRequest {
+		return n
+	}
+	if a.says(expiringPhrases) != nil {
+		return nil
+	}
+	for box := n.node; box != nil; box = box.Parent {
+		if box.Attr("aria-hidden") == "true" || strings.HasSuffix(box.Attr("role"), "dialog") && a.showsRecords() {
+			return nil
+		}
+	}
+	return n
 }
 
 func (a *answer) failedStatus() Judgement {

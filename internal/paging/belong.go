@@ -260,7 +260,7 @@ func (g *Pager) ownsLink(t *turn) bool {
 	case g.staysOnPath(t.request.URL):
 		return !g.changesRoute(t)
 	case t.numbered():
-		return g.namesPosition(t) || t.inPager()
+		return g.namesPosition(t) || t.node.Zone&outline.Pager != 0
 	case g.answer.Page > 1: // the pager has led here, and would not now lead elsewhere
 		return false
 	}

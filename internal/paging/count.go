@@ -89,21 +89,21 @@ var countPatterns = []struct {
 	roles   string
 	weight  int
 }{
-	{regexp.MustCompile(`Kc?[riw]?s?o[fo]*a?Na?(?:$|[^pu])`), "t", 6},               // the first 100 of 250
-	{regexp.MustCompile(`(?:^|[^p])NtN[ri]?[^Np]?[of][fo]*a?Na?`), "fet", 5},        // 21-40 of 331
-	{regexp.MustCompile(`a?Na?[ri]f?[o.]?s?[ri]?NtN`), "tfe", 5},                    // 331 results, showing 21-40
-	{regexp.MustCompile(`^NoN[ri]d`), "tx", 4},                                      // 17 of 9,000 documents matched
-	{regexp.MustCompile(`(?:^|[^p])No[fo]*a?Na?[ri]`), "st", 4},                     // 20 of 331 results
-	{regexp.MustCompile(`(?:[rs]N|N[ri]s?)o[fo]*a?Na?(?:$|[^pu])`), "st", 4},        // results: 20 of 331
-	{regexp.MustCompile(`(?:^|[^cltN])a?Na?[ri][fd]`), "t", 4},                      // 331 results found
-	{regexp.MustCompile(`[fd][o]?a?Na?[^Npu]?[ri]`), "t", 4},                        // found 331 results
-	{regexp.MustCompile(`(?:^|[^cltN])a?Na?r(?:$|[^p])`), "t", 3},                   // 331 results
-	{regexp.MustCompile(`(?:[ri]f|fo?[ri]|^r)a?Na?(?:$|[^tpNuo]|NoNp|pN)`), "t", 2}, // results found: 331
-	{regexp.MustCompile(`^ww?o?rN\.?$`), "t", 2},                                    // search results (331)
-	{regexp.MustCompile(`^w{0,3}a?Nww?f\.?$`), "t", 2},                              // 331 licences found
-	{regexp.MustCompile(`^a?Na?(?:wr|i|w?f)(?:$|[^p])`), "t", 1},                    // 331 items
-	{regexp.MustCompile(`^w{0,2}fa?Na?w?\.?$`), "t", 1},                             // found 331 licences
-	{regexp.MustCompile(`^NoN$`), "st", 0},                                          // 20 of 331
+	{regexp.MustCompile(`Kc?[riw]?s?o[fo]*a?Na?(?:$|[^pu])`), "t", 6},                  // the first 100 of 250
+	{regexp.MustCompile(`(?:^|[^p])NtN[ri]?[^Np]?[of][fo]*a?Na?`), "fet", 5},           // 21-40 of 331
+	{regexp.MustCompile(`a?Na?[ri]f?[o.]?s?[ri]?NtN`), "tfe", 5},                       // 331 results, showing 21-40
+	{regexp.MustCompile(`^NoN[ri]d`), "tx", 4},                                         // 17 of 9,000 documents matched
+	{regexp.MustCompile(`(?:^|[^p])No[fo]*a?Na?[ri]`), "st", 4},                        // 20 of 331 results
+	{regexp.MustCompile(`(?:(?:^|[^N])[rs]N|N[ri]s?)o[fo]*a?Na?(?:$|[^pu])`), "st", 4}, // results: 20 of 331
+	{regexp.MustCompile(`(?:^|[^cltN])a?Na?[ri][fd]`), "t", 4},                         // 331 results found
+	{regexp.MustCompile(`[fd][o]?a?Na?[^Npu]?[ri]`), "t", 4},                           // found 331 results
+	{regexp.MustCompile(`(?:^|[^cltN])a?Na?r(?:$|[^p])`), "t", 3},                      // 331 results
+	{regexp.MustCompile(`(?:[ri]f|fo?[ri]|^r)a?Na?(?:$|[^tpNuo]|NoNp|pN)`), "t", 2},    // results found: 331
+	{regexp.MustCompile(`^ww?o?rN\.?$`), "t", 2},                                       // search results (331)
+	{regexp.MustCompile(`^w{0,3}a?Nww?f\.?$`), "t", 2},                                 // 331 licences found
+	{regexp.MustCompile(`^a?Na?(?:wr|i|w?f)(?:$|[^p])`), "t", 1},                       // 331 items
+	{regexp.MustCompile(`^w{0,2}fa?Na?w?\.?$`), "t", 1},                                // found 331 licences
+	{regexp.MustCompile(`^NoN$`), "st", 0},                                             // 20 of 331
 }
 
 // capPatterns find the most that a site will show. It is the first number of the match.
@@ -262,4 +262,18 @@ func wholeNumber(token string) (int, bool) {
 	}
 	n, err := strconv.Atoi(strings.Join(groups, ""))
 	return n, err == nil
+}
+
+// Things are the numbers in a line that count something by any name, as in "502 Opinions".
+func Things(line phrase.Line) (counts []int) {
+	shape, numbers := skeleton(line.Text)
+	if strings.ContainsAny(shape, "pu") {
+		return nil
+	}
+	for i, part := range strings.Split(shape, "N")[1:] {
+		if part != "" && strings.Contains("wri", part[:1]) {
+			counts = append(counts, numbers[i])
+		}
+	}
+	return counts
 }

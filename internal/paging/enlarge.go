@@ -1,12 +1,18 @@
 package paging
 
 import (
+	"cmp"
 	"strconv"
 	"strings"
 
 	"github.com/hiddenweb-go/hiddenweb/formmodel"
+	"github.com/hiddenweb-go/hiddenweb/internal/text/phrase"
+	"github.com/hiddenweb-go/hiddenweb/internal/text/words"
 	"github.com/hiddenweb-go/hiddenweb/internal/weburl"
 )
+
+// maxSize is the most records that are asked for in one page. More would be a burden on the site.
+const maxSize = 1000
 
 // LargestChoice sets a form's controls for the size of a page at their largest.
 func LargestChoice(form *formmodel.Form) formmodel.Query {
@@ -15,23 +21,97 @@ func LargestChoice(form *formmodel.Form) formmodel.Query {
 		if field.Role != formmodel.RolePageSize || field.Type == "hidden" {
 			continue
 		}
-		most := 0
-		offers := field.Options
-		if len(offers) == 0 {
-			offers = []formmodel.Option{{Value: field.Max}}
+		if value, size := largest(field, maxSize); size > 0 {
+			choice[field.Name] = []string{value}
 		}
-		for _, offer := range offers {
-			if n := max(leadingNumber(offer.Value), leadingNumber(offer.Label)); n > most {
-				most, choice[field.Name] = n, []string{offer.Value}
-			}
-		}
+	}
+	rows, columns := gridFields(form)
+	if rows != nil {
+		choice[rows.Name], choice[columns.Name] = largestGrid(rows, columns)
 	}
 	return choice
 }
 
+// largest is the value of a field that asks for the most records, up to a limit, and their number.
+func largest(field *formmodel.Field, limit int) (value string, size int) {
+	if len(field.Options) == 0 {
+		return largestTyped(field, limit)
+	}
+	for _, option := range field.Options {
+		if n := optionSize(option); n > size && n <= limit {
+			value, size = option.Value, n
+		}
+	}
+	return value, size
+}
+
+// largestTyped keeps to a box's bound, or to one that its label gives. A box with neither must
+// already hold a number, or it may be for something else.
+func largestTyped(field *formmodel.Field, limit int) (value string, size int) {
+	preset, bound := presetSize(field), leadingNumber(field.Max)
+	for _, word := range phrase.Read(field.Label).Words {
+		if n := leadingNumber(word); field.Max == "" && n >= preset {
+			bound = max(bound, n)
+		}
+	}
+	if bound == 0 && preset > 0 {
+		bound = limit
+	}
+	if size = min(bound, limit); size <= preset {
+		return "", 0
+	}
+	return strconv.Itoa(size), size
+}
+
+func optionSize(option formmodel.Option) int {
+	return cmp.Or(leadingNumber(option.Label), leadingNumber(option.Value))
+}
+
+// presetSize is the number that a field has until it is changed, or 0.
+func presetSize(field *formmodel.Field) int {
+	if len(field.Default) != 1 {
+		return 0
+	}
+	for _, option := range field.Options {
+		if option.Value == field.Default[0] {
+			return optionSize(option)
+		}
+	}
+	return leadingNumber(field.Default[0])
+}
+
+var (
+	rowNames    = words.Set(`rows zeilen lignes filas righe linhas rijen rader`)
+	columnNames = words.Set(`cols columns spalten colonnes columnas colonne colunas kolommen kolumner`)
+)
+
+// gridFields are the two lists that set a page's size as rows by columns, or nil.
+func gridFields(form *formmodel.Form) (rows, columns *formmodel.Field) {
+	for _, field := range form.Fields {
+		switch {
+		case len(field.Options) < 2 || presetSize(field) == 0 || presetSize(field) > maxSize:
+		case names(field.Name, rowNames):
+			rows = field
+		case names(field.Name, columnNames):
+			columns = field
+		}
+	}
+	if rows == nil || columns == nil || presetSize(rows)*presetSize(columns) > maxSize {
+		return nil, nil
+	}
+	return rows, columns
+}
+
+func largestGrid(rows, columns *formmodel.Field) (rowsValue, columnsValue []string) {
+	down, size := largest(rows, maxSize/presetSize(columns))
+	across, _ := largest(columns, maxSize/size)
+	return []string{down}, []string{across}
+}
+
+// leadingNumber reads "100", "1,000 items" and "100件".
 func leadingNumber(text string) int {
-	first, _, _ := strings.Cut(strings.TrimSpace(text), " ")
-	n, _ := strconv.Atoi(first)
+	text = strings.TrimSpace(text)
+	n, _ := wholeNumber(text[:len(text)-len(strings.TrimLeft(text, "0123456789,."))])
 	return n
 }
 

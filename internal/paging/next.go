@@ -14,6 +14,7 @@ import (
 
 	"github.com/hiddenweb-go/hiddenweb/formmodel"
 	"github.com/hiddenweb-go/hiddenweb/internal/html/outline"
+	"github.com/hiddenweb-go/hiddenweb/internal/html/script"
 	"github.com/hiddenweb-go/hiddenweb/internal/text/phrase"
 	"github.com/hiddenweb-go/hiddenweb/internal/weburl"
 )
@@ -23,6 +24,7 @@ type Pager struct {
 	page     *outline.Page
 	answer   Answer
 	asked    url.Values // the parameters that brought the page
+	scripts  *script.Reader
 	controls []control
 	atEnd    bool              // a row of page numbers ends with this page's
 	forms    []*formmodel.Form // read when first needed
@@ -36,8 +38,8 @@ type Answer struct {
 	Request formmodel.Request // that brought the page
 	Page    int               // its number
 
-	First    *outline.Node // of its records
-	InRecord func(*outline.Node) bool
+	First, Last *outline.Node // of its records
+	InRecord    func(*outline.Node) bool
 }
 
 // A control is a link or a button that may turn the page.
@@ -59,12 +61,17 @@ func (c control) inPager() bool {
 // maxLabel is the longest label of a paging control, in bytes.
 const maxLabel = 64
 
-// Read collects a page's controls.
-func Read(p *outline.Page, answer Answer) *Pager {
-	g := &Pager{page: p, answer: answer, asked: parameters(answer.Request)}
+func newPager(p *outline.Page, answer Answer) *Pager {
+	g := &Pager{page: p, answer: answer, scripts: script.NewReader(p.Root), asked: parameters(answer.Request)}
 	for name, values := range weburl.Parameters(p.URL) {
 		g.asked[name] = append(g.asked[name], values...)
 	}
+	return g
+}
+
+// Read collects a page's controls.
+func Read(p *outline.Page, answer Answer) *Pager {
+	g := newPager(p, answer)
 	for i := range p.Nodes {
 		n := &p.Nodes[i]
 		if n.Len() > maxLabel || !isControl(n) {
@@ -77,6 +84,7 @@ func Read(p *outline.Page, answer Answer) *Pager {
 		}
 	}
 	g.readNumbers(answer.Page)
+	g.readEllipses(answer.Page)
 	return g
 }
 
@@ -103,13 +111,16 @@ func isSubmit(n *outline.Node) bool {
 }
 
 var (
-	nextWords = phrase.NewSet(`next, older, more results, load more, show more results, weiter, nächste, nächster, vorwärts, vor,
+	nextWords = phrase.NewSet(`next, older, more results, load more, show more results, continue search, continue list, weitere treffer, weitere ergebnisse,
+		más resultados, plus de résultats, altri risultati, meer resultaten, mais resultados, fler träffar, weiter, nächste, nächster, vorwärts, vor,
 		ältere, suivant, suivante, suivants, anciens, siguiente, siguientes, antiguas, próxima, próximo, seguinte, successiva,
 		successivo, successivi, avanti, prossima, volgende, oudere, nästa, neste, næste, seuraava, następna, następny, następne,
 		dalej, starsze, další, starší, ďalšia, következő, următoarea, înainte, sonraki, ileri, sljedeća, naprej, berikutnya,
 		selanjutnya, tiếp, επόμενη, επόμενο, следующая, следующие, след, далее, дальше, вперед, вперёд, наступна, далі,
 		следваща, التالي, التالية, بعدی, הבא, अगला, পরবর্তী, 次へ, 次の, 次ページ, 下一页, 下一頁, 下页, 后页, 다음, ถัดไป`)
-	backWords = phrase.NewSet(`prev, previous, newer, back, last, first, end, zurück, vorherige, letzte, erste, précédent,
+	// nextPagePhrases may go on at any length: "Next page of search results".
+	nextPagePhrases = phrase.NewSet(`next page, nextpage, nächste seite, page suivante, página siguiente, pagina successiva, volgende pagina`)
+	backWords       = phrase.NewSet(`prev, previous, newer, back, last, first, end, zurück, vorherige, letzte, erste, précédent,
 		précédente, dernière, anterior, última, último, precedente, ultima, vorige, laatste, poprzednia, ostatnia, předchozí,
 		назад, предыдущая, последняя, конец, 前へ, 前の, 最後, 上一页, 尾页, 末页, 이전`)
 	// otherNouns are what "next" may be said of besides a page of results.
@@ -119,10 +130,13 @@ var (
 // evidence is what is known of a control when it is weighed.
 type evidence struct {
 	control
-	words phrase.Line
-	hints outline.Hint // of the control, its icon and its wrapper
-	step  bool         // its address is this page's with one number raised
+	words  phrase.Line
+	hints  outline.Hint // of the control, its icon and its wrapper
+	beside bool         // little stands between it and the records
+	step   bool         // its address is this page's with one number raised
 }
+
+const singleArrows = ">›→▶►▸❯〉＞⟩"
 
 var nextSignals = []struct {
 	name   string
@@ -130,9 +144,13 @@ var nextSignals = []struct {
 	holds  func(*evidence) bool
 }{
 	{"rel=next", 2, func(e *evidence) bool { return strings.EqualFold(e.node.Attr("rel"), "next") }},
-	{"says next", 3, func(e *evidence) bool { return len(e.words.Words) <= 4 && nextWords.In(e.words) }},
+	{"says next", 3, func(e *evidence) bool {
+
+		return len(e.words.Words) <= 4 && nextWords.In(e.words) || nextPagePhrases.Opens(e.words)
+	}},
 	{"named next", 2, func(e *evidence) bool { return e.hints&outline.Next != 0 }},
-	{"a single arrow", 2, func(e *evidence) bool { return isArrow(e.label, ">›→▶►▸❯〉＞⟩") }},
+	{"a single arrow", 2, func(e *evidence) bool { return isArrow(e.label, singleArrows) }},
+	{"an arrow beside the records", 1, func(e *evidence) bool { return e.beside && isArrow(e.label, singleArrows) }},
 	{"a double arrow", 1.5, func(e *evidence) bool { return isArrow(strings.ReplaceAll(e.label, ">>", "»"), "»≫⇒") }},
 	{"the following number", 4, func(e *evidence) bool { return e.follow }},
 	{"in a pager", 1, func(e *evidence) bool { return e.amid || e.node.Zone&outline.Pager != 0 }},
@@ -193,7 +211,7 @@ func (g *Pager) isLive(c control) bool {
 
 func (g *Pager) weigh(c control) (score float64, signals []string) {
 	n := c.node
-	e := evidence{control: c, hints: n.Hints}
+	e := evidence{control: c, hints: n.Hints, beside: g.isBeside(n)}
 	if n.Parent.Len() <= n.Len()+4 {
 		e.hints |= n.Parent.Hints
 	}
@@ -212,6 +230,12 @@ func (g *Pager) weigh(c control) (score float64, signals []string) {
 		return sum(&e)
 	}
 	return score, signals
+}
+
+func (g *Pager) isBeside(n *outline.Node) bool {
+	const gap = 120 // bytes: a count, and the pager's other controls
+	first, last := g.answer.First, g.answer.Last
+	return first != nil && last != nil && n.Zone&^first.Zone&outline.Chrome == 0 && n.From-last.To <= gap && first.From-n.To <= gap
 }
 
 func sum(e *evidence) (score float64, signals []string) {

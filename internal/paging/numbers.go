@@ -64,10 +64,43 @@ func (g *Pager) readNumbers(known int) {
 			c := &g.controls[i]
 			c.amid = c.amid || c.node.From-run[len(run)-1].node.To <= 2*maxGap && run[0].node.From-c.node.To <= 2*maxGap
 			if from <= i && i < to && c.number == current+1 {
-				c.follow = len(run) > 1 || isSubmit(c.node) || c.node.Zone&outline.Pager != 0 || isStep(g.page.URL, g.page.Resolve(c.node.Href))
+				c.follow = len(run) > 1 || isSubmit(c.node) || current == known && !isPlainLink(c.node) || c.node.Zone&outline.Pager != 0 || isStep(g.page.URL, g.page.Resolve(c.node.Href))
 			}
 		}
 	}
+}
+
+// readEllipses finds the "…" that stands for the following page: it comes straight after the
+// current page's number, where a row of numbers ends.
+func (g *Pager) readEllipses(known int) {
+	for i := range g.controls {
+		c := &g.controls[i]
+		if label := strings.Trim(c.label, " []"); c.inside || label != "..." && label != "…" {
+			continue
+		}
+		before := strings.TrimRight(g.page.Text[max(0, c.node.From-maxGap/2):c.node.From], " \n|]),")
+		end := max(0, c.node.From-maxGap/2) + len(before)
+		current := pageNumber(before[len(strings.TrimRight(before, "0123456789")):])
+		if i == 0 || current < 2 || known > 0 && current != known {
+			continue
+		}
+		last := g.controls[i-1]
+		isLink := last.node.To >= end
+		if isLink && known == 0 && (last.node.Hints|last.node.Parent.Hints)&outline.Current == 0 || last.number != current && last.number != current-1 {
+			continue
+		}
+		c.follow, c.amid, g.atEnd = true, true, false
+	}
+}
+
+// LastPage is the highest number in the row that leads on, or 0.
+func (g *Pager) LastPage() int {
+	for from, to := range g.runs {
+		if slices.ContainsFunc(g.controls[from:to], func(c control) bool { return c.follow }) {
+			return g.controls[to-1].number
+		}
+	}
+	return 0
 }
 
 // statesMorePages reports whether a row of numbers goes on with "of 12" or an ellipsis.

@@ -2,6 +2,7 @@ package paging
 
 import (
 	"cmp"
+	"net/http"
 	"strconv"
 	"strings"
 
@@ -10,6 +11,7 @@ import (
 	"github.com/hiddenweb-go/hiddenweb/formmodel"
 	"github.com/hiddenweb-go/hiddenweb/internal/html/dom"
 	"github.com/hiddenweb-go/hiddenweb/internal/html/outline"
+	"github.com/hiddenweb-go/hiddenweb/internal/html/script"
 	"github.com/hiddenweb-go/hiddenweb/internal/text/phrase"
 	"github.com/hiddenweb-go/hiddenweb/internal/text/words"
 	"github.com/hiddenweb-go/hiddenweb/internal/weburl"
@@ -17,22 +19,26 @@ import (
 
 // sizeNames are the parameters that set a page's size.
 var sizeNames = words.Set(`limit size pagesize perpage pp ipp rpp count num n rows hits hitsperpage max maxresults results
-	resultsperpage itemsperpage show length sz ps take`)
+	resultsperpage itemsperpage show length sz ps take pagelength rowsperpage recordsperpage anzahl proseite trefferproseite parpage porpagina perpagina`)
 
 func setsSize(name string) bool { return sizeNames[strings.Join(phrase.Read(name).Words, "")] }
 
 // Larger is the request for this answer at the largest page size on offer, if that is over shown.
-func (g *Pager) Larger(shown int) *formmodel.Request {
+// total is how many records the answer has, or 0 if that is not known.
+func (g *Pager) Larger(shown, total int) *formmodel.Request {
 	var best *formmodel.Request
 	for from, to := range g.runs {
 		run := g.controls[from:to]
+		for len(run) > 1 && run[len(run)-1].number > maxSize {
+			run = run[:len(run)-1]
+		}
 		top := run[len(run)-1]
 		// Page numbers go up by one; sizes leap.
 		leaps := len(run) > 1
 		for i := 1; i < len(run); i++ {
 			leaps = leaps && run[i].number*4 >= run[i-1].number*5 && run[i].number-run[i-1].number > 1
 		}
-		if top.number <= shown || top.node.Hints&outline.Current != 0 || !leaps && len(run) > 1 {
+		if top.number <= shown || top.number > maxSize || top.node.Hints&outline.Current != 0 || !leaps && len(run) > 1 {
 			continue
 		}
 		here := weburl.Parameters(g.page.URL)
@@ -51,6 +57,9 @@ func (g *Pager) Larger(shown int) *formmodel.Request {
 		}
 	}
 	if best == nil {
+		best = g.largerByForm(shown)
+	}
+	if best == nil && max(total, (g.LastPage()-1)*shown) <= maxSize {
 		return g.showAll()
 	}
 	return best
@@ -82,9 +91,9 @@ func (g *Pager) largestOption(n *outline.Node, shown int) *formmodel.Request {
 			continue
 		}
 		label, _, _ := strings.Cut(strings.TrimSpace(option.FirstChild.Data), " ")
-		size := pageNumber(label)
+		size := cmp.Or(pageNumber(label), leadingNumber(label))
 		offersShown = offersShown || size == shown
-		if size > top {
+		if size > top && size <= maxSize {
 			top, value = size, cmp.Or(dom.Attr(option, "value"), label)
 		}
 	}
@@ -98,8 +107,68 @@ func (g *Pager) largestOption(n *outline.Node, shown int) *formmodel.Request {
 				return g.follow(n, value)
 			}
 		}
-	case setsSize(name) && len(here) > 0:
+	case setsSize(name) && len(here) > 0 && g.answer.Request.Method != http.MethodPost:
 		return g.follow(n, weburl.WithParameter(g.page.URL, name, value))
 	}
 	return nil
+}
+
+// largerByForm submits the form that has the controls for a page's size: a list or a box that says
+// how many are shown now, or rows and columns that multiply to that.
+func (g *Pager) largerByForm(shown int) *formmodel.Request {
+	for i := range g.page.Nodes {
+		n := &g.page.Nodes[i]
+		if n.Tag != atom.Select && n.Tag != atom.Input || g.answer.InRecord(n) || !mayBeSize(n.Attr("name")) {
+			continue
+		}
+		form := g.formAround(n)
+		if form == nil || form.Field(n.Attr("name")) == nil {
+			continue
+		}
+		if t := g.resize(n, form, largerValues(form, form.Field(n.Attr("name")), shown)); t != nil {
+			return g.admit(control{node: n, amid: true}, t, "").request
+		}
+	}
+	return nil
+}
+
+func mayBeSize(name string) bool {
+	parts := nameWords(name)
+	joined := strings.Join(parts, "")
+	return setsSize(name) || names(name, rowNames) || strings.Contains(joined, "pagesize") || strings.Contains(joined, "perpage") ||
+		strings.HasSuffix(joined, "results") || strings.HasSuffix(joined, "rowcount")
+}
+
+// largerValues is what to set for the largest page, or nil if the field does not set the size.
+func largerValues(form *formmodel.Form, field *formmodel.Field, shown int) []script.Assignment {
+	if rows, columns := gridFields(form); rows == field && presetSize(rows)*presetSize(columns) == shown {
+		down, across := largestGrid(rows, columns)
+		if down[0] == rows.Default[0] && across[0] == columns.Default[0] {
+			return nil
+		}
+		return []script.Assignment{{Name: rows.Name, Value: down[0]}, {Name: columns.Name, Value: across[0]}}
+	}
+	if value, size := largest(field, maxSize); size > shown && presetSize(field) == shown {
+		return []script.Assignment{{Name: field.Name, Value: value}}
+	}
+	return nil
+}
+
+var applyWords = words.Set(`go ok apply set show change update refresh los anzeigen ändern appliquer afficher aplicar mostrar applica toon visa`)
+
+// resize submits a form as changing the field would, or else by the "Go" beside it, or by no button.
+func (g *Pager) resize(field *outline.Node, form *formmodel.Form, set []script.Assignment) *turn {
+	if set == nil {
+		return nil
+	}
+	if strings.Contains(field.Attr("onchange"), "__doPostBack") {
+		return submit(form, append(set, script.Assignment{Name: "__EVENTTARGET", Value: field.Attr("name")}))
+	}
+	const reach = 6 // elements
+	for i := field.End; i < min(field.End+reach, len(g.page.Nodes)); i++ {
+		if n := &g.page.Nodes[i]; isSubmit(n) && n.Attr("name") != "" && applyWords[strings.ToLower(g.page.Label(n))] {
+			return submit(form, append(set, script.Assignment{Name: n.Attr("name"), Value: n.Attr("value")}))
+		}
+	}
+	return submit(form, set)
 }

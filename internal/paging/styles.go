@@ -17,8 +17,11 @@ var styles = []struct {
 	turn func(*Pager, *outline.Node) *turn // nil if what it sends cannot be told
 }{
 	{"a submit button", isSubmit, (*Pager).press},
-	{"a postback link", func(n *outline.Node) bool { return strings.Contains(n.Href, "PostBack") }, (*Pager).postBack},
+	{"a postback link", func(n *outline.Node) bool {
+		return strings.Contains(n.Href, "PostBack") || n.Scripted && strings.Contains(n.Attr("onclick"), "__doPostBack")
+	}, (*Pager).postBack},
 	{"a link", isPlainLink, func(g *Pager, n *outline.Node) *turn { return g.visit(n.Attr("href")) }},
+	{"a simple script", func(n *outline.Node) bool { return n.Scripted || n.Href != "" }, (*Pager).click},
 }
 
 func isPlainLink(n *outline.Node) bool {
@@ -51,11 +54,10 @@ func (g *Pager) use(c control) use {
 // admit lets a request through if it goes to another page of the same answer.
 func (g *Pager) admit(c control, t *turn, style string) use {
 	t.control = c
-	address := t.request.URL
-	if weburl.Site(address) != weburl.Site(g.page.Base) && (g.answer.Form == nil || weburl.Site(address) != weburl.Site(g.answer.Form.Action)) {
+	if !g.staysOnSite(t) {
 		return use{note: "refused: it leads to another site"}
 	}
-	if t.form == nil && sameAddress(address, g.page.URL) {
+	if t.form == nil && sameAddress(t.request.URL, g.page.URL) {
 		return use{note: "refused: it leads to this page"}
 	}
 	if why := g.objection(t); why != "" {
@@ -65,6 +67,11 @@ func (g *Pager) admit(c control, t *turn, style string) use {
 		return use{note: "refused: its form asks for personal details", unknown: g.wrapsRecords(t)}
 	}
 	return use{request: &t.request, note: style}
+}
+
+func (g *Pager) staysOnSite(t *turn) bool {
+	site := weburl.Site(t.request.URL)
+	return site == weburl.Site(g.page.Base) || g.answer.Form != nil && site == weburl.Site(g.answer.Form.Action)
 }
 
 // visit is the turn to an address, or nil if it is none.

@@ -14,11 +14,16 @@ import (
 	"github.com/hiddenweb-go/hiddenweb/formmodel"
 	"github.com/hiddenweb-go/hiddenweb/internal/html/dom"
 	"github.com/hiddenweb-go/hiddenweb/internal/html/outline"
+	"github.com/hiddenweb-go/hiddenweb/internal/html/script"
+	"github.com/hiddenweb-go/hiddenweb/internal/weburl"
 )
 
 // press submits the form that has the button. A button without a name can only be told from the
 // form's others by its label.
 func (g *Pager) press(n *outline.Node) *turn {
+	if t := g.click(n); t != nil { // its script comes first
+		return t
+	}
 	name, value, label := n.Attr("name"), n.Attr("value"), dom.Collapse(g.page.Label(n))
 	for _, form := range g.formsFor(n) {
 		i := slices.IndexFunc(form.Buttons, func(b formmodel.Button) bool {
@@ -42,22 +47,69 @@ func (g *Pager) postBack(n *outline.Node) *turn {
 	if err != nil {
 		code = n.Href
 	}
-	call := postBackCall.FindStringSubmatch(code)
+	call := postBackCall.FindStringSubmatch(code + n.Attr("onclick"))
 	if call == nil {
 		return nil
 	}
 	for _, form := range g.formsFor(n) {
-		if form.Method != http.MethodPost {
-			continue
+		if form.Method == http.MethodPost {
+			return submit(form, []script.Assignment{{Name: "__EVENTTARGET", Value: call[1]}, {Name: "__EVENTARGUMENT", Value: call[2]}})
 		}
-		request, err := form.Request(nil)
-		if err != nil || !strings.HasPrefix(request.ContentType, "application/x-www-form-urlencoded") {
-			continue
-		}
-		request.Body = withEvent(request.Body, form.Buttons, call[1], call[2])
-		return &turn{request: request, form: form}
 	}
 	return nil
+}
+
+// click does what a control's script says, if that is simple.
+func (g *Pager) click(n *outline.Node) *turn {
+	effect, ok := g.scripts.Click(n.HTML)
+	if !ok {
+		return nil
+	}
+	if effect.Form == nil {
+		return g.visit(effect.Address)
+	}
+	g.readForms()
+	form := g.formAt[effect.Form]
+	if form == nil {
+		return nil
+	}
+	if isSubmit(n) && len(effect.Set) == 0 && effect.Action == "" {
+		return nil // it only submits, as the button itself does
+	}
+	t := submit(form, effect.Set)
+	if t != nil && effect.Action != "" {
+		action := weburl.WithoutFragment(g.page.Resolve(effect.Action))
+		if _, query, _ := strings.Cut(t.request.URL, "?"); t.request.Method == http.MethodGet {
+			action = weburl.WithParameters(action, nil) + "?" + query
+		}
+		t.request.URL = action
+	}
+	return t
+}
+
+// submit sends a form as a script does: by no button, and with any field set to any value.
+func submit(form *formmodel.Form, set []script.Assignment) *turn {
+	request, err := form.Press(formmodel.NoButton, nil)
+	if err != nil {
+		return nil
+	}
+	switch {
+	case request.Method == http.MethodGet:
+		for _, field := range set {
+			request.URL = weburl.WithParameter(request.URL, field.Name, field.Value)
+		}
+	case strings.HasPrefix(request.ContentType, "application/x-www-form-urlencoded"):
+		request.Body = withFields(request.Body, set)
+	default:
+		query := formmodel.Query{}
+		for _, field := range set {
+			query[field.Name] = []string{field.Value}
+		}
+		if request, err = form.Press(formmodel.NoButton, query); err != nil {
+			return nil
+		}
+	}
+	return &turn{request: request, form: form}
 }
 
 // formsFor lists the forms that a control may belong to: the one around it, or else all.
@@ -111,16 +163,20 @@ func isSearch(form *formmodel.Form) bool {
 	return err == nil && class.Kind == formmodel.Search
 }
 
-// withEvent rewrites a submitted body so that it names an event and no button.
-func withEvent(body []byte, buttons []formmodel.Button, target, argument string) []byte {
-	drop := map[string]bool{"__EVENTTARGET": true, "__EVENTARGUMENT": true}
-	for _, b := range buttons {
-		drop[b.Name], drop[b.Name+".x"], drop[b.Name+".y"] = true, true, true
+// withFields rewrites a submitted body so that it begins with these fields, each with its last value.
+func withFields(body []byte, set []script.Assignment) []byte {
+	var pairs []string
+	place := map[string]int{}
+	for _, field := range set {
+		if _, ok := place[field.Name]; !ok {
+			place[field.Name], pairs = len(pairs), append(pairs, "")
+		}
+		pairs[place[field.Name]] = url.QueryEscape(field.Name) + "=" + url.QueryEscape(field.Value)
 	}
-	pairs := []string{"__EVENTTARGET=" + url.QueryEscape(target), "__EVENTARGUMENT=" + url.QueryEscape(argument)}
 	for pair := range strings.SplitSeq(string(body), "&") {
 		escaped, _, _ := strings.Cut(pair, "=")
-		if name, _ := url.QueryUnescape(escaped); pair != "" && !drop[name] {
+		name, _ := url.QueryUnescape(escaped)
+		if _, isSet := place[name]; pair != "" && !isSet {
 			pairs = append(pairs, pair)
 		}
 	}

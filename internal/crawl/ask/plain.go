@@ -1,12 +1,18 @@
 package ask
 
 import (
+	"bytes"
 	"context"
 	"net/http"
+	"slices"
 
 	"github.com/hiddenweb-go/hiddenweb/internal/crawl/client"
 	"github.com/hiddenweb-go/hiddenweb/internal/fetch"
+	"github.com/hiddenweb-go/hiddenweb/internal/html/dom"
+	"github.com/hiddenweb-go/hiddenweb/internal/html/outline"
+	"github.com/hiddenweb-go/hiddenweb/internal/paging"
 	"github.com/hiddenweb-go/hiddenweb/probe"
+	"github.com/hiddenweb-go/hiddenweb/response"
 )
 
 // postTries is how often in all a search is sent by POST to a site that says to come back.
@@ -16,6 +22,8 @@ const postTries = 3
 type plain struct {
 	reader *reader
 	page   *fetch.Response // of the latest answer, until it is taken
+	// listsPlainly says that an answer had its records outside any frame.
+	listsPlainly bool
 }
 
 func (p *plain) ask(ctx context.Context, q question) (answer probe.Answer, ok bool, err error) {
@@ -34,7 +42,48 @@ func (p *plain) ask(ctx context.Context, q question) (answer probe.Answer, ok bo
 	}
 	p.page = resp
 	answer, err = r.read(ctx, q.Question, resp)
+	if err == nil {
+		answer, err = p.lookInFrame(ctx, q.Question, resp, answer)
+	}
 	return answer, true, err
+}
+
+// lookInFrame returns the answer in a page's frame, if the page itself tells nothing, or outer.
+func (p *plain) lookInFrame(ctx context.Context, q probe.Question, resp *fetch.Response, outer probe.Answer) (probe.Answer, error) {
+	r := p.reader
+	told := outer.Verdict == response.Blocked || outer.Verdict == response.Empty && !unrecognised(outer.Judgement) ||
+		outer.Next != nil || outer.Total > 0 && len(outer.Records) > 0 || outer.TooMany || outer.Stale
+	if told || !client.Successful(resp.Status) || !mentionsFrame(resp.Body) {
+		return outer, nil
+	}
+	doc, err := dom.Parse(resp.URL, resp.Header.Get("Content-Type"), resp.Body)
+	if err != nil {
+		return outer, nil //nolint:nilerr // the judge has said so
+	}
+	frame, sure := paging.Frame(outline.New(doc), paging.Answer{Form: r.form.Model, Query: q.Query, Request: q.Request})
+	if frame == nil || !unrecognised(outer.Judgement) && (!sure || p.listsPlainly) {
+		p.listsPlainly = p.listsPlainly || len(outer.Records) > 0
+		return outer, nil
+	}
+	framed, err := r.Client.Do(ctx, client.Request{Request: *frame, Purpose: client.Search, Referer: resp.URL})
+	if err != nil && unrecognised(outer.Judgement) {
+		return r.failure(ctx, frame.URL, err)
+	} else if err != nil {
+		return outer, client.EndsVisit(ctx, err)
+	}
+	q.Request = *frame
+	inner, err := r.read(ctx, q, framed)
+	if err == nil && (unrecognised(inner.Judgement) || len(outer.Records) > 0 && len(inner.Records) <= len(outer.Records) && inner.Total == 0) {
+		p.listsPlainly, r.lastPage = len(outer.Records) > 0, resp.URL
+		return outer, nil
+	}
+	p.page = framed
+	return inner, err
+}
+
+// mentionsFrame spares most pages a second parse.
+func mentionsFrame(body []byte) bool {
+	return slices.ContainsFunc([]string{"<iframe", "<frame", "<IFRAME", "<FRAME"}, func(tag string) bool { return bytes.Contains(body, []byte(tag)) })
 }
 
 // takePage returns the page of the latest answer, once, or nil if there was none.

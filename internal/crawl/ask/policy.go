@@ -69,11 +69,14 @@ func (a *Asker) reconsider(ctx context.Context, q probe.Question, resp *fetch.Re
 	s, r := &a.signs, a.reader
 	suspiciouslyEmpty := s.countEmpty(q, answer)
 	s.paged = s.paged || answer.Next != nil
+	if answer.Stuck && !r.Tab.Available() {
+		r.AdviseBrowser(ctx, r.form.Model.Page)
+	}
 	if s.worksPlainly() || !client.Successful(resp.Status) || answer.Verdict == response.Blocked {
 		return answer, nil
 	}
 	page := r.Client.Scan(resp).Page
-	if page.Scripts == 0 {
+	if page.Scripts == 0 && !answer.Stuck {
 		s.varied, s.trials, s.hadRecords = true, maxTrials, true // so nothing more is held against it
 		return answer, nil
 	}
@@ -113,7 +116,7 @@ func (a *Asker) reconsider(ctx context.Context, q probe.Question, resp *fetch.Re
 
 func stopsShort(answer probe.Answer, page scan.Page) bool {
 	shown := len(answer.Records)
-	return shown > 0 && answer.Cap == 0 &&
+	return answer.Stuck || shown > 0 && answer.Cap == 0 &&
 		(answer.Total > shown || answer.Total == 0 && (page.MoreButton || slices.Contains(usualPageSizes, shown)))
 }
 

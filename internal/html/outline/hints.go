@@ -144,7 +144,7 @@ func (b *builder) describe(n *Node) bool {
 	case atom.Html, atom.Body:
 		return true // hidden only until a script has run
 	}
-	return !hidden
+	return !hidden || b.page.lenient && n.Hints&(Chrome|Alert) == 0 && holdsTable(n.HTML)
 }
 
 func (b *builder) naming(names string) naming {
@@ -190,7 +190,11 @@ func readName(name string) (hints Hint, class uint32) {
 			if count == 0 && i < len(name) && taxonomies[string(word)] {
 				return 0, 0
 			}
-			hints |= hintWords[string(word)]
+			hint := hintWords[string(word)]
+			if start := i - len(word); start > 0 && isDigit(name[start-1]) {
+				hint &^= Advert // the "ad" of a hexadecimal key
+			}
+			hints |= hint
 			state = state || stateWords[string(word)]
 			word, count = word[:0], count+1
 		}
@@ -199,11 +203,16 @@ func readName(name string) (hints Hint, class uint32) {
 			class = (class ^ uint32(c)) * 16777619
 		}
 	}
+	if strings.HasPrefix(name, "ui-widget") {
+		hints &^= Aside // jQuery UI calls everything that
+	}
 	if state {
 		class = 0
 	}
 	return hints, class
 }
+
+func isDigit(c byte) bool { return '0' <= c && c <= '9' }
 
 // taxonomies start class names that say what an element has, not what it is: "tag-social".
 var taxonomies = words.Set(`tag category has with no`)

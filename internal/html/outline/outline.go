@@ -24,6 +24,7 @@ type Page struct {
 	LinkedData []string
 
 	resolver *weburl.Resolver
+	lenient  bool
 }
 
 // Node is a visible element. Its subtree is Nodes[Index:End] and its text is Text[From:To].
@@ -48,9 +49,11 @@ type Node struct {
 }
 
 // New outlines a document.
-func New(doc *dom.Document) *Page {
+func New(doc *dom.Document) *Page { return build(doc, false) }
+
+func build(doc *dom.Document, lenient bool) *Page {
 	elements, size := measure(doc.Root)
-	b := builder{page: &Page{Document: doc, Nodes: make([]Node, 0, elements+1)}, names: map[string]naming{}, last: '\n'}
+	b := builder{page: &Page{Document: doc, lenient: lenient, Nodes: make([]Node, 0, elements+1)}, names: map[string]naming{}, last: '\n'}
 	b.page.resolver = weburl.NewResolver(doc.Base, doc.Encoding)
 	b.text.Grow(size)
 	b.element(doc.Root, nil)
@@ -177,6 +180,9 @@ func (p *Page) spreadZones() {
 		wraps := n.Len()*10 > len(p.Text)*6 && (n.Len()-n.LinkText)*10 > prose*6
 		if n.Tag == atom.Body || n.Tag == atom.Html || wraps && tagHints(n.Tag)&Chrome == 0 {
 			n.Hints &= Main | Result
+		}
+		if p.lenient && n.wrapsContent(prose) {
+			n.Hints &^= (Menu | Aside) &^ tagHints(n.Tag)
 		}
 		if n.Parent.Zone&(Item|Result) != 0 {
 			n.Hints &^= Banner // a record's own header or footer

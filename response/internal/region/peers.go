@@ -1,6 +1,8 @@
 package region
 
 import (
+	"strings"
+
 	"golang.org/x/net/html/atom"
 
 	"github.com/hiddenweb-go/hiddenweb/frontier"
@@ -17,10 +19,39 @@ func (f *finder) isPeer(n, model *outline.Node) bool {
 	if n.Tag == atom.Tr {
 		return f.isPeerRow(n, model)
 	}
+	if n.Tag == atom.Tbody && n.End > n.Index+1 && model.End > model.Index+1 {
+		return f.isPeerRow(&f.Nodes[n.Index+1], &f.Nodes[model.Index+1])
+	}
+	if f.isStripe(n, model) {
+		return true
+	}
 	if f.slotOf[n.Index] != f.slotOf[model.Index] || n.Class == 0 && n.Tag != atom.Li && n.Tag != atom.Article || model.Len()-model.LinkText < adjacent {
 		return false
 	}
 	return n.LinkText == 0 && n.Shape.Size() > 0 && n.Shape.Likeness(model.Shape) >= 0.5
+}
+
+// isStripe holds for a box that differs from model only in its class: it has the same elements, and
+// its first link is to the same kind of address.
+func (f *finder) isStripe(n, model *outline.Node) bool {
+	if n.Class == model.Class || n.Parent != model.Parent || n.End-n.Index != model.End-model.Index || n.End-n.Index > cardNodes ||
+		n.Len()-n.LinkText < adjacent || (n.Hints^model.Hints)&(outline.Item|outline.Title|outline.Byline) != 0 {
+		return false
+	}
+	linked := false
+	for i := range n.End - n.Index {
+		a, b := &f.Nodes[n.Index+i], &f.Nodes[model.Index+i]
+		if a.Tag != b.Tag || !linked && leadsAway(a) && (a.Href == b.Href || stem(a.Href) != stem(b.Href)) {
+			return false
+		}
+		linked = linked || leadsAway(a)
+	}
+	return linked
+}
+
+// stem is an address up to its last part.
+func stem(href string) string {
+	return href[:strings.LastIndexAny(strings.TrimSuffix(href, "/"), "/=")+1]
 }
 
 // isPeerRow holds for a row that fills the same columns as model.

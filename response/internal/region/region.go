@@ -56,6 +56,7 @@ type Prior struct {
 	Levels   map[uint64]int         // List.Level by List.Path, from earlier answers
 	Template func(href string) bool // whether a link is there whatever the query
 	Count    int                    // how many records the page says it shows
+	Size     int                    // how many a full page has had, or 0
 	Heading  int                    // where in the text the line that announces the results ends, or 0
 	Terms    []string               // the words searched for, in lower case
 }
@@ -81,29 +82,61 @@ type finder struct {
 	lower  string // the page's text, if there are terms to look for
 }
 
-// Find returns the likeliest list, which may be empty or implausible.
+// Find returns the likeliest list, which may be empty or implausible. If its length is not what the
+// page states, or what the other pages have, a rival in the same place that has that length is taken.
 func Find(p *outline.Page, prior Prior) List {
 	f, ranked := rank(p, prior)
 	if len(ranked) == 0 {
 		return List{}
 	}
-	best := ranked[0]
-	if best.Items[0].Link != nil {
-		best.Titled = isTitled(p, best.Items[0].Link)
-		best.Items = f.adoptNeighbours(withoutMenus(best.Items))
-		best.Items = without(best.Items, func(it Item) bool {
-			return it.First.Badged || it.First.Hints&outline.Advert != 0 || it.Link != nil && it.Link.Hints&outline.Advert != 0
-		})
-		best.Items = without(best.Items, func(it Item) bool { return it.Link != nil && f.searchesAgain(it.Link.Href) })
-	} else {
-		f.linkRows(best.Items)
+	best := f.finish(ranked[0])
+	want := prior.Count
+	if want == 0 && (len(best.Items) > prior.Size || len(best.Items)*2 == prior.Size) {
+		want = prior.Size
 	}
-	for _, it := range best.Items[:min(len(best.Items), sampleSize)] {
-		if f.holdsQuery(it) {
-			best.Matching++
+	if want < 2 || len(best.Items) == want {
+		return best
+	}
+	const leastShare = 0.25 // of the best score
+	for _, rival := range ranked[1:] {
+		if rival.Score < best.Score*leastShare || !coversMost(rival, best) {
+			continue
+		}
+		if rival = f.finish(rival); len(rival.Items) == want {
+			return rival
 		}
 	}
 	return best
+}
+
+// coversMost reports whether two lists are ways to divide much the same text.
+func coversMost(a, b List) bool {
+	span := func(l List) (from, to int) { return l.Items[0].First.From, l.Items[len(l.Items)-1].Last.To }
+	fromA, toA := span(a)
+	fromB, toB := span(b)
+	return (min(toA, toB)-max(fromA, fromB))*3 > (max(toA, toB)-min(fromA, fromB))*2
+}
+
+// finish takes in the records that a proposal lacks, and drops the strangers.
+func (f *finder) finish(list List) List {
+	if list.Items[0].Link != nil {
+		list.Titled = isTitled(f.Page, list.Items[0].Link)
+		list.Items = f.adoptNeighbours(withoutMenus(list.Items))
+		list.Items = without(list.Items, func(it Item) bool {
+			return it.First.Badged || it.First.Hints&outline.Advert != 0 || it.Link != nil && it.Link.Hints&outline.Advert != 0
+		})
+		list.Items = without(list.Items, func(it Item) bool { return it.Link != nil && f.searchesAgain(it.Link.Href) })
+		f.rowsOfGroups(list.Items)
+	} else {
+		f.linkRows(list.Items)
+	}
+	list.Items = f.withFurtherRows(list.Items)
+	for _, it := range list.Items[:min(len(list.Items), sampleSize)] {
+		if f.holdsQuery(it) {
+			list.Matching++
+		}
+	}
+	return list
 }
 
 // maxCandidates is how many lists are kept in mind.

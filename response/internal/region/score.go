@@ -58,7 +58,7 @@ var linkSignals = []signal{
 		return it.Link.Zone&^it.First.Zone&(outline.Menu|outline.Aside|outline.Pager) != 0
 	}},
 	{"one of a list of links", 0.4, func(_ *finder, it Item) bool { return it.listsLinks() }},
-	{"in the column of titles", 2, func(f *finder, it Item) bool { return TitleNames[columnName(f.Page, it.First, it.Link)] }},
+	{"in the column of titles", 2, func(f *finder, it Item) bool { return InTitleColumn(f.Page, it) }},
 	{"no text", 0.6, func(_ *finder, it Item) bool { return it.Link.Len() == 0 }},
 	{"a bare number", 0.4, func(f *finder, it Item) bool {
 		return it.Link.Len() > 0 && it.First.Tag != atom.Tr && it.onlyLinks() && !strings.ContainsFunc(f.Raw(it.Link), unicode.IsLetter)

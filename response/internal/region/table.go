@@ -1,6 +1,7 @@
 package region
 
 import (
+	"slices"
 	"strings"
 
 	"golang.org/x/net/html/atom"
@@ -18,7 +19,23 @@ func Cells(p *outline.Page, row *outline.Node) []*outline.Node {
 }
 
 // Header returns the row that names the columns of row's table, or nil.
-func Header(p *outline.Page, row *outline.Node) *outline.Node {
+func Header(p *outline.Page, row *outline.Node) *outline.Node { return header(p, row, isHeaderRow) }
+
+// MarkedHeader is Header, but only for a row that the markup sets apart as one.
+func MarkedHeader(p *outline.Page, row *outline.Node) *outline.Node {
+	return header(p, row, isMarkedHeader)
+}
+
+// Headers is Header with the rows of names under it.
+func Headers(p *outline.Page, row *outline.Node) []*outline.Node {
+	var rows []*outline.Node
+	for n := Header(p, row); n != nil && n.Index < row.Index && (len(rows) == 0 || isMarkedHeader(p, n)); n = p.After(n) {
+		rows = append(rows, n)
+	}
+	return rows
+}
+
+func header(p *outline.Page, row *outline.Node, names func(*outline.Page, *outline.Node) bool) *outline.Node {
 	if row.Tag != atom.Tr || row.Parent.Parent == nil {
 		return nil
 	}
@@ -26,7 +43,7 @@ func Header(p *outline.Page, row *outline.Node) *outline.Node {
 	table, rows := row.Parent.Parent, 0
 	for i := table.Index + 1; i < row.Index && rows < topRows; i++ {
 		if n := &p.Nodes[i]; n.Tag == atom.Tr {
-			if isHeaderRow(p, n) {
+			if names(p, n) {
 				return n
 			}
 			i, rows = n.End-1, rows+1
@@ -35,8 +52,63 @@ func Header(p *outline.Page, row *outline.Node) *outline.Node {
 	return nil
 }
 
-// isHeaderRow holds for a row of th cells, and for the bold row that older pages use instead.
 func isHeaderRow(p *outline.Page, row *outline.Node) bool {
+	return isMarkedHeader(p, row) || isPlainHeader(p, row)
+}
+
+// isPlainHeader holds for a table's first row of ordinary cells, if they are short words and the rows
+// below are plainly different: they have numbers where it has none, or another look.
+func isPlainHeader(p *outline.Page, row *outline.Node) bool {
+	const minColumns, maxName = 3, 40
+	second := p.After(row)
+	if second == nil || row.Index != row.Parent.Index+1 || row.Fields > 0 || row.Len() > 12*maxName || strings.ContainsAny(p.Raw(row), "0123456789:") ||
+		row.Parent.Index > row.Parent.Parent.Index+1 && p.Nodes[row.Parent.Index-1].Tag != atom.Caption && p.Nodes[row.Parent.Index-1].Tag != atom.Col {
+		return false
+	}
+	names, below := Cells(p, row), [][]*outline.Node{Cells(p, second)}
+	if len(names) < minColumns || len(below[0]) != len(names) || second.Fields > 0 {
+		return false
+	}
+	styled := look(p, row) != look(p, second)
+	for n, tried := p.After(second), 0; n != nil && tried < 3; n, tried = p.After(n), tried+1 {
+		if cells := Cells(p, n); len(cells) == len(names) {
+			below, styled = append(below, cells), styled && look(p, row) != look(p, n)
+		}
+	}
+	numeric, linked := 0, 0
+	for i, name := range names {
+		if name.Len() > maxName || name.LinkText > 3 && !sortsBy(p, name) {
+			return false
+		}
+		if p.Raw(name) == "" {
+			continue
+		}
+		if !slices.ContainsFunc(below, func(cells []*outline.Node) bool { return !strings.ContainsAny(p.Raw(cells[i]), "0123456789") }) {
+			numeric++
+		}
+		if name.LinkText <= 3 && !slices.ContainsFunc(below, func(cells []*outline.Node) bool { return cells[i].LinkText == 0 }) {
+			linked++
+		}
+	}
+	return numeric > 1 || numeric == 1 && (styled || linked > 0) || styled && len(below) > 1 && linked > 0
+}
+
+// look is how a row and its first cell are styled.
+func look(p *outline.Page, row *outline.Node) [4]string {
+	cell := &p.Nodes[row.Index+1]
+	return [4]string{row.Attr("class"), row.Attr("bgcolor") + row.Attr("style"), cell.Attr("class"), cell.Attr("bgcolor")}
+}
+
+// sortsBy reports whether a cell's link sorts the table.
+func sortsBy(p *outline.Page, cell *outline.Node) bool {
+	return slices.ContainsFunc(p.Below(cell), func(n outline.Node) bool {
+		href := strings.ToLower(n.Href)
+		return strings.Contains(href, "sort") || strings.Contains(href, "order")
+	})
+}
+
+// isMarkedHeader holds for a row of th cells, and for the bold row that older pages use instead.
+func isMarkedHeader(p *outline.Page, row *outline.Node) bool {
 	headings, named := 0, row.Index == row.Parent.Index+1 && strings.Contains(strings.ToLower(row.Attr("class")), "head")
 	for i := row.Index + 1; i < row.End; i = p.Nodes[i].End {
 		cell := &p.Nodes[i]
@@ -90,4 +162,9 @@ func columnName(p *outline.Page, row, n *outline.Node) string {
 		}
 	}
 	return ""
+}
+
+// InTitleColumn reports whether an item's link is in the column of titles or names.
+func InTitleColumn(p *outline.Page, it Item) bool {
+	return TitleNames[columnName(p, it.First, it.Link)]
 }

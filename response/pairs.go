@@ -1,0 +1,125 @@
+package response
+
+import (
+	"strings"
+
+	"golang.org/x/net/html/atom"
+
+	"github.com/hiddenweb-go/hiddenweb/internal/html/outline"
+	"github.com/hiddenweb-go/hiddenweb/response/internal/region"
+)
+
+// A label needs no colon. It is then known by coming again in record after record, before a value.
+
+// pairs yields the elements that may be a label, each with its value. They are the children of a box
+// that has text in an even number of children, and nowhere else.
+func (r *fieldReader) pairs(nodes []outline.Node, yield func(label, value *outline.Node)) {
+	var filled []*outline.Node
+	for i := range nodes {
+		box := &nodes[i]
+		if box.End < box.Index+3 || box.Href != "" || box.Fields > 0 {
+			continue
+		}
+		filled = filled[:0]
+		covered := 0
+		for n := &r.page.Nodes[box.Index+1]; n != nil; n = r.page.After(n) {
+			if r.page.Raw(n) != "" {
+				filled, covered = append(filled, n), covered+n.Len()+2
+			}
+		}
+		if len(filled)%2 != 0 || covered < box.Len()-4 {
+			continue
+		}
+		for j := 0; j < len(filled); j += 2 {
+			label := filled[j]
+			if text := r.page.Raw(label); isLabel(text) && !strings.ContainsAny(text, ":：\n") && (label.LinkText == 0 || label.Tag == atom.Td) {
+				yield(label, filled[j+1])
+			}
+		}
+	}
+}
+
+// learnLabels finds the texts that most of the first records have before a value. It takes two, and a
+// value that varies, to tell them from a badge such as "In stock".
+func (r *fieldReader) learnLabels(items []region.Item) {
+	const sample = 6
+	if items = items[:min(len(items), sample)]; len(items) < 2 || region.Header(r.page, items[0].First) != nil {
+		return
+	}
+	counts, values, varies := map[string]int{}, map[string]string{}, map[string]bool{}
+	for _, item := range items {
+		r.pairs(r.page.Nodes[item.First.Index:item.Last.End], func(label, value *outline.Node) {
+			name, text := r.page.Raw(label), r.page.Raw(value)
+			varies[name] = varies[name] || counts[name] > 0 && values[name] != text
+			counts[name], values[name] = counts[name]+1, text
+		})
+	}
+	r.labels = map[string]bool{}
+	varied := false
+	for name, count := range counts {
+		if count > 1 && count*2 > len(items) {
+			r.labels[name], varied = true, varied || varies[name]
+		}
+	}
+	if len(r.labels) < 2 || !varied {
+		clear(r.labels)
+	}
+}
+
+// paired reads labels without a colon. One that the list has not shown to be a label must be styled as
+// one that it has. For a lone record, it takes two that are cells, or that the markup calls labels.
+func (r *fieldReader) paired(nodes []outline.Node) {
+	if r.labels != nil && len(r.labels) == 0 {
+		return
+	}
+	var found [][2]*outline.Node
+	var class uint32
+	r.pairs(nodes, func(label, value *outline.Node) {
+		switch {
+		case r.labels[r.page.Raw(label)]:
+			class = label.Class
+		case r.labels != nil && (class == 0 || label.Class != class || value.Class == class):
+			return
+		case r.labels == nil && !isMarkedLabel(r.page, label, value):
+			return
+		}
+		found = append(found, [2]*outline.Node{label, value})
+	})
+	for _, pair := range found {
+		if len(found) > 1 || r.labels != nil {
+			r.add(r.page.Raw(pair[0]), r.page.Raw(pair[1]))
+		}
+	}
+}
+
+func isMarkedLabel(p *outline.Page, label, value *outline.Node) bool {
+	if label.Tag == atom.Td {
+		return value.End == value.Parent.End && label.From-label.Parent.From < 4 && region.Header(p, label.Parent) == nil && !isBold(p, value)
+	}
+	return label.Tag == atom.Label || strings.Contains(strings.ToLower(label.Attr("class")), "label") || isBold(p, label) && !isBold(p, value)
+}
+
+func isBold(p *outline.Page, n *outline.Node) bool {
+	if n.Tag != atom.B && n.Tag != atom.Strong && n.End > n.Index+1 && p.Raw(&p.Nodes[n.Index+1]) == p.Raw(n) {
+		n = &p.Nodes[n.Index+1]
+	}
+	return n.Tag == atom.B || n.Tag == atom.Strong
+}
+
+// dropDecorations removes what is the same in every record and has no name of the page's own: an
+// icon, or a column of buttons.
+func dropDecorations(records []Record) {
+	const least = 3 // records, below which sameness is chance
+	if len(records) < least {
+		return
+	}
+	for name, value := range records[0].Fields {
+		same := name == "image" || name == "image_caption" || strings.HasPrefix(name, unnamed)
+		for i := 1; same && i < len(records); i++ {
+			same = records[i].Fields[name] == value
+		}
+		for i := 0; same && i < len(records); i++ {
+			delete(records[i].Fields, name)
+		}
+	}
+}
