@@ -1,11 +1,13 @@
 package probe
 
 import (
+	"context"
 	"net/http"
 
 	"github.com/hiddenweb-go/hiddenweb/formmodel"
 	"github.com/hiddenweb-go/hiddenweb/internal/paging"
 	"github.com/hiddenweb-go/hiddenweb/internal/weburl"
+	"github.com/hiddenweb-go/hiddenweb/response"
 )
 
 // pageSize gets the most records a request: by the form's own control, and by the parameter of the
@@ -15,6 +17,8 @@ type pageSize struct {
 	name, value string          // the link's parameter
 	failures    int             // larger pages that brought no more
 	errors      int             // first pages in a row that failed
+	accepted    bool            // a query has been answered with choice
+	doubts      int             // refusals that were put down to it
 	lastURL     string          // of the latest first page
 }
 
@@ -49,4 +53,31 @@ func (z *pageSize) apply(request formmodel.Request, q formmodel.Query) formmodel
 	}
 	request.URL = weburl.WithParameter(request.URL, z.name, z.value)
 	return request
+}
+
+// mayBeRefused reports whether an error may be due to a typed size, whose bound the form does not state.
+func (z *pageSize) mayBeRefused(form *formmodel.Form, a Answer) bool {
+	const maxDoubts = 3
+	z.accepted = z.accepted || a.Verdict == response.Results
+	if z.accepted || z.doubts >= maxDoubts || a.Verdict != response.Error || a.Stale || a.TooMany || a.Forbidden {
+		return false
+	}
+	for name := range z.choice {
+		if field := form.Field(name); field != nil && len(field.Options) == 0 && field.Max == "" {
+			return true
+		}
+	}
+	return false
+}
+
+// sendAtPresetSize asks again with the form's own size, and keeps to that if it is answered.
+func (s *Session) sendAtPresetSize(ctx context.Context, q formmodel.Query) (Answer, error) {
+	choice := s.size.choice
+	s.size.choice = nil
+	s.size.doubts++
+	a, err := s.send(ctx, q)
+	if err != nil || a.Verdict == response.Error && !a.TooMany {
+		s.size.choice = choice
+	}
+	return a, err
 }

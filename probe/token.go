@@ -68,6 +68,9 @@ func (s *Session) send(ctx context.Context, q formmodel.Query) (Answer, error) {
 	}
 	s.tokens.uses++
 	a, err := s.ask(ctx, Question{Query: q, Page: 1, Request: request})
+	if err == nil && s.size.mayBeRefused(s.form, a) {
+		return s.sendAtPresetSize(ctx, q)
+	}
 	if err == nil && !a.Stale {
 		s.size.observe(request, a.Verdict == response.Error && !a.TooMany)
 	}

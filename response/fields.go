@@ -239,9 +239,10 @@ var valueTypes = []struct {
 }{
 	{"price", []string{"$", "€", "£", "¥", "₽", "₹", "USD", "EUR", "zł", "руб", "円"},
 		regexp.MustCompile(`[$€£¥₹] ?\d(?:[\d.,]*\d)?|\d[\d.,]*(?: \d{3})* ?(?:[€₽円]|USD|EUR|zł|руб)`)},
-	{"date", []string{"19", "20"},
-		regexp.MustCompile(`\b(?:\d{4}-\d\d-\d\d|\d\d?[./]\d\d?[./]\d{4}|(?:\d\d? )?(?:Jan|Feb|Mar|Apr|May|Jun|Jul|Aug|Sep|Oct|Nov|Dec)[a-z]*\.? (?:\d\d?, )?\d{4})\b`)},
+	{"date", []string{"19", "20"}, datePattern},
 }
+
+var datePattern = regexp.MustCompile(`\b(?:\d{4}-\d\d-\d\d|\d\d?[./]\d\d?[./]\d{4}|(?:\d\d? )?(?:Jan|Feb|Mar|Apr|May|Jun|Jul|Aug|Sep|Oct|Nov|Dec)[a-z]*\.? (?:\d\d?, )?\d{4})\b`)
 
 // typed names values by their look, on lines short enough not to be prose.
 func (r *fieldReader) typed(text string) {

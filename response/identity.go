@@ -95,7 +95,7 @@ func (x *Exchange) register(records []Record, lists []uint16, recalled bool) {
 		if s.linkKey = idKey(s.linkID); lists != nil {
 			s.list = lists[i]
 		}
-		if recalled {
+		if recalled || r.ID != "" { // a row whose link was found late keeps the ID of its content
 			s.given = r.ID
 		}
 		rows[i] = s

@@ -50,6 +50,9 @@ func (r *fieldReader) learnLabels(items []region.Item) {
 	for _, item := range items {
 		r.pairs(r.page.Nodes[item.First.Index:item.Last.End], func(label, value *outline.Node) {
 			name, text := r.page.Raw(label), r.page.Raw(value)
+			if value.LinkText > 0 && values[name] == text && value.Tag == atom.A { // a button, not a value
+				return
+			}
 			varies[name] = varies[name] || counts[name] > 0 && values[name] != text
 			counts[name], values[name] = counts[name]+1, text
 		})

@@ -37,22 +37,21 @@ func (a *answer) records() []Record {
 	isFiller, scripts := a.fillers(), script.NewReader(a.page.Root)
 	reader.learnLabels(a.list.Items)
 	for i, item := range a.list.Items {
-		key := ""
-		if item.Link == nil || a.page.Resolve(item.Link.Href) == "" {
-			key = reader.key(item)
-		}
-		fields := reader.read(item)
-		r := Record{Fields: make(map[string]string, len(fields))}
-		for _, f := range fields {
-			r.Fields[f.name] = f.value
-		}
+		var r Record
 		if item.Link != nil {
 			r.URL = strings.Clone(a.page.Resolve(item.Link.Href))
+		}
+		if r.URL == "" || item.LinkedLate {
+			r.ID = a.unlinkedID(reader.key(item))
+		}
+		fields := reader.read(item)
+		r.Fields = make(map[string]string, len(fields))
+		for _, f := range fields {
+			r.Fields[f.name] = f.value
 		}
 		r.Title = title(a.page, item, fields, isFiller)
 		r.Text = a.text(i, reader.end(item))
 		if r.URL == "" {
-			r.ID = a.unlinkedID(key)
 			r.URL = a.clickedAddress(scripts, item, r.Title)
 		}
 		linked.describe(&r)
@@ -147,7 +146,7 @@ func title(p *outline.Page, item region.Item, fields []field, isFiller func(stri
 		return label
 	}
 	for line := range strings.SplitSeq(p.Text[item.First.From:item.Last.To], "\n") {
-		if line = strings.TrimSpace(line); isName(line) && !isFiller(line) {
+		if line = strings.TrimSpace(line); isName(line) && !isFiller(line) && !isDate(line) {
 			return strings.Clone(line)
 		}
 	}
@@ -189,6 +188,9 @@ var genericLabels = map[string]bool{
 func isName(text string) bool {
 	return strings.ContainsFunc(text, unicode.IsLetter) && !region.IsAddress(text)
 }
+
+// isDate reports whether text is a date and no more.
+func isDate(text string) bool { return len(text) <= maxLabel && datePattern.FindString(text) == text }
 
 // isGeneric reports whether a link's text could stand in any record.
 func isGeneric(text string) bool {

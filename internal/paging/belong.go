@@ -4,6 +4,7 @@ import (
 	"maps"
 	"net/http"
 	"net/url"
+	"path"
 	"slices"
 	"strings"
 	"unicode"
@@ -259,17 +260,34 @@ func (g *Pager) ownsLink(t *turn) bool {
 		return true
 	case g.staysOnPath(t.request.URL):
 		return !g.changesRoute(t)
-	case t.numbered():
-		return g.namesPosition(t) || t.node.Zone&outline.Pager != 0
+	case t.follow: // any row of numbers has one that follows another
+		return g.namesPosition(t) || t.node.Zone&outline.Pager != 0 || t.number == max(g.answer.Page, 1)+1
+	case t.inPager():
+		return true
 	case g.answer.Page > 1: // the pager has led here, and would not now lead elsewhere
+		folder := path.Dir(pathOf(g.page.URL))
+		return folder != "/" && folder == path.Dir(pathOf(t.request.URL))
+	case slices.ContainsFunc(g.newPath(t.request.URL), func(word string) bool { return answerWords[word] }):
+		return true
+	}
+	return g.namesPosition(t) && !g.losesQuery(t)
+}
+
+// losesQuery holds if the search was in an address, and a link has no room for it or for a key to it.
+func (g *Pager) losesQuery(t *turn) bool {
+	const shortestKey = 8
+	if g.answer.Request.Method != http.MethodGet || len(t.sent) > 1 {
 		return false
 	}
-	if g.answer.Request.Method == http.MethodGet && g.answer.Form != nil && !t.inPager() && len(t.sent) < 2 {
-		for range g.typed {
-			return false // it has no room for the query, nor for a key to it
+	for _, values := range t.sent {
+		if len(values[0]) >= shortestKey {
+			return false
 		}
 	}
-	return t.inPager() || g.namesPosition(t) || slices.ContainsFunc(g.newPath(t.request.URL), func(word string) bool { return answerWords[word] })
+	for range g.typed {
+		return true
+	}
+	return false
 }
 
 // changesRoute holds where one script serves a whole site, and a link asks it for another page by name.
@@ -339,7 +357,7 @@ func (g *Pager) partOfTask(c control) bool {
 	}
 	const levels, boxNodes = 4, 60
 	for up := 0; n != nil && up < levels && n.End-n.Index < boxNodes && !g.holdsRecords(n); n, up = n.Parent, up+1 {
-		if names(n.Attr("class")+" "+n.Attr("id")+" "+n.Attr("name"), taskWords) {
+		if names(n.Attr("class")+" "+n.Attr("id")+" "+n.Attr("name")+" "+path.Base(n.Attr("action")), taskWords) {
 			return true
 		}
 		if n.Hints&outline.Pager != 0 {

@@ -95,12 +95,18 @@ func (g *Pager) readEllipses(known int) {
 
 // LastPage is the highest number in the row that leads on, or 0.
 func (g *Pager) LastPage() int {
-	for from, to := range g.runs {
-		if slices.ContainsFunc(g.controls[from:to], func(c control) bool { return c.follow }) {
-			return g.controls[to-1].number
-		}
+	i := slices.IndexFunc(g.controls, func(c control) bool { return c.follow })
+	if i < 0 {
+		return 0
 	}
-	return 0
+	last := g.controls[i].number
+	for i++; i < len(g.controls) && g.controls[i].node.From-g.controls[i-1].node.To <= maxGap/2; i++ {
+		if n := g.controls[i].number; n > 0 && n < last { // page sizes, or the next pager
+			break
+		}
+		last = max(last, g.controls[i].number)
+	}
+	return last
 }
 
 // statesMorePages reports whether a row of numbers goes on with "of 12" or an ellipsis.

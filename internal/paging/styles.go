@@ -63,7 +63,7 @@ func (g *Pager) admit(c control, t *turn, style string) use {
 	if why := g.objection(t); why != "" {
 		return use{note: "refused: " + why}
 	}
-	if t.form != nil && g.isHazard(t.form) {
+	if t.form != nil && g.isHazard(t) {
 		return use{note: "refused: its form asks for personal details", unknown: g.wrapsRecords(t)}
 	}
 	return use{request: &t.request, note: style}

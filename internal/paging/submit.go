@@ -145,16 +145,12 @@ func (g *Pager) readForms() {
 }
 
 // isHazard reports whether a form takes what the search did not ask for, and no pager needs. A form
-// that wraps a whole page is judged by the part around its search button.
-func (g *Pager) isHazard(form *formmodel.Form) bool {
-	return slices.ContainsFunc(form.Focus().Fields, func(field *formmodel.Field) bool {
-		switch field.Type {
-		case "password", "file":
-			return true
-		case "email", "tel":
-			return !g.isSearchField(field.Name)
-		}
-		return field.Type == "textarea" && form.Method == http.MethodPost && !g.isSearchField(field.Name)
+// that wraps a whole page is judged by the part around its search button, and its pager sends no message.
+func (g *Pager) isHazard(t *turn) bool {
+	ownPager := t.inPager() && g.wrapsRecords(t)
+	return slices.ContainsFunc(t.form.Focus().Fields, func(field *formmodel.Field) bool {
+		personal := field.Type == "email" || field.Type == "tel" || field.Type == "textarea" && t.form.Method == http.MethodPost
+		return field.Type == "password" || field.Type == "file" || personal && !ownPager && !g.isSearchField(field.Name)
 	})
 }
 

@@ -133,7 +133,7 @@ func (f *finder) linkRows(items []Item) {
 		}
 	}
 	for i, link := range best {
-		items[i].Link = link
+		items[i].Link, items[i].LinkedLate = link, true
 	}
 }
 

@@ -17,6 +17,7 @@ import (
 type Item struct {
 	First, Last *outline.Node
 	Link        *outline.Node // its main link, or nil
+	LinkedLate  bool          // it was found as a row without a link
 }
 
 func (it Item) onlyLinks() bool {
