@@ -3,6 +3,7 @@ package archive
 import (
 	"encoding/csv"
 	"encoding/json"
+	"errors"
 	"maps"
 	"slices"
 	"strconv"
@@ -111,5 +112,17 @@ func TestCSVKeepsFieldsThatGetNoColumn(t *testing.T) {
 		if !maps.Equal(got, record(i).Fields) {
 			t.Fatalf("row %d has %d of %d fields", i, len(got), len(record(i).Fields))
 		}
+	}
+}
+
+func TestChosenColumns(t *testing.T) {
+	a := archiveHolding(response.Record{ID: "1", Title: "Oak", Fields: map[string]string{"Year": "1999", "title": "=x", "Price": "1"}})
+	var out strings.Builder
+	if _, err := a.WriteCSVColumns(t.Context(), &out, Filter{}, []string{"Cost"}); !errors.Is(err, ErrNoColumn) || !strings.Contains(err.Error(), `"Price"`) {
+		t.Errorf("got %v", err)
+	}
+	_, err := a.WriteCSVColumns(t.Context(), &out, Filter{}, []string{"year", "title", "fields.title"})
+	if want := "\uFEFFyear,title,fields.title\r\n1999,Oak,'=x\r\n"; err != nil || out.String() != want {
+		t.Errorf("got %q, %v", out.String(), err)
 	}
 }

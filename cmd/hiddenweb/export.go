@@ -19,6 +19,7 @@ type exportFlags struct {
 	store                   storeFlag
 	filter                  filterFlags
 	format, output, baseURL string
+	columns                 []string
 }
 
 // exportFormat is how to write a format, and how to speak of its tally.
@@ -51,6 +52,7 @@ func exportCommand() *cobra.Command {
 	flags.filter.add(cmd)
 	cmd.Flags().StringVar(&flags.format, "format", "", "jsonl, csv or sitemap (default: by -o's extension, or else jsonl)")
 	cmd.Flags().StringVarP(&flags.output, "output", "o", "", "write to this `file`, not to standard output")
+	cmd.Flags().StringSliceVar(&flags.columns, "columns", nil, "the CSV's columns, in order: `names` with commas between them (default: all)")
 	cmd.Flags().StringVar(&flags.baseURL, "base-url", "", "the `URL` of the folder that a split sitemap's files will be published in")
 	return cmd
 }
@@ -66,6 +68,10 @@ func (f *exportFlags) export(cmd *cobra.Command) error {
 		return usagef("--format %q is none of jsonl, csv, sitemap", name)
 	case f.baseURL != "" && (name != "sitemap" || !isWebAddress(f.baseURL) || strings.ContainsAny(f.baseURL, "?#")):
 		return usagef("--base-url needs --format sitemap, and a folder's full URL, such as https://library.example/")
+	case len(f.columns) > 0 && name != "csv":
+		return usagef("--columns needs --format csv")
+	case len(f.columns) > 0:
+		format.write = f.writeColumns
 	}
 	ctx := cmd.Context()
 	return f.store.read(cmd, func(stored *archive.Archive) error {
@@ -90,6 +96,14 @@ func (f *exportFlags) export(cmd *cobra.Command) error {
 		}
 		return nil
 	})
+}
+
+func (f *exportFlags) writeColumns(stored *archive.Archive, ctx context.Context, w io.Writer, filter archive.Filter) (archive.Tally, error) { //nolint:revive // the order of a method expression
+	tally, err := stored.WriteCSVColumns(ctx, w, filter, f.columns)
+	if errors.Is(err, archive.ErrNoColumn) {
+		return tally, usagef("--columns: %w", err)
+	}
+	return tally, err
 }
 
 // writeSitemapPart writes sitemap-1.xml beside sitemap.xml, and returns its URL.

@@ -18,7 +18,7 @@ const module = "github.com/hiddenweb-go/hiddenweb"
 var sampleImports = []string{
 	"context", "fmt", "log", "os", "regexp", "testing", "time", "net/http", "encoding/json", module,
 	module + "/formmodel", module + "/frontier", module + "/hiddenwebtest", module + "/matcher",
-	module + "/probe", module + "/response", module + "/robots",
+	module + "/probe", module + "/recipe", module + "/response", module + "/robots",
 	module + "/archive", module + "/adapter/sqlite", module + "/adapter/browser",
 }
 

@@ -1,0 +1,92 @@
+package columns
+
+import (
+	"errors"
+	"fmt"
+	"maps"
+	"math"
+	"slices"
+
+	"github.com/hiddenweb-go/hiddenweb/recipe"
+)
+
+// Check holds the counts of a whole run against the recipe's expectations. Its errors are
+// [*recipe.Error]s. They are failures even if a crawl drafted the expectations.
+func Check(r *recipe.Recipe, counts Counts) error {
+	var errs []error
+	fail := func(path, format string, args ...any) {
+		err := r.Errorf(path, format, args...)
+		err.Learned = false
+		errs = append(errs, err)
+	}
+	switch bounds := r.Expect.Records; {
+	case counts.Records < bounds.Min:
+		fail("expect.records.min", "got %d records, and expected at least %d", counts.Records, bounds.Min)
+	case bounds.Max > 0 && counts.Records > bounds.Max:
+		fail("expect.records.max", "got %d records, and expected at most %d", counts.Records, bounds.Max)
+	}
+	for _, name := range slices.Sorted(maps.Keys(r.Expect.Filled)) {
+		count, least := counts.Columns[name], r.Expect.Filled[name]
+		if counts.Records > 0 && share(count, counts) < least {
+			fail("expect.filled."+name, "%d of %d records have it, and a share of %v was expected%s", count.Filled, counts.Records, least, keptText("; ", count))
+		}
+	}
+	return errors.Join(errs...)
+}
+
+func share(count Count, all Counts) float64 { return float64(count.Filled) / float64(all.Records) }
+
+// Notes tell a person of the columns that are empty, or whose values kept their text.
+func Notes(r *recipe.Recipe, counts Counts) (notes []string) {
+	for _, c := range r.Columns {
+		switch count := counts.Columns[c.Name]; {
+		case count.Unparsed+count.Ambiguous > 0:
+			notes = append(notes, keptText(fmt.Sprintf("in the column %q, ", c.Name), count))
+		case count.Filled == 0 && counts.Records > 0:
+			notes = append(notes, fmt.Sprintf("no record has a value for the column %q", c.Name))
+		}
+	}
+	return notes
+}
+
+func keptText(before string, count Count) string {
+	if count.Unparsed+count.Ambiguous == 0 {
+		return ""
+	}
+	text := fmt.Sprintf("%s%d values kept their text, such as %q", before, count.Unparsed+count.Ambiguous, count.Example)
+	if count.Ambiguous > 0 {
+		text += fmt.Sprintf(" (%d can be read in two ways: give the column a layout or locale)", count.Ambiguous)
+	}
+	return text
+}
+
+// What a draft leaves for a site's ordinary changes.
+const (
+	recordsKept = 0.8  // of the run's records
+	shareMargin = 0.05 // under a column's share
+	leastShare  = 0.5  // a column that is emptier is no sign of health
+	leastSample = 20   // records, below which shares say little
+)
+
+// Draft returns expectations that a healthy run with these counts meets with room to spare. Those that
+// the recipe has are never loosened. Stated ones are returned as they are, and learned ones may rise.
+func Draft(r *recipe.Recipe, counts Counts) recipe.Expect {
+	out := recipe.Expect{Records: r.Expect.Records, Filled: maps.Clone(r.Expect.Filled)}
+	if stated := out.Records != (recipe.Bounds{}) || len(out.Filled) > 0; stated && !r.IsLearned("expect") || counts.Records == 0 {
+		return out
+	}
+	if least := max(int(float64(counts.Records)*recordsKept), 1); out.Records.Max == 0 || least <= out.Records.Max {
+		out.Records.Min = max(out.Records.Min, least)
+	}
+	for name, count := range counts.Columns {
+		if counts.Records < leastSample || share(count, counts) < leastShare {
+			continue
+		}
+		if out.Filled == nil {
+			out.Filled = map[string]float64{}
+		}
+		const steps = 20 // shares are written in twentieths
+		out.Filled[name] = max(out.Filled[name], math.Floor((share(count, counts)-shareMargin)*steps+1e-9)/steps)
+	}
+	return out
+}

@@ -1,0 +1,55 @@
+package typed
+
+import (
+	"strings"
+	"testing"
+)
+
+// "!" marks a value that does not parse, and "?" one that has two readings.
+func TestColumns(t *testing.T) {
+	for _, tc := range []struct{ kind, layout, locale, values, want string }{
+		{"date", "", "", "03/04/2024|25/04/2024|04/26/2024|26/04/2024", "2024-04-03|2024-04-25|!|2024-04-26"},
+		{"date", "", "", "03/04/24|10/26/17 2:05 PM", "2024-03-04|2017-10-26T14:05:00"},
+		{"date", "", "", "03/04/2024|05/05/2024|2024-01-02", "?|2024-05-05|2024-01-02"},
+		{"date", "", "", "13/04/2024|04/13/2024|03/04/2024", "2024-04-13|2024-04-13|?"},
+		{"date", "", "", "03.04.2024|31.02.2024", "2024-04-03|!"},
+		{"date", "", "en", "03/04/2024", "?"},
+		{"date", "", "en-US", "03/04/2024|13/04/2024", "2024-03-04|!"},
+		{"date", "", "pt_BR", "03/04/2024", "2024-04-03"},
+		{"date", "yyyymmdd", "", "20240403", "2024-04-03"},
+		{"date", "", "", "March 4th, 2024|Mon, 4 Mar 2024|4. März 2024|4 de marzo de 2024|4 marca 2024 r.|1er août 2024|4 марта 2024 г.",
+			"2024-03-04|2024-03-04|2024-03-04|2024-03-04|2024-03-04|2024-08-01|2024-03-04"},
+		{"date", "", "", "before 3 May 2024|May 2024|2024|2024-03-04 25:00|2024-03-04T10:00:00+02:00", "!|!|!|!|2024-03-04T10:00:00+02:00"},
+		{"decimal", "", "", "1.234|12,50|1 234 567,8|−0,5|1.5", "1234|12.5|1234567.8|-0.5|!"},
+		{"decimal", "", "", "1.234|7", "?|7"},
+		{"decimal", "", "", "1.234|0.125|12,34,567.5|1e3|-|1_000", "1.234|0.125|1234567.5|!|!|!"},
+		{"decimal", "", "de-CH", "1'234.5", "1234.5"},
+		{"integer", "", "", "1,234|007|12.00|12.5|99999999999999999999", "1234|7|12|!|99999999999999999999"},
+		{"money", "", "", "$1,200|($3.5)|-US$ 4.25|7 USD|$1.2m|from $5|$5 - $9|$.50", "1200.00|-3.50|-4.25|7.00|!|!|!|0.50"},
+		{"money", "", "de", "1.200 €|12,- Kč|EUR -3,456|3 M€", "1200.00|12.00|-3.456|!"},
+		{"boolean", "", "", "Yes|nein|✓|maybe", "true|false|true|!"},
+		{"url", "", "", "/a?b|doc.pdf|www.b.example|n/a|javascript:x.y()", "https://a.example/a?b|https://a.example/x/doc.pdf|https://www.b.example/|!|!"},
+	} {
+		r, err := NewReader(tc.kind, tc.layout, tc.locale)
+		if err != nil {
+			t.Fatal(err)
+		}
+		values := strings.Split(tc.values, "|")
+		for _, text := range values {
+			r.Observe(text)
+		}
+		r.Settle()
+		r.Base = "https://a.example/x/y"
+		var got []string
+		for _, text := range values {
+			value, outcome := r.Read(text)
+			if outcome != Parsed && value != text {
+				t.Errorf("%q lost its text: %q", text, value)
+			}
+			got = append(got, map[Outcome]string{Parsed: value, Unparsed: "!", Ambiguous: "?"}[outcome])
+		}
+		if strings.Join(got, "|") != tc.want {
+			t.Errorf("%s %s:\n got %s\nwant %s", tc.kind, tc.values, strings.Join(got, "|"), tc.want)
+		}
+	}
+}

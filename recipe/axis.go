@@ -1,0 +1,92 @@
+package recipe
+
+import (
+	"cmp"
+	"iter"
+	"strconv"
+	"strings"
+	"time"
+
+	"github.com/hiddenweb-go/hiddenweb/formmodel"
+	"github.com/hiddenweb-go/hiddenweb/internal/typed"
+)
+
+// Axis is an entry of Each, found in a form.
+type Axis struct {
+	Each   Each
+	Field  *formmodel.Field
+	Until  *formmodel.Field // for spans of dates, or nil
+	Values []string         // for options and values, as they are sent
+}
+
+// Queries yields the axis's part of each query, in order. Prefixes are of a to z. A table's values are
+// the job's, so for one it yields nothing. now is the day that "today" stands for.
+func (a Axis) Queries(now time.Time) iter.Seq[formmodel.Query] {
+	return func(yield func(formmodel.Query) bool) {
+		one := func(value string) bool { return yield(formmodel.Query{a.Field.Name: {value}}) }
+		switch e := a.Each; {
+		case e.Dates != nil:
+			a.spans(now, yield)
+		case e.Prefixes > 0:
+			prefixes("", e.Prefixes, one)
+		case e.Numbers != nil:
+			step := max(e.Numbers.Step, 1)
+			for n := e.Numbers.From; one(strconv.Itoa(n)) && uint(e.Numbers.To-n) >= uint(step); {
+				n += step
+			}
+		default:
+			for i := 0; i < len(a.Values) && one(a.Values[i]); {
+				i++
+			}
+		}
+	}
+}
+
+func prefixes(start string, more int, yield func(string) bool) bool {
+	if more == 0 {
+		return yield(start)
+	}
+	for letter := 'a'; letter <= 'z'; letter++ {
+		if !prefixes(start+string(letter), more-1, yield) {
+			return false
+		}
+	}
+	return true
+}
+
+// maxDays is longer than any span of dates.
+const maxDays = 4_000_000
+
+func (a Axis) spans(now time.Time, yield func(formmodel.Query) bool) {
+	d := a.Each.Dates
+	from, _ := readDay(d.From, now) // all three were validated
+	to, _ := readDay(d.To, now)
+	layout, _ := typed.GoLayout(cmp.Or(d.Layout, "yyyy-mm-dd"))
+	if a.Field.Type == "date" {
+		layout = time.DateOnly // whatever a browser shows, this is what it sends
+	}
+	for !from.After(to) {
+		q, last := formmodel.Query{a.Field.Name: {from.Format(layout)}}, from
+		if a.Until != nil {
+			if last = from.AddDate(0, 0, min(cmp.Or(d.Days, maxDays), maxDays)-1); last.After(to) {
+				last = to
+			}
+			q[a.Until.Name] = []string{last.Format(layout)}
+		}
+		if !yield(q) {
+			return
+		}
+		from = last.AddDate(0, 0, 1)
+	}
+}
+
+// readDay reads "2024-01-31", "today", "today-30" or "today+7". The empty text is today.
+func readDay(text string, now time.Time) (time.Time, bool) {
+	offset, relative := strings.CutPrefix(strings.ToLower(strings.ReplaceAll(cmp.Or(text, "today"), " ", "")), "today")
+	if !relative {
+		day, err := time.Parse(time.DateOnly, text)
+		return day, err == nil
+	}
+	days, err := strconv.ParseInt(cmp.Or(offset, "0"), 10, 17)
+	return time.Date(now.Year(), now.Month(), now.Day()+int(days), 0, 0, 0, 0, time.UTC), err == nil
+}

@@ -1,0 +1,138 @@
+package recipe
+
+import (
+	"fmt"
+	"reflect"
+	"regexp"
+	"slices"
+	"strconv"
+	"strings"
+)
+
+// remarks explain the top-level keys to the person who edits the file.
+var remarks = map[string]string{
+	"before":  "What to press on the way to the form.",
+	"form":    "The form: a CSS selector, or its place on the page from 0.",
+	"fixed":   "Set in every query. Fields and options go by label or by name.",
+	"each":    "Every combination of these is asked: options, values, table, prefixes, dates or numbers.",
+	"split":   "The fields that narrow an answer which is cut short.",
+	"cap":     "The most matches that the site shows for one query.",
+	"records": "How to read an answer: rows, link, title and next are CSS selectors; key names columns.",
+	"columns": "The output. Types: text, integer, decimal, money, date, boolean, url.",
+	"expect":  "A run that gives less than this fails. Filled is a share of the records, by column.",
+	"learned": "These are learned again if the site changes. Take a key out to have that fail instead.",
+}
+
+// YAML writes the recipe as a short file with comments, which [Parse] reads back.
+func (r *Recipe) YAML() []byte {
+	var out strings.Builder
+	versioned := *r
+	versioned.Version = max(r.Version, 1)
+	for _, e := range entriesOf(reflect.ValueOf(versioned)) {
+		if remark := remarks[e.key]; remark != "" {
+			fmt.Fprintf(&out, "\n# %s\n", remark)
+		}
+		lines := blockOf(e.value)
+		if lines == nil {
+			fmt.Fprintf(&out, "%s: %s\n", e.key, flow(e.value))
+		} else {
+			fmt.Fprintf(&out, "%s:\n  %s\n", e.key, strings.Join(lines, "\n  "))
+		}
+	}
+	return []byte(out.String())
+}
+
+type entry struct {
+	key   string
+	value reflect.Value
+}
+
+// entriesOf lists a map's entries, or those of a struct that say something.
+func entriesOf(v reflect.Value) (entries []entry) {
+	if v.Kind() == reflect.Map {
+		for key, value := range v.Seq2() {
+			entries = append(entries, entry{key.String(), value})
+		}
+		slices.SortFunc(entries, func(a, b entry) int { return strings.Compare(a.key, b.key) })
+		return entries
+	}
+	for f, value := range v.Fields() {
+		needed := v.Type() == reflect.TypeFor[Numbers]() && f.Name != "Step"
+		if f.IsExported() && (needed || !isEmpty(value)) {
+			entries = append(entries, entry{keyOf(f), value})
+		}
+	}
+	return entries
+}
+
+func isEmpty(v reflect.Value) bool {
+	switch v.Kind() {
+	case reflect.Slice, reflect.Map:
+		return v.Len() == 0
+	case reflect.Struct:
+		return len(entriesOf(v)) == 0
+	}
+	return v.IsZero()
+}
+
+// blockOf is a value with a line for each entry, or nil if it belongs on one line.
+func blockOf(v reflect.Value) (lines []string) {
+	columns, areColumns := v.Interface().([]Column)
+	switch {
+	case areColumns:
+		for _, c := range columns {
+			name := c.Name
+			c.Name = ""
+			lines = append(lines, scalar(name)+": "+flow(reflect.ValueOf(c)))
+		}
+	case v.Kind() == reflect.Struct, v.Kind() == reflect.Map:
+		lines = pairs(v)
+	case v.Kind() == reflect.Slice && v.Type() != reflect.TypeFor[Values]():
+		for _, item := range v.Seq2() {
+			lines = append(lines, "- "+flow(item))
+		}
+	}
+	return lines
+}
+
+func pairs(v reflect.Value) (out []string) {
+	for _, e := range entriesOf(v) {
+		value := e.value
+		if v.Kind() == reflect.Map && value.Kind() == reflect.Slice && value.Len() == 1 {
+			value = value.Index(0)
+		}
+		out = append(out, scalar(e.key)+": "+flow(value))
+	}
+	return out
+}
+
+func flow(v reflect.Value) string {
+	switch v.Kind() {
+	case reflect.Pointer:
+		return flow(v.Elem())
+	case reflect.Struct, reflect.Map:
+		return "{" + strings.Join(pairs(v), ", ") + "}"
+	case reflect.Slice:
+		var items []string
+		for _, item := range v.Seq2() {
+			items = append(items, flow(item))
+		}
+		return "[" + strings.Join(items, ", ") + "]"
+	case reflect.String:
+		return scalar(v.String())
+	}
+	return fmt.Sprint(v.Interface())
+}
+
+var (
+	plainText = regexp.MustCompile(`^(https?://[\w.:-]*\w[\w./-]*|\pL([\pL\d _./-]*[\pL\d])?)$`)
+	otherType = regexp.MustCompile(`(?i)^(true|false|null|yes|no|on|off|y|n)$`)
+)
+
+// scalar quotes any text that a YAML reader might take for something else.
+func scalar(text string) string {
+	if plainText.MatchString(text) && !otherType.MatchString(text) {
+		return text
+	}
+	return strconv.Quote(text)
+}
