@@ -90,7 +90,7 @@ func (f *Form) accepting() (*Form, error) {
 	if m.chosen == nil || !m.narrowToTerms(ticks) {
 		return nil, nil //nolint:nilnil // it does more
 	}
-	m.tick(ticks)
+	m.tick(ticks, !slices.ContainsFunc(m.inFocus, (*control).fillable))
 	accepting := *f
 	m.accepted, accepting.markup = true, &m
 	accepting.describe()
@@ -138,7 +138,8 @@ var cancelWords = newVocabulary(`cancel abbrechen annuler cancelar annulla annul
 // false if the form asks for anything else. A form that wraps its page also holds the page's header.
 func (m *markup) narrowToTerms(ticks []*control) bool {
 	isOther := func(c *control) bool {
-		return c.fillable() && !c.readOnly && !c.unseen && !slices.ContainsFunc(ticks, func(t *control) bool { return t.name == c.name })
+		optional := c.kind == "checkbox" && !c.required && m.chosen.aptness() < aptMention // as one for a newsletter is
+		return c.fillable() && !optional && !c.readOnly && !c.unseen && !slices.ContainsFunc(ticks, func(t *control) bool { return t.name == c.name })
 	}
 	if !slices.ContainsFunc(m.inFocus, isOther) || m.wraps && !m.asksBeside(m.chosen, isOther) {
 		m.inFocus = slices.DeleteFunc(slices.Clone(m.inFocus), func(c *control) bool { return c.kind != "hidden" && c != m.chosen })
@@ -164,12 +165,12 @@ func (m *markup) asksBeside(button *control, isField func(*control) bool) bool {
 	return false
 }
 
-// tick replaces the controls that change by copies, since the parsed form shares them.
-func (m *markup) tick(ticks []*control) {
+// tick ticks some boxes, and if so told clears the rest. It changes copies, since the parsed form shares them.
+func (m *markup) tick(ticks []*control, clearRest bool) {
 	changed := map[*control]*control{}
 	for _, c := range m.controls {
 		on := slices.Contains(ticks, c)
-		if on || c.kind == "radio" && slices.ContainsFunc(ticks, func(t *control) bool { return t.name == c.name }) {
+		if on || clearRest && c.kind == "checkbox" || c.kind == "radio" && slices.ContainsFunc(ticks, func(t *control) bool { return t.name == c.name }) {
 			changed[c] = new(*c)
 			changed[c].checked = on
 		}

@@ -37,19 +37,44 @@ func (f *Form) Focus() *Form {
 	if group == nil {
 		return f
 	}
-	return f.narrowedTo(group)
-}
-
-// narrowedTo is the form with only its hidden fields and the controls of a group in focus.
-func (f *Form) narrowedTo(group map[*control]bool) *Form {
 	m := *f.markup
+	m.outlying = outlyingFields(m.controls, group)
 	m.evidence, m.whole = evidence{}, f // the evidence describes the page
-	m.inFocus = slices.DeleteFunc(slices.Clone(m.controls), func(c *control) bool { return c.kind != "hidden" && !group[c] })
+	m.inFocus = slices.DeleteFunc(slices.Clone(m.controls), func(c *control) bool { return c.kind != "hidden" && !group[c] && !m.outlying[c] })
 	m.scripted = slices.DeleteFunc(slices.Clone(m.scripted), func(c *control) bool { return !group[c] && !group[c.follows] })
 	focused := *f
 	focused.markup = &m
 	focused.describe()
 	return &focused
+}
+
+// outlyingFields are the boxes and lists that run on from a search on either side, in other elements
+// than its own, and that no other button claims. A heading or a menu ends the run.
+func outlyingFields(controls []*control, group map[*control]bool) map[*control]bool {
+	first, last := len(controls), -1
+	for i, c := range controls {
+		if _, ok := group[c]; ok {
+			first, last = min(first, i), i
+		}
+	}
+	begins := func(c *control) bool { return c.afterHeading || followsMenu(c) }
+	start, end := first, last+1
+	for start > 0 && !begins(controls[start]) && !controls[start-1].isButton() && !controls[start-1].isForeign() && !controls[start-1].isSearchBox() {
+		start--
+	}
+	for ; end < len(controls) && !begins(controls[end]); end++ {
+		if c := controls[end]; c.kind != "file" && c.isForeign() && (c.fillable() || countFillable(controls[last+1:end]) > 0) {
+			end = last + 1
+			break
+		}
+	}
+	outlying := map[*control]bool{}
+	for _, c := range slices.Concat(controls[start:first], controls[last+1:end]) {
+		if c.fillable() && !c.checkable() && !c.isForeign() && (!settingWords.in(c.caption()) || sortWords.in(c.caption()) || pageSizeWords.in(c.caption())) {
+			outlying[c] = true
+		}
+	}
+	return outlying
 }
 
 // searchGroup is the largest group of controls around a search button or link or, failing any, a search box.

@@ -32,7 +32,7 @@ func (f *Form) Key() string {
 	}
 	for _, c := range m.inFocus {
 		switch {
-		case !c.isField(), c.unseen && c.isBox() && looksRandom(c.name):
+		case !c.isField(), m.outlying[c], c.unseen && c.isBox() && looksRandom(c.name):
 		case c.fillable():
 			parts = append(parts, c.name)
 		case isRoute(c.name, c.value):

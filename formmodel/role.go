@@ -22,6 +22,9 @@ var roleRules = [...]struct {
 }{
 	{RoleNone, isNotSearchInput},
 	{RoleNone, joinsConditions},
+	{RoleNone, func(s subject) bool {
+		return s.Type == "checkbox" && len(s.Options) == 1 && connectives[strings.ToLower(s.Label)]
+	}},
 	{RoleNone, choosesColumns},
 	{RolePageSize, isPageSize},
 	{RoleSort, isSort},
@@ -165,5 +168,5 @@ func isKeyword(s subject) bool {
 	}
 	said := termsOf(s.Label, s.control.placeholder, last)
 	return s.Type == "search" || keywordNames[strings.ToLower(ownName(s.Name))] || keywordWords.in(said) || searchWords.in(said) ||
-		textWords.in(termsOf(s.Label)) || textWords.in(termsOf(name...)) && searchWords.in(termsOf(name...)) && s.Label == ""
+		textWords.in(termsOf(s.Label)) || len(name) > 1 && searchWords.in(termsOf(name[0])) && textWords.in(termsOf(name[1]))
 }
