@@ -27,6 +27,8 @@ func TestSearch(t *testing.T) {
 		{"form made by a script", `<script>setTimeout(() => out.innerHTML = '<form action=/echo><input name=q></form>', 200)</script>`, "q"},
 		{"submit handler", `<form action="javascript:void 0" onsubmit="ask(w.value); return false"><input id=w><input type=submit></form>`, "w"},
 		{"form with a plain button", `<form><input id=w><button type=button onclick="ask(w.value)">Go</button></form>`, "w"},
+		{"postback link", `<script>function __doPostBack(target) { ask(target == 'find' ? w.value : 'wrong') }</script><form action=/><input id=w name=w>
+			<a href="javascript:__doPostBack('help','')">Help</a> <a href="javascript:__doPostBack('find','')">Search</a></form>`, "w"},
 		{"form in a table", `<table><form action=/echo><tr><td><input name=q><td><input type=submit></tr></form></table>`, "q"},
 		{"no form", `<input id=w><button onclick="ask('wrong')">Save search</button><button onclick="ask(w.value)">Suchen</button>`, "w"},
 		{"link as button", `<table><tr><td><input id=w><td><a href=# onclick="ask(w.value)">Find</a></table>`, "w"},

@@ -149,6 +149,9 @@ func (t *tab) Submit(ctx context.Context, form *formmodel.Form, button int) (*re
 			for _, field := range form.Fields {
 				names = append(names, field.Name)
 			}
+			if scripted, place := form.SearchButton(); place == formmodel.NoButton && scripted.Label != "" {
+				return s.act(ctx, "pressScripted", form.Index, names, scripted.Label)
+			}
 			return s.act(ctx, "pressEnter", form.Index, names)
 		}
 		place := placeOf(view, form, button)

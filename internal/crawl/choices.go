@@ -39,7 +39,7 @@ type chooser struct {
 // goThroughChoices reports whether the form has been dealt with. If not, it is an ordinary search.
 func (h *harvest) goThroughChoices(ctx context.Context) (done bool, err error) {
 	model := h.form.Model
-	field, _ := model.SoleChoice()
+	field, isFirstStep := model.SoleChoice()
 	if field == nil || strings.HasPrefix(h.form.ID, scriptedMark) || len(model.Before) > maxChoiceSteps || h.form.Report.Queries > 0 {
 		return false, nil
 	}
@@ -57,7 +57,7 @@ func (h *harvest) goThroughChoices(ctx context.Context) (done bool, err error) {
 		if err != nil {
 			return true, err
 		}
-		if c.led == 0 && (listsRecords || len(c.missed) == choicesTried) {
+		if c.led == 0 && (listsRecords || !isFirstStep && len(c.missed) == choicesTried) {
 			break
 		}
 	}
@@ -154,13 +154,13 @@ func (c *chooser) conclude(ctx context.Context) (done bool, err error) {
 		return false, nil
 	case c.led == 0 && !c.wasFirstStep:
 		form.Skipped = decide(*form, refusal, nil, false).skipped
-		c.visit.forms.suited--
 	case len(c.missed) > 0:
 		form.Report.Stop = probe.Failing
 		form.Report.Notes = append(form.Report.Notes, fmt.Sprintf("%d of its choices led to no search form, such as %q", len(c.missed), c.missed[0]))
 	default:
 		form.Skipped = leadsOn
 	}
+	c.visit.forms.suited-- // the forms behind it count in its place
 	c.save(ctx)
 	return true, c.visit.Commit(ctx)
 }

@@ -94,7 +94,7 @@ func (h *harvest) detailed(ctx context.Context, record response.Record, answer p
 		return record, nil
 	}
 	c, r, page := h.visit.client, h.visit.run, request.URL
-	resp, err := c.Read(ctx, client.Request{Request: request, Referer: answer.URL})
+	resp, err := h.visit.terms.read(ctx, client.Request{Request: request, Referer: answer.URL})
 	switch {
 	case client.Refused(err):
 		h.details.Unaddressed++

@@ -7,6 +7,7 @@ import (
 	"encoding/hex"
 	"fmt"
 	"net/url"
+	"slices"
 
 	"github.com/hiddenweb-go/hiddenweb/formmodel"
 	"github.com/hiddenweb-go/hiddenweb/internal/crawl/browse"
@@ -172,8 +173,11 @@ func (f *siteForms) restore(forms []store.Form) (due []*harvest) {
 		h := &harvest{visit: v, form: form, restored: true}
 		// A stored model lacks some of what the safety rules go by, so one that has passed them stays passed.
 		h.wasFirstStep = form.Skipped == leadsOn
-		if h.wasFirstStep && v.refreshing { // it may have new choices
-			h.form.Skipped = ""
+		if h.wasFirstStep {
+			if !v.refreshing {
+				continue
+			}
+			h.form.Skipped = "" // it may have new choices
 		}
 		chosen, refusal := h.form.Skipped == "", ""
 		if !chosen {
@@ -195,6 +199,7 @@ func (f *siteForms) dueFallbacks() []*harvest {
 		return nil
 	}
 	for _, h := range f.fallbacks {
+		h.overtaken = slices.ContainsFunc(h.form.Model.Before, isChoice)
 		h.form.Skipped = ""
 	}
 	return f.fallbacks

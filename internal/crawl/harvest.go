@@ -25,6 +25,7 @@ type harvest struct {
 	restored bool // the form came from the store, and may have a journal
 
 	wasFirstStep bool // an earlier visit found that it leads to other forms
+	overtaken    bool // other choices have been made since the one that led to it
 
 	details detailCounts
 
@@ -130,7 +131,7 @@ func (h *harvest) open(ctx context.Context) (ready bool, err error) {
 	if strings.HasPrefix(h.form.ID, scriptedMark) {
 		return h.asker.UseBrowser(ctx)
 	}
-	if !h.restored {
+	if !h.restored && !h.overtaken {
 		return true, nil
 	}
 	stored := h.form.Model
@@ -200,9 +201,12 @@ func (h *harvest) Write(entry store.Entry) {
 
 // reload keeps the form that it has if the page has failed, or has lost the form.
 func (h *harvest) reload(ctx context.Context) (*formmodel.Form, error) {
+	if err := h.visit.terms.acceptPending(ctx); err != nil {
+		return h.form.Model, err
+	}
 	if h.asker.InBrowser() {
 		h.asker.ReloadBrowser()
-		return h.form.Model, h.visit.terms.acceptPending(ctx)
+		return h.form.Model, nil
 	}
 	model, err := h.visit.fetchAgain(ctx, h.form.Model, h.form.ID)
 	if err == nil {

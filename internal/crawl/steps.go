@@ -30,9 +30,6 @@ func (v *visit) load(ctx context.Context, page string) (*fetch.Response, error) 
 // fetchAgain returns a form as the site now shows it. The terms are accepted again only if it does
 // not show the form without that.
 func (v *visit) fetchAgain(ctx context.Context, known *formmodel.Form, id string) (*formmodel.Form, error) {
-	if err := v.terms.acceptPending(ctx); err != nil {
-		return nil, err
-	}
 	form, err := v.walkTo(ctx, known, id, nil)
 	if !errors.Is(err, ask.ErrFormGone) && !errors.Is(err, errStepGone) || v.terms.step == nil {
 		return form, err

@@ -1,7 +1,6 @@
 package crawl
 
 import (
-	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -123,10 +122,16 @@ func (t *siteTerms) accept(ctx context.Context, page *termsPage, wanted string) 
 	if !t.mayAccept(ctx, page) {
 		return nil, nil
 	}
+	resp, err := t.send(ctx, page, wanted)
+	return resp, t.visit.client.Survive(ctx, page.url, err)
+}
+
+// send presses the control that accepts. Its errors are the client's.
+func (t *siteTerms) send(ctx context.Context, page *termsPage, wanted string) (*fetch.Response, error) {
 	c := t.visit.client
 	resp, err := c.Read(ctx, client.Request{Request: page.accept, Purpose: client.Search, Referer: page.url})
 	if err != nil {
-		return nil, c.Survive(ctx, page.url, fmt.Errorf("accept its terms: %w", err))
+		return nil, fmt.Errorf("accept its terms: %w", err)
 	}
 	c.Log.InfoContext(ctx, "terms accepted", "page", weburl.Redact(page.url), "by", page.label)
 	if t.step == nil {
@@ -136,14 +141,39 @@ func (t *siteTerms) accept(ctx context.Context, page *termsPage, wanted string) 
 	return resp, nil
 }
 
-// pass returns the page that follows a page of terms, or else the page itself.
+// pass returns the page that follows a page of terms, or else the page itself. A banner that has been
+// accepted once is left.
 func (t *siteTerms) pass(ctx context.Context, resp *fetch.Response, wanted string) (*fetch.Response, error) {
 	page := t.find(ctx, resp)
-	if page == nil {
+	if page == nil || page.accept.URL == t.acceptedBy && !t.standsAlone(page) || !t.mayAccept(ctx, page) {
 		return resp, nil
 	}
-	next, err := t.accept(ctx, page, wanted)
-	return cmp.Or(next, resp), err
+	return t.send(ctx, page, wanted)
+}
+
+// read fetches a record's page, and accepts the terms first if the site shows them in its place.
+func (t *siteTerms) read(ctx context.Context, request client.Request) (*fetch.Response, error) {
+	for try := 0; ; try++ {
+		resp, err := t.visit.client.Read(ctx, request)
+		if err != nil {
+			return nil, err
+		}
+		page := t.find(ctx, resp)
+		if page == nil || !t.standsAlone(page) {
+			return resp, nil
+		}
+		if try > 0 || !t.mayAccept(ctx, page) {
+			return nil, errors.New("it asks to accept terms, so its details were left out")
+		}
+		if _, err := t.send(ctx, page, request.URL); err != nil {
+			return nil, err
+		}
+	}
+}
+
+// standsAlone tells a page of terms from a page that has a banner about them.
+func (t *siteTerms) standsAlone(page *termsPage) bool {
+	return page.url == t.shownAt || consent.AboutTerms(page.title)
 }
 
 // acceptPending accepts the terms that an answer showed.
@@ -175,7 +205,7 @@ func (t *siteTerms) intercept(ctx context.Context, resp *fetch.Response, j respo
 	}
 	page := t.find(ctx, resp)
 	// An answer may have a banner about the terms, and the terms may look like a list.
-	if page == nil || answers && resp.URL != t.shownAt && !consent.AboutTerms(page.title) {
+	if page == nil || answers && !t.standsAlone(page) {
 		return nil
 	}
 	answer := &probe.Answer{URL: resp.URL, Judgement: response.Judgement{Verdict: response.Error, Reason: "the site asked to accept its terms"}}

@@ -16,7 +16,7 @@ import (
 
 // termsSite shows its terms in place of its search until they are accepted, which holds for so many searches.
 func termsSite(control string, lasts int) *web {
-	w, left := newWeb(map[string]string{"/{$}": `<html><a href="/find">Search the trees</a>`}), 0
+	w, left := newWeb(map[string]string{"/{$}": `<html><a href="/find">Search the trees</a>`, "/tree/": "<html>A tree."}), 0
 	guard := func(next http.HandlerFunc) http.HandlerFunc {
 		return func(rw http.ResponseWriter, r *http.Request) {
 			if left == 0 {

@@ -56,7 +56,8 @@ type Tab interface {
 	// after each select, so that a select which depends on it has its options. form is from the
 	// latest View. Fields that q does not name are left as they are.
 	Fill(ctx context.Context, form *formmodel.Form, q formmodel.Query) (*View, error)
-	// Submit presses form.Buttons[button], or with formmodel.NoButton, Enter in its first text box.
+	// Submit presses form.Buttons[button], or with formmodel.NoButton, the link or plain button that
+	// searches, or else Enter in its first text box.
 	Submit(ctx context.Context, form *formmodel.Form, button int) (*View, error)
 	// More shows further results: it presses a control that says "next" or "load more", or else
 	// scrolls to the end. It returns nil if that changed nothing. It presses no other control.

@@ -85,6 +85,17 @@ api.pressButton = (index, place) => {
   click(button);
 };
 
+// pressScripted presses the first link or plain button with that label after the fields named begin.
+api.pressScripted = (index, names, label) => {
+  const form = toSubmit(index);
+  const field = form.controls.find(control => control.type !== 'hidden' && names.includes(form.names.get(control)));
+  const matching = form.element ? [...Element.prototype.querySelectorAll.call(form.element, PRESSABLE)]
+    .filter(control => !submits(control) && labelOf(control).replace(/\s+/g, ' ').toLowerCase() === label.toLowerCase()) : [];
+  const control = matching.find(control => field?.compareDocumentPosition(control) & Node.DOCUMENT_POSITION_FOLLOWING) ?? matching[0];
+  if (control) click(control);
+  else api.pressEnter(index, names);
+};
+
 // pressEnter does so in the first box of those named. No button is pressed by it.
 api.pressEnter = (index, names) => {
   const form = toSubmit(index);
