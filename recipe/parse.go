@@ -110,7 +110,9 @@ var syntaxHints = []struct {
 	hint string
 }{
 	{regexp.MustCompile(`^ *\t\s*[^\s#]`), "it is indented with a tab: YAML needs spaces"},
-	{regexp.MustCompile(`^ *\x{a0}`), "it is indented with a no-break space: YAML needs plain ones"},
+	{regexp.MustCompile(`^([ -]*|[^:"']*:)\x{a0}`), "it has a no-break space before a key or after one: YAML needs plain ones"},
+	{regexp.MustCompile("^```"), "it has a line of backticks, as around a sample: take those lines out"},
+	{regexp.MustCompile(`^\s*(//|/\*)`), "a comment begins with #, not with a slash"},
 	{regexp.MustCompile(`^[^"'#]*[\[{][^"'#\]}]*\s#\S`), quoteHash},
 }
 

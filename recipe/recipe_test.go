@@ -94,6 +94,8 @@ func TestMistakesAreNamed(t *testing.T) {
 	}
 	for text, want := range map[string]string{
 		"":                                                   "it is empty",
+		"```yaml\n" + page:                                   "line 1: it has a line of backticks",
+		"cap:\u00a01\n" + page:                               "line 1: it has a no-break space",
 		"form: x":                                            "page: it needs the full address",
 		"page: https://a:b@c.example/":                       "no user name or password",
 		page + "buton: Go":                                   `line 2: unknown key "buton"; the keys are version, page, before`,

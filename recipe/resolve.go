@@ -6,7 +6,10 @@ import (
 	"maps"
 	"slices"
 	"strings"
+
 	"time"
+
+	"golang.org/x/text/unicode/norm"
 
 	"github.com/hiddenweb-go/hiddenweb/formmodel"
 )
@@ -113,7 +116,7 @@ func (c choice) String() string {
 
 // plainLabel is a label less its case, spacing, and the marks that forms put after it.
 func plainLabel(label string) string {
-	return strings.ToLower(strings.Join(strings.Fields(strings.Trim(label, " \u00a0:：*")), " "))
+	return strings.ToLower(strings.Join(strings.Fields(strings.Trim(norm.NFKC.String(label), " :*")), " "))
 }
 
 // pick finds what is meant, by the strictest reading that anything fits. It is an error if that fits

@@ -185,7 +185,9 @@ func (s *sighting) keys(withLink bool) []indexKey {
 	if withLink {
 		add(s.linkKey, byLink)
 	}
-	if s.facts != 0 || s.prose != 0 {
+	if s.codes != 0 {
+		keys = append(keys, indexKey{mix(0, s.title, s.facts), byContent})
+	} else if s.facts != 0 || s.prose != 0 {
 		keys = append(keys, indexKey{exact(0), byContent})
 	}
 	if s.core.least != 0 {
@@ -233,8 +235,8 @@ func (g *registry) isBeside(k *knownRecord, s *sighting) bool {
 }
 
 func (g *registry) isCopy(k *knownRecord, s *sighting, r route) bool {
-	if r == byContent && k.unlinked == s.unlinked {
-		return false
+	if r == byContent { // its key has all that must agree
+		return k.unlinked != s.unlinked
 	}
 	return s.unlinked && r == byLink || k.against(s.content) == identical
 }

@@ -10,6 +10,7 @@ import (
 	"github.com/jackc/pgx/v5"
 
 	"github.com/hiddenweb-go/hiddenweb/internal/store"
+	"github.com/hiddenweb-go/hiddenweb/internal/store/sqlrow"
 )
 
 // Commit takes one round trip.
@@ -137,7 +138,7 @@ func (tx *transaction) putRecords(step store.Step) {
 		if r := &step.Results[i]; !seen[r.ID] {
 			seen[r.ID] = true
 			rows.add(escape(r.ID), escape(r.Site), escape(r.Form), escape(r.URL), escape(r.Title), escape(r.Text),
-				tx.json(r.Fields), tx.json(r.Query), wordVector(r), string(r.Change))
+				tx.json(sqlrow.Fields(r)), tx.json(r.Query), wordVector(r), string(r.Change))
 		}
 	}
 	if rows != nil {

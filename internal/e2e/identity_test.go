@@ -37,6 +37,7 @@ var linkHabits = []struct {
 	{"a row", true, func(_ permit, rank int, _ string) string { return fmt.Sprintf("/show?row=%d", rank) }},
 	{"a hit", true, func(_ permit, rank int, _ string) string { return fmt.Sprintf("/hit/%d", rank) }},
 	{"a key and a rank", true, func(_ permit, rank int, key string) string { return fmt.Sprintf("/show?set=%s&row=%d", key, rank) }},
+	{"the query and a rank", true, func(_ permit, rank int, _ string) string { return fmt.Sprintf("/show?subject=SUBJECT&row=%d", rank) }},
 	{"a key in the query", true, func(p permit, rank int, key string) string {
 		return fmt.Sprintf("/permit/%d?rs=%s&nth=%d#set=%s", p.number, key, rank, key)
 	}},
@@ -52,7 +53,10 @@ type linkSite struct {
 	held    []permit // the latest answer
 }
 
-const linkSubjects = 5
+const (
+	linkSubjects = 5
+	permitPage   = "<h1>Permit</h1><dl><dt>File<dd>%s</dl><table><tr><th>Visit<th>Outcome<tr><td>First<td>Passed</table>"
+)
 
 func newLinkSite(seed uint64, link func(permit, int, string) string) *linkSite {
 	s := &linkSite{link: link, random: rand.New(rand.NewPCG(seed, 15))}
@@ -84,9 +88,9 @@ func (s *linkSite) RoundTrip(r *http.Request) (*http.Response, error) {
 	case path == "/search":
 		fmt.Fprint(w, s.answer(r.FormValue("subject"), r.FormValue("page")))
 	case strings.Contains(path, "/permit/") && last > 0:
-		fmt.Fprintf(w, "<h1>Permit</h1><dl><dt>File<dd>%s</dl>", s.permits[slices.IndexFunc(s.permits, func(p permit) bool { return p.number == last })].ref())
+		fmt.Fprintf(w, permitPage, s.permits[slices.IndexFunc(s.permits, func(p permit) bool { return p.number == last })].ref())
 	case (path == "/show" || strings.HasPrefix(path, "/hit/")) && last > 0 && last <= len(s.held):
-		fmt.Fprintf(w, "<h1>Permit</h1><dl><dt>File<dd>%s</dl>", s.held[last-1].ref())
+		fmt.Fprintf(w, permitPage, s.held[last-1].ref())
 	default:
 		w.WriteHeader(http.StatusNotFound)
 	}
@@ -106,7 +110,7 @@ func (s *linkSite) answer(subject, page string) string {
 		if s.cards {
 			row = `<li class="result" value="%[4]d"><h3><a href="%[1]s">Holder %[2]d and Sons</a></h3><p>… works on the roof, under %[5]s …<p>Number: %[3]s</li>`
 		}
-		fmt.Fprintf(&rows, row, s.link(p, i+1, key), p.holder, p.ref(), i+1, subject)
+		fmt.Fprintf(&rows, row, strings.Replace(s.link(p, i+1, key), "SUBJECT", subject, 1), p.holder, p.ref(), i+1, subject)
 	}
 	list := "<table><tr><th>Nº<th>Holder<th>Number<th>Works" + rows.String() + "</table>"
 	if s.cards {
@@ -137,8 +141,8 @@ func TestEachRecordComesOnceWhateverItsLink(t *testing.T) {
 				if refs[ref] {
 					t.Errorf("%s came again: %+v", ref, r)
 				}
-				if refs[ref] = true; job.Details && r.Fields["File"] != ref {
-					t.Errorf("%s has the details of %q", ref, r.Fields["File"])
+				if refs[ref] = true; job.Details && (r.Fields["File"] != ref || len(r.Tables) != 1) {
+					t.Errorf("%s has the details of %q, and %d tables", ref, r.Fields["File"], len(r.Tables))
 				}
 			}
 			if len(got) != len(site.permits) || len(refs) != len(site.permits) {
@@ -155,6 +159,9 @@ func TestEachRecordComesOnceWhateverItsLink(t *testing.T) {
 			changes = slices.DeleteFunc(changes, func(r *hiddenweb.Result) bool { return r.Change == "changed" }) // in their rank
 			if len(changes) != 1 || changes[0].Change != "new" || permitRef.FindString(changes[0].Text) != added.ref() {
 				t.Errorf("after one record was added, a refresh gave %d that are new or gone", len(changes))
+				for _, r := range changes {
+					t.Logf("%+v", r)
+				}
 			}
 		})
 	}

@@ -37,7 +37,7 @@ type Scanners struct {
 // Results reads records, as r.
 func (s Scanners) Results() Table[store.Result] {
 	return Table[store.Result]{`r.id, r.site, r.form, r.url, r.title, r.text, r.fields, r.query`, func(r *store.Result) []any {
-		return []any{s.Text(&r.ID), s.Text(&r.Site), s.Text(&r.Form), s.Text(&r.URL), s.Text(&r.Title), s.Text(&r.Text), s.JSON(&r.Fields), s.JSON(&r.Query)}
+		return []any{s.Text(&r.ID), s.Text(&r.Site), s.Text(&r.Form), s.Text(&r.URL), s.Text(&r.Title), s.Text(&r.Text), s.JSON(&fieldsInto{r}), s.JSON(&r.Query)}
 	}}
 }
 

@@ -1,0 +1,20 @@
+package crawl
+
+import (
+	"testing"
+
+	"github.com/hiddenweb-go/hiddenweb/probe"
+	"github.com/hiddenweb-go/hiddenweb/response"
+)
+
+func TestRecordsWithNoPageToReadAreCounted(t *testing.T) {
+	h, answer := &harvest{}, probe.Answer{URL: "https://a.example/list"}
+	for _, address := range []string{"", answer.URL + "#row3", "https://a.example/item/3/delete"} {
+		if _, err := h.detailed(t.Context(), response.Record{URL: address}, answer); err != nil {
+			t.Fatal(err)
+		}
+	}
+	if failed, unaddressed := h.detailGaps(); failed != 0 || unaddressed != 3 {
+		t.Errorf("%d failed and %d have no address, want 0 and 3", failed, unaddressed)
+	}
+}
