@@ -113,6 +113,7 @@ func TestLargerPages(t *testing.T) {
 		form + `<select name=rows><option selected>2<option>20</select><select name=cols><option selected>5<option>20</select></form>`: "/search?q=oak&rows=20&cols=20",
 		`<form method=post action=/basket><select name=count><option>10<option>50</select></form>`:                                     "",
 		`<p>4,000 results</p><div class=pager><a href="?q=oak&all=1">Show all</a></div>`:                                               "",
+		`<a href="?view=hits&p=2">Next</a><form action=/photos><input type=hidden name=view value=hits><input name=size value=10 max=50></form>`: "/photos?view=hits&size=50",
 	} {
 		if got := sent(judge(t, searched(t, hits(10)+`<a href="?q=oak&p=2">Next</a>`+controls)).Larger); got != want {
 			t.Errorf("%s: got %q, want %q", controls, got, want)

@@ -316,7 +316,7 @@ func (g *Pager) ownsForm(t *turn) bool {
 		return true
 	case g.wrapsRecords(t):
 		return stays || t.inPager() || g.namesPosition(t)
-	case t.numbered() && stays:
+	case t.numbered() && (stays || g.sharesState(t)):
 		return true
 	case g.answer.Form == nil && stays && isSearch(t.form):
 		return true
@@ -327,6 +327,20 @@ func (g *Pager) ownsForm(t *turn) bool {
 	}
 	elsewhere := slices.ContainsFunc(g.newPath(t.request.URL), func(word string) bool { return answerWords[word] })
 	return g.answer.Page <= 1 && (t.inPager() || elsewhere) && g.namesPosition(t)
+}
+
+// sharesState holds for a GET form whose hidden fields are all in the request for the next page.
+func (g *Pager) sharesState(t *turn) bool {
+	shared := false
+	for _, field := range t.form.Fields {
+		if field.Type == "hidden" && t.sent.Get(field.Name) != "" {
+			if g.next.Get(field.Name) != t.sent.Get(field.Name) {
+				return false
+			}
+			shared = true
+		}
+	}
+	return shared && t.request.Method == http.MethodGet
 }
 
 // asksOtherwise reports whether a form has a person choose or type what is no part of searching or paging.

@@ -25,6 +25,7 @@ type Pager struct {
 	answer   Answer
 	asked    url.Values // the parameters that brought the page
 	scripts  *script.Reader
+	next url.Values // those of a control that was found to lead on
 	controls []control
 	atEnd    bool              // a row of page numbers ends with this page's
 	forms    []*formmodel.Form // read when first needed
@@ -188,6 +189,9 @@ func (g *Pager) Candidates() []Candidate {
 		if score >= nextThreshold {
 			u := g.use(c)
 			candidate.Request, candidate.Signals = u.request, append(candidate.Signals, u.note)
+			if u.request != nil {
+				g.next = parameters(*u.request)
+			}
 			candidate.Scripted = u.unknown && g.isLive(c)
 		}
 		all = append(all, candidate)
