@@ -296,6 +296,10 @@ func (g *registry) see(s *sighting, at int32) {
 		g.moved++
 		g.positions = g.positions || s.core.onlyRank() && k.place != s.place
 	}
+	if s.unlinked != k.unlinked { // it is compared with rows of its own kind
+		k.link, k.place, k.answer, k.page, s.record = s.link, s.place, s.answer, s.page, at
+		return
+	}
 	changed := k.content != s.content
 	k.trace, s.record = s.trace, at
 	if changed {
