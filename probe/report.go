@@ -13,11 +13,14 @@ type Report struct {
 	Queries  int
 	Requests int
 	Records  int // distinct ones
-	Estimate Estimate
-	Stop     Stop     // empty while the session runs, or if an error ended it
-	Notes    []string // what a person should know: a cap, a required field with no value
-	Curve    []Point  // thinned to at most 200 points
-	Best     []Gain   // the ten queries that brought most
+	// Completeness is empty until the session has ended.
+	Completeness Completeness
+	Gaps         []Gap // at most 100
+	Estimate     Estimate
+	Stop         Stop     // empty while the session runs, or if an error ended it
+	Notes        []string // what a person should know: a cap, a required field with no value
+	Curve        []Point  // thinned to at most 200 points
+	Best         []Gain   // the ten queries that brought most
 }
 
 // Estimate is how many records are behind a form. Its zero value means unknown.
@@ -41,8 +44,8 @@ type Stop string
 
 // The reasons to stop.
 const (
-	Complete    Stop = "complete"  // every record was found, as far as can be told
-	Exhausted   Stop = "exhausted" // further queries would bring little, or the strategy had no more
+	Complete    Stop = "complete"  // every record was found, and that is proven
+	Exhausted   Stop = "exhausted" // the strategy had no more queries that would pay
 	Covered     Stop = "covered"   // the target coverage was reached
 	BudgetSpent Stop = "budget"    // the requests were spent
 	Blocked     Stop = "blocked"   // by a login wall, a CAPTCHA or a ban

@@ -4,9 +4,11 @@ import (
 	"context"
 	"errors"
 	"iter"
+	"time"
 
 	"github.com/hiddenweb-go/hiddenweb/formmodel"
 	"github.com/hiddenweb-go/hiddenweb/matcher"
+	"github.com/hiddenweb-go/hiddenweb/probe/internal/planner"
 	"github.com/hiddenweb-go/hiddenweb/response"
 )
 
@@ -24,7 +26,11 @@ func Run(ctx context.Context, strategy Strategy, target Target) (Report, error) 
 		strategy = Adaptive{}
 	}
 	s := newSession(target)
-	err := s.finish(strategy.Probe(ctx, s))
+	err := strategy.Probe(ctx, s)
+	if stop, _ := errors.AsType[stopped](err); s.end == nil && (err == nil || stop == planner.Complete || stop == planner.Exhausted) {
+		s.retryGaps(ctx)
+	}
+	err = s.finish(err)
 	return s.Report(), err
 }
 
@@ -46,6 +52,12 @@ type Target struct {
 	Text        string  // the site's own words, from the pages seen so far
 	MaxRequests int     // 0 means no limit
 	Coverage    float64 // the estimated share of the records to stop at; 0 means all
+
+	// Patience is how long to wait in all, each time that the site stops answering. Shorter pauses
+	// before a failed page is asked for again are parts of it. 0 never waits.
+	Patience time.Duration
+	// Today is the day that a walk through dates starts from. The default is the clock's.
+	Today time.Time
 }
 
 // Question is one page of one query.
@@ -54,6 +66,8 @@ type Question struct {
 	Page    int // from 1
 	Request formmodel.Request
 	Tactic  string // by which one of this package's strategies chose the query, for a person
+	// Pause is how long Ask should wait before it sends the request, because the site has been failing.
+	Pause time.Duration
 }
 
 // Answer is a judged page.

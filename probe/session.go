@@ -6,12 +6,14 @@ import (
 	"fmt"
 	"iter"
 	"slices"
+	"time"
 
 	"github.com/hiddenweb-go/hiddenweb/formmodel"
 	"github.com/hiddenweb-go/hiddenweb/internal/paging"
 	"github.com/hiddenweb-go/hiddenweb/matcher"
 	"github.com/hiddenweb-go/hiddenweb/probe/internal/census"
 	"github.com/hiddenweb-go/hiddenweb/probe/internal/planner"
+	"github.com/hiddenweb-go/hiddenweb/probe/internal/query"
 	"github.com/hiddenweb-go/hiddenweb/response"
 )
 
@@ -36,22 +38,35 @@ type Session struct {
 	tokens tokens
 	size   pageSize
 	census census.Census
+	ledger ledger
+	claims claims
+	plan   *planner.Splitter // made when it is first needed
 
-	finished map[uint64]Outcome // by queryKey, without records or costs
-	queries  int
-	requests int
-	fresh    int
-	answered bool // some answer was neither an error nor forbidden
-	errors   int  // since the last such answer
-	refusals int  // forbidden requests since then
-	tooMany  int  // queries since then that matched too much
-	dead     int  // failed requests in a row
-	notes    []string
-	curve    curve
-	best     []Gain
-	tactic   string // that chose the query being read
-	latest   Gain   // of the query being read, which is not yet in best
-	end      error  // why the session is over
+	finished    map[uint64]Outcome // by queryKey, without records or costs
+	queries     int
+	requests    int
+	fresh       int
+	answered    bool   // some answer was neither an error nor forbidden
+	errors      int    // since the last such answer
+	refusals    int    // forbidden requests since then
+	tooMany     int    // queries since then that matched too much
+	dead        int    // failed requests in a row
+	lastFailure string // that ended the session
+
+	onPage    func(Outcome) // is shown the pages that the planner reads; may be nil
+	lastAsked Question
+	pause     time.Duration   // before the next request
+	working   formmodel.Query // the latest query that had records
+	depth     int             // the records of a query past which the site refuses to page; 0 if none is known
+	blankEnds int             // answers that were checked to end with a blank page
+	inVain    int             // steps back that found nothing
+
+	notes  []string
+	curve  curve
+	best   []Gain
+	tactic string // that chose the query being read
+	latest Gain   // of the query being read, which is not yet in best
+	end    error  // why the session is over
 }
 
 // Outcome is what a query, or one page of it, brought.
@@ -69,7 +84,8 @@ type Outcome struct {
 	Approximate bool // Total is the site's guess, or a lower bound
 	Cap         int  // the most matches that the site says it will show; 0 if it does not say
 
-	More     bool // a further page has not been read
+	More     bool  // a further page has not been read
+	Gap      Cause // on the last page, why the answer was not read whole; empty if it was
 	Requests int
 }
 
@@ -83,7 +99,7 @@ func (o *Outcome) add(page Outcome) {
 	o.New += page.New
 	o.Requests += page.Requests
 	o.Cap = max(o.Cap, page.Cap)
-	o.More = page.More
+	o.More, o.Gap = page.More, page.Gap
 	if page.Total > 0 { // guesses get better towards the end
 		o.Total, o.Approximate = page.Total, page.Approximate
 	}
@@ -95,6 +111,7 @@ func newSession(target Target) *Session {
 		form:     target.Form,
 		size:     pageSize{choice: paging.LargestChoice(target.Form)},
 		finished: map[uint64]Outcome{},
+		ledger:   ledger{byKey: map[uint64]*entry{}},
 	}
 }
 
@@ -135,27 +152,64 @@ func (s *Session) Submit(ctx context.Context, q formmodel.Query) (Outcome, error
 	return all, nil
 }
 
+// SubmitAll is Submit for a query that the site may cap, or refuse for having too many matches. It is
+// then split by the form's other fields, as [Adaptive] would do it. The outcome has all the parts' records.
+func (s *Session) SubmitAll(ctx context.Context, q formmodel.Query) (Outcome, error) {
+	if _, err := s.request(q); err != nil {
+		return Outcome{}, err
+	}
+	if s.plan == nil {
+		s.plan = planner.NewSplitter(plannerView{s})
+	}
+	var all Outcome
+	seen := map[uint64]bool{}
+	s.onPage = func(page Outcome) {
+		page.Records = slices.DeleteFunc(slices.Clone(page.Records), func(r response.Record) bool {
+			key := query.RecordKey(r)
+			had := seen[key]
+			seen[key] = true
+			return had
+		})
+		if all.Verdict != "" {
+			page.Total = 0 // it is a part's
+		}
+		all.add(page)
+	}
+	defer func() { s.onPage = nil }()
+	before := len(s.ledger.gaps(planner.Needed))
+	err := s.plan.ReadAll(ctx, q)
+	all.More, all.Gap = false, ""
+	if gaps := s.ledger.gaps(planner.Needed); len(gaps) > before {
+		all.Gap = gaps[len(gaps)-1].Cause
+	}
+	if len(all.Records) > 0 {
+		all.Verdict, all.Reason, all.TooMany = response.Results, "", false
+	}
+	return all, err
+}
+
 // Report tells how the session stands.
 func (s *Session) Report() Report {
 	stop, _ := errors.AsType[stopped](s.end)
-	estimate := s.census.Estimate()
-	if slices.Contains([]Stop{Complete, Exhausted, Static}, Stop(stop)) {
-		estimate = s.census.FinalEstimate()
-	}
-	return Report{
+	r := Report{
 		Queries:  s.queries,
 		Requests: s.requests,
 		Records:  s.census.Found(),
-		Estimate: Estimate(estimate),
+		Estimate: Estimate(s.census.Estimate()),
 		Stop:     Stop(stop),
 		Notes:    slices.Clone(s.notes),
 		Curve:    slices.Clone(s.curve.points),
 		Best:     withGain(s.best, s.latest),
 	}
+	if s.end != nil {
+		s.assess(&r)
+	}
+	return r
 }
 
-// note tells the person who reads the report something, once.
-func (s *Session) note(format string, args ...any) {
+// Note tells the person who reads the report something, as [fmt.Sprintf] writes it. A report keeps
+// the first twenty different notes.
+func (s *Session) Note(format string, args ...any) {
 	const maxNotes = 20
 	if text := fmt.Sprintf(format, args...); len(s.notes) < maxNotes && !slices.Contains(s.notes, text) {
 		s.notes = append(s.notes, text)
@@ -183,9 +237,10 @@ func (s *Session) mayAsk(ctx context.Context) error {
 	return s.end
 }
 
-// covered goes by the estimate's upper end, so that a caller gets the share they asked for.
+// covered goes by the upper half of the estimate, so that a caller gets the share they asked for.
 func (s *Session) covered() bool {
-	goal, most := s.target.Coverage, s.census.Estimate().High
+	goal, e := s.target.Coverage, s.census.Estimate()
+	most := (e.Total + e.High) / 2
 	return goal > 0 && goal < 1 && most > 0 && float64(s.census.Found()) >= goal*float64(most)
 }
 
@@ -194,7 +249,8 @@ func (s *Session) ask(ctx context.Context, q Question) (Answer, error) {
 	if err := s.mayAsk(ctx); err != nil {
 		return Answer{}, err
 	}
-	q.Tactic = s.tactic
+	s.lastAsked = q
+	q.Tactic, q.Pause, s.pause = s.tactic, s.pause, 0
 	a, err := s.target.Ask(ctx, q)
 	if err != nil {
 		return Answer{}, s.stop(err)
@@ -218,7 +274,7 @@ func (s *Session) ask(ctx context.Context, q Question) (Answer, error) {
 		s.answered, s.errors, s.refusals, s.tooMany = true, 0, 0, 0
 	}
 	s.dead++
-	if !a.Failed || a.Forbidden {
+	if !isDown(a) {
 		s.dead = 0
 	}
 	if s.errors+s.refusals >= maxFailures || s.tooMany >= maxTooMany || s.dead >= maxDead && !s.answered {
@@ -229,7 +285,8 @@ func (s *Session) ask(ctx context.Context, q Question) (Answer, error) {
 
 func (s *Session) giveUp(stop Stop, reason string) {
 	if reason != "" {
-		s.note("the last answer: %s", reason)
+		s.Note("the last answer: %s", reason)
+		s.lastFailure = reason
 	}
 	s.end = stopped(stop)
 }

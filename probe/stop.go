@@ -5,7 +5,7 @@ import "cmp"
 var explanations = map[Stop]string{
 	"":          "cut short",
 	Complete:    "every record was found",
-	Exhausted:   "further queries would bring little",
+	Exhausted:   "no query was left that would pay",
 	Covered:     "the target coverage was reached",
 	BudgetSpent: "the budget was spent",
 	Blocked:     "the site blocked the crawl",

@@ -2,9 +2,7 @@ package probe
 
 import (
 	"context"
-	"iter"
 
-	"github.com/hiddenweb-go/hiddenweb/formmodel"
 	"github.com/hiddenweb-go/hiddenweb/probe/internal/planner"
 )
 
@@ -17,6 +15,7 @@ type Adaptive struct{}
 
 // Probe asks until little is left to find.
 func (Adaptive) Probe(ctx context.Context, s *Session) error {
+	s.claims.planned = true
 	return planner.Everything(ctx, plannerView{s})
 }
 
@@ -26,7 +25,10 @@ func (Adaptive) Probe(ctx context.Context, s *Session) error {
 type Task struct{}
 
 // Probe asks for each of the value source's queries.
-func (Task) Probe(ctx context.Context, s *Session) error { return planner.Task(ctx, plannerView{s}) }
+func (Task) Probe(ctx context.Context, s *Session) error {
+	s.claims.planned = true
+	return planner.Task(ctx, plannerView{s})
+}
 
 // Words is the strategy that puts each of a fixed list of words into a form's main text box, and
 // reads every page of the answer.
@@ -36,29 +38,3 @@ type Words []string
 func (w Words) Probe(ctx context.Context, s *Session) error {
 	return planner.Words(ctx, plannerView{s}, w)
 }
-
-// plannerView is a session as the planner sees it.
-type plannerView struct{ *Session }
-
-func (v plannerView) Pages(ctx context.Context, tactic string, q formmodel.Query) iter.Seq2[planner.Page, error] {
-	return func(yield func(planner.Page, error) bool) {
-		v.tactic = tactic
-		defer func() { v.tactic = "" }()
-		for page, err := range v.Session.Pages(ctx, q) {
-			if !yield(planner.Page(page), err) {
-				return
-			}
-		}
-	}
-}
-
-func (v plannerView) Status() planner.Status {
-	return planner.Status{Requests: v.requests, Fresh: v.fresh, Answered: v.answered, Errors: v.errors, Coverage: v.target.Coverage}
-}
-
-func (v plannerView) Note(format string, args ...any) { v.note(format, args...) }
-func (v plannerView) Found() int                      { return v.census.Found() }
-func (v plannerView) TimesSeen(record uint64) int     { return v.census.TimesSeen(record) }
-func (v plannerView) EstimatedSize() int              { return v.census.Estimate().Total }
-func (v plannerView) SetSize(records int)             { v.census.Size = records }
-func (v plannerView) DistrustTotals()                 { v.census.WrongTotals = true }

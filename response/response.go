@@ -56,6 +56,7 @@ type Cause string
 // The causes.
 const (
 	Unrecognised Cause = "unrecognised" // the page has no records, but does not say that nothing matches
+	Unavailable  Cause = "unavailable"  // the site reports a failure of its own, or asks to come back later
 	TooLarge     Cause = "too-large"    // the page is past a limit, and was not read
 )
 

@@ -128,10 +128,10 @@ func (a *answer) countedResults() Judgement {
 
 func (a *answer) failure() Judgement {
 	if n := a.says(failurePhrases); n != nil && (!a.strong() || n.node.Tag == atom.H1) {
-		return because(Error, n)
+		return Judgement{Verdict: Error, Cause: Unavailable, Reason: strings.Clone(n.text)}
 	}
 	if !a.strong() && failurePhrases.In(a.asked.read(a.page.Title)) {
-		return Judgement{Verdict: Error, Reason: strings.Clone(a.page.Title)}
+		return Judgement{Verdict: Error, Cause: Unavailable, Reason: strings.Clone(a.page.Title)}
 	}
 	return Judgement{}
 }

@@ -136,17 +136,3 @@ func (c *Census) Estimate() Estimate {
 	size := func(unseen float64) int { return found + int(math.Round(unseen)) }
 	return Estimate{Total: size(max(likely, least)), Low: size(max(low, least)), High: size(max(high, least+high-likely))}
 }
-
-// FinalEstimate returns the estimate for a session that has nothing more to ask. With too few recaptures to
-// go by, it takes what was found for all there is, give or take the records that were seen only once.
-func (c *Census) FinalEstimate() Estimate {
-	if e := c.Estimate(); e.Total > 0 {
-		return e
-	}
-	found := c.Found()
-	total := found
-	if !c.WrongTotals {
-		total = max(found, c.AtLeast)
-	}
-	return Estimate{Total: total, Low: total, High: total + c.seen[1]}
-}

@@ -43,7 +43,7 @@ func (a *allOf) step(ctx context.Context) error {
 		if len(terms) < 2 {
 			break
 		}
-		r, err := a.p.read(ctx, query.With(nil, a.p.box.Name, strings.Join(terms, " ")), func(r reading) bool { return r.fruitless >= maxFruitlessPages })
+		r, err := a.p.read(ctx, Sample, query.With(nil, a.p.box.Name, strings.Join(terms, " ")), func(r reading) bool { return r.fruitless >= maxFruitlessPages })
 		if err != nil || r.requests > 0 {
 			a.rate.add(r.gain, r.requests)
 			return err

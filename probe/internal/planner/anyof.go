@@ -2,6 +2,7 @@ package planner
 
 import (
 	"context"
+	"strings"
 
 	"github.com/hiddenweb-go/hiddenweb/internal/text/words"
 	"github.com/hiddenweb-go/hiddenweb/probe/internal/planner/lexicon"
@@ -43,7 +44,9 @@ func (a *anyOf) step(ctx context.Context) error {
 	}) {
 		terms = append(terms, word.Text)
 	}
+	a.p.sampling = true
 	r, err := a.p.readAll(ctx, k.anyOf(joiner, terms), a.p.dimensions())
+	a.p.sampling = false
 	if err != nil || r.records == 0 {
 		return err
 	}
@@ -61,8 +64,14 @@ func (a *anyOf) step(ctx context.Context) error {
 // passes the trial of OR too, but would look for the word "or".
 func (a *anyOf) findJoiner(ctx context.Context) (joiner string, err error) {
 	k := a.p.keywords[0]
-	for _, trial := range []string{" OR ", " "} {
-		r, err := a.p.read(ctx, k.anyOf(trial, []string{k.lastFound, nonsense}), func(reading) bool { return true })
+	trials := []string{" OR ", " "}
+	if said := a.p.said(); lowerCaseOperators.MatchString(said) {
+		trials[0] = " or "
+	} else if strings.Contains(k.field.Hint+k.field.Placeholder, "|") {
+		trials[0] = " | "
+	}
+	for _, trial := range trials {
+		r, err := a.p.read(ctx, Trial, k.anyOf(trial, []string{k.lastFound, nonsense}), afterOnePage)
 		if err != nil || r.records == 0 || !a.p.history.varied {
 			return joiner, err
 		}

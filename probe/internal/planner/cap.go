@@ -14,6 +14,9 @@ type capModel struct {
 	wrongTotals     bool   // an answer that was not capped differed from its total
 	allOrNothing    bool   // the site shows all of an answer or none of it
 
+	certain bool // the site has stated size, or a narrower query has shown that it hid records
+	refuted int  // a length at which an answer was split, and turned out to be whole
+
 	stated, shown int // the sums of the totals and of the records of answers that were not capped
 }
 
@@ -50,7 +53,7 @@ func (l *capModel) matches(r reading) int {
 // learn learns from a reading, and reports whether it seems to be capped.
 func (l *capModel) learn(r reading) bool {
 	if r.records > l.size {
-		l.size = 0
+		l.size, l.certain = 0, false
 	}
 	l.totalsPassCap = l.totalsPassCap || l.overflows(r)
 	if r.unfinished {
@@ -62,16 +65,19 @@ func (l *capModel) learn(r reading) bool {
 		l.most = max(l.most, r.records)
 		return false
 	}
+	if r.records == l.refuted && !short && !l.certain {
+		return false
+	}
 	switch {
 	case r.records > l.most:
 		l.most, l.mostFingerprint = r.records, r.fingerprint
-		if round(r.records) && r.total >= 2*r.records {
+		if IsRound(r.records) && r.total >= 2*r.records {
 			l.size, l.totalsPassCap = r.records, true
 		}
-	case r.records == l.most && r.records >= minCap && r.fingerprint != l.mostFingerprint && (r.total != r.records || round(r.records)):
+	case r.records == l.most && r.records >= minCap && r.fingerprint != l.mostFingerprint && (r.total != r.records || IsRound(r.records)):
 		l.size = r.records
 	}
-	capped := r.records == l.most && r.records >= minCap && (short || round(r.records))
+	capped := r.records == l.most && r.records >= minCap && (short || IsRound(r.records))
 	if l.size > 0 {
 		capped = r.records >= l.size-l.size/repeatOneIn && (short || r.records == l.size)
 	}
@@ -82,8 +88,8 @@ func (l *capModel) learn(r reading) bool {
 	return capped && (short || !l.totalsPassCap || !r.exact || l.wrongTotals)
 }
 
-// round reports whether a programmer might have picked n as a limit.
-func round(n int) bool {
+// IsRound reports whether a programmer might have picked n as a limit.
+func IsRound(n int) bool {
 	switch {
 	case n < minCap:
 		return false
@@ -91,4 +97,12 @@ func round(n int) bool {
 		return n%5 == 0 || bits.OnesCount(uint(n)) == 1
 	}
 	return n%50 == 0 || n <= 300 && n%10 == 0 || bits.OnesCount(uint(n)) == 1
+}
+
+// IsUsualLimit reports whether n is so often a limit that an answer of that length is suspect by itself.
+func IsUsualLimit(n int) bool {
+	for n >= 100 && n%10 == 0 {
+		n /= 10
+	}
+	return n == 10 || n == 20 || n == 25 || n == 30 || n == 50
 }

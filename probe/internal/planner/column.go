@@ -35,8 +35,6 @@ func columnOf(field *formmodel.Field) column {
 		c.subject[word] = !endLabels[word]
 	}
 	switch {
-	case isDate(field):
-		c.shape, c.parse = dateShape, dayReader(shownLayout(field))
 	case mentions(field, yearLabels):
 		c.shape = yearShape
 	case mentions(field, moneyLabels):

@@ -2,6 +2,7 @@ package planner
 
 import (
 	"slices"
+	"strconv"
 	"strings"
 
 	"github.com/hiddenweb-go/hiddenweb/formmodel"
@@ -9,13 +10,14 @@ import (
 	"github.com/hiddenweb-go/hiddenweb/probe/internal/query"
 )
 
-// controls sorts a form's fields by what a strategy can do with them. Sort and layout controls are
-// in none of its lists.
+// controls sorts a form's fields by what a strategy can do with them.
 type controls struct {
 	box        *formmodel.Field   // the main keyword box, or nil
 	texts      []*formmodel.Field // every box that takes words, the main one first
 	facets     []*facet           // choices that can be left open, and so can split an answer
 	spans      []*span
+	prefixes   []*prefixes // for each box that takes words
+	sorts      []*formmodel.Field
 	fixed      []*fixedChoice    // choices that always narrow the answer
 	widest     formmodel.Query   // opens the facets that the page has preset
 	anyWord    formmodel.Query   // switches the form to "any of these words"
@@ -42,19 +44,35 @@ func readControls(form *formmodel.Form) controls {
 			continue
 		}
 		taken[field.Name] = true
-		switch field.Role {
-		case formmodel.RoleSort, formmodel.RolePageSize:
-		case formmodel.RoleRangeLow, formmodel.RoleRangeHigh:
-			if s := newSpan(form, field); s != nil {
-				c.spans, taken[field.Partner] = append(c.spans, s), true
-				c.widen(form, s)
+		switch role := field.Role; {
+		case role == formmodel.RoleSort:
+			c.sorts = append(c.sorts, field)
+		case role == formmodel.RolePageSize, role == formmodel.RoleNone && field.Multiple:
+		case role == formmodel.RoleRangeLow, role == formmodel.RoleRangeHigh, role == formmodel.RoleDate:
+			s := newSpan(form, field)
+			if s == nil {
+				c.clearPreset(field)
+				continue
 			}
+			for _, name := range s.names {
+				taken[name] = true
+			}
+			c.spans = append(c.spans, s)
+			c.widen(form, s)
 		default:
 			c.readField(field)
 		}
 	}
 	if i := slices.IndexFunc(c.texts, isKeywordBox); i >= 0 {
 		c.promote(c.texts[i])
+	}
+	for _, field := range c.texts {
+		if field != c.box {
+			c.clearPreset(field)
+		}
+		if !wantsCode(field) {
+			c.prefixes = append(c.prefixes, newPrefixes(field))
+		}
 	}
 	return c
 }
@@ -64,13 +82,37 @@ func isKeywordBox(field *formmodel.Field) bool {
 	return field.Role == formmodel.RoleKeyword && !wantsCode(field)
 }
 
-// widen opens the ends of a range that are lists with a choice preset.
+// widen opens the ends of a range that the page has preset: lists at their extremes, and boxes by emptying them.
 func (c *controls) widen(form *formmodel.Form, s *span) {
-	for name, value := range s.whole() {
-		if field := form.Field(name); len(field.Default) > 0 && slices.Contains(choices(field), field.Default[0]) {
-			c.widest[name] = value
+	whole := s.whole()
+	for _, name := range s.names {
+		switch field := form.Field(name); {
+		case preset(field) == "":
+		case len(field.Options) == 0:
+			c.widest[name], s.preset = []string{""}, true
+		case slices.Contains(choices(field), field.Default[0]):
+			c.widest[name], s.preset = whole[name], true
 		}
 	}
+}
+
+// clearPreset has a box that the page has filled tried empty, and a number with another one.
+func (c *controls) clearPreset(field *formmodel.Field) {
+	if text := preset(field); text != "" && len(field.Options) == 0 {
+		choice := &fixedChoice{name: field.Name, settings: [][]string{{""}}}
+		c.fixed = append(c.fixed, choice)
+		if n, err := strconv.Atoi(text); err == nil {
+			c.fixed = append(c.fixed, &fixedChoice{name: field.Name, box: true, settings: [][]string{{strconv.Itoa(n - 1)}}, unless: choice})
+		}
+	}
+}
+
+// preset is what the page has put in a field.
+func preset(field *formmodel.Field) string {
+	if len(field.Default) == 0 {
+		return ""
+	}
+	return field.Default[0]
 }
 
 // promote makes a text field the main box.
@@ -116,6 +158,9 @@ func (c *controls) readField(field *formmodel.Field) {
 			c.widest[field.Name] = []string{field.Options[open].Value}
 		}
 		c.facets = append(c.facets, newFacet(field))
+		if field.Multiple && open < 0 && len(c.fixed) < maxSwitches { // no choice may mean "the latest", not "all"
+			c.fixed = append(c.fixed, &fixedChoice{name: field.Name, settings: [][]string{values}})
+		}
 	}
 }
 
@@ -136,6 +181,10 @@ func (c *controls) enumerate(field *formmodel.Field, values []string) {
 	if len(field.Options) > 0 {
 		slices.Reverse(a.settings) // of nested choices, such as distances, the last is the widest
 	}
+	if a.box && len(a.settings) == 0 && strings.Trim(first, "0123456789") == "" && first != "" {
+		// Another number shows whether the box narrows anything.
+		a.settings = [][]string{{string('0'+(first[0]-'0'+4)%9+1) + first[1:]}}
+	}
 	c.fixed = append(c.fixed, a)
 }
 
@@ -149,6 +198,7 @@ func (c *controls) readOperators(fields []*formmodel.Field) map[string]bool {
 		presence, hasPresence := optionLike(operator, presenceOperators)
 		negation, hasNegation := optionLike(operator, negationOperators)
 		if len(columns) == 0 || !takesWords(value) || !hasPresence && !hasNegation {
+			taken[operator.Name] = taken[operator.Name] || operator.Part == formmodel.PartOperator && preset(value) == ""
 			continue
 		}
 		taken[column.Name], taken[operator.Name], taken[value.Name] = true, true, true

@@ -27,27 +27,32 @@ func newFacet(field *formmodel.Field) *facet {
 
 func (f *facet) merit(_ reading, parts int) int { return meritOfOptions(len(f.values), parts) }
 
-func (f *facet) divides(q formmodel.Query) bool { return !f.inert && len(q[f.name]) == 0 }
+func (f *facet) divides(q formmodel.Query) bool { return !f.inert && len(q[f.name]) != 1 }
 
 func (f *facet) divide(ctx context.Context, p *planner, whole reading, rest []dimension) (division, error) {
 	const maxRefusals = 3
-	var t division
+	t := division{needsValue: true}
 	var twins []reading // parts that look like the whole: one may be it, but two show that the field does not narrow
-	refusals := 0
+	var refused []reading
 	for _, value := range f.likeliest(whole) {
-		r, err := p.read(ctx, query.With(whole.query, f.name, value), func(r reading) bool { return p.willSplit(r, rest) })
+		r, err := p.read(ctx, Needed, query.With(whole.query, f.name, value), func(r reading) bool { return p.willSplit(r, rest) })
 		switch {
 		case err != nil:
 			return t, err
 		case r.refused:
-			refusals++
-			if refusals == maxRefusals && t.matches == 0 {
+			refused = append(refused, r)
+			if len(refused) == maxRefusals && t.matches == 0 {
+				for _, r := range refused {
+					p.mark(r, IsSettled) // it is the field that the site refuses, and the whole stays open
+				}
 				return t, nil
 			}
 		case r.capped && (r.fingerprint == whole.fingerprint || p.cap.trusts(whole) && r.total == whole.total):
 			twins = append(twins, r)
 			if len(twins) == 2 {
 				f.inert = true
+				p.mark(twins[0], IsSettled)
+				p.mark(twins[1], IsSettled)
 				return division{}, nil
 			}
 		default:

@@ -23,6 +23,8 @@ type keywords struct {
 	calibration calibration
 
 	// What is known of the engine.
+	own         ownWords // empty for a box that searches every column
+	ceiling     ceiling
 	shapes      shapes
 	inflections trials // words whose stem had been asked, and those that still brought new records
 	pervasive   trials // words that nearly every record shows, and those that were no mere labels or dates
@@ -55,9 +57,17 @@ const (
 	maxJoined         = 16
 )
 
+// generalLabels mark a box that searches more than a name.
+var generalLabels = words.Set("keyword keywords word words title text or")
+
 func newKeywords(p *planner, field *formmodel.Field) *keywords {
+	var own ownWords
+	if field != p.box || mentions(field, nameLabels) && !mentions(field, generalLabels) {
+		own = ownWords{column: columnOf(field), words: map[string]bool{}}
+	}
 	return &keywords{
-		p: p, field: field, seeds: seeds(p.session.Text(), p.session.Form()),
+		own: own,
+		p:   p, field: field, seeds: seeds(p.session.Text(), p.session.Form()),
 		used: map[string]bool{}, stems: map[string]bool{}, overflowed: map[string]bool{},
 	}
 }
@@ -106,7 +116,7 @@ func (k *keywords) step(ctx context.Context) error {
 	}
 	// The first word is only for a look at the records, from which better queries can be made.
 	previewing := !k.rate.paid && k.field == k.p.box
-	r, err := k.p.read(ctx, q, func(r reading) bool {
+	r, err := k.p.read(ctx, Sample, q, func(r reading) bool {
 		return r.fruitless >= maxFruitlessPages || previewing && r.gain > 0 && k.p.lexicon.Len() >= fairSample
 	})
 	if err != nil {
@@ -149,7 +159,11 @@ func (k *keywords) learn(terms []string, expected expectation, r reading) {
 	if r.tooMany {
 		return
 	}
-	if expected.sampled > 0 || r.refused { // a seed may just not be there
+	k.own.learn(word, r.sample)
+	if expected.sampled > 0 && shapeOf(word).safe() {
+		k.ceiling.add(word, r.records > 0)
+	}
+	if (expected.sampled > 0 || r.refused) && (r.records > 0 || k.ceiling.chance(expected.sampled) == 1) { // a seed may just not be there
 		k.shapes[shapeOf(word)].add(r.records > 0)
 	}
 	if expected.sampled > 0 && word != k.lastFound && k.p.lexicon.Pervades(word) { // the last word pervades its own matches
@@ -182,6 +196,7 @@ func (k *keywords) anyOf(joiner string, terms []string) formmodel.Query {
 func (k *keywords) choose() (terms []string, first expectation) {
 	f := k.forecast()
 	if len(k.ranked) == 0 {
+		k.ceiling.update(&k.p.lexicon)
 		k.ranked = k.p.lexicon.Best(2*maxJoined, lexicon.Ranking{Weight: k.rarity, Score: f.score, Discount: k.discount})
 	}
 	room := max(f.page, f.limit)
@@ -234,10 +249,10 @@ func (k *keywords) rarity(key uint64) float64 {
 
 // discount is the chance that a word is worth asking at all.
 func (k *keywords) discount(word string) float64 {
-	if k.used[word] {
+	if k.used[word] || !k.own.isEmpty() && !k.own.words[word] {
 		return 0
 	}
-	chance := k.shapes.chance(word)
+	chance := k.shapes.chance(word) * k.ceiling.chance(k.p.lexicon.Count(word))
 	if word != k.previewed && k.p.lexicon.Pervades(word) {
 		chance *= k.pervasive.chance()
 	}

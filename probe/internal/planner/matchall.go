@@ -2,6 +2,8 @@ package planner
 
 import (
 	"context"
+	"slices"
+	"strings"
 
 	"github.com/hiddenweb-go/hiddenweb/formmodel"
 	"github.com/hiddenweb-go/hiddenweb/probe/internal/query"
@@ -22,8 +24,12 @@ var everything = []string{"*", "-" + nonsense, "%", "NOT " + nonsense}
 // listing is a reading that is thought to hold every record.
 type listing struct {
 	reading
-	split   bool // it was read in parts
-	partial bool // and some part could not be read to its end
+	walked     bool      // by windows of dates, which every query must have
+	needsValue bool      // it lacks any record with no value in some field, which other fields could reach
+	presumed   bool      // some split of it was by a field that a record may leave empty
+	prefixes   *prefixes // that it was walked by, if any
+	split      bool      // it was read in parts
+	partial    bool      // and some part could not be read to its end
 }
 
 // matchAll tries the queries that may match everything. One that does reads each record once, which
@@ -31,21 +37,36 @@ type listing struct {
 type matchAll struct {
 	p      *planner
 	trials []formmodel.Query
+	begun  bool
 	tabled bool // the value source has been tried on the blank fields
 }
 
 func newMatchAll(p *planner) *matchAll {
 	m := &matchAll{p: p}
-	switch {
-	case p.box == nil:
+	if p.box == nil || strings.ContainsAny(preset(p.box), wildcards) {
 		m.trials = append(m.trials, formmodel.Query{})
-	case !p.box.Required:
+	} else if !p.box.Required {
 		m.trials = append(m.trials, p.cleared())
 	}
 	m.trials = append(m.trials, p.alwaysTrue...)
-	for _, text := range everything {
-		if p.box != nil {
+	said := p.said()
+	if p.box != nil {
+		texts := slices.Clone(everything)
+		if lowerCaseOperators.MatchString(said) {
+			texts[len(texts)-1] = strings.ToLower(texts[len(texts)-1])
+		}
+		if i := slices.IndexFunc(texts, func(text string) bool { return text == namedWildcard(said) }); i > 0 {
+			texts[0], texts[i] = texts[i], texts[0]
+		}
+		for _, text := range texts {
 			m.trials = append(m.trials, query.With(nil, p.box.Name, text))
+		}
+		return m
+	}
+	const maxBoxes = 2
+	for _, x := range p.prefixes[:min(len(p.prefixes), maxBoxes)] {
+		for _, wildcard := range wildcardsFor(said) {
+			m.trials = append(m.trials, query.With(nil, x.field.Name, wildcard))
 		}
 	}
 	return m
@@ -53,7 +74,7 @@ func newMatchAll(p *planner) *matchAll {
 
 // cleared is the query with an empty main box, whatever the page had put there.
 func (c *controls) cleared() formmodel.Query {
-	if len(c.box.Default) == 0 || c.box.Default[0] == "" {
+	if preset(c.box) == "" {
 		return formmodel.Query{}
 	}
 	return query.With(nil, c.box.Name, "")
@@ -62,7 +83,7 @@ func (c *controls) cleared() formmodel.Query {
 func (*matchAll) name() string { return "match everything" }
 
 func (m *matchAll) expectedGain() float64 {
-	return mandatoryIf(len(m.trials) > 0 && m.p.listing == nil && !m.p.repeatsOtherForms() && !m.waiting())
+	return mandatoryIf(len(m.trials) > 0 && m.p.listing == nil && !m.p.opening.tooMany && !m.p.repeatsOtherForms() && !m.waiting())
 }
 
 // waiting reports whether the less likely trials should give way to ordinary words: oddities may be
@@ -72,22 +93,22 @@ func (m *matchAll) waiting() bool {
 		return false
 	}
 	k := m.p.keywords[0]
-	return !m.p.session.Status().Answered && m.p.session.Status().Errors >= refusedTrials || len(m.p.dimensions()) == 0 && (k.expectedGain() == untried || k.unpaged)
+	return !m.p.session.Status().Answered && m.p.session.Status().Errors >= refusedTrials || len(m.p.facets)+len(m.p.spans) == 0 && (k.expectedGain() == untried || k.unpaged)
 }
 
 func (m *matchAll) step(ctx context.Context) error {
-	trial := m.trials[0]
-	r, err := m.p.read(ctx, trial, func(r reading) bool {
+	p, trial := m.p, m.trials[0]
+	r, err := p.read(ctx, Trial, trial, func(r reading) bool {
 		if r.literal {
 			return true
 		}
-		m.p.takeTotalAsSize(r)
-		return m.p.willSplit(r, m.p.dimensions())
+		p.takeTotalAsSize(r)
+		return p.willSplit(r, p.dimensions())
 	})
 	if err != nil {
 		return err
 	}
-	if r.unfinished && m.p.repeatsOtherForms() {
+	if r.unfinished && p.repeatsOtherForms() {
 		return nil // it is tried again if this form turns out to have records of its own
 	}
 	if r.refused && len(trial) == 0 && !m.tabled {
@@ -97,24 +118,60 @@ func (m *matchAll) step(ctx context.Context) error {
 		}
 	}
 	m.trials = m.trials[1:]
-	if r.tooMany && len(m.p.dimensions()) > 0 {
-		return m.p.takeAsListing(ctx, r)
+	if !m.begun {
+		m.begun, p.opening = true, r
+		if r.rejected() && len(p.widest) > 0 && !slices.ContainsFunc(p.spans, func(s *span) bool { return s.dates != nil && s.preset }) {
+			if r, err = m.keepPresets(ctx, r); err != nil {
+				return err
+			}
+		}
 	}
-	if r.records == 0 && m.p.box == nil {
-		m.p.variations.offer(r)
+	if r.records == 0 && p.box == nil && len(trial) == 0 {
+		p.variations.offer(r)
 	}
-	if r.literal || r.gain == 0 && (r.records == 0 || r.pages < 2 && !r.capped) {
+	if !r.tooMany && (r.literal || r.gain == 0 && (r.records == 0 || r.pages < 2 && !r.capped)) {
 		return nil
 	}
-	return m.p.takeAsListing(ctx, r)
+	if p.box != nil && r.hasMatches() {
+		p.negation.learn(p.box, trial[p.box.Name])
+	}
+	return p.takeAsListing(ctx, r)
+}
+
+// keepPresets sends a query that was refused with the form's presets as they stand. If that is taken,
+// they stay, and are varied as fixed choices.
+func (m *matchAll) keepPresets(ctx context.Context, refused reading) (reading, error) {
+	p, widened := m.p, m.p.base
+	p.base = query.Merged(widened)
+	var narrowing []*formmodel.Field
+	for _, field := range p.session.Form().Fields {
+		if p.widest[field.Name] != nil && slices.Contains(choices(field), preset(field)) {
+			delete(p.base, field.Name)
+			narrowing = append(narrowing, field)
+		}
+	}
+	if len(narrowing) == 0 {
+		return refused, nil
+	}
+	r, err := p.read(ctx, Trial, refused.query, func(r reading) bool { return p.willSplit(r, p.dimensions()) })
+	if err != nil || !r.hasMatches() {
+		p.base = widened
+		return refused, err
+	}
+	for _, field := range narrowing {
+		p.facets = slices.DeleteFunc(p.facets, func(f *facet) bool { return f.name == field.Name })
+		p.enumerate(field, choices(field))
+	}
+	return r, nil
 }
 
 // takeAsListing takes r for a listing.
 func (p *planner) takeAsListing(ctx context.Context, r reading) error {
 	p.takeTotalAsSize(r)
 	p.listing = &listing{reading: r}
+	p.mark(r, IsNeeded)
 	p.variations.offer(r)
-	if r.capped && p.cap.size > 0 || r.tooMany {
+	if r.capped && p.cap.size > 0 || r.tooMany || r.broken {
 		return p.splitListing(ctx)
 	}
 	return nil
@@ -135,7 +192,7 @@ func (m *matchAll) fillCodes(ctx context.Context) (filled bool, err error) {
 // takeTotalAsSize takes a trial's total for the size of the collection, unless it may be a cap, a few chance
 // matches, or one category of several that a target coverage would stop at.
 func (p *planner) takeTotalAsSize(r reading) {
-	mayBeCap := r.total <= smallTotal || r.total <= largeCap && round(r.total)
+	mayBeCap := r.total <= smallTotal || r.total <= largeCap && IsRound(r.total)
 	if r.exact && (!mayBeCap || p.cap.overflows(r)) && (len(p.fixed) == 0 || p.session.Status().Coverage == 0) {
 		p.setSize(r.total)
 	}

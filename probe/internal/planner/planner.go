@@ -9,6 +9,7 @@ package planner
 import (
 	"context"
 	"math"
+	"slices"
 
 	"github.com/hiddenweb-go/hiddenweb/formmodel"
 	"github.com/hiddenweb-go/hiddenweb/probe/internal/planner/lexicon"
@@ -21,19 +22,24 @@ func Everything(ctx context.Context, s Session) error {
 	if err != nil {
 		return err
 	}
-	tactics := []tactic{newMatchAll(p), newTemplates(p), &p.variations, &verifier{p: p}}
+	if err := p.lookForOwnValues(ctx); err != nil {
+		return err
+	}
+	p.matchAll = newMatchAll(p)
+	tactics := []tactic{&dateWalk{p: p}, p.matchAll, &prefixWalk{p: p}, newTemplates(p), &p.variations, &verifier{p: p}}
 	if p.box != nil {
 		tactics = append(tactics, &anyOf{p: p}, newAllOf(p))
 	}
 	for _, queries := range p.tableQueries(ctx, p.openFields()) {
 		t := newListed(p, queries)
 		defer t.stop()
+		p.sources = append(p.sources, t)
 		tactics = append(tactics, t)
 	}
 	for _, k := range p.keywords {
 		tactics = append(tactics, k)
 	}
-	return p.run(ctx, tactics)
+	return p.run(ctx, append(tactics, &prefixWalk{p: p, lastResort: true}))
 }
 
 // A tactic is one way to find records.
@@ -53,13 +59,14 @@ const (
 )
 
 const (
-	staticToStop  = 5    // answers with the same records, after which the form is taken to ignore its query
-	staticToName  = 3    // enough to say so of one that has ended anyway
-	minRepeats    = 30   // records, before a form is taken to repeat another
-	ownShare      = 0.02 // of them, that may be its own all the same
-	repeatsToStop = 4    // queries that it gets to show that it has more
-	gainFade      = 0.93 // for each request, so that a rate is that of about the last fifteen
-	firstGain     = 2    // records that a tactic starts with, so that one poor step does not end it
+	staticToStop   = 5    // answers with the same records, after which the form is taken to ignore its query
+	staticToName   = 3    // enough to say so of one that has ended anyway
+	minRepeats     = 30   // records, before a form is taken to repeat another
+	repeatRequests = 6    // or requests, if it has few records
+	ownShare       = 0.02 // of them, that may be its own all the same
+	repeatsToStop  = 4    // queries that it gets to show that it has more
+	gainFade       = 0.93 // for each request, so that a rate is that of about the last fifteen
+	firstGain      = 2    // records that a tactic starts with, so that one poor step does not end it
 )
 
 // mandatoryIf is the gain of a tactic that either must go next or has nothing to do.
@@ -78,20 +85,34 @@ type planner struct {
 	guessed []string        // required fields that have no value, and are filled with words
 	forTask bool            // answers are read to the end even if other forms have given their records
 
-	tactic     string // that is at work
-	size       int    // of the collection, while it is thought to be known
-	lexicon    lexicon.Lexicon
-	cap        capModel
-	history    history
-	keywords   []*keywords // the main box's come first
-	variations variations
-	listing    *listing // the reading that is thought to hold everything, until it is checked
+	sampling        bool   // the query being split is not one that the job needs whole
+	tactic          string // that is at work
+	size            int    // of the collection, while it is thought to be known
+	lexicon         lexicon.Lexicon
+	cap             capModel
+	history         history
+	keywords        []*keywords // the main box's come first
+	variations      variations
+	matchAll        *matchAll
+	negation        negation
+	opening         reading // the answer to the first trial, which sets no field
+	atLongest       []part  // needed readings that were not split, and are as long as any
+	ordersInVain    int     // other sort orders that showed nothing new
+	templatesFailed bool    // no choice of options has made the form answer
+	ownValues       bool    // the caller has given values for some box
+	sources         []*listed
+	listing         *listing // the reading that is thought to hold everything, until it is checked
+}
+
+func blankPlanner(s Session) *planner {
+	p := &planner{session: s, controls: readControls(s.Form()), history: newHistory()}
+	p.variations.p = p
+	return p
 }
 
 func newPlanner(ctx context.Context, s Session) (*planner, error) {
-	p := &planner{session: s, controls: readControls(s.Form()), history: newHistory()}
+	p := blankPlanner(s)
 	p.base = query.Merged(p.widest)
-	p.variations.p = p
 	if err := p.fillRequired(ctx); err != nil {
 		return nil, err
 	}
@@ -118,7 +139,7 @@ func (p *planner) run(ctx context.Context, tactics []tactic) error {
 		case most == mandatory:
 		case found > 0 && found == p.size:
 			return p.conclude(Complete)
-		case p.history.static(staticToStop), p.repeatsOtherForms() && p.history.fruitful >= repeatsToStop:
+		case p.history.static(staticToStop), p.repeatsOtherForms() && (p.history.fruitful >= repeatsToStop || found < minRepeats):
 			return p.conclude(Exhausted)
 		}
 		p.tactic = best.name()
@@ -131,6 +152,9 @@ func (p *planner) run(ctx context.Context, tactics []tactic) error {
 // conclude ends the session for the given reason, unless the answers tell of a more exact one.
 func (p *planner) conclude(stop Stop) error {
 	found := p.session.Found()
+	if stop != Complete && slices.ContainsFunc(p.sources, (*listed).hasMore) {
+		p.session.Note("some of the value source's values were not asked, since those before them had stopped paying")
+	}
 	switch {
 	case found == 0 && len(p.guessed) > 0:
 		return p.lacks(p.guessed...)
@@ -140,11 +164,10 @@ func (p *planner) conclude(stop Stop) error {
 		stop = Static
 	case p.session.Status().Fresh == 0 || p.repeatsOtherForms():
 		stop = Duplicate
-	case p.limitedByValues():
+	case p.limitedByValues(), p.variations.leftSome():
 		stop = Exhausted
-	case stop == Complete || found == p.size:
-		stop = Complete
-		p.setSize(found)
+	case stop == Complete:
+		p.session.Cover()
 	}
 	return stop
 }
@@ -156,8 +179,8 @@ func (p *planner) setSize(records int) {
 
 // repeatsOtherForms reports whether nearly all the records so far had come from other forms already.
 func (p *planner) repeatsOtherForms() bool {
-	found := p.session.Found()
-	return !p.forTask && found >= minRepeats && float64(p.session.Status().Fresh) < ownShare*float64(found)
+	found, status := p.session.Found(), p.session.Status()
+	return !p.forTask && (found >= minRepeats || status.Requests >= repeatRequests) && float64(status.Fresh) < ownShare*float64(found)
 }
 
 // gainRate measures a tactic's recent gain for a request.

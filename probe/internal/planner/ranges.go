@@ -11,7 +11,12 @@ import (
 // span is a pair of fields for the two ends of a range. It divides a query into windows. It needs no
 // bounds: the first window and the last are left open.
 type span struct {
-	low, high string
+	low, high   string
+	names       []string // of all its fields
+	dates       *dates   // nil for numbers
+	constrained bool     // every query states it, so every record that can be had has a value in it
+	hidesOlder  bool     // left open, it shows only the latest records
+	preset      bool     // the page narrows it
 	scale
 	column    column  // where records show their value
 	known     bool    // a window has borne that out
@@ -21,20 +26,31 @@ type span struct {
 	hasBlanks bool    // some records have no value, and so are in no window
 }
 
+// newSpan returns the range that a field is an end of, or nil. A lone date is a range of one day.
 func newSpan(form *formmodel.Form, end *formmodel.Field) *span {
 	low, high := end, form.Field(end.Partner)
-	if high == nil || high == low {
+	switch {
+	case high == nil && end.Role == formmodel.RoleDate && (end.Required || preset(end) != ""):
+		high = low
+	case high == nil || high == low:
 		return nil
-	}
-	if end.Role == formmodel.RoleRangeHigh {
+	case end.Role == formmodel.RoleRangeHigh:
 		low, high = high, low
 	}
-	s, ok := scaleOf(low, high)
-	if !ok {
+	s := &span{low: low.Name, high: high.Name, names: []string{low.Name, high.Name}, column: columnOf(low), weight: 2}
+	if s.dates = newDates(form, low, high); s.dates != nil {
+		s.scale, s.names = s.dates.scale(), s.dates.names()
+		s.column.shape, s.column.parse = dateShape, s.dates.read
+		return s
+	}
+	var ok bool
+	if s.scale, ok = scaleOf(low, high); !ok || low == high {
 		return nil
 	}
-	return &span{low: low.Name, high: high.Name, scale: s, column: columnOf(low), weight: 2}
+	return s
 }
+
+func (s *span) isOneDay() bool { return s.low == s.high }
 
 func (s *span) divides(q formmodel.Query) bool { return !s.inert && len(q[s.low])+len(q[s.high]) == 0 }
 
@@ -90,7 +106,20 @@ func (s *span) half(r reading) formmodel.Query {
 func (s *span) whole() formmodel.Query { return s.closed(nil, s.first, s.last) }
 
 func (s *span) closed(q formmodel.Query, from, to int64) formmodel.Query {
-	return query.With(query.With(q, s.low, s.format(from)), s.high, s.format(to))
+	return s.withEnd(s.withEnd(q, lowEnd, from), highEnd, to)
+}
+
+// The ends of a range.
+const (
+	lowEnd = iota
+	highEnd
+)
+
+func (s *span) withEnd(q formmodel.Query, end int, at int64) formmodel.Query {
+	if s.dates != nil {
+		return query.Merged(q, s.dates.write(end, at))
+	}
+	return query.With(q, []string{s.low, s.high}[end], s.format(at))
 }
 
 // window narrows q to a range. An end that is the scale's own stays as q has it.
@@ -99,19 +128,23 @@ func (s *span) window(q formmodel.Query, from, to int64) formmodel.Query {
 		return s.closed(q, from, to)
 	}
 	if from != s.first {
-		q = query.With(q, s.low, s.format(from))
+		q = s.withEnd(q, lowEnd, from)
 	}
 	if to != s.last {
-		q = query.With(q, s.high, s.format(to))
+		q = s.withEnd(q, highEnd, to)
 	}
 	return q
 }
 
-func (s *span) divide(ctx context.Context, p *planner, whole reading, rest []dimension) (division, error) {
+func (s *span) divide(ctx context.Context, p *planner, whole reading, rest []dimension) (t division, err error) {
+	if err := p.settleLayout(ctx, s, whole); err != nil || s.inert {
+		return division{}, err
+	}
+	defer func() { t.needsValue = !s.constrained }()
 	if way := direction(s.positions(whole)); way != 0 && !s.listed {
 		return s.followOrder(ctx, p, whole, way, rest)
 	}
-	t, err := s.walk(ctx, p, whole, s.first, s.last, rest)
+	t, err = s.walk(ctx, p, whole, s.first, s.last, rest)
 	if err == nil && s.discrete && !s.hasBlanks && !s.inert && !p.addsUp(whole, t) {
 		s.discrete = false // a window must have left out its upper end, so they need to overlap
 		t, err = s.walk(ctx, p, whole, s.first, s.last, rest)
@@ -141,12 +174,15 @@ func (s *span) followOrder(ctx context.Context, p *planner, whole reading, way i
 	for r := whole; ; {
 		var err error
 		if r.unfinished || from != s.first || to != s.last {
-			if r, err = p.read(ctx, s.window(whole.query, from, to), toTheEnd); err != nil {
+			if r, err = p.read(ctx, Needed, s.window(whole.query, from, to), toTheEnd); err != nil {
 				return all, err
+			}
+			if r.capped && (from != s.first || to != s.last) {
+				p.mark(r, IsSettled) // the next window takes over where it was cut off
 			}
 		}
 		if !r.capped {
-			return all.plus(division{matches: r.matches(), leavesOut: s.hasBlanks || r.refused}), nil
+			return all.plus(division{matches: r.matches(), leavesOut: s.hasBlanks || r.refused || r.unfinished}), nil
 		}
 		positions := s.positions(r)
 		if len(positions) == 0 || len(r.sample) < r.records || slices.Min(positions) < from || slices.Max(positions) > to {

@@ -15,29 +15,41 @@ import (
 
 // reading is what the planner keeps of a query's answer.
 type reading struct {
-	query       formmodel.Query // without the planner's base
-	refused     bool            // by the site, or by robots.txt
-	blamed      string          // the field that the site complained of
-	total       int             // as stated
-	exact       bool            // total is not a guess
-	literal     bool            // the first page's records all quote the start of what was typed, so it was no operator
-	fingerprint uint64          // of the first page's records and total
+	query        formmodel.Query // without the planner's base
+	refused      bool            // by the site, or by robots.txt
+	unrecognised bool            // it has no records, and did not say so: it may be a refusal in words that we do not know
+	reason       string          // why it has none
+	blamed       string          // the field that the site complained of
+	total        int             // as stated
+	exact        bool            // total is not a guess
+	literal      bool            // the first page's records all quote the start of what was typed, so it was no operator
+	fingerprint  uint64          // of the first page's records and total
 
-	sample []response.Record // its first records; the history does not keep them
+	sample []response.Record // its first records; the history keeps few of them
 
 	records, gain   int // distinct ones, and those that were new
 	pages, requests int
 	fruitless       int // the last pages that had nothing new
 
 	unfinished bool // pages were left unread
+	broken     bool // because one failed
 	capped     bool // it has, or seems to have, more matches than the site shows
 	tooMany    bool // so many that the site shows none
 }
 
-const maxSample = 1000
+const (
+	maxSample   = 1000
+	keptSamples = 20
+)
 
 // matches is the best figure for how many records the query has.
 func (r reading) matches() int { return max(r.total, r.records) }
+
+// rejected reports whether the site may not have taken the query.
+func (r reading) rejected() bool { return r.refused || r.unrecognised }
+
+// hasMatches reports whether the site took the query, and found something.
+func (r reading) hasMatches() bool { return r.records > 0 || r.tooMany }
 
 // history is what the planner remembers of its readings.
 type history struct {
@@ -71,7 +83,10 @@ func (h *history) add(key uint64, r reading) {
 	}
 	h.varied = h.varied || r.fingerprint != h.first
 	if !r.unfinished {
-		r.query, r.sample, r.gain, r.requests = nil, nil, 0, 0
+		r.query, r.gain, r.requests = nil, 0, 0
+		if !r.capped || len(h.byQuery) > keptSamples { // an early trial is often split later
+			r.sample = nil
+		}
 		h.byQuery[key] = r
 		if r.records > 0 {
 			h.byFingerprint[r.fingerprint] = r
@@ -82,16 +97,32 @@ func (h *history) add(key uint64, r reading) {
 // toTheEnd never leaves a query early.
 func toTheEnd(reading) bool { return false }
 
+// afterOnePage leaves a query at once.
+func afterOnePage(reading) bool { return true }
+
+// mark enters what is known of a reading's query in the ledger.
+func (p *planner) mark(r reading, mark Mark) {
+	if mark != IsNeeded || !p.sampling {
+		p.session.Mark(query.Merged(p.base, r.query), mark)
+	}
+}
+
 // read sends q and pages through its answer until leave says to stop.
-func (p *planner) read(ctx context.Context, q formmodel.Query, leave func(reading) bool) (reading, error) {
+func (p *planner) read(ctx context.Context, purpose Purpose, q formmodel.Query, leave func(reading) bool) (reading, error) {
+	if p.sampling {
+		purpose = min(purpose, Sample)
+	}
 	full := query.Merged(p.base, q)
 	key := query.Key(p.session.Form(), full)
 	r, known := p.history.byQuery[key]
 	r.query = q
 	if known {
+		if purpose == Needed {
+			p.mark(r, IsNeeded)
+		}
 		return r, nil
 	}
-	for page, err := range p.session.Pages(ctx, p.tactic, full) {
+	for page, err := range p.session.Pages(ctx, p.tactic, purpose, full) {
 		if errors.Is(err, ErrImpossible) {
 			return reading{query: q, refused: true}, nil
 		} else if err != nil {
@@ -100,13 +131,18 @@ func (p *planner) read(ctx context.Context, q formmodel.Query, leave func(readin
 		if page.TooMany && r.pages == 0 {
 			p.session.Note("the site shows nothing for a query with too many matches")
 			r.tooMany, r.capped, r.fingerprint, r.requests, p.cap.allOrNothing = true, true, key, page.Requests, true
+			r.reason = page.Reason
 			p.history.add(key, r)
 			return r, nil
 		}
 		p.absorb(&r, page)
-		if twin, ok := p.history.byFingerprint[r.fingerprint]; ok && r.pages == 1 && r.gain == 0 && page.More {
+		if twin, ok := p.history.byFingerprint[r.fingerprint]; ok && r.pages == 1 && r.gain == 0 && page.More &&
+			(purpose != Needed || r.exact || twin.capped) {
 			// It starts as an earlier answer did, so it will go on as that did.
 			r.records, r.capped, r.unfinished = twin.records, twin.capped, false
+			if !twin.capped {
+				p.mark(r, IsSettled)
+			}
 			p.history.add(key, r)
 			return r, nil
 		}
@@ -123,7 +159,7 @@ func (p *planner) read(ctx context.Context, q formmodel.Query, leave func(readin
 		if again, err := p.fillBlamed(ctx, r.blamed, q); err != nil {
 			return r, err
 		} else if again {
-			return p.read(ctx, q, leave)
+			return p.read(ctx, purpose, q, leave)
 		}
 	}
 	return r, nil
@@ -137,20 +173,28 @@ func (p *planner) absorb(r *reading, page Page) {
 	r.pages++
 	if r.pages == 1 {
 		r.refused, r.blamed = page.Verdict == response.Error || page.Verdict == response.Blocked, p.blamedField(page)
+		r.unrecognised, r.reason = page.Unrecognised, page.Reason
 		r.fingerprint, r.literal = fingerprintOf(page), p.box != nil && quotes(page.Records, r.query[p.box.Name])
 	}
 	r.records += len(page.Records)
 	r.sample = append(r.sample, page.Records[:min(len(page.Records), maxSample-len(r.sample))]...)
 	r.gain += page.New
 	r.requests += page.Requests
-	r.unfinished = page.More
+	r.unfinished, r.broken = page.More, page.Broken
 	r.fruitless++
 	if page.New > 0 {
 		r.fruitless = 0
 	}
 	p.history.pageSize = max(p.history.pageSize, len(page.Records))
 	if page.Cap > 0 && page.Cap >= p.cap.most {
-		p.cap.size = page.Cap
+		p.cap.size, p.cap.certain = page.Cap, true
+		p.session.Note("the site shows at most %d matches of a query", page.Cap)
+	}
+	if page.Stuck && r.records >= p.cap.most {
+		p.cap.size, p.cap.certain = r.records, true // it is split as if it were capped
+	}
+	for _, x := range p.prefixes {
+		x.learnLetters(page.Records)
 	}
 	if len(p.keywords) == 0 {
 		return
@@ -158,6 +202,9 @@ func (p *planner) absorb(r *reading, page Page) {
 	for _, record := range page.Records {
 		if key := query.RecordKey(record); p.session.TimesSeen(key) == 1 {
 			p.lexicon.Add(key, unlabelled(record))
+			for _, k := range p.keywords {
+				k.own.add(record)
+			}
 		}
 	}
 }

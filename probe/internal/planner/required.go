@@ -64,8 +64,11 @@ func (p *planner) blank(field *formmodel.Field) bool {
 // require puts a value for field into every query from now on, and reports whether it has one.
 func (p *planner) require(ctx context.Context, field *formmodel.Field) (bool, error) {
 	for _, s := range p.spans {
-		if q := s.whole(); len(q[field.Name]) > 0 {
-			p.base = query.Merged(p.base, q)
+		if slices.Contains(s.names, field.Name) {
+			if err := p.settleLayout(ctx, s, reading{}); err != nil {
+				return false, err
+			}
+			p.base, s.constrained = query.Merged(p.base, s.whole()), true
 			return true, nil
 		}
 	}
@@ -79,6 +82,7 @@ func (p *planner) require(ctx context.Context, field *formmodel.Field) (bool, er
 	p.enumerate(field, values)
 	p.base = query.Merged(p.widest, p.base)
 	p.dropText(field)
+	p.prefixes = slices.DeleteFunc(p.prefixes, func(x *prefixes) bool { return x.field == field })
 	p.facets = slices.DeleteFunc(p.facets, func(f *facet) bool { return f.name == field.Name })
 	return true, nil
 }
@@ -136,14 +140,14 @@ func (p *planner) fillBlamed(ctx context.Context, name string, q formmodel.Query
 	return false, nil
 }
 
-// limitedByValues reports whether a required box was seen to narrow the answers, so that only the
-// values at hand were reached. It notes that too where a single value leaves the question open.
+// limitedByValues reports whether a required box may narrow the answers, so that only the values at
+// hand were reached. It does unless another value has brought the same answer.
 func (p *planner) limitedByValues() (limited bool) {
 	for _, a := range p.fixed {
-		if a.box && (a.paid || len(a.settings) == 0) {
-			p.session.Note("the required field %q was asked with %s: others may have more records",
+		if a.box && (a.paid || a.alike == 0) && (a.unless == nil || a.unless.refused && a.paid) {
+			p.session.Doubt("the required field %q was asked with %s: others may have more records",
 				fieldName(p.session.Form().Field(a.name)), english.Count(len(a.settings)+1, "value"))
-			limited = limited || a.paid
+			limited = true
 		}
 	}
 	return limited

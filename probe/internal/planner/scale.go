@@ -5,7 +5,6 @@ import (
 	"math"
 	"slices"
 	"strconv"
-	"time"
 
 	"github.com/hiddenweb-go/hiddenweb/formmodel"
 	"github.com/hiddenweb-go/hiddenweb/internal/text/words"
@@ -24,19 +23,13 @@ type scale struct {
 
 var (
 	yearLabels = words.Set("year years yr jahr baujahr année año anno ano")
-	dateLabels = words.Set("date dates datum fecha")
 )
 
 const (
-	secondsADay = 24 * 60 * 60
-	hundredths  = 100
+	hundredths = 100
 )
 
 func floor(value float64) int64 { return int64(math.Floor(value)) }
-
-func isDate(f *formmodel.Field) bool {
-	return f.Type == "date" || shownLayout(f) != "" || f.Type != "number" && len(f.Options) == 0 && mentions(f, dateLabels)
-}
 
 func (s scale) inHundredths() scale {
 	return scale{
@@ -48,11 +41,8 @@ func (s scale) inHundredths() scale {
 
 // scaleOf returns the scale of a pair of fields, unless they are lists with too little in common.
 func scaleOf(low, high *formmodel.Field) (scale, bool) {
-	switch {
-	case len(low.Options) > 0 || len(high.Options) > 0:
+	if len(low.Options) > 0 || len(high.Options) > 0 {
 		return listScale(low, high)
-	case isDate(low):
-		return dateScale(low, high), true
 	}
 	s := scale{last: 999_999_999, width: 1000, divisible: true, place: floor, format: func(n int64) string { return strconv.FormatInt(n, 10) }}
 	if mentions(low, yearLabels) || mentions(high, yearLabels) {
@@ -66,21 +56,6 @@ func scaleOf(low, high *formmodel.Field) (scale, bool) {
 		s.width = max(1, (s.last-s.first)/8)
 	}
 	return s, s.first < s.last
-}
-
-func dateScale(low, high *formmodel.Field) scale {
-	day := func(text string, year int) int64 {
-		t, err := time.Parse(time.DateOnly, text)
-		if err != nil {
-			t = time.Date(year, time.January, 1, 0, 0, 0, 0, time.UTC)
-		}
-		return t.Unix() / secondsADay
-	}
-	s := scale{first: day(low.Min, 1800), last: day(high.Max, 2200), discrete: true, place: floor}
-	s.width = max(1, (s.last-s.first)/2)
-	layout := cmp.Or(shownLayout(low), shownLayout(high), time.DateOnly)
-	s.format = func(n int64) string { return time.Unix(n*secondsADay, 0).UTC().Format(layout) }
-	return s
 }
 
 // listScale has the numbers that both lists offer, in order, between a step for each open end.

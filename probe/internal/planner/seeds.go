@@ -25,7 +25,7 @@ var boilerplate = words.Set(`home help contact search find sign login password u
 // site in another script, its own go first.
 func seeds(text string, form *formmodel.Form) []string {
 	const maxOwn, maxForeign = 200, 16
-	own := ownWords(text, form)
+	own := siteWords(text, form)
 	own = own[:min(len(own), maxOwn)]
 	var out []string
 	for _, word := range own {
@@ -46,8 +46,8 @@ func seeds(text string, form *formmodel.Form) []string {
 	return out
 }
 
-// ownWords returns the words of a form's filters and of its site's text, commonest first.
-func ownWords(text string, form *formmodel.Form) []string {
+// siteWords returns the words of a form's filters and of its site's text, commonest first.
+func siteWords(text string, form *formmodel.Form) []string {
 	all := words.Split(text)
 	for _, field := range form.Fields {
 		for _, option := range field.Options {

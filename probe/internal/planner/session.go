@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"iter"
+	"time"
 
 	"github.com/hiddenweb-go/hiddenweb/formmodel"
 	"github.com/hiddenweb-go/hiddenweb/matcher"
@@ -16,10 +17,11 @@ type Session interface {
 	Text() string
 	Values(context.Context, *formmodel.Field) iter.Seq2[matcher.Value, error]
 	Assignments(context.Context) iter.Seq2[matcher.Assignment, error]
-	Pages(ctx context.Context, tactic string, q formmodel.Query) iter.Seq2[Page, error]
+	Pages(ctx context.Context, tactic string, purpose Purpose, q formmodel.Query) iter.Seq2[Page, error]
 	Note(format string, args ...any)
 
 	Status() Status
+	Today() time.Time
 	Found() int                  // distinct records
 	TimesSeen(record uint64) int // by how many queries
 	EstimatedSize() int          // 0 if unknown
@@ -27,7 +29,38 @@ type Session interface {
 	SetSize(int)
 	// DistrustTotals says that the site's totals have been found wrong.
 	DistrustTotals()
+
+	// Mark enters in the ledger what has been found out about a query that was asked.
+	Mark(formmodel.Query, Mark)
+	// Cover says that the needed queries together match everything.
+	Cover()
+	// Doubt notes why records may be out of every query's reach, so that no figure can be given.
+	Doubt(format string, args ...any)
+	// Presume says that a split holds everything only if every record has a value in its field, as so
+	// many records were seen to have.
+	Presume(witnesses int)
 }
+
+// Purpose is why a query is asked. It decides which losses are gaps.
+type Purpose uint8
+
+// The purposes, from the least demanding.
+const (
+	Trial  Purpose = iota // to learn about the site
+	Sample                // for whatever it brings
+	Needed                // for all of its matches
+)
+
+// Mark is something that is known of a query.
+type Mark uint8
+
+// The marks.
+const (
+	IsNeeded   Mark = iota // all of its matches are wanted
+	IsSettled              // other queries have read them
+	IsCapped               // the site shows only some, though it does not say so
+	IsUncapped             // narrower queries found nothing that it lacked
+)
 
 // Status is how a session stands.
 type Status struct {
@@ -40,11 +73,10 @@ type Status struct {
 
 // Page is probe.Outcome, for one page.
 type Page struct {
-	Verdict   response.Verdict
-	Reason    string
-	Field     string
-	Forbidden bool
-	TooMany   bool
+	Verdict response.Verdict
+	Reason  string
+	Field   string
+	TooMany bool
 
 	Records []response.Record
 	New     int
@@ -53,8 +85,11 @@ type Page struct {
 	Approximate bool
 	Cap         int
 
-	More     bool
-	Requests int
+	More         bool
+	Stuck        bool // it has a next page that cannot be asked for
+	Broken       bool // it is a later page, and failed
+	Unrecognised bool // it has no records, and does not say that there are none
+	Requests     int
 }
 
 // ErrImpossible is probe.ErrImpossible.

@@ -20,13 +20,23 @@ type dimension interface {
 	divide(ctx context.Context, p *planner, whole reading, rest []dimension) (division, error)
 }
 
-func (c *controls) dimensions() []dimension {
+func (p *planner) dimensions() []dimension {
 	var all []dimension
-	for _, f := range c.facets {
+	for _, f := range p.facets {
 		all = append(all, f)
 	}
-	for _, s := range c.spans {
-		all = append(all, s)
+	for _, s := range p.spans {
+		if !s.isOneDay() {
+			all = append(all, s)
+		}
+	}
+	for _, x := range p.prefixes {
+		if x.isLikely(p) {
+			all = append(all, x)
+		}
+	}
+	if p.negation.operator != "" {
+		all = append(all, &p.negation)
 	}
 	return all
 }
@@ -38,7 +48,7 @@ func (p *planner) willSplit(r reading, by []dimension) bool {
 
 // readAll reads all the matches of q, in parts if it is capped.
 func (p *planner) readAll(ctx context.Context, q formmodel.Query, by []dimension) (reading, error) {
-	r, err := p.read(ctx, q, func(r reading) bool { return p.willSplit(r, by) })
+	r, err := p.read(ctx, Needed, q, func(r reading) bool { return p.willSplit(r, by) })
 	if err != nil {
 		return r, err
 	}
@@ -51,23 +61,49 @@ func (p *planner) readRest(ctx context.Context, r reading, by []dimension) (read
 	for _, s := range p.spans {
 		s.inspect(r)
 	}
+	p.mark(r, IsNeeded)
 	var err error
 	switch {
-	case r.capped:
+	case r.capped || r.broken:
 		err = p.split(ctx, r, by)
 	case r.unfinished && p.listing != nil:
 		p.listing.partial = true
+	case r.records >= minCap && r.records == p.cap.most:
+		p.atLongest = append(slices.DeleteFunc(p.atLongest, func(o part) bool { return o.records < r.records }), part{r, by})
 	}
 	r.gain += p.session.Found() - found
 	r.requests += p.session.Status().Requests - requests
 	return r, err
 }
 
+// part is a reading, and the dimensions that are left to split it by.
+type part struct {
+	reading
+	by []dimension
+}
+
+// splitEarlier splits the answers that were read before it was known that their length is the cap.
+func (p *planner) splitEarlier(ctx context.Context) error {
+	for len(p.atLongest) > 0 && p.cap.certain {
+		earlier := p.atLongest[0]
+		p.atLongest = p.atLongest[1:]
+		if earlier.records == p.cap.size && (!earlier.exact || !p.cap.totalsPassCap) {
+			earlier.capped = true
+			if err := p.split(ctx, earlier.reading, earlier.by); err != nil {
+				return err
+			}
+		}
+	}
+	return nil
+}
+
 // split reads a capped query in parts. Records with no value in one dimension are in none of its
 // parts, so when those do not add up, the next dimension has a turn, and at last words have.
 func (p *planner) split(ctx context.Context, whole reading, by []dimension) error {
-	if p.cap.size > 0 {
-		p.session.Note("the site shows at most %d matches of a query", p.cap.size)
+	if p.cap.trusts(whole) && whole.total < 2*p.cap.size { // two orders cost less than any split
+		if all, err := p.readOtherEnd(ctx, whole); all || err != nil {
+			return err
+		}
 	}
 	by = slices.DeleteFunc(slices.Clone(by), func(d dimension) bool { return !d.divides(whole.query) })
 	var unmet []dimension // those that found nothing, as a model may without its make
@@ -78,8 +114,12 @@ func (p *planner) split(ctx context.Context, whole reading, by []dimension) erro
 		by = slices.Delete(by, i, i+1)
 		before := p.session.Found()
 		t, err := d.divide(ctx, p, whole, slices.Concat(by, unmet))
-		if err != nil || p.addsUp(whole, t) || p.cap.trusts(whole) && p.session.Found()-found >= whole.total {
+		if err != nil {
 			return err
+		}
+		if p.addsUp(whole, t) || p.cap.trusts(whole) && p.session.Found()-found >= whole.total {
+			p.settle(whole, t)
+			return nil
 		}
 		if divided && p.session.Found() == before {
 			break
@@ -92,21 +132,49 @@ func (p *planner) split(ctx context.Context, whole reading, by []dimension) erro
 	return p.readUnsplittable(ctx, whole)
 }
 
+// settle notes that a query's parts hold all of it, and what they show of the cap.
+func (p *planner) settle(whole reading, t division) {
+	p.mark(whole, IsSettled)
+	switch {
+	case whole.tooMany || whole.broken:
+	case t.matches == whole.records && !whole.unfinished && !p.cap.certain:
+		p.cap.size, p.cap.refuted = 0, whole.records
+		return // it was whole by itself
+	case t.matches > whole.records && !whole.unfinished && whole.records == p.cap.most:
+		p.cap.size, p.cap.certain = whole.records, true
+	}
+	if p.cap.certain && !whole.broken {
+		p.session.Note("the site shows at most %d matches of a query", p.cap.size)
+	}
+	if t.needsValue && !p.cap.trusts(whole) {
+		p.session.Presume(whole.records)
+		if p.listing != nil {
+			p.listing.presumed = true
+		}
+	}
+}
+
 // readUnsplittable gets what it can of a query that no field splits, and tells if that is not all.
 func (p *planner) readUnsplittable(ctx context.Context, whole reading) error {
 	var err error
-	if whole.unfinished && !p.repeatsOtherForms() {
-		if whole, err = p.read(ctx, whole.query, toTheEnd); err != nil || !whole.capped {
+	if whole.unfinished && !whole.broken && !p.repeatsOtherForms() {
+		if whole, err = p.read(ctx, Needed, whole.query, toTheEnd); err != nil || !whole.capped {
 			return err
 		}
 	}
-	if (p.cap.size > 0 || whole.tooMany) && !p.repeatsOtherForms() {
-		if all, err := p.splitByWords(ctx, whole); all || err != nil {
-			return err
+	if (p.cap.size > 0 || whole.tooMany || whole.broken) && !p.repeatsOtherForms() {
+		found := p.session.Found()
+		for _, remedy := range []func(context.Context, reading) (bool, error){p.readOtherEnd, p.splitByWords} {
+			if all, err := remedy(ctx, whole); all || err != nil {
+				return err
+			}
 		}
-		p.session.Note("%s has more matches than the site shows, and cannot be split further", query.Describe(query.Merged(p.base, whole.query)))
+		p.cap.certain = p.cap.certain || p.session.Found() > found && whole.records == p.cap.size
+		if p.cap.certain {
+			p.mark(whole, IsCapped)
+		}
 	}
-	if p.listing != nil {
+	if p.listing != nil && (p.cap.certain || whole.tooMany || whole.broken || whole.total > whole.records || whole.fingerprint == p.listing.fingerprint) {
 		p.listing.partial = true
 	}
 	return nil
@@ -114,12 +182,13 @@ func (p *planner) readUnsplittable(ctx context.Context, whole reading) error {
 
 // division is what the parts of a query came to.
 type division struct {
-	matches   int
-	leavesOut bool // some of the query's records seem to be in no part
+	matches    int
+	needsValue bool // a record with no value in the field would be in no part
+	leavesOut  bool // some of the query's records seem to be in no part
 }
 
 func (t division) plus(u division) division {
-	return division{t.matches + u.matches, t.leavesOut || u.leavesOut}
+	return division{t.matches + u.matches, t.needsValue || u.needsValue, t.leavesOut || u.leavesOut}
 }
 
 // addsUp reports whether the parts hold all of the whole. Parts may overlap, so more is no proof.

@@ -37,7 +37,7 @@ func (p *planner) splitByWords(ctx context.Context, part reading) (all bool, err
 		if !ok {
 			break
 		}
-		r, err := p.read(ctx, query.With(part.query, p.texts[i].Name, word), toTheEnd)
+		r, err := p.read(ctx, Sample, query.With(part.query, p.texts[i].Name, word), toTheEnd)
 		if err != nil {
 			return false, err
 		}
@@ -46,6 +46,9 @@ func (p *planner) splitByWords(ctx context.Context, part reading) (all bool, err
 			fruitless = 0
 		}
 		all = p.cap.trusts(part) && len(s.seen) >= part.total
+	}
+	if all {
+		p.mark(part, IsSettled)
 	}
 	return all, nil
 }

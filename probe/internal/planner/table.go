@@ -24,7 +24,7 @@ func Task(ctx context.Context, s Session) error {
 	for i, queries := range p.tableQueries(ctx, criteria) {
 		for q, err := range queries {
 			if err == nil {
-				err = p.readEverySetting(ctx, q)
+				err = p.readEverySetting(ctx, q.query)
 			}
 			if err != nil {
 				return err
@@ -39,6 +39,10 @@ func Task(ctx context.Context, s Session) error {
 		s.Note("the table has no value for any field of this form")
 		return NoValue
 	}
+	if err := p.splitEarlier(ctx); err != nil {
+		return err
+	}
+	s.Cover()
 	return nil
 }
 
@@ -53,10 +57,10 @@ func (p *planner) readEverySetting(ctx context.Context, q formmodel.Query) error
 }
 
 // tableQueries returns the value source's queries: first for the whole form, then for each field.
-func (p *planner) tableQueries(ctx context.Context, fields []*formmodel.Field) []iter.Seq2[formmodel.Query, error] {
-	lists := []iter.Seq2[formmodel.Query, error]{func(yield func(formmodel.Query, error) bool) {
+func (p *planner) tableQueries(ctx context.Context, fields []*formmodel.Field) []iter.Seq2[tableQuery, error] {
+	lists := []iter.Seq2[tableQuery, error]{func(yield func(tableQuery, error) bool) {
 		for assignment, err := range p.session.Assignments(ctx) {
-			if !yield(assignment.Query, err) {
+			if !yield(tableQuery{assignment.Query, !p.forTask && !p.ownValues}, err) {
 				return
 			}
 		}
@@ -65,12 +69,12 @@ func (p *planner) tableQueries(ctx context.Context, fields []*formmodel.Field) [
 		if field.Type == "hidden" {
 			continue
 		}
-		lists = append(lists, func(yield func(formmodel.Query, error) bool) {
+		lists = append(lists, func(yield func(tableQuery, error) bool) {
 			for value, err := range p.session.Values(ctx, field) {
 				if value.Learned && p.forTask {
 					continue // a task is for the caller's own values
 				}
-				if !yield(query.With(nil, field.Name, value.Text), err) {
+				if !yield(tableQuery{query.With(nil, field.Name, value.Text), value.Learned}, err) {
 					return
 				}
 			}
@@ -82,22 +86,33 @@ func (p *planner) tableQueries(ctx context.Context, fields []*formmodel.Field) [
 // openFields returns the fields that no split goes through and that are not filled already.
 func (p *planner) openFields() []*formmodel.Field {
 	return slices.DeleteFunc(slices.Clone(p.session.Form().Fields), func(f *formmodel.Field) bool {
-		isEnd := func(s *span) bool { return f.Name == s.low || f.Name == s.high }
+		isEnd := func(s *span) bool { return slices.Contains(s.names, f.Name) }
 		return len(f.Options) > 0 || len(p.base[f.Name]) > 0 || slices.ContainsFunc(p.spans, isEnd)
 	})
 }
 
-// listed asks a list of queries for as long as they pay.
+// listed asks the value source's queries. The caller's own are asked while they keep bringing records,
+// however many match nothing, as most in a list of prefixes do. Learned ones go on while they pay.
 type listed struct {
 	p     *planner
-	next  func() (formmodel.Query, error, bool)
+	next  func() (tableQuery, error, bool)
 	stop  func()
 	rate  gainRate
-	free  int // queries in a row that cost nothing, being known or impossible
+	ahead *tableQuery // drawn, and not yet asked
+	err   error       // of drawing it
 	ended bool
+	own   bool // it has had a value of the caller's own
+	free  int  // queries in a row that cost nothing, being known or impossible
+	empty int  // the caller's queries in a row that matched nothing
 }
 
-func newListed(p *planner, queries iter.Seq2[formmodel.Query, error]) *listed {
+// tableQuery is a query from the value source.
+type tableQuery struct {
+	query   formmodel.Query
+	learned bool
+}
+
+func newListed(p *planner, queries iter.Seq2[tableQuery, error]) *listed {
 	l := &listed{p: p}
 	l.next, l.stop = iter.Pull2(queries)
 	return l
@@ -105,24 +120,70 @@ func newListed(p *planner, queries iter.Seq2[formmodel.Query, error]) *listed {
 
 func (*listed) name() string { return "the value source" }
 
+// peek draws the next query, if there is one.
+func (l *listed) peek() *tableQuery {
+	if l.ahead == nil && !l.ended {
+		q, err, ok := l.next()
+		if l.ended, l.err = !ok, err; ok {
+			l.ahead, l.own = &q, l.own || !q.learned
+		}
+	}
+	return l.ahead
+}
+
+// hasMore reports whether a value of the caller's own is left.
+func (l *listed) hasMore() bool { return l.own && l.peek() != nil && !l.ahead.learned }
+
+// lookForOwnValues draws each open field's first value, to see whether it is the caller's own.
+func (p *planner) lookForOwnValues(ctx context.Context) error {
+	for _, field := range p.openFields() {
+		if field.Type == "hidden" || field.Role == formmodel.RoleKeyword && !mentions(field, nameLabels) {
+			continue
+		}
+		for value, err := range p.session.Values(ctx, field) {
+			if err != nil {
+				return err
+			}
+			p.ownValues = p.ownValues || !value.Learned
+			break
+		}
+	}
+	return nil
+}
+
 func (l *listed) expectedGain() float64 {
-	const maxFree, patience = 1000, 10
-	if l.ended || l.free > maxFree {
+	const maxFree, patience, maxEmpty = 1000, 10, 200
+	if l.ended || l.free > maxFree || l.empty > maxEmpty || l.empty > 3*patience && !l.rate.paid {
 		return 0
 	}
-	return l.rate.expectedGain(patience)
+	gain := l.rate.expectedGain(patience)
+	if gain > 0 && l.own && l.rate.fruitless < patience {
+		return max(gain, 2*negligible)
+	}
+	return gain
 }
 
 func (l *listed) step(ctx context.Context) error {
-	q, err, ok := l.next()
-	l.ended = !ok
-	if l.ended || err != nil {
-		return err
+	q := l.peek()
+	l.ahead = nil
+	if q == nil || l.err != nil {
+		return l.err
 	}
-	r, err := l.p.readAll(ctx, q, l.p.dimensions())
+	l.p.sampling = q.learned
+	r, err := l.p.readAll(ctx, q.query, l.p.dimensions())
+	l.p.sampling = false
 	l.free++
 	if r.requests > 0 {
 		l.free = 0
+	}
+	if !r.hasMatches() {
+		l.p.mark(r, IsSettled) // a value that the site does not take is no loss
+		l.empty++
+		if !q.learned && !r.refused {
+			return err
+		}
+	} else {
+		l.empty = 0
 	}
 	l.rate.add(r.gain, r.requests)
 	return err

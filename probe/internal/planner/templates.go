@@ -20,7 +20,7 @@ type templates struct {
 const maxTemplates = 10
 
 func newTemplates(p *planner) *templates {
-	t := &templates{p: p, wide: len(p.spans) == 0}
+	t := &templates{p: p, wide: len(p.spans) == 0 || p.spans[0].dates != nil && p.box == nil}
 	if p.box != nil && p.box.Required {
 		t.wide = true
 		return t
@@ -58,23 +58,32 @@ func (t *templates) step(ctx context.Context) error {
 	set := t.queue[0]
 	t.queue = t.queue[1:]
 	if works, err := t.test(ctx, set); err != nil || !works {
+		t.p.templatesFailed = len(t.queue) == 0
 		return err
 	}
 	t.queue, t.p.listing = nil, &listing{split: true}
+	if len(t.p.facets) > len(set) || len(t.p.texts)+len(t.p.spans) > 0 {
+		t.p.listing.needsValue = true
+	}
 	return t.expand(ctx, nil, set)
 }
 
 // tryRange states a range that leaves nothing out, for forms that want any one field filled.
 func (t *templates) tryRange(ctx context.Context) error {
 	t.wide = true
+	if err := t.p.settleLayout(ctx, t.p.spans[0], t.p.opening); err != nil {
+		return err
+	}
 	base, all := t.p.base, t.p.spans[0].whole()
 	t.p.base = query.Merged(base, all)
-	r, err := t.p.read(ctx, nil, func(r reading) bool { return t.p.willSplit(r, t.p.dimensions()) })
+	r, err := t.p.read(ctx, Trial, nil, func(r reading) bool { return t.p.willSplit(r, t.p.dimensions()) })
 	if err != nil || r.gain == 0 {
 		t.p.base = base
 		return err
 	}
-	return t.p.takeAsListing(ctx, r)
+	err = t.p.takeAsListing(ctx, r)
+	t.p.listing.needsValue = len(t.p.texts)+len(t.p.facets) > 0
+	return err
 }
 
 // test reports whether some of a few settings of the fields bring new records.
@@ -88,7 +97,7 @@ func (t *templates) test(ctx context.Context, set []*facet) (bool, error) {
 		for _, f := range set {
 			q[f.name] = []string{f.values[i*len(f.values)/samples]}
 		}
-		r, err := t.p.read(ctx, q, func(r reading) bool { return t.p.willSplit(r, t.p.dimensions()) })
+		r, err := t.p.read(ctx, Trial, q, func(r reading) bool { return t.p.willSplit(r, t.p.dimensions()) })
 		if err != nil || r.refused || r.gain > 0 {
 			return r.gain > 0, err
 		}

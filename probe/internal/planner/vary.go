@@ -2,6 +2,7 @@ package planner
 
 import (
 	"context"
+	"slices"
 
 	"github.com/hiddenweb-go/hiddenweb/probe/internal/query"
 )
@@ -10,22 +11,34 @@ import (
 // Or it only seems to, and changes the order or the look.
 type fixedChoice struct {
 	name     string
-	box      bool       // it takes any text, so there may be more values than the source has
-	settings [][]string // other than the one that queries have
-	paid     bool       // some setting brought new records
-	idle     int        // settings in a row that brought only known records, or were refused
-	empty    int        // settings in a row that had no records
+	box      bool         // it takes any text, so there may be more values than the source has
+	settings [][]string   // other than the one that queries have
+	unless   *fixedChoice // it is tried only if the site refused that one
+
+	paid    bool // some setting brought new records
+	refused bool // some setting was refused
+	alike   int  // settings whose answer was the same as without them
+	idle    int  // settings in a row that brought only known records, or were refused
+	retold  int  // and the records that they had
+	empty   int  // settings in a row that had no records
 }
 
-// spent reports whether the field has shown that it is not worth varying.
-func (a *fixedChoice) spent() bool {
+// spent reports whether the field has shown that it is not worth varying. A listing, which is to be
+// proven, takes more showing than a sample does.
+func (a *fixedChoice) spent(listing bool) bool {
 	const (
-		idleOncePaid = 25 // its settings may overlap for a long stretch, as postal codes do
-		idleAtFirst  = 2  // then it only sorts, or changes the look
-		emptyAtFirst = 30 // many settings of a true filter have nothing
+		idleOncePaid               = 25 // its settings may overlap for a long stretch, as postal codes do
+		idleAtFirst                = 2  // then it only sorts, or changes the look
+		emptyAtFirst               = 30 // many settings of a true filter have nothing
+		idleToProve, retoldToProve = 6, 50
 	)
-	if a.paid {
-		return a.idle >= idleOncePaid
+	switch {
+	case a.unless != nil && !a.unless.refused:
+		return true
+	case a.paid:
+		return a.idle >= idleOncePaid && (a.box || !listing)
+	case listing:
+		return a.idle >= min(len(a.settings), idleToProve) && (a.retold >= retoldToProve || a.refused || a.idle >= retoldToProve)
 	}
 	return a.idle >= idleAtFirst || a.empty >= emptyAtFirst
 }
@@ -63,13 +76,25 @@ func (v *variations) expectedGain() float64 {
 	return v.rate.expectedGain(patience)
 }
 
+// leftSome reports whether settings that bring records of their own were left untried, and says so.
+func (v *variations) leftSome() bool {
+	i := slices.IndexFunc(v.p.fixed, func(a *fixedChoice) bool {
+		return a.paid && !a.box && (len(v.queue) > 0 || a.spent(v.p.listing != nil))
+	})
+	if i >= 0 {
+		v.p.session.Doubt("not every query was asked at every setting of %q", fieldName(v.p.session.Form().Field(v.p.fixed[i].name)))
+	}
+	return i >= 0
+}
+
 func (v *variations) step(ctx context.Context) error {
-	from := v.queue[0]
-	v.queue = v.queue[1:]
+	at := max(0, slices.IndexFunc(v.queue, func(from variation) bool { return from.hasMatches() })) // they tell more
+	from := v.queue[at]
+	v.queue = slices.Delete(v.queue, at, at+1)
 	v.push(from.reading, from.choice+1)
-	a := v.p.fixed[from.choice]
+	a, whole := v.p.fixed[from.choice], v.p.listing != nil || v.p.forTask
 	for _, setting := range a.settings {
-		if a.spent() || len(from.query[a.name]) > 0 {
+		if a.spent(whole) || len(from.query[a.name]) > 0 {
 			break
 		}
 		r, err := v.try(ctx, from.reading, a, setting)
@@ -77,12 +102,16 @@ func (v *variations) step(ctx context.Context) error {
 			return err
 		}
 		v.rate.add(r.gain, r.requests)
+		a.refused = a.refused || r.rejected() && !from.rejected()
 		switch {
 		case r.gain > 0:
-			a.paid, a.idle, a.empty = true, 0, 0
+			a.paid, a.idle, a.empty, a.retold = true, 0, 0, 0
 			v.p.setSize(0)
-		case r.records > 0 || r.refused:
-			a.idle++
+		case r.hasMatches() || r.refused:
+			a.idle, a.retold = a.idle+1, a.retold+r.matches()
+			if r.fingerprint == from.fingerprint || r.exact && r.total == from.total {
+				a.alike++
+			}
 			continue
 		default:
 			a.empty++
@@ -94,14 +123,49 @@ func (v *variations) step(ctx context.Context) error {
 
 // try reads one setting, but no further than its first pages if it looks like the same records again.
 func (v *variations) try(ctx context.Context, from reading, a *fixedChoice, setting []string) (reading, error) {
+	p := v.p
 	same := func(r reading) bool {
-		return r.gain == 0 && r.total <= from.total && (!a.paid || r.total == from.total && r.exact)
+		return r.gain == 0 && !r.tooMany && r.total <= from.total && (!a.paid || r.total == from.total && r.exact)
 	}
-	r, err := v.p.read(ctx, query.With(from.query, a.name, setting...), func(r reading) bool {
-		return v.p.willSplit(r, v.p.dimensions()) || same(r) && r.pages >= 2
+	r, err := p.read(ctx, Trial, query.With(from.query, a.name, setting...), func(r reading) bool {
+		return p.willSplit(r, p.dimensions()) || same(r) && (r.pages >= 2 || r.exact && r.total == from.total)
 	})
-	if err != nil || same(r) {
+	if err != nil || r.refused && !r.broken && !a.paid || r.unrecognised && !a.paid {
 		return r, err
 	}
-	return v.p.readRest(ctx, r, v.p.dimensions())
+	// With no total, an answer that begins like the other may still go on further.
+	if same(r) && (r.unfinished || r.capped) && !r.exact && p.listing != nil && r.fingerprint == from.fingerprint {
+		if wider, err := v.isWider(ctx, from, a.name, setting); err != nil || !wider {
+			return r, err
+		}
+		delete(p.history.byFingerprint, r.fingerprint)
+		delete(p.history.byQuery, query.Key(p.session.Form(), query.Merged(p.base, r.query)))
+		r, err = p.readAll(ctx, r.query, p.dimensions())
+		r.gain = max(r.gain, 1)
+		return r, err
+	}
+	if same(r) && (r.records > 0 || !a.paid && r.unfinished) {
+		return r, nil
+	}
+	p.sampling = p.listing == nil && !p.forTask && p.box != nil
+	defer func() { p.sampling = false }()
+	return p.readRest(ctx, r, p.dimensions())
+}
+
+// isWider reports whether a setting may bring new records, by narrow queries that can be read to their ends.
+func (v *variations) isWider(ctx context.Context, from reading, name string, setting []string) (bool, error) {
+	passed := 0
+	for _, q := range v.p.narrowQueries(from) {
+		if q[name] != nil && from.query[name] == nil || passed == enough-1 {
+			continue
+		}
+		r, err := v.p.read(ctx, Trial, query.With(q, name, setting...), func(r reading) bool { return r.gain > 0 || r.pages > 2 })
+		if err != nil || r.gain > 0 {
+			return true, err
+		}
+		if r.records > 0 && !r.unfinished {
+			passed++
+		}
+	}
+	return passed == 0, nil
 }

@@ -166,7 +166,7 @@ func (w *walk) reach(positions []int64, n float64) float64 {
 func (w *walk) advance(ctx context.Context) error {
 	p, to := w.planner, w.end()
 	narrowest := to-w.from <= w.least()
-	r, err := p.read(ctx, w.span.window(w.parent.query, w.from, to), func(r reading) bool {
+	r, err := p.read(ctx, Needed, w.span.window(w.parent.query, w.from, to), func(r reading) bool {
 		return !narrowest && p.cap.overflows(r) || p.willSplit(r, w.rest)
 	})
 	w.discover(r, to)
@@ -174,10 +174,12 @@ func (w *walk) advance(ctx context.Context) error {
 	case err != nil:
 		return err
 	case r.refused:
+		p.mark(r, IsSettled) // the stretch is still ahead
 		w.fruitless += maxFruitlessRun / 3
 		w.span.paired = w.span.paired || w.from == w.span.first || to == w.span.last
 		return nil
 	case r.capped && !narrowest:
+		p.mark(r, IsSettled) // likewise
 		w.push(r, to, surpriseWeight)
 		return nil
 	case r.capped && !w.span.discrete && !w.span.listed:
@@ -219,6 +221,7 @@ func (w *walk) settle(ctx context.Context, r reading) (reading, error) {
 	}
 	w.span.inert = w.alike >= 2
 	if w.span.inert {
+		w.planner.mark(r, IsSettled)
 		return r, nil
 	}
 	return w.planner.readRest(ctx, r, w.rest)
@@ -232,6 +235,9 @@ func (w *walk) splitTies(ctx context.Context, full reading, to int64) error {
 	if fine, ok := w.span.finer(full); ok {
 		t, err := fine.walk(ctx, p, full, w.from*hundredths, to*hundredths, w.rest)
 		if err != nil || t.matches > 0 {
+			if p.addsUp(full, t) {
+				p.mark(full, IsSettled)
+			}
 			full.gain, full.total = full.gain+p.session.Found()-found, t.matches
 			w.pass(full, to, to)
 			return err
@@ -239,7 +245,7 @@ func (w *walk) splitTies(ctx context.Context, full reading, to int64) error {
 	}
 	var ends division
 	for _, at := range []int64{w.from, to} {
-		r, err := p.read(ctx, w.span.closed(w.parent.query, at, at), func(r reading) bool { return p.willSplit(r, w.rest) })
+		r, err := p.read(ctx, Needed, w.span.closed(w.parent.query, at, at), func(r reading) bool { return p.willSplit(r, w.rest) })
 		if err == nil {
 			r, err = w.settle(ctx, r)
 		}
@@ -252,6 +258,7 @@ func (w *walk) splitTies(ctx context.Context, full reading, to int64) error {
 	next := to
 	ends.leavesOut = p.hasRecordsInNoPart(full)
 	if p.addsUp(full, ends) {
+		p.mark(full, IsSettled)
 		full.total, next = ends.matches, min(to+1, w.span.last)
 		full.gain += p.session.Found() - found
 	} else {

@@ -15,7 +15,7 @@ func Words(ctx context.Context, s Session, words []string) error {
 		return NoValue
 	}
 	for _, word := range words {
-		for _, err := range s.Pages(ctx, "the given words", query.With(nil, c.texts[0].Name, word)) {
+		for _, err := range s.Pages(ctx, "the given words", Needed, query.With(nil, c.texts[0].Name, word)) {
 			if err != nil && !errors.Is(err, ErrImpossible) {
 				return err
 			}

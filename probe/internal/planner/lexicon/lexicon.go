@@ -46,6 +46,14 @@ type Word struct {
 // Len is the number of records in the sample.
 func (l *Lexicon) Len() int { return len(l.records) }
 
+// Count is how many records of the sample have a word.
+func (l *Lexicon) Count(word string) int {
+	if e := l.entries[word]; e != nil {
+		return e.count
+	}
+	return 0
+}
+
 // Pervades reports whether nine in ten records of a fair sample have a word.
 func (l *Lexicon) Pervades(word string) bool {
 	e := l.entries[word]

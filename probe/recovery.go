@@ -1,0 +1,169 @@
+package probe
+
+import (
+	"context"
+	"net/http"
+	"slices"
+	"time"
+
+	"github.com/hiddenweb-go/hiddenweb/formmodel"
+	"github.com/hiddenweb-go/hiddenweb/probe/internal/planner"
+	"github.com/hiddenweb-go/hiddenweb/probe/internal/query"
+	"github.com/hiddenweb-go/hiddenweb/response"
+)
+
+// A page that fails is asked for again, and then by way of a fresh search, which renews a session
+// that has ended. If that search fails too, the site is down, and is waited for. What is still
+// missing when the strategy ends gets one more try.
+
+const (
+	firstPauseOneIn = 40 // of the target's patience; later pauses double
+	lastPauseOneIn  = 8  // the same, before the final tries
+	maxFinalTries   = 20
+	// endsToLearn is how often a blank page must have been checked before a site is taken to end its answers with one.
+	endsToLearn = 2
+)
+
+// isDown reports whether an answer is the site's own failure, and says nothing of the query.
+func isDown(a Answer) bool {
+	return a.Verdict == response.Error && !a.Forbidden && !a.Stale && !a.TooMany && (a.Failed || a.Cause == response.Unavailable)
+}
+
+// firstPage submits a query, and tries again if the site fails.
+func (s *Session) firstPage(ctx context.Context, q formmodel.Query, purpose planner.Purpose) (Answer, error) {
+	a, err := s.submit(ctx, q)
+	// An odd query may break a site that is well, so only a second failure in a row is looked into.
+	if err == nil && isDown(a) && (purpose == planner.Needed || s.queries == 0 || s.dead > 1 && s.working != nil) {
+		s.pause = s.target.Patience / firstPauseOneIn
+		if a, err = s.submitAfresh(ctx, q); err == nil && isDown(a) && s.working != nil {
+			var wasDown bool
+			if _, wasDown, err = s.awaitSite(ctx, s.working); err == nil && wasDown {
+				a, err = s.submit(ctx, q)
+			}
+		}
+	}
+	if err == nil && a.Verdict == response.Results {
+		s.working = query.Merged(q)
+	}
+	return a, err
+}
+
+// submitAfresh loads the form again first, if its page may have begun a session.
+func (s *Session) submitAfresh(ctx context.Context, q formmodel.Query) (Answer, error) {
+	if s.form.Method == http.MethodPost {
+		return s.reloadAndSend(ctx, q)
+	}
+	return s.submit(ctx, q)
+}
+
+// awaitSite repeats a query that has worked until it does so again. If the patience runs out first,
+// it ends the session.
+func (s *Session) awaitSite(ctx context.Context, q formmodel.Query) (a Answer, wasDown bool, err error) {
+	a, err = s.submitAfresh(ctx, q)
+	for waited, pause := time.Duration(0), s.target.Patience/firstPauseOneIn; err == nil && isDown(a); pause *= 2 {
+		if pause == 0 || waited >= s.target.Patience {
+			s.giveUp(Failing, a.Reason)
+			return a, true, s.end
+		}
+		s.pause = min(pause, s.target.Patience-waited)
+		waited, wasDown = waited+s.pause, true
+		a, err = s.submit(ctx, q)
+	}
+	return a, wasDown, err
+}
+
+// isLost reports whether a later page lacks the records that it should have.
+func (p *pager) isLost(a Answer) bool {
+	e := p.entry
+	switch {
+	case a.Forbidden || a.Verdict == response.Blocked || a.Verdict == response.Results:
+		return false
+	case e.exact && e.read >= e.stated:
+		return a.Verdict == response.Error && p.lastLen >= p.size
+	case a.Verdict == response.Error || e.exact:
+		return true
+	}
+	return p.lastLen >= p.size && (p.session.blankEnds < endsToLearn || a.Cause == response.Unrecognised)
+}
+
+// regain tries again for a page that was lost. If it stays so, it enters why in the ledger.
+func (p *pager) regain(ctx context.Context, question Question, a Answer) (_ Answer, err error) {
+	s, e := p.session, p.entry
+	if !a.Stale && question.Request.Method != http.MethodPost {
+		if a.Verdict == response.Error || a.Cause == response.Unrecognised || e.exact {
+			s.pause = s.target.Patience / firstPauseOneIn
+		}
+		if a, err = s.ask(ctx, question); err != nil || !p.isLost(a) {
+			return a, err
+		}
+	}
+	saysNoMore := a.Verdict == response.Empty && a.Cause == ""
+	if !saysNoMore || s.form.Method == http.MethodPost {
+		if a, err = p.searchAgain(ctx, question); err != nil || !p.isLost(a) {
+			return a, err
+		}
+	}
+	switch {
+	case a.Verdict == response.Empty && (a.Cause == "" || e.exact && e.read >= e.stated):
+		s.blankEnds++ // if a total says otherwise, the ledger will see that
+	case e.exact && e.read >= e.stated:
+		a.Judgement = response.Judgement{Verdict: response.Empty, Reason: "there is no further page"}
+	case a.Verdict == response.Error && !a.Stale && !isDown(a) && planner.IsRound(e.read):
+		s.depth, e.end, e.detail = e.read, GapCapped, a.Reason
+	default:
+		e.end, e.detail = GapFailed, a.Reason
+	}
+	return a, nil
+}
+
+// searchAgain repeats the search, and goes on to a page: straight, if its address does not depend on
+// the search, and otherwise through those before it. Their records are added to the page's own.
+func (p *pager) searchAgain(ctx context.Context, wanted Question) (Answer, error) {
+	s := p.session
+	a, _, err := s.awaitSite(ctx, p.query)
+	if err == nil && p.enlarged && a.Larger != nil && len(a.Records) < p.size {
+		a, err = s.ask(ctx, Question{Query: p.query, Page: 1, Request: *a.Larger})
+	}
+	var passed []response.Record
+	page := 1
+	for err == nil && page < wanted.Page && a.Next != nil && a.Verdict == response.Results {
+		passed = append(passed, a.Records...)
+		question := Question{Query: p.query, Page: page + 1, Request: *a.Next}
+		if page == 1 && a.Next.URL != "" && wanted.Request.URL != "" && wanted.Request.Method == http.MethodGet && a.Next.URL == p.second.URL {
+			question = wanted
+		}
+		a, err = s.ask(ctx, question)
+		page = question.Page
+	}
+	if page < wanted.Page && a.Verdict != response.Error && a.Verdict != response.Blocked {
+		a.Judgement = response.Judgement{Verdict: response.Error, Stale: true, Reason: "the same search no longer leads to this page"}
+	}
+	if a.Verdict == response.Results {
+		rows := max(a.Rows, len(a.Records)) - len(a.Records)
+		passed = slices.DeleteFunc(passed, func(r response.Record) bool { return p.seen[query.RecordKey(r)].pass > 0 })
+		a.Records = append(passed, a.Records...)
+		a.Rows = len(a.Records) + rows
+	}
+	return a, err
+}
+
+// retryGaps reads the queries that failed once more, when the strategy has ended.
+func (s *Session) retryGaps(ctx context.Context) {
+	least := planner.Sample
+	if s.claims.covered {
+		least = planner.Needed
+	}
+	if !s.answered || s.census.Found() == s.census.Size && s.census.Size > 0 {
+		return
+	}
+	failed := slices.DeleteFunc(s.ledger.gaps(least), func(g Gap) bool { return g.Cause != GapFailed })
+	s.pause, s.tactic = s.target.Patience/lastPauseOneIn, "try a gap again"
+	for _, gap := range failed[:min(len(failed), maxFinalTries)] {
+		delete(s.finished, query.Key(s.Form(), gap.Query))
+		for _, err := range s.pages(ctx, planner.Trial, gap.Query) {
+			if err != nil {
+				return // the session has it
+			}
+		}
+	}
+}
