@@ -26,6 +26,10 @@ const (
 	defaultConcurrency = 8
 	defaultTimeout     = time.Minute
 	defaultPageBytes   = 16 << 20
+
+	// A site that stops answering is waited for as long as so many requests would have taken.
+	patienceInDelays         = 300
+	minPatience, maxPatience = 10 * time.Second, 10 * time.Minute
 )
 
 func (c Config) check() error {
@@ -80,6 +84,7 @@ func (c Config) parts() crawl.Parts {
 		Strategy:    cmp.Or[probe.Strategy](c.Strategy, probe.Adaptive{}),
 		Ranker:      c.Ranker,
 		Allow:       c.Allow,
+		Patience:    min(max(patienceInDelays*cmp.Or(c.Delay, defaultDelay), minPatience), maxPatience),
 		Workers:     cmp.Or(c.Concurrency, defaultConcurrency),
 		Logger:      logger,
 		Trace:       c.Trace.forLoop(),

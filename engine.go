@@ -69,7 +69,7 @@ func (e *Engine) run(ctx context.Context, job Job, sink crawl.Sink) (Summary, er
 	if err != nil {
 		return Summary{Stop: Failed}, err
 	}
-	summary, err := summarise(ctx, state, crawl.Run(ctx, withProgress(e.parts, e.config.Progress, job.Progress), plan, state, sink))
+	summary, err := summarise(ctx, state, spec, plan.Locating, crawl.Run(ctx, withProgress(e.parts, e.config.Progress, job.Progress), plan, state, sink))
 	if closeErr := state.Close(); err == nil && closeErr != nil {
 		summary.Stop, err = Failed, closeErr
 	}

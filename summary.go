@@ -8,6 +8,7 @@ import (
 
 	"github.com/hiddenweb-go/hiddenweb/formmodel"
 	"github.com/hiddenweb-go/hiddenweb/internal/store"
+	"github.com/hiddenweb-go/hiddenweb/internal/text/english"
 	"github.com/hiddenweb-go/hiddenweb/matcher"
 	"github.com/hiddenweb-go/hiddenweb/probe"
 )
@@ -15,9 +16,35 @@ import (
 // Summary is how a job went.
 type Summary struct {
 	Progress
-	Stop     Stop
+	Stop Stop
+	// Completeness is that of the least complete form that matters to the job: a second form over the
+	// same records does not. It is empty after [Engine.Locate].
+	Completeness probe.Completeness
+	Gaps         []probe.Gap    // of those forms, and of seeds that could not be read
+	Estimate     probe.Estimate // of all the job's records; zero if there is no basis for one
+	Distinct     int            // the records that the job has, with those of earlier runs
+
 	Forms    []Form    // every distinct form, skipped ones too
 	Problems []Problem // at most 20 a site
+}
+
+// ErrIncomplete is wrapped by [Summary.Err].
+var ErrIncomplete = errors.New("the crawl may lack records")
+
+// Err is nil if the job's completeness is proven or estimated. Otherwise it says what is missing. A
+// crawl's own error is only about running, so a job that must have everything checks both.
+func (s Summary) Err() error {
+	switch {
+	case s.Completeness == probe.Proven, s.Completeness == probe.Estimated:
+		return nil
+	case len(s.Gaps) > 1:
+		return fmt.Errorf("%w: %v; and %s", ErrIncomplete, s.Gaps[0], english.Count(len(s.Gaps)-1, "more gap"))
+	case len(s.Gaps) == 1:
+		return fmt.Errorf("%w: %v", ErrIncomplete, s.Gaps[0])
+	case s.Stop != Finished:
+		return fmt.Errorf("%w: it was cut short (%s)", ErrIncomplete, s.Stop)
+	}
+	return fmt.Errorf("%w: nothing shows how many there are", ErrIncomplete)
 }
 
 // Stop is why a job ended.
@@ -62,7 +89,7 @@ type Problem struct {
 }
 
 // summarise tells how a job stands after a run that ended with err.
-func summarise(ctx context.Context, job store.Job, err error) (Summary, error) {
+func summarise(ctx context.Context, job store.Job, spec store.Spec, locating bool, err error) (Summary, error) {
 	summary := Summary{Progress: Progress(job.Progress())}
 	forms, problems, readErr := job.Findings(context.WithoutCancel(ctx))
 	for _, form := range forms {
@@ -70,6 +97,9 @@ func summarise(ctx context.Context, job store.Job, err error) (Summary, error) {
 	}
 	for _, problem := range problems {
 		summary.Problems = append(summary.Problems, Problem(problem))
+	}
+	if readErr == nil {
+		summary.Distinct, readErr = job.Distinct(context.WithoutCancel(ctx))
 	}
 	err = cmp.Or(err, readErr)
 	switch {
@@ -84,6 +114,14 @@ func summarise(ctx context.Context, job store.Job, err error) (Summary, error) {
 		err = fmt.Errorf("no seed could be fetched: %s", summary.Problems[0].Cause)
 	default:
 		summary.Stop = Finished
+	}
+	if !locating {
+		var seeds []string
+		for _, seed := range spec.Seeds {
+			seeds = append(seeds, seed.Link.URL)
+		}
+		standing := store.Assess(seeds, forms, problems, summary.Distinct, summary.Stop == Finished)
+		summary.Completeness, summary.Estimate, summary.Gaps = standing.Completeness, standing.Estimate, standing.Gaps
 	}
 	return summary, err
 }

@@ -32,6 +32,17 @@ func (t *Table) Values(ctx context.Context, form *formmodel.Form, field *formmod
 	}
 }
 
+// Unmatched returns the caller's own values for a field that it cannot take, as when no option stands for one.
+func (t *Table) Unmatched(form *formmodel.Form, field *formmodel.Field) (values []string) {
+	speller := newSpeller(field)
+	for _, v := range t.valuesFor(form, field) {
+		if _, ok := speller.spell(v.Text); !ok && !v.Learned {
+			values = append(values, v.Text)
+		}
+	}
+	return values
+}
+
 func (t *Table) valuesFor(form *formmodel.Form, field *formmodel.Field) []Value {
 	t.mu.RLock()
 	defer t.mu.RUnlock()

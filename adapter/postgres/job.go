@@ -41,6 +41,14 @@ func (j *job) readProgress(ctx context.Context) error {
 	return err
 }
 
+func (j *job) Distinct(ctx context.Context) (int, error) {
+	counts, err := list(ctx, j.session, sqlrow.Column[int]("count(*)"), `FROM hiddenweb.records WHERE job = $1 AND NOT gone`, j.id)
+	if err != nil {
+		return 0, err
+	}
+	return counts[0], nil
+}
+
 func (j *job) Findings(ctx context.Context) ([]store.Form, []store.Problem, error) {
 	forms, err := list(ctx, j.session, formTable, `FROM hiddenweb.forms WHERE job = $1 ORDER BY seq`, j.id)
 	if err != nil {

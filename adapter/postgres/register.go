@@ -59,6 +59,11 @@ func (j *job) register(ctx context.Context, db pgx.Tx, spec store.Spec) error {
 		j.run++
 		tx.beginRun()
 	}
+	// The report is matched as text, since one may hold an escape that jsonb refuses.
+	for _, cause := range store.RetriedCauses {
+		tx.add(`UPDATE hiddenweb.sites SET state = 'begun' WHERE job = $1 AND state = 'done' AND name IN (
+			SELECT site FROM hiddenweb.forms WHERE job = $1 AND strpos(report::text, $2) > 0)`, j.id, `"cause":"`+string(cause)+`"`)
+	}
 	tx.forget(failed)
 	tx.putLeads(slices.DeleteFunc(slices.Clone(spec.Seeds), func(seed store.Lead) bool { return known[escape(seed.Site)] }))
 	if tx.err != nil {

@@ -100,6 +100,14 @@ func (j *job) Progress() store.Progress {
 	return p
 }
 
+func (j *job) Distinct(ctx context.Context) (int, error) {
+	counts, err := list(ctx, j.backend, sqlrow.Column[int]("count(*)"), `FROM records WHERE job = ? AND NOT gone`, j.id)
+	if err != nil {
+		return 0, err
+	}
+	return counts[0], nil
+}
+
 func (j *job) Findings(ctx context.Context) ([]store.Form, []store.Problem, error) {
 	forms, err := list(ctx, j.backend, formTable, `FROM forms WHERE job = ? ORDER BY seq`, j.id)
 	if err != nil {

@@ -47,6 +47,9 @@ func (j *job) register(tx *tx, spec store.Spec) {
 	if finished && spec.Refresh {
 		j.beginRun(tx)
 	}
+	tx.exec(`UPDATE sites SET state = 'begun' WHERE job = ?1 AND state = 'done' AND name IN (
+		SELECT site FROM forms, json_each(report, '$.Gaps') gap
+		WHERE job = ?1 AND gap.type = 'object' AND gap.value ->> 'cause' IN (SELECT value FROM json_each(?2)))`, j.id, asJSON{store.RetriedCauses})
 }
 
 func (j *job) beginRun(tx *tx) {

@@ -44,6 +44,7 @@ func crawlCommand() *cobra.Command {
 	flags.add(cmd)
 	selectors.add(cmd)
 	cmd.Flags().BoolVar(&explain, "explain", false, "say on standard error why each query is asked, and what came of it")
+	cmd.Flags().BoolVar(&flags.strict, "strict", false, "exit with status 3 unless completeness is proven or estimated")
 	cmd.Flags().BoolVar(&task, "task", false, "ask only for the table's values, not for every record")
 	cmd.Flags().BoolVar(&flags.job.Details, "details", false, "also fetch each record's own page")
 	cmd.Flags().IntVar(&flags.job.FormRequests, "form-requests", 0, "the most requests for one form (default: no limit)")
@@ -57,7 +58,7 @@ func (f *crawlFlags) crawl(cmd *cobra.Command, config hiddenweb.Config, job hidd
 	sumUp := func(w io.Writer, summary hiddenweb.Summary) {
 		writeSummary(w, summary)
 		if earlier := summary.Records - printed; earlier > 0 && summary.Stop != hiddenweb.Failed {
-			fmt.Fprintf(w, "\nEarlier runs printed %s. 'hiddenweb export' prints them all, and --refresh looks for changes\nand goes on with forms that failed or were blocked.\n", count(earlier, "record"))
+			fmt.Fprintf(w, "\nEarlier runs printed %s. 'hiddenweb export' prints them all, and --refresh looks for changes.\n", count(earlier, "record"))
 		}
 	}
 	return f.run(cmd, config, sumUp, func(engine *hiddenweb.Engine) (hiddenweb.Summary, error) {
@@ -72,6 +73,10 @@ func (f *crawlFlags) crawl(cmd *cobra.Command, config hiddenweb.Config, job hidd
 func (f *crawlFlags) run(cmd *cobra.Command, config hiddenweb.Config,
 	sumUp func(io.Writer, hiddenweb.Summary), work func(*hiddenweb.Engine) (hiddenweb.Summary, error),
 ) (err error) {
+	var summary hiddenweb.Summary
+	if err := f.saveSummary(cmd, summary); err != nil { // a bad path fails now, and no earlier run's summary outlives a kill
+		return err
+	}
 	if config.Browser, err = f.browser.open(); err != nil {
 		return err
 	}
@@ -87,10 +92,14 @@ func (f *crawlFlags) run(cmd *cobra.Command, config hiddenweb.Config,
 	if err != nil {
 		return usageError{err}
 	}
-	summary, err := work(engine)
+	summary, err = work(engine)
 	progress.end()
 	if summary.Stop != hiddenweb.Failed || summary.Pages > 0 || len(summary.Problems) > 1 { // else the error says it all
 		sumUp(cmd.ErrOrStderr(), summary)
 	}
-	return cmp.Or(f.ranker.save(config.Ranker), err)
+	err = cmp.Or(f.ranker.save(config.Ranker), f.saveSummary(cmd, summary), err)
+	if err == nil && f.strict && summary.Err() != nil {
+		return unmetError{summary.Err()}
+	}
+	return err
 }

@@ -47,6 +47,8 @@ type crawlFlags struct {
 	job         hiddenweb.Job
 	delay       time.Duration
 	concurrency int
+	summary     string // the file
+	strict      bool
 }
 
 func (f *crawlFlags) add(cmd *cobra.Command) {
@@ -56,6 +58,7 @@ func (f *crawlFlags) add(cmd *cobra.Command) {
 	f.store.add(cmd)
 	f.browser.add(cmd)
 	flags := cmd.Flags()
+	flags.StringVar(&f.summary, "summary", "", "write the summary to this `file` as one JSON object, however the run ends")
 	flags.BoolVar(&f.job.Refresh, "refresh", false, "run the store's finished job again, and print only what is new, changed or gone")
 	flags.StringVar(&f.job.Topic, "topic", "", "`words` for what the crawl is about, beside the table's")
 	flags.StringVar((*string)(&f.job.Scope), "scope", "site", "how far from the seeds to go: site, host, prefix or web")

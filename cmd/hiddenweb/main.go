@@ -24,6 +24,7 @@ const (
 	exitDone        = 0
 	exitFailed      = 1
 	exitUsage       = 2
+	exitUnmet       = 3
 	exitInterrupted = 130
 )
 
@@ -63,6 +64,9 @@ func run(ctx context.Context, args []string, stdout, stderr io.Writer) int {
 	case !started || errors.As(err, new(usageError)):
 		fmt.Fprintf(stderr, "hiddenweb: %s\nSee '%s --help'.\n", printable(withoutSecrets(err.Error(), args)), cmd.CommandPath())
 		return exitUsage
+	case errors.As(err, new(unmetError)):
+		fmt.Fprintf(stderr, "hiddenweb: %s\n", printable(err.Error()))
+		return exitUnmet
 	default:
 		fmt.Fprintf(stderr, "hiddenweb: %s\n", printable(withoutSecrets(err.Error(), args)))
 		return exitFailed
@@ -81,6 +85,9 @@ func withoutSecrets(message string, args []string) string {
 	}
 	return message
 }
+
+// unmetError says that a crawl ran, but that its records are not what was demanded.
+type unmetError struct{ error }
 
 // usageError is a mistake on the command line.
 type usageError struct{ error }

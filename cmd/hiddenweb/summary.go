@@ -24,11 +24,15 @@ var jobStops = map[hiddenweb.Stop]string{
 
 func writeSummary(w io.Writer, s hiddenweb.Summary) {
 	var text strings.Builder
+	fmt.Fprintln(&text, describeCompleteness(s))
 	fmt.Fprintf(&text, "%s: %s from %s in %s (%s explored on %s).\n", jobStops[s.Stop],
 		count(s.Records, "record"), count(s.SearchForms, "form"), count(s.Requests, "request"),
 		count(s.Pages, "page"), count(s.Sites, "site"))
 	if why := whyNothing(s); why != "" {
 		fmt.Fprintln(&text, why)
+	}
+	for _, step := range nextSteps(s) {
+		fmt.Fprintln(&text, step)
 	}
 	forms := slices.Clone(s.Forms)
 	slices.SortStableFunc(forms, func(a, b hiddenweb.Form) int { return cmp.Compare(interest(b), interest(a)) })
@@ -84,17 +88,18 @@ func describeForm(f hiddenweb.Form) string {
 }
 
 func describeReport(r probe.Report) []string {
-	found := count(r.Records, "record")
-	switch e := r.Estimate; {
-	case e.Total > 0 && e.Low == e.High:
-		found += " of " + number(e.Total)
-	case e.Total > 0:
-		found += fmt.Sprintf(" of about %s (%s to %s)", number(e.Total), number(e.Low), number(e.High))
-	}
-	return append([]string{
-		fmt.Sprintf("%s, %s, %s", found, count(r.Queries, "query"), count(r.Requests, "request")),
+	const maxGaps = 10
+	lines := []string{
+		fmt.Sprintf("%s: %s, %s, %s", cmp.Or(r.Completeness, probe.Unknown), describeShare(r.Records, r.Estimate), count(r.Queries, "query"), count(r.Requests, "request")),
 		"stopped: " + r.Stop.Explain(),
-	}, r.Notes...)
+	}
+	for _, gap := range r.Gaps[:min(len(r.Gaps), maxGaps)] {
+		lines = append(lines, "gap: "+gap.String())
+	}
+	if more := len(r.Gaps) - maxGaps; more > 0 {
+		lines = append(lines, "and "+count(more, "more gap")+", which --summary lists")
+	}
+	return append(lines, r.Notes...)
 }
 
 func describeProblem(p hiddenweb.Problem) string {

@@ -14,6 +14,7 @@ import (
 	"log/slog"
 	"net/http"
 	"sync"
+	"time"
 
 	"github.com/hiddenweb-go/hiddenweb/formmodel"
 	"github.com/hiddenweb-go/hiddenweb/frontier"
@@ -40,6 +41,7 @@ type Parts struct {
 	Strategy    probe.Strategy
 	Ranker      frontier.Ranker
 	Allow       func(url string) bool
+	Patience    time.Duration // for a site that has stopped answering
 	Workers     int
 	Logger      *slog.Logger
 	Progress    func(store.Progress)

@@ -4,7 +4,9 @@ import (
 	"context"
 	"errors"
 	"iter"
+	"slices"
 	"strings"
+	"time"
 
 	"github.com/hiddenweb-go/hiddenweb/formmodel"
 	"github.com/hiddenweb-go/hiddenweb/internal/crawl/ask"
@@ -28,6 +30,7 @@ type harvest struct {
 	overtaken    bool // other choices have been made since the one that led to it
 
 	details detailCounts
+	triage  triage
 
 	// While it runs:
 	resumed bool // the page that an earlier visit was delivering has been recalled
@@ -48,7 +51,10 @@ func harvestAll(ctx context.Context, all []*harvest) error {
 // run asks the form, unless an earlier visit has done all there is to do with it.
 func (h *harvest) run(ctx context.Context) error {
 	v := h.visit
-	if stop := h.form.Report.Stop; stop != "" && stop != probe.BudgetSpent {
+	if last := h.form.Report; last.Stop != "" && last.Stop != probe.BudgetSpent && !store.WorthRetrying(last) {
+		if slices.Contains(last.Notes, setAsideNote) {
+			v.setAside = append(v.setAside, h)
+		}
 		h.noteBlock()
 		return nil
 	}
@@ -57,8 +63,12 @@ func (h *harvest) run(ctx context.Context) error {
 	}
 	h.prepare()
 	report, err := h.attempt(ctx)
-	if errors.Is(err, store.ErrBudget) {
-		report.Stop = probe.BudgetSpent
+	if errors.Is(err, errSetAside) {
+		report, err, v.setAside = setAside(report), nil, append(v.setAside, h)
+	}
+	report = h.completed(report, err)
+	if report.Records > 0 {
+		v.asked = append(v.asked, h)
 	}
 	h.asker.Finish(ctx)
 	h.form.Report, h.asker, h.journal = report, nil, nil
@@ -115,13 +125,14 @@ func (h *harvest) attempt(ctx context.Context) (report probe.Report, err error) 
 	switch strategy := h.visit.run.parts.Strategy; {
 	case err != nil:
 	case !ready:
-		report.Stop, report.Notes = probe.Failing, append(report.Notes, "the form could not be fetched again")
+		report.Stop, report.Completeness = probe.Failing, probe.Incomplete
+		report.Gaps = []probe.Gap{{Cause: probe.GapFailed, Detail: "the form could not be fetched again"}}
 	case h.visit.refreshing:
 		var gone []string
 		report, gone, err = h.journal.Refresh(ctx, strategy, h.probe)
 		h.visit.step.Gone = gone
 	default:
-		return h.probe(ctx, strategy)
+		return h.probeUnlessCopy(ctx, strategy)
 	}
 	return report, err
 }
@@ -139,6 +150,22 @@ func (h *harvest) open(ctx context.Context) (ready bool, err error) {
 	return model != stored, err
 }
 
+// probeUnlessCopy leaves a copy of a form that has been asked, and runs the strategy on any other.
+func (h *harvest) probeUnlessCopy(ctx context.Context, strategy probe.Strategy) (probe.Report, error) {
+	if h.usesDefaultStrategy() && !h.restored && !h.triage.lastChance {
+		original, requests, err := h.copiedForm(ctx)
+		if err != nil {
+			return probe.Report{}, err
+		}
+		if original != "" {
+			return probe.Report{
+				Queries: 1, Requests: requests, Stop: probe.Duplicate, Completeness: probe.Unknown, Notes: []string{"it answers as form " + original + " does"},
+			}, nil
+		}
+	}
+	return h.probe(ctx, strategy)
+}
+
 // probe runs one session of a strategy.
 func (h *harvest) probe(ctx context.Context, strategy probe.Strategy) (_ probe.Report, err error) {
 	r := h.visit.run
@@ -152,12 +179,14 @@ func (h *harvest) probe(ctx context.Context, strategy probe.Strategy) (_ probe.R
 		},
 		Progress: func(report probe.Report) { h.form.Report = report },
 		Text:     string(h.visit.text), MaxRequests: r.plan.FormRequests, Coverage: r.plan.Coverage,
+		Patience: r.parts.Patience,
 	}
 	if h.journal != nil {
 		if target, err = h.journal.Wrap(ctx, target); err != nil {
 			return h.form.Report, err
 		}
 	}
+	target.Ask = h.watched(target.Ask)
 	return probe.Run(ctx, strategy, target)
 }
 
@@ -177,7 +206,18 @@ func (h *harvest) Send(ctx context.Context, q probe.Question) (probe.Answer, err
 	if err := h.recallUnfinished(ctx); err != nil {
 		return probe.Answer{}, err
 	}
-	return h.asker.Ask(ctx, q)
+	if q.Pause > 0 {
+		select {
+		case <-time.After(q.Pause):
+		case <-ctx.Done():
+			return probe.Answer{}, ctx.Err()
+		}
+	}
+	answer, err := h.asker.Ask(ctx, q)
+	if err != nil {
+		return answer, err
+	}
+	return h.withoutOwnTable(ctx, q, answer)
 }
 
 func (h *harvest) Commit(ctx context.Context) error { return h.visit.Commit(ctx) }

@@ -35,6 +35,7 @@ func (v *visit) restore(ctx context.Context) ([]*harvest, error) {
 	}
 	v.explorer.Position, v.text, v.refreshing = mark.Position, []byte(mark.Text), history.Run > 0
 	v.terms.step = mark.Terms
+	v.visited = history.Visited
 	v.client.Resume(history.Problems)
 	v.explorer.Enter(history.Queue, history.Visited)
 	for _, form := range history.Forms {

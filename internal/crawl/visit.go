@@ -25,6 +25,7 @@ type visit struct {
 	durable    store.DurableSite // the same, or nil if nothing is kept
 	epoch      int64             // of the hold, in a cluster
 	refreshing bool
+	visited    []string   // by earlier runs
 	step       store.Step // what the next commit holds
 
 	client   *client.Client
@@ -35,6 +36,8 @@ type visit struct {
 
 	text        []byte         // the site's own words, for first queries
 	records     int            // that its forms have given
+	asked       []*harvest     // those of them that gave some
+	setAside    []*harvest     // and those that were left early
 	obstruction *store.Problem // why the search may have been missed
 	advised     bool           // to use a browser
 }
@@ -81,11 +84,14 @@ func (v *visit) begin(ctx context.Context) error {
 	if err == nil {
 		err = harvestAll(ctx, unfinished)
 	}
-	if err != nil || v.refreshing { // a refresh knows its forms
+	if err != nil {
 		return err
 	}
 	if err := v.terms.resume(ctx); err != nil {
 		return err
+	}
+	if v.refreshing {
+		return v.revisit(ctx)
 	}
 	return v.explore(ctx)
 }
@@ -187,6 +193,9 @@ func (v *visit) finish(ctx context.Context) error {
 		return err
 	}
 	if err := harvestAll(ctx, v.forms.dueFallbacks()); err != nil {
+		return err
+	}
+	if err := v.retrySetAside(ctx); err != nil {
 		return err
 	}
 	cameToNothing := v.forms.suited == 0 || !v.run.plan.Locating && v.records == 0

@@ -90,6 +90,12 @@ func (j *memoryJob) Progress() Progress {
 	return p
 }
 
+func (j *memoryJob) Distinct(context.Context) (int, error) {
+	j.mu.Lock()
+	defer j.mu.Unlock()
+	return len(j.known), nil
+}
+
 func (j *memoryJob) Findings(context.Context) ([]Form, []Problem, error) {
 	j.mu.Lock()
 	defer j.mu.Unlock()

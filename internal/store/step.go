@@ -61,6 +61,10 @@ type Entry struct {
 	Value      *matcher.Value      `json:",omitzero"`
 	Assignment *matcher.Assignment `json:",omitzero"`
 	Text       string              `json:",omitzero"`
+	// Missing has the IDs that Query once had, and that a refresh could neither find nor call gone.
+	Missing *probe.Answer `json:",omitzero"`
+	// Outcome is how the form stood when a run had done with it.
+	Outcome *probe.Report `json:",omitzero"`
 	// Listed are the records of a page that is being delivered piecemeal, and has no Answer yet.
 	Listed []response.Record `json:",omitzero"`
 }

@@ -30,6 +30,7 @@ type Backend interface {
 	//   - The budget goes on from the requests that were committed, unless the job last ended with
 	//     ErrBudget: that one is new.
 	//   - A seed's site that is done, but of which no page was read, is forgotten and waits again.
+	//   - Unless a refresh begins, a site with a form that is [WorthRetrying] waits again.
 	//   - With Refresh, a job whose sites are all done begins its next run, with a new budget. The
 	//     sites with forms that were not skipped wait again, without their problems, and those
 	//     forms lose their reports. Requests and Records count from 0.
@@ -74,6 +75,8 @@ type Job interface {
 	DeliverForms(ctx context.Context, handle func(*Form) error) error
 	// Progress is cheap enough to call after every step.
 	Progress() Progress
+	// Distinct counts the records that the job has, of any run, but not those that are gone.
+	Distinct(ctx context.Context) (int, error)
 	// Findings are the job's forms and problems, in the order they were found.
 	Findings(ctx context.Context) ([]Form, []Problem, error)
 	// Close ends this process's hold on the job.

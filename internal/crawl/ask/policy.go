@@ -20,11 +20,13 @@ import (
 // tried in the browser, and stays there if it does better. From there, each query goes to a learned
 // endpoint if one fits it, and to the browser if none does or the endpoint fails.
 const (
-	maxTrials    = 2        // in the browser, of answers that seem to stop short
-	shellAnswers = 3        // that are the same, before a browser is advised
-	emptyAnswers = 8        // that say there is no match, before the browser is asked if that is so
-	oddWord      = "zqxjkv" // that no record has
+	maxTrials    = 2 // in the browser, of answers that seem to stop short
+	shellAnswers = 3 // that are the same, before a browser is advised
+	emptyAnswers = 8 // that say there is no match, before the browser is asked if that is so
 )
+
+// OddWord is one that no record has.
+const OddWord = "zqxjkv"
 
 // usualPageSizes are those at which a list with no total has probably been cut.
 var usualPageSizes = []int{10, 12, 15, 16, 18, 20, 24, 25, 30, 36, 40, 48, 50, 60, 100}
@@ -134,7 +136,7 @@ func (a *Asker) isShell(ctx context.Context, q probe.Question, page scan.Page) (
 	if err != nil {
 		return false, client.EndsVisit(ctx, err)
 	}
-	return c.Scan(resp).Sketch == page.Sketch && !bytes.Contains(resp.Body, []byte(oddWord)), nil
+	return c.Scan(resp).Sketch == page.Sketch && !bytes.Contains(resp.Body, []byte(OddWord)), nil
 }
 
 // otherQuery is q with another word in its first box, or else another choice in a list.
@@ -142,7 +144,7 @@ func otherQuery(form *formmodel.Form, q formmodel.Query) formmodel.Query {
 	other := formmodel.Query{}
 	for _, field := range form.Fields {
 		if field.Type == "text" || field.Type == "search" {
-			return with(q, field.Name, oddWord)
+			return with(q, field.Name, OddWord)
 		}
 		if n := len(field.Options); n > 1 && field.Role == formmodel.RoleFilter {
 			other = with(q, field.Name, field.Options[n-1].Value)

@@ -39,6 +39,7 @@ type Journal struct {
 	mayExist bool // the store may have entries
 	sentAny  bool // a query has gone to the site since the form was loaded
 
+	written  map[string]bool         // failures that this visit has written, and so does not ask again
 	times    map[string]int          // how often each thing has been asked in this session
 	replayed map[string]*partlyPaged // queries whose latest page came from the store
 }
@@ -52,7 +53,7 @@ type partlyPaged struct {
 
 // NewJournal returns a form's journal. restored says that an earlier visit may have written to it.
 func NewJournal(site store.DurableSite, form string, live Live, restored bool) *Journal {
-	return &Journal{site: site, form: form, live: live, mayExist: restored}
+	return &Journal{site: site, form: form, live: live, mayExist: restored, written: map[string]bool{}}
 }
 
 // Wrap begins a session, and puts the journal between it and the target. A second session is
@@ -101,6 +102,9 @@ func (j *Journal) recall(ctx context.Context, key string) (*store.Entry, error) 
 // write adds an entry to the next commit, which holds all that has come of it too.
 func (j *Journal) write(key string, entry store.Entry) {
 	entry.Form, entry.Key = j.form, key
+	if entry.Answer != nil && worthAskingAgain(&entry) {
+		j.written[key] = true
+	}
 	j.live.Write(entry)
 }
 
@@ -119,7 +123,7 @@ func (j *Journal) ask(ctx context.Context, q probe.Question) (probe.Answer, erro
 		paged = &partlyPaged{first: q.Request}
 	}
 	paged.enlarged = paged.enlarged || enlarges
-	if entry != nil && entry.Answer != nil {
+	if entry != nil && entry.Answer != nil && (j.written[key] || !worthAskingAgain(entry)) {
 		paged.larger = entry.Answer.Larger
 		if entry.Answer.Next != nil || paged.larger != nil {
 			j.replayed[query] = paged
@@ -143,6 +147,18 @@ func (j *Journal) ask(ctx context.Context, q probe.Question) (probe.Answer, erro
 	}
 	j.write(key, store.Entry{Query: q.Query, Page: q.Page, Answer: &answer})
 	return answer, j.live.Commit(ctx)
+}
+
+// worthAskingAgain reports whether an earlier visit's answer was the site's failure, and may be better now.
+func worthAskingAgain(e *store.Entry) bool {
+	a := e.Answer
+	switch {
+	case a.Forbidden || a.Verdict == response.Results || a.TooMany:
+		return false
+	case a.Verdict == response.Empty:
+		return a.Cause == response.Unrecognised && e.Page > 1
+	}
+	return a.Verdict == response.Blocked || a.Failed || a.Cause == response.Unavailable || e.Page > 1
 }
 
 // resumePaging asks for a page of a query that was begun before a restart. If its request was bound

@@ -1,19 +1,23 @@
 package replay
 
 import (
+	"cmp"
 	"context"
 	"errors"
+	"fmt"
 	"maps"
 	"slices"
 
 	"github.com/hiddenweb-go/hiddenweb/formmodel"
+	"github.com/hiddenweb-go/hiddenweb/internal/store"
 	"github.com/hiddenweb-go/hiddenweb/probe"
 	"github.com/hiddenweb-go/hiddenweb/response"
 )
 
-// A refresh asks a form only the queries that paid last time. A record that these no longer bring
-// is looked for with every other query that had it, and is gone if none has it now. Only if the
-// form has news, or those queries were not enough, does the strategy run again.
+// A refresh of a form whose records were estimated asks only the queries that paid last time, and the
+// strategy runs again only if they bring news. Any other form is asked as it was at first, since a
+// new record may be under a query that had none. A record that has not come is looked for with every
+// query that had it, and is gone only if each was understood, read whole, and lacks it.
 
 // pastQuery is a query of the last run, and what has come of it in this one.
 type pastQuery struct {
@@ -34,6 +38,8 @@ type recheck struct {
 	missing map[string]bool // the last run's records that this one has not had
 	had     map[string]bool // all of the last run's
 	news    bool
+	longest int          // the most records of one query
+	last    probe.Report // how the form stood; empty if the store does not say
 }
 
 // Refresh asks the form again, by way of run, and returns the IDs of the records that are gone.
@@ -44,31 +50,62 @@ func (j *Journal) Refresh(ctx context.Context, strategy probe.Strategy, run func
 		return probe.Report{}, nil, err
 	}
 	report, err := run(ctx, r)
-	if err != nil || report.Stop != probe.Exhausted {
-		return report, nil, err
-	}
-	report.Estimate = probe.Estimate{} // queries chosen for their gain make no fair sample
-	if r.news || len(r.had) == 0 {
-		if report, err = run(ctx, strategy); err != nil {
-			return report, nil, err
+	switch {
+	case err != nil:
+	case report.Stop != probe.Exhausted && report.Stop != probe.Complete:
+	case r.news || r.last.Completeness != probe.Estimated && (r.last.Stop != probe.Duplicate || len(r.had) == 0):
+		report, err = run(ctx, strategy)
+	default: // queries chosen for their gain make no fair sample, and are cut short as they were
+		report.Gaps = slices.DeleteFunc(report.Gaps, func(g probe.Gap) bool { return g.Cause != probe.GapFailed })
+		report.Stop, report.Completeness, report.Estimate = r.last.Stop, r.last.Completeness, r.last.Estimate
+		if len(report.Gaps) > 0 {
+			report.Completeness = probe.Incomplete
 		}
 	}
-	return report, r.gone(), nil
+	if err != nil {
+		return report, nil, err
+	}
+	gone = r.gone()
+	j.carryOver(r, gone)
+	return report, gone, nil
+}
+
+// Conclude keeps how the form stands, for the next refresh.
+func (j *Journal) Conclude(report probe.Report) {
+	j.write("outcome", store.Entry{Outcome: &probe.Report{Stop: report.Stop, Completeness: report.Completeness, Estimate: report.Estimate}})
+}
+
+// carryOver hands the records that were neither found nor shown to be gone on to the next refresh,
+// which reads only this run's journal.
+func (j *Journal) carryOver(r *recheck, gone []string) {
+	for _, id := range gone {
+		delete(r.missing, id)
+	}
+	for i, past := range r.queries {
+		answer := probe.Answer{Judgement: response.Judgement{Verdict: response.Results, Total: past.total}}
+		for _, record := range past.records {
+			if r.missing[record] {
+				answer.Records = append(answer.Records, response.Record{ID: record})
+			}
+		}
+		if len(answer.Records) > 0 {
+			j.write(fmt.Sprint("still missing ", i), store.Entry{Query: past.query, Missing: &answer})
+		}
+	}
 }
 
 func (j *Journal) lastRun(ctx context.Context) (*recheck, error) {
 	r := &recheck{had: map[string]bool{}}
 	byText := map[string]*pastQuery{}
-	cutOff := false // by an outage or a block, so that there is more to find
 	for entry, err := range j.site.LastJournal(ctx, j.form) {
 		if err != nil {
 			return nil, err
 		}
-		if entry.Answer == nil {
-			continue
+		if entry.Outcome != nil {
+			r.last = *entry.Outcome
 		}
-		cutOff = entry.Answer.Failed || entry.Answer.Verdict == response.Blocked
-		if entry.Answer.Verdict != response.Results {
+		entry.Answer = cmp.Or(entry.Answer, entry.Missing)
+		if entry.Answer == nil || entry.Answer.Verdict != response.Results {
 			continue
 		}
 		past := byText[queryText(entry.Query)]
@@ -82,7 +119,10 @@ func (j *Journal) lastRun(ctx context.Context) (*recheck, error) {
 			past.records, r.had[record.ID] = append(past.records, record.ID), true
 		}
 	}
-	r.missing, r.news = maps.Clone(r.had), cutOff
+	r.missing = maps.Clone(r.had)
+	for _, past := range r.queries {
+		r.longest = max(r.longest, len(past.records))
+	}
 	return r, nil
 }
 
@@ -106,7 +146,7 @@ func (r *recheck) Probe(ctx context.Context, s *probe.Session) error {
 
 // repeat asks a query again: to its end, or for as many pages as before.
 func (r *recheck) repeat(ctx context.Context, s *probe.Session, past *pastQuery, toEnd bool) error {
-	pages, shown, total := 0, 0, 0
+	pages, shown := 0, 0
 	for page, err := range s.Pages(ctx, past.query) {
 		if errors.Is(err, probe.ErrImpossible) {
 			r.news = true // the form has changed
@@ -124,11 +164,9 @@ func (r *recheck) repeat(ctx context.Context, s *probe.Session, past *pastQuery,
 			r.news = r.news || !r.had[record.ID]
 		}
 		shown += len(page.Records)
-		if !page.Approximate {
-			total = max(total, page.Total)
-		}
-		answered := page.Verdict == response.Results || page.Verdict == response.Empty
-		past.settled, past.whole = answered && !page.More, shown >= total && (page.Cap == 0 || shown < page.Cap)
+		// With no total to say otherwise, a new record may have pushed an old one over a silent cap.
+		uncapped := page.Total > 0 && !page.Approximate && page.Total != r.longest || shown < r.longest || !r.news
+		past.settled, past.whole = !page.More && (page.Gap == "" || page.Gap == probe.GapCapped || page.Gap == probe.GapCount), page.Gap == "" && uncapped
 		if !toEnd && pages >= past.pages {
 			break
 		}

@@ -1,0 +1,178 @@
+package crawl
+
+import (
+	"context"
+	"errors"
+	"slices"
+
+	"github.com/hiddenweb-go/hiddenweb/formmodel"
+	"github.com/hiddenweb-go/hiddenweb/internal/crawl/ask"
+	"github.com/hiddenweb-go/hiddenweb/internal/crawl/client"
+	"github.com/hiddenweb-go/hiddenweb/internal/weburl"
+	"github.com/hiddenweb-go/hiddenweb/probe"
+	"github.com/hiddenweb-go/hiddenweb/response"
+)
+
+// Most sites have forms that are not worth a strategy's full attention: copies of one search, forms
+// that find nothing, and forms whose answer is only the page's own table. This file spots them early.
+
+// trialRequests is what a form may cost before its first record, while the site may have a better one.
+const trialRequests = 8
+
+var errSetAside = errors.New("the form is set aside")
+
+// triage is what a form's first answers have shown.
+type triage struct {
+	requests   int
+	complained bool // the site refused a query, as a working search does
+	lastChance bool // the form is asked for as long as the strategy likes
+
+	ownTableChecked bool
+	ownTable        []string // the IDs of rows that the page shows whatever is asked
+
+	// best is the first page that stands for the most records, and bestQuery what brought it.
+	best      pageSummary
+	bestQuery formmodel.Query
+}
+
+// pageSummary is enough of an answer's first page to know it again.
+type pageSummary struct {
+	ids   []string
+	total int
+	more  bool
+}
+
+func summaryOf(a probe.Answer) pageSummary {
+	s := pageSummary{total: a.Total, more: a.Next != nil}
+	for _, record := range a.Records {
+		s.ids = append(s.ids, record.ID)
+	}
+	return s
+}
+
+func (s pageSummary) equals(t pageSummary) bool {
+	return slices.Equal(s.ids, t.ids) && s.total == t.total && s.more == t.more
+}
+
+func (h *harvest) usesDefaultStrategy() bool {
+	_, ok := h.visit.run.parts.Strategy.(probe.Adaptive)
+	return ok
+}
+
+// watched has the triage see a target's answers, and ends a session that has had none with records.
+func (h *harvest) watched(ask func(context.Context, probe.Question) (probe.Answer, error)) func(context.Context, probe.Question) (probe.Answer, error) {
+	t := &h.triage
+	return func(ctx context.Context, q probe.Question) (probe.Answer, error) {
+		if t.requests >= trialRequests && t.best.ids == nil && !t.lastChance && !h.visit.refreshing && h.usesDefaultStrategy() {
+			return probe.Answer{}, errSetAside
+		}
+		a, err := ask(ctx, q)
+		t.requests += a.Requests
+		t.complained = t.complained || a.Verdict == response.Error && !a.Forbidden
+		if q.Page == 1 && max(a.Total, len(a.Records)) > max(t.best.total, len(t.best.ids)) && len(a.Records) > 0 {
+			t.best, t.bestQuery = summaryOf(a), q.Query
+		}
+		return a, err
+	}
+}
+
+// setAside is the report of a form that is left for now.
+func setAside(report probe.Report) probe.Report {
+	report.Stop, report.Completeness, report.Gaps = probe.Exhausted, probe.Unknown, nil
+	report.Notes = append(report.Notes, setAsideNote)
+	return report
+}
+
+const setAsideNote = "it was left after a few queries with no record: to have it tried for longer, give its page a job of its own with --scope prefix"
+
+// retrySetAside gives the forms that were set aside their full chance, if the site has given no record
+// or they have shown that they work.
+func (v *visit) retrySetAside(ctx context.Context) error {
+	for len(v.setAside) > 0 {
+		h := v.setAside[0]
+		v.setAside = v.setAside[1:]
+		if v.records == 0 || h.triage.complained {
+			h.triage.lastChance, h.form.Report.Stop, h.restored = true, "", h.restored || v.durable != nil
+			if err := h.run(ctx); err != nil {
+				return err
+			}
+		}
+	}
+	return nil
+}
+
+// copiedForm asks a form one query that another of the site has answered, and returns that other's
+// ID if the answer is the same.
+func (h *harvest) copiedForm(ctx context.Context) (id string, requests int, err error) {
+	const maxCompared = 2
+	compared := 0
+	for _, other := range h.visit.asked {
+		best, report := other.triage.best, other.form.Report
+		q, ok := sameQuery(other.form.Model, h.form.Model, other.triage.bestQuery, report.Completeness == probe.Proven)
+		request, impossible := h.form.Model.Request(q)
+		if !ok || impossible != nil || best.total == 0 && (best.more || len(best.ids) < report.Records) || compared == maxCompared {
+			continue
+		}
+		compared++
+		answer, err := h.asker.Ask(ctx, probe.Question{Query: q, Page: 1, Request: request})
+		requests += answer.Requests
+		if err != nil {
+			return "", requests, err
+		}
+		if summaryOf(answer).equals(best) {
+			return other.form.ID, requests, nil
+		}
+	}
+	return "", requests, nil
+}
+
+// sameQuery writes a query of one form for another. One with more fields may reach more, unless
+// there is known to be no more.
+func sameQuery(from, to *formmodel.Form, q formmodel.Query, isAll bool) (_ formmodel.Query, ok bool) {
+	visible := func(form *formmodel.Form) []*formmodel.Field {
+		return slices.DeleteFunc(slices.Clone(form.Fields), func(f *formmodel.Field) bool { return f.Type == "hidden" })
+	}
+	ours, theirs := visible(to), visible(from)
+	switch {
+	case len(ours) == 1 && len(theirs) == 1 && len(q) == 1 && len(ours[0].Options) == 0:
+		return formmodel.Query{ours[0].Name: q[theirs[0].Name]}, true
+	case len(ours) == 1 && len(ours[0].Options) == 0:
+		return q, true
+	}
+	// A choice that the other lacks, or has otherwise, may lead to other records.
+	return q, !slices.ContainsFunc(ours, func(f *formmodel.Field) bool {
+		twin := from.Field(f.Name)
+		return (twin == nil || !slices.Equal(twin.Options, f.Options) || !slices.Equal(twin.Default, f.Default)) &&
+			(!isAll || slices.ContainsFunc(f.Default, func(v string) bool { return v != "" }))
+	})
+}
+
+// withoutOwnTable empties an answer that has only the rows which the form's page shows anyway, and
+// shows for a word that no record has.
+func (h *harvest) withoutOwnTable(ctx context.Context, q probe.Question, a probe.Answer) (probe.Answer, error) {
+	t, model := &h.triage, h.form.Model
+	if q.Page > 1 || len(a.Records) == 0 || a.Next != nil || a.Total > 0 || h.asker.InBrowser() {
+		return a, nil
+	}
+	box := slices.IndexFunc(model.Fields, func(f *formmodel.Field) bool { return f.Role == formmodel.RoleKeyword })
+	if !t.ownTableChecked && box >= 0 && weburl.Split(a.URL).Path == weburl.Split(model.Page).Path {
+		t.ownTableChecked, t.ownTable = true, summaryOf(a).ids
+		odd := formmodel.Query{model.Fields[box].Name: {ask.OddWord}}
+		request, _ := model.Request(odd) // a box takes any word, and a request with no address only fails
+		for _, control := range []probe.Question{{Query: odd, Page: 1, Request: request}, {Page: 1, Request: client.Get(model.Page)}} {
+			other, err := h.asker.Ask(ctx, control)
+			a.Requests += other.Requests
+			if err != nil {
+				return a, err
+			}
+			if other.Verdict == response.Results && !slices.Equal(summaryOf(other).ids, t.ownTable) || other.Verdict == response.Empty {
+				t.ownTable = nil
+				break
+			}
+		}
+	}
+	if slices.Equal(summaryOf(a).ids, t.ownTable) {
+		a.Judgement = response.Judgement{Verdict: response.Empty, Cause: response.Unrecognised, Reason: "it lists only what its page shows whatever is asked"}
+	}
+	return a, nil
+}
