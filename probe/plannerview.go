@@ -60,6 +60,8 @@ func (v plannerView) Mark(q formmodel.Query, mark planner.Mark) {
 	}
 }
 
+func (v plannerView) HasEstimate() bool { return v.ledger.recapture() > 0 }
+
 func (v plannerView) Cover() { v.claims.covered = true }
 
 func (v plannerView) Doubt(format string, args ...any) {

@@ -70,7 +70,7 @@ func readControls(form *formmodel.Form) controls {
 		if field != c.box {
 			c.clearPreset(field)
 		}
-		if !wantsCode(field) {
+		if !wantsCode(field) && (preset(field) == "" || field == c.box) {
 			c.prefixes = append(c.prefixes, newPrefixes(field))
 		}
 	}
@@ -192,13 +192,17 @@ func (c *controls) enumerate(field *formmodel.Field, values []string) {
 func (c *controls) readOperators(fields []*formmodel.Field) map[string]bool {
 	taken := map[string]bool{}
 	fields = slices.DeleteFunc(slices.Clone(fields), func(f *formmodel.Field) bool { return f.Type == "hidden" })
+	for i, field := range fields[:max(len(fields)-1, 0)] { // an operator does nothing without its value
+		if value := fields[i+1]; field.Part == formmodel.PartOperator && (preset(value) == "" || len(value.Options) > 0) {
+			taken[field.Name] = true
+		}
+	}
 	for i := 1; i+1 < len(fields); i++ {
 		column, operator, value := fields[i-1], fields[i], fields[i+1]
 		columns := choices(column)
 		presence, hasPresence := optionLike(operator, presenceOperators)
 		negation, hasNegation := optionLike(operator, negationOperators)
 		if len(columns) == 0 || !takesWords(value) || !hasPresence && !hasNegation {
-			taken[operator.Name] = taken[operator.Name] || operator.Part == formmodel.PartOperator && preset(value) == ""
 			continue
 		}
 		taken[column.Name], taken[operator.Name], taken[value.Name] = true, true, true

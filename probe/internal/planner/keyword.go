@@ -117,7 +117,7 @@ func (k *keywords) step(ctx context.Context) error {
 	// The first word is only for a look at the records, from which better queries can be made.
 	previewing := !k.rate.paid && k.field == k.p.box
 	r, err := k.p.read(ctx, Sample, q, func(r reading) bool {
-		return r.fruitless >= maxFruitlessPages || previewing && r.gain > 0 && k.p.lexicon.Len() >= fairSample
+		return r.fruitless >= maxFruitlessPages || r.fruitless >= maxFruitlessPages/2 && k.joiner != "" && k.nearlyAll() || previewing && r.gain > 0 && k.p.lexicon.Len() >= fairSample
 	})
 	if err != nil {
 		return err

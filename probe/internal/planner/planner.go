@@ -39,7 +39,7 @@ func Everything(ctx context.Context, s Session) error {
 	for _, k := range p.keywords {
 		tactics = append(tactics, k)
 	}
-	return p.run(ctx, append(tactics, &prefixWalk{p: p, lastResort: true}))
+	return p.run(ctx, append(tactics, &prefixWalk{p: p, lastResort: true}, &recount{p: p}))
 }
 
 // A tactic is one way to find records.

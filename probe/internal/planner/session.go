@@ -25,6 +25,7 @@ type Session interface {
 	Found() int                  // distinct records
 	TimesSeen(record uint64) int // by how many queries
 	EstimatedSize() int          // 0 if unknown
+	HasEstimate() bool           // that the answers bear out
 	// SetSize says how many records there are, or with 0 that this is no longer known.
 	SetSize(int)
 	// DistrustTotals says that the site's totals have been found wrong.

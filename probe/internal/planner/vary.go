@@ -38,7 +38,7 @@ func (a *fixedChoice) spent(listing bool) bool {
 	case a.paid:
 		return a.idle >= idleOncePaid && (a.box || !listing)
 	case listing:
-		return a.idle >= min(len(a.settings), idleToProve) && (a.retold >= retoldToProve || a.refused || a.idle >= retoldToProve)
+		return (a.idle >= min(len(a.settings), idleToProve) || a.alike >= idleAtFirst && a.alike == a.idle && len(a.settings) > idleToProve) && (a.retold >= retoldToProve || a.refused || a.idle >= retoldToProve)
 	}
 	return a.idle >= idleAtFirst || a.empty >= emptyAtFirst
 }
