@@ -7,6 +7,7 @@ import (
 	"github.com/hiddenweb-go/hiddenweb"
 	"github.com/hiddenweb-go/hiddenweb/hiddenwebtest"
 	"github.com/hiddenweb-go/hiddenweb/matcher"
+	"github.com/hiddenweb-go/hiddenweb/probe"
 )
 
 var zipBox = hiddenwebtest.Field{Control: hiddenwebtest.InertBox, Label: "ZIP code", Required: true, Pattern: `\d{5}`}
@@ -47,8 +48,8 @@ func TestUnpricedCarsDoNotCostASecondReading(t *testing.T) {
 		site.Records[i][slices.Index(site.Columns, "Price")] = ""
 	}
 	r := hiddenwebtest.Test(t, site, hiddenweb.Config{}, hiddenweb.Job{Table: carTable(t)})
-	if report := r.Summary.Forms[0].Report; r.Coverage() < 0.97 || r.Requests > 130 || !noted(report, "cannot be split further") {
-		t.Errorf("got %v and notes %q, want 97%% within 130 and a note of the rest", r, report.Notes)
+	if report := r.Summary.Forms[0].Report; r.Coverage() < 0.97 || r.Requests > 130 || !hasGap(report, probe.GapCapped) {
+		t.Errorf("got %v and notes %q, want 97%% within 130 and a gap for the rest", r, report.Notes)
 	}
 }
 

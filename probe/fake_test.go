@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"net/http"
 	"net/url"
+	"slices"
 	"strconv"
 	"testing"
 
@@ -84,4 +85,8 @@ func verdict(v response.Verdict) probe.Answer {
 func intParam(params url.Values, name string) int {
 	n, _ := strconv.Atoi(params.Get(name))
 	return n
+}
+
+func hasGap(report probe.Report, cause probe.Cause) bool {
+	return slices.ContainsFunc(report.Gaps, func(g probe.Gap) bool { return g.Cause == cause })
 }

@@ -179,8 +179,8 @@ func TestQueryThatMustBeSplitIsNotPaged(t *testing.T) {
 func TestPartThatCannotBeSplit(t *testing.T) {
 	s := &shop{form: kindList, stock: stock(300)}
 	got, report := s.crawl(t, nil, nil)
-	if len(got) != len(kinds)*shopCap || !noted(report, "kind=road has more matches") || report.Stop == probe.Complete {
-		t.Errorf("got %d records, stop %q and notes %q, want all that is shown and a note", len(got), report.Stop, report.Notes)
+	if len(got) != len(kinds)*shopCap || !hasGap(report, probe.GapCapped) || report.Gaps[0].Query["kind"] == nil || report.Completeness != probe.Incomplete {
+		t.Errorf("got %d records, stop %q and notes %q, want all that is shown and a gap", len(got), report.Stop, report.Notes)
 	}
 
 	s = &shop{form: box("Keywords", "q", "") + kindList, stock: stock(300)}

@@ -153,7 +153,7 @@ func (l *ledger) recapture() (most int) {
 	var drawn, known, answers, marked float64
 	for _, e := range slices.Backward(l.entries) {
 		cut := e.read >= h.longest-h.longest/nearOneIn && h.atLongest > 1 && !e.agrees()
-		if drawn < window && e.isWhole() && e.read > 1 && !cut && h.cause(e) != GapCapped {
+		if (drawn < window || answers < minAnswers) && e.isWhole() && e.read > 1 && !cut && h.cause(e) != GapCapped {
 			drawn, known, answers = drawn+float64(e.read-1), known+float64(max(e.known-1, 0)), answers+1
 			marked += float64(e.read-1) * float64(e.before)
 		}

@@ -237,10 +237,9 @@ func (s *Session) mayAsk(ctx context.Context) error {
 	return s.end
 }
 
-// covered goes by the upper half of the estimate, so that a caller gets the share they asked for.
+// covered goes by the estimate's upper end, so that a caller gets the share they asked for.
 func (s *Session) covered() bool {
-	goal, e := s.target.Coverage, s.census.Estimate()
-	most := (e.Total + e.High) / 2
+	goal, most := s.target.Coverage, s.census.Estimate().High
 	return goal > 0 && goal < 1 && most > 0 && float64(s.census.Found()) >= goal*float64(most)
 }
 

@@ -24,11 +24,11 @@ func TestPagingEnds(t *testing.T) {
 		afterThird        probe.Answer
 		records, requests int
 	}{
-		"at a page with no link":     {listing(30, 5, ""), 35, 4},
-		"at an empty page":           {listing(0, 0, "page=4"), 30, 4},
-		"when the last page repeats": {listing(20, 10, "page=4"), 30, 4},
-		"when it comes round again":  {pageOfTen(0), 30, 4},
-		"at a page that fails twice": {verdict(response.Error), 30, 5},
+		"at a page with no link":      {listing(30, 5, ""), 35, 4},
+		"at an empty page":            {listing(0, 0, "page=4"), 30, 4},
+		"when the last page repeats":  {listing(20, 10, "page=4"), 30, 4},
+		"when it comes round again":   {pageOfTen(0), 30, 4},
+		"at a page that always fails": {verdict(response.Error), 30, 7},
 	} {
 		t.Run(name, func(t *testing.T) {
 			site := fakeSite{answer: func(params url.Values) probe.Answer {

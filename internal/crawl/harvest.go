@@ -1,6 +1,7 @@
 package crawl
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"iter"
@@ -31,6 +32,7 @@ type harvest struct {
 
 	details detailCounts
 	triage  triage
+	text    string // the site's words when the form was first asked; later pages say less of it
 
 	// While it runs:
 	resumed bool // the page that an earlier visit was delivering has been recalled
@@ -61,6 +63,7 @@ func (h *harvest) run(ctx context.Context) error {
 	if done, err := h.goThroughChoices(ctx); done {
 		return err
 	}
+	h.text = cmp.Or(h.text, string(v.text))
 	h.prepare()
 	report, err := h.attempt(ctx)
 	if errors.Is(err, errSetAside) {
@@ -178,7 +181,7 @@ func (h *harvest) probe(ctx context.Context, strategy probe.Strategy) (_ probe.R
 			return r.values.Assignments(ctx, h.form.Model)
 		},
 		Progress: func(report probe.Report) { h.form.Report = report },
-		Text:     string(h.visit.text), MaxRequests: r.plan.FormRequests, Coverage: r.plan.Coverage,
+		Text:     h.text, MaxRequests: r.plan.FormRequests, Coverage: r.plan.Coverage,
 		Patience: r.parts.Patience,
 	}
 	if h.journal != nil {

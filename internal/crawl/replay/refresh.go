@@ -14,8 +14,8 @@ import (
 	"github.com/hiddenweb-go/hiddenweb/response"
 )
 
-// A refresh of a form whose records were estimated asks only the queries that paid last time, and the
-// strategy runs again only if they bring news. Any other form is asked as it was at first, since a
+// A refresh of a form that was searched by words asks only the queries that paid last time, and the
+// strategy runs again only if they bring news. A form that was listed whole, or has gaps, is asked as it was at first, since a
 // new record may be under a query that had none. A record that has not come is looked for with every
 // query that had it, and is gone only if each was understood, read whole, and lacks it.
 
@@ -38,6 +38,7 @@ type recheck struct {
 	missing map[string]bool // the last run's records that this one has not had
 	had     map[string]bool // all of the last run's
 	news    bool
+	byWords bool         // every query that paid had words in a keyword box
 	longest int          // the most records of one query
 	last    probe.Report // how the form stood; empty if the store does not say
 }
@@ -53,11 +54,11 @@ func (j *Journal) Refresh(ctx context.Context, strategy probe.Strategy, run func
 	switch {
 	case err != nil:
 	case report.Stop != probe.Exhausted && report.Stop != probe.Complete:
-	case r.news || r.last.Completeness != probe.Estimated && (r.last.Stop != probe.Duplicate || len(r.had) == 0):
+	case r.news || len(r.had) == 0 || r.last.Stop != probe.Duplicate && (!r.byWords || r.last.Completeness == probe.Proven || r.last.Completeness == probe.Incomplete):
 		report, err = run(ctx, strategy)
 	default: // queries chosen for their gain make no fair sample, and are cut short as they were
 		report.Gaps = slices.DeleteFunc(report.Gaps, func(g probe.Gap) bool { return g.Cause != probe.GapFailed })
-		report.Stop, report.Completeness, report.Estimate = r.last.Stop, r.last.Completeness, r.last.Estimate
+		report.Stop, report.Completeness, report.Estimate = cmp.Or(r.last.Stop, report.Stop), cmp.Or(r.last.Completeness, probe.Unknown), r.last.Estimate
 		if len(report.Gaps) > 0 {
 			report.Completeness = probe.Incomplete
 		}
@@ -127,8 +128,12 @@ func (j *Journal) lastRun(ctx context.Context) (*recheck, error) {
 }
 
 func (r *recheck) Probe(ctx context.Context, s *probe.Session) error {
+	r.byWords = true
 	for _, past := range r.queries {
 		if past.paid {
+			r.byWords = r.byWords && slices.ContainsFunc(s.Form().Fields, func(f *formmodel.Field) bool {
+				return f.Role == formmodel.RoleKeyword && len(past.query[f.Name]) > 0
+			})
 			if err := r.repeat(ctx, s, past, past.ended); err != nil {
 				return err
 			}

@@ -98,6 +98,11 @@ func (m *matchAll) waiting() bool {
 
 func (m *matchAll) step(ctx context.Context) error {
 	p, trial := m.p, m.trials[0]
+	if p.session.Status().Coverage > 0 && len(p.fixed) > 0 {
+		if err := p.addUpSettings(ctx, trial); err != nil {
+			return err
+		}
+	}
 	r, err := p.read(ctx, Trial, trial, func(r reading) bool {
 		if r.literal {
 			return true
@@ -196,6 +201,33 @@ func (p *planner) takeTotalAsSize(r reading) {
 	if r.exact && (!mayBeCap || p.cap.overflows(r)) && (len(p.fixed) == 0 || p.session.Status().Coverage == 0) {
 		p.setSize(r.total)
 	}
+}
+
+// addUpSettings takes the size of the collection from a trial's totals at each setting of the fixed
+// choices, so that a target coverage can be met before any of them has been read.
+func (p *planner) addUpSettings(ctx context.Context, trial formmodel.Query) error {
+	const maxSettings = 30
+	first, err := p.read(ctx, Trial, trial, afterOnePage)
+	if err != nil || !first.exact || !first.unfinished || first.literal {
+		return err
+	}
+	size := first.total
+	for _, choice := range p.fixed {
+		sum := first.total
+		for i, setting := range choice.settings {
+			r, err := p.read(ctx, Trial, query.With(trial, choice.name, setting...), afterOnePage)
+			if err != nil || i == maxSettings {
+				return err
+			}
+			if r.total == first.total && r.gain == 0 {
+				break
+			}
+			sum += r.matches()
+		}
+		size = size * sum / first.total
+	}
+	p.setSize(size)
+	return nil
 }
 
 // splitListing reads the capped listing in parts.

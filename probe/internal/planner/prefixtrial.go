@@ -29,6 +29,8 @@ func (w *prefixWalk) expectedGain() float64 {
 	case !w.lastResort:
 		// Options are fewer than prefixes, and the caller's own values are what they asked for.
 		return mandatoryIf(!p.ownValues && (len(p.facets) == 0 || p.templatesFailed || p.box != nil && p.box.Required))
+	case !p.session.Status().Answered && p.keywords[0].refusals >= maxRefusedWords:
+		return 0
 	case p.session.EstimatedSize() > 0 && p.keywords[0].rate.paid && p.box != nil && !p.ownValues:
 		return 0
 	}

@@ -37,7 +37,7 @@ func (a *fixedChoice) spent(listing bool) bool {
 		return true
 	case a.paid:
 		return a.idle >= idleOncePaid && (a.box || !listing)
-	case listing:
+	case listing && !a.box:
 		return (a.idle >= min(len(a.settings), idleToProve) || a.alike >= idleAtFirst && a.alike == a.idle && len(a.settings) > idleToProve) && (a.retold >= retoldToProve || a.refused || a.idle >= retoldToProve)
 	}
 	return a.idle >= idleAtFirst || a.empty >= emptyAtFirst
@@ -134,7 +134,7 @@ func (v *variations) try(ctx context.Context, from reading, a *fixedChoice, sett
 		return r, err
 	}
 	// With no total, an answer that begins like the other may still go on further.
-	if same(r) && (r.unfinished || r.capped) && !r.exact && p.listing != nil && r.fingerprint == from.fingerprint {
+	if same(r) && (r.unfinished || r.capped) && !r.exact && p.listing != nil && r.fingerprint == from.fingerprint && a.alike == 0 {
 		if wider, err := v.isWider(ctx, from, a.name, setting); err != nil || !wider {
 			return r, err
 		}
