@@ -111,6 +111,24 @@ func (c *contentReader) read(r Record, skip string) content {
 	return out
 }
 
+// cells is a hash of a row's fields that does not depend on which of them is its title, or 0 if none of
+// them looks like a reference.
+func (c content) cells(r Record) uint32 {
+	sum, coded := c.facts, c.codes != 0
+	for name, value := range r.Fields {
+		if value == r.Title {
+			sum, coded = sum+hash32(name, value), coded || isCode(value)
+		}
+	}
+	switch {
+	case !coded:
+		return 0
+	case sum == c.facts:
+		return sum + c.title // it is no field
+	}
+	return sum
+}
+
 // isCode reports whether a value looks like a reference number. "May 2024" does not.
 func isCode(value string) bool {
 	return len(value) < 32 && strings.ContainsFunc(value, unicode.IsDigit) &&

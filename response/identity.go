@@ -92,7 +92,7 @@ func (x *Exchange) register(records []Record, lists []uint16, recalled bool) {
 				s.parts = []linkPart{{parameter: parameter{"column " + counter.name, counter.value}}}
 			}
 		}
-		if s.linkKey = idKey(s.linkID); lists != nil {
+		if s.linkKey, s.cellsHash = idKey(s.linkID), s.cells(r); lists != nil {
 			s.list = lists[i]
 		}
 		if recalled || r.ID != "" { // a row whose link was found late keeps the ID of its content

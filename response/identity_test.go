@@ -58,6 +58,10 @@ func TestIdentityAcrossAnswers(t *testing.T) {
 		"a lone match before the key is known": {want: "a ba", answers: []string{
 			grid("Town", "/in/9f3a7c/70|Oak|York"), grid("Town", "/in/b21e04/31|Ash|Hull", "/in/b21e04/70|Oak|York"),
 		}},
+		"with its link and without": {want: "abc abc", answers: []string{
+			`<p>3 results<table><tr><th>Case<th>Name` + each(3, `<tr><td>A-10@<td>Tree of the wood @`),
+			`<p>3 results<table><tr><th>Case<th>Name` + each(3, `<tr><td><a href=/f/x@.pdf>A-10@</a><td>Tree of the wood @`),
+		}},
 		"edits": {refresh: true, want: "abc abc", answers: []string{
 			grid("Town", "/f|Oak|York", "/x|Ash|Hull", "/y|Elm|Bath"), grid("Town", "/f|Red oak|York", "/x|Ash|Ely", "/y|Elm|Bath"),
 		}},

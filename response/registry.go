@@ -76,15 +76,16 @@ type knownRecord struct {
 // sighting is a row that is being identified.
 type sighting struct {
 	trace
-	linkID   string // the ID that its link gives it
-	linkKey  uint64 // the start of that
-	name     string // its title
-	parts    []linkPart
-	core     core
-	unlinked bool   // its ID comes from its content, and its only part is its counter
-	typed    bool   // the query had words, around which excerpts may be cut
-	given    string // the ID that it has had, if it comes from a stored answer
-	record   int32  // its place in the registry, or -1
+	linkID    string // the ID that its link gives it
+	linkKey   uint64 // the start of that
+	name      string // its title
+	parts     []linkPart
+	core      core
+	unlinked  bool   // its ID comes from its content, and its only part is its counter
+	cellsHash uint32 // see [content.cells]
+	typed     bool   // the query had words, around which excerpts may be cut
+	given     string // the ID that it has had, if it comes from a stored answer
+	record    int32  // its place in the registry, or -1
 }
 
 // identify sets each sighting's record. Those that are known for sure go first, so that a new row
@@ -185,8 +186,8 @@ func (s *sighting) keys(withLink bool) []indexKey {
 	if withLink {
 		add(s.linkKey, byLink)
 	}
-	if s.codes != 0 {
-		keys = append(keys, indexKey{mix(0, s.title, s.facts), byContent})
+	if s.cellsHash != 0 {
+		keys = append(keys, indexKey{mix(0, s.cellsHash), byContent})
 	} else if s.facts != 0 || s.prose != 0 {
 		keys = append(keys, indexKey{exact(0), byContent})
 	}

@@ -112,7 +112,7 @@ func (f *finder) withTailLike(item, model Item) Item {
 }
 
 // linkRows gives table rows that were found without links those that some of them have: the links of
-// the best column in which no two rows lead to the same page.
+// the best column in which few rows lead to the same page.
 func (f *finder) linkRows(items []Item) {
 	if items[0].First.Tag != atom.Tr {
 		return
@@ -125,7 +125,7 @@ func (f *finder) linkRows(items []Item) {
 				seen[link.Href], linked = true, append(linked, Item{First: it.First, Last: it.Last, Link: link})
 			}
 		}
-		if len(seen) < len(links) || len(linked) == 0 {
+		if len(seen)*4 < len(links)*3 || len(linked) == 0 {
 			continue
 		}
 		if score := float64(len(linked)) * f.weigh(linkSignals, sampleOf(linked)); score > top {
