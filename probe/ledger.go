@@ -58,6 +58,7 @@ func (l *ledger) open(key uint64, q formmodel.Query, purpose planner.Purpose, fo
 // habits are what the entries together show of a site.
 type habits struct {
 	longest, atLongest int  // the most records of one answer, and how many answers had that many
+	longestIsWhole     bool // an answer of that length was checked, and is not capped
 	guessesTotals      bool // its totals are no counts
 	hasSilentEmpty     bool // it answers a query with no matches by a page that we do not recognise
 }
@@ -90,6 +91,7 @@ func (l *ledger) habits() (h habits) {
 			agreeing++
 		}
 	}
+	h.longestIsWhole = slices.ContainsFunc(l.entries, func(e *entry) bool { return e.uncapped && e.read == h.longest })
 	h.guessesTotals = len(disagreeing) >= minEvidence && len(disagreeing) > 2*agreeing && !uneven
 	h.hasSilentEmpty = empty == 0 && unrecognised >= minEvidence
 	return h
@@ -118,7 +120,7 @@ func (h habits) cause(e *entry) Cause {
 
 // mayBeCapped reports whether an answer ends where a silent cap would, and nothing has checked it.
 func (h habits) mayBeCapped(e *entry) bool {
-	if e.settled || e.uncapped || e.read != h.longest {
+	if e.settled || h.longestIsWhole || e.read != h.longest {
 		return false
 	}
 	return planner.IsUsualLimit(e.read) || h.atLongest > 1 && planner.IsRound(e.read)

@@ -28,6 +28,7 @@ type listing struct {
 	needsValue bool      // it lacks any record with no value in some field, which other fields could reach
 	presumed   bool      // some split of it was by a field that a record may leave empty
 	prefixes   *prefixes // that it was walked by, if any
+	checked    bool      // narrow queries have found nothing that it lacks
 	split      bool      // it was read in parts
 	partial    bool      // and some part could not be read to its end
 }

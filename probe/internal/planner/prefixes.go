@@ -28,6 +28,7 @@ type prefixes struct {
 	tested, works bool
 
 	letters map[rune]int      // how often the records have each
+	names   int               // that they were counted in
 	walked  int               // how many letters there were at the last walk from the top
 	stems   map[string]string // prefixes, by what was typed for them
 }
@@ -36,6 +37,7 @@ const (
 	maxStem     = 24 // letters
 	maxLeast    = 3
 	latin       = "smbchdpaglrtfkwjenvoiuzyqx" // by how many names begin with each
+	manyNames   = 300                          // among which some would begin with a digit, if any did
 	oneLetterIn = 2000                         // a rarer letter is a stray
 )
 
@@ -110,6 +112,7 @@ func (x *prefixes) onlyTies(r reading, stem string) bool {
 // learnLetters counts the letters of the box's column.
 func (x *prefixes) learnLetters(records []response.Record) {
 	for i := 0; x.works && i < len(records); i++ {
+		x.names++
 		for at, letter := range x.value(records[i]) {
 			if unicode.IsLetter(letter) || at == 0 && letter > ' ' && !strings.ContainsRune(wildcards+"_?()\\", letter) {
 				x.letters[letter]++
@@ -121,7 +124,7 @@ func (x *prefixes) learnLetters(records []response.Record) {
 // alphabet is the letters to try, the likelier first. Digits are among them where they cost little.
 func (x *prefixes) alphabet(atStart bool) []rune {
 	letters := []rune(latin)
-	if atStart && (x.least == 1 && !mentions(x.field, personLabels) || slices.ContainsFunc([]rune("0123456789"), func(r rune) bool { return x.letters[r] > 0 })) {
+	if atStart && (x.least == 1 && x.names < manyNames && !mentions(x.field, personLabels) || slices.ContainsFunc([]rune("0123456789"), func(r rune) bool { return x.letters[r] > 0 })) {
 		letters = append(letters, []rune("1234567890")...)
 	}
 	for _, letter := range slices.Sorted(maps.Keys(x.letters)) {

@@ -139,6 +139,7 @@ func (p *planner) settle(whole reading, t division) {
 	case whole.tooMany || whole.broken:
 	case t.matches == whole.records && !whole.unfinished && !p.cap.certain:
 		p.cap.size, p.cap.refuted = 0, whole.records
+		p.mark(whole, IsUncapped)
 		return // it was whole by itself
 	case t.matches > whole.records && !whole.unfinished && whole.records == p.cap.most:
 		p.cap.size, p.cap.certain = whole.records, true
@@ -146,7 +147,8 @@ func (p *planner) settle(whole reading, t division) {
 	if p.cap.certain && !whole.broken {
 		p.session.Note("the site shows at most %d matches of a query", p.cap.size)
 	}
-	if t.needsValue && !p.cap.trusts(whole) {
+	// If the site shows nothing of the whole and has no other field, such a record cannot be had at all.
+	if t.needsValue && !p.cap.trusts(whole) && (!whole.tooMany || len(p.facets)+len(p.spans)+len(p.texts) > 1) {
 		p.session.Presume(whole.records)
 		if p.listing != nil {
 			p.listing.presumed = true

@@ -69,6 +69,9 @@ func (v *variations) push(r reading, choice int) {
 func (*variations) name() string { return "other settings" }
 
 func (v *variations) expectedGain() float64 {
+	if s := v.p.listing; s != nil && s.capped && !s.split && !s.checked {
+		return 0 // or each setting would be split before the listing itself is
+	}
 	if len(v.queue) == 0 || v.p.listing != nil || v.p.box == nil {
 		return mandatoryIf(len(v.queue) > 0)
 	}

@@ -59,6 +59,10 @@ func (v *verifier) step(ctx context.Context) error {
 	case passed > 0:
 		p.mark(s.reading, IsUncapped)
 	}
+	if !s.checked && len(p.variations.queue) > 0 {
+		s.checked = true
+		return nil // the other settings go first
+	}
 	if s.needsValue || s.tooMany && s.presumed {
 		p.session.Presume(witnesses)
 	}
