@@ -2,7 +2,6 @@ package hiddenweb
 
 import (
 	"cmp"
-	"context"
 	"errors"
 	"fmt"
 	"log/slog"
@@ -50,25 +49,19 @@ func (c Config) check() error {
 	return nil
 }
 
-// detailReader is a judge's optional ability.
-type detailReader interface {
-	Details(context.Context, response.Record, *response.Exchange) (response.Record, error)
-}
+// gap is the least time between requests to a host.
+func (c Config) gap() time.Duration { return max(0, cmp.Or(c.Delay, defaultDelay)) }
 
 // parts fills in the defaults. Fetcher must be set.
-func (c Config) parts() crawl.Parts {
+func (c Config) parts(newClient func(fetch.Options) *fetch.Client) crawl.Parts {
 	agent := strings.TrimSpace(c.UserAgent + " " + libraryAgent)
 	logger := cmp.Or(c.Logger, slog.New(slog.DiscardHandler))
 	judge := cmp.Or[ResponseJudge](c.Judge, response.Judge{})
-	details, ok := judge.(detailReader)
-	if !ok {
-		details = response.Judge{}
-	}
 	return crawl.Parts{
-		Client: fetch.New(fetch.Options{
+		Client: newClient(fetch.Options{
 			Transport: c.Fetcher,
 			UserAgent: agent,
-			Delay:     max(0, cmp.Or(c.Delay, defaultDelay)),
+			Delay:     c.gap(),
 			Robots:    c.Robots,
 			Timeout:   cmp.Or(c.Limits.Timeout, defaultTimeout),
 			MaxBytes:  cmp.Or(c.Limits.PageBytes, defaultPageBytes),
@@ -76,11 +69,12 @@ func (c Config) parts() crawl.Parts {
 		}),
 		UserAgent:   agent,
 		Jar:         c.Jar,
+		Prepare:     c.prepareForLoop(),
 		Browser:     render.Unwrap(c.Browser),
 		Classify:    cmp.Or[FormClassifier](c.Classifier, formmodel.Classifier{}).Classify,
 		Values:      c.Values,
 		Judge:       judge.Judge,
-		ReadDetails: details.Details,
+		ReadDetails: detailReaderOf(judge).Details,
 		Strategy:    cmp.Or[probe.Strategy](c.Strategy, probe.Adaptive{}),
 		Ranker:      c.Ranker,
 		Allow:       c.Allow,

@@ -22,9 +22,23 @@ type Engine struct {
 	config Config // with its Fetcher set
 	parts  crawl.Parts
 	store  store.Backend // nil keeps state in memory
-	// transport is the default fetcher, or nil if the caller brought one.
+	own    *ownFetcher   // nil if the caller brought a fetcher
+}
+
+// ownFetcher is the default fetcher, which derived engines share.
+type ownFetcher struct {
 	transport *http.Transport
-	running   atomic.Int64
+	users     atomic.Int64
+}
+
+// newEngine makes a default fetcher if the configuration has none. Otherwise own is that which it
+// has, or nil if it is the caller's.
+func newEngine(config Config, own *ownFetcher, newClient func(fetch.Options) *fetch.Client) *Engine {
+	if config.Fetcher == nil {
+		own = &ownFetcher{transport: NewFetcher(config.AllowPrivate)}
+		config.Fetcher = own.transport
+	}
+	return &Engine{config: config, parts: config.parts(newClient), store: store.Unwrap(config.Store), own: own}
 }
 
 // Crawl runs a job, and returns when its goroutines have ended.
@@ -49,7 +63,12 @@ func (e *Engine) Locate(ctx context.Context, job Job, found func(context.Context
 	return e.run(ctx, job, sink)
 }
 
-func (e *Engine) run(ctx context.Context, job Job, sink crawl.Sink) (Summary, error) {
+func (e *Engine) run(ctx context.Context, job Job, sink crawl.Sink) (summary Summary, err error) {
+	if start := e.config.Trace.StartJob; start != nil {
+		var end func(Summary, error)
+		ctx, end = start(ctx, job)
+		defer func() { end(summary, err) }()
+	}
 	if sink.Handle == nil && sink.Located == nil {
 		return Summary{Stop: Failed}, errors.New("hiddenweb: the handler is nil")
 	}
@@ -69,7 +88,14 @@ func (e *Engine) run(ctx context.Context, job Job, sink crawl.Sink) (Summary, er
 	if err != nil {
 		return Summary{Stop: Failed}, err
 	}
-	summary, err := summarise(ctx, state, spec, plan.Locating, crawl.Run(ctx, withProgress(e.parts, e.config.Progress, job.Progress), plan, state, sink))
+	before := state.Progress()
+	if job.Name == "" && before.Pages > 0 {
+		e.parts.Logger.WarnContext(ctx, "the store already has this unnamed job, and goes on with it: if that was someone else's, set Job.Name", "job", spec.Key)
+	}
+	summary, err = summarise(ctx, state, spec, plan.Locating, crawl.Run(ctx, withProgress(e.parts, e.config.Progress, job.Progress), plan, state, sink))
+	if summary.NothingToDo = err == nil && before.SitesDone == before.Sites && summary.Records == before.Records; summary.NothingToDo {
+		e.parts.Logger.InfoContext(ctx, "nothing is left to do: set Job.Refresh to look for changes, or Job.Restart to begin again", "job", spec.Key)
+	}
 	if closeErr := state.Close(); err == nil && closeErr != nil {
 		summary.Stop, err = Failed, closeErr
 	}
@@ -118,10 +144,13 @@ func (e *Engine) Fetch(ctx context.Context, url string) (*response.Exchange, err
 
 // use marks the engine busy. The last user to leave closes the default fetcher's connections.
 func (e *Engine) use() (leave func()) {
-	e.running.Add(1)
+	if e.own == nil {
+		return func() {}
+	}
+	e.own.users.Add(1)
 	return func() {
-		if e.running.Add(-1) == 0 && e.transport != nil {
-			e.transport.CloseIdleConnections()
+		if e.own.users.Add(-1) == 0 {
+			e.own.transport.CloseIdleConnections()
 		}
 	}
 }

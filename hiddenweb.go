@@ -43,8 +43,8 @@ type FormClassifier interface {
 }
 
 // ValueSource offers values for a form's field, best first. Only as many are drawn as are needed.
-// The default is the job's [*matcher.Table]. A source that has the table's Learn method is told
-// what the crawl finds.
+// The default is the job's [*matcher.Table]. A source may also be a [ValueLearner] or a
+// [ValueAssigner].
 //
 // It is called for several sites at a time. An error ends the crawl.
 type ValueSource interface {
@@ -52,8 +52,8 @@ type ValueSource interface {
 }
 
 // ResponseJudge reads the answer to a query. The default is [response.Judge]. A record that it
-// leaves without an ID gets one from [response.Identify]. Records' own pages are read by the judge's
-// Details method, or by the default's if it has none.
+// leaves without an ID gets one from [response.Identify]. It may also be a [DetailReader]. To change
+// what another judge finds, use [WrapJudge].
 //
 // It is called for several sites at a time. An error ends the crawl; for a page that makes no
 // sense, return the verdict [response.Error].
@@ -68,13 +68,20 @@ type Handler func(context.Context, *Result) error
 // Config is how an [Engine] works. The zero value is every default.
 type Config struct {
 	// Fetcher sends single requests; the engine does redirects, cookies, retries and time limits.
-	// The default refuses private addresses. Your own is trusted with every address.
+	// The default refuses private addresses. Your own is trusted with every address, so to keep that
+	// guard, wrap [NewFetcher].
 	Fetcher http.RoundTripper
 	// AllowPrivate lets the default fetcher dial loopback, private and link-local addresses.
 	AllowPrivate bool
 	// Jar holds cookies, such as those of your own signed-in session. By default each site of each
 	// job starts with an empty one.
 	Jar http.CookieJar
+	// Prepare, if set, is called before the first request to each seed's site, to sign in with your
+	// own account or set cookies. It is called again when the site then asks for a login, and the
+	// crawl goes on from there; if it asks even so, the form is blocked.
+	//
+	// It is called for several sites at a time. An error ends the crawl.
+	Prepare func(context.Context, *Visit) error
 
 	Classifier FormClassifier
 	Values     ValueSource // asked before the job's table
@@ -136,9 +143,13 @@ type Limits struct {
 
 // Job is what to crawl. Only Seeds is required.
 //
-// To a [Store], jobs are the same if they differ only in MaxRequests, Refresh, Progress and what
-// their tables have learned.
+// To a [Store], jobs are the same if they differ only in MaxRequests, Refresh, Restart, Progress and
+// what their tables have learned.
 type Job struct {
+	// Name keeps the job apart from equal ones in a store, such as another tenant's. Without it they
+	// are one job: whoever runs it next takes over its progress, and any records that are waiting,
+	// whatever cookies or password fetched them. Jobs with different settings may share a name.
+	Name string
 	// Seeds are the URLs to start from, such as home pages. A user name and password in one go to
 	// its origin alone, and are in no result or summary. Only a cluster's store keeps them, for its workers.
 	Seeds []string
@@ -165,6 +176,8 @@ type Job struct {
 	// Refresh runs a job that its store has finished again, from the forms and queries that it
 	// found. The handler gets only the records that have a [Change].
 	Refresh bool
+	// Restart deletes what the store has of this job, and runs it from nothing.
+	Restart bool
 
 	// MaxRequests is the job's budget. Every request counts, robots.txt and redirects too. The
 	// default is 100,000. With a store, a job that has spent it gets a new one when it is run again.
@@ -207,11 +220,10 @@ func New(config Config) (*Engine, error) {
 	if err := config.check(); err != nil {
 		return nil, fmt.Errorf("hiddenweb: %w", err)
 	}
-	e := &Engine{store: store.Unwrap(config.Store)}
-	if config.Fetcher == nil {
-		e.transport = fetch.NewTransport(config.AllowPrivate)
-		config.Fetcher = e.transport
-	}
-	e.config, e.parts = config, config.parts()
-	return e, nil
+	return newEngine(config, nil, fetch.New), nil
 }
+
+// NewFetcher returns a fetcher like the default one, for you to wrap. Unless allowPrivate is true,
+// it refuses to dial loopback, private and link-local addresses, whatever name leads to them. Its
+// idle connections are yours to close.
+func NewFetcher(allowPrivate bool) *http.Transport { return fetch.NewTransport(allowPrivate) }

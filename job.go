@@ -9,6 +9,7 @@ import (
 	"slices"
 	"strings"
 	"unicode"
+	"unicode/utf8"
 
 	"github.com/hiddenweb-go/hiddenweb/frontier"
 	"github.com/hiddenweb-go/hiddenweb/internal/crawl"
@@ -20,12 +21,19 @@ import (
 	"github.com/hiddenweb-go/hiddenweb/probe"
 )
 
-const defaultMaxRequests = 100_000
+const (
+	defaultMaxRequests = 100_000
+	maxNameBytes       = 200
+)
 
 func (j Job) check() error {
 	switch {
 	case len(j.Seeds) == 0:
 		return errors.New("Job.Seeds is empty: give at least one URL to start from")
+	case len(j.Name) > maxNameBytes || !utf8.ValidString(j.Name) || strings.ContainsFunc(j.Name, unicode.IsControl):
+		return fmt.Errorf("Job.Name must be text of at most %d bytes, without control characters", maxNameBytes)
+	case j.Restart && j.Refresh:
+		return errors.New("Job.Restart deletes what Job.Refresh would compare with: set one of them")
 	case j.MaxRequests < 0 || j.FormRequests < 0 || j.SitePages < 0:
 		return errors.New("Job.MaxRequests, FormRequests and SitePages cannot be negative")
 	case j.SearchURL != "" && (j.Scope != ScopeWeb || !strings.Contains(j.SearchURL, discovery.QueryMark)):
@@ -44,10 +52,10 @@ func (j Job) plan() (crawl.Plan, store.Spec, error) {
 	var seeds []string
 	plan := crawl.Plan{
 		Discovery: discovery.Plan{SeedSites: map[string]bool{}, Roams: j.Scope == ScopeWeb, SearchURL: j.SearchURL, SitePages: j.SitePages},
-		Logins:    fetch.Logins{}, Table: cmp.Or(j.Table, &matcher.Table{}),
+		Name:      j.Name, Logins: fetch.Logins{}, Table: cmp.Or(j.Table, &matcher.Table{}),
 		AllowPOST: j.AllowPOST, AcceptTerms: j.AcceptTerms, Details: j.Details, Topic: j.About(), FormRequests: j.FormRequests, Coverage: j.Coverage,
 	}
-	spec := store.Spec{Refresh: j.Refresh, MaxRequests: cmp.Or(j.MaxRequests, defaultMaxRequests)}
+	spec := store.Spec{Refresh: j.Refresh, Restart: j.Restart, MaxRequests: cmp.Or(j.MaxRequests, defaultMaxRequests)}
 	for _, seed := range j.Seeds {
 		url, err := parseSeed(seed)
 		if err != nil {
@@ -78,8 +86,11 @@ func (j Job) key(spec store.Spec, locating bool, strategy probe.Strategy) string
 	if j.AcceptTerms { // only then, so that other jobs keep their keys
 		options += " terms"
 	}
+	if j.Name != "" {
+		options += fmt.Sprintf(" name %q", j.Name)
+	}
 	sum := sha256.Sum256(fmt.Appendf(nil, "%q %q %q %q %v", slices.Compact(seeds), j.About(), cmp.Or(j.Scope, ScopeSite), j.SearchURL, options))
-	return hex.EncodeToString(sum[:16])
+	return store.Key(hex.EncodeToString(sum[:16]), j.Name)
 }
 
 // About is the job's topic as rankers take it: the words of Topic, and the table's attributes with

@@ -20,6 +20,7 @@ type settings struct {
 	UserAgent string
 	Limits    Limits
 	Task      bool
+	Prepares  bool            `json:",omitzero"`
 	Words     probe.Words     `json:",omitzero"`
 	Ranker    string          `json:",omitzero"`
 	Judge     *response.Judge `json:",omitzero"`
@@ -38,6 +39,7 @@ var classicRankers = map[string]func(frontier.Topic) frontier.Ranker{
 
 func writeSettings(c Config, job Job, locating bool) ([]byte, error) {
 	s := settings{Job: job, Locating: locating, Delay: cmp.Or(c.Delay, defaultDelay), UserAgent: c.UserAgent, Limits: c.Limits}
+	s.Prepares = c.Prepare != nil
 	_, s.Task = c.Strategy.(probe.Task)
 	s.Words, _ = c.Strategy.(probe.Words)
 	if judge, ok := c.Judge.(response.Judge); ok {
@@ -62,6 +64,9 @@ func readSettings(saved []byte) (s settings, err error) {
 func (s settings) fill(c Config) Config {
 	if c.Delay == 0 || s.Delay > c.Delay {
 		c.Delay = s.Delay
+	}
+	if !s.Prepares { // nobody is signed in for a job that did not ask for it
+		c.Prepare = nil
 	}
 	c.UserAgent = cmp.Or(c.UserAgent, s.UserAgent)
 	c.Limits = Limits{Timeout: cmp.Or(c.Limits.Timeout, s.Limits.Timeout), PageBytes: cmp.Or(c.Limits.PageBytes, s.Limits.PageBytes)}

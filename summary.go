@@ -26,6 +26,9 @@ type Summary struct {
 
 	Forms    []Form    // every distinct form, skipped ones too
 	Problems []Problem // at most 20 a site
+	// NothingToDo says that the store had finished the job already, so this run asked for nothing and
+	// delivered nothing. The rest of the summary is that of earlier runs.
+	NothingToDo bool
 }
 
 // ErrIncomplete is wrapped by [Summary.Err].

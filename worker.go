@@ -6,6 +6,7 @@ import (
 	"fmt"
 
 	"github.com/hiddenweb-go/hiddenweb/internal/crawl"
+	"github.com/hiddenweb-go/hiddenweb/internal/fetch"
 	"github.com/hiddenweb-go/hiddenweb/internal/store"
 )
 
@@ -36,10 +37,13 @@ func (e *Engine) join(ctx context.Context, shared store.SharedJob, saved []byte)
 	if err != nil {
 		return nil, nil, err
 	}
+	if s.Prepares && e.config.Prepare == nil {
+		return nil, nil, errors.New("the job's engine has a Config.Prepare, and this worker has none: give every worker the same")
+	}
 	plan, _, err := s.Job.plan()
 	if err != nil {
 		return nil, nil, fmt.Errorf("the stored job: %w", err)
 	}
 	plan.Locating = s.Locating
-	return crawl.Join(ctx, withProgress(s.fill(e.config).parts(), e.config.Progress), plan, shared)
+	return crawl.Join(ctx, withProgress(s.fill(e.config).parts(fetch.New), e.config.Progress), plan, shared)
 }

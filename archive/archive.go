@@ -11,10 +11,16 @@ import (
 )
 
 // Archive reads all of a store's jobs, while they run too. It is safe for concurrent use.
-type Archive struct{ reader store.Reader }
+type Archive struct {
+	reader  store.Reader  // of the jobs that it sees
+	backend store.Backend // the whole store
+}
 
 // New returns the archive of an open store, which stays the caller's to close.
-func New(s *hiddenweb.Store) *Archive { return &Archive{store.Unwrap(s)} }
+func New(s *hiddenweb.Store) *Archive {
+	backend := store.Unwrap(s)
+	return &Archive{reader: backend, backend: backend}
+}
 
 var errNoStore = errors.New("archive: the store is not open: get one from a package under adapter/")
 

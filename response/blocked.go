@@ -81,9 +81,9 @@ func (a *answer) loginWall() Judgement {
 	unlisted := a.listedResults().Verdict == ""
 	switch {
 	case asked != nil && (unlisted || !a.strong() && a.password() != nil):
-		return because(Blocked, asked)
+		return Judgement{Verdict: Blocked, Cause: LoginWall, Reason: strings.Clone(asked.text)}
 	case a.password() != nil && (titled && a.list.Matching == 0 || !a.strong() && elsewhere), titled && !a.strong() && !a.listsRecords():
-		return Judgement{Verdict: Blocked, Reason: "the site asks for a login"}
+		return Judgement{Verdict: Blocked, Cause: LoginWall, Reason: "the site asks for a login"}
 	}
 	return Judgement{}
 }

@@ -68,9 +68,7 @@ func (x *Exchange) readJSON(rules rules) (Judgement, bool) {
 		Find: func(keys ...string) string { return envelope.find(keys, true) },
 	}.Next()
 	out := Judgement{Verdict: Results, Records: x.identified(records, rules.key), Total: max(total, 0), Next: next}
-	if len(out.Records) < len(rows) {
-		out.Rows = len(rows)
-	}
+	out.Rows = len(rows)
 	return out, true
 }
 

@@ -72,6 +72,7 @@ func (j Judge) Judge(ctx context.Context, x *Exchange) (Judgement, error) {
 		a.readRecords(&out)
 		a.readPaging(&out)
 	}
+	out.Rows = max(out.Rows, len(out.Records))
 	return out, nil
 }
 

@@ -24,9 +24,7 @@ func (a *answer) readRecords(out *Judgement) {
 	}
 	a.identify(records, a.rules.key, lists)
 	out.Open = a.openers(records)
-	if out.Records = distinct(records); len(out.Records) < len(records) {
-		out.Rows = len(records)
-	}
+	out.Records, out.Rows = distinct(records), len(records)
 }
 
 // records has one for each of the list's items.

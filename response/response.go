@@ -58,6 +58,7 @@ const (
 	Unrecognised Cause = "unrecognised" // the page has no records, but does not say that nothing matches
 	Unavailable  Cause = "unavailable"  // the site reports a failure of its own, or asks to come back later
 	TooLarge     Cause = "too-large"    // the page is past a limit, and was not read
+	LoginWall    Cause = "login-wall"   // the site asks its visitor to sign in
 )
 
 // Judgement is what an answer holds.

@@ -64,7 +64,7 @@ func (j *job) Learned(ctx context.Context, name string) ([]byte, error) {
 }
 
 func (j *job) KeepLearned(ctx context.Context, name string, json []byte) error {
-	return j.exec(ctx, `INSERT INTO hiddenweb.learned VALUES ($1, $2, $3)
+	return j.exec(ctx, `INSERT INTO hiddenweb.learned SELECT id, $2, $3 FROM hiddenweb.jobs WHERE id = $1
 		ON CONFLICT (job, name) DO UPDATE SET value = excluded.value`, j.id, name, json)
 }
 

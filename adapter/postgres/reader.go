@@ -16,9 +16,9 @@ const batchRows = 200
 
 var (
 	jobInfoTable = sqlrow.Table[store.JobInfo]{
-		Columns: `id, seeds, started, greatest(updated, started), sites = sites_done, ` + progressTable.Columns,
+		Columns: `id, key, seeds, started, greatest(updated, started), sites = sites_done, ` + progressTable.Columns,
 		Targets: func(j *store.JobInfo) []any {
-			return append([]any{&j.ID, &j.Seeds, &j.Started, &j.Updated, &j.Finished}, progressTable.Targets(&j.Progress)...)
+			return append([]any{&j.ID, text{&j.Key}, &j.Seeds, &j.Started, &j.Updated, &j.Finished}, progressTable.Targets(&j.Progress)...)
 		},
 	}
 	siteInfoTable = sqlrow.Table[store.SiteInfo]{
@@ -86,6 +86,10 @@ func (b *backend) Records(ctx context.Context, filter store.Filter) iter.Seq2[*s
 
 // selectRecords selects as r what a filter leaves in, but for its Fields.
 func selectRecords(filter store.Filter) selection {
+	if filter.Name != "" {
+		const latest = `NOT EXISTS (SELECT FROM hiddenweb.records later WHERE later.digest = r.digest AND later.job > r.job)`
+		return selectFrom("hiddenweb.records r").and(`NOT gone`).ofJob(filter, latest).having("form", filter.Form)
+	}
 	records := "hiddenweb.current_records r"
 	if filter.Job != 0 {
 		records = "hiddenweb.records r"
@@ -141,11 +145,18 @@ func (s selection) having(column, value string) selection {
 	return s.and(column+` = ?`, escape(value))
 }
 
+// ofName is the condition that a row's job has a name, which is its key from the first colon on.
+const ofName = `job IN (SELECT id FROM hiddenweb.jobs WHERE substr(key, strpos(key || ':', ':') + 1) = ?)`
+
 // ofJob narrows a selection to the filter's site and job, or without a job by the condition latest.
+// If the filter has a name, that must end in a subquery over other jobs' rows, which is narrowed too.
 func (s selection) ofJob(filter store.Filter, latest string, args ...any) selection {
 	s = s.having("site", filter.Site)
 	if filter.Job != 0 {
 		return s.and(`job = ?`, filter.Job)
+	}
+	if name := escape(filter.Name); name != "" {
+		return s.and(ofName, name).and(strings.TrimSuffix(latest, `)`)+` AND `+ofName+`)`, append(args, name)...)
 	}
 	return s.and(latest, args...)
 }

@@ -23,6 +23,11 @@ func (b *backend) Open(ctx context.Context, spec store.Spec) (store.DurableJob, 
 		if err := j.lock.await(ctx); err != nil {
 			return err
 		}
+		if spec.Restart {
+			if err := j.lock.deleteJob(ctx); err != nil {
+				return err
+			}
+		}
 		return pgx.BeginFunc(ctx, j.lock.conn, func(db pgx.Tx) error { return j.register(ctx, db, spec) })
 	})
 	if err == nil {

@@ -5,6 +5,7 @@ import (
 	"database/sql"
 	"errors"
 	"iter"
+	"strings"
 
 	"github.com/hiddenweb-go/hiddenweb/frontier"
 	"github.com/hiddenweb-go/hiddenweb/internal/store"
@@ -35,7 +36,7 @@ func (b *backend) Jobs(ctx context.Context) (jobs []store.JobInfo, err error) {
 	err = b.each(ctx, func(rows *sql.Rows) error {
 		var job store.JobInfo
 		var started, updated []byte
-		columns := into(&job.ID, asJSON{&job.Seeds}, &started, &updated, &job.Finished)
+		columns := into(&job.ID, &job.Key, asJSON{&job.Seeds}, &started, &updated, &job.Finished)
 		if err := rows.Scan(append(columns, progressTable.Targets(&job.Progress)...)...); err != nil {
 			return err
 		}
@@ -43,7 +44,7 @@ func (b *backend) Jobs(ctx context.Context) (jobs []store.JobInfo, err error) {
 		err := errors.Join(job.Started.UnmarshalText(started), job.Updated.UnmarshalText(updated))
 		jobs = append(jobs, job)
 		return err
-	}, `SELECT id, seeds, started, updated, `+jobFinished+`, `+progressTable.Columns+` FROM jobs ORDER BY id`)
+	}, `SELECT id, key, seeds, started, updated, `+jobFinished+`, `+progressTable.Columns+` FROM jobs ORDER BY id`)
 	return jobs, err
 }
 
@@ -70,11 +71,18 @@ func (b *backend) Sites(ctx context.Context, job int64) (sites []store.SiteInfo,
 	return sites, err
 }
 
+// ofName is the condition that a row's job has a name, which is its key from the first colon on.
+const ofName = `job IN (SELECT id FROM jobs WHERE substr(key, instr(key || ':', ':') + 1) = ?)`
+
 // ofJob narrows a selection to the filter's site and job, or without a job by the condition latest.
+// That ends in a subquery over other jobs' rows, which the filter's name narrows too.
 func (s selection) ofJob(filter store.Filter, latest string, args ...any) selection {
 	s = s.having("site", filter.Site)
 	if filter.Job != 0 {
 		return s.and(`job = ?`, filter.Job)
+	}
+	if filter.Name != "" {
+		return s.and(ofName, filter.Name).and(strings.TrimSuffix(latest, `)`)+` AND `+ofName+`)`, append(args, filter.Name)...)
 	}
 	return s.and(latest, args...)
 }
@@ -115,6 +123,10 @@ func (b *backend) Records(ctx context.Context, filter store.Filter) iter.Seq2[*s
 
 // selectRecords selects as r, after the tables in joined, what a filter leaves in but for its Fields.
 func selectRecords(joined string, filter store.Filter) selection {
+	if filter.Name != "" {
+		const latest = `NOT EXISTS (SELECT 1 FROM records later WHERE later.id = r.id AND later.job > r.job)`
+		return from(joined+"records r").and(`NOT r.gone`).ofJob(filter, latest).having("r.form", filter.Form)
+	}
 	s := from(joined + "current_records r")
 	if filter.Job != 0 {
 		s = from(joined+"records r").and(`NOT r.gone AND r.job = ?`, filter.Job)

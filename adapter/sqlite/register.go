@@ -22,6 +22,9 @@ func (b *backend) Open(_ context.Context, spec store.Spec) (store.DurableJob, er
 	}
 	j := &job{backend: b, key: spec.Key, maxRequests: spec.MaxRequests, roster: store.NewRoster()}
 	err := b.writer.transact(func(tx *tx) {
+		if spec.Restart {
+			j.restart(tx, spec)
+		}
 		j.register(tx, spec)
 		j.sow(tx, spec.Seeds)
 		j.load(tx)

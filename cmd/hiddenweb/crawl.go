@@ -97,6 +97,7 @@ func (f *crawlFlags) run(cmd *cobra.Command, config hiddenweb.Config,
 	if summary.Stop != hiddenweb.Failed || summary.Pages > 0 || len(summary.Problems) > 1 { // else the error says it all
 		sumUp(cmd.ErrOrStderr(), summary)
 	}
+	noteNothingToDo(cmd.ErrOrStderr(), summary, f.job)
 	err = cmp.Or(f.ranker.save(config.Ranker), f.saveSummary(cmd, summary), err)
 	if err == nil && f.strict && summary.Err() != nil {
 		return unmetError{summary.Err()}

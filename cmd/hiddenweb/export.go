@@ -16,7 +16,7 @@ import (
 )
 
 type exportFlags struct {
-	store                   storeFlag
+	store                   archiveFlags
 	filter                  filterFlags
 	format, output, baseURL string
 	columns                 []string

@@ -1,6 +1,7 @@
 package main
 
 import (
+	"cmp"
 	"io"
 	"log/slog"
 	"slices"
@@ -60,6 +61,8 @@ func (f *crawlFlags) add(cmd *cobra.Command) {
 	flags := cmd.Flags()
 	flags.StringVar(&f.summary, "summary", "", "write the summary to this `file` as one JSON object, however the run ends")
 	flags.BoolVar(&f.job.Refresh, "refresh", false, "run the store's finished job again, and print only what is new, changed or gone")
+	flags.BoolVar(&f.job.Restart, "restart", false, "delete what the store has of this job, and run it from nothing")
+	flags.StringVar(&f.job.Name, "name", "", "the job's `name` in its store, which keeps it apart from equal jobs")
 	flags.StringVar(&f.job.Topic, "topic", "", "`words` for what the crawl is about, beside the table's")
 	flags.StringVar((*string)(&f.job.Scope), "scope", "site", "how far from the seeds to go: site, host, prefix or web")
 	flags.StringVar(&f.job.SearchURL, "search-url", "", "with --scope web, a search engine's `URL` with {query} in it, to find more sites by")
@@ -91,6 +94,8 @@ func (f *crawlFlags) check(seeds []string) error {
 		return usagef("--search-url needs --scope web, and {query} where the words go")
 	case f.job.Refresh && f.store == "":
 		return usagef("--refresh needs --store, with the crawl to run again")
+	case f.job.Restart && (f.store == "" || f.job.Refresh):
+		return usagef("--restart needs --store, with the crawl to begin again, and cannot go with --refresh")
 	case f.store.shared() && (f.ranker.examples != nil || f.ranker.require != nil):
 		return usagef("--example and --require do not reach workers, so they cannot be used with a PostgreSQL store")
 	case f.concurrency < 1:
@@ -110,7 +115,7 @@ func (f *crawlFlags) check(seeds []string) error {
 
 // settings turns the flags into a configuration and a job.
 func (f *crawlFlags) settings(cmd *cobra.Command, seeds []string) (hiddenweb.Config, hiddenweb.Job, error) {
-	if err := f.check(seeds); err != nil {
+	if err := cmp.Or(f.check(seeds), checkName(cmd, f.job.Name)); err != nil {
 		return hiddenweb.Config{}, hiddenweb.Job{}, err
 	}
 	config := f.config(cmd.ErrOrStderr())

@@ -44,7 +44,7 @@ func rootCommand() *cobra.Command {
 		SilenceUsage:  true,
 	}
 	root.AddCommand(demoCommand(), crawlCommand(), locateCommand(), inspectCommand(), tableCommand(),
-		searchCommand(), exportCommand(), reportCommand(), serveCommand(), workerCommand())
+		searchCommand(), exportCommand(), reportCommand(), serveCommand(), jobsCommand(), workerCommand())
 	return root
 }
 

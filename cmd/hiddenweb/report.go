@@ -10,7 +10,7 @@ import (
 )
 
 func reportCommand() *cobra.Command {
-	var store storeFlag
+	var store archiveFlags
 	var output string
 	cmd := &cobra.Command{
 		Use:     "report --store FILE -o FILE",

@@ -12,7 +12,7 @@ import (
 )
 
 type searchFlags struct {
-	store         storeFlag
+	store         archiveFlags
 	filter        filterFlags
 	limit, offset int
 }

@@ -16,7 +16,7 @@ import (
 )
 
 func serveCommand() *cobra.Command {
-	var store storeFlag
+	var store archiveFlags
 	var addr string
 	cmd := &cobra.Command{
 		Use:     "serve --store FILE",

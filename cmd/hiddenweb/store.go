@@ -2,6 +2,7 @@ package main
 
 import (
 	"errors"
+	"fmt"
 	"log/slog"
 	"regexp"
 	"strings"
@@ -61,13 +62,46 @@ func (f *storeFlag) open(cmd *cobra.Command, openFile func(string) (*hiddenweb.S
 	return openFile(string(*f))
 }
 
+// archiveFlags are the flags of the commands that read a store.
+type archiveFlags struct {
+	storeFlag
+	name string
+}
+
+func (f *archiveFlags) add(cmd *cobra.Command) {
+	f.storeFlag.add(cmd)
+	cmd.Flags().StringVar(&f.name, "name", "", "only the jobs that were crawled under this `name` (default: all)")
+}
+
 // read runs work on the store's archive.
-func (f *storeFlag) read(cmd *cobra.Command, work func(*archive.Archive) error) error {
+func (f *archiveFlags) read(cmd *cobra.Command, work func(*archive.Archive) error) (err error) {
+	if err := checkName(cmd, f.name); err != nil {
+		return err
+	}
 	store, err := f.openForReading(cmd)
 	if err != nil {
 		return err
 	}
-	return errors.Join(work(archive.New(store)), store.Close())
+	defer func() { err = errors.Join(err, store.Close()) }()
+	stored := archive.New(store).Named(f.name)
+	if f.name != "" {
+		jobs, err := stored.Jobs(cmd.Context())
+		if err != nil {
+			return err
+		}
+		if len(jobs) == 0 {
+			return fmt.Errorf("the store has no job named %q: 'hiddenweb jobs' lists those that it has", f.name)
+		}
+	}
+	return work(stored)
+}
+
+// checkName refuses an empty --name, as from a script's unset variable, which would mix tenants' jobs.
+func checkName(cmd *cobra.Command, name string) error {
+	if name == "" && cmd.Flags().Changed("name") {
+		return usagef("--name is empty: give a name, or leave the flag out")
+	}
+	return nil
 }
 
 // filterFlags narrow the records that are read from a store.

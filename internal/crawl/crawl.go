@@ -28,11 +28,12 @@ import (
 	"github.com/hiddenweb-go/hiddenweb/response"
 )
 
-// Parts are what an engine works with. Jar, Browser, Values, Ranker, Allow and Progress may be nil.
+// Parts are what an engine works with. Jar, Prepare, Browser, Values, Ranker, Allow and Progress may be nil.
 type Parts struct {
 	Client      *fetch.Client
 	UserAgent   string
 	Jar         http.CookieJar
+	Prepare     client.Prepare
 	Browser     render.Browser
 	Classify    func(context.Context, *formmodel.Form) (formmodel.Class, error)
 	Values      matcher.Source
@@ -48,15 +49,9 @@ type Parts struct {
 	Trace       Trace
 }
 
-// Trace is told what the loop decides. Any of its functions may be nil.
-type Trace struct {
-	Form    func(context.Context, store.Form)
-	Answer  func(ctx context.Context, form string, q probe.Question, a probe.Answer)
-	Finding func(context.Context, response.Finding)
-}
-
 // Plan is a job that has been checked, with its defaults filled in.
 type Plan struct {
+	Name         string
 	Discovery    discovery.Plan
 	Logins       fetch.Logins // that the seeds had
 	Scope        func(url string) bool
@@ -101,6 +96,7 @@ func newRun(parts Parts, plan Plan, job store.Job, sink Sink) *run {
 	}
 	terms := &client.Terms{
 		Fetcher: parts.Client, UserAgent: parts.UserAgent, Jar: parts.Jar, Allow: parts.Allow, Logger: parts.Logger,
+		Job: plan.Name, Prepare: parts.Prepare,
 		Logins: plan.Logins, Scope: plan.Scope, AllowPOST: plan.AllowPOST, Spend: job.Spend, Parsing: client.NewParsing(),
 	}
 	r := &run{
@@ -137,7 +133,9 @@ func Run(ctx context.Context, parts Parts, plan Plan, job store.Job, sink Sink) 
 
 // visit gives a site a turn. It goes on with the visit that the site has had so far, or begins one.
 func (r *run) visit(ctx context.Context, site store.Site) error {
-	return client.Recover(func() error {
+	return client.Recover(func() (err error) {
+		ctx, end := r.parts.Trace.site(ctx, site.Name())
+		defer func() { end(failure(err)) }()
 		r.web.Begin(site.Name())
 		paused, _ := r.paused.LoadAndDelete(site.Name())
 		if v, ok := paused.(*visit); ok && v.continuesIn(site) {

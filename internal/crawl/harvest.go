@@ -65,7 +65,7 @@ func (h *harvest) run(ctx context.Context) error {
 	}
 	h.text = cmp.Or(h.text, string(v.text))
 	h.prepare()
-	report, err := h.attempt(ctx)
+	report, err := traced(ctx, v.run.parts.Trace.StartForm, h.form, h.attempt)
 	if errors.Is(err, errSetAside) {
 		report, err, v.setAside = setAside(report), nil, append(v.setAside, h)
 	}
@@ -216,7 +216,7 @@ func (h *harvest) Send(ctx context.Context, q probe.Question) (probe.Answer, err
 			return probe.Answer{}, ctx.Err()
 		}
 	}
-	answer, err := h.asker.Ask(ctx, q)
+	answer, err := h.tracedAsk(ctx, q)
 	if err != nil {
 		return answer, err
 	}

@@ -20,7 +20,7 @@ func isChoice(step formmodel.Step) bool { return !step.Terms }
 
 // load fetches a form's page, through the site's terms if it shows them.
 func (v *visit) load(ctx context.Context, page string) (*fetch.Response, error) {
-	resp, err := v.client.Do(ctx, client.Request{Request: client.Get(page), Purpose: client.Search})
+	resp, err := v.client.Do(ctx, client.Request{Request: client.Get(page), Purpose: client.Search, FormPage: true})
 	if err != nil {
 		return nil, err
 	}

@@ -114,7 +114,7 @@ func (h *harvest) copiedForm(ctx context.Context) (id string, requests int, err 
 			continue
 		}
 		compared++
-		answer, err := h.asker.Ask(ctx, probe.Question{Query: q, Page: 1, Request: request})
+		answer, err := h.tracedAsk(ctx, probe.Question{Query: q, Page: 1, Request: request})
 		requests += answer.Requests
 		if err != nil {
 			return "", requests, err
@@ -160,7 +160,7 @@ func (h *harvest) withoutOwnTable(ctx context.Context, q probe.Question, a probe
 		odd := formmodel.Query{model.Fields[box].Name: {ask.OddWord}}
 		request, _ := model.Request(odd) // a box takes any word, and a request with no address only fails
 		for _, control := range []probe.Question{{Query: odd, Page: 1, Request: request}, {Page: 1, Request: client.Get(model.Page)}} {
-			other, err := h.asker.Ask(ctx, control)
+			other, err := h.tracedAsk(ctx, control)
 			a.Requests += other.Requests
 			if err != nil {
 				return a, err

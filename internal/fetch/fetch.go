@@ -31,12 +31,24 @@ type Options struct {
 type Client struct {
 	opts    Options
 	pacer   *robots.Pacer
-	origins origins
+	origins *origins
+	// longerDelay is this client's own gap, where the pacer is that of a quicker one.
+	longerDelay time.Duration
 }
 
 // New returns a client. It starts no goroutine.
 func New(opts Options) *Client {
-	return &Client{opts: opts, pacer: robots.NewPacer(opts.Delay), origins: origins{byName: map[string]*origin{}}}
+	return &Client{opts: opts, pacer: robots.NewPacer(opts.Delay), origins: &origins{byName: map[string]*origin{}}}
+}
+
+// With returns a client with other options, which shares c's pace and robots.txt files. Its Delay
+// holds only if it is the longer.
+func (c *Client) With(opts Options) *Client {
+	derived := *c
+	if derived.opts = opts; opts.Delay > c.opts.Delay {
+		derived.longerDelay = opts.Delay
+	}
+	return &derived
 }
 
 // Request is one thing to fetch, and the terms on which its crawl allows it. Only URL must be set.
@@ -55,6 +67,8 @@ type Request struct {
 	FirstBytes int64
 	// Patient waits a while for a robots.txt that is failing, and asks for it again.
 	Patient bool
+	// Secret keeps the URL out of the log.
+	Secret bool
 
 	// Logins are sent to their origins, by basic authentication.
 	Logins Logins

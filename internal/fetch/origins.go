@@ -32,6 +32,7 @@ type origin struct {
 	lock    chan struct{} // guards the rest; a mutex could not be given up on cancellation
 	rules   *robots.Rules
 	err     error
+	askedBy *Client
 	expires time.Time
 	closure time.Duration
 }

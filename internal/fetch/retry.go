@@ -35,7 +35,9 @@ func (c *Client) sendWithRetries(ctx context.Context, h hop) (*Response, error) 
 		if h.Method != http.MethodGet && h.Method != http.MethodOptions || try >= tries(resp, err) {
 			return resp, err
 		}
-		c.opts.Logger.DebugContext(ctx, "trying again", "url", weburl.Redact(h.URL), "tries", try, "error", err)
+		if !h.Secret {
+			c.opts.Logger.DebugContext(ctx, "trying again", "url", weburl.Redact(h.URL), "tries", try, "error", err)
+		}
 		select {
 		case <-time.After(firstBackoff << (try - 1)):
 		case <-ctx.Done():
@@ -66,7 +68,7 @@ func (c *Client) awaitTurn(ctx context.Context, h hop) error {
 		return nil
 	}
 	for {
-		err := c.pacer.Wait(ctx, host, h.crawlDelay, ready)
+		err := c.pacer.Wait(ctx, host, max(h.crawlDelay, c.longerDelay), ready)
 		left, paused := errors.AsType[Paused](err)
 		if !paused {
 			return err

@@ -33,7 +33,7 @@ func (c *Client) rules(ctx context.Context, h hop) (*robots.Rules, error) {
 			return rules, nil
 		}
 	}
-	o := c.origins.get(h.rulesKey())
+	o := c.origins.get(c.rulesKey(h))
 	select {
 	case o.lock <- struct{}{}:
 		defer func() { <-o.lock }()
@@ -41,12 +41,13 @@ func (c *Client) rules(ctx context.Context, h hop) (*robots.Rules, error) {
 		return nil, ctx.Err()
 	}
 	for {
-		if !time.Now().Before(o.expires) {
+		if !time.Now().Before(o.expires) || o.failedForAnother(c) {
 			rules, err := c.fetchRules(ctx, h)
 			if _, byHook := errors.AsType[hookError](err); byHook || err != nil && ctx.Err() != nil {
 				return nil, err // this caller's own trouble: the next one asks for itself
 			}
 			o.store(rules, err)
+			o.askedBy = c
 		}
 		if !h.Patient || !o.mayReopen() {
 			return o.rules, o.err
@@ -60,12 +61,20 @@ func (c *Client) rules(ctx context.Context, h hop) (*robots.Rules, error) {
 }
 
 // rulesKey names the hop's robots.txt in the cache. A site may show the file only to those who log
-// in, so what one crawl got without a login says nothing to another that has one.
-func (h hop) rulesKey() string {
+// in, so what one crawl got without a login says nothing to another that has one. And the rules
+// are those for one user agent.
+func (c *Client) rulesKey(h hop) string {
+	key := h.origin() + " " + c.opts.UserAgent
 	if user := h.login(); user != nil {
-		return user.String() + "@" + h.origin()
+		return user.String() + "@" + key
 	}
-	return h.origin()
+	return key
+}
+
+// failedForAnother reports whether the file never reached some other client, whose own transport
+// may be to blame.
+func (o *origin) failedForAnother(c *Client) bool {
+	return o.err != nil && o.askedBy != c && !errors.Is(o.err, errRobotsStatus)
 }
 
 // mayReopen reports whether a closed origin is worth waiting for: its server is there, and has not
@@ -104,7 +113,7 @@ func (c *Client) fetchRules(ctx context.Context, page hop) (*robots.Rules, error
 	if err == nil {
 		fileBytes = len(resp.Body)
 	}
-	c.origins.weigh(page.rulesKey(), fileBytes)
+	c.origins.weigh(c.rulesKey(page), fileBytes)
 	switch {
 	case errors.Is(err, ErrRedirects):
 		return &robots.Rules{}, nil // counts as no file

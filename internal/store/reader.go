@@ -28,6 +28,7 @@ type Reader interface {
 // JobInfo is how a job stands.
 type JobInfo struct {
 	ID               int64
+	Key              string
 	Seeds            []string
 	Started, Updated time.Time
 	Finished         bool // its sites are all done
@@ -44,7 +45,8 @@ type SiteInfo struct {
 
 // Filter narrows what is read. Its zero value leaves everything in.
 type Filter struct {
-	Job  int64 // one job's own, whatever later jobs have
+	Job  int64  // one job's own, whatever later jobs have
+	Name string // read as if the store had only the jobs of this name
 	Site string
 	Form string // of records
 	// Fields are names of fields that a record must have, and values that those must equal. Both

@@ -34,17 +34,22 @@ type Backend interface {
 	//   - With Refresh, a job whose sites are all done begins its next run, with a new budget. The
 	//     sites with forms that were not skipped wait again, without their problems, and those
 	//     forms lose their reports. Requests and Records count from 0.
+	//   - With Restart, the job that has the key is deleted first.
 	Open(ctx context.Context, spec Spec) (DurableJob, error)
+	// Delete removes the job with a key, if there is one, and all that it found. It refuses one that
+	// is open. Hosts' pauses hold for the jobs that remain.
+	Delete(ctx context.Context, key string) error
 	Reader
 	Close() error
 }
 
 // Spec is what a store must know of a job.
 type Spec struct {
-	Key         string // the same for jobs that are to share their state
+	Key         string // the same for jobs that are to share their state; see [Key]
 	Seeds       []Lead
 	MaxRequests int
 	Refresh     bool
+	Restart     bool
 	Settings    []byte // JSON, for a cluster's workers; it replaces what the job had
 }
 

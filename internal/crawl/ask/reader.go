@@ -47,6 +47,9 @@ func (r *reader) read(ctx context.Context, q probe.Question, resp *fetch.Respons
 	if err != nil {
 		return probe.Answer{}, fmt.Errorf("judge %s: %w", weburl.Redact(resp.URL), err)
 	}
+	if r.Client.SessionLost(resp, judgement) { // as with a stale token, the form is reloaded and the query sent again
+		return probe.Answer{URL: resp.URL, Judgement: response.Judgement{Verdict: response.Error, Stale: true, Reason: "the site asked to sign in again"}}, nil
+	}
 	if r.Intercept != nil {
 		if answer := r.Intercept(ctx, resp, judgement); answer != nil {
 			return *answer, nil

@@ -25,6 +25,8 @@ const (
 
 // Terms are what a job allows. All of its sites' clients share them.
 type Terms struct {
+	Job       string  // its name
+	Prepare   Prepare // may be nil
 	Fetcher   *fetch.Client
 	UserAgent string
 	Jar       http.CookieJar // nil gives each site an empty one
@@ -50,6 +52,8 @@ type Client struct {
 	durable store.DurableSite // nil if nothing is kept
 	step    *store.Step
 
+	session *session // nil unless the caller prepares this site
+
 	acting map[string]bool // addresses that pages have shown to act
 
 	requests, problems, deadLinks int
@@ -60,6 +64,9 @@ func New(terms *Terms, site string, seed bool, step *store.Step) *Client {
 	c := &Client{Log: terms.Logger.With("site", site), Jar: terms.Jar, terms: terms, site: site, seed: seed, step: step}
 	if c.Jar == nil {
 		c.Jar = fetch.NewJar()
+	}
+	if terms.Prepare != nil && seed { // the caller's password is not for sites that links lead to
+		c.session = &session{due: true, addresses: map[string]bool{}}
 	}
 	return c
 }
@@ -89,6 +96,7 @@ type Request struct {
 	// Admit, if not nil, may object to the address and to each that it redirects to.
 	Admit func(url string) error
 
+	FormPage   bool  // the request loads a search form, and is no answer
 	NoRedirect bool  // return a redirect as it is
 	Binary     bool  // read the body even if it is no text
 	FirstBytes int64 // if not 0, read this much of the body, whatever the job's limit
@@ -107,6 +115,9 @@ func (c *Client) Do(ctx context.Context, r Request) (*fetch.Response, error) {
 	}
 	if err := c.checkMethod(r.Request); err != nil {
 		return nil, err
+	}
+	if c.session != nil {
+		return c.doInSession(ctx, r)
 	}
 	return c.terms.Fetcher.Do(ctx, c.request(r))
 }

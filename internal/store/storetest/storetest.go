@@ -31,7 +31,7 @@ func TestBackend(t *testing.T, newPlace NewPlace) {
 		TestJob(t, func(t *testing.T, spec store.Spec) store.Job { return newHarness(t, newPlace).open(spec) })
 	})
 	for group, tests := range map[string]map[string]func(*harness){
-		"resume": resumeTests, "refresh": refreshTests, "read": readTests, "search": searchTests,
+		"resume": resumeTests, "refresh": refreshTests, "read": readTests, "search": searchTests, "jobs": jobsTests,
 	} {
 		for name, test := range tests {
 			t.Run(group+"/"+name, func(t *testing.T) { test(newHarness(t, newPlace)) })
