@@ -28,7 +28,7 @@ func ask(h http.Handler, method, query string) *httptest.ResponseRecorder {
 
 func TestHandlerIsLiveAndReadsAgainOnlyAfterAChange(t *testing.T) {
 	s := shopStage()
-	h := (&Archive{s}).Handler()
+	h := (&Archive{reader: s}).Handler()
 	ask(h, "GET", "")
 	if wantText(t, ask(h, "GET", "").Body.String(), "1,200", "Search"); s.formReads != 1 {
 		t.Errorf("the forms were read %d times", s.formReads)
@@ -54,7 +54,7 @@ func TestHandlerPagesThroughHits(t *testing.T) {
 		"3":  {"Matches 41 to 45 Table 41", "?q=oak%20%26&page=2"},
 		"4":  {"No more matches", "?q=oak%20%26&page=3"},
 	} {
-		body := ask((&Archive{s}).Handler(), "GET", "?q=oak+%26&page="+page).Body.String()
+		body := ask((&Archive{reader: s}).Handler(), "GET", "?q=oak+%26&page="+page).Body.String()
 		wantText(t, body, want.heading)
 		var links strings.Builder
 		for _, a := range selectAll(t, body, "nav a") {
@@ -94,7 +94,7 @@ func wantInert(t *testing.T, page string) {
 
 func TestCrawledTextStaysText(t *testing.T) {
 	wantInert(t, reportOf(t, hostileStage()))
-	wantInert(t, ask((&Archive{hostileStage()}).Handler(), "GET", "?q="+url.QueryEscape(markup)).Body.String())
+	wantInert(t, ask((&Archive{reader: hostileStage()}).Handler(), "GET", "?q="+url.QueryEscape(markup)).Body.String())
 }
 
 func TestInChromium(t *testing.T) {
@@ -110,7 +110,7 @@ func TestInChromium(t *testing.T) {
 		blocked bool // the policy has something to refuse
 	}{
 		"file":   {handler: func(w http.ResponseWriter, _ *http.Request) { fmt.Fprint(w, file) }},
-		"search": {handler: (&Archive{hostileStage()}).Handler().ServeHTTP, query: "?q=" + url.QueryEscape(markup)},
+		"search": {handler: (&Archive{reader: hostileStage()}).Handler().ServeHTTP, query: "?q=" + url.QueryEscape(markup)},
 		"the policy holds if escaping should fail": {
 			handler: func(w http.ResponseWriter, _ *http.Request) { fmt.Fprint(w, file, markup) }, blocked: true,
 		},

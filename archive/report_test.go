@@ -111,7 +111,7 @@ func shopStage() *stage {
 func reportOf(t *testing.T, s *stage) string {
 	t.Helper()
 	var page strings.Builder
-	if err := (&Archive{s}).WriteReport(t.Context(), &page); err != nil {
+	if err := (&Archive{reader: s}).WriteReport(t.Context(), &page); err != nil {
 		t.Fatal(err)
 	}
 	return page.String()
@@ -191,7 +191,7 @@ func TestReportOfAHugeCrawlIsBounded(t *testing.T) {
 func TestReportPassesOnTheStoresError(t *testing.T) {
 	s := shopStage()
 	s.pagesErr = io.ErrUnexpectedEOF
-	if err := (&Archive{s}).WriteReport(t.Context(), io.Discard); !errors.Is(err, s.pagesErr) {
+	if err := (&Archive{reader: s}).WriteReport(t.Context(), io.Discard); !errors.Is(err, s.pagesErr) {
 		t.Errorf("got %v", err)
 	}
 	if err := New(nil).WriteReport(t.Context(), io.Discard); !errors.Is(err, errNoStore) {
@@ -208,7 +208,7 @@ func TestChartPlacesTheCurveAndTheEstimate(t *testing.T) {
 
 func TestStoredStructure(t *testing.T) {
 	s := shopStage()
-	a := &Archive{s}
+	a := &Archive{reader: s}
 	graph, err := a.Structure(t.Context(), "shop.example")
 	if err != nil {
 		t.Fatal(err)
@@ -274,7 +274,7 @@ func (vastStage) Pages(context.Context, store.Filter) iter.Seq2[*store.Page, err
 }
 
 func BenchmarkReportOfAVastSite(b *testing.B) {
-	a := &Archive{vastStage{shopStage()}}
+	a := &Archive{reader: vastStage{shopStage()}}
 	for b.Loop() {
 		if err := a.WriteReport(b.Context(), io.Discard); err != nil {
 			b.Fatal(err)

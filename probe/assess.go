@@ -119,7 +119,8 @@ func (s *Session) endingGaps(r *Report, h habits) []Gap {
 	if !h.guessesTotals {
 		gap.Stated = s.census.AtLeast
 	}
-	if gap.Cause == "" && gap.Stated > gap.Read && len(r.Gaps) == 0 && r.Stop != Duplicate && r.Stop != Static {
+	// The longest answer may have had more rows than there are records, if the judge drops some.
+	if gap.Cause == "" && gap.Stated > max(gap.Read, h.longest) && len(r.Gaps) == 0 && r.Stop != Duplicate && r.Stop != Static {
 		gap.Cause, gap.Detail = GapCount, "one query alone has that many"
 	}
 	if gap.Cause == "" {

@@ -167,3 +167,20 @@ func TestDroppedRowsAreNotTakenForMissing(t *testing.T) {
 		})
 	}
 }
+
+func TestDroppedRowsUnderACap(t *testing.T) {
+	site := hiddenwebtest.Cars(120, 1)
+	site.MatchAll, site.Cap = true, 50
+	plain, whole := crawl(t, hiddenweb.Config{Fetcher: site}, hiddenweb.Job{})
+	drop := func(r response.Record) bool { return len(r.Title)%2 == 0 }
+	judge := hiddenweb.WrapJudge(nil, func(_ context.Context, _ *response.Exchange, j *response.Judgement) error {
+		j.Records = slices.DeleteFunc(j.Records, drop)
+		return nil
+	})
+	results, summary := crawl(t, hiddenweb.Config{Fetcher: site, Judge: judge}, hiddenweb.Job{})
+	wanted := slices.DeleteFunc(plain, func(r *hiddenweb.Result) bool { return drop(r.Record) })
+	if len(results) != len(wanted) || summary.Completeness != whole.Completeness || summary.Requests != whole.Requests {
+		t.Errorf("got %d records, %s, in %d requests, want %d, %s, in %d: %v",
+			len(results), summary.Completeness, summary.Requests, len(wanted), whole.Completeness, whole.Requests, summary.Gaps)
+	}
+}

@@ -16,7 +16,7 @@ const module = "github.com/hiddenweb-go/hiddenweb"
 
 // sampleImports are the packages that a sample may use without importing them.
 var sampleImports = []string{
-	"context", "fmt", "log", "os", "regexp", "testing", "time", "net/http", "encoding/json", module,
+	"cmp", "context", "fmt", "log", "os", "regexp", "testing", "time", "net/http", "net/url", "encoding/json", module,
 	module + "/formmodel", module + "/frontier", module + "/hiddenwebtest", module + "/matcher",
 	module + "/probe", module + "/recipe", module + "/response", module + "/robots",
 	module + "/archive", module + "/adapter/sqlite", module + "/adapter/browser",
