@@ -65,8 +65,10 @@ func namesPage(url string) bool {
 	return false
 }
 
-// minRows is how many like links make a column of controls.
-const minRows = 3
+const (
+	minRows         = 3 // like links that make a column of controls
+	maxControlWords = 4 // a longer text is a title that happens to recur
+)
 
 var (
 	// showingWords say that a link only shows something, or leads to a search.
@@ -191,7 +193,7 @@ func countRows(links []frontier.Link, marked []marks) []int {
 	}
 	kinds, counts, ends := make([]digest, len(links)), map[digest]int{}, map[string]int{}
 	for i, l := range links {
-		if f := face(i); f != "" && faces[f] >= minRows {
+		if f := face(i); f != "" && faces[f] >= minRows && strings.Count(l.Anchor, " ") < maxControlWords {
 			kinds[i].add(f)
 			kinds[i].addKind(weburl.Split(l.URL))
 			if end, again := ends[f]; !again || marked[i].start > end+1 { // a row holds more than its control
@@ -224,24 +226,25 @@ func (d *digest) addKind(address weburl.Parts) {
 }
 
 // oneTimeTokens finds the links that carry a proof that the user meant them. A value that the page's
-// own address has, or that links to several kinds of page all have, is a session instead.
+// own address has, or that most of its links to the site have, is a session instead.
 func oneTimeTokens(page string, links []frontier.Link) map[int]bool {
-	const sessionKinds = 3
+	const sessionTexts = 3 // different ones, among the links that have it
 	var found map[int]bool
-	holders := map[string][]int{}
+	holders, root, own := map[string][]int{}, weburl.Root(page), 0
 	for i, l := range links {
+		if strings.HasPrefix(l.URL, root) {
+			own++
+		}
 		if token := tokenIn(l.URL); token != "" && !strings.Contains(page, token) {
 			holders[token] = append(holders[token], i)
 		}
 	}
 	for _, all := range holders {
-		kinds := map[digest]bool{}
+		texts := map[string]bool{}
 		for _, i := range all {
-			var kind digest
-			kind.addKind(weburl.Split(links[i].URL))
-			kinds[kind] = true
+			texts[links[i].Anchor] = true
 		}
-		if len(all) > 1 && len(all) == len(links) || len(kinds) >= sessionKinds && 2*len(all) > len(links) {
+		if len(all) > 1 && len(all) >= own || len(texts) >= sessionTexts && 2*len(all) > own {
 			continue
 		}
 		if found == nil {
