@@ -57,6 +57,9 @@ func featuresOf(f *Form) []softmax.Feature {
 		{"its text", termsOf(clip(m.evidence.text, 300)), 0.5, false},
 	} {
 		found := topicsOf(part.text)
+		if part.name == "its button" && s.impersonal() && consultWords.in(part.text) {
+			found |= topicsOf(termsOf("search"))
+		}
 		if part.titles {
 			purpose |= found
 		}

@@ -143,3 +143,14 @@ func TestAccepting(t *testing.T) {
 		}
 	}
 }
+
+func TestARegistersButtonMaySayConsult(t *testing.T) {
+	for _, page := range []string{
+		`<form action=/lista>Promotor <input name=promotor><button>Consultar</button>`,
+		`<form action=/liste>Demandeur <input name=demandeur><button>Consulter</button>`,
+	} {
+		if why := refusal(t, parse(t, "/", page)); why != "" {
+			t.Errorf("%s: %s", page, why)
+		}
+	}
+}

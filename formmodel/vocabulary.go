@@ -8,7 +8,9 @@ var (
 		busque* pesquis* procur* cerca ricerca trova zoek* sök* søg* søk hae haku etsi *szukaj* wyszuk* hled* vyhled*
 		hľad* vyhľad* keres* caut* ara arama cari traži pretra* išči paieška ieškoti meklēt otsi* tìm поиск* найти искать
 		пошук* шукати знайти търс* αναζήτηση *بحث* جستجو* חיפוש חפש खोज* *ค้นหา* *搜索* *搜尋* *查询* *查詢* *查找* *检索* *検索* *검색*`)
-	filterWords = newVocabulary(`filter* filtr* refine browse results matches matching anzeigen afficher фильтр* показать
+	// consultWords are how the button of a register says "search". Elsewhere they also mean to ask for advice.
+	consultWords = newVocabulary(`consultar consulter raadplegen raadpleeg abfragen`)
+	filterWords  = newVocabulary(`filter* filtr* refine browse results matches matching anzeigen afficher фильтр* показать
 		подобрать *筛选* *絞り込*`)
 	loginWords = newVocabulary(`*login* log_in logon log_on signin sign_in anmelden einloggen connexion connecter
 		iniciar_sesión entrar acceder accedi inloggen zaloguj* přihlás* giriş войти вход* *登录* *登入* *ログイン* *로그인*`)
