@@ -26,6 +26,7 @@ type submission struct {
 var actingSigns = [...]func(submission) string{
 	submission.actingButton,
 	submission.command,
+	submission.creation,
 	submission.confirmation,
 	submission.actingField,
 	submission.storing,
@@ -58,13 +59,33 @@ func (s submission) command() string {
 		verbs = append(verbs, strings.TrimSuffix(file, path.Ext(file)))
 	}
 	for _, e := range s.entries(nil, s.pressed) {
-		if commandNames[strings.ToLower(e.name)] {
+		if isCommandName(e.name) {
 			verbs = append(verbs, e.value)
 		}
 	}
 	for _, verb := range verbs {
 		if verb = strings.ToLower(verb); commandWords[verb] && (!s.saysSearch() || !nounCommands[verb]) {
 			return fmt.Sprintf("it tells the site to %q", verb)
+		}
+	}
+	return ""
+}
+
+// isCommandName also holds for such names as "_action" and "formAction".
+func isCommandName(name string) bool {
+	said := termsOf(ownName(name)).words()
+	return commandNames[strings.ToLower(name)] || len(said) > 0 && commandNames[said[len(said)-1]]
+}
+
+// creation finds a form for a new record, whatever that is called: it is sent by POST with an empty
+// place for the record's key, and its button does not say that it searches.
+func (s submission) creation() string {
+	if methodOf(s.form.Method) != methodPost || s.wraps || s.saysSearch() || s.pressed == nil || filterWords.in(termsOf(s.pressed.label)) {
+		return ""
+	}
+	for _, c := range s.inFocus {
+		if said := termsOf(c.name).words(); c.kind == "hidden" && c.value == "" && len(said) > 0 && said[len(said)-1] == "id" && !weburl.MentionsToken(c.name) {
+			return fmt.Sprintf("it seems to make a new record: its hidden field %q is empty", c.name)
 		}
 	}
 	return ""
@@ -101,7 +122,7 @@ func (c *control) ordersChange() bool {
 		return len(said.words()) > 1 && givesOrder(said) && (storedWords.in(said) || searchWords.in(said) || filterWords.in(said)) ||
 			notifyWords.in(said)
 	}
-	if commandNames[strings.ToLower(c.name)] && slices.ContainsFunc(c.offered(), func(v string) bool { return commandWords[strings.ToLower(v)] }) {
+	if isCommandName(c.name) && slices.ContainsFunc(c.offered(), func(v string) bool { return commandWords[strings.ToLower(v)] }) {
 		return true
 	}
 	return c.checkable() && orders(c.label) && !duplicateWords.in(termsOf(c.label))

@@ -37,7 +37,7 @@ var (
 		ordenar encuesta lingua valuta taal język waluta язык валюта сортир* опрос *语言* *言語* *언어*`)
 	// commandWords change something when they end an address, or are sent under one of commandNames.
 	commandWords = words.Set(`add create save update delete del remove destroy cancel vote subscribe unsubscribe logout
-		signout addtocart add-to-cart add_to_cart replace purge put patch`)
+		signout addtocart add-to-cart add_to_cart replace purge put patch insert store submitnew doadd dosave docreate`)
 	// nounCommands may also be what a search is about.
 	nounCommands = words.Set(`vote update del patch put`)
 	commandNames = words.Set(`action act do op cmd task mode _method`)

@@ -69,6 +69,9 @@ func (h *harvest) run(ctx context.Context) error {
 	if errors.Is(err, errSetAside) {
 		report, err, v.setAside = setAside(report), nil, append(v.setAside, h)
 	}
+	if errors.Is(err, errStores) {
+		h.form.Skipped, report, err = errStores.Error(), probe.Report{}, nil
+	}
 	report = h.completed(report, err)
 	if report.Records > 0 {
 		v.asked = append(v.asked, h)

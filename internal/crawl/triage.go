@@ -3,7 +3,9 @@ package crawl
 import (
 	"context"
 	"errors"
+	"net/url"
 	"slices"
+	"strings"
 
 	"github.com/hiddenweb-go/hiddenweb/formmodel"
 	"github.com/hiddenweb-go/hiddenweb/internal/crawl/ask"
@@ -23,9 +25,10 @@ var errSetAside = errors.New("the form is set aside")
 
 // triage is what a form's first answers have shown.
 type triage struct {
-	requests   int
-	complained bool // the site refused a query, as a working search does
-	lastChance bool // the form is asked for as long as the strategy likes
+	requests    int
+	complained  bool // the site refused a query, as a working search does
+	sentOddWord bool
+	lastChance  bool // the form is asked for as long as the strategy likes
 
 	ownTableChecked bool
 	ownTable        []string // the IDs of rows that the page shows whatever is asked
@@ -67,6 +70,9 @@ func (h *harvest) watched(ask func(context.Context, probe.Question) (probe.Answe
 			return probe.Answer{}, errSetAside
 		}
 		a, err := ask(ctx, q)
+		if err == nil && t.findsItsOwnWord(q, a) {
+			return a, errStores
+		}
 		t.requests += a.Requests
 		t.complained = t.complained || a.Verdict == response.Error && !a.Forbidden
 		if q.Page == 1 && max(a.Total, len(a.Records)) > max(t.best.total, len(t.best.ids)) && len(a.Records) > 0 {
@@ -74,6 +80,17 @@ func (h *harvest) watched(ask func(context.Context, probe.Question) (probe.Answe
 		}
 		return a, err
 	}
+}
+
+var errStores = errors.New("its answers list a word that an earlier query made up, so it seems to store what it is sent")
+
+// findsItsOwnWord reports whether an answer has a record with the made-up word of another query.
+func (t *triage) findsItsOwnWord(q probe.Question, a probe.Answer) bool {
+	if strings.Contains(url.Values(q.Query).Encode(), ask.OddWord) {
+		t.sentOddWord = true
+		return false
+	}
+	return t.sentOddWord && slices.ContainsFunc(a.Records, func(r response.Record) bool { return strings.Contains(r.Text, ask.OddWord) })
 }
 
 // setAside is the report of a form that is left for now.
@@ -154,11 +171,10 @@ func (h *harvest) withoutOwnTable(ctx context.Context, q probe.Question, a probe
 	if q.Page > 1 || len(a.Records) == 0 || a.Next != nil || a.Total > 0 || h.asker.InBrowser() {
 		return a, nil
 	}
-	box := slices.IndexFunc(model.Fields, func(f *formmodel.Field) bool { return f.Role == formmodel.RoleKeyword })
-	if !t.ownTableChecked && box >= 0 && weburl.Split(a.URL).Path == weburl.Split(model.Page).Path {
+	odd := oddQuery(model)
+	if !t.ownTableChecked && odd != nil && weburl.Split(a.URL).Path == weburl.Split(model.Page).Path {
 		t.ownTableChecked, t.ownTable = true, summaryOf(a).ids
-		odd := formmodel.Query{model.Fields[box].Name: {ask.OddWord}}
-		request, _ := model.Request(odd) // a box takes any word, and a request with no address only fails
+		request, _ := model.Request(odd) // it is made of what the form takes
 		for _, control := range []probe.Question{{Query: odd, Page: 1, Request: request}, {Page: 1, Request: client.Get(model.Page)}} {
 			other, err := h.tracedAsk(ctx, control)
 			a.Requests += other.Requests
@@ -175,4 +191,17 @@ func (h *harvest) withoutOwnTable(ctx context.Context, q probe.Question, a probe
 		a.Judgement = response.Judgement{Verdict: response.Empty, Cause: response.Unrecognised, Reason: "it lists only what its page shows whatever is asked"}
 	}
 	return a, nil
+}
+
+// oddQuery is one whose answer should differ from most others: a made-up word, or else the last of a choice.
+func oddQuery(form *formmodel.Form) (q formmodel.Query) {
+	for _, f := range form.Fields {
+		if f.Role == formmodel.RoleKeyword {
+			return formmodel.Query{f.Name: {ask.OddWord}}
+		}
+		if f.Role == formmodel.RoleFilter && len(f.Options) > 2 {
+			q = formmodel.Query{f.Name: {f.Options[len(f.Options)-1].Value}}
+		}
+	}
+	return q
 }

@@ -47,7 +47,7 @@ func readControls(form *formmodel.Form) controls {
 		switch role := field.Role; {
 		case role == formmodel.RoleSort:
 			c.sorts = append(c.sorts, field)
-		case role == formmodel.RolePageSize, role == formmodel.RoleNone && field.Multiple:
+		case role == formmodel.RolePageSize, role == formmodel.RoleNone && (field.Multiple || preset(field) != ""):
 		case role == formmodel.RoleRangeLow, role == formmodel.RoleRangeHigh, role == formmodel.RoleDate:
 			s := newSpan(form, field)
 			if s == nil {

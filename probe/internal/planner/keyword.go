@@ -76,7 +76,7 @@ func (*keywords) name() string { return "the best word" }
 
 func (k *keywords) expectedGain() float64 {
 	switch {
-	case k.spent, len(k.p.base[k.field.Name]) > 0, k.field != k.p.box && mentions(k.field, codeLabels):
+	case k.spent, k.field != k.p.box && preset(k.field) != "", len(k.p.base[k.field.Name]) > 0, k.field != k.p.box && mentions(k.field, codeLabels):
 		return 0
 	case k.driedUp(), k.refusals >= maxRefusedWords && !k.p.session.Status().Answered:
 		return 0

@@ -26,6 +26,7 @@ type prefixes struct {
 	column        string // the records' field that it matches; empty for the title
 	anyWord       bool   // it matches the start of any word there
 	tested, works bool
+	tried         reading // the test that had most records
 
 	letters map[rune]int      // how often the records have each
 	names   int               // that they were counted in
@@ -168,7 +169,13 @@ func (x *prefixes) lengthen(ctx context.Context, p *planner, whole reading, stem
 		t.leavesOut = stem != "" && slices.Contains(shown, stem) // no longer prefix reaches a name that is no more than this
 	}
 	read := map[string]bool{}
-	for _, longer := range x.children(shown, stem) {
+	children := x.children(shown, stem)
+	if stem == "" && !sorted {
+		if children, t, err = x.readGroups(ctx, p, whole, children); err != nil {
+			return t, err
+		}
+	}
+	for _, longer := range children {
 		if sorted && longer < shown[len(shown)-1] && !strings.HasPrefix(shown[len(shown)-1], longer) {
 			continue
 		}

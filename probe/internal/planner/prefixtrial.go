@@ -76,7 +76,7 @@ func (x *prefixes) test(ctx context.Context, p *planner, whole reading) (err err
 	if m := presetPattern.FindStringSubmatch(preset(x.field)); m != nil {
 		for _, column := range patternColumns(whole.sample) {
 			x.before, x.after = m[1]+column+m[2], "*"+m[3]
-			if err := x.try(ctx, p, whole, []string{whole.sample[0].Fields[column]}); err != nil || x.works {
+			if err := x.try(ctx, p, whole, valuesOf(whole.sample, column)); err != nil || x.works {
 				return err
 			}
 		}
@@ -104,6 +104,16 @@ func (x *prefixes) test(ctx context.Context, p *planner, whole reading) (err err
 		*x = shorter
 	}
 	return err
+}
+
+// valuesOf are the first values that some records have in a column.
+func valuesOf(records []response.Record, column string) (values []string) {
+	for _, record := range records {
+		if value := record.Fields[column]; value != "" && len(values) < 2 {
+			values = append(values, value)
+		}
+	}
+	return values
 }
 
 // starts are the beginnings to test with: of known records, of the site's own words if those are in
@@ -147,6 +157,9 @@ func (x *prefixes) try(ctx context.Context, p *planner, whole reading, starts []
 		case len(r.sample) == 0:
 			empty++
 		default:
+			if r.records > x.tried.records {
+				x.tried = r
+			}
 			samples, records = append(samples, prefixSample{stem, r.sample}), records+len(r.sample)
 		}
 		i, extra = i+1, 0
@@ -201,7 +214,7 @@ func patternColumns(records []response.Record) []string {
 	initials, have := map[string]map[rune]bool{}, map[string]int{}
 	for _, record := range records {
 		for name, value := range record.Fields {
-			if first, _ := utf8.DecodeRuneInString(strings.ToLower(value)); identifier.MatchString(name) && unicode.IsLetter(first) {
+			if first, _ := utf8.DecodeRuneInString(strings.ToLower(value)); identifier.MatchString(name) && unicode.IsLetter(first) && !strings.ContainsAny(value, "/=") {
 				if initials[name] == nil {
 					initials[name] = map[rune]bool{}
 				}
@@ -210,7 +223,7 @@ func patternColumns(records []response.Record) []string {
 			}
 		}
 	}
-	columns := slices.DeleteFunc(slices.Sorted(maps.Keys(have)), func(name string) bool { return 10*have[name] < 9*len(records) || records[0].Fields[name] == "" })
+	columns := slices.DeleteFunc(slices.Sorted(maps.Keys(have)), func(name string) bool { return 10*have[name] < 9*len(records) })
 	slices.SortStableFunc(columns, func(a, b string) int { return len(initials[b]) - len(initials[a]) })
 	return columns[:min(len(columns), maxColumns)]
 }

@@ -3,14 +3,19 @@ package planner
 import (
 	"context"
 	"slices"
+	"strings"
 
 	"github.com/hiddenweb-go/hiddenweb/formmodel"
+	"github.com/hiddenweb-go/hiddenweb/internal/text/words"
 	"github.com/hiddenweb-go/hiddenweb/probe/internal/query"
 	"github.com/hiddenweb-go/hiddenweb/response"
 )
 
 // maxOrders bounds the settings of the sort controls that are tried on one answer.
 const maxOrders = 6
+
+// layoutWords are the settings that change an answer's look, not its order.
+var layoutWords = words.Set("list table grid gallery tiles thumbnails compact detailed liste raster")
 
 // readOtherEnd asks a capped query again in other orders, and reports whether that showed all of it:
 // as many records as its total, or an order that runs back into the first.
@@ -56,7 +61,7 @@ func (p *planner) orders(q formmodel.Query) (orders []formmodel.Query) {
 	slices.SortStableFunc(fields, func(a, b *formmodel.Field) int { return len(a.Options) - len(b.Options) })
 	for _, field := range fields {
 		for _, option := range field.Options {
-			if option.Value != preset(field) && len(orders) < maxOrders {
+			if option.Value != preset(field) && !layoutWords[strings.ToLower(option.Value)] && len(orders) < maxOrders {
 				orders = append(orders, query.With(q, field.Name, option.Value))
 			}
 		}
