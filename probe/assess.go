@@ -119,8 +119,9 @@ func (s *Session) endingGaps(r *Report, h habits) []Gap {
 	if !h.guessesTotals {
 		gap.Stated = s.census.AtLeast
 	}
-	// The longest answer may have had more rows than there are records, if the judge drops some.
-	if gap.Cause == "" && gap.Stated > max(gap.Read, h.longest) && len(r.Gaps) == 0 && r.Stop != Duplicate && r.Stop != Static {
+	// Rows that the judge drops make up the total too. Queries may share them, so their sum must fit exactly.
+	short := gap.Stated > max(gap.Read, h.longest) && gap.Stated != gap.Read+s.ledger.leftOut()
+	if gap.Cause == "" && short && len(r.Gaps) == 0 && r.Stop != Duplicate && r.Stop != Static {
 		gap.Cause, gap.Detail = GapCount, "one query alone has that many"
 	}
 	if gap.Cause == "" {

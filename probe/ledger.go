@@ -20,12 +20,13 @@ type entry struct {
 	query   formmodel.Query
 	purpose planner.Purpose
 
-	page   int
-	stated int
-	exact  bool // stated is no guess
-	read   int  // distinct records, and rows that a page repeats or the judge drops
-	known  int  // records that earlier queries had given
-	before int  // the form's records when the query began
+	page    int
+	stated  int
+	exact   bool // stated is no guess
+	read    int  // distinct records, and rows that a page repeats or the judge drops
+	leftOut int  // those rows
+	known   int  // records that earlier queries had given
+	before  int  // the form's records when the query began
 
 	left   bool  // the strategy stopped before the last page
 	end    Cause // why reading could not go on; empty if it reached the last page
@@ -53,6 +54,16 @@ func (l *ledger) open(key uint64, q formmodel.Query, purpose planner.Purpose, fo
 	}
 	*e = entry{query: q, purpose: max(purpose, e.purpose), before: found, left: true, settled: e.settled}
 	return e
+}
+
+// leftOut counts the rows that gave no record, in the needed queries that were read to their end.
+func (l *ledger) leftOut() (rows int) {
+	for _, e := range l.entries {
+		if e.purpose == planner.Needed && e.isWhole() && !e.settled {
+			rows += e.leftOut
+		}
+	}
+	return rows
 }
 
 // habits are what the entries together show of a site.

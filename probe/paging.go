@@ -101,6 +101,7 @@ func (p *pager) readPage(ctx context.Context) (Outcome, error) {
 	advanced := p.take(a.Records, &out) || len(a.Records) == 0 && leftOut > 0
 	if advanced && p.pass == 1 && p.larger == nil {
 		p.entry.read += leftOut
+		p.entry.leftOut += leftOut
 	}
 	p.note(a, rows, advanced)
 	switch e := p.entry; {

@@ -18,6 +18,7 @@ func (v plannerView) Pages(ctx context.Context, tactic string, purpose planner.P
 	return func(yield func(planner.Page, error) bool) {
 		v.tactic = tactic
 		defer func() { v.tactic = "" }()
+		leftOut := 0
 		for o, err := range v.pages(ctx, purpose, q) {
 			if v.onPage != nil && err == nil {
 				v.onPage(o)
@@ -26,6 +27,9 @@ func (v plannerView) Pages(ctx context.Context, tactic string, purpose planner.P
 				Verdict: o.Verdict, Reason: o.Reason, Field: o.Field, TooMany: o.TooMany, Records: o.Records, New: o.New,
 				Total: o.Total, Approximate: o.Approximate, Cap: o.Cap, More: o.More, Requests: o.Requests,
 				Stuck: o.Gap == GapPager, Broken: o.Gap == GapFailed && o.More, Unrecognised: o.Gap == GapFailed && o.Verdict == response.Empty && !o.More,
+			}
+			if e := v.ledger.byKey[query.Key(v.Form(), q)]; e != nil && err == nil {
+				page.LeftOut, leftOut = max(e.leftOut-leftOut, 0), e.leftOut
 			}
 			if !yield(page, err) {
 				return

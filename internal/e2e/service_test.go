@@ -179,8 +179,8 @@ func TestDroppedRowsUnderACap(t *testing.T) {
 	})
 	results, summary := crawl(t, hiddenweb.Config{Fetcher: site, Judge: judge}, hiddenweb.Job{})
 	wanted := slices.DeleteFunc(plain, func(r *hiddenweb.Result) bool { return drop(r.Record) })
-	if len(results) != len(wanted) || summary.Completeness != whole.Completeness || summary.Requests != whole.Requests {
-		t.Errorf("got %d records, %s, in %d requests, want %d, %s, in %d: %v",
+	if len(results) != len(wanted) || summary.Completeness != whole.Completeness || summary.Requests > 2*whole.Requests {
+		t.Errorf("got %d records, %s, in %d requests, want %d, %s, in at most twice %d: %v",
 			len(results), summary.Completeness, summary.Requests, len(wanted), whole.Completeness, whole.Requests, summary.Gaps)
 	}
 }

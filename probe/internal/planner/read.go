@@ -27,7 +27,7 @@ type reading struct {
 
 	sample []response.Record // its first records; the history keeps few of them
 
-	records, gain   int // distinct ones, and those that were new
+	records, gain   int // distinct ones with the rows left out, and those that were new
 	pages, requests int
 	fruitless       int // the last pages that had nothing new
 
@@ -176,7 +176,7 @@ func (p *planner) absorb(r *reading, page Page) {
 		r.unrecognised, r.reason = page.Unrecognised, page.Reason
 		r.fingerprint, r.literal = fingerprintOf(page), p.box != nil && quotes(page.Records, r.query[p.box.Name])
 	}
-	r.records += len(page.Records)
+	r.records += len(page.Records) + page.LeftOut
 	r.sample = append(r.sample, page.Records[:min(len(page.Records), maxSample-len(r.sample))]...)
 	r.gain += page.New
 	r.requests += page.Requests
@@ -185,7 +185,7 @@ func (p *planner) absorb(r *reading, page Page) {
 	if page.New > 0 {
 		r.fruitless = 0
 	}
-	p.history.pageSize = max(p.history.pageSize, len(page.Records))
+	p.history.pageSize = max(p.history.pageSize, len(page.Records)+page.LeftOut)
 	if page.Cap > 0 && page.Cap >= p.cap.most {
 		p.cap.size, p.cap.certain = page.Cap, true
 		p.session.Note("the site shows at most %d matches of a query", page.Cap)

@@ -74,6 +74,7 @@ type Status struct {
 
 // Page is probe.Outcome, for one page.
 type Page struct {
+	LeftOut int // rows that Records lacks, as the judge dropped them or they repeat others
 	Verdict response.Verdict
 	Reason  string
 	Field   string
