@@ -37,7 +37,7 @@ var (
 // for the default. Records' own pages are still read as that judge would.
 //
 // edit may drop records. They are not delivered, but count as read, so paging goes on past them and
-// they are not taken for missing.
+// a stated total still agrees. The strategy learns no words from them.
 func WrapJudge(judge ResponseJudge, edit func(context.Context, *response.Exchange, *response.Judgement) error) ResponseJudge {
 	judge = cmp.Or[ResponseJudge](judge, response.Judge{})
 	return &wrappedJudge{detailReaderOf(judge), judge, edit}

@@ -1,8 +1,10 @@
 package hiddenweb
 
 import (
+	"context"
 	"reflect"
 	"regexp"
+	"strings"
 	"testing"
 	"time"
 
@@ -44,5 +46,19 @@ func TestAWorkerCompletesItsConfigFromTheJob(t *testing.T) {
 		if got := s.fill(test.worker); err != nil || !reflect.DeepEqual(got, test.want) {
 			t.Errorf("%s: got %+v and error %v, want %+v", name, got, err, test.want)
 		}
+	}
+}
+
+func TestAWorkerPreparesOnlyAndAlwaysForJobsThatDo(t *testing.T) {
+	signsIn := Config{Prepare: func(context.Context, *Visit) error { return nil }}
+	saved, err := writeSettings(signsIn, Job{Seeds: []string{"https://cars.example/"}}, false)
+	if err != nil {
+		t.Fatal(err)
+	}
+	if _, _, err := new(Engine).join(t.Context(), nil, saved); err == nil || !strings.Contains(err.Error(), "Config.Prepare") {
+		t.Errorf("a worker without Prepare joined with %v", err)
+	}
+	if (settings{}).fill(signsIn).Prepare != nil || (settings{Prepares: true}).fill(signsIn).Prepare == nil {
+		t.Error("the worker's Prepare does not follow the job's")
 	}
 }
