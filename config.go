@@ -32,7 +32,11 @@ const (
 )
 
 func (c Config) check() error {
+	_, replays := c.Fetcher.(fetch.Recording)
+	_, shared := store.Unwrap(c.Store).(store.Cluster)
 	switch {
+	case replays && shared:
+		return errors.New("a replay cannot use a cluster's store, whose workers would ask the real sites")
 	case c.Delay < 0 && c.Delay != NoDelay:
 		return fmt.Errorf("Config.Delay is %v: for no gap between requests, use NoDelay", c.Delay)
 	case c.Concurrency < 0:
@@ -57,16 +61,23 @@ func (c Config) parts(newClient func(fetch.Options) *fetch.Client) crawl.Parts {
 	agent := strings.TrimSpace(c.UserAgent + " " + libraryAgent)
 	logger := cmp.Or(c.Logger, slog.New(slog.DiscardHandler))
 	judge := cmp.Or[ResponseJudge](c.Judge, response.Judge{})
+	client := newClient(fetch.Options{
+		Transport: c.Fetcher,
+		UserAgent: agent,
+		Delay:     c.gap(),
+		Robots:    c.Robots,
+		Timeout:   cmp.Or(c.Limits.Timeout, defaultTimeout),
+		MaxBytes:  cmp.Or(c.Limits.PageBytes, defaultPageBytes),
+		Logger:    logger,
+	})
+	workers := cmp.Or(c.Concurrency, defaultConcurrency)
+	if client.Replays() {
+		workers = 1 // so that records come in the same order each time
+	}
 	return crawl.Parts{
-		Client: newClient(fetch.Options{
-			Transport: c.Fetcher,
-			UserAgent: agent,
-			Delay:     c.gap(),
-			Robots:    c.Robots,
-			Timeout:   cmp.Or(c.Limits.Timeout, defaultTimeout),
-			MaxBytes:  cmp.Or(c.Limits.PageBytes, defaultPageBytes),
-			Logger:    logger,
-		}),
+		Client:      client,
+		Now:         client.Now,
+		NeverWait:   client.Replays(),
 		UserAgent:   agent,
 		Jar:         c.Jar,
 		Prepare:     c.prepareForLoop(),
@@ -79,7 +90,7 @@ func (c Config) parts(newClient func(fetch.Options) *fetch.Client) crawl.Parts {
 		Ranker:      c.Ranker,
 		Allow:       c.Allow,
 		Patience:    min(max(patienceInDelays*cmp.Or(c.Delay, defaultDelay), minPatience), maxPatience),
-		Workers:     cmp.Or(c.Concurrency, defaultConcurrency),
+		Workers:     workers,
 		Logger:      logger,
 		Trace:       c.Trace.forLoop(),
 	}

@@ -70,6 +70,9 @@ type Config struct {
 	// Fetcher sends single requests; the engine does redirects, cookies, retries and time limits.
 	// The default refuses private addresses. Your own is trusted with every address, so to keep that
 	// guard, wrap [NewFetcher].
+	//
+	// One with the method ReplayTime() time.Time is a recording, as from adapter/warc. The engine takes
+	// its clock, never pauses, and works on one site at a time.
 	Fetcher http.RoundTripper
 	// AllowPrivate lets the default fetcher dial loopback, private and link-local addresses.
 	AllowPrivate bool
@@ -203,7 +206,12 @@ type Result struct {
 	Form   string          `json:"form"`             // the ID of the Form that gave it
 	Query  formmodel.Query `json:"query"`            // the first query that found it
 	Change Change          `json:"change,omitempty"` // in a refresh; otherwise empty
+	Source Source          `json:"source,omitzero"`  // zero for a record from a store that is older than sources
 }
+
+// Source is the answer in which a record was found: its URL, cut short of any token or session ID;
+// its Page, from 1; and when it was FetchedAt, in UTC and to the second. To a refresh, another source is no change.
+type Source = store.Source
 
 // Change is what a refresh found of a record.
 type Change = store.Change

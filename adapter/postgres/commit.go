@@ -138,19 +138,19 @@ func (tx *transaction) putRecords(step store.Step) {
 		if r := &step.Results[i]; !seen[r.ID] {
 			seen[r.ID] = true
 			rows.add(escape(r.ID), escape(r.Site), escape(r.Form), escape(r.URL), escape(r.Title), escape(r.Text),
-				tx.json(sqlrow.Fields(r)), tx.json(r.Query), wordVector(r), string(r.Change))
+				tx.json(sqlrow.Fields(r)), tx.json(r.Query), wordVector(r), string(r.Change), tx.json(r.Source))
 		}
 	}
 	if rows != nil {
 		tx.add(`WITH found AS (
-				SELECT * FROM unnest($3::text[], $4::text[], $5::text[], $6::text[], $7::text[], $8::text[], $9::text[], $10::text[], $11::text[], $12::text[])
-				WITH ORDINALITY found (id, site, form, url, title, text, fields, query, words, change, n)
+				SELECT * FROM unnest($3::text[], $4::text[], $5::text[], $6::text[], $7::text[], $8::text[], $9::text[], $10::text[], $11::text[], $12::text[], $13::text[])
+				WITH ORDINALITY found (id, site, form, url, title, text, fields, query, words, change, source, n)
 			), kept AS (
-				INSERT INTO hiddenweb.records AS r (job, run, id, site, form, url, title, text, fields, query, words)
-				SELECT $1::bigint, $2::integer, id, site, form, url, title, text, fields::json, query::json, words::tsvector FROM found ORDER BY n
+				INSERT INTO hiddenweb.records AS r (job, run, id, site, form, url, title, text, fields, query, words, source)
+				SELECT $1::bigint, $2::integer, id, site, form, url, title, text, fields::json, query::json, words::tsvector, source::json FROM found ORDER BY n
 				ON CONFLICT (digest, job) DO UPDATE SET run = $2, gone = false, site = excluded.site, form = excluded.form,
 					url = excluded.url, title = excluded.title, text = excluded.text, fields = excluded.fields,
-					query = excluded.query, words = excluded.words
+					query = excluded.query, words = excluded.words, source = excluded.source
 				WHERE r.run <> $2 RETURNING seq, id
 			)
 			INSERT INTO hiddenweb.outbox (job, record, change) SELECT $1, seq, change FROM kept JOIN found USING (id) ORDER BY n`,

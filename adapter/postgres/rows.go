@@ -11,7 +11,7 @@ import (
 
 var (
 	scanners     = sqlrow.Scanners{Text: func(s *string) any { return text{s} }, JSON: func(v any) any { return v }}
-	resultTable  = scanners.Results()
+	resultTable  = scanners.Results(`r.source`)
 	formTable    = scanners.Forms()
 	pageTable    = scanners.Pages()
 	problemTable = scanners.Problems()

@@ -146,10 +146,10 @@ func (j *job) putRecord(tx *tx, r *store.Result) (seq int64, indexed bool) {
 	if stored && run == j.run {
 		return 0, false
 	}
-	inserted := tx.exec(`INSERT INTO records (job, id, run, site, form, url, title, text, fields, query)
-		VALUES (?1, ?2, ?3, ?4, ?5, ?6, ?7, ?8, ?9, ?10) ON CONFLICT DO UPDATE
-		SET run = ?3, gone = false, site = ?4, form = ?5, url = ?6, title = ?7, text = ?8, fields = ?9, query = ?10`,
-		j.id, r.ID, j.run, r.Site, r.Form, r.URL, r.Title, r.Text, asJSON{sqlrow.Fields(r)}, asJSON{r.Query})
+	inserted := tx.exec(`INSERT INTO records (job, id, run, site, form, url, title, text, fields, query, source)
+		VALUES (?1, ?2, ?3, ?4, ?5, ?6, ?7, ?8, ?9, ?10, ?11) ON CONFLICT DO UPDATE
+		SET run = ?3, gone = false, site = ?4, form = ?5, url = ?6, title = ?7, text = ?8, fields = ?9, query = ?10, source = ?11`,
+		j.id, r.ID, j.run, r.Site, r.Form, r.URL, r.Title, r.Text, asJSON{sqlrow.Fields(r)}, asJSON{r.Query}, asJSON{r.Source})
 	if stored {
 		return seq, indexed
 	}

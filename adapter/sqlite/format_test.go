@@ -115,6 +115,16 @@ func TestVersion1(t *testing.T) {
 	same(t, "journal", entry, &step.Journal[0])
 }
 
+func TestVersion1IsReadWithoutAnUpgrade(t *testing.T) {
+	path, ctx := tempPath(t), t.Context()
+	copyFile(t, fixturePath, path)
+	b := mustOpen(t, OpenReadOnly, path)
+	same(t, "records", collect(t, b.Records(ctx, store.Filter{})), []*store.Result{&fixtureStep().Results[0]})
+	hits, err := b.Search(ctx, store.Search{All: []store.Phrase{{Tokens: []string{"chene"}}}, Limit: 1})
+	check(t, err)
+	same(t, "hits", len(hits), 1)
+}
+
 func schema(t *testing.T, b *backend) []string {
 	statements, err := list(t.Context(), b, sqlrow.Column[string]("sql"), `FROM sqlite_schema WHERE sql IS NOT NULL ORDER BY name`)
 	check(t, err)

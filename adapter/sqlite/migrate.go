@@ -11,9 +11,12 @@ const applicationID = 0x68776562
 //go:embed migrations/1.sql
 var version1 string
 
+//go:embed migrations/2.sql
+var version2 string
+
 // migrations are the steps from each format to the next, so their number is the latest format. A step
 // that has been released never changes.
-func migrations() []string { return []string{version1} }
+func migrations() []string { return []string{version1, version2} }
 
 // migrate brings a store from a version to the last of steps, wholly or not at all.
 func migrate(w *writer, version int, steps []string) error {

@@ -113,7 +113,7 @@ func (b *backend) Problems(ctx context.Context, filter store.Filter) iter.Seq2[s
 
 func (b *backend) Records(ctx context.Context, filter store.Filter) iter.Seq2[*store.Result, error] {
 	return func(yield func(*store.Result, error) bool) {
-		for result, err := range stream(ctx, b, resultTable, selectRecords("", filter)) {
+		for result, err := range stream(ctx, b, b.results, selectRecords("", filter)) {
 			if (err != nil || filter.HasFields(result.Fields)) && !yield(result, err) {
 				return
 			}

@@ -32,7 +32,7 @@ func (j asJSON) Scan(column any) error {
 
 var (
 	scanners     = sqlrow.Scanners{Text: func(s *string) any { return s }, JSON: func(v any) any { return asJSON{v} }}
-	resultTable  = scanners.Results()
+	resultTable  = scanners.Results(`r.source`)
 	formTable    = scanners.Forms()
 	pageTable    = scanners.Pages()
 	problemTable = scanners.Problems()

@@ -19,7 +19,7 @@ func (b *backend) Search(ctx context.Context, search store.Search) (hits []store
 	skip := search.Offset
 	err = b.each(ctx, func(rows *sql.Rows) error {
 		var hit store.Hit
-		if err := rows.Scan(append(resultTable.Targets(&hit.Result), &hit.Score)...); err != nil {
+		if err := rows.Scan(append(b.results.Targets(&hit.Result), &hit.Score)...); err != nil {
 			return err
 		}
 		if !search.Filter.HasFields(hit.Fields) {
@@ -33,7 +33,7 @@ func (b *backend) Search(ctx context.Context, search store.Search) (hits []store
 			return errEnough
 		}
 		return nil
-	}, `SELECT `+resultTable.Columns+`, -search.rank `+s.sql+` ORDER BY search.rank`, s.args...)
+	}, `SELECT `+b.results.Columns+`, -search.rank `+s.sql+` ORDER BY search.rank`, s.args...)
 	return hits, err
 }
 

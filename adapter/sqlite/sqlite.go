@@ -10,12 +10,12 @@ import (
 	"context"
 	"database/sql"
 	"errors"
-	"fmt"
 	"io"
 	"sync"
 
 	"github.com/hiddenweb-go/hiddenweb"
 	"github.com/hiddenweb-go/hiddenweb/internal/store"
+	"github.com/hiddenweb-go/hiddenweb/internal/store/sqlrow"
 )
 
 // Open opens the store at path for crawling and reading, and creates it if need be. A store has one
@@ -34,12 +34,13 @@ type backend struct {
 	readers *sql.DB // nil for a guest
 	writer  *writer // nil if read-only
 	lock    io.Closer
+	results sqlrow.Table[store.Result] // as the file's format has them
 
 	openJobs sync.Map // a set of keys
 }
 
 func open(path string, connect func(*backend, context.Context, file) error) (*hiddenweb.Store, error) {
-	b := &backend{path: path}
+	b := &backend{path: path, results: resultTable}
 	f, err := locate(path)
 	if err == nil {
 		b.file = f
@@ -96,8 +97,8 @@ func (b *backend) openReader(ctx context.Context, f file) (err error) {
 		return err
 	case version == 0:
 		return errors.New("the file is empty: nothing has been crawled into it")
-	case version < len(migrations()):
-		return fmt.Errorf("its format %d is an older one: open it for writing once, to upgrade it", version)
+	case version == 1: // a reader cannot upgrade it
+		b.results = scanners.Results(`'{}'`)
 	}
 	return nil
 }

@@ -85,6 +85,11 @@ func (f *crawlFlags) run(cmd *cobra.Command, config hiddenweb.Config,
 		return err
 	}
 	defer func() { err = cmp.Or(err, config.Store.Close()) }()
+	closeRecording, err := f.recording.open(cmd, &config)
+	if err != nil {
+		return err
+	}
+	defer func() { err = cmp.Or(closeRecording(), err) }() // a file that could not be written is the cause of what followed
 	// A bar would be torn by log lines or records on the same terminal.
 	progress := newProgress(cmd.ErrOrStderr(), config.Logger == nil && config.Trace.Answer == nil && !isTerminal(cmd.OutOrStdout()))
 	config.Progress = progress.show

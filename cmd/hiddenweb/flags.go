@@ -45,6 +45,7 @@ type crawlFlags struct {
 	store       storeFlag
 	browser     browserFlags
 	ranker      rankerFlags
+	recording   recordingFlags
 	job         hiddenweb.Job
 	delay       time.Duration
 	concurrency int
@@ -58,6 +59,7 @@ func (f *crawlFlags) add(cmd *cobra.Command) {
 	f.ranker.add(cmd)
 	f.store.add(cmd)
 	f.browser.add(cmd)
+	f.recording.add(cmd)
 	flags := cmd.Flags()
 	flags.StringVar(&f.summary, "summary", "", "write the summary to this `file` as one JSON object, however the run ends")
 	flags.BoolVar(&f.job.Refresh, "refresh", false, "run the store's finished job again, and print only what is new, changed or gone")
@@ -110,7 +112,7 @@ func (f *crawlFlags) check(seeds []string) error {
 			return usagef("%q is not a full URL: begin it with https:// or http://", seed)
 		}
 	}
-	return nil
+	return f.recording.check(f.store)
 }
 
 // settings turns the flags into a configuration and a job.

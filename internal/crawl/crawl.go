@@ -47,6 +47,10 @@ type Parts struct {
 	Logger      *slog.Logger
 	Progress    func(store.Progress)
 	Trace       Trace
+	// Now is the fetcher's clock: in a replay, that of the recording.
+	Now func() time.Time
+	// NeverWait says that no site is behind the fetcher, so that a pause would gain nothing.
+	NeverWait bool
 }
 
 // Plan is a job that has been checked, with its defaults filled in.

@@ -36,7 +36,7 @@ func (h *harvest) addDetails(ctx context.Context, q probe.Question, answer probe
 	if len(records) > 0 {
 		h.noteUnfinished(q, answer.Records)
 	}
-	spent := false
+	spent, source := false, h.source(q, answer)
 	for _, record := range records {
 		before := h.details
 		if !spent {
@@ -53,7 +53,7 @@ func (h *harvest) addDetails(ctx context.Context, q probe.Question, answer probe
 		if h.details != before {
 			h.noteDetails()
 		}
-		h.visit.step.Results = append(h.visit.step.Results, h.result(record, q.Query))
+		h.visit.step.Results = append(h.visit.step.Results, h.result(record, q.Query, source))
 		if err := h.Commit(ctx); err != nil {
 			return err
 		}

@@ -186,6 +186,7 @@ func (h *harvest) probe(ctx context.Context, strategy probe.Strategy) (_ probe.R
 		Progress: func(report probe.Report) { h.form.Report = report },
 		Text:     h.text, MaxRequests: r.plan.FormRequests, Coverage: r.plan.Coverage,
 		Patience: r.parts.Patience,
+Today: r.parts.Now().UTC(), // a replay in another time zone asks for the same days
 	}
 	if h.journal != nil {
 		if target, err = h.journal.Wrap(ctx, target); err != nil {
@@ -212,7 +213,7 @@ func (h *harvest) Send(ctx context.Context, q probe.Question) (probe.Answer, err
 	if err := h.recallUnfinished(ctx); err != nil {
 		return probe.Answer{}, err
 	}
-	if q.Pause > 0 {
+	if q.Pause > 0 && !h.visit.run.parts.NeverWait {
 		select {
 		case <-time.After(q.Pause):
 		case <-ctx.Done():

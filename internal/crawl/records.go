@@ -4,6 +4,7 @@ import (
 	"context"
 	"maps"
 	"slices"
+	"time"
 
 	"github.com/hiddenweb-go/hiddenweb/formmodel"
 	"github.com/hiddenweb-go/hiddenweb/internal/store"
@@ -32,8 +33,9 @@ func (h *harvest) Keep(ctx context.Context, q probe.Question, answer probe.Answe
 	if v.run.plan.Details {
 		return answer, h.addDetails(ctx, q, answer, fresh)
 	}
+	source := h.source(q, answer)
 	for _, record := range fresh {
-		v.step.Results = append(v.step.Results, h.result(record, q.Query))
+		v.step.Results = append(v.step.Results, h.result(record, q.Query, source))
 	}
 	return answer, nil
 }
@@ -61,9 +63,15 @@ func freshRecords(ctx context.Context, site store.Site, records []response.Recor
 	return fresh, nil
 }
 
+// source names the page of an answer that has just come.
+func (h *harvest) source(q probe.Question, answer probe.Answer) store.Source {
+	c := h.visit.client
+	return store.Source{URL: c.SafeURL(answer.URL, h.form.Model), Page: q.Page, FetchedAt: c.Fetched().UTC().Truncate(time.Second)}
+}
+
 // result shares no map with the crawl, so the handler may keep it or change it.
-func (h *harvest) result(record response.Record, query formmodel.Query) store.Result {
-	result := store.Result{Record: record, Site: h.form.Site, Form: h.form.ID, Query: formmodel.Query{}}
+func (h *harvest) result(record response.Record, query formmodel.Query, source store.Source) store.Result {
+	result := store.Result{Record: record, Site: h.form.Site, Form: h.form.ID, Query: formmodel.Query{}, Source: source}
 	result.Fields = make(map[string]string, len(record.Fields))
 	maps.Copy(result.Fields, record.Fields)
 	for name, values := range query {

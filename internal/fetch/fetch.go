@@ -97,7 +97,8 @@ type Response struct {
 	URL    string // without a fragment
 	Status int
 	Header http.Header
-	Body   []byte // unpacked; nil if it is plainly binary and was not asked for
+	Body   []byte    // unpacked; nil if it is plainly binary and was not asked for
+	Time   time.Time // when it was requested, on the fetcher's clock
 }
 
 // Errors that Do wraps, besides [robots.ErrLongWait].

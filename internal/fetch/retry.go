@@ -1,6 +1,7 @@
 package fetch
 
 import (
+	"cmp"
 	"context"
 	"crypto/tls"
 	"errors"
@@ -38,10 +39,8 @@ func (c *Client) sendWithRetries(ctx context.Context, h hop) (*Response, error) 
 		if !h.Secret {
 			c.opts.Logger.DebugContext(ctx, "trying again", "url", weburl.Redact(h.URL), "tries", try, "error", err)
 		}
-		select {
-		case <-time.After(firstBackoff << (try - 1)):
-		case <-ctx.Done():
-			return nil, ctx.Err()
+		if err := c.sleep(ctx, firstBackoff<<(try-1)); err != nil {
+			return nil, err
 		}
 	}
 }
@@ -55,7 +54,7 @@ func (e hookError) Unwrap() error { return e.error }
 func (c *Client) awaitTurn(ctx context.Context, h hop) error {
 	host := weburl.Split(h.URL).Host
 	ready := func(gap time.Duration) error {
-		if h.Turn != nil {
+		if h.Turn != nil && !c.Replays() {
 			if err := h.Turn(ctx, host, gap); err != nil {
 				return hookError{err}
 			}
@@ -66,6 +65,9 @@ func (c *Client) awaitTurn(ctx context.Context, h hop) error {
 			}
 		}
 		return nil
+	}
+	if c.Replays() {
+		return cmp.Or(ctx.Err(), ready(0))
 	}
 	for {
 		err := c.pacer.Wait(ctx, host, max(h.crawlDelay, c.longerDelay), ready)
@@ -78,8 +80,8 @@ func (c *Client) awaitTurn(ctx context.Context, h hop) error {
 }
 
 // passOnPause tells the caller of an answer's Retry-After.
-func passOnPause(ctx context.Context, h hop, resp *http.Response) error {
-	if d := robots.RetryAfter(resp); d > 0 && h.Pause != nil {
+func (c *Client) passOnPause(ctx context.Context, h hop, resp *http.Response) error {
+	if d := robots.RetryAfter(resp); d > 0 && h.Pause != nil && !c.Replays() {
 		if err := h.Pause(context.WithoutCancel(ctx), weburl.Split(h.URL).Host, d); err != nil {
 			return hookError{err}
 		}
@@ -107,6 +109,9 @@ func tries(resp *Response, err error) int {
 func triesAfterError(err error) int {
 	if _, byHook := errors.AsType[hookError](err); byHook {
 		return 1
+	}
+	if failure, ok := errors.AsType[Failure](err); ok {
+		return failure.Tries
 	}
 	for _, lasting := range []error{ErrPrivate, ErrTooLarge, errSlowBody, errCoding} {
 		if errors.Is(err, lasting) {

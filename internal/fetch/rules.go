@@ -40,22 +40,20 @@ func (c *Client) rules(ctx context.Context, h hop) (*robots.Rules, error) {
 	case <-ctx.Done():
 		return nil, ctx.Err()
 	}
-	for {
-		if !time.Now().Before(o.expires) || o.failedForAnother(c) {
+	for due := !c.Now().Before(o.expires) || o.failedForAnother(c); ; due = true {
+		if due {
 			rules, err := c.fetchRules(ctx, h)
 			if _, byHook := errors.AsType[hookError](err); byHook || err != nil && ctx.Err() != nil {
 				return nil, err // this caller's own trouble: the next one asks for itself
 			}
-			o.store(rules, err)
+			o.store(rules, err, c.Now())
 			o.askedBy = c
 		}
 		if !h.Patient || !o.mayReopen() {
 			return o.rules, o.err
 		}
-		select {
-		case <-time.After(time.Until(o.expires)):
-		case <-ctx.Done():
-			return nil, ctx.Err()
+		if err := c.sleep(ctx, time.Until(o.expires)); err != nil {
+			return nil, err
 		}
 	}
 }
@@ -83,17 +81,17 @@ func (o *origin) mayReopen() bool {
 	return errors.Is(o.err, errRobotsStatus) && o.closure <= patience
 }
 
-func (o *origin) store(rules *robots.Rules, err error) {
+func (o *origin) store(rules *robots.Rules, err error, now time.Time) {
 	o.rules, o.err = rules, err
 	if err == nil {
-		o.closure, o.expires = 0, time.Now().Add(rulesLife)
+		o.closure, o.expires = 0, now.Add(rulesLife)
 		return
 	}
 	if !errors.Is(err, ErrPrivate) {
 		o.err = fmt.Errorf("%w: %w", ErrRobotsUnavailable, err)
 	}
 	o.closure = min(max(2*o.closure, firstClosure), maxClosure)
-	o.expires = time.Now().Add(o.closure)
+	o.expires = now.Add(o.closure)
 }
 
 // fetchRules reads the robots.txt of the page's origin, wherever it redirects, as RFC 9309 says.

@@ -25,7 +25,8 @@ func (c *Client) send(ctx context.Context, h hop) (*Response, error) {
 	defer cancel()
 	once, release := withoutResend(limited)
 	defer release()
-	req := c.newRequest(once, h)
+	at := c.Now()
+	req := c.newRequest(context.WithValue(once, timeKey{}, &at), h)
 	start := time.Now()
 	resp, err := c.opts.Transport.RoundTrip(req) //nolint:bodyclose // by closeWhenDone
 	if err == nil && resp == nil {
@@ -44,7 +45,7 @@ func (c *Client) send(ctx context.Context, h hop) (*Response, error) {
 		resp.Body = http.NoBody
 	}
 	defer closeWhenDone(limited, resp.Body)()
-	if err := passOnPause(ctx, h, resp); err != nil {
+	if err := c.passOnPause(ctx, h, resp); err != nil {
 		return nil, err
 	}
 	if cookies := setCookies(resp.Header); h.Jar != nil && len(cookies) > 0 {
@@ -57,7 +58,7 @@ func (c *Client) send(ctx context.Context, h hop) (*Response, error) {
 	if err != nil {
 		return nil, err
 	}
-	return &Response{URL: h.URL, Status: resp.StatusCode, Header: resp.Header, Body: body}, nil
+	return &Response{URL: h.URL, Status: resp.StatusCode, Header: resp.Header, Body: body, Time: at}, nil
 }
 
 // closeWhenDone closes a body when the context ends, since one from a caller's fetcher may ignore

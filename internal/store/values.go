@@ -1,6 +1,8 @@
 package store
 
 import (
+	"time"
+
 	"github.com/hiddenweb-go/hiddenweb/formmodel"
 	"github.com/hiddenweb-go/hiddenweb/matcher"
 	"github.com/hiddenweb-go/hiddenweb/probe"
@@ -16,6 +18,14 @@ type Result struct {
 	Form   string          `json:"form"`
 	Query  formmodel.Query `json:"query"`
 	Change Change          `json:"change,omitempty"`
+	Source Source          `json:"source,omitzero"`
+}
+
+// Source is the answer in which a record was found.
+type Source struct {
+	URL       string    `json:"url"`
+	Page      int       `json:"page"`
+	FetchedAt time.Time `json:"fetched_at"`
 }
 
 // Change is what a refresh found of a record.

@@ -57,6 +57,7 @@ type Client struct {
 	acting map[string]bool // addresses that pages have shown to act
 
 	requests, problems, deadLinks int
+	fetched                       time.Time
 }
 
 // New returns a site's client, which adds problems to step.
@@ -109,7 +110,7 @@ func Get(url string) formmodel.Request {
 
 // Do sends a request, if the gate lets it and each of its redirects through. Any status is an answer.
 // [EndsVisit] and [Refused] tell what an error means.
-func (c *Client) Do(ctx context.Context, r Request) (*fetch.Response, error) {
+func (c *Client) Do(ctx context.Context, r Request) (resp *fetch.Response, err error) {
 	if announced, ok := r.announced(); ok {
 		return c.preflight(ctx, announced)
 	}
@@ -117,10 +118,18 @@ func (c *Client) Do(ctx context.Context, r Request) (*fetch.Response, error) {
 		return nil, err
 	}
 	if c.session != nil {
-		return c.doInSession(ctx, r)
+		resp, err = c.doInSession(ctx, r)
+	} else {
+		resp, err = c.terms.Fetcher.Do(ctx, c.request(r))
 	}
-	return c.terms.Fetcher.Do(ctx, c.request(r))
+	if err == nil && r.Purpose != Asset {
+		c.fetched = resp.Time
+	}
+	return resp, err
 }
+
+// Fetched is when the latest page was fetched. Scripts and style sheets, which come in any order, do not count.
+func (c *Client) Fetched() time.Time { return c.fetched }
 
 // Read is Do for a page that is of no use unless the site served it.
 func (c *Client) Read(ctx context.Context, r Request) (*fetch.Response, error) {

@@ -34,10 +34,10 @@ type Scanners struct {
 	JSON func(any) any
 }
 
-// Results reads records, as r.
-func (s Scanners) Results() Table[store.Result] {
-	return Table[store.Result]{`r.id, r.site, r.form, r.url, r.title, r.text, r.fields, r.query`, func(r *store.Result) []any {
-		return []any{s.Text(&r.ID), s.Text(&r.Site), s.Text(&r.Form), s.Text(&r.URL), s.Text(&r.Title), s.Text(&r.Text), s.JSON(&fieldsInto{r}), s.JSON(&r.Query)}
+// Results reads records, as r. source is the column of that name, or what stands in for it.
+func (s Scanners) Results(source string) Table[store.Result] {
+	return Table[store.Result]{`r.id, r.site, r.form, r.url, r.title, r.text, r.fields, r.query, ` + source, func(r *store.Result) []any {
+		return []any{s.Text(&r.ID), s.Text(&r.Site), s.Text(&r.Form), s.Text(&r.URL), s.Text(&r.Title), s.Text(&r.Text), s.JSON(&fieldsInto{r}), s.JSON(&r.Query), s.JSON(&r.Source)}
 	}}
 }
 

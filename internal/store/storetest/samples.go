@@ -2,6 +2,7 @@ package storetest
 
 import (
 	"fmt"
+	"time"
 
 	"github.com/hiddenweb-go/hiddenweb/formmodel"
 	"github.com/hiddenweb-go/hiddenweb/frontier"
@@ -69,6 +70,7 @@ func result(site, id string) store.Result {
 			Fields: map[string]string{"Colour": "red", `a "b".c`: "02134"},
 		},
 		Site: site, Form: "f", Query: formmodel.Query{"q": {"oak", ""}},
+		Source: store.Source{URL: address(site, "find?q=oak&q="), Page: 2, FetchedAt: time.Date(2020, 2, 29, 12, 30, 5, 0, time.UTC)},
 	}
 }
 

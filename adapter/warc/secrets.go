@@ -1,0 +1,130 @@
+package warc
+
+// What is written of a request and of a response's header. Bodies of responses are kept as they
+// came, since a replay must read the same pages.
+
+import (
+	"bytes"
+	"cmp"
+	"fmt"
+	"net/http"
+	"net/url"
+	"regexp"
+	"strconv"
+	"strings"
+
+	"github.com/hiddenweb-go/hiddenweb/internal/weburl"
+)
+
+// removed stands in for a secret.
+const removed = "removed"
+
+// minShown is the shortest cookie that the engine looks for in addresses.
+const minShown = 8
+
+var (
+	// passwordName matches "user[password]", "pwd" and "api_key", but not "passport" or "bypass".
+	passwordName = regexp.MustCompile(`(?i)passw|passphrase|passcode|kennwort|contrase|wachtwoord|mot_?de_?passe|l.{1,2}senord|salasana|adgangskode|` +
+		`(^|[^a-z])(pass|pw|senha|has.o|heslo|secret|api_?key|access_?token|refresh_?token)\d*($|[^a-z])|pwd$`)
+	// secretHeader matches a request's "Authorization", "X-Api-Key" and "X-CSRF-Token".
+	secretHeader = regexp.MustCompile(`(?i)auth|token|key|secret|sess|passw|[cx]srf|signature`)
+	// grantHeader is narrower, for responses: a page's script may need "X-Next-Page-Token".
+	grantHeader = regexp.MustCompile(`(?i)authoriz|authentication|(auth|access|session)-?(token|id)|api-?key`)
+)
+
+func hidePasswords(name, value string) string {
+	if value != "" && passwordName.MatchString(name) {
+		return removed
+	}
+	return value
+}
+
+// publicURL is a request's address without a login or password.
+func publicURL(req *http.Request) string {
+	u := *req.URL
+	weburl.Regularize(&u)
+	return withoutPasswords(weburl.WithoutFragment(u.String()))
+}
+
+func withoutPasswords(address string) string {
+	return rewriteQuery(weburl.Redact(address), hidePasswords)
+}
+
+// publicRequest is a request as HTTP/1.1 text, without its secrets.
+func publicRequest(req *http.Request, body []byte) []byte {
+	address, header := publicURL(req), http.Header{}
+	for name, values := range req.Header {
+		for _, value := range values {
+			switch name := http.CanonicalHeaderKey(name); {
+			case name == "Cookie":
+				value = hideCookies(value, address)
+			case name == "Referer":
+				value = withoutPasswords(value)
+			case secretHeader.MatchString(name):
+				value = removed
+			}
+			header.Add(name, value)
+		}
+	}
+	body = rewriteBody(req.Header.Get("Content-Type"), body, hidePasswords)
+	header.Set("Host", req.URL.Host)
+	if len(body) > 0 {
+		header.Set("Content-Length", strconv.Itoa(len(body)))
+	}
+	target := "/"
+	if u, err := url.Parse(address); err == nil {
+		target = u.RequestURI()
+	}
+	return append(head(method(req)+" "+target+" HTTP/1.1", header), body...)
+}
+
+// publicResponse is the head of a response as HTTP/1.1 text, whatever protocol it came by, without its secrets.
+func publicResponse(req *http.Request, resp *http.Response) []byte {
+	address, header := publicURL(req), http.Header{}
+	for name, values := range resp.Header {
+		for _, value := range values {
+			switch name := http.CanonicalHeaderKey(name); {
+			case name == "Set-Cookie":
+				pair, _, _ := strings.Cut(value, ";")
+				value = hideCookies(pair, address) + value[len(pair):]
+			case name == "Location":
+				value = withoutPasswords(value)
+			case grantHeader.MatchString(name):
+				value = removed
+			}
+			header.Add(name, value)
+		}
+	}
+	header.Del("Transfer-Encoding") // the transport has undone it
+	if resp.ContentLength > 0 {
+		header.Set("Content-Length", strconv.FormatInt(resp.ContentLength, 10))
+	} else if resp.ContentLength < 0 {
+		header.Del("Content-Length")
+	}
+	return head(fmt.Sprintf("HTTP/1.1 %03d %s", resp.StatusCode, http.StatusText(resp.StatusCode)), header)
+}
+
+func method(req *http.Request) string { return cmp.Or(req.Method, http.MethodGet) }
+
+func head(firstLine string, header http.Header) []byte {
+	text := bytes.NewBufferString(firstLine + "\r\n")
+	_ = header.Write(text) // a buffer never fails
+	return append(text.Bytes(), "\r\n"...)
+}
+
+// hideCookies takes the values out of "a=1; b=2". One that the address shows anyway stays, so that a
+// replay knows that address for one with a session in it, as the recorded crawl did.
+func hideCookies(line, address string) string {
+	pairs := strings.Split(line, ";")
+	for i, pair := range pairs {
+		at := strings.IndexByte(pair, '=') + 1 // without a name, all of it is the value
+		if value := strings.Trim(pair[at:], ` "`); value != "" && !shows(address, value) {
+			pairs[i] = pair[:at] + removed
+		}
+	}
+	return strings.Join(pairs, ";")
+}
+
+func shows(address, cookieValue string) bool {
+	return len(cookieValue) >= minShown && strings.Contains(address, cookieValue)
+}
