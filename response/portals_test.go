@@ -107,12 +107,12 @@ func TestPagersOfRegisters(t *testing.T) {
 func TestLargerPages(t *testing.T) {
 	const form = `<form action=/search><input type=hidden name=q value=oak>`
 	for controls, want := range map[string]string{
-		`<select name=size><option value=10>10 items<option value=100>100 items<option value=5000>5,000 items</select>`:                "/search?q=oak&size=100",
-		form + `<input name=PageSize value=10></form>`:                                                                                 "/search?q=oak&PageSize=1000",
-		form + `<input name=PageSize value=10 type=number max=200></form>`:                                                             "/search?q=oak&PageSize=200",
-		form + `<select name=rows><option selected>2<option>20</select><select name=cols><option selected>5<option>20</select></form>`: "/search?q=oak&rows=20&cols=20",
-		`<form method=post action=/basket><select name=count><option>10<option>50</select></form>`:                                     "",
-		`<p>4,000 results</p><div class=pager><a href="?q=oak&all=1">Show all</a></div>`:                                               "",
+		`<select name=size><option value=10>10 items<option value=100>100 items<option value=5000>5,000 items</select>`:                          "/search?q=oak&size=100",
+		form + `<input name=PageSize value=10></form>`:                                                                                           "/search?q=oak&PageSize=1000",
+		form + `<input name=PageSize value=10 type=number max=200></form>`:                                                                       "/search?q=oak&PageSize=200",
+		form + `<select name=rows><option selected>2<option>20</select><select name=cols><option selected>5<option>20</select></form>`:           "/search?q=oak&rows=20&cols=20",
+		`<form method=post action=/basket><select name=count><option>10<option>50</select></form>`:                                               "",
+		`<p>4,000 results</p><div class=pager><a href="?q=oak&all=1">Show all</a></div>`:                                                         "",
 		`<a href="?view=hits&p=2">Next</a><form action=/photos><input type=hidden name=view value=hits><input name=size value=10 max=50></form>`: "/photos?view=hits&size=50",
 	} {
 		if got := sent(judge(t, searched(t, hits(10)+`<a href="?q=oak&p=2">Next</a>`+controls)).Larger); got != want {

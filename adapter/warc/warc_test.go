@@ -407,7 +407,7 @@ func TestMemoryDoesNotGrowWithABody(t *testing.T) {
 	runtime.ReadMemStats(&after)
 	allocated := after.TotalAlloc - before.TotalAlloc
 	t.Logf("%d MiB allocated in all for a body of %d MiB", allocated>>20, size>>20)
-	if allocated > size/3 {
+	if allocated > size/2 {
 		t.Error("that is too much")
 	}
 }

@@ -186,7 +186,7 @@ func (h *harvest) probe(ctx context.Context, strategy probe.Strategy) (_ probe.R
 		Progress: func(report probe.Report) { h.form.Report = report },
 		Text:     h.text, MaxRequests: r.plan.FormRequests, Coverage: r.plan.Coverage,
 		Patience: r.parts.Patience,
-Today: r.parts.Now().UTC(), // a replay in another time zone asks for the same days
+		Today:    r.parts.Now().UTC(), // a replay in another time zone asks for the same days
 	}
 	if h.journal != nil {
 		if target, err = h.journal.Wrap(ctx, target); err != nil {

@@ -19,8 +19,8 @@ type Recording interface {
 
 // Replays reports whether the client's fetcher is a [Recording].
 func (c *Client) Replays() bool {
-_, ok := c.opts.Transport.(Recording)
-return ok
+	_, ok := c.opts.Transport.(Recording)
+	return ok
 }
 
 // Now is the time on the fetcher's clock.

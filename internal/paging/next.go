@@ -25,7 +25,7 @@ type Pager struct {
 	answer   Answer
 	asked    url.Values // the parameters that brought the page
 	scripts  *script.Reader
-	next url.Values // those of a control that was found to lead on
+	next     url.Values // those of a control that was found to lead on
 	controls []control
 	atEnd    bool              // a row of page numbers ends with this page's
 	forms    []*formmodel.Form // read when first needed

@@ -16,10 +16,10 @@ const module = "github.com/hiddenweb-go/hiddenweb"
 
 // sampleImports are the packages that a sample may use without importing them.
 var sampleImports = []string{
-	"cmp", "context", "fmt", "log", "os", "regexp", "testing", "time", "net/http", "net/url", "encoding/json", module,
+	"cmp", "context", "errors", "fmt", "log", "os", "regexp", "testing", "time", "net/http", "net/url", "encoding/json", module,
 	module + "/formmodel", module + "/frontier", module + "/hiddenwebtest", module + "/matcher",
 	module + "/probe", module + "/recipe", module + "/response", module + "/robots",
-	module + "/archive", module + "/adapter/sqlite", module + "/adapter/browser",
+	module + "/archive", module + "/adapter/sqlite", module + "/adapter/browser", module + "/adapter/warc",
 }
 
 func manual(t *testing.T) map[string]string {
