@@ -80,7 +80,7 @@ func isCommandName(name string) bool {
 // creation finds a form for a new record, whatever that is called: it is sent by POST with an empty
 // place for the record's key, and its button does not say that it searches.
 func (s submission) creation() string {
-	if methodOf(s.form.Method) != methodPost || s.wraps || s.saysSearch() || s.pressed == nil || filterWords.in(termsOf(s.pressed.label)) {
+	if methodOf(s.form.Method) != methodPost || s.wraps || s.pressed == nil || s.pressed.isSearchButton() {
 		return ""
 	}
 	for _, c := range s.inFocus {

@@ -53,6 +53,7 @@ func TestFormsThatSearchAndAct(t *testing.T) {
 		`<form>Name <input name=n>` + postcode + `<button>Send application</button>`:                              true,
 		viewState + postcode + `<div>Phone <input type=tel name=t><button>Continue</button></div>`:                true,
 		viewState + postcode + `<div><input type=email name=e><button>Subscribe</button></div>`:                   false,
+		`<form method=post><input type=hidden name=placeID><input name=q><button name=hotelSearch>Fetch</button>`: false,
 		`<form><input name=q><button>Search the register</button>`:                                                false,
 		`<form><input name=q><button>Search and filter</button>`:                                                  false,
 		`<form><input name=q><button>Delete</button><button>Search</button>`:                                      false,

@@ -138,7 +138,7 @@ var shapeSigns = [...]struct {
 	{"sends several fields by GET and names no purpose but to look", func(s *survey) bool { return s.total > 1 && s.onlyLooks() }},
 	{"narrows a list by GET", func(s *survey) bool { return anyField((*Field).narrows)(s) && s.onlyLooks() }},
 	{"has plain fields and a search button", func(s *survey) bool {
-		return s.total > 0 && s.impersonal() && (searchWords.in(termsOf(s.button)) || consultWords.in(termsOf(s.button)))
+		return s.total > 0 && s.impersonal() && searchWords.in(termsOf(s.button))
 	}},
 	{"has plain fields and asks for keywords", func(s *survey) bool { return s.impersonal() && keywordWords.in(termsOf(s.boxLabels...)) }},
 	{"is a lone menu that neither offers all nor says it searches", (*survey).isLoneMenu},
