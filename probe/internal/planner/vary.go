@@ -4,6 +4,7 @@ import (
 	"context"
 	"slices"
 
+	"github.com/hiddenweb-go/hiddenweb/formmodel"
 	"github.com/hiddenweb-go/hiddenweb/probe/internal/query"
 )
 
@@ -158,7 +159,7 @@ func (v *variations) try(ctx context.Context, from reading, a *fixedChoice, sett
 // isWider reports whether a setting may bring new records, by narrow queries that can be read to their ends.
 func (v *variations) isWider(ctx context.Context, from reading, name string, setting []string) (bool, error) {
 	passed := 0
-	for _, q := range v.p.narrowQueries(from) {
+	for _, q := range append(v.p.narrowQueries(from), v.p.narrowWindows(from)...) {
 		if q[name] != nil && from.query[name] == nil || passed == enough-1 {
 			continue
 		}
@@ -171,4 +172,21 @@ func (v *variations) isWider(ctx context.Context, from reading, name string, set
 		}
 	}
 	return passed == 0, nil
+}
+
+// narrowWindows should each match about a page of a reading's records, by a range. They are placed by
+// the values that the listing's records show.
+func (p *planner) narrowWindows(within reading) (queries []formmodel.Query) {
+	for _, s := range p.spans {
+		positions := slices.Sorted(slices.Values(s.positions(p.listing.reading)))
+		if len(positions) < minCap || !s.divides(within.query) || s.dates != nil && !s.dates.settled {
+			continue
+		}
+		width := max(1, int(checkFill*float64(p.history.pageSize*len(positions))/float64(p.session.Found())))
+		for _, at := range []int{len(positions) / 4, len(positions) * 2 / 3} {
+			from, to := positions[at], positions[min(at+width, len(positions)-1)]+1
+			queries = append(queries, s.window(within.query, max(from, s.first), min(to, s.last)))
+		}
+	}
+	return queries
 }
