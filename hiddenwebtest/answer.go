@@ -64,7 +64,7 @@ func (s *Site) record(id int32) record {
 func (s *Site) answer(query, sent url.Values, matches []int32) *answer {
 	a := &answer{Layout: s.layout(query), Columns: s.Columns}
 	total := len(matches)
-	if s.Cap > 0 {
+	if s.Cap > 0 && s.OverCap != FailPastCap {
 		matches = matches[:min(total, s.Cap)]
 	}
 	p := s.pager(query, sent, len(matches))
@@ -84,6 +84,9 @@ func (s *Site) answer(query, sent url.Values, matches []int32) *answer {
 	}
 	a.Sizes, a.Pager = p.sizeLinks(), p.links()
 	if s.Paging == PageButtons {
+		if s.InSession {
+			query = url.Values{}
+		}
 		a.Buttons, a.Repeat = true, p.withSize(query, p.size)
 	}
 	return a
@@ -200,10 +203,12 @@ func (p pager) sizeLinks() (links []link) {
 }
 
 // url is the address of a page of this answer. A search that a link cannot repeat, because it needs
-// a POST or a token, is referred to by a handle.
+// a POST or a token, is referred to by a handle; so is the session's.
 func (p pager) url(page, size int) string {
 	params := p.query
-	if p.site.POST || p.site.Tokens {
+	if p.site.InSession {
+		params = url.Values{savedParam: {"latest"}}
+	} else if p.site.POST || p.site.Tokens {
 		params = url.Values{savedParam: {conceal(p.query.Encode())}}
 	}
 	params = p.withSize(params, size)

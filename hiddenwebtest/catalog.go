@@ -31,7 +31,7 @@ type field struct {
 	Field
 	pattern *regexp.Regexp
 	words   *wordIndex    // of a text box
-	order   *order        // of a select or a range
+	order   *order        // of a select, a range or a prefix box
 	sorts   func() orders // of a sort control
 	options []option
 }
@@ -84,8 +84,9 @@ func (s *Site) check() error {
 		return fmt.Errorf("PageSizes %v must all be positive", s.PageSizes)
 	case s.TooCommon < 0, s.TooCommon > 1:
 		return fmt.Errorf("TooCommon is %v, but is a share from 0 to 1", s.TooCommon)
-	case uint(s.Matching) > uint(Substrings), uint(s.Paging) > uint(NoPaging), uint(s.Total) > uint(NoTotal), uint(s.Layout) > uint(Cards):
-		return errors.New("one of Matching, Paging, Total and Layout is not among its constants")
+	case uint(s.Matching) > uint(Substrings), uint(s.Paging) > uint(NoPaging), uint(s.Total) > uint(NoTotal), uint(s.Layout) > uint(Cards),
+		uint(s.OverCap) > uint(FailPastCap):
+		return errors.New("one of Matching, Paging, Total, Layout and OverCap is not among its constants")
 	}
 	for i, record := range s.Records {
 		if len(record) == 0 || strings.TrimSpace(record[0]) == "" {
@@ -113,7 +114,7 @@ func (c *catalog) newField(spec Field) (f *field, err error) {
 		}
 	}
 	column := slices.Index(c.site.Columns, f.Column)
-	if column < 0 && (f.Column != "" || f.Control == Select || f.isRange()) {
+	if column < 0 && (f.Column != "" || f.Control == Select || f.Control == PrefixBox || f.isRange()) {
 		return nil, fmt.Errorf("its Column %q is not one of %q", f.Column, c.site.Columns)
 	}
 	return f, c.index(f, column)
@@ -125,6 +126,8 @@ func (c *catalog) index(f *field, column int) (err error) {
 	switch f.Control {
 	case TextBox:
 		f.words = newWordIndex(s.Records, column, s.Matching)
+	case PrefixBox:
+		f.order = foldedOrder(s.Records, column)
 	case Select:
 		f.order = textOrder(s.Records, column)
 		f.options = []option{{"", "Any"}}

@@ -9,6 +9,9 @@ import (
 	"strconv"
 	"strings"
 	"time"
+	"unicode"
+
+	"github.com/hiddenweb-go/hiddenweb/internal/text/words"
 )
 
 // order is the records sorted by one column. The records that a select or a range lets through are
@@ -39,6 +42,17 @@ func textOrder(records [][]string, column int) *order {
 	o.sort(func(a, b int32) int { return cmp.Compare(o.text(a), o.text(b)) })
 	return o
 }
+
+// foldedOrder heeds neither case nor accents. Its texts are the folded ones.
+func foldedOrder(records [][]string, column int) *order {
+	folded := make([][]string, len(records))
+	for id, record := range records {
+		folded[id] = []string{fold(record[column])}
+	}
+	return textOrder(folded, 0)
+}
+
+func fold(text string) string { return words.Fold(strings.ToLower(text)) }
 
 func numberOrder(records [][]string, column int, parse func(string) (float64, error)) (*order, error) {
 	o := &order{records: records, column: column, numbers: make([]float64, len(records))}
@@ -107,6 +121,10 @@ func (o *order) first(reached func(id int32) bool) int {
 
 func (o *order) equal(value string) span {
 	return span{o, o.first(func(id int32) bool { return o.text(id) >= value }), o.first(func(id int32) bool { return o.text(id) > value })}
+}
+
+func (o *order) beginning(prefix string) span {
+	return span{o, o.equal(prefix).low, o.equal(prefix + string(unicode.MaxRune)).high}
 }
 
 func (o *order) between(least, greatest float64) span {

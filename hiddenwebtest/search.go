@@ -101,24 +101,40 @@ func (c *catalog) narrow(want *criteria, f *field, query url.Values) *refusal {
 		want.worded, want.hits = true, hits
 	case Select:
 		want.spans = append(want.spans, f.order.equal(value))
-	case NumberRange, DateRange:
-		ends := []float64{math.Inf(-1), math.Inf(1)}
-		for i, name := range f.params() {
-			if !query.Has(name) {
-				continue
-			}
-			var err error
-			if ends[i], err = f.parse(query.Get(name)); err != nil {
-				return f.refuse("%s: %v.", f.Label, err)
-			}
+	case PrefixBox:
+		if utf8.RuneCountInString(value) < c.site.MinLength {
+			return f.refuse("Please enter at least %d characters.", c.site.MinLength)
 		}
-		want.spans = append(want.spans, f.order.between(ends[0], ends[1]))
+		want.spans = append(want.spans, f.order.beginning(fold(value)))
+	case NumberRange, DateRange:
+		s, no := f.span(query)
+		want.spans = append(want.spans, s)
+		return no
 	case SortBy:
 		if value != f.options[0].Value {
 			want.sortBy = f.sorts()[value]
 		}
 	}
 	return nil
+}
+
+// span is the records that a range lets through.
+func (f *field) span(query url.Values) (span, *refusal) {
+	const day = 24 * 60 * 60
+	ends := []float64{math.Inf(-1), math.Inf(1)}
+	for i, name := range f.params() {
+		if !query.Has(name) {
+			continue
+		}
+		var err error
+		if ends[i], err = f.parse(query.Get(name)); err != nil {
+			return span{}, f.refuse("%s: %v.", f.Label, err)
+		}
+	}
+	if f.Control == DateRange && f.MaxDays > 0 && ends[1]-ends[0] >= float64(f.MaxDays*day) {
+		return span{}, f.refuse("Please choose a period of at most %d days.", f.MaxDays)
+	}
+	return f.order.between(ends[0], ends[1]), nil
 }
 
 // findWords looks up the words in a box. It objects only if it had to leave them all out.

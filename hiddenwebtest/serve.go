@@ -39,6 +39,7 @@ type page struct {
 
 	Site, About string
 	Title       string
+	Notice      string
 	Form        *form
 	Answer      *answer
 	Record      record
@@ -115,11 +116,9 @@ func (s *Site) recordAt(path string) (id int32, ok bool) {
 
 // results answers a search, or a request for another page of one.
 func (s *Site) results(w http.ResponseWriter, r *http.Request) page {
-	switch status := s.fault(); {
-	case status < 0:
-		panic(http.ErrAbortHandler)
-	case status > 0:
-		return failure(status)
+	fault := s.fault()
+	if p, ok := faultPage(fault); ok {
+		return p
 	}
 
 	sent, saved := savedSearch(r.Form)
@@ -131,26 +130,33 @@ func (s *Site) results(w http.ResponseWriter, r *http.Request) page {
 	case s.Tokens && !s.tokens.redeem(r):
 		return page{status: http.StatusForbidden, template: "expired", Title: "Page expired"}
 	}
+	if s.InSession {
+		var ok bool
+		if sent, ok = s.heldSearch(w, r); !ok {
+			return page{template: "expired", Title: "Page expired"}
+		}
+	}
 
 	query := s.catalog.asked(sent)
 	p := page{template: "results", Title: "Search results", Form: s.form(w, r, query)}
 	matches, no := s.catalog.search(query)
+	if s.OverCap == ShowNone && s.Cap > 0 && len(matches) > s.Cap {
+		no = &refusal{Message: "Too many results. Please narrow your search."}
+	}
 	if no != nil {
 		p.Title, p.Form.Refusal = "Search", *no
 		return p
 	}
-	p.Answer = s.answer(query, r.Form, matches)
-	return p
-}
-
-func (s *Site) fault() int {
-	if s.Fault == nil {
-		return 0
+	p.Answer = s.answer(query, r.Form, s.withMoved(matches, fault == MoveRecord))
+	switch {
+	case s.OverCap == FailPastCap && s.Cap > 0 && p.Answer.First > s.Cap:
+		return failure(http.StatusBadRequest)
+	case s.breaks(p.Answer.Records, fault == BreakRecord):
+		return failure(http.StatusInternalServerError)
+	case fault == BlankPage && p.Answer.First > 1:
+		p.Answer = &answer{}
 	}
-	s.mu.Lock()
-	defer s.mu.Unlock()
-	s.searches++
-	return s.Fault(s.searches)
+	return p
 }
 
 // form is the search form as it is shown.
@@ -171,9 +177,9 @@ type shownField struct {
 
 type input struct{ Name, Value string }
 
-var inputTypes = map[Control]string{TextBox: "text", InertBox: "text", NumberRange: "number", DateRange: "date"}
+var inputTypes = map[Control]string{TextBox: "text", PrefixBox: "text", InertBox: "text", NumberRange: "number", DateRange: "date"}
 
-// form returns the search form, filled in with query.
+// form returns the search form, filled in with query, or if that is nil with its presets.
 func (s *Site) form(w http.ResponseWriter, r *http.Request, query url.Values) *form {
 	shown := &form{Method: "get"}
 	if s.POST {
@@ -185,8 +191,13 @@ func (s *Site) form(w http.ResponseWriter, r *http.Request, query url.Values) *f
 	defaults := map[Control]string{ViewAs: layoutOptions[s.Layout].Value, PerPage: strconv.Itoa(s.catalog.pageSize)}
 	for _, f := range s.catalog.fields {
 		field := shownField{Field: f.Field, Type: inputTypes[f.Control], Options: f.options}
-		for _, name := range f.params() {
-			field.Inputs = append(field.Inputs, input{name, cmp.Or(query.Get(name), defaults[f.Control])})
+		presets := strings.SplitN(f.Preset, "..", len(f.params()))
+		for i, name := range f.params() {
+			value := query.Get(name)
+			if query == nil && i < len(presets) {
+				value = presets[i]
+			}
+			field.Inputs = append(field.Inputs, input{name, cmp.Or(value, defaults[f.Control])})
 		}
 		if o := f.order; f.Bounds && f.isRange() && o.blanks < len(o.ids) {
 			field.Min, field.Max = f.bound(o.ids[o.blanks]), f.bound(o.ids[len(o.ids)-1])

@@ -2,8 +2,8 @@
 // value sources and whole crawls without a network.
 //
 // A [Site] serves a slice of records behind a real HTML form, and its fields choose which habits of
-// real sites it has. [Books] and [Cars] return sites that are full of generated records. [Test]
-// and [Run] crawl a site and report what was found and what that cost.
+// real sites it has. [Books], [Cars] and [Register] return sites that are full of generated records.
+// [Test] and [Run] crawl a site and report what was found and what that cost.
 //
 // [CheckClassifier], [CheckValueSource], [CheckJudge] and [CheckStrategy] test that a component of
 // your own keeps the rules that a crawl relies on.
@@ -41,18 +41,21 @@ type Site struct {
 	// Tokens gives each copy of the form a hidden token that works once, and only with the session
 	// cookie that came with it.
 	Tokens bool
+	// InSession keeps a visitor's latest search in their session, so that the pager names only a page.
+	InSession bool
 
 	// Matching is how a word that is asked for is compared with a record's words. Text in a script
 	// without spaces is indexed by pairs of characters.
 	Matching Matching
 	// AnyWord lets a record match with any of the words asked for. By default it needs them all.
 	AnyWord bool
-	// MatchAll has an empty search list every record. By default it is refused.
+	// MatchAll has an empty search list every record. By default at least one field must be filled.
 	MatchAll bool
 	// Ranked lists the best matches for the words first. By default records keep their order.
 	Ranked bool
 	// StopWords, words of fewer than MinLength characters, and words that more than the share
 	// TooCommon of the records have are left out of a search. If none remains, it is refused.
+	// MinLength holds for a [PrefixBox] too.
 	StopWords []string
 	MinLength int
 	TooCommon float64
@@ -60,6 +63,8 @@ type Site struct {
 	// Cap is the most matches that one search will show, over all its pages. 0 means no limit. With
 	// [NoTotal] or [CappedTotal], nothing tells the visitor of it.
 	Cap int
+	// OverCap is what becomes of a search with more matches than that.
+	OverCap OverCap
 	// PageSize is the number of records on a page. The default is 10.
 	PageSize int
 	// PageSizes are other sizes that a visitor may choose: in the form, if it has a [PerPage] field,
@@ -74,8 +79,9 @@ type Site struct {
 	// Latency is how long each request takes.
 	Latency time.Duration
 	// Fault, if set, is asked about each request for results, which it counts from 1. It returns 0
-	// to let the site answer, an HTTP status to fail with, or a negative number to drop the
-	// connection. Calls never overlap.
+	// to let the site answer, an HTTP status to fail with, a negative number to drop the connection,
+	// or one of [BlankPage] and its kin. Calls never overlap. For an outage, go by [time.Now], which
+	// [Test] fakes.
 	Fault func(n int) (status int)
 
 	once    sync.Once
@@ -86,6 +92,9 @@ type Site struct {
 	mu       sync.Mutex
 	log      []Request
 	searches int
+	ended    int      // how often the sessions have been ended
+	moved    []int32  // records that have gone to the front, the latest last
+	broken   []string // the addresses of records that cannot be shown
 }
 
 // Field is one part of a search form.
@@ -104,6 +113,10 @@ type Field struct {
 	Pattern string
 	// Bounds has a range state its column's least and greatest values.
 	Bounds bool
+	// MaxDays is the most days that a [DateRange] may span, counting both ends. 0 means no limit.
+	MaxDays int
+	// Preset is what the field holds when the form is first shown. For a range, write "1990..1999".
+	Preset string
 }
 
 // Control is a kind of [Field].
@@ -119,6 +132,17 @@ const (
 	SortBy                     // a choice of the column to sort by
 	ViewAs                     // a choice of [Layout]
 	PerPage                    // a choice of [Site.PageSizes]
+	PrefixBox                  // the start of the column's value, in any case and with or without accents
+)
+
+// OverCap is how a site keeps to its cap.
+type OverCap int
+
+// The ways to keep to a cap.
+const (
+	ShowFirst   OverCap = iota // the answer ends there
+	ShowNone                   // "too many results", and no record
+	FailPastCap                // the pager goes on, to pages that fail with HTTP 400
 )
 
 // Matching is a way to compare words. None of them heeds case.

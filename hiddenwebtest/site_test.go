@@ -127,6 +127,8 @@ func TestSearch(t *testing.T) {
 	zip := func(s *Site) {
 		s.Fields = append(s.Fields, Field{Control: InertBox, Label: "ZIP code", Required: true, Pattern: `\d{5}`})
 	}
+	prefixed := func(s *Site) { s.Fields[4].Control, s.MinLength = PrefixBox, 2 }
+	twoDays := func(s *Site) { s.Fields[3].MaxDays = 2 }
 	capped := func(total Total) func(*Site) { return func(s *Site) { s.Cap, s.Total = 2, total } }
 	tests := []struct {
 		name         string
@@ -134,6 +136,7 @@ func TestSearch(t *testing.T) {
 		query        string
 		want         string
 		says, silent string
+		status       int
 	}{
 		{name: "whole words", query: "q=GARDEN", want: "AC", says: "1–2 of 2 results"},
 		{name: "stems", change: func(s *Site) { s.Matching = Stems }, query: "q=gardening", want: "ABC"},
@@ -147,6 +150,13 @@ func TestSearch(t *testing.T) {
 		{name: "every column", query: "q=seat", want: "BC"},
 		{name: "one column", query: "title=table", want: "A"},
 		{name: "two boxes", query: "q=seat&title=garden", want: "C"},
+		{name: "a prefix", change: prefixed, query: "title=B%C3%89n", want: "B"},
+		{name: "a prefix of a later word", change: prefixed, query: "title=gar", says: "nothing matched"},
+		{name: "a short prefix", change: prefixed, query: "title=b", says: "at least 2 characters"},
+		{name: "the longest period", change: twoDays, query: "added_min=2021-06-01&added_max=2021-06-02", want: "BD"},
+		{name: "a longer period", change: twoDays, query: "added_min=2021-06-01&added_max=2021-06-03", says: "at most 2 days"},
+		{name: "too many to show", change: func(s *Site) { s.Cap, s.OverCap = 1, ShowNone }, query: "q=garden", says: "Too many results"},
+		{name: "a page past the cap", change: func(s *Site) { s.Cap, s.PageSize, s.OverCap = 1, 1, FailPastCap }, query: "q=garden&page=2", says: "Bad Request", status: http.StatusBadRequest},
 		{name: "empty is refused", query: "q=+&sort_by=price", says: "Please enter something"},
 		{name: "empty matches all", change: func(s *Site) { s.MatchAll = true }, query: "q=", want: "ABCDE"},
 		{name: "no wildcard", change: func(s *Site) { s.MatchAll = true }, query: "q=*", says: "nothing matched"},
@@ -189,7 +199,7 @@ func TestSearch(t *testing.T) {
 	for _, tt := range tests {
 		t.Run(tt.name, func(t *testing.T) {
 			v := visit(t, shop(tt.change), "/search?"+tt.query)
-			if got := v.initials(); got != tt.want || v.status != http.StatusOK {
+			if got := v.initials(); got != tt.want || v.status != cmp.Or(tt.status, http.StatusOK) {
 				t.Errorf("got %q with status %d, want %q", got, v.status, tt.want)
 			}
 			if !strings.Contains(v.body, tt.says) || tt.silent != "" && strings.Contains(v.body, tt.silent) {
