@@ -11,17 +11,17 @@ import (
 	"github.com/hiddenweb-go/hiddenweb/hiddenwebtest"
 )
 
-const demoBooks = 2000
+const demoRecords, demoCap = 2000, 100
 
 func demoCommand() *cobra.Command {
 	var flags crawlFlags
 	cmd := &cobra.Command{
 		Use:     "demo",
-		Short:   "Crawl a built-in library catalogue that has only a search box",
-		Example: "  hiddenweb demo --store demo.db > books.jsonl\n  hiddenweb report --store demo.db -o report.html",
+		Short:   "Empty a built-in register whose search shows only its first matches",
+		Example: "  hiddenweb demo --store demo.db > licences.jsonl\n  hiddenweb report --store demo.db -o report.html",
 		Args:    needs("no arguments", cobra.NoArgs),
 		RunE: func(cmd *cobra.Command, _ []string) error {
-			// Made-up books must not get among real records, and each run's port would make them new.
+			// Made-up licences must not get among real records, and each run's port would make them new.
 			if flags.store.shared() {
 				return usagef("the demo needs a new file, not a database")
 			}
@@ -30,8 +30,9 @@ func demoCommand() *cobra.Command {
 			}
 			server := httptest.NewServer(demoSite())
 			defer server.Close()
-			fmt.Fprintf(cmd.ErrOrStderr(), "A catalogue of %s is at %s. No link leads to them, and a search shows only its best 300.\n",
-				count(demoBooks, "made-up book"), server.URL)
+			fmt.Fprintf(cmd.ErrOrStderr(), "A register of %s is at %s. No link leads to them.\n"+
+				"Its form takes a name, a profession, a town and dates, and shows only the first %d matches.\n",
+				count(demoRecords, "made-up licence"), server.URL, demoCap)
 			err := flags.crawl(cmd, hiddenweb.Config{AllowPrivate: true, Delay: hiddenweb.NoDelay}, hiddenweb.Job{Seeds: []string{server.URL}})
 			if err == nil && flags.store != "" {
 				fmt.Fprintf(cmd.ErrOrStderr(), "\nNow see it: hiddenweb serve --store %s\n", flags.store)
@@ -44,7 +45,8 @@ func demoCommand() *cobra.Command {
 }
 
 func demoSite() *hiddenwebtest.Site {
-	site := hiddenwebtest.Books(demoBooks, 1)
-	site.Ranked, site.Cap, site.PageSizes = true, 300, []int{25, 50}
+	site := hiddenwebtest.Register(demoRecords, 1)
+	site.Fields = append(site.Fields, hiddenwebtest.Field{Control: hiddenwebtest.DateRange, Column: "Issued"})
+	site.MatchAll, site.Cap, site.PageSizes = true, demoCap, []int{25, 50}
 	return site
 }

@@ -69,15 +69,18 @@ func file(t *testing.T, name, content string) string {
 // local adds the flags for a site on loopback.
 func local(args ...string) []string { return append(args, "--allow-private", "--delay", "0") }
 
-func TestDemoPrintsEachBookOnce(t *testing.T) {
+func TestDemoProvesThatItHasEachRecordOnce(t *testing.T) {
 	testenv.Long(t)
-	books := lines[hiddenweb.Result](t, command(t.Context(), "demo"))
-	urls := map[string]bool{}
-	for _, book := range books {
-		urls[book.URL] = true
+	o := command(t.Context(), "demo")
+	records, urls := lines[hiddenweb.Result](t, o), map[string]bool{}
+	for _, record := range records {
+		urls[record.URL] = true
 	}
-	if len(urls) != len(books) || len(books) < demoBooks*98/100 || len(books) > demoBooks {
-		t.Errorf("%d lines for %d of %d books", len(books), len(urls), demoBooks)
+	if len(records) != demoRecords || len(urls) != demoRecords {
+		t.Errorf("%d lines for %d of %d records", len(records), len(urls), demoRecords)
+	}
+	if !strings.Contains(o.stderr, "Complete, and proven") {
+		t.Errorf("it does not end with a proof:\n%s", o.stderr)
 	}
 }
 
