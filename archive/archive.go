@@ -54,12 +54,19 @@ func (f Filter) siteAddress() (url string, ok bool) {
 // Records streams the records in the order they were first stored. Each comes once, as the latest
 // job to find it had it, and those that a refresh found gone are left out. An error ends the sequence.
 func (a *Archive) Records(ctx context.Context, filter Filter) iter.Seq2[*hiddenweb.Result, error] {
+	return a.matches(ctx, store.Search{Filter: filter.stored()})
+}
+
+// recordSeq is records that can be read more than once.
+type recordSeq = iter.Seq2[*hiddenweb.Result, error]
+
+func (a *Archive) matches(ctx context.Context, search store.Search) recordSeq {
 	return func(yield func(*hiddenweb.Result, error) bool) {
 		if a.reader == nil {
 			yield(nil, errNoStore)
 			return
 		}
-		for record, err := range a.reader.Records(ctx, filter.stored()) {
+		for record, err := range a.reader.Matches(ctx, search) {
 			if !yield((*hiddenweb.Result)(record), err) {
 				return
 			}

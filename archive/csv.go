@@ -30,7 +30,12 @@ const (
 // A cell that a spreadsheet would run as a formula gets an apostrophe before it, and one past a
 // spreadsheet's 32,767 characters is cut to end in "…".
 func (a *Archive) WriteCSV(ctx context.Context, w io.Writer, filter Filter) (Tally, error) {
-	fields, err := a.commonFields(ctx, filter)
+	return writeCSV(w, a.Records(ctx, filter))
+}
+
+// writeCSV reads the records twice: for the columns, and for the rows.
+func writeCSV(w io.Writer, records recordSeq) (Tally, error) {
+	fields, err := commonFields(records)
 	if err != nil {
 		return Tally{}, err
 	}
@@ -39,7 +44,7 @@ func (a *Archive) WriteCSV(ctx context.Context, w io.Writer, filter Filter) (Tal
 	if err := out.begin(columns.header); err != nil {
 		return out.Tally, err
 	}
-	for record, err := range a.Records(ctx, filter) {
+	for record, err := range records {
 		if err != nil {
 			return out.Tally, err
 		}
@@ -53,9 +58,9 @@ func (a *Archive) WriteCSV(ctx context.Context, w io.Writer, filter Filter) (Tal
 
 // commonFields are the names that get a column. When there are too many to count them all, every
 // count drops by one, which forgets rare names and keeps common ones (the Misra-Gries summary).
-func (a *Archive) commonFields(ctx context.Context, filter Filter) ([]string, error) {
+func commonFields(records recordSeq) ([]string, error) {
 	counts := map[string]int{}
-	for record, err := range a.Records(ctx, filter) {
+	for record, err := range records {
 		if err != nil {
 			return nil, err
 		}

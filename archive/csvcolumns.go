@@ -19,7 +19,7 @@ func (a *Archive) WriteCSVColumns(ctx context.Context, w io.Writer, filter Filte
 	if len(names) == 0 {
 		return a.WriteCSV(ctx, w, filter)
 	}
-	fields, err := a.commonFields(ctx, filter)
+	fields, err := commonFields(a.Records(ctx, filter))
 	if err != nil {
 		return Tally{}, err
 	}

@@ -18,10 +18,14 @@ type Tally struct {
 
 // WriteJSONLines writes each record whole, as the line that a crawl prints.
 func (a *Archive) WriteJSONLines(ctx context.Context, w io.Writer, filter Filter) (Tally, error) {
+	return writeJSONLines(w, a.Records(ctx, filter))
+}
+
+func writeJSONLines(w io.Writer, records recordSeq) (Tally, error) {
 	var tally Tally
 	out := bufio.NewWriter(w)
 	lines := jsonEncoder(out)
-	for record, err := range a.Records(ctx, filter) {
+	for record, err := range records {
 		if err != nil {
 			return tally, err
 		}

@@ -23,7 +23,7 @@ type madeRecords struct {
 	err    error // follows the records
 }
 
-func (m madeRecords) Records(context.Context, store.Filter) iter.Seq2[*store.Result, error] {
+func (m madeRecords) Matches(context.Context, store.Search) iter.Seq2[*store.Result, error] {
 	return func(yield func(*store.Result, error) bool) {
 		for i := range m.n {
 			if !yield(&store.Result{Record: m.record(i), Site: "a.example", Form: "f", Query: map[string][]string{"q": {"R&D"}}}, nil) {

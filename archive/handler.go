@@ -2,23 +2,20 @@ package archive
 
 import (
 	"context"
+	"errors"
 	"net/http"
+	"net/url"
 	"reflect"
 	"strconv"
-	"strings"
 	"sync"
 
 	"github.com/hiddenweb-go/hiddenweb/internal/store"
 )
 
-const (
-	hitsPerPage = 20
-	maxHitPages = 500
-)
-
-// Handler serves the page of [Archive.WriteReport] with a search box, and the results of a search.
-// Each request shows the store as it then stands, so it can watch a running crawl. It reads only
-// the URL's query, so it can be mounted at any path with nothing stripped.
+// Handler serves the page of [Archive.WriteReport], and the records: in a paged table that can be
+// searched, narrowed and downloaded, and each on a page of its own. Each request shows the store as
+// it then stands, so it can watch a running crawl. It reads only the URL's query, so it can be
+// mounted at any path with nothing stripped.
 //
 // It shows every stored record to whoever can reach it: put your own access control in front.
 func (a *Archive) Handler() http.Handler { return &handler{archive: a} }
@@ -37,24 +34,32 @@ func (h *handler) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 		http.Error(w, "The report can only be read.", http.StatusMethodNotAllowed)
 		return
 	}
-	var body []byte
-	var err error
+	w.Header().Set("X-Content-Type-Options", "nosniff")
+	w.Header().Set("Cache-Control", "private, no-cache")
 	query := r.URL.Query()
-	if text := strings.TrimSpace(query.Get("q")); text == "" {
-		body, err = h.reportPage(r.Context())
-	} else {
-		page, _ := strconv.Atoi(query.Get("page")) // anything else is the first
-		body, err = h.resultsPage(r.Context(), text, min(max(page, 1), maxHitPages))
+	if query.Has("download") {
+		h.archive.download(w, r, parseSelection(query), query.Get("download"))
+		return
 	}
+	body, err := h.page(r.Context(), query)
 	if err != nil {
-		http.Error(w, "The store could not be read: "+err.Error(), http.StatusInternalServerError)
+		fail(w, err)
 		return
 	}
 	w.Header().Set("Content-Type", "text/html; charset=utf-8")
 	w.Header().Set("Content-Security-Policy", contentPolicy()+"; frame-ancestors 'self'")
-	w.Header().Set("X-Content-Type-Options", "nosniff")
-	w.Header().Set("Cache-Control", "private, no-cache")
 	_, _ = w.Write(body) // it fails only if the reader has left
+}
+
+func (h *handler) page(ctx context.Context, query url.Values) ([]byte, error) {
+	switch selected := parseSelection(query); {
+	case query.Has("record"):
+		return h.archive.recordPage(ctx, query.Get("record"), selected)
+	case query.Has("view") || selected.Narrowed():
+		page, _ := strconv.Atoi(query.Get("page")) // anything else is the first
+		return h.archive.tablePage(ctx, selected, page)
+	}
+	return h.reportPage(ctx)
 }
 
 // reportPage makes the report anew only if a job has moved on.
@@ -80,36 +85,15 @@ func (h *handler) reportPage(ctx context.Context) ([]byte, error) {
 	return page, err
 }
 
-// results is a page of a search's hits.
-type results struct {
-	Text           string
-	Hits           []recordView
-	First, Last    int
-	Previous, Next int  // pages, or 0
-	Cut            bool // there are more hits, but no more pages
-}
+// notFound is the error for an address that names something which the store lacks.
+type notFound string
 
-func (h *handler) resultsPage(ctx context.Context, text string, page int) ([]byte, error) {
-	offset := (page - 1) * hitsPerPage
-	hits, err := h.archive.Search(ctx, Query{Text: text, Limit: hitsPerPage + 1, Offset: offset})
-	if err != nil {
-		return nil, err
+func (e notFound) Error() string { return string(e) }
+
+func fail(w http.ResponseWriter, err error) {
+	if missing, ok := errors.AsType[notFound](err); ok {
+		http.Error(w, string(missing), http.StatusNotFound)
+		return
 	}
-	r := results{Text: text, Previous: page - 1}
-	if len(hits) > hitsPerPage {
-		hits = hits[:hitsPerPage]
-		if r.Cut = page == maxHitPages; !r.Cut {
-			r.Next = page + 1
-		}
-	}
-	r.First, r.Last = offset+1, offset+len(hits)
-	for _, hit := range hits {
-		view := newRecordView((*store.Result)(&hit.Result))
-		view.Text = nil
-		for _, span := range hit.Snippet {
-			view.Text = append(view.Text, Span{Text: long(span.Text), Match: span.Match})
-		}
-		r.Hits = append(r.Hits, view)
-	}
-	return render("results", r)
+	http.Error(w, "The store could not be read: "+err.Error(), http.StatusInternalServerError)
 }

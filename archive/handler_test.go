@@ -3,11 +3,13 @@ package archive
 import (
 	"context"
 	"fmt"
+	"io"
 	"net/http"
 	"net/http/httptest"
 	"net/url"
 	"os"
 	"os/exec"
+	"slices"
 	"strings"
 	"sync/atomic"
 	"testing"
@@ -17,6 +19,7 @@ import (
 	"github.com/hiddenweb-go/hiddenweb/internal/html/dom"
 	"github.com/hiddenweb-go/hiddenweb/internal/store"
 	"github.com/hiddenweb-go/hiddenweb/internal/testrig/testenv"
+	"github.com/hiddenweb-go/hiddenweb/probe"
 	"github.com/hiddenweb-go/hiddenweb/response"
 )
 
@@ -30,10 +33,11 @@ func TestHandlerIsLiveAndReadsAgainOnlyAfterAChange(t *testing.T) {
 	s := shopStage()
 	h := (&Archive{reader: s}).Handler()
 	ask(h, "GET", "")
-	if wantText(t, ask(h, "GET", "").Body.String(), "1,200", "Search"); s.formReads != 1 {
-		t.Errorf("the forms were read %d times", s.formReads)
+	s.formReads = 0
+	if wantText(t, ask(h, "GET", "").Body.String(), "1,200", "Search"); s.formReads != 0 {
+		t.Errorf("the forms were read %d more times", s.formReads)
 	}
-	s.jobs[0].Progress.Records = 1234
+	s.jobs[0].Progress.Records, s.count = 1234, 1234
 	wantText(t, ask(h, "GET", "").Body.String(), "1,234")
 
 	s.jobs[0].Progress.Records, s.pagesErr = 1235, os.ErrClosed
@@ -42,27 +46,65 @@ func TestHandlerIsLiveAndReadsAgainOnlyAfterAChange(t *testing.T) {
 	}
 }
 
-func TestHandlerPagesThroughHits(t *testing.T) {
+func tableStage(records int) *stage {
 	s := new(stage)
-	for i := range 45 {
+	for i := range records {
 		s.records = append(s.records, &store.Result{Record: response.Record{Title: fmt.Sprint("Table ", i+1), Text: "Of oak"}})
 	}
-	for page, want := range map[string]struct{ heading, links string }{
-		"":   {"Matches 1 to 20 Table 1", "?q=oak%20%26&page=2"},
-		"-x": {"Matches 1 to 20 Table 1", "?q=oak%20%26&page=2"},
-		"2":  {"Matches 21 to 40 Table 21", "?q=oak%20%26&page=1?q=oak%20%26&page=3"},
-		"3":  {"Matches 41 to 45 Table 41", "?q=oak%20%26&page=2"},
-		"4":  {"No more matches", "?q=oak%20%26&page=3"},
+	return s
+}
+
+func TestHandlerPagesThroughHits(t *testing.T) {
+	h := (&Archive{reader: tableStage(120)}).Handler()
+	for page, want := range map[string]struct {
+		first, place string
+		links        []string
+	}{
+		"":                     {"Table 1", "1 to 50 of 120", []string{"2"}},
+		"-x":                   {"Table 1", "1 to 50 of 120", []string{"2"}},
+		"2":                    {"Table 51", "51 to 100 of 120", []string{"1", "3"}},
+		"3":                    {"Table 101", "101 to 120 of 120", []string{"2"}},
+		"99999999999999999999": {"Table 101", "101 to 120 of 120", []string{"2"}},
 	} {
-		body := ask((&Archive{reader: s}).Handler(), "GET", "?q=oak+%26&page="+page).Body.String()
-		wantText(t, body, want.heading)
-		var links strings.Builder
-		for _, a := range selectAll(t, body, "nav a") {
-			links.WriteString(dom.Attr(a, "href"))
+		body := ask(h, "GET", "?q=oak+%26&page="+page).Body.String()
+		wantText(t, body, "120 matches", "Record "+want.first+" Of oak", want.place)
+		var links []string
+		for _, a := range selectAll(t, body, ".pages a") {
+			links = append(links, strings.TrimSuffix(strings.TrimPrefix(dom.Attr(a, "href"), "?page="), "&q=oak+%26&view=records"))
 		}
-		if links.String() != want.links || len(selectAll(t, body, "mark")) != len(selectAll(t, body, "article")) {
-			t.Errorf("page %q has links %s, or a hit without its mark", page, &links)
+		if !slices.Equal(links, want.links) || len(selectAll(t, body, "mark")) != len(selectAll(t, body, "tbody tr")) {
+			t.Errorf("page %q has links %s, or a hit without its mark", page, links)
 		}
+	}
+}
+
+func TestFacetsGiveNoCountOfAPart(t *testing.T) {
+	for records, want := range map[int]string{surveyedRecords: "Wood Elm 2,500 oak 2,500", surveyedRecords + 2: "Wood Elm oak Record"} {
+		s := tableStage(records)
+		for i, r := range s.records {
+			r.Fields = map[string]string{"Wood": []string{"oak", "Elm", "OAK", "elm"}[i%4], "Serial": fmt.Sprint(i)}
+		}
+		body := ask((&Archive{reader: s}).Handler(), "GET", "?view=records").Body.String()
+		if wantText(t, body, want); len(selectAll(t, body, ".facets details")) != 1 {
+			t.Error("a field whose values are all different is offered")
+		}
+	}
+}
+
+func TestFailedDownloadIsNotTakenForAWholeOne(t *testing.T) {
+	for records, wantStatus := range map[int]int{1: http.StatusInternalServerError, 5000: http.StatusOK} {
+		s := tableStage(records)
+		s.recordsErr = os.ErrClosed
+		server := httptest.NewServer((&Archive{reader: s}).Handler())
+		resp, err := http.Get(server.URL + "?download=jsonl")
+		if err != nil {
+			t.Fatal(err)
+		}
+		_, err = io.Copy(io.Discard, resp.Body)
+		if _ = resp.Body.Close(); resp.StatusCode != wantStatus || (err != nil) != (wantStatus == http.StatusOK) {
+			t.Errorf("after %d records: status %d, and the body ended with %v", records, resp.StatusCode, err)
+		}
+		server.Close()
 	}
 }
 
@@ -77,10 +119,17 @@ func hostileStage() *stage {
 	form.Model.Action, form.Model.Method, form.Class.Reason, s.forms[1].Skipped = markup, markup, markup, markup
 	form.Model.Fields[0] = &formmodel.Field{Name: markup, Label: markup, Type: markup, Options: []formmodel.Option{{Label: markup}}}
 	form.Report.Notes, form.Report.Best[0].Query = []string{markup}, query
+	s.jobs[0].Key, form.Report.Gaps = store.Key("1", markup), []probe.Gap{{Query: query, Page: 1, Cause: markup, Detail: markup}}
+	s.jobs = append(s.jobs, s.jobs[0])
 	s.problems[0] = store.Problem{URL: "data:text/html," + markup, Cause: markup}
 	s.records[0] = &store.Result{Query: query, Record: response.Record{
-		URL: "javascript:go()", Title: markup, Text: "So " + markup, Fields: map[string]string{markup: markup},
+		URL: "javascript:go()", Title: markup, Text: "So " + markup, Fields: map[string]string{markup: markup + "!"},
+		ID: markup, Tables: []response.Table{{Name: markup, Columns: []string{markup}, Rows: []map[string]string{{markup: markup}}}},
 	}}
+	s.records[0].Source.URL = "javascript:go()"
+	short := &store.Result{Site: markup, Record: response.Record{Fields: map[string]string{"<img class=injected>": "<img class=injected>"}}}
+	other := &store.Result{Record: response.Record{Fields: map[string]string{"<img class=injected>": `"><img class=injected>`}}}
+	s.records = append(s.records, short, short, short, other, other, other)
 	return s
 }
 
@@ -94,7 +143,10 @@ func wantInert(t *testing.T, page string) {
 
 func TestCrawledTextStaysText(t *testing.T) {
 	wantInert(t, reportOf(t, hostileStage()))
-	wantInert(t, ask((&Archive{reader: hostileStage()}).Handler(), "GET", "?q="+url.QueryEscape(markup)).Body.String())
+	escaped := url.QueryEscape(markup)
+	for _, query := range []string{"", "?view=records", "?q=oak+-" + url.QueryEscape(`"><img/class=injected>`), "?record=" + escaped, "?site=" + escaped + "&field." + escaped + "=" + escaped} {
+		wantInert(t, ask((&Archive{reader: hostileStage()}).Handler(), "GET", query).Body.String())
+	}
 }
 
 func TestInChromium(t *testing.T) {
@@ -110,7 +162,7 @@ func TestInChromium(t *testing.T) {
 		blocked bool // the policy has something to refuse
 	}{
 		"file":   {handler: func(w http.ResponseWriter, _ *http.Request) { fmt.Fprint(w, file) }},
-		"search": {handler: (&Archive{reader: hostileStage()}).Handler().ServeHTTP, query: "?q=" + url.QueryEscape(markup)},
+		"search": {handler: (&Archive{reader: hostileStage()}).Handler().ServeHTTP, query: "?q=oak"},
 		"the policy holds if escaping should fail": {
 			handler: func(w http.ResponseWriter, _ *http.Request) { fmt.Fprint(w, file, markup) }, blocked: true,
 		},

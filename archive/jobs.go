@@ -16,8 +16,9 @@ type Job struct {
 	Name             string // its [hiddenweb.Job.Name]
 	Seeds            []string
 	Started, Updated time.Time
-	Finished         bool // its sites are all done, which does not say that every record was found
-	Progress         hiddenweb.Progress
+	Finished         bool               // its sites are all done, which does not say that every record was found
+	Records          int                // that it has, with those that a refresh left unchanged
+	Progress         hiddenweb.Progress // of its latest run
 }
 
 // ErrNoJob is wrapped by [Archive.DeleteJob] when the archive has no job with the ID.
@@ -42,6 +43,9 @@ func (a *Archive) Jobs(ctx context.Context) ([]Job, error) {
 	for i, job := range stored {
 		jobs[i] = Job{Seeds: job.Seeds, Started: job.Started, Updated: job.Updated, Finished: job.Finished, Progress: hiddenweb.Progress(job.Progress)}
 		jobs[i].ID, jobs[i].Name = store.SplitKey(job.Key)
+		if jobs[i].Records, err = a.reader.Count(ctx, store.Search{Filter: store.Filter{Job: job.ID}}); err != nil {
+			return nil, err
+		}
 	}
 	return jobs, nil
 }

@@ -17,14 +17,19 @@ func parseQuery(text string) store.Search {
 	var search store.Search
 	room := maxQueryTokens
 	for term := range terms(text) {
-		phrase := store.Phrase{Tokens: store.Tokens(term), Prefix: strings.HasSuffix(strings.TrimRight(term, quotes), "*")}
+		name, tokens := splitField(term)
+		phrase := store.Phrase{Tokens: tokens, Prefix: strings.HasSuffix(strings.TrimRight(term, quotes), "*")}
 		if len(phrase.Tokens) > room {
 			phrase = store.Phrase{Tokens: phrase.Tokens[:room]}
 		}
+		excluded := strings.HasPrefix(term, "-")
+		if len(name) > 0 {
+			search.InFields = append(search.InFields, store.FieldPhrase{Name: name, Phrase: phrase, Absent: excluded})
+		}
 		switch {
-		case len(phrase.Tokens) == 0:
+		case len(phrase.Tokens) == 0, excluded && len(name) > 0:
 		case term == "AND" && len(search.All) > 0: // says only what holds anyway
-		case strings.HasPrefix(term, "-"):
+		case excluded:
 			search.None = append(search.None, phrase)
 		default:
 			search.All = append(search.All, phrase)
@@ -39,9 +44,28 @@ func parseQuery(text string) store.Search {
 // quotes are those that keyboards and word processors put round a phrase.
 const quotes = `"“”„«»＂「」`
 
-// termPattern is a phrase in quotes, or else a run of anything but space. So a quote that is never
-// closed, or stands inside a word as in 12", is only punctuation.
-var termPattern = regexp.MustCompile(`-?[` + quotes + `][^` + quotes + `]*[` + quotes + `]\*?|[^\s\pZ]+`)
+const (
+	quoted    = `[` + quotes + `][^` + quotes + `]*[` + quotes + `]`
+	fieldName = `(?:` + quoted + `|[^\s\pZ:` + quotes + `]+):` // Subject: or "Last name":
+	unspaced  = `[^\s\pZ]+`
+)
+
+var (
+	// termPattern is a phrase in quotes, or else a run of anything but space, either perhaps after a
+	// field's name. So a quote that is never closed, or stands inside a word as in 12", is only punctuation.
+	termPattern  = regexp.MustCompile(`-?(?:` + fieldName + `)?` + quoted + `(?:\*|:` + unspaced + `)?|` + unspaced)
+	fieldPattern = regexp.MustCompile(`^-?` + fieldName)
+)
+
+// splitField parts a term like Subject:History. Any other has no name.
+func splitField(term string) (name, tokens []string) {
+	prefix := fieldPattern.FindString(term)
+	name, tokens = store.Tokens(prefix), store.Tokens(term[len(prefix):])
+	if len(tokens) == 0 {
+		return nil, name
+	}
+	return name, tokens
+}
 
 func terms(text string) iter.Seq[string] {
 	return func(yield func(string) bool) {

@@ -1,6 +1,7 @@
 package archive
 
 import (
+	"fmt"
 	"slices"
 	"strings"
 	"testing"
@@ -24,6 +25,9 @@ func spelled(search store.Search) string {
 		}
 		phrases = append(phrases, text)
 	}
+	for _, p := range search.InFields {
+		phrases = append(phrases, fmt.Sprintf("%s%s in %s", map[bool]string{true: "not "}[p.Absent], p.Tokens, p.Name))
+	}
 	return strings.Join(phrases, ",")
 }
 
@@ -36,7 +40,12 @@ var typedQueries = map[string]string{
 	`"oak table`:                   "oak,table",
 	`12" vinyl 7" single`:          "12,vinyl,7,single",
 	`e-mail - o'brien`:             "e mail,o brien",
-	"c++ title:oak NEAR(a b)":      "c,title oak,near a,b",
+	"c++ title:oak NEAR(a b)":      "c,oak,near a,b,[oak] in [title]",
+	"castle Subject:History":       "castle,history,[history] in [subject]",
+	`a -Subject:"Art history"`:     "a,not [art history] in [subject]",
+	`"Last name":sm* x`:            "sm*,x,[sm] in [last name]",
+	`“Last name”:"van d"*`:         "van d*,[van d] in [last name]",
+	`Note: :a b:: "c":`:            "note,a,b,c",
 	"oak AND table and OR":         "oak,table,and,or",
 	"AND":                          "and",
 	`?! "" * - -* ( ^`:             "",

@@ -3,7 +3,6 @@ package archive
 import (
 	"context"
 	"io"
-	"slices"
 	"strings"
 
 	"github.com/hiddenweb-go/hiddenweb/internal/store"
@@ -13,17 +12,15 @@ import (
 // How much a report shows, whatever the size of the crawl. It says how much it leaves out.
 const (
 	unfolded      = 8 // of a long list; the rest takes a click
-	shownJobs     = 20
-	shownSeeds    = 3
 	shownProblems = 100
 	sampleRecords = 6 // or two from each sampled form, if that is more
 	sampledForms  = 6
 )
 
-// WriteReport writes one self-contained HTML page about everything in the store: totals, each form
-// with what it yielded, a sample of records, the sites' structure, and problems. The page has no
-// script and makes no request. Its size and the memory it takes are bounded: of a huge crawl it
-// shows the most productive forms and sites, and counts the rest.
+// WriteReport writes one self-contained HTML page about everything in the store: how many records it
+// has and how complete they are, each form with what it yielded, a sample of records, the sites'
+// structure, and problems. The page has no script and makes no request. Its size is bounded: of a
+// huge crawl it shows the most productive forms and sites, and counts the rest.
 func (a *Archive) WriteReport(ctx context.Context, w io.Writer) error {
 	jobs, err := a.jobs(ctx)
 	if err != nil {
@@ -43,14 +40,17 @@ func (a *Archive) WriteReport(ctx context.Context, w io.Writer) error {
 
 // report is what the page shows. Its texts are clipped, so that it keeps nothing large alive.
 type report struct {
-	Served   bool // by the handler, so it has a search box
-	Title    string
-	Jobs     some[jobView]  // latest first
-	Totals   store.Progress // summed over the jobs
-	Forms    formsView
-	Sample   []recordView
-	Sites    some[siteView]
-	Problems some[problemView]
+	Served          bool // by the handler, so it has a search box
+	Title           string
+	Records         int // that an export has
+	Standing        standingView
+	Demo            bool
+	Jobs            some[jobView] // latest first
+	Requests, Pages int           // summed over the jobs
+	Forms           formsView
+	Sample          []recordView
+	Sites           some[siteView]
+	Problems        some[problemView]
 }
 
 // some is the part of a list that is shown.
@@ -82,11 +82,6 @@ func first[S, T any](limit int, items []S, view func(S) T) some[T] {
 	return s
 }
 
-type jobView struct {
-	store.JobInfo
-	From some[anchor]
-}
-
 type problemView struct {
 	Page  anchor
 	Cause string
@@ -94,15 +89,13 @@ type problemView struct {
 
 func (a *Archive) report(ctx context.Context, jobs []store.JobInfo) (*report, error) {
 	r := new(report)
-	for _, job := range slices.Backward(jobs) {
-		r.Jobs.add(shownJobs, func() jobView { return jobView{job, first(shownSeeds, job.Seeds, linkTo)} })
-		r.Totals.Records += job.Progress.Records
-		r.Totals.Expected += job.Progress.Expected
-		r.Totals.Requests += job.Progress.Requests
-		r.Totals.Queries += job.Progress.Queries
-		r.Totals.Pages += job.Progress.Pages
-	}
 	var err error
+	if r.Records, err = a.reader.Count(ctx, store.Search{}); err != nil {
+		return nil, err
+	}
+	if err := a.describeJobs(ctx, r, jobs); err != nil {
+		return nil, err
+	}
 	if r.Forms, err = a.formsView(ctx); err != nil {
 		return nil, err
 	}
@@ -164,8 +157,8 @@ func (r *report) headline() string {
 	switch {
 	case r.Sites.Total == 0:
 		return "Nothing crawled yet"
-	case r.Totals.Records > 0:
-		return english.Count(r.Totals.Records, "record") + " from " + where
+	case r.Records > 0:
+		return english.Count(r.Records, "record") + " from " + where
 	case r.Forms.Asked.Total == 0 && r.Forms.Located.Total > 0:
 		return english.Count(r.Forms.Located.Total, "suitable form") + " on " + where
 	}

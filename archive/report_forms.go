@@ -23,6 +23,7 @@ const (
 type formsView struct {
 	Asked, Located, Skipped some[formView]
 	Searches                int // how many of them all are search forms
+	Queries                 int // that were sent
 	bySite                  map[string]siteForms
 }
 
@@ -48,27 +49,43 @@ func (v formsView) Total() int { return v.Asked.Total + v.Located.Total + v.Skip
 type formView struct {
 	id, site string
 
-	Action, Page               anchor
-	Method, Kind, Evidence     string
-	Confidence, Relevance      float64
-	Search, Matched            bool
-	Skipped                    string
-	Fields                     some[fieldView]
-	Hidden                     int
-	Records, Queries, Requests int
-	Estimate                   probe.Estimate
-	Stop                       probe.Stop
-	Notes                      some[string]
-	Chart                      *chart
-	Best                       some[queryView]
+	Action, Page                anchor
+	Method, Kind, Evidence      string
+	Confidence, Relevance       float64
+	Search, Matched             bool
+	Skipped                     string
+	Fields                      some[fieldView]
+	Hidden                      int
+	Records, Queries, Requests  int
+	Estimate                    probe.Estimate
+	Stop                        probe.Stop
+	Asked, Forbidden, Unchecked bool
+	Completeness                probe.Completeness
+	Gaps                        some[gapView]
+	Notes                       some[string]
+	Chart                       *chart
+	Best                        some[queryView]
 }
 
-// Asked is false of a form that was skipped, was only located, or still waits its turn.
-func (f formView) Asked() bool { return f.Requests > 0 || f.Stop != "" }
+// wasAsked is false of a form that was skipped, was only located, or still waits its turn.
+func wasAsked(r probe.Report) bool { return r.Requests > 0 || r.Stop != "" }
 
-// Trouble reports whether something kept the form from giving what it has.
-func (f formView) Trouble() bool {
-	return !slices.Contains([]probe.Stop{probe.Complete, probe.Exhausted, probe.Covered, probe.Duplicate}, f.Stop)
+// Copy reports whether another form has given this one's records, so that its completeness says nothing.
+func (f formView) Copy() bool { return f.Stop == probe.Duplicate }
+
+// describeOutcome says how asking ended. A form of the first release has no completeness, and its
+// estimate and its claim to be complete were not checked, so they are not repeated.
+func (f *formView) describeOutcome(r probe.Report) {
+	f.Asked, f.Completeness, f.Gaps = wasAsked(r), store.Completeness(r), first(shownNotes, r.Gaps, newGapView)
+	f.Unchecked = r.Completeness == "" && f.Completeness == probe.Unknown
+	if f.Unchecked {
+		r.Estimate = probe.Estimate{}
+	}
+	if f.Forbidden = r.Stop == probe.Forbidden && r.Requests == 0; f.Forbidden {
+		r.Queries = 0
+	}
+	f.Records, f.Queries, f.Requests, f.Estimate, f.Stop = r.Records, r.Queries, r.Requests, r.Estimate, r.Stop
+	f.Notes, f.Chart = first(shownNotes, r.Notes, long), newChart(r)
 }
 
 type fieldView struct {
@@ -93,11 +110,12 @@ func (a *Archive) formsView(ctx context.Context) (formsView, error) {
 		switch {
 		case form.Skipped != "":
 			rank(&v.Skipped, view)
-		case view.Asked():
+		case view.Asked:
 			rank(&v.Asked, view)
 		default:
 			rank(&v.Located, view)
 		}
+		v.Queries += view.Queries
 		if view.Search {
 			v.Searches++
 			v.bySite[form.Site] = v.bySite[form.Site].with(form)
@@ -130,9 +148,8 @@ func newFormView(form *store.Form) formView {
 		Kind: short(string(form.Class.Kind)), Confidence: form.Class.Confidence, Evidence: long(form.Class.Reason),
 		Search: form.Class.Kind == formmodel.Search, Skipped: long(form.Skipped),
 		Relevance: form.Match.Relevance, Matched: len(form.Match.Attributes) > 0,
-		Records: r.Records, Queries: r.Queries, Requests: r.Requests, Estimate: r.Estimate, Stop: r.Stop,
-		Notes: first(shownNotes, r.Notes, long), Chart: newChart(r),
 	}
+	v.describeOutcome(r)
 	v.Best = first(shownQueries, r.Best, func(g probe.Gain) queryView {
 		return queryView{queryPairs(g.Query), g.New, g.Requests, share(g.New, r.Best[0].New)}
 	})

@@ -14,12 +14,13 @@ import (
 )
 
 const (
-	shownSites    = 50
-	shownLinked   = 6
-	shownLinks    = 10 // broken ones, and suggested ones
-	shownSteps    = 12 // of a path
-	deepestBar    = 8  // deeper pages share its bar
-	maxGraphBytes = 24 << 20
+	shownSites     = 50
+	shownLinked    = 6
+	shownLinks     = 10 // broken ones, and suggested ones
+	shownReferrers = 3  // of a broken link
+	shownSteps     = 12 // of a path
+	deepestBar     = 8  // deeper pages share its bar
+	maxGraphBytes  = 24 << 20
 
 	// Links are suggested that bring pages within a few clicks, and crowd no page.
 	suggestClicks    = 3
@@ -36,7 +37,7 @@ type siteView struct {
 	Depths         []bar
 	Statuses       []bar
 	Linked         []bar
-	Broken         some[linkView]
+	Broken         some[brokenView]
 	Suggested      some[linkView]
 	Clicks         int // that the suggestions aim at
 }
@@ -55,9 +56,13 @@ type pathView struct {
 	Found bool
 }
 
-type linkView struct {
-	From, To anchor
-	Status   string
+type linkView struct{ From, To anchor }
+
+// brokenView is a page that cannot be had, and the pages that link to it.
+type brokenView struct {
+	To     anchor
+	Status string
+	From   some[anchor]
 }
 
 // siteViews describes the sites with most records, and then with most forms that suited the job.
@@ -114,7 +119,7 @@ func (v *siteView) describePages(s *Structure) {
 
 func (v *siteView) describeLinks(s *Structure, formPages some[string]) {
 	within := func(url string) anchor { return linkWithin(s, url) }
-	view := func(l Link) linkView { return linkView{within(l.From), within(l.To), statusName(l.Status)} }
+	view := func(l Link) linkView { return linkView{within(l.From), within(l.To)} }
 
 	v.FormPages = first(shownPaths, formPages.Shown, func(page string) pathView {
 		for path := range s.Paths(page, v.Mapped) {
@@ -123,9 +128,7 @@ func (v *siteView) describeLinks(s *Structure, formPages some[string]) {
 		return pathView{Page: within(page)}
 	})
 	v.FormPages.Total = formPages.Total
-	for link := range s.BrokenLinks() {
-		v.Broken.add(shownLinks, func() linkView { return view(link) })
-	}
+	v.Broken = brokenByTarget(s)
 	targets := slices.Clone(formPages.Shown)
 	for n := range s.Nodes() {
 		if n.Depth > suggestClicks {
@@ -134,6 +137,17 @@ func (v *siteView) describeLinks(s *Structure, formPages some[string]) {
 	}
 	suggested, _ := s.SuggestLinks(targets, suggestClicks, suggestOutDegree)
 	v.Suggested, v.Clicks = first(shownLinks, suggested, view), suggestClicks
+}
+
+// brokenByTarget has each dead page once, the most linked first, so that a dead link in a footer does not hide the rest.
+func brokenByTarget(s *Structure) some[brokenView] {
+	dead := slices.DeleteFunc(s.sorted(func(id int32) int { return -len(s.in[id]) }), func(id int32) bool {
+		return !s.broken(id) || len(s.in[id]) == 0
+	})
+	within := func(id int32) anchor { return linkWithin(s, s.nodes[id].URL) }
+	return first(shownLinks, dead, func(id int32) brokenView {
+		return brokenView{within(id), statusName(s.nodes[id].Status), first(shownReferrers, s.in[id], within)}
+	})
 }
 
 func scale(bars []bar) {

@@ -13,16 +13,19 @@ import (
 	"time"
 
 	"github.com/hiddenweb-go/hiddenweb/internal/text/english"
+	"github.com/hiddenweb-go/hiddenweb/probe"
 )
 
 var (
 	//go:embed report.html
 	reportHTML string
+	//go:embed records.html
+	recordsHTML string
 	//go:embed report.css
 	reportCSS string
 )
 
-// contentPolicy lets a page do nothing but use its own styles and send its search box home.
+// contentPolicy lets a page do nothing but use its own styles and send its forms home.
 var contentPolicy = sync.OnceValue(func() string {
 	sum := sha256.Sum256([]byte(strings.ReplaceAll(reportCSS, "\r\n", "\n"))) // as a browser reads it
 	return "default-src 'none'; style-src 'sha256-" + base64.StdEncoding.EncodeToString(sum[:]) +
@@ -35,16 +38,20 @@ var templates = sync.OnceValue(func() *template.Template {
 		"policy":  contentPolicy,
 		"number":  english.Number,
 		"count":   english.Count,
+		"tone":    func(c probe.Completeness) string { return tones[c] },
 		"share":   share,
 		"percent": percent,
 		"ratio":   func(a, b int) string { return fmt.Sprintf("%.1f", float64(a)/float64(max(b, 1))) },
 		"width":   func(share float64) string { return fmt.Sprintf("%.1f%%", 100*share) },
 		"at":      func(place float64) string { return fmt.Sprintf("%.1f%%", place) },
 		"when":    func(t time.Time) string { return t.UTC().Format("2 Jan 2006, 15:04 UTC") },
-	}).Parse(reportHTML))
+	}).Parse(reportHTML + recordsHTML))
 })
 
-func render[View *report | results](name string, view View) ([]byte, error) {
+// tones are the styles of the degrees of completeness. Only proof is green.
+var tones = map[probe.Completeness]string{probe.Proven: "good", probe.Estimated: "match", probe.Unknown: "warn", probe.Incomplete: "bad"}
+
+func render[View *report | *recordTable | *recordPage](name string, view View) ([]byte, error) {
 	var page bytes.Buffer
 	err := templates().ExecuteTemplate(&page, name, view)
 	return page.Bytes(), err

@@ -1,6 +1,7 @@
 package archive
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -22,14 +23,16 @@ import (
 
 // stage is a store whose contents a test sets. Every site has the same pages, and every record matches.
 type stage struct {
-	jobs      []store.JobInfo
-	sites     []store.SiteInfo
-	forms     []*store.Form
-	pages     []*store.Page
-	records   []*store.Result
-	problems  []store.Problem
-	formReads int
-	pagesErr  error
+	jobs       []store.JobInfo
+	sites      []store.SiteInfo
+	forms      []*store.Form
+	pages      []*store.Page
+	records    []*store.Result
+	problems   []store.Problem
+	formReads  int
+	pagesErr   error
+	recordsErr error // follows the last record
+	count      int   // of records, if it has more than it lists
 }
 
 func each[T any](items []T, last error) iter.Seq2[T, error] {
@@ -73,6 +76,14 @@ func (s *stage) Search(_ context.Context, q store.Search) (hits []store.Hit, _ e
 	return hits, nil
 }
 
+func (s *stage) Matches(_ context.Context, q store.Search) iter.Seq2[*store.Result, error] {
+	return store.Kept(each(s.records, s.recordsErr), q.Keeps, q.Offset)
+}
+
+func (s *stage) Count(context.Context, store.Search) (int, error) {
+	return cmp.Or(s.count, len(s.records)), nil
+}
+
 const shopURL = "https://shop.example/"
 
 func shopStage() *stage {
@@ -84,6 +95,7 @@ func shopStage() *stage {
 	}
 	s := &stage{
 		jobs:  []store.JobInfo{{ID: 1, Seeds: []string{shopURL}, Finished: true, Progress: store.Progress{Records: 1200, Expected: 1500, Requests: 60, Queries: 9}}},
+		count: 1200,
 		sites: []store.SiteInfo{{Name: "shop.example", Entries: []string{shopURL}, Done: true}},
 		pages: []*store.Page{
 			page("", 200, "a", "lost"), page("a", 200, "b", ""), page("b", 200, "c"), page("c", 200, "find"),
@@ -133,6 +145,8 @@ func wantText(t *testing.T, page string, wants ...string) {
 	for n := range selectAll(t, page, "body")[0].Descendants() {
 		if n.Type == html.TextNode {
 			text.WriteString(n.Data)
+		} else if slices.Contains([]string{"p", "li", "th", "td"}, n.Data) {
+			text.WriteByte(' ')
 		}
 	}
 	read := strings.Join(strings.Fields(text.String()), " ")
@@ -151,15 +165,35 @@ func TestReportSays(t *testing.T) {
 		"a crawl": {func(*stage) {}, []string{
 			"1,200 records of about 1,500 (1,400 to 1,800), or 80%, from 9 queries in 50 requests. Stopped because the budget was spent.",
 			"Brand mk matches Make", "mk = Ford", "it has a password field", "Oak table", "/home → /a → /b → /c → /find 4 clicks",
-			"1 broken link", "/home → /lost 404 Not Found", "within 3 clicks /home → /", "shop.example/lost status 404",
+			"1 broken link", "/lost 404 Not Found linked from /home", "within 3 clicks /home → /", "shop.example/lost status 404",
 		}},
 		"an empty store": {func(s *stage) { *s = stage{} }, []string{"Nothing crawled yet"}},
-		"a locate job":   {func(s *stage) { s.forms[0].Report = probe.Report{} }, []string{"Forms found, not asked 1", "relevance 0.80"}},
+		"a locate job":   {func(s *stage) { s.forms[0].Report, s.records, s.count = probe.Report{}, nil, 0 }, []string{"1 suitable form on shop.example", "Forms found, not asked 1", "relevance 0.80"}},
 		"a running job": {func(s *stage) { s.jobs[0].Finished, s.forms[0].Report.Stop = false, "" },
 			[]string{"Not finished", "still being asked"}},
 		"records ahead of their form": {func(s *stage) { s.forms[0].Report.Records = 0 }, []string{"Oak table"}},
 		"no estimate":                 {func(s *stage) { s.forms[0].Report.Estimate = probe.Estimate{} }, []string{"1,200 records from 9 queries"}},
-		"several jobs":                {func(s *stage) { s.jobs = append(s.jobs, s.jobs[0]) }, []string{"2 jobs, added up", "2,400", "Sites 1"}},
+		"several jobs":                {func(s *stage) { s.jobs = append(s.jobs, s.jobs[0]) }, []string{"1,200 records from shop.example 2 jobs.", "Incomplete in 2 of 2 jobs", "Sites 1"}},
+		"a refresh without news":      {func(s *stage) { s.jobs[0].Progress.Records = 0 }, []string{"1,200 records from shop.example"}},
+		"proof":                       {func(s *stage) { s.forms[0].Report.Completeness = probe.Proven }, []string{"Complete, and proven"}},
+		"proof of a form in a job that goes on": {func(s *stage) { s.forms[0].Report.Completeness, s.jobs[0].Finished = probe.Proven, false },
+			[]string{"Incomplete 1,200 records of about 1,500", "Not finished: "}},
+		"an estimate": {func(s *stage) { s.forms[0].Report.Completeness = probe.Estimated },
+			[]string{"Estimated 1,200 records of about 1,500 (1,400 to 1,800). Nothing is known to be lost."}},
+		"a block": {func(s *stage) {
+			s.forms[0].Report.Stop, s.forms[0].Report.Gaps = probe.Blocked, []probe.Gap{{Cause: probe.GapBlocked, Detail: "a CAPTCHA"}}
+		}, []string{"Incomplete, with 1 gap", "Run the crawl again to ask for what failed. the site blocked the crawl: a CAPTCHA"}},
+		"a claim that the first release stored": {func(s *stage) { s.forms[0].Report.Stop = probe.Complete },
+			[]string{"Completeness unknown", "1,200 records from 9 queries in 50 requests. The release that stored it did not check"}},
+		"a forbidden form": {func(s *stage) { s.forms[0].Report = probe.Report{Queries: 20, Stop: probe.Forbidden} },
+			[]string{"No query was sent: robots.txt", "from 0 queries"}},
+		"the demo": {func(s *stage) { s.jobs[0].Key = store.Key("1", store.DemoName) }, []string{"the links to it are gone"}},
+		"a dead link in a footer": {func(s *stage) {
+			for i := range 30 {
+				s.pages = append(s.pages, &store.Page{URL: fmt.Sprint(shopURL, "p", i), Status: 200, Links: []string{shopURL + "terms"}})
+			}
+			s.pages = append(s.pages, &store.Page{URL: shopURL + "terms", Status: 410})
+		}, []string{"2 broken links", "/terms 410 Gone linked from /p0, /p1, /p2 and 27 more pages /lost 404 Not Found"}},
 	} {
 		t.Run(name, func(t *testing.T) {
 			s := shopStage()
@@ -229,9 +263,10 @@ func TestProseRepeatsNoField(t *testing.T) {
 	fields := []pair{{"Wood", "oak"}, {"Year", "1920"}}
 	for text, want := range map[string]string{
 		"Table Wood: oak Year: 1920 Made of oak.": "Made of oak.",
-		"1920 Table oak":           "",
-		"Year: 1920 Table Sturdy.": "Sturdy.",
-		"Tables of oak":            "Tables of oak",
+		"Table Year 1920":                         "",
+		"1920 Table oak":                          "",
+		"Year: 1920 Table Sturdy.":                "Sturdy.",
+		"Tables of oak":                           "Tables of oak",
 	} {
 		if got := prose(text, "Table", fields); got != want {
 			t.Errorf("%q: got %q, want %q", text, got, want)

@@ -92,7 +92,7 @@ func newRecordView(r *store.Result) recordView {
 }
 
 // prose is a record's text without the title and labelled fields that are shown beside it. It is
-// empty if the text has no word besides them and the fields' values, as in a table's row.
+// empty if the text has no word besides them and the fields, as in a table's row.
 func prose(text, title string, fields []pair) string {
 	shown := map[string]bool{}
 	note := func(text string) {
@@ -103,7 +103,7 @@ func prose(text, title string, fields []pair) string {
 	note(title)
 	for _, field := range fields {
 		text = strings.Replace(text, field.Name+": "+field.Value, "", 1)
-		note(field.Value)
+		note(field.Name + " " + field.Value)
 	}
 	for word := range strings.FieldsSeq(text) {
 		if !shown[word] {

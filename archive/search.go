@@ -14,8 +14,9 @@ const defaultLimit = 20
 type Query struct {
 	// Text is what a person typed, and any text is valid. A record must have every word, whatever
 	// its case and accents. Words in "quotes" must stand in a row, a word or phrase after a hyphen
-	// must be absent, and one before a * need only begin a word. Text without a word to find finds
-	// nothing. Words past the 64th are ignored; in scripts without spaces, a character counts as one.
+	// must be absent, and one before a * need only begin a word. After a name and a colon, as in
+	// Subject:History, it must be in that field. Text without a word to find finds nothing.
+	// Words past the 64th are ignored; in scripts without spaces, a character counts as one.
 	Text string
 	Filter
 	// Limit is the most hits to return, 20 by default, after skipping the best Offset.

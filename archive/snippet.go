@@ -35,7 +35,7 @@ func snippet(record *hiddenweb.Result, phrases []store.Phrase) []Span {
 			break
 		}
 	}
-	return best.spans()
+	return best.spans(best.bounds())
 }
 
 // extent is a part of a text, in bytes.
@@ -128,8 +128,17 @@ func locateTokens(text string) (tokens []string, places []extent) {
 	return tokens, places
 }
 
-// spans cuts the passage out, with an ellipsis where text is left off.
-func (p passage) spans() []Span {
+// marked is all of a text, with its matches.
+func marked(text string, phrases []store.Phrase) []Span {
+	p := passage{text: text}
+	if len(phrases) > 0 {
+		p.matches = findMatches(text, phrases)
+	}
+	return p.spans(extent{0, len(text)})
+}
+
+// spans cuts a part out, with an ellipsis where text is left off.
+func (p passage) spans(quoted extent) []Span {
 	var spans []Span
 	add := func(text string, match bool) {
 		if last := len(spans) - 1; last >= 0 && spans[last].Match == match {
@@ -138,7 +147,6 @@ func (p passage) spans() []Span {
 			spans = append(spans, Span{text, match})
 		}
 	}
-	quoted := p.bounds()
 	if quoted.start > 0 {
 		add("…", false)
 	}

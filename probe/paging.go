@@ -263,7 +263,7 @@ func (p *pager) fetch(ctx context.Context) (Answer, error) {
 			return a, err
 		}
 		if p.entry == nil {
-			s.begin(p.query)
+			s.begin(p.query, !a.Forbidden)
 			p.entry = s.ledger.open(p.key, p.query, p.purpose, s.census.Found())
 		}
 		p.page, p.next, p.second, p.behind = 1, a.Next, a.Next, []Question{s.lastAsked}
@@ -306,9 +306,11 @@ func (p *pager) enlarge(ctx context.Context) (Answer, error) {
 	return p.fetch(ctx)
 }
 
-// begin ends the counts of the last query, and starts those of q.
-func (s *Session) begin(q formmodel.Query) {
-	s.queries++
+// begin ends the counts of the last query, and starts those of q. One that could not be sent is no query.
+func (s *Session) begin(q formmodel.Query, sent bool) {
+	if sent {
+		s.queries++
+	}
 	s.census.EndQuery()
 	s.best, s.latest = withGain(s.best, s.latest), Gain{Query: q}
 }

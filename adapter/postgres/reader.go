@@ -75,26 +75,20 @@ func (b *backend) Problems(ctx context.Context, filter store.Filter) iter.Seq2[s
 }
 
 func (b *backend) Records(ctx context.Context, filter store.Filter) iter.Seq2[*store.Result, error] {
-	return func(yield func(*store.Result, error) bool) {
-		for result, err := range streamRows(ctx, b, resultTable, selectRecords(filter)) {
-			if (err != nil || filter.HasFields(result.Fields)) && !yield(result, err) {
-				return
-			}
-		}
-	}
+	return b.Matches(ctx, store.Search{Filter: filter})
 }
 
 // selectRecords selects as r what a filter leaves in, but for its Fields.
 func selectRecords(filter store.Filter) selection {
 	if filter.Name != "" {
 		const latest = `NOT EXISTS (SELECT FROM hiddenweb.records later WHERE later.digest = r.digest AND later.job > r.job)`
-		return selectFrom("hiddenweb.records r").and(`NOT gone`).ofJob(filter, latest).having("form", filter.Form)
+		return selectFrom("hiddenweb.records r").and(`NOT gone`).ofJob(filter, latest).having("form", filter.Form).withID(filter.ID)
 	}
 	records := "hiddenweb.current_records r"
 	if filter.Job != 0 {
 		records = "hiddenweb.records r"
 	}
-	return selectFrom(records).and(`NOT gone`).ofJob(filter, `true`).having("form", filter.Form)
+	return selectFrom(records).and(`NOT gone`).ofJob(filter, `true`).having("form", filter.Form).withID(filter.ID)
 }
 
 // streamRows yields rows in the order of their seq. It holds no connection between batches, so a
@@ -143,6 +137,14 @@ func (s selection) having(column, value string) selection {
 		return s
 	}
 	return s.and(column+` = ?`, escape(value))
+}
+
+// withID narrows a selection of records to one, by the digest that is indexed, unless id is empty.
+func (s selection) withID(id string) selection {
+	if id == "" {
+		return s
+	}
+	return s.and(`digest = md5(?)::uuid`, escape(id))
 }
 
 // ofName is the condition that a row's job has a name, which is its key from the first colon on.

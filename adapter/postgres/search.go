@@ -56,7 +56,7 @@ func fetchHits(ctx context.Context, tx pgx.Tx, search store.Search) (hits []stor
 			return hits, err
 		}
 		for _, hit := range batch {
-			if !search.Filter.HasFields(hit.Fields) || !hasPhrases(&hit.Result) {
+			if !search.Keeps(&hit.Result) || !hasPhrases(&hit.Result) {
 				continue
 			}
 			if skip > 0 {

@@ -49,10 +49,15 @@ func list[T any](ctx context.Context, b *backend, t sqlrow.Table[T], from string
 // stream yields rows in the order of their seq. It holds no transaction between batches, so a slow
 // loop does not make the writer's log grow, and may itself read.
 func stream[T any](ctx context.Context, b *backend, t sqlrow.Table[T], s selection) iter.Seq2[*T, error] {
+	return streamBy(ctx, b, t, s, "seq")
+}
+
+// streamBy is stream in the order of another column of row numbers.
+func streamBy[T any](ctx context.Context, b *backend, t sqlrow.Table[T], s selection, seq string) iter.Seq2[*T, error] {
 	return func(yield func(*T, error) bool) {
 		for after := int64(0); ; {
-			next := s.and(`seq > ?`, after)
-			batch, err := list(ctx, b, sqlrow.WithSeq("seq", t), next.sql+` ORDER BY seq LIMIT `+strconv.Itoa(batchRows), next.args...)
+			next := s.and(seq+` > ?`, after)
+			batch, err := list(ctx, b, sqlrow.WithSeq(seq, t), next.sql+` ORDER BY `+seq+` LIMIT `+strconv.Itoa(batchRows), next.args...)
 			if err != nil {
 				yield(nil, err)
 				return

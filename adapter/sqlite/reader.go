@@ -112,24 +112,18 @@ func (b *backend) Problems(ctx context.Context, filter store.Filter) iter.Seq2[s
 }
 
 func (b *backend) Records(ctx context.Context, filter store.Filter) iter.Seq2[*store.Result, error] {
-	return func(yield func(*store.Result, error) bool) {
-		for result, err := range stream(ctx, b, b.results, selectRecords("", filter)) {
-			if (err != nil || filter.HasFields(result.Fields)) && !yield(result, err) {
-				return
-			}
-		}
-	}
+	return b.Matches(ctx, store.Search{Filter: filter})
 }
 
 // selectRecords selects as r, after the tables in joined, what a filter leaves in but for its Fields.
 func selectRecords(joined string, filter store.Filter) selection {
 	if filter.Name != "" {
 		const latest = `NOT EXISTS (SELECT 1 FROM records later WHERE later.id = r.id AND later.job > r.job)`
-		return from(joined+"records r").and(`NOT r.gone`).ofJob(filter, latest).having("r.form", filter.Form)
+		return from(joined+"records r").and(`NOT r.gone`).ofJob(filter, latest).having("r.form", filter.Form).having("r.id", filter.ID)
 	}
 	s := from(joined + "current_records r")
 	if filter.Job != 0 {
 		s = from(joined+"records r").and(`NOT r.gone AND r.job = ?`, filter.Job)
 	}
-	return s.having("r.site", filter.Site).having("r.form", filter.Form)
+	return s.having("r.site", filter.Site).having("r.form", filter.Form).having("r.id", filter.ID)
 }

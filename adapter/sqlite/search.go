@@ -15,14 +15,14 @@ func (b *backend) Search(ctx context.Context, search store.Search) (hits []store
 		return nil, nil
 	}
 	// The index sorts its matches, and a record is read only when its turn comes.
-	s := selectRecords("search CROSS JOIN ", search.Filter).and(`r.seq = search.rowid AND search MATCH ?`, match)
+	s := selectMatches(search.Filter, match)
 	skip := search.Offset
 	err = b.each(ctx, func(rows *sql.Rows) error {
 		var hit store.Hit
 		if err := rows.Scan(append(b.results.Targets(&hit.Result), &hit.Score)...); err != nil {
 			return err
 		}
-		if !search.Filter.HasFields(hit.Fields) {
+		if !search.Keeps(&hit.Result) {
 			return nil
 		}
 		if skip > 0 {
@@ -35,6 +35,10 @@ func (b *backend) Search(ctx context.Context, search store.Search) (hits []store
 		return nil
 	}, `SELECT `+b.results.Columns+`, -search.rank `+s.sql+` ORDER BY search.rank`, s.args...)
 	return hits, err
+}
+
+func selectMatches(filter store.Filter, match string) selection {
+	return selectRecords("search CROSS JOIN ", filter).and(`r.seq = search.rowid AND search MATCH ?`, match)
 }
 
 // matchExpression is a search in FTS5's syntax, or empty if it has no token to look for.

@@ -9,6 +9,7 @@ import (
 
 	"github.com/hiddenweb-go/hiddenweb"
 	"github.com/hiddenweb-go/hiddenweb/hiddenwebtest"
+	"github.com/hiddenweb-go/hiddenweb/internal/store"
 )
 
 const demoRecords, demoCap = 2000, 100
@@ -33,7 +34,7 @@ func demoCommand() *cobra.Command {
 			fmt.Fprintf(cmd.ErrOrStderr(), "A register of %s is at %s. No link leads to them.\n"+
 				"Its form takes a name, a profession, a town and dates, and shows only the first %d matches.\n",
 				count(demoRecords, "made-up licence"), server.URL, demoCap)
-			err := flags.crawl(cmd, hiddenweb.Config{AllowPrivate: true, Delay: hiddenweb.NoDelay}, hiddenweb.Job{Seeds: []string{server.URL}})
+			err := flags.crawl(cmd, hiddenweb.Config{AllowPrivate: true, Delay: hiddenweb.NoDelay}, hiddenweb.Job{Name: store.DemoName, Seeds: []string{server.URL}})
 			if err == nil && flags.store != "" {
 				fmt.Fprintf(cmd.ErrOrStderr(), "\nNow see it: hiddenweb serve --store %s\n", flags.store)
 			}

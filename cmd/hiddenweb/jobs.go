@@ -71,7 +71,7 @@ func (f *archiveFlags) jobs(cmd *cobra.Command, ids []string) (jobs []archive.Jo
 func writeJobs(w io.Writer, jobs []archive.Job) error {
 	out := jsonLines(w)
 	for _, job := range jobs {
-		line := jobJSON{job.ID, job.Name, job.Seeds, job.Started.UTC(), job.Updated.UTC(), job.Finished, job.Progress.Records, job.Progress.Requests}
+		line := jobJSON{job.ID, job.Name, job.Seeds, job.Started.UTC(), job.Updated.UTC(), job.Finished, job.Records, job.Progress.Requests}
 		if err := out.Encode(line); err != nil {
 			return err
 		}

@@ -20,7 +20,7 @@ func serveCommand() *cobra.Command {
 	var addr string
 	cmd := &cobra.Command{
 		Use:     "serve --store FILE",
-		Short:   "Serve a stored crawl's report on loopback, live and with a search box",
+		Short:   "Serve a stored crawl's report on loopback, live, and its records to search and download",
 		Example: "  hiddenweb serve --store crawl.db --addr :8080",
 		Args:    needs("only flags, such as --store FILE", cobra.NoArgs),
 		RunE: func(cmd *cobra.Command, _ []string) error {

@@ -74,8 +74,13 @@ func isLoss(g probe.Gap) bool { return g.Cause != probe.GapForbidden && g.Cause 
 
 var worseAndWorse = []probe.Completeness{probe.Proven, probe.Estimated, probe.Unknown, probe.Incomplete}
 
+// LessComplete reports whether a is worse than b.
+func LessComplete(a, b probe.Completeness) bool {
+	return slices.Index(worseAndWorse, a) > slices.Index(worseAndWorse, b)
+}
+
 func (s *Standing) lower(to probe.Completeness) {
-	if slices.Index(worseAndWorse, to) > slices.Index(worseAndWorse, s.Completeness) {
+	if LessComplete(to, s.Completeness) {
 		s.Completeness = to
 	}
 }

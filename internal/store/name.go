@@ -7,6 +7,9 @@ import (
 	"strings"
 )
 
+// DemoName is the name of the demo's job, whose site is gone once it has been crawled.
+const DemoName = "hiddenweb demo"
+
 // Key is a job's key: the digest of its settings, and then a colon and its name, if it has one. A
 // store thus needs no column for names.
 func Key(digest, name string) string {
@@ -67,4 +70,14 @@ func (n named) Records(ctx context.Context, filter Filter) iter.Seq2[*Result, er
 func (n named) Search(ctx context.Context, search Search) ([]Hit, error) {
 	search.Filter = n.narrow(search.Filter)
 	return n.all.Search(ctx, search)
+}
+
+func (n named) Matches(ctx context.Context, search Search) iter.Seq2[*Result, error] {
+	search.Filter = n.narrow(search.Filter)
+	return n.all.Matches(ctx, search)
+}
+
+func (n named) Count(ctx context.Context, search Search) (int, error) {
+	search.Filter = n.narrow(search.Filter)
+	return n.all.Count(ctx, search)
 }

@@ -23,6 +23,11 @@ type Reader interface {
 	Records(ctx context.Context, filter Filter) iter.Seq2[*Result, error]
 	// Search returns the best matches first.
 	Search(ctx context.Context, search Search) ([]Hit, error)
+	// Matches streams a search's records in the order they were first stored, from its Offset on and
+	// whatever its Limit. A search with no phrase at all has all that its filter leaves in.
+	Matches(ctx context.Context, search Search) iter.Seq2[*Result, error]
+	// Count is how many records Matches has from the first.
+	Count(ctx context.Context, search Search) (int, error)
 }
 
 // JobInfo is how a job stands.
@@ -49,6 +54,7 @@ type Filter struct {
 	Name string // read as if the store had only the jobs of this name
 	Site string
 	Form string // of records
+	ID   string // of a record
 	// Fields are names of fields that a record must have, and values that those must equal. Both
 	// are compared by [FieldKey].
 	Fields map[string]string
@@ -56,8 +62,9 @@ type Filter struct {
 
 // Search is a full-text query over titles, text and the values of fields.
 type Search struct {
-	All           []Phrase // at least one
+	All           []Phrase // without one, Search finds nothing
 	None          []Phrase
+	InFields      []FieldPhrase
 	Filter        Filter
 	Limit, Offset int
 }
@@ -66,6 +73,14 @@ type Search struct {
 type Phrase struct {
 	Tokens []string
 	Prefix bool // the last need only begin a token
+}
+
+// FieldPhrase is a phrase that a record must have, or lack, in one field. The index does not know
+// which field a word is in, so [Search.Keeps] looks in the record.
+type FieldPhrase struct {
+	Name []string // the field's, as tokens
+	Phrase
+	Absent bool
 }
 
 // Hit is a record that a search found.

@@ -68,6 +68,8 @@ var readTests = map[string]func(*harness){
 		}{
 			{store.Filter{Site: "a"}, []string{"1"}},
 			{store.Filter{Form: "g"}, []string{"3"}},
+			{store.Filter{ID: "3"}, []string{"3"}},
+			{store.Filter{ID: "3", Site: "a"}, nil},
 			{store.Filter{Site: "a", Form: "g"}, nil},
 			{store.Filter{Site: "' OR 1 --"}, nil},
 			{store.Filter{Fields: map[string]string{"COLOUR": " creme brulee", "size": "l"}}, []string{"3"}},
@@ -77,6 +79,18 @@ var readTests = map[string]func(*harness){
 		} {
 			lists(h, "records", idsOf(h.records(test.filter)), test.want...)
 			lists(h, "found", h.search(store.Search{All: phrases("title"), Filter: test.filter, Limit: 1}), test.want...)
+			lists(h, "matches", h.matches(store.Search{Filter: test.filter}), test.want...)
+		}
+	},
+
+	"matches begin at any offset": func(h *harness) {
+		h.crawl(spec("job", "a"), map[string][]store.Step{"a": {{Results: results("a", manyIDs()...)}}})
+		red := store.Filter{Fields: map[string]string{"Colour": "red"}}
+		for _, search := range []store.Search{{}, {Filter: red}, {All: phrases("title")}, {All: phrases("it s"), Filter: red}} {
+			for _, search.Offset = range []int{0, 1, 201, 449, 450, 1000} {
+				lists(h, "matches", idsOf(collect(h, h.backend.Matches(h.Context(), search))), manyIDs()[min(search.Offset, 450):]...)
+				equal(h, "count", h.count(search), 450)
+			}
 		}
 	},
 
@@ -123,4 +137,19 @@ func (h *harness) problems(filter store.Filter) (problems []store.Problem) {
 		problems = append(problems, problem)
 	}
 	return problems
+}
+
+func (h *harness) count(search store.Search) int {
+	h.Helper()
+	n, err := h.backend.Count(h.Context(), search)
+	is(h, err, nil)
+	return n
+}
+
+// matches returns the IDs of all a search's records, and checks their count.
+func (h *harness) matches(search store.Search) []string {
+	h.Helper()
+	ids := idsOf(collect(h, h.backend.Matches(h.Context(), search)))
+	equal(h, "count", h.count(search), len(ids))
+	return ids
 }

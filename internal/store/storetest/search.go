@@ -45,6 +45,21 @@ var searchTests = map[string]func(*harness){
 		}
 	},
 
+	"a phrase may be bound to a field": func(h *harness) {
+		h.index(
+			document("history", "Castle", "", "Subject", "Local History"),
+			document("art", "Castle", "Subject: history", "Subject", "Art", "Note", "history"),
+			document("bare", "Castle", "Its subject, history"),
+			document("apart", "Castle history", "Another subject"),
+		)
+		in := store.FieldPhrase{Name: []string{"subject"}, Phrase: phrases("history")[0]}
+		found := h.search(store.Search{All: phrases("castle", "history"), InFields: []store.FieldPhrase{in}})
+		lists(h, "in the field", slices.Sorted(slices.Values(found)), "bare", "history")
+		in.Absent = true
+		found = h.search(store.Search{All: phrases("castle"), InFields: []store.FieldPhrase{in}})
+		lists(h, "not in the field", slices.Sorted(slices.Values(found)), "apart", "art")
+	},
+
 	"phrases are found anywhere in a long record": func(h *harness) {
 		var numbers strings.Builder
 		for i := range 17_000 {
@@ -111,7 +126,7 @@ func (h *harness) index(results ...store.Result) {
 	h.crawl(spec("job", "a"), map[string][]store.Step{"a": {{Results: results}}})
 }
 
-// search returns the IDs of the hits, and checks that their scores fall.
+// search returns the IDs of the hits, and checks that their scores fall and that Matches has the same.
 func (h *harness) search(search store.Search) (ids []string) {
 	h.Helper()
 	search.Limit = cmp.Or(search.Limit, 10)
@@ -121,6 +136,9 @@ func (h *harness) search(search store.Search) (ids []string) {
 		if ids = append(ids, hit.ID); i > 0 && hit.Score > hits[i-1].Score {
 			h.Errorf("hit %d scores %v, after %v", i, hit.Score, hits[i-1].Score)
 		}
+	}
+	if search.Offset == 0 && len(ids) < search.Limit {
+		lists(h, "matches", slices.Sorted(slices.Values(h.matches(search))), slices.Sorted(slices.Values(ids))...)
 	}
 	return ids
 }

@@ -1,0 +1,88 @@
+package archive
+
+import (
+	"cmp"
+	"context"
+	"maps"
+	"slices"
+	"time"
+
+	"github.com/hiddenweb-go/hiddenweb/internal/store"
+	"github.com/hiddenweb-go/hiddenweb/response"
+)
+
+// How much of a record its page shows. A download has it all.
+const (
+	wholeText    = 20_000 // characters
+	wholeValue   = 2000
+	wholeFields  = 200
+	shownTables  = 20
+	shownRows    = 200
+	shownHeaders = 30
+)
+
+// recordPage is all about one record.
+type recordPage struct {
+	selection // that led to it
+	Demo      bool
+	ID, Title string
+	Site      string
+	Link      anchor
+	Body      string
+	Fields    some[fieldLink]
+	Tables    some[tableView]
+	Query     some[pair]
+
+	Source     anchor // empty if the store does not say
+	SourcePage int
+	FetchedAt  time.Time
+}
+
+// fieldLink is a field, and the address of the records that have the same value, if it is short.
+type fieldLink struct{ Name, Value, Alike string }
+
+type tableView struct {
+	Name    string
+	Columns some[string]
+	Rows    some[[]string]
+}
+
+func (a *Archive) recordPage(ctx context.Context, id string, s selection) ([]byte, error) {
+	search, jobs, err := a.search(ctx, s)
+	if err != nil {
+		return nil, err
+	}
+	if id != "" {
+		for record, err := range a.reader.Records(ctx, store.Filter{Job: search.Filter.Job, ID: id}) {
+			if err != nil {
+				return nil, err
+			}
+			page := newRecordPage(record, s)
+			page.Demo = len(jobs) == 1 && isDemo(jobs[0])
+			return render("record page", page)
+		}
+	}
+	return nil, notFound("The store has no such record. A refresh may have found it gone.")
+}
+
+func newRecordPage(r *store.Result, s selection) *recordPage {
+	p := &recordPage{
+		selection: s, ID: long(r.ID), Title: cmp.Or(long(r.Title), "Untitled"), Site: short(r.Site), Link: linkTo(r.URL),
+		Body: clip(r.Text, wholeText), Tables: first(shownTables, r.Tables, newTableView), Query: queryPairs(r.Query),
+		Source: linkTo(r.Source.URL), SourcePage: r.Source.Page, FetchedAt: r.Source.FetchedAt,
+	}
+	p.Fields = first(wholeFields, slices.Sorted(maps.Keys(r.Fields)), func(name string) fieldLink {
+		field := fieldLink{Name: short(name), Value: clip(r.Fields[name], wholeValue)}
+		if field.Value != "" && max(len(name), len(field.Value)) <= shortText {
+			field.Alike = selection{Job: s.Job}.With(fieldParameter+name, r.Fields[name])
+		}
+		return field
+	})
+	return p
+}
+
+func newTableView(t response.Table) tableView {
+	return tableView{short(t.Name), first(shownHeaders, t.Columns, short), first(shownRows, t.Rows, func(row map[string]string) []string {
+		return first(shownHeaders, t.Columns, func(column string) string { return long(row[column]) }).Shown
+	})}
+}
