@@ -59,6 +59,17 @@ func (f *Form) SearchButton() (Button, int) {
 	return Button{Name: pressed.name, Value: pressed.value, Label: pressed.label}, slices.Index(submits, pressed)
 }
 
+// WithButton returns the form as it is sent by f.Buttons[button], or f itself if it has no such button.
+func (f *Form) WithButton(button int) *Form {
+	m := *f.source()
+	if m.chosen = m.button(button); m.chosen == nil {
+		return f
+	}
+	pressed := *f
+	pressed.markup = &m
+	return &pressed
+}
+
 // searchControl is the control to press, or nil if there is none.
 func (m *markup) searchControl() *control {
 	const maxTried = 200 // a list may have a button in every row

@@ -79,7 +79,11 @@ func outlyingFields(controls []*control, group map[*control]bool) map[*control]b
 
 // searchGroup is the largest group of controls around a search button or link or, failing any, a search box.
 func (m *markup) searchGroup() map[*control]bool {
-	best := m.largestAround(m.searchButtons())
+	buttons := m.searchButtons()
+	if m.chosen != nil {
+		buttons = []int{m.placeOf(m.chosen)}
+	}
+	best := m.largestAround(buttons)
 	if best == nil {
 		best = m.largestAround(placesOf(m.controls, (*control).isSearchBox))
 	}
@@ -89,7 +93,7 @@ func (m *markup) searchGroup() map[*control]bool {
 	// Only a search button may come first, so that no other is pressed for want of one.
 	group, pressable := map[*control]bool{}, false
 	for _, c := range best {
-		pressable = pressable || c.submits() && (c.isSearchButton() || goWords.in(termsOf(c.label)) || c.onlySubmits())
+		pressable = pressable || c == m.chosen || c.submits() && (c.isSearchButton() || goWords.in(termsOf(c.label)) || c.onlySubmits())
 		group[c] = pressable || !c.submits()
 	}
 	return group

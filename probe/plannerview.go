@@ -64,6 +64,10 @@ func (v plannerView) Mark(q formmodel.Query, mark planner.Mark) {
 	}
 }
 
+func (v plannerView) Known() planner.Known { return v.guide.known }
+
+func (v plannerView) Confirm(known planner.Known) { v.learned = confirmed(known) }
+
 func (v plannerView) HasEstimate() bool { return v.ledger.recapture() > 0 }
 
 func (v plannerView) Cover() { v.claims.covered = true }

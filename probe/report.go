@@ -6,6 +6,7 @@ import (
 
 	"github.com/hiddenweb-go/hiddenweb/formmodel"
 	"github.com/hiddenweb-go/hiddenweb/probe/internal/planner"
+	"github.com/hiddenweb-go/hiddenweb/recipe"
 )
 
 // Report is how a form's session went.
@@ -21,6 +22,9 @@ type Report struct {
 	Notes        []string // what a person should know: a cap, a required field with no value
 	Curve        []Point  // thinned to at most 200 points
 	Best         []Gain   // the ten queries that brought most
+	// Recipe is what was confirmed about the form, or nil. After a crawl it is whole, with any entries
+	// that the job's own recipe stated. After [Run] alone it has only those about asking.
+	Recipe *recipe.Recipe `json:",omitempty"`
 }
 
 // Estimate is how many records are behind a form. Its zero value means unknown.

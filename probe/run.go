@@ -9,6 +9,7 @@ import (
 	"github.com/hiddenweb-go/hiddenweb/formmodel"
 	"github.com/hiddenweb-go/hiddenweb/matcher"
 	"github.com/hiddenweb-go/hiddenweb/probe/internal/planner"
+	"github.com/hiddenweb-go/hiddenweb/recipe"
 	"github.com/hiddenweb-go/hiddenweb/response"
 )
 
@@ -25,8 +26,12 @@ func Run(ctx context.Context, strategy Strategy, target Target) (Report, error) 
 	case strategy == nil:
 		strategy = Adaptive{}
 	}
-	s := newSession(target)
-	err := strategy.Probe(ctx, s)
+	guide, err := newGuide(target.Recipe, target.Form)
+	if err != nil {
+		return Report{}, err
+	}
+	s := newSession(target, guide)
+	err = strategy.Probe(ctx, s)
 	if stop, _ := errors.AsType[stopped](err); s.end == nil && (err == nil || stop == planner.Complete || stop == planner.Exhausted) {
 		s.retryGaps(ctx)
 	}
@@ -48,6 +53,10 @@ type Target struct {
 	Assignments func(context.Context) iter.Seq2[matcher.Assignment, error]
 	// Progress is told how the session stands, after every answer.
 	Progress func(Report)
+
+	// Recipe is what is known about asking the form, or nil. Every query has its stated fixed values, and
+	// [Adaptive] follows the rest. An entry that does not fit is an error before anything is asked.
+	Recipe *recipe.Recipe
 
 	Text        string  // the site's own words, from the pages seen so far
 	MaxRequests int     // 0 means no limit

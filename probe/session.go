@@ -14,6 +14,7 @@ import (
 	"github.com/hiddenweb-go/hiddenweb/probe/internal/census"
 	"github.com/hiddenweb-go/hiddenweb/probe/internal/planner"
 	"github.com/hiddenweb-go/hiddenweb/probe/internal/query"
+	"github.com/hiddenweb-go/hiddenweb/recipe"
 	"github.com/hiddenweb-go/hiddenweb/response"
 )
 
@@ -35,6 +36,7 @@ var ErrImpossible = planner.ErrImpossible
 type Session struct {
 	target Target
 	form   *formmodel.Form // as last loaded
+	guide  guide
 	tokens tokens
 	size   pageSize
 	census census.Census
@@ -61,12 +63,13 @@ type Session struct {
 	blankEnds int             // answers that were checked to end with a blank page
 	inVain    int             // steps back that found nothing
 
-	notes  []string
-	curve  curve
-	best   []Gain
-	tactic string // that chose the query being read
-	latest Gain   // of the query being read, which is not yet in best
-	end    error  // why the session is over
+	learned *recipe.Recipe
+	notes   []string
+	curve   curve
+	best    []Gain
+	tactic  string // that chose the query being read
+	latest  Gain   // of the query being read, which is not yet in best
+	end     error  // why the session is over
 }
 
 // Outcome is what a query, or one page of it, brought.
@@ -105,18 +108,19 @@ func (o *Outcome) add(page Outcome) {
 	}
 }
 
-func newSession(target Target) *Session {
+func newSession(target Target, guide guide) *Session {
 	return &Session{
 		target:   target,
 		form:     target.Form,
+		guide:    guide,
 		size:     pageSize{choice: paging.LargestChoice(target.Form)},
 		finished: map[uint64]Outcome{},
 		ledger:   ledger{byKey: map[uint64]*entry{}},
 	}
 }
 
-// Form is the form being asked.
-func (s *Session) Form() *formmodel.Form { return s.target.Form }
+// Form is the form being asked. The fields that a recipe fixes are hidden ones in it.
+func (s *Session) Form() *formmodel.Form { return s.guide.form }
 
 // Text is the site's own words, from the pages that the crawl saw before it came to the form.
 func (s *Session) Text() string { return s.target.Text }
@@ -200,6 +204,7 @@ func (s *Session) Report() Report {
 		Notes:    slices.Clone(s.notes),
 		Curve:    slices.Clone(s.curve.points),
 		Best:     withGain(s.best, s.latest),
+		Recipe:   s.learned,
 	}
 	if s.end != nil {
 		s.assess(&r)
@@ -249,6 +254,9 @@ func (s *Session) ask(ctx context.Context, q Question) (Answer, error) {
 		return Answer{}, err
 	}
 	s.lastAsked = q
+	if len(s.guide.fixed) > 0 {
+		q.Query = query.Merged(q.Query, s.guide.fixed)
+	}
 	q.Tactic, q.Pause, s.pause = s.tactic, s.pause, 0
 	a, err := s.target.Ask(ctx, q)
 	if err != nil {

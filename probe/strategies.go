@@ -10,12 +10,16 @@ import (
 //
 // It looks first for a query that matches everything, splits it if the site caps its answers, and
 // checks that nothing was missed. Failing that, it asks for the value source's values and for words
-// from the records so far, whichever brings more for a request, until little is left.
+// from the records so far, whichever brings more for a request, until little is left. If the target's
+// recipe states what to enumerate, it asks for that instead.
 type Adaptive struct{}
 
 // Probe asks until little is left to find.
 func (Adaptive) Probe(ctx context.Context, s *Session) error {
 	s.claims.planned = true
+	if len(s.guide.each) > 0 {
+		return planner.Enumerate(ctx, plannerView{s}, s.guide.each)
+	}
 	return planner.Everything(ctx, plannerView{s})
 }
 

@@ -79,6 +79,7 @@ func (s *Session) send(ctx context.Context, q formmodel.Query) (Answer, error) {
 
 // request fills the form with q, at the largest page size known.
 func (s *Session) request(q formmodel.Query) (formmodel.Request, error) {
+	q = query.Merged(q, s.guide.fixed)
 	request, err := s.form.Request(query.Merged(s.size.choice, q))
 	if err != nil {
 		return request, fmt.Errorf("probe: %w: %s: %w", ErrImpossible, query.Describe(q), err)

@@ -26,7 +26,7 @@ func (a Axis) Queries(now time.Time) iter.Seq[formmodel.Query] {
 		one := func(value string) bool { return yield(formmodel.Query{a.Field.Name: {value}}) }
 		switch e := a.Each; {
 		case e.Dates != nil:
-			a.spans(now, yield)
+			a.dates(now, yield)
 		case e.Prefixes > 0:
 			prefixes("", e.Prefixes, one)
 		case e.Numbers != nil:
@@ -57,26 +57,54 @@ func prefixes(start string, more int, yield func(string) bool) bool {
 // maxDays is longer than any span of dates.
 const maxDays = 4_000_000
 
-func (a Axis) spans(now time.Time, yield func(formmodel.Query) bool) {
-	d := a.Each.Dates
-	from, _ := readDay(d.From, now) // all three were validated
-	to, _ := readDay(d.To, now)
-	layout, _ := typed.GoLayout(cmp.Or(d.Layout, "yyyy-mm-dd"))
+// Spans yields an axis of dates as one axis for each of its queries, with its own first day, last day and length.
+func (a Axis) Spans(now time.Time) iter.Seq[Axis] {
+	return func(yield func(Axis) bool) {
+		for from, last := range a.days(now) {
+			span, dates := a, *a.Each.Dates
+			dates.From, dates.To, dates.Days = from.Format(time.DateOnly), last.Format(time.DateOnly), int((last.Unix()-from.Unix())/(24*60*60))+1
+			if span.Each.Dates = &dates; !yield(span) {
+				return
+			}
+		}
+	}
+}
+
+// days yields the first and last day of each span.
+func (a Axis) days(now time.Time) iter.Seq2[time.Time, time.Time] {
+	return func(yield func(time.Time, time.Time) bool) {
+		d := a.Each.Dates
+		from, _ := readDay(d.From, now) // both were validated
+		to, _ := readDay(d.To, now)
+		for !from.After(to) {
+			last := from
+			if a.Until != nil {
+				last = from.AddDate(0, 0, min(cmp.Or(d.Days, maxDays), maxDays)-1)
+			}
+			if last.After(to) {
+				last = to
+			}
+			if !yield(from, last) {
+				return
+			}
+			from = last.AddDate(0, 0, 1)
+		}
+	}
+}
+
+func (a Axis) dates(now time.Time, yield func(formmodel.Query) bool) {
+	layout, _ := typed.GoLayout(cmp.Or(a.Each.Dates.Layout, "yyyy-mm-dd")) // it was validated
 	if a.Field.Type == "date" {
 		layout = time.DateOnly // whatever a browser shows, this is what it sends
 	}
-	for !from.After(to) {
-		q, last := formmodel.Query{a.Field.Name: {from.Format(layout)}}, from
+	for from, last := range a.days(now) {
+		q := formmodel.Query{a.Field.Name: {from.Format(layout)}}
 		if a.Until != nil {
-			if last = from.AddDate(0, 0, min(cmp.Or(d.Days, maxDays), maxDays)-1); last.After(to) {
-				last = to
-			}
 			q[a.Until.Name] = []string{last.Format(layout)}
 		}
 		if !yield(q) {
 			return
 		}
-		from = last.AddDate(0, 0, 1)
 	}
 }
 

@@ -37,7 +37,7 @@ func (r *Recipe) PickForm(x *response.Exchange) (*formmodel.Form, error) {
 }
 
 // Press returns the request for a step of Before, on the page that the steps so far have led to, and the
-// form that it submits, which is nil for a link. It does not ask whether that is safe to send.
+// form that it submits by that button, which is nil for a link. It does not ask whether that is safe to send.
 func (r *Recipe) Press(step int, x *response.Exchange) (formmodel.Request, *formmodel.Form, error) {
 	path := within("before", step)
 	if step < 0 || step >= len(r.Before) {
@@ -69,7 +69,7 @@ func (r *Recipe) Press(step int, x *response.Exchange) (formmodel.Request, *form
 	if err != nil {
 		return formmodel.Request{}, nil, r.Errorf(path, "%v", err)
 	}
-	return request, form, nil
+	return request, form.WithButton(button), nil
 }
 
 type page struct {

@@ -35,7 +35,7 @@ func (r *Recipe) Resolve(form *formmodel.Form) (*Plan, error) {
 	}
 	s := &resolver{Recipe: r, form: form}
 	p := &Plan{Fixed: s.query("fixed", r.Fixed)}
-	if r.Button != "" {
+	if r.Button != "" && !pressesLink(form, r.Button) {
 		p.Button, p.HasButton = s.button("button", r.Button)
 	}
 	for i, each := range r.Each {
@@ -234,6 +234,12 @@ func buttonsOf(form *formmodel.Form) []choice {
 		}
 	}
 	return choices
+}
+
+// pressesLink reports whether the form is sent by a link or a script with this label, and not by one of its Buttons.
+func pressesLink(form *formmodel.Form, label string) bool {
+	pressed, place := form.SearchButton()
+	return place == formmodel.NoButton && plainLabel(pressed.Label) == plainLabel(label)
 }
 
 func (s *resolver) button(path, wanted string) (int, bool) {

@@ -23,6 +23,9 @@ type Memory struct {
 	lines    map[uint64]int  // on how many of them the site said each line
 	shared   map[string]bool // IDs that would fit several records without links
 
+	rows     string // a selector for the records
+	rowTries int
+
 	registry registry
 }
 
@@ -63,6 +66,7 @@ func (m *Memory) learnResults(a *answer) {
 	if m == nil || len(list.Items) < 3 || !sure {
 		return
 	}
+	m.learnRows(a.page, list)
 	if m.levels == nil {
 		m.levels, m.lines = map[uint64]int{}, map[uint64]int{}
 	}

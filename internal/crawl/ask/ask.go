@@ -104,6 +104,9 @@ func (a *Asker) Ask(ctx context.Context, q probe.Question) (probe.Answer, error)
 	return answer, err
 }
 
+// Rows is a selector for the records that the answers have listed, or empty.
+func (a *Asker) Rows() string { return a.reader.memory.Rows() }
+
 // InBrowser reports whether the form has moved to the browser.
 func (a *Asker) InBrowser() bool { return a.browser != nil }
 

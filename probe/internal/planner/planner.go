@@ -26,7 +26,8 @@ func Everything(ctx context.Context, s Session) error {
 		return err
 	}
 	p.matchAll = newMatchAll(p)
-	tactics := []tactic{&dateWalk{p: p}, p.matchAll, &prefixWalk{p: p}, newTemplates(p), &p.variations, &verifier{p: p}}
+	p.follow()
+	tactics := []tactic{&namedPrefixes{prefixWalk{p: p}}, &dateWalk{p: p}, p.matchAll, &prefixWalk{p: p}, newTemplates(p), &p.variations, &verifier{p: p}}
 	if p.box != nil {
 		tactics = append(tactics, &anyOf{p: p}, newAllOf(p))
 	}
@@ -95,11 +96,12 @@ type planner struct {
 	variations      variations
 	matchAll        *matchAll
 	negation        negation
-	opening         reading // the answer to the first trial, which sets no field
-	atLongest       []part  // needed readings that were not split, and are as long as any
-	ordersInVain    int     // other sort orders that showed nothing new
-	templatesFailed bool    // no choice of options has made the form answer
-	ownValues       bool    // the caller has given values for some box
+	opening         reading  // the answer to the first trial, which sets no field
+	atLongest       []part   // needed readings that were not split, and are as long as any
+	ordersInVain    int      // other sort orders that showed nothing new
+	templatesFailed bool     // no choice of options has made the form answer
+	ownValues       bool     // the caller has given values for some box
+	splitBy         []string // the fields whose splits have worked
 	sources         []*listed
 	listing         *listing // the reading that is thought to hold everything, until it is checked
 }
@@ -107,6 +109,8 @@ type planner struct {
 func blankPlanner(s Session) *planner {
 	p := &planner{session: s, controls: readControls(s.Form()), history: newHistory()}
 	p.variations.p = p
+	p.cap.size = s.Known().Cap
+	p.cap.certain = p.cap.size > 0
 	return p
 }
 
@@ -152,6 +156,7 @@ func (p *planner) run(ctx context.Context, tactics []tactic) error {
 // conclude ends the session for the given reason, unless the answers tell of a more exact one.
 func (p *planner) conclude(stop Stop) error {
 	found := p.session.Found()
+	p.confirm()
 	if stop != Complete && slices.ContainsFunc(p.sources, (*listed).hasMore) {
 		p.session.Note("some of the value source's values were not asked, since those before them had stopped paying")
 	}

@@ -25,6 +25,7 @@ type prefixes struct {
 	least         int    // letters that the site asks for
 	column        string // the records' field that it matches; empty for the title
 	anyWord       bool   // it matches the start of any word there
+	named         bool   // by a recipe
 	tested, works bool
 	tried         reading // the test that had most records
 
@@ -141,10 +142,10 @@ var personLabels = words.Set(`surname lastname last first nachname familienname 
 func (x *prefixes) hasNewLetters() bool { return len(x.alphabet(true)) > x.walked }
 
 // walkFromTheTop asks every shortest prefix, and goes round again while records bring new letters.
-func (x *prefixes) walkFromTheTop(ctx context.Context, p *planner) error {
+func (x *prefixes) walkFromTheTop(ctx context.Context, p *planner, within formmodel.Query) error {
 	for x.hasNewLetters() {
 		x.walked = len(x.alphabet(true))
-		if _, err := x.lengthen(ctx, p, reading{}, "", slices.DeleteFunc(p.dimensions(), func(d dimension) bool { return d == dimension(x) })); err != nil {
+		if _, err := x.lengthen(ctx, p, reading{query: within}, "", slices.DeleteFunc(p.dimensions(), func(d dimension) bool { return d == dimension(x) })); err != nil {
 			return err
 		}
 	}

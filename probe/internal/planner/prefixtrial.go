@@ -44,11 +44,14 @@ func (w *prefixWalk) candidates() []*prefixes {
 	})
 }
 
-func (w *prefixWalk) step(ctx context.Context) error {
+func (w *prefixWalk) step(ctx context.Context) error { return w.walkBest(ctx, w.candidates()) }
+
+// walkBest tests some boxes, and walks the one that takes the shortest prefixes.
+func (w *prefixWalk) walkBest(ctx context.Context, boxes []*prefixes) error {
 	p := w.p
 	w.done = true
 	var best *prefixes
-	for _, x := range w.candidates() {
+	for _, x := range boxes {
 		if err := x.test(ctx, p, reading{}); err != nil {
 			return err
 		}
@@ -63,7 +66,7 @@ func (w *prefixWalk) step(ctx context.Context) error {
 		return nil
 	}
 	p.listing = &listing{split: true, prefixes: best}
-	return best.walkFromTheTop(ctx, p)
+	return best.walkFromTheTop(ctx, p, nil)
 }
 
 // test finds out whether the box matches prefixes, in which column, how they are written and how short

@@ -22,6 +22,8 @@ type Session interface {
 
 	Status() Status
 	Today() time.Time
+	Known() Known
+	Confirm(Known)
 	Found() int                  // distinct records
 	TimesSeen(record uint64) int // by how many queries
 	EstimatedSize() int          // 0 if unknown

@@ -119,6 +119,7 @@ func (p *planner) split(ctx context.Context, whole reading, by []dimension) erro
 		}
 		if p.addsUp(whole, t) || p.cap.trusts(whole) && p.session.Found()-found >= whole.total {
 			p.settle(whole, t)
+			p.noteSplit(d)
 			return nil
 		}
 		if divided && p.session.Found() == before {
@@ -224,6 +225,9 @@ func meritOfOptions(n, parts int) int {
 
 // bestDimension picks the cheapest split.
 func (p *planner) bestDimension(whole reading, by []dimension) int {
+	if i := p.preferredDimension(by); i >= 0 {
+		return i
+	}
 	size := max(p.cap.size, whole.records, 1)
 	const partsOfAPart, partsOfAll = 3, 20 // guesses, where no total tells
 	parts := partsOfAPart

@@ -42,7 +42,7 @@ func (v *verifier) step(ctx context.Context) error {
 		case err != nil:
 			return err
 		case r.gain > 0 && s.prefixes != nil && s.prefixes.hasNewLetters():
-			return s.prefixes.walkFromTheTop(ctx, p)
+			return s.prefixes.walkFromTheTop(ctx, p, nil)
 		case r.gain > 0:
 			p.cap.certain = p.cap.certain || doubtful && p.cap.most == s.records
 			return v.reject(ctx, doubtful && p.cap.most == s.records)
