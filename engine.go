@@ -13,6 +13,7 @@ import (
 	"github.com/hiddenweb-go/hiddenweb/internal/crawl"
 	"github.com/hiddenweb-go/hiddenweb/internal/fetch"
 	"github.com/hiddenweb-go/hiddenweb/internal/store"
+	"github.com/hiddenweb-go/hiddenweb/probe"
 	"github.com/hiddenweb-go/hiddenweb/response"
 )
 
@@ -44,7 +45,8 @@ func newEngine(config Config, own *ownFetcher, newClient func(fetch.Options) *fe
 // Crawl runs a job, and returns when its goroutines have ended.
 //
 // The error is the handler's, a component's or the context's, or says that the job is not valid or
-// that no seed could be fetched.
+// that no seed could be fetched. With a recipe it may also be a [*recipe.Error] for a stated entry that
+// does not fit the site, or wrap [ErrExpectation].
 func (e *Engine) Crawl(ctx context.Context, job Job, handle Handler) (Summary, error) {
 	var sink crawl.Sink
 	if handle != nil {
@@ -63,21 +65,33 @@ func (e *Engine) Locate(ctx context.Context, job Job, found func(context.Context
 	return e.run(ctx, job, sink)
 }
 
+// DryRun finds a job's forms, and submits nothing. It calls planned with the ID of each form and the
+// first few requests that it would be sent, if none had a match. It leaves the store alone.
+func (e *Engine) DryRun(ctx context.Context, job Job, planned func(ctx context.Context, form string, q probe.Question) error) (Summary, error) {
+	inMemory := *e
+	inMemory.store, job.Refresh, job.Restart = nil, false, false
+	return inMemory.run(ctx, job, crawl.Sink{Planned: planned})
+}
+
 func (e *Engine) run(ctx context.Context, job Job, sink crawl.Sink) (summary Summary, err error) {
 	if start := e.config.Trace.StartJob; start != nil {
 		var end func(Summary, error)
 		ctx, end = start(ctx, job)
 		defer func() { end(summary, err) }()
 	}
-	if sink.Handle == nil && sink.Located == nil {
+	if sink.Handle == nil && sink.Located == nil && sink.Planned == nil {
 		return Summary{Stop: Failed}, errors.New("hiddenweb: the handler is nil")
 	}
 	plan, spec, err := job.plan()
 	if err != nil {
 		return Summary{Stop: Failed}, fmt.Errorf("hiddenweb: %w", err)
 	}
+	parts, err := withRecipe(e.parts, e.config, plan.Recipe)
+	if err != nil {
+		return Summary{Stop: Failed}, fmt.Errorf("hiddenweb: %w", err)
+	}
 	defer e.use()()
-	plan.Locating = sink.Located != nil
+	plan.Locating, plan.DryRun = sink.Located != nil, sink.Planned != nil
 	spec.Key = job.key(spec, plan.Locating, e.parts.Strategy)
 	if _, shared := e.store.(store.Cluster); shared {
 		if spec.Settings, err = writeSettings(e.config, job, plan.Locating); err != nil {
@@ -92,7 +106,7 @@ func (e *Engine) run(ctx context.Context, job Job, sink crawl.Sink) (summary Sum
 	if job.Name == "" && before.Pages > 0 {
 		e.parts.Logger.WarnContext(ctx, "the store already has this unnamed job, and goes on with it: if that was someone else's, set Job.Name", "job", spec.Key)
 	}
-	summary, err = summarise(ctx, state, spec, plan.Locating, crawl.Run(ctx, withProgress(e.parts, e.config.Progress, job.Progress), plan, state, sink))
+	summary, err = summarise(ctx, state, spec, plan.Locating || plan.DryRun, crawl.Run(ctx, withProgress(parts, e.config.Progress, job.Progress), plan, state, sink))
 	if summary.NothingToDo = err == nil && before.SitesDone == before.Sites && summary.Records == before.Records; summary.NothingToDo {
 		e.parts.Logger.InfoContext(ctx, "nothing is left to do: set Job.Refresh to look for changes, or Job.Restart to begin again", "job", spec.Key)
 	}

@@ -22,6 +22,7 @@ import (
 	"github.com/hiddenweb-go/hiddenweb/internal/store"
 	"github.com/hiddenweb-go/hiddenweb/matcher"
 	"github.com/hiddenweb-go/hiddenweb/probe"
+	"github.com/hiddenweb-go/hiddenweb/recipe"
 	"github.com/hiddenweb-go/hiddenweb/response"
 	"github.com/hiddenweb-go/hiddenweb/robots"
 )
@@ -156,6 +157,9 @@ type Job struct {
 	// Seeds are the URLs to start from, such as home pages. A user name and password in one go to
 	// its origin alone, and are in no result or summary. Only a cluster's store keeps them, for its workers.
 	Seeds []string
+	// Recipe is what is known about one form. With it nothing is explored, and Seeds are optional: they
+	// must be on its site, and are explored from if a learned way to the form has stopped working.
+	Recipe *recipe.Recipe `json:",omitempty"`
 	// Table holds the labels and values that matter to you. With one, only forms that suit it are
 	// submitted, and it learns from them. If a seed's site has none, its forms that are too small to
 	// show a topic are, such as a lone keyword box. Records' fields take the table's names.

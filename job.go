@@ -28,8 +28,8 @@ const (
 
 func (j Job) check() error {
 	switch {
-	case len(j.Seeds) == 0:
-		return errors.New("Job.Seeds is empty: give at least one URL to start from")
+	case len(j.Seeds) == 0 && j.Recipe == nil:
+		return errors.New("Job.Seeds is empty: give at least one URL to start from, or a Recipe")
 	case len(j.Name) > maxNameBytes || !utf8.ValidString(j.Name) || strings.ContainsFunc(j.Name, unicode.IsControl):
 		return fmt.Errorf("Job.Name must be text of at most %d bytes, without control characters", maxNameBytes)
 	case j.Restart && j.Refresh:
@@ -67,6 +67,13 @@ func (j Job) plan() (crawl.Plan, store.Spec, error) {
 		plan.Discovery.SeedSites[site] = true
 		spec.Seeds = append(spec.Seeds, store.Lead{Site: site, Link: frontier.Link{URL: url}, Rank: store.SeedRank})
 	}
+	if j.Recipe != nil {
+		page, err := followRecipe(&plan, j.Recipe, seeds)
+		if err != nil {
+			return crawl.Plan{}, store.Spec{}, err
+		}
+		seeds, spec.Seeds = append(seeds, page.Link.URL), []store.Lead{page}
+	}
 	plan.Scope = j.Scope.within(seeds)
 	if plan.Scope == nil {
 		return crawl.Plan{}, store.Spec{}, fmt.Errorf("Job.Scope is %q: give site, host, prefix or web", j.Scope)
@@ -88,6 +95,9 @@ func (j Job) key(spec store.Spec, locating bool, strategy probe.Strategy) string
 	}
 	if j.Name != "" {
 		options += fmt.Sprintf(" name %q", j.Name)
+	}
+	if j.Recipe != nil {
+		options += " recipe " + askedBy(j.Recipe)
 	}
 	sum := sha256.Sum256(fmt.Appendf(nil, "%q %q %q %q %v", slices.Compact(seeds), j.About(), cmp.Or(j.Scope, ScopeSite), j.SearchURL, options))
 	return store.Key(hex.EncodeToString(sum[:16]), j.Name)

@@ -125,6 +125,7 @@ func summarise(ctx context.Context, job store.Job, spec store.Spec, locating boo
 		}
 		standing := store.Assess(seeds, forms, problems, summary.Distinct, summary.Stop == Finished)
 		summary.Completeness, summary.Estimate, summary.Gaps = standing.Completeness, standing.Estimate, standing.Gaps
+		err = cmp.Or(err, unmetExpectations(summary.Gaps))
 	}
 	return summary, err
 }

@@ -45,5 +45,10 @@ func (e *Engine) join(ctx context.Context, shared store.SharedJob, saved []byte)
 		return nil, nil, fmt.Errorf("the stored job: %w", err)
 	}
 	plan.Locating = s.Locating
-	return crawl.Join(ctx, withProgress(s.fill(e.config).parts(fetch.New), e.config.Progress), plan, shared)
+	config := s.fill(e.config)
+	parts, err := withRecipe(config.parts(fetch.New), config, plan.Recipe)
+	if err != nil {
+		return nil, nil, fmt.Errorf("the stored job: %w", err)
+	}
+	return crawl.Join(ctx, withProgress(parts, e.config.Progress), plan, shared)
 }

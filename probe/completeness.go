@@ -51,19 +51,22 @@ const (
 	GapForbidden Cause = "forbidden" // by robots.txt or the crawl's scope
 	GapNotAsked  Cause = "not-asked" // a budget or a target ended the work, or a required field has no value
 	GapDetails   Cause = "details"   // records lack their own pages
+
+	GapExpectation Cause = "expectation" // the records are not what the job's recipe expects
 )
 
 var causeExplanations = map[Cause]string{
-	GapFailed:    "a page failed",
-	GapOutage:    "the site stopped answering",
-	GapBlocked:   "the site blocked the crawl",
-	GapCapped:    "the site shows only some of the matches",
-	GapPager:     "the next page could not be reached",
-	GapCount:     "fewer records were read than the site states",
-	GapRefused:   "the site refused the query",
-	GapForbidden: "robots.txt or the scope forbids it",
-	GapNotAsked:  "not everything was asked",
-	GapDetails:   "records lack their own pages",
+	GapFailed:      "a page failed",
+	GapOutage:      "the site stopped answering",
+	GapBlocked:     "the site blocked the crawl",
+	GapCapped:      "the site shows only some of the matches",
+	GapPager:       "the next page could not be reached",
+	GapCount:       "fewer records were read than the site states",
+	GapRefused:     "the site refused the query",
+	GapForbidden:   "robots.txt or the scope forbids it",
+	GapNotAsked:    "not everything was asked",
+	GapDetails:     "records lack their own pages",
+	GapExpectation: "an expectation is not met",
 }
 
 // String describes the gap in words for a person. They may change.

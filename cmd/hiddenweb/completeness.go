@@ -41,15 +41,16 @@ const runAgain = "Run it again later: with --store, only the gaps are asked for.
 
 // remedies are what a user can do about each kind of gap.
 var remedies = map[probe.Cause]string{
-	probe.GapFailed:    runAgain,
-	probe.GapOutage:    runAgain,
-	probe.GapBlocked:   "The site turned the crawl away. Try later with a longer --delay, or ask its owner.",
-	probe.GapCapped:    "To get under the site's cap, give values for its fields with --table.",
-	probe.GapPager:     "The next page may need scripts: try --browser.",
-	probe.GapCount:     "Rows may have been misread: see 'hiddenweb inspect --explain' on an answer, and --records.",
-	probe.GapRefused:   "Give values that the site takes with --table.",
-	probe.GapForbidden: "Only the site's owner can lift robots.txt; --scope sets the scope.",
-	probe.GapDetails:   "--refresh reads the records' pages again.",
+	probe.GapFailed:      runAgain,
+	probe.GapOutage:      runAgain,
+	probe.GapBlocked:     "The site turned the crawl away. Try later with a longer --delay, or ask its owner.",
+	probe.GapCapped:      "To get under the site's cap, give values for its fields with --table.",
+	probe.GapPager:       "The next page may need scripts: try --browser.",
+	probe.GapCount:       "Rows may have been misread: see 'hiddenweb inspect --explain' on an answer, and --records.",
+	probe.GapRefused:     "Give values that the site takes with --table.",
+	probe.GapForbidden:   "Only the site's owner can lift robots.txt; --scope sets the scope.",
+	probe.GapDetails:     "--refresh reads the records' pages again.",
+	probe.GapExpectation: "Look at the site. If it has rightly changed, edit the recipe's expect.",
 }
 
 // nextSteps say what to do about a crawl that may lack records.

@@ -3,6 +3,7 @@ package main
 import (
 	"cmp"
 	"context"
+	"errors"
 	"fmt"
 	"io"
 
@@ -15,18 +16,27 @@ import (
 func crawlCommand() *cobra.Command {
 	var flags crawlFlags
 	var selectors judgeFlags
-	var task, explain bool
+	var known recipeFlag
+	var task, explain, dryRun bool
 	cmd := &cobra.Command{
 		Use:     "crawl URL...",
 		Short:   "Print each record behind the sites' search forms once, as a JSON line",
 		Example: "  hiddenweb crawl https://library.example/ > records.jsonl",
-		Args:    needs("one or more URLs, such as a site's home page", cobra.MinimumNArgs(1)),
+		Args: func(cmd *cobra.Command, seeds []string) error {
+			if known != "" {
+				return nil
+			}
+			return needs("one or more URLs, such as a site's home page", cobra.MinimumNArgs(1))(cmd, seeds)
+		},
 		RunE: func(cmd *cobra.Command, seeds []string) error {
 			config, job, err := flags.settings(cmd, seeds)
 			if err != nil {
 				return err
 			}
 			if config.Judge, err = selectors.judge(cmd.Context()); err != nil {
+				return err
+			}
+			if job.Recipe, err = known.load(); err != nil {
 				return err
 			}
 			if task {
@@ -38,11 +48,17 @@ func crawlCommand() *cobra.Command {
 			if explain {
 				config.Trace = explainTo(cmd.ErrOrStderr())
 			}
+			if dryRun {
+				return flags.dryRun(cmd, config, job)
+			}
 			return flags.crawl(cmd, config, job)
 		},
 	}
 	flags.add(cmd)
 	selectors.add(cmd)
+	known.add(cmd)
+	cmd.Flags().StringVar(&flags.savedRecipe, "save-recipe", "", "write what the crawl learned to this `file`, for --recipe")
+	cmd.Flags().BoolVar(&dryRun, "dry-run", false, "find the forms, print the first requests that would be sent, and submit nothing")
 	cmd.Flags().BoolVar(&explain, "explain", false, "say on standard error why each query is asked, and what came of it")
 	cmd.Flags().BoolVar(&flags.strict, "strict", false, "exit with status 3 unless completeness is proven or estimated")
 	cmd.Flags().BoolVar(&task, "task", false, "ask only for the table's values, not for every record")
@@ -104,6 +120,12 @@ func (f *crawlFlags) run(cmd *cobra.Command, config hiddenweb.Config,
 	}
 	noteNothingToDo(cmd.ErrOrStderr(), summary, f.job)
 	err = cmp.Or(f.ranker.save(config.Ranker), f.saveSummary(cmd, summary), err)
+	if errors.Is(err, hiddenweb.ErrExpectation) {
+		return unmetError{err}
+	}
+	if err == nil {
+		err = f.saveRecipe(cmd, summary)
+	}
 	if err == nil && f.strict && summary.Err() != nil {
 		return unmetError{summary.Err()}
 	}

@@ -50,6 +50,7 @@ type crawlFlags struct {
 	delay       time.Duration
 	concurrency int
 	summary     string // the file
+	savedRecipe string // the file
 	strict      bool
 }
 

@@ -13,6 +13,7 @@ import (
 
 	"github.com/hiddenweb-go/hiddenweb"
 	"github.com/hiddenweb-go/hiddenweb/formmodel"
+	"github.com/hiddenweb-go/hiddenweb/internal/crawl/recipes"
 	"github.com/hiddenweb-go/hiddenweb/matcher"
 	"github.com/hiddenweb-go/hiddenweb/response"
 )
@@ -27,6 +28,7 @@ type inspectFlags struct {
 	fetchFlags
 	table            tableFlag
 	selectors        judgeFlags
+	recipe           recipeFlag
 	url, contentType string
 	form, submitter  int
 	values           string
@@ -43,6 +45,7 @@ type inspection struct {
 	Records     []response.Record  `json:"records"`
 	Next        *requestJSON       `json:"next"`
 	Request     *requestJSON       `json:"request,omitempty"`
+	Notes       []string           `json:"notes,omitempty"`
 	Explanation []response.Finding `json:"explanation,omitempty"`
 }
 
@@ -66,6 +69,7 @@ func inspectCommand() *cobra.Command {
 	f.add(cmd)
 	f.table.add(cmd)
 	f.selectors.add(cmd)
+	f.recipe.add(cmd)
 	flags := cmd.Flags()
 	flags.StringVar(&f.url, "url", "", "a file's `address`, for its links; never fetched")
 	flags.StringVar(&f.contentType, "content-type", "", "a file's Content-Type `header`")
@@ -85,6 +89,15 @@ func (f *inspectFlags) run(cmd *cobra.Command, source string) error {
 	if err != nil {
 		return err
 	}
+	known, err := f.recipe.load()
+	if err != nil {
+		return err
+	}
+	if known != nil {
+		if judge = recipes.Judge(known, judge); !isWebAddress(source) {
+			f.url = cmp.Or(f.url, known.Page)
+		}
+	}
 	page, err := f.load(cmd, source)
 	if err != nil {
 		return err
@@ -101,6 +114,11 @@ func (f *inspectFlags) run(cmd *cobra.Command, source string) error {
 	seen, err := inspect(cmd.Context(), page, forms, table, judge)
 	if err != nil {
 		return err
+	}
+	if known != nil {
+		if err := seen.tryRecipe(cmd.Context(), known, page, forms); err != nil {
+			return err
+		}
 	}
 	if flags := cmd.Flags(); flags.Changed("form") || flags.Changed("values") || flags.Changed("submitter") {
 		request, err := f.request(forms, flags.Changed("submitter"))

@@ -8,6 +8,7 @@ import (
 
 	"github.com/hiddenweb-go/hiddenweb"
 	"github.com/hiddenweb-go/hiddenweb/probe"
+	"github.com/hiddenweb-go/hiddenweb/recipe"
 )
 
 type summaryJSON struct {
@@ -32,6 +33,7 @@ type formSummaryJSON struct {
 	Estimate     *estimateJSON      `json:"estimate"`
 	Gaps         []probe.Gap        `json:"gaps"`
 	Notes        []string           `json:"notes"`
+	Recipe       *recipe.Recipe     `json:"recipe,omitempty"`
 }
 
 type estimateJSON struct {
@@ -63,7 +65,7 @@ func newSummaryJSON(s hiddenweb.Summary) summaryJSON {
 		out.Forms = append(out.Forms, formSummaryJSON{
 			ID: f.ID, Page: f.Model.Page, Action: f.Model.Action, Skipped: f.Skipped, Stop: r.Stop, Completeness: cmp.Or(r.Completeness, probe.Unknown),
 			Records: r.Records, Requests: r.Requests, Estimate: newEstimateJSON(r.Estimate),
-			Gaps: append([]probe.Gap{}, r.Gaps...), Notes: append([]string{}, r.Notes...),
+			Gaps: append([]probe.Gap{}, r.Gaps...), Notes: append([]string{}, r.Notes...), Recipe: r.Recipe,
 		})
 	}
 	for _, p := range s.Problems {

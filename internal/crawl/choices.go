@@ -43,8 +43,8 @@ func (h *harvest) goThroughChoices(ctx context.Context) (done bool, err error) {
 	if field == nil || strings.HasPrefix(h.form.ID, scriptedMark) || len(model.Before) > maxChoiceSteps || h.form.Report.Queries > 0 {
 		return false, nil
 	}
-	c := &chooser{harvest: h, field: field, used: h.restored}
-	if h.restored {
+	c := &chooser{harvest: h, field: field, used: h.restored && !h.loaded}
+	if c.used {
 		if err := c.refetch(ctx); err != nil {
 			return true, err
 		}
@@ -117,7 +117,7 @@ func (c *chooser) try(ctx context.Context, option formmodel.Option) (listsRecord
 func (c *chooser) searchesOn(ctx context.Context, resp *fetch.Response, step formmodel.Step) (behind []*formmodel.Form, err error) {
 	v := c.visit
 	steps := append(slices.Clone(c.form.Model.Before), step)
-	for _, form := range v.client.Forms(ctx, resp) {
+	for _, form := range v.formsOn(ctx, resp) {
 		key := form.Key()
 		if slices.ContainsFunc(steps, func(s formmodel.Step) bool { return s.Form == key }) || v.forms.ids[formID(form)] && isKeywordBox(form) {
 			continue

@@ -25,6 +25,7 @@ import (
 	"github.com/hiddenweb-go/hiddenweb/internal/store"
 	"github.com/hiddenweb-go/hiddenweb/matcher"
 	"github.com/hiddenweb-go/hiddenweb/probe"
+	"github.com/hiddenweb-go/hiddenweb/recipe"
 	"github.com/hiddenweb-go/hiddenweb/response"
 )
 
@@ -61,7 +62,10 @@ type Plan struct {
 	Scope        func(url string) bool
 	Topic        frontier.Topic
 	Table        *matcher.Table
-	Locating     bool // no form is submitted
+	Recipe       *recipe.Recipe // nil if the sites are to be explored
+	Fallback     []string       // where to explore from, if a learned recipe no longer leads to its form
+	Locating     bool           // no form is submitted
+	DryRun       bool           // nor here, where the requests are shown instead
 	AllowPOST    bool
 	AcceptTerms  bool
 	Details      bool
@@ -69,10 +73,11 @@ type Plan struct {
 	Coverage     float64
 }
 
-// Sink takes what a job is after: its records, or its forms. A worker has neither.
+// Sink takes what a job is after: its records, its forms, or the requests of a dry run. A worker has none.
 type Sink struct {
 	Handle  func(context.Context, *store.Result) error
 	Located func(context.Context, *store.Form) error
+	Planned func(ctx context.Context, form string, q probe.Question) error
 }
 
 // run is one process's work on one job.

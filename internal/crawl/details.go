@@ -53,7 +53,7 @@ func (h *harvest) addDetails(ctx context.Context, q probe.Question, answer probe
 		if h.details != before {
 			h.noteDetails()
 		}
-		h.visit.step.Results = append(h.visit.step.Results, h.result(record, q.Query, source))
+		h.deliver(h.result(record, q.Query, source))
 		if err := h.Commit(ctx); err != nil {
 			return err
 		}

@@ -11,6 +11,7 @@ import (
 
 	"github.com/hiddenweb-go/hiddenweb/formmodel"
 	"github.com/hiddenweb-go/hiddenweb/internal/crawl/browse"
+	"github.com/hiddenweb-go/hiddenweb/internal/crawl/recipes"
 	"github.com/hiddenweb-go/hiddenweb/internal/store"
 	"github.com/hiddenweb-go/hiddenweb/internal/weburl"
 	"github.com/hiddenweb-go/hiddenweb/matcher"
@@ -83,6 +84,12 @@ func (f *siteForms) add(ctx context.Context, models []*formmodel.Form, mark stri
 		h := &harvest{visit: v, depth: depth, form: store.Form{
 			ID: id, Site: v.site.Name(), Model: model, Class: class, Match: v.run.plan.Table.Match(model),
 		}}
+		if mark == "" && class.Kind == formmodel.Search {
+			h.selector = recipes.Selector(model, models)
+		}
+		if v.route != nil && v.route.formID == id {
+			h.form.Class, h.form.Match.Relevant = v.route.class, true
+		}
 		ask, err := f.admit(ctx, h)
 		if err != nil {
 			return nil, err
@@ -151,6 +158,11 @@ func (f *siteForms) admit(ctx context.Context, h *harvest) (ask bool, err error)
 // place decides on a form, and counts it among those that suit the job or keeps it as a fallback.
 func (f *siteForms) place(h *harvest, refusal string) decision {
 	form := h.form
+	if r := f.visit.run.plan.Recipe; r != nil && refusal == "" && !h.restored {
+		if _, err := r.Resolve(form.Model); err != nil {
+			refusal = "the recipe does not fit it: " + err.Error()
+		}
+	}
 	if _, isFirstStep := form.Model.SoleChoice(); !f.visit.run.plan.Locating && (isFirstStep || h.wasFirstStep) {
 		refusal, form.Match.Relevant = "", true // the forms behind it will tell
 	}

@@ -17,6 +17,7 @@ import (
 	"github.com/hiddenweb-go/hiddenweb/internal/store"
 	"github.com/hiddenweb-go/hiddenweb/matcher"
 	"github.com/hiddenweb-go/hiddenweb/probe"
+	"github.com/hiddenweb-go/hiddenweb/recipe"
 	"github.com/hiddenweb-go/hiddenweb/response"
 )
 
@@ -26,13 +27,18 @@ type harvest struct {
 	form     store.Form
 	depth    int  // of its page
 	restored bool // the form came from the store, and may have a journal
+	loaded   bool // but this visit has fetched it already
 
 	wasFirstStep bool // an earlier visit found that it leads to other forms
 	overtaken    bool // other choices have been made since the one that led to it
 
-	details detailCounts
-	triage  triage
-	text    string // the site's words when the form was first asked; later pages say less of it
+	details  detailCounts
+	triage   triage
+	output   output
+	rows     rowsCheck
+	selector string         // that finds the form on its page; empty if none is known
+	earlier  *recipe.Recipe // that an earlier visit learned
+	text     string         // the site's words when the form was first asked; later pages say less of it
 
 	// While it runs:
 	resumed bool // the page that an earlier visit was delivering has been recalled
@@ -53,6 +59,12 @@ func harvestAll(ctx context.Context, all []*harvest) error {
 // run asks the form, unless an earlier visit has done all there is to do with it.
 func (h *harvest) run(ctx context.Context) error {
 	v := h.visit
+	if err := h.openOutput(ctx); err != nil {
+		return err
+	}
+	if v.run.plan.DryRun {
+		return h.rehearse(ctx)
+	}
 	if last := h.form.Report; last.Stop != "" && last.Stop != probe.BudgetSpent && !store.WorthRetrying(last) {
 		if slices.Contains(last.Notes, setAsideNote) {
 			v.setAside = append(v.setAside, h)
@@ -72,6 +84,7 @@ func (h *harvest) run(ctx context.Context) error {
 	if errors.Is(err, errStores) {
 		h.form.Skipped, report, err = errStores.Error(), probe.Report{}, nil
 	}
+	err = cmp.Or(err, h.rowsError())
 	report = h.completed(report, err)
 	if report.Records > 0 {
 		v.asked = append(v.asked, h)
@@ -93,12 +106,14 @@ func (h *harvest) prepare() {
 	links := &discovery.AnswerLinks{Site: v.explorer, Depth: h.depth, NoRecords: r.plan.Details}
 	h.acting = actingLinks{}
 	h.asker = ask.New(ask.Site{
-		Client: v.client, Tab: v.tab, Judge: r.judge, Match: r.plan.Table.Match, Attributes: r.attributes,
+		Client: v.client, Tab: v.tab, Judge: h.judge, Match: r.plan.Table.Match, Attributes: r.attributes,
 		Results: func(resp *fetch.Response, records []response.Record) {
 			if r.plan.Details {
 				h.acting.note(resp, records)
 			}
-			links.Follow(h.form.Model, resp, records)
+			if v.route == nil {
+				links.Follow(h.form.Model, resp, records)
+			}
 		},
 		AdviseBrowser: v.adviseBrowser, Intercept: v.terms.intercept,
 	}, &h.form)
@@ -135,7 +150,7 @@ func (h *harvest) attempt(ctx context.Context) (report probe.Report, err error) 
 		report.Gaps = []probe.Gap{{Cause: probe.GapFailed, Detail: "the form could not be fetched again"}}
 	case h.visit.refreshing:
 		var gone []string
-		report, gone, err = h.journal.Refresh(ctx, strategy, h.probe)
+		report, gone, err = h.journal.Refresh(ctx, strategy, h.probe, func() bool { return len(h.visit.unmet()) == 0 })
 		h.visit.step.Gone = gone
 	default:
 		return h.probeUnlessCopy(ctx, strategy)
@@ -148,7 +163,7 @@ func (h *harvest) open(ctx context.Context) (ready bool, err error) {
 	if strings.HasPrefix(h.form.ID, scriptedMark) {
 		return h.asker.UseBrowser(ctx)
 	}
-	if !h.restored && !h.overtaken {
+	if (!h.restored || h.loaded) && !h.overtaken {
 		return true, nil
 	}
 	stored := h.form.Model
@@ -172,11 +187,10 @@ func (h *harvest) probeUnlessCopy(ctx context.Context, strategy probe.Strategy) 
 	return h.probe(ctx, strategy)
 }
 
-// probe runs one session of a strategy.
-func (h *harvest) probe(ctx context.Context, strategy probe.Strategy) (_ probe.Report, err error) {
+func (h *harvest) target() probe.Target {
 	r := h.visit.run
-	target := probe.Target{
-		Form: h.form.Model, Ask: h.ask, Reload: h.reload,
+	return probe.Target{
+		Form: h.form.Model, Recipe: r.plan.Recipe, Ask: h.ask, Reload: h.reload,
 		Values: func(ctx context.Context, field *formmodel.Field) iter.Seq2[matcher.Value, error] {
 			return r.values.Values(ctx, h.form.Model, field)
 		},
@@ -188,13 +202,20 @@ func (h *harvest) probe(ctx context.Context, strategy probe.Strategy) (_ probe.R
 		Patience: r.parts.Patience,
 		Today:    r.parts.Now().UTC(), // a replay in another time zone asks for the same days
 	}
+}
+
+// probe runs one session of a strategy.
+func (h *harvest) probe(ctx context.Context, strategy probe.Strategy) (_ probe.Report, err error) {
+	target := h.target()
 	if h.journal != nil {
 		if target, err = h.journal.Wrap(ctx, target); err != nil {
 			return h.form.Report, err
 		}
 	}
 	target.Ask = h.watched(target.Ask)
-	return probe.Run(ctx, strategy, target)
+	report, err := probe.Run(ctx, strategy, target)
+	h.release(err == nil || h.journal == nil) // otherwise they wait in the store
+	return report, err
 }
 
 // ask is what the journal does for a question, where there is no journal.

@@ -18,7 +18,7 @@ const scriptedMark = "js-"
 func (f *siteForms) read(ctx context.Context, resp *fetch.Response, page *client.Scanned, depth int) ([]*harvest, error) {
 	var models, finished, unfinished []*formmodel.Form
 	if f.shown.add(resp.URL, page.Forms) {
-		models = f.visit.client.Forms(ctx, resp)
+		models = f.visit.formsOn(ctx, resp)
 	}
 	for _, model := range models {
 		var class formmodel.Class

@@ -17,6 +17,7 @@ import (
 const (
 	unfinishedKey = "unfinished page"
 	detailsKey    = "details"
+	outputKey     = "output"
 )
 
 // Recall is called for each answer that the journal replays.

@@ -20,6 +20,9 @@ func (h *harvest) Keep(ctx context.Context, q probe.Question, answer probe.Answe
 	if err != nil {
 		return answer, err
 	}
+	fresh = slices.DeleteFunc(fresh, func(r response.Record) bool {
+		return slices.ContainsFunc(h.output.held, func(held store.Result) bool { return held.ID == r.ID })
+	})
 	answer.Fresh = len(fresh)
 	v.client.Log.DebugContext(ctx, "answer", "form", h.form.ID, "query", q.Query, "page", q.Page,
 		"verdict", answer.Verdict, "records", len(answer.Records), "fresh", answer.Fresh, "total", answer.Total)
@@ -34,9 +37,11 @@ func (h *harvest) Keep(ctx context.Context, q probe.Question, answer probe.Answe
 		return answer, h.addDetails(ctx, q, answer, fresh)
 	}
 	source := h.source(q, answer)
-	for _, record := range fresh {
-		v.step.Results = append(v.step.Results, h.result(record, q.Query, source))
+	results := make([]store.Result, len(fresh))
+	for i, record := range fresh {
+		results[i] = h.result(record, q.Query, source)
 	}
+	h.deliver(results...)
 	return answer, nil
 }
 

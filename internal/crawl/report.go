@@ -4,7 +4,10 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
+	"slices"
 
+	"github.com/hiddenweb-go/hiddenweb/internal/crawl/columns"
+	"github.com/hiddenweb-go/hiddenweb/internal/crawl/recipes"
 	"github.com/hiddenweb-go/hiddenweb/internal/store"
 	"github.com/hiddenweb-go/hiddenweb/internal/text/english"
 	"github.com/hiddenweb-go/hiddenweb/probe"
@@ -32,9 +35,40 @@ func (h *harvest) completed(report probe.Report, err error) probe.Report {
 		report.Notes = append(report.Notes, english.Count(unaddressed, "record")+" had no page of their own that could be asked for")
 	}
 	report.Notes = append(report.Notes, h.unmatchedValues()...)
+	report = h.withRecipe(report, err == nil)
 	if h.journal != nil && err == nil {
 		h.journal.Conclude(report)
 	}
+	return report
+}
+
+// withRecipe gives a report the form's recipe, and says where that differs from the job's.
+func (h *harvest) withRecipe(report probe.Report, ended bool) probe.Report {
+	v, given := h.visit, h.visit.run.recipe()
+	report.Notes = append(report.Notes, columns.Notes(given, h.output.table.Counts())...)
+	if report.Records == 0 || report.Stop == probe.Static {
+		report.Recipe = h.earlier
+		return report
+	}
+	if v.refreshing && report.Recipe == nil && h.earlier != nil && v.run.plan.Recipe == nil {
+		report.Recipe = h.earlier // the strategy had no need to run
+		return report
+	}
+	model := *h.form.Model
+	model.Before = slices.Clone(model.Before)
+	for i, step := range model.Before {
+		model.Before[i].Page = v.client.SafeURL(step.Page, &model)
+	}
+	if h.selector == "" && h.earlier != nil {
+		h.selector = h.earlier.Form
+	}
+	whole := report.Completeness == probe.Proven || report.Completeness == probe.Estimated
+	learned, changes := recipes.Learn(given, recipes.Seen{
+		Form: &model, Page: v.client.SafeURL(model.Page, &model), ByRoute: v.route != nil, Selector: h.selector,
+		Asking: report.Recipe, Rows: h.asker.Rows(), Fields: &h.output.fields, Table: h.output.table,
+		Healthy: ended && whole && len(v.unmet()) == 0,
+	})
+	report.Recipe, report.Notes = learned, append(report.Notes, changes...)
 	return report
 }
 

@@ -33,5 +33,8 @@ func (v *visit) revisit(ctx context.Context) error {
 			return err
 		}
 	}
+	if err := v.checkExpectations(ctx); err != nil {
+		return err
+	}
 	return v.Commit(ctx)
 }

@@ -8,6 +8,7 @@ import (
 	"github.com/hiddenweb-go/hiddenweb/formmodel"
 	"github.com/hiddenweb-go/hiddenweb/internal/crawl/ask"
 	"github.com/hiddenweb-go/hiddenweb/internal/crawl/client"
+	"github.com/hiddenweb-go/hiddenweb/internal/crawl/recipes"
 	"github.com/hiddenweb-go/hiddenweb/internal/fetch"
 )
 
@@ -47,7 +48,13 @@ func (v *visit) fetchAgain(ctx context.Context, known *formmodel.Form, id string
 
 // walkTo makes the choices that lead to a form, from a page or else from the first of their own.
 func (v *visit) walkTo(ctx context.Context, known *formmodel.Form, id string, resp *fetch.Response) (_ *formmodel.Form, err error) {
-	if resp == nil {
+	switch {
+	case resp != nil:
+	case v.route != nil:
+		if resp, err = v.route.walk(ctx); err != nil {
+			return nil, err
+		}
+	default:
 		start := known.Page
 		if i := slices.IndexFunc(known.Before, isChoice); i >= 0 {
 			start = known.Before[i].Page
@@ -60,7 +67,7 @@ func (v *visit) walkTo(ctx context.Context, known *formmodel.Form, id string, re
 		if !isChoice(step) {
 			continue
 		}
-		forms := v.client.Forms(ctx, resp)
+		forms := v.formsOn(ctx, resp)
 		i := slices.IndexFunc(forms, func(f *formmodel.Form) bool { return f.Key() == step.Form })
 		if i < 0 {
 			return nil, errStepGone
@@ -69,7 +76,7 @@ func (v *visit) walkTo(ctx context.Context, known *formmodel.Form, id string, re
 			return nil, err
 		}
 	}
-	for _, form := range v.client.Forms(ctx, resp) {
+	for _, form := range v.formsOn(ctx, resp) {
 		if form.Before = known.Before; formID(form) == id {
 			return v.terms.forSearch(form), nil
 		}
@@ -79,7 +86,7 @@ func (v *visit) walkTo(ctx context.Context, known *formmodel.Form, id string, re
 
 // choose sends a first form, if it is still safe to, and returns the page that it leads to.
 func (v *visit) choose(ctx context.Context, first *formmodel.Form, values formmodel.Query) (*fetch.Response, error) {
-	if why := first.Refusal(formmodel.Class{Kind: formmodel.Search, Confidence: 1}); why != "" {
+	if why := first.Refusal(recipes.Stated); why != "" {
 		return nil, client.Refusal(why)
 	}
 	request, err := first.Request(values)

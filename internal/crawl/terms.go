@@ -41,6 +41,7 @@ type siteTerms struct {
 	shownAt    string          // the address of their page
 	acceptedBy string          // the address that accepted them in this visit, if any has
 	pending    *termsPage      // that an answer showed, to accept when its form is reloaded
+	byRecipe   bool            // a stated step accepts them
 	reported   bool
 }
 
@@ -100,14 +101,21 @@ func doesMore(url string) bool {
 // isAccountField tells a sign-up or a login, which is skipped as such, from a page of terms.
 func isAccountField(f *formmodel.Field) bool { return f.Type == "password" || f.Type == "email" }
 
+// allowed reports whether the user has given leave to accept terms. A dry run makes no use of it.
+func (t *siteTerms) allowed() bool {
+	return (t.visit.run.plan.AcceptTerms || t.byRecipe) && !t.visit.run.plan.DryRun
+}
+
 // mayAccept says once for a site why its terms are not accepted.
 func (t *siteTerms) mayAccept(ctx context.Context, page *termsPage) bool {
 	why := errTerms
 	switch {
 	case page.never != nil:
 		why = fmt.Errorf("%w, so the crawl does not pass it", page.never)
-	case t.visit.run.plan.AcceptTerms:
+	case t.allowed():
 		return true
+	case t.visit.run.plan.AcceptTerms:
+		why = errors.New("it asks to accept terms, which a dry run does not do")
 	}
 	if !t.reported {
 		t.reported = true

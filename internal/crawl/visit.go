@@ -33,13 +33,16 @@ type visit struct {
 	tab      *browse.Tab
 	forms    *siteForms
 	terms    *siteTerms
+	route    *route // nil unless a recipe leads to the form
 
 	text        []byte         // the site's own words, for first queries
 	records     int            // that its forms have given
+	opened      []*harvest     // the forms that were to be asked
 	asked       []*harvest     // those of them that gave some
 	setAside    []*harvest     // and those that were left early
 	obstruction *store.Problem // why the search may have been missed
 	advised     bool           // to use a browser
+	lostRoute   bool           // the recipe's learned way to its form has failed
 }
 
 func newVisit(r *run, site store.Site) *visit {
@@ -81,6 +84,9 @@ func (v *visit) IsLast() bool {
 func (v *visit) begin(ctx context.Context) error {
 	defer v.tab.Close(ctx)
 	unfinished, err := v.restore(ctx)
+	if err == nil && v.run.plan.Recipe != nil && !v.lostRoute {
+		return v.followRecipe(ctx, unfinished)
+	}
 	if err == nil {
 		err = harvestAll(ctx, unfinished)
 	}
@@ -201,6 +207,11 @@ func (v *visit) finish(ctx context.Context) error {
 	cameToNothing := v.forms.suited == 0 || !v.run.plan.Locating && v.records == 0
 	if v.obstruction != nil && !v.advised && v.isSeed() && cameToNothing {
 		v.step.Problems = append(v.step.Problems, *v.obstruction)
+	}
+	if v.isSeed() {
+		if err := v.checkExpectations(ctx); err != nil {
+			return err
+		}
 	}
 	return v.explorer.Finish(ctx)
 }

@@ -48,13 +48,19 @@ func (c *Client) Scan(resp *fetch.Response) Scanned {
 
 // Forms returns a page's forms, each narrowed to its search if it wraps the whole page.
 func (c *Client) Forms(ctx context.Context, resp *fetch.Response) []*formmodel.Form {
+	models := c.ParseForms(ctx, resp)
+	for i, model := range models {
+		models[i] = model.Focus()
+	}
+	return models
+}
+
+// ParseForms returns a page's forms whole.
+func (c *Client) ParseForms(ctx context.Context, resp *fetch.Response) []*formmodel.Form {
 	defer c.terms.Parsing.Enter(ctx, resp.Body)()
 	models, err := formmodel.Parse(resp.URL, resp.Header.Get("Content-Type"), resp.Body)
 	if err != nil {
 		c.Problem(ctx, resp.URL, err)
-	}
-	for i, model := range models {
-		models[i] = model.Focus()
 	}
 	return models
 }

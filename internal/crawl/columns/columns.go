@@ -7,6 +7,7 @@
 package columns
 
 import (
+	"cmp"
 	"maps"
 	"slices"
 	"strings"
@@ -28,6 +29,17 @@ type Table struct {
 type Counts struct {
 	Records int
 	Columns map[string]Count // by name; for a recipe without columns, of the site's own fields
+}
+
+// Plus adds up two forms' counts.
+func (c Counts) Plus(other Counts) Counts {
+	sum := Counts{c.Records + other.Records, map[string]Count{}}
+	maps.Copy(sum.Columns, c.Columns)
+	for name, b := range other.Columns {
+		a := sum.Columns[name]
+		sum.Columns[name] = Count{a.Filled + b.Filled, a.Unparsed + b.Unparsed, a.Ambiguous + b.Ambiguous, cmp.Or(a.Example, b.Example)}
+	}
+	return sum
 }
 
 // Count is how a column's values went. A record without a value is in none of the three.

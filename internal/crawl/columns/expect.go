@@ -1,7 +1,6 @@
 package columns
 
 import (
-	"errors"
 	"fmt"
 	"maps"
 	"math"
@@ -10,10 +9,10 @@ import (
 	"github.com/hiddenweb-go/hiddenweb/recipe"
 )
 
-// Check holds the counts of a whole run against the recipe's expectations. Its errors are
-// [*recipe.Error]s. They are failures even if a crawl drafted the expectations.
-func Check(r *recipe.Recipe, counts Counts) error {
-	var errs []error
+// Check holds the counts of a whole run against the recipe's expectations. Those that are not met are
+// failures even if a crawl drafted them. A stated column that no record has is one too, unless the
+// recipe says how full it is to be.
+func Check(r *recipe.Recipe, counts Counts) (errs []*recipe.Error) {
 	fail := func(path, format string, args ...any) {
 		err := r.Errorf(path, format, args...)
 		err.Learned = false
@@ -31,7 +30,12 @@ func Check(r *recipe.Recipe, counts Counts) error {
 			fail("expect.filled."+name, "%d of %d records have it, and a share of %v was expected%s", count.Filled, counts.Records, least, keptText("; ", count))
 		}
 	}
-	return errors.Join(errs...)
+	for i, c := range r.Columns {
+		if _, bounded := r.Expect.Filled[c.Name]; !bounded && !r.IsLearned("columns") && counts.Records >= leastSample && counts.Columns[c.Name] == (Count{}) {
+			fail(fmt.Sprint("columns.", i), "none of %d records has %q; if that may be, expect it to be filled in a share of 0", counts.Records, c.Source())
+		}
+	}
+	return errs
 }
 
 func share(count Count, all Counts) float64 { return float64(count.Filled) / float64(all.Records) }
@@ -42,7 +46,7 @@ func Notes(r *recipe.Recipe, counts Counts) (notes []string) {
 		switch count := counts.Columns[c.Name]; {
 		case count.Unparsed+count.Ambiguous > 0:
 			notes = append(notes, keptText(fmt.Sprintf("in the column %q, ", c.Name), count))
-		case count.Filled == 0 && counts.Records > 0:
+		case count.Filled == 0 && counts.Records > 0 && !r.IsLearned("columns"):
 			notes = append(notes, fmt.Sprintf("no record has a value for the column %q", c.Name))
 		}
 	}

@@ -43,8 +43,10 @@ type recheck struct {
 	last    probe.Report // how the form stood; empty if the store does not say
 }
 
-// Refresh asks the form again, by way of run, and returns the IDs of the records that are gone.
+// Refresh asks the form again, by way of run, and returns the IDs of the records that are gone. None is
+// unless the run then turns out to be healthy.
 func (j *Journal) Refresh(ctx context.Context, strategy probe.Strategy, run func(context.Context, probe.Strategy) (probe.Report, error),
+	healthy func() bool,
 ) (_ probe.Report, gone []string, _ error) {
 	r, err := j.lastRun(ctx)
 	if err != nil {
@@ -66,7 +68,9 @@ func (j *Journal) Refresh(ctx context.Context, strategy probe.Strategy, run func
 	if err != nil {
 		return report, nil, err
 	}
-	gone = r.gone()
+	if healthy() {
+		gone = r.gone()
+	}
 	j.carryOver(r, gone)
 	return report, gone, nil
 }

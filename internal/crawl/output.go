@@ -1,0 +1,88 @@
+package crawl
+
+import (
+	"cmp"
+	"context"
+	"encoding/json"
+	"fmt"
+	"slices"
+
+	"github.com/hiddenweb-go/hiddenweb/internal/crawl/columns"
+	"github.com/hiddenweb-go/hiddenweb/internal/crawl/recipes"
+	"github.com/hiddenweb-go/hiddenweb/internal/store"
+	"github.com/hiddenweb-go/hiddenweb/recipe"
+)
+
+// maxHeld bounds the results that wait for a column's layout to be settled.
+const maxHeld = 1000
+
+// output gives a form's results the columns of the job's recipe, and counts their fields.
+type output struct {
+	table  *columns.Table
+	fields recipes.Fields
+	held   []store.Result // each has a value such as 03/04/2024, which later ones may tell how to read
+}
+
+// savedOutput is an output in the journal.
+type savedOutput struct {
+	Table columns.State
+	Held  []store.Result `json:",omitempty"`
+}
+
+// recipe is the job's, or an empty one.
+func (r *run) recipe() *recipe.Recipe { return cmp.Or(r.plan.Recipe, &recipe.Recipe{}) }
+
+// openOutput begins the form's output, or takes up that of an earlier visit.
+func (h *harvest) openOutput(ctx context.Context) (err error) {
+	v := h.visit
+	if h.output.table != nil {
+		return nil
+	}
+	var saved savedOutput
+	if h.restored && v.durable != nil && v.run.plan.Recipe != nil {
+		entry, err := v.durable.Recall(ctx, h.form.ID, outputKey)
+		if err != nil {
+			return err
+		}
+		if entry != nil {
+			if err := json.Unmarshal([]byte(entry.Text), &saved); err != nil {
+				return fmt.Errorf("the store's state of the columns is damaged: %w", err)
+			}
+		}
+	}
+	h.output.held, h.earlier = saved.Held, h.form.Report.Recipe
+	h.output.table, err = columns.New(v.run.recipe(), saved.Table)
+	v.opened = append(v.opened, h)
+	return err
+}
+
+// deliver puts results in the step, but for those that gain by waiting.
+func (h *harvest) deliver(results ...store.Result) {
+	o := &h.output
+	for _, result := range results {
+		o.fields.Add(result.Record)
+		o.table.Observe(result.Record)
+	}
+	o.held = append(o.held, results...)
+	h.release(len(o.held) > maxHeld)
+}
+
+// release puts the held results that are ready in the step, or all of them.
+func (h *harvest) release(all bool) {
+	v, o := h.visit, &h.output
+	if len(o.held) == 0 {
+		return
+	}
+	o.held = slices.DeleteFunc(o.held, func(result store.Result) bool {
+		if !all && !o.table.Ready(result.Record) {
+			return false
+		}
+		result.Record = o.table.Apply(result.Record, result.Source.URL)
+		v.step.Results = append(v.step.Results, result)
+		return true
+	})
+	if h.journal != nil && v.run.plan.Recipe != nil {
+		text, _ := json.Marshal(savedOutput{o.table.State(), o.held}) // plain data always encodes
+		h.Write(store.Entry{Form: h.form.ID, Key: outputKey, Text: string(text)})
+	}
+}

@@ -1,0 +1,106 @@
+package hiddenweb
+
+import (
+	"encoding/json"
+	"errors"
+	"fmt"
+
+	"github.com/hiddenweb-go/hiddenweb/frontier"
+	"github.com/hiddenweb-go/hiddenweb/internal/crawl"
+	"github.com/hiddenweb-go/hiddenweb/internal/crawl/recipes"
+	"github.com/hiddenweb-go/hiddenweb/internal/store"
+	"github.com/hiddenweb-go/hiddenweb/internal/weburl"
+	"github.com/hiddenweb-go/hiddenweb/probe"
+	"github.com/hiddenweb-go/hiddenweb/recipe"
+	"github.com/hiddenweb-go/hiddenweb/response"
+)
+
+// ErrExpectation is wrapped by the error of a crawl that ran to its end, but whose records are not what
+// its recipe expects.
+var ErrExpectation = errors.New("the recipe's expectations are not met")
+
+// followRecipe has a plan follow a recipe, and returns the lead to its page.
+func followRecipe(plan *crawl.Plan, r *recipe.Recipe, seeds []string) (store.Lead, error) {
+	if err := r.Validate(); err != nil {
+		return store.Lead{}, err
+	}
+	page, err := parseSeed(r.Page)
+	if err != nil {
+		return store.Lead{}, err
+	}
+	site := weburl.Site(page)
+	for _, seed := range seeds {
+		if weburl.Site(seed) != site {
+			return store.Lead{}, fmt.Errorf("%s is not on the site of the recipe's page, %s: a recipe is for one site", seed, page)
+		}
+	}
+	own := *r
+	own.Page = page
+	plan.Recipe, plan.Fallback, plan.Discovery.SeedSites[site] = &own, seeds, true
+	if len(seeds) == 0 {
+		plan.Fallback = []string{weburl.Split(page).Origin() + "/"}
+	}
+	return store.Lead{Site: site, Link: frontier.Link{URL: page}, Rank: store.SeedRank}, nil
+}
+
+// askedBy is the part of a recipe that decides which records a job has, and under which IDs. Entries
+// that were learned are no part of it, so that learning them again leaves the job the same.
+func askedBy(r *recipe.Recipe) string {
+	asked := recipe.Recipe{Before: r.Before, Records: recipe.Records{Key: r.Records.Key}}
+	if !r.IsLearned("form") {
+		asked.Form = r.Form
+	}
+	if !r.IsLearned("fixed") {
+		asked.Fixed = r.Fixed
+	}
+	if !r.IsLearned("each") {
+		asked.Each = r.Each
+	}
+	text, _ := json.Marshal(asked) // plain data always encodes
+	return string(text)
+}
+
+// withRecipe returns the parts with a judge that reads answers as the recipe says.
+func withRecipe(parts crawl.Parts, c Config, r *recipe.Recipe) (crawl.Parts, error) {
+	if r == nil {
+		return parts, nil
+	}
+	if _, adaptive := parts.Strategy.(probe.Adaptive); !adaptive && len(r.Each) > 0 && !r.IsLearned("each") {
+		return parts, r.Errorf("each", "it says what to ask, and so does Config.Strategy: keep one")
+	}
+	judge, err := judgeBy(r, c.Judge)
+	if err == nil {
+		parts.Judge, parts.ReadDetails = judge.Judge, detailReaderOf(judge).Details
+	}
+	return parts, err
+}
+
+func judgeBy(r *recipe.Recipe, judge ResponseJudge) (ResponseJudge, error) {
+	switch j := judge.(type) {
+	case nil:
+		return recipes.Judge(r, response.Judge{}), nil
+	case response.Judge:
+		return recipes.Judge(r, j), nil
+	case *wrappedJudge:
+		inner, err := judgeBy(r, j.inner)
+		return WrapJudge(inner, j.edit), err
+	}
+	if own := recipes.Judge(r, response.Judge{}); own.Records+own.Next != "" || len(own.Key)+len(own.Filters) > 0 {
+		return nil, r.Errorf("records", "its selectors and key need Config.Judge to be a response.Judge, or one from WrapJudge")
+	}
+	return judge, nil
+}
+
+// unmetExpectations is nil unless some of the gaps are failed expectations.
+func unmetExpectations(gaps []probe.Gap) error {
+	var unmet []error
+	for _, gap := range gaps {
+		if gap.Cause == probe.GapExpectation {
+			unmet = append(unmet, errors.New(gap.Detail))
+		}
+	}
+	if unmet == nil {
+		return nil
+	}
+	return fmt.Errorf("%w: %w", ErrExpectation, errors.Join(unmet...))
+}
