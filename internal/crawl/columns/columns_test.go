@@ -2,6 +2,7 @@ package columns
 
 import (
 	"encoding/json"
+	"fmt"
 	"maps"
 	"reflect"
 	"strings"
@@ -82,7 +83,7 @@ func TestExpectations(t *testing.T) {
 		},
 	} {
 		r, _ := tableOf(t, text+expect, State{})
-		if err := Check(r, counts); (err == nil) != (tc.failure == "") || err != nil && !strings.Contains(err.Error(), tc.failure) {
+		if err := Check(r, counts); (err == nil) != (tc.failure == "") || err != nil && !strings.Contains(fmt.Sprint(err), tc.failure) {
 			t.Errorf("%s: got %v", expect, err)
 		}
 		if got := Draft(r, counts); !reflect.DeepEqual(got, tc.draft) {
