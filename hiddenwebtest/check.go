@@ -1,6 +1,7 @@
 package hiddenwebtest
 
 import (
+	"bytes"
 	"context"
 	"errors"
 	"fmt"
@@ -95,43 +96,83 @@ func (s *Site) get(ctx context.Context, target string) (*response.Exchange, erro
 	return &response.Exchange{URL: r.URL.String(), Status: resp.StatusCode, Header: resp.Header, Body: body}, errors.Join(err, resp.Body.Close())
 }
 
+// samplePage gives a page anew for each trial.
+type samplePage func(context.Context) (*response.Exchange, error)
+
+func (s *Site) page(target string) samplePage {
+	return func(ctx context.Context) (*response.Exchange, error) { return s.get(ctx, target) }
+}
+
+// ownPage gives copies of a caller's page. They have no Memory, which trials at once could not share.
+func ownPage(x response.Exchange) samplePage {
+	return func(context.Context) (*response.Exchange, error) {
+		copied := x
+		copied.Body, copied.Header, copied.Memory = bytes.Clone(x.Body), x.Header.Clone(), nil
+		return &copied, nil
+	}
+}
+
 // sampleForm is a form to try a component on.
 type sampleForm struct {
-	name string
-	site *Site
-	path string
-	kind formmodel.Kind
+	name  string
+	page  samplePage
+	index int            // among the page's forms
+	kind  formmodel.Kind // empty if it is not known
+}
+
+// ownForms are all the forms of a caller's pages.
+func ownForms(pages []response.Exchange) (samples []sampleForm, _ error) {
+	if len(pages) == 0 {
+		return nil, errors.New("give at least one page with a form")
+	}
+	for _, x := range pages {
+		forms, err := parseForms(&x)
+		if err == nil && len(forms) == 0 {
+			err = errors.New("it has no form")
+		}
+		if err != nil {
+			return nil, fmt.Errorf("the page %q: %w", x.URL, err)
+		}
+		for i := range forms {
+			samples = append(samples, sampleForm{name: fmt.Sprintf("form %d of %s", i, x.URL), page: ownPage(x), index: i})
+		}
+	}
+	return samples, nil
+}
+
+func parseForms(x *response.Exchange) ([]*formmodel.Form, error) {
+	return formmodel.Parse(x.URL, x.Header.Get("Content-Type"), x.Body)
 }
 
 func sampleForms() []sampleForm {
 	cars := Cars(50, 1)
 	cars.Fields = append(cars.Fields, Field{Control: InertBox, Label: "ZIP code", Required: true}, Field{Control: SortBy})
 	return []sampleForm{
-		{"a keyword search", &Site{}, "", formmodel.Search},
-		{"a search for cars", cars, "", formmodel.Search},
-		{"a login form", &Site{}, "login", formmodel.Login},
-		{"a contact form", &Site{}, "contact", formmodel.Contact},
+		{name: "a keyword search", page: new(Site).page(""), kind: formmodel.Search},
+		{name: "a search for cars", page: cars.page(""), kind: formmodel.Search},
+		{name: "a login form", page: new(Site).page("login"), kind: formmodel.Login},
+		{name: "a contact form", page: new(Site).page("contact"), kind: formmodel.Contact},
 	}
 }
 
 // lend parses the form and hands it to use, which must leave it as it is.
 func (f sampleForm) lend(ctx context.Context, use func(*formmodel.Form) error) error {
-	page, err := f.site.get(ctx, f.path)
+	x, err := f.page(ctx)
 	if err != nil {
 		return err
 	}
-	lent, err := formmodel.Parse(page.URL, "", page.Body)
+	lent, err := parseForms(x)
 	if err != nil {
 		return err
 	}
-	kept, err := formmodel.Parse(page.URL, "", page.Body)
+	kept, err := parseForms(x)
 	if err != nil {
 		return err
 	}
-	if err := use(lent[0]); err != nil {
+	if err := use(lent[f.index]); err != nil {
 		return err
 	}
-	if !reflect.DeepEqual(lent[0].Fields, kept[0].Fields) || lent[0].Action != kept[0].Action || lent[0].Method != kept[0].Method {
+	if a, b := lent[f.index], kept[f.index]; !reflect.DeepEqual(a.Fields, b.Fields) || a.Action != b.Action || a.Method != b.Method {
 		return errors.New("it changed the form, which others share")
 	}
 	return nil

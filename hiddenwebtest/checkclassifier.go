@@ -8,6 +8,7 @@ import (
 
 	"github.com/hiddenweb-go/hiddenweb"
 	"github.com/hiddenweb-go/hiddenweb/formmodel"
+	"github.com/hiddenweb-go/hiddenweb/response"
 )
 
 var formKinds = []formmodel.Kind{
@@ -20,8 +21,22 @@ var formKinds = []formmodel.Kind{
 // as it is; and never take a login or contact form for a search. It may turn down search forms, as
 // one that keeps to its own domain does. Run the check with the race detector on.
 func CheckClassifier(classifier hiddenweb.FormClassifier) error {
+	return checkClassifier(classifier, sampleForms())
+}
+
+// CheckClassifierOn is [CheckClassifier] with the forms of your own pages as well. A page needs only
+// its URL and Body.
+func CheckClassifierOn(classifier hiddenweb.FormClassifier, pages ...response.Exchange) error {
+	forms, err := ownForms(pages)
+	if err != nil {
+		return err
+	}
+	return checkClassifier(classifier, append(forms, sampleForms()...))
+}
+
+func checkClassifier(classifier hiddenweb.FormClassifier, samples []sampleForm) error {
 	var errs []error
-	for _, sample := range sampleForms() {
+	for _, sample := range samples {
 		_, err := repeatable(func(ctx context.Context) (class formmodel.Class, err error) {
 			err = sample.lend(ctx, func(form *formmodel.Form) (err error) {
 				switch class, err = classifier.Classify(ctx, form); {
@@ -31,7 +46,7 @@ func CheckClassifier(classifier hiddenweb.FormClassifier) error {
 					return fmt.Errorf("the kind %q is not one of %q", class.Kind, formKinds)
 				case !isShare(class.Confidence):
 					return fmt.Errorf("the confidence %v is not from 0 to 1", class.Confidence)
-				case class.Kind == formmodel.Search && sample.kind != formmodel.Search:
+				case class.Kind == formmodel.Search && sample.kind != "" && sample.kind != formmodel.Search:
 					return errors.New("it took the form for a search")
 				}
 				return nil

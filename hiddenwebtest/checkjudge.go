@@ -19,11 +19,10 @@ var verdicts = []response.Verdict{response.Results, response.Empty, response.Err
 
 // sampleAnswer is a page to try a judge on.
 type sampleAnswer struct {
-	name   string
-	site   *Site
-	target string
-	wrong  response.Verdict    // what it must not be called
-	spoil  func([]byte) []byte // if set, it damages the body
+	name  string
+	page  samplePage
+	wrong response.Verdict // what it must not be called
+	ids   *identities      // shared by the answers of one site; nil if its records are not to be compared
 }
 
 func sampleAnswers() []sampleAnswer {
@@ -32,20 +31,35 @@ func sampleAnswers() []sampleAnswer {
 		site.Layout = layout
 		return site
 	}
-	list := cars(List)
+	list, listed := cars(List), newIdentities()
 	down := &Site{Fault: func(int) int { return http.StatusInternalServerError }}
+	return append([]sampleAnswer{
+		{"a list of records", list.page("search?make="), response.Empty, listed},
+		{"its second page", list.page("search?make=&page=2"), response.Empty, listed},
+		{"some of the same records", list.page("search?make=Toyota"), response.Empty, listed},
+		{"a table of records", cars(Table).page("search?make="), response.Empty, newIdentities()},
+		{"a grid of records", cars(Cards).page("search?make="), response.Empty, newIdentities()},
+		{"an answer with no matches", list.page("search?price_max=0"), response.Results, nil},
+		{"a refused search", new(Site).page("search?q="), response.Results, nil},
+		{"a server error", down.page("search?q=oak"), response.Results, nil},
+	}, damaged("a list of records", list.page("search?make="))...)
+}
+
+// damaged are the ways in which a page may arrive broken.
+func damaged(name string, page samplePage) []sampleAnswer {
+	with := func(spoil func([]byte) []byte) samplePage {
+		return func(ctx context.Context) (*response.Exchange, error) {
+			x, err := page(ctx)
+			if err == nil {
+				x.Body = spoil(x.Body)
+			}
+			return x, err
+		}
+	}
 	return []sampleAnswer{
-		{"a list of records", list, "search?make=", response.Empty, nil},
-		{"its second page", list, "search?make=&page=2", response.Empty, nil},
-		{"some of the same records", list, "search?make=Toyota", response.Empty, nil},
-		{"a table of records", cars(Table), "search?make=", response.Empty, nil},
-		{"a grid of records", cars(Cards), "search?make=", response.Empty, nil},
-		{"an answer with no matches", list, "search?price_max=0", response.Results, nil},
-		{"a refused search", &Site{}, "search?q=", response.Results, nil},
-		{"a server error", down, "search?q=oak", response.Results, nil},
-		{"an empty body", list, "search?make=", response.Results, func([]byte) []byte { return nil }},
-		{"a binary body", list, "search?make=", response.Results, func([]byte) []byte { return bytes.Repeat([]byte{0, 0xFF, '<'}, 100) }},
-		{"a page cut short", list, "search?make=", "", func(body []byte) []byte { return body[:len(body)/2] }},
+		{name + " with an empty body", with(func([]byte) []byte { return nil }), response.Results, nil},
+		{name + " with a binary body", with(func([]byte) []byte { return bytes.Repeat([]byte{0, 0xFF, '<'}, 100) }), response.Results, nil},
+		{name + " cut short", with(func(body []byte) []byte { return body[:len(body)/2] }), "", nil},
 	}
 }
 
@@ -53,18 +67,38 @@ func sampleAnswers() []sampleAnswer {
 // lists the rules it broke. It must return no error; give records just when its verdict is Results;
 // make URLs absolute; give a record the same ID in every answer and no two the same; judge alike each
 // time; and leave the body as it is. It must neither call a page of records Empty nor find records
-// where there are none. It may call any page an Error, as one that is made for a single site does.
-// Run the check with the race detector on.
-func CheckJudge(judge hiddenweb.ResponseJudge) error {
-	var errs []error
-	seen := map[*Site]identities{}
-	for _, sample := range sampleAnswers() {
-		judgement, err := repeatable(func(ctx context.Context) (response.Judgement, error) { return sample.try(ctx, judge) })
-		if seen[sample.site] == nil {
-			seen[sample.site] = identities{}
+// where there are none. It may call any page an Error, or Empty with the cause Unrecognised, so a judge
+// that is made for a single site passes nearly untried: give that to [CheckJudgeOn]. Run the check with
+// the race detector on.
+func CheckJudge(judge hiddenweb.ResponseJudge) error { return checkJudge(judge, sampleAnswers()) }
+
+// CheckJudgeOn is [CheckJudge] on answers of your own site, whole and damaged. The judge must find
+// records in at least one. An answer needs only its URL and Body; give some that share records, to have
+// their IDs compared.
+func CheckJudgeOn(judge hiddenweb.ResponseJudge, answers ...response.Exchange) error {
+	var samples []sampleAnswer
+	ids := newIdentities()
+	for i, x := range answers {
+		name := fmt.Sprintf("answer %d (%s)", i, x.URL)
+		if u, err := url.Parse(x.URL); err != nil || !u.IsAbs() {
+			return fmt.Errorf("%s needs the full URL that it came from", name)
 		}
-		if err == nil && sample.spoil == nil {
-			err = seen[sample.site].add(judgement.Records)
+		samples = append(samples, sampleAnswer{name: name, page: ownPage(x), ids: ids})
+		samples = append(samples, damaged(name, ownPage(x))...)
+	}
+	err := checkJudge(judge, samples)
+	if err == nil && len(ids.records) == 0 {
+		return fmt.Errorf("it found no record in %s", count(len(answers), "answer"))
+	}
+	return err
+}
+
+func checkJudge(judge hiddenweb.ResponseJudge, samples []sampleAnswer) error {
+	var errs []error
+	for _, sample := range samples {
+		judgement, err := repeatable(func(ctx context.Context) (response.Judgement, error) { return sample.try(ctx, judge) })
+		if err == nil && sample.ids != nil {
+			err = sample.ids.add(judgement.Records)
 		}
 		errs = append(errs, about(sample.name, err))
 	}
@@ -72,12 +106,9 @@ func CheckJudge(judge hiddenweb.ResponseJudge) error {
 }
 
 func (a sampleAnswer) try(ctx context.Context, judge hiddenweb.ResponseJudge) (j response.Judgement, _ error) {
-	x, err := a.site.get(ctx, a.target)
+	x, err := a.page(ctx)
 	if err != nil {
 		return j, err
-	}
-	if a.spoil != nil {
-		x.Body = a.spoil(x.Body)
 	}
 	body := bytes.Clone(x.Body)
 	switch j, err = judge.Judge(ctx, x); {
@@ -87,7 +118,7 @@ func (a sampleAnswer) try(ctx context.Context, judge hiddenweb.ResponseJudge) (j
 		return j, errors.New("it changed the body")
 	case !slices.Contains(verdicts, j.Verdict):
 		return j, fmt.Errorf("the verdict %q is not one of %q", j.Verdict, verdicts)
-	case j.Verdict == a.wrong:
+	case j.Verdict == a.wrong && (j.Verdict != response.Empty || j.Cause != response.Unrecognised):
 		return j, fmt.Errorf("the verdict %q is wrong", j.Verdict)
 	case (j.Verdict == response.Results) != (len(j.Records) > 0):
 		return j, fmt.Errorf("the verdict %q came with %d records", j.Verdict, len(j.Records))
@@ -96,6 +127,7 @@ func (a sampleAnswer) try(ctx context.Context, judge hiddenweb.ResponseJudge) (j
 	case j.Next != nil && j.Next.Method == http.MethodGet && j.Next.URL == x.URL:
 		return j, errors.New("the next page is this page")
 	}
+	j.Open = nil // functions are never equal
 	return j, checkURLs(j)
 }
 
@@ -119,21 +151,39 @@ func checkURLs(j response.Judgement) error {
 	return nil
 }
 
-// identities are the IDs that a judge has given one site's records, by their URL or else their text.
-type identities map[string]string
+// identities are the IDs that a judge has given one site's records. A real site may put the query in a
+// record's link or snippet, or give rows one link, so only what is plainly wrong is an error.
+type identities struct {
+	ids     map[[2]string]string       // by a record's link and title, or else its text
+	records map[string]response.Record // by ID
+}
 
-func (known identities) add(records []response.Record) error {
+func newIdentities() *identities {
+	return &identities{ids: map[[2]string]string{}, records: map[string]response.Record{}}
+}
+
+// add takes the records of one answer.
+func (known *identities) add(records []response.Record) error {
+	keyOf := func(r response.Record) [2]string { return [2]string{cmp.Or(r.URL, r.Text), r.Title} }
+	alike, inAnswer := map[[2]string]int{}, map[string]string{}
 	for _, record := range records {
-		key, id := cmp.Or(record.URL, record.Text, record.Title), cmp.Or(record.ID, response.Identify(record))
-		for otherKey, otherID := range known {
-			if key == otherKey && id != otherID {
-				return fmt.Errorf("%q has the ID %q, but had %q in another answer", key, id, otherID)
-			}
-			if key != otherKey && id == otherID {
-				return fmt.Errorf("two records have the ID %q", id)
-			}
+		alike[keyOf(record)]++
+	}
+	for _, record := range records {
+		key, id := keyOf(record), cmp.Or(record.ID, response.Identify(record))
+		content := record.URL + " " + record.Title + " " + record.Text
+		other, seen := known.records[id]
+		if cmp.Or(inAnswer[id], content) != content || seen && other.Title != record.Title && response.Identify(other) != response.Identify(record) {
+			return fmt.Errorf("two records have the ID %q", id)
 		}
-		known[key] = id
+		known.records[id], inAnswer[id] = record, content
+		if alike[key] > 1 {
+			continue
+		}
+		if before, ok := known.ids[key]; ok && before != id {
+			return fmt.Errorf("%q has the ID %q, but had %q in another answer", key[0], id, before)
+		}
+		known.ids[key] = id
 	}
 	return nil
 }

@@ -1,9 +1,11 @@
 package hiddenwebtest
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
+	"net/http"
 
 	"github.com/hiddenweb-go/hiddenweb"
 	"github.com/hiddenweb-go/hiddenweb/probe"
@@ -12,7 +14,7 @@ import (
 // trialRequests is the budget of a strategy's trial, so that it need not stop by itself.
 const trialRequests = 40
 
-// strategySites are the sites that a strategy is tried on. Each trial needs one with a fresh log.
+// strategySites are the sites that a strategy is tried on. Each trial gets a new one.
 var strategySites = []struct {
 	name string
 	make func() *Site
@@ -29,36 +31,49 @@ var strategySites = []struct {
 // CheckStrategy tries a strategy on a keyword search, a search for cars and an empty site, and returns
 // an error that lists the rules it broke. It must ask something of at least one; return no error of
 // its own, even for a form that it has no use for; return when its session is over; and make the same
-// choices each time, also while it works on other forms, since resuming a crawl depends on that. To
-// learn how good it is, use [Test]. Run the check with the race detector on.
+// choices each time, also while it works on other forms, since resuming a crawl depends on that. For a
+// strategy that knows only your own form, use [CheckStrategyOn]. To learn how good one is, use [Test].
+// Run the check with the race detector on.
 func CheckStrategy(strategy probe.Strategy) error {
 	var errs []error
 	asked := false
 	for _, sample := range strategySites {
-		searches, err := repeatable(func(ctx context.Context) ([]string, error) { return tryStrategy(ctx, strategy, sample.make()) })
-		asked = asked || len(searches) > 0
+		queries, err := repeatable(func(ctx context.Context) ([]string, error) {
+			return tryStrategy(ctx, strategy, sample.make(), hiddenweb.Job{Seeds: []string{homeURL}})
+		})
+		asked = asked || len(queries) > 0
 		errs = append(errs, about(sample.name, err))
 	}
 	err := errors.Join(errs...)
 	if err == nil && !asked {
-		return errors.New("it sent no query to any form")
+		return errors.New("it sent no query to any form; if it is made for a form of your own, use CheckStrategyOn")
 	}
 	return err
 }
 
-// tryStrategy returns the searches that a strategy sent to a site.
-func tryStrategy(ctx context.Context, strategy probe.Strategy, site *Site) (searches []string, _ error) {
+// CheckStrategyOn is [CheckStrategy] on your own site, of which the strategy must ask something. The
+// job runs several times, some at once, and the site must answer alike each time.
+func CheckStrategyOn(strategy probe.Strategy, site Web, job hiddenweb.Job) error {
+	queries, err := repeatable(func(ctx context.Context) ([]string, error) { return tryStrategy(ctx, strategy, site, job) })
+	if err == nil && len(queries) == 0 {
+		return errors.New("it sent no query to any form; a form that posts needs Job.AllowPOST")
+	}
+	return err
+}
+
+// tryStrategy returns the queries that a strategy sent to a site.
+func tryStrategy(ctx context.Context, strategy probe.Strategy, site http.RoundTripper, job hiddenweb.Job) (queries []string, _ error) {
 	guarded := probe.StrategyFunc(func(ctx context.Context, s *probe.Session) (err error) {
 		defer catch(&err) // the crawl calls it on a goroutine of its own
 		return strategy.Probe(ctx, s)
 	})
-	if _, err := Run(ctx, site, hiddenweb.Config{Strategy: guarded}, hiddenweb.Job{FormRequests: trialRequests}); err != nil {
+	job.FormRequests = cmp.Or(job.FormRequests, trialRequests)
+	crawled, err := crawl(ctx, site, hiddenweb.Config{Strategy: guarded}, job)
+	if err != nil {
 		return nil, fmt.Errorf("it ended the crawl: %w", err)
 	}
-	for _, r := range site.Requests() {
-		if r.Path == searchPath {
-			searches = append(searches, r.Values.Encode())
-		}
+	for _, q := range crawled.queries {
+		queries = append(queries, fmt.Sprint(q.form, q.query, q.pages))
 	}
-	return searches, nil
+	return queries, nil
 }

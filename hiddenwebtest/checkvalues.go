@@ -10,6 +10,7 @@ import (
 	"github.com/hiddenweb-go/hiddenweb"
 	"github.com/hiddenweb-go/hiddenweb/formmodel"
 	"github.com/hiddenweb-go/hiddenweb/matcher"
+	"github.com/hiddenweb-go/hiddenweb/response"
 )
 
 // valuesDrawn is how far a source is read, since it may be endless.
@@ -18,15 +19,33 @@ const valuesDrawn = 200
 // CheckValueSource draws values for the fields of a keyword search and of a search for cars, and
 // returns an error that lists the rules that the source broke. It must yield no value twice, with
 // confidences from 0 to 1, and only its options for a select; give the same values each time; stop
-// when its caller does; and leave the form as it is. It may have nothing for a field. Run the check
-// with the race detector on.
+// when its caller does; and leave the form as it is. It may have nothing for a field, so a
+// source that knows only your own forms passes untried: give that to [CheckValueSourceOn]. Run the
+// check with the race detector on.
 func CheckValueSource(source hiddenweb.ValueSource) error {
+	searches := slices.DeleteFunc(sampleForms(), func(f sampleForm) bool { return f.kind != formmodel.Search })
+	_, err := checkValueSource(source, searches)
+	return err
+}
+
+// CheckValueSourceOn is [CheckValueSource] on the forms of your own pages, for which the source must
+// have some value. A page needs only its URL and Body.
+func CheckValueSourceOn(source hiddenweb.ValueSource, pages ...response.Exchange) error {
+	forms, err := ownForms(pages)
+	if err != nil {
+		return err
+	}
+	values, err := checkValueSource(source, forms)
+	if err == nil && values == 0 {
+		return errors.New("it yielded no value for any field")
+	}
+	return err
+}
+
+func checkValueSource(source hiddenweb.ValueSource, samples []sampleForm) (values int, _ error) {
 	var errs []error
-	for _, sample := range sampleForms() {
-		if sample.kind != formmodel.Search {
-			continue
-		}
-		_, err := repeatable(func(ctx context.Context) (drawn [][]string, err error) {
+	for _, sample := range samples {
+		drawn, err := repeatable(func(ctx context.Context) (drawn [][]string, err error) {
 			err = sample.lend(ctx, func(form *formmodel.Form) error {
 				for _, field := range form.Fields {
 					texts, err := draw(source.Values(ctx, form, field), field)
@@ -42,9 +61,10 @@ func CheckValueSource(source hiddenweb.ValueSource) error {
 			})
 			return drawn, err
 		})
+		values += len(slices.Concat(drawn...))
 		errs = append(errs, about(sample.name, err))
 	}
-	return errors.Join(errs...)
+	return values, errors.Join(errs...)
 }
 
 func draw(values iter.Seq2[matcher.Value, error], field *formmodel.Field) (texts []string, _ error) {

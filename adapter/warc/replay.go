@@ -74,7 +74,7 @@ func (r *Replayer) RoundTrip(req *http.Request) (*http.Response, error) {
 	body = rewriteBody(contentType, body, hidePasswords)
 	e := r.take(sign(method(req), publicURL(req), contentType, body))
 	if e == nil {
-		return nil, notRecorded(req, body)
+		return nil, fetch.Failure{Cause: ErrNotRecorded, Tries: 1} // the caller names the request
 	}
 	fetch.SetTime(req, e.at)
 	resp, err := r.answer(req, e)
@@ -92,16 +92,6 @@ func (r *Replayer) take(s signature) *entry {
 		r.now = e.at
 	}
 	return e
-}
-
-// notRecorded names a request by its address, which the engine cuts short of any token before it
-// stores the error. It cannot do that for a body, so only its size is told.
-func notRecorded(req *http.Request, body []byte) error {
-	request := method(req) + " " + publicURL(req)
-	if len(body) > 0 {
-		request += fmt.Sprintf(" with this body of %d bytes", len(body))
-	}
-	return fetch.Failure{Cause: fmt.Errorf("%s is %w", request, ErrNotRecorded), Tries: 1}
 }
 
 // read returns the record at an offset, and its block. The caller closes the record.

@@ -209,7 +209,7 @@ func TestWhatWasNotRecordedFailsOnce(t *testing.T) {
 	})})
 	check(t, err)
 	_, err = engine.Fetch(t.Context(), home+"find?q=oak")
-	wantError(t, err, "GET "+home+"find?q=oak is not in the recording")
+	wantError(t, err, "GET "+home+"find?q=oak: not in the recording")
 	if !errors.Is(err, ErrNotRecorded) || tries != 2 {
 		t.Errorf("%v after %d requests, want robots.txt and one try", err, tries)
 	}
