@@ -120,7 +120,11 @@ func (c *Crawled) account() string {
 		}
 	}
 	for _, problem := range c.Summary.Problems {
-		problems = append(problems, problem.Cause)
+		text := problem.Cause
+		if !strings.Contains(text, problem.URL) {
+			text = problem.URL + ": " + text
+		}
+		problems = append(problems, text)
 	}
 	text := fmt.Sprintf("The crawl gave %s in %s.\n", count(len(c.Results), "record"), count(c.Summary.Requests, "request"))
 	if len(c.queries) == 0 {

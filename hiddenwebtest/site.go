@@ -5,8 +5,12 @@
 // real sites it has. [Books], [Cars] and [Register] return sites that are full of generated records.
 // [Test] and [Run] crawl a site and report what was found and what that cost.
 //
+// [Crawl] takes your own site instead, as handlers or as a recording, and holds what it finds against
+// the records that you expect, or a golden file.
+//
 // [CheckClassifier], [CheckValueSource], [CheckJudge] and [CheckStrategy] test that a component of
-// your own keeps the rules that a crawl relies on.
+// your own keeps the rules that a crawl relies on. [CheckStrategyOn] and its kin do so on your own
+// forms and pages.
 package hiddenwebtest
 
 import (

@@ -14,6 +14,7 @@ import (
 	"os"
 	"path/filepath"
 	"runtime"
+	"slices"
 	"strings"
 	"testing"
 	"testing/iotest"
@@ -25,6 +26,7 @@ import (
 	"github.com/hiddenweb-go/hiddenweb"
 	"github.com/hiddenweb-go/hiddenweb/hiddenwebtest"
 	"github.com/hiddenweb-go/hiddenweb/internal/fetch"
+	"github.com/hiddenweb-go/hiddenweb/probe"
 	"github.com/hiddenweb-go/hiddenweb/response"
 )
 
@@ -148,6 +150,18 @@ func TestReplayGivesTheSameLinesAtOnce(t *testing.T) {
 			body := io.MultiReader(strings.NewReader("<html>No results"), iotest.ErrReader(io.ErrUnexpectedEOF))
 			return &http.Response{StatusCode: http.StatusOK, ContentLength: -1, Body: io.NopCloser(body)}, nil
 		}),
+		"an outage": cars(func(s *hiddenwebtest.Site) {
+			var began time.Time
+			s.Fault = func(n int) int {
+				if n == 3 {
+					began = time.Now()
+				}
+				if time.Since(began) < 45*time.Second {
+					return http.StatusInternalServerError
+				}
+				return 0
+			}
+		}),
 		"Crawl-delay": wrapped(func(w http.ResponseWriter, r *http.Request) bool {
 			if r.URL.Path == "/robots.txt" {
 				fmt.Fprint(w, "User-agent: *\nCrawl-delay: 30\n")
@@ -187,6 +201,37 @@ func TestReplayGivesTheSameLinesAtOnce(t *testing.T) {
 				}
 			})
 		})
+	}
+}
+
+// A search by dates goes back from today, so years later it would ask for other days.
+func TestReplayAsksForTheRecordingsDays(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		time.Sleep(time.Until(time.Date(2025, time.January, 10, 12, 0, 0, 0, time.UTC)))
+		site := hiddenwebtest.Register(150, 1)
+		site.Fields = []hiddenwebtest.Field{{Control: hiddenwebtest.DateRange, Column: "Issued", Required: true, MaxDays: 366}}
+		var want string
+		path := record(t, "crawl.warc", site, func(f http.RoundTripper) { want, _ = crawl(t, hiddenweb.Config{Fetcher: f}, hiddenweb.Job{}) })
+		time.Sleep(1000 * 24 * time.Hour)
+		got, summary := crawl(t, hiddenweb.Config{Fetcher: replay(t, path)}, hiddenweb.Job{})
+		if got != want || summary.Records != 150 || len(summary.Problems) > 0 {
+			t.Errorf("%d records were replayed as %d, with the problems %v", strings.Count(want, "\n"), summary.Records, summary.Problems)
+		}
+	})
+}
+
+func TestWhatWasNotRecordedIsAGap(t *testing.T) {
+	site := hiddenwebtest.Cars(60, 1)
+	site.PageSize = 10
+	path := record(t, "crawl.warc", site, func(f http.RoundTripper) {
+		crawl(t, hiddenweb.Config{Fetcher: f, Delay: hiddenweb.NoDelay}, hiddenweb.Job{FormRequests: 2})
+	})
+	_, summary := crawl(t, hiddenweb.Config{Fetcher: replay(t, path)}, hiddenweb.Job{})
+	named := func(gap probe.Gap) bool {
+		return strings.HasPrefix(gap.Detail, "GET "+home+"search?") && strings.HasSuffix(gap.Detail, "page=3: not in the recording")
+	}
+	if summary.Completeness != probe.Incomplete || !slices.ContainsFunc(summary.Gaps, named) {
+		t.Errorf("%d records are %s, with the gaps %v", summary.Records, summary.Completeness, summary.Gaps)
 	}
 }
 
@@ -390,25 +435,28 @@ func (zeros) Read(p []byte) (int, error) {
 }
 
 func TestMemoryDoesNotGrowWithABody(t *testing.T) {
-	const size = 48 << 20
-	site := fetcherFunc(func(*http.Request) (*http.Response, error) {
-		return &http.Response{StatusCode: http.StatusOK, ContentLength: -1, Body: io.NopCloser(io.LimitReader(zeros{}, size))}, nil
-	})
-	read := func(f http.RoundTripper) {
-		resp, err := f.RoundTrip(httptest.NewRequestWithContext(t.Context(), http.MethodGet, home, nil))
-		check(t, err)
-		if n, err := io.Copy(io.Discard, resp.Body); n != size || errors.Join(err, resp.Body.Close()) != nil {
-			t.Errorf("read %d bytes: %v", n, err)
+	allocated := func(size int64) int64 {
+		site := fetcherFunc(func(*http.Request) (*http.Response, error) {
+			return &http.Response{StatusCode: http.StatusOK, ContentLength: -1, Body: io.NopCloser(io.LimitReader(zeros{}, size))}, nil
+		})
+		read := func(f http.RoundTripper) {
+			resp, err := f.RoundTrip(httptest.NewRequestWithContext(t.Context(), http.MethodGet, home, nil))
+			check(t, err)
+			if n, err := io.Copy(io.Discard, resp.Body); n != size || errors.Join(err, resp.Body.Close()) != nil {
+				t.Errorf("read %d bytes: %v", n, err)
+			}
 		}
+		var before, after runtime.MemStats
+		runtime.ReadMemStats(&before)
+		read(replay(t, record(t, "a.warc", site, read)))
+		runtime.ReadMemStats(&after)
+		return int64(after.TotalAlloc - before.TotalAlloc)
 	}
-	var before, after runtime.MemStats
-	runtime.ReadMemStats(&before)
-	read(replay(t, record(t, "a.warc", site, read)))
-	runtime.ReadMemStats(&after)
-	allocated := after.TotalAlloc - before.TotalAlloc
-	t.Logf("%d MiB allocated in all for a body of %d MiB", allocated>>20, size>>20)
-	if allocated > size/2 {
-		t.Error("that is too much")
+	const small, large = 2 << 20, 22 << 20 // both are past what gowarc keeps in memory
+	first, second := allocated(small), allocated(large)
+	t.Logf("%d KiB allocated in all for a body of %d MiB, and %d KiB for %d MiB", first>>10, small>>20, second>>10, large>>20)
+	if second-first > (large-small)/10 {
+		t.Error("it grows")
 	}
 }
 

@@ -3,8 +3,10 @@ package main
 import (
 	"fmt"
 	"slices"
+	"strings"
 
 	"github.com/hiddenweb-go/hiddenweb"
+	"github.com/hiddenweb-go/hiddenweb/adapter/warc"
 	"github.com/hiddenweb-go/hiddenweb/formmodel"
 	"github.com/hiddenweb-go/hiddenweb/probe"
 )
@@ -59,7 +61,11 @@ func nextSteps(s hiddenweb.Summary) (steps []string) {
 		steps = append(steps, "Raise --max-requests, or run it again with the same --store.")
 	}
 	for _, gap := range s.Gaps {
-		if remedy := remedies[gap.Cause]; remedy != "" && !slices.Contains(steps, remedy) {
+		remedy := remedies[gap.Cause]
+		if strings.Contains(gap.Detail, warc.ErrNotRecorded.Error()) {
+			remedy = "The recording lacks some requests: replay it with the flags that it was made with, or record again."
+		}
+		if remedy != "" && !slices.Contains(steps, remedy) {
 			steps = append(steps, remedy)
 		}
 	}

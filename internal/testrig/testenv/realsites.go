@@ -1,7 +1,9 @@
 package testenv
 
 import (
+	"encoding/json"
 	"os"
+	"os/exec"
 	"path/filepath"
 	"strings"
 	"testing"
@@ -11,7 +13,7 @@ import (
 type RealSite struct {
 	URL     string
 	Records []RealRecord
-	log     string
+	files   string // the path of its files, less their extensions
 }
 
 // RealRecord is one of a real site's records. Its URL holds its marker.
@@ -20,6 +22,7 @@ type RealRecord struct{ Marker, Title, Text string }
 // RealRequest is a line of a real site's log.
 type RealRequest struct {
 	Method, Path string
+	Status       int
 	Allowed      bool     // by robots.txt
 	Markers      []string // in the answer
 }
@@ -28,24 +31,62 @@ type RealRequest struct {
 // empties its log. Tests that use one site must not run at the same time.
 func Real(tb testing.TB, name string) RealSite {
 	tb.Helper()
-	dir := os.Getenv("HIDDENWEB_REALSITES")
+	return findSite(tb, "realsites", name)
+}
+
+// Catalogue is [Real] for the applications with many-field forms, in $HIDDENWEB_CATALOGUES.
+func Catalogue(tb testing.TB, name string) RealSite {
+	tb.Helper()
+	return findSite(tb, "catalogues", name)
+}
+
+func findSite(tb testing.TB, script, name string) RealSite {
+	tb.Helper()
+	variable := "HIDDENWEB_" + strings.ToUpper(script)
+	dir := os.Getenv(variable)
 	if dir == "" {
-		missingShared(tb, "needs the real sites: run `../shared/realsites/realsites up DIR` and set HIDDENWEB_REALSITES=DIR")
+		missingShared(tb, "needs a real site: run `../shared/realsites/"+script+" up DIR "+name+"` and set "+variable+"=DIR")
 	}
-	pidAndURL, err := os.ReadFile(filepath.Join(dir, name+".pid"))
+	files := filepath.Join(dir, name)
+	pidAndURL, err := os.ReadFile(files + ".pid")
 	if err != nil {
 		tb.Fatalf("%s is not running: %v", name, err)
 	}
 	_, url, _ := strings.Cut(strings.TrimSpace(string(pidAndURL)), " ")
-	site := RealSite{URL: url, Records: readLines[RealRecord](tb, filepath.Join(dir, name+".jsonl")), log: filepath.Join(dir, name+".log")}
-	if err := os.WriteFile(site.log, nil, 0o644); err != nil {
+	if err := os.WriteFile(files+".log", nil, 0o644); err != nil {
 		tb.Fatal(err)
 	}
-	return site
+	return RealSite{URL: url, Records: readLines[RealRecord](tb, files+".jsonl"), files: files}
 }
 
-// Log is the requests that the site has had since Real.
+// Log is the requests that the site has had since it was found.
 func (s RealSite) Log(tb testing.TB) []RealRequest {
 	tb.Helper()
-	return readLines[RealRequest](tb, s.log)
+	return readLines[RealRequest](tb, s.files+".log")
+}
+
+// Score is what ../shared/realsites/score makes of a crawl.
+type Score struct {
+	Coverage, Precision float64
+	Claim               string
+	Honest              bool // the claim agrees with what the site holds
+	Requests            int
+	To95                int `json:"to_95"`
+	RobotsViolations    int `json:"robots_violations"`
+	Writes              int
+}
+
+// Score holds the files of a crawl's lines and summary against the site's records and log.
+func (s RealSite) Score(tb testing.TB, lines, summary string) (score Score) {
+	tb.Helper()
+	cmd := exec.CommandContext(tb.Context(), Shared(tb, "realsites/score"), s.files+".truth", lines, "--log", s.files+".log", "--summary", summary, "--json")
+	cmd.Stderr = tb.Output()
+	out, err := cmd.Output()
+	if err != nil {
+		tb.Fatalf("score: %v", err)
+	}
+	if err := json.Unmarshal(out, &score); err != nil {
+		tb.Fatalf("score: %v in %s", err, out)
+	}
+	return score
 }
