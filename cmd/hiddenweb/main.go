@@ -68,7 +68,7 @@ func run(ctx context.Context, args []string, stdout, stderr io.Writer) int {
 		fmt.Fprintf(stderr, "hiddenweb: %s\n", printable(err.Error()))
 		return exitUnmet
 	default:
-		fmt.Fprintf(stderr, "hiddenweb: %s\n", printable(withoutSecrets(err.Error(), args)))
+		fmt.Fprintf(stderr, "hiddenweb: %s\n", printable(withoutSecrets(strings.TrimPrefix(err.Error(), "hiddenweb: "), args)))
 		return exitFailed
 	}
 }

@@ -46,7 +46,7 @@ func (h *harvest) completed(report probe.Report, err error) probe.Report {
 func (h *harvest) withRecipe(report probe.Report, ended bool) probe.Report {
 	v, given := h.visit, h.visit.run.recipe()
 	report.Notes = append(report.Notes, columns.Notes(given, h.output.table.Counts())...)
-	if report.Records == 0 || report.Stop == probe.Static {
+	if report.Records == 0 {
 		report.Recipe = h.earlier
 		return report
 	}
@@ -62,11 +62,10 @@ func (h *harvest) withRecipe(report probe.Report, ended bool) probe.Report {
 	if h.selector == "" && h.earlier != nil {
 		h.selector = h.earlier.Form
 	}
-	whole := report.Completeness == probe.Proven || report.Completeness == probe.Estimated
 	learned, changes := recipes.Learn(given, recipes.Seen{
 		Form: &model, Page: v.client.SafeURL(model.Page, &model), ByRoute: v.route != nil, Selector: h.selector,
 		Asking: report.Recipe, Rows: h.asker.Rows(), Fields: &h.output.fields, Table: h.output.table,
-		Healthy: ended && whole && len(v.unmet()) == 0,
+		Healthy: ended && report.Completeness != probe.Incomplete && len(v.unmet()) == 0,
 	})
 	report.Recipe, report.Notes = learned, append(report.Notes, changes...)
 	return report
