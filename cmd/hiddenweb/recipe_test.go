@@ -1,12 +1,12 @@
 package main
 
 import (
-	"context"
 	"net/http"
 	"os"
 	"path/filepath"
 	"slices"
 	"strings"
+	"sync/atomic"
 	"testing"
 
 	"github.com/hiddenweb-go/hiddenweb"
@@ -60,17 +60,24 @@ func TestARecipeCanBeTriedWithoutSubmitting(t *testing.T) {
 }
 
 func TestARecipeReachesWorkers(t *testing.T) {
+	testenv.Slow(t) // it waits for a lease to run out
 	database := testenv.Postgres(t).Database()
-	opening, stop := context.WithCancel(t.Context())
-	defer stop()
-	site := hiddenwebtest.Register(60, 1)
+	site, begun := hiddenwebtest.Register(60, 1), make(chan struct{})
+	var first atomic.Bool
 	home := serve(t, http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
-		stop() // the process that opens the job leaves all of it to the worker
+		if first.CompareAndSwap(false, true) {
+			close(begun)
+			<-r.Context().Done()
+		}
 		site.ServeHTTP(w, r)
 	}))
 	known := file(t, "site.yaml", "page: "+home+"\nfixed: {Profession: Nurse}\ncolumns: {since: {from: Issued, type: date}}\nexpect: {records: {min: 60}}\n")
 	args := local("crawl", "--recipe", known)
-	command(opening, append(args, "--store", database)...)
+	opener := start(t, append(args, "--store", database)...)
+	<-begun
+	if err := opener.Process.Kill(); err != nil { // which leaves all of the job to the worker
+		t.Fatal(err)
+	}
 	if o := command(t.Context(), "worker", "--store", database, "--until-done", "--allow-private"); o.status != exitDone {
 		t.Fatal(o.stderr)
 	}
