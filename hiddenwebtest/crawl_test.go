@@ -20,6 +20,7 @@ import (
 	"github.com/hiddenweb-go/hiddenweb/formmodel"
 	"github.com/hiddenweb-go/hiddenweb/matcher"
 	"github.com/hiddenweb-go/hiddenweb/probe"
+	"github.com/hiddenweb-go/hiddenweb/recipe"
 	"github.com/hiddenweb-go/hiddenweb/response"
 )
 
@@ -109,6 +110,19 @@ func TestWant(t *testing.T) {
 		"Queries sent (2):\n  soil=wet: 2 records on 1 page\n  soil=clay: 0 records on 1 page (empty")
 	wantFailure(t, func(t testing.TB) { got.Want(t) }, "needs records")
 	wantFailure(t, func(t testing.TB) { got.Want(t, response.Record{}) }, "something to compare")
+}
+
+func TestARecipeOnAHandler(t *testing.T) {
+	withSoils := func(soils string) hiddenweb.Job {
+		r, err := recipe.Parse([]byte("page: " + homeURL + "\nrecords: {rows: .hit}\neach: [{field: Soil, values: [" + soils + "]}]"))
+		if err != nil {
+			t.Fatal(err)
+		}
+		return hiddenweb.Job{Recipe: r}
+	}
+	gorse := response.Record{Title: "Gorse"}
+	Crawl(t, nursery("7"), hiddenweb.Config{}, withSoils("wet, dry")).Want(t, gorse)
+	wantFailure(t, func(t testing.TB) { Crawl(t, nursery("7"), hiddenweb.Config{}, withSoils("wet")).Want(t, gorse) }, "Missing (1)", "soil=wet: 2 records")
 }
 
 func TestFailureSaysWhyNothingWasAsked(t *testing.T) {
