@@ -7,7 +7,7 @@ import (
 
 	"github.com/hiddenweb-go/hiddenweb/frontier"
 	"github.com/hiddenweb-go/hiddenweb/internal/crawl"
-	"github.com/hiddenweb-go/hiddenweb/internal/crawl/recipes"
+	"github.com/hiddenweb-go/hiddenweb/internal/fit"
 	"github.com/hiddenweb-go/hiddenweb/internal/store"
 	"github.com/hiddenweb-go/hiddenweb/internal/weburl"
 	"github.com/hiddenweb-go/hiddenweb/probe"
@@ -78,14 +78,14 @@ func withRecipe(parts crawl.Parts, c Config, r *recipe.Recipe) (crawl.Parts, err
 func judgeBy(r *recipe.Recipe, judge ResponseJudge) (ResponseJudge, error) {
 	switch j := judge.(type) {
 	case nil:
-		return recipes.Judge(r, response.Judge{}), nil
+		return fit.Judge(r, response.Judge{}), nil
 	case response.Judge:
-		return recipes.Judge(r, j), nil
+		return fit.Judge(r, j), nil
 	case *wrappedJudge:
 		inner, err := judgeBy(r, j.inner)
 		return WrapJudge(inner, j.edit), err
 	}
-	if own := recipes.Judge(r, response.Judge{}); own.Records+own.Next != "" || len(own.Key)+len(own.Filters) > 0 {
+	if own := fit.Judge(r, response.Judge{}); own.Records+own.Next != "" || len(own.Key)+len(own.Filters) > 0 {
 		return nil, r.Errorf("records", "its selectors and key need Config.Judge to be a response.Judge, or one from WrapJudge")
 	}
 	return judge, nil

@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"github.com/hiddenweb-go/hiddenweb/formmodel"
+	"github.com/hiddenweb-go/hiddenweb/internal/fit"
 	"github.com/hiddenweb-go/hiddenweb/probe/internal/planner"
 	"github.com/hiddenweb-go/hiddenweb/recipe"
 )
@@ -12,7 +13,7 @@ import (
 type guide struct {
 	fixed formmodel.Query // stated, so every query has them
 	form  *formmodel.Form // as a strategy sees it, with those fields hidden
-	each  []recipe.Axis   // stated
+	each  []fit.Axis      // stated
 	known planner.Known
 }
 
@@ -21,7 +22,7 @@ func newGuide(r *recipe.Recipe, form *formmodel.Form) (guide, error) {
 	if r == nil {
 		return g, nil
 	}
-	plan, err := r.Resolve(form)
+	plan, err := fit.Resolve(r, form)
 	if err != nil {
 		return g, err
 	}

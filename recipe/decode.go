@@ -8,6 +8,7 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/hiddenweb-go/hiddenweb/internal/text/english"
 	"go.yaml.in/yaml/v4"
 )
 
@@ -143,12 +144,12 @@ func (d *decoder) eachPair(n *yaml.Node, path string, plain func(string) string,
 func (d *decoder) decodeStruct(n *yaml.Node, v reflect.Value, path string) error {
 	keys := keysOf(v.Type())
 	if n.Kind != yaml.MappingNode {
-		return d.errorAt(n.Line, path, "it must be entries such as %s: …, with a space after the colon; the keys are %s", keys[0], listed(keys))
+		return d.errorAt(n.Line, path, "it must be entries such as %s: …, with a space after the colon; the keys are %s", keys[0], english.Some(keys))
 	}
 	return d.eachPair(n, path, plainKey, func(key string, at, value *yaml.Node) error {
 		i := slices.Index(keys, key)
 		if i < 0 {
-			return d.errorAt(at.Line, path, "unknown key %q; the keys are %s", at.Value, listed(keys))
+			return d.errorAt(at.Line, path, "unknown key %q; the keys are %s", at.Value, english.Some(keys))
 		}
 		return d.decode(value, v.Field(i), within(path, key))
 	})

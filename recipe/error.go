@@ -27,34 +27,17 @@ func (e *Error) Error() string {
 	return where + ": " + e.Message
 }
 
-// Key is the top-level key of the entry, such as "each".
-func (e *Error) Key() string {
-	key, _, _ := strings.Cut(e.Path, ".")
-	return key
-}
-
 // Errorf returns an error about the entry at a path, with its line, or that of the nearest entry around it.
 func (r *Recipe) Errorf(path, format string, args ...any) *Error {
 	e := &Error{File: r.file, Path: path, Message: fmt.Sprintf(format, args...)}
 	for at := path; e.Line == 0 && at != ""; at = at[:max(strings.LastIndexByte(at, '.'), 0)] {
 		e.Line = r.lines[at]
 	}
-	e.Learned = r.IsLearned(e.Key())
+	key, _, _ := strings.Cut(path, ".")
+	e.Learned = r.IsLearned(key)
 	return e
 }
 
 func within(path string, step any) string {
 	return strings.TrimPrefix(fmt.Sprint(path, ".", step), ".")
-}
-
-// listed spells out choices, or the first of many.
-func listed(choices []string) string {
-	const shown = 30
-	switch {
-	case len(choices) == 0:
-		return "none"
-	case len(choices) > shown:
-		return fmt.Sprintf("%s and %d more", strings.Join(choices[:shown], ", "), len(choices)-shown)
-	}
-	return strings.Join(choices, ", ")
 }

@@ -4,18 +4,14 @@
 package recipe
 
 import (
-	"cmp"
 	"slices"
-	"strings"
-
-	"github.com/hiddenweb-go/hiddenweb/response"
 )
 
 // Version is the newest version of the format.
 const Version = 1
 
 // Recipe describes one form. Fields, options and buttons are named by their labels, or by the names
-// and values that are sent. Its methods do not change it.
+// and values that are sent. A crawl does not change it.
 type Recipe struct {
 	Version int    `json:"version,omitzero"` // 0 means 1
 	Page    string `json:"page"`             // the URL that has the form, or where Before begins
@@ -97,9 +93,6 @@ type Column struct {
 	Locale    string `json:"locale,omitzero"` // such as "de" or "en-GB"
 }
 
-// Source is the name of the record's field that the column is read from.
-func (c Column) Source() string { return cmp.Or(c.From, c.Name) }
-
 // Type is what a column holds.
 type Type string
 
@@ -129,26 +122,4 @@ type Bounds struct {
 // IsLearned reports whether a crawl wrote a top-level key, such as "button".
 func (r *Recipe) IsLearned(key string) bool {
 	return slices.ContainsFunc(r.Learned, func(learned string) bool { return plainKey(learned) == key })
-}
-
-// Judge returns base with the recipe's selectors and key, and a filter for each column that has a selector.
-func (r *Recipe) Judge(base response.Judge) response.Judge {
-	own := r.Records
-	base.Records, base.Link = cmp.Or(own.Rows, base.Records), cmp.Or(own.Link, base.Link)
-	base.Title, base.Next = cmp.Or(own.Title, base.Title), cmp.Or(own.Next, base.Next)
-	if len(own.Key) > 0 {
-		base.Key = slices.Clone(own.Key)
-	}
-	base.Filters = slices.Clone(base.Filters)
-	for _, c := range r.Columns {
-		for i, name := range own.Key {
-			if strings.EqualFold(name, c.Name) {
-				base.Key[i] = c.Source()
-			}
-		}
-		if c.Selector != "" {
-			base.Filters = append(base.Filters, response.Filter{Name: c.Name, Selector: c.Selector, Attribute: c.Attribute})
-		}
-	}
-	return base
 }

@@ -12,6 +12,7 @@ import (
 
 	"golang.org/x/text/encoding/unicode"
 
+	"github.com/hiddenweb-go/hiddenweb/internal/fit"
 	"github.com/hiddenweb-go/hiddenweb/recipe"
 	"github.com/hiddenweb-go/hiddenweb/response"
 )
@@ -132,14 +133,14 @@ func TestMistakesAreNamed(t *testing.T) {
 	}
 }
 
-func resolve(t *testing.T, text string) (*recipe.Plan, error) {
+func resolve(t *testing.T, text string) (*fit.Plan, error) {
 	t.Helper()
 	r := parse(t, text)
-	form, err := r.PickForm(lookupPage)
+	form, err := fit.PickForm(r, lookupPage)
 	if err != nil {
 		return nil, err
 	}
-	return r.Resolve(form)
+	return fit.Resolve(r, form)
 }
 
 func TestResolve(t *testing.T) {
@@ -170,7 +171,7 @@ func TestResolve(t *testing.T) {
 			t.Errorf("%s: got %q", each, got)
 		}
 	}
-	if judge := parse(t, full).Judge(response.Judge{}); judge.Key[0] != "License #" || judge.Filters[0].Name != "file" || judge.Records != "#results tr" {
+	if judge := fit.Judge(parse(t, full), response.Judge{}); judge.Key[0] != "License #" || judge.Filters[0].Name != "file" || judge.Records != "#results tr" {
 		t.Errorf("got %+v", judge)
 	}
 }
@@ -203,7 +204,7 @@ func TestStatedEntriesFailAndLearnedOnesGoStale(t *testing.T) {
 func TestPress(t *testing.T) {
 	r := parse(t, page+"before: [{press: i agree, choose: {read: yes}}, {press: Go on}, {press: Accept}]")
 	for step, want := range []string{"POST https://board.example/agree read=1&ok=", "GET https://board.example/next ", `its buttons are "I agree" (ok)`} {
-		request, _, err := r.Press(step, lookupPage)
+		request, _, err := fit.Press(r, step, lookupPage)
 		if got := fmt.Sprintf("%s %s %s %v", request.Method, request.URL, request.Body, err); !strings.Contains(got, want) {
 			t.Errorf("step %d: got %s", step, got)
 		}

@@ -12,6 +12,7 @@ import (
 
 	"github.com/andybalholm/cascadia"
 
+	"github.com/hiddenweb-go/hiddenweb/internal/text/english"
 	"github.com/hiddenweb-go/hiddenweb/internal/typed"
 )
 
@@ -43,7 +44,7 @@ func (r *Recipe) Validate() error {
 	c.expectations()
 	learnable := slices.DeleteFunc(keysOf(reflect.TypeFor[Recipe]()), func(key string) bool { return key == "version" || key == "learned" })
 	for i, key := range r.Learned {
-		c.require(slices.Contains(learnable, plainKey(key)), within("learned", i), "unknown key %q; the keys are %s", key, listed(learnable))
+		c.require(slices.Contains(learnable, plainKey(key)), within("learned", i), "unknown key %q; the keys are %s", key, english.Some(learnable))
 	}
 	return errors.Join(c.errs[:min(len(c.errs), maxErrors)]...)
 }
@@ -97,8 +98,8 @@ func (c *checker) each(path string, e Each) {
 func (c *checker) dates(path string, d *Dates) {
 	const wanted = "%q is not a date such as 2024-01-31, today or today-30"
 	now := time.Now()
-	from, fromOK := readDay(d.From, now)
-	to, toOK := readDay(d.To, now)
+	from, fromOK := typed.ReadDay(d.From, now)
+	to, toOK := typed.ReadDay(d.To, now)
 	c.require(fromOK && d.From != "", path+".from", wanted, d.From)
 	c.require(toOK, path+".to", wanted, d.To)
 	c.require(!fromOK || !toOK || !from.After(to), path, "from is later than to")
@@ -147,6 +148,6 @@ func (c *checker) expectations() {
 	for _, name := range slices.Sorted(maps.Keys(c.Expect.Filled)) {
 		path, share := within("expect.filled", name), c.Expect.Filled[name]
 		c.require(share >= 0 && share <= 1, path, "it must be a share from 0 to 1, such as 0.95")
-		c.require(len(names) == 0 || named[name], path, "there is no such column; the columns are %s", listed(names))
+		c.require(len(names) == 0 || named[name], path, "there is no such column; the columns are %s", english.Some(names))
 	}
 }

@@ -13,7 +13,7 @@ import (
 
 	"github.com/hiddenweb-go/hiddenweb"
 	"github.com/hiddenweb-go/hiddenweb/formmodel"
-	"github.com/hiddenweb-go/hiddenweb/internal/crawl/recipes"
+	"github.com/hiddenweb-go/hiddenweb/internal/fit"
 	"github.com/hiddenweb-go/hiddenweb/matcher"
 	"github.com/hiddenweb-go/hiddenweb/response"
 )
@@ -94,7 +94,7 @@ func (f *inspectFlags) run(cmd *cobra.Command, source string) error {
 		return err
 	}
 	if known != nil {
-		if judge = recipes.Judge(known, judge); !isWebAddress(source) {
+		if judge = fit.Judge(known, judge); !isWebAddress(source) {
 			f.url = cmp.Or(f.url, known.Page)
 		}
 	}

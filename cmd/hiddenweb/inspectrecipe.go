@@ -8,6 +8,7 @@ import (
 	"github.com/hiddenweb-go/hiddenweb/formmodel"
 	"github.com/hiddenweb-go/hiddenweb/internal/crawl/columns"
 	"github.com/hiddenweb-go/hiddenweb/internal/crawl/recipes"
+	"github.com/hiddenweb-go/hiddenweb/internal/fit"
 	"github.com/hiddenweb-go/hiddenweb/recipe"
 	"github.com/hiddenweb-go/hiddenweb/response"
 )
@@ -49,7 +50,7 @@ func firstSearch(ctx context.Context, r *recipe.Recipe, page *response.Exchange,
 	if why := picked.Form.Refusal(picked.Class); why != "" {
 		return formmodel.Request{}, r.Errorf("form", "it is not sent: %s", why)
 	}
-	plan, err := r.Resolve(picked.Form)
+	plan, err := fit.Resolve(r, picked.Form)
 	if err != nil {
 		return formmodel.Request{}, err
 	}

@@ -5,7 +5,7 @@ import (
 	"slices"
 
 	"github.com/hiddenweb-go/hiddenweb/internal/crawl/columns"
-	"github.com/hiddenweb-go/hiddenweb/internal/crawl/recipes"
+	"github.com/hiddenweb-go/hiddenweb/internal/fit"
 	"github.com/hiddenweb-go/hiddenweb/probe"
 	"github.com/hiddenweb-go/hiddenweb/recipe"
 	"github.com/hiddenweb-go/hiddenweb/response"
@@ -22,7 +22,7 @@ func (v *visit) unmet() []*recipe.Error {
 		counts = counts.Plus(h.output.table.Counts())
 	}
 	unmet := columns.Check(r, counts)
-	for _, name := range r.Judge(response.Judge{}).Key {
+	for _, name := range fit.Judge(r, response.Judge{}).Key {
 		if slices.ContainsFunc(v.opened, func(h *harvest) bool { return h.output.fields.Lacks(name) }) {
 			unmet = append(unmet, r.Errorf("records.key", "no record has the field %q", name))
 		}
@@ -62,7 +62,7 @@ func (h *harvest) judge(ctx context.Context, x *response.Exchange) (response.Jud
 	const minListed, maxMissed = 3, 3
 	judgement, err := h.visit.run.judge(ctx, x)
 	c := &h.rows
-	if c.matched = c.matched || len(judgement.Records) > 0; err != nil || c.matched || !recipes.StatesRows(h.visit.run.recipe()) {
+	if c.matched = c.matched || len(judgement.Records) > 0; err != nil || c.matched || !fit.StatesRows(h.visit.run.recipe()) {
 		return judgement, err
 	}
 	bare := *x

@@ -12,6 +12,7 @@ import (
 	"github.com/hiddenweb-go/hiddenweb/formmodel"
 	"github.com/hiddenweb-go/hiddenweb/internal/crawl/browse"
 	"github.com/hiddenweb-go/hiddenweb/internal/crawl/recipes"
+	"github.com/hiddenweb-go/hiddenweb/internal/fit"
 	"github.com/hiddenweb-go/hiddenweb/internal/store"
 	"github.com/hiddenweb-go/hiddenweb/internal/weburl"
 	"github.com/hiddenweb-go/hiddenweb/matcher"
@@ -159,7 +160,7 @@ func (f *siteForms) admit(ctx context.Context, h *harvest) (ask bool, err error)
 func (f *siteForms) place(h *harvest, refusal string) decision {
 	form := h.form
 	if r := f.visit.run.plan.Recipe; r != nil && refusal == "" && !h.restored {
-		if _, err := r.Resolve(form.Model); err != nil {
+		if _, err := fit.Resolve(r, form.Model); err != nil {
 			refusal = "the recipe does not fit it: " + err.Error()
 		}
 	}

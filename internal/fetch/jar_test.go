@@ -7,6 +7,7 @@ import (
 	"testing"
 
 	"github.com/hiddenweb-go/hiddenweb/internal/weburl"
+	"golang.org/x/net/http/httpguts"
 )
 
 func TestCookieLimits(t *testing.T) {
@@ -38,4 +39,18 @@ func TestCookieLimits(t *testing.T) {
 			}
 		}
 	}
+}
+
+// A cookie that a site sets goes back in a valid header, as one cookie.
+func FuzzCookies(f *testing.F) {
+	for _, line := range []string{`a={"b": [1, 2]}; Path=/`, `sess[id]="x y"; Max-Age=9`, "é", "=;="} {
+		f.Add(line)
+	}
+	f.Fuzz(func(t *testing.T, line string) {
+		set, header := setCookies(http.Header{"Set-Cookie": {line}}), http.Header{}
+		AddCookies(header, set)
+		if sent := header.Get("Cookie"); !httpguts.ValidHeaderFieldValue(sent) || len(SentCookies(header)) > len(set) {
+			t.Errorf("%q went back as %q", line, sent)
+		}
+	})
 }

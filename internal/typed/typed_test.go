@@ -53,3 +53,22 @@ func TestColumns(t *testing.T) {
 		}
 	}
 }
+
+// What a reader writes, it reads again as the same.
+func FuzzRead(f *testing.F) {
+	for _, text := range []string{"1.234,50 €", "(3.50)", "4. März 2024", "25/04/24 2:05 pm", "1 234", "yes", "../a b"} {
+		f.Add(text)
+	}
+	f.Fuzz(func(t *testing.T, text string) {
+		for name, layout := range map[string]string{"integer": "1,234.5", "decimal": "1,234.5", "money": "1,234.5", "date": "yyyy-mm-dd", "boolean": ""} {
+			open, _ := NewReader(name, "", "")
+			open.Observe(text)
+			open.Settle()
+			value, outcome := open.Read(text)
+			stated, _ := NewReader(name, layout, "")
+			if again, _ := stated.Read(value); outcome == Parsed && again != value {
+				t.Errorf("as %s, %q is %q, and that is %q", name, text, value, again)
+			}
+		}
+	})
+}

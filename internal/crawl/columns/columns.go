@@ -12,6 +12,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/hiddenweb-go/hiddenweb/internal/fit"
 	"github.com/hiddenweb-go/hiddenweb/internal/typed"
 	"github.com/hiddenweb-go/hiddenweb/recipe"
 	"github.com/hiddenweb-go/hiddenweb/response"
@@ -96,7 +97,7 @@ func (t *Table) Observe(records ...response.Record) {
 			continue
 		}
 		for _, r := range records {
-			_, text := source(r, c.Source())
+			_, text := source(r, fit.Source(c))
 			t.readers[i].Observe(text)
 		}
 		t.readers[i].Settle()
@@ -106,7 +107,7 @@ func (t *Table) Observe(records ...response.Record) {
 // Ready reports whether no value of the record would gain by waiting.
 func (t *Table) Ready(r response.Record) bool {
 	for i, c := range t.recipe.Columns {
-		_, text := source(r, c.Source())
+		_, text := source(r, fit.Source(c))
 		if _, outcome := t.readers[i].Read(text); outcome == typed.Ambiguous && !t.asText[c.Name] {
 			return false
 		}
@@ -124,7 +125,7 @@ func (t *Table) Apply(r response.Record, page string) response.Record {
 	}
 	fields, rest := map[string]string{}, maps.Clone(r.Fields)
 	for i, c := range t.recipe.Columns {
-		name, text := source(r, c.Source())
+		name, text := source(r, fit.Source(c))
 		if delete(rest, name); strings.TrimSpace(text) == "" {
 			continue
 		}

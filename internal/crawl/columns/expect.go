@@ -6,6 +6,7 @@ import (
 	"math"
 	"slices"
 
+	"github.com/hiddenweb-go/hiddenweb/internal/fit"
 	"github.com/hiddenweb-go/hiddenweb/recipe"
 )
 
@@ -32,7 +33,7 @@ func Check(r *recipe.Recipe, counts Counts) (errs []*recipe.Error) {
 	}
 	for i, c := range r.Columns {
 		if _, bounded := r.Expect.Filled[c.Name]; !bounded && !r.IsLearned("columns") && counts.Records >= leastSample && counts.Columns[c.Name] == (Count{}) {
-			fail(fmt.Sprint("columns.", i), "none of %d records has %q; if that may be, expect it to be filled in a share of 0", counts.Records, c.Source())
+			fail(fmt.Sprint("columns.", i), "none of %d records has %q; if that may be, expect it to be filled in a share of 0", counts.Records, fit.Source(c))
 		}
 	}
 	return errs

@@ -11,6 +11,7 @@ import (
 	"strings"
 
 	"github.com/hiddenweb-go/hiddenweb/formmodel"
+	"github.com/hiddenweb-go/hiddenweb/internal/fit"
 	"github.com/hiddenweb-go/hiddenweb/internal/weburl"
 	"github.com/hiddenweb-go/hiddenweb/recipe"
 	"github.com/hiddenweb-go/hiddenweb/response"
@@ -26,12 +27,12 @@ var Stated = formmodel.Class{Kind: formmodel.Search, Confidence: 1}
 // wraps the page and the recipe names nothing outside that.
 func Fit(r *recipe.Recipe, parsed *formmodel.Form) (*formmodel.Form, error) {
 	candidates := []*formmodel.Form{parsed.Focus()}
-	whole, err := r.Resolve(parsed)
+	whole, err := fit.Resolve(r, parsed)
 	if err == nil && whole.HasButton {
 		candidates = append(candidates, parsed.WithButton(whole.Button).Focus())
 	}
 	for _, form := range append(candidates, parsed) {
-		if plan, misfit := r.Resolve(form); misfit == nil && plan.HasButton {
+		if plan, misfit := fit.Resolve(r, form); misfit == nil && plan.HasButton {
 			return form.WithButton(plan.Button), nil
 		} else if misfit == nil {
 			return form, nil
@@ -49,7 +50,7 @@ type Picked struct {
 // Pick finds the recipe's form among those parsed from a page. Unless the recipe states which it is, it
 // is the learned one, or else the largest search form that the recipe fits.
 func Pick(ctx context.Context, r *recipe.Recipe, page *response.Exchange, parsed []*formmodel.Form, classify Classify) (Picked, error) {
-	named, err := r.PickForm(page)
+	named, err := fit.PickForm(r, page)
 	if r.Form != "" && !r.IsLearned("form") {
 		if err == nil {
 			named, err = Fit(r, named)

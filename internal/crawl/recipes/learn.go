@@ -10,6 +10,7 @@ import (
 
 	"github.com/hiddenweb-go/hiddenweb/formmodel"
 	"github.com/hiddenweb-go/hiddenweb/internal/crawl/columns"
+	"github.com/hiddenweb-go/hiddenweb/internal/fit"
 	"github.com/hiddenweb-go/hiddenweb/recipe"
 )
 
@@ -115,9 +116,9 @@ func (l *learner) route() {
 }
 
 // resolve tries some entries on the form, and returns nil if they do not fit.
-func (l *learner) resolve(entries recipe.Recipe) *recipe.Plan {
+func (l *learner) resolve(entries recipe.Recipe) *fit.Plan {
 	entries.Page = l.seen.Form.Page
-	plan, _ := entries.Resolve(l.seen.Form)
+	plan, _ := fit.Resolve(&entries, l.seen.Form)
 	return plan
 }
 
@@ -155,7 +156,7 @@ func (l *learner) asking() {
 func (l *learner) rows() {
 	given := l.given.Records
 	l.out.Records = given
-	if StatesRows(l.given) || !isEmpty(given) && !l.given.IsLearned("records") {
+	if fit.StatesRows(l.given) || !isEmpty(given) && !l.given.IsLearned("records") {
 		return
 	}
 	l.out.Records.Rows = relearn(l, "records", given.Rows, cmp.Or(l.seen.Rows, given.Rows))
@@ -172,7 +173,7 @@ func (l *learner) columns() {
 	var order []int
 	for _, name := range fields.names() {
 		isIt := func(c recipe.Column) bool {
-			return strings.EqualFold(c.Source(), name) || strings.EqualFold(c.Name, name)
+			return strings.EqualFold(fit.Source(c), name) || strings.EqualFold(c.Name, name)
 		}
 		switch i := slices.IndexFunc(given, isIt); {
 		case name == "" || slices.ContainsFunc(found, isIt):

@@ -5,6 +5,7 @@ import (
 
 	"github.com/hiddenweb-go/hiddenweb/formmodel"
 	"github.com/hiddenweb-go/hiddenweb/frontier"
+	"github.com/hiddenweb-go/hiddenweb/internal/fit"
 	"github.com/hiddenweb-go/hiddenweb/recipe"
 	"github.com/hiddenweb-go/hiddenweb/response"
 )
@@ -19,7 +20,7 @@ type Step struct {
 // Press finds a step on a page. A step may accept terms, make a choice or follow a link. It passes the
 // same safety rules as a search does.
 func Press(r *recipe.Recipe, index int, page *response.Exchange) (Step, error) {
-	request, form, err := r.Press(index, page)
+	request, form, err := fit.Press(r, index, page)
 	if err != nil {
 		return Step{}, err
 	}

@@ -2,6 +2,7 @@
 package english
 
 import (
+	"fmt"
 	"strconv"
 	"strings"
 )
@@ -25,4 +26,16 @@ func Number(n int) string {
 		digits = digits[:i] + "," + digits[i:]
 	}
 	return digits
+}
+
+// Some spells out choices, or the first of many.
+func Some(choices []string) string {
+	const shown = 30
+	switch {
+	case len(choices) == 0:
+		return "none"
+	case len(choices) > shown:
+		return fmt.Sprintf("%s and %d more", strings.Join(choices[:shown], ", "), len(choices)-shown)
+	}
+	return strings.Join(choices, ", ")
 }

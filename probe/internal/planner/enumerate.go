@@ -6,12 +6,12 @@ import (
 	"slices"
 
 	"github.com/hiddenweb-go/hiddenweb/formmodel"
+	"github.com/hiddenweb-go/hiddenweb/internal/fit"
 	"github.com/hiddenweb-go/hiddenweb/probe/internal/query"
-	"github.com/hiddenweb-go/hiddenweb/recipe"
 )
 
 // Enumerate reads all the matches of every combination of a recipe's axes.
-func Enumerate(ctx context.Context, s Session, axes []recipe.Axis) error {
+func Enumerate(ctx context.Context, s Session, axes []fit.Axis) error {
 	p := blankPlanner(s)
 	p.forTask, p.tactic, p.base = true, "the recipe", query.Merged(p.widest)
 	for _, axis := range axes {
@@ -25,7 +25,7 @@ func Enumerate(ctx context.Context, s Session, axes []recipe.Axis) error {
 	if err := p.fillRequired(ctx); err != nil {
 		return err
 	}
-	axes = slices.SortedStableFunc(slices.Values(axes), func(a, b recipe.Axis) int { return depthOf(a) - depthOf(b) })
+	axes = slices.SortedStableFunc(slices.Values(axes), func(a, b fit.Axis) int { return depthOf(a) - depthOf(b) })
 	if err := p.combine(ctx, formmodel.Query{}, axes); err != nil {
 		return err
 	}
@@ -40,7 +40,7 @@ func Enumerate(ctx context.Context, s Session, axes []recipe.Axis) error {
 }
 
 // depthOf puts last the axes that are divided further where an answer is capped.
-func depthOf(axis recipe.Axis) int {
+func depthOf(axis fit.Axis) int {
 	switch {
 	case axis.Each.Prefixes > 0:
 		return 2
@@ -50,7 +50,7 @@ func depthOf(axis recipe.Axis) int {
 	return 0
 }
 
-func (p *planner) firstOf(ctx context.Context, axis recipe.Axis) (formmodel.Query, error) {
+func (p *planner) firstOf(ctx context.Context, axis fit.Axis) (formmodel.Query, error) {
 	for q, err := range p.queriesOf(ctx, axis) {
 		return q, err
 	}
@@ -58,7 +58,7 @@ func (p *planner) firstOf(ctx context.Context, axis recipe.Axis) (formmodel.Quer
 	return nil, NoValue
 }
 
-func (p *planner) queriesOf(ctx context.Context, axis recipe.Axis) iter.Seq2[formmodel.Query, error] {
+func (p *planner) queriesOf(ctx context.Context, axis fit.Axis) iter.Seq2[formmodel.Query, error] {
 	return func(yield func(formmodel.Query, error) bool) {
 		for q := range axis.Queries(p.session.Today()) {
 			if !yield(q, nil) {
@@ -77,7 +77,7 @@ func (p *planner) queriesOf(ctx context.Context, axis recipe.Axis) iter.Seq2[for
 }
 
 // combine reads q with every combination of the axes' values.
-func (p *planner) combine(ctx context.Context, q formmodel.Query, axes []recipe.Axis) error {
+func (p *planner) combine(ctx context.Context, q formmodel.Query, axes []fit.Axis) error {
 	if len(axes) == 0 {
 		return p.readEverySetting(ctx, q)
 	}
@@ -104,7 +104,7 @@ func (p *planner) combine(ctx context.Context, q formmodel.Query, axes []recipe.
 }
 
 // walkWithin walks the last axis's prefixes within q, in the letters that the records have, if its box matches them.
-func (p *planner) walkWithin(ctx context.Context, q formmodel.Query, axes []recipe.Axis) (walked bool, err error) {
+func (p *planner) walkWithin(ctx context.Context, q formmodel.Query, axes []fit.Axis) (walked bool, err error) {
 	x := p.prefixesOf(axes[0].Field.Name)
 	if x == nil || len(axes) > 1 {
 		return false, nil
@@ -124,7 +124,7 @@ func (p *planner) walkWithin(ctx context.Context, q formmodel.Query, axes []reci
 }
 
 // readSpans reads q for each span of an axis of dates, and halves a span that is capped.
-func (p *planner) readSpans(ctx context.Context, q formmodel.Query, axis recipe.Axis) (t division, err error) {
+func (p *planner) readSpans(ctx context.Context, q formmodel.Query, axis fit.Axis) (t division, err error) {
 	for span := range axis.Spans(p.session.Today()) {
 		part, _ := p.firstOf(ctx, span) // a span is one query
 		part = query.Merged(q, part)

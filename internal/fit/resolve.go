@@ -1,4 +1,6 @@
-package recipe
+// Package fit finds what a recipe names on a real page: its form and steps (page.go), its fields, options
+// and button (resolve.go), and the queries that it enumerates (axis.go).
+package fit
 
 import (
 	"errors"
@@ -12,6 +14,8 @@ import (
 	"golang.org/x/text/unicode/norm"
 
 	"github.com/hiddenweb-go/hiddenweb/formmodel"
+	"github.com/hiddenweb-go/hiddenweb/internal/text/english"
+	"github.com/hiddenweb-go/hiddenweb/recipe"
 )
 
 // Plan is a recipe in a form's own names and values.
@@ -24,12 +28,12 @@ type Plan struct {
 	HasButton bool
 
 	// Stale are the learned entries that no longer fit. Their keys are left out above, whole.
-	Stale []*Error
+	Stale []*recipe.Error
 }
 
 // Resolve finds the recipe's fields, options and button in a form. A stated entry that does not fit is
-// an [*Error] with its line and the valid choices. It does not ask whether the form is safe to submit.
-func (r *Recipe) Resolve(form *formmodel.Form) (*Plan, error) {
+// an [*recipe.Error] with its line and the valid choices. It does not ask whether the form is safe to submit.
+func Resolve(r *recipe.Recipe, form *formmodel.Form) (*Plan, error) {
 	if err := r.Validate(); err != nil {
 		return nil, err
 	}
@@ -39,10 +43,10 @@ func (r *Recipe) Resolve(form *formmodel.Form) (*Plan, error) {
 		p.Button, p.HasButton = s.button("button", r.Button)
 	}
 	for i, each := range r.Each {
-		p.Each = append(p.Each, s.axis(within("each", i), each))
+		p.Each = append(p.Each, s.axis(entryPath("each", i), each))
 	}
 	for i, name := range r.Split {
-		p.Split = append(p.Split, s.field(within("split", i), name))
+		p.Split = append(p.Split, s.field(entryPath("split", i), name))
 	}
 	s.checkOverlap(p)
 	var stated []error
@@ -59,9 +63,9 @@ func (r *Recipe) Resolve(form *formmodel.Form) (*Plan, error) {
 	return p, nil
 }
 
-func (p *Plan) drop(misfit *Error) {
+func (p *Plan) drop(misfit *recipe.Error) {
 	p.Stale = append(p.Stale, misfit)
-	switch misfit.Key() {
+	switch key, _, _ := strings.Cut(misfit.Path, "."); key {
 	case "fixed":
 		p.Fixed = formmodel.Query{}
 	case "each":
@@ -72,10 +76,13 @@ func (p *Plan) drop(misfit *Error) {
 }
 
 type resolver struct {
-	*Recipe
+	*recipe.Recipe
 	form    *formmodel.Form
-	misfits []*Error
+	misfits []*recipe.Error
 }
+
+// entryPath is the path of an entry within another, as errors spell it.
+func entryPath[T string | int](path string, step T) string { return fmt.Sprint(path, ".", step) }
 
 func (s *resolver) misfit(path, format string, args ...any) {
 	s.misfits = append(s.misfits, s.Errorf(path, format, args...))
@@ -94,7 +101,7 @@ func (s *resolver) checkOverlap(p *Plan) {
 			case fixed && s.IsLearned("fixed") && !s.IsLearned("each"):
 				delete(p.Fixed, field.Name) // what is stated wins
 			case fixed || enumerated[field.Name]:
-				s.misfit(within("each", i), "the field %q is set by another entry too", field.Name)
+				s.misfit(entryPath("each", i), "the field %q is set by another entry too", field.Name)
 			}
 			enumerated[field.Name] = true
 		}
@@ -147,7 +154,7 @@ func spelt(choices []choice) string {
 	for i, c := range choices {
 		texts[i] = c.String()
 	}
-	return listed(texts)
+	return english.Some(texts)
 }
 
 // field is nil if there is none. A hidden one is found by its exact name alone.
@@ -174,8 +181,10 @@ func (s *resolver) field(path, wanted string) *formmodel.Field {
 	return field
 }
 
+var truths = map[string]bool{"true": true, "yes": true, "false": false, "no": false}
+
 // values turns options' labels into their values. A lone checkbox also takes true, and false, which has no value.
-func (s *resolver) values(path string, field *formmodel.Field, wanted Values) []string {
+func (s *resolver) values(path string, field *formmodel.Field, wanted recipe.Values) []string {
 	if len(field.Options) == 0 {
 		return append([]string{}, wanted...)
 	}
@@ -199,10 +208,10 @@ func (s *resolver) values(path string, field *formmodel.Field, wanted Values) []
 	return values
 }
 
-func (s *resolver) query(path string, wanted map[string]Values) formmodel.Query {
+func (s *resolver) query(path string, wanted map[string]recipe.Values) formmodel.Query {
 	q := formmodel.Query{}
 	for _, name := range slices.Sorted(maps.Keys(wanted)) {
-		at, before := within(path, name), len(s.misfits)
+		at, before := entryPath(path, name), len(s.misfits)
 		field := s.field(at, name)
 		if field == nil {
 			continue
@@ -255,7 +264,7 @@ func (s *resolver) button(path, wanted string) (int, bool) {
 	return 0, false
 }
 
-func (s *resolver) axis(path string, e Each) Axis {
+func (s *resolver) axis(path string, e recipe.Each) Axis {
 	a, before := Axis{Each: e, Field: s.field(path+".field", e.Field)}, len(s.misfits)
 	switch {
 	case a.Field == nil:

@@ -1,19 +1,19 @@
-package recipe
+package fit
 
 import (
 	"cmp"
 	"iter"
 	"strconv"
-	"strings"
 	"time"
 
 	"github.com/hiddenweb-go/hiddenweb/formmodel"
 	"github.com/hiddenweb-go/hiddenweb/internal/typed"
+	"github.com/hiddenweb-go/hiddenweb/recipe"
 )
 
 // Axis is an entry of Each, found in a form.
 type Axis struct {
-	Each   Each
+	Each   recipe.Each
 	Field  *formmodel.Field
 	Until  *formmodel.Field // for spans of dates, or nil
 	Values []string         // for options and values, as they are sent
@@ -74,8 +74,8 @@ func (a Axis) Spans(now time.Time) iter.Seq[Axis] {
 func (a Axis) days(now time.Time) iter.Seq2[time.Time, time.Time] {
 	return func(yield func(time.Time, time.Time) bool) {
 		d := a.Each.Dates
-		from, _ := readDay(d.From, now) // both were validated
-		to, _ := readDay(d.To, now)
+		from, _ := typed.ReadDay(d.From, now) // both were validated
+		to, _ := typed.ReadDay(d.To, now)
 		for !from.After(to) {
 			last := from
 			if a.Until != nil {
@@ -106,15 +106,4 @@ func (a Axis) dates(now time.Time, yield func(formmodel.Query) bool) {
 			return
 		}
 	}
-}
-
-// readDay reads "2024-01-31", "today", "today-30" or "today+7". The empty text is today.
-func readDay(text string, now time.Time) (time.Time, bool) {
-	offset, relative := strings.CutPrefix(strings.ToLower(strings.ReplaceAll(cmp.Or(text, "today"), " ", "")), "today")
-	if !relative {
-		day, err := time.Parse(time.DateOnly, text)
-		return day, err == nil
-	}
-	days, err := strconv.ParseInt(cmp.Or(offset, "0"), 10, 17)
-	return time.Date(now.Year(), now.Month(), now.Day()+int(days), 0, 0, 0, 0, time.UTC), err == nil
 }

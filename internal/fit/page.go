@@ -1,4 +1,4 @@
-package recipe
+package fit
 
 import (
 	"errors"
@@ -15,13 +15,15 @@ import (
 	"github.com/hiddenweb-go/hiddenweb/formmodel"
 	"github.com/hiddenweb-go/hiddenweb/internal/html/dom"
 	"github.com/hiddenweb-go/hiddenweb/internal/html/outline"
+	"github.com/hiddenweb-go/hiddenweb/internal/text/english"
 	"github.com/hiddenweb-go/hiddenweb/internal/weburl"
+	"github.com/hiddenweb-go/hiddenweb/recipe"
 	"github.com/hiddenweb-go/hiddenweb/response"
 )
 
 // PickForm returns the form of a page that the recipe names, as [formmodel.Parse] gives it, or nil if it
 // names none. A selector may also match something inside the form, or around it.
-func (r *Recipe) PickForm(x *response.Exchange) (*formmodel.Form, error) {
+func PickForm(r *recipe.Recipe, x *response.Exchange) (*formmodel.Form, error) {
 	if r.Form == "" {
 		return nil, nil
 	}
@@ -38,8 +40,8 @@ func (r *Recipe) PickForm(x *response.Exchange) (*formmodel.Form, error) {
 
 // Press returns the request for a step of Before, on the page that the steps so far have led to, and the
 // form that it submits by that button, which is nil for a link. It does not ask whether that is safe to send.
-func (r *Recipe) Press(step int, x *response.Exchange) (formmodel.Request, *formmodel.Form, error) {
-	path := within("before", step)
+func Press(r *recipe.Recipe, step int, x *response.Exchange) (formmodel.Request, *formmodel.Form, error) {
+	path := entryPath("before", step)
 	if step < 0 || step >= len(r.Before) {
 		return formmodel.Request{}, nil, r.Errorf(path, "there is no such step")
 	}
@@ -157,11 +159,11 @@ func (p *page) describeForms() string {
 		}
 		texts[i] = fmt.Sprintf("%d (%s)", i, about)
 	}
-	return listed(texts)
+	return english.Some(texts)
 }
 
 // formOf is the form that a step names, or else the only one that has its button.
-func (p *page) formOf(s Step) (*formmodel.Form, error) {
+func (p *page) formOf(s recipe.Step) (*formmodel.Form, error) {
 	if s.Form != "" {
 		return p.form(s.Form)
 	}

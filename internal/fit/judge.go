@@ -1,0 +1,45 @@
+package fit
+
+import (
+	"cmp"
+	"slices"
+	"strings"
+
+	"github.com/hiddenweb-go/hiddenweb/recipe"
+	"github.com/hiddenweb-go/hiddenweb/response"
+)
+
+// StatesRows reports whether a recipe's selectors for rows are to be used. Learned ones are only
+// compared with what the judge finds, since one that still picks some rows would lose the rest unseen.
+func StatesRows(r *recipe.Recipe) bool {
+	own := r.Records
+	return own.Rows != "" && (!r.IsLearned("records") || own.Link+own.Title+own.Next != "")
+}
+
+// Judge returns base with the recipe's selectors and key, and a filter for each column that has a selector.
+func Judge(r *recipe.Recipe, base response.Judge) response.Judge {
+	own := r.Records
+	if !StatesRows(r) {
+		own.Rows = ""
+	}
+	base.Records, base.Link = cmp.Or(own.Rows, base.Records), cmp.Or(own.Link, base.Link)
+	base.Title, base.Next = cmp.Or(own.Title, base.Title), cmp.Or(own.Next, base.Next)
+	if len(own.Key) > 0 {
+		base.Key = slices.Clone(own.Key)
+	}
+	base.Filters = slices.Clone(base.Filters)
+	for _, c := range r.Columns {
+		for i, name := range own.Key {
+			if strings.EqualFold(name, c.Name) {
+				base.Key[i] = Source(c)
+			}
+		}
+		if c.Selector != "" {
+			base.Filters = append(base.Filters, response.Filter{Name: c.Name, Selector: c.Selector, Attribute: c.Attribute})
+		}
+	}
+	return base
+}
+
+// Source is the name of the record's field that a column is read from.
+func Source(c recipe.Column) string { return cmp.Or(c.From, c.Name) }
