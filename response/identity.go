@@ -79,12 +79,13 @@ func (x *Exchange) register(records []Record, lists []uint16, recalled bool) {
 		}
 	}
 	search, nth := x.readSearch(links), 0
-	rows := make([]sighting, len(records))
+	rows, isJSON := make([]sighting, len(records)), x.jsonBody() != nil
 	for i, r := range records {
 		var s sighting
 		if counter := g.reader.counter(r); r.URL != "" {
 			s = search.sighting(&g.reader, r, links[nth], nth, counter)
 			s.ownPage = len(records) == 1 && r.URL == weburl.WithoutFragment(x.URL)
+			s.json = isJSON
 			nth++
 		} else {
 			s = sighting{linkID: r.ID, given: r.ID, unlinked: true}

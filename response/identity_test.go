@@ -165,3 +165,13 @@ func TestDecode(t *testing.T) {
 		}
 	}
 }
+
+func TestARecordHasOneIDAsAPageAndAsJSON(t *testing.T) {
+	memory := &response.Memory{}
+	shown := judge(t, asked("tree", grid("Case", "/r/70|Oak|A-101", "/r/31|Ash|A-102"), memory)).Records
+	x := asked("wood", "", memory)
+	x.Body = []byte(`[{"id": 31, "url": "/r/31", "name": "Ash", "stock": 5512}, {"id": 70, "url": "/r/70", "name": "Oak", "stock": 7340}]`)
+	if sent := judge(t, x).Records; len(sent) != 2 || sent[0].ID != shown[1].ID || sent[1].ID != shown[0].ID {
+		t.Errorf("the page has %v, and the JSON %v", shown, sent)
+	}
+}

@@ -29,10 +29,18 @@ var (
 // object is a JSON object's scalars by dotted path.
 type object map[string]string
 
+// jsonBody is the body if it begins as a JSON object or array, or else nil.
+func (x *Exchange) jsonBody() []byte {
+	if body := bytes.TrimLeft(x.Body, "\ufeff \t\r\n"); len(body) > 0 && (body[0] == '{' || body[0] == '[') {
+		return body
+	}
+	return nil
+}
+
 // readJSON reads an answer if it is a JSON object or array.
 func (x *Exchange) readJSON(rules rules) (Judgement, bool) {
-	body := bytes.TrimLeft(x.Body, "\ufeff \t\r\n")
-	if len(body) == 0 || body[0] != '{' && body[0] != '[' {
+	body := x.jsonBody()
+	if body == nil {
 		return Judgement{}, false
 	}
 	if tooManyValues(body) {

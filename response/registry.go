@@ -63,6 +63,7 @@ type trace struct {
 	answer, page uint32
 	list         uint16 // which of its page's lists it is in
 	cut          bool   // its title is an excerpt
+	json         bool   // it was read from JSON, whose fields a page's script may show quite otherwise
 	ownPage      bool   // it is no row: the site jumped to the record
 }
 
@@ -252,6 +253,8 @@ func (g *registry) isAlike(k *knownRecord, s *sighting, r route) bool {
 		return k.shares == 0 || d != inTitle
 	case k.answer <= g.lastRun:
 		return g.isEdit(k, s, d)
+	case k.json != s.json && s.core.keyed && k.shares == 0 && g.shared[d] < habit:
+		return true
 	case k.answer == s.answer:
 		return d == inDetail && g.isRepeat(k, s)
 	case d == inTitle:
