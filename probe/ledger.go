@@ -25,6 +25,7 @@ type entry struct {
 	exact   bool // stated is no guess
 	read    int  // distinct records, and rows that a page repeats or the judge drops
 	leftOut int  // those rows
+	repeats int  // rows of later pages that earlier ones had
 	known   int  // records that earlier queries had given
 	before  int  // the form's records when the query began
 
@@ -138,10 +139,10 @@ func (h habits) mayBeCapped(e *entry) bool {
 }
 
 // isGap tells the losses that matter. A trial may fail. A sample may be cut short, as others make up
-// for it, but not break off.
+// for it, but not break off. Its total may count a record twice that it lists twice, as by title and by text.
 func isGap(e *entry, cause Cause) bool {
 	if e.purpose == planner.Sample {
-		return cause == GapFailed && !e.unrecognised || cause == GapPager || cause == GapCount
+		return cause == GapFailed && !e.unrecognised || cause == GapPager || cause == GapCount && e.read+e.repeats != e.stated
 	}
 	return e.purpose == planner.Needed && cause != ""
 }
@@ -165,6 +166,9 @@ func (l *ledger) recapture() (most int) {
 	h := l.habits()
 	var drawn, known, answers, marked float64
 	for _, e := range slices.Backward(l.entries) {
+		if e.read > 2*e.before && e.read >= window {
+			break // it dwarfs all before it, so neither they nor it say what is left
+		}
 		cut := e.read >= h.longest-h.longest/nearOneIn && h.atLongest > 1 && !e.agrees()
 		if (drawn < window || answers < minAnswers) && e.isWhole() && e.read > 1 && !cut && h.cause(e) != GapCapped {
 			drawn, known, answers = drawn+float64(e.read-1), known+float64(max(e.known-1, 0)), answers+1

@@ -144,6 +144,9 @@ func (p *pager) take(records []response.Record, out *Outcome) (advanced bool) {
 		}
 		p.seen[id] = last
 		if had {
+			if p.page > 1 && p.pass == 1 {
+				p.entry.repeats++
+			}
 			continue
 		}
 		out.Records = append(out.Records, record)

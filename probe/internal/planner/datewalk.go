@@ -81,6 +81,10 @@ func (w *dateWalk) step(ctx context.Context) error {
 			return nil
 		}
 	}
+	if wanted, err := w.wantsOnlyWords(ctx, today, named); wanted || err != nil {
+		p.base = query.Merged(base, s.whole())
+		return err
+	}
 	if found, err := w.findWidth(ctx, today, named); err != nil || !found {
 		if s.preset {
 			p.session.Doubt("the dates that the form is preset to could not be widened")
@@ -99,6 +103,21 @@ func (w *dateWalk) step(ctx context.Context) error {
 	day := func(n int64) string { return time.Unix(n*secondsADay, 0).UTC().Format(time.DateOnly) }
 	p.session.Note("every day from %s to %s was asked, and single windows before that had no records", day(oldest), day(newest))
 	return err
+}
+
+// wantsOnlyWords reports whether the widest dates were refused for want of a word: a single day is
+// refused in the same words, and the widest are taken with one.
+func (w *dateWalk) wantsOnlyWords(ctx context.Context, today int64, refusal string) (bool, error) {
+	p := w.p
+	if p.box == nil || w.span.isOneDay() {
+		return false, nil
+	}
+	r, err := p.read(ctx, Trial, w.span.closed(nil, today, today), afterOnePage)
+	if err != nil || !r.refused || r.reason != refusal {
+		return false, err
+	}
+	r, err = p.read(ctx, Trial, query.With(w.span.whole(), p.box.Name, nonsense), afterOnePage)
+	return err == nil && !r.rejected(), err
 }
 
 // findWidth looks for the longest window that the site takes.
