@@ -182,6 +182,7 @@ func (f *siteForms) restore(forms []store.Form) (due []*harvest) {
 	v := f.visit
 	for _, form := range forms {
 		f.ids[form.ID] = true
+		v.proof.note(form)
 		v.run.formIDs.Store(form.ID, true)
 		h := &harvest{visit: v, form: form, restored: true}
 		// A stored model lacks some of what the safety rules go by, so one that has passed them stays passed.

@@ -125,6 +125,7 @@ func (h *harvest) prepare() {
 // save puts the form in the step, when it is found and when it is done.
 func (h *harvest) save(ctx context.Context) {
 	h.visit.step.Forms = append(h.visit.step.Forms, h.form)
+	h.visit.proof.note(h.form)
 	if trace := h.visit.run.parts.Trace.Form; trace != nil {
 		trace(ctx, h.form)
 	}

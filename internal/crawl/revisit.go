@@ -36,5 +36,8 @@ func (v *visit) revisit(ctx context.Context) error {
 	if err := v.checkExpectations(ctx); err != nil {
 		return err
 	}
+	if err := v.retrySetAside(ctx); err != nil {
+		return err
+	}
 	return v.Commit(ctx)
 }

@@ -10,6 +10,7 @@ import (
 	"github.com/hiddenweb-go/hiddenweb/formmodel"
 	"github.com/hiddenweb-go/hiddenweb/internal/crawl/ask"
 	"github.com/hiddenweb-go/hiddenweb/internal/crawl/client"
+	"github.com/hiddenweb-go/hiddenweb/internal/html/scan"
 	"github.com/hiddenweb-go/hiddenweb/internal/weburl"
 	"github.com/hiddenweb-go/hiddenweb/probe"
 	"github.com/hiddenweb-go/hiddenweb/response"
@@ -29,6 +30,8 @@ type triage struct {
 	complained  bool // the site refused a query, as a working search does
 	sentOddWord bool
 	lastChance  bool // the form is asked for as long as the strategy likes
+
+	empties map[string]probe.Answer // of its trial, by query, so that a last chance does not ask them again
 
 	ownTableChecked bool
 	ownTable        []string // the IDs of rows that the page shows whatever is asked
@@ -66,10 +69,21 @@ func (h *harvest) usesDefaultStrategy() bool {
 func (h *harvest) watched(ask func(context.Context, probe.Question) (probe.Answer, error)) func(context.Context, probe.Question) (probe.Answer, error) {
 	t := &h.triage
 	return func(ctx context.Context, q probe.Question) (probe.Answer, error) {
-		if t.requests >= trialRequests && t.best.ids == nil && !t.lastChance && !h.visit.refreshing && h.usesDefaultStrategy() {
+		if t.requests >= trialRequests && t.best.ids == nil && !t.complained && !t.lastChance && !h.visit.refreshing && h.usesDefaultStrategy() {
 			return probe.Answer{}, errSetAside
 		}
+		key := url.Values(q.Query).Encode()
+		if a, ok := t.empties[key]; ok && t.lastChance && q.Page == 1 {
+			delete(t.empties, key)
+			return a, nil
+		}
 		a, err := ask(ctx, q)
+		if err == nil && q.Page == 1 && a.Verdict == response.Empty && t.requests < trialRequests {
+			if t.empties == nil {
+				t.empties = map[string]probe.Answer{}
+			}
+			t.empties[key] = a
+		}
 		if err == nil && t.findsItsOwnWord(q, a) {
 			return a, errStores
 		}
@@ -100,15 +114,14 @@ func setAside(report probe.Report) probe.Report {
 	return report
 }
 
-const setAsideNote = "it was left after a few queries with no record: to have it tried for longer, give its page a job of its own with --scope prefix"
+const setAsideNote = "it was left after a few queries that found no hidden record: to have it tried for longer, give its page a job of its own with --scope prefix"
 
-// retrySetAside gives the forms that were set aside their full chance, if the site has given no record
-// or they have shown that they work.
+// retrySetAside gives the forms that were set aside their full chance, if the site has given no record.
 func (v *visit) retrySetAside(ctx context.Context) error {
 	for len(v.setAside) > 0 {
 		h := v.setAside[0]
 		v.setAside = v.setAside[1:]
-		if v.records == 0 || h.triage.complained {
+		if v.records == 0 {
 			h.triage.lastChance, h.form.Report.Stop, h.restored = true, "", h.restored || v.durable != nil
 			if err := h.run(ctx); err != nil {
 				return err
@@ -146,10 +159,7 @@ func (h *harvest) copiedForm(ctx context.Context) (id string, requests int, err 
 // sameQuery writes a query of one form for another. One with more fields may reach more, unless
 // there is known to be no more.
 func sameQuery(from, to *formmodel.Form, q formmodel.Query, isAll bool) (_ formmodel.Query, ok bool) {
-	visible := func(form *formmodel.Form) []*formmodel.Field {
-		return slices.DeleteFunc(slices.Clone(form.Fields), func(f *formmodel.Field) bool { return f.Type == "hidden" })
-	}
-	ours, theirs := visible(to), visible(from)
+	ours, theirs := visibleFields(to), visibleFields(from)
 	switch {
 	case len(ours) == 1 && len(theirs) == 1 && len(q) == 1 && len(ours[0].Options) == 0:
 		return formmodel.Query{ours[0].Name: q[theirs[0].Name]}, true
@@ -165,11 +175,20 @@ func sameQuery(from, to *formmodel.Form, q formmodel.Query, isAll bool) (_ formm
 }
 
 // withoutOwnTable empties an answer that has only the rows which the form's page shows anyway, and
-// shows for a word that no record has.
+// shows for a word that no record has. A menu whose page already shows all that it lists hides nothing,
+// and is set aside.
 func (h *harvest) withoutOwnTable(ctx context.Context, q probe.Question, a probe.Answer) (probe.Answer, error) {
 	t, model := &h.triage, h.form.Model
 	if q.Page > 1 || len(a.Records) == 0 || a.Next != nil || a.Total > 0 || h.asker.InBrowser() {
 		return a, nil
+	}
+	if len(q.Query) == 0 && isJumpMenu(model) && h.usesDefaultStrategy() && !t.lastChance {
+		page, err := h.tracedAsk(ctx, probe.Question{Page: 1, Request: client.Get(model.Page)})
+		a.Requests += page.Requests
+		if err == nil && summaryOf(page).equals(summaryOf(a)) {
+			err = errSetAside
+		}
+		return a, err
 	}
 	odd := oddQuery(model)
 	if !t.ownTableChecked && odd != nil && weburl.Split(a.URL).Path == weburl.Split(model.Page).Path {
@@ -191,6 +210,19 @@ func (h *harvest) withoutOwnTable(ctx context.Context, q probe.Question, a probe
 		a.Judgement = response.Judgement{Verdict: response.Empty, Cause: response.Unrecognised, Reason: "it lists only what its page shows whatever is asked"}
 	}
 	return a, nil
+}
+
+// isJumpMenu reports whether a form is one menu, preset to "all", whose button does not say that it searches.
+func isJumpMenu(form *formmodel.Form) bool {
+	fields := visibleFields(form)
+	button, _ := form.SearchButton()
+	return len(fields) == 1 && !scan.MentionsSearch(button.Label) && slices.ContainsFunc(fields[0].Options, func(o formmodel.Option) bool {
+		return o.Any && slices.Equal(fields[0].Default, []string{o.Value})
+	})
+}
+
+func visibleFields(form *formmodel.Form) []*formmodel.Field {
+	return slices.DeleteFunc(slices.Clone(form.Fields), func(f *formmodel.Field) bool { return f.Type == "hidden" })
 }
 
 // oddQuery is one whose answer should differ from most others: a made-up word, or else the last of a choice.

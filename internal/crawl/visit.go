@@ -35,6 +35,8 @@ type visit struct {
 	terms    *siteTerms
 	route    *route // nil unless a recipe leads to the form
 
+	proof proof
+
 	text        []byte         // the site's own words, for first queries
 	records     int            // that its forms have given
 	opened      []*harvest     // the forms that were to be asked

@@ -31,6 +31,8 @@ type Visit interface {
 	SuitedForms() int
 	// IsLast reports whether every other site of the job is done.
 	IsLast() bool
+	// IsSettled reports whether a link leads only to what is known.
+	IsSettled(context.Context, frontier.Link) (bool, error)
 	Commit(context.Context) error
 }
 
@@ -84,14 +86,26 @@ func (s *Site) Skip(url string) { s.queue.Skip(url) }
 
 // Next returns the link to follow next. ok is false when the site has been explored enough.
 func (s *Site) Next(ctx context.Context) (link frontier.Link, ok bool, err error) {
-	if err := s.consultSitemaps(ctx); err != nil {
-		return link, false, err
+	for {
+		if err := s.consultSitemaps(ctx); err != nil {
+			return link, false, err
+		}
+		if link, ok = s.queue.Pop(); !ok || link.From == "" {
+			return link, ok, nil
+		}
+		if s.exploredEnough() {
+			return link, false, nil
+		}
+		if s.client.SeenToAct(link.URL) {
+			continue
+		}
+		if s.web.plan.SitePages > 0 { // the job says how much to explore
+			return link, true, nil
+		}
+		if settled, err := s.visit.IsSettled(ctx, link); !settled || err != nil {
+			return link, err == nil, err
+		}
 	}
-	link, ok = s.queue.Pop()
-	for ok && link.From != "" && s.client.SeenToAct(link.URL) {
-		link, ok = s.queue.Pop()
-	}
-	return link, ok && (link.From == "" || !s.exploredEnough()), nil
 }
 
 func (s *Site) isSeed() bool { return s.web.plan.SeedSites[s.name] }
