@@ -21,7 +21,7 @@ const halfway = "testdata/halfway1.db.gz"
 
 var rewriteHalfway = flag.Bool("rewrite-halfway", false, "write "+halfway+" anew; never once format 1 is released")
 
-func crawlCars(t *testing.T, path string, budget int) (report hiddenwebtest.Report, stored int) {
+func crawlCars(t *testing.T, path string, job hiddenweb.Job) (report hiddenwebtest.Report, stored int) {
 	t.Helper()
 	store, err := sqlite.Open(path)
 	if err != nil {
@@ -29,7 +29,7 @@ func crawlCars(t *testing.T, path string, budget int) (report hiddenwebtest.Repo
 	}
 	site := hiddenwebtest.Cars(150, 1)
 	site.PageSize = 10
-	if report, err = hiddenwebtest.Run(t.Context(), site, hiddenweb.Config{Store: store}, hiddenweb.Job{MaxRequests: budget}); err != nil {
+	if report, err = hiddenwebtest.Run(t.Context(), site, hiddenweb.Config{Store: store}, job); err != nil {
 		t.Fatal(err)
 	}
 	tally, err := archive.New(store).WriteJSONLines(t.Context(), io.Discard, archive.Filter{})
@@ -56,15 +56,18 @@ func TestCrawlOfFormat1CarriesOn(t *testing.T) {
 	if err := errors.Join(err, os.WriteFile(path, file, 0o600)); err != nil {
 		t.Fatal(err)
 	}
-	report, stored := crawlCars(t, path, 1000)
+	report, stored := crawlCars(t, path, hiddenweb.Job{})
 	if report.Found != 90 || stored != 150 {
 		t.Errorf("it delivered %d records and stores %d; want the 90 that were left, and all 150", report.Found, stored)
+	}
+	if report, stored := crawlCars(t, path, hiddenweb.Job{Refresh: true}); report.Found != 0 || stored != 150 {
+		t.Errorf("a refresh of the unchanged site delivered %d records and left %d", report.Found, stored)
 	}
 }
 
 func writeHalfway(t *testing.T) {
 	path := filepath.Join(t.TempDir(), "crawl.db")
-	crawlCars(t, path, 8)
+	crawlCars(t, path, hiddenweb.Job{MaxRequests: 8})
 	file, readErr := os.ReadFile(path)
 	var packed bytes.Buffer
 	packer := gzip.NewWriter(&packed)

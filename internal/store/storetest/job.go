@@ -42,6 +42,7 @@ var jobTests = map[string]func(*testing.T, NewJob){
 			return nil
 		}))
 		equal(t, "records", len(delivered(t, job)), 40)
+		equal(t, "distinct", distinct(t, job), 40)
 	},
 
 	"an error cancels the other visits": func(t *testing.T, newJob NewJob) {
@@ -101,6 +102,7 @@ var jobTests = map[string]func(*testing.T, NewJob){
 			}
 			return context.Canceled
 		}), context.Canceled)
+		equal(t, "distinct", distinct(t, job), 3)
 		equal(t, "acknowledged", job.Progress().Records, 1)
 		lists(t, "results left", idsOf(delivered(t, job)), "2", "3")
 	},

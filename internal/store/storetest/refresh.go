@@ -28,6 +28,15 @@ var refreshTests = map[string]func(*harness){
 		}), "a")
 	},
 
+	"a gap does not hold it up": func(h *harness) {
+		job := spec("job", "a", "b")
+		h.crawl(job, map[string][]store.Step{
+			"a": {{Forms: []store.Form{withGap("a", probe.GapFailed)}}}, "b": {{Forms: []store.Form{form("b", "g")}}},
+		})
+		h.open(refresh(job))
+		lists(h, "sites", h.finish(func(site store.DurableSite) { equal(h, "run", history(h, site).Run, 1) }), "a", "b")
+	},
+
 	"an unfinished run goes on": func(h *harness) {
 		job := refresh(spec("job", "a"))
 		for run := range 2 {
@@ -80,6 +89,7 @@ var refreshTests = map[string]func(*harness){
 		edited.Title = "Rewritten"
 		h.open(refresh(job))
 		h.finish(func(site store.DurableSite) {
+			equal(h, "distinct at first", distinct(h, h.job), 4)
 			equal(h, "known at first", known(h, site, "same", "lost"), map[string]bool{})
 			commit(h, site,
 				store.Step{Results: []store.Result{changed(edited, store.Changed)}, Unchanged: []string{"same"}},
@@ -91,8 +101,11 @@ var refreshTests = map[string]func(*harness){
 			equal(h, "stored", stored, map[string]*store.Result{"edited": &edited})
 			lists(h, "changes", delivered(h, h.job),
 				changed(edited, store.Changed), changed(result("a", "lost"), store.Gone), changed(result("a", "back"), store.Gone))
+			equal(h, "distinct without the gone", distinct(h, h.job), 2)
 			commit(h, site, store.Step{Results: []store.Result{changed(result("a", "back"), store.New)}})
 		})
+		equal(h, "distinct", distinct(h, h.job), 3)
+		equal(h, "count", h.count(store.Search{}), 3)
 		lists(h, "changes", delivered(h, h.job), changed(result("a", "back"), store.New))
 		lists(h, "records", h.records(store.Filter{}), result("a", "same"), edited, result("a", "back"))
 		for word, want := range map[string][]string{"rewritten": {"edited"}, "edited": nil, "lost": nil, "back": {"back"}} {

@@ -8,6 +8,7 @@ import (
 
 	"github.com/hiddenweb-go/hiddenweb/frontier"
 	"github.com/hiddenweb-go/hiddenweb/internal/store"
+	"github.com/hiddenweb-go/hiddenweb/probe"
 )
 
 var resumeTests = map[string]func(*harness){
@@ -91,6 +92,37 @@ var resumeTests = map[string]func(*harness){
 		}), "b")
 	},
 
+	"a site waits again while it has a gap that a retry may close": func(h *harness) {
+		causes := append([]probe.Cause{probe.GapCapped, probe.GapForbidden}, store.RetriedCauses...)
+		steps, sites := map[string][]store.Step{}, []string{}
+		for _, cause := range causes { // each on a site of its name
+			site := string(cause)
+			sites, steps[site] = append(sites, site), []store.Step{{
+				Forms: []store.Form{withGap(site, cause)}, Results: results(site, site), Journal: []store.Entry{entry(site, "k", "kept")},
+			}}
+		}
+		job, retried := spec("job", sites...), sites[2:]
+		h.crawl(job, steps)
+		h.crawl(spec("another", "failed"), nil)
+		lists(h, "another job's sites", work(h, h.open(spec("another", "failed")), func(store.Site) {}))
+		for range 2 {
+			equal(h, "sites done", h.open(job).Progress().SitesDone, 2)
+			equal(h, "finished", h.jobs(2)[0].Finished, false)
+			lists(h, "sites", h.finish(func(site store.DurableSite) {
+				name, past := site.Name(), history(h, site)
+				lists(h, "forms", past.Forms, withGap(name, probe.Cause(name)))
+				equal(h, "run", past.Run, 0)
+				equal(h, "known", known(h, site, name), map[string]bool{name: true})
+				equal(h, "entry", recall(h, site, name, "k"), new(entry(name, "k", "kept")))
+			}), retried...)
+		}
+		h.open(job)
+		h.finish(func(site store.DurableSite) {
+			commit(h, site, store.Step{Forms: []store.Form{form(site.Name(), site.Name())}})
+		})
+		equal(h, "sites done once the gaps are closed", h.open(job).Progress().SitesDone, len(sites))
+	},
+
 	"only what was not acknowledged is delivered": func(h *harness) {
 		job := spec("job", "a")
 		h.open(job)
@@ -172,6 +204,7 @@ var resumeTests = map[string]func(*harness){
 		}}})
 		ok(h, h.job.KeepLearned(h.Context(), "table", []byte(`1`)))
 		equal(h, "progress", h.open(spec("second", "a")).Progress(), store.Progress{Sites: 1})
+		equal(h, "distinct", distinct(h, h.job), 0)
 		learned, err := h.job.Learned(h.Context(), "table")
 		ok(h, err)
 		lists(h, "learned", learned)
@@ -184,7 +217,9 @@ var resumeTests = map[string]func(*harness){
 		})
 		lists(h, "results", idsOf(delivered(h, h.job)), "2", "1")
 		lists(h, "forms", deliveredForms(h, h.job))
+		equal(h, "distinct", distinct(h, h.job), 2)
 		lists(h, "the first job's results", idsOf(delivered(h, h.open(spec("first", "a")))), "1")
+		equal(h, "the first job's distinct", distinct(h, h.job), 1)
 	},
 }
 

@@ -57,6 +57,17 @@ func form(site, id string) store.Form {
 	}
 }
 
+// withGap is a form that is named after its site. Its texts look like a gap that is worth retrying, and
+// hold a character that not every database's JSON takes.
+func withGap(site string, cause probe.Cause) store.Form {
+	f := form(site, site)
+	f.Report.Completeness = probe.Incomplete
+	f.Report.Gaps = []probe.Gap{{
+		Query: formmodel.Query{"cause": {"failed"}}, Page: 2, Cause: cause, Stated: 40, Read: 10, Detail: `"cause":"failed"` + "\x00",
+	}}
+	return f
+}
+
 func skipped(site, id string) store.Form {
 	f := form(site, id)
 	f.Skipped = "a login form"

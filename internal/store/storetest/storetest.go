@@ -157,6 +157,13 @@ func deliveredForms(tb testing.TB, job store.Job) (ids []string) {
 	return ids
 }
 
+func distinct(tb testing.TB, job store.Job) int {
+	tb.Helper()
+	n, err := job.Distinct(tb.Context())
+	is(tb, err, nil)
+	return n
+}
+
 // spendAll returns how many requests the budget had left.
 func spendAll(tb testing.TB, job store.Job) int {
 	tb.Helper()
