@@ -212,6 +212,9 @@ func (h *harvest) probe(ctx context.Context, strategy probe.Strategy) (_ probe.R
 		if target, err = h.journal.Wrap(ctx, target); err != nil {
 			return h.form.Report, err
 		}
+		if h.restored || h.visit.refreshing {
+			target.Ask = h.creditingOwnRecords(target.Ask)
+		}
 	}
 	target.Ask = h.watched(target.Ask)
 	report, err := probe.Run(ctx, strategy, target)

@@ -66,7 +66,7 @@ func (h *harvest) usesDefaultStrategy() bool {
 }
 
 // watched has the triage see a target's answers, and ends a session that has had none with records.
-func (h *harvest) watched(ask func(context.Context, probe.Question) (probe.Answer, error)) func(context.Context, probe.Question) (probe.Answer, error) {
+func (h *harvest) watched(ask askFunc) askFunc {
 	t := &h.triage
 	return func(ctx context.Context, q probe.Question) (probe.Answer, error) {
 		if t.requests >= trialRequests && t.best.ids == nil && !t.complained && !t.lastChance && !h.visit.refreshing && h.usesDefaultStrategy() {

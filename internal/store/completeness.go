@@ -31,13 +31,17 @@ func Assess(seeds []string, forms []Form, problems []Problem, records int, finis
 		fruitful[form.Site] = fruitful[form.Site] || form.Report.Records > 0
 	}
 	s := Standing{Completeness: probe.Proven, Estimate: probe.Estimate{Total: records, Low: records, High: records}}
+	// A copy is as complete as its original, so without one it stands for itself.
+	hasOriginal := slices.ContainsFunc(forms, func(f Form) bool {
+		return f.Skipped == "" && f.Report.Records > 0 && f.Report.Stop != probe.Duplicate && f.Report.Stop != probe.Static
+	})
 	covered, known := map[string]bool{}, true
 	for _, form := range forms {
 		r := form.Report
-		copied := r.Stop == probe.Duplicate || r.Stop == probe.Static && fruitful[form.Site] && len(forms) > 1
+		copied := hasOriginal && (r.Stop == probe.Duplicate || r.Stop == probe.Static && fruitful[form.Site])
 		barren := r.Records == 0 && r.Completeness != probe.Proven && !slices.ContainsFunc(r.Gaps, isLoss)
 		if form.Skipped != "" || copied || barren && (fruitful[form.Site] || len(r.Gaps) == 0) {
-			covered[form.Site] = covered[form.Site] || r.Stop == probe.Duplicate
+			covered[form.Site] = covered[form.Site] || copied && r.Stop == probe.Duplicate
 			continue
 		}
 		covered[form.Site] = true

@@ -1,0 +1,41 @@
+package crawl
+
+import (
+	"context"
+	"hash/maphash"
+
+	"github.com/hiddenweb-go/hiddenweb/probe"
+)
+
+// creditingOwnRecords wraps one session's ask for a form that has been asked before.
+//
+// A strategy takes a form whose records the job already has for a copy of another, and leaves it. But
+// the form may have given them itself, to other queries: those of a refresh, or of an older release's
+// strategy. So a record that is new to the session is fresh unless the store has it from another form.
+func (h *harvest) creditingOwnRecords(ask askFunc) askFunc {
+	seed, seen := maphash.MakeSeed(), map[uint64]bool{}
+	return func(ctx context.Context, q probe.Question) (probe.Answer, error) {
+		a, err := ask(ctx, q)
+		var unseen []string
+		for _, record := range a.Records {
+			if key := maphash.String(seed, record.ID); !seen[key] {
+				seen[key], unseen = true, append(unseen, record.ID)
+			}
+		}
+		if err != nil || a.Fresh >= len(unseen) {
+			return a, err
+		}
+		stored, err := h.visit.durable.Stored(ctx, unseen)
+		own := len(unseen)
+		for _, record := range stored {
+			if record.Form != h.form.ID {
+				own--
+			}
+		}
+		a.Fresh = max(a.Fresh, own)
+		return a, err
+	}
+}
+
+// askFunc is a [probe.Target]'s Ask.
+type askFunc = func(context.Context, probe.Question) (probe.Answer, error)
