@@ -135,7 +135,7 @@ func TestAFormIsNoCopyOfItself(t *testing.T) {
 				t.Fatal(err)
 			}
 			defer func() { _ = store.Close() }()
-			byTown := hiddenweb.StrategyFunc(func(ctx context.Context, s *probe.Session) error {
+			byTown := probe.StrategyFunc(func(ctx context.Context, s *probe.Session) error {
 				for _, town := range s.Form().Field("town").Options[1:] {
 					if _, err := s.Submit(ctx, formmodel.Query{"town": {town.Value}}); err != nil {
 						return err
