@@ -11,7 +11,7 @@ import (
 )
 
 const (
-	vocabularySlots = 1 << 14
+	vocabularySlots = 1 << 16
 	maxKeptWord     = 48 // bytes; a longer one seldom comes again
 )
 

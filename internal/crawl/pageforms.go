@@ -13,13 +13,18 @@ import (
 // there after a restart.
 const scriptedMark = "js-"
 
-// read returns a page's new forms that are to be asked. If the page shows that it needs its
-// scripts they are run, and page gains the links and the text that they make.
-func (f *siteForms) read(ctx context.Context, resp *fetch.Response, page *client.Scanned, depth int) ([]*harvest, error) {
-	var models, finished, unfinished []*formmodel.Form
-	if f.shown.add(resp.URL, page.Forms) {
-		models = f.visit.formsOn(ctx, resp)
+// parse returns a page's forms, or none if the site has shown them all before.
+func (f *siteForms) parse(ctx context.Context, resp *fetch.Response, page client.Scanned) []*formmodel.Form {
+	if !f.shown.add(resp.URL, page.Forms) {
+		return nil
 	}
+	return f.visit.formsOn(ctx, resp)
+}
+
+// read returns those of a page's forms that are new, and to be asked. If the page shows that it needs its
+// scripts they are run, and page gains the links and the text that they make.
+func (f *siteForms) read(ctx context.Context, resp *fetch.Response, page *client.Scanned, models []*formmodel.Form, depth int) ([]*harvest, error) {
+	var finished, unfinished []*formmodel.Form
 	for _, model := range models {
 		var class formmodel.Class
 		if slices.Contains(page.Unfinished, model.Index) {

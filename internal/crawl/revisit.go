@@ -25,7 +25,8 @@ func (v *visit) revisit(ctx context.Context) error {
 			continue
 		}
 		read[url], read[resp.URL] = true, true
-		found, err := v.forms.read(ctx, resp, new(v.client.Scan(resp)), 0)
+		page := v.client.Scan(resp)
+		found, err := v.forms.read(ctx, resp, &page, v.forms.parse(ctx, resp, page), 0)
 		if err == nil {
 			err = harvestAll(ctx, found)
 		}

@@ -53,11 +53,11 @@ func (t *siteTerms) find(ctx context.Context, resp *fetch.Response) *termsPage {
 	if len(resp.Body) > maxTermsPage || !client.MayBeHTML(resp) || !consent.Mentioned(resp.Body) {
 		return nil
 	}
-	return t.findIn(ctx, resp, t.visit.client.Scan(resp).Page, true)
+	return findTerms(resp, t.visit.client.Scan(resp).Page, t.visit.client.Forms(ctx, resp))
 }
 
-// findIn is find for a page that has been scanned. Its forms are parsed only if that is asked for.
-func (t *siteTerms) findIn(ctx context.Context, resp *fetch.Response, page scan.Page, readForms bool) *termsPage {
+// findTerms is find for a page that has been read.
+func findTerms(resp *fetch.Response, page scan.Page, forms []*formmodel.Form) *termsPage {
 	found := &termsPage{url: resp.URL, title: page.Title}
 	aboutTerms := func() bool { return consent.AboutTerms(page.Title + " " + page.Text + " " + found.label) }
 	for _, control := range page.Controls {
@@ -72,11 +72,11 @@ func (t *siteTerms) findIn(ctx context.Context, resp *fetch.Response, page scan.
 			return found
 		}
 	}
-	if !readForms || len(page.Forms) == 0 || !consent.Mentioned(resp.Body) {
-		return nil
-	}
-	for _, form := range t.visit.client.Forms(ctx, resp) {
+	for _, form := range forms {
 		accepting, err := form.Accepting()
+		if (accepting != nil || err != nil) && !consent.Mentioned(resp.Body) {
+			return nil
+		}
 		if err != nil && !slices.ContainsFunc(form.Fields, isAccountField) {
 			found.never = err
 			return found

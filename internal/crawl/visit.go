@@ -186,13 +186,13 @@ func (v *visit) readPage(ctx context.Context, link frontier.Link, resp *fetch.Re
 	case page.Withheld > 0:
 		v.obstruct(resp.URL, "it says nofollow, so its links were left: if one leads to the search, start from there")
 	}
-	before, shown := v.forms.suited, len(v.forms.shown)
-	found, err := v.forms.read(ctx, resp, &page, link.Depth)
+	before, models := v.forms.suited, v.forms.parse(ctx, resp, page)
+	found, err := v.forms.read(ctx, resp, &page, models, link.Depth)
 	if err != nil {
 		return nil, nil, err
 	}
 	v.explorer.Read(link, resp.URL, page, v.forms.suited-before)
-	return found, v.terms.findIn(ctx, resp, page.Page, len(v.forms.shown) > shown), nil
+	return found, findTerms(resp, page.Page, models), nil
 }
 
 // finish does what is left when exploring ends.
