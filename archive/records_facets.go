@@ -13,7 +13,7 @@ import (
 )
 
 const (
-	surveyedRecords = 5000 // about a tenth of a second's reading
+	surveyedRecords = 5000 // few enough to read for every page
 	surveyedFields  = 100
 	shownFacets     = 8
 	shownChoices    = 50

@@ -58,18 +58,18 @@ func (a *Archive) tablePage(ctx context.Context, s selection, page int) ([]byte,
 	t.Pages = (t.Total + rowsPerPage - 1) / rowsPerPage
 	t.Page = max(min(page, t.Pages), 1)
 	search.Offset, search.Limit = (t.Page-1)*rowsPerPage, rowsPerPage
-	records, err := a.readPage(ctx, search)
+	records, err := a.readPage(ctx, search, s.Text != "")
 	if err != nil {
 		return nil, err
 	}
 	t.First, t.Last = search.Offset+1, search.Offset+len(records)
-	t.layOut(records, search.All)
+	t.layOut(records, parseQuery(s.Text).All)
 	t.Title = t.headline()
 	return render("records", t)
 }
 
-func (a *Archive) readPage(ctx context.Context, search store.Search) (records []*store.Result, _ error) {
-	if len(search.All) > 0 {
+func (a *Archive) readPage(ctx context.Context, search store.Search, bestFirst bool) (records []*store.Result, _ error) {
+	if bestFirst {
 		hits, err := a.reader.Search(ctx, search)
 		for i := range hits {
 			records = append(records, &hits[i].Result)

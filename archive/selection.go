@@ -67,6 +67,7 @@ func (a *Archive) search(ctx context.Context, s selection) (store.Search, []stor
 		search.All = []store.Phrase{{}} // a text without a word finds nothing, rather than everything
 	}
 	search.Filter = Filter{Site: s.Site, Fields: s.fields}.stored()
+	search.All = append(search.All, valueWords(s.fields)...)
 	if s.Job != "" {
 		at := slices.IndexFunc(jobs, func(job store.JobInfo) bool {
 			digest, _ := store.SplitKey(job.Key)
@@ -78,4 +79,16 @@ func (a *Archive) search(ctx context.Context, s selection) (store.Search, []stor
 		search.Filter.Job = jobs[at].ID
 	}
 	return search, jobs, nil
+}
+
+// valueWords are words that a record with these fields must have. Asking the index for them spares
+// reading every record.
+func valueWords(fields map[string]string) (words []store.Phrase) {
+	const enough = 8
+	for _, name := range slices.Sorted(maps.Keys(fields)) {
+		for _, token := range store.Tokens(fields[name]) {
+			words = append(words, store.Phrase{Tokens: []string{token}})
+		}
+	}
+	return words[:min(len(words), enough)]
 }
