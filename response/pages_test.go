@@ -80,25 +80,28 @@ func TestAnswersWithoutRecords(t *testing.T) {
 	const form = `<form><table><tr><td>Last name of the holder<td><input name=a><tr><td>City or town of the holder<td><input name=b>
 		<tr><td>Number of the licence<td><input name=c></table></form>`
 	for said, want := range map[string]string{
-		`<p class=error>Your search returned more than 30 records. Please refine your search.</p>`: "too many",
-		`<p>Troppi risultati: restringere i criteri di ricerca.</p>`:                               "too many",
-		`<p>Mehr als 200 Treffer. Bitte schränken Sie die Suche ein.</p>`:                          "too many",
-		`<p class=error>No results found.</p>`:                                                     "empty",
-		`<p>No classes were found.</p><p>If you get too many results, add a town.</p>`:             "empty",
-		`<p>Nenhum registo encontrado.</p><p>Scheduled maintenance is on Sunday.</p>`:              "empty",
-		`<p>If no results are found, call us.</p>`:                                                 "unrecognised",
-		`<p>Loading, please wait</p>`:                                                              "unrecognised",
-		`<p>You are searching too quickly.</p>`:                                                    "You are searching too quickly.",
-		`<p>Too many requests. Please wait a moment.</p>`:                                          "Too many requests. Please wait a moment.",
-		`<p>Tjänsten är stängd för planerat underhåll.</p>`:                                        "Tjänsten är stängd för planerat underhåll.",
-		`<p>Wypełnij co najmniej jedno pole.</p>`:                                                  "Wypełnij co najmniej jedno pole.",
-		`<p>Please enter a name.</p><ul class=errors><li>Invalid date.<li>Use MM/DD/YYYY.</ul>`:    "Invalid date. Use MM/DD/YYYY.",
+		`<p class=error>Your search returned more than 30 records. Please refine your search.</p>`:                             "too many",
+		`<p>Troppi risultati: restringere i criteri di ricerca.</p>`:                                                           "too many",
+		`<p>Mehr als 200 Treffer. Bitte schränken Sie die Suche ein.</p>`:                                                      "too many",
+		`<p class=error>No results found.</p>`:                                                                                 "empty",
+		`<p>No classes were found.</p><p>If you get too many results, add a town.</p>`:                                         "empty",
+		`<p>Nenhum registo encontrado.</p><p>Scheduled maintenance is on Sunday.</p>`:                                          "empty",
+		`<p>If no results are found, call us.</p>`:                                                                             "unrecognised",
+		`<p>Loading, please wait</p>`:                                                                                          "unrecognised",
+		`<p>You are searching too quickly.</p>`:                                                                                "unavailable: You are searching too quickly.",
+		`<p>Too many requests. Please wait a moment.</p>`:                                                                      "unavailable: Too many requests. Please wait a moment.",
+		`<p>Tjänsten är stängd för planerat underhåll.</p>`:                                                                    "unavailable: Tjänsten är stängd för planerat underhåll.",
+		`<p>Wypełnij co najmniej jedno pole.</p>`:                                                                              "Wypełnij co najmniej jedno pole.",
+		`<p>Please enter two letters.</p><form><div class=has-error><label for=q>Name</label><input id=q name=q></div></form>`: "Please enter two letters.",
+		`<p>Please enter a name.</p><ul class=errors><li>Invalid date.<li>Use MM/DD/YYYY.</ul>`:                                "Invalid date. Use MM/DD/YYYY.",
 	} {
 		j := judge(t, searched(t, said+form))
 		got := j.Reason
 		switch {
 		case j.TooMany:
 			got = "too many"
+		case j.Cause == response.Unavailable:
+			got = "unavailable: " + j.Reason
 		case j.Cause != "":
 			got = string(j.Cause)
 		case j.Verdict != response.Error:

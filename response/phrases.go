@@ -35,7 +35,7 @@ var (
 
 	refusalPhrases = phrase.NewSet(`too short, too common, too many results, too many matches, too broad, too general, too long,
 		at least _ characters, at least _ letters, minimum _ characters, must be at least, must contain, is required, required field,
-		please enter, please specify, please provide, please select, must enter, must specify, is invalid, not valid, not a valid,
+		please enter, please specify, please provide, please select, please choose, at most _ days, must enter, must specify, is invalid, not valid, not a valid,
 		invalid, syntax error, stop word*, zu kurz, zu viele treffer, mindestens _ zeichen, bitte geben, ungultig, ungultige,
 		trop court*, au moins _ caracteres, veuillez saisir, demasiado cort*, al menos _ caracteres, muito curt*,
 		pelo menos _ caracteres, obrigatorio, obligatorio, troppo cort*, almeno _ caratteri, te kort, слишком коротк*,

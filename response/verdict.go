@@ -8,6 +8,7 @@ import (
 
 	"golang.org/x/net/html/atom"
 
+	"github.com/hiddenweb-go/hiddenweb/formmodel"
 	"github.com/hiddenweb-go/hiddenweb/internal/html/outline"
 	"github.com/hiddenweb-go/hiddenweb/internal/text/phrase"
 	"github.com/hiddenweb-go/hiddenweb/response/internal/region"
@@ -175,7 +176,7 @@ func (a *answer) throttled() Judgement {
 	if n == nil || a.challenge().Verdict != "" && (a.says(waitPhrases) == nil || slices.ContainsFunc(a.page.Nodes, func(n outline.Node) bool { return n.Hints&outline.Captcha != 0 })) {
 		return Judgement{}
 	}
-	return Judgement{Verdict: Error, Reason: a.message([]*notice{n})}
+	return Judgement{Verdict: Error, Cause: Unavailable, Reason: a.message([]*notice{n})}
 }
 
 // unavailable finds a page of maintenance, or one that only says to wait. Pages that work announce
@@ -185,13 +186,13 @@ func (a *answer) unavailable() Judgement {
 		return Judgement{}
 	}
 	if n := a.states(closedPhrases); n != nil {
-		return Judgement{Verdict: Error, Reason: a.message([]*notice{n})}
+		return Judgement{Verdict: Error, Cause: Unavailable, Reason: a.message([]*notice{n})}
 	}
 	if closedPhrases.In(a.asked.read(a.page.Title)) {
-		return Judgement{Verdict: Error, Reason: strings.Clone(a.page.Title)}
+		return Judgement{Verdict: Error, Cause: Unavailable, Reason: strings.Clone(a.page.Title)}
 	}
 	if n := a.states(waitPhrases); n != nil && !a.showsRecords() && a.says(loadingPhrases) == nil {
-		return Judgement{Verdict: Error, Reason: a.message([]*notice{n})}
+		return Judgement{Verdict: Error, Cause: Unavailable, Reason: a.message([]*notice{n})}
 	}
 	return Judgement{}
 }
@@ -215,6 +216,11 @@ func (a *answer) refusal() Judgement {
 		}
 	}
 	if marked := a.alert(); marked.Verdict != "" && len(unmarked) > 0 {
+		if a.Form != nil && slices.ContainsFunc(a.Form.Fields, func(f *formmodel.Field) bool {
+			return strings.TrimRight(f.Label, " *:") == strings.TrimRight(marked.Reason, " *:")
+		}) {
+			marked.Reason = a.message(unmarked) // only the field's row is marked
+		}
 		return marked // the others are the form's standing advice
 	}
 	return a.complaint(unmarked)
