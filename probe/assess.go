@@ -22,9 +22,9 @@ type claims struct {
 	planned bool // the strategy is one that makes claims
 	covered bool // its needed queries together match everything
 	doubted bool // some setting may hide records from all of its queries
-	// presumed says that a split leaves out any record with no value in some field. witnesses is how
-	// many records were seen to have one.
-	presumed  bool
+	// presumed says why the needed queries may leave records out all the same, or is empty. witnesses
+	// is how many records of other queries were among theirs.
+	presumed  string
 	witnesses int
 }
 
@@ -35,7 +35,7 @@ func (s *Session) assess(r *Report) {
 	if !s.claims.planned {
 		s.claimFromLedger(h)
 	}
-	counted := ranOut && found > 0 && found == s.census.Size && !s.claims.doubted
+	counted := ranOut && found > 0 && found == s.census.Size && !s.claims.doubted && s.claims.presumed == ""
 	switch {
 	case r.Stop == Duplicate || r.Stop == Static || counted:
 	case s.claims.covered:
@@ -92,8 +92,8 @@ func (s *Session) assessCover(r *Report, h habits) {
 	if uncertain {
 		r.Notes = append(r.Notes, "the site's totals differ from the records that it lists")
 	}
-	if s.claims.presumed {
-		r.Notes = append(r.Notes, "the site states no total to check the parts of a split against, so a record with an empty field may be in none")
+	if s.claims.presumed != "" {
+		r.Notes = append(r.Notes, s.claims.presumed)
 		if s.claims.witnesses < minWitnesses {
 			r.Completeness, r.Estimate = Unknown, Estimate{}
 			return

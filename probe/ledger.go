@@ -71,6 +71,7 @@ func (l *ledger) leftOut() (rows int) {
 type habits struct {
 	longest, atLongest int  // the most records of one answer, and how many answers had that many
 	longestIsWhole     bool // an answer of that length was checked, and is not capped
+	totalsPassCap      bool // a total has been over that length, so one at it is a true count
 	guessesTotals      bool // its totals are no counts
 	hasSilentEmpty     bool // it answers a query with no matches by a page that we do not recognise
 }
@@ -105,6 +106,7 @@ func (l *ledger) habits() (h habits) {
 	}
 	h.longestIsWhole = slices.ContainsFunc(l.entries, func(e *entry) bool { return e.uncapped && e.read == h.longest })
 	h.guessesTotals = len(disagreeing) >= minEvidence && len(disagreeing) > 2*agreeing && !uneven
+	h.totalsPassCap = !h.guessesTotals && slices.ContainsFunc(l.entries, func(e *entry) bool { return e.exact && e.stated > h.longest })
 	h.hasSilentEmpty = empty == 0 && unrecognised >= minEvidence
 	return h
 }
@@ -132,7 +134,7 @@ func (h habits) cause(e *entry) Cause {
 
 // mayBeCapped reports whether an answer ends where a silent cap would, and nothing has checked it.
 func (h habits) mayBeCapped(e *entry) bool {
-	if e.settled || h.longestIsWhole || e.read != h.longest {
+	if e.settled || h.longestIsWhole || e.read != h.longest || h.totalsPassCap && e.agrees() {
 		return false
 	}
 	return planner.IsUsualLimit(e.read) || h.atLongest > 1 && planner.IsRound(e.read)

@@ -13,10 +13,10 @@ import (
 )
 
 const (
-	maxPasses  = 3 // over an answer whose records shift while it is read
-	pagesKept  = 4 // that can be stepped back to
-	maxInVain  = 2 // steps back that find nothing, before a site's totals are taken to drift
-	minShifted = 3 // pages, from which a record that came twice is known not to be pinned to all
+	maxPasses = 3 // over an answer whose records shift while it is read
+	pagesKept = 4 // that can be stepped back to
+	maxInVain = 2 // steps back that find nothing, before a site's totals are taken to drift
+	minPinned = 3 // pages, from which a record that they all have is taken to be pinned there
 )
 
 // Pages is Submit a page at a time. Leaving the loop stops the paging.
@@ -109,7 +109,7 @@ func (p *pager) readPage(ctx context.Context) (Outcome, error) {
 		out.More = e.page > 1 && e.end != GapCapped && e.end != GapPager
 	case p.next != nil && advanced && s.depth > 0 && e.read >= s.depth:
 		e.end, e.detail = GapCapped, "it shows no page past that many"
-	case p.next != nil && advanced, p.larger != nil, p.startsAgain():
+	case p.next != nil && advanced, p.larger != nil, p.startsAgain(advanced):
 		out.More = true
 	default:
 		p.finish(a, advanced)
@@ -140,7 +140,7 @@ func (p *pager) take(records []response.Record, out *Outcome) (advanced bool) {
 			advanced, last = true, sighting{pass: uint8(p.pass)}
 		}
 		if p.page > 1 || last.pages == 0 {
-			last.pages = min(last.pages+1, minShifted)
+			last.pages = min(last.pages+1, minPinned)
 		}
 		p.seen[id] = last
 		if had {
@@ -213,19 +213,23 @@ func (p *pager) finish(a Answer, advanced bool) {
 
 // startsAgain begins another pass over an answer whose records have moved between its pages, so that
 // some may have slipped by. It reports whether it did.
-func (p *pager) startsAgain() bool {
-	e := p.entry
-	if p.purpose == planner.Sample || p.page < 2 || p.pass == maxPasses || e.read == p.readAtPass || e.stated > 0 && !e.isShort() {
+func (p *pager) startsAgain(advanced bool) bool {
+	e, pinned := p.entry, p.session.pinned
+	if p.purpose == planner.Sample || p.page < 2 || p.pass == maxPasses || e.stated > 0 && !e.isShort() {
 		return false
 	}
-	twice := 0
-	for _, s := range p.seen {
-		if s.pages == 2 && int(s.pass) == p.pass {
+	twice, inVain := 0, e.read == p.readAtPass
+	for id, s := range p.seen {
+		switch {
+		case s.pages < 2 || int(s.pass) != p.pass || pinned[id]:
+		case s.pages == minPinned, inVain && p.page == 2:
+			pinned[id] = true
+		default:
 			twice++
 		}
 	}
-	// A last page that comes twice, or a record that is pinned to every page, is no shift.
-	if !p.shifted && (twice == 0 || twice == p.lastLen || e.stated == 0 && p.page < minShifted) {
+	// A last page that comes twice is no shift.
+	if inVain || !p.shifted && (twice == 0 || twice == p.lastLen && !advanced) {
 		return false
 	}
 	p.page, p.pass, p.readAtPass, p.shifted, p.behind = 0, p.pass+1, e.read, false, nil

@@ -26,7 +26,8 @@ func (v plannerView) Pages(ctx context.Context, tactic string, purpose planner.P
 			page := planner.Page{
 				Verdict: o.Verdict, Reason: o.Reason, Field: o.Field, TooMany: o.TooMany, Records: o.Records, New: o.New,
 				Total: o.Total, Approximate: o.Approximate, Cap: o.Cap, More: o.More, Requests: o.Requests,
-				Stuck: o.Gap == GapPager, Broken: o.Gap == GapFailed && o.More, Unrecognised: o.Gap == GapFailed && o.Verdict == response.Empty && !o.More,
+				Stuck: o.Gap == GapPager, Failed: o.Gap == GapFailed && o.Verdict == response.Error,
+				Broken: o.Gap == GapFailed && o.More, Unrecognised: o.Gap == GapFailed && o.Verdict == response.Empty && !o.More,
 			}
 			if e := v.ledger.byKey[query.Key(v.Form(), q)]; e != nil && err == nil {
 				page.LeftOut, leftOut = max(e.leftOut-leftOut, 0), e.leftOut
@@ -77,10 +78,12 @@ func (v plannerView) Doubt(format string, args ...any) {
 	v.Note(format, args...)
 }
 
-func (v plannerView) Presume(witnesses int) {
-	v.claims.presumed = true
+func (v plannerView) Presume(witnesses int, why string) {
+	v.claims.presumed = why
 	v.claims.witnesses += witnesses
 }
+
+func (v plannerView) Corroborate() { v.claims.presumed = "" }
 
 func (v plannerView) Found() int                  { return v.census.Found() }
 func (v plannerView) TimesSeen(record uint64) int { return v.census.TimesSeen(record) }

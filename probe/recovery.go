@@ -33,7 +33,7 @@ func isDown(a Answer) bool {
 func (s *Session) firstPage(ctx context.Context, q formmodel.Query, purpose planner.Purpose) (Answer, error) {
 	a, err := s.submit(ctx, q)
 	// An odd query may break a site that is well, so only a second failure in a row is looked into.
-	if err == nil && isDown(a) && (purpose == planner.Needed || s.queries == 0 || s.dead > 1 && s.working != nil) {
+	if err == nil && isDown(a) && (purpose == planner.Needed || purpose == planner.Check || s.queries == 0 || s.dead > 1 && s.working != nil) {
 		s.pause = s.target.Patience / firstPauseOneIn
 		if a, err = s.submitAfresh(ctx, q); err == nil && isDown(a) && s.working != nil {
 			var wasDown bool

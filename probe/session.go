@@ -61,6 +61,7 @@ type Session struct {
 	working   formmodel.Query // the latest query that had records
 	depth     int             // the records of a query past which the site refuses to page; 0 if none is known
 	blankEnds int             // answers that were checked to end with a blank page
+	pinned    map[uint64]bool // records that every page of an answer had, so that their return is no sign of a shift
 	inVain    int             // steps back that found nothing
 
 	learned *recipe.Recipe
@@ -115,6 +116,7 @@ func newSession(target Target, guide guide) *Session {
 		guide:    guide,
 		size:     pageSize{choice: paging.LargestChoice(target.Form)},
 		finished: map[uint64]Outcome{},
+		pinned:   map[uint64]bool{},
 		ledger:   ledger{byKey: map[uint64]*entry{}},
 	}
 }

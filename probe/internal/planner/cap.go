@@ -17,7 +17,8 @@ type capModel struct {
 	certain bool // the site has stated size, or a narrower query has shown that it hid records
 	refuted int  // a length at which an answer was split, and turned out to be whole
 
-	stated, shown int // the sums of the totals and of the records of answers that were not capped
+	statesTotals  bool // some answer had an exact one
+	stated, shown int  // the sums of the totals and of the records of answers that were not capped
 }
 
 // minCap is the least that is taken for a cap without the site's word.
@@ -33,6 +34,9 @@ func (l *capModel) overflows(r reading) bool {
 
 // trusts reports whether r's total is the true count of an answer that was cut short.
 func (l *capModel) trusts(r reading) bool { return r.exact && !l.wrongTotals && l.overflows(r) }
+
+// counts reports whether a query's first page can be expected to tell how many matches it has.
+func (l *capModel) counts() bool { return l.statesTotals && !l.wrongTotals && !l.allOrNothing }
 
 // deflate corrects a total by how far the site's totals have been too high.
 func (l *capModel) deflate(total int) int {
@@ -55,6 +59,7 @@ func (l *capModel) learn(r reading) bool {
 	if r.records > l.size {
 		l.size, l.certain = 0, false
 	}
+	l.statesTotals = l.statesTotals || r.exact
 	l.totalsPassCap = l.totalsPassCap || l.overflows(r)
 	if r.unfinished {
 		l.most = max(l.most, r.records)

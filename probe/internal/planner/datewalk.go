@@ -7,6 +7,7 @@ import (
 	"slices"
 	"time"
 
+	"github.com/hiddenweb-go/hiddenweb/formmodel"
 	"github.com/hiddenweb-go/hiddenweb/probe/internal/query"
 )
 
@@ -70,10 +71,11 @@ func (w *dateWalk) step(ctx context.Context) error {
 		r, err := p.read(ctx, Trial, nil, func(r reading) bool { return p.willSplit(r, p.dimensions()) })
 		if err == nil && r.hasMatches() {
 			s.first, s.last = all[0], all[1]
-			s.constrained = true
+			w.constrain(base)
 			return p.takeAsListing(ctx, r)
 		}
-		if p.base, named = base, r.reason; err != nil {
+		p.base, named = base, r.reason
+		if err != nil {
 			return err
 		}
 		if !r.rejected() && p.box != nil { // the dates are right, and the form wants words as well
@@ -85,7 +87,7 @@ func (w *dateWalk) step(ctx context.Context) error {
 		p.base = query.Merged(base, s.whole())
 		return err
 	}
-	if found, err := w.findWidth(ctx, today, named); err != nil || !found {
+	if found, err := w.findWidth(ctx, today, named+" "+p.opening.reason); err != nil || !found {
 		if s.preset {
 			p.session.Doubt("the dates that the form is preset to could not be widened")
 			p.base = query.Merged(base)
@@ -118,6 +120,16 @@ func (w *dateWalk) wantsOnlyWords(ctx context.Context, today int64, refusal stri
 	}
 	r, err = p.read(ctx, Trial, query.With(w.span.whole(), p.box.Name, nonsense), afterOnePage)
 	return err == nil && !r.rejected(), err
+}
+
+// constrain notes that every query states the dates from now on. If the form would take another field
+// in their place, that may reach records with no date.
+func (w *dateWalk) constrain(open formmodel.Query) {
+	p, s := w.p, w.span
+	s.constrained = true
+	if !p.session.Form().Field(s.low).Required && !s.hidesOlder && len(p.facets)+len(p.texts) > 0 {
+		p.narrowBase(open, s.low)
+	}
 }
 
 // findWidth looks for the longest window that the site takes.
@@ -169,49 +181,66 @@ func (w *dateWalk) walk(ctx context.Context, from, way int64) (reached int64, er
 			}
 			empty, longestGap = older-at, 0 // walk on at least that far
 		}
-		r, err := w.readWindow(ctx, at, way)
-		if err != nil || r.refused {
+		found, next := w.p.session.Found(), at+way*step
+		r, err := w.readWindow(ctx, at, at+way*w.width)
+		if err != nil {
 			return at, err
 		}
-		at, empty = at+way*step, empty+step
-		if r.gain > 0 {
+		if r.refused && !r.failed {
+			if way > 0 {
+				break // many sites take no day after today
+			}
+			var bounded bool
+			if next, bounded, err = w.readToBound(ctx, at); err != nil || bounded {
+				return next, err
+			}
+		}
+		at, empty = next, empty+step
+		if w.p.session.Found() > found {
 			longestGap, empty = max(longestGap, min(empty-step, yearDays), 1), min(empty, 0)
 		}
 	}
 	return at, nil
 }
 
-// readWindow reads all of the window that begins at a day. One that is refused may lie partly outside
-// the site's own bounds, so its nearer part is read.
-func (w *dateWalk) readWindow(ctx context.Context, at, way int64) (reading, error) {
+// readWindow reads all the matches between two days, given in either order.
+func (w *dateWalk) readWindow(ctx context.Context, from, to int64) (reading, error) {
 	p, s := w.p, w.span
-	var refusal reading
-	for width := w.width; ; width /= 2 {
-		from, to := max(min(at, at+way*width), s.first), min(max(at, at+way*width), s.last)
-		r, err := p.read(ctx, Needed, s.closed(nil, from, to), p.cap.overflows)
+	from, to = max(min(from, to), s.first), min(max(from, to), s.last)
+	r, err := p.read(ctx, Needed, s.closed(nil, from, to), p.cap.overflows)
+	switch {
+	case err != nil, r.failed: // it stays a gap
+		return r, err
+	case r.refused:
+		p.mark(r, IsSettled) // the walk has not passed it
+		return r, nil
+	}
+	p.variations.offer(r)
+	return r, w.readRest(ctx, r, from, to)
+}
+
+// readToBound reads back from a day through a window that was refused, as one is that lies partly
+// before the site's earliest day. It reports how far it got, and whether there is such a bound there:
+// the refusal may also have been a passing one, in words that we do not know.
+func (w *dateWalk) readToBound(ctx context.Context, at int64) (reached int64, bounded bool, err error) {
+	for width := w.width / 2; width > 0; width /= 2 {
+		r, err := w.readWindow(ctx, at, at-width)
 		if err != nil {
-			return r, err
+			return at, false, err
 		}
-		if r.refused && !r.broken {
-			p.mark(r, IsSettled)
-			if refusal = r; width == 0 || way > 0 {
-				return refusal, nil
-			}
-			continue
-		}
-		found := p.session.Found() - r.gain
-		p.variations.offer(r)
-		if err := w.readRest(ctx, r, from, to); err != nil {
-			return r, err
-		}
-		r.gain, at = p.session.Found()-found, at+way*width
-		if !refusal.refused {
-			return r, nil
-		}
-		if width == 0 {
-			return refusal, nil
+		if !r.refused {
+			at -= width
 		}
 	}
+	r, err := w.readWindow(ctx, at, at-min(w.width, 1))
+	if err != nil || !r.refused || r.failed {
+		return at - 1, false, err
+	}
+	// A day that has been read should still be taken.
+	if r, err = w.p.check(ctx, w.span.closed(nil, at+1, at+1), afterOnePage); r.refused && at < dayOf(w.p.session.Today()) {
+		w.p.session.Doubt("the site began to refuse dates that it had taken, so older ones were not asked")
+	}
+	return at, true, err
 }
 
 // readRest divides a window that is too full.
@@ -232,7 +261,7 @@ func (w *dateWalk) readRest(ctx context.Context, r reading, from, to int64) erro
 func (w *dateWalk) lookFurther(ctx context.Context, at int64) (day int64, found bool, err error) {
 	for years := int64(1); years <= farthestYears && at-years*yearDays-w.width >= w.span.first; years *= 2 {
 		day = at - years*yearDays - w.width
-		r, err := w.p.read(ctx, Trial, w.span.closed(nil, day, day+w.width), afterOnePage)
+		r, err := w.p.check(ctx, w.span.closed(nil, day, day+w.width), afterOnePage)
 		if err != nil || r.hasMatches() || r.refused {
 			return day, r.hasMatches(), err
 		}

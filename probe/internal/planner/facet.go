@@ -25,13 +25,21 @@ func newFacet(field *formmodel.Field) *facet {
 	return f
 }
 
+// options are q with each of the facet's values.
+func (f *facet) options(q formmodel.Query) (parts []formmodel.Query) {
+	for _, value := range f.values {
+		parts = append(parts, query.With(q, f.name, value))
+	}
+	return parts
+}
+
 func (f *facet) merit(_ reading, parts int) int { return meritOfOptions(len(f.values), parts) }
 
 func (f *facet) divides(q formmodel.Query) bool { return !f.inert && len(q[f.name]) != 1 }
 
 func (f *facet) divide(ctx context.Context, p *planner, whole reading, rest []dimension) (division, error) {
 	const maxRefusals = 3
-	t := division{needsValue: true}
+	t := division{needsValueIn: f.name}
 	var twins []reading // parts that look like the whole: one may be it, but two show that the field does not narrow
 	var refused []reading
 	for _, value := range f.likeliest(whole) {

@@ -226,6 +226,11 @@ func (k *keywords) choose() (terms []string, first expectation) {
 func (k *keywords) narrow(n int) []string {
 	want := max(2, checkFill*float64(k.p.history.pageSize*k.p.lexicon.Len())/float64(max(k.p.session.Found(), 1)))
 	want = min(want, max(1, float64(k.p.lexicon.Len())/4))
+	return k.matching(n, want)
+}
+
+// matching returns up to n words that about so many of the sampled records have.
+func (k *keywords) matching(n int, want float64) []string {
 	var terms []string
 	for _, word := range k.p.lexicon.Best(n, lexicon.Ranking{
 		Score: func(w lexicon.Word) float64 { return min(float64(w.Count)/want, want/float64(w.Count)) },

@@ -165,6 +165,9 @@ func (m *matchAll) keepPresets(ctx context.Context, refused reading) (reading, e
 		return refused, err
 	}
 	for _, field := range narrowing {
+		if len(p.facets)+len(p.spans)+len(p.texts) > len(narrowing) {
+			p.narrowBase(widened, field.Name)
+		}
 		p.facets = slices.DeleteFunc(p.facets, func(f *facet) bool { return f.name == field.Name })
 		p.enumerate(field, choices(field))
 	}

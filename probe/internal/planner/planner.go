@@ -84,7 +84,10 @@ type planner struct {
 	controls
 	base    formmodel.Query // the required fields, which every query has
 	guessed []string        // required fields that have no value, and are filled with words
-	forTask bool            // answers are read to the end even if other forms have given their records
+	// openBase is base as it was before it stated a field only because the form wants some field, or nil.
+	openBase formmodel.Query
+	reliedOn []string // fields in which a record needs a value to have been found
+	forTask  bool     // answers are read to the end even if other forms have given their records
 
 	sampling        bool   // the query being split is not one that the job needs whole
 	tactic          string // that is at work

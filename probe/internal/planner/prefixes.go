@@ -1,6 +1,7 @@
 package planner
 
 import (
+	"cmp"
 	"context"
 	"maps"
 	"math"
@@ -20,19 +21,22 @@ import (
 // prefix that is capped is lengthened by every letter, and in a sorted answer the last name shown
 // rules out the prefixes before it. The letters are a to z, and any others that the records show.
 type prefixes struct {
-	field         *formmodel.Field
-	before, after string // what is typed around a prefix, such as a wildcard
-	least         int    // letters that the site asks for
-	column        string // the records' field that it matches; empty for the title
-	anyWord       bool   // it matches the start of any word there
-	named         bool   // by a recipe
-	tested, works bool
-	tried         reading // the test that had most records
+	field               *formmodel.Field
+	before, after       string // what is typed around a prefix, such as a wildcard
+	least               int    // letters that the site asks for
+	column              string // the records' field that it matches; empty for the title
+	anyWord             bool   // it matches the start of any word there
+	named               bool   // by a recipe
+	tested, works       bool
+	inOrder, outOfOrder bool    // a prefix before the end of a sorted answer had only its records, or had others
+	tried               reading // the test that had most records
 
-	letters map[rune]int      // how often the records have each
-	names   int               // that they were counted in
-	walked  int               // how many letters there were at the last walk from the top
-	stems   map[string]string // prefixes, by what was typed for them
+	letters map[rune]int       // how often the records have each
+	plain   map[rune]rune      // letters with accents that the site takes for those without
+	breaks  map[wordBreak]bool // that the records have
+	names   int                // that they were counted in
+	walked  int                // how many letters there were at the last walk from the top
+	stems   map[string]string  // prefixes, by what was typed for them
 }
 
 const (
@@ -55,7 +59,8 @@ var (
 )
 
 func newPrefixes(field *formmodel.Field) *prefixes {
-	x := &prefixes{field: field, least: max(field.MinLength, 1), letters: map[rune]int{}, stems: map[string]string{}}
+	x := &prefixes{field: field, least: max(field.MinLength, 1), letters: map[rune]int{}, plain: map[rune]rune{}, breaks: map[wordBreak]bool{},
+		stems: map[string]string{}}
 	x.least = min(x.least, maxLeast)
 	return x
 }
@@ -100,11 +105,32 @@ func (x *prefixes) with(q formmodel.Query, stem string) formmodel.Query {
 	return query.With(q, x.field.Name, typed)
 }
 
+// value is a record's name, as the site spells it when it compares.
 func (x *prefixes) value(r response.Record) string {
-	if x.column == "" {
-		return strings.ToLower(r.Title)
+	name := r.Title
+	if x.column != "" {
+		name = r.Fields[x.column]
 	}
-	return strings.ToLower(r.Fields[x.column])
+	return strings.Map(func(letter rune) rune { return cmp.Or(x.plain[letter], letter) }, strings.ToLower(name))
+}
+
+// learnSpelling notices the accents that the site ignores, as when "mu" finds "Müller". It goes letter by
+// letter, since a Swedish site may ignore the accent of é and not that of ö.
+func (x *prefixes) learnSpelling(q formmodel.Query, records []response.Record) {
+	stem, _ := x.stemOf(q)
+	if !x.works || x.anyWord || stem == "" {
+		return
+	}
+	asked := []rune(stem)
+	for _, record := range records {
+		name := []rune(x.value(record))
+		for i := range min(len(asked), len(name)) {
+			if name[i] != asked[i] && words.Fold(string(name[i])) == string(asked[i]) {
+				x.plain[name[i]] = asked[i]
+				delete(x.letters, name[i])
+			}
+		}
+	}
 }
 
 func (x *prefixes) onlyTies(r reading, stem string) bool {
@@ -115,9 +141,14 @@ func (x *prefixes) onlyTies(r reading, stem string) bool {
 func (x *prefixes) learnLetters(records []response.Record) {
 	for i := 0; x.works && i < len(records); i++ {
 		x.names++
-		for at, letter := range x.value(records[i]) {
+		name := x.value(records[i])
+		for at, letter := range name {
 			if unicode.IsLetter(letter) || at == 0 && letter > ' ' && !strings.ContainsRune(wildcards+"_?()\\", letter) {
 				x.letters[letter]++
+			} else if letter == ',' || letter == '.' {
+				x.breaks[wordBreak{mark: letter}] = true
+			} else if letter == ' ' && at > 0 && !strings.ContainsAny(name[at-1:at], ",.") {
+				x.breaks[wordBreak{letter, at}] = true
 			}
 		}
 	}
@@ -159,32 +190,43 @@ func (x *prefixes) divide(ctx context.Context, p *planner, whole reading, rest [
 	}
 	stem, _ := x.stemOf(whole.query)
 	t, err := x.lengthen(ctx, p, whole, stem, rest)
-	t.needsValue = stem == "" && !whole.tooMany
+	if stem == "" && !whole.tooMany {
+		t.needsValueIn = x.field.Name
+	}
 	return t, err
 }
 
 // lengthen reads the matches of whole that begin with stem and go on.
 func (x *prefixes) lengthen(ctx context.Context, p *planner, whole reading, stem string, rest []dimension) (t division, err error) {
 	shown, sorted := x.shown(whole, stem)
+	// Answers in the order of entry may begin with a sorted batch, so the order is tested once if no total checks it.
+	testsOrder := sorted && !x.inOrder && !p.cap.trusts(whole)
 	if !sorted {
 		t.leavesOut = stem != "" && slices.Contains(shown, stem) // no longer prefix reaches a name that is no more than this
 	}
 	read := map[string]bool{}
 	children := x.children(shown, stem)
+	if stem != "" && (whole.records > 0 || whole.tooMany) {
+		children = x.withMarks(children, stem)
+	}
 	if stem == "" && !sorted {
 		if children, t, err = x.readGroups(ctx, p, whole, children); err != nil {
 			return t, err
 		}
 	}
 	for _, longer := range children {
-		if sorted && longer < shown[len(shown)-1] && !strings.HasPrefix(shown[len(shown)-1], longer) {
+		passed := sorted && longer < shown[len(shown)-1] && !strings.HasPrefix(shown[len(shown)-1], longer)
+		if passed && !testsOrder {
 			continue
 		}
 		read[longer] = true
+		found := p.session.Found()
 		part, err := x.readPrefix(ctx, p, whole, longer, rest)
 		if t = t.plus(part); err != nil {
 			return t, err
 		}
+		x.outOfOrder = x.outOfOrder || passed && p.session.Found() > found
+		x.inOrder = x.inOrder || passed && part.matches > 0
 		if !sorted && !x.anyWord && p.cap.trusts(whole) && t.matches == whole.total {
 			break
 		}
@@ -204,7 +246,7 @@ func (x *prefixes) readPrefix(ctx context.Context, p *planner, whole reading, st
 		return x.lengthen(ctx, p, reading{query: whole.query}, stem, rest)
 	}
 	r, err := p.readAll(ctx, x.with(whole.query, stem), append(slices.Clone(rest), x))
-	if r.refused && !unicode.IsLetter(last) {
+	if r.refused && !r.failed && !unicode.IsLetter(last) {
 		p.mark(r, IsSettled) // the box takes only letters
 	}
 	if whole.records == 0 && !whole.tooMany && utf8.RuneCountInString(stem) == x.least && r.requests > 0 {
@@ -219,9 +261,47 @@ func (x *prefixes) shown(r reading, stem string) (names []string, sorted bool) {
 		names = append(names, x.value(record))
 	}
 	const minDifferent = 5 // fewer may be in order by chance
-	sorted = !x.anyWord && len(names) == r.records && !r.broken && slices.IsSorted(names) && len(slices.Compact(slices.Clone(names))) >= minDifferent &&
+	sorted = !x.anyWord && !x.outOfOrder && len(names) == r.records && !r.broken && slices.IsSorted(names) && len(slices.Compact(slices.Clone(names))) >= minDifferent &&
 		!slices.ContainsFunc(names, func(name string) bool { return !strings.HasPrefix(name, stem) })
 	return names, sorted
+}
+
+// wordBreak is a mark that ends a word of a name. A space costs a query for each letter that may follow
+// it, so it is tried only at a place where some name has one.
+type wordBreak struct {
+	mark rune
+	at   int // for a space
+}
+
+// withMarks adds the prefixes in which a word ends, since a cap may hide "Smith-Jones" among the Smiths.
+// They come last, so a total that adds up spares them.
+func (x *prefixes) withMarks(longer []string, stem string) []string {
+	if last, _ := utf8.DecodeLastRuneInString(stem); !unicode.IsLetter(last) {
+		return longer
+	}
+	for _, mark := range "-',. " {
+		likely := mark == '-' || mark == '\'' || x.breaks[wordBreak{mark: mark}] || x.breaks[wordBreak{mark, len(stem)}]
+		if child := stem + string(mark); likely && !slices.Contains(longer, child) {
+			longer = append(longer, child)
+		}
+	}
+	return longer
+}
+
+// initials are the queries for the shortest prefixes that the site takes.
+func (x *prefixes) initials() (parts []formmodel.Query) {
+	stems := []string{""}
+	for range x.least {
+		var longer []string
+		for _, stem := range stems {
+			longer = append(longer, x.children(nil, stem)...)
+		}
+		stems = longer
+	}
+	for _, stem := range stems {
+		parts = append(parts, x.with(nil, stem))
+	}
+	return parts
 }
 
 // children are the prefixes that are one longer than stem: first those that the names have, then the rest.

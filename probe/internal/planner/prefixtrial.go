@@ -66,6 +66,11 @@ func (w *prefixWalk) walkBest(ctx context.Context, boxes []*prefixes) error {
 		return nil
 	}
 	p.listing = &listing{split: true, prefixes: best}
+	withdraw, err := p.sizeByParts(ctx, best.initials())
+	if err != nil {
+		return err
+	}
+	defer withdraw()
 	return best.walkFromTheTop(ctx, p, nil)
 }
 

@@ -102,6 +102,19 @@ func (s *span) half(r reading) formmodel.Query {
 	return s.window(r.query, middle, s.last)
 }
 
+// halves divides a reading's query at the middle of its records, or returns nil if it cannot.
+func (s *span) halves(r reading) []formmodel.Query {
+	positions := slices.Sorted(slices.Values(s.positions(r)))
+	if len(positions) == 0 || s.isOneDay() || s.hasBlanks || !s.divides(r.query) || s.dates != nil && !s.dates.settled {
+		return nil
+	}
+	middle := positions[len(positions)/2]
+	if middle <= max(positions[0], s.first) || middle >= min(positions[len(positions)-1], s.last) {
+		return nil
+	}
+	return []formmodel.Query{s.window(r.query, s.first, middle), s.window(r.query, middle, s.last)}
+}
+
 // whole states the widest range.
 func (s *span) whole() formmodel.Query { return s.closed(nil, s.first, s.last) }
 
@@ -140,7 +153,9 @@ func (s *span) divide(ctx context.Context, p *planner, whole reading, rest []dim
 	if err := p.settleLayout(ctx, s, whole); err != nil || s.inert {
 		return division{}, err
 	}
-	defer func() { t.needsValue = !s.constrained }()
+	if !s.constrained {
+		defer func() { t.needsValueIn = s.low }()
+	}
 	if way := direction(s.positions(whole)); way != 0 && !s.listed {
 		return s.followOrder(ctx, p, whole, way, rest)
 	}

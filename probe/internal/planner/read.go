@@ -17,6 +17,7 @@ import (
 type reading struct {
 	query        formmodel.Query // without the planner's base
 	refused      bool            // by the site, or by robots.txt
+	failed       bool            // refused by a fault of the site's, so another query might have fared no better
 	unrecognised bool            // it has no records, and did not say so: it may be a refusal in words that we do not know
 	reason       string          // why it has none
 	blamed       string          // the field that the site complained of
@@ -32,6 +33,7 @@ type reading struct {
 	fruitless       int // the last pages that had nothing new
 
 	unfinished bool // pages were left unread
+	assumed    bool // they were taken to go on as an earlier answer's, though no total said so
 	broken     bool // because one failed
 	capped     bool // it has, or seems to have, more matches than the site shows
 	tooMany    bool // so many that the site shows none
@@ -58,9 +60,10 @@ type history struct {
 	pageSize      int                // the most records on a page
 	fruitful      int                // queries that brought something new
 
-	answers int    // that were not refusals
-	first   uint64 // the fingerprint of the first of them
-	varied  bool   // another had a different one
+	refusals int
+	answers  int    // that were not refusals
+	first    uint64 // the fingerprint of the first of them
+	varied   bool   // another had a different one
 }
 
 func newHistory() history {
@@ -75,6 +78,7 @@ func (h *history) add(key uint64, r reading) {
 		h.fruitful++
 	}
 	if r.refused {
+		h.refusals++
 		return
 	}
 	h.answers++
@@ -115,6 +119,9 @@ func (p *planner) read(ctx context.Context, purpose Purpose, q formmodel.Query, 
 	full := query.Merged(p.base, q)
 	key := query.Key(p.session.Form(), full)
 	r, known := p.history.byQuery[key]
+	if known && r.assumed && purpose == Needed {
+		r, known = reading{}, false
+	}
 	r.query = q
 	if known {
 		if purpose == Needed {
@@ -140,7 +147,8 @@ func (p *planner) read(ctx context.Context, purpose Purpose, q formmodel.Query, 
 			(purpose != Needed || r.exact || twin.capped) {
 			// It starts as an earlier answer did, so it will go on as that did.
 			r.records, r.capped, r.unfinished = twin.records, twin.capped, false
-			if !twin.capped {
+			r.assumed = !r.exact && !twin.capped
+			if r.exact && !twin.capped {
 				p.mark(r, IsSettled)
 			}
 			p.history.add(key, r)
@@ -165,6 +173,15 @@ func (p *planner) read(ctx context.Context, purpose Purpose, q formmodel.Query, 
 	return r, nil
 }
 
+// check reads a query that may show records to be missing. If the site keeps failing on it, that stays in doubt.
+func (p *planner) check(ctx context.Context, q formmodel.Query, leave func(reading) bool) (reading, error) {
+	r, err := p.read(ctx, Check, q, leave)
+	if err == nil && r.failed {
+		p.session.Doubt("the site failed on %s, which might have shown more records", query.Describe(query.Merged(p.base, q)))
+	}
+	return r, err
+}
+
 // absorb adds a page to a reading, and learns from its records.
 func (p *planner) absorb(r *reading, page Page) {
 	if page.Total > 0 {
@@ -173,7 +190,7 @@ func (p *planner) absorb(r *reading, page Page) {
 	r.pages++
 	if r.pages == 1 {
 		r.refused, r.blamed = page.Verdict == response.Error || page.Verdict == response.Blocked, p.blamedField(page)
-		r.unrecognised, r.reason = page.Unrecognised, page.Reason
+		r.failed, r.unrecognised, r.reason = page.Failed, page.Unrecognised, page.Reason
 		r.fingerprint, r.literal = fingerprintOf(page), p.box != nil && quotes(page.Records, r.query[p.box.Name])
 	}
 	r.records += len(page.Records) + page.LeftOut
@@ -194,6 +211,7 @@ func (p *planner) absorb(r *reading, page Page) {
 		p.cap.size, p.cap.certain = r.records, true // it is split as if it were capped
 	}
 	for _, x := range p.prefixes {
+		x.learnSpelling(r.query, page.Records)
 		x.learnLetters(page.Records)
 	}
 	if len(p.keywords) == 0 {

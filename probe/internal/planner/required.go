@@ -110,7 +110,9 @@ func (p *planner) blamedField(page Page) (name string) {
 	}
 	message := " " + strings.Join(words.Split(page.Reason), " ") + " "
 	for _, field := range p.session.Form().Fields {
-		if label := words.Split(field.Label); len(label) > 0 && strings.Contains(message, " "+strings.Join(label, " ")+" ") {
+		label := words.Split(field.Label)
+		// A range's second box may be labelled only "to".
+		if slices.ContainsFunc(label, func(word string) bool { return !endLabels[word] }) && strings.Contains(message, " "+strings.Join(label, " ")+" ") {
 			if name != "" {
 				return ""
 			}
@@ -127,7 +129,11 @@ func (p *planner) fillBlamed(ctx context.Context, name string, q formmodel.Query
 	if field == nil || len(q[name]) > 0 || !p.blank(field) || p.session.Found() > 0 {
 		return false, nil
 	}
+	open, others := query.Merged(p.base), len(p.facets)+len(p.spans)+len(p.texts) > 1
 	filled, err := p.require(ctx, field)
+	if filled && others && !takesWords(field) { // the complaint may name it as one of several that would do
+		p.narrowBase(open, name, field.Partner)
+	}
 	if err != nil || filled {
 		return filled, err
 	}

@@ -39,9 +39,11 @@ type Session interface {
 	Cover()
 	// Doubt notes why records may be out of every query's reach, so that no figure can be given.
 	Doubt(format string, args ...any)
-	// Presume says that a split holds everything only if every record has a value in its field, as so
-	// many records were seen to have.
-	Presume(witnesses int)
+	// Presume says why the needed queries may not hold everything, though so many records that other
+	// queries brought were all among theirs.
+	Presume(witnesses int, why string)
+	// Corroborate says that other queries have shown what was presumed to be so.
+	Corroborate()
 }
 
 // Purpose is why a query is asked. It decides which losses are gaps.
@@ -50,6 +52,7 @@ type Purpose uint8
 // The purposes, from the least demanding.
 const (
 	Trial  Purpose = iota // to learn about the site
+	Check                 // to find out whether records are missing, so that a failure must be tried again
 	Sample                // for whatever it brings
 	Needed                // for all of its matches
 )
@@ -91,6 +94,7 @@ type Page struct {
 
 	More         bool
 	Stuck        bool // it has a next page that cannot be asked for
+	Failed       bool // the site gave no answer, which says nothing of the query
 	Broken       bool // it is a later page, and failed
 	Unrecognised bool // it has no records, and does not say that there are none
 	Requests     int

@@ -1,6 +1,7 @@
 package planner
 
 import (
+	"cmp"
 	"context"
 	"math"
 	"slices"
@@ -149,8 +150,9 @@ func (p *planner) settle(whole reading, t division) {
 		p.session.Note("the site shows at most %d matches of a query", p.cap.size)
 	}
 	// If the site shows nothing of the whole and has no other field, such a record cannot be had at all.
-	if t.needsValue && !p.cap.trusts(whole) && (!whole.tooMany || len(p.facets)+len(p.spans)+len(p.texts) > 1) {
-		p.session.Presume(whole.records)
+	if t.needsValueIn != "" && !p.cap.trusts(whole) && (!whole.tooMany || len(p.facets)+len(p.spans)+len(p.texts) > 1) {
+		p.session.Presume(whole.records, mayLackValue)
+		p.relyOn(t.needsValueIn)
 		if p.listing != nil {
 			p.listing.presumed = true
 		}
@@ -185,13 +187,13 @@ func (p *planner) readUnsplittable(ctx context.Context, whole reading) error {
 
 // division is what the parts of a query came to.
 type division struct {
-	matches    int
-	needsValue bool // a record with no value in the field would be in no part
-	leavesOut  bool // some of the query's records seem to be in no part
+	matches      int
+	needsValueIn string // a record with no value in this field would be in no part
+	leavesOut    bool   // some of the query's records seem to be in no part
 }
 
 func (t division) plus(u division) division {
-	return division{t.matches + u.matches, t.needsValue || u.needsValue, t.leavesOut || u.leavesOut}
+	return division{t.matches + u.matches, cmp.Or(t.needsValueIn, u.needsValueIn), t.leavesOut || u.leavesOut}
 }
 
 // addsUp reports whether the parts hold all of the whole. Parts may overlap, so more is no proof.
@@ -226,6 +228,11 @@ func meritOfOptions(n, parts int) int {
 // bestDimension picks the cheapest split.
 func (p *planner) bestDimension(whole reading, by []dimension) int {
 	if i := p.preferredDimension(by); i >= 0 {
+		return i
+	}
+	// A field that every query states anyway loses no further record, and leaves the others to check by.
+	// A part that is too full must cost only one request, or windows would be too dear.
+	if i := slices.IndexFunc(by, p.reliesOn); i >= 0 && p.openBase != nil && whole.tooMany {
 		return i
 	}
 	size := max(p.cap.size, whole.records, 1)

@@ -64,6 +64,16 @@ func (t *templates) step(ctx context.Context) error {
 	t.queue, t.p.listing = nil, &listing{split: true}
 	if len(t.p.facets) > len(set) || len(t.p.texts)+len(t.p.spans) > 0 {
 		t.p.listing.needsValue = true
+		for _, f := range set {
+			t.p.relyOn(f.name)
+		}
+	}
+	if len(set) == 1 {
+		withdraw, err := t.p.sizeByParts(ctx, set[0].options(nil))
+		if err != nil {
+			return err
+		}
+		defer withdraw()
 	}
 	return t.expand(ctx, nil, set)
 }
@@ -77,13 +87,14 @@ func (t *templates) tryRange(ctx context.Context) error {
 	base, all := t.p.base, t.p.spans[0].whole()
 	t.p.base = query.Merged(base, all)
 	r, err := t.p.read(ctx, Trial, nil, func(r reading) bool { return t.p.willSplit(r, t.p.dimensions()) })
-	if err != nil || r.gain == 0 {
+	if err != nil || r.gain == 0 && !r.tooMany {
 		t.p.base = base
 		return err
 	}
-	err = t.p.takeAsListing(ctx, r)
-	t.p.listing.needsValue = len(t.p.texts)+len(t.p.facets) > 0
-	return err
+	if len(t.p.texts)+len(t.p.facets) > 0 {
+		t.p.narrowBase(base, t.p.spans[0].low)
+	}
+	return t.p.takeAsListing(ctx, r)
 }
 
 // test reports whether some of a few settings of the fields bring new records.

@@ -16,6 +16,8 @@ type fixedChoice struct {
 	settings [][]string   // other than the one that queries have
 	unless   *fixedChoice // it is tried only if the site refused that one
 
+	unanswered []reading // settings that the site refused while none had paid
+
 	paid    bool // some setting brought new records
 	refused bool // some setting was refused
 	alike   int  // settings whose answer was the same as without them
@@ -107,10 +109,20 @@ func (v *variations) step(ctx context.Context) error {
 		}
 		v.rate.add(r.gain, r.requests)
 		a.refused = a.refused || r.rejected() && !from.rejected()
+		if r.refused && !a.paid && !a.box {
+			a.unanswered = append(a.unanswered, r)
+		}
 		switch {
+		case r.failed && whole:
+			v.p.mark(r, IsNeeded)
+			v.p.setSize(0)
 		case r.gain > 0:
 			a.paid, a.idle, a.empty, a.retold = true, 0, 0, 0
 			v.p.setSize(0)
+			for _, earlier := range a.unanswered {
+				v.p.mark(earlier, IsNeeded) // the field narrows, so they had records of their own
+			}
+			a.unanswered = nil
 		case r.hasMatches() || r.refused:
 			a.idle, a.retold = a.idle+1, a.retold+r.matches()
 			if r.fingerprint == from.fingerprint || r.exact && r.total == from.total {
@@ -131,14 +143,18 @@ func (v *variations) try(ctx context.Context, from reading, a *fixedChoice, sett
 	same := func(r reading) bool {
 		return r.gain == 0 && !r.tooMany && r.total <= from.total && (!a.paid || r.total == from.total && r.exact)
 	}
-	r, err := p.read(ctx, Trial, query.With(from.query, a.name, setting...), func(r reading) bool {
+	purpose := Trial
+	if p.listing != nil {
+		purpose = Check
+	}
+	r, err := p.read(ctx, purpose, query.With(from.query, a.name, setting...), func(r reading) bool {
 		return p.willSplit(r, p.dimensions()) || same(r) && (r.pages >= 2 || r.exact && r.total == from.total)
 	})
 	if err != nil || r.refused && !r.broken && !a.paid || r.unrecognised && !a.paid {
 		return r, err
 	}
 	// With no total, an answer that begins like the other may still go on further.
-	if same(r) && (r.unfinished || r.capped) && !r.exact && p.listing != nil && r.fingerprint == from.fingerprint && a.alike == 0 {
+	if same(r) && (r.unfinished || r.capped || r.assumed) && !r.exact && p.listing != nil && r.fingerprint == from.fingerprint && a.alike == 0 {
 		if wider, err := v.isWider(ctx, from, a.name, setting); err != nil || !wider {
 			return r, err
 		}

@@ -2,6 +2,7 @@ package planner
 
 import (
 	"context"
+	"maps"
 	"slices"
 	"strings"
 
@@ -32,12 +33,16 @@ func (v *verifier) step(ctx context.Context) error {
 		return err
 	}
 	doubtful := s.capped && !s.split
-	passed, witnesses, wanted := 0, 0, v.checksWanted(doubtful)
-	for i, q := range v.checks(doubtful) {
+	passed, witnesses, failed := 0, 0, false
+	checks, wanted := v.checks(doubtful)
+	for i, q := range checks {
 		if s.partial || passed == wanted || i >= enough && passed == 0 && !doubtful || p.history.static(enough+1) {
 			break
 		}
-		r, err := p.read(ctx, Trial, q, func(r reading) bool { return r.gain > 0 || !doubtful && r.pages >= 2 })
+		r, err := p.read(ctx, Check, q, func(r reading) bool {
+			return r.gain > 0 || !doubtful && r.pages >= 2 || s.exact && r.exact && r.total == p.knownMatches(s.reading, q)
+		})
+		failed = failed || r.failed || r.broken
 		switch {
 		case err != nil:
 			return err
@@ -49,6 +54,9 @@ func (v *verifier) step(ctx context.Context) error {
 		case r.records > 0 && r.fingerprint != s.fingerprint:
 			passed, witnesses = passed+1, witnesses+r.records
 		}
+	}
+	if failed && passed < wanted && (doubtful || passed == 0) {
+		p.session.Doubt("the site failed on the queries that were to check the listing")
 	}
 	unchecked := doubtful && passed == 0 && !p.history.static(enough)
 	switch {
@@ -63,8 +71,11 @@ func (v *verifier) step(ctx context.Context) error {
 		s.checked = true
 		return nil // the other settings go first
 	}
-	if s.needsValue || s.tooMany && s.presumed {
-		p.session.Presume(witnesses)
+	if err := p.lookForBlanks(ctx, witnesses); err != nil {
+		return err
+	}
+	if doubtful && passed > 0 && !s.exact && IsUsualLimit(s.records) && len(p.facets)+len(p.spans) == 0 {
+		p.session.Presume(witnesses, "the listing ends where a cap would, and the site states no total")
 	}
 	return p.conclude(Complete)
 }
@@ -95,24 +106,73 @@ func (v *verifier) hidesOlder(ctx context.Context) (bool, error) {
 		if err := p.settleLayout(ctx, span, s.reading); err != nil || span.inert {
 			return false, err
 		}
-		r, err := p.read(ctx, Trial, span.closed(s.query, max(span.first, newYearsDay(1970)), slices.Min(append(days, today))-1), afterOnePage)
-		span.hidesOlder = r.gain > 0 && (!s.capped || s.split) || r.refused && span.preset
+		r, err := p.check(ctx, span.closed(s.query, max(span.first, newYearsDay(1970)), slices.Min(append(days, today))-1), afterOnePage)
+		span.hidesOlder = r.gain > 0 && (!s.capped || s.split) || r.refused && !r.failed && span.preset
 		return span.hidesOlder, err
 	}
 	return false, nil
 }
 
-// checks lists narrow queries. Options cost more than words, so they come first only for a listing that is in doubt.
-func (v *verifier) checks(doubtful bool) []formmodel.Query {
+// checks lists narrow queries, and says how many must pass. Options cost more than words, so they come
+// first only for a listing that is in doubt.
+func (v *verifier) checks(doubtful bool) (checks []formmodel.Query, wanted int) {
 	p, s := v.p, v.p.listing
-	var checks []formmodel.Query
+	if doubtful && s.records <= largeCap && (!s.exact || IsUsualLimit(s.records)) {
+		if checks, wanted = p.broadQueries(s.reading); len(checks) > 0 {
+			return checks, wanted
+		}
+	}
 	if doubtful && len(p.spans) > 0 && (p.spans[0].dates == nil || p.spans[0].dates.settled) {
 		checks = append(checks, p.spans[0].half(s.reading))
 	}
 	if p.box == nil {
-		return append(checks, p.narrowQueries(s.reading)...)
+		return append(checks, p.narrowQueries(s.reading)...), v.checksWanted(doubtful)
 	}
-	return append(p.narrowQueries(s.reading), checks...)
+	return append(p.narrowQueries(s.reading), checks...), v.checksWanted(doubtful)
+}
+
+// broadQueries check a listing that ends just where a cap would. The cap may hide a single record, so
+// between them they match all of the listing if they can, and otherwise nearly all.
+func (p *planner) broadQueries(within reading) (queries []formmodel.Query, wanted int) {
+	const maxOptions, broadShare, broadPages = 30, 0.7, 3
+	for _, s := range p.spans {
+		if halves := s.halves(within); halves != nil {
+			return halves, len(halves)
+		}
+	}
+	for _, f := range p.facets {
+		if len(f.values) <= maxOptions && f.divides(within.query) && (queries == nil || len(f.values) < len(queries)) {
+			queries = f.options(within.query)
+		}
+	}
+	if queries != nil || p.box == nil || strings.Contains(preset(p.box), "=") {
+		return queries, len(queries)
+	}
+	for _, word := range p.keywords[0].matching(2*enough, min(broadShare*float64(p.lexicon.Len()), float64(broadPages*p.history.pageSize))) {
+		queries = append(queries, query.With(nil, p.box.Name, word))
+	}
+	return queries, enough
+}
+
+// knownMatches is how many of a listing's records should match a check, or -1 if they do not show it.
+// Where the site's total is the same, the check's further pages can hold nothing new.
+func (p *planner) knownMatches(within reading, check formmodel.Query) int {
+	if len(within.sample) < within.records {
+		return -1
+	}
+	for _, s := range p.spans {
+		for i, half := range s.halves(within) {
+			if maps.EqualFunc(half, check, slices.Equal) {
+				positions := slices.Sorted(slices.Values(s.positions(within)))
+				middle := positions[len(positions)/2]
+				return len(slices.DeleteFunc(positions, func(at int64) bool { return i == lowEnd && at > middle || i == highEnd && at < middle }))
+			}
+		}
+	}
+	if p.box != nil && len(check) == 1 && len(check[p.box.Name]) == 1 && p.lexicon.Len() == within.records {
+		return p.lexicon.Count(check[p.box.Name][0])
+	}
+	return -1
 }
 
 // narrowQueries should each match about a page of a listing's records: by words in the main box, by
