@@ -27,13 +27,14 @@ func draw(trials []trial) string {
 	svg.WriteString(`<rect width="100%" height="100%" fill="#fff"/>` + "\n")
 	fmt.Fprintf(&svg, `<text x="%d" y="26" font-size="14" font-weight="bold">Share of records found, by requests</text>`+"\n", left)
 	legend := func(i int, name, stroke string) {
-		x := 380 + 150*i
+		x := 330 + 132*i
 		fmt.Fprintf(&svg, `<path d="M%d 22h22" %s/><text x="%d" y="26" font-size="12">%s</text>`+"\n", x, stroke, x+28, name)
 	}
 	for i, s := range strategies {
 		legend(i, s.name, line(s.color))
 	}
-	legend(len(strategies), "the floor", floorLine)
+	legend(len(strategies), "the expert", line(expertColor))
+	legend(len(strategies)+1, "the floor", floorLine)
 	for i, t := range trials {
 		fmt.Fprintf(&svg, `<g transform="translate(%d %d)">`+"\n", i%columns*panelWidth+left, legendHeight+i/columns*panelHeight+top)
 		drawPanel(&svg, t)
@@ -57,7 +58,7 @@ func drawPanel(svg *strings.Builder, t trial) {
 	}
 	fmt.Fprintf(svg, `<path d="M0 %dL%d 0" %s/>`+"\n", plotHeight, t.floor*plotWidth/span, floorLine)
 	for i, report := range slices.Backward(t.reports) { // the first is drawn on top
-		fmt.Fprintf(svg, `<path d="%s" %s/>`+"\n", curve(report, span), line(strategies[i].color))
+		fmt.Fprintf(svg, `<path d="%s" %s/>`+"\n", curve(report, span), line(t.contenders()[i].color))
 	}
 }
 

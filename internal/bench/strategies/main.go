@@ -11,6 +11,7 @@ import (
 	"log"
 	"math"
 	"os"
+	"slices"
 	"strconv"
 	"strings"
 
@@ -20,12 +21,17 @@ import (
 
 const budget = 2500
 
+// expertColor is for the script that was written for a site.
+const expertColor = "#15803d"
+
 var shares = []float64{0.5, 0.9, 0.95, 0.99}
 
-var strategies = []struct {
+type contender struct {
 	name, color string
 	strategy    probe.Strategy
-}{
+}
+
+var strategies = []contender{
 	{"Adaptive", "#0b6bcb", probe.Adaptive{}},
 	{"common words", "#d97706", probe.Words(strings.Fields(`the of and a to in is that for it as was with be by on not
 		this are or from at which but have an had they you were their one all we can has there been if more when will
@@ -37,12 +43,20 @@ var strategies = []struct {
 
 // site is something to crawl. Its floor is its records divided by its largest page size.
 type site struct {
-	name  string
-	floor int
-	crawl func(context.Context, probe.Strategy) (hiddenwebtest.Report, error)
+	name   string
+	floor  int
+	expert probe.Strategy // nil if it has none
+	crawl  func(context.Context, probe.Strategy) (hiddenwebtest.Report, error)
 }
 
-// trial is a site, and a report for each strategy.
+func (s site) contenders() []contender {
+	if s.expert == nil {
+		return strategies
+	}
+	return append(slices.Clone(strategies), contender{"the expert", expertColor, s.expert})
+}
+
+// trial is a site, and a report for each of its contenders.
 type trial struct {
 	site
 	reports []hiddenwebtest.Report
@@ -68,7 +82,7 @@ func run(ctx context.Context, realDir, svg string) error {
 	for _, site := range sites {
 		t := trial{site: site}
 		heading := fmt.Sprintf("%s | %d", site.name, site.floor)
-		for _, s := range strategies {
+		for _, s := range site.contenders() {
 			report, err := site.crawl(ctx, s.strategy)
 			if err != nil {
 				return fmt.Errorf("%s on %s: %w", s.name, site.name, err)
