@@ -87,6 +87,9 @@ func (j Job) key(spec store.Spec, locating bool, strategy probe.Strategy) string
 	for _, seed := range spec.Seeds {
 		seeds = append(seeds, seed.Link.URL)
 	}
+	if j.Recipe != nil && j.Recipe.IsLearned("page") {
+		seeds = []string{weburl.Split(seeds[0]).Origin()} // the job stays the same when its form moves
+	}
 	slices.Sort(seeds)
 	_, task := strategy.(probe.Task)
 	options := fmt.Sprint(locating, task, j.AllowPOST, j.Details, j.SitePages, j.FormRequests, j.Coverage)

@@ -73,6 +73,8 @@ func (d *decoder) decode(n *yaml.Node, v reflect.Value, path string) error {
 		return err
 	}
 	switch kind := v.Kind(); {
+	case !isNull(n) && n.Kind == yaml.ScalarNode && v.Type() == reflect.TypeFor[Column]():
+		return d.errorAt(n.Line, path, "a column is written like name: {from: %s}", scalar(n.Value))
 	case isNull(n) && v.Type() == reflect.TypeFor[Column]():
 		return nil
 	case isNull(n):

@@ -1,6 +1,7 @@
 package response
 
 import (
+	"cmp"
 	"crypto/sha256"
 	"encoding/hex"
 	"maps"
@@ -36,11 +37,31 @@ func (x *Exchange) identified(records []Record, key []string) []Record {
 func (x *Exchange) identify(records []Record, key []string, lists []uint16) {
 	x.separateUnlinked(records)
 	x.register(records, lists, false)
-	for i := range records {
-		if id := x.keyedID(records[i], key); id != "" {
-			records[i].ID = id
+	if len(key) == 0 {
+		return
+	}
+	m := cmp.Or(x.Memory, &Memory{})
+	if m.keyed == nil {
+		m.keyed = map[string]uint64{}
+	}
+	for i, r := range records {
+		id, facts := x.keyedID(r, key), shortFields(r)
+		// A key that turns out not to be unique must not merge two records.
+		if holder, taken := m.keyed[id]; id != "" && (!taken || holder == facts) {
+			m.keyed[id], records[i].ID = facts, id
 		}
 	}
+}
+
+// shortFields is a hash of what a record says whichever query found it: no rank, and no excerpt.
+func shortFields(r Record) (sum uint64) {
+	const longest = 80
+	for name, value := range r.Fields {
+		if len(value) <= longest && !hasEllipsis(value) && !rankNames[strings.ToLower(name)] && (name != "column 1" || isName(value)) {
+			sum += hashText(name + "\x00" + value)
+		}
+	}
+	return sum + hashText(r.Title)
 }
 
 func distinct(records []Record) []Record {

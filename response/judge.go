@@ -24,7 +24,8 @@ type Judge struct {
 	// lacks it is the last.
 	Next string
 	// Key names the fields that identify a record, so that it keeps its ID when the rest is edited.
-	// "title" and "url" will do too. A record that has none of them is identified as usual.
+	// "title" and "url" will do too. A record that has none of them is identified as usual, and so is
+	// a second record with the same key.
 	Key []string
 
 	Filters []Filter // further fields to pull out of each record

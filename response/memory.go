@@ -26,6 +26,7 @@ type Memory struct {
 	rows     string // a selector for the records
 	rowTries int
 
+	keyed    map[string]uint64 // by the ID that the caller's key gives, the fields of the record that has it in this run
 	registry registry
 }
 
@@ -141,7 +142,7 @@ func (m *Memory) Recall(x *Exchange, records []Record) {
 
 // Age says that the records seen so far may have been edited since. A row that differs from the one
 // that had its link is then that record, changed, and not a second one.
-func (m *Memory) Age() { m.registry.lastRun = m.registry.answer }
+func (m *Memory) Age() { m.registry.lastRun, m.keyed = m.registry.answer, nil }
 
 // isShared reports whether an ID has been seen to fit several records.
 func (m *Memory) isShared(id string) bool { return m != nil && m.shared[id] }

@@ -23,9 +23,6 @@ const removed = "removed"
 const minShown = 8
 
 var (
-	// passwordName matches "user[password]", "pwd" and "api_key", but not "passport" or "bypass".
-	passwordName = regexp.MustCompile(`(?i)passw|passphrase|passcode|kennwort|contrase|wachtwoord|mot_?de_?passe|l.{1,2}senord|salasana|adgangskode|` +
-		`(^|[^a-z])(pass|pw|senha|has.o|heslo|secret|api_?key|access_?token|refresh_?token)\d*($|[^a-z])|pwd$`)
 	// secretHeader matches a request's "Authorization", "X-Api-Key" and "X-CSRF-Token".
 	secretHeader = regexp.MustCompile(`(?i)auth|token|key|secret|sess|passw|[cx]srf|signature`)
 	// grantHeader is narrower, for responses: a page's script may need "X-Next-Page-Token".
@@ -33,7 +30,7 @@ var (
 )
 
 func hidePasswords(name, value string) string {
-	if value != "" && passwordName.MatchString(name) {
+	if value != "" && weburl.NamesPassword(name) {
 		return removed
 	}
 	return value

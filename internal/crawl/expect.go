@@ -6,6 +6,7 @@ import (
 
 	"github.com/hiddenweb-go/hiddenweb/internal/crawl/columns"
 	"github.com/hiddenweb-go/hiddenweb/internal/fit"
+	"github.com/hiddenweb-go/hiddenweb/internal/text/english"
 	"github.com/hiddenweb-go/hiddenweb/probe"
 	"github.com/hiddenweb-go/hiddenweb/recipe"
 	"github.com/hiddenweb-go/hiddenweb/response"
@@ -25,6 +26,15 @@ func (v *visit) unmet() []*recipe.Error {
 	for _, name := range fit.Judge(r, response.Judge{}).Key {
 		if slices.ContainsFunc(v.opened, func(h *harvest) bool { return h.output.fields.Lacks(name) }) {
 			unmet = append(unmet, r.Errorf("records.key", "no record has the field %q", name))
+		}
+	}
+	for _, h := range v.opened {
+		if h.output.sharedKey != "" {
+			unmet = append(unmet, r.Errorf("records.key", "different records have the key %q, so add a field to it", h.output.sharedKey))
+		}
+		if c := h.selectors; c.leftOut > 0 {
+			unmet = append(unmet, r.Errorf("records.rows", "%q leaves out %s like those that it picks, as on %s; if that is meant, say so with :not()",
+				r.Records.Rows, english.Count(c.leftOut, "element"), c.example))
 		}
 	}
 	return unmet
@@ -48,41 +58,4 @@ func (v *visit) checkExpectations(ctx context.Context) error {
 	}
 	v.step.Forms = append(v.step.Forms, h.form)
 	return v.Commit(ctx)
-}
-
-// rowsCheck finds out that a recipe's stated rows have stopped matching: they pick nothing on pages
-// where the judge's own guess finds a list.
-type rowsCheck struct {
-	matched bool
-	missed  int
-	example string // the address of such a page
-}
-
-func (h *harvest) judge(ctx context.Context, x *response.Exchange) (response.Judgement, error) {
-	const minListed, maxMissed = 3, 3
-	judgement, err := h.visit.run.judge(ctx, x)
-	c := &h.rows
-	if c.matched = c.matched || len(judgement.Records) > 0; err != nil || c.matched || !fit.StatesRows(h.visit.run.recipe()) {
-		return judgement, err
-	}
-	bare := *x
-	bare.Memory, bare.Explain = nil, nil
-	if guess, _ := (response.Judge{}).Judge(ctx, &bare); len(guess.Records) >= minListed {
-		c.missed, c.example = c.missed+1, h.visit.client.SafeURL(x.URL, h.form.Model)
-	}
-	if c.missed == maxMissed {
-		return judgement, h.rowsError()
-	}
-	return judgement, nil
-}
-
-// rowsError is nil unless the rows have only ever missed.
-func (h *harvest) rowsError() error {
-	if h.rows.matched || h.rows.missed == 0 {
-		return nil
-	}
-	r := h.visit.run.recipe()
-	err := r.Errorf("records.rows", "%q picks nothing on %s, which seems to list records: see 'hiddenweb inspect'", r.Records.Rows, h.rows.example)
-	err.Learned = false
-	return err
 }

@@ -33,7 +33,8 @@ type siteForms struct {
 	ids       map[string]bool
 	suited    int
 	fallbacks []*harvest
-	large     int // the fields and options of the large ones
+	sought    []*harvest // stored ones, whose page is gone
+	large     int        // the fields and options of the large ones
 
 	renderer browse.Renderer
 	suspects browse.Suspects
@@ -63,6 +64,11 @@ func (f *siteForms) add(ctx context.Context, models []*formmodel.Form, mark stri
 	var noRoom error
 	for _, model := range models {
 		id := mark + formID(model)
+		if i := slices.IndexFunc(f.sought, func(h *harvest) bool { return h.form.ID == id }); i >= 0 {
+			h := f.sought[i]
+			h.form.Model, h.loaded = v.terms.forSearch(model), true
+			found, f.sought = append(found, h), slices.Delete(f.sought, i, i+1)
+		}
 		if f.ids[id] {
 			continue
 		}

@@ -32,13 +32,13 @@ type harvest struct {
 	wasFirstStep bool // an earlier visit found that it leads to other forms
 	overtaken    bool // other choices have been made since the one that led to it
 
-	details  detailCounts
-	triage   triage
-	output   output
-	rows     rowsCheck
-	selector string         // that finds the form on its page; empty if none is known
-	earlier  *recipe.Recipe // that an earlier visit learned
-	text     string         // the site's words when the form was first asked; later pages say less of it
+	details   detailCounts
+	triage    triage
+	output    output
+	selectors selectorChecks
+	selector  string         // that finds the form on its page; empty if none is known
+	earlier   *recipe.Recipe // that an earlier visit learned
+	text      string         // the site's words when the form was first asked; later pages say less of it
 
 	// While it runs:
 	resumed bool // the page that an earlier visit was delivering has been recalled
@@ -84,7 +84,7 @@ func (h *harvest) run(ctx context.Context) error {
 	if errors.Is(err, errStores) {
 		h.form.Skipped, report, err = errStores.Error(), probe.Report{}, nil
 	}
-	err = cmp.Or(err, h.rowsError())
+	err = cmp.Or(err, h.selectorError())
 	report = h.completed(report, err)
 	if report.Records > 0 {
 		v.asked = append(v.asked, h)

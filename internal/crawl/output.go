@@ -6,11 +6,14 @@ import (
 	"encoding/json"
 	"fmt"
 	"slices"
+	"strings"
 
 	"github.com/hiddenweb-go/hiddenweb/internal/crawl/columns"
 	"github.com/hiddenweb-go/hiddenweb/internal/crawl/recipes"
+	"github.com/hiddenweb-go/hiddenweb/internal/fit"
 	"github.com/hiddenweb-go/hiddenweb/internal/store"
 	"github.com/hiddenweb-go/hiddenweb/recipe"
+	"github.com/hiddenweb-go/hiddenweb/response"
 )
 
 // maxHeld bounds the results that wait for a column's layout to be settled.
@@ -21,6 +24,9 @@ type output struct {
 	table  *columns.Table
 	fields recipes.Fields
 	held   []store.Result // each has a value such as 03/04/2024, which later ones may tell how to read
+
+	keys      map[string]bool // of the records so far, if the recipe has one
+	sharedKey string          // one that two of them had
 }
 
 // savedOutput is an output in the journal.
@@ -58,13 +64,35 @@ func (h *harvest) openOutput(ctx context.Context) (err error) {
 
 // deliver puts results in the step, but for those that gain by waiting.
 func (h *harvest) deliver(results ...store.Result) {
-	o := &h.output
+	o, key := &h.output, fit.Judge(h.visit.run.recipe(), response.Judge{}).Key
 	for _, result := range results {
 		o.fields.Add(result.Record)
 		o.table.Observe(result.Record)
+		o.noteKey(result.Record, key)
 	}
 	o.held = append(o.held, results...)
 	h.release(len(o.held) > maxHeld)
+}
+
+// noteKey finds out if a key is not unique.
+func (o *output) noteKey(record response.Record, key []string) {
+	var values []string
+	for _, name := range key {
+		if value := columns.Value(record, name); value != "" {
+			values = append(values, value)
+		}
+	}
+	if values == nil {
+		return
+	}
+	if o.keys == nil {
+		o.keys = map[string]bool{}
+	}
+	text := strings.Join(values, " | ")
+	if o.keys[text] {
+		o.sharedKey = text
+	}
+	o.keys[text] = true
 }
 
 // release puts the held results that are ready in the step, or all of them.

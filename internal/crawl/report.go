@@ -10,6 +10,7 @@ import (
 	"github.com/hiddenweb-go/hiddenweb/internal/crawl/recipes"
 	"github.com/hiddenweb-go/hiddenweb/internal/store"
 	"github.com/hiddenweb-go/hiddenweb/internal/text/english"
+	"github.com/hiddenweb-go/hiddenweb/internal/weburl"
 	"github.com/hiddenweb-go/hiddenweb/probe"
 )
 
@@ -57,18 +58,23 @@ func (h *harvest) withRecipe(report probe.Report, ended bool) probe.Report {
 	model := *h.form.Model
 	model.Before = slices.Clone(model.Before)
 	for i, step := range model.Before {
-		model.Before[i].Page = v.client.SafeURL(step.Page, &model)
+		model.Before[i].Page = h.publicURL(step.Page)
 	}
 	if h.selector == "" && h.earlier != nil {
 		h.selector = h.earlier.Form
 	}
 	learned, changes := recipes.Learn(given, recipes.Seen{
-		Form: &model, Page: v.client.SafeURL(model.Page, &model), ByRoute: v.route != nil, Selector: h.selector,
+		Form: &model, Page: h.publicURL(model.Page), ByRoute: v.route != nil, Selector: h.selector,
 		Asking: report.Recipe, Rows: h.asker.Rows(), Fields: &h.output.fields, Table: h.output.table,
 		Healthy: ended && report.Completeness != probe.Incomplete && len(v.unmet()) == 0,
 	})
 	report.Recipe, report.Notes = learned, append(report.Notes, changes...)
 	return report
+}
+
+// publicURL is an address as a recipe may have it.
+func (h *harvest) publicURL(address string) string {
+	return h.visit.client.SafeURL(weburl.WithoutSecrets(address), h.form.Model)
 }
 
 // unmatchedValues names the table's values that no option of their field stands for.

@@ -14,9 +14,9 @@ import (
 // bookmark is the part of a visit that its pages, links and forms do not tell.
 type bookmark struct {
 	discovery.Position
-	Text      string
-	Terms     *formmodel.Step `json:",omitempty"` // by which the site's terms were accepted
-	LostRoute bool            `json:",omitempty"`
+	Text     string
+	Terms    *formmodel.Step `json:",omitempty"` // by which the site's terms were accepted
+	LostPage string          `json:",omitempty"`
 }
 
 // restore sets the visit as the store has it, and returns the forms that are to be asked.
@@ -35,7 +35,7 @@ func (v *visit) restore(ctx context.Context) ([]*harvest, error) {
 		}
 	}
 	v.explorer.Position, v.text, v.refreshing = mark.Position, []byte(mark.Text), history.Run > 0
-	v.terms.step, v.lostRoute = mark.Terms, mark.LostRoute
+	v.terms.step, v.lostPage = mark.Terms, mark.LostPage
 	v.visited = history.Visited
 	v.client.Resume(history.Problems)
 	v.explorer.Enter(history.Queue, history.Visited)
@@ -55,7 +55,7 @@ func (v *visit) storable(step store.Step) (_ store.Step, err error) {
 		step.Forms[i].Model.Action = v.client.SafeURL(form.Model.Action, form.Model)
 	}
 	if step.Page != nil || len(step.Queued) > 0 {
-		step.Bookmark, err = json.Marshal(bookmark{v.explorer.Position, string(v.text), v.terms.step, v.lostRoute})
+		step.Bookmark, err = json.Marshal(bookmark{v.explorer.Position, string(v.text), v.terms.step, v.lostPage})
 	}
 	return step, err
 }

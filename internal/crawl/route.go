@@ -14,6 +14,7 @@ import (
 	"github.com/hiddenweb-go/hiddenweb/internal/crawl/recipes"
 	"github.com/hiddenweb-go/hiddenweb/internal/fetch"
 	"github.com/hiddenweb-go/hiddenweb/internal/store"
+	"github.com/hiddenweb-go/hiddenweb/internal/weburl"
 	"github.com/hiddenweb-go/hiddenweb/recipe"
 	"github.com/hiddenweb-go/hiddenweb/response"
 )
@@ -42,7 +43,7 @@ func (v *visit) followRecipe(ctx context.Context, unfinished []*harvest) error {
 	found, err := r.open(ctx, unfinished)
 	if misfit, ok := errors.AsType[*recipe.Error](err); ok && misfit.Learned {
 		v.client.Log.InfoContext(ctx, "the recipe no longer leads to its form, so the site is explored", "cause", err)
-		v.route, v.lostRoute = nil, true
+		v.route, v.lostPage = nil, r.recipe.Page
 		return v.exploreInstead(ctx, unfinished)
 	}
 	switch {
@@ -70,9 +71,7 @@ func (v *visit) exploreInstead(ctx context.Context, unfinished []*harvest) error
 		v.explorer.Enter([]frontier.Link{link}, nil)
 		v.step.Queued = append(v.step.Queued, link)
 	}
-	if err := harvestAll(ctx, unfinished); err != nil {
-		return err
-	}
+	v.forms.sought = unfinished
 	return v.explore(ctx)
 }
 
@@ -101,7 +100,10 @@ func (r *route) open(ctx context.Context, unfinished []*harvest) ([]*harvest, er
 		picked, mark, err = r.pick(ctx, resp)
 	}
 	if terms := v.terms.find(ctx, resp); err != nil && terms != nil && !v.terms.mayAccept(ctx, terms) {
-		return nil, r.loud("before", "%s asks to accept terms: press %q in a step, set Job.AcceptTerms, or use --accept-terms", resp.URL, terms.label)
+		if v.run.plan.DryRun && v.run.plan.AcceptTerms {
+			return nil, errNoPage
+		}
+		return nil, loud(r.recipe, "before", "%s asks to accept terms: press %q in a step, set Job.AcceptTerms, or use --accept-terms", weburl.WithoutSecrets(resp.URL), terms.label)
 	}
 	if err != nil {
 		return nil, err
@@ -122,8 +124,8 @@ func (r *route) survive(ctx context.Context, err error) error {
 }
 
 // loud is an error that learning again would not mend.
-func (r *route) loud(path, format string, args ...any) error {
-	err := r.recipe.Errorf(path, format, args...)
+func loud(r *recipe.Recipe, path, format string, args ...any) error {
+	err := r.Errorf(path, format, args...)
 	err.Learned = false
 	return err
 }
@@ -155,7 +157,7 @@ func (r *route) admit(ctx context.Context, resp *fetch.Response, model *formmode
 		return nil, err
 	}
 	if i := slices.IndexFunc(v.step.Forms, func(f store.Form) bool { return f.ID == r.formID && f.Skipped != "" }); i >= 0 && !v.run.plan.Locating {
-		return nil, r.loud("form", "it is not sent: %s", v.step.Forms[i].Skipped)
+		return nil, loud(r.recipe, "form", "it is not sent: %s", v.step.Forms[i].Skipped)
 	}
 	for _, h := range slices.Concat(found, unfinished) {
 		switch {
@@ -165,8 +167,7 @@ func (r *route) admit(ctx context.Context, resp *fetch.Response, model *formmode
 				h.selector = recipes.Selector(model, v.client.Forms(ctx, resp))
 			}
 		case !slices.ContainsFunc(h.form.Model.Before, isChoice):
-			h.form.Skipped = "the recipe now leads to another form"
-			h.save(ctx)
+			h.supersede(ctx)
 			continue
 		}
 		if h.restored {
@@ -174,6 +175,12 @@ func (r *route) admit(ctx context.Context, resp *fetch.Response, model *formmode
 		}
 	}
 	return found, nil
+}
+
+// supersede takes a form that the site no longer shows out of the job.
+func (h *harvest) supersede(ctx context.Context) {
+	h.form.Skipped = "the recipe no longer leads to it"
+	h.save(ctx)
 }
 
 func (r *route) load(ctx context.Context) (*fetch.Response, error) {
@@ -244,7 +251,7 @@ func (r *route) press(ctx context.Context, index int, resp *fetch.Response) (_ *
 	}
 	next, err := v.client.Read(ctx, client.Request{Request: step.Request, Purpose: client.Search, Referer: resp.URL})
 	if client.Refused(err) {
-		return nil, r.loud(fmt.Sprint("before.", index), "it is not sent: %v", err)
+		return nil, loud(r.recipe, fmt.Sprint("before.", index), "it is not sent: %v", err)
 	}
 	return next, err
 }

@@ -44,7 +44,7 @@ type visit struct {
 	setAside    []*harvest     // and those that were left early
 	obstruction *store.Problem // why the search may have been missed
 	advised     bool           // to use a browser
-	lostRoute   bool           // the recipe's learned way to its form has failed
+	lostPage    string         // a learned recipe's, if it has failed to lead to the form
 }
 
 func newVisit(r *run, site store.Site) *visit {
@@ -86,7 +86,7 @@ func (v *visit) IsLast() bool {
 func (v *visit) begin(ctx context.Context) error {
 	defer v.tab.Close(ctx)
 	unfinished, err := v.restore(ctx)
-	if err == nil && v.run.plan.Recipe != nil && !v.lostRoute {
+	if err == nil && v.run.plan.Recipe != nil && v.run.plan.Recipe.Page != v.lostPage {
 		return v.followRecipe(ctx, unfinished)
 	}
 	if err == nil {
@@ -209,6 +209,9 @@ func (v *visit) finish(ctx context.Context) error {
 	cameToNothing := v.forms.suited == 0 || !v.run.plan.Locating && v.records == 0
 	if v.obstruction != nil && !v.advised && v.isSeed() && cameToNothing {
 		v.step.Problems = append(v.step.Problems, *v.obstruction)
+	}
+	for _, h := range v.forms.sought {
+		h.supersede(ctx)
 	}
 	if v.isSeed() {
 		if err := v.checkExpectations(ctx); err != nil {

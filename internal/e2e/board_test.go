@@ -89,7 +89,11 @@ func (b *board) answer(rw http.ResponseWriter, r *http.Request) {
 	end := min(start+pageSize, len(found))
 	fmt.Fprintf(rw, `<html><meta charset="utf-8"><p>Results %d - %d of %d</p><table class="%s"><thead><tr><th>%s</thead>`, start+1, end, total, b.class, strings.Join(b.columns, "<th>"))
 	for _, row := range found[min(start, end):end] {
-		fmt.Fprint(rw, "<tr>")
+		class := "plain"
+		if strings.HasSuffix(row["Licence"], "9") {
+			class = "lapsed"
+		}
+		fmt.Fprintf(rw, "<tr class=%s>", class)
 		for _, column := range b.columns {
 			fmt.Fprint(rw, "<td>", row[column])
 		}

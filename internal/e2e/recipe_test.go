@@ -92,6 +92,10 @@ func TestAStatedEntryThatDoesNotFitFailsBeforeAnySearch(t *testing.T) {
 func TestStatedSelectorsAndColumnsThatMatchNothingFail(t *testing.T) {
 	for entries, want := range map[string]string{
 		"records: {rows: 'table.old tr'}":        "picks nothing",
+		"records: {next: a.old}":                 "seems to have a next page",
+		"records: {rows: tr.plain}":              "leaves out 3 elements",
+		"records: {key: [Trade]}":                "different records have the key",
+		"columns: {Name: {type: date}}":          "do not fit its type",
 		"records: {key: [Number]}":               `no record has the field "Number"`,
 		"columns: {town: {from: Town}, Fee: {}}": `none of 33 records has "Town"`,
 	} {
@@ -205,6 +209,31 @@ func TestARefreshByKeyTellsEditsAndWithholdsGoneUntilItIsHealthy(t *testing.T) {
 	b.rows[5]["Name"] = "Renamed"
 	if got, err := changes(); fmt.Sprint(got) != "map[changed:1 gone:2]" || err != nil {
 		t.Errorf("healthy again: %v, %v", got, err)
+	}
+}
+
+func TestAStoredJobFollowsItsFormWhenThatMoves(t *testing.T) {
+	store, err := sqlite.Open(storePath(t))
+	if err != nil {
+		t.Fatal(err)
+	}
+	defer store.Close()
+	b, job := newBoard(63), recipeJob(t, "records: {key: [Licence]}\nlearned: [page]")
+	for night, want := range []int{63, 1, 1} {
+		results, summary := crawl(t, hiddenweb.Config{Fetcher: b.web(), Store: store}, job)
+		if len(results) != want || summary.Err() != nil || night > 0 && results[0].Change != hiddenweb.Gone {
+			t.Fatalf("night %d: %d records, %v", night, len(results), summary.Err())
+		}
+		job.Recipe, job.Refresh = learned(t, summary).Recipe, true
+		b.path, b.rows, b.columns = "/moved", b.rows[1:], []string{"Licence", "Name", "Fee", "Issued", "Trade"}
+	}
+}
+
+func TestALearnedRecipeHoldsNoSecretOfItsSeed(t *testing.T) {
+	seed := "http://bob:SECRET@trees.test/lookup?lang=en&password=SECRET&sesion=SECRETa81f0c9e77b24d1c"
+	_, summary := crawl(t, hiddenweb.Config{Fetcher: newBoard(23).web()}, hiddenweb.Job{Seeds: []string{seed}, AllowPOST: true})
+	if page := learned(t, summary).Recipe.Page; page != "http://trees.test/lookup?lang=en" {
+		t.Errorf("its page is %s", page)
 	}
 }
 

@@ -205,11 +205,18 @@ func (t *Table) Settled() []recipe.Column {
 	return columns
 }
 
+// Value is the text of a record's field, as a column would read it.
+func Value(r response.Record, name string) string {
+	_, text := source(r, name)
+	return text
+}
+
 // source finds a field as [response.Record.Decode] does: by its name in any case, or else as a part of the record.
 func source(r response.Record, wanted string) (name, text string) {
 	if text, ok := r.Fields[wanted]; ok {
 		return wanted, text
 	}
+	wanted = strings.Join(strings.Fields(wanted), " ") // a name that is pasted from a page may have a no-break space
 	for own := range r.Fields {
 		if strings.EqualFold(own, wanted) && (name == "" || own < name) {
 			name = own

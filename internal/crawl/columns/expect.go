@@ -11,7 +11,8 @@ import (
 )
 
 // Check holds the counts of a whole run against the recipe's expectations. Those that are not met are
-// failures even if a crawl drafted them. A stated column that no record has is one too, unless the
+// failures even if a crawl drafted them. A stated column that no record has, or whose values mostly
+// do not parse, is one too, unless the
 // recipe says how full it is to be.
 func Check(r *recipe.Recipe, counts Counts) (errs []*recipe.Error) {
 	fail := func(path, format string, args ...any) {
@@ -32,7 +33,12 @@ func Check(r *recipe.Recipe, counts Counts) (errs []*recipe.Error) {
 		}
 	}
 	for i, c := range r.Columns {
-		if _, bounded := r.Expect.Filled[c.Name]; !bounded && !r.IsLearned("columns") && counts.Records >= leastSample && counts.Columns[c.Name] == (Count{}) {
+		_, bounded := r.Expect.Filled[c.Name]
+		switch count := counts.Columns[c.Name]; {
+		case bounded || r.IsLearned("columns") || counts.Records < leastSample:
+		case count.Unparsed > count.Filled:
+			fail(fmt.Sprint("columns.", i), "most values of %q do not fit its type or layout%s", c.Name, keptText(": ", count))
+		case count == Count{}:
 			fail(fmt.Sprint("columns.", i), "none of %d records has %q; if that may be, expect it to be filled in a share of 0", counts.Records, fit.Source(c))
 		}
 	}

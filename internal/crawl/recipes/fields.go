@@ -2,6 +2,7 @@ package recipes
 
 import (
 	"cmp"
+	"hash/maphash"
 	"maps"
 	"slices"
 	"strings"
@@ -20,8 +21,11 @@ type Fields struct {
 	byName  map[string]*sightings
 }
 
+var valueSeed = maphash.MakeSeed()
+
 type sightings struct {
 	records int
+	values  uint64  // a hash of them
 	placed  int     // those whose text has the value just once
 	place   float64 // the sum of where, as a share of the text
 }
@@ -38,6 +42,7 @@ func (f *Fields) Add(r response.Record) {
 		s := cmp.Or(f.byName[name], &sightings{})
 		f.byName[name] = s
 		s.records++
+		s.values = s.values*31 + maphash.String(valueSeed, value)
 		if value != "" && strings.Count(r.Text, value) == 1 {
 			s.placed++
 			s.place += float64(strings.Index(r.Text, value)) / float64(len(r.Text))
@@ -45,7 +50,8 @@ func (f *Fields) Add(r response.Record) {
 	}
 }
 
-// names are in the page's order. Those that its text does not show come last.
+// names are in the page's order. Those that its text does not show come last, and a second name
+// for the same values is left out.
 func (f *Fields) names() []string {
 	place := func(name string) float64 {
 		if s := f.byName[name]; s.placed > 0 {
@@ -55,6 +61,12 @@ func (f *Fields) names() []string {
 	}
 	names := slices.Sorted(maps.Keys(f.byName))
 	slices.SortStableFunc(names, func(a, b string) int { return cmp.Compare(place(a), place(b)) })
+	seen := map[uint64]bool{}
+	names = slices.DeleteFunc(names, func(name string) bool {
+		isTwin := seen[f.byName[name].values]
+		seen[f.byName[name].values] = true
+		return isTwin
+	})
 	return names[:min(len(names), maxFields)]
 }
 

@@ -6,6 +6,7 @@ import (
 	"maps"
 	"reflect"
 	"slices"
+	"strconv"
 	"strings"
 
 	"github.com/hiddenweb-go/hiddenweb/formmodel"
@@ -65,7 +66,7 @@ func relearn[T any](l *learner, key string, given, found T) T {
 }
 
 func (l *learner) changed(key, format string, args ...any) {
-	l.changes = append(l.changes, "the site has changed, and the recipe's "+key+" was learned again: "+fmt.Sprintf(format, args...))
+	l.changes = append(l.changes, "the site has changed, so the recipe's entry "+strconv.Quote(key)+" was learned again: "+fmt.Sprintf(format, args...))
 }
 
 func isEmpty[T any](entry T) bool {
@@ -75,7 +76,7 @@ func isEmpty[T any](entry T) bool {
 
 func describe[T any](entry T) string {
 	if isEmpty(entry) {
-		return "empty"
+		return "not there"
 	}
 	return strings.TrimPrefix(fmt.Sprint(entry), "map")
 }

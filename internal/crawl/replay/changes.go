@@ -3,6 +3,8 @@ package replay
 import (
 	"context"
 	"regexp"
+	"slices"
+	"strings"
 
 	"github.com/hiddenweb-go/hiddenweb/internal/store"
 )
@@ -52,5 +54,10 @@ func differs(old, now *store.Result) bool {
 		}
 	}
 	return old.Title != now.Title ||
-		sameQuery && rankingText.ReplaceAllString(old.Text, "") != rankingText.ReplaceAllString(now.Text, "")
+		sameQuery && !slices.Equal(wordsOf(old.Text), wordsOf(now.Text))
+}
+
+// wordsOf are a record's words but for its rank, in an order that does not follow the page's columns.
+func wordsOf(text string) []string {
+	return slices.Sorted(strings.FieldsSeq(rankingText.ReplaceAllString(text, "")))
 }

@@ -68,7 +68,8 @@ func (j *Journal) Refresh(ctx context.Context, strategy probe.Strategy, run func
 	if err != nil {
 		return report, nil, err
 	}
-	if healthy() {
+	// New gaps show a site in trouble, whose "no matches" may be untrue too.
+	if healthy() && (report.Completeness != probe.Incomplete || r.last.Completeness == probe.Incomplete && !store.WorthRetrying(report)) {
 		gone = r.gone()
 	}
 	j.carryOver(r, gone)

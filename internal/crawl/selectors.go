@@ -1,0 +1,74 @@
+package crawl
+
+import (
+	"context"
+
+	"github.com/hiddenweb-go/hiddenweb/internal/fit"
+	"github.com/hiddenweb-go/hiddenweb/internal/weburl"
+	"github.com/hiddenweb-go/hiddenweb/response"
+)
+
+// A selector that has stopped fitting looks like a site with fewer records. So a recipe's stated
+// selectors are held against the judge's own guess, until they have been seen to match.
+
+// selectorChecks are what has been seen of those selectors.
+type selectorChecks struct {
+	rows, next matching
+	leftOut    int    // elements like the rows that were not picked
+	example    string // the address of a page that showed a fault
+}
+
+// matching counts the pages on which a selector found nothing and the guess did, until it first matches.
+type matching struct {
+	matched bool
+	missed  int
+}
+
+func (m matching) failed() bool { return !m.matched && m.missed > 0 }
+
+// judge reads an answer, and checks the recipe's selectors on it.
+func (h *harvest) judge(ctx context.Context, x *response.Exchange) (response.Judgement, error) {
+	const minListed, maxMissed = 3, 3
+	r, c := h.visit.run.recipe(), &h.selectors
+	judgement, err := h.visit.run.judge(ctx, x)
+	statesRows, statesNext := fit.StatesRows(r), r.Records.Next != ""
+	if err != nil || !statesRows && !statesNext {
+		return judgement, err
+	}
+	before := c.leftOut + c.rows.missed + c.next.missed
+	c.rows.matched = c.rows.matched || !statesRows || len(judgement.Records) > 0
+	c.next.matched = c.next.matched || !statesNext || judgement.Next != nil
+	if statesRows && len(judgement.Records) > 0 {
+		c.leftOut += fit.RowsLeftOut(r.Records.Rows, x)
+	}
+	if !c.rows.matched || !c.next.matched {
+		bare := *x
+		bare.Memory, bare.Explain = nil, nil
+		guess, _ := response.Judge{}.Judge(ctx, &bare) // it has no selector to be wrong
+		if len(guess.Records) >= minListed {
+			c.rows.missed++
+		}
+		if guess.Next != nil && len(judgement.Records) > 0 {
+			c.next.missed++
+		}
+	}
+	if c.leftOut+c.rows.missed+c.next.missed > before {
+		c.example = weburl.WithoutSecrets(x.URL)
+	}
+	if c.rows.missed >= maxMissed && c.rows.failed() || c.next.missed >= maxMissed && c.next.failed() {
+		return judgement, h.selectorError()
+	}
+	return judgement, nil
+}
+
+// selectorError is nil unless a selector has only ever missed.
+func (h *harvest) selectorError() error {
+	r, c := h.visit.run.recipe(), h.selectors
+	switch {
+	case c.rows.failed():
+		return loud(r, "records.rows", "%q picks nothing on %s, which seems to list records: see 'hiddenweb inspect'", r.Records.Rows, c.example)
+	case c.next.failed():
+		return loud(r, "records.next", "%q picks nothing on %s, which seems to have a next page: see 'hiddenweb inspect'", r.Records.Next, c.example)
+	}
+	return nil
+}
