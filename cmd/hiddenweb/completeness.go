@@ -52,7 +52,7 @@ var remedies = map[probe.Cause]string{
 	probe.GapRefused:     "Give values that the site takes with --table.",
 	probe.GapForbidden:   "Only the site's owner can lift robots.txt; --scope sets the scope.",
 	probe.GapDetails:     "--refresh reads the records' pages again.",
-	probe.GapExpectation: "Look at the site. If it has rightly changed, edit the recipe's expect.",
+	probe.GapExpectation: "Look at the site. If it has rightly changed, edit the recipe.",
 }
 
 // nextSteps say what to do about a crawl that may lack records.

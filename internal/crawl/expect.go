@@ -53,8 +53,13 @@ func (v *visit) checkExpectations(ctx context.Context) error {
 	report := &h.form.Report
 	report.Gaps = slices.DeleteFunc(slices.Clone(report.Gaps), func(g probe.Gap) bool { return g.Cause == probe.GapExpectation })
 	for _, err := range v.unmet() {
-		report.Completeness = probe.Incomplete
+		if report.Completeness = probe.Incomplete; report.Stop == probe.Complete {
+			report.Stop = probe.Exhausted
+		}
 		report.Gaps = append(report.Gaps, probe.Gap{Cause: probe.GapExpectation, Detail: err.Error()})
+	}
+	if err := v.markSupersededGone(ctx, h); err != nil {
+		return err
 	}
 	v.step.Forms = append(v.step.Forms, h.form)
 	return v.Commit(ctx)

@@ -177,12 +177,6 @@ func (r *route) admit(ctx context.Context, resp *fetch.Response, model *formmode
 	return found, nil
 }
 
-// supersede takes a form that the site no longer shows out of the job.
-func (h *harvest) supersede(ctx context.Context) {
-	h.form.Skipped = "the recipe no longer leads to it"
-	h.save(ctx)
-}
-
 func (r *route) load(ctx context.Context) (*fetch.Response, error) {
 	return r.visit.client.Read(ctx, client.Request{Request: client.Get(r.recipe.Page), Purpose: client.Search, FormPage: true})
 }

@@ -41,6 +41,7 @@ type visit struct {
 	records     int            // that its forms have given
 	opened      []*harvest     // the forms that were to be asked
 	asked       []*harvest     // those of them that gave some
+	superseded  []string       // the IDs of stored forms that a recipe no longer leads to
 	setAside    []*harvest     // and those that were left early
 	obstruction *store.Problem // why the search may have been missed
 	advised     bool           // to use a browser

@@ -16,6 +16,7 @@ type board struct {
 	columns  []string
 	class    string // of its table
 	path     string // of its form
+	action   string
 	button   string
 	cap      int
 	terms    int // the searches for which accepted terms hold; 0 if it has none
@@ -24,7 +25,7 @@ type board struct {
 }
 
 func newBoard(n int) *board {
-	b := &board{columns: []string{"Licence", "Name", "Trade", "Issued", "Fee"}, class: "hits", path: "/lookup", button: "Search"}
+	b := &board{columns: []string{"Licence", "Name", "Trade", "Issued", "Fee"}, class: "hits", path: "/lookup", action: "/results", button: "Search"}
 	b.add(n)
 	return b
 }
@@ -58,13 +59,13 @@ func (b *board) web() *web {
 	})
 	w.HandleFunc(b.path, guard(func(rw http.ResponseWriter, _ *http.Request) {
 		fmt.Fprint(rw, `<html><form id="in" action="/in" method="post"><input name="user"><input type="password" name="pw"><button>Log in</button></form>
-<form id="lookup" action="/results" method="post"><input type="hidden" name="csrf" value="f00dfeed12345678">
+<form id="lookup" action="`, b.action, `" method="post"><input type="hidden" name="csrf" value="f00dfeed12345678">
 <label>Last name <input name="ln"></label> <label>Trade <select name="t"><option value="">Any<option value="n">Nurse<option value="p">Plumber<option value="v">Vet</select></label>
 <label>Issued from <input name="from"></label> <label>to <input name="to"></label>
 <button name="go" value="1">`, b.button, `</button><button name="go" value="del">Delete matches</button></form>
 <a href="/hold/place?id=1">Place a hold</a>`)
 	}))
-	w.HandleFunc("/results", guard(b.answer))
+	w.HandleFunc(b.action, guard(b.answer))
 	return w
 }
 
@@ -100,6 +101,6 @@ func (b *board) answer(rw http.ResponseWriter, r *http.Request) {
 	}
 	fmt.Fprint(rw, "</table>")
 	if r.Form.Set("start", strconv.Itoa(end)); end < len(found) {
-		fmt.Fprintf(rw, `<a href="/results?%s">Next</a>`, r.Form.Encode())
+		fmt.Fprintf(rw, `<a href="%s?%s">Next</a>`, b.action, r.Form.Encode())
 	}
 }

@@ -219,13 +219,16 @@ func TestAStoredJobFollowsItsFormWhenThatMoves(t *testing.T) {
 	}
 	defer store.Close()
 	b, job := newBoard(63), recipeJob(t, "records: {key: [Licence]}\nlearned: [page]")
-	for night, want := range []int{63, 1, 1} {
+	for night, want := range []int{63, 1, 1, 1} {
 		results, summary := crawl(t, hiddenweb.Config{Fetcher: b.web(), Store: store}, job)
 		if len(results) != want || summary.Err() != nil || night > 0 && results[0].Change != hiddenweb.Gone {
 			t.Fatalf("night %d: %d records, %v", night, len(results), summary.Err())
 		}
 		job.Recipe, job.Refresh = learned(t, summary).Recipe, true
 		b.path, b.rows, b.columns = "/moved", b.rows[1:], []string{"Licence", "Name", "Fee", "Issued", "Trade"}
+		if night == 1 {
+			b.action = "/found" // which makes it another form
+		}
 	}
 }
 

@@ -45,7 +45,7 @@ func (r *reader) read(ctx context.Context, q probe.Question, resp *fetch.Respons
 	r.lastPage = resp.URL
 	judgement, err := r.judge(ctx, r.exchange(q, resp))
 	if err != nil {
-		return probe.Answer{}, fmt.Errorf("judge %s: %w", weburl.Redact(resp.URL), err)
+		return probe.Answer{}, fmt.Errorf("judge %s: %w", weburl.WithoutSecrets(resp.URL), err)
 	}
 	if r.Client.SessionLost(resp, judgement) { // as with a stale token, the form is reloaded and the query sent again
 		return probe.Answer{URL: resp.URL, Judgement: response.Judgement{Verdict: response.Error, Stale: true, Reason: "the site asked to sign in again"}}, nil

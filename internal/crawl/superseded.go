@@ -1,0 +1,50 @@
+package crawl
+
+import (
+	"cmp"
+	"context"
+	"maps"
+	"slices"
+
+	"github.com/hiddenweb-go/hiddenweb/probe"
+)
+
+// A site that renames a form's fields or address has, to the store, a new form. The old one's queries can no
+// longer be asked, so it is the new one that must show which of its records are gone.
+
+// supersede takes a form that the site no longer shows out of the job.
+func (h *harvest) supersede(ctx context.Context) {
+	h.form.Skipped = "the recipe no longer leads to it"
+	h.visit.superseded = append(h.visit.superseded, h.form.ID)
+	h.save(ctx)
+}
+
+// markSupersededGone calls gone what such forms had and their successor lacks, if that is proven whole
+// and has most of their records.
+func (v *visit) markSupersededGone(ctx context.Context, successor *harvest) error {
+	if !v.refreshing || successor.form.Report.Completeness != probe.Proven {
+		return nil
+	}
+	for _, form := range v.superseded {
+		had := map[string]bool{}
+		for entry, err := range v.durable.LastJournal(ctx, form) {
+			if err != nil {
+				return err
+			}
+			if answer := cmp.Or(entry.Answer, entry.Missing); answer != nil {
+				for _, record := range answer.Records {
+					had[record.ID] = true
+				}
+			}
+		}
+		ids := slices.Sorted(maps.Keys(had))
+		known, err := v.site.Known(ctx, ids)
+		if err != nil {
+			return err
+		}
+		if missing := slices.DeleteFunc(ids, func(id string) bool { return known[id] }); 2*len(missing) < len(had) {
+			v.step.Gone = append(v.step.Gone, missing...)
+		}
+	}
+	return nil
+}
