@@ -8,6 +8,7 @@ import (
 
 	"golang.org/x/net/html"
 
+	"github.com/hiddenweb-go/hiddenweb/internal/text/command"
 	"github.com/hiddenweb-go/hiddenweb/internal/text/consent"
 	"github.com/hiddenweb-go/hiddenweb/internal/weburl"
 )
@@ -112,20 +113,28 @@ func (s submission) actingField() string {
 			return fmt.Sprintf("its field %q does more than search", c.label)
 		}
 	}
+	for _, field := range s.form.Fields {
+		if field == nil {
+			continue
+		}
+		if preset, ok := field.presetCommand(); ok {
+			return fmt.Sprintf("its preset option %q does more than search", preset.Label)
+		}
+	}
 	return ""
 }
 
 // ordersChange reports whether a choice would make a search do more: "Save this search", "Delete the matches".
 func (c *control) ordersChange() bool {
-	orders := func(label string) bool {
-		said := termsOf(label)
-		return len(said.words()) > 1 && givesOrder(said) && (storedWords.in(said) || searchWords.in(said) || filterWords.in(said)) ||
-			notifyWords.in(said)
-	}
 	if isCommandName(c.name) && slices.ContainsFunc(c.offered(), func(v string) bool { return commandWords[strings.ToLower(v)] }) {
 		return true
 	}
-	return c.checkable() && orders(c.label) && !duplicateWords.in(termsOf(c.label))
+	return c.checkable() && ordersChange(termsOf(c.label)) && !duplicateWords.in(termsOf(c.label))
+}
+
+func ordersChange(said terms) bool {
+	return len(said.words()) > 1 && givesOrder(said) && (storedWords.in(said) || searchWords.in(said) || filterWords.in(said)) ||
+		notifyWords.in(said)
 }
 
 // givesOrder reports whether a phrase begins with an acting verb, or ends with one as in German.
@@ -230,6 +239,9 @@ func (c *control) isPersonal() bool {
 func (c *control) acts() bool {
 	label := termsOf(c.label)
 	if actingVerbs.in(label) || notifyWords.in(label) || searchesAndActs(c.label) {
+		return true
+	}
+	if strength := command.Of(c.label); strength == command.Sure || strength == command.Possible && !searchWords.in(label) {
 		return true
 	}
 	if first := label.words(); len(first) > 0 && searchWords.in(termsOf(first[0])) && !recoveryWords.in(label) {

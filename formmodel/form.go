@@ -41,6 +41,10 @@ type Field struct {
 	// other end of its range.
 	Group string
 	Part  Part
+
+	// Commands are the options that may do more than search, such as "Delete the matches". They are
+	// not among Options, and a crawl chooses none of them.
+	Commands []Option `json:",omitempty"`
 }
 
 // Part is what a field holds of a value that takes several fields.

@@ -42,7 +42,7 @@ func (f *Field) controls() []*control {
 		for _, o := range f.choices() {
 			add(o.value, o.selected)
 		}
-		if controls == nil {
+		if controls == nil && len(f.Commands) == 0 {
 			add("on", false)
 		}
 	case len(f.Default) == 0:
@@ -62,7 +62,7 @@ func (f *Field) choices() []choice {
 		unmet[value] = true
 	}
 	choices := slices.Grow([]choice(nil), len(f.Options))
-	for _, o := range f.Options {
+	for _, o := range slices.Concat(f.Options, f.Commands) {
 		choices = append(choices, choice{value: o.Value, label: o.Label, selected: unmet[o.Value]})
 		delete(unmet, o.Value)
 	}

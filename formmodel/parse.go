@@ -250,6 +250,9 @@ func (f *Form) describe() {
 	}
 	labelTwins(f.Fields)
 	assignRoles(f.Fields, sources)
+	for _, field := range f.Fields {
+		setCommandsApart(field)
+	}
 }
 
 func (f *Field) absorb(c *control) {

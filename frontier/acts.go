@@ -7,6 +7,7 @@ import (
 	"strings"
 	"unicode"
 
+	"github.com/hiddenweb-go/hiddenweb/internal/text/command"
 	"github.com/hiddenweb-go/hiddenweb/internal/text/words"
 	"github.com/hiddenweb-go/hiddenweb/internal/weburl"
 )
@@ -97,7 +98,21 @@ func namesRecord(query string) bool {
 func anchorActs(anchor string, segments []string, query string) bool {
 	const maxLength, maxWords = 60, 5
 	anchor = strings.TrimFunc(anchor, func(r rune) bool { return !unicode.IsLetter(r) && !unicode.IsMark(r) })
-	if anchor == "" || len(anchor) > maxLength || strings.Contains(strings.ToLower(unescape(query)), "="+strings.ToLower(anchor)) {
+	if anchor == "" || strings.Contains(strings.ToLower(unescape(query)), "="+strings.ToLower(anchor)) {
+		return false
+	}
+	numbered, length := slices.ContainsFunc(segments, isNumber), strings.Count(anchor, " ")+1
+	switch command.Of(anchor) {
+	case command.Sure: // a long text, such as a verb and a book's title, needs a query to act on
+		if query != "" || length <= maxWords && (numbered || length > 1) {
+			return true
+		}
+	case command.Possible, command.Submits:
+		if length == 1 && namesRecord(query) {
+			return true
+		}
+	}
+	if len(anchor) > maxLength {
 		return false
 	}
 	if isCommand(anchor) {
@@ -108,7 +123,6 @@ func anchorActs(anchor string, segments []string, query string) bool {
 		return false
 	}
 	first, last, rest := said[0], said[len(said)-1], strings.Join(said[1:], " ")
-	numbered := slices.ContainsFunc(segments, isNumber)
 	switch word := plain(anchor); {
 	case orders[first] || orders[last]:
 		return query != "" || numbered || len(said) > 1

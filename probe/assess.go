@@ -35,6 +35,10 @@ func (s *Session) assess(r *Report) {
 	if !s.claims.planned {
 		s.claimFromLedger(h)
 	}
+	if field := narrowedByCommands(s.Form()); field != nil {
+		s.claims.doubted = true
+		r.Notes = append(r.Notes, fmt.Sprintf("the option %q of %q may act on the site, so any records that only it lists were not asked for", field.Commands[0].Label, cmp.Or(field.Label, field.Name)))
+	}
 	counted := ranOut && found > 0 && found == s.census.Size && !s.claims.doubted && s.claims.presumed == ""
 	switch {
 	case r.Stop == Duplicate || r.Stop == Static || counted:
@@ -42,6 +46,9 @@ func (s *Session) assess(r *Report) {
 		r.Gaps = s.ledger.gaps(planner.Needed)
 	default:
 		r.Gaps = s.ledger.gaps(planner.Sample)
+	}
+	if r.Stop != Duplicate && r.Stop != Static {
+		r.Gaps = append(s.ledger.unreadList(), r.Gaps...)
 	}
 	r.Gaps = append(s.endingGaps(r, h), r.Gaps...)
 	if len(r.Gaps) > maxGaps {
@@ -71,6 +78,16 @@ func (s *Session) assess(r *Report) {
 	if counted {
 		r.Stop = Complete
 	}
+}
+
+// narrowedByCommands returns a filter that cannot be left open and has options that are never chosen, or nil.
+func narrowedByCommands(form *formmodel.Form) *formmodel.Field {
+	for _, f := range form.Fields {
+		if len(f.Commands) > 0 && f.Role == formmodel.RoleFilter && len(f.Default) > 0 && !slices.ContainsFunc(f.Options, func(o formmodel.Option) bool { return o.Any }) {
+			return f
+		}
+	}
+	return nil
 }
 
 // assessCover is for a strategy that has read, with no gap, queries that should match everything.

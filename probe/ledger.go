@@ -29,6 +29,9 @@ type entry struct {
 	known   int  // records that earlier queries had given
 	before  int  // the form's records when the query began
 
+	combined int // the matches of all its lists, if the answer has several
+	unread   int // those of the lists that the judge left out
+
 	left   bool  // the strategy stopped before the last page
 	end    Cause // why reading could not go on; empty if it reached the last page
 	detail string
@@ -155,6 +158,22 @@ func (l *ledger) gaps(least planner.Purpose) (gaps []Gap) {
 	for _, e := range l.entries {
 		if cause := h.cause(e); e.purpose >= least && isGap(e, cause) {
 			gaps = append(gaps, Gap{Query: e.query, Page: max(e.page, 1), Cause: cause, Stated: e.stated, Read: e.read, Detail: e.detail})
+		}
+	}
+	return gaps
+}
+
+// unreadList is the gap of the answer that lost the most in lists beside its main one, if any did.
+// No total of the main list can make up for it.
+func (l *ledger) unreadList() (gaps []Gap) {
+	most := 0
+	for _, e := range l.entries {
+		lost := e.unread
+		if e.isWhole() && !e.settled && e.combined > e.stated {
+			lost = max(lost, e.combined-e.read)
+		}
+		if lost > most {
+			most, gaps = lost, []Gap{{Query: e.query, Page: 1, Cause: GapCount, Stated: e.read + lost, Read: e.read, Detail: "the answer has a further list, which was not read whole"}}
 		}
 	}
 	return gaps

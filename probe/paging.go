@@ -118,7 +118,7 @@ func (p *pager) readPage(ctx context.Context) (Outcome, error) {
 	if e.left = out.More && e.end == ""; e.end == GapCapped && e.read > 0 {
 		out.Cap = max(out.Cap, e.read)
 	}
-	if out.Gap = e.end; e.isWhole() && e.isShort() {
+	if out.Gap = e.end; e.isWhole() && (e.isShort() || e.unread > 0) {
 		out.Gap = GapCount
 	} else if e.isWhole() && e.unrecognised {
 		out.Gap = GapFailed
@@ -163,7 +163,7 @@ func (p *pager) take(records []response.Record, out *Outcome) (advanced bool) {
 // note enters a page in the ledger.
 func (p *pager) note(a Answer, rows int, advanced bool) {
 	e := p.entry
-	e.page = p.page
+	e.page, e.combined, e.unread = p.page, max(e.combined, a.Combined), max(e.unread, a.Unread)
 	if a.Total > 0 {
 		e.stated, e.exact = a.Total, !a.Approximate
 	}

@@ -70,8 +70,13 @@ func (j Judge) Judge(ctx context.Context, x *Exchange) (Judgement, error) {
 		x.Memory.learnTemplate(a.page, a.list)
 	case out.Verdict == Results && out.Records == nil:
 		x.Memory.learnResults(a)
-		a.readRecords(&out)
+		sections := a.readSections()
+		if len(sections.lists) > 0 {
+			x.Memory.forgetRows()
+		}
+		a.readRecords(&out, sections.lists)
 		a.readPaging(&out)
+		sections.addTo(&out)
 	}
 	out.Rows = max(out.Rows, len(out.Records))
 	return out, nil

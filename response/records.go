@@ -14,16 +14,22 @@ import (
 	"github.com/hiddenweb-go/hiddenweb/response/internal/region"
 )
 
-// readRecords turns the list into records, each once.
-func (a *answer) readRecords(out *Judgement) {
-	records, lists := a.records(), make([]uint16, len(a.list.Items))
-	for i, item := range a.list.Items {
+// readRecords turns the main list and any further ones into records, each once.
+func (a *answer) readRecords(out *Judgement, further []region.List) {
+	records, items := a.records(), a.list.Items
+	for _, list := range further {
+		part := *a
+		part.list = list
+		records, items = append(records, part.records()...), slices.Concat(items, list.Items)
+	}
+	lists := make([]uint16, len(records))
+	for i, item := range items {
 		if item.First.Parent != nil {
 			lists[i] = uint16(item.First.Parent.Index)
 		}
 	}
 	a.identify(records, a.rules.key, lists)
-	out.Open = a.openers(records)
+	out.Open = a.openers(records[:len(a.list.Items)])
 	out.Records, out.Rows = distinct(records), len(records)
 }
 
@@ -55,6 +61,9 @@ func (a *answer) records() []Record {
 		linked.describe(&r)
 		a.rules.apply(&r, a.page, a.page.Nodes[item.First.Index:item.Last.End])
 		records = append(records, r)
+	}
+	if a.rules.records == nil {
+		a.mendActingLinks(records)
 	}
 	dropDecorations(records)
 	return records

@@ -78,6 +78,9 @@ type Judgement struct {
 	Total       int  // the matches that the page states; 0 if it states none
 	Approximate bool // Total is the site's guess, or a lower bound
 	Cap         int  // the most matches that the site says it will show; 0 if it does not say
+	// An answer may have several lists, each under a heading or a count of its own. Combined is then
+	// the matches of them all, and Unread those of the lists that Records and Total leave out.
+	Combined, Unread int `json:",omitempty"`
 
 	Next   *formmodel.Request // the following page, or nil
 	Larger *formmodel.Request // this answer at the largest page size on offer, or nil

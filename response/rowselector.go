@@ -15,10 +15,18 @@ import (
 // that page. It is empty if none was found.
 func (m *Memory) Rows() string { return m.rows }
 
+const maxRowTries = 3
+
+// forgetRows gives up the selector, for a form whose records are in several lists.
+func (m *Memory) forgetRows() {
+	if m != nil {
+		m.rows, m.rowTries = "", maxRowTries
+	}
+}
+
 // learnRows looks for that selector on the first few answers that list several records.
 func (m *Memory) learnRows(page *outline.Page, list region.List) {
-	const maxTries = 3
-	if m.rows == "" && m.rowTries < maxTries {
+	if m.rows == "" && m.rowTries < maxRowTries {
 		m.rowTries++
 		m.rows = rowSelector(page, list.Items)
 	}

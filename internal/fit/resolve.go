@@ -185,6 +185,17 @@ var truths = map[string]bool{"true": true, "yes": true, "false": false, "no": fa
 
 // values turns options' labels into their values. A lone checkbox also takes true, and false, which has no value.
 func (s *resolver) values(path string, field *formmodel.Field, wanted recipe.Values) []string {
+	for _, o := range field.Commands {
+		if slices.ContainsFunc(wanted, func(text string) bool {
+			return text == o.Value || strings.EqualFold(text, o.Label) || len(field.Options) == 0 && truths[strings.ToLower(text)]
+		}) {
+			s.misfit(path, "in the field %s, the option %q does more than search", choice{field.Name, field.Label}, o.Label)
+			return []string{}
+		}
+	}
+	if len(field.Options) == 0 && len(field.Commands) > 0 {
+		return []string{} // it can only be left unticked
+	}
 	if len(field.Options) == 0 {
 		return append([]string{}, wanted...)
 	}

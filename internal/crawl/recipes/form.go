@@ -12,6 +12,7 @@ import (
 
 	"github.com/hiddenweb-go/hiddenweb/formmodel"
 	"github.com/hiddenweb-go/hiddenweb/internal/fit"
+	"github.com/hiddenweb-go/hiddenweb/internal/html/scan"
 	"github.com/hiddenweb-go/hiddenweb/internal/weburl"
 	"github.com/hiddenweb-go/hiddenweb/recipe"
 	"github.com/hiddenweb-go/hiddenweb/response"
@@ -20,7 +21,7 @@ import (
 // Classify tells a form's kind.
 type Classify func(context.Context, *formmodel.Form) (formmodel.Class, error)
 
-// Stated is the class of a form that a person has named: it overrules the classifier, but no safety rule.
+// Stated is the class of a form that a person has named: it overrules the classifier's doubt, but no safety rule.
 var Stated = formmodel.Class{Kind: formmodel.Search, Confidence: 1}
 
 // Fit returns a parsed form as the recipe sends it: by its button, and narrowed to the search if it
@@ -55,6 +56,9 @@ func Pick(ctx context.Context, r *recipe.Recipe, page *response.Exchange, parsed
 		if err == nil {
 			named, err = Fit(r, named)
 		}
+		if err == nil {
+			err = checkKind(ctx, r, named, classify)
+		}
 		return Picked{named, Stated}, err
 	}
 	var best Picked
@@ -69,6 +73,9 @@ func Pick(ctx context.Context, r *recipe.Recipe, page *response.Exchange, parsed
 		_, isFirstStep := fitted.SoleChoice()
 		switch {
 		case class.Kind != formmodel.Search && !isFirstStep:
+			if why := fitted.Refusal(Stated); why != "" && fitErr == nil && statesButton(r) {
+				misfit = r.Errorf("button", "the form is not sent: %s", why)
+			}
 		case fitErr != nil && !isFirstStep:
 			misfit = cmp.Or(misfit, fitErr)
 		case best.Form == nil, !best.isSafe(), named != nil && named.Index == form.Index && (Picked{fitted, class}).isSafe():
@@ -80,6 +87,26 @@ func Pick(ctx context.Context, r *recipe.Recipe, page *response.Exchange, parsed
 	}
 	return best, cmp.Or[error](misfit, r.Errorf("page", "%s has no form that looks like a search: if one is, name it with form", weburl.Redact(page.URL)))
 }
+
+// sureOfKind is the confidence from which a classifier's finding is no longer a doubt.
+const sureOfKind = 0.7
+
+// checkKind refuses a stated form that the classifier is sure is a login, an order or the like: a place
+// or a selector may come to name another form. A button that searches, or that the recipe names too,
+// settles it. So does a safety rule, which gives the better reason.
+func checkKind(ctx context.Context, r *recipe.Recipe, form *formmodel.Form, classify Classify) error {
+	button, _ := form.SearchButton()
+	if _, isFirstStep := form.SoleChoice(); isFirstStep || statesButton(r) || scan.MentionsSearch(button.Label) || form.Refusal(Stated) != "" {
+		return nil
+	}
+	class, err := classify(ctx, form)
+	if err != nil || class.Kind == formmodel.Search || cmp.Or(class.Kind, formmodel.Other) == formmodel.Other || class.Confidence < sureOfKind {
+		return err
+	}
+	return r.Errorf("form", "it is not sent: its kind is %s, not search (confidence %.2f); if it does search, name its button too", class.Kind, class.Confidence)
+}
+
+func statesButton(r *recipe.Recipe) bool { return r.Button != "" && !r.IsLearned("button") }
 
 func (p Picked) isSafe() bool { return p.Form.Refusal(p.Class) == "" }
 

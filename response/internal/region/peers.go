@@ -41,7 +41,7 @@ func (f *finder) isStripe(n, model *outline.Node) bool {
 	linked := false
 	for i := range n.End - n.Index {
 		a, b := &f.Nodes[n.Index+i], &f.Nodes[model.Index+i]
-		if a.Tag != b.Tag || !linked && leadsAway(a) && (a.Href == b.Href || stem(a.Href) != stem(b.Href)) {
+		if a.Tag != b.Tag || !linked && leadsAway(a) && (a.Href == b.Href || Stem(a.Href) != Stem(b.Href)) {
 			return false
 		}
 		linked = linked || leadsAway(a)
@@ -49,8 +49,8 @@ func (f *finder) isStripe(n, model *outline.Node) bool {
 	return linked
 }
 
-// stem is an address up to its last part.
-func stem(href string) string {
+// Stem is an address up to its last part.
+func Stem(href string) string {
 	return href[:strings.LastIndexAny(strings.TrimSuffix(href, "/"), "/=")+1]
 }
 

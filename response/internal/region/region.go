@@ -60,6 +60,8 @@ type Prior struct {
 	Size     int                    // how many a full page has had, or 0
 	Heading  int                    // where in the text the line that announces the results ends, or 0
 	Terms    []string               // the words searched for, in lower case
+
+	from, to int // the part of the text to look in; all of it if to is 0
 }
 
 // How much of their kinds of element two subtrees share: see [outline.Shape.Likeness].
@@ -110,6 +112,16 @@ func Find(p *outline.Page, prior Prior) List {
 	return best
 }
 
+// FindBetween is Find for the part of the page between two places in its text.
+func FindBetween(p *outline.Page, prior Prior, from, to int) List {
+	prior.from, prior.to = from, to
+	list := Find(p, prior)
+	list.Items = slices.DeleteFunc(list.Items, func(it Item) bool { return !prior.admits(it.First) })
+	return list
+}
+
+func (p Prior) admits(n *outline.Node) bool { return p.to == 0 || p.from <= n.From+1 && n.From < p.to }
+
 // coversMost reports whether two lists are ways to divide much the same text.
 func coversMost(a, b List) bool {
 	span := func(l List) (from, to int) { return l.Items[0].First.From, l.Items[len(l.Items)-1].Last.To }
@@ -153,6 +165,12 @@ func rank(p *outline.Page, prior Prior) (*finder, []List) {
 	slots, f.slotOf = f.assignSlots()
 	var ranked []List
 	for _, s := range slots {
+		if prior.to > 0 {
+			s = &slot{column: s.column, path: s.path, nodes: slices.DeleteFunc(slices.Clone(s.nodes), func(n *outline.Node) bool { return !prior.admits(n) })}
+			if len(s.nodes) == 0 {
+				continue
+			}
+		}
 		for _, list := range f.propose(s) {
 			list.Score = f.score(list)
 			at := len(ranked)

@@ -1,0 +1,111 @@
+package formmodel
+
+import (
+	"slices"
+
+	"github.com/hiddenweb-go/hiddenweb/internal/text/command"
+)
+
+// A list or a tick box may say what to do with the matches, not which ones to find. Its commands are
+// moved out of the field's Options, so that no strategy can choose one. They are known by their words,
+// and in a menu of operations by their place: there, whatever does not say that it only shows may act.
+
+var (
+	operationWords = newVocabulary(`action actions act do op cmd command task operation aktion vorgang befehl opération acción acciones
+		operación azione azioni operazione ação ações operação actie handeling bewerking akcja operacja czynność działanie действие действия
+		операция åtgärd akce`)
+	lookingVerbs = newVocabulary(`show display list view browse preview anzeigen zeigen ansehen auflisten suchen afficher voir lister consulter
+		mostrar ver listar consultar mostra visualizza elenca exibir visualizar toon tonen bekijk bekijken weergeven pokaż wyświetl przeglądaj
+		показать просмотр просмотреть visa zobrazit`)
+	// In an option, a verb that might be a noun is none before an article, and these verbs never are.
+	articles        = newVocabulary(`the all le la les l tous tout el los las todos todo il i gli tutti o os as tudo`)
+	destroyingVerbs = newVocabulary(`delete erase`)
+	// matchWords may go with such a verb without choosing among the matches.
+	matchWords = newVocabulary(`only just the results matches found nur treffer ergebnisse seulement les résultats solo los resultados
+		encontrados i risultati apenas os alleen resultaten tylko wyniki znalezione только результаты найденные`)
+)
+
+// setCommandsApart moves the options that would do more than search from f.Options to f.Commands.
+func setCommandsApart(f *Field) {
+	if len(f.Options) == 0 {
+		return
+	}
+	const maxMenu = 20 // options; a longer list is of names or subjects, which may begin with any word
+	if len(f.Options) > maxMenu && !f.namesOperation() {
+		return
+	}
+	isMenu := f.isMenuOfOperations()
+	var kept []Option
+	for _, o := range f.Options {
+		isPreset := slices.Contains(f.Default, o.Value)
+		mayAct := isMenu && !o.Any && !looks(termsOf(o.Label)) && (!isPreset || command.Of(o.Label) >= command.Possible)
+		// A lone tick box is no name of a kind, so it is left unticked on less evidence.
+		mayAct = mayAct || f.Type == "checkbox" && len(f.Options) == 1 && !isPreset && command.Of(o.Label) != command.None && !duplicateWords.in(termsOf(o.Label))
+		if mayAct || o.isCommand() {
+			f.Commands = append(f.Commands, o)
+		} else {
+			kept = append(kept, o)
+		}
+	}
+	if len(f.Commands) == 0 {
+		return
+	}
+	f.Options = kept
+	if len(kept) == 0 || len(kept) == 1 && (kept[0].Any || kept[0].onlyShows()) {
+		f.Role = RoleNone
+	}
+}
+
+func (f *Field) namesOperation() bool {
+	const maxWords = 3 // "Choose an action", and not a sentence that has "do" or "act" in it
+	label := termsOf(f.Label)
+	return isCommandName(f.Name) && termsOf(f.Name) != " mode " || operationWords.in(termsOf(ownName(f.Name))) && len(termsOf(ownName(f.Name)).words()) == 1 ||
+		len(label.words()) <= maxWords && operationWords.in(label)
+}
+
+// isMenuOfOperations needs two of three signs: the field is called an action, one of its options only
+// shows the matches, and one is a verb that acts. One alone may be a filter: "Operation: sale, rent".
+func (f *Field) isMenuOfOperations() bool {
+	if len(f.Options) < 2 {
+		return false
+	}
+	shows := slices.ContainsFunc(f.Options, Option.onlyShows)
+	acts := slices.ContainsFunc(f.Options, func(o Option) bool {
+		strength := command.Of(o.Label)
+		return o.isCommand() || strength != command.None && (shows || len(termsOf(o.Label).words()) == 1 && strength == command.Possible)
+	})
+	return shows && acts || (shows || acts) && f.namesOperation()
+}
+
+// isCommand reports whether an option's own words say that it acts. "Remove duplicates" only filters.
+func (o Option) isCommand() bool {
+	said := termsOf(o.Label)
+	strength, all := command.Of(o.Label), said.words()
+	if strength == command.Possible || strength == command.Submits {
+		if destroyingVerbs.in(said) || len(all) > 1 && articles.whole[all[1]] {
+			strength = command.Sure
+		}
+	}
+	return (strength == command.Sure || ordersChange(said)) && !duplicateWords.in(said)
+}
+
+// onlyShows holds for "Show" and "Search only", but not for "Search titles".
+func (o Option) onlyShows() bool {
+	said := termsOf(o.Label)
+	return looks(said) && !slices.ContainsFunc(said.words(), func(word string) bool { return !looks(termsOf(word)) && !matchWords.whole[word] })
+}
+
+// looks reports whether a phrase has a verb for showing or searching, and no second verb joined to it.
+func looks(said terms) bool {
+	return (lookingVerbs.in(said) || searchWords.in(said)) && !actingVerbs.in(said) && !searchesAndActs(string(said))
+}
+
+// presetCommand is the command that the field sends if it is left alone, if there is one.
+func (f *Field) presetCommand() (Option, bool) {
+	for _, o := range f.Commands {
+		if slices.Contains(f.Default, o.Value) {
+			return o, true
+		}
+	}
+	return Option{}, false
+}

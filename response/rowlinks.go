@@ -1,0 +1,93 @@
+package response
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/hiddenweb-go/hiddenweb/frontier"
+	"github.com/hiddenweb-go/hiddenweb/internal/html/outline"
+	"github.com/hiddenweb-go/hiddenweb/response/internal/region"
+)
+
+// The link that looks most like a row's title may be a command, as "Borrow The Hobbit" is, while a
+// plain "Details" beside it leads to the record.
+
+// mendActingLinks gives such rows the link that shows them, and their titles without the verb.
+// They keep the IDs of their first links.
+func (a *answer) mendActingLinks(records []Record) {
+	items := a.list.Items
+	const sample = 5 // rows; one title may well begin with "Delete", but not most
+	acting, tried := 0, items[:min(len(items), sample)]
+	for _, item := range tried {
+		if len(a.otherLinks(item)) == 0 {
+			continue
+		}
+		if _, acts := a.commandOf(item.Link); acts {
+			acting++
+		}
+	}
+	if acting*2 <= len(tried) {
+		return
+	}
+	for i, item := range items {
+		others := a.otherLinks(item)
+		at := slices.IndexFunc(others, a.showsRecord)
+		if at < 0 {
+			continue
+		}
+		object, acts := a.commandOf(item.Link)
+		if !acts {
+			continue
+		}
+		r := &records[i]
+		if r.ID == "" {
+			r.ID = Identify(*r)
+		}
+		r.URL = strings.Clone(a.page.Resolve(others[at].Href))
+		if r.Title == outline.Line(a.page.Label(item.Link)) && isName(object) {
+			r.Title = object
+		}
+	}
+}
+
+// otherLinks are an item's links to other addresses than its main link's.
+func (a *answer) otherLinks(item region.Item) (links []*outline.Node) {
+	for i := item.First.Index; item.Link != nil && i < item.Last.End; i++ {
+		if n := &a.page.Nodes[i]; n.Href != "" && n.Href != item.Link.Href && a.page.Resolve(n.Href) != "" {
+			links = append(links, n)
+		}
+	}
+	return links
+}
+
+// commandOf reports whether a link acts, and what its text says besides the verb.
+func (a *answer) commandOf(link *outline.Node) (object string, acts bool) {
+	url, label := a.page.Resolve(link.Href), outline.Line(a.page.Label(link))
+	if !frontier.Acts(frontier.Link{URL: url}) {
+		if verb, rest, _ := strings.Cut(label, " "); !a.asked.in(verb) && frontier.Acts(frontier.Link{URL: url, Anchor: verb}) {
+			return rest, true
+		}
+		if at := strings.LastIndexByte(label, ' '); at > 0 && !a.asked.in(label[at+1:]) && frontier.Acts(frontier.Link{URL: url, Anchor: label[at+1:]}) {
+			return label[:at], true
+		}
+		return "", false
+	}
+	return "", true
+}
+
+// recordLabels name a record's own page, as viewingLabels do.
+var recordLabels = map[string]bool{
+	"record": true, "full record": true, "view record": true, "notice": true, "voir la notice": true, "fiche": true, "voir la fiche": true,
+	"ficha": true, "ver ficha": true, "scheda": true, "vollanzeige": true, "detailansicht": true, "opis": true, "описание": true,
+}
+
+func (a *answer) showsRecord(link *outline.Node) bool {
+	label := strings.ToLower(strings.Trim(a.page.Label(link), " .…»›>→"))
+	return (viewingLabels[label] || recordLabels[label] || isGeneric(label) || a.isRecordAddress(link)) && !region.Acts(a.page, link, link.Href)
+}
+
+// isRecordAddress holds for such addresses as /record/12, in whatever language the link is worded.
+func (a *answer) isRecordAddress(link *outline.Node) bool {
+	return slices.ContainsFunc(strings.FieldsFunc(strings.ToLower(link.Href), func(r rune) bool { return strings.ContainsRune("/.?", r) }),
+		func(part string) bool { return viewingLabels[part] || recordLabels[part] })
+}

@@ -1,0 +1,194 @@
+package response
+
+import (
+	"cmp"
+	"regexp"
+	"slices"
+	"strconv"
+	"strings"
+
+	"golang.org/x/net/html/atom"
+
+	"github.com/hiddenweb-go/hiddenweb/internal/html/outline"
+	"github.com/hiddenweb-go/hiddenweb/response/internal/region"
+)
+
+// An answer may have several lists, each under a heading or a count of its own: "Companies, 34
+// results" and "Associations, 13 results". The page is cut at those lines. A further list is read if
+// it is counted and links to the same kind of page as the main one. One that is not read still counts
+// in [Judgement.Combined], so that its loss is not silent.
+
+// section is the part of an answer from one count or heading to the next.
+type section struct {
+	start, from, to int // in the page's text: its count or heading, what follows that, and its end
+	heading         *outline.Node
+	total, shown    int // as it states them, or 0
+	approximate     bool
+}
+
+// sections is what an answer holds besides its main list.
+type sections struct {
+	lists       []region.List // the further ones to read
+	total       int           // the matches of those and of the main list; 0 unless it has several counts
+	approximate bool
+	unread      int // the matches of the others
+}
+
+const (
+	maxSections = 12  // each costs a search of the page for its list
+	headingGap  = 300 // bytes between a heading and the count or list that it names
+)
+
+func (a *answer) readSections() (found sections) {
+	all := a.cutSections()
+	first := a.list.Items[0].First
+	at := slices.IndexFunc(all, func(s section) bool { return s.holds(first) })
+	if at < 0 || len(all) < 2 {
+		return sections{}
+	}
+	main, counted, rows := all[at], 1, len(a.list.Items)
+	found.total, found.approximate = main.total, main.approximate
+	for i, s := range all {
+		twins := areTwins(s.heading, main.heading) && s.heading != main.heading
+		switch {
+		case i == at, !twins && s.total == main.total: // many pages repeat their count
+			continue
+		case slices.ContainsFunc(a.list.Items, func(it region.Item) bool { return s.holds(it.First) }):
+			// The main list runs on through it.
+		case s.total == 0 && !a.linksAlike(s.from, s.to):
+			continue
+		default:
+			list := region.FindBetween(a.page, region.Prior{Terms: a.asked.terms, Count: cmp.Or(s.shown, s.total), Heading: s.from}, s.from, s.to)
+			alike, fits := a.isAlike(list), len(list.Items) == cmp.Or(s.shown, s.total)
+			if !alike || s.total == 0 || a.rules.records != nil || len(list.Items) > s.total {
+				if alike && (s.total > 0 || a.list.Matching == 0 || list.Matching > 0) || s.total > 0 && (twins || fits) {
+					found.unread += cmp.Or(s.total, len(list.Items))
+				}
+				continue
+			}
+			found.lists, rows = append(found.lists, list), rows+len(list.Items)
+		}
+		if s.total > 0 {
+			found.total, found.approximate, counted = found.total+s.total, found.approximate || s.approximate, counted+1
+		}
+	}
+	switch {
+	case counted == 1 || main.total == 0:
+		found.total = 0
+	case main.total == rows: // the first count is of all the lists
+		found.total = rows
+	}
+	return found
+}
+
+func (s section) holds(n *outline.Node) bool { return s.start <= n.From && n.From < s.to }
+
+// countInHeading matches "Associations (13)".
+var countInHeading = regexp.MustCompile(`\((\d{1,3})\)$`)
+
+// cutSections cuts the page at each count, and at each heading that is a twin of the main list's.
+func (a *answer) cutSections() (all []section) {
+	var headings []*outline.Node
+	for i := range a.page.Nodes {
+		if n := &a.page.Nodes[i]; isSectionHeading(n) && !a.inRecord(n) {
+			headings = append(headings, n)
+		}
+	}
+	headingBefore := func(place int) *outline.Node {
+		i, _ := slices.BinarySearchFunc(headings, place, func(n *outline.Node, place int) int { return cmp.Compare(n.From, place) })
+		if i == 0 || place-headings[i-1].To > headingGap {
+			return nil
+		}
+		return headings[i-1]
+	}
+	claimed := map[*outline.Node]bool{}
+	for _, n := range a.notices {
+		if c := n.count; c.Total > 0 && !c.Bare && n.node.Zone&(outline.Chrome|outline.Offer) == 0 && !a.inRecord(n.node) {
+			s := section{start: n.end - len(n.text) - 1, from: n.end, total: c.Total, shown: c.Shown, approximate: c.Approximate}
+			if h := headingBefore(n.end - 1); h != nil && !claimed[h] && !a.listsBetween(h.To, s.start) {
+				s.heading, s.start, claimed[h] = h, min(s.start, h.From), true
+			}
+			all = append(all, s)
+		}
+	}
+	// Beside a heading such as "Results", others are about something else.
+	if main := headingBefore(a.list.Items[0].First.From); main != nil && !resultHeadings.In(a.asked.read(a.page.Raw(main))) {
+		for _, h := range headings {
+			if areTwins(h, main) && !claimed[h] {
+				s := section{start: h.From, from: h.To, heading: h}
+				if m := countInHeading.FindStringSubmatch(a.page.Raw(h)); m != nil && countInHeading.MatchString(a.page.Raw(main)) {
+					s.total, _ = strconv.Atoi(m[1])
+				}
+				all = append(all, s)
+			}
+		}
+	}
+	slices.SortStableFunc(all, func(x, y section) int { return cmp.Compare(x.start, y.start) })
+	for i := range all {
+		all[i].to = len(a.page.Text)
+		if i+1 < len(all) {
+			all[i].to = all[i+1].start
+		}
+	}
+	return all[:min(len(all), maxSections)]
+}
+
+func isSectionHeading(n *outline.Node) bool {
+	switch n.Tag {
+	case atom.H2, atom.H3, atom.H4, atom.H5, atom.Caption, atom.Legend:
+		return n.Len() > 0 && n.Zone&(outline.Chrome|outline.Offer) == 0
+	}
+	return false
+}
+
+func areTwins(a, b *outline.Node) bool {
+	return a != nil && b != nil && a.Tag == b.Tag && a.Class == b.Class
+}
+
+func (a *answer) listsBetween(from, to int) bool {
+	return slices.ContainsFunc(a.list.Items, func(it region.Item) bool { return from <= it.First.From && it.First.From < to })
+}
+
+// isAlike reports whether a list's items are records of the main list's kind: they link to the same
+// kind of address, or are rows under the same column names.
+func (a *answer) isAlike(list region.List) bool {
+	if len(list.Items) == 0 || list.Items[0].First.Zone&(outline.Chrome|outline.Offer) != 0 {
+		return false
+	}
+	ours, theirs := region.Header(a.page, a.list.Items[0].First), region.Header(a.page, list.Items[0].First)
+	if ours != nil && theirs != nil && a.page.Raw(ours) == a.page.Raw(theirs) {
+		return true
+	}
+	return !slices.ContainsFunc(list.Items, func(it region.Item) bool { return it.Link == nil || !a.isLikeRecordLink(it.Link) })
+}
+
+// linksAlike reports whether a part of the page has a link like those of the records.
+func (a *answer) linksAlike(from, to int) bool {
+	for i := range a.page.Nodes {
+		if n := &a.page.Nodes[i]; from <= n.From && n.From < to && n.Href != "" && a.isLikeRecordLink(n) {
+			return true
+		}
+	}
+	return false
+}
+
+// isLikeRecordLink compares addresses up to their last parts. Those at the top of a site say nothing.
+func (a *answer) isLikeRecordLink(link *outline.Node) bool {
+	model := a.list.Items[0].Link
+	if model == nil {
+		return false
+	}
+	stem := region.Stem(model.Href)
+	return region.Stem(link.Href) == stem && strings.Trim(stem, "/") != "" && stem != region.Stem(a.page.Resolve("/")+"x")
+}
+
+// addTo corrects the total, which so far is one list's.
+func (s sections) addTo(out *Judgement) {
+	if s.total > out.Total {
+		out.Total, out.Approximate = s.total, s.approximate
+	}
+	if s.total > 0 || s.unread > 0 {
+		out.Combined = max(out.Total, out.Rows) + s.unread
+		out.Unread = s.unread
+	}
+}
