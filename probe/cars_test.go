@@ -6,6 +6,7 @@ import (
 
 	"github.com/hiddenweb-go/hiddenweb"
 	"github.com/hiddenweb-go/hiddenweb/hiddenwebtest"
+	"github.com/hiddenweb-go/hiddenweb/internal/testrig/testenv"
 	"github.com/hiddenweb-go/hiddenweb/matcher"
 	"github.com/hiddenweb-go/hiddenweb/probe"
 )
@@ -78,5 +79,14 @@ func TestCappedDealerIsEmptiedWithinTwiceTheFloor(t *testing.T) {
 				t.Errorf("got %v, want all within %d", r, most)
 			}
 		})
+	}
+}
+
+func TestDealerIsProvenNearTheFloor(t *testing.T) {
+	testenv.Long(t)
+	const records, most = 6000, 312 // 1.3 times its 240 pages
+	r := hiddenwebtest.Test(t, dealer(records, 1), hiddenweb.Config{}, hiddenweb.Job{Table: carTable(t)})
+	if r.Found < records || r.Requests > most || r.Summary.Completeness != probe.Proven {
+		t.Errorf("got %s with %v, want all proven within %d", r.Summary.Completeness, r, most)
 	}
 }

@@ -21,6 +21,7 @@ type span struct {
 	column    column  // where records show their value
 	known     bool    // a window has borne that out
 	weight    float64 // the matches that a sampled record stood for in the last walk
+	spread    []int64 // where the records of the last long walk lay, in order
 	inert     bool    // it was found to make no difference
 	paired    bool    // the site refused one end without the other
 	hasBlanks bool    // some records have no value, and so are in no window

@@ -10,7 +10,8 @@ import (
 
 // walk moves a window along a span, from the low end to the high, and sizes it to hold a little less
 // than the cap. That wastes fewer requests than halving. The size comes from two guesses: how dense
-// the last window was, and where the records of an answer that was too full lay.
+// the last window was, and where the records of an answer that was too full lay. Where a like query has
+// been walked before, as last year's cars before this year's, the spread of its records is a better guide.
 type walk struct {
 	span    *span
 	planner *planner
@@ -21,6 +22,7 @@ type walk struct {
 	ahead     []overfull // nested, the narrowest last
 	density   float64    // matches for each step of the scale, lately; 0 before the first window
 	matches   int
+	places    []int64         // of the records that have been left behind
 	behind    map[uint64]bool // the records of the last window
 	sparse    int             // windows in a row that were nearly empty
 	fruitless int             // windows in a row that were refused, or were too full and yet had nothing new
@@ -39,16 +41,17 @@ type overfull struct {
 }
 
 const (
-	surpriseWeight   = 1.4  // a window that was meant to fit is seldom far too full
-	trustedPositions = 6    // so many positions say as much as any other guess
-	fillWithTotals   = 0.88 // of the cap, that a window aims at: an overflow then costs one request
-	fillBlind        = 0.72 // the same where it costs all of the window's pages
-	mostBlind        = 0.85 // and the most that the last window is then trusted with
-	capOverLongest   = 1.25 // a guess at a cap that shows nothing when it is passed
-	wideWindow       = 20   // steps, of which one more makes little difference
-	strayOneIn       = 10   // more records outside their window show that the column is the wrong one
-	tieDamping       = 0.7  // bounds how much one full window shrinks the next
-	maxFruitlessRun  = 12
+	surpriseWeight       = 1.4  // a window that was meant to fit is seldom far too full
+	trustedPositions     = 6    // so many positions say as much as any other guess
+	fillWithTotals       = 0.88 // of the cap, that a window aims at: an overflow then costs one request
+	fillBlind            = 0.72 // the same where it costs all of the window's pages
+	mostBlind            = 0.85 // and the most that the last window is then trusted with
+	capOverLongest       = 1.25 // a guess at a cap that shows nothing when it is passed
+	wideWindow           = 20   // steps, of which one more makes little difference
+	strayOneIn           = 10   // more records outside their window show that the column is the wrong one
+	tieDamping           = 0.7  // bounds how much one full window shrinks the next
+	maxFruitlessRun      = 12
+	minSpread, maxSpread = 100, 5000 // records, of which a walk's spread is kept
 )
 
 // left guesses how many matches are still ahead in c, or is infinite if nothing tells.
@@ -71,6 +74,9 @@ func (s *span) walk(ctx context.Context, p *planner, whole reading, from, to int
 		if err := w.advance(ctx); err != nil {
 			return division{}, err
 		}
+	}
+	if len(w.places) >= minSpread && len(w.places) < maxSpread {
+		s.spread = slices.Sorted(slices.Values(w.places))
 	}
 	s.weight = max(surpriseWeight, float64(w.matches)/float64(max(whole.records, p.cap.size, 1)))
 	return division{matches: w.matches, leavesOut: len(w.ahead) > 0 || s.hasBlanks || p.hasRecordsInNoPart(whole)}, nil
@@ -144,6 +150,9 @@ func (w *walk) end() int64 {
 			width = min(width, max(byDensity, float64(w.from-w.span.first)))
 		}
 	}
+	if end, ok := w.bySpread(aim); ok {
+		width = end - float64(w.from)
+	}
 	to := w.from + int64(min(width, float64(c.to-w.from)))
 	if !w.span.discrete && to-w.from > wideWindow && to%5 == 0 {
 		to++ // windows share their ends, and many records share a round number
@@ -152,6 +161,29 @@ func (w *walk) end() int64 {
 		to = min(to, c.to-max(1, (c.to-w.from)/10)) // whatever the positions say, it must narrow
 	}
 	return min(max(to, w.from+w.least()), c.to)
+}
+
+// bySpread is where a window should end to hold aim records, if they are spread like those of the last
+// walk but for a factor. That comes from how far this walk has got, or at first from its sample's median.
+func (w *walk) bySpread(aim float64) (end float64, ok bool) {
+	whole, spread := &w.ahead[0], w.span.spread
+	counted := whole.total > 0 && w.planner.cap.trusts(w.parent) && !w.span.hasBlanks
+	onCourse := len(w.ahead) == 1 && w.sparse == 0 && len(w.parent.query[w.span.low]) == 0
+	if !counted || !onCourse || len(spread) == 0 || spread[0] <= 0 {
+		return 0, false
+	}
+	quantile := func(records float64) float64 {
+		return float64(spread[min(int(records/float64(whole.total)*float64(len(spread))), len(spread)-1)])
+	}
+	factor := float64(w.from) / quantile(float64(whole.read))
+	if !whole.entered {
+		if len(whole.positions) < trustedPositions {
+			return 0, false
+		}
+		factor = float64(whole.positions[len(whole.positions)/2]) / float64(spread[len(spread)/2])
+	}
+	end = factor * quantile(float64(whole.read)+aim)
+	return end, end > float64(w.from)
 }
 
 // reach is the width of a window that holds n of the positions.
@@ -302,6 +334,9 @@ func (w *walk) pass(r reading, to, next int64) {
 		w.span.width = max(1, to-w.span.first) // a better guess for the next walk
 	}
 	w.matches += n - w.overlap(r)
+	if len(w.places) < maxSpread {
+		w.places = append(w.places, w.span.positions(r)...)
+	}
 	if r.gain > 0 {
 		w.fruitless = 0
 	} else if r.capped {
