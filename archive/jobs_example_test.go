@@ -22,10 +22,10 @@ func ExampleArchive_Jobs() {
 	ctx := context.Background()
 	dir, err := os.MkdirTemp("", "jobs")
 	check(err)
-	defer os.RemoveAll(dir)
+	defer func() { check(os.RemoveAll(dir)) }()
 	store, err := sqlite.Open(filepath.Join(dir, "crawl.db"))
 	check(err)
-	defer store.Close()
+	defer func() { check(store.Close()) }()
 	engine, err := hiddenweb.New(hiddenweb.Config{Store: store, Fetcher: hiddenwebtest.Cars(5, 1), Delay: hiddenweb.NoDelay})
 	check(err)
 

@@ -68,11 +68,11 @@ func TestFormsThatSearchAndAct(t *testing.T) {
 }
 
 func numbers(name string, first, last int) string {
-	list := "<select name=" + name + "><option>"
+	var list strings.Builder
 	for n := first; n <= last; n++ {
-		list += fmt.Sprint("<option>", n)
+		fmt.Fprint(&list, "<option>", n)
 	}
-	return list + "</select>"
+	return "<select name=" + name + "><option>" + list.String() + "</select>"
 }
 
 func TestFieldsThatShareAValueAndSettings(t *testing.T) {

@@ -29,11 +29,11 @@ func TestFaultOnTheSecondPage(t *testing.T) {
 			if !v.next() || v.status != tt.status || v.initials() != tt.shows || !strings.Contains(v.body, tt.says) {
 				t.Errorf("got status %d and %q, want %d, %q and the words %q", v.status, v.initials(), tt.status, tt.shows, tt.says)
 			}
-			got := v.send(http.MethodGet, "/search?q=", nil).initials()
+			pages := []string{v.send(http.MethodGet, "/search?q=", nil).initials()}
 			for v.next() {
-				got += v.initials()
+				pages = append(pages, v.initials())
 			}
-			if got != tt.nextTime {
+			if got := strings.Join(pages, ""); got != tt.nextTime {
 				t.Errorf("the next search lists %q, want %q", got, tt.nextTime)
 			}
 		})

@@ -38,7 +38,6 @@ func (s *trialSite) oneIn(n int, trait string) bool {
 
 var (
 	nameBox       = hiddenwebtest.Field{Control: hiddenwebtest.PrefixBox, Column: "Name", Label: "Last name"}
-	townList      = hiddenwebtest.Field{Control: hiddenwebtest.Select, Column: "Town"}
 	issuedBetween = hiddenwebtest.Field{Control: hiddenwebtest.DateRange, Column: "Issued"}
 )
 

@@ -29,7 +29,7 @@ func Load(path string) (*Recipe, error) {
 	if err != nil {
 		return nil, fmt.Errorf("read the recipe: %w", err)
 	}
-	defer file.Close()
+	defer file.Close() //nolint:errcheck // only read
 	data, err := io.ReadAll(io.LimitReader(file, maxBytes+1))
 	if err != nil {
 		return nil, fmt.Errorf("read the recipe: %w", err)
@@ -138,8 +138,10 @@ func (d *decoder) readJSON(text string) (*yaml.Node, error) {
 	open, line, read := []*yaml.Node{{}}, 1, 0
 	for {
 		token, err := tokens.Token()
-		if err != nil { // the end, since the text is valid
+		if errors.Is(err, io.EOF) {
 			return open[0].Content[0], nil
+		} else if err != nil {
+			return nil, d.errorAt(line, "", "%v", err)
 		}
 		end := int(tokens.InputOffset())
 		line, read = line+strings.Count(text[read:end], "\n"), end

@@ -89,10 +89,11 @@ func TestEverySpellingReadsTheSame(t *testing.T) {
 }
 
 func TestMistakesAreNamed(t *testing.T) {
-	aliases := page + "fixed:\n  a: &a [" + strings.Repeat("x,", 999) + "x]\n"
+	var uses strings.Builder
 	for i := range 300 {
-		aliases += fmt.Sprintf("  k%d: *a\n", i)
+		fmt.Fprintf(&uses, "  k%d: *a\n", i)
 	}
+	aliases := page + "fixed:\n  a: &a [" + strings.Repeat("x,", 999) + "x]\n" + uses.String()
 	for text, want := range map[string]string{
 		"":                                                   "it is empty",
 		"```yaml\n" + page:                                   "line 1: it has a line of backticks",

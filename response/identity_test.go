@@ -13,12 +13,13 @@ import (
 
 // grid is a table of rows written as "link|name|other cell".
 func grid(heading string, rows ...string) string {
-	out := "<p>" + fmt.Sprint(len(rows)) + " results</p><table><tr><th>Name<th>" + heading + "<th>Kind"
+	var out strings.Builder
+	fmt.Fprintf(&out, "<p>%d results</p><table><tr><th>Name<th>%s<th>Kind", len(rows), heading)
 	for _, row := range rows {
 		cells := strings.Split(row, "|")
-		out += `<tr><td><a href="` + cells[0] + `">` + cells[1] + "</a><td>" + cells[2] + "<td>Tree of the wood"
+		fmt.Fprintf(&out, `<tr><td><a href="%s">%s</a><td>%s<td>Tree of the wood`, cells[0], cells[1], cells[2])
 	}
-	return out + "</table>"
+	return out.String() + "</table>"
 }
 
 // Each letter stands for a record's ID, and a space for the end of an answer.

@@ -125,7 +125,7 @@ func (c *crew) busy() (names []string) {
 func (c *crew) work(ctx context.Context, args visitArgs) error {
 	defer c.signalIdle()
 	if ctx.Err() != nil || slices.Contains(c.busy(), unescape(args.Site)) {
-		return nil //nolint:nilerr // the site is still free, and is enqueued again
+		return nil // the site is still free, and is enqueued again
 	}
 	// A claim is not broken off, or its site might wait out a lease that nobody knows of.
 	s, err := c.claim(context.WithoutCancel(ctx), c.own, args)

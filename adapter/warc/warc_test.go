@@ -110,7 +110,8 @@ func crawl(t *testing.T, config hiddenweb.Config, job hiddenweb.Job) (lines stri
 	return out.String(), summary
 }
 
-func TestReplayGivesTheSameLinesAtOnce(t *testing.T) {
+// troubledSites are one site in several kinds of trouble.
+func troubledSites() map[string]http.RoundTripper {
 	cars := func(change func(*hiddenwebtest.Site)) *hiddenwebtest.Site {
 		site := hiddenwebtest.Cars(60, 1)
 		site.PageSize = 10
@@ -135,7 +136,7 @@ func TestReplayGivesTheSameLinesAtOnce(t *testing.T) {
 			}
 		})
 	}
-	for name, site := range map[string]http.RoundTripper{
+	return map[string]http.RoundTripper{
 		"GET":              cars(func(*hiddenwebtest.Site) {}),
 		"POST with tokens": cars(func(s *hiddenwebtest.Site) { s.POST, s.Tokens = true, true }),
 		"Retry-After": spoiled(func(*http.Request) (*http.Response, error) {
@@ -176,7 +177,11 @@ func TestReplayGivesTheSameLinesAtOnce(t *testing.T) {
 			}
 			return redirect
 		}),
-	} {
+	}
+}
+
+func TestReplayGivesTheSameLinesAtOnce(t *testing.T) {
+	for name, site := range troubledSites() {
 		t.Run(name, func(t *testing.T) {
 			synctest.Test(t, func(t *testing.T) {
 				var want string

@@ -105,14 +105,14 @@ func (h *harvest) detailed(ctx context.Context, record response.Record, answer p
 	case !client.MayBeHTML(resp):
 		return record, nil // a file, which has no details to read
 	case c.Scan(resp).NoIndex:
-		return h.withoutDetails(ctx, record, page, errors.New("it says noindex, so its details were left out"))
+		return h.withoutDetails(ctx, record, page, errors.New("it says noindex, so its details were left out")), nil
 	case resp.URL != page && resp.URL == h.form.Model.Page && request.Method == http.MethodGet:
-		return h.withoutDetails(ctx, record, page, errors.New("it led back to the form, so its details were left out"))
+		return h.withoutDetails(ctx, record, page, errors.New("it led back to the form, so its details were left out")), nil
 	}
 	defer r.terms.Parsing.Enter(ctx, resp.Body)()
 	full, err := r.parts.ReadDetails(ctx, record, h.asker.Exchange(request, resp))
 	if errors.Is(err, dom.ErrTooLarge) || errors.Is(err, dom.ErrNotHTML) {
-		return h.withoutDetails(ctx, record, page, err)
+		return h.withoutDetails(ctx, record, page, err), nil
 	}
 	if err != nil {
 		return record, fmt.Errorf("read the details at %s: %w", weburl.Redact(page), err)
@@ -120,8 +120,8 @@ func (h *harvest) detailed(ctx context.Context, record response.Record, answer p
 	return full, nil
 }
 
-func (h *harvest) withoutDetails(ctx context.Context, record response.Record, page string, why error) (response.Record, error) {
+func (h *harvest) withoutDetails(ctx context.Context, record response.Record, page string, why error) response.Record {
 	h.details.Failed++
 	h.visit.client.Problem(ctx, page, why)
-	return record, nil
+	return record
 }

@@ -8,6 +8,7 @@ import (
 	"fmt"
 	"net/url"
 	"slices"
+	"strings"
 
 	"github.com/hiddenweb-go/hiddenweb/formmodel"
 	"github.com/hiddenweb-go/hiddenweb/internal/crawl/browse"
@@ -47,13 +48,13 @@ func newSiteForms(v *visit) *siteForms {
 // formID goes by where a form is sent, so that one that several sites show is one form. Behind each
 // choice of a first form, it is another.
 func formID(model *formmodel.Form) string {
-	text := weburl.Site(model.Action) + "\x00" + model.Key()
+	parts := []string{weburl.Site(model.Action), model.Key()}
 	for _, step := range model.Before {
 		if isChoice(step) {
-			text += "\x00" + step.Form + url.Values(step.Values).Encode()
+			parts = append(parts, step.Form+url.Values(step.Values).Encode())
 		}
 	}
-	sum := sha256.Sum256([]byte(text))
+	sum := sha256.Sum256([]byte(strings.Join(parts, "\x00")))
 	return hex.EncodeToString(sum[:6])
 }
 

@@ -135,19 +135,7 @@ func TestEachRecordComesOnceWhateverItsLink(t *testing.T) {
 					t.Fatal("it makes no progress")
 				}
 			}
-			refs := map[string]bool{}
-			for _, r := range got {
-				ref := r.Fields["Number"]
-				if refs[ref] {
-					t.Errorf("%s came again: %+v", ref, r)
-				}
-				if refs[ref] = true; job.Details && (r.Fields["File"] != ref || len(r.Tables) != 1) {
-					t.Errorf("%s has the details of %q, and %d tables", ref, r.Fields["File"], len(r.Tables))
-				}
-			}
-			if len(got) != len(site.permits) || len(refs) != len(site.permits) {
-				t.Fatalf("%d results hold %d of %d records", len(got), len(refs), len(site.permits))
-			}
+			assertEachPermitOnce(t, got, len(site.permits), job.Details)
 
 			job.Refresh = true
 			if changes, _, _ := storedRun(t, path, site, job, 0); len(changes) > 0 {
@@ -203,5 +191,22 @@ func TestDetailsBehindPostbacks(t *testing.T) {
 		if want := map[bool]int{true: 4}[tc.read]; len(results) != 4 || len(read) != want || opened != want {
 			t.Errorf("%+v: %d records, %d opened, %d read", tc, len(results), opened, len(read))
 		}
+	}
+}
+
+func assertEachPermitOnce(t *testing.T, got []*hiddenweb.Result, want int, details bool) {
+	t.Helper()
+	refs := map[string]bool{}
+	for _, r := range got {
+		ref := r.Fields["Number"]
+		if refs[ref] {
+			t.Errorf("%s came again: %+v", ref, r)
+		}
+		if refs[ref] = true; details && (r.Fields["File"] != ref || len(r.Tables) != 1) {
+			t.Errorf("%s has the details of %q, and %d tables", ref, r.Fields["File"], len(r.Tables))
+		}
+	}
+	if len(got) != want || len(refs) != want {
+		t.Fatalf("%d results hold %d of %d records", len(got), len(refs), want)
 	}
 }

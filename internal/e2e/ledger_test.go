@@ -5,6 +5,7 @@ import (
 	"errors"
 	"math/rand/v2"
 	"net/http"
+	"slices"
 	"testing"
 	"testing/synctest"
 
@@ -153,10 +154,8 @@ func TestAFormIsNoCopyOfItself(t *testing.T) {
 			if err != nil || r.Found > 0 || r.Summary.Completeness != probe.Proven {
 				t.Errorf("%v, %s, %v", r, r.Summary.Completeness, err)
 			}
-			for _, form := range r.Summary.Forms {
-				if form.Report.Stop == probe.Duplicate {
-					t.Error("the only search form is taken for a copy")
-				}
+			if slices.ContainsFunc(r.Summary.Forms, func(f hiddenweb.Form) bool { return f.Report.Stop == probe.Duplicate }) {
+				t.Error("the only search form is taken for a copy")
 			}
 		})
 	}

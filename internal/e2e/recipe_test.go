@@ -24,13 +24,13 @@ func recipeJob(t *testing.T, entries string) hiddenweb.Job {
 }
 
 // tryJob is crawl for a job that may fail.
-func tryJob(t *testing.T, config hiddenweb.Config, job hiddenweb.Job) (results []*hiddenweb.Result, _ hiddenweb.Summary, _ error) {
+func tryJob(t *testing.T, config hiddenweb.Config, job hiddenweb.Job) (results []*hiddenweb.Result, _ error) {
 	t.Helper()
-	summary, err := newEngine(t, config).Crawl(t.Context(), job, func(_ context.Context, r *hiddenweb.Result) error {
+	_, err := newEngine(t, config).Crawl(t.Context(), job, func(_ context.Context, r *hiddenweb.Result) error {
 		results = append(results, r)
 		return nil
 	})
-	return results, summary, err
+	return results, err
 }
 
 // learned is the report of the form that gave records, with its recipe as a file gives it back.
@@ -82,7 +82,7 @@ func TestAStatedEntryThatDoesNotFitFailsBeforeAnySearch(t *testing.T) {
 		"before: [{press: Place a hold}]": "seems to act",
 	} {
 		w := newBoard(30).web()
-		_, _, err := tryJob(t, hiddenweb.Config{Fetcher: w}, recipeJob(t, entries))
+		_, err := tryJob(t, hiddenweb.Config{Fetcher: w}, recipeJob(t, entries))
 		if !errors.As(err, new(*recipe.Error)) || !strings.Contains(err.Error(), want) || len(w.hits("")) != 2 {
 			t.Errorf("%s: %d requests, and %v", entries, len(w.hits("")), err)
 		}
@@ -99,7 +99,7 @@ func TestStatedSelectorsAndColumnsThatMatchNothingFail(t *testing.T) {
 		"records: {key: [Number]}":               `no record has the field "Number"`,
 		"columns: {town: {from: Town}, Fee: {}}": `none of 33 records has "Town"`,
 	} {
-		if _, _, err := tryJob(t, hiddenweb.Config{Fetcher: newBoard(33).web()}, recipeJob(t, entries)); !strings.Contains(fmt.Sprint(err), want) {
+		if _, err := tryJob(t, hiddenweb.Config{Fetcher: newBoard(33).web()}, recipeJob(t, entries)); !strings.Contains(fmt.Sprint(err), want) {
 			t.Errorf("%s: %v", entries, err)
 		}
 	}
@@ -108,7 +108,7 @@ func TestStatedSelectorsAndColumnsThatMatchNothingFail(t *testing.T) {
 func TestARecipesStepsAreTakenAgainWhenTheSessionLapses(t *testing.T) {
 	b := newBoard(123)
 	b.terms = 4
-	if _, _, err := tryJob(t, hiddenweb.Config{Fetcher: b.web()}, recipeJob(t, "")); !strings.Contains(fmt.Sprint(err), `press "I agree" in a step`) || b.accepted > 0 {
+	if _, err := tryJob(t, hiddenweb.Config{Fetcher: b.web()}, recipeJob(t, "")); !strings.Contains(fmt.Sprint(err), `press "I agree" in a step`) || b.accepted > 0 {
 		t.Errorf("without the step: %v", err)
 	}
 	w := b.web()
@@ -186,11 +186,11 @@ func TestARefreshByKeyTellsEditsAndWithholdsGoneUntilItIsHealthy(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	defer store.Close()
+	defer func() { _ = store.Close() }()
 	b, job := newBoard(63), recipeJob(t, typedColumns)
 	all := b.rows
 	changes := func() (map[hiddenweb.Change]int, error) {
-		results, _, err := tryJob(t, hiddenweb.Config{Fetcher: b.web(), Store: store}, job)
+		results, err := tryJob(t, hiddenweb.Config{Fetcher: b.web(), Store: store}, job)
 		counts := map[hiddenweb.Change]int{}
 		for _, r := range results {
 			counts[r.Change]++
@@ -217,7 +217,7 @@ func TestAStoredJobFollowsItsFormWhenThatMoves(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	defer store.Close()
+	defer func() { _ = store.Close() }()
 	b, job := newBoard(63), recipeJob(t, "records: {key: [Licence]}\nlearned: [page]")
 	for night, want := range []int{63, 1, 1, 1} {
 		results, summary := crawl(t, hiddenweb.Config{Fetcher: b.web(), Store: store}, job)

@@ -76,15 +76,7 @@ func TestAFinishedStoreOfTheFirstReleaseOpensWholeAndRefreshesQuietly(t *testing
 				t.Errorf("the report has another count, or believes what the release had not checked (%v)", err)
 			}
 			for _, refresh := range []bool{false, true, true} {
-				for seed, site := range releasedSites() {
-					r, err := hiddenwebtest.Run(t.Context(), site, hiddenweb.Config{Store: store}, hiddenweb.Job{Seeds: []string{seed}, Refresh: refresh})
-					if err != nil || r.Found+r.Repeats+r.Strays > 0 || (r.Requests > 0) != refresh || r.Summary.Distinct != len(site.Records) {
-						t.Errorf("%s, refresh %t: %v, and %d stored (%v)", seed, refresh, r, r.Summary.Distinct, err)
-					}
-					if !refresh && r.Summary.Completeness != probe.Unknown {
-						t.Errorf("%s is %s without a check", seed, r.Summary.Completeness)
-					}
-				}
+				assertReleasedJobsAreQuiet(t, store, refresh)
 				var export bytes.Buffer
 				tally, err := archive.New(store).WriteJSONLines(t.Context(), &export, archive.Filter{})
 				if err != nil || !bytes.Equal(export.Bytes(), releasedFile(t, "finished.jsonl")) {
@@ -92,5 +84,18 @@ func TestAFinishedStoreOfTheFirstReleaseOpensWholeAndRefreshesQuietly(t *testing
 				}
 			}
 		})
+	}
+}
+
+func assertReleasedJobsAreQuiet(t *testing.T, store *hiddenweb.Store, refresh bool) {
+	t.Helper()
+	for seed, site := range releasedSites() {
+		r, err := hiddenwebtest.Run(t.Context(), site, hiddenweb.Config{Store: store}, hiddenweb.Job{Seeds: []string{seed}, Refresh: refresh})
+		if err != nil || r.Found+r.Repeats+r.Strays > 0 || (r.Requests > 0) != refresh || r.Summary.Distinct != len(site.Records) {
+			t.Errorf("%s, refresh %t: %v, and %d stored (%v)", seed, refresh, r, r.Summary.Distinct, err)
+		}
+		if !refresh && r.Summary.Completeness != probe.Unknown {
+			t.Errorf("%s is %s without a check", seed, r.Summary.Completeness)
+		}
 	}
 }

@@ -74,9 +74,7 @@ var (
 func parameters(r formmodel.Request) url.Values {
 	sent := weburl.Parameters(r.URL)
 	if strings.HasPrefix(r.ContentType, "application/x-www-form-urlencoded") {
-		for name, values := range weburl.Parameters("?" + string(r.Body)) {
-			sent[name] = values
-		}
+		maps.Copy(sent, weburl.Parameters("?"+string(r.Body)))
 	}
 	return sent
 }

@@ -232,16 +232,17 @@ func skeleton(text string) (shape string, numbers []int) {
 	previous := ""
 	for _, token := range countToken.FindAllString(text, -1) {
 		letter, known := countWords[token]
-		if n, ok := wholeNumber(token); ok {
+		switch n, ok := wholeNumber(token); {
+		case ok:
 			letter, numbers = 'N', append(numbers, n)
-		} else if token[0] == '.' || token[0] == '!' {
+		case token[0] == '.' || token[0] == '!':
 			letter = '.'
 			if abbreviations[previous] {
 				letter = '-'
 			}
-		} else if moreWords[previous] && thanWords[token] {
+		case moreWords[previous] && thanWords[token]:
 			letter, b = 'a', b[:len(b)-1]
-		} else if !known {
+		case !known:
 			letter = 'w'
 		}
 		previous = token
@@ -271,7 +272,7 @@ func Things(line phrase.Line) (counts []int) {
 		return nil
 	}
 	for i, part := range strings.Split(shape, "N")[1:] {
-		if part != "" && strings.Contains("wri", part[:1]) {
+		if part != "" && strings.ContainsAny(part[:1], "wri") {
 			counts = append(counts, numbers[i])
 		}
 	}

@@ -38,14 +38,14 @@ func GoLayout(layout string) (string, error) {
 }
 
 func dateStyleOf(layout string) (style, error) {
-	order := ""
+	var order []byte
 	for _, part := range layoutPart.FindAllString(strings.ToLower(layout), -1) {
 		if goParts[part] == "" {
 			part = "?"
 		}
-		order += part[:1]
+		order = append(order, part[0])
 	}
-	if s, ok := map[string]style{"dmy": dayFirst, "mdy": monthFirst, "ymd": yearFirst}[order]; ok {
+	if s, ok := map[string]style{"dmy": dayFirst, "mdy": monthFirst, "ymd": yearFirst}[string(order)]; ok {
 		return s, nil
 	}
 	return "", fmt.Errorf("the layout %q is not one such as dd/mm/yyyy, m/d/yy, yyyy-mm-dd or d mmm yyyy", layout)

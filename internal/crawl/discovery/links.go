@@ -116,14 +116,15 @@ func (a *AnswerLinks) Follow(form *formmodel.Form, resp *fetch.Response, records
 	search := weburl.Split(resp.URL)
 	for _, link := range s.client.Scan(resp).Links {
 		to := weburl.Split(link.URL)
-		if ownRecord[link.URL] {
+		switch {
+		case ownRecord[link.URL]:
 			a.records++
 			if a.records > recordsForLinks || a.NoRecords {
 				continue
 			}
-		} else if to.Host == search.Host && to.Path == search.Path || !s.web.within(link.URL) || s.client.HoldsToken(client.Get(link.URL), form) {
+		case to.Host == search.Host && to.Path == search.Path || !s.web.within(link.URL) || s.client.HoldsToken(client.Get(link.URL), form):
 			continue
-		} else if s.siteOf(link.URL) == s.name && !mayLeadToSearch(link) {
+		case s.siteOf(link.URL) == s.name && !mayLeadToSearch(link):
 			continue
 		}
 		link.From, link.Source, link.Depth = form.Page, frontier.OnResults, a.Depth+2
