@@ -18,10 +18,10 @@ func TestAListThatIsLeftUnreadIsAGap(t *testing.T) {
 		}
 		fmt.Fprint(rw, "<html><h2>Trees</h2><p>7 results</p>")
 		writeTrees(rw, 0, 7)
-		fmt.Fprint(rw, `<h2>Shrubs</h2><p>2 results</p><ul><li><a href="/shrub/1">Hazel</a>, tall<li><a href="/shrub/2">Box</a>, low</ul>`)
+		fmt.Fprint(rw, `<h2>Shrubs</h2><p>2 results</p><ol><li><a href="/shrub/1">Hazel</a>, tall<li><a href="/shrub/2">Box</a>, low</ol>`)
 	})
-	_, summary := crawl(t, hiddenweb.Config{Fetcher: w}, hiddenweb.Job{})
+	results, summary := crawl(t, hiddenweb.Config{Fetcher: w}, hiddenweb.Job{})
 	if err := summary.Err(); summary.Completeness != probe.Incomplete || !strings.Contains(fmt.Sprint(err), "(7 of 9 read): the answer has a further list") {
-		t.Errorf("%s: %v", summary.Completeness, err)
+		t.Errorf("%d records, %s: %v", len(results), summary.Completeness, err)
 	}
 }

@@ -135,6 +135,11 @@ func (k *keywords) step(ctx context.Context) error {
 		k.ranked, k.caught = nil, 0
 	}
 	k.rate.add(r.gain, r.requests)
+	// A word may stand in one column though the box searches them all, as a reference's prefix does.
+	if k.field == k.p.box && k.own.shown != "" && k.rate.fruitless >= lesserPatience && k.p.session.Found() < k.p.size {
+		k.own.forget()
+		k.ranked = nil
+	}
 	if r.records > 0 { // a word that the site does not take says nothing of what is left
 		k.gains.add(r)
 	}

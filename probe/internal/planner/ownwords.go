@@ -15,6 +15,7 @@ import (
 type ownWords struct {
 	column column
 	shown  string // the field that an answer has shown it to be
+	former string // the one that was shown before, and whose words stopped paying
 	words  map[string]bool
 }
 
@@ -44,13 +45,18 @@ func (o *ownWords) learn(word string, records []response.Record) {
 	names := slices.DeleteFunc(slices.Sorted(maps.Keys(records[0].Fields)), func(name string) bool {
 		return slices.ContainsFunc(records, func(r response.Record) bool { return !strings.Contains(strings.ToLower(r.Fields[name]), word) })
 	})
-	if len(names) == 1 {
+	if o.former != "" && !slices.Contains(names, o.former) {
+		o.words = nil // the box searches other columns too
+	} else if len(names) == 1 {
 		o.shown = names[0]
 		for _, record := range records {
 			o.add(record)
 		}
 	}
 }
+
+// forget drops the column that an answer showed, so that a later one may show another.
+func (o *ownWords) forget() { o.former, o.shown, o.words = o.shown, "", map[string]bool{} }
 
 // ceiling finds out whether an engine ignores the words that too many records have. Some say "no
 // match" to those, though the records are in hand. The words just under that limit then pay best.
