@@ -15,6 +15,8 @@ type Form struct {
 	Buttons []Button // the submit buttons, in document order
 	Before  []Step   `json:",omitempty"` // what a crawl did to be shown it; parsing leaves it empty
 
+	Language string `json:",omitempty"` // the lang attribute that it stands under, such as "pl" or "pt-BR"
+
 	markup *markup // nil unless the form was parsed
 }
 

@@ -135,12 +135,22 @@ func (p *page) form(site *formSite) *Form {
 	m.scripted = p.scriptedControls(site)
 	m.inFocus, m.evidence, m.wraps = m.controls, p.evidenceOf(site), p.wrappedBy(site)
 
-	f := &Form{Page: p.url, Action: p.resolve(action), Method: methodGet, markup: m}
+	f := &Form{Page: p.url, Action: p.resolve(action), Method: methodGet, Language: languageOf(n), markup: m}
 	if methodOf(dom.Attr(n, "method")) == methodPost {
 		f.Method = methodPost
 	}
 	f.describe()
 	return f
+}
+
+func languageOf(n *html.Node) string {
+	const maxTag = 35 // bytes, as RFC 5646 advises
+	for ; n != nil; n = n.Parent {
+		if tag := strings.TrimSpace(dom.Attr(n, "lang")); tag != "" && len(tag) <= maxTag {
+			return strings.Clone(tag)
+		}
+	}
+	return ""
 }
 
 // suggestionsFor reads an input's datalist, once however many inputs share it.

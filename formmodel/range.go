@@ -61,7 +61,7 @@ func (s subject) rangeTerms() terms { return s.nameTerms() + s.caption }
 
 // end is the end of a range that the field's name, or else its label, speaks of.
 func (s subject) end() Role {
-	for _, t := range [...]terms{s.nameTerms(), termsOf(s.control.placeholder), withoutInfinitive(termsOf(s.Label))} {
+	for _, t := range [...]terms{s.nameTerms(), termsOf(s.control.placeholder), s.labelTerms()} {
 		switch low, high := lowWords.in(t), highWords.in(t); {
 		case low && !high:
 			return RoleRangeLow
@@ -71,6 +71,17 @@ func (s subject) end() Role {
 	}
 	return RoleNone
 }
+
+// labelTerms are the label's words, without the "de" of "Date de fin", which means "of" and not "from".
+func (s subject) labelTerms() terms {
+	label := s.Label
+	if s.Role == RoleDate {
+		label = dateOf.ReplaceAllString(label, "$1")
+	}
+	return withoutInfinitive(termsOf(label))
+}
+
+var dateOf = regexp.MustCompile(`(?i)\sd[eua](\s+\pL{3})`)
 
 // withoutInfinitive drops the "to" of "Year to search", which is no end of a range.
 func withoutInfinitive(label terms) terms {
@@ -108,11 +119,12 @@ func isRange(low, high subject) bool {
 	switch {
 	case lowEnd == RoleRangeHigh, highEnd == RoleRangeLow:
 		return false
+	case low.Role == RoleDate && high.Role == RoleDate:
+		return true // two dates side by side, in whatever words
 	case sameStem:
 		return lowEnd != RoleNone || highEnd != RoleNone || high.Label == "" || high.Label == low.Label
 	}
 	// "Price [ ] to [ ]": the second label says only which end it is.
 	joint := termsOf(high.Label)
-	bare := joint == " a " || len(joint.words()) == 1 && highWords.in(joint)
-	return bare || low.Role == RoleDate && high.Role == RoleDate && lowEnd != RoleNone && highEnd != RoleNone
+	return joint == " a " || len(joint.words()) == 1 && highWords.in(joint)
 }

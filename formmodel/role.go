@@ -39,7 +39,7 @@ func assignRoles(fields []*Field, controls []*control) {
 		if !controls[i].fillable() {
 			continue
 		}
-		s := subject{f, controls[i], termsOf(f.Label, controls[i].placeholder, ownName(f.Name))}
+		s := subject{f, controls[i], termsOf(withoutLength(f.Label), withoutLength(controls[i].placeholder), ownName(f.Name))}
 		f.Role = RoleFilter
 		for _, rule := range roleRules {
 			if rule.applies(s) {
@@ -61,6 +61,20 @@ func assignRoles(fields []*Field, controls []*control) {
 	if len(boxes) == 1 && boxes[0].Role == RoleFilter && !quantityWords.in(boxes[0].caption) && !excludingWords.in(termsOf(boxes[0].Label)) {
 		boxes[0].Role = RoleKeyword
 	}
+}
+
+var (
+	// lengthRule finds "2 characters" and "3 premières lettres".
+	lengthRule = regexp.MustCompile(`(?i)\d\s*(\pL+ )?(chars?\b|charact|car[aá]c?t|car\.|lett[er]|letra|zeichen|buchstab|zna[kc]|liter[yę]|teken|tecken|tegn|символ|букв)`)
+	limitWord  = regexp.MustCompile(`(?i)\b(m[ií]n|m[aá]x)(\b|im\pL*)`)
+)
+
+// withoutLength drops the "minimum" of "Name (2 letters minimum)", which bounds the text and no quantity.
+func withoutLength(label string) string {
+	if strings.ContainsAny(label, "123456789") && lengthRule.MatchString(label) {
+		return limitWord.ReplaceAllString(label, "")
+	}
+	return label
 }
 
 func isNotSearchInput(s subject) bool {
