@@ -3,8 +3,12 @@ package probe
 import (
 	"context"
 	"fmt"
+	"net/http"
+	"slices"
+	"strings"
 
 	"github.com/hiddenweb-go/hiddenweb/formmodel"
+	"github.com/hiddenweb-go/hiddenweb/internal/weburl"
 	"github.com/hiddenweb-go/hiddenweb/probe/internal/query"
 	"github.com/hiddenweb-go/hiddenweb/response"
 )
@@ -13,6 +17,9 @@ import (
 type tokens struct {
 	uses  int // submissions since the form was loaded
 	spent int // times in a row that a token failed on its second use
+
+	innocent []string // refusals that a fresh form got too
+	first    string   // the reason in the answer to the form's first use
 }
 
 // oneTime takes two failures as proof, since one may be a token that ran out of time.
@@ -27,15 +34,46 @@ func (s *Session) submit(ctx context.Context, q formmodel.Query) (Answer, error)
 		return s.reloadAndSend(ctx, q)
 	}
 	a, err := s.send(ctx, q)
-	if err != nil || !a.Stale {
+	if s.tokens.uses == 1 {
+		s.tokens.first = a.Reason
+	}
+	if err != nil || !a.Stale && !s.mayBeStale(a) {
 		return a, err
 	}
-	if s.tokens.uses == 2 {
+	uses := s.tokens.uses
+	again, err := s.reloadAndSend(ctx, q)
+	switch {
+	case !a.Stale && again.Verdict == response.Error && again.Reason == a.Reason:
+		s.tokens.innocent = append(s.tokens.innocent, a.Reason)
+		s.errors = max(s.errors-1, 0) // it is one refusal
+	case uses == 2:
 		s.tokens.spent++
-	} else {
+	default:
 		s.tokens.spent = 0
 	}
-	return s.reloadAndSend(ctx, q)
+	return again, err
+}
+
+// mayBeStale reports whether a refusal may be of a used token, in words that the judge does not know.
+// A fresh form shows that, and is tried once for each wording.
+func (s *Session) mayBeStale(a Answer) bool {
+	const maxInnocent = 3 // a refusal that quotes the query is worded anew each time
+	t := &s.tokens
+	if a.Verdict != response.Error || a.TooMany || a.Forbidden || isDown(a) || s.end != nil || s.target.Reload == nil {
+		return false
+	}
+	changed := t.uses > 1 && (s.answered || a.Reason != t.first)
+	return changed && len(t.innocent) < maxInnocent && !slices.Contains(t.innocent, a.Reason) && mayHoldToken(s.form)
+}
+
+// mayHoldToken reports whether a form has a hidden value that is named like a token, or is as long as one.
+func mayHoldToken(form *formmodel.Form) bool {
+	const shortestToken = 8
+	return slices.ContainsFunc(form.Fields, func(f *formmodel.Field) bool {
+		value := strings.Join(f.Default, "")
+		return f.Type == "hidden" && value != "" &&
+			(weburl.MentionsToken(f.Name) || len(value) >= shortestToken && (form.Method == http.MethodPost || strings.ContainsAny(value, "0123456789")))
+	})
 }
 
 func (s *Session) reloadAndSend(ctx context.Context, q formmodel.Query) (Answer, error) {
