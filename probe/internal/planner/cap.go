@@ -1,12 +1,16 @@
 package planner
 
-import "math/bits"
+import (
+	"cmp"
+	"math/bits"
+)
 
 // capModel finds out how many matches of one query a site will show. A site may say so. If it does not,
 // its longest answers give it away: they end short of their total, or at a round number, or all at
 // the same one.
 type capModel struct {
 	size int // 0 while no cap is known
+	told int // by a recipe; it becomes size once an answer reaches it, since the real cap may be lower
 
 	most            int    // records of the longest answer
 	mostFingerprint uint64 // and its fingerprint
@@ -29,7 +33,8 @@ const repeatOneIn = 30
 
 // overflows reports whether the total alone shows that r will be cut short.
 func (l *capModel) overflows(r reading) bool {
-	return l.size > 0 && l.deflate(r.total) > l.size
+	size := cmp.Or(l.size, l.told)
+	return size > 0 && l.deflate(r.total) > size
 }
 
 // trusts reports whether r's total is the true count of an answer that was cut short.
@@ -56,6 +61,9 @@ func (l *capModel) matches(r reading) int {
 
 // learn learns from a reading, and reports whether it seems to be capped.
 func (l *capModel) learn(r reading) bool {
+	if l.told > 0 && (r.records >= l.told-l.told/repeatOneIn || l.size == 0 && r.unfinished && l.overflows(r)) {
+		l.size, l.certain, l.told = l.told, true, 0
+	}
 	if r.records > l.size {
 		l.size, l.certain = 0, false
 	}

@@ -20,6 +20,8 @@ type dateWalk struct {
 	span  *span
 	width int64 // the days from a window's first to its last
 	done  bool
+
+	knownBack int64 // days before today in which records are known, so that windows there bring nothing new
 }
 
 // usualWidths are tried after any that the page or a refusal names.
@@ -96,7 +98,14 @@ func (w *dateWalk) step(ctx context.Context) error {
 		}
 		return err
 	}
-	p.listing, s.paired, s.constrained = &listing{split: true, walked: true}, true, true
+	return w.walkBothWays(ctx)
+}
+
+// walkBothWays reads the form in windows of the walk's width.
+func (w *dateWalk) walkBothWays(ctx context.Context) error {
+	p, s := w.p, w.span
+	today := min(dayOf(p.session.Today()), s.last)
+	p.listing, s.paired, s.constrained, s.walkedBy = &listing{split: true, walked: true}, true, true, w.width
 	oldest, err := w.walk(ctx, today, -1)
 	if err != nil {
 		return err
@@ -165,6 +174,9 @@ func (w *dateWalk) findWidth(ctx context.Context, today int64, refusal string) (
 func (w *dateWalk) walk(ctx context.Context, from, way int64) (reached int64, err error) {
 	s, step := w.span, max(w.width, 1)
 	var empty, longestGap int64 // in days
+	if way < 0 {
+		empty = -w.knownBack
+	}
 	at := from
 	for at > s.first && way < 0 || at < s.last && way > 0 {
 		enough := max(emptyWindows*min(step, yearDays), emptyDays, gapFactor*longestGap)

@@ -29,6 +29,9 @@ func Enumerate(ctx context.Context, s Session, axes []fit.Axis) error {
 	if err := p.combine(ctx, formmodel.Query{}, axes); err != nil {
 		return err
 	}
+	if err := p.halveEarlier(ctx); err != nil {
+		return err
+	}
 	if err := p.splitEarlier(ctx); err != nil {
 		return err
 	}
@@ -121,27 +124,4 @@ func (p *planner) walkWithin(ctx context.Context, q formmodel.Query, axes []fit.
 		err = p.variations.step(ctx)
 	}
 	return true, err
-}
-
-// readSpans reads q for each span of an axis of dates, and halves a span that is capped.
-func (p *planner) readSpans(ctx context.Context, q formmodel.Query, axis fit.Axis) (t division, err error) {
-	for span := range axis.Spans(p.session.Today()) {
-		part, _ := p.firstOf(ctx, span) // a span is one query
-		part = query.Merged(q, part)
-		r, err := p.read(ctx, Needed, part, p.cap.overflows)
-		if days := span.Each.Dates.Days; err == nil && r.capped && days > 1 {
-			span.Each.Dates.Days = (days + 1) / 2
-			var halves division
-			if halves, err = p.readSpans(ctx, q, span); err == nil && p.addsUp(r, halves) {
-				p.settle(r, halves)
-			}
-		} else if err == nil {
-			err = p.readEverySetting(ctx, part)
-		}
-		if err != nil {
-			return t, err
-		}
-		t.matches += p.cap.matches(r)
-	}
-	return t, nil
 }

@@ -107,13 +107,14 @@ type planner struct {
 	splitBy         []string // the fields whose splits have worked
 	sources         []*listed
 	listing         *listing // the reading that is thought to hold everything, until it is checked
+
+	wholeSpans []statedSpan // of a recipe's dates, which seemed not to be capped
 }
 
 func blankPlanner(s Session) *planner {
 	p := &planner{session: s, controls: readControls(s.Form()), history: newHistory()}
 	p.variations.p = p
-	p.cap.size = s.Known().Cap
-	p.cap.certain = p.cap.size > 0
+	p.cap.told = s.Known().Cap
 	return p
 }
 

@@ -19,7 +19,7 @@ import (
 
 // prefixes is a box that matches the start of a name. It divides a query by walking a trie: each
 // prefix that is capped is lengthened by every letter, and in a sorted answer the last name shown
-// rules out the prefixes before it. The letters are a to z, and any others that the records show.
+// rules out the prefixes before it. The letters are a to z, and any others that the site shows (alphabet.go).
 type prefixes struct {
 	field               *formmodel.Field
 	before, after       string // what is typed around a prefix, such as a wildcard
@@ -37,6 +37,9 @@ type prefixes struct {
 	names   int                // that they were counted in
 	walked  int                // how many letters there were at the last walk from the top
 	stems   map[string]string  // prefixes, by what was typed for them
+
+	spelling spelling
+	walkedIn []rune // the letters of the last walk from the top
 }
 
 const (
@@ -160,7 +163,7 @@ func (x *prefixes) alphabet(atStart bool) []rune {
 	if atStart && (x.least == 1 && x.names < manyNames && !mentions(x.field, personLabels) || slices.ContainsFunc([]rune("0123456789"), func(r rune) bool { return x.letters[r] > 0 })) {
 		letters = append(letters, []rune("1234567890")...)
 	}
-	for _, letter := range slices.Sorted(maps.Keys(x.letters)) {
+	for _, letter := range append(slices.Sorted(maps.Keys(x.letters)), x.otherLetters()...) {
 		if !slices.Contains(letters, letter) && (atStart || unicode.IsLetter(letter)) {
 			letters = append(letters, letter)
 		}
@@ -170,23 +173,30 @@ func (x *prefixes) alphabet(atStart bool) []rune {
 
 var personLabels = words.Set(`surname lastname last first nachname familienname patronyme apellido cognome achternaam nazwisko efternamn`)
 
-func (x *prefixes) hasNewLetters() bool { return len(x.alphabet(true)) > x.walked }
+func (x *prefixes) hasNewLetters() bool {
+return x.walked == 0 || slices.ContainsFunc(x.alphabet(true), func(letter rune) bool { return !slices.Contains(x.walkedIn, letter) })
+}
 
 // walkFromTheTop asks every shortest prefix, and goes round again while records bring new letters.
 func (x *prefixes) walkFromTheTop(ctx context.Context, p *planner, within formmodel.Query) error {
 	for x.hasNewLetters() {
-		x.walked = len(x.alphabet(true))
+		x.walkedIn = x.alphabet(true)
+		x.walked = len(x.walkedIn)
 		if _, err := x.lengthen(ctx, p, reading{query: within}, "", slices.DeleteFunc(p.dimensions(), func(d dimension) bool { return d == dimension(x) })); err != nil {
 			return err
 		}
 	}
-	p.session.Note("%q was asked for every beginning in the letters a to z, and in those that its records have", fieldName(x.field))
+	p.session.Note("%q was asked for every beginning in the letters a to z, and in those of the site and its language", fieldName(x.field))
+	x.doubtAlphabet(p)
 	return nil
 }
 
 func (x *prefixes) divide(ctx context.Context, p *planner, whole reading, rest []dimension) (division, error) {
 	if err := x.test(ctx, p, whole); err != nil || !x.works {
 		return division{}, err
+	}
+	if whole.tooMany { // so no total checks the parts
+		defer x.doubtAlphabet(p)
 	}
 	stem, _ := x.stemOf(whole.query)
 	t, err := x.lengthen(ctx, p, whole, stem, rest)
@@ -322,7 +332,7 @@ func (x *prefixes) children(names []string, stem string) (longer []string) {
 		letters = append(letters, '\'') // O'Brien, D'Arcy
 	}
 	for _, letter := range letters {
-		if child := stem + string(letter); count[child] == 0 && (letter < utf8.RuneSelf || stem == "" || x.letters[letter]*oneLetterIn > x.letters['a']) {
+		if child := stem + string(letter); count[child] == 0 && (letter < utf8.RuneSelf || stem == "" || !x.isStray(letter)) {
 			longer = append(longer, child)
 		}
 	}

@@ -81,6 +81,7 @@ func (x *prefixes) test(ctx context.Context, p *planner, whole reading) (err err
 		return nil
 	}
 	x.tested = true
+	x.spelling.readPage(p)
 	if m := presetPattern.FindStringSubmatch(preset(x.field)); m != nil {
 		for _, column := range patternColumns(whole.sample) {
 			x.before, x.after = m[1]+column+m[2], "*"+m[3]

@@ -25,6 +25,10 @@ type span struct {
 	inert     bool    // it was found to make no difference
 	paired    bool    // the site refused one end without the other
 	hasBlanks bool    // some records have no value, and so are in no window
+
+	seen      daysSeen
+	walkedBy  int64 // the width of the windows, if all of its dates were walked
+	shortened bool  // the site answers a long range of dates with a part of it
 }
 
 // newSpan returns the range that a field is an end of, or nil. A lone date is a range of one day.

@@ -202,6 +202,7 @@ func (p *planner) absorb(r *reading, page Page) {
 	if page.New > 0 {
 		r.fruitless = 0
 	}
+	p.noteDays(r, page.Records)
 	p.history.pageSize = max(p.history.pageSize, len(page.Records)+page.LeftOut)
 	if page.Cap > 0 && page.Cap >= p.cap.most {
 		p.cap.size, p.cap.certain = page.Cap, true
@@ -213,6 +214,7 @@ func (p *planner) absorb(r *reading, page Page) {
 	for _, x := range p.prefixes {
 		x.learnSpelling(r.query, page.Records)
 		x.learnLetters(page.Records)
+		x.learnOtherLetters(page.Records)
 	}
 	if len(p.keywords) == 0 {
 		return

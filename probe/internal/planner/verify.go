@@ -67,6 +67,9 @@ func (v *verifier) step(ctx context.Context) error {
 	case passed > 0:
 		p.mark(s.reading, IsUncapped)
 	}
+	if shortened, err := p.checkLongRanges(ctx); shortened || err != nil {
+		return err
+	}
 	if !s.checked && len(p.variations.queue) > 0 {
 		s.checked = true
 		return nil // the other settings go first
