@@ -26,8 +26,8 @@ var languageLetters = map[string]string{
 
 // spelling is what a site shows of its letters, apart from the names that a walk has found.
 type spelling struct {
-	ofLanguage     string
-	shown          map[rune]bool // in its text, and anywhere in its records
+	ofLanguage string
+	shown      map[rune]bool // in its text, and anywhere in its records
 }
 
 // readPage takes in the letters of the form's page.

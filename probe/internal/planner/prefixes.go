@@ -174,7 +174,7 @@ func (x *prefixes) alphabet(atStart bool) []rune {
 var personLabels = words.Set(`surname lastname last first nachname familienname patronyme apellido cognome achternaam nazwisko efternamn`)
 
 func (x *prefixes) hasNewLetters() bool {
-return x.walked == 0 || slices.ContainsFunc(x.alphabet(true), func(letter rune) bool { return !slices.Contains(x.walkedIn, letter) })
+	return x.walked == 0 || slices.ContainsFunc(x.alphabet(true), func(letter rune) bool { return !slices.Contains(x.walkedIn, letter) })
 }
 
 // walkFromTheTop asks every shortest prefix, and goes round again while records bring new letters.
