@@ -125,11 +125,8 @@ func (m *matchAll) step(ctx context.Context) error {
 	}
 	m.trials = m.trials[1:]
 	if !m.begun {
-		m.begun, p.opening = true, r
-		if r.rejected() && len(p.widest) > 0 && !slices.ContainsFunc(p.spans, func(s *span) bool { return s.dates != nil && s.preset }) {
-			if r, err = m.keepPresets(ctx, r); err != nil {
-				return err
-			}
+		if r, err = m.begin(ctx, r); err != nil {
+			return err
 		}
 	}
 	if r.records == 0 && p.box == nil && len(trial) == 0 {
@@ -142,6 +139,16 @@ func (m *matchAll) step(ctx context.Context) error {
 		p.negation.learn(p.box, trial[p.box.Name])
 	}
 	return p.takeAsListing(ctx, r)
+}
+
+// begin keeps the first trial's reading, and returns it, or that with the presets if it was refused without them.
+func (m *matchAll) begin(ctx context.Context, r reading) (reading, error) {
+	p := m.p
+	m.begun, p.opening = true, r
+	if r.rejected() && len(p.widest) > 0 && !slices.ContainsFunc(p.spans, func(s *span) bool { return s.dates != nil && s.preset }) {
+		return m.keepPresets(ctx, r)
+	}
+	return r, nil
 }
 
 // keepPresets sends a query that was refused with the form's presets as they stand. If that is taken,

@@ -146,11 +146,12 @@ func (x *prefixes) learnLetters(records []response.Record) {
 		x.names++
 		name := x.value(records[i])
 		for at, letter := range name {
-			if unicode.IsLetter(letter) || at == 0 && letter > ' ' && !strings.ContainsRune(wildcards+"_?()\\", letter) {
+			switch {
+			case unicode.IsLetter(letter) || at == 0 && letter > ' ' && !strings.ContainsRune(wildcards+"_?()\\", letter):
 				x.letters[letter]++
-			} else if letter == ',' || letter == '.' {
+			case letter == ',' || letter == '.':
 				x.breaks[wordBreak{mark: letter}] = true
-			} else if letter == ' ' && at > 0 && !strings.ContainsAny(name[at-1:at], ",.") {
+			case letter == ' ' && at > 0 && !strings.ContainsAny(name[at-1:at], ",."):
 				x.breaks[wordBreak{letter, at}] = true
 			}
 		}
@@ -241,13 +242,22 @@ func (x *prefixes) lengthen(ctx context.Context, p *planner, whole reading, stem
 			break
 		}
 	}
-	for i := 0; sorted && i < len(shown); i++ {
-		if !slices.ContainsFunc(x.children(shown[i:i+1], stem)[:1], func(longer string) bool { return read[longer] && strings.HasPrefix(shown[i], longer) }) {
-			t.matches++
+	if sorted {
+		t.matches += x.countUnread(shown, stem, read)
+		t.leavesOut = t.leavesOut || shown[len(shown)-1] == stem
+	}
+	t.leavesOut = t.leavesOut || x.onlyTies(whole, stem)
+	return t, nil
+}
+
+// countUnread counts the names that begin with none of the longer prefixes that were read.
+func (x *prefixes) countUnread(names []string, stem string, read map[string]bool) (n int) {
+	for i, name := range names {
+		if longer := x.children(names[i:i+1], stem)[0]; !read[longer] || !strings.HasPrefix(name, longer) {
+			n++
 		}
 	}
-	t.leavesOut = t.leavesOut || sorted && shown[len(shown)-1] == stem || x.onlyTies(whole, stem)
-	return t, nil
+	return n
 }
 
 func (x *prefixes) readPrefix(ctx context.Context, p *planner, whole reading, stem string, rest []dimension) (division, error) {

@@ -143,14 +143,7 @@ func (p *planner) read(ctx context.Context, purpose Purpose, q formmodel.Query, 
 			return r, nil
 		}
 		p.absorb(&r, page)
-		if twin, ok := p.history.byFingerprint[r.fingerprint]; ok && r.pages == 1 && r.gain == 0 && page.More &&
-			(purpose != Needed || r.exact || twin.capped) {
-			// It starts as an earlier answer did, so it will go on as that did.
-			r.records, r.capped, r.unfinished = twin.records, twin.capped, false
-			r.assumed = !r.exact && !twin.capped
-			if r.exact && !twin.capped {
-				p.mark(r, IsSettled)
-			}
+		if page.More && p.finishAsTwin(&r, purpose) {
 			p.history.add(key, r)
 			return r, nil
 		}
@@ -180,6 +173,20 @@ func (p *planner) check(ctx context.Context, q formmodel.Query, leave func(readi
 		p.session.Doubt("the site failed on %s, which might have shown more records", query.Describe(query.Merged(p.base, q)))
 	}
 	return r, err
+}
+
+// finishAsTwin reports whether a reading starts as an earlier one did, and then takes it to go on as that did.
+func (p *planner) finishAsTwin(r *reading, purpose Purpose) bool {
+	twin, ok := p.history.byFingerprint[r.fingerprint]
+	if !ok || r.pages > 1 || r.gain > 0 || purpose == Needed && !r.exact && !twin.capped {
+		return false
+	}
+	r.records, r.capped, r.unfinished = twin.records, twin.capped, false
+	r.assumed = !r.exact && !twin.capped
+	if r.exact && !twin.capped {
+		p.mark(*r, IsSettled)
+	}
+	return true
 }
 
 // absorb adds a page to a reading, and learns from its records.

@@ -58,6 +58,12 @@ func (v *verifier) step(ctx context.Context) error {
 	if failed && passed < wanted && (doubtful || passed == 0) {
 		p.session.Doubt("the site failed on the queries that were to check the listing")
 	}
+	return v.decide(ctx, doubtful, passed, witnesses)
+}
+
+// decide accepts or rejects a listing after so many checks, with so many records, have found nothing new.
+func (v *verifier) decide(ctx context.Context, doubtful bool, passed, witnesses int) error {
+	p, s := v.p, v.p.listing
 	unchecked := doubtful && passed == 0 && !p.history.static(enough)
 	switch {
 	case s.partial, unchecked && slices.ContainsFunc(p.dimensions(), func(d dimension) bool { return d.divides(s.query) }):
