@@ -9,7 +9,7 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/hiddenweb-go/hiddenweb/internal/testrig/testenv"
+	"github.com/hiddenweb-go/hiddenweb/internal/testenv"
 )
 
 const module = "github.com/hiddenweb-go/hiddenweb"

@@ -11,7 +11,7 @@ import (
 	"golang.org/x/net/html"
 	"golang.org/x/net/html/atom"
 
-	"github.com/hiddenweb-go/hiddenweb/internal/testrig/testenv"
+	"github.com/hiddenweb-go/hiddenweb/internal/testenv"
 )
 
 func TestDecode(t *testing.T) {
