@@ -12,6 +12,7 @@ import (
 	"net/http/httptest"
 	"os/exec"
 	"path/filepath"
+	"regexp"
 	"slices"
 	"strings"
 	"sync"
@@ -197,6 +198,8 @@ func TestADatabaseReadsLikeAFile(t *testing.T) {
 	}
 }
 
+var fetchedAt = regexp.MustCompile(`"fetched_at":"[^"]*"`)
+
 func TestWorkersDoAsTheJobSays(t *testing.T) {
 	testenv.Slow(t)
 	server := testenv.Postgres(t)
@@ -221,7 +224,7 @@ func TestWorkersDoAsTheJobSays(t *testing.T) {
 			alone := command(t.Context(), append(args, home)...)
 			want := asked()
 			got := handOut(t, server.Database(), &web, args, "--allow-private")
-			if got.status != exitDone || got.stdout == "" || got.stdout != alone.stdout {
+			if got.status != exitDone || got.stdout == "" || fetchedAt.ReplaceAllString(got.stdout, "") != fetchedAt.ReplaceAllString(alone.stdout, "") {
 				t.Errorf("status %d; printed\n%.600s\nand alone\n%.600s", got.status, got.stdout, alone.stdout)
 			}
 			sameLines(t, "requests", asked(), want)

@@ -6,7 +6,6 @@ import (
 
 	"github.com/hiddenweb-go/hiddenweb/internal/crawl/columns"
 	"github.com/hiddenweb-go/hiddenweb/internal/fit"
-	"github.com/hiddenweb-go/hiddenweb/internal/text/english"
 	"github.com/hiddenweb-go/hiddenweb/probe"
 	"github.com/hiddenweb-go/hiddenweb/recipe"
 	"github.com/hiddenweb-go/hiddenweb/response"
@@ -33,8 +32,8 @@ func (v *visit) unmet() []*recipe.Error {
 			unmet = append(unmet, r.Errorf("records.key", "different records have the key %q, so add a field to it", h.output.sharedKey))
 		}
 		if c := h.selectors; c.leftOut > 0 {
-			unmet = append(unmet, r.Errorf("records.rows", "%q leaves out %s like those that it picks, as on %s; if that is meant, say so with :not()",
-				r.Records.Rows, english.Count(c.leftOut, "element"), c.example))
+			unmet = append(unmet, r.Errorf("records.rows", "%q leaves out elements like those that it picks, as on %s; if that is meant, say so with :not()",
+				r.Records.Rows, c.example))
 		}
 	}
 	return unmet

@@ -93,7 +93,7 @@ func TestStatedSelectorsAndColumnsThatMatchNothingFail(t *testing.T) {
 	for entries, want := range map[string]string{
 		"records: {rows: 'table.old tr'}":        "picks nothing",
 		"records: {next: a.old}":                 "seems to have a next page",
-		"records: {rows: tr.plain}":              "leaves out 3 elements",
+		"records: {rows: tr.plain}":              "like those that it picks",
 		"records: {key: [Trade]}":                "different records have the key",
 		"columns: {Name: {type: date}}":          "do not fit its type",
 		"records: {key: [Number]}":               `no record has the field "Number"`,
