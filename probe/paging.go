@@ -285,7 +285,7 @@ func (p *pager) fetch(ctx context.Context) (Answer, error) {
 	question := Question{Query: p.query, Page: p.page, Request: *p.next}
 	p.behind = append(p.behind[max(0, len(p.behind)-pagesKept):], question)
 	a, err := s.ask(ctx, question)
-	if err == nil && p.isLost(a) {
+	if err == nil && p.isLost(question, a) {
 		a, err = p.regain(ctx, question, a)
 	}
 	p.next = a.Next

@@ -73,7 +73,7 @@ func (s *Session) awaitSite(ctx context.Context, q formmodel.Query) (a Answer, w
 }
 
 // isLost reports whether a later page lacks the records that it should have.
-func (p *pager) isLost(a Answer) bool {
+func (p *pager) isLost(question Question, a Answer) bool {
 	e := p.entry
 	switch {
 	case a.Forbidden || a.Verdict == response.Blocked || a.Verdict == response.Results:
@@ -82,6 +82,8 @@ func (p *pager) isLost(a Answer) bool {
 		return a.Verdict == response.Error && p.lastLen >= p.size
 	case a.Verdict == response.Error || e.exact:
 		return true
+	case question.Request.URL == "" && a.Cause == "":
+		return false // no link had promised this page: a browser only looked for one
 	}
 	return p.lastLen >= p.size && (p.session.blankEnds < endsToLearn || a.Cause == response.Unrecognised)
 }
@@ -93,13 +95,13 @@ func (p *pager) regain(ctx context.Context, question Question, a Answer) (_ Answ
 		if a.Verdict == response.Error || a.Cause == response.Unrecognised || e.exact {
 			s.pause = s.target.Patience / firstPauseOneIn
 		}
-		if a, err = s.ask(ctx, question); err != nil || !p.isLost(a) {
+		if a, err = s.ask(ctx, question); err != nil || !p.isLost(question, a) {
 			return a, err
 		}
 	}
 	saysNoMore := a.Verdict == response.Empty && a.Cause == ""
 	if !saysNoMore || s.form.Method == http.MethodPost {
-		if a, err = p.searchAgain(ctx, question); err != nil || !p.isLost(a) {
+		if a, err = p.searchAgain(ctx, question); err != nil || !p.isLost(question, a) {
 			return a, err
 		}
 	}

@@ -253,7 +253,7 @@ func (g *registry) isAlike(k *knownRecord, s *sighting, r route) bool {
 		return k.shares == 0 || d != inTitle
 	case k.answer <= g.lastRun:
 		return g.isEdit(k, s, d)
-	case k.json != s.json && s.core.keyed && k.shares == 0 && g.shared[d] < habit:
+	case k.json != s.json && (s.core.keyed || d != inTitle) && k.shares == 0 && g.shared[d] < habit:
 		return true
 	case k.answer == s.answer:
 		return d == inDetail && g.isRepeat(k, s)
