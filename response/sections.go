@@ -88,12 +88,7 @@ var countInHeading = regexp.MustCompile(`\((\d{1,3})\)$`)
 
 // cutSections cuts the page at each count, and at each heading that is a twin of the main list's.
 func (a *answer) cutSections() (all []section) {
-	var headings []*outline.Node
-	for i := range a.page.Nodes {
-		if n := &a.page.Nodes[i]; isSectionHeading(n) && !a.inRecord(n) {
-			headings = append(headings, n)
-		}
-	}
+	headings := a.sectionHeadings()
 	headingBefore := func(place int) *outline.Node {
 		i, _ := slices.BinarySearchFunc(headings, place, func(n *outline.Node, place int) int { return cmp.Compare(n.From, place) })
 		if i == 0 || place-headings[i-1].To > headingGap {
@@ -131,6 +126,15 @@ func (a *answer) cutSections() (all []section) {
 		}
 	}
 	return all[:min(len(all), maxSections)]
+}
+
+func (a *answer) sectionHeadings() (headings []*outline.Node) {
+	for i := range a.page.Nodes {
+		if n := &a.page.Nodes[i]; isSectionHeading(n) && !a.inRecord(n) {
+			headings = append(headings, n)
+		}
+	}
+	return headings
 }
 
 func isSectionHeading(n *outline.Node) bool {

@@ -1,6 +1,7 @@
 package main
 
 import (
+	"flag"
 	"maps"
 	"net/http"
 	"regexp"
@@ -13,6 +14,8 @@ import (
 )
 
 var marker = regexp.MustCompile(`rk[0-9a-f]{8}`)
+
+var slowSites = flag.Bool("slowsites", false, "also crawl the slowest real site with a browser")
 
 func TestRealSites(t *testing.T) {
 	for name, want := range map[string]struct {
@@ -47,8 +50,8 @@ func TestRealSites(t *testing.T) {
 			checkPromises(t, log)
 
 			t.Run("with a browser", func(t *testing.T) {
-				if want.slow {
-					testenv.Slow(t)
+				if want.slow && !*slowSites {
+					t.Skip("this site takes minutes to answer: pass -slowsites to crawl it a second time")
 				}
 				chromium, site := testenv.Chromium(t), testenv.Real(t, name)
 				o := command(t.Context(), local("crawl", "--max-requests", "2500", "--browser-path", chromium, site.URL)...)

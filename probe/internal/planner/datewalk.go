@@ -179,11 +179,7 @@ func (w *dateWalk) walk(ctx context.Context, from, way int64) (reached int64, er
 	}
 	at := from
 	for at > s.first && way < 0 || at < s.last && way > 0 {
-		enough := max(emptyWindows*min(step, yearDays), emptyDays, gapFactor*longestGap)
-		if way > 0 && longestGap == 0 {
-			enough = futureWindows * step
-		}
-		if empty >= enough {
+		if empty >= enoughEmptyDays(way, step, longestGap) {
 			if way > 0 {
 				break
 			}
@@ -279,4 +275,12 @@ func (w *dateWalk) lookFurther(ctx context.Context, at int64) (day int64, found 
 		}
 	}
 	return 0, false, nil
+}
+
+// enoughEmptyDays is the stretch without records after which they are taken to have run out.
+func enoughEmptyDays(way, step, longestGap int64) int64 {
+	if way > 0 && longestGap == 0 {
+		return futureWindows * step
+	}
+	return max(emptyWindows*min(step, yearDays), emptyDays, gapFactor*longestGap)
 }
