@@ -50,6 +50,7 @@ func TestEstimateAtTheStop(t *testing.T) {
 }
 
 func TestCoverageTargetIsMet(t *testing.T) {
+	testenv.Slow(t)
 	for _, name := range []string{"best 20", "first 50", "han", "cars"} {
 		for _, goal := range []float64{0.5, 0.8} {
 			t.Run(fmt.Sprint(name, " ", goal), func(t *testing.T) {

@@ -49,7 +49,7 @@ func greedy(enough int) probe.StrategyFunc {
 }
 
 func TestKeywordsBeatGreedyUnderASilentCap(t *testing.T) {
-	testenv.Long(t)
+	testenv.Slow(t)
 	for seed := range uint64(3) {
 		t.Run(fmt.Sprint("seed ", seed), func(t *testing.T) {
 			site := library(2000, seed, showsBest(100))

@@ -176,6 +176,7 @@ func TestCrawlLearnsAJSONEndpoint(t *testing.T) {
 }
 
 func TestCrawlResumesInTheBrowser(t *testing.T) {
+	testenv.Slow(t)
 	b := openBrowser(t)
 	for name, page := range map[string]string{"a scripted form": endlessScroll, "a plain form": loadMore} {
 		t.Run(name, func(t *testing.T) {

@@ -7,6 +7,7 @@ import (
 	"testing"
 
 	"github.com/hiddenweb-go/hiddenweb/formmodel"
+	"github.com/hiddenweb-go/hiddenweb/internal/testenv"
 )
 
 // finder gives a page ask, which shows what the site answers.
@@ -80,6 +81,7 @@ func TestDependentSelects(t *testing.T) {
 }
 
 func TestMore(t *testing.T) {
+	testenv.Slow(t)
 	const list = `<ul id=list></ul><script>let n = 0;
 		const add = () => { if (n < 3) list.insertAdjacentHTML('beforeend', '<li style="height:1500px">record ' + ++n) }; add()</script>`
 	v := newVisit(t)

@@ -12,6 +12,7 @@ import (
 	"testing"
 
 	"github.com/hiddenweb-go/hiddenweb"
+	"github.com/hiddenweb-go/hiddenweb/internal/testenv"
 )
 
 // permit is a record of a linkSite. It is under two subjects, so the answers overlap.
@@ -123,6 +124,7 @@ func (s *linkSite) answer(subject, page string) string {
 }
 
 func TestEachRecordComesOnceWhateverItsLink(t *testing.T) {
+	testenv.Slow(t)
 	for seed := range uint64(3 * len(linkHabits)) {
 		habit, details := linkHabits[int(seed)%len(linkHabits)], int(seed)/len(linkHabits) == 1
 		t.Run(fmt.Sprint(habit.name, " ", seed), func(t *testing.T) {

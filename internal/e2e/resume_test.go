@@ -308,6 +308,7 @@ func TestAResumedLocateReportsEachFormOnce(t *testing.T) {
 }
 
 func TestRefreshGoesOnWithAFormThatWasCutOff(t *testing.T) {
+	testenv.Slow(t)
 	for _, status := range []int{http.StatusNotImplemented, http.StatusForbidden} {
 		site := hiddenwebtest.Books(60, 1)
 		site.MatchAll, site.PageSize = true, 5
