@@ -23,7 +23,7 @@ var (
 	// searchField matches the names of fields that describe the search, not the record.
 	searchField = regexp.MustCompile(`(?i)rank|score|relevan|rilevan|pertinen|trafno|match|hits|snippet|excerpt|highlight|^(rang|posi[cçtz]i?\pL*|lp\.?|lfd\.? ?nr\.?)$`)
 	smallNumber = regexp.MustCompile(`^(\d{1,3}\.?|\d\d?[.,]\d+|[\d.,]+ ?%)$`)                     // "12", "0.87", "87 %"
-	codeShape   = regexp.MustCompile(`^(\pL[\pL./ -]{0,7}\d{3,}[\w./-]*|\d+[/-]\pL+[/-]?\d{3,})$`) // "RX-10432", "24-cv-1187"
+	codeShape   = regexp.MustCompile(`^(\pL[\pL./ -]{0,7}\d{3,}[\w./-]*|\d+[/-]\pL+[/-]?\d{3,})$`) // "AB-10432", "24-cv-1187"
 )
 
 // contentReader reads the content of one form's rows.

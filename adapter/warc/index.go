@@ -32,7 +32,7 @@ type signature struct {
 	loose digest
 }
 
-// sessionName matches "csrfmiddlewaretoken", "turba_form_formToken" and jQuery's "_", but not a
+// sessionName matches "csrfmiddlewaretoken", "search_formToken" and jQuery's "_", but not a
 // bare "token", which may say what page is wanted; nor does cursorName.
 var (
 	sessionName = regexp.MustCompile(`(?i)[cx]srf|nonce|verification|authenticity|(form|request|security)_?token|^_token$|^_$`)
