@@ -33,14 +33,11 @@ type signature struct {
 }
 
 // sessionName matches "csrfmiddlewaretoken", "search_formToken" and jQuery's "_", but not a
-// bare "token", which may say what page is wanted; nor does cursorName.
-var (
-	sessionName = regexp.MustCompile(`(?i)[cx]srf|nonce|verification|authenticity|(form|request|security)_?token|^_token$|^_$`)
-	cursorName  = regexp.MustCompile(`(?i)page|next|cursor|continu`)
-)
+// bare "token", which may say what page is wanted.
+var sessionName = regexp.MustCompile(`(?i)[cx]srf|nonce|verification|authenticity|(form|request|security)_?token|^_token$|^_$`)
 
 func dropSession(name, value string) string {
-	if weburl.IsSessionID(name) || sessionName.MatchString(name) && !cursorName.MatchString(name) {
+	if weburl.IsSessionID(name) || sessionName.MatchString(name) && !weburl.MentionsPosition(name) {
 		return ""
 	}
 	return value

@@ -8,7 +8,6 @@ import (
 	"github.com/hiddenweb-go/hiddenweb/internal/fit"
 	"github.com/hiddenweb-go/hiddenweb/probe"
 	"github.com/hiddenweb-go/hiddenweb/recipe"
-	"github.com/hiddenweb-go/hiddenweb/response"
 )
 
 // unmet lists the recipe's expectations that the site's records so far do not meet.
@@ -22,7 +21,7 @@ func (v *visit) unmet() []*recipe.Error {
 		counts = counts.Plus(h.output.table.Counts())
 	}
 	unmet := columns.Check(r, counts)
-	for _, name := range fit.Judge(r, response.Judge{}).Key {
+	for _, name := range fit.Key(r) {
 		if slices.ContainsFunc(v.opened, func(h *harvest) bool { return h.output.fields.Lacks(name) }) {
 			unmet = append(unmet, r.Errorf("records.key", "no record has the field %q", name))
 		}
@@ -31,9 +30,9 @@ func (v *visit) unmet() []*recipe.Error {
 		if h.output.sharedKey != "" {
 			unmet = append(unmet, r.Errorf("records.key", "different records have the key %q, so add a field to it", h.output.sharedKey))
 		}
-		if c := h.selectors; c.leftOut > 0 {
+		if page := h.selectors.leftOutOn; page != "" {
 			unmet = append(unmet, r.Errorf("records.rows", "%q leaves out elements like those that it picks, as on %s; if that is meant, say so with :not()",
-				r.Records.Rows, c.example))
+				r.Records.Rows, page))
 		}
 	}
 	return unmet

@@ -64,7 +64,7 @@ func (h *harvest) openOutput(ctx context.Context) (err error) {
 
 // deliver puts results in the step, but for those that gain by waiting.
 func (h *harvest) deliver(results ...store.Result) {
-	o, key := &h.output, fit.Judge(h.visit.run.recipe(), response.Judge{}).Key
+	o, key := &h.output, fit.Key(h.visit.run.recipe())
 	for _, result := range results {
 		o.fields.Add(result.Record)
 		o.table.Observe(result.Record)

@@ -14,17 +14,19 @@ import (
 // selectorChecks are what has been seen of those selectors.
 type selectorChecks struct {
 	rows, next matching
-	leftOut    int    // elements like the rows that were not picked
-	example    string // the address of a page that showed a fault
+	leftOutOn  string // the first page with elements like the rows that were not picked
 }
 
 // matching counts the pages on which a selector found nothing and the guess did, until it first matches.
 type matching struct {
 	matched bool
 	missed  int
+	example string // the latest such page
 }
 
-func (m matching) failed() bool { return !m.matched && m.missed > 0 }
+func (m *matching) miss(page string) { m.missed, m.example = m.missed+1, page }
+
+func (m *matching) failed() bool { return !m.matched && m.missed > 0 }
 
 // judge reads an answer, and checks the recipe's selectors on it.
 func (h *harvest) judge(ctx context.Context, x *response.Exchange) (response.Judgement, error) {
@@ -35,25 +37,22 @@ func (h *harvest) judge(ctx context.Context, x *response.Exchange) (response.Jud
 	if err != nil || !statesRows && !statesNext {
 		return judgement, err
 	}
-	before := c.leftOut + c.rows.missed + c.next.missed
+	page := weburl.WithoutSecrets(x.URL)
 	c.rows.matched = c.rows.matched || !statesRows || len(judgement.Records) > 0
 	c.next.matched = c.next.matched || !statesNext || judgement.Next != nil
-	if statesRows && len(judgement.Records) > 0 {
-		c.leftOut += fit.RowsLeftOut(r.Records.Rows, x)
+	if statesRows && len(judgement.Records) > 0 && c.leftOutOn == "" && fit.LeavesOutRows(r.Records.Rows, x) {
+		c.leftOutOn = page
 	}
 	if !c.rows.matched || !c.next.matched {
 		bare := *x
 		bare.Memory, bare.Explain = nil, nil
 		guess, _ := response.Judge{}.Judge(ctx, &bare) // it has no selector to be wrong
 		if len(guess.Records) >= minListed {
-			c.rows.missed++
+			c.rows.miss(page)
 		}
 		if guess.Next != nil && len(judgement.Records) > 0 {
-			c.next.missed++
+			c.next.miss(page)
 		}
-	}
-	if c.leftOut+c.rows.missed+c.next.missed > before {
-		c.example = weburl.WithoutSecrets(x.URL)
 	}
 	if c.rows.missed >= maxMissed && c.rows.failed() || c.next.missed >= maxMissed && c.next.failed() {
 		return judgement, h.selectorError()
@@ -66,9 +65,9 @@ func (h *harvest) selectorError() error {
 	r, c := h.visit.run.recipe(), h.selectors
 	switch {
 	case c.rows.failed():
-		return loud(r, "records.rows", "%q picks nothing on %s, which seems to list records: see 'hiddenweb inspect'", r.Records.Rows, c.example)
+		return loud(r, "records.rows", "%q picks nothing on %s, which seems to list records: see 'hiddenweb inspect'", r.Records.Rows, c.rows.example)
 	case c.next.failed():
-		return loud(r, "records.next", "%q picks nothing on %s, which seems to have a next page: see 'hiddenweb inspect'", r.Records.Next, c.example)
+		return loud(r, "records.next", "%q picks nothing on %s, which seems to have a next page: see 'hiddenweb inspect'", r.Records.Next, c.next.example)
 	}
 	return nil
 }

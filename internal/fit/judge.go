@@ -25,20 +25,28 @@ func Judge(r *recipe.Recipe, base response.Judge) response.Judge {
 	base.Records, base.Link = cmp.Or(own.Rows, base.Records), cmp.Or(own.Link, base.Link)
 	base.Title, base.Next = cmp.Or(own.Title, base.Title), cmp.Or(own.Next, base.Next)
 	if len(own.Key) > 0 {
-		base.Key = slices.Clone(own.Key)
+		base.Key = Key(r)
 	}
 	base.Filters = slices.Clone(base.Filters)
 	for _, c := range r.Columns {
-		for i, name := range own.Key {
-			if strings.EqualFold(name, c.Name) {
-				base.Key[i] = Source(c)
-			}
-		}
 		if c.Selector != "" {
 			base.Filters = append(base.Filters, response.Filter{Name: c.Name, Selector: c.Selector, Attribute: c.Attribute})
 		}
 	}
 	return base
+}
+
+// Key is the recipe's key by the names of the records' fields. The recipe may name columns instead.
+func Key(r *recipe.Recipe) []string {
+	key := slices.Clone(r.Records.Key)
+	for _, c := range r.Columns {
+		for i, name := range r.Records.Key {
+			if strings.EqualFold(name, c.Name) {
+				key[i] = Source(c)
+			}
+		}
+	}
+	return key
 }
 
 // Source is the name of the record's field that a column is read from.

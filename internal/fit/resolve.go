@@ -8,7 +8,6 @@ import (
 	"maps"
 	"slices"
 	"strings"
-
 	"time"
 
 	"golang.org/x/text/unicode/norm"
@@ -26,9 +25,6 @@ type Plan struct {
 
 	Button    int // its place in the form's Buttons, if HasButton
 	HasButton bool
-
-	// Stale are the learned entries that no longer fit. Their keys are left out above, whole.
-	Stale []*recipe.Error
 }
 
 // Resolve finds the recipe's fields, options and button in a form. A stated entry that does not fit is
@@ -63,8 +59,8 @@ func Resolve(r *recipe.Recipe, form *formmodel.Form) (*Plan, error) {
 	return p, nil
 }
 
+// drop leaves out the whole key of a learned entry that no longer fits, so that it is learned again.
 func (p *Plan) drop(misfit *recipe.Error) {
-	p.Stale = append(p.Stale, misfit)
 	switch key, _, _ := strings.Cut(misfit.Path, "."); key {
 	case "fixed":
 		p.Fixed = formmodel.Query{}

@@ -12,22 +12,23 @@ import (
 	"github.com/hiddenweb-go/hiddenweb/response"
 )
 
-// RowsLeftOut counts the elements of an answer that stand among those which a selector picks, and are built
+// LeavesOutRows reports whether an answer has elements that stand among those which a selector picks, and are built
 // like them, but are not picked. A selector with a condition, such as ":not(.closed)", leaves rows out on purpose.
-func RowsLeftOut(selector string, x *response.Exchange) (leftOut int) {
+func LeavesOutRows(selector string, x *response.Exchange) bool {
 	matcher, err := cascadia.ParseGroup(selector)
 	if err != nil || strings.Contains(selector, ":") {
-		return 0
+		return false
 	}
 	doc, err := dom.Parse(x.URL, x.Header.Get("Content-Type"), x.Body)
 	if err != nil {
-		return 0 // the judge has said so
+		return false // the judge has said so
 	}
 	rows := cascadia.QueryAll(doc.Root, matcher)
 	builds, parents := map[string]bool{}, map[*html.Node]bool{}
 	for _, row := range rows {
 		builds[buildOf(row)], parents[row.Parent] = true, true
 	}
+	leftOut := 0
 	for parent := range parents {
 		siblings := elementsIn(parent)
 		if first := slices.IndexFunc(siblings, matcher.Match); siblings[first].DataAtom == atom.Tr {
@@ -39,10 +40,7 @@ func RowsLeftOut(selector string, x *response.Exchange) (leftOut int) {
 			}
 		}
 	}
-	if leftOut == len(rows) {
-		return 0 // each record goes on in a second element
-	}
-	return leftOut
+	return leftOut > 0 && leftOut != len(rows) // with as many, each record goes on in a second element
 }
 
 // buildOf is an element's tag, and those of its children.

@@ -33,3 +33,9 @@ func MentionsToken(name string) bool {
 	return name == "sid" || IsSessionID(name) ||
 		slices.ContainsFunc([]string{"sess", "token", "csrf", "xsrf", "nonce"}, func(part string) bool { return strings.Contains(name, part) })
 }
+
+// MentionsPosition reports whether a name suggests a place in an answer. A "pageToken" is then no secret.
+func MentionsPosition(name string) bool {
+	name = strings.ToLower(name)
+	return slices.ContainsFunc([]string{"page", "next", "cursor", "continu"}, func(part string) bool { return strings.Contains(name, part) })
+}

@@ -11,7 +11,6 @@ import (
 // Tokens stand for a visitor's session, so they are never stored.
 var (
 	stateName      = regexp.MustCompile(`(?i)viewstate|eventvalidation|verification|authenticity`)
-	cursorName     = regexp.MustCompile(`(?i)page|next|cursor|continu`)             // as in "pageToken", which is no secret
 	addressSession = regexp.MustCompile(`(?i);\w*(sess\w*|sid)=|/\((\w\(\w+\))+\)`) // ";jsessionid=" or "/(S(x1))"
 	tokenValue     = regexp.MustCompile(`^[\w+/=.:~-]{12,}$`)
 )
@@ -47,12 +46,12 @@ func (c *Client) HoldsToken(request formmodel.Request, form *formmodel.Form) boo
 		}
 	}
 	for name, values := range weburl.Parameters("?" + weburl.Split(request.URL).Query + "&" + string(request.Body)) {
-		if values[0] == "" || cursorName.MatchString(name) && !tokenValue.MatchString(values[0]) {
+		if values[0] == "" || weburl.MentionsPosition(name) && !tokenValue.MatchString(values[0]) {
 			continue
 		}
 		field := form.Field(name)
 		hidden := field != nil && field.Type == "hidden"
-		if (weburl.MentionsToken(name) || stateName.MatchString(name)) && (hidden || !cursorName.MatchString(name)) ||
+		if (weburl.MentionsToken(name) || stateName.MatchString(name)) && (hidden || !weburl.MentionsPosition(name)) ||
 			hidden && tokenValue.MatchString(values[0]) && strings.ContainsAny(values[0], "0123456789") {
 			return true
 		}
