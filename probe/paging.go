@@ -7,6 +7,7 @@ import (
 	"slices"
 
 	"github.com/hiddenweb-go/hiddenweb/formmodel"
+	"github.com/hiddenweb-go/hiddenweb/internal/packed"
 	"github.com/hiddenweb-go/hiddenweb/probe/internal/planner"
 	"github.com/hiddenweb-go/hiddenweb/probe/internal/query"
 	"github.com/hiddenweb-go/hiddenweb/response"
@@ -36,7 +37,7 @@ func (s *Session) pages(ctx context.Context, purpose planner.Purpose, q formmode
 			yield(known, nil)
 			return
 		}
-		p := pager{session: s, query: maps.Clone(q), key: key, purpose: purpose, pass: 1, seen: map[uint64]sighting{}}
+		p := pager{session: s, query: maps.Clone(q), key: key, purpose: purpose, pass: 1}
 		for name, values := range p.query {
 			p.query[name] = slices.Clone(values) // the report keeps it
 		}
@@ -71,7 +72,7 @@ type pager struct {
 	enlarged     bool
 	behind       []Question // for the latest pages, oldest first
 
-	seen          map[uint64]sighting // the query's records so far
+	seen          packed.Map[sighting] // the query's records so far
 	pass          int
 	readAtPass    int  // the entry's count when this pass began
 	size, lastLen int  // the rows of the first page, and of the latest
@@ -135,14 +136,14 @@ func (p *pager) readPage(ctx context.Context) (Outcome, error) {
 func (p *pager) take(records []response.Record, out *Outcome) (advanced bool) {
 	for _, record := range records {
 		id := query.RecordKey(record)
-		last, had := p.seen[id]
+		last, had := p.seen.Lookup(id)
 		if int(last.pass) != p.pass {
 			advanced, last = true, sighting{pass: uint8(p.pass)}
 		}
 		if p.page > 1 || last.pages == 0 {
 			last.pages = min(last.pages+1, minPinned)
 		}
-		p.seen[id] = last
+		p.seen.Set(id, last)
 		if had {
 			if p.page > 1 && p.pass == 1 {
 				p.entry.repeats++
@@ -219,7 +220,7 @@ func (p *pager) startsAgain(advanced bool) bool {
 		return false
 	}
 	twice, inVain := 0, e.read == p.readAtPass
-	for id, s := range p.seen {
+	for id, s := range p.seen.All() {
 		switch {
 		case s.pages < 2 || int(s.pass) != p.pass || pinned[id]:
 		case s.pages == minPinned, inVain && p.page == 2:
@@ -250,7 +251,7 @@ func (p *pager) stepBack(ctx context.Context, a *Answer) error {
 		if err != nil {
 			return err
 		}
-		slipped := slices.DeleteFunc(slices.Clone(again.Records), func(r response.Record) bool { return p.seen[query.RecordKey(r)].pass > 0 })
+		slipped := slices.DeleteFunc(slices.Clone(again.Records), func(r response.Record) bool { return p.seen.Get(query.RecordKey(r)).pass > 0 })
 		if a.Records, earlier = append(slipped, a.Records...), earlier[:len(earlier)-1]; len(slipped) == 0 {
 			s.inVain++
 			break
@@ -301,8 +302,8 @@ func (p *pager) enlarge(ctx context.Context) (Answer, error) {
 	if err != nil {
 		return a, err
 	}
-	if slices.ContainsFunc(a.Records, func(r response.Record) bool { return p.seen[query.RecordKey(r)].pass == 0 }) || p.enlarged && len(a.Records) > 0 {
-		p.session.size.learn(question.Request, len(p.seen))
+	if slices.ContainsFunc(a.Records, func(r response.Record) bool { return p.seen.Get(query.RecordKey(r)).pass == 0 }) || p.enlarged && len(a.Records) > 0 {
+		p.session.size.learn(question.Request, p.seen.Len())
 		p.next, p.second, p.enlarged, p.behind = a.Next, a.Next, true, []Question{question}
 		return a, nil
 	}

@@ -142,7 +142,7 @@ func (p *pager) searchAgain(ctx context.Context, wanted Question) (Answer, error
 	}
 	if a.Verdict == response.Results {
 		rows := max(a.Rows, len(a.Records)) - len(a.Records)
-		passed = slices.DeleteFunc(passed, func(r response.Record) bool { return p.seen[query.RecordKey(r)].pass > 0 })
+		passed = slices.DeleteFunc(passed, func(r response.Record) bool { return p.seen.Get(query.RecordKey(r)).pass > 0 })
 		a.Records = append(passed, a.Records...)
 		a.Rows = len(a.Records) + rows
 	}

@@ -5,6 +5,8 @@ import (
 	"encoding/hex"
 	"slices"
 	"strconv"
+
+	"github.com/hiddenweb-go/hiddenweb/internal/packed"
 )
 
 // registry holds the records that a form has listed, and decides whether a row is one of them.
@@ -12,8 +14,8 @@ import (
 // can have it delivered twice. It keeps hashes, not text.
 type registry struct {
 	records []knownRecord
-	index   map[uint64]int32 // into records: by link, by ID, and by the keys of [sighting.keys]
-	early   []sighting       // the first records in full, to be indexed again when a part's role changes
+	index   packed.Map[int32] // into records: by link, by ID, and by the keys of [sighting.keys]
+	early   []sighting        // the first records in full, to be indexed again when a part's role changes
 	roles   partRoles
 	reader  contentReader
 
@@ -120,8 +122,8 @@ func (g *registry) identify(rows []sighting, query string, page int) {
 }
 
 func (g *registry) beginPage(rows []sighting, query string, page int) {
-	if g.index == nil {
-		g.index, g.roles = map[uint64]int32{}, partRoles{}
+	if g.roles == nil {
+		g.roles = partRoles{}
 	}
 	if page <= 1 || query != g.query || g.answer == g.lastRun {
 		g.answer++
@@ -151,7 +153,7 @@ func (g *registry) notePositions(rows []sighting) {
 	others := 0
 	for i := range rows {
 		s := &rows[i]
-		if at, ok := g.index[s.linkKey]; ok && s.record < 0 && s.core.onlyRank() && g.records[at].title != s.title {
+		if at, ok := g.index.Lookup(s.linkKey); ok && s.record < 0 && s.core.onlyRank() && g.records[at].title != s.title {
 			others++
 		}
 	}
@@ -209,13 +211,13 @@ const maxAlike = 64
 
 // find returns the first record that the row leads to, and that it fits.
 func (g *registry) find(s *sighting, fits func(*knownRecord, *sighting, route) bool) (int32, bool) {
-	at, linked := g.index[s.linkKey]
+	at, linked := g.index.Lookup(s.linkKey)
 	if linked = linked && !g.isPosition(s); linked && !g.isBeside(&g.records[at], s) && fits(&g.records[at], s, byLink) {
 		return at, true
 	}
 	for _, key := range s.keys(linked) {
 		for nth := range uint64(maxAlike) {
-			at, ok := g.index[key.hash+nth]
+			at, ok := g.index.Lookup(key.hash + nth)
 			if !ok {
 				break
 			}
@@ -326,11 +328,11 @@ func (g *registry) add(s *sighting, onPage map[uint64]difference) int32 {
 	k.id = g.newID(s, shared == inTitle, onPage[extend(s.linkKey, s.name)] == inFacts)
 	s.record = int32(len(g.records))
 	g.records = append(g.records, k)
-	if _, taken := g.index[s.linkKey]; !taken && !g.isPosition(s) {
-		g.index[s.linkKey] = s.record
+	if _, taken := g.index.Lookup(s.linkKey); !taken && !g.isPosition(s) {
+		g.index.Set(s.linkKey, s.record)
 	}
 	if !g.isUsed(k.id) {
-		g.index[^binary.BigEndian.Uint64(k.id[:])] = s.record
+		g.index.Set(^binary.BigEndian.Uint64(k.id[:]), s.record)
 	}
 	g.file(s)
 	if len(g.early) < maxEarly {
@@ -344,7 +346,7 @@ func (g *registry) sharer(s *sighting) (*knownRecord, bool) {
 	if s.core.onlyRank() || s.unlinked {
 		return nil, false
 	}
-	owner, linked := g.index[s.linkKey]
+	owner, linked := g.index.Lookup(s.linkKey)
 	keys := s.keys(linked)
 	if linked {
 		keys = append(keys, indexKey{hash: mix(s.linkKey, s.title)})
@@ -353,7 +355,7 @@ func (g *registry) sharer(s *sighting) (*knownRecord, bool) {
 		keys = append(keys, indexKey{hash: mix(s.core.most, s.title)})
 	}
 	for _, key := range keys {
-		if at, ok := g.index[key.hash]; ok && (key.route == byLink || key.route == byMost) {
+		if at, ok := g.index.Lookup(key.hash); ok && (key.route == byLink || key.route == byMost) {
 			return &g.records[at], true
 		}
 	}
@@ -365,7 +367,7 @@ func (g *registry) sharer(s *sighting) (*knownRecord, bool) {
 
 // file indexes a row's record under its keys. The first record of a link is found by that alone.
 func (g *registry) file(s *sighting) {
-	owner, linked := g.index[s.linkKey]
+	owner, linked := g.index.Lookup(s.linkKey)
 	further := linked && owner != s.record && !g.isPosition(s)
 	keys := s.keys(further)
 	if further {
@@ -376,8 +378,8 @@ func (g *registry) file(s *sighting) {
 	}
 	for _, key := range keys {
 		for nth := range uint64(maxAlike) {
-			if at, taken := g.index[key.hash+nth]; !taken || at == s.record {
-				g.index[key.hash+nth] = s.record
+			if at, taken := g.index.Lookup(key.hash + nth); !taken || at == s.record {
+				g.index.Set(key.hash+nth, s.record)
 				break
 			}
 		}
@@ -431,7 +433,7 @@ func (g *registry) newID(s *sighting, withTitle, withContent bool) [idBytes]byte
 func (g *registry) isUsed(id [idBytes]byte) bool {
 	key := binary.BigEndian.Uint64(id[:])
 	return slices.ContainsFunc([]uint64{key, ^key}, func(key uint64) bool {
-		at, ok := g.index[key]
+		at, ok := g.index.Lookup(key)
 		return ok && g.records[at].id == id
 	})
 }

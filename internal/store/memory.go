@@ -2,20 +2,21 @@ package store
 
 import (
 	"context"
+	"crypto/sha256"
 	"slices"
 	"sync"
 
 	"github.com/hiddenweb-go/hiddenweb/frontier"
 )
 
-// memoryJob keeps only what one run needs: of a record that is acknowledged, just its ID.
+// memoryJob keeps only what one run needs: of a record that is acknowledged, just a hash of its ID.
 type memoryJob struct {
 	roster      *Roster
 	maxRequests int
 
 	mu         sync.Mutex
 	progress   Progress
-	known      map[string]struct{}
+	known      map[idHash]struct{}
 	outbox     []Result
 	forms      []Form
 	formOutbox []Form
@@ -23,11 +24,19 @@ type memoryJob struct {
 	problems   []Problem
 }
 
+// idHash is as long as the default judge's IDs, in a third of the memory that their text takes.
+type idHash [12]byte
+
+func hashID(id string) idHash {
+	sum := sha256.Sum256([]byte(id))
+	return idHash(sum[:])
+}
+
 // InMemory returns a job that lasts for one run.
 func InMemory(spec Spec) Job {
 	j := &memoryJob{
 		roster: NewRoster(), maxRequests: spec.MaxRequests,
-		known: map[string]struct{}{}, formAt: map[string]int{},
+		known: map[idHash]struct{}{}, formAt: map[string]int{},
 	}
 	j.roster.Offer(spec.Seeds)
 	return j
@@ -116,7 +125,7 @@ func (s memorySite) Known(_ context.Context, ids []string) (map[string]bool, err
 	defer s.job.mu.Unlock()
 	known := map[string]bool{}
 	for _, id := range ids {
-		if _, ok := s.job.known[id]; ok {
+		if _, ok := s.job.known[hashID(id)]; ok {
 			known[id] = true
 		}
 	}
@@ -135,8 +144,9 @@ func (s memorySite) Commit(_ context.Context, step Step) error {
 		j.putForm(form)
 	}
 	for _, result := range step.Results {
-		if _, ok := j.known[result.ID]; !ok {
-			j.known[result.ID] = struct{}{}
+		id := hashID(result.ID)
+		if _, ok := j.known[id]; !ok {
+			j.known[id] = struct{}{}
 			j.outbox = append(j.outbox, result)
 		}
 	}

@@ -1,7 +1,11 @@
 // Package census counts a form's records, and estimates how many there are.
 package census
 
-import "math"
+import (
+	"math"
+
+	"github.com/hiddenweb-go/hiddenweb/internal/packed"
+)
 
 // Census goes by capture and recapture: the more of a query's records were seen before, the fewer
 // are left. Its zero value is ready.
@@ -11,9 +15,9 @@ import "math"
 // a tenth of the records that were seen once, its new records are at most a tenth of the unseen ones;
 // how much less is read off the step from those seen twice to those seen once.
 type Census struct {
-	captures map[uint64]uint8 // how many queries gave each record
-	seen     [3]int           // records by captures; only 1 and 2 are kept
-	query    catch            // the query being read
+	captures packed.Map[uint8] // how many queries gave each record
+	seen     [3]int            // records by captures; only 1 and 2 are kept
+	query    catch             // the query being read
 	recent   pooled
 
 	AtLeast     int  // the largest exact total that any answer stated
@@ -56,21 +60,18 @@ const (
 type Estimate struct{ Total, Low, High int }
 
 // Found is the number of distinct records.
-func (c *Census) Found() int { return len(c.captures) }
+func (c *Census) Found() int { return c.captures.Len() }
 
 // TimesSeen is how many queries gave a record.
-func (c *Census) TimesSeen(id uint64) int { return int(c.captures[id]) }
+func (c *Census) TimesSeen(id uint64) int { return int(c.captures.Get(id)) }
 
 // Capture counts a record of the current query, and reports whether it is new.
 func (c *Census) Capture(id uint64) bool {
-	if c.captures == nil {
-		c.captures = map[uint64]uint8{}
-	}
 	if c.query.size == 0 {
 		c.query.before = [3]int{c.Found(), c.seen[1], c.seen[2]}
 	}
 	c.query.size++
-	n := c.captures[id]
+	n := c.captures.Get(id)
 	if n <= 2 {
 		c.query.caught[n]++
 		c.seen[n]--
@@ -79,7 +80,7 @@ func (c *Census) Capture(id uint64) bool {
 		c.seen[n+1]++
 	}
 	if n < math.MaxUint8 {
-		c.captures[id] = n + 1
+		c.captures.Set(id, n+1)
 	}
 	return n == 0
 }

@@ -40,8 +40,11 @@ type reading struct {
 }
 
 const (
-	maxSample   = 1000
+	maxSample = 1000 // records of one reading
+
+	// The history keeps the samples of the first capped readings, as an early trial is often split later.
 	keptSamples = 20
+	keptRecords = 2000
 )
 
 // matches is the best figure for how many records the query has.
@@ -57,6 +60,7 @@ func (r reading) hasMatches() bool { return r.records > 0 || r.tooMany }
 type history struct {
 	byQuery       map[uint64]reading // those that need not be sent again
 	byFingerprint map[uint64]reading // those among them that had records
+	sampled       int                // the records in their samples
 	pageSize      int                // the most records on a page
 	fruitful      int                // queries that brought something new
 
@@ -88,9 +92,10 @@ func (h *history) add(key uint64, r reading) {
 	h.varied = h.varied || r.fingerprint != h.first
 	if !r.unfinished {
 		r.query, r.gain, r.requests = nil, 0, 0
-		if !r.capped || len(h.byQuery) > keptSamples { // an early trial is often split later
+		if !r.capped || len(h.byQuery) > keptSamples || h.sampled >= keptRecords {
 			r.sample = nil
 		}
+		h.sampled += len(r.sample)
 		h.byQuery[key] = r
 		if r.records > 0 {
 			h.byFingerprint[r.fingerprint] = r
