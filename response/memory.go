@@ -23,6 +23,9 @@ type Memory struct {
 	lines    map[uint64]int  // on how many of them the site said each line
 	shared   map[string]bool // IDs that would fit several records without links
 
+	labels      map[string]bool   // that its lists have without a colon
+	decorations map[string]string // fields that were the same all down its last list
+
 	rows     string // a selector for the records
 	rowTries int
 

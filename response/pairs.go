@@ -1,6 +1,9 @@
 package response
 
 import (
+	"cmp"
+	"maps"
+	"slices"
 	"strings"
 
 	"golang.org/x/net/html/atom"
@@ -61,7 +64,7 @@ func (r *fieldReader) learnLabels(items []region.Item) {
 	varied := false
 	for name, count := range counts {
 		if count > 1 && count*2 > len(items) {
-			r.labels[name], varied = true, varied || varies[name]
+			r.labels[strings.Clone(name)], varied = true, varied || varies[name]
 		}
 	}
 	if len(r.labels) < 2 || !varied {
@@ -109,20 +112,35 @@ func isBold(p *outline.Page, n *outline.Node) bool {
 	return n.Tag == atom.B || n.Tag == atom.Strong
 }
 
-// dropDecorations removes what is the same in every record and has no name of the page's own: an
-// icon, or a column of buttons.
-func dropDecorations(records []Record) {
-	const least = 3 // records, below which sameness is chance
-	if len(records) < least {
-		return
+// recallLabels has a lone record read by the labels of the form's longer lists, so that it has the same
+// fields in both. Otherwise it keeps the labels that this list has shown.
+func (m *Memory) recallLabels(r *fieldReader, records int) {
+	switch {
+	case m == nil:
+	case records == 1:
+		r.labels = m.labels
+	case len(r.labels) > 0:
+		m.labels = r.labels
 	}
-	for name, value := range records[0].Fields {
-		same := name == "image" || name == "image_caption" || strings.HasPrefix(name, unnamed)
-		for i := 1; same && i < len(records); i++ {
-			same = records[i].Fields[name] == value
-		}
-		for i := 0; same && i < len(records); i++ {
-			delete(records[i].Fields, name)
+}
+
+// dropDecorations removes what is the same in every record and has no name of the page's own: an
+// icon, or a column of buttons. A list that is too short to tell goes by the form's last long one.
+func dropDecorations(records []Record, m *Memory) {
+	const least = 3 // records, below which sameness is chance
+	m = cmp.Or(m, &Memory{})
+	if len(records) >= least {
+		m.decorations = maps.Clone(records[0].Fields)
+		maps.DeleteFunc(m.decorations, func(name, value string) bool {
+			return name != "image" && name != "image_caption" && !strings.HasPrefix(name, unnamed) ||
+				slices.ContainsFunc(records, func(r Record) bool { return r.Fields[name] != value })
+		})
+	}
+	for _, r := range records {
+		for name, value := range m.decorations {
+			if r.Fields[name] == value {
+				delete(r.Fields, name)
+			}
 		}
 	}
 }

@@ -40,6 +40,7 @@ func (a *answer) records() []Record {
 	linked := readLinkedData(a.page)
 	isFiller, scripts := a.fillers(), script.NewReader(a.page.Root)
 	reader.learnLabels(a.list.Items)
+	a.Memory.recallLabels(&reader, len(a.list.Items))
 	for i, item := range a.list.Items {
 		var r Record
 		if item.Link != nil {
@@ -65,7 +66,7 @@ func (a *answer) records() []Record {
 	if a.rules.records == nil {
 		a.mendActingLinks(records)
 	}
-	dropDecorations(records)
+	dropDecorations(records, a.Memory)
 	return records
 }
 

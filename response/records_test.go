@@ -1,6 +1,7 @@
 package response_test
 
 import (
+	"fmt"
 	"maps"
 	"slices"
 	"strconv"
@@ -201,5 +202,63 @@ func TestDetailsLeaveOutACommentForm(t *testing.T) {
 	got, err := response.Judge{}.Details(t.Context(), response.Record{}, x)
 	if err != nil || got.Text != "Oak "+prose || len(got.Fields) > 0 {
 		t.Errorf("got %+v, %v", got, err)
+	}
+}
+
+func TestACellThatSpansRecordsBelongsToEach(t *testing.T) {
+	const header = `<table><tr><th>Holder<th>Licence<th>Issued<th>Town`
+	for name, tc := range map[string]struct{ rows, want string }{
+		"unlinked": {
+			`<tr><td rowspan=2><b>Oak</b>ley<td>A-101<td>2020-01-02<td rowspan=2>Hull<tr><td>A-102<td>2021-03-04
+			<tr><td>Birch<td>A-103<td>2022-05-06<td>York`, "Oakley A-101 Hull, Oakley A-102 Hull, Birch A-103 York",
+		},
+		"linked": {
+			`<tr><td rowspan=2>Oakley<td><a href=/l/1>A-101</a><td>2020-01-02<td>Hull<tr><td><a href=/l/2>A-102</a><td>2021-03-04<td>Bath
+			<tr><td>Birch<td><a href=/l/3>A-103</a><td>2022-05-06<td>York`, "Oakley A-101 Hull, Oakley A-102 Bath, Birch A-103 York",
+		},
+		"a record of two lines": {
+			`<tr><td rowspan=2>Oakley<td><a href=/l/1>A-101</a><td>2020-01-02<td>Hull<tr><td>Plumber<td>valid<td>Yorkshire
+			<tr><td rowspan=2>Birch<td><a href=/l/3>A-103</a><td>2022-05-06<td>York<tr><td>Roofer<td>valid<td>Yorkshire`, "Oakley A-101 Hull, Birch A-103 York",
+		},
+	} {
+		var got []string
+		for _, r := range judge(t, page(header+tc.rows+"</table>")).Records {
+			got = append(got, r.Fields["Holder"]+" "+r.Fields["Licence"]+" "+r.Fields["Town"])
+		}
+		if strings.Join(got, ", ") != tc.want {
+			t.Errorf("%s: got %q", name, got)
+		}
+	}
+}
+
+func TestARowsButtonsAreNeitherRecordsNorItsLink(t *testing.T) {
+	rows := ""
+	for i := range 15 {
+		rows += fmt.Sprintf(`<tr><td><a href="/o?f=1&n=%d">Na półkę</a><td><b>Dąb %[1]d</b> / opowieść o starym lesie. Sygn. K-10%[1]d
+			<td><a href="/o?f=2&n=%[1]d">Zamów</a> <a href="/o?f=3&n=%[1]d">Polecam (%[1]d)</a> <a href="/o?f=4&n=%[1]d">Szczegóły</a>`, i)
+	}
+	records := judge(t, page("<p>Znaleziono: 45</p><table>"+rows+"</table>")).Records
+	if len(records) != 15 || !strings.HasSuffix(records[3].URL, "f=4&n=3") || !strings.HasPrefix(records[3].Title, "Dąb 3") {
+		t.Errorf("got %d records: %+v", len(records), records[3])
+	}
+}
+
+func TestALoneRecordReadsAsItDoesInAList(t *testing.T) {
+	card := func(name, rest string) string {
+		return `<div class=result><h3><a href="/r/` + name + `">` + name + `</a></h3><img src=/leaf.png><div><div>Town</div><div>` + name + `ton</div></div>` + rest + `</div>`
+	}
+	const more = `<div><div>Height</div><div>12 m</div></div>`
+	memory := &response.Memory{}
+	read := func(content string) []response.Record {
+		x := page(content)
+		x.Memory = memory
+		return judge(t, x).Records
+	}
+	listed := read("<p>4 results</p>" + card("Oak", "") + card("Ash", more) + card("Elm", more) + card("Yew", more))[0]
+	// The site's menu has this record too, so it is on an empty answer.
+	read(`<p>No results found.</p><p><a href="/r/Oak">Tree of the month</a>`)
+	lone := read("<p>1 result</p>" + card("Oak", "") + `<p><small><a href="/export?1">export these results as a file</a></small> <small><a href="/print?1">print</a></small>`)
+	if want := map[string]string{"Town": "Oakton"}; len(lone) != 1 || lone[0].ID != listed.ID || !maps.Equal(lone[0].Fields, want) {
+		t.Errorf("alone %+v, listed %+v", lone, listed)
 	}
 }

@@ -1,16 +1,18 @@
 package response
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 
 	"github.com/hiddenweb-go/hiddenweb/frontier"
 	"github.com/hiddenweb-go/hiddenweb/internal/html/outline"
+	"github.com/hiddenweb-go/hiddenweb/internal/text/words"
 	"github.com/hiddenweb-go/hiddenweb/response/internal/region"
 )
 
 // The link that looks most like a row's title may be a command, as "Borrow The Hobbit" is, while a
-// plain "Details" beside it leads to the record.
+// plain "Details" beside it leads to the record. So may a link that says the same in every row, in any language.
 
 // mendActingLinks gives such rows the link that shows them, and their titles without the verb.
 // They keep the IDs of their first links.
@@ -18,11 +20,12 @@ func (a *answer) mendActingLinks(records []Record) {
 	items := a.list.Items
 	const sample = 5 // rows; one title may well begin with "Delete", but not most
 	acting, tried := 0, items[:min(len(items), sample)]
+	repeats := a.repeatsOneLink(tried)
 	for _, item := range tried {
 		if len(a.otherLinks(item)) == 0 {
 			continue
 		}
-		if _, acts := a.commandOf(item.Link); acts {
+		if _, acts := a.commandOf(item.Link); acts || repeats {
 			acting++
 		}
 	}
@@ -36,7 +39,7 @@ func (a *answer) mendActingLinks(records []Record) {
 			continue
 		}
 		object, acts := a.commandOf(item.Link)
-		if !acts {
+		if !acts && !repeats {
 			continue
 		}
 		r := &records[i]
@@ -44,10 +47,23 @@ func (a *answer) mendActingLinks(records []Record) {
 			r.ID = Identify(*r)
 		}
 		r.URL = strings.Clone(a.page.Resolve(others[at].Href))
-		if r.Title == outline.Line(a.page.Label(item.Link)) && isName(object) {
+		switch label := outline.Line(a.page.Label(item.Link)); {
+		case r.Title != label:
+		case repeats:
+			item.Link = nil
+			r.Title = cmp.Or(title(a.page, item, nil, func(text string) bool { return text == label }), label)
+		case isName(object):
 			r.Title = object
 		}
 	}
+}
+
+// repeatsOneLink reports whether the items' main links all have one text, which does not say that it shows the record.
+func (a *answer) repeatsOneLink(items []region.Item) bool {
+	const minRows = 3
+	return len(items) >= minRows && !slices.ContainsFunc(items, func(item region.Item) bool {
+		return item.Link == nil || item.Link.Len() == 0 || a.page.Raw(item.Link) != a.page.Raw(items[0].Link)
+	}) && !a.showsRecord(items[0].Link) && !slices.ContainsFunc(words.Split(a.page.Raw(items[0].Link)), isGeneric)
 }
 
 // otherLinks are an item's links to other addresses than its main link's.

@@ -48,8 +48,11 @@ type Node struct {
 	captioned Hint // what the heading before it says
 }
 
-// New outlines a document.
-func New(doc *dom.Document) *Page { return build(doc, false) }
+// New outlines a document. It may add cells to the document's tables: see rowspans.go.
+func New(doc *dom.Document) *Page {
+	repeatSharedCells(doc.Root)
+	return build(doc, false)
+}
 
 func build(doc *dom.Document, lenient bool) *Page {
 	elements, size := measure(doc.Root)

@@ -25,6 +25,16 @@ func (it Item) onlyLinks() bool {
 	return n == it.Last && n.Images == 0 && (n.Len()-n.LinkText < adjacent || it.listsLinks() && n.LinkText*3 > n.Len()*2)
 }
 
+// isButtonInRow holds for a short link that shares a cell with others, in a row that says more than they do.
+func (it Item) isButtonInRow() bool {
+	cell := it.First.Parent
+	return it.First == it.Link && it.Link.Len() <= longButton && cell.Tag == atom.Td && cell.LinkText > it.Link.Len() &&
+		cell.LinkText <= maxButtons*longButton && cell.Parent.Len()-cell.Parent.LinkText > longButton
+}
+
+// maxButtons is the most that one cell is taken to hold.
+const maxButtons = 5
+
 // listsLinks reports whether the item's link is just one of a list inside it.
 func (it Item) listsLinks() bool {
 	if it.Link == nil {

@@ -39,6 +39,7 @@ var itemSignals = []signal{
 	{"only links, and not the query's", 0.3, func(f *finder, it Item) bool {
 		return len(f.prior.Terms) > 0 && it.onlyLinks() && !f.holdsQuery(it) && !f.announced(it.First.Parent)
 	}},
+	{"one of a row's buttons", 0.2, func(_ *finder, it Item) bool { return it.isButtonInRow() }},
 	{"holds a form", 0.6, func(f *finder, it Item) bool { return it.First.Fields > 0 && Header(f.Page, it.First) == nil }},
 	{"is a form", 0.3, func(_ *finder, it Item) bool { return it.First.Fields > 1 && it.First.Tag == atom.Tr }},
 	{"has no link", 0.25, func(_ *finder, it Item) bool { return it.Link == nil }},
@@ -71,7 +72,16 @@ var linkSignals = []signal{
 		return it.Link.Parent.Tag == atom.Th && isHeaderRow(f.Page, it.Link.Parent.Parent)
 	}},
 	{"the same search again", 0.15, func(f *finder, it Item) bool { return f.searchesAgain(it.Link.Href) }},
-	{"on every answer", 0.05, func(f *finder, it Item) bool { return f.prior.Template != nil && f.prior.Template(it.Link.Href) }},
+	{"on every answer", 0.05, (*finder).isTemplate},
+}
+
+// isTemplate holds for a link that empty answers have too, as a menu does. Where records stand, it is one of them.
+func (f *finder) isTemplate(it Item) bool {
+	if f.prior.Template == nil || !f.prior.Template(it.Link.Href) {
+		return false
+	}
+	_, amongRecords := f.prior.Levels[f.slotOf[it.Link.Index].path]
+	return !amongRecords
 }
 
 // TitleNames are what a column or a key that holds titles is called.
