@@ -1,6 +1,7 @@
 package probe_test
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"net/http"
@@ -16,6 +17,7 @@ import (
 
 // fakeSite is a site with no pages: a function answers each request's parameters.
 type fakeSite struct {
+	html    string // its form, if not a box with a token
 	answer  func(url.Values) probe.Answer
 	asked   []string // the query strings
 	reloads int      // and the form's token
@@ -23,7 +25,7 @@ type fakeSite struct {
 
 func (f *fakeSite) form() (*formmodel.Form, error) {
 	page := fmt.Sprintf(`<form><input type=search name=q><input type=hidden name=token value=%d><button>Search</button></form>`, f.reloads)
-	forms, err := formmodel.Parse("https://site.example/", "", []byte(page))
+	forms, err := formmodel.Parse("https://site.example/", "", []byte(cmp.Or(f.html, page)))
 	if err != nil {
 		return nil, err
 	}

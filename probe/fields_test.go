@@ -8,6 +8,7 @@ import (
 
 	"github.com/hiddenweb-go/hiddenweb/matcher"
 	"github.com/hiddenweb-go/hiddenweb/probe"
+	"github.com/hiddenweb-go/hiddenweb/response"
 )
 
 var (
@@ -221,6 +222,35 @@ func TestTaskAsksOnlyForTheTable(t *testing.T) {
 					t.Errorf("got %d records in %d requests, want the table's %d within three times the floor", len(got), report.Requests, len(want))
 				}
 			})
+		}
+	}
+}
+
+func TestAnOperatorAsksForAllOtherOptionsAtOnce(t *testing.T) {
+	marks := strings.Fields("0 1 2 3 4 5 6 7 8 9")
+	form := `<form><label>Mark <select name=op><option>=<option>!=<option>&gt;</select></label> <select name=mark><option>` +
+		strings.Join(marks, "<option>") + `</select><button>Search</button></form>`
+	for name, tc := range map[string]struct {
+		byMark        map[string]int
+		zeroIsNone    bool
+		records, most int
+	}{
+		"all have the preset":      {byMark: map[string]int{"0": 7}, records: 7, most: 3},
+		"the preset is no choice":  {byMark: map[string]int{"0": 7, "4": 6}, zeroIsNone: true, records: 13, most: 3},
+		"the preset hides records": {byMark: map[string]int{"0": 7, "4": 6, "1": 3}, records: 16, most: 11},
+	} {
+		site := &fakeSite{html: form, answer: func(q url.Values) probe.Answer {
+			a := verdict(response.Empty)
+			for i, mark := range marks {
+				if tc.byMark[mark] > 0 && (tc.zeroIsNone && q.Get("mark") == "0" || (mark == q.Get("mark")) == (q.Get("op") == "=")) {
+					a.Verdict, a.Records = response.Results, append(a.Records, listing(100*i, tc.byMark[mark], "").Records...)
+				}
+			}
+			a.Total = len(a.Records)
+			return a
+		}}
+		if report := site.run(t, probe.Adaptive{}, probe.Target{}); report.Records != tc.records || report.Completeness != probe.Proven || len(site.asked) > tc.most {
+			t.Errorf("%s: %d records, %s, by %q", name, report.Records, report.Completeness, site.asked)
 		}
 	}
 }

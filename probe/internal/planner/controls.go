@@ -63,6 +63,9 @@ func readControls(form *formmodel.Form) controls {
 			c.readField(field)
 		}
 	}
+	for _, choice := range c.fixed {
+		choice.others = otherThanPreset(form, form.Field(choice.name))
+	}
 	if i := slices.IndexFunc(c.texts, isKeywordBox); i >= 0 {
 		c.promote(c.texts[i])
 	}
@@ -218,6 +221,24 @@ func (c *controls) readOperators(fields []*formmodel.Field) map[string]bool {
 		}
 	}
 	return taken
+}
+
+// otherThanPreset asks for all of a list's other options at once, if an operator that is set to "=" stands before it.
+func otherThanPreset(form *formmodel.Form, list *formmodel.Field) formmodel.Query {
+	const minOptions = 4 // with fewer, it saves nothing
+	if list.Part != formmodel.PartValue || len(list.Options) < minOptions || !slices.Contains(choices(list), preset(list)) {
+		return nil
+	}
+	for _, operator := range form.Fields {
+		if operator.Group != list.Group || operator.Part != formmodel.PartOperator {
+			continue
+		}
+		isEquality := slices.ContainsFunc(operator.Options, func(o formmodel.Option) bool { return o.Value == preset(operator) && o.Label == "=" })
+		if negation, ok := optionLike(operator, negationOperators); ok && isEquality {
+			return query.With(nil, operator.Name, negation)
+		}
+	}
+	return nil
 }
 
 func optionLike(field *formmodel.Field, phrases []string) (value string, ok bool) {

@@ -12,9 +12,10 @@ import (
 // Or it only seems to, and changes the order or the look.
 type fixedChoice struct {
 	name     string
-	box      bool         // it takes any text, so there may be more values than the source has
-	settings [][]string   // other than the one that queries have
-	unless   *fixedChoice // it is tried only if the site refused that one
+	box      bool            // it takes any text, so there may be more values than the source has
+	settings [][]string      // other than the one that queries have
+	unless   *fixedChoice    // it is tried only if the site refused that one
+	others   formmodel.Query // asks for all its settings at once; nil if the form cannot
 
 	unanswered []reading // settings that the site refused while none had paid
 
@@ -98,43 +99,72 @@ func (v *variations) step(ctx context.Context) error {
 	from := v.queue[at]
 	v.queue = slices.Delete(v.queue, at, at+1)
 	v.push(from.reading, from.choice+1)
-	a, whole := v.p.fixed[from.choice], v.p.listing != nil || v.p.forTask
-	for _, setting := range a.settings {
-		if a.spent(whole) || len(from.query[a.name]) > 0 {
+	a := v.p.fixed[from.choice]
+	for i, setting := range a.settings {
+		if a.spent(v.mustBeWhole()) || len(from.query[a.name]) > 0 {
 			break
+		}
+		if i == 1 { // the first setting has shown whether the site heeds the field at all
+			if none, err := v.othersAddNothing(ctx, from.reading, a); none || err != nil {
+				return err
+			}
 		}
 		r, err := v.try(ctx, from.reading, a, setting)
 		if err != nil {
 			return err
 		}
-		v.rate.add(r.gain, r.requests)
-		a.refused = a.refused || r.rejected() && !from.rejected()
-		if r.refused && !a.paid && !a.box {
-			a.unanswered = append(a.unanswered, r)
+		if v.learn(from.reading, a, r) {
+			v.push(r, from.choice+1)
 		}
-		switch {
-		case r.failed && whole:
-			v.p.mark(r, IsNeeded)
-			v.p.setSize(0)
-		case r.gain > 0:
-			a.paid, a.idle, a.empty, a.retold = true, 0, 0, 0
-			v.p.setSize(0)
-			for _, earlier := range a.unanswered {
-				v.p.mark(earlier, IsNeeded) // the field narrows, so they had records of their own
-			}
-			a.unanswered = nil
-		case r.hasMatches() || r.refused:
-			a.idle, a.retold = a.idle+1, a.retold+r.matches()
-			if r.fingerprint == from.fingerprint || r.exact && r.total == from.total {
-				a.alike++
-			}
-			continue
-		default:
-			a.empty++
-		}
-		v.push(r, from.choice+1)
 	}
 	return nil
+}
+
+// learn notes what a setting brought, and reports whether it is worth combining with further choices.
+func (v *variations) learn(from reading, a *fixedChoice, r reading) bool {
+	v.rate.add(r.gain, r.requests)
+	a.refused = a.refused || r.rejected() && !from.rejected()
+	if r.refused && !a.paid && !a.box {
+		a.unanswered = append(a.unanswered, r)
+	}
+	switch {
+	case r.failed && v.mustBeWhole():
+		v.p.mark(r, IsNeeded)
+		v.p.setSize(0)
+	case r.gain > 0:
+		a.paid, a.idle, a.empty, a.retold = true, 0, 0, 0
+		v.p.setSize(0)
+		for _, earlier := range a.unanswered {
+			v.p.mark(earlier, IsNeeded) // the field narrows, so they had records of their own
+		}
+		a.unanswered = nil
+	case r.hasMatches() || r.refused:
+		a.idle, a.retold = a.idle+1, a.retold+r.matches()
+		if r.fingerprint == from.fingerprint || r.exact && r.total == from.total {
+			a.alike++
+		}
+		return false
+	default:
+		a.empty++
+	}
+	return true
+}
+
+// mustBeWhole reports whether every setting is needed, and not just those that pay.
+func (v *variations) mustBeWhole() bool { return v.p.listing != nil || v.p.forTask }
+
+// othersAddNothing reports whether one query shows that no setting of a choice has a further record: "not
+// the preset" has none, or has just what the preset has, which then stands for no choice.
+func (v *variations) othersAddNothing(ctx context.Context, from reading, a *fixedChoice) (bool, error) {
+	if a.others == nil || a.paid || a.empty == 0 || !from.hasMatches() {
+		return false, nil
+	}
+	r, err := v.p.read(ctx, Trial, query.Merged(from.query, a.others), afterOnePage)
+	a.paid = r.gain > 0
+	if a.paid {
+		v.p.setSize(0)
+	}
+	return !r.refused && (!r.hasMatches() || r.exact && r.total == from.total && r.fingerprint == from.fingerprint), err
 }
 
 // try reads one setting, but no further than its first pages if it looks like the same records again.
