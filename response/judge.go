@@ -78,6 +78,7 @@ func (j Judge) Judge(ctx context.Context, x *Exchange) (Judgement, error) {
 		a.readPaging(&out)
 		sections.addTo(&out)
 	}
+	a.readTabs(&out)
 	out.Rows = max(out.Rows, len(out.Records))
 	return out, nil
 }

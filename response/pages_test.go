@@ -139,3 +139,64 @@ func TestRowsWithoutALinkAmongLinkedOnes(t *testing.T) {
 		}
 	}
 }
+
+func TestPagersWithoutWords(t *testing.T) {
+	const (
+		options = `<option>1<option>2<option>3</select>`
+		faces   = `<form id=f method=post><input type=hidden name=javax.faces.ViewState value=s>%s<div>%s</div></form>`
+	)
+	link := func(call, picture string) string {
+		return fmt.Sprintf(faces, hits(10), `<a href=# onclick="`+call+`;return false"><img src="/i/`+picture+`"></a>`)
+	}
+	mojarra := `mojarra.jsfcljs(document.getElementById('f'),{'f:j4':'f:j4'},'')`
+	for content, want := range map[string]string{
+		hits(10) + `<form><input type=hidden name=q value=oak>Seite <select name=s>` + options + `</form>`:              "/search?q=oak&s=2",
+		hits(10) + `<select name=pg><option value="?q=oak&p=1">1<option value="?q=oak&p=2">2</select>`:                  "/search?q=oak&p=2",
+		hits(10) + `<form><input type=hidden name=q value=oak>Stars <select name=s>` + options + `</form>`:              "",
+		hits(10) + `<form><input type=hidden name=q value=oak>From <select name=m>` + options + `</form>`:               "",
+		hits(10) + `<form method=post action=/poll>Rate this page <select name=s>` + options + `</form>`:                "",
+		hits(10) + `<form><input type=hidden name=q value=oak>Page <select name=s><option>1<option selected>2</select>`: "",
+		link(mojarra, "flecha_der.gif"):                           "f%3Aj4=f%3Aj4&javax.faces.ViewState=s",
+		link(`myfaces.oam.submitForm('f','f:j4')`, "btnNext.png"): "f%3A_idcl=f%3Aj4&javax.faces.ViewState=s",
+		link(mojarra, "arrow_right_end.gif"):                      "",
+		link(mojarra, "print.gif"):                                "",
+	} {
+		got := ""
+		if next := judge(t, searched(t, content)).Next; next != nil {
+			got = next.URL + string(next.Body)
+		}
+		if !strings.HasSuffix(got, want) || want == "" && got != "" {
+			t.Errorf("%s: got %q, want %q", strings.Replace(content, hits(10), "…", 1), got, want)
+		}
+	}
+}
+
+func TestTabsAreOneAnswer(t *testing.T) {
+	type reading struct {
+		total int
+		next  string
+	}
+	tab := func(query, label string) string { return `<li><a href="?` + query + `">` + label + `</a>` }
+	const open = `<li class=active><a href="?q=oak">Actueel (10)</a>`
+	for tabs, want := range map[string]reading{
+		open + tab("q=oak&t=a", "Archief (1.270)"):                                    {1280, "q=oak&t=a"},
+		open + tab("q=oak&t=b", "Beroep (0)") + tab("q=oak&t=a", "Archief <b>10</b>"): {20, "q=oak&t=a"},
+		tab("q=oak&t=x", "Alle (17)") + open + tab("q=oak&t=a", "Archief (7)"):        {17, "q=oak&t=a"},
+		tab("q=oak&t=a", "Archief (7)") + open:                                        {17, ""},
+		// These only narrow the answer, or ask something else.
+		`<li class=active>All (10)` + tab("q=oak&t=a", "Online (7)"):                                  {10, ""},
+		`<li class=active>Hepsi (10)` + tab("q=oak&t=a", "Kitap (7)") + tab("q=oak&t=b", "Dergi (3)"): {10, ""},
+		tab("q=oak&t=a", "Books (7)") + tab("q=oak&t=b", "Maps (2)"):                                  {10, ""},
+		open + tab("q=elm", "Elm (7)"):                                                                {10, ""},
+		open + `<li><a href="/basket?q=oak">Basket (2)</a>`:                                           {10, ""},
+	} {
+		j := judge(t, searched(t, "<ul>"+tabs+"</ul><p>10 results</p>"+hits(10)))
+		got := reading{total: j.Total}
+		if j.Next != nil {
+			_, got.next, _ = strings.Cut(j.Next.URL, "?")
+		}
+		if got != want {
+			t.Errorf("%s: got %+v, want %+v", tabs, got, want)
+		}
+	}
+}

@@ -1,11 +1,13 @@
 // Package paging is all that the library knows of how answers are divided into pages: the counts
-// that they state (count.go), which control leads on (next.go), what using it sends (styles.go) and
-// whether that belongs to the search (belong.go), the same for JSON (json.go) and for a script's requests (learned.go), and the page sizes on offer (size.go).
+// that they state (count.go), which control leads on (next.go, menu.go), what using it sends (styles.go)
+// and whether that belongs to the search (belong.go), the same for JSON (json.go) and for a script's
+// requests (learned.go), the page sizes on offer (size.go), and an answer's further tabs (tabs.go).
 package paging
 
 import (
 	"cmp"
 	"net/url"
+	"path"
 	"slices"
 	"strings"
 
@@ -124,6 +126,7 @@ var (
 	backWords       = phrase.NewSet(`prev, previous, newer, back, last, first, end, zurück, vorherige, letzte, erste, précédent,
 		précédente, dernière, anterior, última, último, precedente, ultima, vorige, laatste, poprzednia, ostatnia, předchozí,
 		назад, предыдущая, последняя, конец, 前へ, 前の, 最後, 上一页, 尾页, 末页, 이전`)
+	rightWords = phrase.NewSet(`right, forward, fwd, rechts, droite, der, derecha, direita, destra`)
 	// otherNouns are what "next" may be said of besides a page of results.
 	otherNouns = phrase.NewSet(`month, week, day, year, step, slide, image, photo, thread, topic, article, post, story, chapter, monat, mois, mes`)
 )
@@ -131,13 +134,16 @@ var (
 // evidence is what is known of a control when it is weighed.
 type evidence struct {
 	control
-	words  phrase.Line
-	hints  outline.Hint // of the control, its icon and its wrapper
-	beside bool         // little stands between it and the records
-	step   bool         // its address is this page's with one number raised
+	words    phrase.Line
+	hints    outline.Hint // of the control, its icon and its wrapper
+	beside   bool         // little stands between it and the records
+	pointsOn bool         // it is a picture that is named for pointing right
+	step     bool         // its address is this page's with one number raised
 }
 
 const singleArrows = ">›→▶►▸❯〉＞⟩"
+
+func (e *evidence) isSingleArrow() bool { return e.pointsOn || isArrow(e.label, singleArrows) }
 
 var nextSignals = []struct {
 	name   string
@@ -146,12 +152,11 @@ var nextSignals = []struct {
 }{
 	{"rel=next", 2, func(e *evidence) bool { return strings.EqualFold(e.node.Attr("rel"), "next") }},
 	{"says next", 3, func(e *evidence) bool {
-
 		return len(e.words.Words) <= 4 && nextWords.In(e.words) || nextPagePhrases.Opens(e.words)
 	}},
 	{"named next", 2, func(e *evidence) bool { return e.hints&outline.Next != 0 }},
-	{"a single arrow", 2, func(e *evidence) bool { return isArrow(e.label, singleArrows) }},
-	{"an arrow beside the records", 1, func(e *evidence) bool { return e.beside && isArrow(e.label, singleArrows) }},
+	{"a single arrow", 2, (*evidence).isSingleArrow},
+	{"an arrow beside the records", 1, func(e *evidence) bool { return e.beside && e.isSingleArrow() }},
 	{"a double arrow", 1.5, func(e *evidence) bool { return isArrow(strings.ReplaceAll(e.label, ">>", "»"), "»≫⇒") }},
 	{"the following number", 4, func(e *evidence) bool { return e.follow }},
 	{"in a pager", 1, func(e *evidence) bool { return e.amid || e.node.Zone&outline.Pager != 0 }},
@@ -196,6 +201,9 @@ func (g *Pager) Candidates() []Candidate {
 		}
 		all = append(all, candidate)
 	}
+	if menu, ok := g.pageMenu(); ok {
+		all = append(all, menu)
+	}
 	slices.SortStableFunc(all, func(a, b Candidate) int { return cmp.Compare(b.Score, a.Score) })
 	return all
 }
@@ -228,12 +236,27 @@ func (g *Pager) weigh(c control) (score float64, signals []string) {
 	if e.words = phrase.Read(c.label); len(e.words.Words) == 0 {
 		e.words = phrase.Read(n.Attr("title") + " " + n.Attr("aria-label"))
 	}
+	if len(e.words.Words) == 0 && c.label == "" {
+		e.words = phrase.Read(strings.Join(nameWords(g.pictureName(n)), " "))
+		e.pointsOn = rightWords.In(e.words)
+	}
 	score, signals = sum(&e)
 	if score > 0 && n.Attr("href") != "" {
 		e.step = isStep(g.page.URL, g.page.Resolve(n.Attr("href")))
 		return sum(&e)
 	}
 	return score, signals
+}
+
+// pictureName is the name of the file that a control shows, such as "btn_next".
+func (g *Pager) pictureName(n *outline.Node) string {
+	for i := n.Index; i < n.End; i++ {
+		if source := g.page.Nodes[i].Attr("src"); source != "" && !strings.HasPrefix(source, "data:") {
+			file := path.Base(pathOf(g.page.Resolve(source)))
+			return strings.TrimSuffix(file, path.Ext(file))
+		}
+	}
+	return ""
 }
 
 func (g *Pager) isBeside(n *outline.Node) bool {

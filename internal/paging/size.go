@@ -125,7 +125,7 @@ func (g *Pager) largerByForm(shown int) *formmodel.Request {
 		if form == nil || form.Field(n.Attr("name")) == nil {
 			continue
 		}
-		if t := g.resize(n, form, largerValues(form, form.Field(n.Attr("name")), shown)); t != nil {
+		if t := g.choose(n, form, largerValues(form, form.Field(n.Attr("name")), shown)); t != nil {
 			return g.admit(control{node: n, amid: true}, t, "").request
 		}
 	}
@@ -156,8 +156,8 @@ func largerValues(form *formmodel.Form, field *formmodel.Field, shown int) []scr
 
 var applyWords = words.Set(`go ok apply set show change update refresh los anzeigen ändern appliquer afficher aplicar mostrar applica toon visa`)
 
-// resize submits a form as changing the field would, or else by the "Go" beside it, or by no button.
-func (g *Pager) resize(field *outline.Node, form *formmodel.Form, set []script.Assignment) *turn {
+// choose submits a form as changing the field would, or else by the "Go" beside it, or by no button.
+func (g *Pager) choose(field *outline.Node, form *formmodel.Form, set []script.Assignment) *turn {
 	if set == nil {
 		return nil
 	}

@@ -17,9 +17,7 @@ var styles = []struct {
 	turn func(*Pager, *outline.Node) *turn // nil if what it sends cannot be told
 }{
 	{"a submit button", isSubmit, (*Pager).press},
-	{"a postback link", func(n *outline.Node) bool {
-		return strings.Contains(n.Href, "PostBack") || n.Scripted && strings.Contains(n.Attr("onclick"), "__doPostBack")
-	}, (*Pager).postBack},
+	{"a postback link", func(n *outline.Node) bool { return postBackFields(n) != nil }, (*Pager).postBack},
 	{"a link", isPlainLink, func(g *Pager, n *outline.Node) *turn { return g.visit(n.Attr("href")) }},
 	{"a simple script", func(n *outline.Node) bool { return n.Scripted || n.Href != "" }, (*Pager).click},
 }

@@ -4,7 +4,6 @@ import (
 	"context"
 	"net/http"
 	"net/url"
-	"regexp"
 	"slices"
 	"strings"
 
@@ -38,22 +37,24 @@ func (g *Pager) press(n *outline.Node) *turn {
 	return nil
 }
 
-var postBackCall = regexp.MustCompile(`(?:__doPostBack|PostBackOptions)\(\s*['"]([^'"]+)['"]\s*,\s*['"]([^'"]*)['"]`)
-
-// postBack does what an ASP.NET link's script does: it names the link in two hidden fields and
-// submits the form, view state and all, by no button.
-func (g *Pager) postBack(n *outline.Node) *turn {
+// postBackFields are what a framework's link adds to its form, or nil if n is no such link.
+func postBackFields(n *outline.Node) []script.Assignment {
+	if !n.Scripted && isPlainLink(n) {
+		return nil
+	}
 	code, err := url.PathUnescape(n.Href)
 	if err != nil {
 		code = n.Href
 	}
-	call := postBackCall.FindStringSubmatch(code + n.Attr("onclick"))
-	if call == nil {
-		return nil
-	}
+	set, _ := script.PostBack(code + n.Attr("onclick"))
+	return set
+}
+
+// postBack does what such a link's script does: it submits the form, view state and all, by no button.
+func (g *Pager) postBack(n *outline.Node) *turn {
 	for _, form := range g.formsFor(n) {
 		if form.Method == http.MethodPost {
-			return submit(form, []script.Assignment{{Name: "__EVENTTARGET", Value: call[1]}, {Name: "__EVENTARGUMENT", Value: call[2]}})
+			return submit(form, postBackFields(n))
 		}
 	}
 	return nil
