@@ -124,7 +124,7 @@ func (x *Exchange) register(records []Record, lists []uint16, recalled bool) {
 	}
 	g.identify(rows, url.Values(x.Query).Encode(), x.Page)
 	for i := 0; i < len(rows) && !recalled; i++ {
-		records[i].ID = hex.EncodeToString(g.records[rows[i].record].id[:])
+		records[i].ID = hex.EncodeToString(g.records.At(rows[i].record).id[:])
 	}
 }
 

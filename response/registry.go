@@ -13,7 +13,7 @@ import (
 // A record keeps the ID that it was first given, whatever is learned later, so no change of rule
 // can have it delivered twice. It keeps hashes, not text.
 type registry struct {
-	records []knownRecord
+	records packed.List[knownRecord]
 	index   packed.Map[int32] // into records: by link, by ID, and by the keys of [sighting.keys]
 	early   []sighting        // the first records in full, to be indexed again when a part's role changes
 	roles   partRoles
@@ -153,7 +153,7 @@ func (g *registry) notePositions(rows []sighting) {
 	others := 0
 	for i := range rows {
 		s := &rows[i]
-		if at, ok := g.index.Lookup(s.linkKey); ok && s.record < 0 && s.core.onlyRank() && g.records[at].title != s.title {
+		if at, ok := g.index.Lookup(s.linkKey); ok && s.record < 0 && s.core.onlyRank() && g.records.At(at).title != s.title {
 			others++
 		}
 	}
@@ -212,7 +212,7 @@ const maxAlike = 64
 // find returns the first record that the row leads to, and that it fits.
 func (g *registry) find(s *sighting, fits func(*knownRecord, *sighting, route) bool) (int32, bool) {
 	at, linked := g.index.Lookup(s.linkKey)
-	if linked = linked && !g.isPosition(s); linked && !g.isBeside(&g.records[at], s) && fits(&g.records[at], s, byLink) {
+	if linked = linked && !g.isPosition(s); linked && !g.isBeside(g.records.At(at), s) && fits(g.records.At(at), s, byLink) {
 		return at, true
 	}
 	for _, key := range s.keys(linked) {
@@ -221,7 +221,7 @@ func (g *registry) find(s *sighting, fits func(*knownRecord, *sighting, route) b
 			if !ok {
 				break
 			}
-			if k := &g.records[at]; !g.isBeside(k, s) && fits(k, s, key.route) {
+			if k := g.records.At(at); !g.isBeside(k, s) && fits(k, s, key.route) {
 				return at, true
 			}
 		}
@@ -297,7 +297,7 @@ func (g *registry) isEdit(k *knownRecord, s *sighting, d difference) bool {
 
 // see notes that a row is the record at this place.
 func (g *registry) see(s *sighting, at int32) {
-	k := &g.records[at]
+	k := g.records.At(at)
 	if k.link != s.link && !s.unlinked && !k.unlinked {
 		g.moved++
 		g.positions = g.positions || s.core.onlyRank() && k.place != s.place
@@ -326,8 +326,7 @@ func (g *registry) add(s *sighting, onPage map[uint64]difference) int32 {
 		}
 	}
 	k.id = g.newID(s, shared == inTitle, onPage[extend(s.linkKey, s.name)] == inFacts)
-	s.record = int32(len(g.records))
-	g.records = append(g.records, k)
+	s.record = g.records.Append(k)
 	if _, taken := g.index.Lookup(s.linkKey); !taken && !g.isPosition(s) {
 		g.index.Set(s.linkKey, s.record)
 	}
@@ -356,11 +355,11 @@ func (g *registry) sharer(s *sighting) (*knownRecord, bool) {
 	}
 	for _, key := range keys {
 		if at, ok := g.index.Lookup(key.hash); ok && (key.route == byLink || key.route == byMost) {
-			return &g.records[at], true
+			return g.records.At(at), true
 		}
 	}
 	if linked {
-		return &g.records[owner], true
+		return g.records.At(owner), true
 	}
 	return nil, false
 }
@@ -426,7 +425,7 @@ func (g *registry) newID(s *sighting, withTitle, withContent bool) [idBytes]byte
 			return id
 		}
 	}
-	id, _ := parseID(digest(name, strconv.Itoa(len(g.records)))) // it looks just like another
+	id, _ := parseID(digest(name, strconv.Itoa(g.records.Len()))) // it looks just like another
 	return id
 }
 
@@ -434,7 +433,7 @@ func (g *registry) isUsed(id [idBytes]byte) bool {
 	key := binary.BigEndian.Uint64(id[:])
 	return slices.ContainsFunc([]uint64{key, ^key}, func(key uint64) bool {
 		at, ok := g.index.Lookup(key)
-		return ok && g.records[at].id == id
+		return ok && g.records.At(at).id == id
 	})
 }
 

@@ -1,4 +1,4 @@
-// Package packed has the map for tables that hold an entry for every record of a crawl.
+// Package packed has a map and a list for tables that hold an entry for every record of a crawl.
 package packed
 
 import (
@@ -44,4 +44,31 @@ func (m *Map[V]) All() iter.Seq2[uint64, V] {
 			}
 		}
 	}
+}
+
+// List is a slice in blocks. A plain one is in memory twice while it grows. Its zero value is empty.
+type List[T any] struct {
+	blocks [][]T
+	length int
+}
+
+const blockSize = 1024
+
+// Len is the number of values.
+func (l *List[T]) Len() int { return l.length }
+
+// At is the value at a place, until the next Append.
+func (l *List[T]) At(i int32) *T { return &l.blocks[i/blockSize][i%blockSize] }
+
+// Append adds a value, and returns its place.
+func (l *List[T]) Append(value T) int32 {
+	switch {
+	case l.length == 0:
+		l.blocks = [][]T{nil} // most lists are short, so the first block grows
+	case l.length%blockSize == 0:
+		l.blocks = append(l.blocks, make([]T, 0, blockSize))
+	}
+	last := &l.blocks[len(l.blocks)-1]
+	*last, l.length = append(*last, value), l.length+1
+	return int32(l.length - 1)
 }

@@ -24,3 +24,17 @@ func TestAgreesWithAPlainMap(t *testing.T) {
 		t.Errorf("got %d keys, %v; want %v", got.Len(), all, want)
 	}
 }
+
+func TestAListKeepsItsOrderAcrossBlocks(t *testing.T) {
+	var list packed.List[int32]
+	for i := range int32(3000) {
+		if at := list.Append(-i); at != i {
+			t.Fatalf("value %d went to place %d", i, at)
+		}
+	}
+	for i := range int32(list.Len()) {
+		if *list.At(i) != -i {
+			t.Fatalf("place %d holds %d", i, *list.At(i))
+		}
+	}
+}
