@@ -247,7 +247,7 @@ var datePattern = regexp.MustCompile(`\b(?:\d{4}-\d\d-\d\d|\d\d?[./]\d\d?[./]\d{
 // typed names values by their look, on lines short enough not to be prose.
 func (r *fieldReader) typed(text string) {
 	for line := range strings.SplitSeq(text, "\n") {
-		if len(line) > 80 {
+		if len(line) > 80 || !strings.ContainsFunc(line, isDigit) {
 			continue
 		}
 		for _, t := range valueTypes {

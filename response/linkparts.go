@@ -98,7 +98,7 @@ func (roles partRoles) learn(links [][]linkPart, page int) (changed bool) {
 
 // roleOf is what the values of a part, down one page of so many links, show it to be.
 func roleOf(values []string, links, page int, was partRole) partRole {
-	first, _, _ := numberIn(values[0])
+	first, frame, _ := numberIn(values[0])
 	late := page == 1 && first > 1 // a first page's ranks begin at 0 or 1
 	differs := slices.ContainsFunc(values, func(v string) bool { return v != values[0] })
 	switch {
@@ -112,13 +112,16 @@ func roleOf(values []string, links, page int, was partRole) partRole {
 		return keyPart
 	}
 	breaks := 0
-	for i := 1; i < len(values); i++ {
-		before, frame, _ := numberIn(values[i-1])
-		if n, sameFrame, ok := numberIn(values[i]); !ok || frame != sameFrame || n <= before {
+	before := first
+	for _, value := range values[1:] {
+		n, around, ok := numberIn(value)
+		if !ok || around != frame || n <= before {
 			return keyPart
-		} else if n != before+1 {
+		}
+		if n != before+1 {
 			breaks++ // a row may have no link
 		}
+		before = n
 	}
 	if breaks*5 > len(values) {
 		return keyPart
@@ -126,15 +129,21 @@ func roleOf(values []string, links, page int, was partRole) partRole {
 	return rankPart
 }
 
-// numberIn splits "hit3.html" into 3 and the rest.
-func numberIn(value string) (n int, frame string, ok bool) {
-	digits := strings.TrimFunc(value, func(r rune) bool { return r < '0' || r > '9' })
-	n, err := strconv.Atoi(digits)
-	if err != nil {
-		return 0, "", false
+// numberIn splits "hit3.html" into 3 and what stands around that.
+func numberIn(value string) (n int, frame [2]string, ok bool) {
+	start := strings.IndexFunc(value, isDigit)
+	if start < 0 {
+		return 0, frame, false
 	}
-	return n, strings.Replace(value, digits, "#", 1), true
+	end := strings.LastIndexFunc(value, isDigit) + 1
+	n, err := strconv.Atoi(value[start:end])
+	if err != nil {
+		return 0, frame, false
+	}
+	return n, [2]string{value[:start], value[end:]}, true
 }
+
+func isDigit(r rune) bool { return '0' <= r && r <= '9' }
 
 // core is a link less the parts that may belong to the search, as hashes.
 type core struct {

@@ -181,7 +181,7 @@ type indexKey struct {
 
 // keys are those under which a row is looked for, other than its plain link.
 func (s *sighting) keys(withLink bool) []indexKey {
-	var keys []indexKey
+	keys := make([]indexKey, 0, 4)
 	exact := func(base uint64) uint64 { return mix(base, s.title, s.facts, s.numbers, s.prose) }
 	add := func(base uint64, r route) {
 		keys = append(keys, indexKey{exact(base), r}, indexKey{mix(base, s.title, s.facts), r}, indexKey{mix(base, s.title, s.codes, 0), r})
