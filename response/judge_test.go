@@ -158,6 +158,9 @@ func TestIdentify(t *testing.T) {
 func FuzzJudge(f *testing.F) {
 	f.Add(hits(3) + `<p>1-3 of 9</p>1 <a href="?p=2">2</a>`)
 	f.Add(`<table><tr><th>a<th>b<tr><td colspan=9>x<td>y</table>`)
+	f.Add(`<table><tr><th>a<th>b<th>c<tr><td rowspan=2>x<td>1<td>y<tr><td>2<td>z</table>`)
+	f.Add(`<b class=active>New (3)</b><a href="?q=oak&t=2">Old (4)</a>` + hits(3) + `<form>Page <select name=p><option>1<option>2</select></form>`)
+	f.Add(hits(3) + `<form method=post><a onclick="jsfcljs(f,{'a':'b'})"><img src=next.gif></a></form>`)
 	f.Add(`{"total":2,"items":[{"id":1},{"id":2}]}`)
 	f.Add(`<h3><a href="/trees/1">Oak`) // the record is all that the page has
 	f.Fuzz(func(t *testing.T, body string) {
