@@ -40,7 +40,7 @@ func setCommandsApart(f *Field) {
 		isPreset := slices.Contains(f.Default, o.Value)
 		mayAct := isMenu && !o.Any && !looks(termsOf(o.Label)) && (!isPreset || command.Of(o.Label) >= command.Possible)
 		// A lone tick box is no name of a kind, so it is left unticked on less evidence.
-		mayAct = mayAct || f.Type == "checkbox" && len(f.Options) == 1 && !isPreset && command.Of(o.Label) != command.None && !duplicateWords.in(termsOf(o.Label))
+		mayAct = mayAct || f.Type == "checkbox" && len(f.Options) == 1 && !isPreset && o.mayBeCommand()
 		if mayAct || o.isCommand() {
 			f.Commands = append(f.Commands, o)
 		} else {
@@ -87,6 +87,14 @@ func (o Option) isCommand() bool {
 		}
 	}
 	return (strength == command.Sure || ordersChange(said)) && !duplicateWords.in(said)
+}
+
+// mayBeCommand holds for any verb that acts, and for a phrase about the user's own things, whatever its
+// verb: "Put the results in my folder".
+func (o Option) mayBeCommand() bool {
+	const minWords = 4 // fewer may be a name or a code, such as "Detroit, MI"
+	said := termsOf(o.Label)
+	return command.Of(o.Label) != command.None && !duplicateWords.in(said) || len(said.words()) >= minWords && myWords.in(said)
 }
 
 // onlyShows holds for "Show" and "Search only", but not for "Search titles".

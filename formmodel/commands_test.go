@@ -18,6 +18,8 @@ func TestCommandsAreNoOptions(t *testing.T) {
 		{`<select name=action><option value="">--<option>Archive<option>Delete</select>`, "1+2 "},
 		{`<label><input type=radio name=a value=1 checked>Anzeigen</label><label><input type=radio name=a value=2>Treffer buchen</label>`, "1+1 "},
 		{`<label><input type=checkbox name=a>Réserver les documents</label>`, "0+1 "},
+		{`<label><input type=checkbox name=a>Incorporar los resultados a mi carpeta</label>`, "0+1 "},
+		{`<label><input type=checkbox name=a>Detroit, MI</label>`, "1+0 filter"},
 		{`<select name=a><option>Books<option>Maps<option>Удалить найденные</select>`, "2+1 filter"},
 		{`<label>Operación <select name=a><option>Comprar<option>Alquilar</select></label>`, "2+0 filter"},
 		{`<select name=a><option>Judgment<option>Order<option>Reserve</select>`, "3+0 filter"},

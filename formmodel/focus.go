@@ -190,6 +190,12 @@ func withOwnSubmit(controls []*control, start, end, wideStart, wideEnd int) []*c
 			break
 		}
 	}
+	// A button that searches may stand in one bar with others, such as "Save this search", and after them.
+	for i := end; i < wideEnd && controls[i].isButton() && !controls[i].afterHeading; i++ {
+		if controls[i].isSearchButton() {
+			return controls[start : i+1]
+		}
+	}
 	return controls[start:end]
 }
 

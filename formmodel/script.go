@@ -10,6 +10,7 @@ import (
 	"golang.org/x/net/html"
 
 	"github.com/hiddenweb-go/hiddenweb/internal/html/dom"
+	scripts "github.com/hiddenweb-go/hiddenweb/internal/html/script"
 )
 
 // Many forms have no submit button, but a link or a plain button whose script sets a field or two and
@@ -23,17 +24,8 @@ type script struct {
 	adds   bool   // it adds the fields that the form lacks
 }
 
-const quoted = `\\?['"]([^'"\\]*)\\?['"]`
-
 var (
-	// __doPostBack('ctl00$btnSearch',''), or the same in WebForm_PostBackOptions
-	postBackCall = regexp.MustCompile(`(?:__doPostBack|PostBackOptions)\(\s*` + quoted + `\s*,\s*` + quoted)
-	// mojarra.jsfcljs(document.getElementById('f'),{'f:go':'f:go'},'')
-	facesCall = regexp.MustCompile(`jsfcljs\([^{]*\{([^}]*)\}`)
-	facesPair = regexp.MustCompile(quoted + `\s*:\s*` + quoted)
-	// myfaces.oam.submitForm('f','f:go')
-	myFacesCall = regexp.MustCompile(`oam\.?[sS]ubmitForm\(\s*` + quoted + `\s*,\s*` + quoted)
-	submitCall  = regexp.MustCompile(`\.(?:submit|requestSubmit)\(\s*\)`)
+	submitCall = regexp.MustCompile(`\.(?:submit|requestSubmit)\(\s*\)`)
 	// f.mode.value = 'find', or getElementById('mode').value = mode
 	valueAssignment = regexp.MustCompile(`([\w$:-]+)['"]?[\])]?\.value\s*=\s*('[^']*'|"[^"]*"|[\w$]+)\s*(?:[;}\n]|$)`)
 	// document.forms[0].action = 'find.do'
@@ -61,16 +53,10 @@ func (p *page) readScript(code string) *script {
 	if code == "" {
 		return nil
 	}
-	if call := postBackCall.FindStringSubmatch(code); call != nil {
-		return &script{adds: true, sets: []entry{{name: "__EVENTTARGET", value: call[1]}, {name: "__EVENTARGUMENT", value: call[2]}}}
-	}
-	if call := myFacesCall.FindStringSubmatch(code); call != nil {
-		return &script{adds: true, sets: []entry{{name: call[1] + ":_idcl", value: call[2]}}}
-	}
-	if call := facesCall.FindStringSubmatch(code); call != nil {
+	if fields, ok := scripts.PostBack(code); ok {
 		s := &script{adds: true}
-		for _, pair := range facesPair.FindAllStringSubmatch(call[1], -1) {
-			s.sets = append(s.sets, entry{name: pair[1], value: pair[2]})
+		for _, field := range fields {
+			s.sets = append(s.sets, entry{name: field.Name, value: field.Value})
 		}
 		return s
 	}

@@ -25,6 +25,7 @@ func TestTheControlThatSearchesIsPressed(t *testing.T) {
 	for page, want := range map[string]string{
 		`<form><input type=submit name=a value=+><input name=q><input type=submit name=b value=Search>`:                                             "?q=&b=Search",
 		`<form><input name=q><button name=a>Help</button><button name=b>Näytä</button>`:                                                             "?q=&b=",
+		viewState + `<label>Keywords <input name=q></label><button name=a>Save this search</button><button name=b>Search</button>`:                  "__VIEWSTATE=v&q=&b=",
 		`<form><input name=q><button name=a>Listaa</button><button name=b>Go</button>`:                                                              "?q=&a=",
 		`<form><input name=q><button name=a>Advanced search</button><button name=b>Suchen</button>`:                                                 "?q=&b=",
 		`<form><input name=q><button name=a>Submit</button><a href="javascript:__doPostBack('r','')">Cancer research</a>`:                           "?q=&a=",
@@ -148,6 +149,7 @@ func TestAccepting(t *testing.T) {
 func TestARegistersButtonMaySayConsult(t *testing.T) {
 	for _, page := range []string{
 		`<form action=/lista>Promotor <input name=promotor><button>Consultar</button>`,
+		`<form action=/liste>Firma <input name=firma><button>Sorgula</button>`,
 		`<form action=/liste>Demandeur <input name=demandeur><button>Consulter</button>`,
 	} {
 		if why := refusal(t, parse(t, "/", page)); why != "" {

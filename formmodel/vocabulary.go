@@ -9,7 +9,7 @@ var (
 		hľad* vyhľad* keres* caut* ara arama cari traži pretra* išči paieška ieškoti meklēt otsi* tìm поиск* найти искать
 		пошук* шукати знайти търс* αναζήτηση *بحث* جستجو* חיפוש חפש खोज* *ค้นหา* *搜索* *搜尋* *查询* *查詢* *查找* *检索* *検索* *검색*`)
 	// consultWords are how the button of a register says "search". Elsewhere they also mean to ask for advice.
-	consultWords = newVocabulary(`consultar consulter raadplegen raadpleeg abfragen`)
+	consultWords = newVocabulary(`consultar consulter raadplegen raadpleeg abfragen abfrage sorgula sorgulama lekérdezés`)
 	filterWords  = newVocabulary(`filter* filtr* refine browse results matches matching anzeigen afficher фильтр* показать
 		подобрать *筛选* *絞り込*`)
 	loginWords = newVocabulary(`*login* log_in logon log_on signin sign_in anmelden einloggen connexion connecter
@@ -56,7 +56,7 @@ var (
 	storedWords       = newVocabulary(`alert alerts alerte alertes alerta alertas avviso avvisi *alert *alarm notification* *agent suchauftrag*
 		*benachrichtigung* zoekopdracht attendering powiadomieni* *bevakning* this_search my_search cette_recherche esta_búsqueda`)
 	notifyWords = newVocabulary(`notify_me alert_me email_me mail_me send_me keep_me benachrichtigen m_avertir m_alerter prévenez_moi
-		avísame avísenme avvisami powiadom`)
+		avísame avísenme avisarme notificarme avise_me avvisami powiadom meddela_mig houd_mij`)
 	replaceWords = newVocabulary(`replace_with replace_by ersetzen remplacer reemplazar sustituir substituir sostituisci vervang
 		vervangen zamień zastąp ersätt заменить`)
 	duplicateWords = newVocabulary(`duplicat* dubletten doublons duplicad* from_results`)
@@ -82,8 +82,10 @@ var (
 		wachtwoord hasło heslo пароль *密码* *パスワード* *비밀번호*`)
 	paymentWords = newVocabulary(`card_number cardnumber card_no credit_card creditcard ccnum* cc_num* cc_exp* cc_csc cvv
 		cvc iban cardholder kartennummer kreditkarte* numéro_de_carte número_de_tarjeta номер_карты`)
-	emailWords    = newVocabulary(`*email* mail courriel correo почта почты *邮箱* *メール* *이메일*`)
-	yourWords     = newVocabulary(`your ihre deine votre tu su seu tua uw ваш*`)
+	emailWords = newVocabulary(`*email* mail courriel correo почта почты *邮箱* *メール* *이메일*`)
+	yourWords  = newVocabulary(`your ihre deine votre tu su seu tua uw ваш*`)
+	myWords    = newVocabulary(`my mein meine meinem meinen meiner mon ma mes mi mis mio mia miei meu minha meus mijn mój mojej mojego moich
+		мой мою мои моё моей`)
 	personalWords = newVocabulary(`phone telephone tel mobile telefon* téléphone teléfono телефон* your_name username
 		user_name *captcha* *电话* *電話*`)
 	keywordWords = newVocabulary(`keyword* key_word* term terms words phrase fulltext full_text stichw* schlagw* *begriff*
@@ -99,7 +101,7 @@ var (
 	layoutNames       = words.Set(`order dir direction view layout display viewmode`)
 	layoutOptionWords = newVocabulary(`grid list table gallery tiles thumbnails compact detailed liste raster`)
 	pageSizeWords     = newVocabulary(`*perpage* per_page *pagesize* page_size pagelen* page_length rpp pp hpp
-		max_results maxresults num_results pro_seite par_page por_página per_pagina na_stron* на_странице *每页* *表示件数*`)
+		max_results maxresults num_results pro_seite par_page por_página per_pagina na_stron* na_stránku per_sida per_side pr_side sivulla oldalanként sayfa_başına ανά_σελίδα на_странице *每页* *表示件数*`)
 	countWords = newVocabulary(`limit rows num n size count show display results hits items records entries max
 		anzahl treffer résultats resultados показ*`)
 	limitWords     = newVocabulary(`limit límite limite limiet`)

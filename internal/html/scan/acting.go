@@ -21,7 +21,7 @@ type Sign uint8
 // The signs. Those from Guarded on are sure; the others also fit some links to a record's own page.
 const (
 	NoFollow Sign = iota + 1 // it says rel=nofollow, as most controls do
-	Symbol                   // its text is a mark such as × or +, and it names a record
+	Symbol                   // its text is a mark such as × or +, or a bare yes or no, and it names a record
 	Repeated                 // it is the same in every row, but for the record that it names
 	Token                    // it holds a one-time token
 	Guarded                  // it asks "are you sure?", is sent by another method, or has an acting icon
@@ -140,9 +140,9 @@ func separateControls(page string, links []frontier.Link, marked []marks) (ways 
 		case sign != 0, l.Source == frontier.InFrame:
 		case tokens[i] && !onlyShows(l.Anchor):
 			sign = Token
-		case rows[i] >= minRows && !onlyShows(l.Anchor):
+		case (rows[i] >= minRows || isInRepeatedBar(i, rows, marked)) && !onlyShows(l.Anchor):
 			sign = Repeated
-		case isSymbol(l.Anchor) && hasArgument(l.URL):
+		case (isSymbol(l.Anchor) || isReply(l.Anchor)) && hasArgument(l.URL):
 			sign = Symbol
 		}
 		if sign == 0 && !marked[i].followed {
@@ -155,6 +155,15 @@ func separateControls(page string, links []frontier.Link, marked []marks) (ways 
 		}
 	}
 	return ways, controls
+}
+
+// isInRepeatedBar holds for a link that is one of several side by side which all recur. Two rows are then enough.
+func isInRepeatedBar(i int, rows []int, marked []marks) bool {
+	const gap = 4 // bytes of text between two controls
+	joined := func(a, b int) bool {
+		return a >= 0 && b < len(rows) && rows[a] > 1 && rows[b] > 1 && marked[b].start-marked[a].end <= gap
+	}
+	return joined(i-1, i) || joined(i, i+1)
 }
 
 func onlyShows(anchor string) bool {
@@ -171,6 +180,14 @@ func isSymbol(anchor string) bool {
 	return anchor == "x" || anchor != "" && strings.Trim(anchor, "×✕✖✗✘❌🗑+−-★☆♥♡❤✓✔👍👎🛒\ufe0f") == ""
 }
 
+var replies = words.Set(`yes no ja nein nej nei nee oui non sí sì sim não tak nie ano igen nem kyllä evet hayır да нет はい いいえ`)
+
+// isReply holds for an answer to a question such as "Was this page helpful?".
+func isReply(anchor string) bool {
+	const longest = 9 // bytes
+	return len(anchor) <= longest && replies[strings.ToLower(anchor)]
+}
+
 func hasArgument(url string) bool {
 	parts := weburl.Split(url)
 	return parts.Query != "" || countDigits(parts.Path) > 0
@@ -178,14 +195,11 @@ func hasArgument(url string) bool {
 
 // countRows gives, for each link, how many have its text or icon and the same kind of address.
 func countRows(links []frontier.Link, marked []marks) []int {
-	if len(links) < minRows {
-		return make([]int, len(links))
-	}
 	face := func(i int) string {
 		if links[i].Anchor == "" {
 			return marked[i].icon
 		}
-		return links[i].Anchor
+		return withoutTally(links[i].Anchor)
 	}
 	faces := make(map[string]int, len(links))
 	for i := range links {
@@ -193,7 +207,7 @@ func countRows(links []frontier.Link, marked []marks) []int {
 	}
 	kinds, counts, ends := make([]digest, len(links)), map[digest]int{}, map[string]int{}
 	for i, l := range links {
-		if f := face(i); f != "" && faces[f] >= minRows && strings.Count(l.Anchor, " ") < maxControlWords {
+		if f := face(i); f != "" && faces[f] > 1 && strings.Count(l.Anchor, " ") < maxControlWords {
 			kinds[i].add(f)
 			kinds[i].addKind(weburl.Split(l.URL))
 			if end, again := ends[f]; !again || marked[i].start > end+1 { // a row holds more than its control
@@ -207,6 +221,16 @@ func countRows(links []frontier.Link, marked []marks) []int {
 		rows[i] = counts[kind]
 	}
 	return rows
+}
+
+// withoutTally drops the count from "Like (12)".
+func withoutTally(anchor string) string {
+	if rest, ok := strings.CutSuffix(anchor, ")"); ok {
+		if text, ok := strings.CutSuffix(strings.TrimRight(rest, "0123456789"), " ("); ok {
+			return text
+		}
+	}
+	return anchor
 }
 
 // addKind adds an address without the parts that may name a record: /books/oak/hold?id=5 is /books/*/hold?id.
