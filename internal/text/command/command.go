@@ -75,6 +75,18 @@ var (
 	leadIns = foldedSet(`se s me m please bitte jetzt nu`)
 )
 
+// firstWords are those that the verbs begin with. Few texts do, and the rest need no closer look.
+var firstWords = func() map[string]bool {
+	set := map[string]bool{}
+	for _, verbs := range []map[string]bool{sureVerbs, possibleVerbs, sendVerbs} {
+		for verb := range verbs {
+			first, _, _ := strings.Cut(verb, "_")
+			set[first] = true
+		}
+	}
+	return set
+}()
+
 // Of says how surely a text is a command. The verb opens it, or closes it as in German and Dutch.
 func Of(text string) Strength {
 	const maxLength = 200 // bytes; more is prose
@@ -91,6 +103,9 @@ func Of(text string) Strength {
 	}
 	if last > 0 && leadIns[said[0]] {
 		said = said[1:]
+	}
+	if !firstWords[said[0]] {
+		return best
 	}
 	const maxPhrase = 3 // words
 	for n := 1; n <= min(maxPhrase, len(said)); n++ {

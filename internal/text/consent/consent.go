@@ -79,7 +79,7 @@ func Of(label, notice string) Statement {
 // MayState is a quick test, which holds for each label of which [Of] may find anything.
 func MayState(label string) bool {
 	for word := range strings.FieldsFuncSeq(label, isSeparator) {
-		word = fold(word)
+		word = words.Fold(word)
 		return speaking[word] || openers[word] || len(word) > 4 && openers[word[:5]]
 	}
 	return false
@@ -130,14 +130,7 @@ func isSeparator(r rune) bool {
 }
 
 func read(s string) text {
-	return text(" " + strings.Join(strings.FieldsFunc(fold(s), isSeparator), " ") + " ")
-}
-
-func fold(s string) string {
-	if strings.ContainsFunc(s, func(r rune) bool { return r > unicode.MaxASCII }) {
-		return words.Fold(s)
-	}
-	return strings.ToLower(s)
+	return text(" " + strings.Join(strings.FieldsFunc(words.Fold(s), isSeparator), " ") + " ")
 }
 
 type phrases []string

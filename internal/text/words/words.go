@@ -2,54 +2,68 @@
 package words
 
 import (
+	"iter"
+	"slices"
 	"strings"
 	"unicode"
+	"unicode/utf8"
 
 	"github.com/blevesearch/snowballstem"
 	"github.com/blevesearch/snowballstem/english"
-	"golang.org/x/text/unicode/norm"
 )
 
 // Split returns text's words in lower case. Scripts that are written without spaces give each pair
 // of neighbouring characters.
 func Split(text string) []string {
-	var out []string
-	text = strings.ToLower(text)
-	for text != "" {
-		start := strings.IndexFunc(text, inWord)
-		if start < 0 {
-			break
-		}
-		text = text[start:]
-		var run string
-		if run, text = cutRun(text, Unspaced); run != "" {
-			out = appendPairs(out, run)
-			continue
-		}
-		run, text = cutRun(text, func(r rune) bool { return inWord(r) && !Unspaced(r) })
-		out = append(out, run)
-	}
-	return out
+	var room [16]string // most texts are short, and then take one allocation
+	return append([]string(nil), slices.AppendSeq(room[:0], SplitSeq(text))...)
 }
 
-func cutRun(text string, member func(rune) bool) (run, rest string) {
+// SplitSeq is [Split] for a caller that may not need every word.
+func SplitSeq(text string) iter.Seq[string] {
+	return func(yield func(string) bool) {
+		for rest := strings.ToLower(text); rest != ""; {
+			var word string
+			if word, rest = cutWord(rest); word != "" && !yield(word) {
+				return
+			}
+		}
+	}
+}
+
+// cutWord returns the first word of a text, if any, and the text in which to look for the next.
+func cutWord(text string) (word, rest string) {
+	start := -1
 	for i, r := range text {
-		if !member(r) {
-			return text[:i], text[i:]
+		switch letter := inWord(r); {
+		case letter && !Unspaced(r):
+			if start < 0 {
+				start = i
+			}
+		case start >= 0:
+			return text[start:i], text[i:]
+		case letter:
+			return cutPair(text[i:])
 		}
 	}
-	return text, ""
+	if start < 0 {
+		return "", ""
+	}
+	return text[start:], ""
 }
 
-func appendPairs(out []string, run string) []string {
-	chars := []rune(run)
-	if len(chars) == 1 {
-		return append(out, run)
+// cutPair is cutWord for a text that begins in a script without spaces. Pairs overlap.
+func cutPair(text string) (pair, rest string) {
+	_, first := utf8.DecodeRuneInString(text)
+	second, size := utf8.DecodeRuneInString(text[first:])
+	if !Unspaced(second) {
+		return text[:first], text[first:]
 	}
-	for i := range len(chars) - 1 {
-		out = append(out, string(chars[i:i+2]))
+	end := first + size
+	if third, _ := utf8.DecodeRuneInString(text[end:]); Unspaced(third) {
+		return text[:end], text[first:]
 	}
-	return out
+	return text[:end], text[end:]
 }
 
 func inWord(r rune) bool {
@@ -63,17 +77,6 @@ func inWord(r rune) bool {
 func Unspaced(r rune) bool {
 	return r >= 0x0E00 && inWord(r) && (r == 'ー' || unicode.In(r,
 		unicode.Han, unicode.Hiragana, unicode.Katakana, unicode.Thai, unicode.Lao, unicode.Khmer, unicode.Myanmar))
-}
-
-// Fold lowers text's case and removes its accents.
-func Fold(text string) string {
-	text = strings.Map(func(r rune) rune {
-		if 0x300 <= r && r <= 0x36F {
-			return -1
-		}
-		return unicode.ToLower(r)
-	}, norm.NFKD.String(text))
-	return norm.NFC.String(text)
 }
 
 // Stem strips an English ending from a lower-case word.
