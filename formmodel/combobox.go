@@ -10,6 +10,8 @@ import (
 	"github.com/hiddenweb-go/hiddenweb/internal/html/dom"
 )
 
+const comboBox = "combobox"
+
 // listedChoices are the items of the list that a script lets a person copy into a read-only box. The
 // box says which list that is, or stands with it in an element that is named as a combo box.
 func (p *page) listedChoices(c *controlSite) (choices []string) {
@@ -19,7 +21,7 @@ func (p *page) listedChoices(c *controlSite) (choices []string) {
 	}
 	list := p.ids[cmp.Or(dom.Attr(c.node, "aria-controls"), dom.Attr(c.node, "aria-owns"))]
 	for n, i := c.node.Parent, 0; list == nil && n != nil && i < maxClimb; n, i = n.Parent, i+1 {
-		if strings.Contains(strings.ToLower(joinAttrs(n, "class", "role")), "combobox") {
+		if strings.Contains(strings.ToLower(joinAttrs(n, "class", "role")), comboBox) {
 			list = n
 		}
 	}

@@ -16,7 +16,7 @@ import (
 // Forms in an iframe's srcdoc come after the page's own. The error is for a page past the limits:
 // 50,000 forms and controls, or 500,000 elements, attributes and texts.
 func Parse(pageURL, contentType string, body []byte) ([]*Form, error) {
-	doc, err := dom.Parse(pageURL, contentType, body)
+	doc, err := dom.ParseFor(&formNeeds, pageURL, contentType, body)
 	if err != nil {
 		return nil, err
 	}

@@ -28,7 +28,10 @@ func toUTF8(body []byte, contentType string) (text []byte, encoding string) {
 		return bytes.TrimPrefix(body, byteOrderMark), "utf-8"
 	}
 	text, _ = decoding.NewDecoder().Bytes(body) // what cannot be decoded becomes U+FFFD
-	return bytes.TrimPrefix(bytes.ToValidUTF8(text, []byte("\uFFFD")), byteOrderMark), encoding
+	if !utf8.Valid(text) {
+		text = bytes.ToValidUTF8(text, []byte("\uFFFD"))
+	}
+	return bytes.TrimPrefix(text, byteOrderMark), encoding
 }
 
 var byteOrderMark = []byte("\uFEFF")

@@ -26,13 +26,18 @@ type Document struct {
 // deep or too costly for the parser is simplified first; it keeps its text, links and forms.
 // Every error wraps [ErrTooLarge].
 func Parse(url, contentType string, body []byte) (*Document, error) {
+	return ParseFor(nil, url, contentType, body)
+}
+
+// ParseFor is [Parse] for a reader that needs only some of the tree. With nil needs, it is all there.
+func ParseFor(needs *Needs, url, contentType string, body []byte) (*Document, error) {
 	text, encoding := Decode(body, contentType)
 	if tooManyParts(text) {
 		return nil, errTooManyParts
 	}
-	root, err := build(text)
+	root, err := build(text, needs)
 	if err != nil {
-		if root, err = build(repair(text)); err != nil {
+		if root, err = build(repair(text), needs); err != nil {
 			return nil, fmt.Errorf("%w: %w", ErrTooLarge, err)
 		}
 	}
@@ -41,16 +46,19 @@ func Parse(url, contentType string, body []byte) (*Document, error) {
 
 var errTooCostly = errors.New("even simplified, it would cost the parser too much")
 
-func build(text []byte) (*html.Node, error) {
-	cost, forms := screen{nesting: nesting{text: text}}, formMarker{text: text}
-	for t := range tags(text) {
-		e := element{t, traits[t.atom]}
+func build(text []byte, needs *Needs) (*html.Node, error) {
+	page := &editor{text: text}
+	cost, forms, trim := screen{nesting: nesting{text: text}}, formMarker{page: page}, trimmer{Needs: needs, page: page}
+	for e, held := range tags(text) {
 		if !cost.admit(e) {
 			return nil, errTooCostly
 		}
 		forms.see(e)
+		if needs != nil {
+			trim.see(e, held)
+		}
 	}
-	return html.ParseWithOptions(bytes.NewReader(forms.marked()), html.ParseOptionEnableScripting(false))
+	return html.ParseWithOptions(bytes.NewReader(page.result()), html.ParseOptionEnableScripting(false))
 }
 
 // Base is what the links of the page at url resolve against.

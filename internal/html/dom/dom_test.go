@@ -132,7 +132,7 @@ func TestRealPagesAreNotAltered(t *testing.T) {
 	for i, page := range realPages(t) {
 		page, _ = Decode(page, "charset=utf-8")
 		want, _ := plainParse(page)
-		if got, err := build(page); err != nil || !slices.Equal(outline(got), outline(want)) {
+		if got, err := build(page, nil); err != nil || !slices.Equal(outline(got), outline(want)) {
 			t.Errorf("page %d differs from html.Parse; error %v", i, err)
 		}
 	}
@@ -145,7 +145,7 @@ func FuzzParse(f *testing.F) {
 		if _, err := Parse("http://site.test/", "", []byte(page)); err != nil {
 			t.Error(err)
 		}
-		if _, err := build(repair([]byte(page))); err != nil {
+		if _, err := build(repair([]byte(page)), nil); err != nil {
 			t.Errorf("repaired: %v", err)
 		}
 	})

@@ -15,10 +15,9 @@ const formMarkAttr = "data-parser-form"
 // other nodes, and in a tree that Parse did not build.
 func FormMark(n *html.Node) string { return Attr(n, formMarkAttr) }
 
-// formMarker copies a page, adding the marks.
+// formMarker adds the marks to a page.
 type formMarker struct {
-	text, out        []byte
-	copied           int
+	page             *editor
 	forms, templates int
 	inForm           bool
 }
@@ -42,18 +41,5 @@ func (m *formMarker) see(e element) {
 }
 
 func (m *formMarker) mark(e element) {
-	if m.out == nil {
-		m.out = make([]byte, 0, len(m.text)+len(m.text)/16)
-	}
-	m.out = append(m.out, m.text[m.copied:e.nameEnd]...)
-	m.out = append(m.out, " "+formMarkAttr+`="`...)
-	m.out = append(strconv.AppendInt(m.out, int64(m.forms), 10), '"')
-	m.copied = e.nameEnd
-}
-
-func (m *formMarker) marked() []byte {
-	if m.out == nil {
-		return m.text
-	}
-	return append(m.out, m.text[m.copied:]...)
+	m.page.replace(e.nameEnd, e.nameEnd, " "+formMarkAttr+`="`+strconv.Itoa(m.forms)+`"`)
 }

@@ -25,10 +25,10 @@ func repair(text []byte) []byte {
 	}
 	r.out.Grow(len(text))
 	at := 0
-	for t := range tags(text) {
-		r.out.Write(text[at:t.start])
-		at = t.end
-		if e := (element{t, traits[t.atom]}); e.closing {
+	for e := range tags(text) {
+		r.out.Write(text[at:e.start])
+		at = e.end
+		if e.closing {
 			r.end(e)
 		} else {
 			r.start(e)

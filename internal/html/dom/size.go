@@ -37,7 +37,7 @@ func tooManyParts(text []byte) bool {
 		if !t.closing {
 			parts += 1 + t.attributes
 		}
-		if at, raw = t.end, !t.closing && is(t.atom, rawText); parts > MaxParts {
+		if at, raw = t.end, !t.closing && t.traits&rawText != 0; parts > MaxParts {
 			return true
 		}
 	}

@@ -19,9 +19,15 @@ type tag struct {
 
 func (t tag) name(text []byte) []byte { return bytes.TrimLeft(text[t.start:t.nameEnd], "</") }
 
+// contents are what a start tag brings with it. They last until the next tag is read.
+type contents struct {
+	attributes []lex.Attribute
+	rawText    []byte // of a script or the like
+}
+
 // tags finds the tags that the parser will, at a small part of the cost of parsing.
-func tags(text []byte) iter.Seq[tag] {
-	return func(yield func(tag) bool) {
+func tags(text []byte) iter.Seq2[element, contents] {
+	return func(yield func(element, contents) bool) {
 		foreign := 0 // open svg and math elements, in which no element holds raw text
 		for l := (lex.Lexer{Rest: text}); len(l.Rest) > 0; {
 			start := len(text) - len(l.Rest)
@@ -30,16 +36,18 @@ func tags(text []byte) iter.Seq[tag] {
 				continue
 			}
 			start += len(before)
-			if !yield(tag{start, start + t.NameEnd, len(text) - len(l.Rest), t.Attributes, t.Name, t.End, t.SelfClosing}) || t.Name == atom.Plaintext {
-				return
-			}
+			e := element{tag{start, start + t.NameEnd, len(text) - len(l.Rest), t.Attributes, t.Name, t.End, t.SelfClosing}, traits[t.Name]}
+			held := contents{attributes: l.Attributes}
 			switch {
-			case is(t.Name, foreignRoot) && t.End:
+			case e.traits&foreignRoot != 0 && t.End:
 				foreign = max(0, foreign-1)
-			case is(t.Name, foreignRoot) && !t.SelfClosing:
+			case e.traits&foreignRoot != 0 && !t.SelfClosing:
 				foreign++
-			case is(t.Name, rawText) && !t.End && (foreign == 0 || !t.SelfClosing):
-				l.RawText(t.Name)
+			case e.traits&rawText != 0 && !t.End && (foreign == 0 || !t.SelfClosing):
+				held.rawText = l.RawText(t.Name)
+			}
+			if !yield(e, held) || t.Name == atom.Plaintext {
+				return
 			}
 		}
 	}
