@@ -45,8 +45,8 @@ const (
 type item struct {
 	text        string
 	control     *controlSite
-	gap         gap // before it
 	depthShared int // of the deepest element that also holds the item before it
+	gap         gap // before it
 	style       style
 	taken       bool // it is a control's label
 }
@@ -96,12 +96,17 @@ type ancestry struct {
 	switchedOff, notShown bool
 }
 
-var (
-	unread = words.Set(`script style template title iframe noframes noembed svg`)
-	blocks = words.Set(`address article aside blockquote br caption center dd details dialog div dl dt fieldset
-		figure footer form h1 h2 h3 h4 h5 h6 header hr legend li main nav ol p pre section summary table tr ul`)
-	asideClasses = []string{"help", "hint", "error", "invalid", "descr", "note", "tooltip", "example", "feedback"}
-)
+var asideClasses = []string{"help", "hint", "error", "invalid", "descr", "note", "tooltip", "example", "feedback"}
+
+// isUnread reports whether what an element holds is no prose of the page.
+func isUnread(n *html.Node) bool {
+	switch n.DataAtom {
+	case atom.Script, atom.Style, atom.Template, atom.Title, atom.Iframe, atom.Noframes, atom.Noembed, atom.Svg:
+		return true
+	default:
+		return false
+	}
+}
 
 func isControl(n *html.Node) bool {
 	a := n.DataAtom
@@ -109,15 +114,19 @@ func isControl(n *html.Node) bool {
 }
 
 func gapAround(n *html.Node) gap {
-	switch {
-	case n.DataAtom == atom.Td, n.DataAtom == atom.Th:
+	switch n.DataAtom {
+	case atom.Td, atom.Th:
 		return gapCell
-	case n.DataAtom == atom.Label:
+	case atom.Label:
 		return gapWord
-	case blocks[n.Data]:
+	case atom.Address, atom.Article, atom.Aside, atom.Blockquote, atom.Br, atom.Caption, atom.Center, atom.Dd, atom.Details,
+		atom.Dialog, atom.Div, atom.Dl, atom.Dt, atom.Fieldset, atom.Figure, atom.Footer, atom.Form, atom.H1, atom.H2,
+		atom.H3, atom.H4, atom.H5, atom.H6, atom.Header, atom.Hr, atom.Legend, atom.Li, atom.Main, atom.Nav, atom.Ol,
+		atom.P, atom.Pre, atom.Section, atom.Summary, atom.Table, atom.Tr, atom.Ul:
 		return gapLine
+	default:
+		return gapNone
 	}
-	return gapNone
 }
 
 func readFlow(root *html.Node) *flow {
@@ -161,7 +170,7 @@ func (f *flow) visit(n *html.Node, in ancestry) {
 	if n.DataAtom == atom.Script {
 		f.scripts = append(f.scripts, n)
 	}
-	if unread[n.Data] && n.DataAtom != atom.Svg {
+	if isUnread(n) && n.DataAtom != atom.Svg {
 		return
 	}
 	in = f.enter(n, in)
@@ -276,7 +285,8 @@ func (f *flow) addText(text string, in ancestry) {
 	if n := len(f.items); n > 0 && f.items[n-1].control == nil {
 		last = &f.items[n-1]
 	}
-	blank := strings.TrimSpace(text) == ""
+	trimmed := strings.TrimSpace(text)
+	blank := trimmed == ""
 	joins := last != nil && (f.gap == gapNone || f.gap == gapWord && (isMark(text) || isMark(last.text) && !strings.Contains(last.text, "|")))
 	switch {
 	case joins && len(last.text) < maxLabel && (!blank || !strings.HasSuffix(last.text, " ")):
@@ -290,7 +300,6 @@ func (f *flow) addText(text string, in ancestry) {
 		f.add(item{text: clip(strings.TrimLeftFunc(text, isASCIISpace), maxText), style: in.style})
 	}
 	if !blank {
-		trimmed := strings.TrimSpace(text)
 		f.gap, f.phraseMayEnd, f.valley = gapNone, strings.ContainsAny(trimmed[len(trimmed)-1:], ".!|)"), in.depth
 	}
 }

@@ -37,7 +37,7 @@ func markRanges(fields []subject) {
 func pairDistantEnds(fields []subject) {
 	lows := map[string]subject{}
 	for _, s := range fields {
-		if s.Partner != "" || s.stem() == "" {
+		if s.Partner != "" || s.Role != RoleRangeLow && s.Role != RoleRangeHigh || s.stem() == "" {
 			continue
 		}
 		if low, ok := lows[s.stem()]; ok && s.Role == RoleRangeHigh {

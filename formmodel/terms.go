@@ -13,26 +13,56 @@ import (
 type terms string
 
 func termsOf(texts ...string) terms {
-	var out strings.Builder
-	out.WriteByte(' ')
+	out, ascii := append(make([]byte, 0, 128), ' '), true
 	for _, text := range texts {
-		previous := ' '
-		for _, r := range clip(text, maxText) + " " {
-			if !isWordRune(r) && !unicode.IsMark(r) {
-				r = ' '
+		previous := separator
+		for _, r := range clip(text, maxText) {
+			class := classOf(r)
+			if previous.endsWordBefore(class) {
+				out = append(out, ' ')
 			}
-			if previous != ' ' && (r == ' ' || unicode.IsLower(previous) && unicode.IsUpper(r) || unicode.IsDigit(previous) != unicode.IsDigit(r)) {
-				out.WriteByte(' ')
+			if class != separator {
+				out, ascii = utf8.AppendRune(out, unicode.ToLower(r)), ascii && r < utf8.RuneSelf
 			}
-			if previous = r; r != ' ' {
-				out.WriteRune(unicode.ToLower(r))
-			}
+			previous = class
+		}
+		if previous != separator {
+			out = append(out, ' ')
 		}
 	}
-	if text := out.String(); utf8.RuneCountInString(text) != len(text) {
-		return terms(words.Fold(text))
+	if ascii {
+		return terms(out)
 	}
-	return terms(out.String())
+	return terms(words.Fold(string(out)))
+}
+
+// runeClass is what a character is to the words of a name.
+type runeClass uint8
+
+const (
+	separator runeClass = iota
+	smallLetter
+	capital
+	caseless
+	digit
+)
+
+func classOf(r rune) runeClass {
+	switch {
+	case unicode.IsLower(r):
+		return smallLetter
+	case unicode.IsUpper(r):
+		return capital
+	case unicode.IsDigit(r):
+		return digit
+	case r >= utf8.RuneSelf && (unicode.IsLetter(r) || unicode.IsMark(r)):
+		return caseless
+	}
+	return separator
+}
+
+func (c runeClass) endsWordBefore(next runeClass) bool {
+	return c != separator && (next == separator || c == smallLetter && next == capital || (c == digit) != (next == digit))
 }
 
 func (t terms) words() []string { return strings.Fields(string(t)) }

@@ -44,7 +44,7 @@ func labelText(n *html.Node) string {
 				text.WriteString(clip(n.Data, maxText))
 			case n.DataAtom == atom.Img:
 				text.WriteString(" " + clip(dom.Attr(n, "alt"), maxLabel) + " ")
-			case isControl(n), unread[n.Data]:
+			case isControl(n), isUnread(n):
 				text.WriteByte(' ')
 			default:
 				if gapAround(n) > gapWord {
