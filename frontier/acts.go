@@ -75,7 +75,7 @@ func pathActs(segments []string, query string) bool {
 		if mildVerbs[verb] {
 			takesArgument = verb != "watch" && verb != "place" && (isNumber(after) && !isYear(after) || after == "" && namesRecord(query))
 		}
-		if objects[squeeze(before)] || objects[squeeze(after)] || followsID && fold(name) == verb || takesArgument {
+		if objects[squeeze(before)] || objects[squeeze(after)] || followsID && words.Fold(name) == verb || takesArgument {
 			return true
 		}
 	}
@@ -98,7 +98,7 @@ func namesRecord(query string) bool {
 func anchorActs(anchor string, segments []string, query string) bool {
 	const maxLength, maxWords = 60, 5
 	anchor = strings.TrimFunc(anchor, func(r rune) bool { return !unicode.IsLetter(r) && !unicode.IsMark(r) })
-	if anchor == "" || strings.Contains(strings.ToLower(unescape(query)), "="+strings.ToLower(anchor)) {
+	if anchor == "" || query != "" && strings.Contains(strings.ToLower(unescape(query)), "="+strings.ToLower(anchor)) {
 		return false
 	}
 	numbered, length := slices.ContainsFunc(segments, isNumber), strings.Count(anchor, " ")+1
@@ -118,21 +118,24 @@ func anchorActs(anchor string, segments []string, query string) bool {
 	if isCommand(anchor) {
 		return true
 	}
-	said := words.Split(fold(anchor))
+	folded := words.Fold(anchor)
+	said := words.Split(folded)
 	if len(said) == 0 || len(said) > maxWords {
 		return false
 	}
-	first, last, rest := said[0], said[len(said)-1], strings.Join(said[1:], " ")
-	switch word := plain(anchor); {
+	first, last := said[0], said[len(said)-1]
+	switch word := squeeze(folded); {
 	case orders[first] || orders[last]:
 		return query != "" || numbered || len(said) > 1
 	case destroyVerbs[word] || voteVerbs[word] || changeVerbs[word]:
 		return query != "" || numbered
 	case len(said) == 1:
 		return mildVerbs[word] && word != "watch" && namesRecord(query)
+	case !isVerb(first) && !buttonVerbs[first]:
+		return false
 	}
-	return (isVerb(first) || buttonVerbs[first]) &&
-		(rest == "all" || slices.ContainsFunc(pointers, func(p string) bool { return strings.HasPrefix(rest+" ", p+" ") }))
+	rest := strings.Join(said[1:], " ")
+	return rest == "all" || slices.ContainsFunc(pointers, func(p string) bool { return strings.HasPrefix(rest+" ", p+" ") })
 }
 
 // isButton finds links such as "Save job" to /save?job=5: a verb, said twice, and a key to act on.
@@ -141,7 +144,7 @@ func isButton(anchor string, segments []string, query string) bool {
 	if len(anchor) > maxLength || query == "" && !slices.ContainsFunc(segments, isNumber) {
 		return false
 	}
-	said := words.Split(fold(anchor))
+	said := words.Split(words.Fold(anchor))
 	if len(said) == 0 || len(said) > maxWords || !buttonVerbs[said[0]] {
 		return false
 	}
@@ -161,7 +164,7 @@ func isCommand(name string) bool {
 		return true
 	}
 	var verb, object bool
-	for _, word := range identifierWords(name) {
+	for word := range words.SplitSeq(words.Fold(spaceHumps(name))) {
 		switch {
 		case objects[word] && (verb || !isVerb(word)):
 			object = true
@@ -180,12 +183,10 @@ func namespacedCommand(title string) bool {
 	return ok && commands[plain(name)]
 }
 
-func isVerb(word string) bool {
-	return destroyVerbs[word] || voteVerbs[word] || changeVerbs[word] || orders[word] || mildVerbs[word]
-}
+func isVerb(word string) bool { return verbs[word] }
 
 // identifierWords splits "deleteItem" as well as "delete_item".
-func identifierWords(name string) []string { return words.Split(fold(spaceHumps(name))) }
+func identifierWords(name string) []string { return words.Split(words.Fold(spaceHumps(name))) }
 
 // spaceHumps puts a space before each capital that follows a small letter.
 func spaceHumps(name string) string {
@@ -207,17 +208,7 @@ func spaceHumps(name string) string {
 }
 
 // plain brings text to the form of the word lists.
-func plain(text string) string { return squeeze(fold(text)) }
-
-// fold is [words.Fold], with a short cut for ASCII.
-func fold(text string) string {
-	for i := range len(text) {
-		if text[i] > unicode.MaxASCII {
-			return words.Fold(text)
-		}
-	}
-	return strings.ToLower(text)
-}
+func plain(text string) string { return squeeze(words.Fold(text)) }
 
 func unescape(text string) string {
 	if strings.IndexByte(text, '%') < 0 {

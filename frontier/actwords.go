@@ -1,6 +1,10 @@
 package frontier
 
-import "github.com/hiddenweb-go/hiddenweb/internal/text/words"
+import (
+	"maps"
+
+	"github.com/hiddenweb-go/hiddenweb/internal/text/words"
+)
 
 // The words by which Acts knows a link. A phrase is written without its spaces.
 var (
@@ -53,6 +57,8 @@ var (
 	// buttonVerbs are also nouns and topics, so they act only when a link's text and URL both begin with one.
 	buttonVerbs = foldedSet(`save unsave hide dismiss follow like flag report favourite favorite bookmark shortlist star pin
 		mute block reserve renew request order book join merken speichern melden sauvegarder enregistrer signaler guardar denunciar salvar salva segnala`)
+	// verbs are all that may act on an object.
+	verbs = union(destroyVerbs, voteVerbs, changeVerbs, orders, mildVerbs)
 
 	objects = foldedSet(`cart basket wishlist watchlist shortlist favorites favourites favorite favourite bookmark
 		account user comment item entry post record row subscription hold holds loan loans history reservation booking alert
@@ -74,3 +80,11 @@ var (
 )
 
 func foldedSet(list string) map[string]bool { return words.Set(words.Fold(list)) }
+
+func union(sets ...map[string]bool) map[string]bool {
+	all := map[string]bool{}
+	for _, set := range sets {
+		maps.Copy(all, set)
+	}
+	return all
+}

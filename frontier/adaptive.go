@@ -26,7 +26,7 @@ type Adaptive struct {
 	toForms      tally // which links lead to forms
 	toSites      tally // and which to lists of other sites
 	forms, lists repeats
-	parts        []string         // the terms to look for inside URLs' longer ones
+	parts        []part
 	trail        map[string]*step // by the page's URL
 	sites        siteLearner
 	revision     uint64
@@ -81,10 +81,10 @@ func (a *Adaptive) Rank(l Link) float64 {
 	if from := a.trail[l.From]; from != nil {
 		form += a.forms.again(from.site.forms)
 		more := a.lists.again(from.site.lists)
-		switch view := isView(l); {
-		case view && from.listsSites:
+		switch {
+		case f.isView && from.listsSites:
 			list = max(list, listBias) + nextPageBonus
-		case view:
+		case f.isView:
 			form, list = form+viewCost, list+viewCost+more
 		default:
 			list += more
@@ -157,7 +157,7 @@ func (a *Adaptive) reward(s *step) {
 }
 
 func (a *Adaptive) refreshParts() {
-	a.parts = append(a.toForms.parts(urlSpace), a.topic.names...)
+	a.parts = newParts(append(a.toForms.parts(urlSpace), a.topic.names...))
 }
 
 // Revision implements [Learner].

@@ -153,10 +153,15 @@ func paramNames(params []param) string {
 
 // squeeze lowers text's case and joins its words, so that "Log-Out" and "log_out" are one.
 func squeeze(text string) string {
-	return strings.Map(func(r rune) rune {
-		if r == '-' || r == '_' || r == ' ' {
-			return -1
+	text = strings.ToLower(text)
+	joined := make([]byte, 0, 64)
+	for _, c := range []byte(text) {
+		if c != '-' && c != '_' && c != ' ' {
+			joined = append(joined, c)
 		}
-		return r
-	}, strings.ToLower(text))
+	}
+	if len(joined) == len(text) {
+		return text
+	}
+	return string(joined)
 }

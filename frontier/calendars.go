@@ -35,21 +35,22 @@ func (c calendars) admit(l Link, a address) bool {
 	if !mayHoldDate(l.From) || !mayHoldDate(l.URL) {
 		return true
 	}
-	pattern, allowance := datePattern, calendarAllowance
+	pattern := datePattern
 	isCalendar := calendarNames.MatchString(a.canonical[len(a.origin):])
 	if isCalendar {
 		pattern = calendarDatePattern
-	} else if archiveNames.MatchString(a.path) {
-		allowance = archiveAllowance
 	}
-	from, to := precision(pattern, l.From), precision(pattern, l.URL)
+	from := precision(pattern, l.From)
+	if from == 0 {
+		return true
+	}
 	// Going down from a month to its days comes to an end.
-	if from == 0 || to == 0 || to > from && !isCalendar {
+	if to := precision(pattern, l.URL); to == 0 || to > from && !isCalendar {
 		return true
 	}
 	view := dayOrMonthPattern.ReplaceAllLiteralString(pattern.ReplaceAllLiteralString(a.canonical, anyID), anyID)
 	c[view]++
-	return c[view] <= allowance
+	return c[view] <= calendarAllowance || c[view] <= archiveAllowance && !isCalendar && archiveNames.MatchString(a.path)
 }
 
 // precision is how many parts a URL's date has: one for a year, three for a day, none without a date.

@@ -22,6 +22,7 @@ const (
 type linkFeatures struct {
 	anchor, url, context, shape []string
 	signals                     linkSignals
+	isView                      bool
 }
 
 // featureRoom holds most links' features, which saves allocating for them.
@@ -31,12 +32,10 @@ type featureRoom struct {
 	shape       [6]string
 }
 
-// describe finds a link's features. parts are terms that also count inside longer ones in the URL,
-// as "car" does in "usedcars".
-func (v *vocabulary) describe(l Link, parts []string, room *featureRoom) linkFeatures {
+// describe finds a link's features.
+func (v *vocabulary) describe(l Link, parts []part, room *featureRoom) linkFeatures {
 	u, from := weburl.Split(l.URL), weburl.Split(l.From)
-	f := linkFeatures{anchor: room.anchor[:0], url: room.url[:0], context: room.context[:0]}
-	f.signals.url, f.signals.anchor = v.urlSignals(u, from), v.signals(l.Anchor)
+	f := linkFeatures{anchor: room.anchor[:0], url: room.url[:0], context: room.context[:0], isView: u.Path == from.Path}
 	// What a URL shares with its page's says nothing of the link.
 	own := u.Path
 	if below, ok := strings.CutPrefix(own, strings.TrimSuffix(from.Path, "/")); ok && strings.HasPrefix(below, "/") {
@@ -44,39 +43,49 @@ func (v *vocabulary) describe(l Link, parts []string, room *featureRoom) linkFea
 	}
 	if l.Source == InSitemap || l.Source == Ascended {
 		// With no text of its own, it is likely to be called what its URL calls it.
-		own = path.Base(u.Path)
+		own, f.signals.anchor = path.Base(u.Path), v.signals(l.Anchor)
 		l.Anchor = strings.Join(identifierWords(unescape(own)), " ")
-	}
-	for w := range v.words(l.Anchor) {
-		for _, t := range w.terms {
-			f.anchor = appendNew(f.anchor, t.anchor)
-		}
+		f.anchor, _ = v.appendAnchorFeatures(f.anchor, l.Anchor)
+	} else {
+		f.anchor, f.signals.anchor = v.appendAnchorFeatures(f.anchor, l.Anchor)
 	}
 	for w := range v.words(l.Context) {
 		f.signals.context |= w.signals
 		for _, t := range w.terms {
-			if !slices.Contains(f.anchor, t.anchor) {
-				f.context = appendNew(f.context, t.context)
+			if !slices.Contains(f.anchor, t.anchor()) {
+				f.context = appendNew(f.context, t.context())
 			}
 		}
 	}
-	f.url = v.appendURLFeatures(v.appendURLFeatures(f.url, own, parts), u.Query, parts)
+	var inPath, inQuery signalSet
+	f.url, inPath = v.appendURLFeatures(f.url, own, parts)
+	f.url, inQuery = v.appendURLFeatures(f.url, u.Query, parts)
+	if own != u.Path {
+		inPath = v.signals(spaceHumps(unescape(u.Path)))
+	}
+	f.signals.url = v.newSignals(v.hostSignals(u)|inPath|inQuery, from)
 	f.shape = appendShape(room.shape[:0], l, u, from)
 	return f
 }
 
-func (v *vocabulary) appendURLFeatures(features []string, escaped string, parts []string) []string {
-	for w := range v.words(spaceHumps(unescape(escaped))) {
+func (v *vocabulary) appendAnchorFeatures(features []string, anchor string) (_ []string, signals signalSet) {
+	for w := range v.words(anchor) {
+		signals |= w.signals
 		for _, t := range w.terms {
-			features = appendNew(features, t.url)
-			for _, part := range parts {
-				if holdsPart(t.stem(), part) {
-					features = appendNew(features, urlSpace+part)
-				}
-			}
+			features = appendNew(features, t.anchor())
 		}
 	}
-	return features
+	return features, signals
+}
+
+func (v *vocabulary) appendURLFeatures(features []string, escaped string, parts []part) (_ []string, signals signalSet) {
+	for w := range v.words(spaceHumps(unescape(escaped))) {
+		signals |= w.signals
+		for _, t := range w.terms {
+			features = appendParts(appendNew(features, t.url()), t, parts)
+		}
+	}
+	return features, signals
 }
 
 func appendNew(features []string, feature string) []string {
@@ -86,27 +95,11 @@ func appendNew(features []string, feature string) []string {
 	return append(features, feature)
 }
 
-func holdsPart(term, part string) bool {
-	return len(part) >= minPart && len(term) > len(part) && strings.Contains(term, part)
-}
-
-// withParts adds the parts that the terms contain.
-func withParts(terms, parts []string) []string {
-	for _, term := range terms {
-		for _, part := range parts {
-			if holdsPart(term, part) {
-				terms = append(terms, part)
-			}
-		}
-	}
-	return terms
-}
-
 // appendShape tells links apart by what holds in any language: sections have short names and short
 // paths, while articles have headlines and numbers.
 func appendShape(shape []string, l Link, u, from weburl.Parts) []string {
 	const longAnchor = 4 // words
-	shape = append(shape, shapeSpace+"source "+strconv.Itoa(int(l.Source)), shapeSpace+"depth "+strconv.Itoa(min(l.Depth, maxDepthCost)))
+	shape = append(shape, sourceFeatures.of(int(l.Source)), depthFeatures.of(min(l.Depth, maxDepthCost)))
 	if strings.ContainsAny(l.Anchor, "0123456789") {
 		shape = append(shape, shapeSpace+"numbered")
 	}
@@ -120,6 +113,29 @@ func appendShape(shape []string, l Link, u, from weburl.Parts) []string {
 		shape = append(shape, shapeSpace+"same path")
 	}
 	return shape
+}
+
+var sourceFeatures, depthFeatures = newNumbered(shapeSpace + "source "), newNumbered(shapeSpace + "depth ")
+
+// numbered are features that end in a number. The usual ones are spelled out once, and not for each link.
+type numbered struct {
+	prefix string
+	usual  [8]string
+}
+
+func newNumbered(prefix string) *numbered {
+	n := &numbered{prefix: prefix}
+	for i := range n.usual {
+		n.usual[i] = prefix + strconv.Itoa(i)
+	}
+	return n
+}
+
+func (n *numbered) of(i int) string {
+	if 0 <= i && i < len(n.usual) {
+		return n.usual[i]
+	}
+	return n.prefix + strconv.Itoa(i)
 }
 
 func (f linkFeatures) all() []string { return slices.Concat(f.anchor, f.url, f.context, f.shape) }

@@ -43,7 +43,8 @@ type linkSignals struct{ anchor, url, context signalSet }
 
 func rankBySignals(l Link) float64 {
 	var v *vocabulary
-	return linkSignals{v.signals(l.Anchor), v.urlSignals(weburl.Split(l.URL), weburl.Split(l.From)), v.signals(l.Context)}.rank(l)
+	inURL := v.newSignals(v.urlSignals(weburl.Split(l.URL)), weburl.Split(l.From))
+	return linkSignals{v.signals(l.Anchor), inURL, v.signals(l.Context)}.rank(l)
 }
 
 func (found linkSignals) rank(l Link) float64 {
@@ -61,17 +62,22 @@ func (found linkSignals) rank(l Link) float64 {
 	return min(max(rank, 0), 1)
 }
 
-// urlSignals leaves out what the linking page's URL has too, as the links of a search page do.
-func (v *vocabulary) urlSignals(to, from weburl.Parts) signalSet {
-	in := func(p weburl.Parts) signalSet {
-		label, _, _ := strings.Cut(p.Host, ".")
-		return v.signals(spaceHumps(label), spaceHumps(unescape(p.Path)), spaceHumps(unescape(p.Query)))
+func (v *vocabulary) urlSignals(p weburl.Parts) signalSet {
+	return v.hostSignals(p) | v.signals(spaceHumps(unescape(p.Path)), spaceHumps(unescape(p.Query)))
+}
+
+func (v *vocabulary) hostSignals(p weburl.Parts) signalSet {
+	label, _, _ := strings.Cut(p.Host, ".")
+	return v.signals(spaceHumps(label))
+}
+
+// newSignals leaves out of a URL's signals those that the linking page's URL has too, as the links of
+// a search page do.
+func (v *vocabulary) newSignals(set signalSet, from weburl.Parts) signalSet {
+	if set == 0 {
+		return 0
 	}
-	set := in(to)
-	if set != 0 {
-		set &^= in(from)
-	}
-	return set
+	return set &^ v.urlSignals(from)
 }
 
 // urlWords are the words of a URL's first host label, path and query.

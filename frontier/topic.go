@@ -72,7 +72,7 @@ func (c concepts) similarity(text []string) float64 {
 }
 
 // terms are the stems of a text's words, without stop words and numbers.
-func terms(text string) []string { return stems(words.Split(fold(text))) }
+func terms(text string) []string { return stems(words.Split(words.Fold(text))) }
 
 // stems reuses the slice it is given.
 func stems(text []string) []string {

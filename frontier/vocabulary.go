@@ -3,7 +3,6 @@ package frontier
 import (
 	"hash/maphash"
 	"iter"
-	"strings"
 	"sync/atomic"
 	"unicode/utf8"
 
@@ -11,13 +10,13 @@ import (
 )
 
 const (
-	vocabularySlots = 1 << 16
+	vocabularySlots = 1 << 17
 	maxKeptWord     = 48 // bytes; a longer one seldom comes again
 )
 
 // vocabulary remembers how words were read, because folding and stemming them is most of what
-// ranking a link would cost. A word takes the place of any other in its slot, so the size is fixed.
-// It is safe for concurrent use. A nil vocabulary remembers nothing.
+// ranking a link would cost. A word has two slots, and if both are taken it displaces another, so the
+// size is fixed. It is safe for concurrent use. A nil vocabulary remembers nothing.
 type vocabulary struct {
 	seed  maphash.Seed
 	slots [vocabularySlots]atomic.Pointer[word]
@@ -29,12 +28,19 @@ type word struct {
 	written string
 	signals signalSet
 	terms   []term
+	room    [1]term // for the usual one, which is then read from memory with its word
 }
 
 // term is a stem, as a feature of each space that a link's words may be in.
-type term struct{ anchor, url, context string }
+type term struct {
+	features string // one for each of the three spaces, whose prefixes are of one length
+	pairs    pairSet
+}
 
-func (t term) stem() string { return t.anchor[len(anchorSpace):] }
+func (t term) anchor() string  { return t.features[:len(t.features)/3] }
+func (t term) url() string     { return t.features[len(t.features)/3:][:len(t.features)/3] }
+func (t term) context() string { return t.features[len(t.features)/3*2:] }
+func (t term) stem() string    { return t.anchor()[len(anchorSpace):] }
 
 func newVocabulary() *vocabulary { return &vocabulary{seed: maphash.MakeSeed()} }
 
@@ -64,22 +70,40 @@ func (v *vocabulary) word(written string) *word {
 	if v == nil || len(written) > maxKeptWord {
 		return readWord(written)
 	}
-	slot := &v.slots[maphash.String(v.seed, written)%vocabularySlots]
-	w := slot.Load()
-	if w == nil || w.written != written {
-		w = readWord(strings.Clone(written))
-		slot.Store(w)
+	i := maphash.String(v.seed, written) % vocabularySlots
+	for _, slot := range [...]*atomic.Pointer[word]{&v.slots[i], &v.slots[i^1]} {
+		switch w := slot.Load(); {
+		case w == nil:
+			return remember(slot, written)
+		case w.written == written:
+			return w
+		}
 	}
+	return remember(&v.slots[i], written)
+}
+
+func remember(slot *atomic.Pointer[word], written string) *word {
+	w := readWord(written)
+	slot.Store(w)
 	return w
 }
 
+// readWord keeps a word and its features in one string, which is then fetched from memory at once.
 func readWord(written string) *word {
-	parts := words.Split(fold(written))
-	w := &word{written: written, signals: signalsIn(parts)}
-	for _, stem := range stems(parts) {
-		all := anchorSpace + stem + urlSpace + stem + contextSpace + stem
-		n := len(all) / 3
-		w.terms = append(w.terms, term{all[:n], all[n : 2*n], all[2*n:]})
+	parts := words.Split(words.Fold(written))
+	w := &word{signals: signalsIn(parts)}
+	parts = stems(parts)
+	text := append(make([]byte, 0, 256), written...)
+	for _, stem := range parts {
+		for _, space := range [...]string{anchorSpace, urlSpace, contextSpace} {
+			text = append(append(text, space...), stem...)
+		}
+	}
+	rest := string(text)
+	w.written, rest, w.terms = rest[:len(written)], rest[len(written):], w.room[:0]
+	for _, stem := range parts {
+		length := 3 * (len(anchorSpace) + len(stem))
+		w.terms, rest = append(w.terms, term{rest[:length], pairsOf(stem)}), rest[length:]
 	}
 	return w
 }
