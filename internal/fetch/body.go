@@ -14,8 +14,9 @@ import (
 )
 
 const (
-	sniffBytes = 512     // what http.DetectContentType looks at
-	drainBytes = 8 << 10 // an unwanted body up to this size is read, to keep its connection
+	sniffBytes   = 512     // what http.DetectContentType looks at
+	drainBytes   = 8 << 10 // an unwanted body up to this size is read, to keep its connection
+	trustedBytes = 1 << 20 // room is made at once for a body that is declared to be no larger
 )
 
 var errCoding = errors.New("the body is in a Content-Encoding that was not asked for")
@@ -42,7 +43,8 @@ func (c *Client) readBody(resp *http.Response, h hop) ([]byte, error) {
 	}
 	body := start
 	if err == nil {
-		body, err = io.ReadAll(io.LimitReader(io.MultiReader(bytes.NewReader(start), source), max(limit, limit+1)))
+		all := io.LimitReader(io.MultiReader(bytes.NewReader(start), source), max(limit, limit+1))
+		body, err = readAll(all, min(expectedSize(resp, h), limit))
 	}
 	if err != nil {
 		return nil, fmt.Errorf("the body was cut short after %d bytes: %w", len(body), err)
@@ -51,6 +53,25 @@ func (c *Client) readBody(resp *http.Response, h hop) ([]byte, error) {
 		return nil, tooLarge(limit)
 	}
 	return body, nil
+}
+
+// expectedSize is the size that a response declares for its body, or 0 if that is not to be relied on.
+// Unpacking a body drops the header.
+func expectedSize(resp *http.Response, h hop) int64 {
+	if h.Method == http.MethodHead || resp.Header.Get("Content-Length") == "" || resp.ContentLength > trustedBytes {
+		return 0
+	}
+	return resp.ContentLength
+}
+
+// readAll is [io.ReadAll], without its copying if the size is as expected.
+func readAll(r io.Reader, expected int64) ([]byte, error) {
+	if expected <= 0 {
+		return io.ReadAll(r)
+	}
+	body := bytes.NewBuffer(make([]byte, 0, expected+bytes.MinRead))
+	_, err := body.ReadFrom(r)
+	return body.Bytes(), err
 }
 
 func tooLarge(limit int64) error {

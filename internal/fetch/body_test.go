@@ -132,3 +132,12 @@ func TestTimeLimits(t *testing.T) {
 		})
 	}
 }
+
+func TestReadAllWhateverIsExpected(t *testing.T) {
+	page := strings.Repeat("0123456", 1000)
+	for _, expected := range []int{-1, 0, 1, len(page) - 1, len(page), 2 * len(page)} {
+		if got, err := readAll(strings.NewReader(page), int64(expected)); err != nil || string(got) != page {
+			t.Errorf("expecting %d bytes: got %d, %v", expected, len(got), err)
+		}
+	}
+}
