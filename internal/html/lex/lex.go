@@ -34,7 +34,7 @@ type Tag struct {
 func (l *Lexer) Next() ([]byte, Tag) {
 	all := l.Rest
 	for at := 0; ; at++ {
-		i := bytes.IndexByte(all[at:], '<')
+		i := indexOpener(all[at:])
 		if at += i; i < 0 || at+2 >= len(all) {
 			l.Rest = nil
 			return all, Tag{}
@@ -51,10 +51,18 @@ func (l *Lexer) Next() ([]byte, Tag) {
 	}
 }
 
+// indexOpener is the offset of the first "<", or -1. Often one tag follows another at once.
+func indexOpener(b []byte) int {
+	if len(b) > 0 && b[0] == '<' {
+		return 0
+	}
+	return bytes.IndexByte(b, '<')
+}
+
 func (l *Lexer) readTag(b []byte, end bool) Tag {
 	l.Attributes = l.Attributes[:0]
-	i := skipTo(b, 0, space|slash|closer)
-	t := Tag{Name: lookUp(b[:i]), NameEnd: len("<") + i, End: end}
+	name, i := readName(b)
+	t := Tag{Name: name, NameEnd: len("<") + i, End: end}
 	if end {
 		t.NameEnd++
 	}
@@ -174,20 +182,6 @@ func skipTo(b []byte, i int, stop class) int {
 }
 
 func isLetter(c byte) bool { return 'a' <= c|0x20 && c|0x20 <= 'z' }
-
-func lookUp(name []byte) atom.Atom {
-	var lower [16]byte // no element that matters has a longer name
-	if len(name) > len(lower) {
-		return 0
-	}
-	for i, c := range name {
-		if isLetter(c) {
-			c |= 0x20
-		}
-		lower[i] = c
-	}
-	return atom.Lookup(lower[:len(name)])
-}
 
 // IsSpace reports whether a byte is white space in HTML.
 func IsSpace(c byte) bool { return classes[c] == space }

@@ -15,6 +15,13 @@ type text []byte
 
 // addEscaped adds text that may hold character references.
 func (t *text) addEscaped(raw []byte) {
+	if indent := spacePrefix(raw); indent > 0 { // most texts are no more than that
+		t.space()
+		raw = raw[indent:]
+	}
+	if len(raw) == 0 {
+		return
+	}
 	for i := bytes.IndexByte(raw, '&'); i >= 0; i = bytes.IndexByte(raw, '&') {
 		end := referenceEnd(raw, i)
 		t.add(raw[:i])
@@ -40,7 +47,7 @@ func (t *text) add(more []byte) {
 		if more = more[1:]; c == 0xC2 && len(more) > 0 && more[0] == 0xA0 { // a no-break space
 			c, more = ' ', more[1:]
 		} else if lex.IsSpace(c) {
-			c = ' '
+			c, more = ' ', more[spacePrefix(more):]
 		}
 		if c != ' ' || !afterSpace {
 			out[n] = c
@@ -49,6 +56,16 @@ func (t *text) add(more []byte) {
 		afterSpace = c == ' '
 	}
 	*t = out[:n]
+}
+
+// spacePrefix is the length of the white space that b starts with.
+func spacePrefix(b []byte) int {
+	for i, c := range b {
+		if !lex.IsSpace(c) {
+			return i
+		}
+	}
+	return len(b)
 }
 
 // tidyPrefix is the length of a start of b that needs no change: it has no control character, no
