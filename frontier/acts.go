@@ -160,11 +160,15 @@ func isCommand(name string) bool {
 	if len(name) > maxLength {
 		return false
 	}
-	if commands[plain(name)] {
+	folded := words.Fold(name)
+	if commands[squeeze(folded)] {
 		return true
 	}
+	if spaced := spaceHumps(name); spaced != name {
+		folded = words.Fold(spaced)
+	}
 	var verb, object bool
-	for word := range words.SplitSeq(words.Fold(spaceHumps(name))) {
+	for word := range words.SplitSeq(folded) {
 		switch {
 		case objects[word] && (verb || !isVerb(word)):
 			object = true

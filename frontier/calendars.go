@@ -2,6 +2,7 @@ package frontier
 
 import (
 	"regexp"
+	"slices"
 	"strings"
 )
 
@@ -69,13 +70,18 @@ func mayHoldDate(url string) bool {
 			return true
 		}
 	}
-	url = strings.ToLower(url)
-	for name := range strings.SplitSeq(dateNames, "|") {
-		if strings.Contains(url, name+"=") {
+	for before := range strings.SplitAfterSeq(url, "=") {
+		if name, ok := strings.CutSuffix(before, "="); ok && endsInDateName(strings.ToLower(name)) {
 			return true
 		}
 	}
 	return false
+}
+
+var dateNameList = strings.Split(dateNames, "|")
+
+func endsInDateName(text string) bool {
+	return slices.ContainsFunc(dateNameList, func(name string) bool { return strings.HasSuffix(text, name) })
 }
 
 func isYear(text string) bool {

@@ -7,6 +7,7 @@ import (
 
 	"golang.org/x/net/html/charset"
 	"golang.org/x/text/encoding/charmap"
+	"golang.org/x/text/transform"
 )
 
 // Decode returns a page as UTF-8, and the name of the encoding it was in. text may share body's memory.
@@ -27,7 +28,8 @@ func toUTF8(body []byte, contentType string) (text []byte, encoding string) {
 	if (encoding == "utf-8" || guessed || belied) && utf8.Valid(body) {
 		return bytes.TrimPrefix(body, byteOrderMark), "utf-8"
 	}
-	text, _ = decoding.NewDecoder().Bytes(body) // what cannot be decoded becomes U+FFFD
+	room := make([]byte, 0, len(body)+len(body)/8)                   // decoding seldom adds more
+	text, _, _ = transform.Append(decoding.NewDecoder(), room, body) // what cannot be decoded becomes U+FFFD
 	if !utf8.Valid(text) {
 		text = bytes.ToValidUTF8(text, []byte("\uFFFD"))
 	}

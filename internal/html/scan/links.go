@@ -35,14 +35,15 @@ type link struct {
 // open starts an <a> at an offset in the page's text.
 func (ls *links) open(a *attributes, at int) {
 	ls.close(at)
-	if ls.current = ls.add(a.href, a.label(), at); ls.current != nil {
-		ls.current.icon = a.class
+	l := ls.find(a.href)
+	if l == nil {
+		return
 	}
-	if i, ok := ls.byHref[string(target(a.href))]; ok {
-		l := &ls.found[i]
-		l.followed = l.followed || !isNofollow(a.rel)
-		l.guarded = l.guarded || isGuarded(a.written) || bytes.Contains(a.class, []byte("confirm"))
+	if l.startAnchor(a.label(), at) {
+		ls.current, l.icon = l, a.class
 	}
+	l.followed = l.followed || !isNofollow(a.rel)
+	l.guarded = l.guarded || isGuarded(a.written) || bytes.Contains(a.class, []byte("confirm"))
 }
 
 func (ls *links) close(at int) {
@@ -58,9 +59,9 @@ func (ls *links) addArea(a *attributes, at int) {
 
 func (ls *links) addFrame(a *attributes, at int) {
 	ls.close(at)
-	ls.add(a.src, a.label(), at)
-	if i, ok := ls.byHref[string(target(a.src))]; ok {
-		ls.found[i].frame, ls.found[i].followed = true, true
+	if l := ls.find(a.src); l != nil {
+		l.startAnchor(a.label(), at)
+		l.frame, l.followed = true, true
 	}
 }
 
@@ -78,8 +79,9 @@ func (ls *links) label(image *attributes) {
 	}
 }
 
-// add returns the link whose anchor starts here. It is nil for an href that has its anchor already.
-func (ls *links) add(href, label []byte, at int) *link {
+// find returns the link to href, which it adds if that is new. It is nil if href leads to no page,
+// or there is no more room.
+func (ls *links) find(href []byte) *link {
 	if href = target(href); len(href) == 0 {
 		return nil
 	}
@@ -96,15 +98,19 @@ func (ls *links) add(href, label []byte, at int) *link {
 		ls.found = append(ls.found, link{href: string(href)})
 		ls.byHref[ls.found[i].href] = i
 	}
-	l := &ls.found[i]
+	return &ls.found[i]
+}
+
+// startAnchor reports false, and does nothing, for a link that has its anchor already.
+func (l *link) startAnchor(label []byte, at int) bool {
 	if l.end > l.start {
-		return nil
+		return false
 	}
 	l.start, l.end = at, at
 	if l.label == nil {
 		l.label = label
 	}
-	return l
+	return true
 }
 
 // target is href without its fragment. It is empty for the common links that lead to no page, which
