@@ -13,7 +13,7 @@ func TestAppendPartsAgreesWithSearching(t *testing.T) {
 	texts := strings.Fields("car cars usedcar us racing carpet scar ar книг книги электрокниги")
 	for _, stem := range texts {
 		want := inSpace(urlSpace, withParts([]string{stem}, texts)[1:])
-		got := appendParts(nil, term{anchorSpace + stem + urlSpace + stem + contextSpace + stem, pairsOf(stem)}, newParts(texts))
+		got := appendParts(nil, newTerm(stem), newParts(texts))
 		if slices.Sort(got); !slices.Equal(got, want) {
 			t.Errorf("%s: got %q, want %q", stem, got, want)
 		}

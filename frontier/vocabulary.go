@@ -3,6 +3,7 @@ package frontier
 import (
 	"hash/maphash"
 	"iter"
+	"strings"
 	"sync/atomic"
 	"unicode/utf8"
 
@@ -35,6 +36,10 @@ type word struct {
 type term struct {
 	features string // one for each of the three spaces, whose prefixes are of one length
 	pairs    pairSet
+}
+
+func newTerm(stem string) term {
+	return term{anchorSpace + stem + urlSpace + stem + contextSpace + stem, pairsOf(stem)}
 }
 
 func (t term) anchor() string  { return t.features[:len(t.features)/3] }
@@ -83,27 +88,17 @@ func (v *vocabulary) word(written string) *word {
 }
 
 func remember(slot *atomic.Pointer[word], written string) *word {
-	w := readWord(written)
+	w := readWord(strings.Clone(written))
 	slot.Store(w)
 	return w
 }
 
-// readWord keeps a word and its features in one string, which is then fetched from memory at once.
 func readWord(written string) *word {
 	parts := words.Split(words.Fold(written))
-	w := &word{signals: signalsIn(parts)}
-	parts = stems(parts)
-	text := append(make([]byte, 0, 256), written...)
-	for _, stem := range parts {
-		for _, space := range [...]string{anchorSpace, urlSpace, contextSpace} {
-			text = append(append(text, space...), stem...)
-		}
-	}
-	rest := string(text)
-	w.written, rest, w.terms = rest[:len(written)], rest[len(written):], w.room[:0]
-	for _, stem := range parts {
-		length := 3 * (len(anchorSpace) + len(stem))
-		w.terms, rest = append(w.terms, term{rest[:length], pairsOf(stem)}), rest[length:]
+	w := &word{written: written, signals: signalsIn(parts)}
+	w.terms = w.room[:0]
+	for _, stem := range stems(parts) {
+		w.terms = append(w.terms, newTerm(stem))
 	}
 	return w
 }
