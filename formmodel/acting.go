@@ -34,6 +34,7 @@ var actingSigns = [...]func(submission) string{
 	submission.helper,
 	submission.stating,
 	submission.goesOn,
+	submission.imitation,
 }
 
 func (s submission) saysSearch() bool {

@@ -15,21 +15,22 @@ import (
 
 // markup is what a form keeps of its page beyond the exported description. It holds no node.
 type markup struct {
-	controls []*control        // all that the form owns, in document order
-	inFocus  []*control        // those that Fields and Buttons describe
-	scripted []*control        // the plain buttons and links in focus whose scripts submit it
-	outlying map[*control]bool // those in focus that only border on the search, and so are no part of its Key
-	whole    *Form             // the form that this one was narrowed from
-	accepted bool              // its user has accepted the terms that it names
-	captcha  bool              // it has a place for a script to put one
-	chosen   *control          // the control to press, if that is not for its words to decide
-	confirms bool              // it asks "are you sure?"
-	enctype  string
-	encoding string
-	dialog   bool // it closes a dialog and sends nothing
-	noAction bool // it is sent to whatever page it is on
-	wraps    bool // it wraps the whole page
-	evidence evidence
+	controls  []*control        // all that the form owns, in document order
+	inFocus   []*control        // those that Fields and Buttons describe
+	scripted  []*control        // the plain buttons and links in focus whose scripts submit it
+	outlying  map[*control]bool // those in focus that only border on the search, and so are no part of its Key
+	whole     *Form             // the form that this one was narrowed from
+	accepted  bool              // its user has accepted the terms that it names
+	captcha   bool              // it has a place for a script to put one
+	chosen    *control          // the control to press, if that is not for its words to decide
+	confirms  bool              // it asks "are you sure?"
+	lookalike bool              // another form of its page has its fields, and says that it searches
+	enctype   string
+	encoding  string
+	dialog    bool // it closes a dialog and sends nothing
+	noAction  bool // it is sent to whatever page it is on
+	wraps     bool // it wraps the whole page
+	evidence  evidence
 }
 
 // evidence is what the page says about a form's purpose.

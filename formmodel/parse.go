@@ -51,6 +51,7 @@ func (p *page) allForms() []*Form {
 	for _, site := range p.forms {
 		forms = append(forms, p.form(site))
 	}
+	markLookalikes(forms)
 	return forms
 }
 

@@ -157,3 +157,28 @@ func TestARegistersButtonMaySayConsult(t *testing.T) {
 		}
 	}
 }
+
+func TestAFormWithTheSearchsFieldsMayDoSomethingElse(t *testing.T) {
+	form := func(action, label, button string) string {
+		return `<form method=post action=` + action + `><label>` + label + ` <input name=q></label><button>` + button + `</button></form>`
+	}
+	for second, refused := range map[string]bool{
+		form("/veille", "Entreprise", "Mettre sous surveillance"):                     true,
+		form("/kbis", "Entreprise", "Get the certificate"):                            true,
+		form("/liste", "Entreprise", "Vérifier"):                                      false,
+		form("/licence", "Numéro", "Vérifier"):                                        false,
+		form("/radiees", "Entreprise", "Afficher les radiées"):                        false,
+		"<h2>Recherche des radiées</h2>" + form("/radiees", "Entreprise", "Vérifier"): false,
+	} {
+		forms, err := formmodel.Parse("https://site.test/", "text/html; charset=utf-8", []byte(form("/liste", "Entreprise", "Rechercher")+second))
+		if err != nil {
+			t.Fatal(err)
+		}
+		if why := forms[1].Refusal(sureSearch); (why != "") != refused || forms[0].Refusal(sureSearch) != "" {
+			t.Errorf("%s: refusal %q", second, why)
+		}
+		if why := forms[1].WithButton(0).Refusal(sureSearch); why != "" {
+			t.Errorf("%s, with its button picked: refusal %q", second, why)
+		}
+	}
+}
