@@ -1,8 +1,11 @@
 package probe_test
 
 import (
+	"html"
+	"maps"
 	"net/url"
 	"slices"
+	"strconv"
 	"strings"
 	"testing"
 
@@ -226,29 +229,33 @@ func TestTaskAsksOnlyForTheTable(t *testing.T) {
 	}
 }
 
-func TestAnOperatorAsksForAllOtherOptionsAtOnce(t *testing.T) {
-	marks := strings.Fields("0 1 2 3 4 5 6 7 8 9")
-	form := `<form><label>Mark <select name=op><option>=<option>!=<option>&gt;</select></label> <select name=mark><option>` +
-		strings.Join(marks, "<option>") + `</select><button>Search</button></form>`
+func TestAConditionThatCannotBeLeftOpen(t *testing.T) {
+	const marks = `<select name=mark><option>1<option>2<option>3<option>4<option>5<option>6<option>7<option>8<option>9</select>`
 	for name, tc := range map[string]struct {
-		byMark        map[string]int
-		zeroIsNone    bool
+		operators     string
+		byMark        map[int]int // how many records have each
+		presetIsNone  bool
 		records, most int
 	}{
-		"all have the preset":      {byMark: map[string]int{"0": 7}, records: 7, most: 3},
-		"the preset is no choice":  {byMark: map[string]int{"0": 7, "4": 6}, zeroIsNone: true, records: 13, most: 3},
-		"the preset hides records": {byMark: map[string]int{"0": 7, "4": 6, "1": 3}, records: 16, most: 11},
+		"all have the preset":      {operators: "= != >", byMark: map[int]int{1: 7}, records: 7, most: 27},
+		"the preset is no choice":  {operators: "= != >", byMark: map[int]int{1: 7, 4: 6}, presetIsNone: true, records: 13, most: 5},
+		"values beyond the list":   {operators: "= != >", byMark: map[int]int{1: 7, 0: 6, 12: 3}, records: 16, most: 27},
+		"the operator narrows too": {operators: "> = <", byMark: map[int]int{0: 4, 1: 7, 4: 6}, records: 17, most: 27},
 	} {
-		site := &fakeSite{html: form, answer: func(q url.Values) probe.Answer {
+		operators := "<option>" + strings.Join(strings.Fields(html.EscapeString(tc.operators)), "<option>")
+		site := &fakeSite{html: `<form><label>Mark <select name=op>` + operators + `</select></label> ` + marks + `<button>Search</button></form>`}
+		site.answer = func(q url.Values) probe.Answer {
 			a := verdict(response.Empty)
-			for i, mark := range marks {
-				if tc.byMark[mark] > 0 && (tc.zeroIsNone && q.Get("mark") == "0" || (mark == q.Get("mark")) == (q.Get("op") == "=")) {
-					a.Verdict, a.Records = response.Results, append(a.Records, listing(100*i, tc.byMark[mark], "").Records...)
+			asked, _ := strconv.Atoi(q.Get("mark"))
+			for _, mark := range slices.Sorted(maps.Keys(tc.byMark)) {
+				holds := map[string]bool{"=": mark == asked, "!=": mark != asked, ">": mark > asked, "<": mark < asked}[q.Get("op")]
+				if holds || tc.presetIsNone && asked == 1 {
+					a.Verdict, a.Records = response.Results, append(a.Records, listing(100*mark, tc.byMark[mark], "").Records...)
 				}
 			}
 			a.Total = len(a.Records)
 			return a
-		}}
+		}
 		if report := site.run(t, probe.Adaptive{}, probe.Target{}); report.Records != tc.records || report.Completeness != probe.Proven || len(site.asked) > tc.most {
 			t.Errorf("%s: %d records, %s, by %q", name, report.Records, report.Completeness, site.asked)
 		}

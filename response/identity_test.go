@@ -176,3 +176,20 @@ func TestARecordHasOneIDAsAPageAndAsJSON(t *testing.T) {
 		t.Errorf("the page has %v, and the JSON %v", shown, sent)
 	}
 }
+
+func TestARecordWhoseTitleIsReadOtherwiseKeepsItsID(t *testing.T) {
+	memory := &response.Memory{}
+	read := func(cards int) response.Record {
+		content := fmt.Sprintf("<p>%d results</p>", cards)
+		for i := range cards {
+			content += fmt.Sprintf(`<section class=card><ul><li><small>Nummer</small> <span>K-10%d</span><li><small>Navn</small> <span>Eik %[1]d</span>
+				<li><small>Sted</small> <span>Bergen</span><li><small>Emne</small> <span>Ombygging av låve</span></ul><a href=/sak/%d>Åpne</a></section>`, i, 77*i+900)
+		}
+		x := page("<div>" + content + "</div>")
+		x.Memory = memory
+		return judge(t, x).Records[0]
+	}
+	if long, short := read(8), read(2); long.ID != short.ID {
+		t.Errorf("in a long list %+v, in a short one %+v", long, short)
+	}
+}

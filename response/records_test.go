@@ -262,3 +262,25 @@ func TestALoneRecordReadsAsItDoesInAList(t *testing.T) {
 		t.Errorf("alone %+v, listed %+v", lone, listed)
 	}
 }
+
+func TestALinkWithATallyIsNoTitle(t *testing.T) {
+	for _, vote := range []string{"Gilla (%d)", "%d votes"} {
+		rows := ""
+		for i := range 10 {
+			rows += fmt.Sprintf(`<li><b>Ek %d</b><p>K-10%[1]d, en gammal skog</p><a href=/g/%[1]d>`+strings.Replace(vote, "%d", "%[1]d", 1)+`</a> <a href=/p/%[1]d>Visa mer</a>`, i)
+		}
+		if r := judge(t, page("<ul>"+rows+"</ul>")).Records[3]; !strings.HasSuffix(r.URL, "/p/3") || r.Title != "Ek 3" {
+			t.Errorf("%s: got %+v", vote, r)
+		}
+	}
+}
+
+func TestTheLinesOfCardsAreNoRecords(t *testing.T) {
+	cards := ""
+	for i := range 8 {
+		cards += fmt.Sprintf(`<table class=card><tr><td>Číslo<td>K-10%d<tr><td>Název<td>Dub %[1]d a synové<tr><td>Obec<td>Brno<tr><td>Předmět<td>Oprava staré stodoly</table>`, i)
+	}
+	if records := judge(t, page("<div>"+cards+"</div>")).Records; len(records) != 8 || records[3].Fields["Číslo"] != "K-103" {
+		t.Errorf("got %d records: %+v", len(records), records[3])
+	}
+}

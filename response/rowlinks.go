@@ -62,8 +62,18 @@ func (a *answer) mendActingLinks(records []Record) {
 func (a *answer) repeatsOneLink(items []region.Item) bool {
 	const minRows = 3
 	return len(items) >= minRows && !slices.ContainsFunc(items, func(item region.Item) bool {
-		return item.Link == nil || item.Link.Len() == 0 || a.page.Raw(item.Link) != a.page.Raw(items[0].Link)
+		return item.Link == nil || item.Link.Len() == 0 || a.buttonText(item) != a.buttonText(items[0])
 	}) && !a.showsRecord(items[0].Link) && !slices.ContainsFunc(words.Split(a.page.Raw(items[0].Link)), isGeneric)
+}
+
+// buttonText is the text of an item's main link, less the tally of one such as "Like (12)" or "12 votes".
+// Those come after the record's name; a link that opens the row may be a title such as "12 Monkeys".
+func (a *answer) buttonText(item region.Item) string {
+	text := a.page.Raw(item.Link)
+	if isName(a.page.Text[item.First.From:item.Link.From]) {
+		return words.WithoutTally(text)
+	}
+	return text
 }
 
 // otherLinks are an item's links to other addresses than its main link's.
@@ -95,6 +105,8 @@ func (a *answer) commandOf(link *outline.Node) (object string, acts bool) {
 var recordLabels = map[string]bool{
 	"record": true, "full record": true, "view record": true, "notice": true, "voir la notice": true, "fiche": true, "voir la fiche": true,
 	"ficha": true, "ver ficha": true, "scheda": true, "vollanzeige": true, "detailansicht": true, "opis": true, "описание": true,
+	"visa mer": true, "läs mer": true, "vis": true, "vis mer": true, "les mer": true, "lees meer": true, "mehr anzeigen": true,
+	"voir plus": true, "en savoir plus": true, "ver más": true, "ver mais": true,
 }
 
 func (a *answer) showsRecord(link *outline.Node) bool {

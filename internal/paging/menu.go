@@ -3,6 +3,7 @@ package paging
 import (
 	"cmp"
 	"slices"
+	"strconv"
 	"strings"
 
 	"golang.org/x/net/html/atom"
@@ -10,20 +11,28 @@ import (
 	"github.com/hiddenweb-go/hiddenweb/internal/html/dom"
 	"github.com/hiddenweb-go/hiddenweb/internal/html/outline"
 	"github.com/hiddenweb-go/hiddenweb/internal/html/script"
+	"github.com/hiddenweb-go/hiddenweb/internal/text/phrase"
 	"github.com/hiddenweb-go/hiddenweb/internal/text/words"
 )
 
-// pageMenu finds a list to choose a page from, as in "Page [2] of 9", and its way to the following one.
-// It weighs the least that is followed, so any link or button that leads on goes first.
+// A pager may be only a list to choose from. "Rate this page" from 1 to 5 is such a list too, and acts.
+// So counting from 1 is not enough: the options, the list's name or its caption must say "page" and no more.
+
+// pageMenu finds a list of pages, and its way to the following one. It weighs the least that is
+// followed, so any link or button that leads on goes first.
 func (g *Pager) pageMenu() (Candidate, bool) {
+	page := max(g.answer.Page, 1)
 	for i := range g.page.Nodes {
 		n := &g.page.Nodes[i]
-		if n.Tag != atom.Select || g.answer.InRecord(n) || !g.choosesPosition(n) {
+		if n.Tag != atom.Select || g.answer.InRecord(n) || g.answer.Form != nil && g.isSearchField(n.Attr("name")) {
 			continue
 		}
-		label, value := followingOption(n, max(g.answer.Page, 1))
-		c := control{node: n, label: label, amid: true}
-		if value == "" || g.partOfTask(c) {
+		options, selected := optionsOf(n)
+		if selected != page-1 || len(options) <= page || !g.listsPages(n, options) {
+			continue
+		}
+		c, value := control{node: n, label: options[page].label, amid: true}, options[page].value
+		if g.partOfTask(c) {
 			continue
 		}
 		var t *turn
@@ -36,42 +45,80 @@ func (g *Pager) pageMenu() (Candidate, bool) {
 		if t != nil {
 			u = g.admit(c, t, "a menu of pages")
 		}
-		return Candidate{Label: label, Score: nextThreshold, Signals: []string{"the following option", u.note}, Request: u.request, Scripted: u.unknown}, true
+		return Candidate{Label: c.label, Score: nextThreshold, Signals: []string{"the following option", u.note}, Request: u.request, Scripted: u.unknown}, true
 	}
 	return Candidate{}, false
 }
 
-// choosesPosition tells a menu of pages from one of marks or months, by its name or the word before it.
-func (g *Pager) choosesPosition(menu *outline.Node) bool {
-	before := nameWords(g.page.Text[max(0, menu.From-maxGap):menu.From])
-	said := slices.Concat(nameWords(menu.Attr("name")), before[max(0, len(before)-1):])
-	return menu.Zone&outline.Pager != 0 || slices.ContainsFunc(said, func(word string) bool { return positionWords[word] && !vagueWords[word] })
-}
+type option struct{ label, value string }
 
-// vagueWords name a position, but also a range's first month or day.
-var vagueWords = words.Set(`from start first after von ab inicio debut`)
-
-// followingOption is the one after a page's own, in a menu that counts from 1 and stands at that page.
-func followingOption(menu *outline.Node, page int) (label, value string) {
-	place, selected := 0, 1
-	for option := range menu.HTML.Descendants() {
-		if option.DataAtom != atom.Option || option.FirstChild == nil {
+func optionsOf(menu *outline.Node) (options []option, selected int) {
+	for n := range menu.HTML.Descendants() {
+		if n.DataAtom != atom.Option || n.FirstChild == nil {
 			continue
 		}
-		place++
-		text := strings.TrimSpace(option.FirstChild.Data)
-		if pageNumber(text) != place {
-			return "", ""
+		if dom.HasAttr(n, "selected") {
+			selected = len(options)
 		}
-		if dom.HasAttr(option, "selected") {
-			selected = place
-		}
-		if place == page+1 {
-			label, value = text, cmp.Or(dom.Attr(option, "value"), text)
+		label := dom.Collapse(n.FirstChild.Data)
+		options = append(options, option{label, cmp.Or(dom.Attr(n, "value"), label)})
+	}
+	return options, selected
+}
+
+var (
+	pageWords = words.Set(words.Fold(`page pages pager paging pg p pn pag pageno pagenum seite pagina paginas strona strana stránka
+		sida side sivu oldal sayfa страница`))
+	// menuWords go with those in a list's name, as in "ddlGoToPage".
+	menuWords = words.Set(`ddl dd drp cmb cbo lst sel select selector selected list menu go to goto jump current no nr num number index top bottom`)
+)
+
+func (g *Pager) listsPages(menu *outline.Node, options []option) bool {
+	if areEvenRanges(options) {
+		return true
+	}
+	saysPage := true
+	for i, o := range options {
+		said := phrase.Read(o.label).Words
+		worded := len(said) > 1 && pageWords[said[0]]
+		if saysPage = saysPage && worded; worded && said[1] != strconv.Itoa(i+1) || !worded && pageNumber(o.label) != i+1 {
+			return false
 		}
 	}
-	if selected != page {
-		return "", ""
+	return saysPage || isNamedPage(menu.Attr("name")) || g.isCaptionedPage(menu, len(options))
+}
+
+// areEvenRanges holds for "1 - 10", "11 - 20", "21 - 24".
+func areEvenRanges(options []option) bool {
+	const leastSize = 5
+	size := 0
+	for i, o := range options {
+		ends := phrase.Read(o.label).Words
+		if len(ends) != 2 {
+			return false
+		}
+		first, last := pageNumber(ends[0]), pageNumber(ends[1])
+		size = cmp.Or(size, last)
+		if size < leastSize || first != i*size+1 || last > first+size-1 || last < first {
+			return false
+		}
 	}
-	return label, value
+	return true
+}
+
+func isNamedPage(name string) bool {
+	said := slices.DeleteFunc(nameWords(name[strings.LastIndexAny(name, "$:")+1:]), func(word string) bool { return menuWords[word] })
+	return len(said) == 1 && pageWords[said[0]]
+}
+
+// isCaptionedPage holds for "Page [ ]" at the start of a line, and for "… page [ ] of 9" where it has nine options.
+func (g *Pager) isCaptionedPage(menu *outline.Node, options int) bool {
+	text := g.page.Text
+	before := strings.TrimRight(text[max(0, menu.From-maxLabel):menu.From], " :\n")
+	said := nameWords(before[strings.LastIndexByte(before, '\n')+1:])
+	if len(said) == 0 || !pageWords[said[len(said)-1]] || strings.HasSuffix(before, "?") {
+		return false
+	}
+	after := phrase.Read(text[menu.To:min(len(text), menu.To+maxGap/2)]).Words
+	return len(said) == 1 || slices.Contains(after[:min(len(after), 2)], strconv.Itoa(options))
 }

@@ -6,10 +6,9 @@ import (
 	"slices"
 	"strings"
 
-	"golang.org/x/net/html/atom"
-
 	"github.com/hiddenweb-go/hiddenweb/formmodel"
 	"github.com/hiddenweb-go/hiddenweb/internal/html/outline"
+	"github.com/hiddenweb-go/hiddenweb/internal/text/command"
 	"github.com/hiddenweb-go/hiddenweb/internal/text/phrase"
 	"github.com/hiddenweb-go/hiddenweb/internal/weburl"
 )
@@ -29,7 +28,7 @@ type tab struct {
 	count   int
 	open    bool
 	saysAll bool
-	request *formmodel.Request // nil for the open one
+	request *formmodel.Request // nil for the open one, and for one that is no plain link
 }
 
 const maxTabs = 8
@@ -43,63 +42,100 @@ var (
 
 // ReadTabs reports whether a page shows one tab of several, none of which holds the others.
 func ReadTabs(p *outline.Page, answer Answer) (Tabs, bool) {
-	for i := range p.Nodes {
-		open := &p.Nodes[i]
-		if open.Len() > maxLabel || open.Parent == nil || !isOpen(open) || !tabLabel.MatchString(p.Raw(open)) {
+	var g *Pager
+	for i := 1; i < len(p.Nodes); i++ {
+		first := &p.Nodes[i]
+		if first.Index != first.Parent.Index+1 || first.End == first.Parent.End || !endsInCount(p, first) || answer.InRecord(first) {
 			continue
 		}
-		for open.Parent.Parent != nil && p.Raw(open.Parent) == p.Raw(open) {
-			open = open.Parent
+		if g == nil {
+			g = newPager(p, answer)
 		}
-		if row := withoutAll(newPager(p, answer).tabsBeside(open)); row != nil {
+		if row := withoutAll(g.rowOfTabs(first)); row != nil {
 			return sumTabs(row), true
 		}
 	}
 	return Tabs{}, false
 }
 
-func isOpen(n *outline.Node) bool {
-	return n.Hints&outline.Current != 0 && !isDisabled(n) || n.Attr("aria-selected") == "true"
+// endsInCount spares most elements the pattern.
+func endsInCount(p *outline.Page, n *outline.Node) bool {
+	text := p.Raw(n)
+	return text != "" && len(text) <= maxLabel && strings.ContainsAny(text[len(text)-1:], "0123456789)]")
 }
 
-// tabsBeside reads the row that the open tab stands in, or returns nil if it is no row of tabs.
-func (g *Pager) tabsBeside(open *outline.Node) (row []tab) {
-	for n := &g.page.Nodes[open.Parent.Index+1]; n != nil; n = g.page.After(n) {
+// rowOfTabs reads an element and its siblings, or returns nil unless they are tabs of which one is open.
+// That one is marked so, or else is the only one that has matches and leads nowhere.
+func (g *Pager) rowOfTabs(first *outline.Node) (row []tab) {
+	var marked, unlinked []int
+	var links []*outline.Node
+	for n := first; n != nil; n = g.page.After(n) {
 		label := tabLabel.FindStringSubmatch(g.page.Raw(n))
 		if label == nil || len(row) == maxTabs {
 			return nil
 		}
-		t := tab{count: leadingNumber(strings.ReplaceAll(label[2], " ", "")), open: n == open, saysAll: allWords.Opens(phrase.Read(label[1]))}
-		if !t.open && t.count > 0 {
-			if t.request = g.sameSearch(n); t.request == nil {
-				return nil
-			}
+		t := tab{count: leadingNumber(strings.ReplaceAll(label[2], " ", "")), saysAll: allWords.Opens(phrase.Read(label[1]))}
+		link := g.firstIn(n, isControl)
+		if g.firstIn(n, isOpen) != nil {
+			marked = append(marked, len(row))
+		} else if link == nil && t.count > 0 {
+			unlinked = append(unlinked, len(row))
 		}
-		row = append(row, t)
+		row, links = append(row, t), append(links, link)
+	}
+	open := slices.Concat(marked, unlinked)
+	if len(open) != 1 {
+		return nil
+	}
+	for i := range row {
+		if row[i].open = i == open[0]; row[i].open || row[i].count == 0 {
+			continue
+		}
+		var ok bool
+		if row[i].request, ok = g.sameSearch(links[i]); !ok {
+			return nil
+		}
 	}
 	return row
 }
 
-// sameSearch is the request of a tab's link, if that leaves every field of the form as it is.
-func (g *Pager) sameSearch(tab *outline.Node) *formmodel.Request {
-	at := slices.IndexFunc(g.page.Nodes[tab.Index:tab.End], func(n outline.Node) bool { return n.Tag == atom.A && isPlainLink(&n) })
-	if at < 0 {
-		return nil
-	}
-	link := &g.page.Nodes[tab.Index+at]
-	request := g.follow(link, link.Href)
-	if request == nil || !g.staysOnPath(request.URL) {
-		return nil
-	}
-	here, there := weburl.Parameters(g.page.URL), weburl.Parameters(request.URL)
-	for _, parameters := range []url.Values{here, there} {
-		for name := range parameters {
-			if g.isSearchField(name) && here.Get(name) != there.Get(name) && !g.arranges(name) {
-				return nil
-			}
+func isOpen(n *outline.Node) bool {
+	return n.Hints&outline.Current != 0 && !isDisabled(n) || n.Attr("aria-selected") == "true"
+}
+
+// firstIn is the first element at or below n that passes a test, or nil.
+func (g *Pager) firstIn(n *outline.Node, test func(*outline.Node) bool) *outline.Node {
+	for i := n.Index; i < n.End; i++ {
+		if test(&g.page.Nodes[i]) {
+			return &g.page.Nodes[i]
 		}
 	}
-	return request
+	return nil
+}
+
+// sameSearch reports whether a tab's control leaves every field of the form as it is. Only a plain link
+// gives a request, and not one such as "Order (3)": nothing shows what else those would do.
+func (g *Pager) sameSearch(link *outline.Node) (_ *formmodel.Request, ok bool) {
+	if !isPlainLink(link) || command.Of(g.page.Raw(link)) != command.None {
+		return nil, !g.partOfTask(control{node: link, label: g.page.Label(link)})
+	}
+	request := g.follow(link, link.Href)
+	if request == nil {
+		return nil, false
+	}
+	here, there, repeats := weburl.Parameters(g.page.URL), weburl.Parameters(request.URL), false
+	for _, parameters := range []url.Values{here, there} {
+		for name := range parameters {
+			if !g.isSearchField(name) || g.arranges(name) {
+				continue
+			}
+			if here.Get(name) != there.Get(name) {
+				return nil, false
+			}
+			repeats = repeats || there.Has(name)
+		}
+	}
+	return request, repeats || g.staysOnPath(request.URL)
 }
 
 // arranges reports whether a field of the form only sorts an answer, or sizes its pages.

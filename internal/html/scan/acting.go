@@ -199,7 +199,7 @@ func countRows(links []frontier.Link, marked []marks) []int {
 		if links[i].Anchor == "" {
 			return marked[i].icon
 		}
-		return withoutTally(links[i].Anchor)
+		return words.WithoutTally(links[i].Anchor)
 	}
 	faces := make(map[string]int, len(links))
 	for i := range links {
@@ -221,16 +221,6 @@ func countRows(links []frontier.Link, marked []marks) []int {
 		rows[i] = counts[kind]
 	}
 	return rows
-}
-
-// withoutTally drops the count from "Like (12)".
-func withoutTally(anchor string) string {
-	if rest, ok := strings.CutSuffix(anchor, ")"); ok {
-		if text, ok := strings.CutSuffix(strings.TrimRight(rest, "0123456789"), " ("); ok {
-			return text
-		}
-	}
-	return anchor
 }
 
 // addKind adds an address without the parts that may name a record: /books/oak/hold?id=5 is /books/*/hold?id.

@@ -196,7 +196,7 @@ func (c *controls) readOperators(fields []*formmodel.Field) map[string]bool {
 	taken := map[string]bool{}
 	fields = slices.DeleteFunc(slices.Clone(fields), func(f *formmodel.Field) bool { return f.Type == "hidden" })
 	for i, field := range fields[:max(len(fields)-1, 0)] { // an operator does nothing without its value
-		if value := fields[i+1]; field.Part == formmodel.PartOperator && (preset(value) == "" || len(value.Options) > 0) {
+		if value := fields[i+1]; field.Part == formmodel.PartOperator && canBeLeftOpen(value) {
 			taken[field.Name] = true
 		}
 	}
@@ -221,6 +221,11 @@ func (c *controls) readOperators(fields []*formmodel.Field) map[string]bool {
 		}
 	}
 	return taken
+}
+
+// canBeLeftOpen reports whether a condition's value may be none. If not, its operator narrows too.
+func canBeLeftOpen(value *formmodel.Field) bool {
+	return preset(value) == "" || slices.ContainsFunc(value.Options, func(o formmodel.Option) bool { return o.Any })
 }
 
 // otherThanPreset asks for all of a list's other options at once, if an operator that is set to "=" stands before it.

@@ -105,7 +105,7 @@ func (v *variations) step(ctx context.Context) error {
 			break
 		}
 		if i == 1 { // the first setting has shown whether the site heeds the field at all
-			if none, err := v.othersAddNothing(ctx, from.reading, a); none || err != nil {
+			if done, err := v.askOthers(ctx, from, a); done || err != nil {
 				return err
 			}
 		}
@@ -153,18 +153,21 @@ func (v *variations) learn(from reading, a *fixedChoice, r reading) bool {
 // mustBeWhole reports whether every setting is needed, and not just those that pay.
 func (v *variations) mustBeWhole() bool { return v.p.listing != nil || v.p.forTask }
 
-// othersAddNothing reports whether one query shows that no setting of a choice has a further record: "not
-// the preset" has none, or has just what the preset has, which then stands for no choice.
-func (v *variations) othersAddNothing(ctx context.Context, from reading, a *fixedChoice) (bool, error) {
+// askOthers asks for "not the preset", and reports whether that has done for all of a choice's settings.
+// It may have their records, or none, or just what the preset has, which then stands for no choice.
+func (v *variations) askOthers(ctx context.Context, from variation, a *fixedChoice) (done bool, err error) {
 	if a.others == nil || a.paid || a.empty == 0 || !from.hasMatches() {
 		return false, nil
 	}
-	r, err := v.p.read(ctx, Trial, query.Merged(from.query, a.others), afterOnePage)
-	a.paid = r.gain > 0
-	if a.paid {
-		v.p.setSize(0)
+	q := query.Merged(from.query, a.others)
+	r, err := v.p.read(ctx, Trial, q, afterOnePage)
+	if err != nil || r.gain == 0 {
+		return !r.refused && (!r.hasMatches() || r.exact && r.total == from.total && r.fingerprint == from.fingerprint), err
 	}
-	return !r.refused && (!r.hasMatches() || r.exact && r.total == from.total && r.fingerprint == from.fingerprint), err
+	v.learn(from.reading, a, r)
+	r, err = v.p.readAll(ctx, q, v.p.dimensions())
+	v.push(r, from.choice+1)
+	return true, err
 }
 
 // try reads one setting, but no further than its first pages if it looks like the same records again.

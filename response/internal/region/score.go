@@ -2,6 +2,7 @@ package region
 
 import (
 	"math"
+	"slices"
 	"strings"
 	"unicode"
 
@@ -98,6 +99,7 @@ var listSignals = []struct {
 	{"one item, with no heading", 0.7, func(f *finder, l List) bool {
 		return len(l.Items) == 1 && (l.Items[0].Link == nil || !isTitled(f.Page, l.Items[0].Link))
 	}},
+	{"the fields of cards", 0.05, (*finder).repeatsLabels},
 	{"straight after the results' heading", 4, func(f *finder, l List) bool { return f.announced(l.Items[0].First) }},
 }
 
@@ -140,6 +142,30 @@ func (f *finder) score(list List) float64 {
 		score += Plausible // the page itself has said which list it is, however short
 	}
 	return score
+}
+
+// repeatsLabels holds if a list's items are the lines of several cards: those of the second card
+// begin with the same labels as those of the first.
+func (f *finder) repeatsLabels(l List) bool {
+	const minLabels = 3
+	first := l.Items[0].First
+	second := slices.IndexFunc(l.Items, func(it Item) bool { return it.First.Parent != first.Parent })
+	if second < minLabels || len(l.Items) < second+minLabels || Header(f.Page, l.Items[1].First) != nil {
+		return false
+	}
+	label := func(it Item) string {
+		if it.First.End == it.First.Index+1 {
+			return ""
+		}
+		return f.Raw(&f.Nodes[it.First.Index+1])
+	}
+	for i := range minLabels {
+		text := label(l.Items[i])
+		if !strings.ContainsFunc(text, unicode.IsLetter) || text != label(l.Items[second+i]) || i > 0 && text == label(l.Items[0]) {
+			return false
+		}
+	}
+	return true
 }
 
 // sampleOf picks items evenly.
