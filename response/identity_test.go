@@ -177,19 +177,19 @@ func TestARecordHasOneIDAsAPageAndAsJSON(t *testing.T) {
 	}
 }
 
-func TestARecordWhoseTitleIsReadOtherwiseKeepsItsID(t *testing.T) {
+func TestARecordKeepsItsFieldsAndIDInAShortList(t *testing.T) {
 	memory := &response.Memory{}
 	read := func(cards int) response.Record {
 		content := fmt.Sprintf("<p>%d results</p>", cards)
 		for i := range cards {
 			content += fmt.Sprintf(`<section class=card><ul><li><small>Nummer</small> <span>K-10%d</span><li><small>Navn</small> <span>Eik %[1]d</span>
-				<li><small>Sted</small> <span>Bergen</span><li><small>Emne</small> <span>Ombygging av låve</span></ul><a href=/sak/%d>Åpne</a></section>`, i, 77*i+900)
+				<li><small>Sted</small> <span>%s</span><li><small>Emne</small> <span>Ombygging av låve</span></ul><a href=/sak/%d>Åpne</a></section>`, i, []string{"Bergen", "Oslo", "Voss", "Hamar"}[i/2], 77*i+900)
 		}
 		x := page("<div>" + content + "</div>")
 		x.Memory = memory
 		return judge(t, x).Records[0]
 	}
-	if long, short := read(8), read(2); long.ID != short.ID {
+	if long, short := read(8), read(2); long.ID != short.ID || !reflect.DeepEqual(long.Fields, short.Fields) {
 		t.Errorf("in a long list %+v, in a short one %+v", long, short)
 	}
 }

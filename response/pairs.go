@@ -112,14 +112,17 @@ func isBold(p *outline.Page, n *outline.Node) bool {
 	return n.Tag == atom.B || n.Tag == atom.Strong
 }
 
-// recallLabels has a lone record read by the labels of the form's longer lists, so that it has the same
+// minList is the records below which what they have in common may be chance.
+const minList = 3
+
+// recallLabels has a short list read by the labels of the form's longer ones, so that a record has the same
 // fields in both. Otherwise it keeps the labels that this list has shown.
 func (m *Memory) recallLabels(r *fieldReader, records int) {
 	switch {
 	case m == nil:
-	case records == 1:
+	case records < minList && m.labels != nil:
 		r.labels = m.labels
-	case len(r.labels) > 0:
+	case records >= minList && len(r.labels) > 0:
 		m.labels = r.labels
 	}
 }
@@ -127,9 +130,8 @@ func (m *Memory) recallLabels(r *fieldReader, records int) {
 // dropDecorations removes what is the same in every record and has no name of the page's own: an
 // icon, or a column of buttons. A list that is too short to tell goes by the form's last long one.
 func dropDecorations(records []Record, m *Memory) {
-	const least = 3 // records, below which sameness is chance
 	m = cmp.Or(m, &Memory{})
-	if len(records) >= least {
+	if len(records) >= minList {
 		m.decorations = maps.Clone(records[0].Fields)
 		maps.DeleteFunc(m.decorations, func(name, value string) bool {
 			return name != "image" && name != "image_caption" && !strings.HasPrefix(name, unnamed) ||

@@ -260,9 +260,7 @@ func (g *registry) isAlike(k *knownRecord, s *sighting, r route) bool {
 	case k.answer == s.answer:
 		return d == inDetail && g.isRepeat(k, s)
 	case d == inTitle:
-		// A short list may give the same text another title.
-		sameText := k.codes == s.codes && k.prose == s.prose && s.prose != 0
-		return !g.tellsApart(k, inTitle) && (k.cut || s.cut || s.codes != 0 && (k.facts == s.facts || sameText))
+		return !g.tellsApart(k, inTitle) && (k.cut || s.cut || s.codes != 0 && k.facts == s.facts)
 	case d == inFacts:
 		return k.codes == s.codes && !g.tellsApart(k, inFacts) && !g.tellsApart(k, inDetail) && (s.codes != 0 || !s.core.onlyRank())
 	}
