@@ -29,7 +29,6 @@ type word struct {
 	written string
 	signals signalSet
 	terms   []term
-	room    [1]term // for the usual one, which is then read from memory with its word
 }
 
 // term is a stem, as a feature of each space that a link's words may be in.
@@ -96,7 +95,6 @@ func remember(slot *atomic.Pointer[word], written string) *word {
 func readWord(written string) *word {
 	parts := words.Split(words.Fold(written))
 	w := &word{written: written, signals: signalsIn(parts)}
-	w.terms = w.room[:0]
 	for _, stem := range stems(parts) {
 		w.terms = append(w.terms, newTerm(stem))
 	}
