@@ -180,12 +180,13 @@ func TestARecordHasOneIDAsAPageAndAsJSON(t *testing.T) {
 func TestARecordKeepsItsFieldsAndIDInAShortList(t *testing.T) {
 	memory := &response.Memory{}
 	read := func(cards int) response.Record {
-		content := fmt.Sprintf("<p>%d results</p>", cards)
+		var content strings.Builder
+		fmt.Fprintf(&content, "<p>%d results</p>", cards)
 		for i := range cards {
-			content += fmt.Sprintf(`<section class=card><ul><li><small>Nummer</small> <span>K-10%d</span><li><small>Navn</small> <span>Eik %[1]d</span>
+			fmt.Fprintf(&content, `<section class=card><ul><li><small>Nummer</small> <span>K-10%d</span><li><small>Navn</small> <span>Eik %[1]d</span>
 				<li><small>Sted</small> <span>%s</span><li><small>Emne</small> <span>Ombygging av låve</span></ul><a href=/sak/%d>Åpne</a></section>`, i, []string{"Bergen", "Oslo", "Voss", "Hamar"}[i/2], 77*i+900)
 		}
-		x := page("<div>" + content + "</div>")
+		x := page("<div>" + content.String() + "</div>")
 		x.Memory = memory
 		return judge(t, x).Records[0]
 	}

@@ -231,12 +231,18 @@ func TestACellThatSpansRecordsBelongsToEach(t *testing.T) {
 	}
 }
 
-func TestARowsButtonsAreNeitherRecordsNorItsLink(t *testing.T) {
-	rows := ""
-	for i := range 15 {
-		rows += fmt.Sprintf(`<tr><td><a href="/o?f=1&n=%d">Na półkę</a><td><b>Dąb %[1]d</b> / opowieść o starym lesie. Sygn. K-10%[1]d
-			<td><a href="/o?f=2&n=%[1]d">Zamów</a> <a href="/o?f=3&n=%[1]d">Polecam (%[1]d)</a> <a href="/o?f=4&n=%[1]d">Szczegóły</a>`, i)
+// numbered repeats a format for the numbers from 0.
+func numbered(n int, format string) string {
+	var all strings.Builder
+	for i := range n {
+		fmt.Fprintf(&all, format, i)
 	}
+	return all.String()
+}
+
+func TestARowsButtonsAreNeitherRecordsNorItsLink(t *testing.T) {
+	rows := numbered(15, `<tr><td><a href="/o?f=1&n=%d">Na półkę</a><td><b>Dąb %[1]d</b> / opowieść o starym lesie. Sygn. K-10%[1]d
+			<td><a href="/o?f=2&n=%[1]d">Zamów</a> <a href="/o?f=3&n=%[1]d">Polecam (%[1]d)</a> <a href="/o?f=4&n=%[1]d">Szczegóły</a>`)
 	records := judge(t, page("<p>Znaleziono: 45</p><table>"+rows+"</table>")).Records
 	if len(records) != 15 || !strings.HasSuffix(records[3].URL, "f=4&n=3") || !strings.HasPrefix(records[3].Title, "Dąb 3") {
 		t.Errorf("got %d records: %+v", len(records), records[3])
@@ -264,11 +270,8 @@ func TestALoneRecordReadsAsItDoesInAList(t *testing.T) {
 }
 
 func TestALinkWithATallyIsNoTitle(t *testing.T) {
-	for _, vote := range []string{"Gilla (%d)", "%d votes"} {
-		rows := ""
-		for i := range 10 {
-			rows += fmt.Sprintf(`<li><b>Ek %d</b><p>K-10%[1]d, en gammal skog</p><a href=/g/%[1]d>`+strings.Replace(vote, "%d", "%[1]d", 1)+`</a> <a href=/p/%[1]d>Visa mer</a>`, i)
-		}
+	for _, vote := range []string{"Gilla (%[1]d)", "%[1]d votes"} {
+		rows := numbered(10, `<li><b>Ek %d</b><p>K-10%[1]d, en gammal skog</p><a href=/g/%[1]d>`+vote+`</a> <a href=/p/%[1]d>Visa mer</a>`)
 		if r := judge(t, page("<ul>"+rows+"</ul>")).Records[3]; !strings.HasSuffix(r.URL, "/p/3") || r.Title != "Ek 3" {
 			t.Errorf("%s: got %+v", vote, r)
 		}
@@ -276,10 +279,7 @@ func TestALinkWithATallyIsNoTitle(t *testing.T) {
 }
 
 func TestTheLinesOfCardsAreNoRecords(t *testing.T) {
-	cards := ""
-	for i := range 8 {
-		cards += fmt.Sprintf(`<table class=card><tr><td>Číslo<td>K-10%d<tr><td>Název<td>Dub %[1]d a synové<tr><td>Obec<td>Brno<tr><td>Předmět<td>Oprava staré stodoly</table>`, i)
-	}
+	cards := numbered(8, `<table class=card><tr><td>Číslo<td>K-10%d<tr><td>Název<td>Dub %[1]d a synové<tr><td>Obec<td>Brno<tr><td>Předmět<td>Oprava staré stodoly</table>`)
 	if records := judge(t, page("<div>"+cards+"</div>")).Records; len(records) != 8 || records[3].Fields["Číslo"] != "K-103" {
 		t.Errorf("got %d records: %+v", len(records), records[3])
 	}
