@@ -1,7 +1,6 @@
 package response_test
 
 import (
-	"fmt"
 	"maps"
 	"slices"
 	"strconv"
@@ -231,18 +230,9 @@ func TestACellThatSpansRecordsBelongsToEach(t *testing.T) {
 	}
 }
 
-// numbered repeats a format for the numbers from 0.
-func numbered(n int, format string) string {
-	var all strings.Builder
-	for i := range n {
-		fmt.Fprintf(&all, format, i)
-	}
-	return all.String()
-}
-
 func TestARowsButtonsAreNeitherRecordsNorItsLink(t *testing.T) {
-	rows := numbered(15, `<tr><td><a href="/o?f=1&n=%d">Na półkę</a><td><b>Dąb %[1]d</b> / opowieść o starym lesie. Sygn. K-10%[1]d
-			<td><a href="/o?f=2&n=%[1]d">Zamów</a> <a href="/o?f=3&n=%[1]d">Polecam (%[1]d)</a> <a href="/o?f=4&n=%[1]d">Szczegóły</a>`)
+	rows := each(15, `<tr><td><a href="/o?f=1&n=@">Na półkę</a><td><b>Dąb @</b> / opowieść o starym lesie. Sygn. K-10@
+			<td><a href="/o?f=2&n=@">Zamów</a> <a href="/o?f=3&n=@">Polecam (@)</a> <a href="/o?f=4&n=@">Szczegóły</a>`)
 	records := judge(t, page("<p>Znaleziono: 45</p><table>"+rows+"</table>")).Records
 	if len(records) != 15 || !strings.HasSuffix(records[3].URL, "f=4&n=3") || !strings.HasPrefix(records[3].Title, "Dąb 3") {
 		t.Errorf("got %d records: %+v", len(records), records[3])
@@ -270,8 +260,8 @@ func TestALoneRecordReadsAsItDoesInAList(t *testing.T) {
 }
 
 func TestALinkWithATallyIsNoTitle(t *testing.T) {
-	for _, vote := range []string{"Gilla (%[1]d)", "%[1]d votes"} {
-		rows := numbered(10, `<li><b>Ek %d</b><p>K-10%[1]d, en gammal skog</p><a href=/g/%[1]d>`+vote+`</a> <a href=/p/%[1]d>Visa mer</a>`)
+	for _, vote := range []string{"Gilla (@)", "@ votes"} {
+		rows := each(10, `<li><b>Ek @</b><p>K-10@, en gammal skog</p><a href=/g/@>`+vote+`</a> <a href=/p/@>Visa mer</a>`)
 		if r := judge(t, page("<ul>"+rows+"</ul>")).Records[3]; !strings.HasSuffix(r.URL, "/p/3") || r.Title != "Ek 3" {
 			t.Errorf("%s: got %+v", vote, r)
 		}
@@ -279,7 +269,7 @@ func TestALinkWithATallyIsNoTitle(t *testing.T) {
 }
 
 func TestTheLinesOfCardsAreNoRecords(t *testing.T) {
-	cards := numbered(8, `<table class=card><tr><td>Číslo<td>K-10%d<tr><td>Název<td>Dub %[1]d a synové<tr><td>Obec<td>Brno<tr><td>Předmět<td>Oprava staré stodoly</table>`)
+	cards := each(8, `<table class=card><tr><td>Číslo<td>K-10@<tr><td>Název<td>Dub @ a synové<tr><td>Obec<td>Brno<tr><td>Předmět<td>Oprava staré stodoly</table>`)
 	if records := judge(t, page("<div>"+cards+"</div>")).Records; len(records) != 8 || records[3].Fields["Číslo"] != "K-103" {
 		t.Errorf("got %d records: %+v", len(records), records[3])
 	}
