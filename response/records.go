@@ -154,7 +154,8 @@ func title(p *outline.Page, item region.Item, fields []field, isFiller func(stri
 		return label
 	}
 	for line := range strings.SplitSeq(p.Text[item.First.From:item.Last.To], "\n") {
-		if line = strings.TrimSpace(line); isName(line) && !isFiller(line) && !isDate(line) {
+		line = strings.TrimSpace(line)
+		if isName(line) && !isFiller(line) && !isDate(line) && !slices.ContainsFunc(fields, func(f field) bool { return f.name == line }) {
 			return strings.Clone(line)
 		}
 	}

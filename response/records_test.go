@@ -234,8 +234,8 @@ func TestARowsButtonsAreNeitherRecordsNorItsLink(t *testing.T) {
 	rows := each(15, `<tr><td><a href="/o?f=1&n=@">Na półkę</a><td><b>Dąb @</b> / opowieść o starym lesie. Sygn. K-10@
 			<td><a href="/o?f=2&n=@">Zamów</a> <a href="/o?f=3&n=@">Polecam (@)</a> <a href="/o?f=4&n=@">Szczegóły</a>`)
 	records := judge(t, page("<p>Znaleziono: 45</p><table>"+rows+"</table>")).Records
-	if len(records) != 15 || !strings.HasSuffix(records[3].URL, "f=4&n=3") || !strings.HasPrefix(records[3].Title, "Dąb 3") {
-		t.Errorf("got %d records: %+v", len(records), records[3])
+	if len(records) != 15 || !strings.HasSuffix(records[2].URL, "f=4&n=3") || !strings.HasPrefix(records[2].Title, "Dąb 3") {
+		t.Errorf("got %d records: %+v", len(records), records[2])
 	}
 }
 
@@ -262,7 +262,7 @@ func TestALoneRecordReadsAsItDoesInAList(t *testing.T) {
 func TestALinkWithATallyIsNoTitle(t *testing.T) {
 	for _, vote := range []string{"Gilla (@)", "@ votes"} {
 		rows := each(10, `<li><b>Ek @</b><p>K-10@, en gammal skog</p><a href=/g/@>`+vote+`</a> <a href=/p/@>Visa mer</a>`)
-		if r := judge(t, page("<ul>"+rows+"</ul>")).Records[3]; !strings.HasSuffix(r.URL, "/p/3") || r.Title != "Ek 3" {
+		if r := judge(t, page("<ul>"+rows+"</ul>")).Records[2]; !strings.HasSuffix(r.URL, "/p/3") || r.Title != "Ek 3" {
 			t.Errorf("%s: got %+v", vote, r)
 		}
 	}
@@ -270,7 +270,7 @@ func TestALinkWithATallyIsNoTitle(t *testing.T) {
 
 func TestTheLinesOfCardsAreNoRecords(t *testing.T) {
 	cards := each(8, `<table class=card><tr><td>Číslo<td>K-10@<tr><td>Název<td>Dub @ a synové<tr><td>Obec<td>Brno<tr><td>Předmět<td>Oprava staré stodoly</table>`)
-	if records := judge(t, page("<div>"+cards+"</div>")).Records; len(records) != 8 || records[3].Fields["Číslo"] != "K-103" {
-		t.Errorf("got %d records: %+v", len(records), records[3])
+	if records := judge(t, page("<div>"+cards+"</div>")).Records; len(records) != 8 || records[2].Fields["Číslo"] != "K-103" || records[2].Title != "K-103" {
+		t.Errorf("got %d records: %+v", len(records), records[2])
 	}
 }
