@@ -237,10 +237,10 @@ func TestAConditionThatCannotBeLeftOpen(t *testing.T) {
 		presetIsNone  bool
 		records, most int
 	}{
-		"all have the preset":      {operators: "= != >", byMark: map[int]int{1: 7}, records: 7, most: 27},
+		"all have the preset":      {operators: "= != >", byMark: map[int]int{1: 7}, records: 7, most: 20},
 		"the preset is no choice":  {operators: "= != >", byMark: map[int]int{1: 7, 4: 6}, presetIsNone: true, records: 13, most: 5},
-		"values beyond the list":   {operators: "= != >", byMark: map[int]int{1: 7, 0: 6, 12: 3}, records: 16, most: 27},
-		"the operator narrows too": {operators: "> = <", byMark: map[int]int{0: 4, 1: 7, 4: 6}, records: 17, most: 27},
+		"values beyond the list":   {operators: "= != >", byMark: map[int]int{1: 7, 0: 6, 12: 3}, records: 16, most: 20},
+		"the operator narrows too": {operators: "> = <", byMark: map[int]int{0: 4, 1: 7, 4: 6}, records: 17, most: 15},
 	} {
 		operators := "<option>" + strings.Join(strings.Fields(html.EscapeString(tc.operators)), "<option>")
 		site := &fakeSite{html: `<form><label>Mark <select name=op>` + operators + `</select></label> ` + marks + `<button>Search</button></form>`}

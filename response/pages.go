@@ -51,6 +51,9 @@ func (a *answer) readPaging(out *Judgement) {
 
 // readTabs makes one answer of several tabs: its total is theirs, and its pages go on through them.
 func (a *answer) readTabs(out *Judgement) {
+	if out.Verdict != Results && out.Verdict != Empty {
+		return
+	}
 	inRecord := func(n *outline.Node) bool { return out.Verdict == Results && a.inRecord(n) }
 	tabs, ok := paging.ReadTabs(a.page, paging.Answer{Form: a.Form, Query: a.Query, Request: a.Request, Page: a.Page, InRecord: inRecord})
 	switch {

@@ -60,8 +60,7 @@ func (a *answer) mendActingLinks(records []Record) {
 
 // repeatsOneLink reports whether the items' main links all have one text, which does not say that it shows the record.
 func (a *answer) repeatsOneLink(items []region.Item) bool {
-	const minRows = 3
-	return len(items) >= minRows && !slices.ContainsFunc(items, func(item region.Item) bool {
+	return len(items) >= minList && !slices.ContainsFunc(items, func(item region.Item) bool {
 		return item.Link == nil || item.Link.Len() == 0 || a.buttonText(item) != a.buttonText(items[0])
 	}) && !a.showsRecord(items[0].Link) && !slices.ContainsFunc(words.Split(a.page.Raw(items[0].Link)), isGeneric)
 }

@@ -31,7 +31,7 @@ func (g *Pager) pageMenu() (Candidate, bool) {
 		if selected != page-1 || len(options) <= page || !g.listsPages(n, options) {
 			continue
 		}
-		c, value := control{node: n, label: options[page].label, amid: true}, options[page].value
+		c, value := control{node: n, label: options[page].label, amid: true}, cmp.Or(options[page].value, options[page].label)
 		if g.partOfTask(c) {
 			continue
 		}
@@ -50,6 +50,7 @@ func (g *Pager) pageMenu() (Candidate, bool) {
 	return Candidate{}, false
 }
 
+// option is one of a select's. Its value is empty if it states none.
 type option struct{ label, value string }
 
 func optionsOf(menu *outline.Node) (options []option, selected int) {
@@ -60,8 +61,7 @@ func optionsOf(menu *outline.Node) (options []option, selected int) {
 		if dom.HasAttr(n, "selected") {
 			selected = len(options)
 		}
-		label := dom.Collapse(n.FirstChild.Data)
-		options = append(options, option{label, cmp.Or(dom.Attr(n, "value"), label)})
+		options = append(options, option{dom.Collapse(n.FirstChild.Data), dom.Attr(n, "value")})
 	}
 	return options, selected
 }
@@ -81,7 +81,8 @@ func (g *Pager) listsPages(menu *outline.Node, options []option) bool {
 	for i, o := range options {
 		said := phrase.Read(o.label).Words
 		worded := len(said) > 1 && pageWords[said[0]]
-		if saysPage = saysPage && worded; worded && said[1] != strconv.Itoa(i+1) || !worded && pageNumber(o.label) != i+1 {
+		saysPage = saysPage && worded
+		if worded && said[1] != strconv.Itoa(i+1) || !worded && pageNumber(o.label) != i+1 {
 			return false
 		}
 	}

@@ -9,7 +9,6 @@ import (
 	"golang.org/x/net/html/atom"
 
 	"github.com/hiddenweb-go/hiddenweb/formmodel"
-	"github.com/hiddenweb-go/hiddenweb/internal/html/dom"
 	"github.com/hiddenweb-go/hiddenweb/internal/html/outline"
 	"github.com/hiddenweb-go/hiddenweb/internal/html/script"
 	"github.com/hiddenweb-go/hiddenweb/internal/text/phrase"
@@ -86,15 +85,13 @@ func (g *Pager) showAll() *formmodel.Request {
 func (g *Pager) largestOption(n *outline.Node, shown int) *formmodel.Request {
 	value, offersShown := "", false
 	top := shown
-	for option := range n.HTML.Descendants() {
-		if option.DataAtom != atom.Option || option.FirstChild == nil {
-			continue
-		}
-		label, _, _ := strings.Cut(strings.TrimSpace(option.FirstChild.Data), " ")
+	options, _ := optionsOf(n)
+	for _, o := range options {
+		label, _, _ := strings.Cut(o.label, " ")
 		size := cmp.Or(pageNumber(label), leadingNumber(label))
 		offersShown = offersShown || size == shown
 		if size > top && size <= maxSize {
-			top, value = size, cmp.Or(dom.Attr(option, "value"), label)
+			top, value = size, cmp.Or(o.value, label)
 		}
 	}
 	name, here := n.Attr("name"), weburl.Parameters(g.page.URL)

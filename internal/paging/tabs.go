@@ -67,8 +67,8 @@ func endsInCount(p *outline.Page, n *outline.Node) bool {
 // rowOfTabs reads an element and its siblings, or returns nil unless they are tabs of which one is open.
 // That one is marked so, or else is the only one that has matches and leads nowhere.
 func (g *Pager) rowOfTabs(first *outline.Node) (row []tab) {
-	var marked, unlinked []int
 	var links []*outline.Node
+	opened := 0
 	for n := first; n != nil; n = g.page.After(n) {
 		label := tabLabel.FindStringSubmatch(g.page.Raw(n))
 		if label == nil || len(row) == maxTabs {
@@ -76,25 +76,24 @@ func (g *Pager) rowOfTabs(first *outline.Node) (row []tab) {
 		}
 		t := tab{count: leadingNumber(strings.ReplaceAll(label[2], " ", "")), saysAll: allWords.Opens(phrase.Read(label[1]))}
 		link := g.firstIn(n, isControl)
-		if g.firstIn(n, isOpen) != nil {
-			marked = append(marked, len(row))
-		} else if link == nil && t.count > 0 {
-			unlinked = append(unlinked, len(row))
+		t.open = g.firstIn(n, isOpen) != nil || link == nil && t.count > 0
+		if t.open {
+			opened++
 		}
 		row, links = append(row, t), append(links, link)
 	}
-	open := slices.Concat(marked, unlinked)
-	if len(open) != 1 {
+	if opened != 1 {
 		return nil
 	}
-	for i := range row {
-		if row[i].open = i == open[0]; row[i].open || row[i].count == 0 {
+	for i, t := range row {
+		if t.open || t.count == 0 {
 			continue
 		}
-		var ok bool
-		if row[i].request, ok = g.sameSearch(links[i]); !ok {
+		request, ok := g.sameSearch(links[i])
+		if !ok {
 			return nil
 		}
+		row[i].request = request
 	}
 	return row
 }

@@ -6,6 +6,7 @@ import (
 	"errors"
 	"fmt"
 	"slices"
+	"strconv"
 	"strings"
 
 	"golang.org/x/net/html"
@@ -86,6 +87,16 @@ func firstBase(n *html.Node) *html.Node {
 // HasAttr reports whether an element has an attribute, even an empty one.
 func HasAttr(n *html.Node, name string) bool {
 	return slices.ContainsFunc(n.Attr, func(a html.Attribute) bool { return a.Key == name })
+}
+
+// Span is a cell's colspan or rowspan. As in a browser, what is no positive number counts as 1.
+func Span(cell *html.Node, attribute string) int {
+	if text := Attr(cell, attribute); text != "" {
+		if n, err := strconv.Atoi(text); err == nil {
+			return max(n, 1)
+		}
+	}
+	return 1
 }
 
 // Attr is the value of an element's attribute, or empty.

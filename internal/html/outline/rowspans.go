@@ -2,7 +2,6 @@ package outline
 
 import (
 	"slices"
-	"strconv"
 	"strings"
 	"unicode"
 
@@ -158,10 +157,4 @@ func isHeading(cell *html.Node) bool {
 	return cell.DataAtom == atom.Th || cell.Parent.Parent.DataAtom == atom.Thead
 }
 
-func rowspan(cell *html.Node) int {
-	if text := dom.Attr(cell, "rowspan"); text != "" {
-		n, _ := strconv.Atoi(text) // a browser too takes what is no number for 1
-		return max(n, 1)
-	}
-	return 1
-}
+func rowspan(cell *html.Node) int { return dom.Span(cell, "rowspan") }

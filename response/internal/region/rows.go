@@ -2,10 +2,10 @@ package region
 
 import (
 	"slices"
-	"strconv"
 
 	"golang.org/x/net/html/atom"
 
+	"github.com/hiddenweb-go/hiddenweb/internal/html/dom"
 	"github.com/hiddenweb-go/hiddenweb/internal/html/outline"
 )
 
@@ -61,14 +61,9 @@ func (f *finder) isIndented(row, first *outline.Node) bool {
 // maxSpan bounds the rows or columns that one cell covers.
 const maxSpan = 256
 
-// Span is a cell's colspan or rowspan.
+// Span is a cell's colspan or rowspan, within that bound.
 func Span(cell *outline.Node, attribute string) int {
-	if text := cell.Attr(attribute); text != "" {
-		if n, err := strconv.Atoi(text); err == nil {
-			return min(max(n, 1), maxSpan)
-		}
-	}
-	return 1
+	return min(dom.Span(cell.HTML, attribute), maxSpan)
 }
 
 // Grid lays rows out as a browser does: a cell is in every place that it spans. A gap is nil.
