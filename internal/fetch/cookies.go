@@ -2,28 +2,12 @@ package fetch
 
 // Browsers keep nearly any name and value, and send them back byte for byte (RFC 6265, 5.2).
 // net/http drops a cookie with a quote, a backslash, a bracket or a byte past ASCII, and quotes one
-// with a space or a comma. So it is left only the attributes to read.
+// with a space or a comma. So names and values are read and written here.
 
 import (
 	"net/http"
 	"strings"
 )
-
-// setCookies returns the cookies that an answer sets.
-func setCookies(header http.Header) (cookies []*http.Cookie) {
-	for _, line := range header.Values("Set-Cookie") {
-		pair, attributes, _ := strings.Cut(line, ";")
-		cookie, err := http.ParseSetCookie("name=value;" + attributes)
-		if err != nil {
-			continue
-		}
-		cookie.Name, cookie.Value, cookie.Quoted = splitCookie(pair)
-		if cookie.Raw = line; sendable(cookie) {
-			cookies = append(cookies, cookie)
-		}
-	}
-	return cookies
-}
 
 // SentCookies returns the cookies in a request's header.
 func SentCookies(header http.Header) (cookies []*http.Cookie) {

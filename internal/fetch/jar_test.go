@@ -47,7 +47,7 @@ func FuzzCookies(f *testing.F) {
 		f.Add(line)
 	}
 	f.Fuzz(func(t *testing.T, line string) {
-		set, header := setCookies(http.Header{"Set-Cookie": {line}}), http.Header{}
+		set, header := SetCookies(http.Header{"Set-Cookie": {line}}), http.Header{}
 		AddCookies(header, set)
 		if sent := header.Get("Cookie"); !httpguts.ValidHeaderFieldValue(sent) || len(SentCookies(header)) > len(set) {
 			t.Errorf("%q went back as %q", line, sent)

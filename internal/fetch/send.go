@@ -48,7 +48,7 @@ func (c *Client) send(ctx context.Context, h hop) (*Response, error) {
 	if err := c.passOnPause(ctx, h, resp); err != nil {
 		return nil, err
 	}
-	if cookies := setCookies(resp.Header); h.Jar != nil && len(cookies) > 0 {
+	if cookies := SetCookies(resp.Header); h.Jar != nil && len(cookies) > 0 {
 		h.Jar.SetCookies(req.URL, cookies)
 	}
 	body, err := c.readBody(resp, h)

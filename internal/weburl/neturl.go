@@ -15,7 +15,7 @@ func NetURL(url string) *neturl.URL {
 	u := &neturl.URL{
 		Scheme:     p.Scheme,
 		Host:       p.Host,
-		Path:       unescape(p.Path),
+		Path:       Unescape(p.Path),
 		RawQuery:   p.Query,
 		ForceQuery: p.Query == "" && strings.HasSuffix(url, "?"),
 	}
@@ -24,7 +24,7 @@ func NetURL(url string) *neturl.URL {
 	}
 	if authority, _ := cutBefore(strings.TrimPrefix(url, p.Scheme+"://"), "/"); strings.Contains(authority, "@") {
 		name, password, _ := strings.Cut(authority[:strings.LastIndexByte(authority, '@')], ":")
-		u.User = neturl.UserPassword(unescape(name), unescape(password))
+		u.User = neturl.UserPassword(Unescape(name), Unescape(password))
 	}
 	if u.EscapedPath() != p.Path {
 		u.RawPath = p.Path
@@ -46,14 +46,14 @@ func Regularize(u *neturl.URL) {
 	}
 	segments := strings.Split(u.RawPath, "/")
 	for i, segment := range segments {
-		escaped := (&neturl.URL{Path: unescape(segment)}).EscapedPath()
+		escaped := (&neturl.URL{Path: Unescape(segment)}).EscapedPath()
 		segments[i] = strings.ReplaceAll(escaped, "/", "%2F")
 	}
 	u.Opaque, u.RawPath = "", strings.Join(segments, "/")
 }
 
-// unescape decodes percent escapes, and keeps a % that starts none.
-func unescape(text string) string {
+// Unescape decodes percent escapes, and keeps a % that starts none.
+func Unescape(text string) string {
 	if !strings.Contains(text, "%") {
 		return text
 	}
