@@ -89,7 +89,7 @@ func unreadable(err error) Judgement {
 }
 
 func (x *Exchange) outline() (*outline.Page, error) {
-	doc, err := dom.Parse(x.URL, x.Header.Get("Content-Type"), x.Body)
+	doc, err := dom.Parse(x.URL, dom.ContentType(x.Header), x.Body)
 	if err != nil {
 		return nil, fmt.Errorf("read the answer: %w", err)
 	}

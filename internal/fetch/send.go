@@ -10,6 +10,7 @@ import (
 	"net/http"
 	"time"
 
+	"github.com/hiddenweb-go/hiddenweb/internal/html/dom"
 	"github.com/hiddenweb-go/hiddenweb/internal/weburl"
 )
 
@@ -50,6 +51,10 @@ func (c *Client) send(ctx context.Context, h hop) (*Response, error) {
 	}
 	if cookies := SetCookies(resp.Header); h.Jar != nil && len(cookies) > 0 {
 		h.Jar.SetCookies(req.URL, cookies)
+	}
+	if len(resp.Header.Values("Content-Type")) > 1 { // so that every reader of the page finds the one that counts
+		resp.Header = resp.Header.Clone()
+		resp.Header.Set("Content-Type", dom.ContentType(resp.Header))
 	}
 	body, err := c.readBody(resp, h)
 	if limited.Err() != nil { // even with no error: a body that was closed may seem to have ended

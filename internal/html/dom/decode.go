@@ -2,11 +2,11 @@ package dom
 
 import (
 	"bytes"
+	"cmp"
 	"strings"
 	"unicode/utf8"
 
 	"golang.org/x/net/html/charset"
-	"golang.org/x/text/encoding/charmap"
 	"golang.org/x/text/transform"
 )
 
@@ -14,18 +14,26 @@ import (
 // XHTML is respelled, so that a reader of HTML finds in it what a browser does.
 func Decode(body []byte, contentType string) (text []byte, encoding string) {
 	if !isXHTML(body, contentType) {
-		return toUTF8(body, contentType)
+		return toUTF8(body, headerLabel(contentType))
 	}
-	text, encoding = toUTF8(body, withDeclaredEncoding(body, contentType))
+	text, encoding = toUTF8(body, cmp.Or(headerLabel(contentType), xmlLabel(body)))
 	return xhtmlAsHTML(text), encoding
 }
 
-func toUTF8(body []byte, contentType string) (text []byte, encoding string) {
-	decoding, encoding, _ := charset.DetermineEncoding(body, contentType)
-	// The library guesses from the first kilobyte alone, and believes any claim of UTF-16.
-	guessed := decoding == charmap.Windows1252
+func toUTF8(body []byte, label string) (text []byte, encoding string) {
+	decoding, encoding, declared := declaredEncoding(body, label)
+	valid := utf8.Valid(body)
+	// A page that plainly is UTF-8 needs no more looking. One in ASCII does, since its forms are sent in its encoding.
+	if !declared && (!valid || utf8.RuneCount(body) == len(body)) {
+		if meta := lateMeta(body, valid); meta != nil {
+			decoding, encoding, declared = declaredEncoding(meta, "")
+		} else if label := xmlLabel(body); label != "" {
+			decoding, encoding, declared = declaredEncoding(nil, label)
+		}
+	}
+	// The library believes any claim of UTF-16.
 	belied := strings.HasPrefix(encoding, "utf-16") && bytes.IndexByte(body, 0) < 0
-	if (encoding == "utf-8" || guessed || belied) && utf8.Valid(body) {
+	if readsAsUTF8 := encoding == "utf-8" || !declared || belied; readsAsUTF8 && valid {
 		return bytes.TrimPrefix(body, byteOrderMark), "utf-8"
 	}
 	room := make([]byte, 0, len(body)+len(body)/8)                   // decoding seldom adds more

@@ -26,6 +26,15 @@ func TestDecode(t *testing.T) {
 		{"meta that claims UTF-16", "", "<meta charset=utf-16>é", "é", "utf-8"},
 		{"a header that claims UTF-16", "text/html; charset=utf-16", "<p>é", "é", "utf-8"},
 		{"undeclared UTF-8, cut short", "", "é \xC3", "é \uFFFD", "utf-8"},
+		{"meta past the first kilobyte", "text/html", strings.Repeat("<link>", 500) + "<meta charset=cp1251>\xE6", "ж", "windows-1251"},
+		{"a late http-equiv", "", strings.Repeat("<link>", 500) + `<meta http-equiv="content-type" content="text/html;charset=koi8-r">` + "\xD6", "ж", "koi8-r"},
+		{"late meta in a script", "", strings.Repeat("<link>", 500) + "<script>'<meta charset=koi8-r>'</script><meta charset=cp1251>\xE6", "ж", "windows-1251"},
+		{"a late meta that UTF-8 belies", "", strings.Repeat("<link>", 500) + "<p><meta charset=cp1251>é", "é", "utf-8"},
+		{"an XML declaration", "text/html", `<?xml version="1.0" encoding="windows-1251"?>` + "\xE6", "ж", "windows-1251"},
+		{"meta outranks an XML declaration", "text/html", `<?xml version="1.0" encoding="utf-8"?><meta charset=cp1251>` + "\xE6", "ж", "windows-1251"},
+		{"a stray parameter", "text/html; foo; charset=cp1251", "\xE6", "ж", "windows-1251"},
+		{"a repeated parameter", "text/html; charset=cp1251; charset=koi8-r", "\xE6", "ж", "windows-1251"},
+		{"two headers in one line", "text/html, text/html; charset=cp1251", "\xE6", "ж", "windows-1251"},
 		{"undeclared legacy", "", "caf\xE9 ", "café ", "windows-1252"},
 	} {
 		if text, encoding := Decode([]byte(c.body), c.header); !strings.HasSuffix(string(text), c.ending) || encoding != c.encoding {

@@ -2,7 +2,6 @@ package dom
 
 import (
 	"bytes"
-	"regexp"
 	"strings"
 
 	"golang.org/x/net/html"
@@ -25,18 +24,6 @@ func isXHTML(body []byte, contentType string) bool {
 		return bytes.Contains(body[:min(len(body), prologBytes)], []byte("http://www.w3.org/1999/xhtml"))
 	}
 	return false
-}
-
-// declaredEncoding matches <?xml version="1.0" encoding="ISO-8859-2"?>.
-var declaredEncoding = regexp.MustCompile(`^\s*<\?xml[^>]*\sencoding\s*=\s*["']([\w.:-]+)`)
-
-// withDeclaredEncoding adds the XML declaration's encoding to a header that names none.
-func withDeclaredEncoding(body []byte, contentType string) string {
-	found := declaredEncoding.FindSubmatch(body[:min(len(body), prologBytes)])
-	if found == nil || strings.Contains(strings.ToLower(contentType), "charset") {
-		return contentType
-	}
-	return strings.TrimRight(contentType, "; ") + "; charset=" + string(found[1])
 }
 
 // xhtmlAsHTML gives an end tag to each element that closes itself, and makes text of CDATA sections.
