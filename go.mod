@@ -8,6 +8,7 @@ require (
 	github.com/blevesearch/snowballstem v0.9.0
 	github.com/chromedp/cdproto v0.160.1
 	github.com/chromedp/chromedp v0.24.0
+	github.com/go-playground/locales v0.14.2
 	github.com/goodsign/monday v1.0.2
 	github.com/jackc/pgx/v5 v5.13.0
 	github.com/nlnwa/gowarc/v3 v3.1.0

@@ -6,13 +6,7 @@ import (
 	"slices"
 	"strconv"
 	"strings"
-	"sync"
 	"time"
-
-	"github.com/goodsign/monday"
-	"golang.org/x/text/language"
-
-	"github.com/hiddenweb-go/hiddenweb/internal/text/words"
 )
 
 // A date's style is the order of its parts. Any separator will do, and a month may be a name.
@@ -51,106 +45,86 @@ func dateStyleOf(layout string) (style, error) {
 	return "", fmt.Errorf("the layout %q is not one such as dd/mm/yyyy, m/d/yy, yyyy-mm-dd or d mmm yyyy", layout)
 }
 
-var yearFirstLanguages = words.Set(`zh ja ko hu lt sv mn`)
-
-// dateStyleIn is empty where the locale does not tell, as plain "en" does not.
-func dateStyleIn(locale language.Tag) style {
-	base, _, region := locale.Raw()
-	switch place := region.String(); {
-	case place == "US", place == "PH":
-		return monthFirst
-	case yearFirstLanguages[base.String()]:
-		return yearFirst
-	case place == "CA", place == "ZA", place == "ZZ" && base.String() == "en":
-		return ""
-	}
-	return dayFirst
-}
-
-var (
-	clockTime = regexp.MustCompile(`(?i)[T\s,]+(\d\d?):(\d\d)(?::(\d\d))?\s*(?:([ap])\.?m\.?|uhr|h)?\s*(Z|UTC|GMT)?$`) // " 2:05 pm"
-	dateToken = regexp.MustCompile(`\d+|[\pL\pM]+`)
-	// dateFillers are the words of a date that say nothing, as in "1st of May" and "3 de mayo de 2024".
-	dateFillers = words.Set(`st nd rd th of the at de del er le am den um º r г года р 年 月 日`)
-)
+// dateToken matches a number or a word. Thai shortens words with dots inside them, as in "มี.ค.".
+var dateToken = regexp.MustCompile(`\d+|\p{Thai}+(?:\.\p{Thai}+)*|[\pL\pM]+`)
 
 func (r *Reader) readDate(text string, s style) (string, bool) {
-	if t, err := time.Parse(time.RFC3339, text); err == nil {
-		return t.Format(time.RFC3339), true
-	}
-	clock := ""
-	if at := clockTime.FindStringSubmatch(text); at != nil {
-		var ok bool
-		if clock, ok = readClock(at); !ok {
-			return "", false
-		}
-		text = strings.TrimSuffix(text, at[0])
-	}
-	numbers, month, ok := r.dateParts(text)
+	text, clock, ok := cutClock(text)
 	if !ok {
 		return "", false
 	}
-	year, monthText, day, ok := r.arrange(text, numbers, month, s)
+	parts, ok := r.splitDate(text)
 	if !ok {
 		return "", false
 	}
-	layout := map[int]string{2: "06-1-2", 4: "2006-1-2"}[len(year)]
-	t, err := time.Parse(layout, year+"-"+monthText+"-"+day)
-	return t.Format(time.DateOnly) + clock, err == nil
-}
-
-// readClock writes what clockTime matched as "T14:05:00".
-func readClock(at []string) (string, bool) {
-	hour, _ := strconv.Atoi(at[1]) // they are digits
-	second, _ := strconv.Atoi(at[3])
-	if half := strings.ToLower(at[4]); half != "" {
-		if hour > 12 {
+	yearText, month, day, ok := r.arrange(text, parts.numbers, parts.month, s)
+	if !ok {
+		return "", false
+	}
+	year, ok := r.gregorianYear(yearText, parts.month != 0)
+	t, err := time.Parse("2006-1-2", fmt.Sprintf("%d-%s-%s", year, month, day))
+	if !ok || err != nil {
+		return "", false
+	}
+	// Short weekdays are also other words: "to" is Thursday in Finnish, but "to 5 May 2024" is no date.
+	for _, word := range parts.weekdays {
+		if !slices.Contains(calendarNames().weekdays[word], t.Weekday()) {
 			return "", false
 		}
-		hour = hour%12 + map[string]int{"p": 12}[half]
 	}
-	clock := fmt.Sprintf("T%02d:%s:%02d", hour, at[2], second)
-	_, err := time.Parse("T"+time.TimeOnly, clock)
-	if at[5] != "" {
-		clock += "Z"
-	}
-	return clock, err == nil
+	return t.Format(time.DateOnly) + clock, true
 }
 
-// dateParts returns a date's numbers, and its month if that is a name. It fails on a word that is no
-// part of a date, since "before 3 May 2024" is not that day.
-func (r *Reader) dateParts(text string) (numbers []string, month time.Month, ok bool) {
-	const maxLength = 80
+// dateParts are what a date's text holds.
+type dateParts struct {
+	numbers  []string
+	month    time.Month // if it is a name
+	weekdays []string   // the other words, which have to name the date's weekday
+}
+
+// splitDate keeps every word that may matter, since "before 3 May 2024" is not that day.
+func (r *Reader) splitDate(text string) (parts dateParts, ok bool) {
+	const maxLength = 160 // bytes, of which a Thai letter takes three
 	if len(text) > maxLength || strings.ContainsAny(text, "<>~?") {
-		return nil, 0, false
+		return parts, false
 	}
-	for _, token := range dateToken.FindAllString(strings.ToLower(text), -1) {
-		if token[0] <= '9' {
-			numbers = append(numbers, token)
+	monthName := ""
+	for _, token := range dateTokens(text) {
+		if isNumber(token) {
+			parts.numbers = append(parts.numbers, token)
 			continue
 		}
 		names := calendarNames()
-		if named := names.month(token, r.language); named != 0 {
-			month = named // the last, since "mar" may also be a Tuesday
-		} else if !dateFillers[token] && !names.weekdays[words.Fold(token)] {
-			return nil, 0, false
+		switch month := names.month(token, r.language); {
+		case month != 0:
+			if monthName != "" { // "mar" may also be a Tuesday
+				parts.weekdays = append(parts.weekdays, monthName)
+			}
+			parts.month, monthName = month, token
+		case !names.fillers[token]:
+			parts.weekdays = append(parts.weekdays, token)
 		}
 	}
-	return numbers, month, true
+	return parts, true
+}
+
+// splitDigits splits a date of eight digits. If its fifth and sixth can be a month, the year is in front,
+// whatever the style: at the end it would be before 1300.
+func splitDigits(digits string) []string {
+	if digits[4:6] <= "12" {
+		return []string{digits[:4], digits[4:6], digits[6:]}
+	}
+	return []string{digits[:2], digits[2:4], digits[4:]}
 }
 
 // arrange tells which number is which. A named month, or a year of four digits in front, needs no style.
 func (r *Reader) arrange(text string, n []string, named time.Month, s style) (year, month, day string, ok bool) {
 	if len(n) == 1 && len(n[0]) == 8 && named == 0 {
-		if digits := n[0]; s == yearFirst {
-			n = []string{digits[:4], digits[4:6], digits[6:]}
-		} else {
-			n = []string{digits[:2], digits[2:4], digits[4:]}
-		}
+		n = splitDigits(n[0])
 	}
 	if named != 0 && len(n) == 2 {
-		if len(n[0]) == 4 || len(n[1]) != 4 && r.stated && s == yearFirst {
-			slices.Reverse(n)
+		if len(n[0]) == 4 || len(n[1]) != 4 && r.spelledYearFirst {
+			return n[0], strconv.Itoa(int(named)), n[1], true
 		}
 		return n[1], strconv.Itoa(int(named)), n[0], true
 	}
@@ -166,49 +140,3 @@ func (r *Reader) arrange(text string, n []string, named time.Month, s style) (ye
 	}
 	return n[0], n[1], n[2], r.stated || strings.Contains(text, "-")
 }
-
-// names are the months and weekdays of every language that is known, without accents.
-type names struct {
-	months   map[string]map[string]time.Month // by name and language
-	weekdays map[string]bool
-}
-
-// month is 0 if the name is none, or if languages differ on it and none is given.
-func (n names) month(name, language string) (found time.Month) {
-	byLanguage := n.months[words.Fold(name)]
-	if month, ok := byLanguage[language]; ok {
-		return month
-	}
-	for _, month := range byLanguage {
-		if found != 0 && month != found {
-			return 0
-		}
-		found = month
-	}
-	return found
-}
-
-var calendarNames = sync.OnceValue(func() names {
-	n := names{months: map[string]map[string]time.Month{"sept": {"en": time.September}}, weekdays: map[string]bool{}}
-	for _, locale := range monday.ListLocales() {
-		for month := time.January; month <= time.December; month++ {
-			day := time.Date(2024, month, int(month), 0, 0, 0, 0, time.UTC)
-			for _, layout := range []string{"January", "Jan", "2 January 2006"} { // the last declines the name
-				tokens := slices.DeleteFunc(dateToken.FindAllString(words.Fold(monday.Format(day, layout, locale)), -1), func(t string) bool { return t[0] <= '9' })
-				if len(tokens) != 1 || dateFillers[tokens[0]] {
-					continue
-				}
-				if n.months[tokens[0]] == nil {
-					n.months[tokens[0]] = map[string]time.Month{}
-				}
-				n.months[tokens[0]][string(locale[:2])] = month
-			}
-		}
-		for _, name := range slices.Concat(monday.GetLongDays(locale), monday.GetShortDays(locale)) {
-			for _, token := range dateToken.FindAllString(words.Fold(name), -1) {
-				n.weekdays[token] = true
-			}
-		}
-	}
-	return n
-})

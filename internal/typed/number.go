@@ -54,6 +54,10 @@ func readDecimal(text string, s style) (string, bool) {
 		text = strings.TrimPrefix(text, "+")
 	}
 	whole, fraction, marked := strings.Cut(text, s[len(s)-2:len(s)-1])
+	// A number groups its digits with one kind of mark. In "1.234 567", the space groups a fraction's.
+	if strings.ContainsAny(whole, ".,") && strings.Trim(whole, "0123456789.,") != "" {
+		return "", false
+	}
 	whole = groupings.Replace(whole)
 	if !wholePart.MatchString(whole) || strings.Trim(fraction, "0123456789") != "" || fraction == "" && (marked || whole == "") {
 		return "", false
@@ -78,12 +82,18 @@ var amountIn = regexp.MustCompile(`^([-−]?)([^\d−-]*?)[\s\pZ]*([-−]?[.,]?\
 
 var currencyWords = words.Set(`kr kr. zł zl kč ft lei лв лв. fr. sfr. руб руб. грн euro euros dollars rs rs. 円 元`)
 
+// lettersAndSigns are the currencies that are written with letters before a sign. Other letters there
+// may be a multiplier, as in "1,2 M$" or "3 K€".
+var lettersAndSigns = words.Set(`us$ u$ ca$ can$ cad$ c$ au$ aud$ a$ nz$ hk$ sg$ s$ mx$ mex$ nt$ r$ ar$ clp$ col$ rd$ ec$ j$ tt$ n$ usd$ cn¥ jp¥ gb£ e£`)
+
 func isCurrency(text string) bool {
 	if _, err := currency.ParseISO(text); err == nil && text == strings.ToUpper(text) {
 		return true
 	}
-	symbol := []rune(strings.TrimLeft(text, "ABCDEFGHIJKLMNOPQRSTUVWXYZ")) // as in "US$" or "R$"
-	return currencyWords[strings.ToLower(text)] || len(symbol) == 1 && unicode.Is(unicode.Sc, symbol[0]) && text != "M€" && text != "K€"
+	if symbol := []rune(text); len(symbol) == 1 && unicode.Is(unicode.Sc, symbol[0]) {
+		return true
+	}
+	return currencyWords[strings.ToLower(text)] || lettersAndSigns[strings.ToLower(text)]
 }
 
 // splitMoney fails on any word that is no currency, since "1.2 million" is not 1.2.
@@ -109,7 +119,7 @@ func Currency(text string) string {
 
 func readMoney(text string, s style) (string, bool) {
 	amount, _, ok := splitMoney(text)
-	number, isNumber := readDecimal(amount, s)
+	number, numeric := readDecimal(amount, s)
 	whole, fraction, _ := strings.Cut(number, ".")
-	return whole + "." + fraction + "00"[min(len(fraction), 2):], ok && isNumber
+	return whole + "." + fraction + "00"[min(len(fraction), 2):], ok && numeric
 }

@@ -42,7 +42,10 @@ type Reader struct {
 
 	kind     kind
 	language string // of month names; empty for any
+	region   string // of the locale, if it has one
 	stated   bool   // the style comes from the caller
+
+	spelledYearFirst bool // in "24 Mar 05", the year is 24
 }
 
 // State is what a reader has found out. It is plain data, so that it can be stored.
@@ -70,14 +73,16 @@ func NewReader(typeName, layout, locale string) (*Reader, error) {
 		if err != nil {
 			return nil, fmt.Errorf("the locale %q is not one such as de or en-GB", locale)
 		}
-		base, _ := tag.Base()
-		r.language, r.Layout = base.String(), ofLocale(tag)
+		base, _, region := tag.Raw()
+		r.language, r.region, r.Layout = base.String(), region.String(), ofLocale(tag)
+		r.spelledYearFirst = spellsYearFirst(tag)
 	}
 	if layout != "" {
 		var err error
 		if r.Layout, err = ofLayout(layout); err != nil {
 			return nil, err
 		}
+		r.spelledYearFirst = r.Layout == yearFirst
 	}
 	r.stated = r.Layout != ""
 	return r, nil
