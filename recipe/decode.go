@@ -35,7 +35,12 @@ func (d *decoder) decodeRecipe(root *yaml.Node) error {
 	return d.decode(root, reflect.ValueOf(d.recipe).Elem(), "")
 }
 
-func isNull(n *yaml.Node) bool { return n.Kind == yaml.ScalarNode && n.Style == 0 && n.Value == "" }
+// nulls are YAML's ways to write that there is no value.
+var nulls = []string{"", "~", "null", "Null", "NULL"}
+
+func isNull(n *yaml.Node) bool {
+	return n.Kind == yaml.ScalarNode && n.Style == 0 && slices.Contains(nulls, n.Value)
+}
 
 func plainKey(key string) string {
 	return strings.NewReplacer("_", "-", " ", "-").Replace(strings.ToLower(strings.TrimSpace(key)))
@@ -77,6 +82,8 @@ func (d *decoder) decode(n *yaml.Node, v reflect.Value, path string) error {
 		return d.errorAt(n.Line, path, "a column is written like name: {from: %s}", scalar(n.Value))
 	case isNull(n) && v.Type() == reflect.TypeFor[Column]():
 		return nil
+	case isNull(n) && n.Value != "":
+		return d.errorAt(n.Line, path, `it has no value: write "" for an empty text, write %q in quotes if you mean that text, or leave the key out`, n.Value)
 	case isNull(n):
 		return d.errorAt(n.Line, path, `it has no value: give one, write "" for an empty text, or leave the key out`)
 	case kind == reflect.Pointer:
