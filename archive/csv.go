@@ -27,8 +27,9 @@ const (
 // 1,000 commonest, those with a name over 255 bytes, and those that a running crawl first stored
 // during the export. A field whose name is taken is headed like "fields.title".
 //
-// A cell that a spreadsheet would run as a formula gets an apostrophe before it, and one past a
-// spreadsheet's 32,767 characters is cut to end in "…".
+// A cell that a spreadsheet would run as a formula gets an apostrophe before it, as does such a part
+// of a cell after a semicolon, tab or line end. A cell past a spreadsheet's 32,767 characters is cut
+// to end in "…".
 func (a *Archive) WriteCSV(ctx context.Context, w io.Writer, filter Filter) (Tally, error) {
 	return writeCSV(w, a.Records(ctx, filter))
 }

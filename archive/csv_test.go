@@ -55,9 +55,14 @@ func TestCSVCells(t *testing.T) {
 	for _, kept := range []string{"", "-5", "-0.25", "-.5", "-1,200.50", "-1e-3", "-7%", "a=b", "02134", "'tis", full} {
 		cells[kept] = kept
 	}
-	for _, formula := range []string{"=1+1", "+1", "-1+1", "-A1", "-", "-5\n+1", "@SUM(A1)", "\t=1", "\r=1", "\n -1", "\u200b=1", "＝1"} {
+	for _, formula := range []string{"=1+1", "+1", "-1+1", "-A1", "-", "@SUM(A1)", "\u200b=1", "＝1"} {
 		cells[formula] = "'" + formula
 	}
+	// A spreadsheet that splits at semicolons or tabs does not see our quotes, so it splits at line ends too.
+	maps.Copy(cells, map[string]string{
+		"x;=1+1;y": "x;'=1+1;y", "x\t @a": "x\t' @a", "x\n+1": "x\n'+1", `x;"=1"`: `x;'"=1"`,
+		"-5\n+1": "'-5\n'+1", "x;-5;y": "x;-5;y", "a; b": "a; b", "\t=1": "'\t'=1", "\r=1": "'\r'=1", "\n -1": "'\n -1",
+	})
 	for text, want := range cells {
 		rows, tally := csvRows(t, archiveHolding(response.Record{Text: text, Fields: map[string]string{"f": text}}))
 		if got := rows[1]; got[textColumn] != want || got[firstFieldColumn] != want {

@@ -53,16 +53,42 @@ const formulaSigns = "=+-@＝＋－＠"
 
 var negativeNumber = regexp.MustCompile(`^-(\d+([.,]\d+)*|\.\d+)([eE][-+]?\d+|%)?$`)
 
-// inert keeps text from running as a formula, even after an import has trimmed it.
+// cellBreaks are where a spreadsheet that expects semicolons or tabs begins a new cell. Quotes do not
+// stop it, since they count only at what it takes for the start of a cell.
+const cellBreaks = ";\t\r\n"
+
+// inert keeps text from running as a formula, even after an import has split or trimmed it.
 func inert(text string) string {
 	text = strings.ReplaceAll(strings.ToValidUTF8(text, "\uFFFD"), "\x00", "\uFFFD")
-	first, _ := utf8.DecodeRuneInString(strings.TrimLeftFunc(text, func(r rune) bool {
+	if !strings.ContainsAny(text, formulaSigns) {
+		return text
+	}
+	var out strings.Builder
+	if isFormula(text) {
+		out.WriteByte('\'')
+	}
+	for {
+		end := strings.IndexAny(text, cellBreaks)
+		if end < 0 {
+			return out.String() + text
+		}
+		out.WriteString(text[:end+1])
+		text = text[end+1:]
+		part := text
+		if next := strings.IndexAny(text, cellBreaks); next >= 0 {
+			part = text[:next]
+		}
+		if isFormula(strings.TrimLeft(part, `" `)) { // a doubled quote there reads as an empty text
+			out.WriteByte('\'')
+		}
+	}
+}
+
+func isFormula(cell string) bool {
+	first, _ := utf8.DecodeRuneInString(strings.TrimLeftFunc(cell, func(r rune) bool {
 		return unicode.IsSpace(r) || !unicode.IsGraphic(r)
 	}))
-	if strings.ContainsRune(formulaSigns, first) && !negativeNumber.MatchString(text) {
-		return "'" + text
-	}
-	return text
+	return strings.ContainsRune(formulaSigns, first) && !negativeNumber.MatchString(cell)
 }
 
 func fitCell(text string) (fitted string, cut bool) {
