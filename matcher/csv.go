@@ -47,6 +47,9 @@ func splitSheet(text string) ([]sheetLine, error) {
 	var separator rune
 	if found := sepLine.FindStringSubmatch(text); found != nil {
 		separator, text = []rune(found[1])[0], text[len(found[0])-1:]
+		if err := checkCells(text, found[1]+"\n"); err != nil { // it may be none of the usual ones
+			return nil, err
+		}
 	} else {
 		separator = guessSeparator(text)
 	}

@@ -14,7 +14,11 @@ import (
 	"github.com/hiddenweb-go/hiddenweb/internal/html/dom"
 )
 
-const maxFileBytes = 32 << 20
+const (
+	maxFileBytes = 32 << 20
+	// maxCells bounds the memory that reading takes. An empty cell is one byte of a file, and a hundred in memory.
+	maxCells = 4_000_000
+)
 
 // Load is [Read] for a file. Its errors name the file.
 func Load(path string) (*Table, error) {
@@ -57,9 +61,27 @@ func Read(r io.Reader) (*Table, error) {
 	}
 	text = unfenced(text)
 	if startsJSON.MatchString(text) {
+		if err := checkCells(text, ","); err != nil {
+			return nil, err
+		}
 		return readJSON([]byte(text))
 	}
+	if err := checkCells(text, ",;\t|\n"); err != nil {
+		return nil, err
+	}
 	return readSheet(text)
+}
+
+// checkCells refuses a text with too many separators, before any memory is spent on what lies between them.
+func checkCells(text, separators string) error {
+	cells := 0
+	for _, separator := range separators {
+		cells += strings.Count(text, string(separator))
+	}
+	if cells > maxCells {
+		return fmt.Errorf("a table may have at most %d cells or values, empty ones included, and this one has %d separators", maxCells, cells)
+	}
+	return nil
 }
 
 var (

@@ -153,3 +153,16 @@ func FuzzRead(f *testing.F) {
 		expect(t, "read back", saved(t, &back), want)
 	})
 }
+
+func TestATableOfSeparatorsIsRefused(t *testing.T) {
+	const many = 4_000_001
+	for _, text := range []string{
+		"Make\n" + strings.Repeat(",", many),
+		"attribute,values\nMake," + strings.Repeat("|", many),
+		`{"rows": [` + strings.Repeat(",", many),
+	} {
+		if _, err := matcher.Read(strings.NewReader(text)); !strings.Contains(fmt.Sprint(err), "at most 4000000 cells") {
+			t.Errorf("%.20q: got %.200v", text, err)
+		}
+	}
+}

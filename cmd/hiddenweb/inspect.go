@@ -186,11 +186,7 @@ func readPage(path string, stdin io.Reader) ([]byte, error) {
 		defer file.Close() //nolint:errcheck // only read
 		in = file
 	}
-	body, err := io.ReadAll(io.LimitReader(in, maxFileBytes+1))
-	if len(body) > maxFileBytes {
-		return nil, fmt.Errorf("%s is larger than %d MiB, the limit for a page", path, maxFileBytes>>20)
-	}
-	return body, err
+	return readLimited(in, path, maxFileBytes, "a page")
 }
 
 // request is what the chosen form would send.

@@ -17,6 +17,12 @@ import (
 
 const defaultRanker = "adaptive"
 
+// Limits on the files that rankers are made from, which take many times their size in memory.
+const (
+	maxLearnedBytes = 32 << 20
+	maxExampleBytes = 8 << 20
+)
+
 // rankerFlags choose how links are ordered.
 type rankerFlags struct {
 	name     string
@@ -65,7 +71,7 @@ func (f *rankerFlags) load(topic frontier.Topic) (frontier.Ranker, error) {
 	}
 	in := rankerInput{topic: topic, require: f.require}
 	for _, path := range f.examples {
-		text, err := os.ReadFile(path)
+		text, err := readFile(path, maxExampleBytes, "an example")
 		if err != nil {
 			return nil, err
 		}
@@ -75,7 +81,7 @@ func (f *rankerFlags) load(topic frontier.Topic) (frontier.Ranker, error) {
 	if f.learned == "" {
 		return ranker, nil
 	}
-	saved, err := os.ReadFile(f.learned)
+	saved, err := readFile(f.learned, maxLearnedBytes, "a saved ranker")
 	if errors.Is(err, fs.ErrNotExist) {
 		return ranker, f.save(ranker) // so that a bad path fails before the crawl, not after
 	}
