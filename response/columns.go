@@ -75,6 +75,8 @@ func (r *fieldReader) columns(header, row *outline.Node) {
 	for _, cell := range region.Cells(r.page, row) {
 		if column < len(r.names) {
 			r.add(r.names[column], r.page.Raw(cell))
+		} else if column >= maxFields && cell.Len() > 0 {
+			r.overflowed = true
 		}
 		column += span(cell)
 	}
@@ -90,6 +92,7 @@ func (r *fieldReader) stacked(rows []*outline.Node) int {
 	if !parallel {
 		cells = cells[:1]
 	}
+	r.overflowed = r.overflowed || len(region.Cells(r.page, rows[0])) > maxFields // a grid ends there
 	for y, row := range cells {
 		for x, cell := range row {
 			switch {

@@ -60,9 +60,12 @@ func (x *Exchange) readDetail(p *outline.Page, rules rules) Record {
 	for _, f := range reader.read(region.Item{First: main, Last: main}) {
 		r.Fields[f.name] = f.value
 	}
-	r.Tables = readTables(p, main)
+	if reader.overflowed {
+		x.leaveOut(maxFieldsNote)
+	}
+	r.Tables = x.readTables(p, main)
 	r.URL = strings.Clone(weburl.WithoutFragment(x.URL))
-	readLinkedData(p).describe(&r)
+	readLinkedData(p).describe(&r, x)
 	rules.filter(&r, p, p.Nodes)
 	return r
 }

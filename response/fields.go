@@ -25,10 +25,8 @@ type fieldReader struct {
 	tabular    bool              // they are its columns
 	labels     map[string]bool   // texts that name the value beside them throughout the list
 	grid       [][]*outline.Node // of the header, if it has several rows
+	overflowed bool              // some record had more than maxFields
 }
-
-// maxFields is the most fields that one record has.
-const maxFields = 256
 
 // read returns an item's fields, which last until the next call. The surest source of a name wins.
 func (r *fieldReader) read(item region.Item) []field {
@@ -80,7 +78,14 @@ func (r *fieldReader) has(name string) bool {
 }
 
 func (r *fieldReader) add(name, value string) {
-	if name == "" || strings.TrimSpace(value) == "" || len(r.fields) == maxFields || r.has(name) {
+	if name == "" || strings.TrimSpace(value) == "" {
+		return
+	}
+	if len(r.fields) == maxFields {
+		r.overflowed = r.overflowed || !r.has(name)
+		return
+	}
+	if r.has(name) {
 		return
 	}
 	value = outline.Line(value)

@@ -123,23 +123,23 @@ func mainArray(value any, key string) (rows []any, score int) {
 	return rows, score
 }
 
-// maxPath bounds a dotted path, and with it the cost of deep nesting.
-const maxPath = 200
-
-func (o object) add(path string, value any, arrays bool) {
+// add flattens a value into the object. whole is false if a part of it lay deeper than maxPath.
+func (o object) add(path string, value any, arrays bool) (whole bool) {
+	whole = true
 	switch v := value.(type) {
 	case nil:
 	case map[string]any:
+		if len(path) >= maxPath {
+			return len(v) == 0
+		}
 		for _, name := range slices.Sorted(maps.Keys(v)) {
-			if len(path) < maxPath {
-				o.add(strings.TrimPrefix(path+"."+name, "."), v[name], arrays)
-			}
+			whole = o.add(strings.TrimPrefix(path+"."+name, "."), v[name], arrays) && whole
 		}
 	case []any:
 		values := map[string][]string{}
 		for i := 0; arrays && i < len(v); i++ {
 			element := object{}
-			element.add(path, v[i], arrays)
+			whole = element.add(path, v[i], arrays) && whole
 			for name, text := range element {
 				values[name] = append(values[name], text)
 			}
@@ -150,6 +150,7 @@ func (o object) add(path string, value any, arrays bool) {
 	default:
 		o[path] = fmt.Sprint(v)
 	}
+	return whole
 }
 
 // find is the value of the first of the keys that the object has, at any depth if nested is set.
@@ -168,7 +169,9 @@ func (o object) find(keys []string, nested bool) string {
 
 func (x *Exchange) jsonRecord(row any) Record {
 	fields := object{}
-	fields.add("", row, true)
+	if !fields.add("", row, true) {
+		x.leaveOut(maxPathNote)
+	}
 	var values []string
 	for _, name := range slices.Sorted(maps.Keys(fields)) {
 		if !rankNames[strings.ToLower(strings.TrimLeft(name, "_"))] {

@@ -77,7 +77,7 @@ func (t thing) text(keys ...string) string {
 }
 
 // describe adds the fields of the thing that has the record's address, or else its title.
-func (d linkedData) describe(r *Record) {
+func (d linkedData) describe(r *Record, x *Exchange) {
 	if d.byAddress == nil {
 		return
 	}
@@ -86,11 +86,17 @@ func (d linkedData) describe(r *Record) {
 		t = own
 	}
 	values := object{}
-	values.add("", map[string]any(t), true)
+	if !values.add("", map[string]any(t), true) {
+		x.leaveOut(maxPathNote)
+	}
 	for _, path := range slices.Sorted(maps.Keys(values)) {
 		name := strings.TrimSuffix(strings.TrimPrefix(path, "offers."), ".name")
-		if !strings.Contains(name, "@") && name != "position" && name != "url" && values[path] != "" && len(r.Fields) < maxFields {
+		switch isField := !strings.Contains(name, "@") && name != "position" && name != "url"; {
+		case !isField || values[path] == "":
+		case len(r.Fields) < maxFields:
 			r.Fields[name] = values[path]
+		default:
+			x.leaveOut(maxFieldsNote)
 		}
 	}
 }

@@ -59,9 +59,12 @@ func (a *answer) records() []Record {
 		if r.URL == "" {
 			r.URL = a.clickedAddress(scripts, item, r.Title)
 		}
-		linked.describe(&r)
+		linked.describe(&r, a.Exchange)
 		a.rules.apply(&r, a.page, a.page.Nodes[item.First.Index:item.Last.End])
 		records = append(records, r)
+	}
+	if reader.overflowed {
+		a.leaveOut(maxFieldsNote)
 	}
 	if a.rules.records == nil {
 		a.mendActingLinks(records)

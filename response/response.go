@@ -28,6 +28,9 @@ type Exchange struct {
 
 	// Explain, if not nil, is told what the default judge weighed.
 	Explain func(Finding)
+	// LeftOut, if not nil, is told when a limit keeps a part of a record out. The note is a sentence for
+	// a person, and is the same each time that limit is met.
+	LeftOut func(note string)
 }
 
 // Finding is one thing that was weighed in reading a page. Its words are for a person, and may change.

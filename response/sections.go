@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+	"sync"
 
 	"golang.org/x/net/html/atom"
 
@@ -35,7 +36,7 @@ type sections struct {
 }
 
 const (
-	maxSections = 12  // each costs a search of the page for its list
+	maxSections = 12  // that are searched for a list, which is costly; the rest count as unread
 	headingGap  = 300 // bytes between a heading and the count or list that it names
 )
 
@@ -48,14 +49,20 @@ func (a *answer) readSections() (found sections) {
 	}
 	main, counted, rows := all[at], 1, len(a.list.Items)
 	found.total, found.approximate = main.total, main.approximate
+	alikeLinks := sync.OnceValue(a.alikeLinks)
 	for i, s := range all {
 		twins := areTwins(s.heading, main.heading) && s.heading != main.heading
 		switch {
 		case i == at, !twins && s.total == main.total: // many pages repeat their count
 			continue
-		case slices.ContainsFunc(a.list.Items, func(it region.Item) bool { return s.holds(it.First) }):
+		case s.holdsAny(a.list.Items):
 			// The main list runs on through it.
-		case s.total == 0 && !a.linksAlike(s.from, s.to):
+		case s.total == 0 && s.countOf(alikeLinks()) == 0:
+			continue
+		case i >= maxSections:
+			if links := s.countOf(alikeLinks()); twins || links > 0 {
+				found.unread += cmp.Or(s.total, links)
+			}
 			continue
 		default:
 			list := region.FindBetween(a.page, region.Prior{Terms: a.asked.terms, Count: cmp.Or(s.shown, s.total), Heading: s.from}, s.from, s.to)
@@ -82,6 +89,19 @@ func (a *answer) readSections() (found sections) {
 }
 
 func (s section) holds(n *outline.Node) bool { return s.start <= n.From && n.From < s.to }
+
+// holdsAny takes items in the page's order.
+func (s section) holdsAny(items []region.Item) bool {
+	i, _ := slices.BinarySearchFunc(items, s.start, func(it region.Item, place int) int { return cmp.Compare(it.First.From, place) })
+	return i < len(items) && s.holds(items[i].First)
+}
+
+// countOf is how many of some sorted places in the page's text follow the section's heading.
+func (s section) countOf(places []int) int {
+	first, _ := slices.BinarySearch(places, s.from)
+	end, _ := slices.BinarySearch(places, s.to)
+	return max(end-first, 0)
+}
 
 // countInHeading matches "Associations (13)".
 var countInHeading = regexp.MustCompile(`\((\d{1,3})\)$`)
@@ -125,7 +145,7 @@ func (a *answer) cutSections() (all []section) {
 			all[i].to = all[i+1].start
 		}
 	}
-	return all[:min(len(all), maxSections)]
+	return all
 }
 
 func (a *answer) sectionHeadings() (headings []*outline.Node) {
@@ -166,14 +186,15 @@ func (a *answer) isAlike(list region.List) bool {
 	return !slices.ContainsFunc(list.Items, func(it region.Item) bool { return it.Link == nil || !a.isLikeRecordLink(it.Link) })
 }
 
-// linksAlike reports whether a part of the page has a link like those of the records.
-func (a *answer) linksAlike(from, to int) bool {
+// alikeLinks are the places in the page's text of the links that are like those of the records.
+func (a *answer) alikeLinks() (places []int) {
 	for i := range a.page.Nodes {
-		if n := &a.page.Nodes[i]; from <= n.From && n.From < to && n.Href != "" && a.isLikeRecordLink(n) {
-			return true
+		if n := &a.page.Nodes[i]; n.Href != "" && a.isLikeRecordLink(n) {
+			places = append(places, n.From)
 		}
 	}
-	return false
+	slices.Sort(places)
+	return places
 }
 
 // isLikeRecordLink compares addresses up to their last parts. Those at the top of a site say nothing.

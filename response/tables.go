@@ -11,21 +11,18 @@ import (
 	"github.com/hiddenweb-go/hiddenweb/response/internal/region"
 )
 
-// maxTableCells bounds what the tables of one record hold.
-const maxTableCells = 50_000
-
 // readTables reads the tables in main that name their columns. One of labels beside values gives
 // fields instead, and one that holds other tables is the layout.
-func readTables(p *outline.Page, main *outline.Node) (tables []Table) {
+func (x *Exchange) readTables(p *outline.Page, main *outline.Node) (tables []Table) {
 	var heading *outline.Node
 	room := maxTableCells
-	for i := main.Index; i < main.End && room > 0; i++ {
+	for i := main.Index; i < main.End; i++ {
 		switch n := &p.Nodes[i]; {
 		case n.Zone&outline.Chrome != 0:
 		case slices.Contains([]atom.Atom{atom.H2, atom.H3, atom.H4, atom.H5, atom.H6, atom.Legend}, n.Tag):
 			heading = n
 		case n.Tag == atom.Table && !slices.ContainsFunc(p.Below(n), func(in outline.Node) bool { return in.Tag == atom.Table && in.Index != i }):
-			if table := readTable(p, n, heading, &room); len(table.Rows) > 0 {
+			if table := x.readTable(p, n, heading, &room); len(table.Rows) > 0 {
 				tables = append(tables, table)
 			}
 			heading, i = nil, n.End-1
@@ -34,16 +31,22 @@ func readTables(p *outline.Page, main *outline.Node) (tables []Table) {
 	return tables
 }
 
-func readTable(p *outline.Page, table, heading *outline.Node, room *int) (out Table) {
+func (x *Exchange) readTable(p *outline.Page, table, heading *outline.Node, room *int) (out Table) {
 	var header *outline.Node
 	var above []spanningCell
-	for i := table.Index + 1; i < table.End && *room > 0; i++ {
+	for i := table.Index + 1; i < table.End; i++ {
 		switch n := &p.Nodes[i]; {
 		case n.Tag == atom.Caption:
 			heading = n
 		case n.Tag != atom.Tr:
 		case header == nil && !namesColumns(p, n):
+		case *room <= 0:
+			x.leaveOut(maxTableCellsNote)
+			i = table.End
 		default:
+			if len(region.Cells(p, n)) > maxFields {
+				x.leaveOut(maxFieldsNote)
+			}
 			if header == nil {
 				header = region.Header(p, n)
 				out.Columns = columnNames(p, header)

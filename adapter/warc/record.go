@@ -120,6 +120,7 @@ func (x *exchange) draft(kind gowarc.RecordType, contentType string) draft {
 func (x *exchange) finish(outcome draft) {
 	request := x.draft(gowarc.Request, "application/http;msgtype=request")
 	outcome.AddWarcHeader(gowarc.WarcConcurrentTo, request.id)
+	outcome.AddWarcHeader(zoneField, x.at.Format(zoneLayout))
 	_, err := request.Write(publicRequest(x.req, x.body))
 	_ = x.file.fail(err)
 	_ = x.file.write(request, outcome)

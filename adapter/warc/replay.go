@@ -228,6 +228,9 @@ func (l *lister) add(record gowarc.WarcRecord, offset int64) error {
 		return nil
 	}
 	at, err := fields.GetTime(gowarc.WarcDate)
+	if zone, err := time.ParseInLocation(zoneLayout, fields.Get(zoneField), time.UTC); err == nil {
+		at = at.In(zone.Location())
+	}
 	if l.first.IsZero() {
 		l.first = at
 	}

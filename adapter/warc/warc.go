@@ -21,6 +21,10 @@ const (
 	triesField   = "Hiddenweb-Tries"   // how often in all the engine sends a GET that fails so
 )
 
+// zoneField holds the recording's offset from UTC, as zoneLayout writes it, so that a replay in another
+// time zone takes the same day for today. A record without it is in UTC.
+const zoneField, zoneLayout = "Hiddenweb-Zone", "-07:00"
+
 // setUp is held while a gowarc builder or reader is made, which writes to a global of package uuid.
 var setUp sync.Mutex
 

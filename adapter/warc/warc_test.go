@@ -500,3 +500,16 @@ func FuzzRewrite(f *testing.F) {
 		}
 	})
 }
+
+func TestAReplayKeepsTheRecordingsTimeZone(t *testing.T) {
+	const want = "2024-03-05T08:00:00+13:00"
+	at, err := time.Parse(time.RFC3339, want)
+	check(t, err)
+	path := record(t, "zone.warc", counter(), func(recorder http.RoundTripper) {
+		x := &exchange{file: recorder.(*Recorder).file, req: httptest.NewRequestWithContext(t.Context(), http.MethodGet, home, nil), at: at}
+		x.noAnswer(errNoResponse)
+	})
+	if got := replay(t, path).ReplayTime().Format(time.RFC3339); got != want {
+		t.Errorf("got %s, want %s", got, want)
+	}
+}

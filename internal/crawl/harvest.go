@@ -36,6 +36,7 @@ type harvest struct {
 	triage    triage
 	output    output
 	selectors selectorChecks
+	leftOut   []string       // a note for each limit that has kept a part of a record out
 	selector  string         // that finds the form on its page; empty if none is known
 	earlier   *recipe.Recipe // that an earlier visit learned
 	text      string         // the site's words when the form was first asked; later pages say less of it
@@ -115,7 +116,7 @@ func (h *harvest) prepare() {
 				links.Follow(h.form.Model, resp, records)
 			}
 		},
-		AdviseBrowser: v.adviseBrowser, Intercept: v.terms.intercept,
+		AdviseBrowser: v.adviseBrowser, Intercept: v.terms.intercept, LeftOut: h.noteLeftOut,
 	}, &h.form)
 	if v.durable != nil {
 		h.journal = replay.NewJournal(v.durable, h.form.ID, h, h.restored)
@@ -201,7 +202,7 @@ func (h *harvest) target() probe.Target {
 		Progress: func(report probe.Report) { h.form.Report = report },
 		Text:     h.text, MaxRequests: r.plan.FormRequests, Coverage: r.plan.Coverage,
 		Patience: r.parts.Patience,
-		Today:    r.parts.Now().UTC(), // a replay in another time zone asks for the same days
+		Today:    r.parts.Now(), // in a replay, in the recording's time zone
 	}
 }
 

@@ -29,6 +29,9 @@ func (h *harvest) recallEarlier(ctx context.Context) error {
 	if v.durable == nil || !h.restored {
 		return nil
 	}
+	if err := h.recallLeftOut(ctx); err != nil {
+		return err
+	}
 	if v.refreshing {
 		for entry, err := range v.durable.LastJournal(ctx, h.form.ID) {
 			if err != nil {

@@ -27,7 +27,8 @@ type Site struct {
 	Tab        *browse.Tab
 	Judge      func(context.Context, *response.Exchange) (response.Judgement, error)
 	Match      func(*formmodel.Form) matcher.Match
-	Attributes [][]string // for [response.Exchange]
+	Attributes [][]string        // for [response.Exchange]
+	LeftOut    func(note string) // the same
 	// Results is shown each page that has records.
 	Results func(*fetch.Response, []response.Record)
 	// Intercept, if not nil, may give what stands for a page that is no answer, whatever the judge made of it.

@@ -85,7 +85,7 @@ func (r *reader) exchange(q probe.Question, resp *fetch.Response) *response.Exch
 	return &response.Exchange{
 		URL: resp.URL, Status: resp.Status, Header: resp.Header, Body: resp.Body,
 		Request: q.Request, Form: r.form.Model, Query: q.Query, Page: q.Page, Memory: &r.memory,
-		Attributes: r.Attributes,
+		Attributes: r.Attributes, LeftOut: r.LeftOut,
 	}
 }
 

@@ -1,0 +1,20 @@
+package response
+
+// Limits on what one record holds. A record that passes one is delivered without the rest, and
+// [Exchange.LeftOut] is told.
+const (
+	maxFields     = 256 // of a record, and columns of a table
+	maxFieldsNote = "some records lack fields: the limit is 256 fields of a record, or columns of a table"
+
+	maxTableCells     = 50_000
+	maxTableCellsNote = "some records lack rows of their tables: the limit is 50,000 cells for a record"
+
+	maxPath     = 200 // bytes of a dotted path, which bounds the cost of deep nesting
+	maxPathNote = "some records lack deeply nested JSON values: the limit is a path of 200 bytes"
+)
+
+func (x *Exchange) leaveOut(note string) {
+	if x.LeftOut != nil {
+		x.LeftOut(note)
+	}
+}
