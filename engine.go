@@ -106,7 +106,22 @@ func (e *Engine) run(ctx context.Context, job Job, sink crawl.Sink) (summary Sum
 	if job.Name == "" && before.Pages > 0 {
 		e.parts.Logger.WarnContext(ctx, "the store already has this unnamed job, and goes on with it: if that was someone else's, set Job.Name", "job", spec.Key)
 	}
-	summary, err = summarise(ctx, state, spec, plan.Locating || plan.DryRun, crawl.Run(ctx, withProgress(parts, e.config.Progress, job.Progress), plan, state, sink))
+	parts = withProgress(parts, e.config.Progress, job.Progress)
+	err = crawl.Run(ctx, parts, plan, state, sink)
+	if backlog, ok := errors.AsType[crawl.Backlog](err); ok {
+		if err = backlog.Unwrap(); spec.Refresh {
+			if state, err = e.readAgain(ctx, parts, plan, spec, state); state == nil {
+				return Summary{Stop: Failed}, err
+			}
+			if err == nil {
+				err = crawl.Run(ctx, parts, plan, state, sink)
+			}
+		}
+	}
+	if backlog, ok := errors.AsType[crawl.Backlog](err); ok {
+		err = backlog.Unwrap()
+	}
+	summary, err = summarise(ctx, state, spec, plan.Locating || plan.DryRun, err)
 	if summary.NothingToDo = err == nil && before.SitesDone == before.Sites && summary.Records == before.Records; summary.NothingToDo {
 		e.parts.Logger.InfoContext(ctx, "nothing is left to do: set Job.Refresh to look for changes, or Job.Restart to begin again", "job", spec.Key)
 	}
@@ -114,6 +129,25 @@ func (e *Engine) run(ctx context.Context, job Job, sink crawl.Sink) (summary Sum
 		summary.Stop, err = Failed, closeErr
 	}
 	return summary, err
+}
+
+// readAgain refreshes a job without delivering anything. It is for a handler that still refuses a record
+// of an earlier run: the site may have corrected it since, and a store delivers its latest reading.
+// It returns the job's state, which it may have opened again, or nil if none is open.
+func (e *Engine) readAgain(ctx context.Context, parts crawl.Parts, plan crawl.Plan, spec store.Spec, state store.Job) (store.Job, error) {
+	if resumed := state.Progress().Requests > 0; resumed { // that run has had the record, and must end before the next begins
+		if err := crawl.Run(ctx, parts, plan, state, crawl.Sink{}); err != nil {
+			return state, err
+		}
+		err := state.Close()
+		if err == nil {
+			state, err = e.open(ctx, spec)
+		}
+		if err != nil {
+			return nil, err
+		}
+	}
+	return state, crawl.Run(ctx, parts, plan, state, crawl.Sink{})
 }
 
 // withProgress has the parts report to those of the functions that are not nil.

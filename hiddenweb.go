@@ -63,7 +63,8 @@ type ResponseJudge interface {
 }
 
 // Handler receives each record. Calls for one job never overlap, and the crawl waits for them.
-// Nil acknowledges the record; an error ends the crawl.
+// Nil acknowledges the record; an error ends the crawl. The next run on the same store offers that record
+// first. If it is refused again, a job with Refresh reads the site anew and offers it once more.
 type Handler func(context.Context, *Result) error
 
 // Config is how an [Engine] works. The zero value is every default.

@@ -153,7 +153,8 @@ func (tx *transaction) putRecords(step store.Step) {
 					query = excluded.query, words = excluded.words, source = excluded.source
 				WHERE r.run <> $2 RETURNING seq, id
 			)
-			INSERT INTO hiddenweb.outbox (job, record, change) SELECT $1, seq, change FROM kept JOIN found USING (id) ORDER BY n`,
+			INSERT INTO hiddenweb.outbox (job, record, change) SELECT $1, seq, change FROM kept JOIN found USING (id)
+			WHERE change <> '`+string(store.Same)+`' ORDER BY n`,
 			rows.after(job, run)...)
 	}
 	if len(step.Unchanged) > 0 {

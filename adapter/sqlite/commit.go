@@ -114,7 +114,7 @@ func (j *job) putRecords(tx *tx, step store.Step, texts []indexedText) {
 		if seqs[i], indexed = j.putRecord(tx, result); indexed {
 			stale = append(stale, seqs[i])
 		}
-		if seqs[i] != 0 {
+		if seqs[i] != 0 && result.Change != store.Same {
 			tx.exec(post, j.id, seqs[i], string(result.Change))
 		}
 	}

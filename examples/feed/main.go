@@ -6,6 +6,7 @@ import (
 	"context"
 	_ "embed"
 	"encoding/json"
+	"errors"
 	"io"
 	"log"
 	"net/http"
@@ -36,17 +37,19 @@ func run(ctx context.Context, site http.RoundTripper, out io.Writer) error {
 		return err
 	}
 	feed := json.NewEncoder(out)
+	var unreadable error
 	summary, err := engine.Crawl(ctx, hiddenweb.Job{Recipe: known, AllowPOST: true}, func(_ context.Context, r *hiddenweb.Result) error {
 		var licence Licence
 		if err := r.Decode(&licence); err != nil {
-			return err
+			unreadable = errors.Join(unreadable, err) // one date of "TBC" must not hold up the other records
+			return nil
 		}
 		return feed.Encode(licence)
 	})
 	if err != nil {
 		return err // such as a recipe that no longer fits, or an expectation that is not met
 	}
-	return summary.Err() // the gaps, if any record may be missing
+	return errors.Join(unreadable, summary.Err()) // with the gaps, if any record may be missing
 }
 
 func main() {

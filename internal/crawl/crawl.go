@@ -97,6 +97,7 @@ type run struct {
 	callbacks sync.Mutex // the caller's handler and progress function are called one at a time
 	sink      Sink
 	handleErr error // once the handler has failed, it is not called again
+	refused   bool  // it returned that error itself
 }
 
 func newRun(parts Parts, plan Plan, job store.Job, sink Sink) *run {
@@ -122,6 +123,11 @@ func newRun(parts Parts, plan Plan, job store.Job, sink Sink) *run {
 	return r
 }
 
+// Backlog is the handler's error for a record that an earlier run left undelivered.
+type Backlog struct{ error }
+
+func (b Backlog) Unwrap() error { return b.error }
+
 // Run works on a job until it is done.
 func Run(ctx context.Context, parts Parts, plan Plan, job store.Job, sink Sink) error {
 	r := newRun(parts, plan, job, sink)
@@ -130,6 +136,9 @@ func Run(ctx context.Context, parts Parts, plan Plan, job store.Job, sink Sink) 
 		return err
 	}
 	if err := client.Recover(report); err != nil { // what an earlier run left undelivered
+		if r.refused && ctx.Err() == nil {
+			return Backlog{err}
+		}
 		return err
 	}
 	err := r.work(ctx)
@@ -173,7 +182,11 @@ func (r *run) report(ctx context.Context) error {
 	case r.sink.Located != nil:
 		r.handleErr = r.job.DeliverForms(ctx, unlessDone(ctx, r.sink.Located))
 	case r.sink.Handle != nil:
-		r.handleErr = r.job.Deliver(ctx, unlessDone(ctx, r.sink.Handle))
+		r.handleErr = r.job.Deliver(ctx, unlessDone(ctx, func(ctx context.Context, result *store.Result) error {
+			err := r.sink.Handle(ctx, result)
+			r.refused = err != nil
+			return err
+		}))
 	}
 	if r.handleErr == nil && r.parts.Progress != nil {
 		r.parts.Progress(r.job.Progress())

@@ -1,6 +1,7 @@
 package crawl
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -16,6 +17,8 @@ import (
 	"github.com/hiddenweb-go/hiddenweb/probe"
 	"github.com/hiddenweb-go/hiddenweb/response"
 )
+
+var errMisfit = errors.New("it is not like the records' own pages, so its details were left out")
 
 // detailCounts are a form's records that were delivered without their own pages.
 type detailCounts struct {
@@ -39,9 +42,12 @@ func (h *harvest) addDetails(ctx context.Context, q probe.Question, answer probe
 	spent, source := false, h.source(q, answer)
 	for _, record := range records {
 		before := h.details
+		stored, err := h.storedRecord(ctx, record.ID)
+		if err != nil {
+			return err
+		}
 		if !spent {
-			var err error
-			record, err = h.detailed(ctx, record, answer)
+			record, err = h.detailed(ctx, record, stored, answer)
 			if spent = errors.Is(err, store.ErrBudget) && h.journal == nil; err != nil && !spent {
 				h.details = before
 				return err
@@ -52,6 +58,9 @@ func (h *harvest) addDetails(ctx context.Context, q probe.Question, answer probe
 		}
 		if h.details != before {
 			h.noteDetails()
+			if _, hasPage := detailRequest(record, answer); hasPage && h.visit.refreshing {
+				record = h.withStoredDetails(record, stored)
+			}
 		}
 		h.deliver(h.result(record, q.Query, source))
 		if err := h.Commit(ctx); err != nil {
@@ -59,6 +68,30 @@ func (h *harvest) addDetails(ctx context.Context, q probe.Question, answer probe
 		}
 	}
 	return nil
+}
+
+// storedRecord is what the last run left of a record, or nil.
+func (h *harvest) storedRecord(ctx context.Context, id string) (*store.Result, error) {
+	if !h.visit.refreshing {
+		return nil, nil
+	}
+	stored, err := h.visit.stored(ctx, []string{id})
+	return stored[id], err
+}
+
+// withStoredDetails gives a record whose own page was not read what the store has from that page. The
+// stored fields have been through the recipe's columns already, so they are added after those.
+func (h *harvest) withStoredDetails(record response.Record, stored *store.Result) response.Record {
+	h.visit.changes.NoteUnread(record.ID)
+	if stored == nil {
+		return record
+	}
+	h.output.keep(record.ID, stored.Fields)
+	record.Title, record.Tables = cmp.Or(record.Title, stored.Title), stored.Tables
+	if len(stored.Text) > len(record.Text) {
+		record.Text = stored.Text
+	}
+	return record
 }
 
 // detailRequest is the request for a record's own page, if it has one that does not act.
@@ -79,7 +112,7 @@ func detailRequest(record response.Record, answer probe.Answer) (formmodel.Reque
 }
 
 // detailed returns the record as it is, and counts it, if its page may not be read, or fails.
-func (h *harvest) detailed(ctx context.Context, record response.Record, answer probe.Answer) (response.Record, error) {
+func (h *harvest) detailed(ctx context.Context, record response.Record, stored *store.Result, answer probe.Answer) (response.Record, error) {
 	if record.URL != "" && record.URL == answer.URL && len(answer.Records) == 1 {
 		return record, nil // the site jumped to its page
 	}
@@ -102,9 +135,14 @@ func (h *harvest) detailed(ctx context.Context, record response.Record, answer p
 	case err != nil:
 		h.details.Failed++
 		return record, c.Survive(ctx, page, err)
+	case !client.MayBeHTML(resp) && hadPage(record, stored):
+		return h.withoutDetails(ctx, record, page, errMisfit), nil
 	case !client.MayBeHTML(resp):
 		return record, nil // a file, which has no details to read
-	case c.Scan(resp).NoIndex:
+	}
+	start := c.Scan(resp)
+	switch {
+	case start.NoIndex:
 		return h.withoutDetails(ctx, record, page, errors.New("it says noindex, so its details were left out")), nil
 	case resp.URL != page && resp.URL == h.form.Model.Page && request.Method == http.MethodGet:
 		return h.withoutDetails(ctx, record, page, errors.New("it led back to the form, so its details were left out")), nil
@@ -117,6 +155,11 @@ func (h *harvest) detailed(ctx context.Context, record response.Record, answer p
 	if err != nil {
 		return record, fmt.Errorf("read the details at %s: %w", weburl.Redact(page), err)
 	}
+	read := newDetailPage(record, full, start.Page, resp.URL != page)
+	if !h.template.fits(read, record, withoutListedFields(stored, record, r.recipe().Columns)) {
+		return h.withoutDetails(ctx, record, page, errMisfit), nil
+	}
+	h.template.learn(read)
 	return full, nil
 }
 

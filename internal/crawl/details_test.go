@@ -10,7 +10,7 @@ import (
 func TestRecordsWithNoPageToReadAreCounted(t *testing.T) {
 	h, answer := &harvest{}, probe.Answer{URL: "https://a.example/list"}
 	for _, address := range []string{"", answer.URL + "#row3", "https://a.example/item/3/delete"} {
-		if _, err := h.detailed(t.Context(), response.Record{URL: address}, answer); err != nil {
+		if _, err := h.detailed(t.Context(), response.Record{URL: address}, nil, answer); err != nil {
 			t.Fatal(err)
 		}
 	}

@@ -33,6 +33,7 @@ type harvest struct {
 	overtaken    bool // other choices have been made since the one that led to it
 
 	details   detailCounts
+	template  detailTemplate
 	triage    triage
 	output    output
 	selectors selectorChecks
@@ -85,7 +86,12 @@ func (h *harvest) run(ctx context.Context) error {
 	if errors.Is(err, errStores) {
 		h.form.Skipped, report, err = errStores.Error(), probe.Report{}, nil
 	}
-	err = cmp.Or(err, h.selectorError())
+	if misfit := h.selectorError(); misfit != nil {
+		err, report.Stop = cmp.Or(err, misfit), "" // the form is still to be asked
+		if h.journal != nil {
+			h.journal.Misread()
+		}
+	}
 	report = h.completed(report, err)
 	if report.Records > 0 {
 		v.asked = append(v.asked, h)
@@ -119,7 +125,7 @@ func (h *harvest) prepare() {
 		AdviseBrowser: v.adviseBrowser, Intercept: v.terms.intercept, LeftOut: h.noteLeftOut,
 	}, &h.form)
 	if v.durable != nil {
-		h.journal = replay.NewJournal(v.durable, h.form.ID, h, h.restored)
+		h.journal = replay.NewJournal(v.durable, h.form.ID, h, h.restored, statedSelectors(r.recipe()))
 	}
 }
 
@@ -151,9 +157,7 @@ func (h *harvest) attempt(ctx context.Context) (report probe.Report, err error) 
 		report.Stop, report.Completeness = probe.Failing, probe.Incomplete
 		report.Gaps = []probe.Gap{{Cause: probe.GapFailed, Detail: "the form could not be fetched again"}}
 	case h.visit.refreshing:
-		var gone []string
-		report, gone, err = h.journal.Refresh(ctx, strategy, h.probe, func() bool { return len(h.visit.unmet()) == 0 })
-		h.visit.step.Gone = gone
+		return h.journal.Refresh(ctx, replay.Refresher{Strategy: strategy, Run: h.probe, Renew: h.renewSession, Changes: h.visit.changes})
 	default:
 		return h.probeUnlessCopy(ctx, strategy)
 	}
@@ -270,6 +274,20 @@ func (h *harvest) Write(entry store.Entry) {
 		entry.Answer = &answer
 	}
 	h.visit.step.Journal = append(h.visit.step.Journal, entry)
+}
+
+// renewSession leaves the site's HTTP session for a fresh one, and fetches the form in that.
+func (h *harvest) renewSession(ctx context.Context) error {
+	v := h.visit
+	v.client.Renew()
+	v.terms.acceptedBy = ""
+	if v.route == nil { // a route takes its own steps
+		if err := v.terms.resume(ctx); err != nil {
+			return err
+		}
+	}
+	_, err := h.reload(ctx)
+	return err
 }
 
 // reload keeps the form that it has if the page has failed, or has lost the form.

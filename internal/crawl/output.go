@@ -23,7 +23,8 @@ const maxHeld = 1000
 type output struct {
 	table  *columns.Table
 	fields recipes.Fields
-	held   []store.Result // each has a value such as 03/04/2024, which later ones may tell how to read
+	held   []store.Result               // each has a value such as 03/04/2024, which later ones may tell how to read
+	kept   map[string]map[string]string // by ID, the stored fields of held results whose own pages were not read
 
 	keys      map[string]bool // of the records so far, if the recipe has one
 	sharedKey string          // one that two of them had
@@ -32,7 +33,10 @@ type output struct {
 // savedOutput is an output in the journal.
 type savedOutput struct {
 	Table columns.State
-	Held  []store.Result `json:",omitempty"`
+	Held  []store.Result               `json:",omitempty"`
+	Kept  map[string]map[string]string `json:",omitempty"`
+	// What fails an expectation must outlast a restart, or the run's changes would then be released.
+	SharedKey, LeftOutOn string `json:",omitempty"`
 }
 
 // recipe is the job's, or an empty one.
@@ -57,6 +61,7 @@ func (h *harvest) openOutput(ctx context.Context) (err error) {
 		}
 	}
 	h.output.held, h.earlier = saved.Held, h.form.Report.Recipe
+	h.output.kept, h.output.sharedKey, h.selectors.leftOutOn = saved.Kept, saved.SharedKey, saved.LeftOutOn
 	h.output.table, err = columns.New(v.run.recipe(), saved.Table)
 	v.opened = append(v.opened, h)
 	return err
@@ -72,6 +77,14 @@ func (h *harvest) deliver(results ...store.Result) {
 	}
 	o.held = append(o.held, results...)
 	h.release(len(o.held) > maxHeld)
+}
+
+// keep has a record take from these fields what its reading lacks.
+func (o *output) keep(id string, stored map[string]string) {
+	if o.kept == nil {
+		o.kept = map[string]map[string]string{}
+	}
+	o.kept[id] = stored
 }
 
 // noteKey finds out if a key is not unique.
@@ -106,11 +119,13 @@ func (h *harvest) release(all bool) {
 			return false
 		}
 		result.Record = o.table.Apply(result.Record, result.Source.URL)
+		o.table.Fill(result.Record, o.kept[result.ID])
+		delete(o.kept, result.ID)
 		v.step.Results = append(v.step.Results, result)
 		return true
 	})
 	if h.journal != nil && v.run.plan.Recipe != nil {
-		text, _ := json.Marshal(savedOutput{o.table.State(), o.held}) // plain data always encodes
+		text, _ := json.Marshal(savedOutput{o.table.State(), o.held, o.kept, o.sharedKey, h.selectors.leftOutOn}) // plain data always encodes
 		h.Write(store.Entry{Form: h.form.ID, Key: outputKey, Text: string(text)})
 	}
 }

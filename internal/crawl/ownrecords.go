@@ -25,7 +25,7 @@ func (h *harvest) creditingOwnRecords(ask askFunc) askFunc {
 		if err != nil || a.Fresh >= len(unseen) {
 			return a, err
 		}
-		stored, err := h.visit.durable.Stored(ctx, unseen)
+		stored, err := h.visit.stored(ctx, unseen)
 		own := len(unseen)
 		for _, record := range stored {
 			if record.Form != h.form.ID {

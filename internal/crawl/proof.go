@@ -45,7 +45,7 @@ func (v *visit) IsSettled(ctx context.Context, link frontier.Link) (bool, error)
 		return true, nil
 	}
 	id := response.Identify(response.Record{URL: link.URL, Title: link.Anchor})
-	known, err := v.site.Known(ctx, []string{id})
+	known, err := v.known(ctx, []string{id})
 	return known[id], err
 }
 

@@ -16,7 +16,7 @@ import (
 // Keep puts an answer's new records in the step.
 func (h *harvest) Keep(ctx context.Context, q probe.Question, answer probe.Answer) (probe.Answer, error) {
 	v := h.visit
-	fresh, err := freshRecords(ctx, v.site, answer.Records)
+	fresh, err := v.freshRecords(ctx, answer.Records)
 	if err != nil {
 		return answer, err
 	}
@@ -46,7 +46,7 @@ func (h *harvest) Keep(ctx context.Context, q probe.Question, answer probe.Answe
 }
 
 // freshRecords are those that the job has not had before, each once.
-func freshRecords(ctx context.Context, site store.Site, records []response.Record) ([]response.Record, error) {
+func (v *visit) freshRecords(ctx context.Context, records []response.Record) ([]response.Record, error) {
 	if len(records) == 0 {
 		return nil, nil
 	}
@@ -54,7 +54,7 @@ func freshRecords(ctx context.Context, site store.Site, records []response.Recor
 	for i, record := range records {
 		ids[i] = record.ID
 	}
-	known, err := site.Known(ctx, ids)
+	known, err := v.known(ctx, ids)
 	if err != nil {
 		return nil, err
 	}

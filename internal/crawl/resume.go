@@ -34,6 +34,11 @@ func (v *visit) restore(ctx context.Context) ([]*harvest, error) {
 			return nil, fmt.Errorf("the store's state of %s is damaged: %w", v.site.Name(), err)
 		}
 	}
+	if history.Run > 0 {
+		if err := v.beginRefresh(ctx); err != nil {
+			return nil, err
+		}
+	}
 	v.explorer.Position, v.text, v.refreshing = mark.Position, []byte(mark.Text), history.Run > 0
 	v.terms.step, v.lostPage = mark.Terms, mark.LostPage
 	v.visited = history.Visited

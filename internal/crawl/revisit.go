@@ -34,11 +34,11 @@ func (v *visit) revisit(ctx context.Context) error {
 			return err
 		}
 	}
-	if err := v.checkExpectations(ctx); err != nil {
-		return err
-	}
 	if err := v.retrySetAside(ctx); err != nil {
 		return err
 	}
-	return v.Commit(ctx)
+	if err := v.checkExpectations(ctx); err != nil {
+		return err
+	}
+	return v.releaseChanges(ctx)
 }

@@ -61,7 +61,10 @@ func (v *visit) followRecipe(ctx context.Context, unfinished []*harvest) error {
 	if err := v.retrySetAside(ctx); err != nil {
 		return err
 	}
-	return v.checkExpectations(ctx)
+	if err := v.checkExpectations(ctx); err != nil {
+		return err
+	}
+	return v.releaseChanges(ctx)
 }
 
 // exploreInstead looks for the form from the job's other seeds, or from the site's home page.

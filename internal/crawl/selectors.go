@@ -2,9 +2,11 @@ package crawl
 
 import (
 	"context"
+	"fmt"
 
 	"github.com/hiddenweb-go/hiddenweb/internal/fit"
 	"github.com/hiddenweb-go/hiddenweb/internal/weburl"
+	"github.com/hiddenweb-go/hiddenweb/recipe"
 	"github.com/hiddenweb-go/hiddenweb/response"
 )
 
@@ -58,6 +60,15 @@ func (h *harvest) judge(ctx context.Context, x *response.Exchange) (response.Jud
 		return judgement, h.selectorError()
 	}
 	return judgement, nil
+}
+
+// statedSelectors names the selectors by which a recipe has answers read. It is empty if there are none.
+func statedSelectors(r *recipe.Recipe) string {
+	j := fit.Judge(r, response.Judge{})
+	if j.Records+j.Link+j.Title+j.Next == "" {
+		return ""
+	}
+	return fmt.Sprintf("%q", []string{j.Records, j.Link, j.Title, j.Next})
 }
 
 // selectorError is nil unless a selector has only ever missed.

@@ -38,12 +38,15 @@ func (v *visit) markSupersededGone(ctx context.Context, successor *harvest) erro
 			}
 		}
 		ids := slices.Sorted(maps.Keys(had))
-		known, err := v.site.Known(ctx, ids)
+		known, err := v.known(ctx, ids)
 		if err != nil {
 			return err
 		}
-		if missing := slices.DeleteFunc(ids, func(id string) bool { return known[id] }); 2*len(missing) < len(had) {
-			v.step.Gone = append(v.step.Gone, missing...)
+		missing := slices.DeleteFunc(ids, func(id string) bool { return known[id] })
+		if 2*len(missing) < len(had) {
+			v.changes.NoteLoss(missing, missing)
+		} else {
+			v.changes.NoteLoss(missing, nil)
 		}
 	}
 	return nil

@@ -25,8 +25,9 @@ type visit struct {
 	durable    store.DurableSite // the same, or nil if nothing is kept
 	epoch      int64             // of the hold, in a cluster
 	refreshing bool
-	visited    []string   // by earlier runs
-	step       store.Step // what the next commit holds
+	changes    *replay.Changes // nil unless it is refreshing
+	visited    []string        // by earlier runs
+	step       store.Step      // what the next commit holds
 
 	client   *client.Client
 	explorer *discovery.Site
@@ -66,6 +67,9 @@ func (v *visit) hold(site store.Site) {
 		v.epoch = shared.Epoch()
 	}
 	v.client.Hold(site)
+	if v.refreshing {
+		v.changes.Use(v.durable)
+	}
 }
 
 // continuesIn reports whether no other process has had a turn between the visit's last and this one.
@@ -219,6 +223,9 @@ func (v *visit) finish(ctx context.Context) error {
 			return err
 		}
 	}
+	if err := v.releaseChanges(ctx); err != nil {
+		return err
+	}
 	return v.explorer.Finish(ctx)
 }
 
@@ -245,18 +252,25 @@ func (v *visit) adviseBrowser(ctx context.Context, page string) {
 
 // Commit keeps the step, even if the crawl is being stopped, and then tells the caller.
 func (v *visit) Commit(ctx context.Context) error {
-	step, lasting := v.step, context.WithoutCancel(ctx)
+	step := v.step
 	v.step = store.Step{}
 	var err error
 	if v.durable != nil {
 		step, err = v.storable(step)
 	}
-	if err == nil && v.refreshing && len(step.Results) > 0 {
-		step, err = replay.MarkChanges(lasting, v.durable, step)
+	if err == nil && v.refreshing {
+		step, err = v.changes.Hold(context.WithoutCancel(ctx), step)
 	}
-	if err == nil {
-		err = v.site.Commit(lasting, step)
+	if err != nil {
+		return err
 	}
+	return v.commit(ctx, step)
+}
+
+// commit is Commit for a step that is ready to be stored.
+func (v *visit) commit(ctx context.Context, step store.Step) error {
+	lasting := context.WithoutCancel(ctx)
+	err := v.site.Commit(lasting, step)
 	if err == nil {
 		err = v.run.learning.shareIfDue(lasting)
 	}

@@ -67,4 +67,15 @@ type Entry struct {
 	Outcome *probe.Report `json:",omitzero"`
 	// Listed are the records of a page that is being delivered piecemeal, and has no Answer yet.
 	Listed []response.Record `json:",omitzero"`
+	// Reading names the selectors by which Answer was read, if a recipe states any.
+	Reading string `json:",omitzero"`
+	Held    *Held  `json:",omitzero"`
+}
+
+// Held is a batch of what a refresh holds back until its site is done.
+type Held struct {
+	Results []Result `json:",omitzero"` // that the store lacks, or has otherwise
+	Unread  []string `json:",omitzero"` // the IDs of those that are new, and whose own pages were not read
+	Missing []string `json:",omitzero"` // the IDs of records that did not come
+	Gone    []string `json:",omitzero"` // and of those of them that the site no longer has
 }

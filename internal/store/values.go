@@ -36,6 +36,8 @@ const (
 	New     Change = "new"
 	Changed Change = "changed"
 	Gone    Change = "gone"
+	// Same is a new reading of a record that has not changed. It is stored, and not delivered.
+	Same Change = "same"
 )
 
 // Form is a distinct form that a job found, and what became of it.

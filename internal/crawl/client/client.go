@@ -52,7 +52,8 @@ type Client struct {
 	durable store.DurableSite // nil if nothing is kept
 	step    *store.Step
 
-	session *session // nil unless the caller prepares this site
+	ownJar  *renewableJar // nil if the jar is the caller's
+	session *session      // nil unless the caller prepares this site
 
 	acting map[string]bool // addresses that pages have shown to act
 
@@ -64,7 +65,8 @@ type Client struct {
 func New(terms *Terms, site string, seed bool, step *store.Step) *Client {
 	c := &Client{Log: terms.Logger.With("site", site), Jar: terms.Jar, terms: terms, site: site, seed: seed, step: step}
 	if c.Jar == nil {
-		c.Jar = fetch.NewJar()
+		c.ownJar = newRenewableJar()
+		c.Jar = c.ownJar
 	}
 	if terms.Prepare != nil && seed { // the caller's password is not for sites that links lead to
 		c.session = &session{due: true, addresses: map[string]bool{}}

@@ -145,6 +145,21 @@ func (t *Table) Apply(r response.Record, page string) response.Record {
 	return r
 }
 
+// Fill gives a record that has been applied the fields that it lacks, from an earlier reading that was
+// applied too, and counts them.
+func (t *Table) Fill(r response.Record, earlier map[string]string) {
+	for name, value := range earlier {
+		if _, has := r.Fields[name]; has {
+			continue
+		}
+		r.Fields[name] = value
+		isColumn := slices.ContainsFunc(t.recipe.Columns, func(c recipe.Column) bool { return c.Name == name })
+		if isColumn || len(t.recipe.Columns) == 0 && len(t.counts.Columns) < maxCounted {
+			t.count(name, value, typed.Parsed)
+		}
+	}
+}
+
 func (t *Table) read(column int, text string) (string, typed.Outcome) {
 	c := t.recipe.Columns[column]
 	if t.asText[c.Name] {

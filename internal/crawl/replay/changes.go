@@ -2,62 +2,266 @@ package replay
 
 import (
 	"context"
-	"regexp"
+	"encoding/json"
+	"fmt"
+	"maps"
 	"slices"
-	"strings"
 
 	"github.com/hiddenweb-go/hiddenweb/internal/store"
 )
 
-// MarkChanges moves the step's results that the store has already, unchanged, out of the handler's
-// way, and marks the rest.
-func MarkChanges(ctx context.Context, site store.DurableSite, step store.Step) (store.Step, error) {
-	ids := make([]string, len(step.Results))
-	for i, result := range step.Results {
-		ids[i] = result.ID
+// lookupSize is the most IDs that are looked up in a store at once.
+const lookupSize = 500
+
+// Changes holds back what a refresh of one site finds to be different, until the site is done. Only
+// then is it known whether the run meets its expectations, which new records are missing ones that
+// have moved, and which differences are the site's time stamp.
+//
+// They wait in a journal of their own, in batches that are committed with the answers that they came
+// from, so a kill loses none. Only their IDs are in memory.
+type Changes struct {
+	site    store.DurableSite
+	rules   Rules
+	aliases aliases
+
+	tally tally
+	held  map[string]bool // the IDs of the records in the batches
+	next  store.Held      // the batch of the next commit
+}
+
+// tally is the first entry of the journal.
+type tally struct {
+	Batches  int
+	Compared map[string]int // records that were read in full and held against a stored one, by form
+	Stamps   stamps         `json:",omitempty"` // as they were counted before a release began
+}
+
+const tallyKey = "tally"
+
+// OpenChanges takes up what earlier visits of this run have held back.
+func OpenChanges(ctx context.Context, site store.DurableSite, rules Rules) (_ *Changes, err error) {
+	c := &Changes{site: site, rules: rules, tally: tally{Compared: map[string]int{}}, held: map[string]bool{}}
+	if c.aliases, err = loadAliases(ctx, site); err != nil {
+		return nil, err
 	}
-	stored, err := site.Stored(ctx, ids)
-	results := step.Results
-	step.Results = nil
-	for _, result := range results {
-		switch old := stored[result.ID]; {
-		case old == nil:
-			result.Change = store.New
-		case differs(old, &result):
-			result.Change = store.Changed
-		default:
-			step.Unchanged = append(step.Unchanged, result.ID)
+	entry, err := site.Recall(ctx, c.journal(), tallyKey)
+	if err != nil || entry == nil {
+		return c, err
+	}
+	if err := json.Unmarshal([]byte(entry.Text), &c.tally); err != nil {
+		return nil, fmt.Errorf("the store's count of held changes is damaged: %w", err)
+	}
+	return c, c.eachBatch(ctx, func(_ string, b *store.Held) error {
+		for _, result := range b.Results {
+			c.held[result.ID] = true
+		}
+		return nil
+	})
+}
+
+// Use has the changes work through a new hold on their site.
+func (c *Changes) Use(site store.DurableSite) { c.site = site }
+
+func (c *Changes) journal() string { return "changes on " + c.site.Name() }
+
+// Known is [store.Site.Known], with the records that are held back.
+func (c *Changes) Known(ctx context.Context, ids []string) (map[string]bool, error) {
+	known, err := c.site.Known(ctx, c.aliases.allStored(ids))
+	known = byReadID(c.aliases, ids, known)
+	for _, id := range ids {
+		if c.held[id] {
+			known[id] = true
+		}
+	}
+	return known, err
+}
+
+// Stored is [store.DurableSite.Stored] for IDs as they are read from the site.
+func (c *Changes) Stored(ctx context.Context, ids []string) (map[string]*store.Result, error) {
+	stored, err := c.site.Stored(ctx, c.aliases.allStored(ids))
+	return byReadID(c.aliases, ids, stored), err
+}
+
+// NoteLoss says which records of the last run have not come, and which of those are shown to be gone.
+func (c *Changes) NoteLoss(missing, gone []string) {
+	c.next.Missing, c.next.Gone = append(c.next.Missing, missing...), append(c.next.Gone, gone...)
+}
+
+// NoteUnread says that a record comes without its own page.
+func (c *Changes) NoteUnread(id string) { c.next.Unread = append(c.next.Unread, id) }
+
+// Hold moves a step's results to the journal, but for those that the store has just as they are.
+func (c *Changes) Hold(ctx context.Context, step store.Step) (store.Step, error) {
+	if len(step.Results)+len(c.next.Missing)+len(c.next.Gone) == 0 {
+		return step, nil
+	}
+	stored, err := c.Stored(ctx, idsOf(step.Results))
+	if err != nil {
+		return step, err
+	}
+	batch := store.Held{Missing: c.next.Missing, Gone: c.next.Gone}
+	c.next.Missing, c.next.Gone = nil, nil
+	for _, now := range step.Results {
+		old, unread := stored[now.ID], slices.Contains(c.next.Unread, now.ID)
+		c.next.Unread = slices.DeleteFunc(c.next.Unread, func(id string) bool { return id == now.ID })
+		if old != nil && !unread {
+			c.tally.Compared[now.Form]++
+		}
+		if old != nil && old.URL == now.URL && c.rules.compare(old, &now).none() {
+			step.Unchanged = append(step.Unchanged, old.ID)
 			continue
 		}
-		step.Results = append(step.Results, result)
-	}
-	return step, err
-}
-
-// ranking matches what a record shows of the search rather than of itself.
-var (
-	rankingName = regexp.MustCompile(`(?i)rank|score|relevan|match|hits|snippet|excerpt`)
-	rankingText = regexp.MustCompile(`(?i)^\d+\.\s|\d+\s?%|(rank|score|relevance)\W{0,3}[\d.]+`)
-)
-
-// maxFact is the longest field that is taken not to be an excerpt.
-const maxFact = 80
-
-// differs compares two sightings of a record. Excerpts follow the query, so they count only if
-// that was the same.
-func differs(old, now *store.Result) bool {
-	sameQuery := queryText(old.Query) == queryText(now.Query)
-	for name, value := range now.Fields {
-		was, had := old.Fields[name]
-		if was != value && !rankingName.MatchString(name) && (sameQuery || had && max(len(was), len(value)) <= maxFact) {
-			return true
+		batch.Results, c.held[now.ID] = append(batch.Results, now), true
+		if unread && old == nil {
+			batch.Unread = append(batch.Unread, now.ID)
 		}
 	}
-	return old.Title != now.Title ||
-		sameQuery && !slices.Equal(wordsOf(old.Text), wordsOf(now.Text))
+	step.Results = nil
+	if len(batch.Results)+len(batch.Missing)+len(batch.Gone) > 0 {
+		step.Journal = append(step.Journal, store.Entry{Form: c.journal(), Key: batchKey(c.tally.Batches), Held: &batch})
+		c.tally.Batches++
+	}
+	step.Journal = append(step.Journal, c.tallyEntry())
+	return step, nil
 }
 
-// wordsOf are a record's words but for its rank, in an order that does not follow the page's columns.
-func wordsOf(text string) []string {
-	return slices.Sorted(strings.FieldsSeq(rankingText.ReplaceAllString(text, "")))
+func (c *Changes) tallyEntry() store.Entry {
+	text, _ := json.Marshal(c.tally) // plain data always encodes
+	return store.Entry{Form: c.journal(), Key: tallyKey, Text: string(text)}
+}
+
+// Release commits what was held back. Each batch leaves the journal in the commit that stores its
+// records, so a release that is cut short can be taken up again.
+func (c *Changes) Release(ctx context.Context, commit func(context.Context, store.Step) error) error {
+	if c.tally.Batches == 0 {
+		return nil
+	}
+	findings, err := c.survey(ctx)
+	if err == nil {
+		err = commit(ctx, store.Step{Journal: findings})
+	}
+	if err != nil {
+		return err
+	}
+	err = c.eachBatch(ctx, func(key string, b *store.Held) error {
+		if len(b.Results) == 0 {
+			return nil
+		}
+		step := store.Step{Journal: []store.Entry{{Form: c.journal(), Key: key, Held: &store.Held{Gone: b.Gone}}}}
+		err := c.readings(ctx, b, func(old, now *store.Result) error {
+			step.Results = append(step.Results, c.marked(old, *now))
+			return nil
+		})
+		if err != nil {
+			return err
+		}
+		return commit(ctx, step)
+	})
+	if err != nil {
+		return err
+	}
+	// Losses go last, since a store passes over those that the run has turned out to have.
+	return c.eachBatch(ctx, func(_ string, b *store.Held) error {
+		if len(b.Gone) == 0 {
+			return nil
+		}
+		return commit(ctx, store.Step{Gone: c.aliases.allStored(b.Gone)})
+	})
+}
+
+// survey finds what only all the batches together show: the moves and the stamps. It returns the entries that keep them.
+func (c *Changes) survey(ctx context.Context) (findings []store.Entry, _ error) {
+	if !c.rules.Keyed {
+		moved, err := c.findMoves(ctx)
+		if err != nil {
+			return nil, err
+		}
+		if moved {
+			findings = append(findings, c.aliases.entry(c.site))
+		}
+	}
+	counted := stamps{}
+	err := c.eachReading(ctx, func(old, now *store.Result) error {
+		if old != nil {
+			counted.add(c.rules.compare(old, now).times)
+		}
+		return nil
+	})
+	for place, records := range c.tally.Stamps {
+		counted[place] = max(counted[place], records)
+	}
+	maps.DeleteFunc(counted, func(_ string, records int) bool { return records < leastStamped })
+	c.tally.Stamps = counted
+	return append(findings, c.tallyEntry()), err
+}
+
+// marked returns what is to be stored of a reading, with its change.
+func (c *Changes) marked(old *store.Result, now store.Result) store.Result {
+	now.ID = c.aliases.stored(now.ID)
+	if old == nil {
+		now.Change = store.New
+		return now
+	}
+	switch d := c.rules.compare(old, &now); {
+	case d.certain, !c.tally.Stamps.explain(d.times, c.tally.Compared[now.Form]), hasMoved(old, &now):
+		now.Change = store.Changed
+	case d.none() && old.URL != now.URL:
+		// The stored text stays, so that its own query can still show whether it has changed.
+		address := now.URL
+		now = *old
+		now.Change = store.Same
+		if address != "" {
+			now.URL = address
+		}
+	default:
+		now.Change = store.Same
+	}
+	return now
+}
+
+func batchKey(n int) string { return fmt.Sprint("batch ", n) }
+
+func (c *Changes) eachBatch(ctx context.Context, do func(key string, b *store.Held) error) error {
+	for n := range c.tally.Batches {
+		entry, err := c.site.Recall(ctx, c.journal(), batchKey(n))
+		if err != nil {
+			return err
+		}
+		if entry == nil || entry.Held == nil {
+			return fmt.Errorf("the store has lost batch %d of the changes on %s", n, c.site.Name())
+		}
+		if err := do(batchKey(n), entry.Held); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// eachReading calls do with each record that is held back, and with the stored one or nil.
+func (c *Changes) eachReading(ctx context.Context, do func(old, now *store.Result) error) error {
+	return c.eachBatch(ctx, func(_ string, b *store.Held) error { return c.readings(ctx, b, do) })
+}
+
+func (c *Changes) readings(ctx context.Context, b *store.Held, do func(old, now *store.Result) error) error {
+	if len(b.Results) == 0 {
+		return nil
+	}
+	stored, err := c.Stored(ctx, idsOf(b.Results))
+	for i := 0; err == nil && i < len(b.Results); i++ {
+		now := &b.Results[i]
+		old := stored[now.ID]
+		if old != nil && slices.Contains(b.Unread, now.ID) { // it has moved, so its details were not found when it was read
+			keepDetails(now, old)
+		}
+		err = do(old, now)
+	}
+	return err
+}
+
+func idsOf(results []store.Result) []string {
+	ids := make([]string, len(results))
+	for i := range results {
+		ids[i] = results[i].ID
+	}
+	return ids
 }

@@ -39,6 +39,10 @@ type Journal struct {
 	mayExist bool // the store may have entries
 	sentAny  bool // a query has gone to the site since the form was loaded
 
+	selectors   string // that the recipe states
+	misreadings int    // how often selectors have been found not to fit the site, in this run
+	look        int    // of a refresh: 0, or how many fresh sessions it has begun
+
 	written  map[string]bool         // failures that this visit has written, and so does not ask again
 	times    map[string]int          // how often each thing has been asked in this session
 	replayed map[string]*partlyPaged // queries whose latest page came from the store
@@ -52,8 +56,9 @@ type partlyPaged struct {
 }
 
 // NewJournal returns a form's journal. restored says that an earlier visit may have written to it.
-func NewJournal(site store.DurableSite, form string, live Live, restored bool) *Journal {
-	return &Journal{site: site, form: form, live: live, mayExist: restored, written: map[string]bool{}}
+// selectors name those by which answers are read, and are empty if there are none.
+func NewJournal(site store.DurableSite, form string, live Live, restored bool, selectors string) *Journal {
+	return &Journal{site: site, form: form, live: live, mayExist: restored, selectors: selectors, written: map[string]bool{}}
 }
 
 // Wrap begins a session, and puts the journal between it and the target. A second session is
@@ -74,6 +79,9 @@ func (j *Journal) Wrap(ctx context.Context, target probe.Target) (probe.Target, 
 			func(e *store.Entry) **matcher.Assignment { return &e.Assignment },
 			func(a matcher.Assignment) string { return queryText(a.Query) })
 	}
+	if err := j.recallMisreadings(ctx); err != nil {
+		return target, err
+	}
 	const textKey = "text" // the site's words, as the first session had them
 	entry, err := j.recall(ctx, textKey)
 	if entry != nil {
@@ -89,8 +97,15 @@ func queryText(q formmodel.Query) string { return url.Values(q).Encode() }
 // key names the next time that something is asked.
 func (j *Journal) key(what string) string {
 	j.times[what]++
-	return fmt.Sprintf("%s #%d", what, j.times[what])
+	key := fmt.Sprintf("%s #%d", what, j.times[what])
+	if j.look > 0 {
+		return fmt.Sprint(laterLook, j.look, ": ", key)
+	}
+	return key
 }
+
+// laterLook begins the keys of what a refresh asks again in a fresh session.
+const laterLook = "look "
 
 func (j *Journal) recall(ctx context.Context, key string) (*store.Entry, error) {
 	if !j.mayExist {
@@ -123,7 +138,7 @@ func (j *Journal) ask(ctx context.Context, q probe.Question) (probe.Answer, erro
 		paged = &partlyPaged{first: q.Request}
 	}
 	paged.enlarged = paged.enlarged || enlarges
-	if entry != nil && entry.Answer != nil && (j.written[key] || !worthAskingAgain(entry)) {
+	if entry != nil && entry.Answer != nil && j.readAlike(entry) && (j.written[key] || !worthAskingAgain(entry)) {
 		paged.larger = entry.Answer.Larger
 		if entry.Answer.Next != nil || paged.larger != nil {
 			j.replayed[query] = paged
@@ -145,7 +160,7 @@ func (j *Journal) ask(ctx context.Context, q probe.Question) (probe.Answer, erro
 	if err != nil {
 		return probe.Answer{}, err
 	}
-	j.write(key, store.Entry{Query: q.Query, Page: q.Page, Answer: &answer})
+	j.write(key, store.Entry{Query: q.Query, Page: q.Page, Answer: &answer, Reading: j.reading()})
 	return answer, j.live.Commit(ctx)
 }
 

@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"maps"
 	"slices"
+	"strings"
 
 	"github.com/hiddenweb-go/hiddenweb/formmodel"
 	"github.com/hiddenweb-go/hiddenweb/internal/store"
@@ -28,8 +29,14 @@ type pastQuery struct {
 	total   int
 	records []string
 
-	settled bool // it has now been read to its end
+	reading
+}
+
+// reading is what has come of a query in this run.
+type reading struct {
+	settled bool // it has been read to its end
 	whole   bool // and showed every match that it stated
+	sure    int  // so many of its old records, from the first, cannot have been pushed over a cap
 }
 
 // recheck is the strategy of a refresh.
@@ -43,21 +50,92 @@ type recheck struct {
 	last    probe.Report // how the form stood; empty if the store does not say
 }
 
-// Refresh asks the form again, by way of run, and returns the IDs of the records that are gone. None is
-// unless the run then turns out to be healthy.
-func (j *Journal) Refresh(ctx context.Context, strategy probe.Strategy, run func(context.Context, probe.Strategy) (probe.Report, error),
-	healthy func() bool,
-) (_ probe.Report, gone []string, _ error) {
-	r, err := j.lastRun(ctx)
+// Refresher is what a refresh needs of the crawl.
+type Refresher struct {
+	Strategy probe.Strategy
+	// Run runs one session of a strategy on the form.
+	Run func(context.Context, probe.Strategy) (probe.Report, error)
+	// Renew begins a fresh HTTP session.
+	Renew   func(context.Context) error
+	Changes *Changes
+}
+
+// maxLooks is how often a large loss is checked, while each look finds records that the last one lacked.
+const maxLooks = 3
+
+// Refresh asks the form again, and tells the changes which records are missing, and which are gone.
+//
+// A site may show fewer records, and say nothing, once a sign-in has lapsed. So a large loss is believed
+// only if a fresh session finds none of its records either.
+func (j *Journal) Refresh(ctx context.Context, f Refresher) (probe.Report, error) {
+	r, err := j.lastRun(ctx, f.Changes)
 	if err != nil {
-		return probe.Report{}, nil, err
+		return probe.Report{}, err
 	}
-	report, err := run(ctx, r)
+	report, err := r.ask(ctx, f)
+	if err != nil {
+		return report, err
+	}
+	gone := r.gone(report)
+	for r.isLarge(gone) {
+		if j.look == maxLooks {
+			report.Completeness, report.Stop, gone = probe.Incomplete, probe.Exhausted, nil
+			report.Gaps = append(report.Gaps, probe.Gap{Cause: probe.GapFailed, Detail: "the site shows other records in each session"})
+			break
+		}
+		j.look++
+		if err := f.Renew(ctx); err != nil {
+			return probe.Report{}, err
+		}
+		again := r.again()
+		checked, err := f.Run(ctx, lookFor{again})
+		if err != nil {
+			return checked, err
+		}
+		if len(again.missing) == len(r.missing) {
+			confirmed := again.gone(report)
+			if len(confirmed) < len(gone) {
+				report.Completeness, report.Stop = probe.Incomplete, probe.Exhausted
+				report.Gaps = append(report.Gaps, probe.Gap{Cause: probe.GapFailed, Detail: "many records are missing, and a second look for them failed"})
+			}
+			gone = slices.DeleteFunc(gone, func(id string) bool { _, found := slices.BinarySearch(confirmed, id); return !found })
+			break
+		}
+		r = again.again()
+		if report, err = r.ask(ctx, f); err != nil {
+			return report, err
+		}
+		gone = r.gone(report)
+	}
+	j.carryOver(r)
+	f.Changes.NoteLoss(slices.Sorted(maps.Keys(r.missing)), gone)
+	return report, nil
+}
+
+// isLarge reports whether a loss is of ten records, or of a tenth of them.
+func (r *recheck) isLarge(gone []string) bool {
+	return len(gone) > 0 && (len(gone) >= 10 || 10*len(gone) >= len(r.had))
+}
+
+// again returns the recheck of a further look, which knows only which records are still missing.
+func (r *recheck) again() *recheck {
+	next := *r
+	next.missing, next.queries = maps.Clone(r.missing), make([]*pastQuery, len(r.queries))
+	for i, past := range r.queries {
+		next.queries[i] = new(*past)
+		next.queries[i].reading = reading{}
+	}
+	return &next
+}
+
+// ask repeats the queries that paid, and runs the strategy if there may be more to find.
+func (r *recheck) ask(ctx context.Context, f Refresher) (probe.Report, error) {
+	report, err := f.Run(ctx, r)
 	switch {
 	case err != nil:
 	case report.Stop != probe.Exhausted && report.Stop != probe.Complete:
-	case r.news || len(r.had) == 0 || r.last.Stop != probe.Duplicate && (!r.byWords || r.last.Completeness == probe.Proven || r.last.Completeness == probe.Incomplete):
-		report, err = run(ctx, strategy)
+	case r.needsStrategy():
+		return f.Run(ctx, f.Strategy)
 	default: // queries chosen for their gain make no fair sample, and are cut short as they were
 		report.Gaps = slices.DeleteFunc(report.Gaps, func(g probe.Gap) bool { return g.Cause != probe.GapFailed })
 		report.Stop, report.Completeness, report.Estimate = cmp.Or(r.last.Stop, report.Stop), cmp.Or(r.last.Completeness, probe.Unknown), r.last.Estimate
@@ -65,15 +143,17 @@ func (j *Journal) Refresh(ctx context.Context, strategy probe.Strategy, run func
 			report.Completeness = probe.Incomplete
 		}
 	}
-	if err != nil {
-		return report, nil, err
+	return report, err
+}
+
+func (r *recheck) needsStrategy() bool {
+	switch {
+	case r.news, len(r.had) == 0:
+		return true
+	case r.last.Stop == probe.Duplicate:
+		return false
 	}
-	// New gaps show a site in trouble, whose "no matches" may be untrue too.
-	if healthy() && (report.Completeness != probe.Incomplete || r.last.Completeness == probe.Incomplete && !store.WorthRetrying(report)) {
-		gone = r.gone()
-	}
-	j.carryOver(r, gone)
-	return report, gone, nil
+	return !r.byWords || r.last.Completeness == probe.Proven || r.last.Completeness == probe.Incomplete
 }
 
 // Conclude keeps how the form stands, for the next refresh.
@@ -81,12 +161,9 @@ func (j *Journal) Conclude(report probe.Report) {
 	j.write("outcome", store.Entry{Outcome: &probe.Report{Stop: report.Stop, Completeness: report.Completeness, Estimate: report.Estimate}})
 }
 
-// carryOver hands the records that were neither found nor shown to be gone on to the next refresh,
-// which reads only this run's journal.
-func (j *Journal) carryOver(r *recheck, gone []string) {
-	for _, id := range gone {
-		delete(r.missing, id)
-	}
+// carryOver hands the records that were not found on to the next refresh, which reads only this run's
+// journal. Those that are gone are among them, since this run's changes may never be released.
+func (j *Journal) carryOver(r *recheck) {
 	for i, past := range r.queries {
 		answer := probe.Answer{Judgement: response.Judgement{Verdict: response.Results, Total: past.total}}
 		for _, record := range past.records {
@@ -100,36 +177,81 @@ func (j *Journal) carryOver(r *recheck, gone []string) {
 	}
 }
 
-func (j *Journal) lastRun(ctx context.Context) (*recheck, error) {
+func (j *Journal) lastRun(ctx context.Context, changes *Changes) (*recheck, error) {
 	r := &recheck{had: map[string]bool{}}
 	byText := map[string]*pastQuery{}
-	for entry, err := range j.site.LastJournal(ctx, j.form) {
-		if err != nil {
-			return nil, err
-		}
-		if entry.Outcome != nil {
-			r.last = *entry.Outcome
-		}
-		entry.Answer = cmp.Or(entry.Answer, entry.Missing)
-		if entry.Answer == nil || entry.Answer.Verdict != response.Results {
-			continue
-		}
+	add := func(entry *store.Entry, answer *probe.Answer) {
 		past := byText[queryText(entry.Query)]
 		if past == nil {
-			past = &pastQuery{query: entry.Query, total: entry.Answer.Total}
+			past = &pastQuery{query: entry.Query}
 			byText[queryText(entry.Query)], r.queries = past, append(r.queries, past)
 		}
-		past.pages, past.ended = past.pages+1, entry.Answer.Next == nil
-		for _, record := range entry.Answer.Records {
+		if entry.Page <= 1 {
+			past.total = max(past.total, answer.Total)
+		}
+		if entry.Page == 1 && strings.HasPrefix(entry.Key, laterLook) {
+			past.pages = 0
+		}
+		past.pages, past.ended = past.pages+1, answer.Next == nil
+		for _, record := range answer.Records {
 			past.paid = past.paid || !r.had[record.ID]
 			past.records, r.had[record.ID] = append(past.records, record.ID), true
 		}
 	}
+	var carried []*store.Entry
+	for entry, err := range j.site.LastJournal(ctx, j.form) {
+		switch {
+		case err != nil:
+			return nil, err
+		case entry.Outcome != nil:
+			r.last = *entry.Outcome
+		case entry.Missing != nil:
+			carried = append(carried, entry)
+		case entry.Answer != nil && entry.Answer.Verdict == response.Results:
+			add(entry, entry.Answer)
+		}
+	}
+	for _, entry := range carried {
+		if err := dropGone(ctx, changes, entry.Missing); err != nil {
+			return nil, err
+		}
+		if len(entry.Missing.Records) > 0 {
+			add(entry, entry.Missing)
+		}
+	}
 	r.missing = maps.Clone(r.had)
 	for _, past := range r.queries {
+		past.records = withoutRepeats(past.records)
 		r.longest = max(r.longest, len(past.records))
 	}
 	return r, nil
+}
+
+// dropGone leaves an answer only the records that the store still has.
+func dropGone(ctx context.Context, changes *Changes, answer *probe.Answer) error {
+	var kept []response.Record
+	for records := range slices.Chunk(answer.Records, lookupSize) {
+		ids := make([]string, len(records))
+		for i, record := range records {
+			ids[i] = record.ID
+		}
+		stored, err := changes.Stored(ctx, ids)
+		if err != nil {
+			return err
+		}
+		kept = append(kept, slices.DeleteFunc(records, func(r response.Record) bool { return stored[r.ID] == nil })...)
+	}
+	answer.Records = kept
+	return nil
+}
+
+func withoutRepeats(ids []string) []string {
+	seen := make(map[string]bool, len(ids))
+	return slices.DeleteFunc(ids, func(id string) bool {
+		again := seen[id]
+		seen[id] = true
+		return again
+	})
 }
 
 func (r *recheck) Probe(ctx context.Context, s *probe.Session) error {
@@ -144,6 +266,13 @@ func (r *recheck) Probe(ctx context.Context, s *probe.Session) error {
 			}
 		}
 	}
+	return lookFor{r}.Probe(ctx, s)
+}
+
+// lookFor is the strategy that asks only the queries which had the missing records.
+type lookFor struct{ *recheck }
+
+func (r lookFor) Probe(ctx context.Context, s *probe.Session) error {
 	for _, past := range r.queries {
 		if !past.settled && slices.ContainsFunc(past.records, func(id string) bool { return r.missing[id] }) {
 			if err := r.repeat(ctx, s, past, true); err != nil {
@@ -157,6 +286,7 @@ func (r *recheck) Probe(ctx context.Context, s *probe.Session) error {
 // repeat asks a query again: to its end, or for as many pages as before.
 func (r *recheck) repeat(ctx context.Context, s *probe.Session, past *pastQuery, toEnd bool) error {
 	pages, shown := 0, 0
+	order := newOrder(past.records)
 	for page, err := range s.Pages(ctx, past.query) {
 		if errors.Is(err, probe.ErrImpossible) {
 			r.news = true // the form has changed
@@ -171,12 +301,16 @@ func (r *recheck) repeat(ctx context.Context, s *probe.Session, past *pastQuery,
 		}
 		for _, record := range page.Records {
 			delete(r.missing, record.ID)
+			order.see(record.ID)
 			r.news = r.news || !r.had[record.ID]
 		}
 		shown += len(page.Records)
 		// With no total to say otherwise, a new record may have pushed an old one over a silent cap.
 		uncapped := page.Total > 0 && !page.Approximate && page.Total != r.longest || shown < r.longest || !r.news
 		past.settled, past.whole = !page.More && (page.Gap == "" || page.Gap == probe.GapCapped || page.Gap == probe.GapCount), page.Gap == "" && uncapped
+		if past.sure = 0; page.Gap == "" && !order.changed {
+			past.sure = order.reached
+		}
 		if !toEnd && pages >= past.pages {
 			break
 		}
@@ -184,14 +318,41 @@ func (r *recheck) repeat(ctx context.Context, s *probe.Session, past *pastQuery,
 	return nil
 }
 
-// gone are the missing records whose queries were all read again to their ends, one at least with
-// no cap that could hide them.
-func (r *recheck) gone() []string {
+// order follows an answer's old records. A cap cuts off the end of a list, so while they keep their
+// order, one that is missing from before the last to come was not cut off.
+type order struct {
+	places  map[string]int
+	reached int // the place of the latest to come
+	changed bool
+}
+
+func newOrder(ids []string) *order {
+	o := &order{places: make(map[string]int, len(ids))}
+	for i, id := range ids {
+		o.places[id] = i
+	}
+	return o
+}
+
+func (o *order) see(id string) {
+	if place, ok := o.places[id]; ok {
+		o.reached, o.changed = place, o.changed || place < o.reached
+		delete(o.places, id)
+	}
+}
+
+// gone are the missing records whose queries were all read again to their ends, and that no cap could hide.
+func (r *recheck) gone(report probe.Report) []string {
+	// New gaps show a site in trouble, whose "no matches" may be untrue too.
+	if report.Completeness == probe.Incomplete && (r.last.Completeness != probe.Incomplete || store.WorthRetrying(report)) {
+		return nil
+	}
 	proven, doubtful := map[string]bool{}, map[string]bool{}
 	for _, past := range r.queries {
-		for _, id := range past.records {
+		uncapped := past.whole || report.Completeness == probe.Proven
+		for place, id := range past.records {
 			if r.missing[id] {
-				proven[id], doubtful[id] = proven[id] || past.whole, doubtful[id] || !past.settled
+				proven[id], doubtful[id] = proven[id] || uncapped || place < past.sure, doubtful[id] || !past.settled
 			}
 		}
 	}

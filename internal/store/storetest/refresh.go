@@ -81,6 +81,22 @@ var refreshTests = map[string]func(*harness){
 		}
 	},
 
+	"a new reading of the same record is stored and not delivered": func(h *harness) {
+		job := spec("job", "a")
+		h.crawl(job, map[string][]store.Step{"a": {{Forms: []store.Form{form("a", "f")}, Results: results("a", "moved")}}})
+		delivered(h, h.job)
+		moved := result("a", "moved")
+		moved.URL += "?again"
+		h.open(refresh(job))
+		h.finish(func(site store.DurableSite) {
+			commit(h, site, store.Step{Results: []store.Result{changed(moved, store.Same)}})
+			stored, err := site.Stored(h.Context(), []string{"moved"})
+			is(h, err, nil)
+			equal(h, "stored", stored, map[string]*store.Result{"moved": &moved})
+		})
+		lists(h, "changes", delivered(h, h.job))
+	},
+
 	"records are new, changed, unchanged or gone": func(h *harness) {
 		job := spec("job", "a")
 		h.crawl(job, map[string][]store.Step{"a": {{Forms: []store.Form{form("a", "f")}, Results: results("a", "same", "edited", "lost", "back")}}})

@@ -1,0 +1,47 @@
+package crawl
+
+import (
+	"context"
+
+	"github.com/hiddenweb-go/hiddenweb/internal/crawl/replay"
+	"github.com/hiddenweb-go/hiddenweb/internal/store"
+)
+
+// A refresh holds its changes back until the site is done: see [replay.Changes].
+
+// beginRefresh takes up the changes that earlier visits of this run have held back.
+func (v *visit) beginRefresh(ctx context.Context) (err error) {
+	r := v.run.recipe()
+	v.changes, err = replay.OpenChanges(ctx, v.durable, replay.Rules{
+		Columns: len(r.Columns) > 0 && !r.IsLearned("columns"), Keyed: len(r.Records.Key) > 0,
+	})
+	return err
+}
+
+// known tells which of these records the run has had.
+func (v *visit) known(ctx context.Context, ids []string) (map[string]bool, error) {
+	if v.refreshing {
+		return v.changes.Known(ctx, ids)
+	}
+	return v.site.Known(ctx, ids)
+}
+
+// stored returns the store's records with these IDs. The visit must have a store.
+func (v *visit) stored(ctx context.Context, ids []string) (map[string]*store.Result, error) {
+	if v.refreshing {
+		return v.changes.Stored(ctx, ids)
+	}
+	return v.durable.Stored(ctx, ids)
+}
+
+// releaseChanges ends a refresh of the site. A run that fails its expectations has misread the site,
+// so nothing of it is kept, and the next run finds whatever has really changed.
+func (v *visit) releaseChanges(ctx context.Context) error {
+	if !v.refreshing {
+		return nil
+	}
+	if err := v.Commit(ctx); err != nil || len(v.unmet()) > 0 {
+		return err
+	}
+	return v.changes.Release(ctx, v.commit)
+}

@@ -1,0 +1,122 @@
+package replay
+
+import (
+	"maps"
+	"reflect"
+	"regexp"
+	"slices"
+	"strings"
+	"unicode"
+
+	"github.com/hiddenweb-go/hiddenweb/internal/store"
+	"github.com/hiddenweb-go/hiddenweb/internal/text/words"
+	"github.com/hiddenweb-go/hiddenweb/internal/weburl"
+)
+
+// Rules say what a job takes its records to be.
+type Rules struct {
+	// Columns says that the recipe states its columns. A record's title and text then follow the site's
+	// template, and a difference in them is no change.
+	Columns bool
+	// Keyed says that IDs come from a key, so that two IDs are never one record.
+	Keyed bool
+}
+
+// ranking matches what a record shows of the search rather than of itself.
+var (
+	rankingName = regexp.MustCompile(`(?i)rank|score|relevan|match|hits|snippet|excerpt`)
+	rankingText = regexp.MustCompile(`(?i)^\d+\.\s|\d+\s?%|(rank|score|relevance)\W{0,3}[\d.]+`)
+)
+
+// maxFact is the longest field that is taken not to be an excerpt.
+const maxFact = 80
+
+// difference is how two readings of a record differ, their addresses aside.
+type difference struct {
+	certain bool      // the record has changed
+	times   []newTime // it has if one of these is not the site's time stamp
+	layout  bool      // something differs that the job does not count
+}
+
+func (d difference) none() bool { return !d.certain && len(d.times) == 0 && !d.layout }
+
+// compare holds a new reading of a record against the stored one. Excerpts follow the query, so they
+// count only if that was the same.
+func (r Rules) compare(old, now *store.Result) (d difference) {
+	sameQuery := queryText(old.Query) == queryText(now.Query)
+	note := func(part, was, is string) {
+		times, onlyTimes := newTimes(now.Form+" "+part, was, is, now.Source.FetchedAt)
+		d.times, d.certain = append(d.times, times...), d.certain || !onlyTimes
+	}
+	for name, value := range now.Fields {
+		if was := old.Fields[name]; was != value && r.counts(name, was, value, sameQuery) {
+			note("field "+name, was, value)
+		}
+	}
+	if r.Columns {
+		for name := range old.Fields {
+			if _, has := now.Fields[name]; !has {
+				d.certain = true
+			}
+		}
+		d.certain = d.certain || len(old.Tables)+len(now.Tables) > 0 && !reflect.DeepEqual(old.Tables, now.Tables)
+		d.layout = old.Title != now.Title || old.Text != now.Text
+		return d
+	}
+	d.certain = d.certain || old.Title != now.Title
+	if sameQuery && !slices.Equal(wordsOf(old.Text), wordsOf(now.Text)) {
+		note("text", withoutRank(old.Text), withoutRank(now.Text))
+	}
+	return d
+}
+
+// counts reports whether a field's two values are the record's own, and not the search's.
+func (r Rules) counts(name, was, is string, sameQuery bool) bool {
+	switch {
+	case r.Columns && sameQuery:
+		return true
+	case rankingName.MatchString(name):
+		return false
+	case r.Columns:
+		return !isExcerpt(was) && !isExcerpt(is)
+	}
+	return sameQuery || was != "" && max(len(was), len(is)) <= maxFact
+}
+
+func isExcerpt(text string) bool {
+	return strings.Contains(text, "...") || strings.Contains(text, "…")
+}
+
+func withoutRank(text string) string { return rankingText.ReplaceAllString(text, "") }
+
+// wordsOf are a record's words but for its rank, in an order that does not follow the page's columns.
+func wordsOf(text string) []string { return slices.Sorted(strings.FieldsSeq(withoutRank(text))) }
+
+// hasMoved reports whether a record's address is of a new kind, as "/permits/view/7" is after "/record/7".
+// Words with digits, and the values of parameters, are left out: many sites put a search's key or a rank there.
+func hasMoved(old, now *store.Result) bool {
+	for _, r := range []*store.Result{old, now} {
+		if r.URL == "" || r.URL == r.Source.URL { // the site showed no link, or jumped to the record
+			return false
+		}
+	}
+	kind := func(address string) []string {
+		address, _, _ = strings.Cut(weburl.WithoutFragment(address), "?")
+		address, _, _ = strings.Cut(address, ";")
+		return slices.DeleteFunc(words.Split(address), hasDigit)
+	}
+	return !slices.Equal(kind(old.URL), kind(now.URL))
+}
+
+func hasDigit(word string) bool { return strings.ContainsFunc(word, unicode.IsDigit) }
+
+// keepDetails gives a record whose own page was not read what the store has from that page.
+func keepDetails(now, old *store.Result) {
+	fields := map[string]string{}
+	maps.Copy(fields, old.Fields)
+	maps.Copy(fields, now.Fields)
+	now.Fields, now.Tables = fields, old.Tables
+	if len(old.Text) > len(now.Text) {
+		now.Text = old.Text
+	}
+}

@@ -1,0 +1,116 @@
+package replay
+
+import (
+	"fmt"
+	"regexp"
+	"slices"
+	"strconv"
+	"strings"
+	"time"
+)
+
+// Many sites say on each page when it was drawn. Such a stamp is told from a record's own date or time
+// in any language: it has a new time of day or the date of the fetch, and it has changed in the same
+// place on most records. A hearing that is moved from 10:00 to 11:00 changes one record, and a
+// renewal of all licences has neither today's date nor a new time of day.
+
+const (
+	stampReach   = 4 // words from a stamp's time or date to its other words, such as the weekday
+	leastStamped = 3 // records, below which "most" says nothing
+)
+
+var (
+	timeOfDay = regexp.MustCompile(`\d[:h時时]\d\d`)
+	digits    = regexp.MustCompile(`\d+`)
+)
+
+// newTime is a word that has changed, and that may be part of a stamp. It is placed by the unchanged
+// words on both sides, since either of them may be the record's own.
+type newTime struct{ after, before string }
+
+// newTimes lists the words in which a part of a record has changed. onlyTimes is false if one cannot be a stamp's.
+func newTimes(part, was, is string, fetched time.Time) (times []newTime, onlyTimes bool) {
+	old, now := strings.Fields(was), strings.Fields(is)
+	if len(old) != len(now) {
+		return nil, false
+	}
+	place := func(at, step int) string {
+		i := at
+		for 0 <= i && i < len(now) && old[i] != now[i] {
+			i += step
+		}
+		neighbour := ""
+		if 0 <= i && i < len(now) {
+			neighbour = now[i]
+		}
+		return fmt.Sprintf("%s %+d %s", part, at-i, neighbour)
+	}
+	for i := range now {
+		if old[i] == now[i] {
+			continue
+		}
+		from, to := max(i-stampReach, 0), min(i+stampReach+1, len(now))
+		if len(times) == maxTimes || !hasNewTimeOfDay(old[from:to], now[from:to]) && !hasDate(now[from:to], fetched) {
+			return nil, false
+		}
+		times = append(times, newTime{place(i, -1), place(i, 1)})
+	}
+	return times, true
+}
+
+// maxTimes bounds the words that the stamps of one part have.
+const maxTimes = 32
+
+func hasNewTimeOfDay(old, now []string) bool {
+	for i := range now {
+		if old[i] != now[i] && timeOfDay.MatchString(now[i]) && clock(old[i]) != clock(now[i]) {
+			return true
+		}
+	}
+	return false
+}
+
+// clock is a word from its time of day on, as "0:30:00Z" is of "2024-03-05T10:30:00Z".
+func clock(word string) string {
+	if at := timeOfDay.FindStringIndex(word); at != nil {
+		return word[max(at[0]-1, 0):]
+	}
+	return ""
+}
+
+// hasDate reports whether words have the day and the year of a moment, in some time zone.
+func hasDate(words []string, moment time.Time) bool {
+	var numbers []int
+	for _, text := range digits.FindAllString(strings.Join(words, " "), -1) {
+		n, _ := strconv.Atoi(text) // one that is too large is no day or year
+		numbers = append(numbers, n)
+	}
+	return slices.ContainsFunc([]int{-1, 0, 1}, func(days int) bool {
+		year, _, day := moment.AddDate(0, 0, days).Date()
+		return slices.Contains(numbers, day) && (slices.Contains(numbers, year) || slices.Contains(numbers, year%100))
+	})
+}
+
+// stamps counts, for each place, the records that have a new time there.
+type stamps map[string]int
+
+func (s stamps) add(times []newTime) {
+	const maxPlaces = 1 << 16 // a stamp's place is on the first records already
+	counted := map[string]bool{}
+	for _, t := range times {
+		for _, place := range []string{t.after, t.before} {
+			if !counted[place] && (s[place] > 0 || len(s) < maxPlaces) {
+				s[place]++
+				counted[place] = true
+			}
+		}
+	}
+}
+
+// explain reports whether all the times are stamps, where so many records were compared.
+func (s stamps) explain(times []newTime, compared int) bool {
+	return !slices.ContainsFunc(times, func(t newTime) bool {
+		records := max(s[t.after], s[t.before])
+		return records < leastStamped || 2*records <= compared
+	})
+}
