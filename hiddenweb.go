@@ -83,7 +83,8 @@ type Config struct {
 	Jar http.CookieJar
 	// Prepare, if set, is called before the first request to each seed's site, to sign in with your
 	// own account or set cookies. It is called again when the site then asks for a login, and the
-	// crawl goes on from there; if it asks even so, the form is blocked.
+	// crawl goes on from there; if it asks even so, the form is blocked. A refresh also calls it again
+	// before it believes that many records are gone.
 	//
 	// It is called for several sites at a time. An error ends the crawl.
 	Prepare func(context.Context, *Visit) error

@@ -26,6 +26,9 @@ func (v *visit) known(ctx context.Context, ids []string) (map[string]bool, error
 	return v.site.Known(ctx, ids)
 }
 
+// hasCounted reports whether a record is being read for a second time in this run.
+func (v *visit) hasCounted(id string) bool { return v.refreshing && v.changes.IsDoubted(id) }
+
 // stored returns the store's records with these IDs. The visit must have a store.
 func (v *visit) stored(ctx context.Context, ids []string) (map[string]*store.Result, error) {
 	if v.refreshing {

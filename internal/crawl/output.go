@@ -71,6 +71,9 @@ func (h *harvest) openOutput(ctx context.Context) (err error) {
 func (h *harvest) deliver(results ...store.Result) {
 	o, key := &h.output, fit.Key(h.visit.run.recipe())
 	for _, result := range results {
+		if h.visit.hasCounted(result.ID) {
+			continue
+		}
 		o.fields.Add(result.Record)
 		o.table.Observe(result.Record)
 		o.noteKey(result.Record, key)
@@ -118,8 +121,12 @@ func (h *harvest) release(all bool) {
 		if !all && !o.table.Ready(result.Record) {
 			return false
 		}
-		result.Record = o.table.Apply(result.Record, result.Source.URL)
-		o.table.Fill(result.Record, o.kept[result.ID])
+		table := o.table
+		if v.hasCounted(result.ID) {
+			table, _ = columns.New(v.run.recipe(), table.State()) // a copy: the recipe has made one already
+		}
+		result.Record = table.Apply(result.Record, result.Source.URL)
+		table.Fill(result.Record, o.kept[result.ID])
 		delete(o.kept, result.ID)
 		v.step.Results = append(v.step.Results, result)
 		return true

@@ -31,6 +31,7 @@ type permitSite struct {
 	townLabel string
 	cards     bool
 	noTotal   bool
+	down      bool                     // the form's page fails
 	stamp     func() string            // ends each record's own page
 	faults    map[int]http.HandlerFunc // answer for records' own pages, by number
 	shown     func(*http.Request) int  // how many records a visitor sees
@@ -51,6 +52,10 @@ func newPermitSite(n int) *permitSite {
 
 func (s *permitSite) web() *web {
 	w := answeredBy(searchBox, s.list)
+	if s.down {
+		w = newWeb(nil)
+		w.HandleFunc("/{$}", func(rw http.ResponseWriter, _ *http.Request) { rw.WriteHeader(http.StatusForbidden) })
+	}
 	w.HandleFunc("/sign-in", func(rw http.ResponseWriter, _ *http.Request) {
 		http.SetCookie(rw, &http.Cookie{Name: "member", Value: "1"})
 	})
@@ -273,15 +278,32 @@ func TestHeldChangesOutlastAnInterruption(t *testing.T) {
 	f.expect("the next night", nil)
 }
 
+func TestARefreshThatIsNeverFinishedForgetsNoRecord(t *testing.T) {
+	site := newPermitSite(45)
+	f := newFeed(t, site, statedColumns)
+	f.expect("the crawl", changeCounts{"": 45})
+	site.permits[3].town, site.permits = "Deal", site.permits[:44]
+	f.job.MaxRequests = 4
+	f.expect("the first part", nil)
+	f.job.MaxRequests, site.down = 0, true
+	if got, _ := f.night(); len(got) > 0 || f.summary.Err() == nil {
+		t.Errorf("with the site down, got the changes %v and %s", got, f.summary.Completeness)
+	}
+	site.down = false
+	f.expect("the site is back", changeCounts{hiddenweb.Changed: 1, hiddenweb.Gone: 1})
+}
+
 func TestALargeLossIsCheckedInAFreshSession(t *testing.T) {
 	site, signIns, lapsed := newPermitSite(31), 0, 0
+	town := site.permits[2].town
 	site.shown = func(*http.Request) int {
-		if signIns == lapsed {
+		if site.permits[2].town = town; signIns == lapsed {
+			site.permits[2].town = "Members only"
 			return 12
 		}
 		return len(site.permits)
 	}
-	f := newFeed(t, site, statedColumns)
+	f := newFeed(t, site, statedColumns+"expect: {records: {max: 31}}")
 	f.config.Prepare = func(_ context.Context, v *hiddenweb.Visit) error {
 		signIns++
 		resp, err := v.Client.Get("http://trees.test/sign-in")
@@ -294,8 +316,8 @@ func TestALargeLossIsCheckedInAFreshSession(t *testing.T) {
 		return resp.Body.Close()
 	}
 	f.expect("the crawl", changeCounts{"": 31})
-	lapsed = signIns + 1
-	if f.expect("the sign-in lapses", nil); f.summary.Err() != nil {
+	lapsed, site.permits[5].town = signIns+1, "Deal"
+	if f.expect("the sign-in lapses", changeCounts{hiddenweb.Changed: 1}); f.summary.Err() != nil {
 		t.Error(f.summary.Err())
 	}
 	site.permits = site.permits[:14]

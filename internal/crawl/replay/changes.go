@@ -24,9 +24,10 @@ type Changes struct {
 	rules   Rules
 	aliases aliases
 
-	tally tally
-	held  map[string]bool // the IDs of the records in the batches
-	next  store.Held      // the batch of the next commit
+	tally   tally
+	held    map[string]string // by ID, the key of the batch that has a record's latest reading
+	doubted map[string]bool   // the IDs of those that are to be read again
+	next    store.Held        // the batch of the next commit
 }
 
 // tally is the first entry of the journal.
@@ -40,7 +41,7 @@ const tallyKey = "tally"
 
 // OpenChanges takes up what earlier visits of this run have held back.
 func OpenChanges(ctx context.Context, site store.DurableSite, rules Rules) (_ *Changes, err error) {
-	c := &Changes{site: site, rules: rules, tally: tally{Compared: map[string]int{}}, held: map[string]bool{}}
+	c := &Changes{site: site, rules: rules, tally: tally{Compared: map[string]int{}}, held: map[string]string{}}
 	if c.aliases, err = loadAliases(ctx, site); err != nil {
 		return nil, err
 	}
@@ -51,9 +52,9 @@ func OpenChanges(ctx context.Context, site store.DurableSite, rules Rules) (_ *C
 	if err := json.Unmarshal([]byte(entry.Text), &c.tally); err != nil {
 		return nil, fmt.Errorf("the store's count of held changes is damaged: %w", err)
 	}
-	return c, c.eachBatch(ctx, func(_ string, b *store.Held) error {
+	return c, c.eachBatch(ctx, func(key string, b *store.Held) error {
 		for _, result := range b.Results {
-			c.held[result.ID] = true
+			c.held[result.ID] = key
 		}
 		return nil
 	})
@@ -69,7 +70,7 @@ func (c *Changes) Known(ctx context.Context, ids []string) (map[string]bool, err
 	known, err := c.site.Known(ctx, c.aliases.allStored(ids))
 	known = byReadID(c.aliases, ids, known)
 	for _, id := range ids {
-		if c.held[id] {
+		if c.held[id] != "" && !c.doubted[id] {
 			known[id] = true
 		}
 	}
@@ -81,6 +82,17 @@ func (c *Changes) Stored(ctx context.Context, ids []string) (map[string]*store.R
 	stored, err := c.site.Stored(ctx, c.aliases.allStored(ids))
 	return byReadID(c.aliases, ids, stored), err
 }
+
+// doubt has the records that are held back read again, if they come again. The later reading then counts.
+func (c *Changes) doubt() {
+	c.doubted = map[string]bool{}
+	for id := range c.held {
+		c.doubted[id] = true
+	}
+}
+
+// IsDoubted reports whether a record that comes now has come before in this run, and been counted.
+func (c *Changes) IsDoubted(id string) bool { return c.doubted[id] }
 
 // NoteLoss says which records of the last run have not come, and which of those are shown to be gone.
 func (c *Changes) NoteLoss(missing, gone []string) {
@@ -104,14 +116,16 @@ func (c *Changes) Hold(ctx context.Context, step store.Step) (store.Step, error)
 	for _, now := range step.Results {
 		old, unread := stored[now.ID], slices.Contains(c.next.Unread, now.ID)
 		c.next.Unread = slices.DeleteFunc(c.next.Unread, func(id string) bool { return id == now.ID })
-		if old != nil && !unread {
+		again := c.doubted[now.ID]
+		delete(c.doubted, now.ID)
+		if old != nil && !unread && !again {
 			c.tally.Compared[now.Form]++
 		}
-		if old != nil && old.URL == now.URL && c.rules.compare(old, &now).none() {
+		if !again && c.rules.isStored(old, &now) {
 			step.Unchanged = append(step.Unchanged, old.ID)
 			continue
 		}
-		batch.Results, c.held[now.ID] = append(batch.Results, now), true
+		batch.Results, c.held[now.ID] = append(batch.Results, now), batchKey(c.tally.Batches)
 		if unread && old == nil {
 			batch.Unread = append(batch.Unread, now.ID)
 		}
@@ -148,7 +162,7 @@ func (c *Changes) Release(ctx context.Context, commit func(context.Context, stor
 			return nil
 		}
 		step := store.Step{Journal: []store.Entry{{Form: c.journal(), Key: key, Held: &store.Held{Gone: b.Gone}}}}
-		err := c.readings(ctx, b, func(old, now *store.Result) error {
+		err := c.readings(ctx, key, b, func(old, now *store.Result) error {
 			step.Results = append(step.Results, c.marked(old, *now))
 			return nil
 		})
@@ -239,10 +253,11 @@ func (c *Changes) eachBatch(ctx context.Context, do func(key string, b *store.He
 
 // eachReading calls do with each record that is held back, and with the stored one or nil.
 func (c *Changes) eachReading(ctx context.Context, do func(old, now *store.Result) error) error {
-	return c.eachBatch(ctx, func(_ string, b *store.Held) error { return c.readings(ctx, b, do) })
+	return c.eachBatch(ctx, func(key string, b *store.Held) error { return c.readings(ctx, key, b, do) })
 }
 
-func (c *Changes) readings(ctx context.Context, b *store.Held, do func(old, now *store.Result) error) error {
+func (c *Changes) readings(ctx context.Context, key string, b *store.Held, do func(old, now *store.Result) error) error {
+	b.Results = slices.DeleteFunc(b.Results, func(r store.Result) bool { return c.held[r.ID] != key })
 	if len(b.Results) == 0 {
 		return nil
 	}

@@ -70,6 +70,11 @@ func (r Rules) compare(old, now *store.Result) (d difference) {
 	return d
 }
 
+// isStored reports whether a reading has nothing to add to the stored one, which may be nil.
+func (r Rules) isStored(old, now *store.Result) bool {
+	return old != nil && old.URL == now.URL && r.compare(old, now).none()
+}
+
 // counts reports whether a field's two values are the record's own, and not the search's.
 func (r Rules) counts(name, was, is string, sameQuery bool) bool {
 	switch {

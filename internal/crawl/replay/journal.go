@@ -41,7 +41,7 @@ type Journal struct {
 
 	selectors   string // that the recipe states
 	misreadings int    // how often selectors have been found not to fit the site, in this run
-	look        int    // of a refresh: 0, or how many fresh sessions it has begun
+	look        int    // of a refresh: one more whenever it asks anew what it has asked
 
 	written  map[string]bool         // failures that this visit has written, and so does not ask again
 	times    map[string]int          // how often each thing has been asked in this session

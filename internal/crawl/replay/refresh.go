@@ -4,15 +4,12 @@ import (
 	"cmp"
 	"context"
 	"errors"
-	"fmt"
 	"maps"
 	"slices"
-	"strings"
 
 	"github.com/hiddenweb-go/hiddenweb/formmodel"
 	"github.com/hiddenweb-go/hiddenweb/internal/store"
 	"github.com/hiddenweb-go/hiddenweb/probe"
-	"github.com/hiddenweb-go/hiddenweb/response"
 )
 
 // A refresh of a form that was searched by words asks only the queries that paid last time, and the
@@ -60,72 +57,26 @@ type Refresher struct {
 	Changes *Changes
 }
 
-// maxLooks is how often a large loss is checked, while each look finds records that the last one lacked.
-const maxLooks = 3
-
 // Refresh asks the form again, and tells the changes which records are missing, and which are gone.
-//
-// A site may show fewer records, and say nothing, once a sign-in has lapsed. So a large loss is believed
-// only if a fresh session finds none of its records either.
 func (j *Journal) Refresh(ctx context.Context, f Refresher) (probe.Report, error) {
 	r, err := j.lastRun(ctx, f.Changes)
 	if err != nil {
 		return probe.Report{}, err
 	}
+	// This run's journal now takes the place of the last, also if the run is never finished.
+	j.carryOver(r)
+	j.Conclude(r.last)
 	report, err := r.ask(ctx, f)
 	if err != nil {
 		return report, err
 	}
-	gone := r.gone(report)
-	for r.isLarge(gone) {
-		if j.look == maxLooks {
-			report.Completeness, report.Stop, gone = probe.Incomplete, probe.Exhausted, nil
-			report.Gaps = append(report.Gaps, probe.Gap{Cause: probe.GapFailed, Detail: "the site shows other records in each session"})
-			break
-		}
-		j.look++
-		if err := f.Renew(ctx); err != nil {
-			return probe.Report{}, err
-		}
-		again := r.again()
-		checked, err := f.Run(ctx, lookFor{again})
-		if err != nil {
-			return checked, err
-		}
-		if len(again.missing) == len(r.missing) {
-			confirmed := again.gone(report)
-			if len(confirmed) < len(gone) {
-				report.Completeness, report.Stop = probe.Incomplete, probe.Exhausted
-				report.Gaps = append(report.Gaps, probe.Gap{Cause: probe.GapFailed, Detail: "many records are missing, and a second look for them failed"})
-			}
-			gone = slices.DeleteFunc(gone, func(id string) bool { _, found := slices.BinarySearch(confirmed, id); return !found })
-			break
-		}
-		r = again.again()
-		if report, err = r.ask(ctx, f); err != nil {
-			return report, err
-		}
-		gone = r.gone(report)
+	found := outcome{r, report, r.gone(report)}
+	if err := j.checkLoss(ctx, f, &found); err != nil {
+		return found.report, err
 	}
-	j.carryOver(r)
-	f.Changes.NoteLoss(slices.Sorted(maps.Keys(r.missing)), gone)
-	return report, nil
-}
-
-// isLarge reports whether a loss is of ten records, or of a tenth of them.
-func (r *recheck) isLarge(gone []string) bool {
-	return len(gone) > 0 && (len(gone) >= 10 || 10*len(gone) >= len(r.had))
-}
-
-// again returns the recheck of a further look, which knows only which records are still missing.
-func (r *recheck) again() *recheck {
-	next := *r
-	next.missing, next.queries = maps.Clone(r.missing), make([]*pastQuery, len(r.queries))
-	for i, past := range r.queries {
-		next.queries[i] = new(*past)
-		next.queries[i].reading = reading{}
-	}
-	return &next
+	j.carryOver(found.recheck)
+	f.Changes.NoteLoss(slices.Sorted(maps.Keys(found.recheck.missing)), found.gone)
+	return found.report, nil
 }
 
 // ask repeats the queries that paid, and runs the strategy if there may be more to find.
@@ -159,99 +110,6 @@ func (r *recheck) needsStrategy() bool {
 // Conclude keeps how the form stands, for the next refresh.
 func (j *Journal) Conclude(report probe.Report) {
 	j.write("outcome", store.Entry{Outcome: &probe.Report{Stop: report.Stop, Completeness: report.Completeness, Estimate: report.Estimate}})
-}
-
-// carryOver hands the records that were not found on to the next refresh, which reads only this run's
-// journal. Those that are gone are among them, since this run's changes may never be released.
-func (j *Journal) carryOver(r *recheck) {
-	for i, past := range r.queries {
-		answer := probe.Answer{Judgement: response.Judgement{Verdict: response.Results, Total: past.total}}
-		for _, record := range past.records {
-			if r.missing[record] {
-				answer.Records = append(answer.Records, response.Record{ID: record})
-			}
-		}
-		if len(answer.Records) > 0 {
-			j.write(fmt.Sprint("still missing ", i), store.Entry{Query: past.query, Missing: &answer})
-		}
-	}
-}
-
-func (j *Journal) lastRun(ctx context.Context, changes *Changes) (*recheck, error) {
-	r := &recheck{had: map[string]bool{}}
-	byText := map[string]*pastQuery{}
-	add := func(entry *store.Entry, answer *probe.Answer) {
-		past := byText[queryText(entry.Query)]
-		if past == nil {
-			past = &pastQuery{query: entry.Query}
-			byText[queryText(entry.Query)], r.queries = past, append(r.queries, past)
-		}
-		if entry.Page <= 1 {
-			past.total = max(past.total, answer.Total)
-		}
-		if entry.Page == 1 && strings.HasPrefix(entry.Key, laterLook) {
-			past.pages = 0
-		}
-		past.pages, past.ended = past.pages+1, answer.Next == nil
-		for _, record := range answer.Records {
-			past.paid = past.paid || !r.had[record.ID]
-			past.records, r.had[record.ID] = append(past.records, record.ID), true
-		}
-	}
-	var carried []*store.Entry
-	for entry, err := range j.site.LastJournal(ctx, j.form) {
-		switch {
-		case err != nil:
-			return nil, err
-		case entry.Outcome != nil:
-			r.last = *entry.Outcome
-		case entry.Missing != nil:
-			carried = append(carried, entry)
-		case entry.Answer != nil && entry.Answer.Verdict == response.Results:
-			add(entry, entry.Answer)
-		}
-	}
-	for _, entry := range carried {
-		if err := dropGone(ctx, changes, entry.Missing); err != nil {
-			return nil, err
-		}
-		if len(entry.Missing.Records) > 0 {
-			add(entry, entry.Missing)
-		}
-	}
-	r.missing = maps.Clone(r.had)
-	for _, past := range r.queries {
-		past.records = withoutRepeats(past.records)
-		r.longest = max(r.longest, len(past.records))
-	}
-	return r, nil
-}
-
-// dropGone leaves an answer only the records that the store still has.
-func dropGone(ctx context.Context, changes *Changes, answer *probe.Answer) error {
-	var kept []response.Record
-	for records := range slices.Chunk(answer.Records, lookupSize) {
-		ids := make([]string, len(records))
-		for i, record := range records {
-			ids[i] = record.ID
-		}
-		stored, err := changes.Stored(ctx, ids)
-		if err != nil {
-			return err
-		}
-		kept = append(kept, slices.DeleteFunc(records, func(r response.Record) bool { return stored[r.ID] == nil })...)
-	}
-	answer.Records = kept
-	return nil
-}
-
-func withoutRepeats(ids []string) []string {
-	seen := make(map[string]bool, len(ids))
-	return slices.DeleteFunc(ids, func(id string) bool {
-		again := seen[id]
-		seen[id] = true
-		return again
-	})
 }
 
 func (r *recheck) Probe(ctx context.Context, s *probe.Session) error {

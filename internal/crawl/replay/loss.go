@@ -1,0 +1,92 @@
+package replay
+
+import (
+	"context"
+	"maps"
+	"slices"
+
+	"github.com/hiddenweb-go/hiddenweb/probe"
+)
+
+// A site may show fewer records, and say nothing, once a sign-in has lapsed. So a large loss is believed
+// only if a fresh HTTP session finds none of its records either. If it finds some, the first session is
+// not to be trusted in what it showed, and the form is asked again from the start.
+
+// maxRenewals bounds the fresh sessions, while each finds records that the last one lacked.
+const maxRenewals = 3
+
+// outcome is what came of asking a form in a refresh.
+type outcome struct {
+	recheck *recheck
+	report  probe.Report
+	gone    []string // sorted
+}
+
+// hasLargeLoss reports whether ten records are gone, or a tenth of them.
+func (o *outcome) hasLargeLoss() bool {
+	return len(o.gone) >= 10 || len(o.gone) > 0 && 10*len(o.gone) >= len(o.recheck.had)
+}
+
+// disbelieve makes a gap of a loss.
+func (o *outcome) disbelieve(why string) {
+	o.gone, o.report.Completeness, o.report.Stop = nil, probe.Incomplete, probe.Exhausted
+	o.report.Gaps = append(o.report.Gaps, probe.Gap{Cause: probe.GapFailed, Detail: "many records are missing, and " + why})
+}
+
+// checkLoss leaves an outcome with a large loss only if a fresh session bears that out.
+func (j *Journal) checkLoss(ctx context.Context, f Refresher, o *outcome) error {
+	defer func() { f.Changes.doubted = nil }()
+	for renewals := 0; o.hasLargeLoss(); renewals++ {
+		if renewals == maxRenewals {
+			o.disbelieve("the site shows others in each session")
+			return nil
+		}
+		if err := f.Renew(ctx); err != nil {
+			o.report.Stop = ""
+			return err
+		}
+		j.look++
+		second := o.recheck.again()
+		report, err := f.Run(ctx, lookFor{second})
+		if err != nil {
+			o.report = report
+			return err
+		}
+		if len(second.missing) == len(o.recheck.missing) {
+			if !slices.ContainsFunc(second.queries, leavesDoubt(o.gone)) {
+				return nil
+			}
+			o.disbelieve("a second look for them failed")
+			return nil
+		}
+		j.look++
+		f.Changes.doubt()
+		o.recheck = second.again()
+		if o.report, err = o.recheck.ask(ctx, f); err != nil {
+			return err
+		}
+		o.gone = o.recheck.gone(o.report)
+	}
+	return nil
+}
+
+// leavesDoubt tells the queries that had one of these records, and were not read to their end.
+func leavesDoubt(gone []string) func(*pastQuery) bool {
+	return func(past *pastQuery) bool {
+		return !past.settled && slices.ContainsFunc(past.records, func(id string) bool {
+			_, isGone := slices.BinarySearch(gone, id)
+			return isGone
+		})
+	}
+}
+
+// again returns the recheck of a further look, which knows only which records are still missing.
+func (r *recheck) again() *recheck {
+	next := *r
+	next.missing, next.queries = maps.Clone(r.missing), make([]*pastQuery, len(r.queries))
+	for i, past := range r.queries {
+		next.queries[i] = new(*past)
+		next.queries[i].reading = reading{}
+	}
+	return &next
+}
