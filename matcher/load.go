@@ -16,8 +16,10 @@ import (
 
 const (
 	maxFileBytes = 32 << 20
-	// maxCells bounds the memory that reading takes. An empty cell is one byte of a file, and a hundred in memory.
-	maxCells = 4_000_000
+	// A cell may be one byte of a file, and hundreds in memory, so cells have a limit of their own.
+	maxCells = 1_000_000
+	// maxJSONValues is more than a saved table of maxFileBytes can have.
+	maxJSONValues = 4_000_000
 )
 
 // Load is [Read] for a file. Its errors name the file.
@@ -61,8 +63,8 @@ func Read(r io.Reader) (*Table, error) {
 	}
 	text = unfenced(text)
 	if startsJSON.MatchString(text) {
-		if err := checkCells(text, ","); err != nil {
-			return nil, err
+		if strings.Count(text, ",") > maxJSONValues {
+			return nil, fmt.Errorf("a JSON table may have at most %d values", maxJSONValues)
 		}
 		return readJSON([]byte(text))
 	}
@@ -79,7 +81,7 @@ func checkCells(text, separators string) error {
 		cells += strings.Count(text, string(separator))
 	}
 	if cells > maxCells {
-		return fmt.Errorf("a table may have at most %d cells or values, empty ones included, and this one has %d separators", maxCells, cells)
+		return fmt.Errorf("a sheet may have at most %d cells or values, empty ones included, and this one has %d separators", maxCells, cells)
 	}
 	return nil
 }

@@ -155,14 +155,17 @@ func FuzzRead(f *testing.F) {
 }
 
 func TestATableOfSeparatorsIsRefused(t *testing.T) {
-	const many = 4_000_001
-	for _, text := range []string{
-		"Make\n" + strings.Repeat(",", many),
-		"attribute,values\nMake," + strings.Repeat("|", many),
-		`{"rows": [` + strings.Repeat(",", many),
+	const many, ofSheet = 1_000_001, "at most 1000000 cells"
+	for _, c := range []struct{ start, separators, want string }{
+		{"Make\n", ",", ofSheet},
+		{"Make", "\n", ofSheet},
+		{"sep=:\nMake", ":", ofSheet},
+		{"attribute,values\nMake,", "|", ofSheet},
+		{`{"rows": [`, ",,,,", "at most 4000000 values"},
 	} {
-		if _, err := matcher.Read(strings.NewReader(text)); !strings.Contains(fmt.Sprint(err), "at most 4000000 cells") {
-			t.Errorf("%.20q: got %.200v", text, err)
+		_, err := matcher.Read(strings.NewReader(c.start + strings.Repeat(c.separators, many)))
+		if !strings.Contains(fmt.Sprint(err), c.want) {
+			t.Errorf("%q: got %.200v", c.start, err)
 		}
 	}
 }
