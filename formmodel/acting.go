@@ -27,6 +27,8 @@ type submission struct {
 var actingSigns = [...]func(submission) string{
 	submission.actingButton,
 	submission.command,
+	submission.savingField,
+	submission.preferences,
 	submission.creation,
 	submission.confirmation,
 	submission.actingField,
@@ -240,6 +242,9 @@ func (c *control) isPersonal() bool {
 func (c *control) acts() bool {
 	label := termsOf(c.label)
 	if actingVerbs.in(label) || notifyWords.in(label) || searchesAndActs(c.label) {
+		return true
+	}
+	if preferenceWords.in(label) { // "Search preferences" opens or saves them
 		return true
 	}
 	if strength := command.Of(c.label); strength == command.Sure || strength == command.Possible && !searchWords.in(label) {

@@ -5,6 +5,7 @@ import (
 	"context"
 	_ "embed"
 	"fmt"
+	"math"
 	"slices"
 	"strings"
 	"sync"
@@ -35,7 +36,7 @@ func classify(model *softmax.Model, f *Form) Class {
 	features := featuresOf(f)
 	odds := model.Predict(features)
 	best := slices.Index(odds, slices.Max(odds))
-	confidence := odds[best]
+	confidence := min(odds[best], math.Nextafter(stated, 0)) // a guess is never knowledge, however it rounds
 	odds[best] = -1
 	rival := slices.Index(odds, slices.Max(odds))
 	return Class{Kind: Kind(model.Classes[best]), Confidence: confidence, Reason: explain(model, features, best, rival)}

@@ -90,6 +90,7 @@ const (
 	RoleDate      Role = "date"
 	RolePageSize  Role = "page-size"
 	RoleSort      Role = "sort"
+	RoleSQL       Role = "sql" // a box for a raw SQL condition: it takes only what the user states
 )
 
 // Query holds values by field name. Fields that it does not name keep their defaults. Naming a

@@ -11,10 +11,13 @@ import (
 const (
 	getConfidence  = 0.5
 	postConfidence = 0.7
+	// stated is the confidence of someone who knows the form, as the author of a recipe does.
+	stated = 1
 )
 
 // Refusal says why a crawl must not submit f, given its class, or is empty if it may. These rules
-// stand over every classifier. For a form that may wrap its page, ask f.Focus().
+// stand over every classifier. A POST also needs a control that shows it to be a search, unless the
+// confidence is 1, which says that the form is known. For a form that may wrap its page, ask f.Focus().
 func (f *Form) Refusal(c Class) string {
 	if c.Kind != Search {
 		return fmt.Sprintf("not a search form (%s)", cmp.Or(c.Kind, Other))
@@ -45,10 +48,13 @@ func (f *Form) Refusal(c Class) string {
 	if how.method == methodPost {
 		needed = postConfidence
 	}
-	if c.Confidence >= needed {
-		return ""
+	if !(c.Confidence >= needed) { // a caller's classifier may give NaN
+		return fmt.Sprintf("too unsure that it is a search form: confidence %.2f, and a %s needs %.2f", c.Confidence, how.method, needed)
 	}
-	return fmt.Sprintf("too unsure that it is a search form: confidence %.2f, and a %s needs %.2f", c.Confidence, how.method, needed)
+	if how.method == methodPost && c.Confidence < stated && !(submission{m, f, pressed}).onlyReads() {
+		return "it is sent by POST, and none of its controls shows that it only searches: if it does, name it in a recipe"
+	}
+	return ""
 }
 
 // hazard names what makes the control unsafe in any form, if anything does.

@@ -20,6 +20,7 @@ var roleRules = [...]struct {
 	role    Role
 	applies func(subject) bool
 }{
+	{RoleSQL, takesSQL},
 	{RoleNone, isNotSearchInput},
 	{RoleNone, joinsConditions},
 	{RoleNone, func(s subject) bool {
@@ -50,7 +51,8 @@ func assignRoles(fields []*Field, controls []*control) {
 		if f.Role == RoleFilter || f.Role == RoleDate || f.Role == RoleKeyword {
 			subjects = append(subjects, s)
 		}
-		if s.control.isBox() && f.Role != RoleNone && !f.arranges() && len(f.Options) == 0 {
+		asksOfRecords := f.Role != RoleNone && f.Role != RoleSQL && !f.arranges()
+		if s.control.isBox() && asksOfRecords && len(f.Options) == 0 {
 			boxes = append(boxes, s)
 		}
 	}

@@ -2,7 +2,6 @@ package formmodel
 
 import (
 	"cmp"
-	"slices"
 	"strings"
 )
 
@@ -179,9 +178,7 @@ func (f *Field) asksOfRecords() bool {
 }
 
 func anyField(test func(*Field) bool) func(*survey) bool {
-	return func(s *survey) bool {
-		return slices.ContainsFunc(s.form.Fields, func(f *Field) bool { return f != nil && test(f) })
-	}
+	return func(s *survey) bool { return anyOf(s.form.Fields, test) }
 }
 
 func (s *survey) typed() int {

@@ -67,7 +67,11 @@ var broad = words.Set(`brand marque marke marca merk type kind category style`)
 var unfillable = words.Set(`hidden password file submit button reset image`)
 
 func takesValues(field *formmodel.Field) bool {
-	return field.Name != "" && !unfillable[field.Type] && field.Role != formmodel.RoleSort && field.Role != formmodel.RolePageSize
+	switch field.Role {
+	case formmodel.RoleSort, formmodel.RolePageSize, formmodel.RoleSQL:
+		return false
+	}
+	return field.Name != "" && !unfillable[field.Type]
 }
 
 // bind pairs fields with the caller's attributes, in the form's order. An attribute goes to the

@@ -47,6 +47,8 @@ func readControls(form *formmodel.Form) controls {
 		switch role := field.Role; {
 		case role == formmodel.RoleSort:
 			c.sorts = append(c.sorts, field)
+		case role == formmodel.RoleSQL:
+			c.clearPreset(field)
 		case role == formmodel.RolePageSize, role == formmodel.RoleNone && (field.Multiple || preset(field) != ""):
 		case role == formmodel.RoleRangeLow, role == formmodel.RoleRangeHigh, role == formmodel.RoleDate:
 			s := newSpan(form, field)
@@ -104,7 +106,7 @@ func (c *controls) clearPreset(field *formmodel.Field) {
 	if text := preset(field); text != "" && len(field.Options) == 0 {
 		choice := &fixedChoice{name: field.Name, settings: [][]string{{""}}}
 		c.fixed = append(c.fixed, choice)
-		if n, err := strconv.Atoi(text); err == nil {
+		if n, err := strconv.Atoi(text); err == nil && field.Role != formmodel.RoleSQL {
 			c.fixed = append(c.fixed, &fixedChoice{name: field.Name, box: true, settings: [][]string{{strconv.Itoa(n - 1)}}, unless: choice})
 		}
 	}
@@ -285,8 +287,10 @@ func choices(field *formmodel.Field) []string {
 }
 
 func takesWords(field *formmodel.Field) bool {
-	return len(field.Options) == 0 && field.Role != formmodel.RoleDate &&
-		(field.Type == "text" || field.Type == "search" || field.Type == "textarea")
+	if field.Role == formmodel.RoleDate || field.Role == formmodel.RoleSQL {
+		return false
+	}
+	return len(field.Options) == 0 && (field.Type == "text" || field.Type == "search" || field.Type == "textarea")
 }
 
 // mentions reports whether a field's name or label has one of the words.

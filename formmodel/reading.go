@@ -1,0 +1,106 @@
+package formmodel
+
+import (
+	"cmp"
+	"path"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/hiddenweb-go/hiddenweb/internal/weburl"
+)
+
+// The classifier adds up every word in and around a form, so the settings of a search can score as
+// highly as the search. A POST may change something, and so needs more: a part of the form itself has
+// to show that it only reads. A heading, a class name or the text nearby is no such part.
+
+// readingSigns are the ways to show it. One is enough, once no sign of acting has been found.
+var readingSigns = [...]func(submission) bool{
+	submission.buttonLooks,
+	submission.hasSearchBox,
+	submission.hasOpenFilter,
+	submission.asksSearchAddress,
+}
+
+func (s submission) onlyReads() bool {
+	return slices.ContainsFunc(readingSigns[:], func(holds func(submission) bool) bool { return holds(s) })
+}
+
+// sendingWords are those of showWords that the button of any form may have.
+var sendingWords = newVocabulary(`apply submit valider`)
+
+// buttonLooks holds for "Search", "Filter" and "Show", but not for "Submit", "Apply" or "OK".
+func (s submission) buttonLooks() bool {
+	if s.pressed == nil {
+		return false
+	}
+	label := termsOf(s.pressed.label)
+	if s.pressed.isSearchButton() || consultWords.in(label) || lookingVerbs.in(label) {
+		return true
+	}
+	return showWords.in(label) && !sendingWords.in(label)
+}
+
+// hasSearchBox finds a box for the words to look for. One that holds a number, as "Search depth: 3"
+// does, is a setting.
+func (s submission) hasSearchBox() bool {
+	return anyOf(s.form.Fields, func(f *Field) bool {
+		_, err := strconv.ParseFloat(strings.Join(f.Default, ""), 64)
+		if holdsNumber := err == nil; holdsNumber || !f.takesText() {
+			return false
+		}
+		if f.Type == "search" || keywordNames[strings.ToLower(ownName(f.Name))] {
+			return true
+		}
+		said := termsOf(f.Label, f.Placeholder, ownName(f.Name))
+		return searchWords.in(said) || keywordWords.in(said)
+	})
+}
+
+func (f *Field) takesText() bool {
+	return !f.arranges() && slices.Contains([]string{"", "text", "search", "textarea"}, f.Type) && len(f.Options) == 0
+}
+
+// hasOpenFilter finds a field that only a query has: a list that offers "All", the operator of a
+// condition, or a range that is not filled in. A form of settings comes filled with their values.
+func (s submission) hasOpenFilter() bool {
+	return anyOf(s.form.Fields, func(f *Field) bool {
+		isRange := f.Role == RoleRangeLow || f.Role == RoleRangeHigh
+		return f.narrows() || f.Part == PartOperator || isRange && f.isBlank()
+	})
+}
+
+// asksSearchAddress reports whether the form has something to fill in, and sends it to an address that
+// ends in a word for searching, such as /CaseSearch.aspx or ?do=find.
+func (s submission) asksSearchAddress() bool {
+	end := s.addressEnd()
+	if !searchWords.in(end) && !filterWords.in(end) {
+		return false
+	}
+	return anyOf(s.form.Fields, func(f *Field) bool { return f.Role != RoleNone && !f.arranges() && f.isBlank() })
+}
+
+// addressEnd is the last part of the path that the form is sent to, with the query. They name what is
+// done there, whereas the folders before them only name a part of the site.
+func (s submission) addressEnd() terms {
+	action := s.form.Action
+	if s.pressed != nil {
+		action = cmp.Or(s.pressed.override.action, action)
+	}
+	address := weburl.Split(action)
+	return termsOf(weburl.Unescape(path.Base(address.Path)), address.Query)
+}
+
+// isBlank reports whether the page has left a box empty, or a list at no choice. A tick box that is
+// not ticked is a setting as much as one that is.
+func (f *Field) isBlank() bool {
+	if len(f.Options) == 0 {
+		return strings.Join(f.Default, "") == ""
+	}
+	return slices.ContainsFunc(f.Options, func(o Option) bool { return o.Any && slices.Contains(f.Default, o.Value) })
+}
+
+// anyOf skips the nil fields that a form which was not parsed may have.
+func anyOf(fields []*Field, test func(*Field) bool) bool {
+	return slices.ContainsFunc(fields, func(f *Field) bool { return f != nil && test(f) })
+}
