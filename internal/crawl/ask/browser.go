@@ -102,7 +102,7 @@ func (b *browser) pageTo(ctx context.Context, q question) (answer probe.Answer, 
 
 // open loads the form's page, and returns the form as it stands there.
 func (b *browser) open(ctx context.Context) (*formmodel.Form, error) {
-	view, err := b.tab.Prepare(ctx, browse.Load(b.reader.form.Model.Page))
+	view, err := b.tab.Open(ctx, b.reader.form.Model.Page)
 	if err != nil {
 		return nil, err
 	}
@@ -125,7 +125,7 @@ func (b *browser) fill(ctx context.Context, choices formmodel.Query) (*formmodel
 			return nil, fmt.Errorf("its form does not show the fields %q", slices.Sorted(maps.Keys(left)))
 		}
 		var view *render.View
-		view, err = b.tab.Prepare(ctx, func(ctx context.Context, page render.Tab) (*render.View, error) {
+		view, err = b.tab.Ask(ctx, func(ctx context.Context, page render.Tab) (*render.View, error) {
 			return page.Fill(ctx, form, now)
 		})
 		if err == nil {

@@ -32,8 +32,8 @@ func (r *Renderer) Render(ctx context.Context, resp *fetch.Response, page *clien
 	}
 	r.pages++
 	c := r.Tab.client
-	r.Tab.keep(resp)
-	view, err := r.Tab.Prepare(ctx, Load(resp.URL))
+	r.Tab.cache.keepPage(resp)
+	view, err := r.Tab.Open(ctx, resp.URL)
 	if err != nil {
 		r.inVain++
 		return nil, false, c.Survive(ctx, resp.URL, err)

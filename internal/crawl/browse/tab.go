@@ -18,10 +18,7 @@ import (
 	"github.com/hiddenweb-go/hiddenweb/internal/weburl"
 )
 
-const (
-	maxCached = 32 << 20 // bytes, for one visit
-	maxCalls  = 8        // kept of one action: the search comes before what its answer leads to
-)
+const maxCalls = 8 // kept of one action: the search comes before what its answer leads to
 
 // Tab is a visit's page in the browser. It is opened when it is first needed.
 type Tab struct {
@@ -31,9 +28,7 @@ type Tab struct {
 	client  *client.Client
 	cookies *scriptJar // nil if it has none
 	page    render.Tab
-	cache   map[string]*fetch.Response
-	cached  int  // bytes
-	asking  bool // the action in hand sends a query, so what it fetches may depend on that
+	cache   *cache
 	abort   context.CancelCauseFunc
 }
 
@@ -54,7 +49,7 @@ func Load(url string) Action {
 
 // NewTab returns a tab of a browser, which may be nil. The client must not have been used yet.
 func NewTab(browser render.Browser, c *client.Client) *Tab {
-	t := &Tab{browser: browser, client: c, cache: map[string]*fetch.Response{}}
+	t := &Tab{browser: browser, client: c, cache: newCache()}
 	if browser != nil {
 		t.cookies = newScriptJar(c.Jar)
 		c.Jar = t.cookies
@@ -85,17 +80,20 @@ func (t *Tab) Close(ctx context.Context) {
 	}
 	t.page, t.Calls = nil, nil
 	t.ClearCache()
+	if t.cookies != nil {
+		t.cookies.browser = newBrowserCookies()
+	}
 }
 
-// Prepare does something that comes before a query, and is the same for all of them.
-func (t *Tab) Prepare(ctx context.Context, action Action) (*render.View, error) {
-	t.asking = false
-	return t.do(ctx, action)
+// Open loads a page that comes before a query, and is the same for all of them.
+func (t *Tab) Open(ctx context.Context, url string) (*render.View, error) {
+	t.cache.beginOpening()
+	return t.do(ctx, Load(url))
 }
 
-// Ask does something that brings results.
+// Ask does a part of a query: it fills in a form, sends it, or turns a page of its answer.
 func (t *Tab) Ask(ctx context.Context, action Action) (*render.View, error) {
-	t.asking = true
+	t.cache.beginAsking()
 	return t.do(ctx, action)
 }
 
@@ -108,6 +106,7 @@ func (t *Tab) do(ctx context.Context, action Action) (*render.View, error) {
 		}
 		t.page = page
 	}
+	t.cookies.browser.beginAction()
 	ctx, t.abort = context.WithCancelCause(ctx)
 	defer t.abort(nil)
 	view, err := action(ctx, t.page)
@@ -120,10 +119,19 @@ func (t *Tab) do(ctx context.Context, action Action) (*render.View, error) {
 // serve is the tab's [render.Fetch]. It runs on the browser's goroutine, so it recovers for itself.
 func (t *Tab) serve(ctx context.Context, req render.Request) (*render.Response, error) {
 	req.Header = withFetchMetadata(req)
-	var resp *fetch.Response
+	resp := t.cache.answer(req)
+	cached := resp != nil
+	var header http.Header
 	err := client.Recover(func() (err error) {
-		resp, err = t.forward(ctx, req)
-		return err
+		defer t.cookies.followScripts(req)()
+		if !cached {
+			if resp, err = t.forward(ctx, req); err != nil {
+				return err
+			}
+			t.cache.offer(req, resp)
+		}
+		header = t.cookies.headerFor(req, resp, cached)
+		return nil
 	})
 	// A preflight has the address of the call that follows it, and stands for that only if it fails.
 	preflight := client.Request{Request: req.Request, Header: req.Header}.IsPreflight()
@@ -136,10 +144,6 @@ func (t *Tab) serve(ctx context.Context, req render.Request) (*render.Response, 
 	if err != nil {
 		t.client.Log.DebugContext(ctx, "script's request failed", "cause", err)
 		return nil, err
-	}
-	header := t.cookies.headerFor(req, resp, resp == t.cache[req.URL])
-	if t.cacheable(req, resp) {
-		t.keep(resp)
 	}
 	return &render.Response{Status: resp.Status, Header: header, Body: resp.Body}, nil
 }
@@ -160,9 +164,6 @@ func withFetchMetadata(req render.Request) http.Header {
 }
 
 func (t *Tab) forward(ctx context.Context, req render.Request) (*fetch.Response, error) {
-	if req.Method == http.MethodGet && t.cache[req.URL] != nil {
-		return t.cache[req.URL], nil
-	}
 	r := client.Request{
 		Request: req.Request, Referer: req.Header.Get("Referer"), Header: t.OwnHeaders(req.URL, req.Header),
 		NoRedirect: true, Binary: req.Kind != render.Document,
@@ -173,8 +174,8 @@ func (t *Tab) forward(ctx context.Context, req render.Request) (*fetch.Response,
 	return t.client.Do(ctx, r)
 }
 
-// OwnHeaders are those of a page's request that the client would not send by itself. The jar has
-// the last word on cookies, and the browser adds those that scripts have set.
+// OwnHeaders are those of a page's request that the client would not send by itself. Of its cookies,
+// those are the ones that only scripts have set: the jar has the rest, with any value that a script gave them.
 func (t *Tab) OwnHeaders(url string, sent http.Header) http.Header {
 	header := sent.Clone()
 	for _, name := range []string{"Cookie", "Referer", "If-None-Match", "If-Modified-Since"} {
@@ -182,35 +183,15 @@ func (t *Tab) OwnHeaders(url string, sent http.Header) http.Header {
 	}
 	inJar := t.client.Jar.Cookies(weburl.NetURL(url))
 	for _, cookie := range fetch.SentCookies(sent) {
-		if !slices.ContainsFunc(inJar, func(c *http.Cookie) bool { return c.Name == cookie.Name }) {
+		if !slices.ContainsFunc(inJar, named(cookie.Name)) {
 			fetch.AddCookies(header, []*http.Cookie{cookie})
 		}
 	}
 	return header
 }
 
-// cacheable reports whether an answer will do again, whatever the query.
-func (t *Tab) cacheable(req render.Request, resp *fetch.Response) bool {
-	if req.Method != http.MethodGet || resp.Status != http.StatusOK && resp.Status != http.StatusNotFound {
-		return false
-	}
-	control := resp.Header.Get("Cache-Control")
-	isFile := resp.Header.Get("Last-Modified") != "" && weburl.Split(req.URL).Query == "" && !strings.Contains(control, "no-cache")
-	return req.Kind == render.Asset || !strings.Contains(control, "no-store") && (!t.asking || isFile)
-}
-
-func (t *Tab) keep(resp *fetch.Response) {
-	if t.cache[resp.URL] == nil && t.cached+len(resp.Body) <= maxCached {
-		t.cache[resp.URL] = resp
-		t.cached += len(resp.Body)
-	}
-}
-
 // ClearCache has the next load fetch everything afresh, for new tokens.
-func (t *Tab) ClearCache() {
-	clear(t.cache)
-	t.cached = 0
-}
+func (t *Tab) ClearCache() { t.cache.clear() }
 
 // Page is a view as a page to read.
 func Page(view *render.View) *fetch.Response {

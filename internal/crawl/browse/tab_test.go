@@ -80,8 +80,9 @@ func TestAPageIsToldOfThePlainRequestsCookies(t *testing.T) {
 		if err != nil {
 			t.Fatal(err)
 		}
-		tab.keep(resp)
+		tab.cache.keepPage(resp)
 	}
+	tab.cache.beginOpening()
 	resp, err := tab.serve(t.Context(), render.Request{Request: client.Get(page), Kind: render.Document})
 	if err != nil {
 		t.Fatal(err)
