@@ -32,6 +32,14 @@ func decide(form store.Form, refusal string, obstacle error, locating bool) deci
 	return decision{suits: true}
 }
 
+// refusalOf is the safety rules' objection to a form. A first step has passed them, though it is no search.
+func refusalOf(form store.Form) string {
+	if _, isFirstStep := form.Model.SoleChoice(); isFirstStep {
+		return ""
+	}
+	return form.Model.Refusal(form.Class)
+}
+
 // isKeywordBox reports whether a form has too few filters to show what it is about.
 func isKeywordBox(model *formmodel.Form) bool {
 	boxes, filters := 0, 0

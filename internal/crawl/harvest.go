@@ -11,6 +11,7 @@ import (
 
 	"github.com/hiddenweb-go/hiddenweb/formmodel"
 	"github.com/hiddenweb-go/hiddenweb/internal/crawl/ask"
+	"github.com/hiddenweb-go/hiddenweb/internal/crawl/client"
 	"github.com/hiddenweb-go/hiddenweb/internal/crawl/discovery"
 	"github.com/hiddenweb-go/hiddenweb/internal/crawl/replay"
 	"github.com/hiddenweb-go/hiddenweb/internal/fetch"
@@ -174,7 +175,14 @@ func (h *harvest) open(ctx context.Context) (ready bool, err error) {
 	}
 	stored := h.form.Model
 	model, err := h.reload(ctx)
-	return model != stored, err
+	if err != nil || model == stored {
+		return false, err
+	}
+	// The page may have changed since the form was stored, and so may the safety rules.
+	if why := refusalOf(h.form); why != "" {
+		return false, h.visit.client.Survive(ctx, model.Page, client.Refusal(why))
+	}
+	return true, nil
 }
 
 // probeUnlessCopy leaves a copy of a form that has been asked, and runs the strategy on any other.
