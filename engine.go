@@ -12,6 +12,7 @@ import (
 	"github.com/hiddenweb-go/hiddenweb/formmodel"
 	"github.com/hiddenweb-go/hiddenweb/internal/crawl"
 	"github.com/hiddenweb-go/hiddenweb/internal/fetch"
+	"github.com/hiddenweb-go/hiddenweb/internal/secret"
 	"github.com/hiddenweb-go/hiddenweb/internal/store"
 	"github.com/hiddenweb-go/hiddenweb/probe"
 	"github.com/hiddenweb-go/hiddenweb/response"
@@ -92,7 +93,9 @@ func (e *Engine) run(ctx context.Context, job Job, sink crawl.Sink) (summary Sum
 	}
 	defer e.use()()
 	plan.Locating, plan.DryRun = sink.Located != nil, sink.Planned != nil
-	spec.Key = job.key(spec, plan.Locating, e.parts.Strategy)
+	if spec, err = e.identify(job, plan, spec); err != nil {
+		return Summary{Stop: Failed}, fmt.Errorf("hiddenweb: %w", err)
+	}
 	if _, shared := e.store.(store.Cluster); shared {
 		if spec.Settings, err = writeSettings(e.config, job, plan.Locating); err != nil {
 			return Summary{Stop: Failed}, err
@@ -103,7 +106,8 @@ func (e *Engine) run(ctx context.Context, job Job, sink crawl.Sink) (summary Sum
 		return Summary{Stop: Failed}, err
 	}
 	before := state.Progress()
-	if job.Name == "" && before.Pages > 0 {
+	// A fetcher of the caller's may sign in by a header, which the engine does not see.
+	if job.Name == "" && before.Pages > 0 && e.own == nil {
 		e.parts.Logger.WarnContext(ctx, "the store already has this unnamed job, and goes on with it: if that was someone else's, set Job.Name", "job", spec.Key)
 	}
 	parts = withProgress(parts, e.config.Progress, job.Progress)
@@ -185,7 +189,7 @@ func (e *Engine) Fetch(ctx context.Context, url string) (*response.Exchange, err
 	request := formmodel.Request{Method: http.MethodGet, URL: logins.Take(url)}
 	resp, err := e.parts.Client.Do(ctx, fetch.Request{Request: request, Logins: logins, Jar: cmp.Or(e.parts.Jar, fetch.NewJar())})
 	if err != nil {
-		return nil, err
+		return nil, secret.In(url).HideError(err)
 	}
 	return &response.Exchange{URL: resp.URL, Status: resp.Status, Header: resp.Header, Body: resp.Body, Request: request}, nil
 }

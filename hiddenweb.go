@@ -152,12 +152,13 @@ type Limits struct {
 // To a [Store], jobs are the same if they differ only in MaxRequests, Refresh, Restart, Progress and
 // what their tables have learned.
 type Job struct {
-	// Name keeps the job apart from equal ones in a store, such as another tenant's. Without it they
-	// are one job: whoever runs it next takes over its progress, and any records that are waiting,
-	// whatever cookies or password fetched them. Jobs with different settings may share a name.
+	// Name keeps the job apart from equal ones in a store, such as another tenant's. Without it, only
+	// the logins in their seeds tell them apart, so a stored job with [Config.Jar] or [Config.Prepare]
+	// must have one. Jobs with different settings may share a name.
 	Name string
 	// Seeds are the URLs to start from, such as home pages. A user name and password in one go to
-	// its origin alone, and are in no result or summary. Only a cluster's store keeps them, for its workers.
+	// its origin alone, and are in no result or summary. Nor is a key in its query, such as "?api_key=":
+	// "_secret1_" stands in for that. Only a cluster's store has them, for its workers, while the job runs.
 	Seeds []string
 	// Recipe is what is known about one form. With it nothing is explored, and Seeds are optional: they
 	// must be on its site, and are explored from if a learned way to the form has stopped working.

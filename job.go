@@ -2,8 +2,6 @@ package hiddenweb
 
 import (
 	"cmp"
-	"crypto/sha256"
-	"encoding/hex"
 	"errors"
 	"fmt"
 	"slices"
@@ -15,10 +13,10 @@ import (
 	"github.com/hiddenweb-go/hiddenweb/internal/crawl"
 	"github.com/hiddenweb-go/hiddenweb/internal/crawl/discovery"
 	"github.com/hiddenweb-go/hiddenweb/internal/fetch"
+	"github.com/hiddenweb-go/hiddenweb/internal/secret"
 	"github.com/hiddenweb-go/hiddenweb/internal/store"
 	"github.com/hiddenweb-go/hiddenweb/internal/weburl"
 	"github.com/hiddenweb-go/hiddenweb/matcher"
-	"github.com/hiddenweb-go/hiddenweb/probe"
 )
 
 const (
@@ -72,38 +70,14 @@ func (j Job) plan() (crawl.Plan, store.Spec, error) {
 		if err != nil {
 			return crawl.Plan{}, store.Spec{}, err
 		}
-		seeds, spec.Seeds = append(seeds, page.Link.URL), []store.Lead{page}
+		seeds, spec.Seeds = append(seeds, plan.Recipe.Page), []store.Lead{page}
 	}
+	plan.Secrets = secret.In(append(slices.Clip(seeds), j.SearchURL)...)
 	plan.Scope = j.Scope.within(seeds)
 	if plan.Scope == nil {
 		return crawl.Plan{}, store.Spec{}, fmt.Errorf("Job.Scope is %q: give site, host, prefix or web", j.Scope)
 	}
 	return plan, spec, nil
-}
-
-// key tells a store which job this is. The budget is no part of it, nor what the table has learned.
-func (j Job) key(spec store.Spec, locating bool, strategy probe.Strategy) string {
-	var seeds []string
-	for _, seed := range spec.Seeds {
-		seeds = append(seeds, seed.Link.URL)
-	}
-	if j.Recipe != nil && j.Recipe.IsLearned("page") {
-		seeds = []string{weburl.Split(seeds[0]).Origin()} // the job stays the same when its form moves
-	}
-	slices.Sort(seeds)
-	_, task := strategy.(probe.Task)
-	options := fmt.Sprint(locating, task, j.AllowPOST, j.Details, j.SitePages, j.FormRequests, j.Coverage)
-	if j.AcceptTerms { // only then, so that other jobs keep their keys
-		options += " terms"
-	}
-	if j.Name != "" {
-		options += fmt.Sprintf(" name %q", j.Name)
-	}
-	if j.Recipe != nil {
-		options += " recipe " + askedBy(j.Recipe)
-	}
-	sum := sha256.Sum256(fmt.Appendf(nil, "%q %q %q %q %v", slices.Compact(seeds), j.About(), cmp.Or(j.Scope, ScopeSite), j.SearchURL, options))
-	return store.Key(hex.EncodeToString(sum[:16]), j.Name)
 }
 
 // About is the job's topic as rankers take it: the words of Topic, and the table's attributes with
@@ -135,7 +109,7 @@ func (j Job) About() frontier.Topic {
 func parseSeed(seed string) (string, error) {
 	url, err := weburl.Resolve("", seed)
 	if err != nil && !strings.Contains(seed, "://") {
-		return "", fmt.Errorf("%q is not a full URL: begin it with https:// or http://", seed)
+		return "", fmt.Errorf("%q is not a full URL: begin it with https:// or http://", weburl.WithoutSecrets(seed))
 	}
 	return weburl.WithoutFragment(url), err
 }

@@ -31,11 +31,12 @@ func followRecipe(plan *crawl.Plan, r *recipe.Recipe, seeds []string) (store.Lea
 	site := weburl.Site(page)
 	for _, seed := range seeds {
 		if weburl.Site(seed) != site {
-			return store.Lead{}, fmt.Errorf("%s is not on the site of the recipe's page, %s: a recipe is for one site", seed, page)
+			return store.Lead{}, fmt.Errorf("%s is not on the site of the recipe's page, %s: a recipe is for one site",
+				weburl.WithoutSecrets(seed), weburl.WithoutSecrets(page))
 		}
 	}
 	own := *r
-	own.Page = page
+	own.Page = plan.Logins.Take(page)
 	plan.Recipe, plan.Fallback, plan.Discovery.SeedSites[site] = &own, seeds, true
 	if len(seeds) == 0 {
 		plan.Fallback = []string{weburl.Split(page).Origin() + "/"}

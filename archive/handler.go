@@ -54,7 +54,7 @@ func (h *handler) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 func (h *handler) page(ctx context.Context, query url.Values) ([]byte, error) {
 	switch selected := parseSelection(query); {
 	case query.Has("record"):
-		return h.archive.recordPage(ctx, query.Get("record"), selected)
+		return h.archive.recordPage(ctx, query.Get("record"), query.Get("from"), selected)
 	case query.Has("view") || selected.Narrowed():
 		page, _ := strconv.Atoi(query.Get("page")) // anything else is the first
 		return h.archive.tablePage(ctx, selected, page)

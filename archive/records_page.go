@@ -3,6 +3,8 @@ package archive
 import (
 	"cmp"
 	"context"
+	"crypto/sha256"
+	"encoding/hex"
 	"maps"
 	"slices"
 	"time"
@@ -47,22 +49,35 @@ type tableView struct {
 	Rows    some[[]string]
 }
 
-func (a *Archive) recordPage(ctx context.Context, id string, s selection) ([]byte, error) {
+// origin tells apart the records of two registers that have the same ID.
+func origin(r *store.Result) string {
+	sum := sha256.Sum256([]byte(r.Form + r.Source.URL + r.Text))
+	return hex.EncodeToString(sum[:4])
+}
+
+// recordPage shows the record with an ID. Of several, it is the one whose [origin] is from, or else the first.
+func (a *Archive) recordPage(ctx context.Context, id, from string, s selection) ([]byte, error) {
 	search, jobs, err := a.search(ctx, s)
 	if err != nil {
 		return nil, err
 	}
+	var found *store.Result
 	if id != "" {
 		for record, err := range a.reader.Records(ctx, store.Filter{Job: search.Filter.Job, ID: id}) {
 			if err != nil {
 				return nil, err
 			}
-			page := newRecordPage(record, s)
-			page.Demo = len(jobs) == 1 && isDemo(jobs[0])
-			return render("record page", page)
+			if found == nil || origin(record) == from {
+				found = record
+			}
 		}
 	}
-	return nil, notFound("The store has no such record. A refresh may have found it gone.")
+	if found == nil {
+		return nil, notFound("The store has no such record. A refresh may have found it gone.")
+	}
+	page := newRecordPage(found, s)
+	page.Demo = len(jobs) == 1 && isDemo(jobs[0])
+	return render("record page", page)
 }
 
 func newRecordPage(r *store.Result, s selection) *recordPage {

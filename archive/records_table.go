@@ -101,7 +101,7 @@ func (t *recordTable) layOut(records []*store.Result, phrases []store.Phrase) {
 	names := commonestFirst(filled)
 	t.Columns = first(shownColumns, names, short)
 	for _, record := range records {
-		row := rowView{Title: marked(cmp.Or(short(record.Title), "Untitled"), phrases), Page: t.With("record", record.ID)}
+		row := rowView{Title: marked(cmp.Or(short(record.Title), "Untitled"), phrases), Page: t.With("record", record.ID) + "&from=" + origin(record)}
 		if !t.Demo {
 			row.Link = linkTo(record.URL).Href
 		}

@@ -80,6 +80,10 @@ func (a *Archive) siteViews(ctx context.Context, jobs []store.JobInfo, forms map
 		if err != nil {
 			return views, err
 		}
+		// The latest job's own count may be out of date, or lack another register's records.
+		if site.Records, err = a.reader.Count(ctx, store.Search{Filter: store.Filter{Site: site.Name}}); err != nil {
+			return views, err
+		}
 		v := siteView{Name: short(site.Name), Done: site.Done, Pages: site.Pages, Records: site.Records, Partial: !whole}
 		v.describePages(s)
 		v.describeLinks(s, forms[site.Name].pages)

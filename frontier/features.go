@@ -59,13 +59,25 @@ func (v *vocabulary) describe(l Link, parts []part, room *featureRoom) linkFeatu
 	}
 	var inPath, inQuery signalSet
 	f.url, inPath = v.appendURLFeatures(f.url, own, parts)
-	f.url, inQuery = v.appendURLFeatures(f.url, u.Query, parts)
+	f.url, inQuery = v.appendURLFeatures(f.url, withoutSecrets(u.Query), parts)
 	if own != u.Path {
 		inPath = v.signals(spaceHumps(unescape(u.Path)))
 	}
 	f.signals.url = v.newSignals(v.hostSignals(u)|inPath|inQuery, from)
 	f.shape = appendShape(room.shape[:0], l, u, from)
 	return f
+}
+
+// withoutSecrets leaves out the values of a query's keys and sessions, since features are saved.
+func withoutSecrets(query string) string {
+	const shortest = 5 // which spares most parameters a look at their names
+	for pair := range strings.SplitSeq(query, "&") {
+		name, value, _ := strings.Cut(pair, "=")
+		if len(value) >= shortest && (weburl.IsCredential(name, value) || weburl.MentionsToken(name)) {
+			query = strings.Replace(query, pair, name, 1)
+		}
+	}
+	return query
 }
 
 func (v *vocabulary) appendAnchorFeatures(features []string, anchor string) (_ []string, signals signalSet) {

@@ -100,7 +100,7 @@ func (tx *transaction) putForms(forms []store.Form) {
 	for _, f := range forms {
 		tx.add(`INSERT INTO hiddenweb.forms (job, id, site, skipped, queries, expected, report, class, matched, model)
 			VALUES ($1, $2, $3, $4, $5, $6, $7, $8, $9, $10) ON CONFLICT (id, job) DO UPDATE
-			SET site = $3, skipped = $4, queries = $5, expected = $6, report = $7, class = $8, matched = $9, model = $10`,
+			SET site = $3, skipped = $4, queries = $5, expected = $6, report = $7, class = $8, matched = $9, model = $10, read_at = now()`,
 			tx.job.id, escape(f.ID), escape(f.Site), escape(f.Skipped), f.Report.Queries, min(store.Expected(f), maxExpected),
 			tx.json(f.Report), tx.json(f.Class), tx.json(f.Match), tx.json(f.Model))
 	}
@@ -150,7 +150,7 @@ func (tx *transaction) putRecords(step store.Step) {
 				SELECT $1::bigint, $2::integer, id, site, form, url, title, text, fields::json, query::json, words::tsvector, source::json FROM found ORDER BY n
 				ON CONFLICT (digest, job) DO UPDATE SET run = $2, gone = false, site = excluded.site, form = excluded.form,
 					url = excluded.url, title = excluded.title, text = excluded.text, fields = excluded.fields,
-					query = excluded.query, words = excluded.words, source = excluded.source
+					query = excluded.query, words = excluded.words, source = excluded.source, read_at = now()
 				WHERE r.run <> $2 RETURNING seq, id
 			)
 			INSERT INTO hiddenweb.outbox (job, record, change) SELECT $1, seq, change FROM kept JOIN found USING (id)
@@ -158,10 +158,10 @@ func (tx *transaction) putRecords(step store.Step) {
 			rows.after(job, run)...)
 	}
 	if len(step.Unchanged) > 0 {
-		tx.add(`UPDATE hiddenweb.records r SET run = $3 WHERE `+byID+` AND NOT gone`, job, escapeAll(step.Unchanged), run)
+		tx.add(`UPDATE hiddenweb.records r SET run = $3, read_at = now() WHERE `+byID+` AND NOT gone`, job, escapeAll(step.Unchanged), run)
 	}
 	if len(step.Gone) > 0 {
-		tx.add(`WITH lost AS (UPDATE hiddenweb.records r SET gone = true WHERE `+byID+` AND run < $3 AND NOT gone RETURNING seq, id)
+		tx.add(`WITH lost AS (UPDATE hiddenweb.records r SET gone = true, read_at = now() WHERE `+byID+` AND run < $3 AND NOT gone RETURNING seq, id)
 			INSERT INTO hiddenweb.outbox (job, record, change)
 			SELECT $1, seq, $4 FROM lost JOIN unnest($2::text[]) WITH ORDINALITY named (id, n) USING (id) GROUP BY seq ORDER BY min(n)`,
 			job, escapeAll(step.Gone), run, string(store.Gone))

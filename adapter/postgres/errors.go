@@ -15,6 +15,7 @@ const (
 	codeLost        = "HW002"
 	codeDeadlock    = "40P01"
 	codeConflict    = "40001"
+	codeReadOnly    = "25006"
 	codeLockTimeout = "55P03"
 	// A prepared statement is there already, or is gone: the connection is not the one it was.
 	codeStatementExists  = "42P05"

@@ -17,12 +17,17 @@ type openerLock struct {
 	key     string // the job's
 	conn    *pgx.Conn
 	held    bool
+	resets  int64 // the backend's, when conn was made
 }
 
 // take connects and takes the lock, as far as that is needed. held is false if another has it.
 func (l *openerLock) take(ctx context.Context) (err error) {
+	resets := l.backend.resets.Load()
+	if l.conn != nil && l.resets != resets { // it may lead to a server that another has taken over from
+		hangUp(l.conn)
+	}
 	if l.conn == nil || l.conn.IsClosed() {
-		l.held = false
+		l.held, l.resets = false, resets
 		if l.conn, err = l.backend.connect(ctx); err != nil {
 			return err
 		}
@@ -65,7 +70,8 @@ func (l *openerLock) await(ctx context.Context) error {
 	return errRunning
 }
 
-// release stops the job, if this opener still has it and Work has not, and gives up the lock.
+// release stops the job, if this opener still has it, and gives up the lock. The job's settings go too,
+// since they hold its seeds' passwords.
 func (l *openerLock) release(opener string) {
 	if l.conn == nil {
 		return
@@ -73,7 +79,7 @@ func (l *openerLock) release(opener string) {
 	ctx, cancel := context.WithTimeout(context.Background(), lastPatience)
 	defer cancel()
 	// If this fails, workers go on as they would had we died.
-	_, _ = l.conn.Exec(ctx, `UPDATE hiddenweb.jobs SET active = false WHERE key = $1 AND opener = $2 AND active`, l.key, opener)
+	_, _ = l.conn.Exec(ctx, `UPDATE hiddenweb.jobs SET active = false, settings = NULL WHERE key = $1 AND opener = $2`, l.key, opener)
 	if l.held { // a pooler may keep the session, and need not reset it
 		_, _ = l.conn.Exec(ctx, `SELECT pg_advisory_unlock(hashtextextended($1, $2))`, l.key, lockSpace)
 	}

@@ -13,6 +13,7 @@ import (
 	"errors"
 	"fmt"
 	"log/slog"
+	"sync/atomic"
 	"time"
 
 	"github.com/jackc/pgx/v5/pgxpool"
@@ -28,7 +29,7 @@ type Config struct {
 	// Lease is how long this process may be silent before its sites go to others. The default is
 	// 15 seconds, and the least is 100 milliseconds.
 	Lease time.Duration
-	// Patience is how long a crawl or a worker waits for a lost database. The default is 10 minutes.
+	// Patience is how long a crawl or a worker waits for a database that is lost or read-only. The default is 10 minutes.
 	Patience time.Duration
 }
 
@@ -85,6 +86,7 @@ type backend struct {
 	ownsPool bool
 	name     string // host, port and database, for messages
 	outage   outage
+	resets   atomic.Int64 // how often all connections have been dropped
 }
 
 func newBackend(ctx context.Context, pool *pgxpool.Pool, config Config) (*backend, error) {

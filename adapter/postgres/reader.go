@@ -51,7 +51,7 @@ func (b *backend) Sites(ctx context.Context, job int64) ([]store.SiteInfo, error
 }
 
 func (b *backend) Forms(ctx context.Context, filter store.Filter) iter.Seq2[*store.Form, error] {
-	const latest = `NOT EXISTS (SELECT FROM hiddenweb.forms later WHERE later.id = f.id AND later.job > f.job)`
+	const latest = `NOT EXISTS (SELECT FROM hiddenweb.forms later WHERE later.id = f.id AND (later.read_at, later.job) > (f.read_at, f.job))`
 	return streamRows(ctx, b, formTable, selectFrom("hiddenweb.forms f").ofJob(filter, latest))
 }
 
@@ -81,7 +81,8 @@ func (b *backend) Records(ctx context.Context, filter store.Filter) iter.Seq2[*s
 // selectRecords selects as r what a filter leaves in, but for its Fields.
 func selectRecords(filter store.Filter) selection {
 	if filter.Name != "" {
-		const latest = `NOT EXISTS (SELECT FROM hiddenweb.records later WHERE later.digest = r.digest AND later.job > r.job)`
+		const latest = `NOT EXISTS (SELECT FROM hiddenweb.records later WHERE later.digest = r.digest
+			AND later.job <> r.job AND later.read_at >= r.read_at AND hiddenweb.supersedes(later, r))`
 		return selectFrom("hiddenweb.records r").and(`NOT gone`).ofJob(filter, latest).having("form", filter.Form).withID(filter.ID)
 	}
 	records := "hiddenweb.current_records r"

@@ -23,6 +23,9 @@ func (b *backend) Open(ctx context.Context, spec store.Spec) (store.DurableJob, 
 		if err := j.lock.await(ctx); err != nil {
 			return err
 		}
+		if err := j.lock.adopt(ctx, escape(spec.FormerKey)); err != nil {
+			return err
+		}
 		if spec.Restart {
 			if err := j.lock.deleteJob(ctx); err != nil {
 				return err
@@ -40,6 +43,16 @@ func (b *backend) Open(ctx context.Context, spec store.Spec) (store.DurableJob, 
 	return j, nil
 }
 
+// adopt gives the lock's key to the job that an earlier format kept under another, if there is one.
+func (l *openerLock) adopt(ctx context.Context, formerKey string) error {
+	if formerKey == "" {
+		return nil
+	}
+	_, err := l.conn.Exec(ctx, `UPDATE hiddenweb.jobs SET key = $1
+		WHERE key = $2 AND account_unknown AND NOT EXISTS (SELECT FROM hiddenweb.jobs WHERE key = $1)`, l.key, formerKey)
+	return err
+}
+
 // register finds or makes the job's row, and settles its run, budget and seeds.
 func (j *job) register(ctx context.Context, db pgx.Tx, spec store.Spec) error {
 	tx := transaction{job: j}
@@ -48,10 +61,11 @@ func (j *job) register(ctx context.Context, db pgx.Tx, spec store.Spec) error {
 		urls[i] = seed.Link.URL
 	}
 	var finished bool
-	err := db.QueryRow(ctx, `INSERT INTO hiddenweb.jobs AS jobs (key, seeds, settings, opener, budget) VALUES ($1, $2, $3, $4, $5)
-		ON CONFLICT (key) DO UPDATE SET settings = $3, opener = $4, budget = $5, active = true, failure = NULL
+	err := db.QueryRow(ctx, `INSERT INTO hiddenweb.jobs AS jobs (key, seeds, settings, opener, budget, register) VALUES ($1, $2, $3, $4, $5, $6)
+		ON CONFLICT (key) DO UPDATE SET settings = $3, opener = $4, budget = $5, active = true, failure = NULL, register = $6,
+			seeds = CASE WHEN jobs.account_unknown THEN excluded.seeds ELSE jobs.seeds END, account_unknown = false
 		RETURNING id, run, EXISTS (SELECT FROM hiddenweb.sites WHERE job = jobs.id) AND NOT `+hasSitesLeft,
-		j.lock.key, tx.json(urls), spec.Settings, j.opener, spec.MaxRequests).Scan(&j.id, &j.run, &finished)
+		j.lock.key, tx.json(urls), spec.Settings, j.opener, spec.MaxRequests, spec.Register).Scan(&j.id, &j.run, &finished)
 	if err != nil {
 		return err
 	}

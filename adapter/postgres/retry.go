@@ -25,14 +25,14 @@ const (
 // retry runs attempt, again while the database is out of reach. An attempt that failed may have
 // committed, so it must be safe to repeat. Once stopping is closed, an outage is hardly waited for.
 func (b *backend) retry(ctx context.Context, stopping <-chan struct{}, attempt func(context.Context) error) error {
-	patience, began := b.Patience, time.Now()
+	patience, began, failed := b.Patience, time.Now(), false
 	for pause := firstBackoff; ; pause = min(2*pause, longestBackoff) {
 		limited, cancel := context.WithTimeout(ctx, attemptTimeout)
 		err := attempt(limited)
 		cancel()
 		switch {
 		case err == nil:
-			if lasted := b.outage.end(); lasted > 0 {
+			if lasted := b.outage.end(failed); lasted > 0 {
 				b.Logger.InfoContext(ctx, "database connection is back", "database", b.name, "after", lasted.Round(time.Millisecond))
 			}
 			return nil
@@ -42,8 +42,16 @@ func (b *backend) retry(ctx context.Context, stopping <-chan struct{}, attempt f
 		case !unreachable(err):
 			return b.explain(err)
 		default:
-			var news bool
-			if began, news = b.outage.note(); news {
+			readOnly := code(err) == codeReadOnly
+			if readOnly {
+				b.dropConnections()
+			}
+			since, news := b.outage.note(readOnly)
+			// Another operation's success may have ended an outage that goes on for this one.
+			if !failed || since.Before(began) {
+				began, failed = since, true
+			}
+			if news {
 				b.Logger.WarnContext(ctx, "database connection lost, retrying", "database", b.name, "for", b.Patience, "cause", briefly(err))
 			}
 		}
@@ -60,11 +68,18 @@ func (b *backend) retry(ctx context.Context, stopping <-chan struct{}, attempt f
 	}
 }
 
+// dropConnections has every operation connect anew. After a failover, old connections stay open to a
+// server that can only be read, while new ones reach the server that has taken over.
+func (b *backend) dropConnections() {
+	b.pool.Reset()
+	b.resets.Add(1)
+}
+
 // unreachable reports whether an error is the connection's, or that of a server on its way up or down.
 func unreachable(err error) bool {
 	if state := code(err); state != "" {
-		const connection, shutdown, tooManyClients, standby = "08", "57P", "53300", "25006"
-		return strings.HasPrefix(state, connection) || strings.HasPrefix(state, shutdown) || state == tooManyClients || state == standby
+		const connection, shutdown, tooManyClients = "08", "57P", "53300"
+		return strings.HasPrefix(state, connection) || strings.HasPrefix(state, shutdown) || state == tooManyClients || state == codeReadOnly
 	}
 	_, network := errors.AsType[net.Error](err)
 	_, connecting := errors.AsType[*pgconn.ConnectError](err)
@@ -76,28 +91,30 @@ func unreachable(err error) bool {
 type outage struct {
 	mu                    sync.Mutex
 	began, failed, logged time.Time
+	readOnly              bool // the last failure was a write to a server that still answers reads
 }
 
 // note records a failure, and reports when the outage began and whether it is time to log it.
-func (o *outage) note() (began time.Time, news bool) {
+func (o *outage) note(readOnly bool) (began time.Time, news bool) {
 	o.mu.Lock()
 	defer o.mu.Unlock()
 	now := time.Now()
 	if o.began.IsZero() || now.Sub(o.failed) > attemptTimeout+2*longestBackoff { // nobody was waiting for the last to end
 		o.began, o.logged = now, time.Time{}
 	}
-	o.failed = now
+	o.failed, o.readOnly = now, readOnly
 	if news = now.Sub(o.logged) > remindEvery; news {
 		o.logged = now
 	}
 	return o.began, news
 }
 
-// end records a success, and returns how long the outage lasted, or 0 if there was none.
-func (o *outage) end() (lasted time.Duration) {
+// end records a success, and returns how long the outage lasted, or 0 if there was none. While the
+// server is read-only, reads succeed, so only the success of an operation that had failed is the end.
+func (o *outage) end(hadFailed bool) (lasted time.Duration) {
 	o.mu.Lock()
 	defer o.mu.Unlock()
-	if !o.began.IsZero() {
+	if !o.began.IsZero() && (hadFailed || !o.readOnly) {
 		lasted, o.began = time.Since(o.began), time.Time{}
 	}
 	return lasted

@@ -16,6 +16,9 @@ import (
 // workerPoll is how often a worker looks at the jobs.
 const workerPoll = 250 * time.Millisecond
 
+// running is the condition on a row of jobs that it has work for workers, or has them at work.
+const running = `active AND (` + hasVisits + ` OR NOT out_of_budget AND ` + hasSitesLeft + `)`
+
 // worker is one call of Serve.
 type worker struct {
 	crew
@@ -98,6 +101,13 @@ func (w *worker) enter(ctx context.Context, m *membership) error {
 // part leaves a job on which we have no visit. What that fails to share is no reason to stop working.
 func (w *worker) part(ctx context.Context, m *membership) {
 	m.job.settle()
+	// The settings hold the seeds' passwords. Their opener drops them, unless it has died.
+	ending := session{w.backend, ctx.Done()}
+	err := ending.exec(context.WithoutCancel(ctx), `UPDATE hiddenweb.jobs SET settings = NULL
+		WHERE id = $1 AND opener = $2 AND settings IS NOT NULL AND NOT (`+running+`)`, m.job.id, m.job.opener)
+	if err != nil {
+		w.Logger.WarnContext(ctx, "dropping a job's settings failed", "job", m.job.id, "cause", err)
+	}
 	if m.leave == nil {
 		return
 	}
@@ -118,7 +128,7 @@ func (w *worker) reviewJobs(ctx context.Context) error {
 	var openers []string
 	err := w.do(ctx, func(ctx context.Context) error {
 		return w.pool.QueryRow(ctx, `SELECT EXISTS (SELECT FROM hiddenweb.jobs), array_agg(id), array_agg(opener) FROM hiddenweb.jobs
-			WHERE active AND (`+hasVisits+` OR NOT out_of_budget AND `+hasSitesLeft+`)`).Scan(&registered, &ids, &openers)
+			WHERE `+running).Scan(&registered, &ids, &openers)
 	})
 	if err != nil {
 		return err
@@ -139,10 +149,10 @@ func (w *worker) reviewJobs(ctx context.Context) error {
 
 // windDown ends the visits of a job that is not running. It drops a membership that is not current
 // once it has none, and reports whether it has.
-func (w *worker) windDown(m *membership, running, current bool) (dropped bool) {
+func (w *worker) windDown(m *membership, active, current bool) (dropped bool) {
 	w.joining.Lock()
 	defer w.joining.Unlock()
-	if !running {
+	if !active {
 		for s := range m.sites {
 			s.cancel()
 		}

@@ -87,11 +87,11 @@ func (j *job) putLead(tx *tx, lead store.Lead) {
 func (j *job) putForm(tx *tx, form store.Form) {
 	var old store.Form
 	replaces := tx.get(into(&old.Skipped, asJSON{&old.Report}), `SELECT skipped, report FROM forms WHERE id = ? AND job = ?`, form.ID, j.id)
-	tx.exec(`INSERT INTO forms (job, id, site, skipped, expected, report, class, matched, model)
-		VALUES (?1, ?2, ?3, ?4, ?5, ?6, ?7, ?8, ?9)
-		ON CONFLICT DO UPDATE SET site = ?3, skipped = ?4, expected = ?5, report = ?6, class = ?7, matched = ?8, model = ?9`,
+	tx.exec(`INSERT INTO forms (job, id, site, skipped, expected, report, class, matched, model, read_at)
+		VALUES (?1, ?2, ?3, ?4, ?5, ?6, ?7, ?8, ?9, ?10)
+		ON CONFLICT DO UPDATE SET site = ?3, skipped = ?4, expected = ?5, report = ?6, class = ?7, matched = ?8, model = ?9, read_at = ?10`,
 		j.id, form.ID, form.Site, form.Skipped, store.Expected(form),
-		asJSON{form.Report}, asJSON{form.Class}, asJSON{form.Match}, asJSON{form.Model})
+		asJSON{form.Report}, asJSON{form.Class}, asJSON{form.Match}, asJSON{form.Model}, readNow())
 	j.count(tx, func(p *store.Progress) {
 		if replaces {
 			*p = store.CountForm(*p, old, -1)
@@ -119,11 +119,12 @@ func (j *job) putRecords(tx *tx, step store.Step, texts []indexedText) {
 		}
 	}
 	for _, id := range step.Unchanged {
-		tx.exec(`UPDATE records SET run = ? WHERE id = ? AND job = ? AND NOT gone`, j.run, id, j.id)
+		tx.exec(`UPDATE records SET run = ?, read_at = ? WHERE id = ? AND job = ? AND NOT gone`, j.run, readNow(), id, j.id)
 	}
 	for _, id := range step.Gone {
 		var seq int64
-		if tx.get(into(&seq), `UPDATE records SET gone = true WHERE id = ? AND job = ? AND run < ? AND NOT gone RETURNING seq`, id, j.id, j.run) {
+		if tx.get(into(&seq), `UPDATE records SET gone = true, read_at = ?
+			WHERE id = ? AND job = ? AND run < ? AND NOT gone RETURNING seq`, readNow(), id, j.id, j.run) {
 			tx.exec(post, j.id, seq, string(store.Gone))
 			stale = append(stale, seq)
 		}
@@ -146,10 +147,10 @@ func (j *job) putRecord(tx *tx, r *store.Result) (seq int64, indexed bool) {
 	if stored && run == j.run {
 		return 0, false
 	}
-	inserted := tx.exec(`INSERT INTO records (job, id, run, site, form, url, title, text, fields, query, source)
-		VALUES (?1, ?2, ?3, ?4, ?5, ?6, ?7, ?8, ?9, ?10, ?11) ON CONFLICT DO UPDATE
-		SET run = ?3, gone = false, site = ?4, form = ?5, url = ?6, title = ?7, text = ?8, fields = ?9, query = ?10, source = ?11`,
-		j.id, r.ID, j.run, r.Site, r.Form, r.URL, r.Title, r.Text, asJSON{sqlrow.Fields(r)}, asJSON{r.Query}, asJSON{r.Source})
+	inserted := tx.exec(`INSERT INTO records (job, id, run, site, form, url, title, text, fields, query, source, read_at)
+		VALUES (?1, ?2, ?3, ?4, ?5, ?6, ?7, ?8, ?9, ?10, ?11, ?12) ON CONFLICT DO UPDATE
+		SET run = ?3, gone = false, site = ?4, form = ?5, url = ?6, title = ?7, text = ?8, fields = ?9, query = ?10, source = ?11, read_at = ?12`,
+		j.id, r.ID, j.run, r.Site, r.Form, r.URL, r.Title, r.Text, asJSON{sqlrow.Fields(r)}, asJSON{r.Query}, asJSON{r.Source}, readNow())
 	if stored {
 		return seq, indexed
 	}

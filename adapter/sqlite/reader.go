@@ -88,8 +88,7 @@ func (s selection) ofJob(filter store.Filter, latest string, args ...any) select
 }
 
 func (b *backend) Forms(ctx context.Context, filter store.Filter) iter.Seq2[*store.Form, error] {
-	const latest = `NOT EXISTS (SELECT 1 FROM forms later WHERE later.id = forms.id AND later.job > forms.job)`
-	return stream(ctx, b, formTable, from("forms").ofJob(filter, latest))
+	return stream(ctx, b, formTable, from("forms").ofJob(filter, b.latest.form))
 }
 
 func (b *backend) Pages(ctx context.Context, filter store.Filter) iter.Seq2[*store.Page, error] {
@@ -116,10 +115,9 @@ func (b *backend) Records(ctx context.Context, filter store.Filter) iter.Seq2[*s
 }
 
 // selectRecords selects as r, after the tables in joined, what a filter leaves in but for its Fields.
-func selectRecords(joined string, filter store.Filter) selection {
-	if filter.Name != "" {
-		const latest = `NOT EXISTS (SELECT 1 FROM records later WHERE later.id = r.id AND later.job > r.job)`
-		return from(joined+"records r").and(`NOT r.gone`).ofJob(filter, latest).having("r.form", filter.Form).having("r.id", filter.ID)
+func (b *backend) selectRecords(joined string, filter store.Filter) selection {
+	if filter.Name != "" || !b.latest.hasView {
+		return from(joined+"records r").and(`NOT r.gone`).ofJob(filter, b.latest.record).having("r.form", filter.Form).having("r.id", filter.ID)
 	}
 	s := from(joined + "current_records r")
 	if filter.Job != 0 {

@@ -22,6 +22,9 @@ func (b *backend) Open(_ context.Context, spec store.Spec) (store.DurableJob, er
 	}
 	j := &job{backend: b, key: spec.Key, maxRequests: spec.MaxRequests, roster: store.NewRoster()}
 	err := b.writer.transact(func(tx *tx) {
+		if spec.FormerKey != "" {
+			tx.exec(`UPDATE OR IGNORE jobs SET key = ? WHERE key = ? AND account_unknown`, spec.Key, spec.FormerKey)
+		}
 		if spec.Restart {
 			j.restart(tx, spec)
 		}
@@ -38,14 +41,16 @@ func (b *backend) Open(_ context.Context, spec store.Spec) (store.DurableJob, er
 
 // register finds or makes the job's row, and settles its run and budget.
 func (j *job) register(tx *tx, spec store.Spec) {
+	seeds := make([]string, len(spec.Seeds))
+	for i, seed := range spec.Seeds {
+		seeds[i] = seed.Link.URL
+	}
 	var finished bool
 	if !tx.get(into(&j.id, &finished), `SELECT id, `+jobFinished+` FROM jobs WHERE key = ?`, spec.Key) {
-		seeds := make([]string, len(spec.Seeds))
-		for i, seed := range spec.Seeds {
-			seeds[i] = seed.Link.URL
-		}
 		j.id = tx.exec(`INSERT INTO jobs (key, seeds) VALUES (?, ?)`, spec.Key, asJSON{seeds})
 	}
+	// Earlier formats kept the keys in a seed's query.
+	tx.exec(`UPDATE jobs SET seeds = iif(account_unknown, ?, seeds), account_unknown = false, register = ? WHERE id = ?`, asJSON{seeds}, spec.Register, j.id)
 	tx.exec(`UPDATE jobs SET budget_from = requests, out_of_budget = false WHERE id = ? AND out_of_budget`, j.id)
 	if finished && spec.Refresh {
 		j.beginRun(tx)

@@ -15,7 +15,7 @@ func (b *backend) Search(ctx context.Context, search store.Search) (hits []store
 		return nil, nil
 	}
 	// The index sorts its matches, and a record is read only when its turn comes.
-	s := selectMatches(search.Filter, match)
+	s := b.selectMatches(search.Filter, match)
 	skip := search.Offset
 	err = b.each(ctx, func(rows *sql.Rows) error {
 		var hit store.Hit
@@ -37,8 +37,8 @@ func (b *backend) Search(ctx context.Context, search store.Search) (hits []store
 	return hits, err
 }
 
-func selectMatches(filter store.Filter, match string) selection {
-	return selectRecords("search CROSS JOIN ", filter).and(`r.seq = search.rowid AND search MATCH ?`, match)
+func (b *backend) selectMatches(filter store.Filter, match string) selection {
+	return b.selectRecords("search CROSS JOIN ", filter).and(`r.seq = search.rowid AND search MATCH ?`, match)
 }
 
 // matchExpression is a search in FTS5's syntax, or empty if it has no token to look for.

@@ -35,12 +35,13 @@ type backend struct {
 	writer  *writer // nil if read-only
 	lock    io.Closer
 	results sqlrow.Table[store.Result] // as the file's format has them
+	latest  latestReading
 
 	openJobs sync.Map // a set of keys
 }
 
 func open(path string, connect func(*backend, context.Context, file) error) (*hiddenweb.Store, error) {
-	b := &backend{path: path, results: resultTable}
+	b := &backend{path: path, results: resultTable, latest: latestReadingIn(len(migrations()))}
 	f, err := locate(path)
 	if err == nil {
 		b.file = f
@@ -100,6 +101,7 @@ func (b *backend) openReader(ctx context.Context, f file) (err error) {
 	case version == 1: // a reader cannot upgrade it
 		b.results = scanners.Results(`'{}'`)
 	}
+	b.latest = latestReadingIn(version)
 	return nil
 }
 

@@ -110,7 +110,7 @@ func (f *crawlFlags) check(seeds []string) error {
 	}
 	for _, seed := range seeds {
 		if !isWebAddress(seed) {
-			return usagef("%q is not a full URL: begin it with https:// or http://", seed)
+			return usagef("%q is not a full URL: begin it with https:// or http://", withoutQuery(seed))
 		}
 	}
 	return f.recording.check(f.store)
@@ -138,4 +138,10 @@ func (f *crawlFlags) settings(cmd *cobra.Command, seeds []string) (hiddenweb.Con
 func isWebAddress(arg string) bool {
 	arg = strings.ToLower(strings.TrimSpace(arg))
 	return strings.HasPrefix(arg, "http://") || strings.HasPrefix(arg, "https://")
+}
+
+// withoutQuery is an address as a message may show it. The query may hold a key.
+func withoutQuery(address string) string {
+	address, _, _ = strings.Cut(address, "?")
+	return address
 }

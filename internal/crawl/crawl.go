@@ -22,6 +22,7 @@ import (
 	"github.com/hiddenweb-go/hiddenweb/internal/crawl/discovery"
 	"github.com/hiddenweb-go/hiddenweb/internal/fetch"
 	"github.com/hiddenweb-go/hiddenweb/internal/render"
+	"github.com/hiddenweb-go/hiddenweb/internal/secret"
 	"github.com/hiddenweb-go/hiddenweb/internal/store"
 	"github.com/hiddenweb-go/hiddenweb/matcher"
 	"github.com/hiddenweb-go/hiddenweb/probe"
@@ -59,6 +60,7 @@ type Plan struct {
 	Name         string
 	Discovery    discovery.Plan
 	Logins       fetch.Logins // that the seeds had
+	Secrets      secret.Keys  // in their queries
 	Scope        func(url string) bool
 	Topic        frontier.Topic
 	Table        *matcher.Table
@@ -104,16 +106,17 @@ func newRun(parts Parts, plan Plan, job store.Job, sink Sink) *run {
 	if parts.Ranker == nil {
 		parts.Ranker = frontier.NewAdaptive(plan.Topic)
 	}
+	parts.Logger, parts.Trace = plan.Secrets.Logger(parts.Logger), parts.Trace.hiding(plan.Secrets)
 	terms := &client.Terms{
 		Fetcher: parts.Client, UserAgent: parts.UserAgent, Jar: parts.Jar, Allow: parts.Allow, Logger: parts.Logger,
-		Job: plan.Name, Prepare: parts.Prepare,
+		Job: plan.Name, Prepare: parts.Prepare, Secrets: plan.Secrets,
 		Logins: plan.Logins, Scope: plan.Scope, AllowPOST: plan.AllowPOST, Spend: job.Spend, Parsing: client.NewParsing(),
 	}
 	r := &run{
 		parts: parts, plan: plan, job: job, sink: sink, terms: terms,
 		web:      discovery.NewWeb(plan.Discovery, terms.Within, parts.Ranker),
 		values:   matcher.Chain{parts.Values, plan.Table},
-		learning: &learning{job: job, table: plan.Table, ranker: parts.Ranker},
+		learning: &learning{job: job, table: plan.Table, ranker: parts.Ranker, secrets: plan.Secrets},
 	}
 	for _, attribute := range plan.Table.Attributes() {
 		if !attribute.Learned {
@@ -153,7 +156,10 @@ func Run(ctx context.Context, parts Parts, plan Plan, job store.Job, sink Sink) 
 func (r *run) visit(ctx context.Context, site store.Site) error {
 	return client.Recover(func() (err error) {
 		ctx, end := r.parts.Trace.site(ctx, site.Name())
-		defer func() { end(failure(err)) }()
+		defer func() {
+			err = r.plan.Secrets.HideError(err) // a cluster stores it
+			end(failure(err))
+		}()
 		r.web.Begin(site.Name())
 		paused, _ := r.paused.LoadAndDelete(site.Name())
 		if v, ok := paused.(*visit); ok && v.continuesIn(site) {

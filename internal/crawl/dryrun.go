@@ -5,6 +5,7 @@ import (
 	"errors"
 
 	"github.com/hiddenweb-go/hiddenweb/formmodel"
+	"github.com/hiddenweb-go/hiddenweb/internal/secret"
 	"github.com/hiddenweb-go/hiddenweb/probe"
 	"github.com/hiddenweb-go/hiddenweb/response"
 )
@@ -35,5 +36,5 @@ func (r *route) stopBefore(ctx context.Context, request formmodel.Request) error
 func (r *run) show(ctx context.Context, form string, q probe.Question) error {
 	r.callbacks.Lock()
 	defer r.callbacks.Unlock()
-	return r.sink.Planned(ctx, form, q)
+	return r.sink.Planned(ctx, form, secret.HideIn(r.plan.Secrets, q))
 }

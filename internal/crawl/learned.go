@@ -8,6 +8,7 @@ import (
 	"time"
 
 	"github.com/hiddenweb-go/hiddenweb/frontier"
+	"github.com/hiddenweb-go/hiddenweb/internal/secret"
 	"github.com/hiddenweb-go/hiddenweb/internal/store"
 	"github.com/hiddenweb-go/hiddenweb/matcher"
 )
@@ -18,9 +19,10 @@ const shareEvery = 10 * time.Second
 
 // learning is what a job learns as it goes: its table's values, and its ranker's weights.
 type learning struct {
-	job    store.Job
-	table  *matcher.Table
-	ranker frontier.Ranker
+	job     store.Job
+	table   *matcher.Table
+	ranker  frontier.Ranker
+	secrets secret.Keys
 
 	sharing sync.Mutex
 	shared  time.Time // when it last went to the store
@@ -45,19 +47,19 @@ func (l *learning) share(ctx context.Context) error {
 		return nil
 	}
 	l.shared = time.Now()
-	err := exchange(ctx, job, "table", l.table, func(saved []byte) error {
+	err := l.exchange(ctx, job, "table", l.table, func(saved []byte) error {
 		var table matcher.Table
 		err := json.Unmarshal(saved, &table)
 		l.table.Merge(&table)
 		return err
 	})
 	if adaptive, ok := l.ranker.(*frontier.Adaptive); ok && err == nil {
-		err = exchange(ctx, job, "ranker", adaptive, adaptive.UnmarshalJSON)
+		err = l.exchange(ctx, job, "ranker", adaptive, adaptive.UnmarshalJSON)
 	}
 	return err
 }
 
-func exchange(ctx context.Context, job store.DurableJob, name string, ours json.Marshaler, merge func([]byte) error) error {
+func (l *learning) exchange(ctx context.Context, job store.DurableJob, name string, ours json.Marshaler, merge func([]byte) error) error {
 	saved, err := job.Learned(ctx, name)
 	if err != nil {
 		return err
@@ -68,6 +70,7 @@ func exchange(ctx context.Context, job store.DurableJob, name string, ours json.
 		}
 	}
 	sum, err := ours.MarshalJSON()
+	sum = secret.HideIn(l.secrets, sum)
 	if err != nil || string(sum) == string(saved) {
 		return err
 	}

@@ -62,7 +62,9 @@ func newVisit(r *run, site store.Site) *visit {
 // hold has the visit work through this hold on its site.
 func (v *visit) hold(site store.Site) {
 	v.site = site
-	v.durable, _ = site.(store.DurableSite)
+	if durable, ok := site.(store.DurableSite); ok {
+		v.durable = revealingSite{durable, v.run.plan.Secrets}
+	}
 	if shared, ok := site.(store.SharedSite); ok {
 		v.epoch = shared.Epoch()
 	}
@@ -112,7 +114,7 @@ func (v *visit) begin(ctx context.Context) error {
 // explore visits the site's pages, best first, and harvests each form as soon as it is found.
 func (v *visit) explore(ctx context.Context) error {
 	defer v.tab.Close(ctx)
-	v.explorer.Enter(v.site.Entries(), nil)
+	v.explorer.Enter(withKeys(v.run.plan.Secrets, v.site.Entries()), nil)
 	for {
 		link, ok, err := v.explorer.Next(ctx)
 		if err != nil {
@@ -258,6 +260,7 @@ func (v *visit) Commit(ctx context.Context) error {
 	if v.durable != nil {
 		step, err = v.storable(step)
 	}
+	step = v.withoutSecrets(step)
 	if err == nil && v.refreshing {
 		step, err = v.changes.Hold(context.WithoutCancel(ctx), step)
 	}

@@ -116,7 +116,7 @@ func crawlPastAPanic(t *testing.T, store *hiddenweb.Store, method string, at int
 	config := tell.config(treeSite(searchBox + `<a href="/tree/about">About</a> <a href="http://third.test/">Friends</a>`))
 	config.Store = store
 	engine, delivered := newEngine(t, config), map[string]int{}
-	job := hiddenweb.Job{Seeds: []string{"http://first.test/", "http://second.test/"}, Scope: hiddenweb.ScopeWeb, Details: true}
+	job := hiddenweb.Job{Name: "ann", Seeds: []string{"http://first.test/", "http://second.test/"}, Scope: hiddenweb.ScopeWeb, Details: true}
 	handle := func(_ context.Context, r *hiddenweb.Result) error {
 		tell("Handler")
 		delivered[r.URL]++

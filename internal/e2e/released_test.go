@@ -31,7 +31,7 @@ func releasedSites() map[string]*hiddenwebtest.Site {
 
 func releasedFile(t *testing.T, name string) []byte {
 	t.Helper()
-	packed, err := os.ReadFile(filepath.Join("testdata", "format1", name+".gz"))
+	packed, err := os.ReadFile(filepath.Join("testdata", name+".gz"))
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -49,7 +49,7 @@ func releasedFile(t *testing.T, name string) []byte {
 var releasedStores = map[string]func(*testing.T) (*hiddenweb.Store, error){
 	"SQLite": func(t *testing.T) (*hiddenweb.Store, error) {
 		path := storePath(t)
-		if err := os.WriteFile(path, releasedFile(t, "finished.db"), 0o600); err != nil {
+		if err := os.WriteFile(path, releasedFile(t, "format1/finished.db"), 0o600); err != nil {
 			return nil, err
 		}
 		return sqlite.Open(path)
@@ -57,7 +57,7 @@ var releasedStores = map[string]func(*testing.T) (*hiddenweb.Store, error){
 	"PostgreSQL": func(t *testing.T) (*hiddenweb.Store, error) {
 		server := testenv.Postgres(t)
 		address := server.Database()
-		server.Restore(address, bytes.NewReader(releasedFile(t, "finished.sql")))
+		server.Restore(address, bytes.NewReader(releasedFile(t, "format1/finished.sql")))
 		return postgres.Open(t.Context(), address, postgres.Config{})
 	},
 }
@@ -79,7 +79,7 @@ func TestAFinishedStoreOfTheFirstReleaseOpensWholeAndRefreshesQuietly(t *testing
 				assertReleasedJobsAreQuiet(t, store, refresh)
 				var export bytes.Buffer
 				tally, err := archive.New(store).WriteJSONLines(t.Context(), &export, archive.Filter{})
-				if err != nil || !bytes.Equal(export.Bytes(), releasedFile(t, "finished.jsonl")) {
+				if err != nil || !bytes.Equal(export.Bytes(), releasedFile(t, "format1/finished.jsonl")) {
 					t.Errorf("refresh %t: the export of %d records is not the release's own (%v)", refresh, tally.Written, err)
 				}
 			}

@@ -105,7 +105,7 @@ func TestALostSessionIsPreparedAgain(t *testing.T) {
 			var log bytes.Buffer
 			logger := slog.New(slog.NewTextHandler(&log, &slog.HandlerOptions{Level: slog.LevelDebug}))
 			results, summary := crawl(t, hiddenweb.Config{Fetcher: m, Prepare: signInAt(tt.signIn), Store: store, Logger: logger},
-				hiddenweb.Job{Seeds: []string{"http://books.test/"}, Scope: hiddenweb.ScopeHost, AllowPOST: tt.post, Details: tt.details})
+				hiddenweb.Job{Name: "ann", Seeds: []string{"http://books.test/"}, Scope: hiddenweb.ScopeHost, AllowPOST: tt.post, Details: tt.details})
 			if len(results) != 60 || m.signIns < 2 || summary.Completeness != probe.Proven || len(summary.Problems) > 0 || summary.Requests != len(m.hits("")) {
 				t.Errorf("%d records after %d sign-ins and %d requests: %+v", len(results), m.signIns, len(m.hits("")), summary)
 			}

@@ -37,7 +37,7 @@ func (c *Client) sendWithRetries(ctx context.Context, h hop) (*Response, error) 
 			return resp, err
 		}
 		if !h.Secret {
-			c.opts.Logger.DebugContext(ctx, "trying again", "url", weburl.Redact(h.URL), "tries", try, "error", err)
+			c.opts.Logger.DebugContext(ctx, "trying again", "url", weburl.Split(h.URL).Origin()+weburl.Split(h.URL).Path, "tries", try, "error", err)
 		}
 		if err := c.sleep(ctx, firstBackoff<<(try-1)); err != nil {
 			return nil, err

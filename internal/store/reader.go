@@ -6,8 +6,9 @@ import (
 	"time"
 )
 
-// Reader reads all of a store's jobs, while they run too. Where several jobs have a record, a form
-// or a site's pages, it gives only the latest job's. It leaves out records that are gone, and a
+// Reader reads all of a store's jobs, while they run too. Where several jobs have a record or a
+// form, it gives the latest reading, and of a site's pages the latest job's. Records of two registers
+// may share an ID: see [Spec.Register]. It leaves out records that are gone, and a
 // record's Change is empty. A loop over one of its sequences may call it again.
 type Reader interface {
 	// Jobs are in the order they were registered.

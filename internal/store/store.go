@@ -34,6 +34,8 @@ type Backend interface {
 	//   - With Refresh, a job whose sites are all done begins its next run, with a new budget. The
 	//     sites with forms that were not skipped wait again, without their problems, and those
 	//     forms lose their reports. Requests and Records count from 0.
+	//   - A job with the spec's FormerKey takes its Key, if no job has that, and if it has not been
+	//     opened since its store was upgraded: until then, nothing says whose it is.
 	//   - With Restart, the job that has the key is deleted first.
 	Open(ctx context.Context, spec Spec) (DurableJob, error)
 	// Delete removes the job with a key, if there is one, and all that it found. It refuses one that
@@ -45,12 +47,18 @@ type Backend interface {
 
 // Spec is what a store must know of a job.
 type Spec struct {
-	Key         string // the same for jobs that are to share their state; see [Key]
+	Key string // the same for jobs that are to share their state; see [Key]
+	// FormerKey is the key that the job had in formats 1 and 2, where logins were no part of it, or empty.
+	FormerKey string
+	// Register is nil if the job's record IDs come from links or content, and so mean the same in any
+	// job. An ID that comes from a key, such as a licence number, is unique only among the records of one
+	// form with the same fixed values. Register then holds those values, and may be empty.
+	Register    *string
 	Seeds       []Lead
 	MaxRequests int
 	Refresh     bool
 	Restart     bool
-	Settings    []byte // JSON, for a cluster's workers; it replaces what the job had
+	Settings    []byte // JSON, for a cluster's workers; it is kept until the job stops
 }
 
 // SeedRank puts the caller's own sites before any that are found, whose ranks are at most 1.

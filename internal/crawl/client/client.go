@@ -12,6 +12,7 @@ import (
 
 	"github.com/hiddenweb-go/hiddenweb/formmodel"
 	"github.com/hiddenweb-go/hiddenweb/internal/fetch"
+	"github.com/hiddenweb-go/hiddenweb/internal/secret"
 	"github.com/hiddenweb-go/hiddenweb/internal/store"
 	"github.com/hiddenweb-go/hiddenweb/internal/weburl"
 	"github.com/hiddenweb-go/hiddenweb/robots"
@@ -31,6 +32,7 @@ type Terms struct {
 	UserAgent string
 	Jar       http.CookieJar // nil gives each site an empty one
 	Logins    fetch.Logins
+	Secrets   secret.Keys
 	Scope     func(url string) bool
 	Allow     func(url string) bool // the caller's own filter; may be nil
 	AllowPOST bool
@@ -59,6 +61,7 @@ type Client struct {
 
 	requests, problems, deadLinks int
 	fetched                       time.Time
+	lastPage                      string // the address that was then fetched
 }
 
 // New returns a site's client, which adds problems to step.
@@ -113,6 +116,7 @@ func Get(url string) formmodel.Request {
 // Do sends a request, if the gate lets it and each of its redirects through. Any status is an answer.
 // [EndsVisit] and [Refused] tell what an error means.
 func (c *Client) Do(ctx context.Context, r Request) (resp *fetch.Response, err error) {
+	r.URL = c.terms.Secrets.Reveal(r.URL) // it may have come from the store
 	if announced, ok := r.announced(); ok {
 		return c.preflight(ctx, announced)
 	}
@@ -125,7 +129,7 @@ func (c *Client) Do(ctx context.Context, r Request) (resp *fetch.Response, err e
 		resp, err = c.terms.Fetcher.Do(ctx, c.request(r))
 	}
 	if err == nil && r.Purpose != Asset {
-		c.fetched = resp.Time
+		c.fetched, c.lastPage = resp.Time, resp.URL
 	}
 	return resp, err
 }

@@ -1,7 +1,9 @@
 package client
 
 import (
+	"net/http"
 	"regexp"
+	"slices"
 	"strings"
 
 	"github.com/hiddenweb-go/hiddenweb/formmodel"
@@ -57,4 +59,12 @@ func (c *Client) HoldsToken(request formmodel.Request, form *formmodel.Form) boo
 		}
 	}
 	return false
+}
+
+// IsCookie reports whether a value is that of a cookie of the page that was last fetched.
+func (c *Client) IsCookie(value string) bool {
+	if len(value) < minSecret || c.lastPage == "" {
+		return false
+	}
+	return slices.ContainsFunc(c.Jar.Cookies(weburl.NetURL(c.lastPage)), func(cookie *http.Cookie) bool { return cookie.Value == value })
 }
