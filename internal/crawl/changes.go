@@ -12,7 +12,7 @@ import (
 // beginRefresh takes up the changes that earlier visits of this run have held back.
 func (v *visit) beginRefresh(ctx context.Context) (err error) {
 	r := v.run.recipe()
-	v.changes, err = replay.OpenChanges(ctx, v.durable, replay.Rules{
+	v.changes, err = replay.OpenChanges(ctx, v.asStored(), replay.Rules{
 		Columns: len(r.Columns) > 0 && !r.IsLearned("columns"), Keyed: len(r.Records.Key) > 0,
 	})
 	return err

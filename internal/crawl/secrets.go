@@ -69,6 +69,13 @@ func (s revealingSite) LastJournal(ctx context.Context, form string) iter.Seq2[*
 	}
 }
 
+// asStored is the visit's durable site with its placeholders left in, for comparing steps that have
+// lost their secrets and for committing them later.
+func (v *visit) asStored() store.DurableSite {
+	site, _ := v.site.(store.DurableSite)
+	return site
+}
+
 // hiding returns a trace that hides the keys from t.
 func (t Trace) hiding(keys secret.Keys) Trace {
 	if len(keys) == 0 {

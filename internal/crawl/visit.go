@@ -70,7 +70,7 @@ func (v *visit) hold(site store.Site) {
 	}
 	v.client.Hold(site)
 	if v.refreshing {
-		v.changes.Use(v.durable)
+		v.changes.Use(v.asStored())
 	}
 }
 

@@ -19,6 +19,7 @@ import (
 	"github.com/hiddenweb-go/hiddenweb/internal/weburl"
 	"github.com/hiddenweb-go/hiddenweb/probe"
 	"github.com/hiddenweb-go/hiddenweb/recipe"
+	"github.com/hiddenweb-go/hiddenweb/response"
 )
 
 const secret = "0f9e8d7c6b5a43210f9e8d7c"
@@ -99,7 +100,7 @@ func passingOn(decorate func(address string) string, hidden string) *web {
 	return w
 }
 
-// everythingWritten runs a job a few requests at a time, and returns all that it stored or told.
+// everythingWritten runs a job a few requests at a time, refreshes it, and returns all that it stored or told.
 func everythingWritten(t *testing.T, site http.RoundTripper, job hiddenweb.Job) (written string, results []*hiddenweb.Result) {
 	t.Helper()
 	path := storePath(t)
@@ -109,9 +110,15 @@ func everythingWritten(t *testing.T, site http.RoundTripper, job hiddenweb.Job) 
 	}
 	var told strings.Builder
 	tell := func(values ...any) { _ = json.NewEncoder(&told).Encode(values) }
-	engine := newEngine(t, hiddenweb.Config{Fetcher: site, Store: store})
+	oneChange := hiddenweb.WrapJudge(nil, func(_ context.Context, _ *response.Exchange, j *response.Judgement) error {
+		if job.Refresh && len(j.Records) > 0 && j.Records[0].Title == "Oak 1" {
+			j.Records[0].Text += " and of the hedges"
+		}
+		return nil
+	})
+	engine := newEngine(t, hiddenweb.Config{Fetcher: site, Store: store, Judge: oneChange})
 	for job.MaxRequests = 2; job.MaxRequests < 20; job.MaxRequests++ {
-		job.Refresh = job.MaxRequests > 15 // which must find no change
+		job.Refresh = job.MaxRequests > 15
 		summary, err := engine.Crawl(t.Context(), job, func(_ context.Context, r *hiddenweb.Result) error {
 			results = append(results, r)
 			return nil
@@ -148,8 +155,8 @@ func TestAKeyInASeedIsSentButNeverWritten(t *testing.T) {
 			})
 			job := hiddenweb.Job{Seeds: []string{withKey("http://trees.test/")}}
 			written, results := everythingWritten(t, site, job)
-			if len(results) != 6 {
-				t.Fatalf("%d records, want 6", len(results))
+			if len(results) != 7 || results[6].Change != hiddenweb.Changed {
+				t.Fatalf("%d results, want 6 records and a change", len(results))
 			}
 
 			var told strings.Builder
@@ -186,8 +193,8 @@ func TestASessionInLinksIsNotStored(t *testing.T) {
 			return resp, err
 		})
 		written, results := everythingWritten(t, site, hiddenweb.Job{Seeds: []string{"http://trees.test/"}})
-		if len(results) != 6 || results[0].URL != "http://trees.test/tree/Oak1" {
-			t.Errorf("%s: %d records, want 6 with bare links", format, len(results))
+		if len(results) != 7 || results[0].URL != "http://trees.test/tree/Oak1" {
+			t.Errorf("%s: %d results, want 6 records and a change, with bare links", format, len(results))
 		}
 		if strings.HasSuffix(format, secret) { // a short one is part of the records' IDs, so the journal needs it
 			assertLacksSecret(t, written)
