@@ -49,11 +49,11 @@ func (e *Engine) identify(job Job, plan crawl.Plan, spec store.Spec) (_ store.Sp
 // accountKey is the key of an unnamed job whose seeds have logins. Passwords count, since some sites
 // have one user name for everybody, and a token as the password.
 func accountKey(key string, logins fetch.Logins) (string, error) {
-	var account string
+	var account []byte
 	for _, origin := range slices.Sorted(maps.Keys(logins)) {
-		account += fmt.Sprintln(origin, logins[origin])
+		account = fmt.Appendln(account, origin, logins[origin])
 	}
-	sum, err := pbkdf2.Key(sha256.New, account, []byte(key), loginRounds, keyBytes)
+	sum, err := pbkdf2.Key(sha256.New, string(account), []byte(key), loginRounds, keyBytes)
 	return hex.EncodeToString(sum), err
 }
 
