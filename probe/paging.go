@@ -30,8 +30,12 @@ func (s *Session) Pages(ctx context.Context, q formmodel.Query) iter.Seq2[Outcom
 
 func (s *Session) pages(ctx context.Context, purpose planner.Purpose, q formmodel.Query) iter.Seq2[Outcome, error] {
 	return func(yield func(Outcome, error) bool) {
+		if err := ctx.Err(); err != nil { // even for a query that needs no request
+			yield(Outcome{}, s.stop(err))
+			return
+		}
 		key := query.Key(s.Form(), q)
-		if known, ok := s.finished[key]; ok && s.end == nil && ctx.Err() == nil {
+		if known, ok := s.finished[key]; ok && s.end == nil {
 			e := s.ledger.byKey[key]
 			e.purpose = max(e.purpose, purpose)
 			yield(known, nil)

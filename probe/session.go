@@ -161,6 +161,9 @@ func (s *Session) Submit(ctx context.Context, q formmodel.Query) (Outcome, error
 // SubmitAll is Submit for a query that the site may cap, or refuse for having too many matches. It is
 // then split by the form's other fields, as [Adaptive] would do it. The outcome has all the parts' records.
 func (s *Session) SubmitAll(ctx context.Context, q formmodel.Query) (Outcome, error) {
+	if err := ctx.Err(); err != nil {
+		return Outcome{}, s.stop(err)
+	}
 	if _, err := s.request(q); err != nil {
 		return Outcome{}, err
 	}

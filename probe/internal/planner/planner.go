@@ -133,6 +133,9 @@ func newPlanner(ctx context.Context, s Session) (*planner, error) {
 // run steps the tactic with the best expected gain, the earlier on a tie, until none is worth a request.
 func (p *planner) run(ctx context.Context, tactics []tactic) error {
 	for {
+		if err := ctx.Err(); err != nil { // a step may send no request, and so never notice
+			return err
+		}
 		var best tactic
 		most := negligible
 		for _, t := range tactics {
@@ -168,6 +171,7 @@ func (p *planner) conclude(stop Stop) error {
 	case found == 0 && len(p.guessed) > 0:
 		return p.lacks(p.guessed...)
 	case found == 0:
+		p.listing = nil // it has been checked, and run would have it checked again for ever
 		return nil
 	case p.history.static(staticToName):
 		stop = Static
