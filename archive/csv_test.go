@@ -61,7 +61,7 @@ func TestCSVCells(t *testing.T) {
 	// A spreadsheet that splits at semicolons or tabs does not see our quotes, so it splits at line ends too.
 	maps.Copy(cells, map[string]string{
 		"x;=1+1;y": "x;'=1+1;y", "x\t @a": "x\t' @a", "x\n+1": "x\n'+1", `x;"=1"`: `x;'"=1"`,
-		"-5\n+1": "'-5\n'+1", "x;-5;y": "x;-5;y", "a; b": "a; b", "\t=1": "'\t'=1", "\r=1": "'\r'=1", "\n -1": "'\n -1",
+		"-5\n+1": "'-5\n'+1", "x;-5": "x;'-5", "x\t-5;y": "x\t'-5;y", "a; b": "a; b", "\t=1": "'\t'=1", "\r=1": "'\r'=1", "\n -1": "'\n' -1",
 	})
 	for text, want := range cells {
 		rows, tally := csvRows(t, archiveHolding(response.Record{Text: text, Fields: map[string]string{"f": text}}))
@@ -129,5 +129,17 @@ func TestChosenColumns(t *testing.T) {
 	_, err := a.WriteCSVColumns(t.Context(), &out, Filter{}, []string{"year", "title", "fields.title"})
 	if want := "\uFEFFyear,title,fields.title\r\n1999,Oak,'=x\r\n"; err != nil || out.String() != want {
 		t.Errorf("got %q, %v", out.String(), err)
+	}
+}
+
+// A spreadsheet that splits at semicolons takes a whole row for one cell.
+func TestARowDoesNotBeginAFormula(t *testing.T) {
+	a := archiveHolding(response.Record{Fields: map[string]string{"sum": "-5", "note": "1+A1"}})
+	for columns, want := range map[string]string{"sum,note": "'-5,1+A1", "note,sum": "1+A1,-5", "sum": "-5"} {
+		var out strings.Builder
+		_, err := a.WriteCSVColumns(t.Context(), &out, Filter{}, strings.Split(columns, ","))
+		if err != nil || out.String() != "\uFEFF"+columns+"\r\n"+want+"\r\n" {
+			t.Errorf("got %q and %v, want the row %s", out.String(), err, want)
+		}
 	}
 }

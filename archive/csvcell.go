@@ -34,7 +34,12 @@ func (s *sheet) writeRow(cells []string) error {
 		if i > 0 {
 			s.line = append(s.line, ',')
 		}
-		cell, cut := fitCell(inert(cell))
+		cell = inert(cell)
+		// A spreadsheet that expects semicolons reads on past our comma, and "-5,1+A1" is a formula.
+		if i == 0 && len(cells) > 1 && beginsWithSign(cell) {
+			cell = "'" + cell
+		}
+		cell, cut := fitCell(cell)
 		if cut {
 			s.TooLong++
 		}
@@ -64,7 +69,7 @@ func inert(text string) string {
 		return text
 	}
 	var out strings.Builder
-	if isFormula(text) {
+	if beginsWithSign(text) && !negativeNumber.MatchString(text) {
 		out.WriteByte('\'')
 	}
 	for {
@@ -78,17 +83,18 @@ func inert(text string) string {
 		if next := strings.IndexAny(text, cellBreaks); next >= 0 {
 			part = text[:next]
 		}
-		if isFormula(strings.TrimLeft(part, `" `)) { // a doubled quote there reads as an empty text
+		// A negative number is no exception here, since the rest of the row may be joined to it.
+		if beginsWithSign(strings.TrimLeft(part, `" `)) { // a doubled quote there reads as an empty text
 			out.WriteByte('\'')
 		}
 	}
 }
 
-func isFormula(cell string) bool {
+func beginsWithSign(cell string) bool {
 	first, _ := utf8.DecodeRuneInString(strings.TrimLeftFunc(cell, func(r rune) bool {
 		return unicode.IsSpace(r) || !unicode.IsGraphic(r)
 	}))
-	return strings.ContainsRune(formulaSigns, first) && !negativeNumber.MatchString(cell)
+	return strings.ContainsRune(formulaSigns, first)
 }
 
 func fitCell(text string) (fitted string, cut bool) {
