@@ -183,7 +183,8 @@ func (c *Changes) Release(ctx context.Context, commit func(context.Context, stor
 	})
 }
 
-// survey finds what only all the batches together show: the moves and the stamps. It returns the entries that keep them.
+// survey finds what only all the batches together show: which records have moved to new addresses, and
+// where the site prints a time stamp. It returns the journal's entries that keep both findings.
 func (c *Changes) survey(ctx context.Context) (findings []store.Entry, _ error) {
 	if !c.rules.Keyed {
 		moved, err := c.findMoves(ctx)
@@ -209,7 +210,8 @@ func (c *Changes) survey(ctx context.Context) (findings []store.Entry, _ error) 
 	return append(findings, c.tallyEntry()), err
 }
 
-// marked returns what is to be stored of a reading, with its change.
+// marked returns what is to be stored of a new reading, marked as new, changed or the same. old is the
+// stored record, or nil.
 func (c *Changes) marked(old *store.Result, now store.Result) store.Result {
 	now.ID = c.aliases.stored(now.ID)
 	if old == nil {

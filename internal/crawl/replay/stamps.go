@@ -20,8 +20,9 @@ const (
 )
 
 var (
-	timeOfDay = regexp.MustCompile(`\d[:h時时]\d\d`)
-	digits    = regexp.MustCompile(`\d+`)
+	timeOfDay   = regexp.MustCompile(`\d[:h時时]\d\d`)
+	numericDate = regexp.MustCompile(`\d+[-/]\d+[-/]\d+|\d+\.\d+\.\d{4}|\d{4}\.\d+\.\d+`) // not "10.30.15", which may be a time
+	digits      = regexp.MustCompile(`\d+`)
 )
 
 // newTime is a word that has changed, and that may be part of a stamp. It is placed by the unchanged
@@ -78,17 +79,31 @@ func clock(word string) string {
 	return ""
 }
 
-// hasDate reports whether words have the day and the year of a moment, in some time zone.
+// hasDate reports whether words have the date of a moment, in some time zone. A month's name may be in
+// any language, so the month is checked only in a date that is all numbers.
 func hasDate(words []string, moment time.Time) bool {
-	var numbers []int
-	for _, text := range digits.FindAllString(strings.Join(words, " "), -1) {
-		n, _ := strconv.Atoi(text) // one that is too large is no day or year
-		numbers = append(numbers, n)
-	}
+	text := strings.Join(words, " ")
+	numeric := numericDate.FindAllString(text, -1)
 	return slices.ContainsFunc([]int{-1, 0, 1}, func(days int) bool {
-		year, _, day := moment.AddDate(0, 0, days).Date()
-		return slices.Contains(numbers, day) && (slices.Contains(numbers, year) || slices.Contains(numbers, year%100))
+		year, month, day := moment.AddDate(0, 0, days).Date()
+		if len(numeric) == 0 {
+			return hasNumbers(text, day, year) || hasNumbers(text, day, year%100)
+		}
+		return slices.ContainsFunc(numeric, func(date string) bool {
+			return hasNumbers(date, day, int(month), year) || hasNumbers(date, day, int(month), year%100)
+		})
 	})
+}
+
+// hasNumbers reports whether a text has each of these numbers in a place of its own, in any order.
+func hasNumbers(text string, wanted ...int) bool {
+	for _, number := range digits.FindAllString(text, -1) {
+		n, _ := strconv.Atoi(number) // one that is too large is no part of a date
+		if at := slices.Index(wanted, n); at >= 0 {
+			wanted = slices.Delete(wanted, at, at+1)
+		}
+	}
+	return len(wanted) == 0
 }
 
 // stamps counts, for each place, the records that have a new time there.
