@@ -1,6 +1,7 @@
 package response
 
 import (
+	"net/http"
 	"slices"
 	"strconv"
 	"strings"
@@ -36,7 +37,7 @@ type search struct {
 	ranked  map[parameter]int // the same for a number less its link's place in the list
 }
 
-func (x *Exchange) readSearch(links []link) *search {
+func (x *Exchange) readSearch(links []link, recalled bool) *search {
 	s := &search{
 		sent: map[parameter]bool{}, names: map[string]bool{}, words: map[string]bool{}, values: map[string]bool{}, page: strconv.Itoa(max(x.Page, 1)),
 		links: len(links), paths: true, carried: map[parameter]int{}, ranked: map[parameter]int{},
@@ -44,6 +45,9 @@ func (x *Exchange) readSearch(links []link) *search {
 	sent := slices.Collect(parameters(weburl.Split(x.Request.URL).Query))
 	if x.Request.URL == "" {
 		sent = slices.Collect(parameters(weburl.Split(x.URL).Query))
+	}
+	if recalled && len(sent) == 0 {
+		sent = x.hiddenValuesIn(links)
 	}
 	for name, values := range x.Query {
 		for _, value := range values {
@@ -71,6 +75,23 @@ func (x *Exchange) readSearch(links []link) *search {
 		}
 	}
 	return s
+}
+
+// hiddenValuesIn finds again what a GET form's hidden fields sent, as far as all the links repeat it.
+// A stored answer lacks those values, since its address is cut short of anything like a token. Without
+// them its links would be read otherwise than when it was fetched, and its records would seem new.
+func (x *Exchange) hiddenValuesIn(links []link) (sent []parameter) {
+	if x.Form == nil || x.Form.Method == http.MethodPost || len(links) == 0 {
+		return nil
+	}
+	for _, p := range links[0].keys {
+		field := x.Form.Field(p.name)
+		lacksIt := func(l link) bool { return !slices.Contains(l.keys, p) }
+		if field != nil && field.Type == "hidden" && !slices.ContainsFunc(links, lacksIt) {
+			sent = append(sent, p)
+		}
+	}
+	return sent
 }
 
 // less takes n from a value that is a number.

@@ -99,7 +99,7 @@ func (x *Exchange) register(records []Record, lists []uint16, recalled bool) {
 			links = append(links, readLink(r.URL, r.Title))
 		}
 	}
-	search, nth := x.readSearch(links), 0
+	search, nth := x.readSearch(links, recalled), 0
 	rows, isJSON := make([]sighting, len(records)), x.jsonBody() != nil
 	for i, r := range records {
 		var s sighting

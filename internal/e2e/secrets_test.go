@@ -201,3 +201,15 @@ func TestASessionInLinksIsNotStored(t *testing.T) {
 		}
 	}
 }
+
+func TestLinksThatRepeatAHiddenValueKeepTheirIDs(t *testing.T) {
+	for _, pair := range [][2]string{{"view", "list"}, {"ctx", "a1b2c3d4e5f6"}, {"state", secret}, {"password", secret[:12]}} {
+		name, value := pair[0], pair[1]
+		site := passingOn(func(address string) string { return address + "?" + name + "=" + value },
+			`<input type="hidden" name="`+name+`" value="`+value+`">`)
+		_, results := everythingWritten(t, site, hiddenweb.Job{Seeds: []string{"http://trees.test/"}})
+		if len(results) != 7 || results[6].ID != results[0].ID {
+			t.Errorf("%s: %d results, want 6 records and a change of the first", name, len(results))
+		}
+	}
+}
