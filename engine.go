@@ -93,7 +93,7 @@ func (e *Engine) run(ctx context.Context, job Job, sink crawl.Sink) (summary Sum
 	}
 	defer e.use()()
 	plan.Locating, plan.DryRun = sink.Located != nil, sink.Planned != nil
-	if spec, err = e.identify(job, plan, spec); err != nil {
+	if spec, err = e.identify(ctx, job, plan, spec); err != nil {
 		return Summary{Stop: Failed}, fmt.Errorf("hiddenweb: %w", err)
 	}
 	if _, shared := e.store.(store.Cluster); shared {
@@ -112,17 +112,15 @@ func (e *Engine) run(ctx context.Context, job Job, sink crawl.Sink) (summary Sum
 	}
 	parts = withProgress(parts, e.config.Progress, job.Progress)
 	err = crawl.Run(ctx, parts, plan, state, sink)
-	if backlog, ok := errors.AsType[crawl.Backlog](err); ok {
-		if err = backlog.Unwrap(); spec.Refresh {
-			if state, err = e.readAgain(ctx, parts, plan, spec, state); state == nil {
-				return Summary{Stop: Failed}, err
-			}
-			if err == nil {
-				err = crawl.Run(ctx, parts, plan, state, sink)
-			}
+	if _, refused := errors.AsType[crawl.Backlog](err); refused && spec.Refresh {
+		if state, err = e.readAgain(ctx, parts, plan, spec, state); state == nil {
+			return Summary{Stop: Failed}, err
+		}
+		if err == nil {
+			err = crawl.Run(ctx, parts, plan, state, sink)
 		}
 	}
-	if backlog, ok := errors.AsType[crawl.Backlog](err); ok {
+	if backlog, ok := errors.AsType[crawl.Backlog](err); ok { // the caller gets the handler's own error
 		err = backlog.Unwrap()
 	}
 	summary, err = summarise(ctx, state, spec, plan.Locating || plan.DryRun, err)
@@ -187,9 +185,10 @@ func (e *Engine) Fetch(ctx context.Context, url string) (*response.Exchange, err
 	defer e.use()()
 	logins := fetch.Logins{}
 	request := formmodel.Request{Method: http.MethodGet, URL: logins.Take(url)}
-	resp, err := e.parts.Client.Do(ctx, fetch.Request{Request: request, Logins: logins, Jar: cmp.Or(e.parts.Jar, fetch.NewJar())})
+	keys := secret.In(url)
+	resp, err := e.parts.Client.Do(secret.NewContext(ctx, keys), fetch.Request{Request: request, Logins: logins, Jar: cmp.Or(e.parts.Jar, fetch.NewJar())})
 	if err != nil {
-		return nil, secret.In(url).HideError(err)
+		return nil, keys.HideError(err)
 	}
 	return &response.Exchange{URL: resp.URL, Status: resp.Status, Header: resp.Header, Body: resp.Body, Request: request}, nil
 }

@@ -2,6 +2,7 @@ package hiddenweb
 
 import (
 	"cmp"
+	"context"
 	"crypto/pbkdf2"
 	"crypto/sha256"
 	"encoding/hex"
@@ -10,6 +11,7 @@ import (
 	"fmt"
 	"maps"
 	"slices"
+	"strings"
 
 	"github.com/hiddenweb-go/hiddenweb/internal/crawl"
 	"github.com/hiddenweb-go/hiddenweb/internal/fetch"
@@ -29,7 +31,7 @@ var errUnnamed = errors.New("with Config.Jar or Config.Prepare, a stored job nee
 	"the store cannot otherwise tell it from another account's job")
 
 // identify tells a spec which job it is, and then takes the secrets out of its seeds.
-func (e *Engine) identify(job Job, plan crawl.Plan, spec store.Spec) (_ store.Spec, err error) {
+func (e *Engine) identify(ctx context.Context, job Job, plan crawl.Plan, spec store.Spec) (_ store.Spec, err error) {
 	spec.Key, spec.Register = job.key(spec, plan.Locating, e.parts.Strategy), job.register(e.config.Judge)
 	if e.store != nil && job.Name == "" {
 		if e.config.Jar != nil || e.config.Prepare != nil {
@@ -43,7 +45,57 @@ func (e *Engine) identify(job Job, plan crawl.Plan, spec store.Spec) (_ store.Sp
 	for i, seed := range spec.Seeds {
 		spec.Seeds[i].Link.URL = plan.Secrets.Hide(weburl.Redact(seed.Link.URL))
 	}
+	if err != nil || e.store == nil {
+		return spec, err
+	}
+	if job.Recipe != nil && job.Recipe.IsLearned("page") {
+		spec.Key, err = keyForPage(ctx, e.store, spec.Key, weburl.WithoutSecrets(spec.Seeds[0].Link.URL))
+	}
 	return spec, err
+}
+
+// keyForPage tells apart the jobs of recipes whose pages were learned. Their key has only the page's
+// origin, so that a job can follow its form when that moves, but one origin may have several registers.
+// A recipe therefore belongs to the job that began at its page, or has asked a form there. The first
+// job of an origin has the plain key, and each later one has its first page's hash added.
+func keyForPage(ctx context.Context, jobs store.Reader, key, page string) (string, error) {
+	all, err := jobs.Jobs(ctx)
+	if err != nil {
+		return "", err
+	}
+	digest, name := store.SplitKey(key)
+	taken := false
+	for _, job := range all {
+		if itsDigest, itsName := store.SplitKey(job.Key); itsName != name || !strings.HasPrefix(itsDigest, digest) {
+			continue
+		}
+		if known, err := knowsPage(ctx, jobs, job, page); known || err != nil {
+			return job.Key, err
+		}
+		taken = taken || job.Key == key
+	}
+	if !taken {
+		return key, nil
+	}
+	sum := sha256.Sum256([]byte(page))
+	return store.Key(digest+hex.EncodeToString(sum[:keyBytes]), name), nil
+}
+
+func knowsPage(ctx context.Context, jobs store.Reader, job store.JobInfo, page string) (bool, error) {
+	isPage := func(address string) bool { return weburl.WithoutSecrets(address) == page }
+	if slices.ContainsFunc(job.Seeds, isPage) {
+		return true, nil
+	}
+	for form, err := range jobs.Forms(ctx, store.Filter{Job: job.ID}) {
+		if err != nil {
+			return false, err
+		}
+		beginsThere := isPage(form.Model.Page) || len(form.Model.Before) > 0 && isPage(form.Model.Before[0].Page)
+		if beginsThere && form.Skipped == "" {
+			return true, nil
+		}
+	}
+	return false, nil
 }
 
 // accountKey is the key of an unnamed job whose seeds have logins. Passwords count, since some sites

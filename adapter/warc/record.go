@@ -112,7 +112,7 @@ type exchange struct {
 
 func (x *exchange) draft(kind gowarc.RecordType, contentType string) draft {
 	d := newDraft(kind, contentType, x.at)
-	d.AddWarcHeader(gowarc.WarcTargetURI, publicURL(x.req))
+	d.AddWarcHeader(gowarc.WarcTargetURI, publicURL(x.req, keysOf(x.req)))
 	return d
 }
 
@@ -137,7 +137,7 @@ func (x *exchange) noAnswer(err error) {
 func (x *exchange) noteFailure(d draft, err error, answered bool) (text string) {
 	text = "the crawl was interrupted"
 	if failure, ok := fetch.AsFailure(x.req.Context(), err, answered); ok {
-		text = strings.ReplaceAll(failure.Error(), x.req.URL.String(), publicURL(x.req))
+		text = strings.ReplaceAll(failure.Error(), x.req.URL.String(), publicURL(x.req, keysOf(x.req)))
 		text = strings.Trim(strconv.QuoteToASCII(text), `"`) // to fit a header's line
 		d.AddWarcHeaderInt(triesField, failure.Tries)
 	}

@@ -17,6 +17,7 @@ import (
 	"github.com/nlnwa/gowarc/v3"
 
 	"github.com/hiddenweb-go/hiddenweb/internal/fetch"
+	"github.com/hiddenweb-go/hiddenweb/internal/secret"
 )
 
 // Replayer is a fetcher that answers from a recording, and sends nothing. It is safe for concurrent
@@ -70,9 +71,13 @@ func (r *Replayer) RoundTrip(req *http.Request) (*http.Response, error) {
 	if err = cmp.Or(err, req.Context().Err()); err != nil {
 		return nil, err
 	}
-	contentType := req.Header.Get("Content-Type")
-	body = rewriteBody(contentType, body, hidePasswords)
-	e := r.take(sign(method(req), publicURL(req), contentType, body))
+	without := func(keys secret.Keys) signature {
+		return sign(method(req), publicURL(req, keys), req.Header.Get("Content-Type"), publicBody(req, body, keys))
+	}
+	e := r.take(without(keysOf(req)))
+	if e == nil { // recordings of earlier releases have the seeds' keys
+		e = r.take(without(nil))
+	}
 	if e == nil {
 		return nil, fetch.Failure{Cause: ErrNotRecorded, Tries: 1} // the caller names the request
 	}
@@ -124,6 +129,7 @@ func (r *Replayer) answer(req *http.Request, e *entry) (*http.Response, error) {
 	if err != nil {
 		return nil, errors.Join(err, record.Close())
 	}
+	revealLocation(req, resp.Header)
 	for _, cookie := range shown {
 		resp.Header.Add("Set-Cookie", cookie)
 	}

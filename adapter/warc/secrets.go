@@ -13,6 +13,7 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/hiddenweb-go/hiddenweb/internal/secret"
 	"github.com/hiddenweb-go/hiddenweb/internal/weburl"
 )
 
@@ -36,11 +37,27 @@ func hidePasswords(name, value string) string {
 	return value
 }
 
-// publicURL is a request's address without a login or password.
-func publicURL(req *http.Request) string {
+// publicURL is a request's address without a login, a password or the keys of its job's seeds.
+func publicURL(req *http.Request, keys secret.Keys) string {
 	u := *req.URL
 	weburl.Regularize(&u)
-	return withoutPasswords(weburl.WithoutFragment(u.String()))
+	return withoutPasswords(keys.Hide(weburl.WithoutFragment(u.String())))
+}
+
+// publicBody is the same of a request's body.
+func publicBody(req *http.Request, body []byte, keys secret.Keys) []byte {
+	return rewriteBody(req.Header.Get("Content-Type"), secret.HideIn(keys, body), hidePasswords)
+}
+
+func keysOf(req *http.Request) secret.Keys { return secret.FromContext(req.Context()) }
+
+// revealLocation gives a replayed redirect the seeds' keys again, so that the crawl sees the addresses
+// that it saw when it was recorded. Its records' IDs may rest on them.
+func revealLocation(req *http.Request, header http.Header) {
+	target, err := weburl.Resolve(req.URL.String(), header.Get("Location"))
+	if revealed := keysOf(req).Reveal(target); err == nil && header.Get("Location") != "" && revealed != target {
+		header.Set("Location", revealed)
+	}
 }
 
 func withoutPasswords(address string) string {
@@ -49,9 +66,11 @@ func withoutPasswords(address string) string {
 
 // publicRequest is a request as HTTP/1.1 text, without its secrets.
 func publicRequest(req *http.Request, body []byte) []byte {
-	address, header := publicURL(req), http.Header{}
+	keys := keysOf(req)
+	address, header := publicURL(req, keys), http.Header{}
 	for name, values := range req.Header {
 		for _, value := range values {
+			value = keys.Hide(value)
 			switch name := http.CanonicalHeaderKey(name); {
 			case name == "Cookie":
 				value = hideCookies(value, address)
@@ -63,7 +82,7 @@ func publicRequest(req *http.Request, body []byte) []byte {
 			header.Add(name, value)
 		}
 	}
-	body = rewriteBody(req.Header.Get("Content-Type"), body, hidePasswords)
+	body = publicBody(req, body, keys)
 	header.Set("Host", req.URL.Host)
 	if len(body) > 0 {
 		header.Set("Content-Length", strconv.Itoa(len(body)))
@@ -77,9 +96,11 @@ func publicRequest(req *http.Request, body []byte) []byte {
 
 // publicResponse is the head of a response as HTTP/1.1 text, whatever protocol it came by, without its secrets.
 func publicResponse(req *http.Request, resp *http.Response) []byte {
-	address, header := publicURL(req), http.Header{}
+	keys := keysOf(req)
+	address, header := publicURL(req, keys), http.Header{}
 	for name, values := range resp.Header {
 		for _, value := range values {
+			value = keys.Hide(value)
 			switch name := http.CanonicalHeaderKey(name); {
 			case name == "Set-Cookie":
 				pair, _, _ := strings.Cut(value, ";")

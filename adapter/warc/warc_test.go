@@ -104,7 +104,9 @@ func crawl(t *testing.T, config hiddenweb.Config, job hiddenweb.Job) (lines stri
 	engine, err := hiddenweb.New(config)
 	check(t, err)
 	var out strings.Builder
-	job.Seeds, job.AllowPOST = []string{home}, true
+	if job.AllowPOST = true; job.Seeds == nil {
+		job.Seeds = []string{home}
+	}
 	summary, err = engine.Crawl(t.Context(), job, func(_ context.Context, r *hiddenweb.Result) error { return json.NewEncoder(&out).Encode(r) })
 	check(t, err)
 	return out.String(), summary
@@ -511,5 +513,45 @@ func TestAReplayKeepsTheRecordingsTimeZone(t *testing.T) {
 	})
 	if got := replay(t, path).ReplayTime().Format(time.RFC3339); got != want {
 		t.Errorf("got %s, want %s", got, want)
+	}
+}
+
+func TestASeedsKeyStaysOut(t *testing.T) {
+	const key = "0f9e8d7c6b5a43210f9e8d7c"
+	site := serve(func(w http.ResponseWriter, r *http.Request) {
+		w.Header().Set("Content-Type", "text/html")
+		switch {
+		case r.FormValue("token") != key:
+			w.WriteHeader(http.StatusNotFound)
+		case r.URL.Path == "/":
+			w.Header().Set("Location", "/find?token="+key)
+			w.WriteHeader(http.StatusFound)
+		case r.Method == http.MethodGet:
+			fmt.Fprint(w, `<form method=post role=search><input type=search name=q><button>Search</button></form>`)
+		default:
+			fmt.Fprint(w, `<p>3 results</p><ul><li><a href=/1>Oak</a> is a tree<li><a href=/2>Elm</a> is a tree<li><a href=/3>Yew</a> is a tree</ul>`)
+		}
+	})
+	job := hiddenweb.Job{Seeds: []string{home + "?token=" + key}}
+	var live string
+	path := record(t, "key.warc", site, func(f http.RoundTripper) {
+		live, _ = crawl(t, hiddenweb.Config{Fetcher: f, Delay: -1}, job)
+	})
+	text, err := os.ReadFile(path)
+	check(t, err)
+	if bytes.Contains(text, []byte(key)) {
+		t.Error("the recording has the key")
+	}
+	// Earlier releases kept the key, as a recorder does whose requests' contexts do not name it.
+	older := record(t, "older.warc", site, func(f http.RoundTripper) {
+		crawl(t, hiddenweb.Config{Delay: -1, Fetcher: fetcherFunc(func(r *http.Request) (*http.Response, error) {
+			return f.RoundTrip(r.WithContext(t.Context()))
+		})}, job)
+	})
+	if again, _ := crawl(t, hiddenweb.Config{Fetcher: replay(t, path)}, job); again != live || strings.Count(live, "\n") != 3 {
+		t.Errorf("the crawl gave\n%s\nand its replay\n%s", live, again)
+	}
+	if again, _ := crawl(t, hiddenweb.Config{Fetcher: replay(t, older)}, job); strings.Count(again, "\n") != 3 {
+		t.Errorf("a recording that has the key gave\n%s", again)
 	}
 }

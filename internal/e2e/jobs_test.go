@@ -129,6 +129,7 @@ func TestJobsStayApartAndTheLatestReadingWins(t *testing.T) {
 	inEachStore(t, map[string]func(*testing.T, *hiddenweb.Store){
 		"two registers with the same keys": twoRegisters,
 		"two registers behind one form":    twoRegistersBehindOneForm,
+		"two learned recipes":              twoLearnedRecipes,
 		"the older job is refreshed":       olderJobRefreshed,
 		"two accounts":                     twoAccounts,
 	})
@@ -165,6 +166,20 @@ func twoRegistersBehindOneForm(t *testing.T, store *hiddenweb.Store) {
 		l.run(t, store, job)
 	}
 	l.assertHolders(t, archive.New(store), "nurses", "doctors")
+}
+
+func twoLearnedRecipes(t *testing.T, store *hiddenweb.Store) {
+	l := newLicences()
+	for _, want := range []int{4, 0} { // records, and then changes
+		for _, path := range []string{"/nurses/", "/doctors/", "/guides/"} {
+			job := refreshed(byLicence(path))
+			job.Recipe.Learned = []string{"page"}
+			if got := l.run(t, store, job); got != want {
+				t.Errorf("%s gave %d results, want %d", path, got, want)
+			}
+		}
+	}
+	l.assertHolders(t, archive.New(store), "nurses", "doctors", "guides")
 }
 
 func olderJobRefreshed(t *testing.T, store *hiddenweb.Store) {

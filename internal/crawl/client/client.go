@@ -117,6 +117,7 @@ func Get(url string) formmodel.Request {
 // [EndsVisit] and [Refused] tell what an error means.
 func (c *Client) Do(ctx context.Context, r Request) (resp *fetch.Response, err error) {
 	r.URL = c.terms.Secrets.Reveal(r.URL) // it may have come from the store
+	ctx = secret.NewContext(ctx, c.terms.Secrets)
 	if announced, ok := r.announced(); ok {
 		return c.preflight(ctx, announced)
 	}
