@@ -32,7 +32,8 @@ func decide(form store.Form, refusal string, obstacle error, locating bool) deci
 	return decision{suits: true}
 }
 
-// refusalOf is the safety rules' objection to a form. A first step has passed them, though it is no search.
+// refusalOf is the safety rules' objection to a form, or empty. A form that only chooses what to search,
+// such as a term or a register, is no search itself, and has passed rules of its own.
 func refusalOf(form store.Form) string {
 	if _, isFirstStep := form.Model.SoleChoice(); isFirstStep {
 		return ""

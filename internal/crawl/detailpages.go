@@ -116,7 +116,7 @@ func (t *detailTemplate) fits(p detailPage, listed response.Record, stored *stor
 	for _, label := range p.labels {
 		has[label] = true
 	}
-	if hasMost(has, usual) {
+	if hasMost(has, usual) { // it has the template of the other records' pages
 		return true
 	}
 	details := storedDetails(listed, stored)
@@ -127,11 +127,11 @@ func (t *detailTemplate) fits(p detailPage, listed response.Record, stored *stor
 	}
 	wasNamed := stored.Text != listed.Text && isNamedIn(wordSet(response.Record{Text: stored.Text}), listed)
 	switch {
-	case !p.names && wasNamed:
+	case !p.names && wasNamed: // the record's real page named it
 		return false
-	case hasMost(p.words, details):
+	case hasMost(p.words, details): // it still says most of what is stored
 		return true
-	case !p.names, p.strayed:
+	case !p.names, p.strayed: // nothing ties it to the record
 		return false
 	}
 	// The record has been rewritten, or the site has a new template. A notice under the record's

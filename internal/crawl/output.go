@@ -123,7 +123,9 @@ func (h *harvest) release(all bool) {
 		}
 		table := o.table
 		if v.hasCounted(result.ID) {
-			table, _ = columns.New(v.run.recipe(), table.State()) // a copy: the recipe has made one already
+			// The table counts the values that it types, so a record's second reading goes through a copy.
+			// That cannot fail, since openOutput has made a table of the same recipe.
+			table, _ = columns.New(v.run.recipe(), table.State())
 		}
 		result.Record = table.Apply(result.Record, result.Source.URL)
 		table.Fill(result.Record, o.kept[result.ID])
@@ -132,7 +134,8 @@ func (h *harvest) release(all bool) {
 		return true
 	})
 	if h.journal != nil && v.run.plan.Recipe != nil {
-		text, _ := json.Marshal(savedOutput{o.table.State(), o.held, o.kept, o.sharedKey, h.selectors.leftOutOn}) // plain data always encodes
+		saved := savedOutput{Table: o.table.State(), Held: o.held, Kept: o.kept, SharedKey: o.sharedKey, LeftOutOn: h.selectors.leftOutOn}
+		text, _ := json.Marshal(saved) // plain data always encodes
 		h.Write(store.Entry{Form: h.form.ID, Key: outputKey, Text: string(text)})
 	}
 }

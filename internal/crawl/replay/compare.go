@@ -22,7 +22,7 @@ type Rules struct {
 	Keyed bool
 }
 
-// ranking matches what a record shows of the search rather than of itself.
+// These match what a record shows of the search rather than of itself, such as a "Score" field or a leading "3. ".
 var (
 	rankingName = regexp.MustCompile(`(?i)rank|score|relevan|match|hits|snippet|excerpt`)
 	rankingText = regexp.MustCompile(`(?i)^\d+\.\s|\d+\s?%|(rank|score|relevance)\W{0,3}[\d.]+`)
