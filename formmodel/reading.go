@@ -14,16 +14,60 @@ import (
 // highly as the search. A POST may change something, and so needs more: a part of the form itself has
 // to show that it only reads. A heading, a class name or the text nearby is no such part.
 
-// readingSigns are the ways to show it. One is enough, once no sign of acting has been found.
+// readingSigns are the ways to show it without a button that looks. One is enough, once no sign of
+// acting has been found.
 var readingSigns = [...]func(submission) bool{
-	submission.buttonLooks,
 	submission.hasSearchBox,
 	submission.hasOpenFilter,
 	submission.asksSearchAddress,
 }
 
 func (s submission) onlyReads() bool {
+	if s.buttonWorksOnSearch() {
+		return false
+	}
+	if s.buttonLooks() {
+		return true
+	}
+	// The editor of a page has a box for keywords too, but it comes with the page's title filled in.
+	if anyOf(s.form.Fields, (*Field).holdsStoredText) {
+		return false
+	}
 	return slices.ContainsFunc(readingSigns[:], func(holds func(submission) bool) bool { return holds(s) })
+}
+
+// startingWords may stand before the word for searching on a button that does search.
+var startingWords = newVocabulary(`start begin run do perform execute launch click press to the a my your this new quick jetzt
+	la le une lancer iniciar avvia`)
+
+// buttonWorksOnSearch holds for "Rebuild search index", where the word for searching only says which
+// thing some other verb acts on. It does not for "Search records", "Case search" or "Start search now".
+func (s submission) buttonWorksOnSearch() bool {
+	if s.pressed == nil {
+		return false
+	}
+	said := termsOf(s.pressed.label).words()
+	at := slices.IndexFunc(said, func(word string) bool { return searchWords.in(termsOf(word)) })
+	if at <= 0 || at == len(said)-1 {
+		return false
+	}
+	before := termsOf(said[:at]...)
+	return !startingWords.whole[said[0]] && !showWords.in(before) && !goWords.in(before)
+}
+
+// holdsStoredText reports whether a box comes filled with words that are no prompt, as "Enter a name"
+// is under the label "Name". A value with digits may be a query's preset date or distance.
+func (f *Field) holdsStoredText() bool {
+	value := strings.Join(f.Default, " ")
+	if f.Role == RoleNone || !f.takesText() {
+		return false
+	}
+	if !hasWord(value) || strings.ContainsAny(value, "0123456789") {
+		return false
+	}
+	said, caption := termsOf(value), termsOf(f.Label, f.Placeholder, ownName(f.Name)).words()
+	prompts := slices.ContainsFunc(said.words(), func(word string) bool { return slices.Contains(caption, word) })
+	return f.Role != RoleKeyword && !prompts && !searchWords.in(said)
 }
 
 // sendingWords are those of showWords that the button of any form may have.
