@@ -376,6 +376,18 @@ func TestADateThatChangesOnEveryRecordIsAChange(t *testing.T) {
 	f.expect("all are renewed", changeCounts{hiddenweb.Changed: 8})
 }
 
+func TestAnHourThatChangesOnEveryRecordsOwnDayIsAChange(t *testing.T) {
+	for _, layout := range []string{"<p>Termin 05.03.2001 %d:30</p>", "<p>Heard on 5 March 2001 at %d:30</p>", "<p>2001-03-05T%d:30</p>"} {
+		site, hour := newPermitSite(8), 10
+		site.stamp = func() string { return fmt.Sprintf(layout, hour) }
+		f := newFeed(t, site, "")
+		f.job.Details = true
+		f.expect("the crawl", changeCounts{"": 8})
+		hour++
+		f.expect(layout, changeCounts{hiddenweb.Changed: 8})
+	}
+}
+
 func TestANewTemplateWithTheStatedColumnsIsNoChange(t *testing.T) {
 	site := newPermitSite(15)
 	f := newFeed(t, site, statedColumns)

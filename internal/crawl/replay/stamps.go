@@ -23,6 +23,9 @@ var (
 	timeOfDay   = regexp.MustCompile(`\d[:h時时]\d\d`)
 	numericDate = regexp.MustCompile(`\d+[-/]\d+[-/]\d+|\d+\.\d+\.\d{4}|\d{4}\.\d+\.\d+`) // not "10.30.15", which may be a time
 	digits      = regexp.MustCompile(`\d+`)
+	fullYear    = regexp.MustCompile(`(^|\D)(19|20)\d\d($|\D)`)
+	// joiningWord matches what stands between a date and its time: "at", "um", "kl." or a dash.
+	joiningWord = regexp.MustCompile(`^(\p{Ll}{1,3}\.?|\p{Pd})$`)
 )
 
 // newTime is a word that has changed, and that may be part of a stamp. It is placed by the unchanged
@@ -50,6 +53,9 @@ func newTimes(part, was, is string, fetched time.Time) (times []newTime, onlyTim
 		if old[i] == now[i] {
 			continue
 		}
+		if isOnOwnDay(old, now, i, fetched) {
+			return nil, false
+		}
 		from, to := max(i-stampReach, 0), min(i+stampReach+1, len(now))
 		if len(times) == maxTimes || !hasNewTimeOfDay(old[from:to], now[from:to]) && !hasDate(now[from:to], fetched) {
 			return nil, false
@@ -69,6 +75,28 @@ func hasNewTimeOfDay(old, now []string) bool {
 		}
 	}
 	return false
+}
+
+// isOnOwnDay reports whether the word at a place is the time of a date that has not changed, and that is
+// not the day of the fetch, as in "5 March 2031 at 14:30". No clock shows that, on however many records it is.
+func isOnOwnDay(old, now []string, at int, fetched time.Time) bool {
+	if !timeOfDay.MatchString(now[at]) {
+		return false
+	}
+	dated := at
+	if dated > 0 && !fullYear.MatchString(now[dated]) {
+		dated--
+	}
+	if dated > 0 && joiningWord.MatchString(now[dated]) {
+		dated--
+	}
+	dateIn := func(words []string) []string {
+		date := slices.Clone(words[max(dated-2, 0) : dated+1]) // the day and the month may be words of their own
+		date[len(date)-1] = strings.TrimSuffix(words[dated], clock(words[dated]))
+		return date
+	}
+	date := dateIn(now)
+	return fullYear.MatchString(date[len(date)-1]) && slices.Equal(dateIn(old), date) && !hasDate(date, fetched)
 }
 
 // clock is a word from its time of day on, as "0:30:00Z" is of "2024-03-05T10:30:00Z".
