@@ -16,7 +16,7 @@ import (
 // with placeholders for the seeds' keys.
 func (v *visit) withoutSecrets(step store.Step) store.Step {
 	keys, journal := v.run.plan.Secrets, step.Journal
-	withoutSessions := func(text string) string { return weburl.WithoutSessions(text, v.client.IsCookie) }
+	withoutSessions := func(text string) string { return weburl.WithoutSessions(text, v.client.CookieName) }
 	step.Journal = nil
 	step = secret.Rewrite(step, func(text string) string { return keys.Hide(withoutSessions(text)) })
 	step.Journal = secret.Rewrite(journal, func(text string) string {

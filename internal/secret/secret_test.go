@@ -28,6 +28,14 @@ func TestHideAndReveal(t *testing.T) {
 	}
 }
 
+func TestAnAccessCodeIsAKey(t *testing.T) {
+	for name, want := range map[string]int{"accessCode": 1, "code": 1, "ticket": 1, "credential": 1, "barcode": 0, "dataset": 0} {
+		if got := len(In("https://a.test/?"+name+"=k7Qw9ZpL2vXa4Tn8", "https://b.test/?"+name+"=B12")); got != want {
+			t.Errorf("%s: %d keys, want %d", name, got, want)
+		}
+	}
+}
+
 func TestRewriteLeavesTheValueAlone(t *testing.T) {
 	type node struct {
 		ID, Text string

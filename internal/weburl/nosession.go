@@ -12,8 +12,9 @@ var cookielessSession = regexp.MustCompile(`/\((?:[A-Z]\([\w-]+\))*[SF]\([\w-]{2
 
 // WithoutSessions takes the session IDs out of the addresses in a text, which may be JSON. A link must
 // still lead to its record, so a parameter with a doubtful name, such as "sid" or "token", goes only
-// if isCookie knows its value.
-func WithoutSessions(text string, isCookie func(value string) bool) string {
+// if cookieName knows its value. One with any other name goes if it is a code that repeats a cookie in
+// name and value. The value alone is not enough, since a cookie may hold the last record viewed.
+func WithoutSessions(text string, cookieName func(value string) string) string {
 	if strings.Contains(text, "/(") {
 		text = cookielessSession.ReplaceAllString(text, "")
 	}
@@ -28,13 +29,19 @@ func WithoutSessions(text string, isCookie func(value string) bool) string {
 			continue
 		}
 		name, value := text[len(before):equals], valueAt(text[equals+1:], separators[separator])
-		doubtful := MayBeSessionID(name) || MentionsToken(name)
-		if isSession(name, value) || doubtful && isCookie(value) {
+		if isSession(name, value) || repeatsCookie(name, value, cookieName) {
 			equals = len(before) - len(separators[separator])
 			text = text[:equals] + rejoin(separators[separator], text[len(before)+len(name)+1+len(value):])
 		}
 	}
 	return text
+}
+
+func repeatsCookie(name, value string, cookieName func(value string) string) bool {
+	if MayBeSessionID(name) || MentionsToken(name) {
+		return cookieName(value) != ""
+	}
+	return name != "" && isCode(value) && strings.EqualFold(cookieName(value), name)
 }
 
 const jsonAmpersand = `\u0026`

@@ -11,7 +11,7 @@ var (
 	passwordName = regexp.MustCompile(`(?i)passw|passphrase|passcode|kennwort|contrase|wachtwoord|mot_?de_?passe|l.{1,2}senord|salasana|adgangskode|` +
 		`(^|[^a-z])(pass|pw|senha|clave|has.o|heslo|secret|api_?key|access_?token|refresh_?token)\d*($|[^a-z])|pwd$`)
 	// keyName matches "key", "subscription-key" and "sig", but not "keyword" or "author".
-	keyName = regexp.MustCompile(`(?i)(key|auth|sig|signature|secret|appid|jwt)$`)
+	keyName = regexp.MustCompile(`(?i)(key|auth|sig|signature|secret|appid|jwt|credentials?|ticket|(^|access|auth)[_-]?code)$`)
 	// longCode matches the value of "sesion=a81f0c9e77b24d1c", but not of "cmd=query_engine".
 	longCode = regexp.MustCompile(`^[\w+/=.~%-]{16,}$`)
 	mixedRun = regexp.MustCompile(`\d[A-Za-z]+\d`)

@@ -1,9 +1,7 @@
 package client
 
 import (
-	"net/http"
 	"regexp"
-	"slices"
 	"strings"
 
 	"github.com/hiddenweb-go/hiddenweb/formmodel"
@@ -61,10 +59,15 @@ func (c *Client) HoldsToken(request formmodel.Request, form *formmodel.Form) boo
 	return false
 }
 
-// IsCookie reports whether a value is that of a cookie of the page that was last fetched.
-func (c *Client) IsCookie(value string) bool {
+// CookieName names the cookie with a value among those of the page that was last fetched, or is empty.
+func (c *Client) CookieName(value string) string {
 	if len(value) < minSecret || c.lastPage == "" {
-		return false
+		return ""
 	}
-	return slices.ContainsFunc(c.Jar.Cookies(weburl.NetURL(c.lastPage)), func(cookie *http.Cookie) bool { return cookie.Value == value })
+	for _, cookie := range c.Jar.Cookies(weburl.NetURL(c.lastPage)) {
+		if cookie.Value == value {
+			return cookie.Name
+		}
+	}
+	return ""
 }
