@@ -32,7 +32,7 @@ var errUnnamed = errors.New("with Config.Jar or Config.Prepare, a stored job nee
 
 // identify tells a spec which job it is, and then takes the secrets out of its seeds.
 func (e *Engine) identify(ctx context.Context, job Job, plan crawl.Plan, spec store.Spec) (_ store.Spec, err error) {
-	spec.Key, spec.Register = job.key(spec, plan.Locating, e.parts.Strategy), job.register(e.config.Judge)
+	spec.Key = job.key(spec, plan.Locating, e.parts.Strategy)
 	if e.store != nil && job.Name == "" {
 		if e.config.Jar != nil || e.config.Prepare != nil {
 			return spec, errUnnamed
@@ -45,6 +45,7 @@ func (e *Engine) identify(ctx context.Context, job Job, plan crawl.Plan, spec st
 	for i, seed := range spec.Seeds {
 		spec.Seeds[i].Link.URL = plan.Secrets.Hide(weburl.Redact(seed.Link.URL))
 	}
+	spec.Register = job.register(e.config.Judge, spec.Seeds)
 	if err != nil || e.store == nil {
 		return spec, err
 	}
@@ -110,16 +111,20 @@ func accountKey(key string, logins fetch.Logins) (string, error) {
 }
 
 // register is the job's [store.Spec.Register].
-func (j Job) register(judge ResponseJudge) *string {
+func (j Job) register(judge ResponseJudge, seeds []store.Lead) *string {
 	keyed := setsIDs(judge) || j.Recipe != nil && len(j.Recipe.Records.Key) > 0
 	switch {
 	case !keyed:
 		return nil
-	case j.Recipe == nil || len(j.Recipe.Fixed) == 0 || j.Recipe.IsLearned("fixed"):
+	case j.Recipe == nil:
 		return new("")
 	}
+	page := seeds[0].Link.URL // a recipe's only seed, without its secrets
+	if len(j.Recipe.Fixed) == 0 || j.Recipe.IsLearned("fixed") {
+		return &page
+	}
 	fixed, _ := json.Marshal(j.Recipe.Fixed) // plain data always encodes
-	return new(string(fixed))
+	return new(string(fixed) + page)
 }
 
 // setsIDs reports whether a judge may take IDs from something else than a record's link or content.

@@ -29,7 +29,7 @@ func latestReadingIn(version int) latestReading {
 	return latestReading{
 		record: latestRecord(
 			`(SELECT iif(j.run > 0 AND (%[1]s.gone OR %[1]s.run = j.run), updated, started) FROM jobs j WHERE j.id = %[1]s.job)`,
-			`(SELECT iif(instr(report -> '$.Recipe.learned', '"fixed"'), '', coalesce(report -> '$.Recipe.fixed', ''))
+			`(SELECT iif(instr(report -> '$.Recipe.learned', '"fixed"'), '', coalesce(report -> '$.Recipe.fixed', '')) || coalesce(report ->> '$.Recipe.page', '')
 			FROM forms f WHERE f.id = %[1]s.form AND f.job = %[1]s.job AND report -> '$.Recipe.records.key' IS NOT NULL)`),
 		form: laterForm + `later.job > forms.job)`,
 	}

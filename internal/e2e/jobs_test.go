@@ -50,7 +50,7 @@ func (l licences) RoundTrip(r *http.Request) (*http.Response, error) {
 		}
 		_, _ = fmt.Fprint(w, `</table>`)
 	case strings.HasSuffix(r.URL.Path, "/"):
-		_, _ = fmt.Fprint(w, `<form action="search" role="search"><input type="search" name="q"><input type="hidden" name="kind"><button>Search</button></form>`)
+		_, _ = fmt.Fprintf(w, `<form action="search" role="search"><input type="search" name="q"><input type="hidden" name="kind" value="%s"><button>Search</button></form>`, r.FormValue("kind"))
 	default:
 		w.WriteHeader(http.StatusNotFound)
 	}
@@ -130,6 +130,7 @@ func TestJobsStayApartAndTheLatestReadingWins(t *testing.T) {
 		"two registers with the same keys": twoRegisters,
 		"two registers behind one form":    twoRegistersBehindOneForm,
 		"two learned recipes":              twoLearnedRecipes,
+		"two pages with the same form":     twoPagesWithTheSameForm,
 		"the older job is refreshed":       olderJobRefreshed,
 		"two accounts":                     twoAccounts,
 	})
@@ -180,6 +181,13 @@ func twoLearnedRecipes(t *testing.T, store *hiddenweb.Store) {
 		}
 	}
 	l.assertHolders(t, archive.New(store), "nurses", "doctors", "guides")
+}
+
+func twoPagesWithTheSameForm(t *testing.T, store *hiddenweb.Store) {
+	l := newLicences()
+	l.run(t, store, byLicence("/?kind=nurses"))
+	l.run(t, store, byLicence("/?kind=doctors"))
+	l.assertHolders(t, archive.New(store), "nurses", "doctors")
 }
 
 func olderJobRefreshed(t *testing.T, store *hiddenweb.Store) {

@@ -52,7 +52,8 @@ type Spec struct {
 	FormerKey string
 	// Register is nil if the job's record IDs come from links or content, and so mean the same in any
 	// job. An ID that comes from a key, such as a licence number, is unique only among the records of one
-	// form with the same fixed values. Register then holds those values, and may be empty.
+	// form on one page with the same fixed values. Register then holds the recipe's fixed values and its page,
+	// and is empty without a recipe.
 	Register    *string
 	Seeds       []Lead
 	MaxRequests int

@@ -5,12 +5,12 @@ ALTER TABLE hiddenweb.forms ADD COLUMN read_at timestamptz NOT NULL DEFAULT '-in
 ALTER TABLE hiddenweb.forms ALTER read_at SET DEFAULT now();
 
 ALTER TABLE hiddenweb.jobs
-    ADD COLUMN register text,                                  -- null unless IDs come from a key; then the form's fixed values
+    ADD COLUMN register text,                                  -- null unless IDs come from a key; then the form's fixed values and page
     ADD COLUMN account_unknown boolean NOT NULL DEFAULT false; -- it was last run in format 1 or 2
 
 -- The JSON operators refuse a document that has a NUL anywhere.
 UPDATE hiddenweb.jobs SET account_unknown = true, register = (
-    SELECT CASE WHEN strpos(recipe ->> 'learned', '"fixed"') > 0 THEN '' ELSE coalesce(recipe ->> 'fixed', '') END
+    SELECT CASE WHEN strpos(recipe ->> 'learned', '"fixed"') > 0 THEN '' ELSE coalesce(recipe ->> 'fixed', '') END || coalesce(recipe ->> 'page', '')
     FROM hiddenweb.forms, LATERAL (SELECT replace(report::text, '\u0000', '\u0020')::json -> 'Recipe' AS recipe) stated
     WHERE job = jobs.id AND recipe -> 'records' -> 'key' IS NOT NULL LIMIT 1);
 

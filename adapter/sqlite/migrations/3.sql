@@ -1,10 +1,10 @@
 ALTER TABLE records ADD COLUMN read_at TEXT NOT NULL DEFAULT '' /* when its job last found it, or found it gone */;
 ALTER TABLE forms ADD COLUMN read_at TEXT NOT NULL DEFAULT '' /* when its job last worked on it */;
-ALTER TABLE jobs ADD COLUMN register TEXT /* NULL unless IDs come from a key; then the form's fixed values */;
+ALTER TABLE jobs ADD COLUMN register TEXT /* NULL unless IDs come from a key; then the form's fixed values and page */;
 ALTER TABLE jobs ADD COLUMN account_unknown INTEGER NOT NULL DEFAULT 0 /* it was last run in format 1 or 2 */;
 
 UPDATE jobs SET account_unknown = true, register = (
-    SELECT iif(instr(report -> '$.Recipe.learned', '"fixed"'), '', coalesce(report -> '$.Recipe.fixed', ''))
+    SELECT iif(instr(report -> '$.Recipe.learned', '"fixed"'), '', coalesce(report -> '$.Recipe.fixed', '')) || coalesce(report ->> '$.Recipe.page', '')
     FROM forms WHERE job = jobs.id AND report -> '$.Recipe.records.key' IS NOT NULL);
 
 -- The time matters only where several jobs have a record. Earlier formats kept the times of jobs alone.
