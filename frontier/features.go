@@ -73,11 +73,16 @@ func withoutSecrets(query string) string {
 	const shortest = 5 // which spares most parameters a look at their names
 	for pair := range strings.SplitSeq(query, "&") {
 		name, value, _ := strings.Cut(pair, "=")
-		if len(value) >= shortest && (weburl.IsCredential(name, value) || weburl.MentionsToken(name)) {
+		if len(value) >= shortest && maySignIn(name, value) {
 			query = strings.Replace(query, pair, name, 1)
 		}
 	}
 	return query
+}
+
+// maySignIn also holds for a random code under any name, which no ranker could learn from anyway.
+func maySignIn(name, value string) bool {
+	return weburl.IsCredential(name, value) || weburl.MentionsToken(name) || weburl.IsCode(value)
 }
 
 func (v *vocabulary) appendAnchorFeatures(features []string, anchor string) (_ []string, signals signalSet) {

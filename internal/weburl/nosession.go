@@ -41,7 +41,7 @@ func repeatsCookie(name, value string, cookieName func(value string) string) boo
 	if MayBeSessionID(name) || MentionsToken(name) {
 		return cookieName(value) != ""
 	}
-	return name != "" && isCode(value) && strings.EqualFold(cookieName(value), name)
+	return name != "" && IsCode(value) && strings.EqualFold(cookieName(value), name)
 }
 
 const jsonAmpersand = `\u0026`
@@ -79,7 +79,7 @@ func rejoin(separator, rest string) string {
 // has sessions too, so a name with that word in it needs a value that nobody would type.
 func isSession(name, value string) bool {
 	if strings.HasPrefix(strings.ToLower(name), "sess") {
-		return MayBeSessionID(name) && isCode(value) && !uuid.MatchString(value)
+		return MayBeSessionID(name) && IsCode(value) && !uuid.MatchString(value)
 	}
 	return IsSessionID(name)
 }

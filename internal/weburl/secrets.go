@@ -26,7 +26,7 @@ func WithoutSecrets(address string) string {
 	base, query, _ := strings.Cut(Redact(address), "?")
 	kept := slices.DeleteFunc(strings.Split(query, "&"), func(pair string) bool {
 		name, value, _ := strings.Cut(pair, "=")
-		return pair == "" || NamesPassword(name) || MentionsToken(name) || isCode(value)
+		return pair == "" || NamesPassword(name) || MentionsToken(name) || IsCode(value)
 	})
 	if len(kept) == 0 {
 		return base
@@ -44,8 +44,8 @@ func IsCredential(name, value string) bool {
 	case NamesPassword(name), strings.HasSuffix(lower, "token"), isSession(name, value):
 		return true
 	}
-	return (MentionsToken(name) || keyName.MatchString(name)) && isCode(value)
+	return (MentionsToken(name) || keyName.MatchString(name)) && IsCode(value)
 }
 
-// isCode reports whether a value is long and looks random.
-func isCode(value string) bool { return longCode.MatchString(value) && mixedRun.MatchString(value) }
+// IsCode reports whether a value is long and looks random.
+func IsCode(value string) bool { return longCode.MatchString(value) && mixedRun.MatchString(value) }
