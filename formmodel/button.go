@@ -111,3 +111,16 @@ func (m *markup) placeOf(c *control) int {
 	}
 	return slices.Index(m.controls, cmp.Or(c.follows, c))
 }
+
+// SpareButtons are the places in f.Buttons of the other buttons that say that they search or show, and
+// do not act. One of them may be the one that works.
+func (f *Form) SpareButtons() (places []int) {
+	m := f.source()
+	pressed := m.searchControl()
+	for place := range f.Buttons {
+		if c := m.button(place); c != nil && c != pressed && !c.disabled && c.aptness() >= aptGo {
+			places = append(places, place)
+		}
+	}
+	return places
+}

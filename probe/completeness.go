@@ -6,7 +6,7 @@ import (
 
 	"github.com/hiddenweb-go/hiddenweb/formmodel"
 	"github.com/hiddenweb-go/hiddenweb/internal/text/english"
-	"github.com/hiddenweb-go/hiddenweb/probe/internal/query"
+	"github.com/hiddenweb-go/hiddenweb/probe/internal/space"
 )
 
 // Completeness is how sure it is that every record was found.
@@ -73,7 +73,7 @@ var causeExplanations = map[Cause]string{
 func (g Gap) String() string {
 	text := cmp.Or(causeExplanations[g.Cause], string(g.Cause))
 	if g.Page > 0 {
-		where := query.Describe(g.Query)
+		where := space.Query(g.Query).String()
 		if g.Page > 1 {
 			where += fmt.Sprint(", page ", g.Page)
 		}

@@ -71,7 +71,7 @@ func (z *pageSize) mayBeRefused(form *formmodel.Form, a Answer) bool {
 }
 
 // sendAtPresetSize asks again with the form's own size, and keeps to that if it is answered.
-func (s *Session) sendAtPresetSize(ctx context.Context, q formmodel.Query) (Answer, error) {
+func (s *sender) sendAtPresetSize(ctx context.Context, q formmodel.Query) (Answer, error) {
 	choice := s.size.choice
 	s.size.choice = nil
 	s.size.doubts++

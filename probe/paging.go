@@ -1,300 +1,264 @@
 package probe
 
 import (
+	"cmp"
 	"context"
-	"iter"
-	"maps"
 	"slices"
+	"strconv"
 
 	"github.com/hiddenweb-go/hiddenweb/formmodel"
-	"github.com/hiddenweb-go/hiddenweb/internal/packed"
-	"github.com/hiddenweb-go/hiddenweb/probe/internal/planner"
-	"github.com/hiddenweb-go/hiddenweb/probe/internal/query"
+	"github.com/hiddenweb-go/hiddenweb/probe/internal/ledger"
+	"github.com/hiddenweb-go/hiddenweb/probe/internal/source"
+	"github.com/hiddenweb-go/hiddenweb/probe/internal/space"
 	"github.com/hiddenweb-go/hiddenweb/response"
 )
 
-const (
-	maxPasses = 3 // over an answer whose records shift while it is read
-	pagesKept = 4 // that can be stepped back to
-	maxInVain = 2 // steps back that find nothing, before a site's totals are taken to drift
-	minPinned = 3 // pages, from which a record that they all have is taken to be pinned there
-)
+const pagesKept = 4 // that can be stepped back to
 
-// Pages is Submit a page at a time. Leaving the loop stops the paging.
-//
-// Paging ends at a page with no record that the query has not had, so it ends on sites whose last
-// page links to itself, repeats or leads back to the first.
-func (s *Session) Pages(ctx context.Context, q formmodel.Query) iter.Seq2[Outcome, error] {
-	return s.pages(ctx, planner.Needed, q)
-}
-
-func (s *Session) pages(ctx context.Context, purpose planner.Purpose, q formmodel.Query) iter.Seq2[Outcome, error] {
-	return func(yield func(Outcome, error) bool) {
-		if err := ctx.Err(); err != nil { // even for a query that needs no request
-			yield(Outcome{}, s.stop(err))
-			return
-		}
-		key := query.Key(s.Form(), q)
-		if known, ok := s.finished[key]; ok && s.end == nil {
-			e := s.ledger.byKey[key]
-			e.purpose = max(e.purpose, purpose)
-			yield(known, nil)
-			return
-		}
-		p := pager{session: s, query: maps.Clone(q), key: key, purpose: purpose, pass: 1}
-		for name, values := range p.query {
-			p.query[name] = slices.Clone(values) // the report keeps it
-		}
-		for {
-			page, err := p.readPage(ctx)
-			if err != nil {
-				yield(Outcome{}, err)
-				return
-			}
-			if e := p.entry; !page.More && (e.end == "" || e.end == GapCapped || e.end == GapForbidden || e.end == GapPager) {
-				s.finished[key] = p.summary
-			}
-			if !yield(page, nil) || !page.More || p.entry.end != "" {
-				return
-			}
-		}
-	}
-}
-
-// pager is the state of one query's paging.
+// pager is the state of one answer's paging.
 type pager struct {
-	session *Session
-	query   formmodel.Query
-	key     uint64
-	purpose planner.Purpose
-	entry   *entry  // nil until the first page has come
-	summary Outcome // without records or costs
+	*reader
+	question
+	observed *ledger.Observation // nil until the first page has come
+	isClosed bool
 
 	page         int // the last one read
+	search       formmodel.Request
 	next, larger *formmodel.Request
 	second       *formmodel.Request // that led from the first page
 	enlarged     bool
 	behind       []Question // for the latest pages, oldest first
+	trial        wayTrial
 
-	seen          packed.Map[sighting] // the query's records so far
-	pass          int
-	readAtPass    int  // the entry's count when this pass began
-	size, lastLen int  // the rows of the first page, and of the latest
-	shifted       bool // the total has changed from one page to the next
+	listed        ledger.Set        // the answer's records so far
+	slipped       []response.Record // that turned up on earlier pages, and are yet to be entered
+	pass          pass
+	size, lastLen int // the rows of the first page, and of the latest
 }
 
-// sighting is the latest pass that had a record, and how many of its pages did.
-type sighting struct{ pass, pages uint8 }
+func (p *pager) close() {
+	if p.observed != nil && !p.isClosed {
+		p.isClosed = true
+		p.ledger.Close(p.observed)
+	}
+}
+
+func (p *pager) isOver() bool { return p.observed == nil || p.observed.End != ledger.Unfinished }
+
+func (p *pager) hasMetTotal() bool {
+	o := p.observed
+	return o.Exact && len(o.Records)+o.Skipped >= o.Total
+}
+
+// recordKey is a record's ID in less memory.
+func recordKey(r response.Record) uint64 {
+	if r.ID == "" {
+		return space.Hash(response.Identify(r))
+	}
+	return space.Hash(r.ID)
+}
+
+// hasListed reports whether the answer has had a record.
+func (p *pager) hasListed(r response.Record) bool {
+	number, isKnown := p.ledger.Lookup(recordKey(r))
+	return isKnown && p.listed.Has(number)
+}
 
 // readPage reads one more page.
-func (p *pager) readPage(ctx context.Context) (Outcome, error) {
-	s := p.session
-	before := s.requests
+func (p *pager) readPage(ctx context.Context) (page, error) {
+	before := p.sender.requests
 	a, err := p.fetch(ctx)
+	if err == nil {
+		err = p.stepBack(ctx, a)
+	}
 	if err != nil {
-		return Outcome{}, err
+		return page{}, err
 	}
-	rows := max(a.Rows, len(a.Records))
-	leftOut := rows - len(a.Records)
-	if err := p.stepBack(ctx, &a); err != nil {
-		return Outcome{}, err
-	}
-	out := Outcome{
+	out := page{observed: p.observed, Outcome: Outcome{
 		Verdict: a.Verdict, Reason: a.Reason, Field: a.Field, Forbidden: a.Forbidden, TooMany: a.TooMany,
 		Total: a.Total, Approximate: a.Approximate, Cap: a.Cap,
+	}}
+	advanced := p.take(a, &out)
+	p.note(a, advanced)
+	p.findWayOn(a, advanced)
+	p.decide(a, advanced, out.New)
+
+	o := p.observed
+	if o.End == ledger.Capped {
+		out.Cap = max(out.Cap, o.Rows)
 	}
-	advanced := p.take(a.Records, &out) || len(a.Records) == 0 && leftOut > 0
-	if advanced && p.pass == 1 && p.larger == nil {
-		p.entry.read += leftOut
-		p.entry.leftOut += leftOut
-	}
-	p.note(a, rows, advanced)
-	switch e := p.entry; {
-	case e.end != "":
-		out.More = e.page > 1 && e.end != GapCapped && e.end != GapPager
-	case p.next != nil && advanced && s.depth > 0 && e.read >= s.depth:
-		e.end, e.detail = GapCapped, "it shows no page past that many"
-	case p.next != nil && advanced, p.larger != nil, p.startsAgain(advanced):
-		out.More = true
-	default:
-		p.finish(a, advanced)
-	}
-	e := p.entry
-	if e.left = out.More && e.end == ""; e.end == GapCapped && e.read > 0 {
-		out.Cap = max(out.Cap, e.read)
-	}
-	if out.Gap = e.end; e.isWhole() && (e.isShort() || e.unread > 0) {
-		out.Gap = GapCount
-	} else if e.isWhole() && e.unrecognised {
-		out.Gap = GapFailed
-	}
-	brief := out
-	brief.Records, brief.New = nil, 0
-	p.summary.add(brief)
-	out.Requests = s.requests - before
-	s.account(out)
+	brokeOff := o.Pages > 1 && o.End >= ledger.Failed
+	out.More, out.Gap, out.Requests = o.End == ledger.Unfinished || brokeOff, gapOf(o), p.sender.requests-before
+	p.account(out.Outcome)
 	return out, nil
 }
 
-// take adds the records that the query has not had to out, and reports whether any is new to this pass.
-func (p *pager) take(records []response.Record, out *Outcome) (advanced bool) {
-	for _, record := range records {
-		id := query.RecordKey(record)
-		last, had := p.seen.Lookup(id)
-		if int(last.pass) != p.pass {
-			advanced, last = true, sighting{pass: uint8(p.pass)}
-		}
-		if p.page > 1 || last.pages == 0 {
-			last.pages = min(last.pages+1, minPinned)
-		}
-		p.seen.Set(id, last)
-		if had {
-			if p.page > 1 && p.pass == 1 {
-				p.entry.repeats++
-			}
-			continue
-		}
-		out.Records = append(out.Records, record)
-		p.entry.read++
-		if p.session.census.Capture(id) {
-			out.New++
-		} else {
-			p.entry.known++
-		}
+// take enters a page's records, and reports whether it has brought the paging forward.
+func (p *pager) take(a Answer, out *page) (advanced bool) {
+	numbers := make([]space.Number, len(a.Records))
+	for i, record := range a.Records {
+		numbers[i] = p.list(record, out)
 	}
+	for _, record := range p.slipped {
+		p.list(record, out)
+	}
+	p.slipped = nil
+	advanced = p.pass.add(numbers, max(a.Rows, len(a.Records)))
+	p.observed.Rows, p.observed.Skipped = max(p.observed.Rows, p.pass.rows), p.pass.leftOut
 	return advanced
 }
 
-// note enters a page in the ledger.
-func (p *pager) note(a Answer, rows int, advanced bool) {
-	e := p.entry
-	e.page, e.combined, e.unread = p.page, max(e.combined, a.Combined), max(e.unread, a.Unread)
-	if a.Total > 0 {
-		e.stated, e.exact = a.Total, !a.Approximate
+// list enters a record, unless the answer has had it.
+func (p *pager) list(record response.Record, out *page) space.Number {
+	number := p.ledger.Number(recordKey(record))
+	if p.listed.Add([]space.Number{number}) > 0 {
+		out.Records, out.numbers = append(out.Records, record), append(out.numbers, number)
+		if p.ledger.List(p.observed, number) {
+			out.New++
+		}
 	}
-	if p.page == 1 {
-		p.size = rows
+	return number
+}
+
+// note enters what a page says, apart from its records.
+func (p *pager) note(a Answer, advanced bool) {
+	o, rows := p.observed, max(a.Rows, len(a.Records))
+	o.Pages, o.StatedCap, o.Unread = p.page, max(o.StatedCap, a.Cap), max(o.Unread, a.Unread)
+	p.pass.combined = max(p.pass.combined, a.Combined)
+	if a.Total > 0 {
+		o.Total, o.Exact = a.Total, !a.Approximate
+	}
+	if p.page == 1 && (advanced || p.size == 0) {
+		p.size, o.Fingerprint = rows, fingerprintOf(a)
 	} else if advanced {
-		e.uneven = e.uneven || p.lastLen != p.size
+		o.Uneven = o.Uneven || p.lastLen != p.size
 	}
 	if advanced {
 		p.lastLen = rows
 	}
-	if e.end != "" {
-		return
+	if o.End == ledger.Unfinished {
+		o.End = p.failureOf(a)
+		o.Silent = p.page == 1 && o.Rows == 0 && a.Cause == response.Unrecognised
 	}
+	if o.Rows == 0 || o.End != ledger.Unfinished {
+		o.Detail, o.Look = cmp.Or(o.Detail, a.Reason), a.Look
+		o.Blamed = cmp.Or(a.Field, source.Blamed(p.sender.form, a.Reason))
+	}
+}
+
+// failureOf is how a page ends its answer by failing, or Unfinished if it has not failed.
+func (p *pager) failureOf(a Answer) ledger.End {
 	switch {
 	case a.Forbidden:
-		e.end = GapForbidden
+		return ledger.Forbidden
 	case a.Verdict == response.Blocked:
-		e.end = GapBlocked
+		return ledger.Blocked
 	case a.TooMany:
-		e.end = GapCapped
-	case isDown(a) || a.Verdict == response.Error && (p.page > 1 || a.Stale || a.Cause == response.TooLarge):
-		e.end = GapFailed
-	case a.Verdict == response.Error:
-		e.end = GapRefused
-	default:
-		e.unrecognised = p.page == 1 && e.read == 0 && a.Cause == response.Unrecognised
+		return ledger.TooMany
+	case a.Verdict != response.Error:
+		return ledger.Unfinished
+	case isDown(a), p.page > 1, a.Stale, a.Cause == response.TooLarge:
+		return ledger.Failed
 	}
-	e.detail = ""
-	if e.end != "" || e.unrecognised {
-		e.detail = a.Reason
-	}
+	return ledger.Refused
 }
 
-// finish settles how an answer with no further page has ended.
-func (p *pager) finish(a Answer, advanced bool) {
-	e, limit := p.entry, max(a.Cap, p.summary.Cap)
-	repeatsFirst := p.page == 2 && !advanced && len(a.Records) > 0 && (e.isShort() || planner.IsUsualLimit(p.size))
+func fingerprintOf(a Answer) uint64 {
+	sum := space.Hash(strconv.Itoa(a.Total))
+	for _, record := range a.Records {
+		sum = sum*31 + recordKey(record)
+	}
+	return sum
+}
+
+// decide ends the observation, unless there is more to read.
+func (p *pager) decide(a Answer, advanced bool, fresh int) {
+	o := p.observed
+	goesOn := p.next != nil && advanced
 	switch {
-	case e.exact && e.read >= e.stated && e.read != limit:
-	case limit > 0 && e.read >= limit-limit/nearOneIn && (e.read == limit || e.isShort()):
-		e.end = GapCapped
-	case a.Stuck, repeatsFirst:
-		e.end = GapPager
+	case o.End != ledger.Unfinished:
+	case goesOn && p.depth > 0 && p.pass.rows >= p.depth:
+		o.End, o.Detail = ledger.Capped, "it shows no page past that many"
+	case goesOn && p.page == 1 && fresh == 0 && !p.needsRecords && p.ledger.FinishAsTwin(o):
+	case goesOn, p.larger != nil, p.trial.isDue(), p.startsAgain():
+	default:
+		o.End = p.endOf(a, advanced)
 	}
 }
 
-// startsAgain begins another pass over an answer whose records have moved between its pages, so that
-// some may have slipped by. It reports whether it did.
-func (p *pager) startsAgain(advanced bool) bool {
-	e, pinned := p.entry, p.session.pinned
-	if p.purpose == planner.Sample || p.page < 2 || p.pass == maxPasses || e.stated > 0 && !e.isShort() {
-		return false
+// endOf tells how an answer with no further page has ended.
+func (p *pager) endOf(a Answer, advanced bool) ledger.End {
+	const nearOneIn = 30 // a site may drop a few duplicates after it has cut an answer
+	o := p.observed
+	if p.pass.combined > o.Total {
+		o.Unread = max(o.Unread, p.pass.combined-o.Rows)
 	}
-	twice, inVain := 0, e.read == p.readAtPass
-	for id, s := range p.seen.All() {
-		switch {
-		case s.pages < 2 || int(s.pass) != p.pass || pinned[id]:
-		case s.pages == minPinned, inVain && p.page == 2:
-			pinned[id] = true
-		default:
-			twice++
-		}
+	isNearCap := o.StatedCap > 0 && o.Rows >= o.StatedCap-o.StatedCap/nearOneIn
+	repeatsFirstPage := p.page == 2 && !advanced && len(a.Records) > 0 && p.size >= p.ways.fullPage && p.size > 1
+	switch {
+	case o.Exact && o.Rows >= o.Total && o.Rows != o.StatedCap:
+	case isNearCap && (o.Rows == o.StatedCap || o.IsShort()):
+		return ledger.Capped
+	case a.Stuck, repeatsFirstPage && (o.IsShort() || !p.ways.hasLedOn):
+		return ledger.Stuck
 	}
-	// A last page that comes twice is no shift.
-	if inVain || !p.shifted && (twice == 0 || twice == p.lastLen && !advanced) {
-		return false
-	}
-	p.page, p.pass, p.readAtPass, p.shifted, p.behind = 0, p.pass+1, e.read, false, nil
-	return true
+	return ledger.LastPage
 }
 
-// stepBack reads earlier pages again if the total has fallen: when records go, those behind them move
-// up to pages that have been read.
-func (p *pager) stepBack(ctx context.Context, a *Answer) error {
-	s, e := p.session, p.entry
-	if p.page < 2 || a.Total == 0 || a.Approximate || !e.exact || a.Total == e.stated || a.Total <= e.read+len(a.Records) && a.Total > e.stated {
-		return nil
+// gapOf is why an answer that has ended was not read whole, as far as it shows that by itself.
+func gapOf(o *ledger.Observation) Cause {
+	switch {
+	case o.End != ledger.LastPage:
+		return endCauses[o.End]
+	case o.IsShort() || o.Unread > 0 || len(o.Records) < o.Expected():
+		return GapCount
+	case o.Silent:
+		return GapFailed
 	}
-	p.shifted = p.shifted || s.inVain < maxInVain
-	earlier := p.behind[:len(p.behind)-1]
-	for gone := e.stated - a.Total; gone > 0 && len(earlier) > 0 && s.inVain < maxInVain; gone -= p.size {
-		again, err := s.ask(ctx, earlier[len(earlier)-1])
-		if err != nil {
-			return err
-		}
-		slipped := slices.DeleteFunc(slices.Clone(again.Records), func(r response.Record) bool { return p.seen.Get(query.RecordKey(r)).pass > 0 })
-		if a.Records, earlier = append(slipped, a.Records...), earlier[:len(earlier)-1]; len(slipped) == 0 {
-			s.inVain++
-			break
-		}
-		s.inVain = -maxInVain
-	}
-	return nil
+	return ""
+}
+
+var endCauses = map[ledger.End]Cause{
+	ledger.Capped: GapCapped, ledger.TooMany: GapCapped, ledger.Stuck: GapPager, ledger.Failed: GapFailed,
+	ledger.Refused: GapRefused, ledger.Forbidden: GapForbidden, ledger.Blocked: GapBlocked,
 }
 
 // fetch asks for the first page, for the first page at a larger size, or for the next page.
 func (p *pager) fetch(ctx context.Context) (Answer, error) {
-	s := p.session
 	switch {
 	case p.page == 0:
-		a, err := s.firstPage(ctx, p.query, p.purpose)
-		if err != nil {
-			return a, err
-		}
-		if p.entry == nil {
-			s.begin(p.query, !a.Forbidden)
-			p.entry = s.ledger.open(p.key, p.query, p.purpose, s.census.Found())
-		}
-		p.page, p.next, p.second, p.behind = 1, a.Next, a.Next, []Question{s.lastAsked}
-		if s.size.worthTrying(a) {
-			p.larger = a.Larger
-		}
-		return a, nil
+		return p.fetchFirst(ctx)
 	case p.larger != nil:
 		return p.enlarge(ctx)
+	case p.trial.isDue():
+		return p.tryWaysOn(ctx)
 	}
 	p.page++
 	question := Question{Query: p.query, Page: p.page, Request: *p.next}
 	p.behind = append(p.behind[max(0, len(p.behind)-pagesKept):], question)
-	a, err := s.ask(ctx, question)
+	a, err := p.sender.ask(ctx, question)
 	if err == nil && p.isLost(question, a) {
 		a, err = p.regain(ctx, question, a)
 	}
-	p.next = a.Next
 	return a, err
+}
+
+func (p *pager) fetchFirst(ctx context.Context) (Answer, error) {
+	s := p.sender
+	a, err := s.firstPage(ctx, p.query, p.purpose)
+	if err != nil {
+		return a, err
+	}
+	if p.observed == nil {
+		p.begin(p.query, !a.Forbidden)
+		p.observed = p.ledger.Open(p.key, p.region, p.purpose)
+	}
+	p.search, _ = s.request(p.query) // it has just been sent
+	p.page, p.behind = 1, []Question{s.lastAsked}
+	if s.size.worthTrying(a) {
+		p.larger = a.Larger
+	}
+	return a, nil
 }
 
 // enlarge asks for the first page at the largest size. If that brings no more, paging goes on at
@@ -302,42 +266,20 @@ func (p *pager) fetch(ctx context.Context) (Answer, error) {
 func (p *pager) enlarge(ctx context.Context) (Answer, error) {
 	question := Question{Query: p.query, Page: 1, Request: *p.larger}
 	p.larger = nil
-	a, err := p.session.ask(ctx, question)
+	a, err := p.sender.ask(ctx, question)
 	if err != nil {
 		return a, err
 	}
-	if slices.ContainsFunc(a.Records, func(r response.Record) bool { return p.seen.Get(query.RecordKey(r)).pass == 0 }) || p.enlarged && len(a.Records) > 0 {
-		p.session.size.learn(question.Request, p.seen.Len())
-		p.next, p.second, p.enlarged, p.behind = a.Next, a.Next, true, []Question{question}
+	bringsMore := slices.ContainsFunc(a.Records, func(r response.Record) bool { return !p.hasListed(r) })
+	if bringsMore || p.enlarged && len(a.Records) > 0 {
+		p.sender.size.learn(question.Request, p.size)
+		p.enlarged, p.behind, p.trial = true, []Question{question}, wayTrial{}
+		p.pass = pass{number: p.pass.number, earlier: p.pass.earlier}
 		return a, nil
 	}
-	p.session.size.failures++
-	if p.next == nil {
+	p.sender.size.failures++
+	if p.next == nil && !p.trial.isDue() {
 		return a, nil
 	}
 	return p.fetch(ctx)
-}
-
-// begin ends the counts of the last query, and starts those of q. One that could not be sent is no query.
-func (s *Session) begin(q formmodel.Query, sent bool) {
-	if sent {
-		s.queries++
-	}
-	s.census.EndQuery()
-	s.best, s.latest = withGain(s.best, s.latest), Gain{Query: q}
-}
-
-func (s *Session) account(page Outcome) {
-	s.latest.New += page.New
-	s.latest.Requests += page.Requests
-	if !page.Approximate {
-		s.census.AtLeast = max(s.census.AtLeast, page.Total)
-	}
-	if !page.More {
-		s.census.EndQuery()
-	}
-	s.curve.add(Point{Requests: s.requests, Records: s.census.Found()})
-	if s.target.Progress != nil {
-		s.target.Progress(s.Report())
-	}
 }

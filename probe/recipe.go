@@ -5,16 +5,18 @@ import (
 
 	"github.com/hiddenweb-go/hiddenweb/formmodel"
 	"github.com/hiddenweb-go/hiddenweb/internal/fit"
-	"github.com/hiddenweb-go/hiddenweb/probe/internal/planner"
+	"github.com/hiddenweb-go/hiddenweb/probe/internal/cover"
+	"github.com/hiddenweb-go/hiddenweb/probe/internal/space"
 	"github.com/hiddenweb-go/hiddenweb/recipe"
 )
 
 // guide is a target's recipe, in its form's own names.
 type guide struct {
-	fixed formmodel.Query // stated, so every query has them
-	form  *formmodel.Form // as a strategy sees it, with those fields hidden
-	each  []fit.Axis      // stated
-	known planner.Known
+	fixed     formmodel.Query // stated, so every query has them
+	form      *formmodel.Form // as a strategy sees it, with those fields hidden
+	each      []fit.Axis      // stated
+	hasButton bool            // stated, so that no other is tried
+	known     cover.Known
 }
 
 func newGuide(r *recipe.Recipe, form *formmodel.Form) (guide, error) {
@@ -27,7 +29,7 @@ func newGuide(r *recipe.Recipe, form *formmodel.Form) (guide, error) {
 		return g, err
 	}
 	if r.IsLearned("fixed") {
-		g.known.MatchAll = plan.Fixed
+		g.known.MatchAll = space.Query(plan.Fixed)
 	} else {
 		g.fixed, g.form = plan.Fixed, hiding(form, plan.Fixed)
 	}
@@ -37,6 +39,7 @@ func newGuide(r *recipe.Recipe, form *formmodel.Form) (guide, error) {
 	case len(plan.Each) == 1 && plan.Each[0].Each.Prefixes > 0:
 		g.known.Prefixes, g.known.Letters = plan.Each[0].Field.Name, plan.Each[0].Each.Prefixes
 	}
+	g.hasButton = r.Button != "" && !r.IsLearned("button")
 	for _, field := range plan.Split {
 		g.known.Split = append(g.known.Split, field.Name)
 	}
@@ -61,8 +64,8 @@ func hiding(form *formmodel.Form, q formmodel.Query) *formmodel.Form {
 	return &narrowed
 }
 
-// confirmed writes what the planner has found as a recipe's entries, by the names and values that are sent.
-func confirmed(known planner.Known) *recipe.Recipe {
+// confirmed writes what a crawl has found as a recipe's entries, by the names and values that are sent.
+func confirmed(known cover.Known) *recipe.Recipe {
 	r := &recipe.Recipe{Cap: known.Cap, Split: slices.Clone(known.Split), Fixed: map[string]recipe.Values{}}
 	for name, values := range known.MatchAll {
 		r.Fixed[name] = slices.Clone(values)

@@ -7,8 +7,7 @@ import (
 	"time"
 
 	"github.com/hiddenweb-go/hiddenweb/formmodel"
-	"github.com/hiddenweb-go/hiddenweb/probe/internal/planner"
-	"github.com/hiddenweb-go/hiddenweb/probe/internal/query"
+	"github.com/hiddenweb-go/hiddenweb/probe/internal/ledger"
 	"github.com/hiddenweb-go/hiddenweb/response"
 )
 
@@ -19,7 +18,6 @@ import (
 const (
 	firstPauseOneIn = 40 // of the target's patience; later pauses double
 	lastPauseOneIn  = 8  // the same, before the final tries
-	maxFinalTries   = 20
 	// endsToLearn is how often a blank page must have been checked before a site is taken to end its answers with one.
 	endsToLearn = 2
 )
@@ -30,10 +28,11 @@ func isDown(a Answer) bool {
 }
 
 // firstPage submits a query, and tries again if the site fails.
-func (s *Session) firstPage(ctx context.Context, q formmodel.Query, purpose planner.Purpose) (Answer, error) {
+func (s *sender) firstPage(ctx context.Context, q formmodel.Query, purpose ledger.Purpose) (Answer, error) {
 	a, err := s.submit(ctx, q)
 	// An odd query may break a site that is well, so only a second failure in a row is looked into.
-	if err == nil && isDown(a) && (purpose == planner.Needed || purpose == planner.Check || s.queries == 0 || s.dead > 1 && s.working != nil) {
+	isWorthAnother := purpose == ledger.Needed || len(s.site.Ledger.Observations()) == 0 || s.dead > 1 && s.working != nil
+	if err == nil && isDown(a) && isWorthAnother {
 		s.pause = s.target.Patience / firstPauseOneIn
 		if a, err = s.submitAfresh(ctx, q); err == nil && isDown(a) && s.working != nil {
 			var wasDown bool
@@ -43,13 +42,13 @@ func (s *Session) firstPage(ctx context.Context, q formmodel.Query, purpose plan
 		}
 	}
 	if err == nil && a.Verdict == response.Results {
-		s.working = query.Merged(q)
+		s.working = merged(q)
 	}
 	return a, err
 }
 
 // submitAfresh loads the form again first, if its page may have begun a session.
-func (s *Session) submitAfresh(ctx context.Context, q formmodel.Query) (Answer, error) {
+func (s *sender) submitAfresh(ctx context.Context, q formmodel.Query) (Answer, error) {
 	if s.form.Method == http.MethodPost {
 		return s.reloadAndSend(ctx, q)
 	}
@@ -58,7 +57,7 @@ func (s *Session) submitAfresh(ctx context.Context, q formmodel.Query) (Answer, 
 
 // awaitSite repeats a query that has worked until it does so again. If the patience runs out first,
 // it ends the session.
-func (s *Session) awaitSite(ctx context.Context, q formmodel.Query) (a Answer, wasDown bool, err error) {
+func (s *sender) awaitSite(ctx context.Context, q formmodel.Query) (a Answer, wasDown bool, err error) {
 	a, err = s.submitAfresh(ctx, q)
 	for waited, pause := time.Duration(0), s.target.Patience/firstPauseOneIn; err == nil && isDown(a); pause *= 2 {
 		if pause == 0 || waited >= s.target.Patience {
@@ -74,25 +73,25 @@ func (s *Session) awaitSite(ctx context.Context, q formmodel.Query) (a Answer, w
 
 // isLost reports whether a later page lacks the records that it should have.
 func (p *pager) isLost(question Question, a Answer) bool {
-	e := p.entry
+	o := p.observed
 	switch {
 	case a.Forbidden || a.Verdict == response.Blocked || a.Verdict == response.Results:
 		return false
-	case e.exact && e.read >= e.stated:
+	case p.hasMetTotal():
 		return a.Verdict == response.Error && p.lastLen >= p.size
-	case a.Verdict == response.Error || e.exact:
+	case a.Verdict == response.Error || o.Exact:
 		return true
 	case question.Request.URL == "" && a.Cause == "":
 		return false // no link had promised this page: a browser only looked for one
 	}
-	return p.lastLen >= p.size && (p.session.blankEnds < endsToLearn || a.Cause == response.Unrecognised)
+	return p.lastLen >= p.size && (p.blankEnds < endsToLearn || a.Cause == response.Unrecognised)
 }
 
 // regain tries again for a page that was lost. If it stays so, it enters why in the ledger.
 func (p *pager) regain(ctx context.Context, question Question, a Answer) (_ Answer, err error) {
-	s, e := p.session, p.entry
+	s, o := p.sender, p.observed
 	if !a.Stale && question.Request.Method != http.MethodPost {
-		if a.Verdict == response.Error || a.Cause == response.Unrecognised || e.exact {
+		if a.Verdict == response.Error || a.Cause == response.Unrecognised || o.Exact {
 			s.pause = s.target.Patience / firstPauseOneIn
 		}
 		if a, err = s.ask(ctx, question); err != nil || !p.isLost(question, a) {
@@ -106,32 +105,37 @@ func (p *pager) regain(ctx context.Context, question Question, a Answer) (_ Answ
 		}
 	}
 	switch {
-	case a.Verdict == response.Empty && (a.Cause == "" || e.exact && e.read >= e.stated):
-		s.blankEnds++ // if a total says otherwise, the ledger will see that
-	case e.exact && e.read >= e.stated:
+	case a.Verdict == response.Empty && (a.Cause == "" || p.hasMetTotal()):
+		p.blankEnds++ // if a total says otherwise, the ledger will see that
+	case p.hasMetTotal():
 		a.Judgement = response.Judgement{Verdict: response.Empty, Reason: "there is no further page"}
-	case a.Verdict == response.Error && !a.Stale && !isDown(a) && planner.IsRound(e.read):
-		s.depth, e.end, e.detail = e.read, GapCapped, a.Reason
+	case a.Verdict == response.Error && !a.Stale && !isDown(a) && p.pass.pages > 1:
+		// The site is well, and refuses a page after some that it gave. So it pages only that deep.
+		p.depth, o.End, o.Detail = p.pass.rows, ledger.Capped, a.Reason
 	default:
-		e.end, e.detail = GapFailed, a.Reason
+		o.End, o.Detail = ledger.Failed, a.Reason
 	}
 	return a, nil
 }
 
 // searchAgain repeats the search, and goes on to a page: straight, if its address does not depend on
-// the search, and otherwise through those before it. Their records are added to the page's own.
+// the search, and otherwise through those before it. Any new records on those are kept.
 func (p *pager) searchAgain(ctx context.Context, wanted Question) (Answer, error) {
-	s := p.session
+	s := p.sender
 	a, _, err := s.awaitSite(ctx, p.query)
 	if err == nil && p.enlarged && a.Larger != nil && len(a.Records) < p.size {
 		a, err = s.ask(ctx, Question{Query: p.query, Page: 1, Request: *a.Larger})
 	}
 	var passed []response.Record
 	page := 1
+	if o := p.observed; o.PagedBy != "" && a.Verdict == response.Results {
+		a.Next = p.second // the judge does not know this way on
+	}
 	for err == nil && page < wanted.Page && a.Next != nil && a.Verdict == response.Results {
 		passed = append(passed, a.Records...)
 		question := Question{Query: p.query, Page: page + 1, Request: *a.Next}
-		if page == 1 && a.Next.URL != "" && wanted.Request.URL != "" && wanted.Request.Method == http.MethodGet && a.Next.URL == p.second.URL {
+		hasOwnAddress := wanted.Request.URL != "" && wanted.Request.Method == http.MethodGet
+		if page == 1 && hasOwnAddress && p.second != nil && a.Next.URL == p.second.URL {
 			question = wanted
 		}
 		a, err = s.ask(ctx, question)
@@ -141,31 +145,14 @@ func (p *pager) searchAgain(ctx context.Context, wanted Question) (Answer, error
 		a.Judgement = response.Judgement{Verdict: response.Error, Stale: true, Reason: "the same search no longer leads to this page"}
 	}
 	if a.Verdict == response.Results {
-		rows := max(a.Rows, len(a.Records)) - len(a.Records)
-		passed = slices.DeleteFunc(passed, func(r response.Record) bool { return p.seen.Get(query.RecordKey(r)).pass > 0 })
-		a.Records = append(passed, a.Records...)
-		a.Rows = len(a.Records) + rows
+		p.slipped = append(p.slipped, slices.DeleteFunc(passed, p.hasListed)...)
 	}
 	return a, err
 }
 
-// retryGaps reads the queries that failed once more, when the strategy has ended.
-func (s *Session) retryGaps(ctx context.Context) {
-	least := planner.Sample
-	if s.claims.covered {
-		least = planner.Needed
-	}
-	if !s.answered || s.census.Found() == s.census.Size && s.census.Size > 0 {
-		return
-	}
-	failed := slices.DeleteFunc(s.ledger.gaps(least), func(g Gap) bool { return g.Cause != GapFailed })
-	s.pause, s.tactic = s.target.Patience/lastPauseOneIn, "try a gap again"
-	for _, gap := range failed[:min(len(failed), maxFinalTries)] {
-		delete(s.finished, query.Key(s.Form(), gap.Query))
-		for _, err := range s.pages(ctx, planner.Trial, gap.Query) {
-			if err != nil {
-				return // the session has it
-			}
-		}
+// pauseBeforeLastTries gives the site some time before the first of the failed queries is asked again.
+func (s *sender) pauseBeforeLastTries() {
+	if !s.hasPaused {
+		s.pause, s.hasPaused = s.target.Patience/lastPauseOneIn, true
 	}
 }

@@ -5,7 +5,7 @@ import (
 	"slices"
 
 	"github.com/hiddenweb-go/hiddenweb/formmodel"
-	"github.com/hiddenweb-go/hiddenweb/probe/internal/planner"
+	"github.com/hiddenweb-go/hiddenweb/probe/internal/survey"
 	"github.com/hiddenweb-go/hiddenweb/recipe"
 )
 
@@ -18,10 +18,13 @@ type Report struct {
 	Completeness Completeness
 	Gaps         []Gap // at most 100
 	Estimate     Estimate
-	Stop         Stop     // empty while the session runs, or if an error ended it
-	Notes        []string // what a person should know: a cap, a required field with no value
-	Curve        []Point  // thinned to at most 200 points
-	Best         []Gain   // the ten queries that brought most
+	// Evidence says in a few sentences why the form is proven, and Assumptions what keeps it at estimated.
+	Evidence    []string `json:",omitempty"`
+	Assumptions []string `json:",omitempty"`
+	Stop        Stop     // empty while the session runs, or if an error ended it
+	Notes       []string // what a person should know: a cap, a required field with no value
+	Curve       []Point  // thinned to at most 200 points
+	Best        []Gain   // the ten queries that brought most
 	// Recipe is what was confirmed about the form, or nil. After a crawl it is whole, with any entries
 	// that the job's own recipe stated. After [Run] alone it has only those about asking.
 	Recipe *recipe.Recipe `json:",omitempty"`
@@ -61,7 +64,7 @@ const (
 )
 
 // stopped is the error that unwinds a strategy when its session is over.
-type stopped = planner.Stop
+type stopped = survey.Stop
 
 const (
 	maxPoints = 200

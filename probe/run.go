@@ -7,8 +7,8 @@ import (
 	"time"
 
 	"github.com/hiddenweb-go/hiddenweb/formmodel"
+	"github.com/hiddenweb-go/hiddenweb/internal/certificate"
 	"github.com/hiddenweb-go/hiddenweb/matcher"
-	"github.com/hiddenweb-go/hiddenweb/probe/internal/planner"
 	"github.com/hiddenweb-go/hiddenweb/recipe"
 	"github.com/hiddenweb-go/hiddenweb/response"
 )
@@ -32,11 +32,13 @@ func Run(ctx context.Context, strategy Strategy, target Target) (Report, error) 
 	}
 	s := newSession(target, guide)
 	err = strategy.Probe(ctx, s)
-	if stop, _ := errors.AsType[stopped](err); s.end == nil && (err == nil || stop == planner.Complete || stop == planner.Exhausted) {
-		s.retryGaps(ctx)
+	if err == nil && s.sender.end == nil {
+		err = s.mend(ctx)
 	}
-	err = s.finish(err)
-	return s.Report(), err
+	err = s.sender.finish(err)
+	report := s.Report()
+	certificate.Keep(ctx, s.certificate)
+	return report, err
 }
 
 // Target is a form, the means to ask it, and how far to go. Only Form and Ask are required.

@@ -2,8 +2,13 @@ package probe
 
 import (
 	"context"
+	"errors"
+	"slices"
 
-	"github.com/hiddenweb-go/hiddenweb/probe/internal/planner"
+	"github.com/hiddenweb-go/hiddenweb/formmodel"
+	"github.com/hiddenweb-go/hiddenweb/internal/fit"
+	"github.com/hiddenweb-go/hiddenweb/probe/internal/source"
+	"github.com/hiddenweb-go/hiddenweb/probe/internal/space"
 )
 
 // Adaptive is the default strategy. It tries to get every record for the fewest requests.
@@ -16,11 +21,38 @@ type Adaptive struct{}
 
 // Probe asks until little is left to find.
 func (Adaptive) Probe(ctx context.Context, s *Session) error {
-	s.claims.planned = true
-	if len(s.guide.each) > 0 {
-		return planner.Enumerate(ctx, plannerView{s}, s.guide.each)
+	for _, axis := range s.guide.each {
+		if err := s.state(ctx, axis); err != nil {
+			return err
+		}
 	}
-	return planner.Everything(ctx, plannerView{s})
+	err := s.covering().Everything(ctx)
+	if _, isStop := errors.AsType[stopped](err); s.sender.end == nil && (err == nil || isStop) {
+		s.learned = confirmed(s.cover.Confirmed())
+		s.learned.Button = s.sender.buttons.confirmedLabel(s.sender.form)
+	}
+	return err
+}
+
+// state narrows the space to what an axis of the recipe lists.
+func (s *Session) state(ctx context.Context, axis fit.Axis) error {
+	if axis.Each.Table {
+		for value, err := range s.Values(ctx, axis.Field) {
+			if err != nil {
+				return err
+			}
+			if !value.Learned {
+				axis.Values = append(axis.Values, value.Text)
+			}
+		}
+		if len(axis.Values) == 0 {
+			s.Note("the table has no value for %q", source.Label(axis.Field))
+			return stopped(NoValue)
+		}
+	}
+	source.State(s.site.Space, axis, s.target.Today)
+	s.tree.Stated = true
+	return nil
 }
 
 // Task is the strategy for a caller who wants only what their table describes, such as Toyotas near
@@ -30,8 +62,13 @@ type Task struct{}
 
 // Probe asks for each of the value source's queries.
 func (Task) Probe(ctx context.Context, s *Session) error {
-	s.claims.planned = true
-	return planner.Task(ctx, plannerView{s})
+	var fields []string
+	for _, field := range s.Form().Fields {
+		if field.Type != "hidden" && !slices.Contains(fields, field.Name) {
+			fields = append(fields, field.Name)
+		}
+	}
+	return s.covering().Table(ctx, fields)
 }
 
 // Words is the strategy that puts each of a fixed list of words into a form's main text box, and
@@ -40,5 +77,19 @@ type Words []string
 
 // Probe asks for the words in their order.
 func (w Words) Probe(ctx context.Context, s *Session) error {
-	return planner.Words(ctx, plannerView{s}, w)
+	boxes := s.site.Space.Boxes
+	if len(boxes) == 0 {
+		s.Note("the form has no text box to put words in")
+		return stopped(NoValue)
+	}
+	box := boxes[max(0, slices.IndexFunc(boxes, func(b *space.Box) bool { return !b.ForCodes }))]
+	s.sender.tactic = "the given words"
+	for _, word := range w {
+		for _, err := range s.Pages(ctx, formmodel.Query{box.Name: {word}}) {
+			if err != nil && !errors.Is(err, ErrImpossible) {
+				return err
+			}
+		}
+	}
+	return nil
 }

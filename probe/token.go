@@ -2,14 +2,12 @@ package probe
 
 import (
 	"context"
-	"fmt"
 	"net/http"
 	"slices"
 	"strings"
 
 	"github.com/hiddenweb-go/hiddenweb/formmodel"
 	"github.com/hiddenweb-go/hiddenweb/internal/weburl"
-	"github.com/hiddenweb-go/hiddenweb/probe/internal/query"
 	"github.com/hiddenweb-go/hiddenweb/response"
 )
 
@@ -26,7 +24,7 @@ type tokens struct {
 func (t *tokens) oneTime() bool { return t.spent >= 2 }
 
 // submit asks for a query's first page, with a token that the site accepts.
-func (s *Session) submit(ctx context.Context, q formmodel.Query) (Answer, error) {
+func (s *sender) submit(ctx context.Context, q formmodel.Query) (Answer, error) {
 	if _, err := s.request(q); err != nil {
 		return Answer{}, err
 	}
@@ -56,7 +54,7 @@ func (s *Session) submit(ctx context.Context, q formmodel.Query) (Answer, error)
 
 // mayBeStale reports whether a refusal may be of a used token, in words that the judge does not know.
 // A fresh form shows that, and is tried once for each wording.
-func (s *Session) mayBeStale(a Answer) bool {
+func (s *sender) mayBeStale(a Answer) bool {
 	const maxInnocent = 3 // a refusal that quotes the query is worded anew each time
 	t := &s.tokens
 	if a.Verdict != response.Error || a.TooMany || a.Forbidden || isDown(a) || s.end != nil || s.target.Reload == nil {
@@ -76,14 +74,14 @@ func mayHoldToken(form *formmodel.Form) bool {
 	})
 }
 
-func (s *Session) reloadAndSend(ctx context.Context, q formmodel.Query) (Answer, error) {
+func (s *sender) reloadAndSend(ctx context.Context, q formmodel.Query) (Answer, error) {
 	if err := s.reload(ctx); err != nil {
 		return Answer{}, err
 	}
 	return s.send(ctx, q)
 }
 
-func (s *Session) reload(ctx context.Context) error {
+func (s *sender) reload(ctx context.Context) error {
 	if err := s.mayAsk(ctx); err != nil || s.target.Reload == nil {
 		return err
 	}
@@ -97,30 +95,4 @@ func (s *Session) reload(ctx context.Context) error {
 		s.form = form
 	}
 	return nil
-}
-
-func (s *Session) send(ctx context.Context, q formmodel.Query) (Answer, error) {
-	request, err := s.request(q)
-	if err != nil {
-		return Answer{}, err
-	}
-	s.tokens.uses++
-	a, err := s.ask(ctx, Question{Query: q, Page: 1, Request: request})
-	if err == nil && s.size.mayBeRefused(s.form, a) {
-		return s.sendAtPresetSize(ctx, q)
-	}
-	if err == nil && !a.Stale {
-		s.size.observe(request, a.Verdict == response.Error && !a.TooMany)
-	}
-	return a, err
-}
-
-// request fills the form with q, at the largest page size known.
-func (s *Session) request(q formmodel.Query) (formmodel.Request, error) {
-	q = query.Merged(q, s.guide.fixed)
-	request, err := s.form.Request(query.Merged(s.size.choice, q))
-	if err != nil {
-		return request, fmt.Errorf("probe: %w: %s: %w", ErrImpossible, query.Describe(q), err)
-	}
-	return s.size.apply(request, q), nil
 }

@@ -54,6 +54,9 @@ func (j Judge) Judge(ctx context.Context, x *Exchange) (Judgement, error) {
 		return Judgement{}, err
 	}
 	if out, ok := x.readJSON(rules); ok {
+		if x.followsOffer() && x.Memory.trained() {
+			return otherTemplate, nil // such as an export of the same records
+		}
 		return out, nil
 	}
 	page, err := x.outline()
@@ -64,10 +67,14 @@ func (j Judge) Judge(ctx context.Context, x *Exchange) (Judgement, error) {
 	a.findList()
 	a = a.secondLook()
 	out, rule := a.verdict()
+	if out.Verdict == Results && x.followsOffer() && !x.Memory.hasTemplateOf(a) {
+		out, rule = otherTemplate, "a link led to another kind of page"
+	}
 	a.explainVerdict(out, rule)
 	switch {
 	case out.Verdict == Empty:
 		x.Memory.learnTemplate(a.page, a.list)
+		out.Look = a.look()
 	case out.Verdict == Results && out.Records == nil:
 		x.Memory.learnResults(a)
 		sections := a.readSections()
@@ -78,7 +85,7 @@ func (j Judge) Judge(ctx context.Context, x *Exchange) (Judgement, error) {
 		a.readPaging(&out)
 		sections.addTo(&out)
 	}
-	a.readTabs(&out)
+	a.readOffers(&out)
 	out.Rows = max(out.Rows, len(out.Records))
 	return out, nil
 }

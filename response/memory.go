@@ -29,6 +29,8 @@ type Memory struct {
 	rows     string // a selector for the records
 	rowTries int
 
+	offers offerMemory
+
 	keyed    map[string]uint64 // by the ID that the caller's key gives, the fields of the record that has it in this run
 	registry registry
 }

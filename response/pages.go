@@ -49,25 +49,6 @@ func (a *answer) readPaging(out *Judgement) {
 	}
 }
 
-// readTabs makes one answer of several tabs: its total is theirs, and its pages go on through them.
-func (a *answer) readTabs(out *Judgement) {
-	if out.Verdict != Results && out.Verdict != Empty {
-		return
-	}
-	inRecord := func(n *outline.Node) bool { return out.Verdict == Results && a.inRecord(n) }
-	tabs, ok := paging.ReadTabs(a.page, paging.Answer{Form: a.Form, Query: a.Query, Request: a.Request, Page: a.Page, InRecord: inRecord})
-	switch {
-	case !ok, tabs.Open < len(out.Records), tabs.Total == tabs.Open:
-	case out.Verdict == Empty && tabs.Open == 0:
-		out.Next, out.Unread = tabs.Next, tabs.Total
-	case out.Verdict == Results && slices.Contains([]int{0, tabs.Open, tabs.Total}, out.Total):
-		out.Total = tabs.Total
-		if out.Next == nil && !out.Stuck && a.rules.next == nil {
-			out.Next = tabs.Next
-		}
-	}
-}
-
 func (a *answer) controls() *paging.Pager {
 	return paging.Read(a.page, paging.Answer{
 		Form: a.Form, Query: a.Query, Request: a.Request, Page: a.Page,

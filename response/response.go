@@ -90,9 +90,22 @@ type Judgement struct {
 	// Stuck says that the page offers a following page, but by a control that could not be used.
 	Stuck bool
 
+	// Offers are the page's links that lead back to the search, and that show no sign of acting. A crawl
+	// tries each kind that nothing explains, since it may be a pager or a tab with further records.
+	Offers []Offer `json:",omitempty"`
+	// Look is the same for pages without records that say the same thing, whatever was asked.
+	Look uint64 `json:",omitempty"`
+
 	// Open, if not nil, gives the request for the page of a record that has no URL but a link that posts
 	// back, or nil. The request holds the page's state, so it is not stored.
 	Open func(id string) *formmodel.Request `json:"-"`
+}
+
+// Offer is a link on an answer.
+type Offer struct {
+	Label, URL string
+	IsBeside   bool `json:",omitempty"` // little stands between it and the records
+	InRecord   bool `json:",omitempty"` // it stands in one record and counts further ones, as "See all 3 editions" does
 }
 
 // Record is one match.

@@ -55,10 +55,7 @@ func firstSearch(ctx context.Context, r *recipe.Recipe, page *response.Exchange,
 		return formmodel.Request{}, err
 	}
 	for _, axis := range plan.Each {
-		for first := range axis.Queries(time.Now()) {
-			maps.Copy(plan.Fixed, first)
-			break
-		}
+		maps.Copy(plan.Fixed, axis.First(time.Now()))
 	}
 	return picked.Form.Request(plan.Fixed)
 }

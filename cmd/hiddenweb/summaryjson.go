@@ -32,6 +32,8 @@ type formSummaryJSON struct {
 	Requests     int                `json:"requests"`
 	Estimate     *estimateJSON      `json:"estimate"`
 	Gaps         []probe.Gap        `json:"gaps"`
+	Evidence     []string           `json:"evidence"`
+	Assumptions  []string           `json:"assumptions"`
 	Notes        []string           `json:"notes"`
 	Recipe       *recipe.Recipe     `json:"recipe,omitempty"`
 }
@@ -66,6 +68,7 @@ func newSummaryJSON(s hiddenweb.Summary) summaryJSON {
 			ID: f.ID, Page: f.Model.Page, Action: f.Model.Action, Skipped: f.Skipped, Stop: r.Stop, Completeness: cmp.Or(r.Completeness, probe.Unknown),
 			Records: r.Records, Requests: r.Requests, Estimate: newEstimateJSON(r.Estimate),
 			Gaps: append([]probe.Gap{}, r.Gaps...), Notes: append([]string{}, r.Notes...), Recipe: r.Recipe,
+			Evidence: append([]string{}, r.Evidence...), Assumptions: append([]string{}, r.Assumptions...),
 		})
 	}
 	for _, p := range s.Problems {

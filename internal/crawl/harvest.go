@@ -278,7 +278,10 @@ func (h *harvest) Write(entry store.Entry) {
 		if answer.Larger != nil && c.HoldsToken(*answer.Larger, h.form.Model) {
 			answer.Larger = ask.Unaddressed()
 		}
-		answer.URL = c.SafeURL(answer.URL, h.form.Model)
+		answer.URL, answer.Offers = c.SafeURL(answer.URL, h.form.Model), slices.Clone(answer.Offers)
+		for i, offer := range answer.Offers {
+			answer.Offers[i].URL = c.SafeURL(offer.URL, h.form.Model)
+		}
 		entry.Answer = &answer
 	}
 	h.visit.step.Journal = append(h.visit.step.Journal, entry)

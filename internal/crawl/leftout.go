@@ -5,7 +5,6 @@ package crawl
 
 import (
 	"context"
-	"fmt"
 	"slices"
 	"strings"
 
@@ -32,19 +31,4 @@ func (h *harvest) recallLeftOut(ctx context.Context) error {
 		h.leftOut = strings.Split(entry.Text, "\n")
 	}
 	return err
-}
-
-// limitNotes are the notes on every limit that the form has met.
-func (h *harvest) limitNotes() []string {
-	const maxSwitches = 100 // as in the planner
-	switches := 0
-	for _, field := range h.form.Model.Fields {
-		if field.Type == "checkbox" && len(field.Options) == 1 {
-			switches++
-		}
-	}
-	if switches <= maxSwitches {
-		return h.leftOut
-	}
-	return append(slices.Clip(h.leftOut), fmt.Sprintf("the form has %d lone checkboxes, and the default strategy tries only %d", switches, maxSwitches))
 }

@@ -36,7 +36,7 @@ func (h *harvest) completed(report probe.Report, err error) probe.Report {
 		report.Notes = append(report.Notes, english.Count(unaddressed, "record")+" had no page of their own that could be asked for")
 	}
 	report.Notes = append(report.Notes, h.unmatchedValues()...)
-	report.Notes = append(report.Notes, h.limitNotes()...)
+	report.Notes = append(report.Notes, h.leftOut...)
 	report = h.withRecipe(report, err == nil)
 	if h.journal != nil && err == nil {
 		h.journal.Conclude(report)

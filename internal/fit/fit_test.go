@@ -56,21 +56,17 @@ split: Profession`)
 	}
 	for each, want := range map[string]string{
 		"{field: Profession, options: all}":                                                  "p=7",
-		"{field: status, values: [active, 0]}":                                               "st=1 st=0",
-		"{field: zip, numbers: {from: 0, to: 5, step: 2}}":                                   "zip=0 zip=2 zip=4",
-		"{field: From, dates: {from: today-1}}":                                              "d1=2024-01-31 d1=2024-02-01",
-		"{field: From, dates: {from: 2024-01-30, days: 2, layout: d.m.yy, until-field: To}}": "d1=30.1.24&d2=31.1.24 d1=1.2.24&d2=1.2.24",
-		"{field: ln, prefixes: 1}":                                                           "ln=" + strings.Join(strings.Split("abcdefghijklmnopqrstuvwxyz", ""), " ln="),
+		"{field: status, values: [active, 0]}":                                               "st=1",
+		"{field: zip, numbers: {from: 0, to: 5, step: 2}}":                                   "zip=0",
+		"{field: From, dates: {from: today-1}}":                                              "d1=2024-01-31",
+		"{field: From, dates: {from: 2024-01-30, days: 2, layout: d.m.yy, until-field: To}}": "d1=30.1.24&d2=31.1.24",
+		"{field: ln, prefixes: 1}":                                                           "ln=a",
 	} {
 		plan, err := resolve(t, page+"form: .main\neach: "+each)
 		if err != nil {
 			t.Fatal(err)
 		}
-		var got []string
-		for q := range plan.Each[0].Queries(time.Date(2024, 2, 1, 9, 0, 0, 0, time.UTC)) {
-			got = append(got, url.Values(q).Encode())
-		}
-		if strings.Join(got, " ") != want {
+		if got := url.Values(plan.Each[0].First(time.Date(2024, 2, 1, 9, 0, 0, 0, time.UTC))).Encode(); got != want {
 			t.Errorf("%s: got %q", each, got)
 		}
 	}

@@ -291,9 +291,8 @@ func (s *resolver) axis(path string, e recipe.Each) Axis {
 		a.Until = s.field(path+".dates.until-field", e.Dates.UntilField)
 	}
 	if len(s.misfits) == before {
-		for first := range a.Queries(time.Now()) {
+		if first := a.First(time.Now()); first != nil {
 			s.try(path, first)
-			break
 		}
 	}
 	return a

@@ -19,9 +19,8 @@ import (
 
 // Tabs are the counted parts of an answer.
 type Tabs struct {
-	Open  int                // the matches in the tab that is shown
-	Total int                // and in all of them
-	Next  *formmodel.Request // for the following tab that has any, or nil
+	Open   int // the matches in the tab that is shown
+	Closed int // and in those that no plain link opens
 }
 
 type tab struct {
@@ -163,13 +162,11 @@ func withoutAll(row []tab) []tab {
 }
 
 func sumTabs(row []tab) (tabs Tabs) {
-	passed := false
 	for _, t := range row {
-		tabs.Total += t.count
 		if t.open {
-			tabs.Open, passed = t.count, true
-		} else if passed && tabs.Next == nil {
-			tabs.Next = t.request
+			tabs.Open = t.count
+		} else if t.request == nil {
+			tabs.Closed += t.count
 		}
 	}
 	return tabs

@@ -101,6 +101,9 @@ func (a *Asker) Ask(ctx context.Context, q probe.Question) (probe.Answer, error)
 	if page := a.plain.takePage(); err == nil && page != nil && q.Page == 1 {
 		answer, err = a.reconsider(ctx, q, page, answer)
 	}
+	if a.InBrowser() {
+		answer.Offers = nil // a link means nothing apart from the state of its page's scripts
+	}
 	answer.Requests = a.reader.Client.Requests() - before
 	return answer, err
 }

@@ -6,7 +6,6 @@ import (
 	"net/http"
 	"slices"
 
-	"github.com/hiddenweb-go/hiddenweb/formmodel"
 	"github.com/hiddenweb-go/hiddenweb/internal/crawl/client"
 	"github.com/hiddenweb-go/hiddenweb/internal/fetch"
 	"github.com/hiddenweb-go/hiddenweb/internal/html/dom"
@@ -46,21 +45,7 @@ func (p *plain) ask(ctx context.Context, q question) (answer probe.Answer, ok bo
 	if err == nil {
 		answer, err = p.lookInFrame(ctx, q.Question, resp, answer)
 	}
-	if err == nil && answer.Verdict == response.Empty && answer.Unread > 0 && answer.Next != nil {
-		answer, err = p.openTab(ctx, q.Question, *answer.Next)
-	}
 	return answer, true, err
-}
-
-// openTab reads the tab that has the matches, in place of the empty one on which an answer opened.
-func (p *plain) openTab(ctx context.Context, q probe.Question, tab formmodel.Request) (probe.Answer, error) {
-	r := p.reader
-	resp, err := r.Client.Do(ctx, client.Request{Request: tab, Purpose: client.Search, Referer: r.lastPage})
-	if err != nil {
-		return r.failure(ctx, tab.URL, err)
-	}
-	p.page, q.Request = resp, tab
-	return r.read(ctx, q, resp)
 }
 
 // lookInFrame returns the answer in a page's frame, if the page itself tells nothing, or outer.

@@ -110,6 +110,10 @@ func (l *learner) route() {
 	l.out.Before = relearn(l, "before", given.Before, before)
 	l.out.Form = relearn(l, "form", given.Form, selector)
 	button, place := form.SearchButton()
+	if asking := l.seen.Asking; asking != nil && asking.Button != "" { // the likelier button did not search
+		place = slices.IndexFunc(form.Buttons, func(b formmodel.Button) bool { return b.Label == asking.Button })
+		button.Label = asking.Button
+	}
 	if plan := l.resolve(recipe.Recipe{Button: button.Label}); plan == nil || plan.HasButton && plan.Button != place {
 		button.Label = "" // another has the same label
 	}

@@ -1,0 +1,73 @@
+package probe
+
+import (
+	"context"
+
+	"github.com/hiddenweb-go/hiddenweb/formmodel"
+	"github.com/hiddenweb-go/hiddenweb/internal/guess"
+	"github.com/hiddenweb-go/hiddenweb/response"
+)
+
+// likeliestButton stands for the one that a form presses by itself.
+const likeliestButton = -2
+
+// buttons is the choice of the button that searches. The likeliest may only draw the form again.
+type buttons struct {
+	choice   guess.Choice[int] // of places among the form's buttons
+	doubts   int
+	isTrying bool
+}
+
+func newButtons(form *formmodel.Form, isStated bool) buttons {
+	b := buttons{choice: guess.Among(likeliestButton)}
+	search := formmodel.Class{Kind: formmodel.Search}
+	for _, place := range form.SpareButtons() {
+		if !isStated && form.WithButton(place).Refusal(search) == "" {
+			b.choice.Add(place)
+		}
+	}
+	return b
+}
+
+// on returns the form as it is sent by the current button.
+func (b *buttons) on(form *formmodel.Form) *formmodel.Form {
+	if place, _ := b.choice.Current(); place != likeliestButton {
+		return form.WithButton(place)
+	}
+	return form
+}
+
+// isInDoubt reports whether an answer gives cause to try the other buttons: it says nothing, and no
+// answer has listed a record yet. The query may just have had no match, so they get a few chances.
+func (b *buttons) isInDoubt(a Answer) bool {
+	const maxDoubts = 3
+	if a.Verdict == response.Results {
+		b.choice.Confirm()
+	}
+	isOpen := !b.choice.Confirmed() && !b.isTrying && b.doubts < maxDoubts
+	return isOpen && a.Cause == response.Unrecognised && len(b.choice.Candidates()) > 1
+}
+
+// sendByOtherButton asks again by each other button, and keeps to the first that brings records.
+func (s *sender) sendByOtherButton(ctx context.Context, q formmodel.Query, first Answer) (Answer, error) {
+	b := &s.buttons
+	b.isTrying, b.doubts = true, b.doubts+1
+	defer func() { b.isTrying = false }()
+	candidates := b.choice.Candidates()
+	for _, place := range candidates[1:] {
+		b.choice.Prefer(place)
+		if a, err := s.submit(ctx, q); err != nil || a.Verdict == response.Results {
+			return a, err
+		}
+	}
+	b.choice.Prefer(candidates[0])
+	return first, nil
+}
+
+// confirmedLabel is that of the button that was found to work, unless it is the likeliest.
+func (b *buttons) confirmedLabel(form *formmodel.Form) string {
+	if place, _ := b.choice.Current(); b.choice.Confirmed() && place != likeliestButton && place < len(form.Buttons) {
+		return form.Buttons[place].Label
+	}
+	return ""
+}

@@ -1,0 +1,52 @@
+package cover
+
+import (
+	"context"
+	"slices"
+
+	"github.com/hiddenweb-go/hiddenweb/probe/internal/survey"
+)
+
+// canFollowOrder reports whether a capped answer is sorted by the range. To rely on the order is an
+// assumption, so it is done only where a total checks it, or blank records need one anyway.
+func (r *rangeCutter) canFollowOrder(d *division) bool {
+	if d.whole.unordered || r.Listed || direction(r.Positions(d.sample())) == 0 {
+		return false
+	}
+	return !r.Required || r.site.Ledger.IsCount(d.whole.answer.Observation)
+}
+
+// followOrder reads an answer that is sorted by the range. The cap then wastes nothing: each window
+// starts where the last was cut off.
+func (r *rangeCutter) followOrder(ctx context.Context, d *division) error {
+	region, way := d.whole.region(), direction(r.Positions(d.sample()))
+	left := r.Within(region)
+	for {
+		t := d.part(r.window(region, left.From, left.To))
+		t.unordered = true
+		if left == r.Within(region) {
+			t.answer = d.whole.answer
+		}
+		if err := d.lookUntil(ctx, t, survey.ToTheEnd); err != nil {
+			return err
+		}
+		positions := r.Positions(t.answer.Sample)
+		isSorted := len(positions) > 0 && len(t.answer.Sample) == len(t.answer.Records) && direction(positions) != -way
+		if !d.isFull(t.answer) || !isSorted || slices.Min(positions) < left.From || slices.Max(positions) > left.To {
+			return d.add(ctx, t)
+		}
+		// The records at the edge may have been cut off among their ties, so the next window has that step again.
+		edge := floorDiv(positions[len(positions)-1], r.Step) * r.Step
+		shown, rest := left, left
+		if way > 0 {
+			shown.To, rest.From = edge, edge
+		} else {
+			shown.From, rest.To = min(edge+r.Step, left.To), min(edge+r.Step, left.To)
+		}
+		if rest == left { // ties fill the answer, and have to be cut another way
+			return d.add(ctx, t)
+		}
+		d.pass(r.window(region, shown.From, shown.To))
+		left = rest
+	}
+}

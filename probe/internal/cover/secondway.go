@@ -1,0 +1,62 @@
+package cover
+
+import (
+	"context"
+	"errors"
+	"slices"
+
+	"github.com/hiddenweb-go/hiddenweb/probe/internal/proof"
+)
+
+// goAnotherWay goes through a root again without a field that its cuts rely on, to find the records
+// that are blank there or to show that there are none. That reads everything a second time, so it is
+// done only for a small search, or where such records are known to exist.
+func (w *worklist) goAnotherWay(ctx context.Context, o proof.Objection) error {
+	const maxPages, maxParts = 40, 60
+	root := w.taskOf(o)
+	if root == nil || o.Found > maxPages*w.site.PageSize() && o.Strays == 0 {
+		return nil
+	}
+	var reliedOn []cutter
+	for _, other := range w.check(root) {
+		if other.Reason == proof.NoneBlank {
+			reliedOn = append(reliedOn, w.cutters[other.Field])
+		}
+	}
+	if !slices.Contains(reliedOn, w.cutters[o.Field]) {
+		return nil // the way that was taken for another field has settled it
+	}
+	isDear := func(by cutter) bool {
+		switch by := by.(type) {
+		case *listCutter:
+			return by.list.Len > maxParts
+		case *prefixCutter:
+			return by.test(ctx, root) != nil || by.least > 1 // an error has ended the session, so the next request returns it again
+		}
+		return false
+	}
+	// A way that avoids all the fields at once does for them all. One for a single field is worth its
+	// requests only if it is known to have records to find.
+	ways := [][]cutter{reliedOn}
+	if o.Strays > 0 && len(reliedOn) > 1 {
+		ways = append(ways, []cutter{w.cutters[o.Field]})
+	}
+	for _, avoid := range ways {
+		spare := &task{node: root.node, answer: root.answer, purpose: root.purpose, avoid: avoid, isSpare: true}
+		for left := w.cuttersFor(spare, root.region()); len(left) > 0; {
+			at := w.bestCutter(spare, left)
+			by := left[at]
+			if left = slices.Delete(left, at, at+1); isDear(by) {
+				continue
+			}
+			ok, err := w.cutBy(ctx, spare, by)
+			if errors.Is(err, errSpareWay) {
+				break
+			}
+			if ok || err != nil {
+				return err
+			}
+		}
+	}
+	return nil
+}

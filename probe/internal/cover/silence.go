@@ -1,0 +1,66 @@
+package cover
+
+import (
+	"context"
+	"slices"
+
+	"github.com/hiddenweb-go/hiddenweb/probe/internal/ledger"
+	"github.com/hiddenweb-go/hiddenweb/probe/internal/proof"
+	"github.com/hiddenweb-go/hiddenweb/probe/internal/space"
+	"github.com/hiddenweb-go/hiddenweb/probe/internal/survey"
+)
+
+// explainSilence finds out whether a page that lists nothing, and does not say why, means "no match".
+// It asks for a word that no record has, to compare with, and then whether the site still lists records.
+func (w *worklist) explainSilence(ctx context.Context, o proof.Objection) error {
+	boxes := w.site.Space.Boxes
+	at := slices.IndexFunc(boxes, func(b *space.Box) bool { return !b.ForCodes })
+	hasAsked := slices.ContainsFunc(w.site.Ledger.Observations(), func(o *ledger.Observation) bool { return proof.AsksNonsense(o.Region) })
+	if at >= 0 && !hasAsked && !o.Region.StandsAlone() {
+		nonsense := o.Region.With(space.Words{Box: boxes[at], Text: space.Nonsense})
+		if _, err := w.site.Read(ctx, ledger.Trial, nonsense, survey.AfterOnePage); err != nil {
+			return err
+		}
+	}
+	return w.askControl(ctx, o.Answer)
+}
+
+// askControl repeats a query that has worked, unless the site has listed records since an answer, or has
+// just been seen not to.
+func (w *worklist) askControl(ctx context.Context, since *ledger.Observation) error {
+	if w.site.Ledger.WorkedAfter(since) {
+		return nil
+	}
+	for _, o := range slices.Backward(w.site.Ledger.Observations()) {
+		if o.Purpose == ledger.Control && o.Time > since.Time {
+			return nil
+		}
+		if len(o.Records) > 0 {
+			w.site.Tactic = "see whether the site still answers"
+			_, err := w.site.Reread(ctx, ledger.Control, o.Region, survey.AfterOnePage)
+			return err
+		}
+	}
+	return nil
+}
+
+// retry asks once more for a region whose answer failed, or was not understood.
+func (w *worklist) retry(ctx context.Context, o proof.Objection) error {
+	const maxRetries = 20
+	if w.retries == maxRetries || !w.site.Status().Answered {
+		return nil
+	}
+	w.retries++
+	t := w.tasks[o.Node]
+	a, err := w.site.Reread(ctx, o.Answer.Purpose, o.Region, func(a survey.Answer) bool { return t != nil && w.willCut(t, a) })
+	switch {
+	case err != nil:
+		return err
+	case a.Silent:
+		return w.askControl(ctx, a.Observation)
+	case t != nil && a.End != ledger.Failed && len(t.node.Cuts) == 0:
+		t.answer = a
+		return w.close(ctx, t)
+	}
+	return nil
+}

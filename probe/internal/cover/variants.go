@@ -1,0 +1,128 @@
+package cover
+
+import (
+	"cmp"
+	"context"
+	"iter"
+	"slices"
+
+	"github.com/hiddenweb-go/hiddenweb/probe/internal/ledger"
+	"github.com/hiddenweb-go/hiddenweb/probe/internal/proof"
+	"github.com/hiddenweb-go/hiddenweb/probe/internal/space"
+	"github.com/hiddenweb-go/hiddenweb/probe/internal/survey"
+)
+
+// addVariant goes through a variant that shows records of its own.
+func (w *worklist) addVariant(ctx context.Context, o proof.Objection) error {
+	const maxEmptyRoots = 60 // of a search that has never listed a record
+	if w.site.Found() == 0 && !w.tree.Stated {
+		if w.emptyRoots++; w.emptyRoots > maxEmptyRoots {
+			return nil
+		}
+	}
+	region := o.Region.Plain()
+	if len(o.Region.Wording()) == 0 && !w.tree.Stated && len(w.opening.way) == 0 && w.isUnlisted(w.tree.Roots[0]) {
+		w.addRoot(region) // no query lists the first variant, so this one is left to words as well
+		return nil
+	}
+	return w.opening.closeRoot(ctx, w.addRoot(region))
+}
+
+// isUnlisted reports whether a root has records, though its own answer had none.
+func (w *worklist) isUnlisted(root *proof.Node) bool {
+	a, ok := w.site.Known(root.Region)
+	return (!ok || !a.HasMatches()) && slices.ContainsFunc(w.site.Ledger.Observations(), func(o *ledger.Observation) bool {
+		return o.Rows > 0 && root.Region.Contains(o.Region)
+	})
+}
+
+// tryVariant asks again, in a variant, for regions that have been read without it, until the checker
+// knows whether it adds records.
+func (w *worklist) tryVariant(ctx context.Context, o proof.Objection) error {
+	const maxTrials = 16
+	if link, ok := o.Variant.(space.Link); ok && link.StandsAlone() {
+		_, err := w.site.Read(ctx, ledger.Needed, space.Region{}.With(link), func(a survey.Answer) bool { return a.New == 0 })
+		return err
+	}
+	trials := 0
+	for base, err := range w.bases(ctx, o.Variant) {
+		if err != nil || trials == maxTrials || !proof.IsUndecided(w.site.Space, w.site.Ledger, o.Variant) {
+			return err
+		}
+		w.site.Tactic, trials = "try what is offered", trials+1
+		if err := w.compare(ctx, base, o.Variant); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// compare asks for a region in a variant. One with records of its own is read on, since it will be needed.
+func (w *worklist) compare(ctx context.Context, base trialBase, variant space.Bound) error {
+	t := &task{node: &proof.Node{Region: base.region.With(variant)}}
+	_, err := w.site.Read(ctx, ledger.Needed, t.region(), func(a survey.Answer) bool {
+		switch {
+		case a.New > 0:
+			return !base.isRoot || w.willCut(t, a)
+		case a.Exact && base.isRoot:
+			return true // the totals decide
+		}
+		return a.Pages >= base.maxPages
+	})
+	return err
+}
+
+// trialBase is a region to try a variant on.
+type trialBase struct {
+	region   space.Region
+	isRoot   bool
+	maxPages int // that are read while they have nothing new
+}
+
+// bases yields the regions on which a variant shows most for least. The root goes first, since one page of
+// it often decides. Then come small answers that can be read whole, since further records may come
+// last. If there are none, the whole root is read again.
+func (w *worklist) bases(ctx context.Context, variant space.Bound) iter.Seq2[trialBase, error] {
+	return func(yield func(trialBase, error) bool) {
+		isOpen := func(r space.Region) bool { return r.Bound(variant.Name()) == nil }
+		root := w.tasks[w.tree.Roots[max(0, slices.IndexFunc(w.tree.Roots, func(n *proof.Node) bool { return isOpen(n.Region) }))]]
+		a, isAsked := w.site.Known(root.region())
+		isListed := isAsked && a.HasMatches()
+		if (isListed || w.site.Found() == 0) && !yield(trialBase{root.region(), true, 1}, nil) {
+			return
+		}
+		for _, o := range w.smallAnswers() {
+			if isOpen(o.Region) && !yield(trialBase{region: o.Region, maxPages: o.Pages + 1}, nil) {
+				return
+			}
+		}
+		for _, source := range w.narrowings(root, true) {
+			for region := range source {
+				small, err := w.site.Read(ctx, ledger.Trial, region, survey.AfterOnePage)
+				if err != nil {
+					yield(trialBase{}, err)
+					return
+				}
+				if small.Requests > 0 && small.Rows == 0 {
+					break
+				}
+				if small.Requests > 0 && !yield(trialBase{region: region, maxPages: max(2, maxCheckRows/w.site.PageSize()/2)}, nil) {
+					return
+				}
+			}
+		}
+		if isListed {
+			yield(trialBase{root.region(), true, a.Pages + 1}, nil)
+		}
+	}
+}
+
+// smallAnswers are whole ones in the first variant, those with the most records for a request first.
+func (w *worklist) smallAnswers() []*ledger.Observation {
+	small := slices.DeleteFunc(slices.Clone(w.site.Ledger.Observations()), func(o *ledger.Observation) bool {
+		isLarge := o.Pages > 1 && o.Rows > maxCheckRows
+		return o.Rows == 0 || isLarge || !w.site.Ledger.IsWhole(o) || slices.ContainsFunc(o.Region.Bounds(), space.IsVariant)
+	})
+	slices.SortStableFunc(small, func(a, b *ledger.Observation) int { return cmp.Compare(b.Rows*a.Pages, a.Rows*b.Pages) })
+	return small
+}

@@ -1,0 +1,178 @@
+package proof
+
+import (
+	"slices"
+
+	"github.com/hiddenweb-go/hiddenweb/probe/internal/ledger"
+	"github.com/hiddenweb-go/hiddenweb/probe/internal/space"
+)
+
+// endReasons are the objections to an answer that was not read to its last page.
+var endReasons = map[ledger.End]Reason{
+	ledger.Unfinished: NotAsked,
+	ledger.Capped:     Capped,
+	ledger.TooMany:    Capped,
+	ledger.Stuck:      Stuck,
+	ledger.Failed:     Failed,
+	ledger.Refused:    Refused,
+	ledger.Forbidden:  Forbidden,
+	ledger.Blocked:    Blocked,
+}
+
+// answer judges a region by its own answer alone.
+func (c *checker) answer(here Objection, inside []*ledger.Observation) standing {
+	o := here.Answer
+	switch {
+	case o == nil:
+		return objecting(here.because(NotAsked))
+	case o.End == ledger.Unfinished && c.ledger.Overflows(o):
+		return objecting(here.because(Capped))
+	case o.End != ledger.LastPage:
+		return objecting(here.because(endReasons[o.End]))
+	}
+	s := c.lastPage(here, inside)
+	s.skipped = o.Skipped
+	if len(s.objections) == 0 {
+		c.evidence.answers++
+	}
+	return s
+}
+
+// lastPage judges an answer that was read until it offered no further page.
+func (c *checker) lastPage(here Objection, inside []*ledger.Observation) standing {
+	o := here.Answer
+	mayBeCapped := c.ledger.MayBeCapped(o)
+	switch {
+	case mayBeCapped && c.ledger.Cap() == o.Rows && !meets(o, inside):
+		return objecting(here.because(Capped))
+	case mayBeCapped && c.ledger.Cap() == o.Rows:
+		return standing{}
+	case here.Found > o.Expected():
+		return objecting(here.because(Contradicted))
+	case here.Found < o.Expected():
+		return objecting(here.because(Short))
+	case o.Silent:
+		return c.silence(here)
+	}
+	var s standing
+	if mayBeCapped {
+		s = c.borneOut(here, inside)
+	}
+	switch {
+	case !o.IsShort(), c.isRoundedFrom(o, o.Rows):
+	case c.totalsAreGuesses() || !o.Exact:
+		s.objections = append(s.objections, here.assuming(TotalIsGuess, o.Total-o.Rows))
+	default:
+		s.objections = append(s.objections, here.because(Short))
+	}
+	return s
+}
+
+// Witnesses is how many of an answer's records must come back from narrower queries to bear it out.
+// If a cap hid one record in twenty, so many would include one of those, at 95%.
+func Witnesses(records int) int {
+	const enough = 60
+	return min(enough, (records+1)/2)
+}
+
+// borneOut judges an answer that is as long as any, on a site that has shown no cap. Only narrower
+// answers that were whole can speak for it, since a hidden record would come last in them too. That
+// none of them had a record which this one lacks is known by now.
+func (c *checker) borneOut(here Objection, inside []*ledger.Observation) standing {
+	const someWitnesses = 10
+	o := here.Answer
+	var witnesses ledger.Set
+	for _, narrower := range inside {
+		if c.ledger.IsWhole(narrower) {
+			witnesses.Add(narrower.Records)
+		}
+	}
+	switch {
+	case witnesses.Len() >= Witnesses(len(o.Records)):
+		c.evidence.longest, c.evidence.witnesses = o.Rows, witnesses.Len()
+		return standing{}
+	case witnesses.Len() >= someWitnesses:
+		return objecting(here.assuming(NotCapped, 3*o.Rows/witnesses.Len()))
+	case c.looksLikeCap(o):
+		return objecting(here.because(Unchecked))
+	}
+	return objecting(here.assuming(NotCapped, o.Rows))
+}
+
+// looksLikeCap reports whether it would be rash even to assume that the longest answer is whole.
+func (c *checker) looksLikeCap(longest *ledger.Observation) bool {
+	const (
+		manyTies = 3
+		tieProne = 5 // records; shorter answers often have one length by chance
+	)
+	ties, hasShorter := map[uint64]bool{}, false
+	for _, o := range c.ledger.Observations() {
+		hasShorter = hasShorter || o.Rows > 0 && c.ledger.IsWhole(o)
+		if o.Rows == longest.Rows && len(ties) < manyTies {
+			ties[o.Fingerprint] = true
+		}
+	}
+	if len(ties) == manyTies && longest.Rows >= tieProne {
+		return true
+	}
+	isCounted := longest.Exact && longest.Total == longest.Rows
+	return !hasShorter && !isCounted && !c.stated
+}
+
+// meets reports whether a capped answer and one in the opposite order overlap, so that together they
+// have the whole list. The second then ends with the last records of the first, backwards.
+func meets(first *ledger.Observation, inside []*ledger.Observation) bool {
+	const minOverlap = 2 // one record in common may be chance
+	return slices.ContainsFunc(inside, func(second *ledger.Observation) bool {
+		if second == first || len(second.Records) == 0 || !second.Region.Equals(first.Region) {
+			return false
+		}
+		at := slices.Index(first.Records, second.Records[len(second.Records)-1])
+		overlap := len(first.Records) - at
+		if at < 0 || overlap < minOverlap || overlap > len(second.Records) {
+			return false
+		}
+		end := slices.Clone(second.Records[len(second.Records)-overlap:])
+		slices.Reverse(end)
+		return slices.Equal(first.Records[at:], end)
+	})
+}
+
+// silence judges a page that listed no records and did not say why. It may mean "no match" in words
+// that we do not know, or "you have used up today's searches".
+func (c *checker) silence(here Objection) standing {
+	o := here.Answer
+	if !c.ledger.WorkedAfter(o) {
+		return objecting(here.because(NotUnderstood))
+	}
+	switch look := c.lookOfNoMatch(); {
+	case look == nil:
+		return objecting(here.assuming(SilenceIsEmpty, 0))
+	case look.Silent && look.Look == o.Look:
+		return standing{}
+	}
+	return objecting(here.because(NotUnderstood))
+}
+
+// lookOfNoMatch is an answer that is known to mean "no match", or nil: one that said so, or that was
+// given for a word that no record has.
+func (c *checker) lookOfNoMatch() *ledger.Observation {
+	if !c.soughtNoMatch {
+		c.soughtNoMatch = true
+		for _, o := range c.ledger.Observations() {
+			isEmpty := o.End == ledger.LastPage && o.Rows == 0
+			if isEmpty && o.Silent && AsksNonsense(o.Region) || isEmpty && !o.Silent && c.noMatch == nil {
+				c.noMatch = o
+			}
+		}
+	}
+	return c.noMatch
+}
+
+// AsksNonsense reports whether a region is known to have no record.
+func AsksNonsense(r space.Region) bool {
+	return slices.ContainsFunc(r.Bounds(), func(b space.Bound) bool {
+		words, ok := b.(space.Words)
+		return ok && words.Text == space.Nonsense
+	})
+}

@@ -1,0 +1,144 @@
+package proof
+
+import (
+	"slices"
+
+	"github.com/hiddenweb-go/hiddenweb/probe/internal/ledger"
+	"github.com/hiddenweb-go/hiddenweb/probe/internal/space"
+)
+
+// tree makes every objection to a search as a whole.
+func (c *checker) tree(t *Tree) (objections []Objection) {
+	roots := t.Roots
+	hasWhole := slices.ContainsFunc(roots, func(n *Node) bool { return len(n.Region.Bounds()) == 0 })
+	if len(roots) == 0 || !hasWhole && !t.Stated {
+		roots = append(slices.Clone(roots), &Node{})
+	}
+	for _, root := range roots {
+		objections = append(objections, c.root(root)...)
+	}
+	if len(objections) > 0 {
+		objections = append(objections, c.otherLosses(t.Wanted, objections)...)
+	}
+	objections = append(objections, c.variants(roots)...)
+	for _, note := range c.space.Withheld {
+		objections = append(objections, Objection{Reason: Withheld, Label: note})
+	}
+	return append(objections, c.statedBeyond(objections)...)
+}
+
+// root judges one variant of the search.
+func (c *checker) root(n *Node) []Objection {
+	inside := within(n.Region, c.ledger.Observations())
+	s := c.region(n, inside)
+	here := Objection{Region: n.Region, Node: n, Answer: c.answerTo(n.Region), Found: ledger.SetOf(inside...).Len()}
+	switch {
+	case c.ledger.Found() == 0 && !c.stated:
+		// A search that has never listed a record may as well be one that we cannot work.
+		return []Objection{here.because(Unlisted)}
+	case here.Found > 0 && len(n.Cuts) == 0 && isNoListing(here.Answer, s):
+		return []Objection{c.sampled(here, inside)}
+	case len(n.Region.Wording()) > 0 && !standsIn(inside, here.Found):
+		s.objections = append(s.objections, here.assuming(MatchesAll, here.Found/rareOneIn))
+	}
+	return c.withBlanks(n, inside, s)
+}
+
+// isNoListing reports whether asking for a whole root does not list it, as when a search needs a word.
+func isNoListing(o *ledger.Observation, s standing) bool {
+	if len(s.objections) == 0 {
+		return false
+	}
+	return o == nil || !o.HasMatches() || s.objections[0].Reason == Contradicted
+}
+
+// sampled judges a root that was searched by words. That can give an estimate, but never a proof.
+func (c *checker) sampled(here Objection, inside []*ledger.Observation) Objection {
+	narrowsOtherwise := func(b space.Bound) bool { return c.space.Box(b.Name()) == nil && here.Region.Bound(b.Name()) == nil }
+	byWords := slices.DeleteFunc(slices.Clone(inside), func(o *ledger.Observation) bool {
+		return slices.ContainsFunc(o.Region.Bounds(), narrowsOtherwise)
+	})
+	if unseen, ok := c.ledger.Unseen(byWords); ok {
+		return here.assuming(Sampled, unseen)
+	}
+	return here.because(Unlisted)
+}
+
+// StandInWitnesses is how many records must have come without a root's wildcard, to show that it matches them all.
+const StandInWitnesses = 10
+
+// standsIn reports whether queries without a root's wildcard have brought records, to compare with its own.
+func standsIn(inside []*ledger.Observation, found int) bool {
+	var witnesses ledger.Set
+	for _, o := range inside {
+		if len(o.Region.Wording()) == 0 {
+			witnesses.Add(o.Records)
+		}
+	}
+	return witnesses.Len() >= min(StandInWitnesses, (found+1)/2)
+}
+
+// otherLosses are those of the regions that a caller wanted, and of samples that broke off. A sample
+// may be capped or left early, since others make up for that.
+func (c *checker) otherLosses(wanted []*Node, made []Objection) (losses []Objection) {
+	objected := map[*ledger.Observation]bool{}
+	for _, o := range made {
+		objected[o.Answer] = true
+	}
+	add := func(o Objection) {
+		if o.Reason.Allows() == Incomplete && (o.Answer == nil || !objected[o.Answer]) {
+			losses, objected[o.Answer] = append(losses, o), true
+		}
+	}
+	for _, n := range wanted {
+		for _, o := range c.region(n, within(n.Region, c.ledger.Observations())).objections {
+			add(o)
+		}
+	}
+	for _, o := range c.ledger.Observations() {
+		if o.Purpose != ledger.Sample || c.answerTo(o.Region) != o {
+			continue
+		}
+		here := Objection{Region: o.Region, Answer: o, Found: len(o.Records)}
+		switch {
+		case o.End == ledger.Failed || o.End == ledger.Stuck:
+			add(here.because(endReasons[o.End]))
+		case c.ledger.IsWhole(o) && o.Exact && o.IsShort() && !c.totalsAreGuesses():
+			add(here.because(Short))
+		}
+	}
+	return losses
+}
+
+// statedBeyond objects if the site has told of more records than were read, wherever it did so.
+func (c *checker) statedBeyond(made []Objection) (objections []Objection) {
+	var worst, largest *ledger.Observation
+	skipped := 0
+	for _, o := range c.ledger.Observations() {
+		skipped += o.Skipped
+		if o.Unread > 0 && (worst == nil || o.Unread > worst.Unread) {
+			worst = o
+		}
+		if o.Exact && o.Total == c.ledger.LeastTotal() {
+			largest = o
+		}
+	}
+	if worst != nil {
+		objections = append(objections, Objection{Reason: UnreadList, Region: worst.Region, Answer: worst, Found: len(worst.Records)})
+	}
+	hasLoss := slices.ContainsFunc(made, func(o Objection) bool { return o.Reason.Allows() == Incomplete })
+	if !hasLoss && largest != nil && !c.totalsAreGuesses() && largest.Total > c.ledger.Found()+skipped {
+		objections = append(objections, Objection{Reason: Short, Region: largest.Region, Answer: largest, Found: c.ledger.Found()})
+	}
+	return objections
+}
+
+func (o Objection) because(r Reason) Objection {
+	o.Reason = r
+	return o
+}
+
+func (o Objection) assuming(r Reason, allowance int) Objection {
+	o.Reason, o.Allowance = r, allowance
+	return o
+}

@@ -1,0 +1,129 @@
+package sample
+
+import (
+	"cmp"
+	"slices"
+	"strings"
+	"unicode"
+	"unicode/utf8"
+
+	"github.com/hiddenweb-go/hiddenweb/internal/text/words"
+	"github.com/hiddenweb-go/hiddenweb/probe/internal/space"
+)
+
+// commonWords are words that most collections have: of prose, of goods and of people. Then come letters
+// and digits, for engines that match parts of words.
+var commonWords = strings.Fields(`the new a black in 2020 de john e of 1 time data 2010 s first history report
+	american general water city book i o n r t l c m d b p h g f u k w v j y z x q 2 3 4 5 6 7 8 9 0`)
+
+// commonNames are the first words for a box that takes people's names.
+var commonNames = strings.Fields(`maria david john smith anna paul peter michael jose martin`)
+
+// boilerplate is the words of a site's menus and notices, which say nothing of its records.
+var boilerplate = words.Set(`home help contact search find sign login password username email message send welcome
+	privacy terms policy cookies copyright rights reserved menu navigation skip content main page pages links
+	account register submit advanced browse powered`)
+
+// seeds returns words to ask before any record is known: common ones in turn with the site's own. On a
+// site in another script, its own go first.
+func seeds(text string, s *space.Space) []string {
+	const maxOwn, maxForeign = 200, 16
+	own := siteWords(text, s)
+	own = own[:min(len(own), maxOwn)]
+	var out []string
+	for _, word := range own {
+		if first, _ := utf8.DecodeRuneInString(word); !unicode.Is(unicode.Latin, first) && len(out) < maxForeign {
+			out = append(out, word)
+		}
+	}
+	if 4*len(out) < min(len(own), 4*maxForeign) { // no more than a menu of languages
+		out = nil
+	}
+	for i := range max(len(own), len(commonWords)) {
+		for _, list := range [][]string{commonWords, own} {
+			if i < len(list) {
+				out = append(out, list[i])
+			}
+		}
+	}
+	return out
+}
+
+// siteWords returns the words of a form's filters and of its site's text, commonest first.
+func siteWords(text string, s *space.Space) []string {
+	all := words.Split(text)
+	for _, list := range slices.Concat(s.Lists, s.Presets) {
+		for i := 0; i < list.Len && !list.Stated && !list.Endless; i++ {
+			all = append(all, words.Split(list.Option(i).Label)...)
+		}
+	}
+	counts := map[string]int{}
+	var own []string
+	for _, word := range all {
+		counts[word]++
+		if counts[word] == 1 && !boilerplate[word] && shapeOf(word) != number && !operatorWords[word] {
+			own = append(own, word)
+		}
+	}
+	slices.SortStableFunc(own, func(a, b string) int { return cmp.Compare(counts[b], counts[a]) })
+	return own
+}
+
+// shape is a kind of word that a search engine may refuse or ignore as a whole.
+type shape int
+
+const (
+	plainWord shape = iota
+	stopWord
+	number
+	oneLetter
+	twoLetters
+	threeLetters
+	fourLetters
+	fiveLetters
+	shapeCount
+)
+
+// safe reports whether nearly every engine takes words of this shape.
+func (s shape) safe() bool { return s == plainWord || s >= fourLetters }
+
+func shapeOf(word string) shape {
+	first, _ := utf8.DecodeRuneInString(word)
+	switch n := utf8.RuneCountInString(word); {
+	case unicode.IsDigit(first):
+		return number
+	case n > 1 && words.IsStop(word):
+		return stopWord
+	case n > 5 || words.Unspaced(first):
+		return plainWord
+	default:
+		return oneLetter + shape(n-1)
+	}
+}
+
+// trials counts the words of some kind that were asked, and those that found something.
+type trials struct{ asked, found float64 }
+
+func (t *trials) add(found bool) {
+	t.asked++
+	if found {
+		t.found++
+	}
+}
+
+// chance falls quickly for a kind that has found nothing.
+func (t *trials) chance() float64 {
+	rate := (t.found + 1) / (t.asked + 1)
+	return rate * rate
+}
+
+// shapes learns which kinds of word an engine takes.
+type shapes [shapeCount]trials
+
+// chance is how likely a word is to be taken. Plain words are never given up.
+func (s *shapes) chance(word string) float64 {
+	if kind := shapeOf(word); kind != plainWord {
+		return s[kind].chance()
+	}
+	return 1
+}

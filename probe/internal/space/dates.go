@@ -1,0 +1,70 @@
+package space
+
+import (
+	"regexp"
+	"slices"
+	"strings"
+	"time"
+)
+
+const secondsADay = 24 * 60 * 60
+
+// Layouts are the ways to write a date, the commoner first.
+var Layouts = []string{
+	time.DateOnly, "02/01/2006", "01/02/2006", "02.01.2006", "02-01-2006", "01-02-2006", "2006/01/02", "2006.01.02", "02-Jan-2006", "02 Jan 2006",
+}
+
+var (
+	// DateShape finds a date in any of the layouts.
+	DateShape = regexp.MustCompile(`\b\d{4}[-./]\d\d[-./]\d\d|\b\d\d?[-./]\d\d?[-./]\d{4}|\b\d\d?[- ][A-Z][a-z]{2}[- ]\d{4}`)
+	// datePattern finds "MM/DD/YYYY", "TT.MM.JJJJ" and "jj/mm/aaaa".
+	datePattern = regexp.MustCompile(`(?i)(\pL{2,4})([-./])(\pL{2})[-./](\pL{2,4})`)
+	dateParts   = map[string]string{
+		"dd": "02", "tt": "02", "jj": "02", "gg": "02", "дд": "02", "mm": "01", "мм": "01",
+		"yyyy": "2006", "jjjj": "2006", "aaaa": "2006", "rrrr": "2006", "åååå": "2006", "гггг": "2006",
+	}
+	unpadded = strings.NewReplacer("02", "2", "01", "1")
+)
+
+// DayOf is the place of a time's day, in its own zone, in a range of dates.
+func DayOf(t time.Time) int64 {
+	year, month, day := t.Date()
+	return time.Date(year, month, day, 0, 0, 0, 0, time.UTC).Unix() / secondsADay
+}
+
+// Date is the day at a place in a range of dates.
+func Date(day int64) time.Time { return time.Unix(day*secondsADay, 0).UTC() }
+
+// NewYearsDay is the place of a year's first day.
+func NewYearsDay(year int) int64 {
+	return DayOf(time.Date(year, time.January, 1, 0, 0, 0, 0, time.UTC))
+}
+
+// ParseDay reads a date, with or without leading zeros.
+func ParseDay(layout, date string) (day int64, ok bool) {
+	t, err := time.Parse(unpadded.Replace(layout), date)
+	return DayOf(t), err == nil
+}
+
+// SpeltLayout is the layout that a text gives as a pattern, such as "dd/mm/yyyy", or empty.
+func SpeltLayout(text string) string {
+	for _, m := range datePattern.FindAllStringSubmatch(strings.ToLower(text), -1) {
+		layout := strings.Join([]string{dateParts[m[1]], dateParts[m[3]], dateParts[m[4]]}, m[2])
+		if len(layout) == len(time.DateOnly) {
+			return layout
+		}
+	}
+	return ""
+}
+
+// FittingLayouts are those that can read every date in a text. It is empty if the text has no date.
+func FittingLayouts(text string) []string {
+	const maxExamples = 100
+	examples := DateShape.FindAllString(text, maxExamples)
+	return slices.DeleteFunc(slices.Clone(Layouts), func(layout string) bool {
+		return len(examples) == 0 || slices.ContainsFunc(examples, func(date string) bool {
+			_, ok := ParseDay(layout, date)
+			return !ok
+		})
+	})
+}

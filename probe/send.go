@@ -1,0 +1,78 @@
+package probe
+
+import (
+	"context"
+	"fmt"
+	"maps"
+	"net/http"
+
+	"github.com/hiddenweb-go/hiddenweb/formmodel"
+	"github.com/hiddenweb-go/hiddenweb/probe/internal/source"
+	"github.com/hiddenweb-go/hiddenweb/probe/internal/space"
+	"github.com/hiddenweb-go/hiddenweb/response"
+)
+
+// merged returns a new query with the values of all the given ones. Later ones win.
+func merged(queries ...formmodel.Query) formmodel.Query {
+	all := formmodel.Query{}
+	for _, q := range queries {
+		maps.Copy(all, q)
+	}
+	return all
+}
+
+// request fills the form with q, at the largest page size known. It leaves out any links that q names.
+func (s *sender) request(q formmodel.Query) (formmodel.Request, error) {
+	fields, _ := space.SplitLinks(space.Query(merged(q, s.fixed)))
+	request, err := s.buttons.on(s.form).Request(merged(s.size.choice, formmodel.Query(fields)))
+	if err != nil {
+		return request, fmt.Errorf("probe: %w: %s: %w", ErrImpossible, fields, err)
+	}
+	return s.size.apply(request, formmodel.Query(fields)), nil
+}
+
+// send asks for the first page of a query.
+func (s *sender) send(ctx context.Context, q formmodel.Query) (Answer, error) {
+	request, err := s.request(q)
+	if err != nil {
+		return Answer{}, err
+	}
+	fields, links := space.SplitLinks(space.Query(q))
+	if len(links) == 0 {
+		return s.search(ctx, q, request)
+	}
+	if direct, ok := s.links.Direct(request, links); ok {
+		return s.ask(ctx, Question{Query: q, Page: 1, Request: direct})
+	}
+	// The site keeps the search in its session, so a link means something only after the search was sent.
+	a, err := s.search(ctx, formmodel.Query(fields), request)
+	for _, link := range links {
+		if err != nil || a.Stale || a.Verdict == response.Blocked || isDown(a) {
+			break
+		}
+		s.links.Read(source.Page{Search: request, Request: s.lastAsked.Request, URL: a.URL, Number: 1, Next: a.Next, Offers: a.Offers})
+		address := s.links.Address(link)
+		if address == "" {
+			return Answer{}, fmt.Errorf("probe: %w: no answer has the link %s", ErrImpossible, link.Target)
+		}
+		a, err = s.ask(ctx, Question{Query: q, Page: 1, Request: formmodel.Request{Method: http.MethodGet, URL: address}})
+	}
+	return a, err
+}
+
+// search submits the form.
+func (s *sender) search(ctx context.Context, q formmodel.Query, request formmodel.Request) (Answer, error) {
+	s.tokens.uses++
+	a, err := s.ask(ctx, Question{Query: q, Page: 1, Request: request})
+	switch {
+	case err != nil:
+		return a, err
+	case s.size.mayBeRefused(s.form, a):
+		return s.sendAtPresetSize(ctx, q)
+	case s.buttons.isInDoubt(a):
+		return s.sendByOtherButton(ctx, q, a)
+	case !a.Stale:
+		s.size.observe(request, a.Verdict == response.Error && !a.TooMany)
+	}
+	return a, nil
+}

@@ -1,0 +1,149 @@
+package probe
+
+import (
+	"context"
+	"net/http"
+	"slices"
+
+	"github.com/hiddenweb-go/hiddenweb/formmodel"
+	"github.com/hiddenweb-go/hiddenweb/internal/guess"
+	"github.com/hiddenweb-go/hiddenweb/probe/internal/ledger"
+	"github.com/hiddenweb-go/hiddenweb/probe/internal/source"
+	"github.com/hiddenweb-go/hiddenweb/probe/internal/space"
+	"github.com/hiddenweb-go/hiddenweb/response"
+)
+
+// The judge finds the way to the next page by its words and markup. Where it finds none, or its way
+// only repeats the page, the page's other links have their turn. One that brings nothing but further
+// records is the pager from then on, whatever language it is in.
+
+// waysOn is the choice of the kind of link that leads to the next page.
+type waysOn struct {
+	choice   guess.Choice[string]
+	refuted  map[string]bool
+	label    string // of the confirmed link, which tells it from its twin that leads back
+	isDud    bool   // the judge's way on repeats the page
+	hasLedOn bool   // some way has led to a further page
+	fullPage int    // the most rows that a page has had
+}
+
+// wayTrial is the links of a page that are yet to be tried as its way on.
+type wayTrial struct {
+	offers     []source.Offer
+	firstPage  []source.Offer // which are tried if the judge's way only repeats that page
+	last       Answer         // the page that has them
+	afterJudge bool
+}
+
+func (t *wayTrial) isDue() bool { return len(t.offers) > 0 }
+
+func get(url string) *formmodel.Request { return &formmodel.Request{Method: http.MethodGet, URL: url} }
+
+// findWayOn enters a page's links in the ledger, and settles which request leads to the next page.
+func (p *pager) findWayOn(a Answer, advanced bool) {
+	o, w, rows := p.observed, &p.ways, max(a.Rows, len(a.Records))
+	offers := p.sender.links.Read(source.Page{
+		Search: p.search, Request: p.behind[len(p.behind)-1].Request, URL: a.URL, Rows: o.Rows, Number: p.page, Next: a.Next, Offers: a.Offers,
+	})
+	for _, offer := range offers {
+		if !offer.Pages && (offer.StandsAlone() || !o.Region.StandsAlone()) {
+			p.ledger.Offer(o, offer.Link, offer.Label)
+		}
+	}
+	w.hasLedOn = w.hasLedOn || advanced && p.page > 1
+	w.fullPage = max(w.fullPage, rows)
+	p.next = a.Next
+	if kind, _ := w.choice.Current(); w.choice.Confirmed() {
+		p.followConfirmed(kind, offers, rows)
+	}
+	if p.page == 1 && advanced {
+		p.second = p.next
+	}
+
+	leadOn := slices.DeleteFunc(offers, func(offer source.Offer) bool {
+		isJudges := a.Next != nil && offer.URL == a.Next.URL
+		return !offer.Counts && !offer.HasCursor || w.refuted[offer.Kind] || isJudges
+	})
+	mayGoOn := rows >= w.fullPage && rows > 1 && !p.hasMetTotal() && !w.choice.Confirmed()
+	switch {
+	case !mayGoOn:
+	case advanced && a.Next == nil:
+		p.trial = wayTrial{offers: leadOn, last: a}
+	case advanced && p.page == 1:
+		p.trial.firstPage = leadOn
+	case !advanced && p.page == 2 && len(p.trial.firstPage) > 0:
+		p.page, p.trial = 1, wayTrial{offers: p.trial.firstPage, last: a, afterJudge: true}
+	}
+}
+
+// followConfirmed takes the link of the confirmed kind for the way on, unless the page contradicts it.
+func (p *pager) followConfirmed(kind string, offers []source.Offer, rows int) {
+	w := &p.ways
+	at := slices.IndexFunc(offers, func(o source.Offer) bool { return o.Kind == kind && (o.Counts || o.HasCursor && o.Label == w.label) })
+	switch {
+	case at < 0 && w.isDud:
+		p.next = nil
+	case at < 0 || rows == 0:
+	case p.next != nil && !w.isDud && p.next.URL != offers[at].URL, 2*rows < w.fullPage && p.page == 1:
+		// No pager stands beside another, or under a first page that is half empty. It is more like a tab.
+		w.choice.Refute()
+		w.refuted[kind] = true
+		if entered := p.ledger.LinkKind(kind); entered != nil {
+			entered.Pages = false
+		}
+		p.ledger.Retract(func(o *ledger.Observation) bool { return o.PagedBy == kind && o != p.observed })
+	case !p.hasMetTotal():
+		p.next, p.observed.PagedBy = get(offers[at].URL), kind
+	}
+}
+
+// tryWaysOn follows the links that may lead on until one does, and returns its page. If none does, it
+// returns the last page again.
+func (p *pager) tryWaysOn(ctx context.Context) (Answer, error) {
+	w, trial := &p.ways, p.trial
+	p.trial = wayTrial{}
+	for _, offer := range trial.offers {
+		if w.refuted[offer.Kind] {
+			continue
+		}
+		question := Question{Query: p.query, Page: p.page + 1, Request: *get(offer.URL)}
+		a, err := p.sender.ask(ctx, question)
+		if err != nil {
+			return a, err
+		}
+		if a.Verdict == response.Results && len(a.Records) > 0 && !slices.ContainsFunc(a.Records, p.hasListed) {
+			w.choice.Prefer(offer.Kind)
+			w.choice.Confirm()
+			w.label, w.isDud, p.observed.PagedBy = offer.Label, trial.afterJudge, offer.Kind
+			if entered := p.ledger.LinkKind(offer.Kind); entered != nil {
+				entered.Pages = true
+			}
+			if p.page == 1 {
+				p.second = &question.Request
+			}
+			p.page, p.behind = question.Page, append(p.behind, question)
+			return a, nil
+		}
+		w.refuted[offer.Kind] = !isDown(a)
+		p.enterAside(offer.Link, a)
+	}
+	if trial.afterJudge {
+		p.page = 2
+	}
+	trial.last.Offers = nil
+	return trial.last, nil
+}
+
+// enterAside enters the records of a link that was no way on, since they have been delivered.
+func (p *pager) enterAside(link space.Link, a Answer) {
+	if len(a.Records) == 0 {
+		return
+	}
+	o := p.ledger.Open(0, p.region.With(link), ledger.Control)
+	for _, record := range a.Records {
+		if number := p.ledger.Number(recordKey(record)); !slices.Contains(o.Records, number) {
+			p.ledger.List(o, number)
+		}
+	}
+	p.ledger.Close(o)
+}

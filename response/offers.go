@@ -1,0 +1,153 @@
+package response
+
+import (
+	"regexp"
+	"slices"
+	"strings"
+
+	"github.com/hiddenweb-go/hiddenweb/formmodel"
+	"github.com/hiddenweb-go/hiddenweb/internal/html/outline"
+	"github.com/hiddenweb-go/hiddenweb/internal/paging"
+	"github.com/hiddenweb-go/hiddenweb/internal/text/phrase"
+	"github.com/hiddenweb-go/hiddenweb/internal/weburl"
+	"github.com/hiddenweb-go/hiddenweb/response/internal/region"
+)
+
+// offerMemory is what a form's answers have shown of their template, and of the links in their rows.
+type offerMemory struct {
+	templates map[uint64]bool
+	rows      int
+	rowsWith  map[string]int // by the stem of a link's address
+}
+
+const maxStems = 256
+
+// otherTemplate is the verdict on a page that a link led to, and whose list is not the form's own.
+var otherTemplate = Judgement{Verdict: Empty, Cause: Unrecognised, Reason: "the page lists no records like the search's"}
+
+// followsOffer reports whether the page was reached by a link of an answer. The query then names that link beside the fields.
+func (x *Exchange) followsOffer() bool {
+	for name := range x.Query {
+		isButton := func(b formmodel.Button) bool { return b.Name == name }
+		if x.Form != nil && x.Form.Field(name) == nil && !slices.ContainsFunc(x.Form.Buttons, isButton) {
+			return true
+		}
+	}
+	return false
+}
+
+// template is the same for lists that stand in the same place, under the same column heads.
+func (a *answer) template() uint64 {
+	if header := region.Header(a.page, a.list.Items[0].First); header != nil {
+		return a.list.Path ^ hashText(strings.Join(phrase.Read(a.page.Raw(header)).Words, " "))
+	}
+	return a.list.Path
+}
+
+// hasTemplateOf reports whether a list is like those of the form's own answers, if it has had any.
+func (m *Memory) hasTemplateOf(a *answer) bool {
+	if m == nil || len(m.offers.templates) == 0 {
+		return true
+	}
+	return len(a.list.Items) > 0 && m.offers.templates[a.template()]
+}
+
+// readOffers lists the links that may lead to further records.
+func (a *answer) readOffers(out *Judgement) {
+	// A link may have led to any page of the site, and that page's links are not the search's.
+	isElsewhere := a.followsOffer() && out.Verdict != Results
+	if out.Verdict == Blocked || out.Cause == Unavailable || a.Form == nil || isElsewhere {
+		return
+	}
+	hasList := out.Verdict == Results && len(a.list.Items) > 0
+	asked := paging.Answer{
+		Form: a.Form, Query: a.Query, Request: a.Request, Page: a.Page,
+		InRecord: func(n *outline.Node) bool { return hasList && a.inRecord(n) },
+	}
+	if hasList {
+		asked.First, asked.Last = a.list.Items[0].First, a.list.Items[len(a.list.Items)-1].Last
+	}
+	for _, link := range paging.Offers(a.page, asked) {
+		out.Offers = append(out.Offers, Offer{Label: link.Label, URL: link.URL, IsBeside: link.IsBeside})
+	}
+	if hasList && a.Memory != nil {
+		a.Memory.offers.learnTemplate(a)
+		out.Offers = append(out.Offers, a.folds()...)
+	}
+	// A tab that only a script or a postback opens is not tried, so its count is known to be left.
+	if tabs, ok := paging.ReadTabs(a.page, asked); ok && tabs.Open >= len(out.Records) && out.Verdict != Error {
+		out.Unread += tabs.Closed
+	}
+}
+
+func (m *offerMemory) learnTemplate(a *answer) {
+	if m.templates == nil {
+		m.templates, m.rowsWith = map[uint64]bool{}, map[string]int{}
+	}
+	if len(m.templates) < maxPlaces && !a.followsOffer() {
+		m.templates[a.template()] = true
+	}
+}
+
+var (
+	// countingLabel matches "See all 3 editions" and "Further entries: 12", but no year or reference.
+	countingLabel = regexp.MustCompile(`\pL.*(?:^|[\s(:+])\d{1,3}\)?(?:$|\s)|^[+(]?\d{1,3}\)?\s+\pL|\d{1,3}[件个個개]`)
+	foldPhrases   = phrase.NewSet(`editions, versions, more from, similar results, ausgaben, auflagen, éditions, ediciones, edizioni, wydania`)
+)
+
+// folds are the links in records that may hide further ones, as when a catalogue shows one hit for all
+// the editions of a work. Such a link counts what it hides, and only some rows have one. That tells it
+// from a record's own link, and from "12 votes", which every row has.
+func (a *answer) folds() (offers []Offer) {
+	m := &a.Memory.offers
+	var counting []*outline.Node
+	for _, item := range a.list.Items {
+		m.rows++
+		last := ""
+		for i := item.First.Index; i < item.Last.End; i++ {
+			n := &a.page.Nodes[i]
+			if n.Href == "" {
+				continue
+			}
+			if stem := region.Stem(n.Href); stem != last && (m.rowsWith[stem] > 0 || len(m.rowsWith) < maxStems) {
+				last = stem
+				m.rowsWith[strings.Clone(stem)]++
+			}
+			counting = append(counting, n)
+		}
+	}
+	for _, n := range counting {
+		with := m.rowsWith[region.Stem(n.Href)]
+		if with == 0 || 10*with > 7*m.rows {
+			continue
+		}
+		label, url := outline.Line(a.page.Label(n)), weburl.WithoutFragment(a.page.Resolve(n.Href))
+		counts := countingLabel.MatchString(label) || foldPhrases.In(phrase.Read(label))
+		if counts && weburl.Site(url) == weburl.Site(a.URL) && !paging.MayAct(a.page, n) && !region.Acts(a.page, n, n.Href) {
+			offers = append(offers, Offer{Label: strings.Clone(label), URL: strings.Clone(url), InRecord: true})
+		}
+	}
+	return offers
+}
+
+// look is the same for pages that say the same, apart from their numbers and from what was asked.
+func (a *answer) look() (sum uint64) {
+	asked := a.asked
+	asked.terms = slices.Clone(asked.terms)
+	for _, values := range a.Query {
+		for _, value := range values {
+			if len(value) > 2 {
+				asked.terms = append(asked.terms, strings.ToLower(value))
+			}
+		}
+	}
+	slices.SortFunc(asked.terms, func(x, y string) int { return strings.Compare(y, x) })
+	lines := map[uint64]bool{}
+	for i := range a.notices {
+		if n := &a.notices[i]; n.node.Zone&(outline.Chrome|outline.Aside) == 0 && !lines[wording(asked, n)] {
+			lines[wording(asked, n)] = true
+			sum += wording(asked, n)
+		}
+	}
+	return sum
+}
