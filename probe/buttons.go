@@ -20,7 +20,7 @@ type buttons struct {
 
 func newButtons(form *formmodel.Form, isStated bool) buttons {
 	b := buttons{choice: guess.Among(likeliestButton)}
-	search := formmodel.Class{Kind: formmodel.Search}
+	search := formmodel.Class{Kind: formmodel.Search, Confidence: 0.9} // as the form has been taken for, but no surer
 	for _, place := range form.SpareButtons() {
 		if !isStated && form.WithButton(place).Refusal(search) == "" {
 			b.choice.Add(place)

@@ -42,9 +42,10 @@ func get(url string) *formmodel.Request { return &formmodel.Request{Method: http
 // findWayOn enters a page's links in the ledger, and settles which request leads to the next page.
 func (p *pager) findWayOn(a Answer, advanced bool) {
 	o, w, rows := p.observed, &p.ways, max(a.Rows, len(a.Records))
-	offers := p.sender.links.Read(source.Page{
-		Search: p.search, Request: p.behind[len(p.behind)-1].Request, URL: a.URL, Rows: o.Rows, Number: p.page, Next: a.Next, Offers: a.Offers,
-	})
+	if w.isDud || w.choice.Confirmed() && a.Next != nil && p.isConfirmedKind(a) {
+		a.Next = nil
+	}
+	offers := p.offersOf(a)
 	for _, offer := range offers {
 		if !offer.Pages && (offer.StandsAlone() || !o.Region.StandsAlone()) {
 			p.ledger.Offer(o, offer.Link, offer.Label)
@@ -76,15 +77,29 @@ func (p *pager) findWayOn(a Answer, advanced bool) {
 	}
 }
 
+func (p *pager) offersOf(a Answer) []source.Offer {
+	return p.sender.links.Read(source.Page{
+		Search: p.search, Request: p.behind[len(p.behind)-1].Request, URL: a.URL, Rows: p.observed.Rows, Number: p.page, Next: a.Next, Offers: a.Offers,
+	})
+}
+
+// isConfirmedKind reports whether the judge has come upon the same way on as the trials did.
+func (p *pager) isConfirmedKind(a Answer) bool {
+	kind, _ := p.ways.choice.Current()
+	next := a.Next.URL
+	a.Next = nil
+	return slices.ContainsFunc(p.offersOf(a), func(o source.Offer) bool { return o.Kind == kind && o.URL == next && p.ways.leadsOn(o) })
+}
+
+func (w *waysOn) leadsOn(o source.Offer) bool { return o.Counts || o.HasCursor && o.Label == w.label }
+
 // followConfirmed takes the link of the confirmed kind for the way on, unless the page contradicts it.
 func (p *pager) followConfirmed(kind string, offers []source.Offer, rows int) {
 	w := &p.ways
-	at := slices.IndexFunc(offers, func(o source.Offer) bool { return o.Kind == kind && (o.Counts || o.HasCursor && o.Label == w.label) })
+	at := slices.IndexFunc(offers, func(o source.Offer) bool { return o.Kind == kind && w.leadsOn(o) })
 	switch {
-	case at < 0 && w.isDud:
-		p.next = nil
 	case at < 0 || rows == 0:
-	case p.next != nil && !w.isDud && p.next.URL != offers[at].URL, 2*rows < w.fullPage && p.page == 1:
+	case p.next != nil, 2*rows < w.fullPage && p.page == 1:
 		// No pager stands beside another, or under a first page that is half empty. It is more like a tab.
 		w.choice.Refute()
 		w.refuted[kind] = true

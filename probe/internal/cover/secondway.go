@@ -12,7 +12,7 @@ import (
 // that are blank there or to show that there are none. That reads everything a second time, so it is
 // done only for a small search, or where such records are known to exist.
 func (w *worklist) goAnotherWay(ctx context.Context, o proof.Objection) error {
-	const maxPages, maxParts = 40, 60
+	const maxPages, maxParts = 60, 60
 	root := w.taskOf(o)
 	if root == nil || o.Found > maxPages*w.site.PageSize() && o.Strays == 0 {
 		return nil

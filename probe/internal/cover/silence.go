@@ -64,3 +64,13 @@ func (w *worklist) retry(ctx context.Context, o proof.Objection) error {
 	}
 	return nil
 }
+
+// askSilentRoot asks again for a root whose page was not understood. The judge has seen the site's
+// records since, and may now find them there, with a total that closes the root.
+func (w *worklist) askSilentRoot(ctx context.Context, o proof.Objection) error {
+	if a, ok := w.site.Known(o.Region); !ok || !a.Silent || a.Attempt > 1 {
+		return nil
+	}
+	_, err := w.site.Reread(ctx, ledger.Trial, o.Region, survey.AfterOnePage)
+	return err
+}

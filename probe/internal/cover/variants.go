@@ -44,6 +44,10 @@ func (w *worklist) tryVariant(ctx context.Context, o proof.Objection) error {
 		_, err := w.site.Read(ctx, ledger.Needed, space.Region{}.With(link), func(a survey.Answer) bool { return a.New == 0 })
 		return err
 	}
+	// Until words have been through a search that no query lists, any answer at all has unseen records.
+	if first := w.tree.Roots[0]; len(first.Cuts) == 0 && w.isUnlisted(first) && !w.applied[w.wordsOf(first)] {
+		return nil
+	}
 	trials := 0
 	for base, err := range w.bases(ctx, o.Variant) {
 		if err != nil || trials == maxTrials || !proof.IsUndecided(w.site.Space, w.site.Ledger, o.Variant) {
@@ -98,15 +102,19 @@ func (w *worklist) bases(ctx context.Context, variant space.Bound) iter.Seq2[tri
 		}
 		for _, source := range w.narrowings(root, true) {
 			for region := range source {
-				small, err := w.site.Read(ctx, ledger.Trial, region, survey.AfterOnePage)
+				maxPages := max(2, maxCheckRows/w.site.PageSize()/2)
+				small, err := w.site.Read(ctx, ledger.Trial, region, func(a survey.Answer) bool { return a.Pages >= maxPages })
 				if err != nil {
 					yield(trialBase{}, err)
 					return
 				}
-				if small.Requests > 0 && small.Rows == 0 {
+				if small.Requests == 0 {
+					continue
+				}
+				if small.Rows == 0 || !w.site.Ledger.IsWhole(small.Observation) {
 					break
 				}
-				if small.Requests > 0 && !yield(trialBase{region: region, maxPages: max(2, maxCheckRows/w.site.PageSize()/2)}, nil) {
+				if !yield(trialBase{region: region, maxPages: maxPages + 1}, nil) {
 					return
 				}
 			}

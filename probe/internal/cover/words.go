@@ -17,7 +17,7 @@ func (w *worklist) searchByWords(ctx context.Context, o proof.Objection) error {
 		return nil
 	}
 	root := t.root()
-	key := application{remedy: "words of a root", region: w.site.Space.Key(root.region().Plain())}
+	key := w.wordsOf(root.node)
 	if w.applied[key] || !slices.Contains(w.tree.Roots, root.node) || root.region().StandsAlone() {
 		return nil
 	}
@@ -46,6 +46,11 @@ func (w *worklist) searchByWords(ctx context.Context, o proof.Objection) error {
 		return err
 	}
 	return w.askAsPreset(ctx, root)
+}
+
+// wordsOf stands for the search by words of a root, whichever of its parts calls for it.
+func (w *worklist) wordsOf(root *proof.Node) application {
+	return application{remedy: "words of a root", region: w.site.Space.Key(root.Region.Plain())}
 }
 
 func (w *worklist) isOpen(t *task) bool {

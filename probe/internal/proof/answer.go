@@ -91,6 +91,10 @@ func (c *checker) borneOut(here Objection, inside []*ledger.Observation) standin
 	case witnesses.Len() >= Witnesses(len(o.Records)):
 		c.evidence.longest, c.evidence.witnesses = o.Rows, witnesses.Len()
 		return standing{}
+	case o.Exact && o.Total == o.Rows && o.Pages > 1 && !c.space.CanNarrow():
+		// Only a narrower query could show the total to be a ceiling, and the search has none but for single records.
+		c.evidence.totals++
+		return standing{}
 	case witnesses.Len() >= someWitnesses:
 		return objecting(here.assuming(NotCapped, 3*o.Rows/witnesses.Len()))
 	case c.looksLikeCap(o):

@@ -19,11 +19,9 @@ func (c *checker) cuts(here Objection, inside []*ledger.Observation) standing {
 	}
 	slices.SortStableFunc(ways, func(a, b standing) int { return cmp.Compare(b.worst(), a.worst()) })
 	s, reliedOn := ways[0], len(ways[0].blank)
-	// A record with one empty field often has others, but it has a name. So if the names alone have found
-	// all that other ways did, no record is left for being blank twice.
-	isFoundByName := slices.ContainsFunc(ways, func(way standing) bool {
-		return way.worst() >= Estimated && len(way.strays) == 0 && len(way.blank) == 1 && c.space.Box(way.blank[0].Name) != nil
-	})
+	// If one way has found all that the others did, then no record was seen to lack its fields, not even
+	// among those that lack another.
+	oneHasAll := slices.ContainsFunc(ways, func(way standing) bool { return way.worst() >= Estimated && len(way.strays) == 0 })
 	for _, other := range ways[1:] {
 		if other.worst() < Estimated || len(s.blank) == 0 {
 			break
@@ -38,7 +36,7 @@ func (c *checker) cuts(here Objection, inside []*ledger.Observation) standing {
 	}
 	switch {
 	case len(s.blank) > 0 || reliedOn == 0:
-	case strays > 0 && !isFoundByName: // where some records lack one field, others may lack both
+	case strays > 0 && !oneHasAll: // where some records lack one field and some another, others may lack both
 		s.objections = append(s.objections, here.assuming(NoneTwiceBlank, strays))
 	default:
 		c.evidence.twoWays++

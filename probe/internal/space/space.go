@@ -145,3 +145,9 @@ func (s *Space) Require(list *List) {
 	s.Remove(list.Name)
 	list.Preset, s.Presets = true, append(s.Presets, list)
 }
+
+// CanNarrow reports whether the search has any dimension besides boxes for codes, such as a record's number.
+func (s *Space) CanNarrow() bool {
+	takesWords := slices.ContainsFunc(s.Boxes, func(b *Box) bool { return !b.ForCodes })
+	return takesWords || len(s.Lists)+len(s.Presets)+len(s.Ranges) > 0
+}
