@@ -32,6 +32,8 @@ type contentReader struct {
 	// excerpt. It is nil until a page has had enough rows to tell.
 	regular  map[string]bool
 	ofSearch map[string]bool // by field name, to spare the pattern
+	// ownPictures says that no two rows of that page had the same picture, so pictures are no icons.
+	ownPictures bool
 }
 
 func (c *contentReader) learn(records []Record) {
@@ -39,14 +41,16 @@ func (c *contentReader) learn(records []Record) {
 		return
 	}
 	c.regular = map[string]bool{}
-	counts := map[string]int{}
+	counts, pictures := map[string]int{}, map[string]bool{}
 	for _, r := range records {
+		pictures[r.Fields["image"]] = true
 		for name := range r.Fields {
 			if counts[name]++; counts[name]*3 >= len(records)*2 {
 				c.regular[name] = true
 			}
 		}
 	}
+	c.ownPictures = len(pictures) == len(records)
 }
 
 func (c *contentReader) describesSearch(name string) bool {

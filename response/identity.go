@@ -142,6 +142,7 @@ func (s *search) sighting(reader *contentReader, r Record, l link, nth int, coun
 		counter.name = "" // it says something that the link does not
 	}
 	row.content = reader.read(r, counter.name)
+	row.pictured = reader.ownPictures && r.Fields["image"] != ""
 	return row
 }
 

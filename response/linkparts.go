@@ -1,6 +1,7 @@
 package response
 
 import (
+	"maps"
 	"net/url"
 	"slices"
 	"strconv"
@@ -25,6 +26,9 @@ const (
 // maxRoles bounds the parts that are remembered.
 const maxRoles = 1024
 
+// hostPart names the part that every link has.
+const hostPart = "//"
+
 type linkPart struct {
 	parameter      // a step is named for its place, as "/2/3"
 	fixed     bool // it belongs to the record's address, however common it is
@@ -35,7 +39,7 @@ type linkPart struct {
 // parts splits a link that still has its echoes.
 func (s *search) parts(l link) []linkPart {
 	steps := strings.Split(strings.Trim(l.path, "/"), "/")
-	parts := append(make([]linkPart, 0, len(steps)+len(l.keys)+2), linkPart{parameter: parameter{"//", l.host}, fixed: true})
+	parts := append(make([]linkPart, 0, len(steps)+len(l.keys)+2), linkPart{parameter: parameter{hostPart, l.host}, fixed: true})
 	for i, step := range steps {
 		p := s.part(parameter{"/" + strconv.Itoa(i) + "/" + strconv.Itoa(len(steps)), unescape(step, url.PathUnescape)})
 		p.fixed = !p.chosen && !p.passing && !strings.ContainsFunc(step, unicode.IsDigit)
@@ -149,6 +153,7 @@ func isDigit(r rune) bool { return '0' <= r && r <= '9' }
 type core struct {
 	least uint64 // without any part that is common or counts; 0 if the link has no such part
 	most  uint64 // without ranks, tokens and typed words only; 0 if it has none
+	bare  uint64 // for a link that is only a rank: see [partRoles.bare]
 	place uint32 // its ranks; 0 if it has none
 	keyed bool   // some part names the record
 }
@@ -183,4 +188,45 @@ func (roles partRoles) core(parts []linkPart, coded bool) core {
 		c.most = mix(most, 2)
 	}
 	return c
+}
+
+// neededParts are the names of the parts that some link has had on every page so far. A part that a
+// whole page does without is not needed to reach a record: if "?at=3" leads to one, then the "shelf"
+// of "?shelf=7&at=0" only repeats the search. It is nil before the first page with links.
+type neededParts map[string]bool
+
+// learn takes in a page's links, and reports whether a part has turned out not to be needed.
+func (needed *neededParts) learn(links [][]linkPart) (changed bool) {
+	onPage := neededParts{}
+	for _, parts := range links {
+		for _, p := range parts {
+			onPage[p.name] = true
+		}
+	}
+	if !onPage[hostPart] {
+		return false // no row has a link
+	}
+	if *needed == nil {
+		*needed = onPage
+	}
+	before := len(*needed)
+	maps.DeleteFunc(*needed, func(name string, _ bool) bool { return !onPage[name] })
+	return len(*needed) < before
+}
+
+// bare is what is left of a link that is only a rank, without all that repeats the search. Two rows
+// that agree in it, and say the same, are one record.
+//
+// A choice that every link carries stays, since "?volume=7&n=1" and "?volume=8&n=1" may be two
+// prefaces. It too is dropped if the row is distinctive: it shows a reference or a picture of its own.
+func (roles partRoles) bare(parts []linkPart, needed neededParts, isDistinctive bool) uint64 {
+	var sum uint64
+	for _, p := range parts {
+		role := roles[p.name]
+		mayBeScope := role == unknownPart || role == commonPart && p.chosen && !isDistinctive
+		if p.fixed && role != rankPart || needed[p.name] && mayBeScope {
+			sum += extend(0, p.name, p.value)
+		}
+	}
+	return mix(sum, 1) // as [core.least] is, which it equals for a link with nothing more to drop
 }

@@ -17,6 +17,7 @@ type registry struct {
 	index   packed.Map[int32] // into records: by link, by ID, and by the keys of [sighting.keys]
 	early   []sighting        // the first records in full, to be indexed again when a part's role changes
 	roles   partRoles
+	needed  neededParts
 	reader  contentReader
 
 	query        string // of the latest page
@@ -86,6 +87,7 @@ type sighting struct {
 	core      core
 	unlinked  bool   // its ID comes from its content, and its only part is its counter
 	cellsHash uint32 // see [content.cells]
+	pictured  bool   // it has a picture, on a site where each row has its own
 	typed     bool   // the query had words, around which excerpts may be cut
 	given     string // the ID that it has had, if it comes from a stored answer
 	record    int32  // its place in the registry, or -1
@@ -133,18 +135,27 @@ func (g *registry) beginPage(rows []sighting, query string, page int) {
 	for i := range rows {
 		links[i] = rows[i].parts
 	}
-	if g.roles.learn(links, page) {
+	rolesChanged, needsChanged := g.roles.learn(links, page), g.needed.learn(links)
+	if rolesChanged || needsChanged {
 		for i := range g.early {
 			s := &g.early[i]
-			s.core = g.roles.core(s.parts, s.codes != 0)
+			s.core = g.coreOf(s)
 			g.file(s)
 		}
 	}
 	for i := range rows {
 		s := &rows[i]
-		s.core = g.roles.core(s.parts, s.codes != 0)
+		s.core = g.coreOf(s)
 		s.link, s.place, s.answer, s.page, s.record = uint32(s.linkKey), s.core.place, g.answer, g.page, -1
 	}
+}
+
+func (g *registry) coreOf(s *sighting) core {
+	c := g.roles.core(s.parts, s.codes != 0)
+	if c.onlyRank() && !s.unlinked {
+		c.bare = g.roles.bare(s.parts, g.needed, s.codes != 0 || s.pictured)
+	}
+	return c
 }
 
 // notePositions looks for links that are only a count, and now lead to other titles than they did.
@@ -196,6 +207,9 @@ func (s *sighting) keys(withLink bool) []indexKey {
 	}
 	if s.core.least != 0 {
 		keys = append(keys, indexKey{exact(s.core.least), byLeast})
+	}
+	if s.core.bare != 0 && s.core.bare != s.core.least {
+		keys = append(keys, indexKey{exact(s.core.bare), byLeast})
 	}
 	switch {
 	case s.core.most != 0 && s.core.keyed:
