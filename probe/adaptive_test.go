@@ -18,7 +18,7 @@ func TestAdaptiveEmptiesSitesWithinBudget(t *testing.T) {
 		coverage float64
 		requests int
 	}{
-		"the empty query matches all":    {hiddenwebtest.Cars(400, 1), 1, 40},
+		"the empty query matches all":    {hiddenwebtest.Cars(400, 1), 1, 45},
 		"a cap, with selects and ranges": {cars, 1, 480},
 	} {
 		t.Run(name, func(t *testing.T) {

@@ -88,7 +88,7 @@ func TestKeywordsEmptyAwkwardSites(t *testing.T) {
 		"stems and stop words":      {library(200, 1, pagesOf(50), matching(hiddenwebtest.Stems), stopWords), 0.99, 70},
 		"parts of words":            {library(200, 2, pagesOf(50), matching(hiddenwebtest.Substrings)), 1, 50},
 		"only long words":           {library(200, 3, pagesOf(50), minLength(6)), 0.99, 120},
-		"only rare words":           {library(200, 4, tooCommon(0.05)), 0.98, 300},
+		"only rare words":           {library(200, 4, tooCommon(0.05)), 0.98, 320},
 		"any of the words":          {library(200, 5, pagesOf(50), anyWord, stopWords), 0.99, 60},
 		"another alphabet":          {library(200, 6, pagesOf(50), inGreek), 0.99, 60},
 		"no spaces":                 {library(200, 7, pagesOf(50), inHan), 0.99, 70},

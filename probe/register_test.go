@@ -19,7 +19,7 @@ func cappedRegister(n int, fields ...hiddenwebtest.Field) *hiddenwebtest.Site {
 	return site
 }
 
-func TestRegistersAreProvenNearlyAsCheaplyAsByAPlainWalk(t *testing.T) {
+func TestRegistersAreEmptiedNearlyAsCheaplyAsByAPlainWalk(t *testing.T) {
 	month := issuedBetween
 	month.Required, month.MaxDays = true, 31
 	for name, tt := range map[string]struct {
@@ -36,8 +36,8 @@ func TestRegistersAreProvenNearlyAsCheaplyAsByAPlainWalk(t *testing.T) {
 				plain := crawlIn2025(t, site, hiddenweb.Config{Strategy: expert.Script(nil, site.Cap, tt.walk)}, hiddenweb.Job{})
 				r := crawlIn2025(t, site, hiddenweb.Config{}, hiddenweb.Job{})
 				t.Logf("got %v, and the plain walk %v", r, plain)
-				if plain.Found != records || r.Found != records || r.Summary.Completeness != probe.Proven || 4*r.Requests > 5*plain.Requests {
-					t.Errorf("it is %s; want all the records from both, proven within 1.25 times the walk", r.Summary.Completeness)
+				if plain.Found != records || r.Found != records || r.Summary.Completeness != probe.Estimated || 4*r.Requests > 5*plain.Requests {
+					t.Errorf("it is %s; want all the records from both, estimated within 1.25 times the walk", r.Summary.Completeness)
 				}
 			})
 		}

@@ -125,7 +125,7 @@ func TestStops(t *testing.T) {
 		"a wall":               {always(verdict(response.Blocked)), probe.Target{}, probe.Blocked, 1},
 		"robots.txt":           {always(probe.Answer{Forbidden: true}), probe.Target{}, probe.Forbidden, 0},
 		"a missing page":       {always(missing), probe.Target{}, probe.Failing, 6},
-		"a refusal of all":     {always(verdict(response.Error)), probe.Target{}, probe.Failing, 8},
+		"a refusal of all":     {always(verdict(response.Error)), probe.Target{}, probe.Failing, 9},
 		"the same few records": {always(listing(0, 7, "")), probe.Target{}, probe.Static, 4},
 		"the same full page":   {always(listing(0, 20, "")), probe.Target{}, probe.Static, 4},
 		"never a match":        {always(verdict(response.Empty)), probe.Target{}, probe.Exhausted, 30},

@@ -72,10 +72,10 @@ func TestDatesThatAreCutInSilence(t *testing.T) {
 		want      probe.Completeness
 	}{
 		"not at all":               {cut: asAsked, want: probe.Proven},
-		"to the last 90 days":      {cut: last90, want: probe.Proven},
-		"to the first 90 days":     {cut: first90, want: probe.Proven},
+		"to the last 90 days":      {cut: last90, want: probe.Estimated},
+		"to the first 90 days":     {cut: first90, want: probe.Estimated},
 		"and capped":               {cut: last90, cap: 20, want: probe.Proven},
-		"with no dates shown":      {cut: last90, hidesDate: true, want: probe.Unknown},
+		"with no dates shown":      {cut: last90, hidesDate: true, want: probe.Estimated},
 		"under a recipe":           {cut: last90, recipe: stated(300, 0), want: probe.Proven},
 		"a cap under a recipe":     {cut: asAsked, cap: 10, recipe: stated(90, 0), want: probe.Proven},
 		"a cap below the recipe's": {cut: asAsked, cap: 10, recipe: stated(90, 30), want: probe.Proven},
@@ -108,12 +108,11 @@ func TestLettersBeyondZ(t *testing.T) {
 	for name, tt := range map[string]struct {
 		language, town, surnames string
 		recipe                   *recipe.Recipe
-		want                     probe.Completeness
 	}{
-		"none":             {"en", "York", "Lucas", nil, probe.Proven},
-		"of the language":  {"pl", "Radom", "Łukasik Dąbek Wójcik", nil, probe.Unknown},
-		"under a recipe":   {"pl-PL", "Radom", "Łukasik Dąbek Wójcik", byPrefixes, probe.Unknown},
-		"of another field": {"", "Łódź", "Łukasik Wójcik", nil, probe.Unknown},
+		"none":             {"en", "York", "Lucas", nil},
+		"of the language":  {"pl", "Radom", "Łukasik Dąbek Wójcik", nil},
+		"under a recipe":   {"pl-PL", "Radom", "Łukasik Dąbek Wójcik", byPrefixes},
+		"of another field": {"", "Łódź", "Łukasik Wójcik", nil},
 	} {
 		t.Run(name, func(t *testing.T) {
 			surnames := strings.Fields("Marek Mazur Maj Malek " + tt.surnames)
@@ -126,8 +125,8 @@ func TestLettersBeyondZ(t *testing.T) {
 				}
 				return found, len([]rune(params.Get("n"))) >= 2
 			})
-			if r.Records != len(surnames) || r.Completeness != tt.want {
-				t.Errorf("got %d records, %s, want %d, %s: %q", r.Records, r.Completeness, len(surnames), tt.want, r.Notes)
+			if r.Records != len(surnames) || r.Completeness != probe.Estimated || len(r.Assumptions) == 0 {
+				t.Errorf("got %d records, %s, want %d with an assumption about the letters: %q", r.Records, r.Completeness, len(surnames), r.Notes)
 			}
 		})
 	}

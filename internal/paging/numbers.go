@@ -138,6 +138,9 @@ func (g *Pager) currentIn(run []control) int {
 	}
 	text := g.page.Text
 	from := max(0, run[0].node.From-maxGap/2)
+	if last := g.answer.Last; last != nil && last.To <= run[0].node.From {
+		from = max(from, last.To) // the last record may end in a number, such as the day of a date
+	}
 	for _, c := range run {
 		before := phrase.Read(text[min(from, c.node.From):c.node.From]).Words
 		if slices.Contains(before, strconv.Itoa(c.number-1)) {

@@ -34,6 +34,7 @@ type Cover struct {
 	known Known
 
 	tasks   map[*proof.Node]*task
+	divided map[uint64]*task // by the key of their regions
 	cutters map[*space.Field]cutter
 	opening opening
 	work    worklist
@@ -51,7 +52,8 @@ type Known struct {
 
 // New returns a cover that adds its work to a tree.
 func New(site *survey.Site, tree *proof.Tree, known Known) *Cover {
-	c := &Cover{site: site, tree: tree, known: known, tasks: map[*proof.Node]*task{}, cutters: map[*space.Field]cutter{}}
+	c := &Cover{site: site, tree: tree, known: known}
+	c.tasks, c.divided, c.cutters = map[*proof.Node]*task{}, map[uint64]*task{}, map[*space.Field]cutter{}
 	c.words = sample.New(site)
 	c.words.ReadAll = c.ReadAll
 	c.opening.Cover, c.work.Cover = c, c
@@ -137,6 +139,11 @@ func (c *Cover) addRoot(region space.Region) *task {
 
 // ReadAll reads all the matches of a region, in parts if it is capped. The answer's counts include the parts'.
 func (c *Cover) ReadAll(ctx context.Context, purpose ledger.Purpose, region space.Region) (survey.Answer, error) {
+	if t := c.divided[c.site.Space.Key(region)]; t != nil && t.answer.Observation != nil {
+		a := t.answer
+		a.New, a.Requests = 0, 0
+		return a, nil
+	}
 	t := c.newTask(region, purpose)
 	found, requests := c.site.Found(), c.site.Status().Requests
 	err := c.close(ctx, t)

@@ -153,6 +153,9 @@ func (c *Cover) cutFirst(ctx context.Context, t *task) (ok bool, err error) {
 // where some are known to be left, the next dimension has a turn. At last other orders and words have.
 func (c *Cover) divide(ctx context.Context, t *task) error {
 	t.isDivided, t.first = true, nil
+	if !t.isSpare {
+		c.divided[c.site.Space.Key(t.region())] = t
+	}
 	l := c.site.Ledger
 	if l.IsCount(t.answer.Observation) && t.answer.Total < 2*l.Cap() { // two orders cost less than any cut
 		if isClosed, err := c.readOtherEnd(ctx, t); isClosed || err != nil {

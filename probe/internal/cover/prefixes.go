@@ -160,6 +160,20 @@ func (w *prefixWalk) readOrder() {
 	if allFit && slices.IsSorted(surnames) && len(slices.Compact(slices.Clone(surnames))) >= minDifferent {
 		w.cutOff = surnames[len(surnames)-1]
 	}
+	// A longer prefix that was asked for earlier may have shown already that the order does not hold.
+	listed := ledger.SetOf(a.Observation)
+	for _, letter := range space.Letters {
+		stem := w.stem + string(letter)
+		if earlier, ok := w.site.Known(a.Region.With(w.prefix(stem))); ok && w.liesBeforeCutOff(stem) && listed.Lacks(earlier.Records) > 0 {
+			w.outOfOrder = true
+		}
+	}
+}
+
+// liesBeforeCutOff reports whether a sorted answer had all the names with a stem. Where a name sorts
+// depends on the site's collation, which is sure only for a to z.
+func (w *prefixWalk) liesBeforeCutOff(stem string) bool {
+	return strings.Trim(stem, space.Letters) == "" && stem < w.cutOff && !strings.HasPrefix(w.cutOff, stem)
 }
 
 // unasked are the longer prefixes that are left: first those that the whole's names have, then the rest.
@@ -225,9 +239,7 @@ func (w *prefixWalk) askEach(ctx context.Context, stems []string) error {
 
 func (w *prefixWalk) askOne(ctx context.Context, stem string) error {
 	w.asked[stem] = true
-	// Where a name sorts depends on the site's collation, which is sure only for a to z.
-	isPlain := strings.Trim(stem, space.Letters) == ""
-	isPassed := isPlain && stem < w.cutOff && !strings.HasPrefix(w.cutOff, stem) && !w.outOfOrder
+	isPassed := w.liesBeforeCutOff(stem) && !w.outOfOrder
 	// Answers in the order of entry may begin with a sorted batch, so the order is tested once if no total checks it.
 	if isPassed && (w.inOrder || w.site.Ledger.IsCount(w.d.whole.answer.Observation)) {
 		w.d.pass(w.prefix(stem))

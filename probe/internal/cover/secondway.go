@@ -12,7 +12,7 @@ import (
 // that are blank there or to show that there are none. That reads everything a second time, so it is
 // done only for a small search, or where such records are known to exist.
 func (w *worklist) goAnotherWay(ctx context.Context, o proof.Objection) error {
-	const maxPages, maxParts = 60, 60
+	const maxPages, fewParts, maxParts = 60, 20, 60
 	root := w.taskOf(o)
 	if root == nil || o.Found > maxPages*w.site.PageSize() && o.Strays == 0 {
 		return nil
@@ -22,6 +22,9 @@ func (w *worklist) goAnotherWay(ctx context.Context, o proof.Objection) error {
 		if other.Reason == proof.NoneBlank {
 			reliedOn = append(reliedOn, w.cutters[other.Field])
 		}
+		if other.Reason.Allows() < proof.Estimated && o.Strays == 0 {
+			return nil // no second way could make a proof of it
+		}
 	}
 	if !slices.Contains(reliedOn, w.cutters[o.Field]) {
 		return nil // the way that was taken for another field has settled it
@@ -29,7 +32,7 @@ func (w *worklist) goAnotherWay(ctx context.Context, o proof.Objection) error {
 	isDear := func(by cutter) bool {
 		switch by := by.(type) {
 		case *listCutter:
-			return by.list.Len > maxParts
+			return by.list.Len > min(maxParts, max(fewParts, w.site.Status().Requests))
 		case *prefixCutter:
 			return by.test(ctx, root) != nil || by.least > 1 // an error has ended the session, so the next request returns it again
 		}

@@ -53,6 +53,9 @@ func (c *checker) cut(here Objection, cut *Cut, inside []*ledger.Observation) st
 	for _, part := range parts {
 		if part.Passed {
 			isSorted = true
+			if hasUnshown(part.Region, inside) {
+				s.objections = append(s.objections, here.because(Contradicted))
+			}
 			continue
 		}
 		itsOwn := within(part.Region, inside)
@@ -78,6 +81,21 @@ func (c *checker) cut(here Objection, cut *Cut, inside []*ledger.Observation) st
 	}
 	c.evidence.noteCut(cut.By)
 	return s
+}
+
+// hasUnshown reports whether a region has a record that no wider answer listed, though one is said to have passed it.
+func hasUnshown(passed space.Region, observations []*ledger.Observation) bool {
+	inside := within(passed, observations)
+	if len(inside) == 0 {
+		return false
+	}
+	var shown ledger.Set
+	for _, o := range observations {
+		if !slices.Contains(inside, o) {
+			shown.Add(o.Records)
+		}
+	}
+	return slices.ContainsFunc(inside, func(o *ledger.Observation) bool { return shown.Lacks(o.Records) > 0 })
 }
 
 func (s *standing) add(part standing) {

@@ -179,7 +179,7 @@ func (c *checker) tryVariant(f family, trials []*ledger.Observation, without *le
 		case base == nil || !base.HasMatches():
 			out.matters = out.matters || without.Len() == 0 && narrowsIfEmpty && isEmpty
 			out.settled = out.settled || without.Len() == 0
-		case hasMoreThan(o, base), isEmpty && narrowsIfEmpty && !o.Silent:
+		case c.hasMoreThan(o, base), isEmpty && narrowsIfEmpty && !o.Silent:
 			out.matters = true
 		case o.End > ledger.Failed:
 			out.settled = true // it is not to be had
@@ -197,11 +197,11 @@ func (c *checker) tryVariant(f family, trials []*ledger.Observation, without *le
 }
 
 // hasMoreThan reports whether the site says that one answer has more matches than another.
-func hasMoreThan(o, base *ledger.Observation) bool {
+func (c *checker) hasMoreThan(o, base *ledger.Observation) bool {
 	if o.End == ledger.TooMany {
 		return base.End != ledger.TooMany
 	}
-	return o.Exact && base.Exact && o.Total > base.Total
+	return o.Exact && base.Exact && o.Total > base.Total && !c.totalsAreGuesses()
 }
 
 // isCountedWithin reports whether the totals show, without further pages, that a variant has no more than its base.

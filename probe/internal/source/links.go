@@ -111,7 +111,7 @@ func (l *Links) unexplained(here address, offered response.Offer, p Page) (o Off
 	}
 	if change.isEmpty() {
 		o.Link, o.Pages = all.link(), true
-		return o, o.Counts && p.Next == nil
+		return o, (o.Counts || isOpaque(o.Target)) && p.Next == nil
 	}
 	o.Link, o.Counts = change.link(), o.Counts && len(change.numbers()) > 0
 	if len(l.addresses) < maxAddresses || l.addresses[o.Link] != "" {
