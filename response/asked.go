@@ -80,3 +80,18 @@ func (q asked) in(text string) bool {
 	text = strings.ToLower(text)
 	return slices.ContainsFunc(q.terms, func(term string) bool { return strings.Contains(text, term) })
 }
+
+// withChoices adds every value of the query to the terms, such as a menu's choice. A term comes before
+// those that it begins with.
+func (x *Exchange) withChoices(q asked) asked {
+	q.terms = slices.Clone(q.terms)
+	for _, values := range x.Query {
+		for _, value := range values {
+			if len(value) > 2 {
+				q.terms = append(q.terms, strings.ToLower(value))
+			}
+		}
+	}
+	slices.SortFunc(q.terms, func(a, b string) int { return strings.Compare(b, a) })
+	return q
+}

@@ -20,7 +20,6 @@ import (
 var (
 	listKeys  = strings.Fields(`results hits items records docs rows data`)
 	totalKeys = strings.Fields(`total totalcount totalresults totalhits totalitems numfound nbhits total.value count`)
-	errorKeys = strings.Fields(`error.message error`)
 	urlKeys   = strings.Fields(`url link href permalink`)
 	idKeys    = strings.Fields(`id uuid key objectid`)
 	titleKeys = strings.Fields(`title name headline label word`)
@@ -49,33 +48,34 @@ func (x *Exchange) readJSON(rules rules) (Judgement, bool) {
 	var root any
 	decoder := json.NewDecoder(bytes.NewReader(body))
 	decoder.UseNumber()
-	if decoder.Decode(&root) != nil {
-		return Judgement{}, false
+	if err := decoder.Decode(&root); err != nil {
+		return x.brokenJSON(err)
 	}
 	if x.Status >= http.StatusBadRequest {
 		return byStatus(x.Status), true
 	}
 	envelope := object{}
 	envelope.add("", root, false)
-	rows, _ := mainArray(root, "")
+	list := mainList(root, x.Memory.jsonListKey())
+	if out, ok := (jsonAnswer{Exchange: x, root: root, envelope: envelope, list: list}).verdict(); ok {
+		return out, true
+	}
+	if x.Memory != nil {
+		x.Memory.listKey = list.key
+	}
+	rows := list.rows
 	var records []Record
 	for _, row := range rows {
 		r := x.jsonRecord(row)
 		rules.filter(&r, nil, nil)
 		records = append(records, r)
 	}
-	if len(records) == 0 {
-		if message := envelope.find(errorKeys, true); message != "" && message != "false" {
-			return Judgement{Verdict: Error, Reason: message}, true
-		}
-		return Judgement{Verdict: Empty, Reason: "the answer lists no records"}, true
-	}
 	total, _ := strconv.Atoi(envelope.find(totalKeys, true)) // 0 if it states none
 	next := paging.JSON{
 		URL: x.URL, Method: x.Request.Method, Shown: len(rows), Total: total,
 		Find: func(keys ...string) string { return envelope.find(keys, true) },
 	}.Next()
-	out := Judgement{Verdict: Results, Records: x.identified(records, rules.key), Total: max(total, 0), Next: next}
+	out := Judgement{Verdict: Results, Records: x.identified(records, rules.key), Total: max(total, 0), Next: cmp.Or(paging.NextInHeader(x.URL, x.Header), next)}
 	out.Rows = len(rows)
 	return out, true
 }
@@ -100,27 +100,57 @@ func tooManyValues(body []byte) bool {
 	return values > dom.MaxParts
 }
 
-// mainArray is the longest array of objects. One under a usual key wins even when it is empty, so
+// jsonList is an array that may hold an answer's records.
+type jsonList struct {
+	key    string
+	rows   []any // its objects
+	length int
+	score  int
+	// isExpected says that records would stand here: under a usual key, where the form's earlier answers
+	// had them, or alone in the answer.
+	isExpected bool
+}
+
+// mainList is the array of the records. knownKey is the key that it has had before, if any.
+func mainList(root any, knownKey string) jsonList {
+	list := longestArray(root, "", knownKey)
+	switch v := root.(type) {
+	case []any:
+		list.isExpected = true
+	case map[string]any:
+		list.isExpected = list.isExpected || len(v) == 1 && v[list.key] != nil
+	}
+	return list
+}
+
+// longestArray is the array with the most objects. One under a usual key wins even when it is empty, so
 // that facets are not taken for records.
-func mainArray(value any, key string) (rows []any, score int) {
+func longestArray(value any, key, knownKey string) (list jsonList) {
 	switch v := value.(type) {
 	case []any:
+		list = jsonList{key: key, length: len(v), isExpected: key != "" && key == knownKey}
 		for _, row := range v {
 			if _, ok := row.(map[string]any); ok {
-				rows = append(rows, row)
+				list.rows = append(list.rows, row)
 			}
 		}
-		if score = len(rows); slices.Contains(listKeys, strings.ToLower(key)) {
-			score += 1 << 30
+		list.score = 1 + 2*len(list.rows)
+		if slices.Contains(listKeys, strings.ToLower(key)) {
+			list.score, list.isExpected = list.score+1<<30, true
+		} else if list.isExpected {
+			list.score++ // it wins among empty ones
 		}
 	case map[string]any:
 		for _, name := range slices.Sorted(maps.Keys(v)) {
-			if r, s := mainArray(v[name], name); s > score {
-				rows, score = r, s
+			if slices.Contains(errorKeys, plainKey(name)) {
+				continue
+			}
+			if inner := longestArray(v[name], name, knownKey); inner.score > list.score {
+				list = inner
 			}
 		}
 	}
-	return rows, score
+	return list
 }
 
 // add flattens a value into the object. whole is false if a part of it lay deeper than maxPath.
@@ -158,7 +188,7 @@ func (o object) find(keys []string, nested bool) string {
 	paths := slices.Sorted(maps.Keys(o))
 	for _, key := range keys {
 		for _, path := range paths {
-			plain := strings.ToLower(strings.ReplaceAll(strings.ReplaceAll(path, "_", ""), "-", ""))
+			plain := plainKey(path)
 			if (plain == key || nested && strings.HasSuffix(plain, "."+key)) && o[path] != "" {
 				return o[path]
 			}
@@ -167,18 +197,27 @@ func (o object) find(keys []string, nested bool) string {
 	return ""
 }
 
+func plainKey(key string) string {
+	return strings.ToLower(strings.ReplaceAll(strings.ReplaceAll(key, "_", ""), "-", ""))
+}
+
+// text is the object's values in the order of their paths, without ranks.
+func (o object) text() string {
+	var values []string
+	for _, name := range slices.Sorted(maps.Keys(o)) {
+		if !rankNames[strings.ToLower(strings.TrimLeft(name, "_"))] {
+			values = append(values, o[name])
+		}
+	}
+	return strings.Join(values, " ")
+}
+
 func (x *Exchange) jsonRecord(row any) Record {
 	fields := object{}
 	if !fields.add("", row, true) {
 		x.leaveOut(maxPathNote)
 	}
-	var values []string
-	for _, name := range slices.Sorted(maps.Keys(fields)) {
-		if !rankNames[strings.ToLower(strings.TrimLeft(name, "_"))] {
-			values = append(values, fields[name])
-		}
-	}
-	r := Record{Title: cmp.Or(fields.find(titleKeys, false), fields.find(titleKeys, true)), Text: strings.Join(values, " "), Fields: fields}
+	r := Record{Title: cmp.Or(fields.find(titleKeys, false), fields.find(titleKeys, true)), Text: fields.text(), Fields: fields}
 	if link := fields.find(urlKeys, false); link != "" {
 		r.URL, _ = weburl.Resolve(x.URL, link) // a record need not have one
 	}

@@ -28,6 +28,7 @@ type Memory struct {
 
 	rows     string // a selector for the records
 	rowTries int
+	listKey  string // under which JSON answers have had their records
 
 	offers offerMemory
 
@@ -60,6 +61,13 @@ func (m *Memory) knows(list region.List) bool {
 	}
 	_, ok := m.levels[list.Path]
 	return ok
+}
+
+func (m *Memory) jsonListKey() string {
+	if m == nil {
+		return ""
+	}
+	return m.listKey
 }
 
 // trained reports whether the place of records is known.

@@ -132,16 +132,7 @@ func (a *answer) folds() (offers []Offer) {
 
 // look is the same for pages that say the same, apart from their numbers and from what was asked.
 func (a *answer) look() (sum uint64) {
-	asked := a.asked
-	asked.terms = slices.Clone(asked.terms)
-	for _, values := range a.Query {
-		for _, value := range values {
-			if len(value) > 2 {
-				asked.terms = append(asked.terms, strings.ToLower(value))
-			}
-		}
-	}
-	slices.SortFunc(asked.terms, func(x, y string) int { return strings.Compare(y, x) })
+	asked := a.withChoices(a.asked)
 	lines := map[uint64]bool{}
 	for i := range a.notices {
 		if n := &a.notices[i]; n.node.Zone&(outline.Chrome|outline.Aside) == 0 && !lines[wording(asked, n)] {

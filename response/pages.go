@@ -23,6 +23,9 @@ func (a *answer) readPaging(out *Judgement) {
 		scripted = scripted || c.Scripted
 		a.explain(Finding{Subject: "next", Candidate: c.Label, Score: c.Score, Chosen: chosen, Signals: c.Signals})
 	}
+	if out.Next == nil && a.rules.next == nil {
+		out.Next = paging.NextInHeader(a.URL, a.Header)
+	}
 
 	count := a.statedCount(rows)
 	reached := count.Total > 0 && !count.Approximate && max(count.Last, rows) >= count.Total

@@ -27,12 +27,7 @@ var jsonStyles = []func(JSON) string{JSON.statedAddress, JSON.cursor, JSON.count
 func (j JSON) Next() *formmodel.Request {
 	for _, style := range jsonStyles {
 		if ref := style(j); ref != "" {
-			address, err := weburl.Resolve(j.URL, ref)
-			address = weburl.WithoutFragment(address)
-			if err != nil || address == j.URL || weburl.Site(address) != weburl.Site(j.URL) {
-				return nil
-			}
-			return &formmodel.Request{Method: http.MethodGet, URL: address}
+			return onSite(j.URL, ref)
 		}
 	}
 	return nil
