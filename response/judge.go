@@ -37,10 +37,13 @@ type answer struct {
 	page    *outline.Page
 	rules   rules
 	asked   asked
+	prior   region.Prior // by which the list was found
 	list    region.List
 	article bool // the page is prose, such as help, and its lines are not about this search
 	notices []notice
 	count   paging.Count
+	// missedEarlier is how many matches earlier answers had in the list that has only now proved to be the records.
+	missedEarlier int
 }
 
 // Judge reads an answer. A page that reports a failure or cannot be read has the verdict [Error].
@@ -65,7 +68,7 @@ func (j Judge) Judge(ctx context.Context, x *Exchange) (Judgement, error) {
 	}
 	a := &answer{Exchange: x, page: page, rules: rules, asked: readAsked(x)}
 	a.findList()
-	a = a.secondLook()
+	a = a.secondLook().chooseRows()
 	out, rule := a.verdict()
 	if out.Verdict == Results && x.followsOffer() && !x.Memory.hasTemplateOf(a) {
 		out, rule = otherTemplate, "a link led to another kind of page"
@@ -84,6 +87,7 @@ func (j Judge) Judge(ctx context.Context, x *Exchange) (Judgement, error) {
 		a.readRecords(&out, sections.lists)
 		a.readPaging(&out)
 		sections.addTo(&out)
+		out.Unread += a.missedEarlier
 	}
 	a.readOffers(&out)
 	out.Rows = max(out.Rows, len(out.Records))
@@ -113,6 +117,7 @@ func (a *answer) findList() {
 		prior.Count = count.Total
 	}
 	a.Memory.advise(&prior)
+	a.prior = prior
 	if a.rules.records != nil {
 		a.list = a.rules.list(a.page)
 	} else {

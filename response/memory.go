@@ -30,7 +30,9 @@ type Memory struct {
 	rowTries int
 	listKey  string // under which JSON answers have had their records
 
-	offers offerMemory
+	rowChoice rowChoice
+	sections  map[uint64]sectionText // by heading, those without a count
+	offers    offerMemory
 
 	keyed    map[string]uint64 // by the ID that the caller's key gives, the fields of the record that has it in this run
 	registry registry
@@ -48,7 +50,7 @@ func (m *Memory) advise(prior *region.Prior) {
 	if m == nil {
 		return
 	}
-	prior.Levels = m.levels
+	prior.Levels, prior.Refuted = m.levels, m.rowChoice.refuted
 	if len(m.template) > 0 {
 		prior.Template = func(href string) bool { return m.template[hashText(href)] }
 	}

@@ -175,37 +175,3 @@ func TestPagersWithoutWords(t *testing.T) {
 		}
 	}
 }
-
-func TestTabsAreOneAnswer(t *testing.T) {
-	type reading struct {
-		total int
-		next  string
-	}
-	tab := func(query, label string) string { return `<li><a href="?` + query + `">` + label + `</a>` }
-	const open = `<li class=active><a href="?q=oak">Actueel (10)</a>`
-	for tabs, want := range map[string]reading{
-		open + tab("q=oak&t=a", "Archief (1.270)"):                                    {1280, "q=oak&t=a"},
-		open + tab("q=oak&t=b", "Beroep (0)") + tab("q=oak&t=a", "Archief <b>10</b>"): {20, "q=oak&t=a"},
-		tab("q=oak&t=x", "Alle (17)") + open + tab("q=oak&t=a", "Archief (7)"):        {17, "q=oak&t=a"},
-		tab("q=oak&t=a", "Archief (7)") + open:                                        {17, ""},
-		`<li>Eingetragen (10)` + tab("q=oak&t=a", "Erloschen (7)"):                    {17, "q=oak&t=a"},
-		open + `<li><a href="/search/old?q=oak">Archief (7)</a>`:                      {17, "q=oak"},
-		open + `<li><a href="javascript:show(2)">Archief (7)</a>`:                     {17, ""},
-		open + tab("q=oak&t=a", "Order (7)"):                                          {17, ""},
-		// These only narrow the answer, or ask something else.
-		`<li class=active>All (10)` + tab("q=oak&t=a", "Online (7)"):                                  {10, ""},
-		`<li class=active>Hepsi (10)` + tab("q=oak&t=a", "Kitap (7)") + tab("q=oak&t=b", "Dergi (3)"): {10, ""},
-		tab("q=oak&t=a", "Books (7)") + tab("q=oak&t=b", "Maps (2)"):                                  {10, ""},
-		open + tab("q=elm", "Elm (7)"):                                                                {10, ""},
-		open + `<li><a href="/basket?q=oak">Basket (2)</a>`:                                           {10, ""},
-	} {
-		j := judge(t, searched(t, "<ul>"+tabs+"</ul><p>10 results</p>"+hits(10)))
-		got := reading{total: j.Total}
-		if j.Next != nil {
-			_, got.next, _ = strings.Cut(j.Next.URL, "?")
-		}
-		if got != want {
-			t.Errorf("%s: got %+v, want %+v", tabs, got, want)
-		}
-	}
-}

@@ -17,7 +17,7 @@ import (
 // An answer may have several lists, each under a heading or a count of its own: "Companies, 34
 // results" and "Associations, 13 results". The page is cut at those lines. A further list is read if
 // it is counted and links to the same kind of page as the main one. One that is not read still counts
-// in [Judgement.Combined], so that its loss is not silent.
+// in [Judgement.Combined], so that its loss is not silent. For lists without a count, see uncounted.go.
 
 // section is the part of an answer from one count or heading to the next.
 type section struct {
@@ -57,19 +57,22 @@ func (a *answer) readSections() (found sections) {
 			continue
 		case s.holdsAny(a.list.Items):
 			// The main list runs on through it.
-		case s.total == 0 && s.countOf(alikeLinks()) == 0:
-			continue
 		case i >= maxSections:
 			if links := s.countOf(alikeLinks()); twins || links > 0 {
 				found.unread += cmp.Or(s.total, links)
 			}
 			continue
+		case s.total == 0:
+			list, unread := a.readUncounted(s, s.countOf(alikeLinks()) > 0)
+			if found.unread += unread; len(list.Items) > 0 {
+				found.lists = append(found.lists, list)
+			}
 		default:
 			list := region.FindBetween(a.page, region.Prior{Terms: a.asked.terms, Count: cmp.Or(s.shown, s.total), Heading: s.from}, s.from, s.to)
 			alike, fits := a.isAlike(list), len(list.Items) == cmp.Or(s.shown, s.total)
-			if !alike || s.total == 0 || a.rules.records != nil || len(list.Items) > s.total {
-				if alike && (s.total > 0 || a.list.Matching == 0 || list.Matching > 0) || s.total > 0 && (twins || fits) {
-					found.unread += cmp.Or(s.total, len(list.Items))
+			if !alike || a.rules.records != nil || len(list.Items) > s.total {
+				if alike || twins || fits {
+					found.unread += s.total
 				}
 				continue
 			}

@@ -5,6 +5,7 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/hiddenweb-go/hiddenweb/formmodel"
 	"github.com/hiddenweb-go/hiddenweb/response"
 )
 
@@ -48,5 +49,40 @@ func TestRowWhoseFirstLinkActs(t *testing.T) {
 	}
 	if want := response.Identify(response.Record{URL: strings.Replace(r.URL, "/n/2", "/c?n=2", 1)}); r.ID != want {
 		t.Errorf("ID %s, want that of the first link, %s", r.ID, want)
+	}
+}
+
+// beside is an answer with two lists under twin headings, and no count. The second links into folder.
+func beside(word, folder, second string) string {
+	return "<h2>Standing</h2><ol>" + each(8, `<li><h3><a href="/trees/up/`+word+`@">The `+word+` @</a></h3><p>`+prose) + "</ol>" +
+		"<h2>Felled</h2><ul>" + each(3, `<li><a href="`+folder+second+`@">Lot @</a>, an old `+second+` from the common at Lyon`) + "</ul>"
+}
+
+func TestASecondListWithoutACount(t *testing.T) {
+	for name, tc := range map[string]struct{ folder, withOak, withElm, want string }{
+		"it shows what was asked":   {"/trees/down/", "oak", "elm", "11+0 11+0 "},
+		"it is of another kind":     {"/lots/", "oak", "elm", "8+0 8+3 "},
+		"it only follows the query": {"/trees/down/", "stump", "trunk", "8+0 8+3 "},
+		"it shows that only later":  {"/trees/down/", "stump", "elm", "8+0 11+3 "},
+		"it is always the same":     {"/trees/down/", "stump", "stump", "8+0 8+0 "},
+	} {
+		memory, got := &response.Memory{}, ""
+		for _, x := range []*response.Exchange{
+			asked("oak", beside("oak", tc.folder, tc.withOak), memory), asked("elm", beside("elm", tc.folder, tc.withElm), memory),
+		} {
+			j := judge(t, x)
+			got += fmt.Sprintf("%d+%d ", len(j.Records), j.Unread)
+		}
+		if got != tc.want {
+			t.Errorf("%s: read and unread are %s, want %s", name, got, tc.want)
+		}
+	}
+}
+
+func TestASecondListThatShowsAMenusPresetIsRead(t *testing.T) {
+	x := asked("", beside("oak", "/trees/down/", "larch"), nil)
+	x.Form.Fields = append(x.Form.Fields, &formmodel.Field{Name: "kind", Default: []string{"larch"}, Options: []formmodel.Option{{Value: "larch"}}})
+	if j := judge(t, x); len(j.Records) != 11 {
+		t.Errorf("%d records, want 11", len(j.Records))
 	}
 }

@@ -49,6 +49,9 @@ func (g *Pager) offer(n *outline.Node) (_ Link, ok bool) {
 		return Link{}, false
 	}
 	t.control, t.sent = control{node: n, label: g.page.Label(n)}, parameters(t.request)
+	if len(t.sent) == 0 && strings.Trim(pathOf(t.request.URL), "/") == "" {
+		return Link{}, false // the home page
+	}
 	isOwnAddress := slices.ContainsFunc(g.addresses(), func(own string) bool { return pathOf(own) == pathOf(t.request.URL) })
 	if !isOwnAddress && !g.carriesQuery(t) && !g.staysOnPath(t.request.URL) || len(t.sent) == 0 && isOwnAddress {
 		return Link{}, false

@@ -8,26 +8,26 @@ import (
 
 	"github.com/hiddenweb-go/hiddenweb/formmodel"
 	"github.com/hiddenweb-go/hiddenweb/internal/html/outline"
-	"github.com/hiddenweb-go/hiddenweb/internal/text/command"
 	"github.com/hiddenweb-go/hiddenweb/internal/text/phrase"
 	"github.com/hiddenweb-go/hiddenweb/internal/weburl"
 )
 
 // An answer may be shared out among tabs that the form has no field for: "Current (110)", "Archive (70)".
 // The page's total is then only the open tab's. Facets look the same, but none of them is open until a
-// person picks one, or else they set a field of the form.
+// person picks one, or else they set a field of the form. A tab that a safe link opens is tried like any
+// other link. The counts are read here for the sake of the rest, whose matches are known to be left.
 
 // Tabs are the counted parts of an answer.
 type Tabs struct {
 	Open   int // the matches in the tab that is shown
-	Closed int // and in those that no plain link opens
+	Closed int // and in those that none of the page's [Offers] opens
 }
 
 type tab struct {
 	count   int
 	open    bool
 	saysAll bool
-	request *formmodel.Request // nil for the open one, and for one that is no plain link
+	offered bool // its link is among the page's [Offers]
 }
 
 const maxTabs = 8
@@ -88,11 +88,12 @@ func (g *Pager) rowOfTabs(first *outline.Node) (row []tab) {
 		if t.open || t.count == 0 {
 			continue
 		}
-		request, ok := g.sameSearch(links[i])
-		if !ok {
+		if !g.sameSearch(links[i]) {
 			return nil
 		}
-		row[i].request = request
+		if isPlainLink(links[i]) {
+			_, row[i].offered = g.offer(links[i])
+		}
 	}
 	return row
 }
@@ -112,14 +113,14 @@ func (g *Pager) firstIn(n *outline.Node, test func(*outline.Node) bool) *outline
 }
 
 // sameSearch reports whether a tab's control leaves every field of the form as it is. Only a plain link
-// gives a request, and not one such as "Order (3)": nothing shows what else those would do.
-func (g *Pager) sameSearch(link *outline.Node) (_ *formmodel.Request, ok bool) {
-	if !isPlainLink(link) || command.Of(g.page.Raw(link)) != command.None {
-		return nil, !g.partOfTask(control{node: link, label: g.page.Label(link)})
+// shows what it sends, so any other control is believed unless it is part of another task.
+func (g *Pager) sameSearch(link *outline.Node) bool {
+	if !isPlainLink(link) {
+		return !g.partOfTask(control{node: link, label: g.page.Label(link)})
 	}
 	request := g.follow(link, link.Href)
 	if request == nil {
-		return nil, false
+		return false
 	}
 	here, there, repeats := weburl.Parameters(g.page.URL), weburl.Parameters(request.URL), false
 	for _, parameters := range []url.Values{here, there} {
@@ -128,12 +129,12 @@ func (g *Pager) sameSearch(link *outline.Node) (_ *formmodel.Request, ok bool) {
 				continue
 			}
 			if here.Get(name) != there.Get(name) {
-				return nil, false
+				return false
 			}
 			repeats = repeats || there.Has(name)
 		}
 	}
-	return request, repeats || g.staysOnPath(request.URL)
+	return repeats || g.staysOnPath(request.URL)
 }
 
 // arranges reports whether a field of the form only sorts an answer, or sizes its pages.
@@ -165,7 +166,7 @@ func sumTabs(row []tab) (tabs Tabs) {
 	for _, t := range row {
 		if t.open {
 			tabs.Open = t.count
-		} else if t.request == nil {
+		} else if !t.offered {
 			tabs.Closed += t.count
 		}
 	}

@@ -56,6 +56,9 @@ type List struct {
 	Titled   bool // its links are headings
 }
 
+// SaysMoreThanLinks reports whether a list could pass for records by its own look, which a menu cannot.
+func (l List) SaysMoreThanLinks() bool { return l.Score >= Plausible && !l.Items[0].onlyLinks() }
+
 // Scores that tell how sure a list is.
 const (
 	Plausible = 8  // more than a menu
@@ -65,13 +68,15 @@ const (
 // Prior is what is known beyond the page's structure. Its zero value knows nothing.
 type Prior struct {
 	Levels   map[uint64]int         // List.Level by List.Path, from earlier answers
+	Refuted  map[uint64]bool        // by List.Path, the lists that have proved not to be the records
 	Template func(href string) bool // whether a link is there whatever the query
 	Count    int                    // how many records the page says it shows
 	Size     int                    // how many a full page has had, or 0
 	Heading  int                    // where in the text the line that announces the results ends, or 0
 	Terms    []string               // the words searched for, in lower case
 
-	from, to int // the part of the text to look in; all of it if to is 0
+	from, to int    // the part of the text to look in; all of it if to is 0
+	skip     [2]int // the start and end of a part not to look in
 }
 
 // How much of their kinds of element two subtrees share: see [outline.Shape.Likeness].
@@ -182,6 +187,9 @@ func rank(p *outline.Page, prior Prior) (*finder, []List) {
 			}
 		}
 		for _, list := range f.propose(s) {
+			if prior.rulesOut(list) {
+				continue
+			}
 			list.Score = f.score(list)
 			at := len(ranked)
 			for at > 0 && ranked[at-1].Score < list.Score {
