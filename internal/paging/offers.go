@@ -89,6 +89,9 @@ var resetWords = words.Set(`clear reset set unset toggle forget`)
 // MayAct reports whether a link's words or markup give any sign that it does more than show a page.
 func MayAct(p *outline.Page, n *outline.Node) bool {
 	label := p.Label(n)
-	asksFirst := n.Attr("data-method") != "" || n.Attr("data-confirm") != "" || strings.Contains(n.Attr("onclick"), "confirm")
-	return asksFirst || command.Of(label) != command.None || frontier.Acts(frontier.Link{URL: weburl.Root(p.URL), Anchor: label})
+	asksFirst := n.Attr("data-method")+n.Attr("data-turbo-method") != "" || n.Attr("data-confirm") != "" || strings.Contains(n.Attr("onclick"), "confirm")
+	if asksFirst || labelHasVerb(label) || addressHasVerb(p.URL, p.Resolve(n.Href)) {
+		return true
+	}
+	return command.Of(label) != command.None || frontier.Acts(frontier.Link{URL: weburl.Root(p.URL), Anchor: label})
 }
