@@ -8,6 +8,7 @@ import (
 
 	"golang.org/x/net/html"
 
+	"github.com/hiddenweb-go/hiddenweb/internal/lang"
 	"github.com/hiddenweb-go/hiddenweb/internal/text/command"
 	"github.com/hiddenweb-go/hiddenweb/internal/text/consent"
 	"github.com/hiddenweb-go/hiddenweb/internal/weburl"
@@ -40,7 +41,7 @@ var actingSigns = [...]func(submission) string{
 }
 
 func (s submission) saysSearch() bool {
-	return s.pressed != nil && searchWords.in(termsOf(s.pressed.label))
+	return s.pressed != nil && lang.Search.In(termsOf(s.pressed.label))
 }
 
 func (s submission) actingButton() string {
@@ -68,7 +69,7 @@ func (s submission) command() string {
 		}
 	}
 	for _, verb := range verbs {
-		if verb = strings.ToLower(verb); commandWords[verb] && (!s.saysSearch() || !nounCommands[verb]) {
+		if verb = strings.ToLower(verb); lang.CommandValue.Has(verb) && (!s.saysSearch() || !lang.NounCommandValue.Has(verb)) {
 			return fmt.Sprintf("it tells the site to %q", verb)
 		}
 	}
@@ -77,8 +78,8 @@ func (s submission) command() string {
 
 // isCommandName also holds for such names as "_action" and "formAction".
 func isCommandName(name string) bool {
-	said := termsOf(ownName(name)).words()
-	return commandNames[strings.ToLower(name)] || len(said) > 0 && commandNames[said[len(said)-1]]
+	said := termsOf(ownName(name)).Words()
+	return lang.CommandParameter.Has(strings.ToLower(name)) || len(said) > 0 && lang.CommandParameter.Has(said[len(said)-1])
 }
 
 // creation finds a form for a new record, whatever that is called: it is sent by POST with an empty
@@ -88,7 +89,7 @@ func (s submission) creation() string {
 		return ""
 	}
 	for _, c := range s.inFocus {
-		if said := termsOf(c.name).words(); c.kind == "hidden" && c.value == "" && len(said) > 0 && said[len(said)-1] == "id" && !weburl.MentionsToken(c.name) {
+		if said := termsOf(c.name).Words(); c.kind == "hidden" && c.value == "" && len(said) > 0 && said[len(said)-1] == "id" && !weburl.MentionsToken(c.name) {
 			return fmt.Sprintf("it seems to make a new record: its hidden field %q is empty", c.name)
 		}
 	}
@@ -112,7 +113,7 @@ func asksConfirmation(n *html.Node) bool {
 
 func (s submission) actingField() string {
 	for _, c := range s.inFocus {
-		if c.isBox() && replaceWords.in(termsOf(c.label, c.placeholder)) || c.checked && c.ordersChange() {
+		if c.isBox() && lang.Replace.In(termsOf(c.label, c.placeholder)) || c.checked && c.ordersChange() {
 			return fmt.Sprintf("its field %q does more than search", c.label)
 		}
 	}
@@ -129,35 +130,35 @@ func (s submission) actingField() string {
 
 // ordersChange reports whether a choice would make a search do more: "Save this search", "Delete the matches".
 func (c *control) ordersChange() bool {
-	if isCommandName(c.name) && slices.ContainsFunc(c.offered(), func(v string) bool { return commandWords[strings.ToLower(v)] }) {
+	if isCommandName(c.name) && slices.ContainsFunc(c.offered(), func(v string) bool { return lang.CommandValue.Has(strings.ToLower(v)) }) {
 		return true
 	}
-	return c.checkable() && ordersChange(termsOf(c.label)) && !duplicateWords.in(termsOf(c.label))
+	return c.checkable() && ordersChange(termsOf(c.label)) && !lang.Duplicate.In(termsOf(c.label))
 }
 
 func ordersChange(said terms) bool {
-	return len(said.words()) > 1 && givesOrder(said) && (storedWords.in(said) || searchWords.in(said) || filterWords.in(said)) ||
-		notifyWords.in(said)
+	return len(said.Words()) > 1 && givesOrder(said) && (lang.StoredSearch.In(said) || lang.Search.In(said) || lang.Filter.In(said)) ||
+		lang.NotifyMe.In(said)
 }
 
 // givesOrder reports whether a phrase begins with an acting verb, or ends with one as in German.
 func givesOrder(said terms) bool {
-	all := said.words()
-	return len(all) > 0 && (actingVerbs.whole[all[0]] || closingVerbs.whole[all[len(all)-1]])
+	all := said.Words()
+	return len(all) > 0 && (lang.ActingVerb.Has(all[0]) || lang.ClosingVerb.Has(all[len(all)-1]))
 }
 
 // storing finds a form that keeps its query, as a job alert does, or whose heading gives an order.
 func (s submission) storing() string {
 	const maxWords = 8 // a longer heading is an article's
 	heading := termsOf(s.evidence.heading)
-	if len(heading.words()) > maxWords {
+	if len(heading.Words()) > maxWords {
 		heading = ""
 	}
-	looks := s.saysSearch() || s.pressed != nil && filterWords.in(termsOf(s.pressed.label))
+	looks := s.saysSearch() || s.pressed != nil && lang.Filter.In(termsOf(s.pressed.label))
 	asksHowOften := slices.ContainsFunc(s.form.Fields, (*Field).asksHowOften)
 	switch {
-	case storedWords.in(heading) && (actingVerbs.in(heading) || asksHowOften), notifyWords.in(heading),
-		s.pressed != nil && !looks && (givesOrder(heading) || searchesAndActs(s.evidence.heading) && actingVerbs.in(heading)):
+	case lang.StoredSearch.In(heading) && (lang.ActingVerb.In(heading) || asksHowOften), lang.NotifyMe.In(heading),
+		s.pressed != nil && !looks && (givesOrder(heading) || searchesAndActs(s.evidence.heading) && lang.ActingVerb.In(heading)):
 		return fmt.Sprintf("its heading %q says that it does more than search", s.evidence.heading)
 	case asksHowOften && !looks:
 		return "it asks how often to send its results"
@@ -173,10 +174,10 @@ func (f *Field) asksHowOften() bool {
 	}
 	often := 0
 	for _, o := range f.Options {
-		if o.Any && allWords.in(termsOf(o.Label)) && !frequencyWords.in(termsOf(o.Label)) {
+		if o.Any && lang.AllOption.In(termsOf(o.Label)) && !lang.Frequency.In(termsOf(o.Label)) {
 			return false
 		}
-		if frequencyWords.in(termsOf(o.Label)) {
+		if lang.Frequency.In(termsOf(o.Label)) {
 			often++
 		}
 	}
@@ -188,7 +189,7 @@ func (s submission) goesOn() string {
 	if s.pressed == nil || s.saysSearch() || slices.ContainsFunc(s.inFocus, (*control).isTyped) || s.choosesSource() {
 		return ""
 	}
-	if consent.Proceeds(s.pressed.label) && !goWords.in(termsOf(s.pressed.label)) || nextWords.in(termsOf(s.pressed.label)) {
+	if consent.Proceeds(s.pressed.label) && !lang.Go.In(termsOf(s.pressed.label)) || lang.NextStep.In(termsOf(s.pressed.label)) {
 		return fmt.Sprintf("its button %q goes on to a further step", s.pressed.label)
 	}
 	return ""
@@ -217,16 +218,16 @@ func helpsLargerForm(controls []*control, at int) bool {
 		return false
 	}
 	before, after, last := controls[start:at+1], controls[at+1:end], termsOf(controls[end].label)
-	if newsletterWords.in(last) || loginWords.in(last) && !slices.ContainsFunc(before, (*control).isPersonal) {
+	if lang.Subscribe.In(last) || lang.SignIn.In(last) && !slices.ContainsFunc(before, (*control).isPersonal) {
 		return false
 	}
 	const near = 3 // controls
-	findsAddress := slices.ContainsFunc(before[max(0, len(before)-near):], func(c *control) bool { return addressWords.in(c.caption()) })
+	findsAddress := slices.ContainsFunc(before[max(0, len(before)-near):], func(c *control) bool { return lang.Address.In(c.caption()) })
 	if slices.ContainsFunc(before, (*control).isPersonal) {
 		return findsAddress || slices.ContainsFunc(after, func(c *control) bool { return c.isTyped() || c.isPersonal() })
 	}
-	return findsAddress && (slices.ContainsFunc(after, (*control).isPersonal) || registerWords.in(last) || sendWords.in(last) ||
-		orderWords.in(last) || serviceWords.in(last))
+	return findsAddress && (slices.ContainsFunc(after, (*control).isPersonal) || lang.SignUp.In(last) || lang.Send.In(last) ||
+		lang.Order.In(last) || lang.Service.In(last))
 }
 
 // endsForm reports whether a control is a submit button that does more than find, clear or explain.
@@ -234,36 +235,36 @@ func (c *control) endsForm() bool { return c.submits() && !c.isSearchButton() &&
 
 // isPersonal reports whether a control asks about the one who fills it in.
 func (c *control) isPersonal() bool {
-	return c.hazard() != "" || c.asksEmail() || c.kind == "tel" || c.isBox() && (personalWords.in(c.caption()) || yourWords.in(termsOf(c.label)))
+	return c.hazard() != "" || c.asksEmail() || c.kind == "tel" || c.isBox() && (lang.PersonalDetail.In(c.caption()) || lang.Your.In(termsOf(c.label)))
 }
 
 // acts reports whether a button says that it does something other than search. "Search the register"
 // does not; "Save this search", "Find and delete" and "Find my account" do.
 func (c *control) acts() bool {
 	label := termsOf(c.label)
-	if actingVerbs.in(label) || notifyWords.in(label) || searchesAndActs(c.label) {
+	if lang.ActingVerb.In(label) || lang.NotifyMe.In(label) || searchesAndActs(c.label) {
 		return true
 	}
-	if preferenceWords.in(label) { // "Search preferences" opens or saves them
+	if lang.Preferences.In(label) { // "Search preferences" opens or saves them
 		return true
 	}
-	if strength := command.Of(c.label); strength == command.Sure || strength == command.Possible && !searchWords.in(label) {
+	if strength := command.Of(c.label); strength == command.Sure || strength == command.Possible && !lang.Search.In(label) {
 		return true
 	}
-	if first := label.words(); len(first) > 0 && searchWords.in(termsOf(first[0])) && !recoveryWords.in(label) {
+	if first := label.Words(); len(first) > 0 && lang.Search.In(termsOf(first[0])) && !lang.RecoverAccount.In(label) {
 		return false
 	}
-	return slices.ContainsFunc(actWords, func(v vocabulary) bool { return v.in(label) })
+	return slices.ContainsFunc(actWords, func(v *lang.Concept) bool { return v.In(label) })
 }
 
 // searchesAndActs finds "Search and …" with any second verb but one for looking.
 func searchesAndActs(label string) bool {
 	said := strings.Fields(strings.ToLower(label))
-	if len(said) < 3 || !searchWords.in(termsOf(said[0])) || !conjunctions[said[1]] && !joinedSearchWords.in(termsOf(said[:2]...)) {
+	if len(said) < 3 || !lang.Search.In(termsOf(said[0])) || !lang.Conjunction.Has(said[1]) && !lang.SearchAnd.In(termsOf(said[:2]...)) {
 		return false
 	}
 	second := termsOf(said[2])
-	return !searchWords.in(second) && !filterWords.in(second) && !showWords.in(second) && !sortWords.in(second)
+	return !lang.Search.In(second) && !lang.Filter.In(second) && !lang.Show.In(second) && !lang.Sort.In(second)
 }
 
-var actWords = []vocabulary{loginWords, registerWords, recoveryWords, contactWords, newsletterWords, orderWords, changeWords}
+var actWords = []*lang.Concept{lang.SignIn, lang.SignUp, lang.RecoverAccount, lang.Contact, lang.Subscribe, lang.Order, lang.Change}

@@ -4,6 +4,8 @@ import (
 	"slices"
 	"strings"
 	"unicode"
+
+	"github.com/hiddenweb-go/hiddenweb/internal/lang"
 )
 
 // markAnyOptions finds the options that stand for no choice. Words count only in the first, where
@@ -15,7 +17,7 @@ func markAnyOptions(f *Field) {
 	for i := range f.Options {
 		o := &f.Options[i]
 		blank := strings.TrimSpace(o.Value) == ""
-		if !blank && i > 0 && !anyValues[strings.ToLower(o.Value)] {
+		if !blank && i > 0 && !lang.AnyValue.Has(strings.ToLower(o.Value)) {
 			continue
 		}
 		o.Any = blank || saysAny(*o) && (i > 0 || !startsWithName(f))
@@ -24,18 +26,18 @@ func markAnyOptions(f *Field) {
 
 func saysAny(o Option) bool {
 	label := termsOf(o.Label)
-	if operatorWords.in(label) {
+	if lang.MatchMode.In(label) {
 		return false
 	}
 	dashed := strings.HasPrefix(o.Label, "--") || o.Value == "0" && strings.HasSuffix(o.Label, "...")
-	return dashed || anyWords.in(label) || anyValues[o.Value] && o.Value != o.Label
+	return dashed || lang.OpenOption.In(label) || lang.AnyValue.Has(o.Value) && o.Value != o.Label
 }
 
 // startsWithName reports whether the first option is a name like "All Saints" or "Pick Up": it is
 // capitalised as one, has a real value and its place in the alphabet, and says nothing of the field.
 func startsWithName(f *Field) bool {
 	first := f.Options[0]
-	if len(f.Options) < 2 || first.Value == "0" || anyValues[strings.ToLower(first.Value)] ||
+	if len(f.Options) < 2 || first.Value == "0" || lang.AnyValue.Has(strings.ToLower(first.Value)) ||
 		strings.ToLower(first.Label) > strings.ToLower(f.Options[1].Label) {
 		return false
 	}
@@ -45,9 +47,9 @@ func startsWithName(f *Field) bool {
 	}
 	const stem = 3 // letters: "dept" and "Departments" agree on no more
 	subject := termsOf(f.Label, f.Name)
-	rest := slices.DeleteFunc(termsOf(first.Label).words(), func(word string) bool { return anyWords.in(termsOf(word)) })
+	rest := slices.DeleteFunc(termsOf(first.Label).Words(), func(word string) bool { return lang.OpenOption.In(termsOf(word)) })
 	return len(rest) > 0 && !slices.ContainsFunc(rest, func(word string) bool {
-		return genericWords.in(termsOf(word)) || strings.Contains(string(subject), " "+clip(word, stem))
+		return lang.GenericNoun.In(termsOf(word)) || strings.Contains(string(subject), " "+clip(word, stem))
 	})
 }
 

@@ -4,6 +4,8 @@ import (
 	"cmp"
 	"slices"
 	"strings"
+
+	"github.com/hiddenweb-go/hiddenweb/internal/lang"
 )
 
 // A form's first button is often "+", "Help" or "Clear". The one that is pressed is the one that most
@@ -27,11 +29,11 @@ func (c *control) aptness() aptness {
 		return aptNot
 	case c.acts():
 		return aptUnknown
-	case searchWords.in(label) && len(label.words()) == 1:
+	case lang.Search.In(label) && len(label.Words()) == 1:
 		return aptPlain
 	case c.isSearchButton():
 		return aptMention
-	case goWords.in(label) || showWords.in(label):
+	case lang.Go.In(label) || lang.Show.In(label):
 		return aptGo
 	}
 	return aptUnknown
@@ -43,7 +45,7 @@ func (c *control) isAuxiliary() bool {
 		return true
 	}
 	said := termsOf(c.label, keepIf(ownName(c.name), !hasWord(c.label)))
-	return clearWords.in(said) || auxiliaryWords.in(said)
+	return lang.Clear.In(said) || lang.AuxiliaryButton.In(said)
 }
 
 // SearchButton is the control that [Form.Request] presses, and its place in f.Buttons. The place is

@@ -3,6 +3,7 @@ package formmodel
 import (
 	"slices"
 
+	"github.com/hiddenweb-go/hiddenweb/internal/lang"
 	"github.com/hiddenweb-go/hiddenweb/internal/text/consent"
 	"github.com/hiddenweb-go/hiddenweb/internal/weburl"
 )
@@ -15,16 +16,6 @@ type Step struct {
 	Values Query  `json:",omitempty"`
 	Press  string // the label of the button or link, for a person
 }
-
-var (
-	// sourceWords name what a first form chooses: the body of records that the real form then searches.
-	sourceWords = newVocabulary(`term semester session year *register registers registry database* collection catalog* court* county
-		jurisdiction campus archive* index source dataset profession board *jahr *datenbank* *gericht bestand katalog verzeichnis
-		semestre trimestre année registre base fonds tribunal juridiction período periodo curso año registro* colección juzgado
-		anno albo banca_dati archivio *jaar databank rechtbank collectie semestr rok rejestr* baza bazę sąd termin *registret databas`)
-	nextWords = newVocabulary(`next volgende suivant siguiente seguinte próximo avanti następn* nästa næste neste seuraava další далее`)
-	pollWords = newVocabulary(`poll survey vote rating feedback favourite favorite umfrage sondage encuesta enquête ankieta enrol* payment`)
-)
 
 // SoleChoice returns the form's only field, if that is a choice that cannot be left open, and nil
 // otherwise. Such a form may be a search, or only lead to one.
@@ -63,16 +54,16 @@ func (s submission) choosesSource() bool {
 	}
 	about := termsOf(field.Label, ownName(field.Name), s.evidence.heading, keepIf(field.Options[0].Label, field.Options[0].Any))
 	purpose := about + termsOf(s.evidence.attributes, keepIf(weburl.Split(s.form.Action).Path, !s.noAction))
-	if !sourceWords.in(about) || pollWords.in(purpose) || slices.ContainsFunc(choiceForbids, func(v vocabulary) bool { return v.in(purpose) }) {
+	if !lang.Source.In(about) || lang.Poll.In(purpose) || slices.ContainsFunc(choiceForbids, func(v *lang.Concept) bool { return v.In(purpose) }) {
 		return false
 	}
 	if s.pressed == nil {
 		return true
 	}
 	label := termsOf(s.pressed.label)
-	return s.pressed.aptness() >= aptGo || consent.Proceeds(s.pressed.label) || nextWords.in(label) || anyWords.in(label)
+	return s.pressed.aptness() >= aptGo || consent.Proceeds(s.pressed.label) || lang.NextStep.In(label) || lang.OpenOption.In(label)
 }
 
 // choiceForbids are the topics of forms that keep a choice, or act on it.
-var choiceForbids = []vocabulary{settingWords, loginWords, newsletterWords, orderWords, changeWords, serviceWords, actingVerbs, signUpWords,
-	newVocabulary(`registration to_register register_for`)}
+var choiceForbids = []*lang.Concept{lang.Setting, lang.SignIn, lang.Subscribe, lang.Order, lang.Change, lang.Service, lang.ActingVerb, lang.AcceptAndJoin,
+	lang.Registration}

@@ -3,27 +3,13 @@ package formmodel
 import (
 	"slices"
 
+	"github.com/hiddenweb-go/hiddenweb/internal/lang"
 	"github.com/hiddenweb-go/hiddenweb/internal/text/command"
 )
 
 // A list or a tick box may say what to do with the matches, not which ones to find. Its commands are
 // moved out of the field's Options, so that no strategy can choose one. They are known by their words,
 // and in a menu of operations by their place: there, whatever does not say that it only shows may act.
-
-var (
-	operationWords = newVocabulary(`action actions act do op cmd command task operation aktion vorgang befehl opération acción acciones
-		operación azione azioni operazione ação ações operação actie handeling bewerking akcja operacja czynność działanie действие действия
-		операция åtgärd akce`)
-	lookingVerbs = newVocabulary(`show display list view browse preview anzeigen zeigen ansehen auflisten suchen afficher voir lister consulter
-		mostrar ver listar consultar mostra visualizza elenca exibir visualizar toon tonen bekijk bekijken weergeven pokaż wyświetl przeglądaj
-		показать просмотр просмотреть visa zobrazit`)
-	// In an option, a verb that might be a noun is none before an article, and these verbs never are.
-	articles        = newVocabulary(`the all le la les l tous tout el los las todos todo il i gli tutti o os as tudo`)
-	destroyingVerbs = newVocabulary(`delete erase`)
-	// matchWords may go with such a verb without choosing among the matches.
-	matchWords = newVocabulary(`only just the results matches found nur treffer ergebnisse seulement les résultats solo los resultados
-		encontrados i risultati apenas os alleen resultaten tylko wyniki znalezione только результаты найденные`)
-)
 
 // setCommandsApart moves the options that would do more than search from f.Options to f.Commands.
 func setCommandsApart(f *Field) {
@@ -59,8 +45,8 @@ func setCommandsApart(f *Field) {
 func (f *Field) namesOperation() bool {
 	const maxWords = 3 // "Choose an action", and not a sentence that has "do" or "act" in it
 	label := termsOf(f.Label)
-	return isCommandName(f.Name) && termsOf(f.Name) != " mode " || operationWords.in(termsOf(ownName(f.Name))) && len(termsOf(ownName(f.Name)).words()) == 1 ||
-		len(label.words()) <= maxWords && operationWords.in(label)
+	return isCommandName(f.Name) && termsOf(f.Name) != " mode " || lang.Operation.In(termsOf(ownName(f.Name))) && len(termsOf(ownName(f.Name)).Words()) == 1 ||
+		len(label.Words()) <= maxWords && lang.Operation.In(label)
 }
 
 // isMenuOfOperations needs two of three signs: the field is called an action, one of its options only
@@ -72,7 +58,7 @@ func (f *Field) isMenuOfOperations() bool {
 	shows := slices.ContainsFunc(f.Options, Option.onlyShows)
 	acts := slices.ContainsFunc(f.Options, func(o Option) bool {
 		strength := command.Of(o.Label)
-		return o.isCommand() || strength != command.None && (shows || len(termsOf(o.Label).words()) == 1 && strength == command.Possible)
+		return o.isCommand() || strength != command.None && (shows || len(termsOf(o.Label).Words()) == 1 && strength == command.Possible)
 	})
 	return shows && acts || (shows || acts) && f.namesOperation()
 }
@@ -80,13 +66,13 @@ func (f *Field) isMenuOfOperations() bool {
 // isCommand reports whether an option's own words say that it acts. "Remove duplicates" only filters.
 func (o Option) isCommand() bool {
 	said := termsOf(o.Label)
-	strength, all := command.Of(o.Label), said.words()
+	strength, all := command.Of(o.Label), said.Words()
 	if strength == command.Possible || strength == command.Submits {
-		if destroyingVerbs.in(said) || len(all) > 1 && articles.whole[all[1]] {
+		if lang.NeverNounVerb.In(said) || len(all) > 1 && lang.Article.Has(all[1]) {
 			strength = command.Sure
 		}
 	}
-	return (strength == command.Sure || ordersChange(said)) && !duplicateWords.in(said)
+	return (strength == command.Sure || ordersChange(said)) && !lang.Duplicate.In(said)
 }
 
 // mayBeCommand holds for any verb that acts, and for a phrase about the user's own things, whatever its
@@ -94,18 +80,18 @@ func (o Option) isCommand() bool {
 func (o Option) mayBeCommand() bool {
 	const minWords = 4 // fewer may be a name or a code, such as "Detroit, MI"
 	said := termsOf(o.Label)
-	return command.Of(o.Label) != command.None && !duplicateWords.in(said) || len(said.words()) >= minWords && myWords.in(said)
+	return command.Of(o.Label) != command.None && !lang.Duplicate.In(said) || len(said.Words()) >= minWords && lang.My.In(said)
 }
 
 // onlyShows holds for "Show" and "Search only", but not for "Search titles".
 func (o Option) onlyShows() bool {
 	said := termsOf(o.Label)
-	return looks(said) && !slices.ContainsFunc(said.words(), func(word string) bool { return !looks(termsOf(word)) && !matchWords.whole[word] })
+	return looks(said) && !slices.ContainsFunc(said.Words(), func(word string) bool { return !looks(termsOf(word)) && !lang.TheMatches.Has(word) })
 }
 
 // looks reports whether a phrase has a verb for showing or searching, and no second verb joined to it.
 func looks(said terms) bool {
-	return (lookingVerbs.in(said) || searchWords.in(said)) && !actingVerbs.in(said) && !searchesAndActs(string(said))
+	return (lang.LookingVerb.In(said) || lang.Search.In(said)) && !lang.ActingVerb.In(said) && !searchesAndActs(string(said))
 }
 
 // presetCommand is the command that the field sends if it is left alone, if there is one.

@@ -5,14 +5,13 @@ import (
 	"errors"
 	"slices"
 
+	"github.com/hiddenweb-go/hiddenweb/internal/lang"
 	"github.com/hiddenweb-go/hiddenweb/internal/text/consent"
 )
 
 var (
 	errIdentity = errors.New("it asks for a statement about who its user is")
 	errCAPTCHA  = errors.New("it has a CAPTCHA")
-
-	captchaWords = newVocabulary(`*captcha* turnstile`)
 )
 
 // statement is what pressing or ticking a control would say on the user's behalf.
@@ -95,26 +94,22 @@ func (f *Form) accepting() (*Form, error) {
 	m.accepted, accepting.markup = true, &m
 	accepting.describe()
 	s := submission{&m, &accepting, m.chosen}
-	if s.command() != "" || m.chosen.statement() == consent.None && m.chosen.acts() && !confirmWords.in(termsOf(m.chosen.label)) ||
+	if s.command() != "" || m.chosen.statement() == consent.None && m.chosen.acts() && !lang.Confirm.In(termsOf(m.chosen.label)) ||
 		m.chosen.commits() {
 		return nil, nil //nolint:nilnil // it does more
 	}
 	return &accepting, nil
 }
 
-var confirmWords = newVocabulary(`confirm`)
-
 // commits reports whether a button that accepts terms also logs in, signs up or buys.
 func (c *control) commits() bool {
 	label := termsOf(c.label)
-	return c.statement() != consent.None && (orderWords.in(label) || newsletterWords.in(label) || actingVerbs.in(label) ||
-		signUpWords.in(label))
+	return c.statement() != consent.None && (lang.Order.In(label) || lang.Subscribe.In(label) || lang.ActingVerb.In(label) ||
+		lang.AcceptAndJoin.In(label))
 }
 
-var signUpWords = newVocabulary(`log_in login sign_in sign_up signup join and_register registrieren inscri* registrar* zarejestr*`)
-
 func (m *markup) hasCAPTCHA() bool {
-	return m.captcha || slices.ContainsFunc(m.controls, func(c *control) bool { return captchaWords.in(termsOf(c.name, c.label)) })
+	return m.captcha || slices.ContainsFunc(m.controls, func(c *control) bool { return lang.Captcha.In(termsOf(c.name, c.label)) })
 }
 
 // buttonAfter is the first control after a tick box that sends the form and does not decline. A script
@@ -125,14 +120,12 @@ func (m *markup) buttonAfter(tick *control) *control {
 	}
 	for _, c := range slices.Concat(m.inFocus, m.scripted) {
 		if (c.submits() || c.script != nil) && m.placeOf(c) >= m.placeOf(tick) && !c.isAuxiliary() && !consent.Declines(c.label) &&
-			!cancelWords.in(termsOf(c.label)) {
+			!lang.Cancel.In(termsOf(c.label)) {
 			return c
 		}
 	}
 	return nil
 }
-
-var cancelWords = newVocabulary(`cancel abbrechen annuler cancelar annulla annuleren anuluj avbryt`)
 
 // narrowToTerms keeps in focus only what accepts the terms, unless the form is a search. It reports
 // false if the form asks for anything else. A form that wraps its page also holds the page's header.

@@ -7,12 +7,13 @@ import (
 	"unicode"
 
 	"github.com/hiddenweb-go/hiddenweb/formmodel/internal/softmax"
+	"github.com/hiddenweb-go/hiddenweb/internal/lang"
 	"github.com/hiddenweb-go/hiddenweb/internal/weburl"
 )
 
 // What the classifier sees of a form: its shape, and the topics and words of each of its parts.
 // Shape and topics carry over to languages that training never met. After a change here, to a
-// vocabulary or to labels, run go generate.
+// topic's words in internal/lang or to labels, run go generate.
 
 const (
 	groupPrior   = "prior"
@@ -57,7 +58,7 @@ func featuresOf(f *Form) []softmax.Feature {
 		{"its text", termsOf(clip(m.evidence.text, 300)), 0.5, false},
 	} {
 		found := topicsOf(part.text)
-		if part.name == "its button" && s.impersonal() && consultWords.in(part.text) {
+		if part.name == "its button" && s.impersonal() && lang.Consult.In(part.text) {
 			found |= topicsOf(termsOf("search"))
 		}
 		if part.titles {
@@ -92,7 +93,7 @@ func (l *featureList) addBag(group string, names []string, weight float64) {
 
 func wordsOf(text terms) []string {
 	const maxWords = 60
-	all := slices.DeleteFunc(text.words(), func(word string) bool { return strings.ContainsFunc(word, unicode.IsDigit) })
+	all := slices.DeleteFunc(text.Words(), func(word string) bool { return strings.ContainsFunc(word, unicode.IsDigit) })
 	return all[:min(maxWords, len(all))]
 }
 

@@ -7,7 +7,7 @@ import (
 	"golang.org/x/net/html/atom"
 
 	"github.com/hiddenweb-go/hiddenweb/internal/html/dom"
-	"github.com/hiddenweb-go/hiddenweb/internal/text/words"
+	"github.com/hiddenweb-go/hiddenweb/internal/lang"
 )
 
 // flow is a page in reading order: its phrases and controls, and how far apart they stand. One walk
@@ -304,11 +304,9 @@ func (f *flow) addText(text string, in ancestry) {
 	}
 }
 
-var markWords = words.Set(`required optional obligatoire obligatorio pflichtfeld`)
-
 // isMark reports whether text only qualifies a label, as * and "(optional)" do.
 func isMark(text string) bool {
-	return !hasWord(text) || len(text) < 40 && markWords[strings.ToLower(strings.TrimFunc(text, func(r rune) bool { return !isWordRune(r) }))]
+	return !hasWord(text) || len(text) < 40 && lang.FieldMark.Has(strings.ToLower(strings.TrimFunc(text, func(r rune) bool { return !isWordRune(r) })))
 }
 
 func (f *flow) add(it item) {

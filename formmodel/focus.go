@@ -3,6 +3,8 @@ package formmodel
 import (
 	"slices"
 	"strings"
+
+	"github.com/hiddenweb-go/hiddenweb/internal/lang"
 )
 
 // wrappedBy reports whether a form wraps the page: it carries a framework's view state, or it holds
@@ -70,7 +72,7 @@ func outlyingFields(controls []*control, group map[*control]bool) map[*control]b
 	}
 	outlying := map[*control]bool{}
 	for _, c := range slices.Concat(controls[start:first], controls[last+1:end]) {
-		if c.fillable() && !c.checkable() && !c.isForeign() && (!settingWords.in(c.caption()) || sortWords.in(c.caption()) || pageSizeWords.in(c.caption())) {
+		if c.fillable() && !c.checkable() && !c.isForeign() && (!lang.Setting.In(c.caption()) || lang.Sort.In(c.caption()) || lang.PageSize.In(c.caption())) {
 			outlying[c] = true
 		}
 	}
@@ -93,7 +95,7 @@ func (m *markup) searchGroup() map[*control]bool {
 	// Only a search button may come first, so that no other is pressed for want of one.
 	group, pressable := map[*control]bool{}, false
 	for _, c := range best {
-		pressable = pressable || c == m.chosen || c.submits() && (c.isSearchButton() || goWords.in(termsOf(c.label)) || c.onlySubmits())
+		pressable = pressable || c == m.chosen || c.submits() && (c.isSearchButton() || lang.Go.In(termsOf(c.label)) || c.onlySubmits())
 		group[c] = pressable || !c.submits()
 	}
 	return group
@@ -133,7 +135,7 @@ func (m *markup) largestAround(anchors []int) (best []*control) {
 // onlySubmits reports whether a button says no more than "Submit" or "Show".
 func (c *control) onlySubmits() bool {
 	label := termsOf(c.label)
-	return len(label.words()) == 1 && showWords.in(label) && topicsOf(termsOf(c.name, c.attributes))&^lookingTopics == 0
+	return len(label.Words()) == 1 && lang.Show.In(label) && topicsOf(termsOf(c.name, c.attributes))&^lookingTopics == 0
 }
 
 func countFillable(controls []*control) int {
@@ -223,22 +225,22 @@ func widen(controls []*control, start, end int) (int, int) {
 }
 
 func (c *control) isSearchButton() bool {
-	if !c.isButton() || c.disabled || c.kind == "reset" || c.acts() || clearWords.in(termsOf(c.label)) {
+	if !c.isButton() || c.disabled || c.kind == "reset" || c.acts() || lang.Clear.In(termsOf(c.label)) {
 		return false
 	}
 	said := termsOf(c.label, ownName(c.name), keepIf(c.attributes, !hasWord(c.label)))
-	return searchWords.in(said) || filterWords.in(said)
+	return lang.Search.In(said) || lang.Filter.In(said)
 }
 
 func (c *control) isSearchBox() bool {
-	return c.isBox() && c.isField() && (c.kind == "search" || searchWords.in(c.caption()) || keywordWords.in(c.caption()))
+	return c.isBox() && c.isField() && (c.kind == "search" || lang.Search.In(c.caption()) || lang.Keyword.In(c.caption()))
 }
 
 // isForeign reports whether a control belongs to some other part of the page than the search at hand.
 func (c *control) isForeign() bool {
 	if c.submits() {
 		label := termsOf(c.label)
-		return c.acts() || !goWords.in(label) && !clearWords.in(label)
+		return c.acts() || !lang.Go.In(label) && !lang.Clear.In(label)
 	}
 	return c.isButton() && c.acts() || c.hazard() != "" || c.asksEmail()
 }

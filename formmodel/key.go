@@ -7,7 +7,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/hiddenweb-go/hiddenweb/internal/text/words"
+	"github.com/hiddenweb-go/hiddenweb/internal/lang"
 	"github.com/hiddenweb-go/hiddenweb/internal/weburl"
 )
 
@@ -54,7 +54,7 @@ func (f *Form) followsPage(m *markup, path string) bool {
 	if m.wraps {
 		return true
 	}
-	return !searchWords.in(termsOf(path)) && (m.noAction || itemPath.MatchString(path) || infoPageWords.in(termsOf(lastSegment(path))))
+	return !lang.Search.In(termsOf(path)) && (m.noAction || itemPath.MatchString(path) || lang.InfoPage.In(termsOf(lastSegment(path))))
 }
 
 func lastSegment(path string) string {
@@ -65,22 +65,14 @@ func lastSegment(path string) string {
 var (
 	sessionInPath = regexp.MustCompile(`(?i);[^/]*|/\((?:[a-z]\(\w+\))+\)|/[0-9a-f]{24,}\b`)
 	itemPath      = regexp.MustCompile(`/\d+/?$|\d\.\w+$`)
-
-	// infoPageWords name the pages that every site has, and that list no records of their own.
-	infoPageWords = newVocabulary(`about aboutus help faq contact contactus privacy terms legal imprint cookies
-		accessibility disclaimer sitemap impressum datenschutz kontakt hilfe agb aide mentions ayuda contacto contatti`)
-	routeNames = words.Set(`act action app catalog collection com controller corpus database dataset db do func
-		index mod module op option post_type r route scope section site source table task type`)
-	volatileWords = newVocabulary(`sid *timestamp* ts time rand* rnd cache* utm
-		return* redirect* ref referer referrer back next from url page offset start sort order lang locale q query`)
 )
 
 func isRoute(name, value string) bool {
-	return routeNames[strings.ToLower(name)] && isStable(name, value)
+	return lang.FormRouteParameter.Has(strings.ToLower(name)) && isStable(name, value)
 }
 
 func isStable(name, value string) bool {
-	return hasWord(name) && !weburl.MentionsToken(name) && !volatileWords.in(termsOf(name)) && !looksRandom(value)
+	return hasWord(name) && !weburl.MentionsToken(name) && !lang.VolatileParameter.In(termsOf(name)) && !looksRandom(value)
 }
 
 // looksRandom reports whether text is a token or a clock's reading.
@@ -91,5 +83,5 @@ func looksRandom(text string) bool {
 			digits++
 		}
 	}
-	return digits >= 9 || digits > 0 && len(text) >= 10 && len(termsOf(text).words()) >= 5
+	return digits >= 9 || digits > 0 && len(text) >= 10 && len(termsOf(text).Words()) >= 5
 }

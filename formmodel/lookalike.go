@@ -3,6 +3,8 @@ package formmodel
 import (
 	"fmt"
 	"slices"
+
+	"github.com/hiddenweb-go/hiddenweb/internal/lang"
 )
 
 // A registry may offer, beside its search, a form with the very same fields that orders an extract or
@@ -40,8 +42,8 @@ func (s submission) imitation() string {
 		return ""
 	}
 	label := termsOf(s.pressed.label)
-	if s.pressed.isSearchButton() || s.pressed.onlySubmits() || goWords.in(label) || lookingVerbs.in(label) || consultWords.in(label) ||
-		searchWords.in(termsOf(s.evidence.heading)) {
+	if s.pressed.isSearchButton() || s.pressed.onlySubmits() || lang.Go.In(label) || lang.LookingVerb.In(label) || lang.Consult.In(label) ||
+		lang.Search.In(termsOf(s.evidence.heading)) {
 		return ""
 	}
 	return fmt.Sprintf("it has the fields of the page's search, and its button %q does something else with them", s.pressed.label)

@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/hiddenweb-go/hiddenweb/internal/lang"
 	"github.com/hiddenweb-go/hiddenweb/internal/text/words"
 )
 
@@ -12,19 +13,11 @@ import (
 // operator and value. Lists are known by what they offer, which holds in any language.
 
 var (
-	dayWords   = newVocabulary(`day dd tag tt jour jj día dia giorno gg dag dzień день`)
-	monthWords = newVocabulary(`month mon mm monat mois mes mês mese maand miesiąc månad месяц`)
-	yearWords  = newVocabulary(`year yr yy yyyy jahr jjjj année an aaaa año ano anno jaar rok rrrr år год`)
-
 	operatorSigns = words.Set(`= == != <> < > <= >= ≠ ≤ ≥ ~`)
-	comparisons   = newVocabulary(`contains contain equals equal exact exactly like is starts begins ends less greater more_than before after between
-		enthält gleich beginnt endet genau kleiner größer contient égal* commence finit contiene igual empieza comienza termina contém
-		uguale inizia bevat gelijk begint zawiera równ* zaczyna innehåller börjar содержит равно начинается`)
-	connectives = words.Set(words.Fold(`and or not und oder nicht et ou sauf y o no e non en of niet i lub nie och eller inte и или не`))
 )
 
 func datePartIn(t terms) Part {
-	switch day, month, year := dayWords.in(t), monthWords.in(t), yearWords.in(t); {
+	switch day, month, year := lang.Day.In(t), lang.Month.In(t), lang.Year.In(t); {
 	case day && !month && !year:
 		return PartDay
 	case month && !day && !year:
@@ -41,7 +34,7 @@ func (s subject) datePart() Part {
 		if !s.control.isTyped() {
 			return PartNone
 		}
-		name := termsOf(ownName(s.Name)).words()
+		name := termsOf(ownName(s.Name)).Words()
 		return cmp.Or(datePartIn(termsOf(s.control.placeholder)), datePartIn(termsOf(name[max(0, len(name)-1):]...)),
 			datePartIn(termsOf(s.Label)), datePartIn(termsOf(name...)))
 	}
@@ -105,7 +98,7 @@ func markDate(three []subject) bool {
 	}
 	for i, s := range three {
 		s.Role, s.Group, s.Part = RoleDate, three[0].Name, parts[i]
-		if said := termsOf(s.Label); len(said.words()) == 0 || len(said.words()) == 1 && datePartIn(said) != PartNone {
+		if said := termsOf(s.Label); len(said.Words()) == 0 || len(said.Words()) == 1 && datePartIn(said) != PartNone {
 			s.Label = cmp.Or(keepIf(three[0].Label, datePartIn(termsOf(three[0].Label)) == PartNone), s.Label)
 		}
 	}
@@ -148,10 +141,8 @@ func markConditions(fields []subject) {
 	}
 }
 
-var columnWords = newVocabulary(`column col field attribute index feld spalte champ colonne campo columna veld pole fält поле`)
-
 func (s subject) isColumnOf(operator subject) bool {
-	return s.Type == "select" && s.Group == "" && (columnWords.in(s.caption) || s.Label == operator.Label)
+	return s.Type == "select" && s.Group == "" && (lang.Column.In(s.caption) || s.Label == operator.Label)
 }
 
 func (s subject) offersOperators() bool {
@@ -163,7 +154,7 @@ func (s subject) offersOperators() bool {
 	for _, o := range s.Options {
 		said := termsOf(o.Label)
 		if operatorSigns[strings.TrimSpace(o.Label)] || operatorSigns[o.Value] ||
-			comparisons.in(said) && len(said.words()) <= maxWords && !strings.ContainsAny(o.Label, "0123456789") {
+			lang.Comparison.In(said) && len(said.Words()) <= maxWords && !strings.ContainsAny(o.Label, "0123456789") {
 			found++
 		}
 	}
@@ -174,8 +165,8 @@ func (s subject) offersOperators() bool {
 func joinsConditions(s subject) bool {
 	found := 0
 	for _, o := range s.Options {
-		said := termsOf(o.Label).words()
-		if slices.ContainsFunc(said, func(word string) bool { return !connectives[word] }) {
+		said := termsOf(o.Label).Words()
+		if slices.ContainsFunc(said, func(word string) bool { return !lang.Connective.Has(word) }) {
 			return false
 		}
 		found += min(1, len(said))

@@ -5,6 +5,8 @@ import (
 	"regexp"
 	"slices"
 	"strings"
+
+	"github.com/hiddenweb-go/hiddenweb/internal/lang"
 )
 
 // markRanges pairs neighbouring fields that bound one quantity, and marks bounds that stand alone.
@@ -26,7 +28,7 @@ func markRanges(fields []subject) {
 				continue
 			}
 		}
-		if end := s.end(); end != RoleNone && s.Role != RoleDate && boundWords.in(s.rangeTerms()) {
+		if end := s.end(); end != RoleNone && s.Role != RoleDate && lang.Bound.In(s.rangeTerms()) {
 			s.Role = end
 		}
 	}
@@ -62,7 +64,7 @@ func (s subject) rangeTerms() terms { return s.nameTerms() + s.caption }
 // end is the end of a range that the field's name, or else its label, speaks of.
 func (s subject) end() Role {
 	for _, t := range [...]terms{s.nameTerms(), termsOf(s.control.placeholder), s.labelTerms()} {
-		switch low, high := lowWords.in(t), highWords.in(t); {
+		switch low, high := lang.Low.In(t), lang.High.In(t); {
 		case low && !high:
 			return RoleRangeLow
 		case high && !low:
@@ -86,7 +88,7 @@ var dateOf = regexp.MustCompile(`(?i)\sd[eua](\s+\pL{3})`)
 // withoutInfinitive drops the "to" of "Year to search", which is no end of a range.
 func withoutInfinitive(label terms) terms {
 	before, after, found := strings.Cut(string(label), " to ")
-	if next := termsOf(after); found && (searchWords.in(next) || showWords.in(next)) {
+	if next := termsOf(after); found && (lang.Search.In(next) || lang.Show.In(next)) {
 		return terms(before + " " + after)
 	}
 	return label
@@ -94,8 +96,8 @@ func withoutInfinitive(label terms) terms {
 
 // stem is the field's name without the words and digits that tell the ends apart.
 func (s subject) stem() string {
-	return strings.Join(slices.DeleteFunc(s.nameTerms().words(), func(word string) bool {
-		return lowWords.whole[word] || highWords.whole[word] || word == "1" || word == "2"
+	return strings.Join(slices.DeleteFunc(s.nameTerms().Words(), func(word string) bool {
+		return lang.Low.Has(word) || lang.High.Has(word) || word == "1" || word == "2"
 	}), " ")
 }
 
@@ -108,7 +110,7 @@ func (s subject) isOrdered() bool {
 		return len(s.Options) > 1 && strings.ContainsAny(s.Options[len(s.Options)/2].Label, "0123456789")
 	}
 	return s.Role == RoleDate || s.Type == "number" || s.Type == "range" || s.Type == "time" ||
-		quantityWords.in(s.caption) || quantityWords.in(s.nameTerms())
+		lang.Quantity.In(s.caption) || lang.Quantity.In(s.nameTerms())
 }
 
 func isRange(low, high subject) bool {
@@ -126,5 +128,5 @@ func isRange(low, high subject) bool {
 	}
 	// "Price [ ] to [ ]": the second label says only which end it is.
 	joint := termsOf(high.Label)
-	return joint == " a " || len(joint.words()) == 1 && highWords.in(joint)
+	return joint == " a " || len(joint.Words()) == 1 && lang.High.In(joint)
 }

@@ -7,6 +7,7 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/hiddenweb-go/hiddenweb/internal/lang"
 	"github.com/hiddenweb-go/hiddenweb/internal/weburl"
 )
 
@@ -36,23 +37,19 @@ func (s submission) onlyReads() bool {
 	return slices.ContainsFunc(readingSigns[:], func(holds func(submission) bool) bool { return holds(s) })
 }
 
-// startingWords may stand before the word for searching on a button that does search.
-var startingWords = newVocabulary(`start begin run do perform execute launch click press to the a my your this new quick jetzt
-	la le une lancer iniciar avvia`)
-
 // buttonWorksOnSearch holds for "Rebuild search index", where the word for searching only says which
 // thing some other verb acts on. It does not for "Search records", "Case search" or "Start search now".
 func (s submission) buttonWorksOnSearch() bool {
 	if s.pressed == nil {
 		return false
 	}
-	said := termsOf(s.pressed.label).words()
-	at := slices.IndexFunc(said, func(word string) bool { return searchWords.in(termsOf(word)) })
+	said := termsOf(s.pressed.label).Words()
+	at := slices.IndexFunc(said, func(word string) bool { return lang.Search.In(termsOf(word)) })
 	if at <= 0 || at == len(said)-1 {
 		return false
 	}
 	before := termsOf(said[:at]...)
-	return !startingWords.whole[said[0]] && !showWords.in(before) && !goWords.in(before)
+	return !lang.Starting.Has(said[0]) && !lang.Show.In(before) && !lang.Go.In(before)
 }
 
 // holdsStoredText reports whether a box comes filled with words that are no prompt, as "Enter a name"
@@ -65,13 +62,10 @@ func (f *Field) holdsStoredText() bool {
 	if !hasWord(value) || strings.ContainsAny(value, "0123456789") {
 		return false
 	}
-	said, caption := termsOf(value), termsOf(f.Label, f.Placeholder, ownName(f.Name)).words()
-	prompts := slices.ContainsFunc(said.words(), func(word string) bool { return slices.Contains(caption, word) })
-	return f.Role != RoleKeyword && !prompts && !searchWords.in(said)
+	said, caption := termsOf(value), termsOf(f.Label, f.Placeholder, ownName(f.Name)).Words()
+	prompts := slices.ContainsFunc(said.Words(), func(word string) bool { return slices.Contains(caption, word) })
+	return f.Role != RoleKeyword && !prompts && !lang.Search.In(said)
 }
-
-// sendingWords are those of showWords that the button of any form may have.
-var sendingWords = newVocabulary(`apply submit valider`)
 
 // buttonLooks holds for "Search", "Filter" and "Show", but not for "Submit", "Apply" or "OK".
 func (s submission) buttonLooks() bool {
@@ -79,10 +73,10 @@ func (s submission) buttonLooks() bool {
 		return false
 	}
 	label := termsOf(s.pressed.label)
-	if s.pressed.isSearchButton() || consultWords.in(label) || lookingVerbs.in(label) {
+	if s.pressed.isSearchButton() || lang.Consult.In(label) || lang.LookingVerb.In(label) {
 		return true
 	}
-	return showWords.in(label) && !sendingWords.in(label)
+	return lang.Show.In(label) && !lang.Submit.In(label)
 }
 
 // hasSearchBox finds a box for the words to look for. One that holds a number, as "Search depth: 3"
@@ -93,11 +87,11 @@ func (s submission) hasSearchBox() bool {
 		if holdsNumber := err == nil; holdsNumber || !f.takesText() {
 			return false
 		}
-		if f.Type == "search" || keywordNames[strings.ToLower(ownName(f.Name))] {
+		if f.Type == "search" || lang.KeywordField.Has(strings.ToLower(ownName(f.Name))) {
 			return true
 		}
 		said := termsOf(f.Label, f.Placeholder, ownName(f.Name))
-		return searchWords.in(said) || keywordWords.in(said)
+		return lang.Search.In(said) || lang.Keyword.In(said)
 	})
 }
 
@@ -118,7 +112,7 @@ func (s submission) hasOpenFilter() bool {
 // ends in a word for searching, such as /CaseSearch.aspx or ?do=find.
 func (s submission) asksSearchAddress() bool {
 	end := s.addressEnd()
-	if !searchWords.in(end) && !filterWords.in(end) {
+	if !lang.Search.In(end) && !lang.Filter.In(end) {
 		return false
 	}
 	return anyOf(s.form.Fields, func(f *Field) bool { return f.Role != RoleNone && !f.arranges() && f.isBlank() })

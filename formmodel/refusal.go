@@ -5,6 +5,8 @@ import (
 	"fmt"
 	"slices"
 	"strings"
+
+	"github.com/hiddenweb-go/hiddenweb/internal/lang"
 )
 
 // A mistaken POST may change something, and a mistaken GET should not.
@@ -77,18 +79,18 @@ func (c *control) isTyped() bool { return c.isBox() || c.kind == "number" || c.k
 func (c *control) isSecret() bool { return c.isPassword() || c.isPayment() }
 
 func (c *control) isPassword() bool {
-	return c.kind == "password" || c.isTyped() && (strings.HasSuffix(c.autocomplete, "current-password") || c.asksFor(passwordWords))
+	return c.kind == "password" || c.isTyped() && (strings.HasSuffix(c.autocomplete, "current-password") || c.asksFor(lang.Password))
 }
 
 func (c *control) isPayment() bool {
-	return c.fillable() && strings.Contains(c.autocomplete, "cc-") || c.isTyped() && c.asksFor(paymentWords)
+	return c.fillable() && strings.Contains(c.autocomplete, "cc-") || c.isTyped() && c.asksFor(lang.Payment)
 }
 
-func (c *control) asksEmail() bool { return c.kind == "email" || c.isBox() && c.asksFor(emailWords) }
+func (c *control) asksEmail() bool { return c.kind == "email" || c.isBox() && c.asksFor(lang.Email) }
 
 // asksFor reports whether the control wants one of these things, unlike "Search by name or e-mail".
-func (c *control) asksFor(things vocabulary) bool {
-	return things.in(termsOf(ownName(c.name))) || things.in(c.caption()) && !searchWords.in(c.caption())
+func (c *control) asksFor(things *lang.Concept) bool {
+	return things.In(termsOf(ownName(c.name))) || things.In(c.caption()) && !lang.Search.In(c.caption())
 }
 
 func (c *control) isMessage() bool {
@@ -96,8 +98,8 @@ func (c *control) isMessage() bool {
 		return false
 	}
 	caption := c.caption()
-	return contactWords.in(caption) ||
-		!c.oneLine && !keywordNames[c.name] && !searchWords.in(caption) && !keywordWords.in(caption) && !filterWords.in(caption)
+	return lang.Contact.In(caption) ||
+		!c.oneLine && !lang.KeywordField.Has(c.name) && !lang.Search.In(caption) && !lang.Keyword.In(caption) && !lang.Filter.In(caption)
 }
 
 // collectsEmail tells a form that wants its user's address from a directory in which an address is
@@ -109,6 +111,6 @@ func (m *markup) collectsEmail(pressed *control) bool {
 	}
 	email := m.inFocus[i]
 	others := slices.ContainsFunc(m.inFocus, func(c *control) bool { return c.isBox() && !c.asksEmail() })
-	return !others || email.required || strings.Contains(email.label, "*") || yourWords.in(email.caption()) ||
-		pressed == nil || !searchWords.in(termsOf(pressed.label))
+	return !others || email.required || strings.Contains(email.label, "*") || lang.Your.In(email.caption()) ||
+		pressed == nil || !lang.Search.In(termsOf(pressed.label))
 }

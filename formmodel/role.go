@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/hiddenweb-go/hiddenweb/internal/lang"
 	"github.com/hiddenweb-go/hiddenweb/internal/text/consent"
 )
 
@@ -24,7 +25,7 @@ var roleRules = [...]struct {
 	{RoleNone, isNotSearchInput},
 	{RoleNone, joinsConditions},
 	{RoleNone, func(s subject) bool {
-		return s.Type == "checkbox" && len(s.Options) == 1 && connectives[strings.ToLower(s.Label)]
+		return s.Type == "checkbox" && len(s.Options) == 1 && lang.Connective.Has(strings.ToLower(s.Label))
 	}},
 	{RoleNone, choosesColumns},
 	{RolePageSize, isPageSize},
@@ -60,7 +61,7 @@ func assignRoles(fields []*Field, controls []*control) {
 	markConditions(subjects)
 	markRanges(slices.DeleteFunc(subjects, func(s subject) bool { return s.Role == RoleKeyword || s.Group != "" || s.comparesOnly() }))
 	// The only box of a form is its keyword box, unless it asks for a quantity.
-	if len(boxes) == 1 && boxes[0].Role == RoleFilter && !quantityWords.in(boxes[0].caption) && !excludingWords.in(termsOf(boxes[0].Label)) {
+	if len(boxes) == 1 && boxes[0].Role == RoleFilter && !lang.Quantity.In(boxes[0].caption) && !lang.Excluding.In(termsOf(boxes[0].Label)) {
 		boxes[0].Role = RoleKeyword
 	}
 }
@@ -88,7 +89,7 @@ func isPageSize(s subject) bool {
 	if s.control.checkable() && len(s.Options) < 2 {
 		return false
 	}
-	if pageSizeWords.in(s.caption) || len(s.Options) > 0 && pageSizeWords.in(termsOf(s.Options[0].Label)) {
+	if lang.PageSize.In(s.caption) || len(s.Options) > 0 && lang.PageSize.In(termsOf(s.Options[0].Label)) {
 		return true
 	}
 	name := termsOf(ownName(s.Name))
@@ -103,25 +104,25 @@ func isPageSize(s subject) bool {
 		}
 	}
 	label := termsOf(s.Label)
-	counts := countWords.in(label) || countWords.whole[strings.TrimSpace(string(name))]
-	return counts && !quantityWords.in(label) && round >= max(2, len(s.Options)-1) && !s.Options[0].Any
+	counts := lang.Count.In(label) || lang.Count.Has(strings.TrimSpace(string(name)))
+	return counts && !lang.Quantity.In(label) && round >= max(2, len(s.Options)-1) && !s.Options[0].Any
 }
 
 // isRowLimit finds "limit", "size limit" and "max rows returned", but not "speed limit".
 func isRowLimit(t terms) bool {
-	all := t.words()
+	all := t.Words()
 	for _, word := range all {
-		if !countWords.whole[word] && !limitFillers[word] {
+		if !lang.Count.Has(word) && !lang.LimitFiller.Has(word) {
 			return false
 		}
 	}
-	return t == " rows " || limitWords.in(t) || slices.Contains(all, "max") && listedWords.in(t)
+	return t == " rows " || lang.Limit.In(t) || slices.Contains(all, "max") && lang.Listed.In(t)
 }
 
 // choosesColumns finds "Columns to show".
 func choosesColumns(s subject) bool {
 	said := termsOf(s.Label, ownName(s.Name))
-	return shownPartWords.in(said) && displayWords.in(said) || termsOf(ownName(s.Name)) == " columns "
+	return lang.ShownPart.In(said) && lang.Display.In(said) || termsOf(ownName(s.Name)) == " columns "
 }
 
 // comparesOnly reports whether a group of radio buttons says how to take the dates on either side of it.
@@ -131,23 +132,23 @@ func (s subject) comparesOnly() bool {
 
 func isSort(s subject) bool {
 	if len(s.Options) == 0 {
-		return sortPhrases.in(s.caption) || termsOf(ownName(s.Name)) == " sort " && s.Label == ""
+		return lang.SortBy.In(s.caption) || termsOf(ownName(s.Name)) == " sort " && s.Label == ""
 	}
-	if sortWords.in(s.caption) {
+	if lang.Sort.In(s.caption) {
 		return true
 	}
 	const sample = 8
 	sorts, layouts := 0, 0
 	for _, o := range s.Options[:min(sample, len(s.Options))] {
 		t := termsOf(o.Value, o.Label)
-		if sortOptionWords.in(t) || strings.Contains(string(t), " sort") {
+		if lang.SortOption.In(t) || strings.Contains(string(t), " sort") {
 			sorts++
-		} else if layoutOptionWords.in(t) {
+		} else if lang.Layout.In(t) {
 			layouts++
 		}
 	}
-	if layoutNames[strings.ToLower(ownName(s.Name))] {
-		return sorts+layouts > 0 || slices.ContainsFunc(s.Options, func(o Option) bool { return orderKeyWords.in(termsOf(o.Value, o.Label)) })
+	if lang.LayoutField.Has(strings.ToLower(ownName(s.Name))) {
+		return sorts+layouts > 0 || slices.ContainsFunc(s.Options, func(o Option) bool { return lang.SortKey.In(termsOf(o.Value, o.Label)) })
 	}
 	return sorts >= 2 || layouts >= 2 && layouts == len(s.Options)
 }
@@ -162,7 +163,7 @@ func isDate(s subject) bool {
 	case "date", "month", "week", "datetime-local":
 		return true
 	case "text":
-		return dateWords.in(s.caption) || strings.Contains(strings.ToLower(s.control.attributes), "datepicker") ||
+		return lang.Date.In(s.caption) || strings.Contains(strings.ToLower(s.control.attributes), "datepicker") ||
 			dateShape.MatchString(s.control.placeholder) || dateShape.MatchString(s.control.value) ||
 			dateFormat.MatchString(s.Label) || dateFormat.MatchString(strings.SplitN(s.Hint, ";", 2)[0])
 	}
@@ -173,16 +174,16 @@ func isKeyword(s subject) bool {
 	if !s.control.isBox() && s.Type != "textarea" {
 		return false
 	}
-	if len(s.Options) > 0 || excludingWords.in(termsOf(s.Label)) {
+	if len(s.Options) > 0 || lang.Excluding.In(termsOf(s.Label)) {
 		return false
 	}
 	// In search[city] and search_city, the last word is the subject.
-	name := termsOf(ownName(s.Name)).words()
+	name := termsOf(ownName(s.Name)).Words()
 	last := ""
 	if len(name) > 0 {
 		last = name[len(name)-1]
 	}
 	said := termsOf(s.Label, s.control.placeholder, last)
-	return s.Type == "search" || keywordNames[strings.ToLower(ownName(s.Name))] || keywordWords.in(said) || searchWords.in(said) ||
-		textWords.in(termsOf(s.Label)) || len(name) > 1 && searchWords.in(termsOf(name[0])) && textWords.in(termsOf(name[1]))
+	return s.Type == "search" || lang.KeywordField.Has(strings.ToLower(ownName(s.Name))) || lang.Keyword.In(said) || lang.Search.In(said) ||
+		lang.FreeText.In(termsOf(s.Label)) || len(name) > 1 && lang.Search.In(termsOf(name[0])) && lang.FreeText.In(termsOf(name[1]))
 }

@@ -11,6 +11,7 @@ import (
 
 	"github.com/hiddenweb-go/hiddenweb/internal/html/dom"
 	scripts "github.com/hiddenweb-go/hiddenweb/internal/html/script"
+	"github.com/hiddenweb-go/hiddenweb/internal/lang"
 )
 
 // Many forms have no submit button, but a link or a plain button whose script sets a field or two and
@@ -187,10 +188,10 @@ func (p *page) scriptedControls(site *formSite) (found []*control) {
 			continue
 		}
 		said := termsOf(c.label)
-		if len(said.words()) > maxLabelWords || strings.Contains(string(said), " research") {
+		if len(said.Words()) > maxLabelWords || strings.Contains(string(said), " research") {
 			continue // a record's title, or a topic
 		}
-		if len(c.script.sets) > 0 && (!hasWord(c.label) || goWords.in(said) || showWords.in(said)) {
+		if len(c.script.sets) > 0 && (!hasWord(c.label) || lang.Go.In(said) || lang.Show.In(said)) {
 			c.name = c.script.sets[0].value // it is not sent, but may say what the link is for
 		}
 		c.override.action, found = c.script.action, append(found, c)

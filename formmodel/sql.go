@@ -4,16 +4,14 @@ import (
 	"regexp"
 	"slices"
 	"strings"
+
+	"github.com/hiddenweb-go/hiddenweb/internal/lang"
 )
 
 // Some searches have a box whose text goes into the site's SQL as it is. A trial word there is a piece
 // of a statement and no search term, so the box has a role of its own, which a crawl does not fill.
 
 var (
-	clauseWords = newVocabulary(`where clause condition* expression* statement filter* query criteri* raw custom *bedingung* klausel
-		abfrage requête condición cláusula consulta condição condizione clausola voorwaarde warunek услови* запрос`)
-	whereClause = newVocabulary(`where_clause whereclause where_condition* where_klausel where_bedingung clause_where cláusula_where
-		clausola_where sqlwhere wheresql sqlquery sqlfilter rawsql custom_where extra_where raw_where`)
 	// sqlExample finds a comparison that only SQL writes so, as in "name LIKE 'A%'".
 	sqlExample = regexp.MustCompile(`\w\s+(LIKE\s+['"]|IS\s+(NOT\s+)?NULL\b)|^\w+\s*=\s*'`)
 )
@@ -34,8 +32,8 @@ func takesSQL(s subject) bool {
 
 func namesSQL(text string) bool {
 	said := termsOf(text)
-	if strings.Contains(string(said), " sql ") && (said == " sql " || clauseWords.in(said)) {
+	if strings.Contains(string(said), " sql ") && (said == " sql " || lang.Clause.In(said)) {
 		return true
 	}
-	return whereClause.in(said) || sqlExample.MatchString(text)
+	return lang.WhereClause.In(said) || sqlExample.MatchString(text)
 }

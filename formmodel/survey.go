@@ -3,6 +3,8 @@ package formmodel
 import (
 	"cmp"
 	"strings"
+
+	"github.com/hiddenweb-go/hiddenweb/internal/lang"
 )
 
 // survey is a form's controls, counted by sort, and their text.
@@ -89,7 +91,7 @@ func (s *survey) add(c *control) {
 		s.boxLabels = append(s.boxLabels, clip(c.label, maxCaption))
 		s.labels = append(s.labels, clip(cmp.Or(c.placeholder, c.value), maxCaption))
 		s.names = append(s.names, clip(c.attributes, maxCaption))
-		s.keywordBox = s.keywordBox || c.kind == "search" || keywordNames[strings.ToLower(ownName(c.name))]
+		s.keywordBox = s.keywordBox || c.kind == "search" || lang.KeywordField.Has(strings.ToLower(ownName(c.name)))
 	}
 	for _, o := range c.options[:min(optionsRead, len(c.options))] {
 		s.options = append(s.options, clip(o.label, maxCaption))
@@ -137,9 +139,9 @@ var shapeSigns = [...]struct {
 	{"sends several fields by GET and names no purpose but to look", func(s *survey) bool { return s.total > 1 && s.onlyLooks() }},
 	{"narrows a list by GET", func(s *survey) bool { return anyField((*Field).narrows)(s) && s.onlyLooks() }},
 	{"has plain fields and a search button", func(s *survey) bool {
-		return s.total > 0 && s.impersonal() && searchWords.in(termsOf(s.button))
+		return s.total > 0 && s.impersonal() && lang.Search.In(termsOf(s.button))
 	}},
-	{"has plain fields and asks for keywords", func(s *survey) bool { return s.impersonal() && keywordWords.in(termsOf(s.boxLabels...)) }},
+	{"has plain fields and asks for keywords", func(s *survey) bool { return s.impersonal() && lang.Keyword.In(termsOf(s.boxLabels...)) }},
 	{"is a lone menu that neither offers all nor says it searches", (*survey).isLoneMenu},
 	{"offers only choices", func(s *survey) bool { return s.total > 0 && s.typed() == 0 }},
 	{"has a required field", anyField(func(f *Field) bool { return f.Required })},
@@ -155,14 +157,14 @@ func (f *Field) arranges() bool { return f.Role == RoleSort || f.Role == RolePag
 
 // narrows reports whether a field offers "all", as a filter does and a picker of settings does not.
 func (f *Field) narrows() bool {
-	return len(f.Options) > 1 && f.Options[0].Any && !f.arranges() && allWords.in(termsOf(f.Options[0].Label))
+	return len(f.Options) > 1 && f.Options[0].Any && !f.arranges() && lang.AllOption.In(termsOf(f.Options[0].Label))
 }
 
 // onlyLooks reports whether the form is sent by GET, asks nothing about its user, does more than
 // arrange a list, and says in neither its button nor its heading that it is for something else.
 func (s *survey) onlyLooks() bool {
 	return methodOf(s.form.Method) == methodGet && s.impersonal() && s.counts[sortPhone]+s.counts[sortFile] == 0 &&
-		topicsOf(termsOf(s.button, s.heading))&^lookingTopics == 0 && !personalWords.in(termsOf(s.boxLabels...)) &&
+		topicsOf(termsOf(s.button, s.heading))&^lookingTopics == 0 && !lang.PersonalDetail.In(termsOf(s.boxLabels...)) &&
 		anyField((*Field).asksOfRecords)(s)
 }
 
@@ -174,7 +176,7 @@ func (s *survey) isLoneMenu() bool {
 // asksOfRecords reports whether a field may say which records are wanted, and not how to show them.
 func (f *Field) asksOfRecords() bool {
 	subject := termsOf(f.Label, strings.TrimSuffix(ownName(f.Name), "id")) // as in "langid"
-	return f.Role != RoleNone && !f.arranges() && f.Name != "page" && (f.narrows() || !settingWords.in(subject))
+	return f.Role != RoleNone && !f.arranges() && f.Name != "page" && (f.narrows() || !lang.Setting.In(subject))
 }
 
 func anyField(test func(*Field) bool) func(*survey) bool {

@@ -1,28 +1,32 @@
 package formmodel
 
-import "strings"
+import (
+	"sync"
 
-// topics are what the classifier can tell that a text is about, in any language of the vocabularies.
+	"github.com/hiddenweb-go/hiddenweb/internal/lang"
+)
+
+// topics are what the classifier can tell that a text is about, in any language that is known.
 var topics = [...]struct {
 	name  string
-	words vocabulary
+	words *lang.Concept
 }{
-	{"searching", searchWords},
-	{"filtering", filterWords},
-	{"keywords", keywordWords},
-	{"logging in", loginWords},
-	{"signing up", registerWords},
-	{"recovering an account", recoveryWords},
-	{"passwords", passwordWords},
-	{"getting in touch", contactWords},
-	{"sending", sendWords},
-	{"subscribing", newsletterWords},
-	{"buying", orderWords},
-	{"changing or exporting something", changeWords},
-	{"quotes, bookings or sums", serviceWords},
-	{"display settings", settingWords},
-	{"e-mail", emailWords},
-	{"personal details", personalWords},
+	{"searching", lang.Search},
+	{"filtering", lang.Filter},
+	{"keywords", lang.Keyword},
+	{"logging in", lang.SignIn},
+	{"signing up", lang.SignUp},
+	{"recovering an account", lang.RecoverAccount},
+	{"passwords", lang.Password},
+	{"getting in touch", lang.Contact},
+	{"sending", lang.Send},
+	{"subscribing", lang.Subscribe},
+	{"buying", lang.Order},
+	{"changing or exporting something", lang.Change},
+	{"quotes, bookings or sums", lang.Service},
+	{"display settings", lang.Setting},
+	{"e-mail", lang.Email},
+	{"personal details", lang.PersonalDetail},
 }
 
 // topicSet has a bit for each of topics.
@@ -31,32 +35,13 @@ type topicSet uint32
 // lookingTopics are those that a search may be about.
 var lookingTopics = topicsOf(termsOf("search filter keyword"))
 
-type topicPattern struct {
-	text  string
-	topic topicSet
-}
-
-const patternKey = 3 // bytes; no pattern is shorter
-
-// topicPatterns are filed under their first bytes, so that one pass over a text finds every topic.
-var topicPatterns = func() map[string][]topicPattern {
-	index := map[string][]topicPattern{}
-	for i, topic := range topics {
-		for _, text := range topic.words.patterns() {
-			index[text[:patternKey]] = append(index[text[:patternKey]], topicPattern{text, 1 << i})
-		}
+// topicMatcher finds every topic in one pass over a text.
+var topicMatcher = sync.OnceValue(func() *lang.Matcher {
+	var concepts []*lang.Concept
+	for _, topic := range topics {
+		concepts = append(concepts, topic.words)
 	}
-	return index
-}()
+	return lang.NewMatcher(concepts...)
+})
 
-func topicsOf(t terms) topicSet {
-	var found topicSet
-	for text := string(t); len(text) >= patternKey; text = text[1:] {
-		for _, p := range topicPatterns[text[:patternKey]] {
-			if strings.HasPrefix(text, p.text) {
-				found |= p.topic
-			}
-		}
-	}
-	return found
-}
+func topicsOf(t terms) topicSet { return topicSet(topicMatcher().Find(t)) }

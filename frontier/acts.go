@@ -1,12 +1,15 @@
 package frontier
 
 import (
+	"maps"
 	"net/url"
 	"path"
 	"slices"
 	"strings"
+	"sync"
 	"unicode"
 
+	"github.com/hiddenweb-go/hiddenweb/internal/lang"
 	"github.com/hiddenweb-go/hiddenweb/internal/text/command"
 	"github.com/hiddenweb-go/hiddenweb/internal/text/words"
 	"github.com/hiddenweb-go/hiddenweb/internal/weburl"
@@ -22,7 +25,7 @@ func Acts(l Link) bool {
 		return true
 	}
 	// In a work of reference any word may be a title, unless it follows an entry's number.
-	if slices.ContainsFunc(segments[:len(segments)-1], func(dir string) bool { return referenceDirs[strings.ToLower(dir)] }) {
+	if slices.ContainsFunc(segments[:len(segments)-1], func(dir string) bool { return lang.ReferenceDirectory.Has(strings.ToLower(dir)) }) {
 		end := segments[len(segments)-2:]
 		return isNumber(end[0]) && pathActs(end, "")
 	}
@@ -35,13 +38,13 @@ func queryActs(query string) bool {
 		name, value = unescape(name), unescape(value)
 		key := plain(name)
 		switch {
-		case proofNames[key], destroyVerbs[key], voteVerbs[key], isCommand(name), namespacedCommand(value):
+		case lang.ProofParameter.Has(key), lang.DestroyVerb.Has(key), lang.VoteVerb.Has(key), isCommand(name), namespacedCommand(value):
 			return true
-		case (changeVerbs[key] || orders[key]) && isNumber(value):
+		case (lang.ChangeVerb.Has(key) || lang.Imperative.Has(key)) && isNumber(value):
 			return true
-		case routeNames[key] && pathActs(strings.Split(value, "/"), ""):
+		case lang.PathParameter.Has(key) && pathActs(strings.Split(value, "/"), ""):
 			return true
-		case actionNames[key] && (isCommand(value) || slices.ContainsFunc(identifierWords(value), isVerb)):
+		case lang.ActionParameter.Has(key) && (isCommand(value) || slices.ContainsFunc(identifierWords(value), isVerb)):
 			return true
 		}
 	}
@@ -67,15 +70,15 @@ func pathActs(segments []string, query string) bool {
 		if i+1 < len(segments) {
 			after = segments[i+1]
 		}
-		if voteVerbs[verb] && (isYear(before) || isYear(after)) {
+		if lang.VoteVerb.Has(verb) && (isYear(before) || isYear(after)) {
 			continue // an election
 		}
 		followsID := after == "" && (generalize(before) == anyID || strings.Contains(before, "-"))
 		takesArgument := isNumber(after) || isToken(after) || after == "" && query != ""
-		if mildVerbs[verb] {
+		if lang.MildVerb.Has(verb) {
 			takesArgument = verb != "watch" && verb != "place" && (isNumber(after) && !isYear(after) || after == "" && namesRecord(query))
 		}
-		if objects[squeeze(before)] || objects[squeeze(after)] || followsID && words.Fold(name) == verb || takesArgument {
+		if lang.LinkObject.Has(squeeze(before)) || lang.LinkObject.Has(squeeze(after)) || followsID && words.Fold(name) == verb || takesArgument {
 			return true
 		}
 	}
@@ -86,7 +89,7 @@ func pathActs(segments []string, query string) bool {
 func namesRecord(query string) bool {
 	for pair := range strings.SplitSeq(query, "&") {
 		name, value, _ := strings.Cut(strings.ToLower(pair), "=")
-		if isNumber(value) && (strings.HasSuffix(name, "id") || objects[name] || pair == query && !pagingNames[name]) {
+		if isNumber(value) && (strings.HasSuffix(name, "id") || lang.LinkObject.Has(name) || pair == query && !lang.PagingParameter.Has(name)) {
 			return true
 		}
 	}
@@ -125,17 +128,17 @@ func anchorActs(anchor string, segments []string, query string) bool {
 	}
 	first, last := said[0], said[len(said)-1]
 	switch word := squeeze(folded); {
-	case orders[first] || orders[last]:
+	case lang.Imperative.Has(first) || lang.Imperative.Has(last):
 		return query != "" || numbered || len(said) > 1
-	case destroyVerbs[word] || voteVerbs[word] || changeVerbs[word]:
+	case lang.DestroyVerb.Has(word) || lang.VoteVerb.Has(word) || lang.ChangeVerb.Has(word):
 		return query != "" || numbered
 	case len(said) == 1:
-		return mildVerbs[word] && word != "watch" && namesRecord(query)
-	case !isVerb(first) && !buttonVerbs[first]:
+		return lang.MildVerb.Has(word) && word != "watch" && namesRecord(query)
+	case !isVerb(first) && !lang.ButtonVerb.Has(first):
 		return false
 	}
-	rest := strings.Join(said[1:], " ")
-	return rest == "all" || slices.ContainsFunc(pointers, func(p string) bool { return strings.HasPrefix(rest+" ", p+" ") })
+	rest := said[1:]
+	return slices.Equal(rest, []string{"all"}) || lang.CommandPointer.Opens(lang.Join(rest...))
 }
 
 // isButton finds links such as "Save job" to /save?job=5: a verb, said twice, and a key to act on.
@@ -145,7 +148,7 @@ func isButton(anchor string, segments []string, query string) bool {
 		return false
 	}
 	said := words.Split(words.Fold(anchor))
-	if len(said) == 0 || len(said) > maxWords || !buttonVerbs[said[0]] {
+	if len(said) == 0 || len(said) > maxWords || !lang.ButtonVerb.Has(said[0]) {
 		return false
 	}
 	return slices.ContainsFunc(segments, func(segment string) bool {
@@ -161,7 +164,7 @@ func isCommand(name string) bool {
 		return false
 	}
 	folded := words.Fold(name)
-	if commands[squeeze(folded)] {
+	if lang.LinkCommand.Has(squeeze(folded)) {
 		return true
 	}
 	if spaced := spaceHumps(name); spaced != name {
@@ -170,11 +173,11 @@ func isCommand(name string) bool {
 	var verb, object bool
 	for word := range words.SplitSeq(folded) {
 		switch {
-		case objects[word] && (verb || !isVerb(word)):
+		case lang.LinkObject.Has(word) && (verb || !isVerb(word)):
 			object = true
-		case commands[word], isVerb(word):
+		case lang.LinkCommand.Has(word), isVerb(word):
 			verb = true
-		case !fillers[word] && !isNumber(word):
+		case !lang.CommandFiller.Has(word) && !isNumber(word):
 			return false
 		}
 	}
@@ -184,10 +187,19 @@ func isCommand(name string) bool {
 // namespacedCommand finds a wiki's "Special:UserLogout".
 func namespacedCommand(title string) bool {
 	_, name, ok := strings.Cut(title, ":")
-	return ok && commands[plain(name)]
+	return ok && lang.LinkCommand.Has(plain(name))
 }
 
-func isVerb(word string) bool { return verbs[word] }
+func isVerb(word string) bool { return verbs()[word] }
+
+// verbs are all that may act on an object.
+var verbs = sync.OnceValue(func() map[string]bool {
+	all := map[string]bool{}
+	for _, kind := range []*lang.Concept{lang.DestroyVerb, lang.VoteVerb, lang.ChangeVerb, lang.Imperative, lang.MildVerb} {
+		maps.Copy(all, kind.Set())
+	}
+	return all
+})
 
 // identifierWords splits "deleteItem" as well as "delete_item".
 func identifierWords(name string) []string { return words.Split(words.Fold(spaceHumps(name))) }

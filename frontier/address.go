@@ -5,7 +5,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/hiddenweb-go/hiddenweb/internal/text/words"
+	"github.com/hiddenweb-go/hiddenweb/internal/lang"
 	"github.com/hiddenweb-go/hiddenweb/internal/weburl"
 )
 
@@ -19,17 +19,6 @@ type address struct {
 }
 
 type param struct{ name, value string }
-
-// Parameters that are noise, by their names in lower case without "-" and "_".
-var (
-	noiseNames = words.Set(`fbclid gclid msclkid dclid yclid mccid mceid ga gl
-		returnto returntoquery returnurl redirectto backurl referer referrer
-		sort sortby sortdesc sortdir sortorder sortfield sortdirection orderby orderdir orderway ordering
-		sortierung perpage pagesize itemsperpage`)
-	// These are noise with one of the layoutValues.
-	layoutNames  = words.Set(`order dir direction view display layout mode`)
-	layoutValues = words.Set(`asc desc ascending descending name price date title newest oldest grid print`)
-)
 
 // parseAddress reads a URL that was found on the page from, which may be empty.
 func parseAddress(url, from string) address {
@@ -64,9 +53,9 @@ func parseAddress(url, from string) address {
 
 func (p param) isNoise() bool {
 	name := squeeze(p.name)
-	return noiseNames[name] || weburl.IsSessionID(name) || strings.HasPrefix(p.name, "utm_") ||
+	return lang.NoiseParameter.Has(name) || weburl.IsSessionID(name) || strings.HasPrefix(p.name, "utm_") ||
 		weburl.MayBeSessionID(name) && isToken(p.value) ||
-		layoutNames[name] && layoutValues[strings.ToLower(p.value)]
+		lang.LayoutParameter.Has(name) && lang.LayoutValue.Has(strings.ToLower(p.value))
 }
 
 // withoutSession takes session ids out of a path: ";jsessionid=ID", "/(S(ID))/", "/sid/ID/", and a

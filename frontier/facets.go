@@ -4,7 +4,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/hiddenweb-go/hiddenweb/internal/text/words"
+	"github.com/hiddenweb-go/hiddenweb/internal/lang"
 )
 
 // facetAllowance is how many combinations of a listing's facets are visited.
@@ -23,9 +23,6 @@ type facets struct {
 }
 
 type pageParam struct{ page, name string }
-
-// placeNames say which page this is.
-var placeNames = words.Set(`id page p pg paged start offset from skip lang language locale hl title item tab action view`)
 
 func newFacets() facets {
 	return facets{lastAdded: map[pageParam]string{}, known: map[pageParam]bool{}, admitted: map[string]int{}}
@@ -66,7 +63,7 @@ func (f *facets) observe(l Link) {
 
 func filters(a address) []param {
 	return slices.DeleteFunc(slices.Clone(a.params), func(p param) bool {
-		return placeNames[squeeze(p.name)]
+		return lang.PlaceParameter.Has(squeeze(p.name))
 	})
 }
 

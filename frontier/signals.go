@@ -3,6 +3,7 @@ package frontier
 import (
 	"strings"
 
+	"github.com/hiddenweb-go/hiddenweb/internal/lang"
 	"github.com/hiddenweb-go/hiddenweb/internal/weburl"
 )
 
@@ -17,25 +18,15 @@ const (
 
 // wordSignal adds to a link's rank if one of its words is in the link's anchor, URL or context.
 type wordSignal struct {
-	words                map[string]bool
+	words                *lang.Concept
 	anchor, url, context float64
 }
 
 var wordSignals = [...]wordSignal{
-	{anchor: 0.3, url: 0.25, context: 0.03, words: foldedSet(`
-		search searches searching find finder lookup locator query advancedsearch advsearch opac
-		suche suchen recherche rechercher chercher buscar busca buscador búsqueda pesquisa pesquisar consulta
-		cerca ricerca zoek zoeken sök søg søk haku szukaj wyszukiwarka wyszukiwanie hledat vyhledávání keresés arama
-		поиск пошук найти αναζήτηση بحث جستجو חיפוש 検索 搜索 搜尋 查询 查詢 检索 검색`)},
-	{anchor: 0.05, url: 0.05, words: foldedSet(`advanced erweiterte avancée avanzada avançada avanzata расширенный 詳細 高级`)},
-	{anchor: 0.12, url: 0.08, context: 0.02, words: foldedSet(`
-		catalog catalogue database databases directory registry register records collection collections
-		archive archives library browse explore inventory listings data datasets tables
-		katalog datenbank verzeichnis annuaire catálogo directorio catalogus databank каталог реестр`)},
-	{anchor: -0.2, url: -0.15, words: foldedSet(`
-		login signin signup password account cart checkout privacy terms cookies cookie legal disclaimer
-		copyright contact about accessibility donate advertise feedback newsletter share print rss feed
-		impressum datenschutz agb kontakt anmelden connexion mentions contacto privacidad contatti контакты`)},
+	{anchor: 0.3, url: 0.25, context: 0.03, words: lang.SearchLink},
+	{anchor: 0.05, url: 0.05, words: lang.AdvancedLink},
+	{anchor: 0.12, url: 0.08, context: 0.02, words: lang.CollectionLink},
+	{anchor: -0.2, url: -0.15, words: lang.HousekeepingLink},
 }
 
 // linkSignals are those found in each part of a link.
@@ -102,7 +93,7 @@ func signalsIn(text []string) signalSet {
 var signalsOfWord = func() map[string]signalSet {
 	index := map[string]signalSet{}
 	for i, s := range wordSignals {
-		for word := range s.words {
+		for word := range s.words.Set() {
 			index[word] |= 1 << i
 		}
 	}

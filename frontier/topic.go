@@ -5,6 +5,7 @@ import (
 	"slices"
 	"unicode/utf8"
 
+	"github.com/hiddenweb-go/hiddenweb/internal/lang"
 	"github.com/hiddenweb-go/hiddenweb/internal/text/words"
 )
 
@@ -78,7 +79,7 @@ func terms(text string) []string { return stems(words.Split(words.Fold(text))) }
 func stems(text []string) []string {
 	kept := text[:0]
 	for _, word := range text {
-		if utf8.RuneCountInString(word) > 1 && !words.IsStop(word) && !isNumber(word) {
+		if utf8.RuneCountInString(word) > 1 && !lang.StopWord.HasSpelling(word) && !isNumber(word) {
 			kept = append(kept, words.Stem(word))
 		}
 	}

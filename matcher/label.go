@@ -8,6 +8,7 @@ import (
 	"github.com/agnivade/levenshtein"
 
 	"github.com/hiddenweb-go/hiddenweb/formmodel"
+	"github.com/hiddenweb-go/hiddenweb/internal/lang"
 	"github.com/hiddenweb-go/hiddenweb/internal/text/words"
 )
 
@@ -29,20 +30,13 @@ const (
 )
 
 var (
-	filler = words.Set(`please select choose pick enter search find filter optional required eg here
-		txt tb ddl dd sel cbo cmb lst chk rb fld ctl input field dropdown id
-		bitte wahlen alle suche choisir choisissez tous toutes recherche seleccione todos todas buscar`)
-	lowEnds  = words.Set(`min minimum from lowest low since after gte von ab desde vanaf mindest`)
-	highEnds = words.Set(`max maximum to highest high until before lte bis hasta tot jusqu`)
 	// Labels that share only a vague word, as "Promo code" and "Zip code" do, are not alike.
-	vague = stems(`code name number type style range`)
-	// Lookalikes are words in their own right, though a slip away from another.
-	lookalikes = words.Set(`county country count contact contract property properly trail trial form`)
+	vague = stems(lang.VagueLabel)
 )
 
-func stems(list string) map[string]bool {
+func stems(list *lang.Concept) map[string]bool {
 	set := map[string]bool{}
-	for word := range strings.FieldsSeq(list) {
+	for _, word := range list.Entries() {
 		set[words.Stem(word)] = true
 	}
 	return set
@@ -54,11 +48,11 @@ func parseLabel(text string) label {
 	var kept []string
 	for _, word := range all {
 		switch {
-		case lowEnds[word]:
+		case lang.LowEnd.Has(word):
 			l.end = formmodel.RoleRangeLow
-		case highEnds[word]:
+		case lang.HighEnd.Has(word):
 			l.end = formmodel.RoleRangeHigh
-		case !filler[word] && !words.IsStop(word) && hasLetter(word):
+		case !lang.LabelFiller.Has(word) && !lang.StopWord.HasSpelling(word) && hasLetter(word):
 			kept = append(kept, word)
 		}
 	}
@@ -155,7 +149,7 @@ func isSlip(a, b string) bool {
 	if len(a) < len(b) {
 		a, b = b, a
 	}
-	if len(a) < 4 || len(a)-len(b) > 2 || a[0] != b[0] || lookalikes[a] && lookalikes[b] {
+	if len(a) < 4 || len(a)-len(b) > 2 || a[0] != b[0] || lang.Lookalike.Has(a) && lang.Lookalike.Has(b) {
 		return false
 	}
 	switch levenshtein.ComputeDistance(a, b) {

@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"github.com/hiddenweb-go/hiddenweb/formmodel"
+	"github.com/hiddenweb-go/hiddenweb/internal/lang"
 )
 
 // Lesson is something a value source can learn from: a form that was found, when Query is nil, or
@@ -35,8 +36,7 @@ const (
 )
 
 // nameless words label a field without saying what its values are.
-var nameless = stems(`field column col cell text value item url link href src image img id
-	q query search keyword term select choose all any span div td p a`)
+var nameless = stems(lang.NamelessColumn)
 
 // Learn adds the values in a lesson to the table, and moves the confidence of those that were asked
 // towards their share of good answers. A labelled select or a record's field that is none of the

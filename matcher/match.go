@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"github.com/hiddenweb-go/hiddenweb/formmodel"
+	"github.com/hiddenweb-go/hiddenweb/internal/lang"
 	"github.com/hiddenweb-go/hiddenweb/internal/text/words"
 )
 
@@ -60,9 +61,6 @@ const (
 	minOptionHits    = 2
 	minOptionShare   = 0.5
 )
-
-// broad words label a field in shops of every kind, so as aliases they say less than the name does.
-var broad = words.Set(`brand marque marke marca merk type kind category style`)
 
 var unfillable = words.Set(`hidden password file submit button reset image`)
 
@@ -219,7 +217,7 @@ func (a *attribute) likeness(s signs) float64 {
 	for _, name := range s.names {
 		for i, l := range a.labels {
 			trust := name.trust
-			if i > 0 && broad[l.joined] {
+			if i > 0 && lang.BroadLabel.Has(l.joined) {
 				trust *= broadTrust
 			}
 			best = max(best, trust*l.likeness(name.label))
@@ -232,13 +230,10 @@ func (a *attribute) isNamedIn(text label) bool {
 	return slices.ContainsFunc(a.labels, func(l label) bool { return len(l.terms) > 0 && l.shareIn(text) == 1 })
 }
 
-// yesOrNo options suit a select about anything.
-var yesOrNo = words.Set(`yes no true false other none`)
-
 // isKnownBy reports whether an identity is that of a value which the caller gave, and which tells.
 func (a *attribute) isKnownBy(key string) bool {
 	e := cmp.Or(a.byText[key], a.unaccented[key])
-	return e != nil && !e.learned && !yesOrNo[key]
+	return e != nil && !e.learned && !lang.YesOrNo.Has(key)
 }
 
 // shownIn is the confidence that a box which gives these examples takes a's values.

@@ -8,6 +8,7 @@ import (
 	"strings"
 	"unicode"
 
+	"github.com/hiddenweb-go/hiddenweb/internal/lang"
 	"github.com/hiddenweb-go/hiddenweb/internal/text/words"
 )
 
@@ -20,13 +21,6 @@ var (
 	bareNumber = regexp.MustCompile(`^-?\d+(\.\d{1,2})?$`)
 	// Its groups are the whole part, the fraction and a "k". Three digits after a mark are thousands.
 	number = regexp.MustCompile(`([1-9]\d{0,2}(?:[,.' ]\d{3})+|\d+)(?:[.,](\d+))?(k\b)?`)
-
-	upTo   = words.Set(`< ≤ under below less fewer up max until before older earlier bis unter moins jusqu hasta menos`)
-	onFrom = words.Set(`> ≥ + over above more min from least since after newer later ab uber plus desde mas`)
-	// Without one of these between them, two numbers are a date or a name.
-	through = words.Set(`- ‐ − – — ~ … . < to and through until bis und a et y al e tot`)
-
-	currencies = words.Set(`usd eur gbp chf cad aud us kr rs`)
 )
 
 func parseSpan(text string) (span, bool) {
@@ -47,14 +41,14 @@ func parseSpan(text string) (span, bool) {
 	switch {
 	case len(found) == 2:
 		isMonth := text[first[0]] == '0' && s.low >= 1 // "03-2020"
-		return s, s.low <= s.high && !isMonth && says(text[first[1]:last[0]], through)
-	case says(before, upTo):
+		return s, s.low <= s.high && !isMonth && says(text[first[1]:last[0]], lang.Through)
+	case says(before, lang.UpTo):
 		s.low = math.Inf(-1)
-	case says(before, onFrom), says(after, onFrom), strings.HasSuffix(after, " up"):
+	case says(before, lang.OnFrom), says(after, lang.OnFrom), strings.HasSuffix(after, " up"):
 		s.high = math.Inf(1)
-	case says(after, upTo):
+	case says(after, lang.UpTo):
 		s.low = math.Inf(-1)
-	case hasLetter(before) && !currencies[letters(before)]:
+	case hasLetter(before) && !lang.CurrencyCode.Has(letters(before)):
 		return span{}, false // a name, such as "A4" or "Model 3"
 	default:
 		s.high = s.low
@@ -80,10 +74,10 @@ func numberAt(text string, at []int) float64 {
 	return n
 }
 
-// says reports whether text has one of the words or signs in set.
-func says(text string, set map[string]bool) bool {
-	return slices.ContainsFunc(words.Split(text), func(word string) bool { return set[word] }) ||
-		strings.ContainsFunc(text, func(r rune) bool { return !unicode.IsLetter(r) && set[string(r)] })
+// says reports whether text has one of the concept's words or signs.
+func says(text string, concept *lang.Concept) bool {
+	return slices.ContainsFunc(words.Split(text), concept.Has) ||
+		strings.ContainsFunc(text, func(r rune) bool { return !unicode.IsLetter(r) && concept.Has(string(r)) })
 }
 
 func formatNumber(n float64) (string, bool) {

@@ -4,6 +4,8 @@ import (
 	"cmp"
 	"math"
 	"slices"
+
+	"github.com/hiddenweb-go/hiddenweb/internal/lang"
 )
 
 // Default weights. Two specific attributes make a form relevant, and the commonplace ones, all
@@ -15,12 +17,7 @@ const (
 )
 
 // commonplace words label the fields of forms in every domain.
-var commonplace = stems(`year date month day time price cost budget amount zip postal postcode zipcode plz code
-	city town state province region county country location address area distance radius
-	name title keyword description text category type kind status condition number size colour color
-	language rating format
-	jahr datum preis ort stadt land postleitzahl titel kategorie farbe annee prix ville pays titre categorie couleur
-	ano fecha precio ciudad pais codigo titulo categoria anno prezzo citta preco cidade jaar prijs plaats`)
+var commonplace = stems(lang.CommonLabel)
 
 func (a *attribute) isCommonplace() bool {
 	return !slices.ContainsFunc(a.labels[0].terms, func(t term) bool { return !commonplace[t.stem] })

@@ -7,8 +7,8 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/hiddenweb-go/hiddenweb/internal/lang"
 	"github.com/hiddenweb-go/hiddenweb/internal/paging"
-	"github.com/hiddenweb-go/hiddenweb/internal/text/phrase"
 	"github.com/hiddenweb-go/hiddenweb/internal/text/words"
 	"github.com/hiddenweb-go/hiddenweb/internal/weburl"
 )
@@ -21,9 +21,6 @@ type asked struct {
 	misleading []string
 }
 
-// keywordNames are the usual parameters for the words of a search.
-var keywordNames = words.Set(`q query search s p k kw keyword keywords term terms text searchterm wd`)
-
 const maxTerms = 32
 
 func readAsked(x *Exchange) asked {
@@ -35,11 +32,11 @@ func readAsked(x *Exchange) asked {
 	for _, name := range slices.Sorted(maps.Keys(query)) {
 		value := strings.Join(query[name], " ")
 		typed := x.isTyped(name, value)
-		if line := phrase.Read(value); (typed || x.Query != nil) && x.Status < http.StatusBadRequest && isMisleading(line) {
+		if line := lang.Read(value); (typed || x.Query != nil) && x.Status < http.StatusBadRequest && isMisleading(line) {
 			out.misleading = append(out.misleading, strings.Join(line.Words, " "))
 		}
 		for _, word := range words.Split(value) {
-			if typed && len(word) > 2 && !words.IsStop(word) && len(out.terms) < maxTerms {
+			if typed && len(word) > 2 && !lang.StopWord.HasSpelling(word) && len(out.terms) < maxTerms {
 				out.terms = append(out.terms, word)
 			}
 		}
@@ -50,26 +47,26 @@ func readAsked(x *Exchange) asked {
 // isTyped reports whether a parameter of the request came from a text box.
 func (x *Exchange) isTyped(name, value string) bool {
 	if x.Form == nil {
-		return keywordNames[strings.ToLower(strings.Trim(name, "_"))] && isName(value)
+		return lang.KeywordParameter.Has(strings.ToLower(strings.Trim(name, "_"))) && isName(value)
 	}
 	field := x.Form.Field(name)
 	return field != nil && (field.Type == "text" || field.Type == "search")
 }
 
-func isMisleading(line phrase.Line) bool {
-	sets := []phrase.Set{
-		emptyPhrases, refusalPhrases, failurePhrases, stalePhrases, banPhrases, loginPhrases, loginTitles,
-		tooManyPhrases, cutPhrases, hastePhrases, waitPhrases, closedPhrases,
+func isMisleading(line lang.Line) bool {
+	sets := []*lang.Concept{
+		lang.NoResults, lang.Refusal, lang.Failure, lang.Stale, lang.Banned, lang.SignInRequired, lang.SignInTitle,
+		lang.TooMany, lang.CutShort, lang.TooFast, lang.Wait, lang.Closed,
 	}
-	return paging.ReadCount(line).Weight > 0 || slices.ContainsFunc(sets, func(s phrase.Set) bool { return s.In(line) })
+	return paging.ReadCount(line).Weight > 0 || slices.ContainsFunc(sets, func(s *lang.Concept) bool { return s.In(line.Terms) })
 }
 
 // read prepares a line of the page for matching, less any misleading echo of the query.
-func (q asked) read(text string) phrase.Line {
-	line := phrase.Read(text)
+func (q asked) read(text string) lang.Line {
+	line := lang.Read(text)
 	for _, echo := range q.misleading {
 		if spaced := strings.Join(line.Words, " "); strings.Contains(spaced, echo) {
-			line = phrase.Read(strings.ReplaceAll(spaced, echo, " "))
+			line = lang.Read(strings.ReplaceAll(spaced, echo, " "))
 		}
 	}
 	return line

@@ -7,6 +7,7 @@ import (
 	"golang.org/x/net/html/atom"
 
 	"github.com/hiddenweb-go/hiddenweb/internal/html/outline"
+	"github.com/hiddenweb-go/hiddenweb/internal/lang"
 	"github.com/hiddenweb-go/hiddenweb/internal/weburl"
 	"github.com/hiddenweb-go/hiddenweb/response/internal/region"
 )
@@ -15,13 +16,13 @@ import (
 const shortPage = 2500
 
 func (a *answer) challenge() Judgement {
-	if a.strong() || a.count.Weight > 1 || a.says(emptyPhrases) != nil {
+	if a.strong() || a.count.Weight > 1 || a.says(lang.NoResults) != nil {
 		return Judgement{}
 	}
-	if n := a.says(banPhrases); n != nil && a.barsTheWay(n.node) {
+	if n := a.says(lang.Banned); n != nil && a.barsTheWay(n.node) {
 		return because(Blocked, n)
 	}
-	if banPhrases.In(a.asked.read(a.page.Title)) {
+	if lang.Banned.In(a.asked.read(a.page.Title).Terms) {
 		return Judgement{Verdict: Blocked, Reason: strings.Clone(a.page.Title)}
 	}
 	for i := range a.page.Nodes {
@@ -68,12 +69,12 @@ func (a *answer) password() *outline.Node {
 }
 
 func (a *answer) loginWall() Judgement {
-	asked := a.says(loginPhrases)
-	titled := loginTitles.In(a.asked.read(a.page.Title))
+	asked := a.says(lang.SignInRequired)
+	titled := lang.SignInTitle.In(a.asked.read(a.page.Title).Terms)
 	if a.URL != a.Request.URL { // the form's own address says nothing of this answer
-		titled = titled || loginTitles.In(a.asked.read(weburl.Split(a.URL).Path))
+		titled = titled || lang.SignInTitle.In(a.asked.read(weburl.Split(a.URL).Path).Terms)
 	}
-	if n := a.says(loginTitles); n != nil && n.node.Tag == atom.H1 && a.password() != nil {
+	if n := a.says(lang.SignInTitle); n != nil && n.node.Tag == atom.H1 && a.password() != nil {
 		titled = true
 	}
 	// A login box alone is a wall only on a page that we were sent to and that is not about the query.

@@ -7,22 +7,12 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/hiddenweb-go/hiddenweb/internal/text/words"
+	"github.com/hiddenweb-go/hiddenweb/internal/lang"
 	"github.com/hiddenweb-go/hiddenweb/internal/weburl"
 )
 
 // Parameters that say how a visitor came to a record, not which record it is.
 var (
-	visitParameters = words.Set(`gclid fbclid msclkid yclid mc_cid mc_eid _ga ved usg ei sa spm trk tracking trackingid click_id clickid
-		highlight hilit hilite hl searchterm searchterms search_id searchid queryid query_id rank pos position
-		referrer referer ref_ returnurl return_to returnto backurl csrf csrf_token _token _pos _sid _ss`)
-	// These may also be a record's key, so they are dropped only beside one.
-	contextParameters = words.Set(`q query search keyword keywords terms ref from source src sr sort order offset start index idx qid session`)
-	// These hold the true address in a link that counts clicks.
-	targetParameters = words.Set(`url u q uddg target dest to goto redirect`)
-
-	clickCounters = words.Set(`url l r link click redirect redir out go goto track away`)
-
 	pathSession = regexp.MustCompile(`(?i);(?:jsessionid|phpsessid|sid|sessionid)=[^/]*|/\([a-z]\([a-z0-9]{20,}\)\)|/ref=[^/]*$`)
 )
 
@@ -51,15 +41,15 @@ func readLink(address, title string) link {
 	l := link{host: strings.TrimPrefix(u.Host, "www.") + ":" + u.Port, path: u.Path, title: title}
 	for p := range parameters(u.Query) {
 		lower := strings.ToLower(p.name)
-		if targetParameters[lower] && strings.HasPrefix(p.value, "http") && clickCounters[lastSegment(u.Path)] {
+		if lang.TargetParameter.Has(lower) && strings.HasPrefix(p.value, "http") && lang.ClickCounter.Has(lastSegment(u.Path)) {
 			if target, err := weburl.Resolve("", p.value); err == nil && len(target) < len(address) && !strings.Contains(target[4:], "http") {
 				return readLink(target, title)
 			}
 		}
 		switch {
-		case p.value == "" || visitParameters[lower] || weburl.IsSessionID(lower) || strings.HasPrefix(lower, "utm_"):
+		case p.value == "" || lang.VisitParameter.Has(lower) || weburl.IsSessionID(lower) || strings.HasPrefix(lower, "utm_"):
 		case weburl.MayBeSessionID(lower) && len(p.value) >= minSessionID:
-		case contextParameters[lower]:
+		case lang.ContextParameter.Has(lower):
 			l.context = append(l.context, p)
 		default:
 			l.keys = append(l.keys, p)

@@ -7,20 +7,12 @@ import (
 
 	"github.com/hiddenweb-go/hiddenweb/internal/html/outline"
 	"github.com/hiddenweb-go/hiddenweb/internal/html/script"
-	"github.com/hiddenweb-go/hiddenweb/internal/text/phrase"
+	"github.com/hiddenweb-go/hiddenweb/internal/lang"
 	"github.com/hiddenweb-go/hiddenweb/response/internal/region"
 )
 
 // A record without a link may still lead to its page, by a script. Its other scripts may order a copy,
 // so an address is taken only if something says that it shows the record.
-
-var (
-	viewPhrases = phrase.NewSet(`view, details, detail, show, open, info, more, record, anzeigen, ansehen, ansicht, voir, fiche, consulter,
-		ver, ficha, detalle, detalles, detalhes, detalhe, scheda, dettaglio, dettagli, visualizza, bekijk, visa, detaljer, szczegoły, pokaz, подробнее`)
-	tradePhrases = phrase.NewSet(`order, buy, purchase, pay, cart, basket, reserve, request, hold, renew, delete, remove, edit, save, add, send,
-		bestellen, kaufen, vormerken, loschen, commander, acheter, reserver, supprimer, comprar, pedido, pedir, solicitar, reservar, eliminar,
-		acquista, ordina, prenota, richiedi, kopen, bestel, bestall, kop, zamow, kup`)
-)
 
 // clickedAddress is where a click on the record, or on its "details", would lead, or empty.
 func (a *answer) clickedAddress(scripts *script.Reader, item region.Item, title string) string {
@@ -49,20 +41,20 @@ func (a *answer) clickedAddress(scripts *script.Reader, item region.Item, title 
 func (a *answer) weighClick(n *outline.Node, item region.Item, ref, title string) int {
 	label := a.page.Label(n)
 	path, _, _ := strings.Cut(ref, "?")
-	address := phrase.Read(path[strings.LastIndexByte(path, '/')+1:])
+	address := lang.Read(path[strings.LastIndexByte(path, '/')+1:])
 	whole := n == item.First || n.Tag == atom.Td && n.Len() > 0
 	names := n.Len() > 0 && n.Tag != atom.Button && (outline.Line(label) == title || n.From-item.First.From < 2)
-	said := phrase.Read(label)
+	said := lang.Read(label)
 	switch {
-	case region.Acts(a.page, n, ref), tradePhrases.In(address), !whole && tradePhrases.Opens(said):
+	case region.Acts(a.page, n, ref), lang.TradeButton.In(address.Terms), !whole && lang.TradeButton.Opens(said.Terms):
 		return 0
 	case whole:
 		return 4
 	case names:
 		return 3
-	case viewPhrases.In(said) && !tradePhrases.In(said):
+	case lang.ViewButton.In(said.Terms) && !lang.TradeButton.In(said.Terms):
 		return 2
-	case viewPhrases.In(address):
+	case lang.ViewButton.In(address.Terms):
 		return 1
 	}
 	return 0

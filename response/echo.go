@@ -7,21 +7,13 @@ import (
 	"strings"
 	"unicode"
 
-	"github.com/hiddenweb-go/hiddenweb/internal/text/phrase"
-	"github.com/hiddenweb-go/hiddenweb/internal/text/words"
+	"github.com/hiddenweb-go/hiddenweb/internal/lang"
 	"github.com/hiddenweb-go/hiddenweb/internal/weburl"
 )
 
 // Sites pass the search on to a record's page, to highlight words or to lead back, under names of
 // their own. The echoes that one answer alone tells from keys are dropped here, and never reach an
 // ID. In doubt a parameter stays, and the registry weighs it against other answers.
-
-var (
-	keyParameters = words.Set(`id key isbn sku doc docid recid recordid itemid record item uid uuid pid`)
-	pageNames     = words.Set(`p pg page pageno pagenum paged`)
-	// scopeNames choose a collection, within which keys may start again.
-	scopeNames = words.Set(`db database collection coll catalog catalogue corpus table repo lang language`)
-)
 
 // search is what an answer's links may echo.
 type search struct {
@@ -58,7 +50,7 @@ func (x *Exchange) readSearch(links []link, recalled bool) *search {
 		s.sent[p], s.names[p.name] = true, x.isTyped(p.name, p.value)
 		s.values[p.value] = true
 		if s.names[p.name] {
-			for _, word := range phrase.Read(p.value).Words {
+			for _, word := range lang.Read(p.value).Words {
 				s.words[word] = true
 			}
 		}
@@ -106,7 +98,7 @@ func (p parameter) less(n int) (parameter, bool) {
 // dropFragment drops a fragment such as "#q=oak" that repeats the search.
 func (s *search) dropFragment(l *link) {
 	for p := range parameters(l.fragment) {
-		if name := strings.ToLower(p.name); !contextParameters[name] && !visitParameters[name] || p.value != "" && !s.values[p.value] {
+		if name := strings.ToLower(p.name); !lang.ContextParameter.Has(name) && !lang.VisitParameter.Has(name) || p.value != "" && !s.values[p.value] {
 			return
 		}
 	}
@@ -116,7 +108,7 @@ func (s *search) dropFragment(l *link) {
 // dropEchoes cleans the nth link of the page.
 func (s *search) dropEchoes(l *link, nth int) {
 	l.keys = slices.DeleteFunc(l.keys, s.nests)
-	named := slices.ContainsFunc(l.keys, func(p parameter) bool { return keyParameters[strings.ToLower(p.name)] })
+	named := slices.ContainsFunc(l.keys, func(p parameter) bool { return lang.KeyParameter.Has(strings.ToLower(p.name)) })
 	keyed, repeated := named || len(l.keys) > 0 && s.paths && l.pathHasKey(), 0
 	for _, p := range l.keys {
 		if s.sent[p] {
@@ -125,7 +117,7 @@ func (s *search) dropEchoes(l *link, nth int) {
 	}
 	l.keys = slices.DeleteFunc(l.keys, func(p parameter) bool {
 		name := strings.ToLower(p.name)
-		if keyParameters[name] || scopeNames[name] {
+		if lang.KeyParameter.Has(name) || lang.ScopeParameter.Has(name) {
 			return false
 		}
 		common := s.carried[p] == s.links
@@ -134,7 +126,7 @@ func (s *search) dropEchoes(l *link, nth int) {
 		}
 		start, counts := p.less(nth)
 		switch {
-		case s.repeatsWords(p), common && pageNames[name] && (p.value == s.page || s.sent[p]):
+		case s.repeatsWords(p), common && lang.PageParameter.Has(name) && (p.value == s.page || s.sent[p]):
 			return true
 		case counts && s.links > 2 && s.ranked[start] == s.links && (named || s.paths):
 			return true
@@ -156,7 +148,7 @@ func (s *search) nests(p parameter) bool {
 	found := false
 	for inner := range parameters(p.value[strings.IndexByte(p.value, '?')+1:]) {
 		_, known := s.names[inner.name]
-		if name := strings.ToLower(inner.name); !known && inner.value != "" && !pageNames[name] && !contextParameters[name] {
+		if name := strings.ToLower(inner.name); !known && inner.value != "" && !lang.PageParameter.Has(name) && !lang.ContextParameter.Has(name) {
 			return false
 		}
 		found = found || s.sent[inner]
@@ -172,16 +164,16 @@ func (s *search) repeatsWords(p parameter) bool {
 	if len(s.words) == 0 || !strings.ContainsFunc(p.value, unicode.IsLetter) && s.carried[p] < s.links {
 		return false
 	}
-	said := phrase.Read(p.value).Words
+	said := lang.Read(p.value).Words
 	return len(said) > 0 && !slices.ContainsFunc(said, func(word string) bool { return !s.words[word] })
 }
 
 // pathHasKey reports whether a step of the path is a number or spells the title.
 func (l link) pathHasKey() bool {
-	title := strings.Join(phrase.Read(l.title).Words, "")
+	title := strings.Join(lang.Read(l.title).Words, "")
 	for step := range strings.SplitSeq(l.path, "/") {
 		step = strings.TrimSuffix(step, ".html")
-		if step != "" && (strings.Trim(step, "0123456789") == "" || strings.Join(phrase.Read(step).Words, "") == title) {
+		if step != "" && (strings.Trim(step, "0123456789") == "" || strings.Join(lang.Read(step).Words, "") == title) {
 			return true
 		}
 	}
@@ -190,5 +182,5 @@ func (l link) pathHasKey() bool {
 
 // isToken reports whether a value looks random: long, with letters and digits in many turns.
 func isToken(value string) bool {
-	return len(value) >= 16 && !strings.ContainsAny(value, " /.") && len(phrase.Read(value).Words)*5 > len(value)
+	return len(value) >= 16 && !strings.ContainsAny(value, " /.") && len(lang.Read(value).Words)*5 > len(value)
 }

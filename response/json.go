@@ -12,17 +12,18 @@ import (
 	"strings"
 
 	"github.com/hiddenweb-go/hiddenweb/internal/html/dom"
+	"github.com/hiddenweb-go/hiddenweb/internal/lang"
 	"github.com/hiddenweb-go/hiddenweb/internal/paging"
 	"github.com/hiddenweb-go/hiddenweb/internal/weburl"
 )
 
 // The usual keys of JSON answers, likeliest first, in lower case and without "_" or "-".
 var (
-	listKeys  = strings.Fields(`results hits items records docs rows data`)
-	totalKeys = strings.Fields(`total totalcount totalresults totalhits totalitems numfound nbhits total.value count`)
-	urlKeys   = strings.Fields(`url link href permalink`)
-	idKeys    = strings.Fields(`id uuid key objectid`)
-	titleKeys = strings.Fields(`title name headline label word`)
+	listKeys  = lang.JSONList.Entries()
+	totalKeys = lang.JSONTotal.Entries()
+	urlKeys   = lang.JSONAddress.Entries()
+	idKeys    = lang.JSONKey.Entries()
+	titleKeys = lang.JSONTitle.Entries()
 )
 
 // object is a JSON object's scalars by dotted path.

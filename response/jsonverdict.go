@@ -10,8 +10,7 @@ import (
 	"strings"
 
 	"github.com/hiddenweb-go/hiddenweb/internal/html/dom"
-	"github.com/hiddenweb-go/hiddenweb/internal/text/phrase"
-	"github.com/hiddenweb-go/hiddenweb/internal/text/words"
+	"github.com/hiddenweb-go/hiddenweb/internal/lang"
 )
 
 // A JSON answer without records is plainly empty only if it shows so. Many services report a failure
@@ -19,13 +18,13 @@ import (
 // "nothing matches" would lose records in silence.
 
 var (
-	successKeys = strings.Fields(`success ok succeeded issuccess`)
-	statusKeys  = strings.Fields(`status result statuscode code`)
-	errorKeys   = strings.Fields(`error errors errormessage exception`)
-	messageKeys = strings.Fields(`error.message errors.message errormessage message msg detail reason`)
+	successKeys = lang.JSONSuccess.Entries()
+	statusKeys  = lang.JSONStatus.Entries()
+	errorKeys   = lang.JSONError.Entries()
+	messageKeys = lang.JSONMessage.Entries()
 
-	failedStatuses = words.Set(`error err fail failed failure`)
-	noErrorValues  = words.Set(`false 0 none ok`)
+	failedStatuses = lang.JSONFailure.Set()
+	noErrorValues  = lang.JSONNoError.Set()
 )
 
 // brokenJSON is the verdict on a body that begins as JSON, but does not parse. It reports false if
@@ -101,15 +100,15 @@ func (a jsonAnswer) errorText() string {
 func (a jsonAnswer) failure(errorText string) Judgement {
 	out := Judgement{Verdict: Error, Reason: cmp.Or(a.envelope.find(messageKeys, true), errorText, "the answer reports a failure")}
 	said, status := readAsked(a.Exchange).read(out.Reason), a.statedStatus()
-	passes := slices.ContainsFunc([]phrase.Set{failurePhrases, closedPhrases, hastePhrases, waitPhrases}, func(s phrase.Set) bool { return s.In(said) })
+	passes := slices.ContainsFunc([]*lang.Concept{lang.Failure, lang.Closed, lang.TooFast, lang.Wait}, func(s *lang.Concept) bool { return s.In(said.Terms) })
 	switch {
 	case passes, status >= http.StatusInternalServerError, status == http.StatusTooManyRequests:
 		out.Cause = Unavailable
-	case stalePhrases.In(said):
+	case lang.Stale.In(said.Terms):
 		out.Stale = true
-	case tooManyPhrases.In(said):
+	case lang.TooMany.In(said.Terms):
 		out.TooMany = true
-	case emptyPhrases.In(said):
+	case lang.NoResults.In(said.Terms):
 		out.Verdict = Empty // some services call it a failure when nothing matches
 	}
 	return out
@@ -126,7 +125,7 @@ func (a jsonAnswer) showsNoMatch() bool {
 	case a.list.isExpected, err == nil && total == 0:
 		return true
 	}
-	return emptyPhrases.In(readAsked(a.Exchange).read(a.envelope.find(messageKeys, true)))
+	return lang.NoResults.In(readAsked(a.Exchange).read(a.envelope.find(messageKeys, true)).Terms)
 }
 
 // look is the same for answers with the same keys and words, apart from their numbers and from what was asked.

@@ -10,6 +10,7 @@ import (
 
 	"github.com/hiddenweb-go/hiddenweb/internal/html/dom"
 	"github.com/hiddenweb-go/hiddenweb/internal/html/outline"
+	"github.com/hiddenweb-go/hiddenweb/internal/lang"
 	"github.com/hiddenweb-go/hiddenweb/internal/paging"
 	"github.com/hiddenweb-go/hiddenweb/response/internal/region"
 )
@@ -141,7 +142,7 @@ func (a *answer) findList() {
 func (a *answer) secondLook() *answer {
 	shown := len(a.list.Items)
 	if a.strong() || a.rules.records != nil || shown > 0 && shown == cmp.Or(a.count.Shown, a.count.Total) && a.list.Score >= region.Plausible ||
-		a.states(emptyPhrases) != nil || a.states(tooManyPhrases) != nil || a.alert().Verdict != "" {
+		a.states(lang.NoResults) != nil || a.states(lang.TooMany) != nil || a.alert().Verdict != "" {
 		return a
 	}
 	page := a.page.Lenient()

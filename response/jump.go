@@ -4,7 +4,7 @@ import (
 	"net/http"
 	"strings"
 
-	"github.com/hiddenweb-go/hiddenweb/internal/text/phrase"
+	"github.com/hiddenweb-go/hiddenweb/internal/lang"
 	"github.com/hiddenweb-go/hiddenweb/internal/weburl"
 )
 
@@ -29,10 +29,8 @@ func (a *answer) jumped() bool {
 	if last := lastSegment(to.Path); a.asked.in(last) { // a record may be called "error"
 		to.Path = strings.TrimSuffix(to.Path, last)
 	}
-	return !a.Memory.knows(a.list) && !searchWords.In(phrase.Read(to.Path))
+	return !a.Memory.knows(a.list) && !lang.SearchPageTitle.In(lang.Read(to.Path).Terms)
 }
-
-var searchWords = phrase.NewSet(`search, results, result, find, query, suche, recherche, buscar, busca, ricerca, zoeken, error, login, signin`)
 
 // onlyMatch reads a page that the site jumped to as one record.
 func (a *answer) onlyMatch() Judgement {
@@ -40,9 +38,9 @@ func (a *answer) onlyMatch() Judgement {
 		return Judgement{}
 	}
 	record := a.readDetail(a.page, a.rules)
-	title := phrase.Read(record.Title)
+	title := lang.Read(record.Title)
 	named := a.asked.in(record.Title) && (a.count.Weight == 0 || len(a.list.Items) < 2)
-	if !named && (len(a.list.Items) > 1 && a.strong() || banPhrases.In(title) || failurePhrases.In(title) || a.says(emptyPhrases) != nil || a.challenge().Verdict != "") {
+	if !named && (len(a.list.Items) > 1 && a.strong() || lang.Banned.In(title.Terms) || lang.Failure.In(title.Terms) || a.says(lang.NoResults) != nil || a.challenge().Verdict != "") {
 		return Judgement{}
 	}
 	if record.Title == "" {

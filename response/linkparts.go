@@ -7,6 +7,8 @@ import (
 	"strconv"
 	"strings"
 	"unicode"
+
+	"github.com/hiddenweb-go/hiddenweb/internal/lang"
 )
 
 // A link's parts are the steps of its path, its parameters and its fragment. A form's pages show what
@@ -48,7 +50,7 @@ func (s *search) parts(l link) []linkPart {
 	repeated := 0
 	for _, given := range slices.Concat(l.keys, l.context) {
 		p := s.part(given)
-		p.fixed = scopeNames[strings.ToLower(p.name)]
+		p.fixed = lang.ScopeParameter.Has(strings.ToLower(p.name))
 		if parts = append(parts, p); s.sent[given] {
 			repeated++
 		}

@@ -7,14 +7,14 @@ import (
 	"golang.org/x/net/html/atom"
 
 	"github.com/hiddenweb-go/hiddenweb/internal/html/outline"
+	"github.com/hiddenweb-go/hiddenweb/internal/lang"
 	"github.com/hiddenweb-go/hiddenweb/internal/paging"
-	"github.com/hiddenweb-go/hiddenweb/internal/text/phrase"
 )
 
 // A notice is a short line in which the site may be speaking of the search.
 type notice struct {
 	text  string
-	words phrase.Line
+	words lang.Line
 	node  *outline.Node // the innermost element that holds it all
 	end   int           // of the line, in the page's text
 	count paging.Count
@@ -81,7 +81,7 @@ func unquoted(line string) string {
 // announces reports whether the line counts the results or is their heading.
 func (n *notice) announces() bool {
 	counts := n.count.Total > 0 && !n.count.Bare && (n.count.Weight > 2 || n.node.LinkText == 0)
-	return n.node.Zone&outline.Chrome == 0 && (counts || n.node.Hints&outline.Title != 0 && resultHeadings.In(n.words))
+	return n.node.Zone&outline.Chrome == 0 && (counts || n.node.Hints&outline.Title != 0 && lang.ResultsHeading.In(n.words.Terms))
 }
 
 // heading is where the line that announces the results ends in the page's text, or 0.
@@ -117,9 +117,9 @@ func bestCount(notices []notice) paging.Count {
 }
 
 // says returns the first line outside the page's chrome that holds one of the phrases, or nil.
-func (a *answer) says(phrases phrase.Set) *notice {
+func (a *answer) says(phrases *lang.Concept) *notice {
 	for i := range a.notices {
-		if n := &a.notices[i]; n.node.Zone&(outline.Menu|outline.Aside|outline.Advert) == 0 && phrases.In(n.words) && !a.Memory.standing(a.asked, n) {
+		if n := &a.notices[i]; n.node.Zone&(outline.Menu|outline.Aside|outline.Advert) == 0 && phrases.In(n.words.Terms) && !a.Memory.standing(a.asked, n) {
 			return n
 		}
 	}
@@ -127,10 +127,10 @@ func (a *answer) says(phrases phrase.Set) *notice {
 }
 
 // states is says for what the page tells of this answer, unlike the advice "If nothing is found, …".
-func (a *answer) states(phrases phrase.Set) *notice {
+func (a *answer) states(phrases *lang.Concept) *notice {
 	for i := range a.notices {
 		n := &a.notices[i]
-		if n.node.Zone&(outline.Menu|outline.Aside|outline.Advert) == 0 && phrases.In(n.words) && !advicePhrases.Opens(n.words) &&
+		if n.node.Zone&(outline.Menu|outline.Aside|outline.Advert) == 0 && phrases.In(n.words.Terms) && !lang.Advice.Opens(n.words.Terms) &&
 			!a.Memory.standing(a.asked, n) {
 			return n
 		}

@@ -7,8 +7,8 @@ import (
 
 	"github.com/hiddenweb-go/hiddenweb/formmodel"
 	"github.com/hiddenweb-go/hiddenweb/internal/html/outline"
+	"github.com/hiddenweb-go/hiddenweb/internal/lang"
 	"github.com/hiddenweb-go/hiddenweb/internal/paging"
-	"github.com/hiddenweb-go/hiddenweb/internal/text/phrase"
 	"github.com/hiddenweb-go/hiddenweb/internal/weburl"
 	"github.com/hiddenweb-go/hiddenweb/response/internal/region"
 )
@@ -39,7 +39,7 @@ func (x *Exchange) followsOffer() bool {
 // template is the same for lists that stand in the same place, under the same column heads.
 func (a *answer) template() uint64 {
 	if header := region.Header(a.page, a.list.Items[0].First); header != nil {
-		return a.list.Path ^ hashText(strings.Join(phrase.Read(a.page.Raw(header)).Words, " "))
+		return a.list.Path ^ hashText(strings.Join(lang.Read(a.page.Raw(header)).Words, " "))
 	}
 	return a.list.Path
 }
@@ -92,7 +92,6 @@ func (m *offerMemory) learnTemplate(a *answer) {
 var (
 	// countingLabel matches "See all 3 editions" and "Further entries: 12", but no year or reference.
 	countingLabel = regexp.MustCompile(`\pL.*(?:^|[\s(:+])\d{1,3}\)?(?:$|\s)|^[+(]?\d{1,3}\)?\s+\pL|\d{1,3}[件个個개]`)
-	foldPhrases   = phrase.NewSet(`editions, versions, more from, similar results, ausgaben, auflagen, éditions, ediciones, edizioni, wydania`)
 )
 
 // folds are the links in records that may hide further ones, as when a catalogue shows one hit for all
@@ -122,7 +121,7 @@ func (a *answer) folds() (offers []Offer) {
 			continue
 		}
 		label, url := outline.Line(a.page.Label(n)), weburl.WithoutFragment(a.page.Resolve(n.Href))
-		counts := countingLabel.MatchString(label) || foldPhrases.In(phrase.Read(label))
+		counts := countingLabel.MatchString(label) || lang.OtherEditions.In(lang.Read(label).Terms)
 		if counts && weburl.Site(url) == weburl.Site(a.URL) && !paging.MayAct(a.page, n) && !region.Acts(a.page, n, n.Href) {
 			offers = append(offers, Offer{Label: strings.Clone(label), URL: strings.Clone(url), InRecord: true})
 		}

@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/hiddenweb-go/hiddenweb/internal/html/outline"
+	"github.com/hiddenweb-go/hiddenweb/internal/lang"
 	"github.com/hiddenweb-go/hiddenweb/internal/paging"
 )
 
@@ -47,7 +48,7 @@ func (a *answer) readPaging(out *Judgement) {
 	case out.Next != nil && count.Cap <= rows: // "the first 20" are only the first page
 	case count.Cap > 0:
 		out.Cap = count.Cap
-	case a.Page <= 1 && !reached && !out.Stuck && a.states(cutPhrases) != nil:
+	case a.Page <= 1 && !reached && !out.Stuck && a.states(lang.CutShort) != nil:
 		out.Cap = rows
 	}
 }

@@ -7,17 +7,12 @@ import (
 
 	"github.com/hiddenweb-go/hiddenweb/formmodel"
 	"github.com/hiddenweb-go/hiddenweb/internal/html/outline"
+	"github.com/hiddenweb-go/hiddenweb/internal/lang"
 )
 
 // viewingPostback matches a link that posts back with no command, or with one that only shows a row,
 // as in __doPostBack('grid','Select$3').
 var viewingPostback = regexp.MustCompile(`(?i)^javascript:\s*__doPostBack\(\s*['"][\w$:]+['"]\s*,\s*['"]((select|view|show|open|details?)\$\d+)?['"]\s*\);?$`)
-
-var viewingLabels = map[string]bool{
-	"view": true, "details": true, "detail": true, "view details": true, "more info": true, "show": true,
-	"anzeigen": true, "détails": true, "voir": true, "ver": true, "detalle": true, "detalles": true, "detalhes": true,
-	"dettagli": true, "dettaglio": true, "bekijk": true, "szczegóły": true, "visa": true, "подробнее": true,
-}
 
 // openers returns [Judgement.Open] for records that are still in the list's order, or nil if no row needs it.
 func (a *answer) openers(records []Record) func(string) *formmodel.Request {
@@ -68,7 +63,7 @@ func (a *answer) viewingLink(nth int, title string, labels map[string]int) *outl
 		}
 		label := a.page.Label(n)
 		own := len(items) > 2 && labels[label]*2 <= len(items) && outline.Line(label) == title || labels[label] == 1 && isCode(label)
-		if own || viewingLabels[strings.ToLower(strings.Trim(label, " .…»›>→"))] {
+		if own || lang.ViewLabel.Has(strings.ToLower(strings.Trim(label, " .…»›>→"))) {
 			return n
 		}
 	}

@@ -10,6 +10,7 @@ import (
 
 	"github.com/hiddenweb-go/hiddenweb/internal/html/outline"
 	"github.com/hiddenweb-go/hiddenweb/internal/html/script"
+	"github.com/hiddenweb-go/hiddenweb/internal/lang"
 	"github.com/hiddenweb-go/hiddenweb/internal/text/words"
 	"github.com/hiddenweb-go/hiddenweb/response/internal/region"
 )
@@ -120,9 +121,6 @@ func (a *answer) genericLinks() bool {
 	return count*2 > len(items) && (late || len(labels) < count)
 }
 
-// keyNames are the names of columns and parameters that hold a record's key.
-var keyNames = words.Set(`id key code ref number no isbn sku`)
-
 // title is the main link's text, unless that is a key, an address or "details". Then it is the
 // record's heading, its name-like column or its first line.
 func title(p *outline.Page, item region.Item, fields []field, isFiller func(string) bool) string {
@@ -136,7 +134,7 @@ func title(p *outline.Page, item region.Item, fields []field, isFiller func(stri
 			label = outline.Line(first)
 		}
 		column := slices.IndexFunc(fields, func(f field) bool { return f.value == label })
-		key := column >= 0 && (keyNames[strings.ToLower(fields[column].name)] || !isName(label))
+		key := column >= 0 && (lang.KeyColumn.Has(strings.ToLower(fields[column].name)) || !isName(label))
 		// The link of a dt is often the record's number, and the dd has its title.
 		key = key || item.First.Tag == atom.Dt && strings.ContainsAny(label, "0123456789") && !strings.Contains(label, " ") &&
 			firstHeading(p, item.First.End, item.Last.End) != nil
@@ -188,14 +186,6 @@ func firstHeading(p *outline.Page, from, to int) *outline.Node {
 	return nil
 }
 
-var genericLabels = map[string]bool{
-	"view": true, "details": true, "detail": true, "more": true, "read more": true, "view details": true, "more info": true,
-	"open": true, "show": true, "select": true, "link": true, "pdf": true, "download": true, "continue reading": true,
-	"download pdf": true, "view pdf": true, "edit": true, "view record": true, "full text": true, "anzeigen": true, "dettagli": true,
-	"détails": true, "detalle": true, "detalles": true, "detalhes": true, "bekijk": true, "visa": true, "szczegóły": true,
-	"mehr": true, "voir": true, "ver": true, "подробнее": true,
-}
-
 // isName reports whether text could be what a person calls a record.
 func isName(text string) bool {
 	return strings.ContainsFunc(text, unicode.IsLetter) && !region.IsAddress(text)
@@ -206,5 +196,5 @@ func isDate(text string) bool { return len(text) <= maxLabel && datePattern.Find
 
 // isGeneric reports whether a link's text could stand in any record.
 func isGeneric(text string) bool {
-	return len(text) <= maxLabel && genericLabels[strings.ToLower(strings.Trim(text, " .…»›>→"))]
+	return len(text) <= maxLabel && lang.GenericLabel.Has(strings.ToLower(strings.Trim(text, " .…»›>→")))
 }

@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"github.com/hiddenweb-go/hiddenweb/internal/guess"
+	"github.com/hiddenweb-go/hiddenweb/internal/lang"
 	"github.com/hiddenweb-go/hiddenweb/response/internal/region"
 )
 
@@ -70,7 +71,7 @@ func (a *answer) canTestRows() bool {
 	if c := &a.Memory.rowChoice; c.places.Confirmed() || c.tests >= maxRowTests {
 		return false
 	}
-	return a.list.Score >= region.Plausible && !a.followsOffer() && a.states(emptyPhrases) == nil
+	return a.list.Score >= region.Plausible && !a.followsOffer() && a.states(lang.NoResults) == nil
 }
 
 // statedRows is how many records the page says it shows, or else how many match. It is 0 if it says neither.

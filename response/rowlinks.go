@@ -7,6 +7,7 @@ import (
 
 	"github.com/hiddenweb-go/hiddenweb/frontier"
 	"github.com/hiddenweb-go/hiddenweb/internal/html/outline"
+	"github.com/hiddenweb-go/hiddenweb/internal/lang"
 	"github.com/hiddenweb-go/hiddenweb/internal/text/words"
 	"github.com/hiddenweb-go/hiddenweb/response/internal/region"
 )
@@ -100,21 +101,13 @@ func (a *answer) commandOf(link *outline.Node) (object string, acts bool) {
 	return "", true
 }
 
-// recordLabels name a record's own page, as viewingLabels do.
-var recordLabels = map[string]bool{
-	"record": true, "full record": true, "view record": true, "notice": true, "voir la notice": true, "fiche": true, "voir la fiche": true,
-	"ficha": true, "ver ficha": true, "scheda": true, "vollanzeige": true, "detailansicht": true, "opis": true, "описание": true,
-	"visa mer": true, "läs mer": true, "vis": true, "vis mer": true, "les mer": true, "lees meer": true, "mehr anzeigen": true,
-	"voir plus": true, "en savoir plus": true, "ver más": true, "ver mais": true,
-}
-
 func (a *answer) showsRecord(link *outline.Node) bool {
 	label := strings.ToLower(strings.Trim(a.page.Label(link), " .…»›>→"))
-	return (viewingLabels[label] || recordLabels[label] || isGeneric(label) || a.isRecordAddress(link)) && !region.Acts(a.page, link, link.Href)
+	return (lang.ViewLabel.Has(label) || lang.RecordLabel.Has(label) || isGeneric(label) || a.isRecordAddress(link)) && !region.Acts(a.page, link, link.Href)
 }
 
 // isRecordAddress holds for such addresses as /record/12, in whatever language the link is worded.
 func (a *answer) isRecordAddress(link *outline.Node) bool {
 	return slices.ContainsFunc(strings.FieldsFunc(strings.ToLower(link.Href), func(r rune) bool { return strings.ContainsRune("/.?", r) }),
-		func(part string) bool { return viewingLabels[part] || recordLabels[part] })
+		func(part string) bool { return lang.ViewLabel.Has(part) || lang.RecordLabel.Has(part) })
 }

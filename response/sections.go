@@ -11,6 +11,7 @@ import (
 	"golang.org/x/net/html/atom"
 
 	"github.com/hiddenweb-go/hiddenweb/internal/html/outline"
+	"github.com/hiddenweb-go/hiddenweb/internal/lang"
 	"github.com/hiddenweb-go/hiddenweb/response/internal/region"
 )
 
@@ -130,7 +131,7 @@ func (a *answer) cutSections() (all []section) {
 		}
 	}
 	// Beside a heading such as "Results", others are about something else.
-	if main := headingBefore(a.list.Items[0].First.From); main != nil && !resultHeadings.In(a.asked.read(a.page.Raw(main))) {
+	if main := headingBefore(a.list.Items[0].First.From); main != nil && !lang.ResultsHeading.In(a.asked.read(a.page.Raw(main)).Terms) {
 		for _, h := range headings {
 			if areTwins(h, main) && !claimed[h] {
 				s := section{start: h.From, from: h.To, heading: h}

@@ -7,11 +7,8 @@ import (
 	"golang.org/x/net/html/atom"
 
 	"github.com/hiddenweb-go/hiddenweb/internal/html/outline"
-	"github.com/hiddenweb-go/hiddenweb/internal/text/phrase"
+	"github.com/hiddenweb-go/hiddenweb/internal/lang"
 )
-
-var readOnPhrases = phrase.NewSet(`continue reading, read more, read the rest, weiterlesen, lire la suite, leer mas, seguir leyendo,
-	leia mais, continua a leggere, lees verder, lees meer, читать далее`)
 
 // text is the text of the list's nth record, up to end, without its rank and its "read more" link.
 func (a *answer) text(nth, end int) string {
@@ -22,7 +19,7 @@ func (a *answer) text(nth, end int) string {
 		if n.Href == "" || n.From <= from || item.Link == nil || n.Href != item.Link.Href && !strings.HasPrefix(n.Href, item.Link.Href+"#") || n == item.Link {
 			continue
 		}
-		if readOnPhrases.Opens(phrase.Read(a.page.Raw(n))) {
+		if lang.ReadOn.Opens(lang.Read(a.page.Raw(n)).Terms) {
 			return outline.Line(strings.TrimSpace(a.page.Text[from:n.From]) + " " + strings.TrimSpace(a.page.Text[n.To:end]))
 		}
 	}

@@ -5,12 +5,14 @@ import (
 	"net/http"
 	"slices"
 	"strings"
+	"unicode"
 
 	"golang.org/x/net/html/atom"
 
 	"github.com/hiddenweb-go/hiddenweb/formmodel"
 	"github.com/hiddenweb-go/hiddenweb/internal/html/outline"
-	"github.com/hiddenweb-go/hiddenweb/internal/text/phrase"
+	"github.com/hiddenweb-go/hiddenweb/internal/lang"
+	"github.com/hiddenweb-go/hiddenweb/internal/text/words"
 	"github.com/hiddenweb-go/hiddenweb/response/internal/region"
 )
 
@@ -75,11 +77,11 @@ func (a *answer) rejectedToken() Judgement {
 // expired is the line that says that the session or token has run out, or nil. Many pages carry a
 // dialog that a script will show when it is about to.
 func (a *answer) expired() *notice {
-	n := a.says(stalePhrases)
+	n := a.says(lang.Stale)
 	if n == nil || a.Status >= http.StatusBadRequest {
 		return n
 	}
-	if a.says(expiringPhrases) != nil {
+	if a.says(lang.Expiring) != nil {
 		return nil
 	}
 	for box := n.node; box != nil; box = box.Parent {
@@ -104,7 +106,7 @@ func (a *answer) failedStatus() Judgement {
 			return said
 		}
 	}
-	if said := a.nothingFound(); a.Status == http.StatusNotFound && said.Verdict != "" && a.says(failurePhrases) == nil {
+	if said := a.nothingFound(); a.Status == http.StatusNotFound && said.Verdict != "" && a.says(lang.Failure) == nil {
 		return said
 	}
 	return j
@@ -121,17 +123,17 @@ func byStatus(status int) Judgement {
 }
 
 func (a *answer) countedResults() Judgement {
-	if a.count.Total > 0 && a.count.Weight > 1 && a.list.Score >= region.Plausible && (a.count.Shown > 0 || a.says(emptyPhrases) == nil) {
+	if a.count.Total > 0 && a.count.Weight > 1 && a.list.Score >= region.Plausible && (a.count.Shown > 0 || a.says(lang.NoResults) == nil) {
 		return Judgement{Verdict: Results}
 	}
 	return Judgement{}
 }
 
 func (a *answer) failure() Judgement {
-	if n := a.says(failurePhrases); n != nil && (!a.strong() || n.node.Tag == atom.H1) {
+	if n := a.says(lang.Failure); n != nil && (!a.strong() || n.node.Tag == atom.H1) {
 		return Judgement{Verdict: Error, Cause: Unavailable, Reason: strings.Clone(n.text)}
 	}
-	if !a.strong() && failurePhrases.In(a.asked.read(a.page.Title)) {
+	if !a.strong() && lang.Failure.In(a.asked.read(a.page.Title).Terms) {
 		return Judgement{Verdict: Error, Cause: Unavailable, Reason: strings.Clone(a.page.Title)}
 	}
 	return Judgement{}
@@ -142,11 +144,11 @@ func (a *answer) tooMany() Judgement {
 	if a.article || a.strong() {
 		return Judgement{}
 	}
-	n := a.states(tooManyPhrases)
+	n := a.states(lang.TooMany)
 	if n == nil && (a.count.Total > 0 || a.count.Cap > 0) {
-		n = a.states(narrowPhrases)
+		n = a.states(lang.NarrowDown)
 	}
-	if n == nil || a.states(emptyPhrases) != nil && !tooManyPhrases.In(a.states(emptyPhrases).words) {
+	if n == nil || a.states(lang.NoResults) != nil && !lang.TooMany.In(a.states(lang.NoResults).words.Terms) {
 		return Judgement{}
 	}
 	if rows := len(a.list.Items); a.showsRecords() && (n.node.Zone&outline.Alert == 0 || rows == a.count.Cap || rows == a.count.Total || a.list.Items[0].First.From > n.end && a.listsRecords()) {
@@ -172,8 +174,8 @@ func (a *answer) throttled() Judgement {
 	if a.strong() || a.article || a.count.Weight > 1 {
 		return Judgement{}
 	}
-	n := a.states(hastePhrases)
-	if n == nil || a.challenge().Verdict != "" && (a.says(waitPhrases) == nil || slices.ContainsFunc(a.page.Nodes, func(n outline.Node) bool { return n.Hints&outline.Captcha != 0 })) {
+	n := a.states(lang.TooFast)
+	if n == nil || a.challenge().Verdict != "" && (a.says(lang.Wait) == nil || slices.ContainsFunc(a.page.Nodes, func(n outline.Node) bool { return n.Hints&outline.Captcha != 0 })) {
 		return Judgement{}
 	}
 	return Judgement{Verdict: Error, Cause: Unavailable, Reason: a.message([]*notice{n})}
@@ -185,13 +187,13 @@ func (a *answer) unavailable() Judgement {
 	if a.article || a.strong() || a.listsRecords() {
 		return Judgement{}
 	}
-	if n := a.states(closedPhrases); n != nil {
+	if n := a.states(lang.Closed); n != nil {
 		return Judgement{Verdict: Error, Cause: Unavailable, Reason: a.message([]*notice{n})}
 	}
-	if closedPhrases.In(a.asked.read(a.page.Title)) {
+	if lang.Closed.In(a.asked.read(a.page.Title).Terms) {
 		return Judgement{Verdict: Error, Cause: Unavailable, Reason: strings.Clone(a.page.Title)}
 	}
-	if n := a.states(waitPhrases); n != nil && !a.showsRecords() && a.says(loadingPhrases) == nil {
+	if n := a.states(lang.Wait); n != nil && !a.showsRecords() && a.says(lang.Loading) == nil {
 		return Judgement{Verdict: Error, Cause: Unavailable, Reason: a.message([]*notice{n})}
 	}
 	return Judgement{}
@@ -203,12 +205,12 @@ func (a *answer) refusal() Judgement {
 	if a.strong() || a.loginWall().Verdict != "" {
 		return Judgement{}
 	}
-	alone := !a.article && a.states(emptyPhrases) == nil && a.count.Weight == 0 && !a.showsRecords()
+	alone := !a.article && a.states(lang.NoResults) == nil && a.count.Weight == 0 && !a.showsRecords()
 	var unmarked []*notice
 	for i := range a.notices {
 		n := &a.notices[i]
 		switch {
-		case !refusalPhrases.In(n.words) || emptyPhrases.In(n.words) || a.Memory.standing(a.asked, n):
+		case !lang.Refusal.In(n.words.Terms) || lang.NoResults.In(n.words.Terms) || a.Memory.standing(a.asked, n):
 		case n.node.Zone&outline.Alert != 0:
 			return a.complaint(a.alerts())
 		case alone && n.node.Zone&outline.Chrome == 0:
@@ -239,7 +241,7 @@ func (a *answer) alerts() []*notice {
 	var marked []*notice
 	for i := range a.notices {
 		n := &a.notices[i]
-		if n.node.Zone&outline.Alert != 0 && (n.node.Zone&outline.Chrome == 0 || refusalPhrases.In(n.words)) && !a.Memory.standing(a.asked, n) {
+		if n.node.Zone&outline.Alert != 0 && (n.node.Zone&outline.Chrome == 0 || lang.Refusal.In(n.words.Terms)) && !a.Memory.standing(a.asked, n) {
 			marked = append(marked, n)
 		}
 	}
@@ -269,7 +271,7 @@ func (a *answer) complaint(lines []*notice) Judgement {
 		return Judgement{}
 	}
 	j := Judgement{Verdict: Error, Reason: a.message(lines)}
-	n := &notice{words: phrase.Read(j.Reason)}
+	n := &notice{words: lang.Read(j.Reason)}
 	group := lines[0].node
 	for group.Fields == 0 && group.Parent != nil {
 		group = group.Parent
@@ -309,12 +311,21 @@ func (a *answer) label(field *outline.Node) string {
 }
 
 func mentions(n *notice, label string) bool {
-	label = strings.Join(phrase.Read(label).Words, " ")
-	return len(label) > 2 && phrase.NewSet(label).In(n.words)
+	said := lang.Read(label)
+	bare := strings.Join(said.Words, " ")
+	if strings.ContainsFunc(bare, isUnspaced) {
+		return strings.Contains(string(n.words.Terms), bare)
+	}
+	return len(bare) > 2 && strings.Contains(string(n.words.Terms), string(said.Terms))
+}
+
+// isUnspaced reports whether a word with this letter may be joined to the next, as a Korean one is to its particle.
+func isUnspaced(r rune) bool {
+	return words.Unspaced(r) || unicode.Is(unicode.Hangul, r)
 }
 
 func (a *answer) nothingFound() Judgement {
-	if n := a.states(emptyPhrases); n != nil && (!a.strong() || a.introducesList(n)) {
+	if n := a.states(lang.NoResults); n != nil && (!a.strong() || a.introducesList(n)) {
 		return because(Empty, n)
 	}
 	if a.count.Total == 0 && (a.count.Weight > 1 || a.count.Weight == 1 && !a.strong()) {

@@ -14,7 +14,7 @@ import (
 	"github.com/hiddenweb-go/hiddenweb/formmodel"
 	"github.com/hiddenweb-go/hiddenweb/frontier"
 	"github.com/hiddenweb-go/hiddenweb/internal/html/outline"
-	"github.com/hiddenweb-go/hiddenweb/internal/text/phrase"
+	"github.com/hiddenweb-go/hiddenweb/internal/lang"
 	"github.com/hiddenweb-go/hiddenweb/internal/text/words"
 	"github.com/hiddenweb-go/hiddenweb/internal/weburl"
 )
@@ -54,19 +54,6 @@ func (g *Pager) objection(t *turn) string {
 }
 
 var (
-	// taskWords name things that are done in steps, in an address, a class or a heading.
-	taskWords = words.Set(words.Fold(`checkout cart basket payment signup subscribe newsletter login logout survey poll vote quiz
-		questionnaire feedback wizard booking kasse warenkorb bestellung bestellen umfrage abstimmung panier paiement sondage
-		carrito cesta pedido encuesta carrinho pagamento inquérito enquete carrello cassa sondaggio winkelwagen afrekenen bestelling
-		varukorg kassa enkät kurv koszyk zamówienie ankieta košík anketa корзина опрос`))
-	stepWords = words.Set(`step schritt etape paso passo stap steg trin krok`)
-	// positionWords name a place in an answer.
-	positionWords = words.Set(`page pages paged paging pager pg p pn pag pageno pagenum pagenumber pageindex currentpage offset start
-		startrow startat startindex from first skip pos position index cursor after next more seite ab von weiter blaettern
-		pagina paginas inicio debut suivant siguiente strona strana stranka sida side sivu oldal sayfa`)
-	// answerWords name the pages of a search.
-	answerWords = words.Set(`search results result list find query browse suche ergebnis ergebnisse treffer liste recherche resultats
-		buscar busqueda resultados pesquisa ricerca risultati lista zoeken resultaten sok wyniki szukaj`)
 	extensions = words.Set(`html htm shtml php asp aspx jsp do cgi cfm`)
 )
 
@@ -90,11 +77,11 @@ func nameWords(name string) []string {
 		spaced.WriteRune(r)
 		previous = r
 	}
-	return slices.DeleteFunc(phrase.Read(spaced.String()).Words, func(word string) bool { return word[0] <= '9' })
+	return slices.DeleteFunc(lang.Read(spaced.String()).Words, func(word string) bool { return word[0] <= '9' })
 }
 
-func names(name string, list map[string]bool) bool {
-	return slices.ContainsFunc(nameWords(name), func(word string) bool { return list[word] })
+func names(name string, list *lang.Concept) bool {
+	return slices.ContainsFunc(nameWords(name), list.Has)
 }
 
 func pathOf(address string) string {
@@ -129,7 +116,7 @@ func (g *Pager) newPath(address string) []string {
 
 // staysOnPath reports whether an address has the search's path, but for a page number.
 func (g *Pager) staysOnPath(address string) bool {
-	return !slices.ContainsFunc(g.newPath(address), func(word string) bool { return !positionWords[word] })
+	return !slices.ContainsFunc(g.newPath(address), func(word string) bool { return !lang.PositionParameter.Has(word) })
 }
 
 // changes are the parameters that the search itself did not send, less tokens.
@@ -154,15 +141,15 @@ func (g *Pager) acts(t *turn) bool {
 }
 
 func (g *Pager) leadsToTask(t *turn) bool {
-	isTask := func(word string) bool { return (taskWords[word] || stepWords[word]) && !g.searchedFor(word) }
+	isTask := func(word string) bool { return (lang.Task.Has(word) || lang.Step.Has(word)) && !g.searchedFor(word) }
 	if slices.ContainsFunc(g.newPath(t.request.URL), isTask) {
 		return true
 	}
 	for name, values := range g.changes(t) {
-		if name == "__EVENTTARGET" && names(values[0], taskWords) && !names(values[0], answerWords) && !t.numbered() {
+		if name == "__EVENTTARGET" && names(values[0], lang.Task) && !names(values[0], lang.Answer) && !t.numbered() {
 			return true
 		}
-		if !t.numbered() && !g.wrapsRecords(t) && !g.isSearchField(name) && (names(name, taskWords) || taskWords[values[0]] && !g.searchedFor(values[0])) {
+		if !t.numbered() && !g.wrapsRecords(t) && !g.isSearchField(name) && (names(name, lang.Task) || lang.Task.Has(values[0]) && !g.searchedFor(values[0])) {
 			return true
 		}
 	}
@@ -235,7 +222,7 @@ func (g *Pager) carriesQuery(t *turn) bool {
 // isSearchField reports whether a person fills in a field of that name to search.
 func (g *Pager) isSearchField(name string) bool {
 	if g.answer.Form == nil {
-		return g.asked.Has(name) && !names(name, positionWords)
+		return g.asked.Has(name) && !names(name, lang.PositionParameter)
 	}
 	field := g.answer.Form.Field(name)
 	return field != nil && field.Type != "hidden"
@@ -244,11 +231,11 @@ func (g *Pager) isSearchField(name string) bool {
 // namesPosition reports whether what is new in a request names a place in a list.
 func (g *Pager) namesPosition(t *turn) bool {
 	for name, values := range g.changes(t) {
-		if names(name, positionWords) || len(values[0]) <= maxLabel && names(values[0], positionWords) {
+		if names(name, lang.PositionParameter) || len(values[0]) <= maxLabel && names(values[0], lang.PositionParameter) {
 			return true
 		}
 	}
-	return slices.ContainsFunc(g.newPath(t.request.URL), func(word string) bool { return positionWords[word] })
+	return slices.ContainsFunc(g.newPath(t.request.URL), func(word string) bool { return lang.PositionParameter.Has(word) })
 }
 
 // ownsLink reports whether a link stays with the search.
@@ -265,7 +252,7 @@ func (g *Pager) ownsLink(t *turn) bool {
 	case g.answer.Page > 1: // the pager has led here, and would not now lead elsewhere
 		folder := path.Dir(pathOf(g.page.URL))
 		return folder != "/" && folder == path.Dir(pathOf(t.request.URL))
-	case slices.ContainsFunc(g.newPath(t.request.URL), func(word string) bool { return answerWords[word] }):
+	case slices.ContainsFunc(g.newPath(t.request.URL), func(word string) bool { return lang.Answer.Has(word) }):
 		return true
 	}
 	return g.namesPosition(t) && !g.losesQuery(t)
@@ -295,15 +282,13 @@ func (g *Pager) changesRoute(t *turn) bool {
 	}
 	for name, values := range g.changes(t) {
 		isWord := !strings.ContainsFunc(values[0], func(r rune) bool { return !unicode.IsLower(r) })
-		if stepWords[strings.ToLower(name)] || isWord && routeNames[strings.ToLower(name)] && g.asked.Has(name) &&
-			!names(values[0], positionWords) && !names(values[0], answerWords) {
+		if lang.Step.Has(strings.ToLower(name)) || isWord && lang.PagerRouteParameter.Has(strings.ToLower(name)) && g.asked.Has(name) &&
+			!names(values[0], lang.PositionParameter) && !names(values[0], lang.Answer) {
 			return true
 		}
 	}
 	return false
 }
-
-var routeNames = words.Set(`page action module view route option controller task do`)
 
 // ownsForm reports whether a form is the search's own, the one around its answer, or one that holds
 // nothing but a position in it.
@@ -323,7 +308,7 @@ func (g *Pager) ownsForm(t *turn) bool {
 	case stays:
 		return t.inPager() || g.namesPosition(t) || len(g.changes(t)) == 0
 	}
-	elsewhere := slices.ContainsFunc(g.newPath(t.request.URL), func(word string) bool { return answerWords[word] })
+	elsewhere := slices.ContainsFunc(g.newPath(t.request.URL), func(word string) bool { return lang.Answer.Has(word) })
 	return g.answer.Page <= 1 && (t.inPager() || elsewhere) && g.namesPosition(t)
 }
 
@@ -349,7 +334,7 @@ func (g *Pager) asksOtherwise(form *formmodel.Form) bool {
 }
 
 func (g *Pager) isSetting(name string) bool {
-	return g.isSearchField(name) || setsSize(name) || names(name, positionWords)
+	return g.isSearchField(name) || setsSize(name) || names(name, lang.PositionParameter)
 }
 
 func (g *Pager) wrapsRecords(t *turn) bool {
@@ -361,7 +346,7 @@ func (g *Pager) wrapsRecords(t *turn) bool {
 func (g *Pager) partOfTask(c control) bool {
 	n := c.node
 	if method := n.Attr("data-method") + n.Attr("data-turbo-method"); method != "" && !strings.EqualFold(method, "get") ||
-		n.Attr("data-confirm") != "" || strings.Contains(n.Attr("onclick"), "confirm(") || names(c.label, taskWords) {
+		n.Attr("data-confirm") != "" || strings.Contains(n.Attr("onclick"), "confirm(") || names(c.label, lang.Task) {
 		return true
 	}
 	if c.numbered() {
@@ -369,7 +354,7 @@ func (g *Pager) partOfTask(c control) bool {
 	}
 	const levels, boxNodes = 4, 60
 	for up := 0; n != nil && up < levels && n.End-n.Index < boxNodes && !g.holdsRecords(n); n, up = n.Parent, up+1 {
-		if names(n.Attr("class")+" "+n.Attr("id")+" "+n.Attr("name")+" "+path.Base(n.Attr("action")), taskWords) {
+		if names(n.Attr("class")+" "+n.Attr("id")+" "+n.Attr("name")+" "+path.Base(n.Attr("action")), lang.Task) {
 			return true
 		}
 		if n.Hints&outline.Pager != 0 {
@@ -393,7 +378,7 @@ func (g *Pager) isTaskBox(box *outline.Node) bool {
 		n := &g.page.Nodes[i]
 		switch name := n.Attr("name"); {
 		case n.Hints&outline.Title != 0 || n.Tag == atom.Legend:
-			if n.Parent == box && slices.ContainsFunc(nameWords(g.page.Raw(n)), func(w string) bool { return taskWords[w] && !g.searchedFor(w) }) {
+			if n.Parent == box && slices.ContainsFunc(nameWords(g.page.Raw(n)), func(w string) bool { return lang.Task.Has(w) && !g.searchedFor(w) }) {
 				return true
 			}
 		case name != "" && g.isSearchField(name) && g.answer.Form != nil && !g.answer.Form.Field(name).Multiple && n.Fields > 0:

@@ -7,8 +7,7 @@ import (
 	"strings"
 
 	"github.com/hiddenweb-go/hiddenweb/internal/html/outline"
-	"github.com/hiddenweb-go/hiddenweb/internal/text/phrase"
-	"github.com/hiddenweb-go/hiddenweb/internal/text/words"
+	"github.com/hiddenweb-go/hiddenweb/internal/lang"
 )
 
 // Count is what a line such as "1-25 of about 1,204" says.
@@ -25,58 +24,28 @@ type Count struct {
 
 // The patterns read a line's skeleton, in which a number is N, each known word is one letter, any
 // other word is w, and a sentence ends with a dot. "Only the first 40 are shown." is "ycNs.".
-var countWords = letters(map[byte]string{
-	'r': `result results match matches matching hit hits record records row rows document documents treffer treffern ergebnis
-		ergebnisse ergebnissen suchergebnis suchergebnisse datensatz datensatze datensatzen dokumente dokumenten
-		resultat resultats reponse reponses enregistrement enregistrements resultado resultados registro registros registo registos
-		coincidencias documentos risultato risultati documenti resultaat resultaten zoekresultaten treffers documenten
-		resultater sokresultat traff traffar treff poster tulos tulosta tulokset osumaa wynik wyniki wynikow rekordow rekordy
-		vysledku vysledky vysledkov zaznamu zaznamy talalat sonuc rezultate rezultata rezultatov результат результата результаты
-		результатов результатів записей документов совпадений αποτελεσματα نتيجة نتائج תוצאות 結果 件 条 條 筆 个 건 개`,
-	'i': `item items product products entry entries article articles listing listings title titles book books job jobs
-		artikel produkte eintrag eintrage eintragen produits elements notices productos elementos produtos itens prodotti elementi
-		producten pozycji товаров товара`,
-	'f': `found returned total gefunden insgesamt gesamt trouve trouves trouvee trouvees encontrado encontrados encontrada
-		encontradas encontraron trovato trovata trovati trovate totale gevonden totaal hittades hittade totalt fundet funnet loytyi
-		yhteensa znaleziono znalezionych razem nalezeno celkem osszesen gasite найдено найден знайдено всего 共 全 找到 총`,
-	'd': `matched`,
-	'o': `of von sur de di su van av af z ze из з din από / 中`,
-	't': `to through bis a al au tot till til do по - – — ~ 〜`,
-	'a': `about approximately approx around roughly over least than etwa ungefahr ca uber mindestens environ aproximadamente cerca
-		circa oltre almeno ongeveer ruim minstens ungefar cirka omkring noin yli ponad około около примерно более 約 约 약 +`,
-	'c': `first top ersten erste premiers premieres primeros primeras primeiros primeiras primi prime eerste forsta første
-		ensimmaiset ensimmaista pierwsze pierwszych prvnich elso primele первые первых перші`,
-	'y': `only nur lediglich seuls seules seulement solo solamente unicamente apenas somente soltanto alleen slechts endast bara
-		kun bare vain tylko jedynie pouze jen csak doar только лише`,
-	's': `shown show shows showing displayed display displays displaying listed viewable angezeigt anzeigen ausgegeben aufgelistet
-		affiche affiches affichees affichage muestran muestra mostrando mostrados mostraran apresentados exibidos mostrati visualizzati
-		visualizzabili consultabili getoond weergegeven visas visar vises viser naytetaan wyswietlono wyswietlane wyswietlanych pokazano
-		zobrazeno показаны показано`,
-	'l': `limit limited capped truncated maximum max maximal hochstens begrenzt beschrankt limite limitee limites limitado limitada
-		limitados maximo massimo limitata limitati maximaal beperkt hogst maximalt begransad maksimalt enintaan maksymalnie
-		ograniczono ograniczona maximalne максимум`,
-	'p': `page pages seite seiten pagina paginas pagine strona stronie stron sida sidor side sivu strana страница страниц per pro par
-		por cart basket ページ 页 頁`,
-	'u': `character characters letter letters digits word words day days week weeks month months year years seconds zeichen buchstaben
-		tage monate jahre caracteres lettres jours mois ans letras dias meses anos caratteri lettere giorni mesi anni tekens dagen
-		maanden tecken dagar znakow dni`, // units, which are not what is counted
-	'-': `the out at more are were is was`, // skipped
+var countWords = letters(map[byte]*lang.Concept{
+	'r': lang.CountResults,
+	'i': lang.CountItems,
+	'f': lang.CountFound,
+	'd': lang.CountMatched,
+	'o': lang.CountOf,
+	't': lang.CountTo,
+	'a': lang.CountAbout,
+	'c': lang.CountFirst,
+	'y': lang.CountOnly,
+	's': lang.CountShown,
+	'l': lang.CountLimit,
+	'p': lang.CountPage,
+	'u': lang.CountUnit,
+	'-': lang.CountFiller, // skipped
 })
 
-// abbreviations end with a dot that ends no sentence.
-var abbreviations = words.Set(`ca approx max`)
-
-// A word of each of these lists in a row means "more than".
-var (
-	moreWords = words.Set(`mehr plus mas mais piu meer fler mer flere mere wiecej vice`)
-	thanWords = words.Set(`als de que di dan an end enn niz nez`)
-)
-
-func letters(lists map[byte]string) map[string]byte {
+func letters(lists map[byte]*lang.Concept) map[string]byte {
 	table := map[string]byte{}
 	for letter, list := range lists {
-		for word := range strings.FieldsSeq(list) {
-			table[phrase.Read(word).Text] = letter
+		for _, word := range list.Entries() {
+			table[lang.Read(word).Text] = letter
 		}
 	}
 	return table
@@ -117,10 +86,6 @@ var capPatterns = []*regexp.Regexp{
 	regexp.MustCompile(`[ri]w{0,3}Nl`),                                       // Treffer auf 40 begrenzt
 }
 
-// holdings are said of the size of the whole collection, not of the matches.
-var holdings = phrase.NewSet(`index contains, database contains, collection contains, archive contains, catalog contains,
-	catalogue contains, documents indexed, pages indexed, index enthalt, datenbank enthalt, base _ contient, base _ contiene`)
-
 var countOfThings = regexp.MustCompile(`^N[wri][^p]*$`)
 
 // Total is the count of things, by any name, that follows the page numbers: "1 2 3 … 40 1000 terms".
@@ -135,7 +100,7 @@ func (g *Pager) Total() int {
 			continue
 		}
 		rest, _, _ := strings.Cut(g.page.Text[last.To:min(last.Parent.To, last.To+maxLabel)], "\n")
-		shape, numbers := skeleton(phrase.Read(rest).Text)
+		shape, numbers := skeleton(lang.Read(rest).Text)
 		if countOfThings.MatchString(shape) && numbers[0] > g.controls[to-1].number {
 			return numbers[0]
 		}
@@ -144,8 +109,8 @@ func (g *Pager) Total() int {
 }
 
 // ReadCount reads one line.
-func ReadCount(line phrase.Line) Count {
-	if !mayCount(line) || holdings.In(line) {
+func ReadCount(line lang.Line) Count {
+	if !mayCount(line) || lang.Holdings.In(line.Terms) {
 		return Count{}
 	}
 	shape, numbers := skeleton(line.Text)
@@ -199,7 +164,7 @@ func Continues(before, line string) bool {
 }
 
 // mayCount spares most lines the patterns: a count has a number and a noun, or a range and a total.
-func mayCount(line phrase.Line) bool {
+func mayCount(line lang.Line) bool {
 	numbers, noun, of := 0, false, strings.Contains(line.Text, "/")
 	for _, word := range line.Words {
 		if word[0] <= '9' {
@@ -237,10 +202,10 @@ func skeleton(text string) (shape string, numbers []int) {
 			letter, numbers = 'N', append(numbers, n)
 		case token[0] == '.' || token[0] == '!':
 			letter = '.'
-			if abbreviations[previous] {
+			if lang.CountAbbreviation.Has(previous) {
 				letter = '-'
 			}
-		case moreWords[previous] && thanWords[token]:
+		case lang.More.Has(previous) && lang.Than.Has(token):
 			letter, b = 'a', b[:len(b)-1]
 		case !known:
 			letter = 'w'
@@ -266,7 +231,7 @@ func wholeNumber(token string) (int, bool) {
 }
 
 // Things are the numbers in a line that count something by any name, as in "502 Opinions".
-func Things(line phrase.Line) (counts []int) {
+func Things(line lang.Line) (counts []int) {
 	shape, numbers := skeleton(line.Text)
 	if strings.ContainsAny(shape, "pu") {
 		return nil

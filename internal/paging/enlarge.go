@@ -6,8 +6,7 @@ import (
 	"strings"
 
 	"github.com/hiddenweb-go/hiddenweb/formmodel"
-	"github.com/hiddenweb-go/hiddenweb/internal/text/phrase"
-	"github.com/hiddenweb-go/hiddenweb/internal/text/words"
+	"github.com/hiddenweb-go/hiddenweb/internal/lang"
 	"github.com/hiddenweb-go/hiddenweb/internal/weburl"
 )
 
@@ -49,7 +48,7 @@ func largest(field *formmodel.Field, limit int) (value string, size int) {
 // already hold a number, or it may be for something else.
 func largestTyped(field *formmodel.Field, limit int) (value string, size int) {
 	preset, bound := presetSize(field), leadingNumber(field.Max)
-	for _, word := range phrase.Read(field.Label).Words {
+	for _, word := range lang.Read(field.Label).Words {
 		if n := leadingNumber(word); field.Max == "" && n >= preset {
 			bound = max(bound, n)
 		}
@@ -80,19 +79,14 @@ func presetSize(field *formmodel.Field) int {
 	return leadingNumber(field.Default[0])
 }
 
-var (
-	rowNames    = words.Set(`rows zeilen lignes filas righe linhas rijen rader`)
-	columnNames = words.Set(`cols columns spalten colonnes columnas colonne colunas kolommen kolumner`)
-)
-
 // gridFields are the two lists that set a page's size as rows by columns, or nil.
 func gridFields(form *formmodel.Form) (rows, columns *formmodel.Field) {
 	for _, field := range form.Fields {
 		switch {
 		case len(field.Options) < 2 || presetSize(field) == 0 || presetSize(field) > maxSize:
-		case names(field.Name, rowNames):
+		case names(field.Name, lang.Rows):
 			rows = field
-		case names(field.Name, columnNames):
+		case names(field.Name, lang.Columns):
 			columns = field
 		}
 	}

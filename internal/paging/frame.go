@@ -9,10 +9,8 @@ import (
 	"github.com/hiddenweb-go/hiddenweb/formmodel"
 	"github.com/hiddenweb-go/hiddenweb/internal/html/dom"
 	"github.com/hiddenweb-go/hiddenweb/internal/html/outline"
-	"github.com/hiddenweb-go/hiddenweb/internal/text/words"
+	"github.com/hiddenweb-go/hiddenweb/internal/lang"
 )
-
-var contentNames = words.Set(`main content body inhalt haupt contenu contenido principal contenuto inhoud`)
 
 // Frame is the request for the frame of a page that holds the answer, or nil. The frame must repeat
 // the query, and is then sure, or else be named for results or, in a frameset, for the content.
@@ -34,7 +32,7 @@ func Frame(p *outline.Page, answer Answer) (request *formmodel.Request, sure boo
 			return &t.request, true
 		}
 		name := dom.Attr(n, "name") + " " + dom.Attr(n, "id") + " " + dom.Attr(n, "title") + " " + pathOf(t.request.URL)
-		if request == nil && (slices.ContainsFunc(nameWords(name), namesResults) || n.DataAtom == atom.Frame && names(name, contentNames)) {
+		if request == nil && (slices.ContainsFunc(nameWords(name), namesResults) || n.DataAtom == atom.Frame && names(name, lang.ContentFrame)) {
 			request = &t.request
 		}
 	}

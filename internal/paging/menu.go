@@ -11,8 +11,7 @@ import (
 	"github.com/hiddenweb-go/hiddenweb/internal/html/dom"
 	"github.com/hiddenweb-go/hiddenweb/internal/html/outline"
 	"github.com/hiddenweb-go/hiddenweb/internal/html/script"
-	"github.com/hiddenweb-go/hiddenweb/internal/text/phrase"
-	"github.com/hiddenweb-go/hiddenweb/internal/text/words"
+	"github.com/hiddenweb-go/hiddenweb/internal/lang"
 )
 
 // A pager may be only a list to choose from. "Rate this page" from 1 to 5 is such a list too, and acts.
@@ -66,21 +65,14 @@ func optionsOf(menu *outline.Node) (options []option, selected int) {
 	return options, selected
 }
 
-var (
-	pageWords = words.Set(words.Fold(`page pages pager paging pg p pn pag pageno pagenum seite pagina paginas strona strana stránka
-		sida side sivu oldal sayfa страница`))
-	// menuWords go with those in a list's name, as in "ddlGoToPage".
-	menuWords = words.Set(`ddl dd drp cmb cbo lst sel select selector selected list menu go to goto jump current no nr num number index top bottom`)
-)
-
 func (g *Pager) listsPages(menu *outline.Node, options []option) bool {
 	if areEvenRanges(options) {
 		return true
 	}
 	saysPage := true
 	for i, o := range options {
-		said := phrase.Read(o.label).Words
-		worded := len(said) > 1 && pageWords[said[0]]
+		said := lang.Read(o.label).Words
+		worded := len(said) > 1 && lang.Page.Has(said[0])
 		saysPage = saysPage && worded
 		if worded && said[1] != strconv.Itoa(i+1) || !worded && pageNumber(o.label) != i+1 {
 			return false
@@ -94,7 +86,7 @@ func areEvenRanges(options []option) bool {
 	const leastSize = 5
 	size := 0
 	for i, o := range options {
-		ends := phrase.Read(o.label).Words
+		ends := lang.Read(o.label).Words
 		if len(ends) != 2 {
 			return false
 		}
@@ -108,8 +100,8 @@ func areEvenRanges(options []option) bool {
 }
 
 func isNamedPage(name string) bool {
-	said := slices.DeleteFunc(nameWords(name[strings.LastIndexAny(name, "$:")+1:]), func(word string) bool { return menuWords[word] })
-	return len(said) == 1 && pageWords[said[0]]
+	said := slices.DeleteFunc(nameWords(name[strings.LastIndexAny(name, "$:")+1:]), func(word string) bool { return lang.MenuName.Has(word) })
+	return len(said) == 1 && lang.Page.Has(said[0])
 }
 
 // isCaptionedPage holds for "Page [ ]" at the start of a line, and for "… page [ ] of 9" where it has nine options.
@@ -117,9 +109,9 @@ func (g *Pager) isCaptionedPage(menu *outline.Node, options int) bool {
 	text := g.page.Text
 	before := strings.TrimRight(text[max(0, menu.From-maxLabel):menu.From], " :\n")
 	said := nameWords(before[strings.LastIndexByte(before, '\n')+1:])
-	if len(said) == 0 || !pageWords[said[len(said)-1]] || strings.HasSuffix(before, "?") {
+	if len(said) == 0 || !lang.Page.Has(said[len(said)-1]) || strings.HasSuffix(before, "?") {
 		return false
 	}
-	after := phrase.Read(text[menu.To:min(len(text), menu.To+maxGap/2)]).Words
+	after := lang.Read(text[menu.To:min(len(text), menu.To+maxGap/2)]).Words
 	return len(said) == 1 || slices.Contains(after[:min(len(after), 2)], strconv.Itoa(options))
 }

@@ -17,7 +17,7 @@ import (
 	"github.com/hiddenweb-go/hiddenweb/formmodel"
 	"github.com/hiddenweb-go/hiddenweb/internal/html/outline"
 	"github.com/hiddenweb-go/hiddenweb/internal/html/script"
-	"github.com/hiddenweb-go/hiddenweb/internal/text/phrase"
+	"github.com/hiddenweb-go/hiddenweb/internal/lang"
 	"github.com/hiddenweb-go/hiddenweb/internal/weburl"
 )
 
@@ -113,28 +113,10 @@ func isSubmit(n *outline.Node) bool {
 	return kind == "submit" || kind == "image" || kind == "" && n.Tag == atom.Button
 }
 
-var (
-	nextWords = phrase.NewSet(`next, older, more results, load more, show more results, continue search, continue list, weitere treffer, weitere ergebnisse,
-		más resultados, plus de résultats, altri risultati, meer resultaten, mais resultados, fler träffar, weiter, nächste, nächster, vorwärts, vor,
-		ältere, suivant, suivante, suivants, anciens, siguiente, siguientes, antiguas, próxima, próximo, seguinte, successiva,
-		successivo, successivi, avanti, prossima, volgende, oudere, nästa, neste, næste, seuraava, następna, następny, następne,
-		dalej, starsze, další, starší, ďalšia, következő, următoarea, înainte, sonraki, ileri, sljedeća, naprej, berikutnya,
-		selanjutnya, tiếp, επόμενη, επόμενο, следующая, следующие, след, далее, дальше, вперед, вперёд, наступна, далі,
-		следваща, التالي, التالية, بعدی, הבא, अगला, পরবর্তী, 次へ, 次の, 次ページ, 下一页, 下一頁, 下页, 后页, 다음, ถัดไป`)
-	// nextPagePhrases may go on at any length: "Next page of search results".
-	nextPagePhrases = phrase.NewSet(`next page, nextpage, nächste seite, page suivante, página siguiente, pagina successiva, volgende pagina`)
-	backWords       = phrase.NewSet(`prev, previous, newer, back, last, first, end, zurück, vorherige, letzte, erste, précédent,
-		précédente, dernière, anterior, última, último, precedente, ultima, vorige, laatste, poprzednia, ostatnia, předchozí,
-		назад, предыдущая, последняя, конец, 前へ, 前の, 最後, 上一页, 尾页, 末页, 이전`)
-	rightWords = phrase.NewSet(`right, forward, fwd, rechts, droite, der, derecha, direita, destra`)
-	// otherNouns are what "next" may be said of besides a page of results.
-	otherNouns = phrase.NewSet(`month, week, day, year, step, slide, image, photo, thread, topic, article, post, story, chapter, monat, mois, mes`)
-)
-
 // evidence is what is known of a control when it is weighed.
 type evidence struct {
 	control
-	words    phrase.Line
+	words    lang.Line
 	hints    outline.Hint // of the control, its icon and its wrapper
 	beside   bool         // little stands between it and the records
 	pointsOn bool         // it is a picture that is named for pointing right
@@ -152,7 +134,7 @@ var nextSignals = []struct {
 }{
 	{"rel=next", 2, func(e *evidence) bool { return strings.EqualFold(e.node.Attr("rel"), "next") }},
 	{"says next", 3, func(e *evidence) bool {
-		return len(e.words.Words) <= 4 && nextWords.In(e.words) || nextPagePhrases.Opens(e.words)
+		return len(e.words.Words) <= 4 && lang.Next.In(e.words.Terms) || lang.NextPage.Opens(e.words.Terms)
 	}},
 	{"named next", 2, func(e *evidence) bool { return e.hints&outline.Next != 0 }},
 	{"a single arrow", 2, (*evidence).isSingleArrow},
@@ -161,9 +143,9 @@ var nextSignals = []struct {
 	{"the following number", 4, func(e *evidence) bool { return e.follow }},
 	{"in a pager", 1, func(e *evidence) bool { return e.amid || e.node.Zone&outline.Pager != 0 }},
 	{"the following address", 1.6, func(e *evidence) bool { return e.step }},
-	{"says back or last", -6, func(e *evidence) bool { return backWords.In(e.words) }},
+	{"says back or last", -6, func(e *evidence) bool { return lang.Back.In(e.words.Terms) }},
 	{"named back or last", -1.5, func(e *evidence) bool { return e.hints&(outline.Previous|outline.Next) == outline.Previous }},
-	{"next of something else", -3, func(e *evidence) bool { return otherNouns.In(e.words) }},
+	{"next of something else", -3, func(e *evidence) bool { return lang.NotAPage.In(e.words.Terms) }},
 	{"disabled", -6, func(e *evidence) bool { return e.hints&outline.Current != 0 && isDisabled(e.node) }},
 	{"in a record", -2, func(e *evidence) bool { return e.inside }},
 	{"in a sidebar or slider", -1, func(e *evidence) bool { return e.node.Zone&outline.Aside != 0 }},
@@ -233,12 +215,12 @@ func (g *Pager) weigh(c control) (score float64, signals []string) {
 	if c.inside && e.hints&outline.Next == 0 || c.number > 0 && !c.follow {
 		return 0, nil
 	}
-	if e.words = phrase.Read(c.label); len(e.words.Words) == 0 {
-		e.words = phrase.Read(n.Attr("title") + " " + n.Attr("aria-label"))
+	if e.words = lang.Read(c.label); len(e.words.Words) == 0 {
+		e.words = lang.Read(n.Attr("title") + " " + n.Attr("aria-label"))
 	}
 	if len(e.words.Words) == 0 && c.label == "" {
-		e.words = phrase.Read(strings.Join(nameWords(g.pictureName(n)), " "))
-		e.pointsOn = rightWords.In(e.words)
+		e.words = lang.Read(strings.Join(nameWords(g.pictureName(n)), " "))
+		e.pointsOn = lang.Right.In(e.words.Terms)
 	}
 	score, signals = sum(&e)
 	if score > 0 && n.Attr("href") != "" {

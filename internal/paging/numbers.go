@@ -6,7 +6,7 @@ import (
 	"strings"
 
 	"github.com/hiddenweb-go/hiddenweb/internal/html/outline"
-	"github.com/hiddenweb-go/hiddenweb/internal/text/phrase"
+	"github.com/hiddenweb-go/hiddenweb/internal/lang"
 	"github.com/hiddenweb-go/hiddenweb/internal/weburl"
 )
 
@@ -113,7 +113,7 @@ func (g *Pager) LastPage() int {
 func (g *Pager) statesMorePages(run []control) bool {
 	last := run[len(run)-1]
 	after := g.page.Text[last.node.To:min(len(g.page.Text), last.node.To+maxGap/2)]
-	return strings.Contains(after, "...") || strings.Contains(after, "…") || slices.ContainsFunc(phrase.Read(after).Words, func(word string) bool {
+	return strings.Contains(after, "...") || strings.Contains(after, "…") || slices.ContainsFunc(lang.Read(after).Words, func(word string) bool {
 		return pageNumber(word) > last.number+1
 	})
 }
@@ -142,14 +142,14 @@ func (g *Pager) currentIn(run []control) int {
 		from = max(from, last.To) // the last record may end in a number, such as the day of a date
 	}
 	for _, c := range run {
-		before := phrase.Read(text[min(from, c.node.From):c.node.From]).Words
+		before := lang.Read(text[min(from, c.node.From):c.node.From]).Words
 		if slices.Contains(before, strconv.Itoa(c.number-1)) {
 			return c.number - 1
 		}
 		from = c.node.To
 	}
 	last := run[len(run)-1].number
-	if slices.Contains(phrase.Read(text[from:min(len(text), from+maxGap/2)]).Words, strconv.Itoa(last+1)) {
+	if slices.Contains(lang.Read(text[from:min(len(text), from+maxGap/2)]).Words, strconv.Itoa(last+1)) {
 		return last + 1
 	}
 	for _, c := range run {
@@ -172,11 +172,11 @@ func sameAddress(a, b string) bool {
 // isStep reports whether next is here with one number raised by one, or with a page number added.
 func isStep(here, next string) bool {
 	have := map[string]int{}
-	for _, word := range phrase.Read(weburl.WithoutFragment(here)).Words {
+	for _, word := range lang.Read(weburl.WithoutFragment(here)).Words {
 		have[word]++
 	}
 	var added []int
-	for _, word := range phrase.Read(weburl.WithoutFragment(next)).Words {
+	for _, word := range lang.Read(weburl.WithoutFragment(next)).Words {
 		if have[word]--; have[word] < 0 {
 			if n, err := strconv.Atoi(word); err == nil {
 				added = append(added, n)

@@ -8,8 +8,8 @@ import (
 
 	"github.com/hiddenweb-go/hiddenweb/frontier"
 	"github.com/hiddenweb-go/hiddenweb/internal/html/outline"
+	"github.com/hiddenweb-go/hiddenweb/internal/lang"
 	"github.com/hiddenweb-go/hiddenweb/internal/text/command"
-	"github.com/hiddenweb-go/hiddenweb/internal/text/words"
 	"github.com/hiddenweb-go/hiddenweb/internal/weburl"
 )
 
@@ -76,15 +76,12 @@ func (g *Pager) isNear(n *outline.Node) bool {
 // whatever else the link carries.
 func (g *Pager) namesCommand(t *turn) bool {
 	for name := range g.changes(t) {
-		if slices.ContainsFunc(nameWords(name), func(word string) bool { return command.Of(word) != command.None || resetWords[word] }) {
+		if slices.ContainsFunc(nameWords(name), func(word string) bool { return command.Of(word) != command.None || lang.ResetParameter.Has(word) }) {
 			return true
 		}
 	}
 	return false
 }
-
-// resetWords change what a site keeps for its visitor.
-var resetWords = words.Set(`clear reset set unset toggle forget`)
 
 // MayAct reports whether a link's words or markup give any sign that it does more than show a page.
 func MayAct(p *outline.Page, n *outline.Node) bool {

@@ -8,7 +8,7 @@ import (
 	"github.com/hiddenweb-go/hiddenweb/formmodel"
 	"github.com/hiddenweb-go/hiddenweb/internal/html/dom"
 	"github.com/hiddenweb-go/hiddenweb/internal/html/outline"
-	"github.com/hiddenweb-go/hiddenweb/internal/text/phrase"
+	"github.com/hiddenweb-go/hiddenweb/internal/lang"
 )
 
 func outlineOf(t *testing.T, markup string) *outline.Page {
@@ -78,7 +78,7 @@ func TestReadCount(t *testing.T) {
 		"Only the first 200 characters are shown.":                                   {},
 		"Page 2 of 7": {},
 	} {
-		got := ReadCount(phrase.Read(line))
+		got := ReadCount(lang.Read(line))
 		got.Weight = 0
 		if got != want {
 			t.Errorf("%s: got %+v, want %+v", line, got, want)

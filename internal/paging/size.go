@@ -11,16 +11,13 @@ import (
 	"github.com/hiddenweb-go/hiddenweb/formmodel"
 	"github.com/hiddenweb-go/hiddenweb/internal/html/outline"
 	"github.com/hiddenweb-go/hiddenweb/internal/html/script"
-	"github.com/hiddenweb-go/hiddenweb/internal/text/phrase"
-	"github.com/hiddenweb-go/hiddenweb/internal/text/words"
+	"github.com/hiddenweb-go/hiddenweb/internal/lang"
 	"github.com/hiddenweb-go/hiddenweb/internal/weburl"
 )
 
-// sizeNames are the parameters that set a page's size.
-var sizeNames = words.Set(`limit size pagesize perpage pp ipp rpp count num n rows hits hitsperpage max maxresults results
-	resultsperpage itemsperpage show length sz ps take pagelength rowsperpage recordsperpage anzahl proseite trefferproseite parpage porpagina perpagina`)
-
-func setsSize(name string) bool { return sizeNames[strings.Join(phrase.Read(name).Words, "")] }
+func setsSize(name string) bool {
+	return lang.SizeParameter.Has(strings.Join(lang.Read(name).Words, ""))
+}
 
 // Larger is the request for this answer at the largest page size on offer, if that is over shown.
 // total is how many records the answer has, or 0 if that is not known.
@@ -64,13 +61,10 @@ func (g *Pager) Larger(shown, total int) *formmodel.Request {
 	return best
 }
 
-var allPhrases = phrase.NewSet(`show all, view all, display all, see all, all results, alle anzeigen, alles anzeigen, zeige alle,
-	tout afficher, afficher tout, mostrar todo*, ver todo*, mostrar tudo, mostra tutt*, toon alle*, alles tonen, показать все`)
-
 // showAll follows a link in the pager that asks this same search for everything at once.
 func (g *Pager) showAll() *formmodel.Request {
 	for _, c := range g.controls {
-		if c.inside || c.node.Zone&outline.Pager == 0 || c.node.Href == "" || !allPhrases.Opens(phrase.Read(c.label)) {
+		if c.inside || c.node.Zone&outline.Pager == 0 || c.node.Href == "" || !lang.ShowAll.Opens(lang.Read(c.label).Terms) {
 			continue
 		}
 		if request := g.follow(c.node, c.node.Href); request != nil && weburl.Split(request.URL).Path == weburl.Split(g.page.URL).Path {
@@ -132,7 +126,7 @@ func (g *Pager) largerByForm(shown int) *formmodel.Request {
 func mayBeSize(name string) bool {
 	parts := nameWords(name)
 	joined := strings.Join(parts, "")
-	return setsSize(name) || names(name, rowNames) || strings.Contains(joined, "pagesize") || strings.Contains(joined, "perpage") ||
+	return setsSize(name) || names(name, lang.Rows) || strings.Contains(joined, "pagesize") || strings.Contains(joined, "perpage") ||
 		strings.HasSuffix(joined, "results") || strings.HasSuffix(joined, "rowcount")
 }
 
@@ -151,8 +145,6 @@ func largerValues(form *formmodel.Form, field *formmodel.Field, shown int) []scr
 	return nil
 }
 
-var applyWords = words.Set(`go ok apply set show change update refresh los anzeigen ändern appliquer afficher aplicar mostrar applica toon visa`)
-
 // choose submits a form as changing the field would, or else by the "Go" beside it, or by no button.
 func (g *Pager) choose(field *outline.Node, form *formmodel.Form, set []script.Assignment) *turn {
 	if set == nil {
@@ -163,7 +155,7 @@ func (g *Pager) choose(field *outline.Node, form *formmodel.Form, set []script.A
 	}
 	const reach = 6 // elements
 	for i := field.End; i < min(field.End+reach, len(g.page.Nodes)); i++ {
-		if n := &g.page.Nodes[i]; isSubmit(n) && n.Attr("name") != "" && applyWords[strings.ToLower(g.page.Label(n))] {
+		if n := &g.page.Nodes[i]; isSubmit(n) && n.Attr("name") != "" && lang.Apply.Has(strings.ToLower(g.page.Label(n))) {
 			return submit(form, append(set, script.Assignment{Name: n.Attr("name"), Value: n.Attr("value")}))
 		}
 	}

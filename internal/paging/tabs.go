@@ -8,7 +8,7 @@ import (
 
 	"github.com/hiddenweb-go/hiddenweb/formmodel"
 	"github.com/hiddenweb-go/hiddenweb/internal/html/outline"
-	"github.com/hiddenweb-go/hiddenweb/internal/text/phrase"
+	"github.com/hiddenweb-go/hiddenweb/internal/lang"
 	"github.com/hiddenweb-go/hiddenweb/internal/weburl"
 )
 
@@ -35,8 +35,6 @@ const maxTabs = 8
 var (
 	// tabLabel matches "Archive (1,270)", and "Archive 1270" where the count is a badge.
 	tabLabel = regexp.MustCompile(`^(\pL[^\d(\[]*?)\s*[(\[]?(\d[\d,. ]*)[)\]]?$`)
-	allWords = phrase.NewSet(`all, everything, alle, alles, gesamt, tous, toutes, tout, todos, todas, todo, tudo, tutti, tutte, tutto,
-		alla, allt, kaikki, wszystk*, vše*, összes, tümü, όλα, все, всі, すべて, 全て, 全部, 전체`)
 )
 
 // ReadTabs reports whether a page shows one tab of several, none of which holds the others.
@@ -73,7 +71,7 @@ func (g *Pager) rowOfTabs(first *outline.Node) (row []tab) {
 		if label == nil || len(row) == maxTabs {
 			return nil
 		}
-		t := tab{count: leadingNumber(strings.ReplaceAll(label[2], " ", "")), saysAll: allWords.Opens(phrase.Read(label[1]))}
+		t := tab{count: leadingNumber(strings.ReplaceAll(label[2], " ", "")), saysAll: lang.AllTab.Opens(lang.Read(label[1]).Terms)}
 		link := g.firstIn(n, isControl)
 		t.open = g.firstIn(n, isOpen) != nil || link == nil && t.count > 0
 		if t.open {

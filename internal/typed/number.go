@@ -11,6 +11,7 @@ import (
 	"golang.org/x/text/language"
 	"golang.org/x/text/message"
 
+	"github.com/hiddenweb-go/hiddenweb/internal/lang"
 	"github.com/hiddenweb-go/hiddenweb/internal/text/words"
 )
 
@@ -80,8 +81,6 @@ func readInteger(text string, s style) (string, bool) {
 // amountIn splits "-$ 1,200.50" or "12,- Kč" into a sign, what stands before the number, it, and what follows.
 var amountIn = regexp.MustCompile(`^([-−]?)([^\d−-]*?)[\s\pZ]*([-−]?[.,]?\d(?:.*\d)?)(?:[.,][-–—]+)?[\s\pZ]*(\D*)$`)
 
-var currencyWords = words.Set(`kr kr. zł zl kč ft lei лв лв. fr. sfr. руб руб. грн euro euros dollars rs rs. 円 元`)
-
 // lettersAndSigns are the currencies that are written with letters before a sign. Other letters there
 // may be a multiplier, as in "1,2 M$" or "3 K€".
 var lettersAndSigns = words.Set(`us$ u$ ca$ can$ cad$ c$ au$ aud$ a$ nz$ hk$ sg$ s$ mx$ mex$ nt$ r$ ar$ clp$ col$ rd$ ec$ j$ tt$ n$ usd$ cn¥ jp¥ gb£ e£`)
@@ -93,7 +92,7 @@ func isCurrency(text string) bool {
 	if symbol := []rune(text); len(symbol) == 1 && unicode.Is(unicode.Sc, symbol[0]) {
 		return true
 	}
-	return currencyWords[strings.ToLower(text)] || lettersAndSigns[strings.ToLower(text)]
+	return lang.Currency.Has(strings.ToLower(text)) || lettersAndSigns[strings.ToLower(text)]
 }
 
 // splitMoney fails on any word that is no currency, since "1.2 million" is not 1.2.

@@ -10,7 +10,7 @@ import (
 
 	"golang.org/x/text/language"
 
-	"github.com/hiddenweb-go/hiddenweb/internal/text/words"
+	"github.com/hiddenweb-go/hiddenweb/internal/lang"
 	"github.com/hiddenweb-go/hiddenweb/internal/weburl"
 )
 
@@ -154,14 +154,9 @@ func (r *Reader) Read(text string) (string, Outcome) {
 	return text, Ambiguous
 }
 
-var (
-	yesWords = words.Set(`true yes y 1 x ✓ ✔ ☑ ja j oui si sí sì sim tak ano igen da kyllä ναι да так wahr vrai verdadero vero`)
-	noWords  = words.Set(`false no n 0 ✗ ✘ ☐ nein non não nao nee nej nei nie ne nem nu ei όχι нет ні falsch faux falso`)
-)
-
 func readBoolean(text string) (string, bool) {
 	word := strings.ToLower(strings.TrimSuffix(text, "."))
-	return fmt.Sprint(yesWords[word]), yesWords[word] || noWords[word]
+	return fmt.Sprint(lang.Yes.Has(word)), lang.Yes.Has(word) || lang.No.Has(word)
 }
 
 // readURL takes a text for a relative address only if it looks like one: "n/a" and "none" do not.

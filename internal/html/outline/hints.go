@@ -7,7 +7,7 @@ import (
 	"golang.org/x/net/html/atom"
 
 	"github.com/hiddenweb-go/hiddenweb/internal/html/dom"
-	"github.com/hiddenweb-go/hiddenweb/internal/text/words"
+	"github.com/hiddenweb-go/hiddenweb/internal/lang"
 )
 
 // Hint is a set of guesses at an element's purpose, from its tag, role, class and id.
@@ -37,38 +37,29 @@ const (
 	Chrome = Menu | Aside | Banner | Advert
 )
 
-var hintWords = index(map[Hint]string{
-	Menu: `nav navbar navigation menu menus submenu megamenu mainmenu topmenu topnav subnav mainnav dropdown breadcrumb
-		breadcrumbs crumbs facet facets filter filters refine refinements toolbar tagcloud sitemap menubar tablist`,
-	Aside: `sidebar aside side widget widgets related recommended recommendations suggestions suggested popular trending
-		carousel slider slides slideshow swiper owl ticker complementary social share sharing modal cookie blogroll upsell`,
-	Banner:    `header footer masthead foot topbar contentinfo colophon`,
-	Advert:    `ad ads advert adverts advertisement adsense sponsor sponsored promo promoted`,
-	Main:      `main content maincontent`,
-	Result:    `result results searchresult searchresults resultlist hit hits hitlist serp treffer resultado resultados resultat`,
-	Item:      `item post product entry article card record listing thread topic hentry teaser story discussion event`,
-	Title:     `title titel titre titulo heading headline name subject bookmark topictitle threadtitle`,
-	Byline:    `author user username avatar byline poster lastpost meta tag tags category categories cat comments date more readmore`,
-	Pager:     `pager pagination paging paginator paginate pagenav pagenavi pages pagelinks paginacion paginacao pagenumbers`,
-	Next:      `next nextpage nextlink nextpostslink pagenext older forward suivant siguiente weiter`,
-	Previous:  `prev previous prevlink previouspostslink newer last first`,
-	Current:   `current active selected disabled cur`,
-	Alert:     `error errors errorlist errormessage invalid danger warning validation erro fehler erreur`,
-	Highlight: `highlight highlighted hl hilite match searchmatch searchword`,
-	Captcha:   `captcha recaptcha hcaptcha turnstile`,
+var hintWords = index(map[Hint]*lang.Concept{
+	Menu:      lang.MenuClass,
+	Aside:     lang.AsideClass,
+	Banner:    lang.BannerClass,
+	Advert:    lang.AdvertClass,
+	Main:      lang.MainClass,
+	Result:    lang.ResultClass,
+	Item:      lang.ItemClass,
+	Title:     lang.TitleClass,
+	Byline:    lang.BylineClass,
+	Pager:     lang.PagerClass,
+	Next:      lang.NextClass,
+	Previous:  lang.PreviousClass,
+	Current:   lang.CurrentClass,
+	Alert:     lang.AlertClass,
+	Highlight: lang.HighlightClass,
+	Captcha:   lang.CaptchaClass,
 })
 
-// stateWords mark class names that differ between the items of one list.
-var stateWords = words.Set(`odd even alt first last active current selected clearfix clear cf sticky new unread read
-	visited has is no js`)
-
-// hiddenClasses hide an element in the common style sheets.
-var hiddenClasses = words.Set(`hidden hide d-none is-hidden ng-hide`)
-
-func index(lists map[Hint]string) map[string]Hint {
+func index(lists map[Hint]*lang.Concept) map[string]Hint {
 	hints := map[string]Hint{}
 	for hint, list := range lists {
-		for word := range strings.FieldsSeq(list) {
+		for _, word := range list.Entries() {
 			hints[word] |= hint
 		}
 	}
@@ -160,7 +151,7 @@ func readNames(names string) naming {
 	var out naming
 	shown := false
 	for name := range strings.FieldsSeq(names) {
-		out.hidden = out.hidden || hiddenClasses[name]
+		out.hidden = out.hidden || lang.HiddenClass.Has(name)
 		shown = shown || strings.Contains(name, ":") || strings.HasPrefix(name, "d-") && name != "d-none"
 		hints, class := readName(name)
 		if name == "has-error" {
@@ -187,7 +178,7 @@ func readName(name string) (hints Hint, class uint32) {
 		upper := 'A' <= c && c <= 'Z'
 		letter := upper || 'a' <= c && c <= 'z'
 		if len(word) > 0 && (!letter || upper && name[i-1] >= 'a') {
-			if count == 0 && i < len(name) && taxonomies[string(word)] {
+			if count == 0 && i < len(name) && lang.TaxonomyClass.Has(string(word)) {
 				return 0, 0
 			}
 			hint := hintWords[string(word)]
@@ -195,7 +186,7 @@ func readName(name string) (hints Hint, class uint32) {
 				hint &^= Advert // the "ad" of a hexadecimal key
 			}
 			hints |= hint
-			state = state || stateWords[string(word)]
+			state = state || lang.StateClass.Has(string(word))
 			word, count = word[:0], count+1
 		}
 		if letter {
@@ -213,9 +204,6 @@ func readName(name string) (hints Hint, class uint32) {
 }
 
 func isDigit(c byte) bool { return '0' <= c && c <= '9' }
-
-// taxonomies start class names that say what an element has, not what it is: "tag-social".
-var taxonomies = words.Set(`tag category has with no`)
 
 // Shape is a Bloom filter of the tags and classes in a subtree.
 type Shape [2]uint64

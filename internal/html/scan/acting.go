@@ -8,6 +8,7 @@ import (
 
 	"github.com/hiddenweb-go/hiddenweb/frontier"
 	"github.com/hiddenweb-go/hiddenweb/internal/html/lex"
+	"github.com/hiddenweb-go/hiddenweb/internal/lang"
 	"github.com/hiddenweb-go/hiddenweb/internal/text/words"
 	"github.com/hiddenweb-go/hiddenweb/internal/weburl"
 )
@@ -59,7 +60,7 @@ func namesPage(url string) bool {
 			return true
 		}
 		if name != "" && countDigits(name) == 0 {
-			return onlyShows(name) || mentions(name, pageNames)
+			return onlyShows(name) || mentions(name, lang.RecordPageName)
 		}
 	}
 	return false
@@ -71,19 +72,7 @@ const (
 )
 
 var (
-	// showingWords say that a link only shows something, or leads to a search.
-	showingWords = words.Set(words.Fold(`view show see read open more detail details info information visit go here website site full
-		profile preview pdf html search find browse explore query catalog catalogue database
-		ansehen anzeigen ansicht mehr weiterlesen öffnen hier suche suchen voir afficher consulter lire détail détails fiche notice savoir ici
-		recherche rechercher ver detalle detalles ficha más leer abrir consultar buscar detalhes mais pesquisar vedi visualizza dettagli
-		dettaglio scheda leggi apri cerca bekijk bekijken meer toon zoeken zobacz pokaż szczegóły więcej szukaj visa läs mer detaljer vis sök
-		magnifier zoom eye lupe loupe lupa näytä zobrazit více подробнее открыть поиск 詳細 详情 查看`))
-	pageNames     = strings.Fields(`detail view show display record item entry case doc ficha fiche scheda dossier akte`)
 	documentTypes = words.Set(`pdf doc docx txt`)
-	actingIcons   = words.Set(`delete del remove trash bin cart basket logout signout like heart thumbs vote`)
-	tokenNames    = []string{"token", "nonce", "csrf", "xsrf"}
-	// plainKeys hold a random value that proves nothing: a record's key, a cursor, a session, a cache's checksum.
-	plainKeys = []string{"id", "page", "next", "cursor", "sess", "chash"}
 )
 
 // isGuarded reports whether a link's attributes ask for a confirmation, or have a script send it by
@@ -115,7 +104,7 @@ var actingAttributes = words.Set(`hx-post hx-put hx-patch hx-delete post`)
 
 func isActingIcon(icon string) bool {
 	for word := range strings.FieldsFuncSeq(strings.ToLower(icon), func(r rune) bool { return !unicode.IsLetter(r) }) {
-		if actingIcons[word] {
+		if lang.ActingIcon.Has(word) {
 			return true
 		}
 	}
@@ -168,7 +157,7 @@ func isInRepeatedBar(i int, rows []int, marked []marks) bool {
 
 func onlyShows(anchor string) bool {
 	for _, word := range words.Split(words.Fold(anchor)) {
-		if showingWords[word] {
+		if lang.ShowingLink.Has(word) {
 			return true
 		}
 	}
@@ -180,12 +169,10 @@ func isSymbol(anchor string) bool {
 	return anchor == "x" || anchor != "" && strings.Trim(anchor, "×✕✖✗✘❌🗑+−-★☆♥♡❤✓✔👍👎🛒\ufe0f") == ""
 }
 
-var replies = words.Set(`yes no ja nein nej nei nee oui non sí sì sim não tak nie ano igen nem kyllä evet hayır да нет はい いいえ`)
-
 // isReply holds for an answer to a question such as "Was this page helpful?".
 func isReply(anchor string) bool {
 	const longest = 9 // bytes
-	return len(anchor) <= longest && replies[strings.ToLower(anchor)]
+	return len(anchor) <= longest && lang.Reply.Has(strings.ToLower(anchor))
 }
 
 func hasArgument(url string) bool {
@@ -283,8 +270,8 @@ func tokenIn(url string) string {
 		switch name, value, _ := strings.Cut(pair, "="); {
 		case value != "" && countDigits(value) == len(value) && len(value) < 2*minToken:
 			numbered = true
-		case len(value) < minToken, mentions(name, plainKeys), weburl.IsSessionID(strings.ToLower(name)):
-		case mentions(name, tokenNames):
+		case len(value) < minToken, mentions(name, lang.PlainKeyName), weburl.IsSessionID(strings.ToLower(name)):
+		case mentions(name, lang.TokenName):
 			return value
 		case isRandom(value) && countDigits(value) > 0:
 			random = value

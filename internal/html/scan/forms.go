@@ -7,16 +7,8 @@ import (
 
 	"golang.org/x/net/html/atom"
 
-	"github.com/hiddenweb-go/hiddenweb/internal/text/words"
+	"github.com/hiddenweb-go/hiddenweb/internal/lang"
 	"github.com/hiddenweb-go/hiddenweb/internal/weburl"
-)
-
-// Parts of names, in lower case.
-var (
-	// passingNames mark a parameter whose value belongs to one visit or one page.
-	passingNames = strings.Fields(`sid state return redirect refer back url uri`)
-	searchWords  = strings.Fields(`search query keyword such recherch busca búsq pesquis cerca zoek szukaj поиск 検索 搜索 검색`)
-	searchNames  = words.Set(`q s kw term`)
 )
 
 // forms digests a page's forms. As in a browser, a form owns the controls up to its end tag
@@ -150,18 +142,18 @@ func isSearchBox(kind string, a *attributes) bool {
 		return kind == "search"
 	}
 	clues := bytes.Join([][]byte{a.name, a.id, a.placeholder, a.label()}, []byte(" "))
-	return searchNames[string(a.name)] || mentions(string(clues), searchWords)
+	return lang.SearchField.Has(string(a.name)) || mentions(string(clues), lang.SearchStem)
 }
 
 // MentionsSearch reports whether a text has a word for searching.
-func MentionsSearch(text string) bool { return mentions(text, searchWords) }
+func MentionsSearch(text string) bool { return mentions(text, lang.SearchStem) }
 
 // isChoice reports whether a fixed parameter may say what is searched, as "in=books" does. Tokens,
 // times, record numbers and addresses to return to do not.
 func isChoice(name, value string) bool {
 	const maxLength, maxDigits = 24, 2
 	return len(value) <= maxLength && countDigits(value) <= maxDigits && !strings.Contains(value, "/") &&
-		!isRandom(value) && !weburl.MentionsToken(name) && !mentions(name, passingNames)
+		!isRandom(value) && !weburl.MentionsToken(name) && !mentions(name, lang.PassingName)
 }
 
 // isRandom reports whether text is long, and keeps changing between digits, capitals and the rest.
@@ -192,10 +184,7 @@ func countDigits(text string) int {
 	return n
 }
 
-func mentions(text string, parts []string) bool {
-	text = strings.ToLower(text)
-	return slices.ContainsFunc(parts, func(part string) bool { return strings.Contains(text, part) })
-}
+func mentions(text string, parts *lang.Concept) bool { return parts.Within(strings.ToLower(text)) }
 
 // digest is a running hash that is the same in every process.
 type digest uint64

@@ -5,18 +5,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/hiddenweb-go/hiddenweb/internal/text/words"
-)
-
-// Signs that scripts do what the markup does not.
-var (
-	// mountPoints are the ids of the empty elements that frameworks build a page in.
-	mountPoints = words.Set(`app root __next __nuxt main-app application`)
-	morePhrases = []string{
-		"load more", "show more", "more results", "view more", "see more", "mehr laden", "mehr anzeigen", "weitere ergebnisse",
-		"voir plus", "afficher plus", "plus de résultats", "cargar más", "ver más", "mostrar más", "carregar mais", "meer laden",
-		"показать ещё", "もっと見る", "加载更多",
-	}
+	"github.com/hiddenweb-go/hiddenweb/internal/lang"
 )
 
 // noteSlot looks at an element that has just begun, in case it is empty and waits for a search.
@@ -25,14 +14,14 @@ func (s *scanner) noteSlot() {
 		return
 	}
 	a := s.attributes()
-	s.page.SearchSlot = mountPoints[string(a.id)] || mentions(string(a.id), searchWords) ||
-		mentions(string(a.class), searchWords) && !bytes.Contains(a.class, []byte("icon"))
+	s.page.SearchSlot = lang.MountPoint.Has(string(a.id)) || mentions(string(a.id), lang.SearchStem) ||
+		mentions(string(a.class), lang.SearchStem) && !bytes.Contains(a.class, []byte("icon"))
 }
 
 // noteButton looks at the text of a button that has just ended.
 func (s *scanner) noteButton() {
 	const maxLabel = 40
-	if label := s.text[s.buttonText:]; len(label) <= maxLabel && mentions(string(label), morePhrases) {
+	if label := s.text[s.buttonText:]; len(label) <= maxLabel && mentions(string(label), lang.LoadMore) {
 		s.page.MoreButton = true
 	}
 }

@@ -1,14 +1,15 @@
 package command
 
 import (
-	"strings"
 	"testing"
+
+	"github.com/hiddenweb-go/hiddenweb/internal/lang"
 )
 
 func TestEveryVerbIsFound(t *testing.T) {
-	for _, verbs := range []map[string]bool{sureVerbs, possibleVerbs, sendVerbs} {
-		for verb := range verbs {
-			if got, least := Of(strings.ReplaceAll(verb, "_", " ")), strength(verb, nil); got < least {
+	for _, verbs := range []*lang.Concept{lang.SureCommand, lang.PossibleCommand, lang.SendCommand} {
+		for verb := range verbs.Set() {
+			if got, least := Of(verb), strength(verb, nil); got < least {
 				t.Errorf("%s: got strength %d, want %d", verb, got, least)
 			}
 		}

@@ -3,11 +3,11 @@
 package consent
 
 import (
-	"bytes"
-	"slices"
 	"strings"
+	"sync"
 	"unicode"
 
+	"github.com/hiddenweb-go/hiddenweb/internal/lang"
 	"github.com/hiddenweb-go/hiddenweb/internal/text/words"
 )
 
@@ -21,33 +21,6 @@ const (
 	Identity           // "I am over 18", "I agree, and certify that I am a lawyer"
 )
 
-// Entries are folded words joined by _. With * at its end, an entry's last word may go on.
-var (
-	agreeing = list(`accept agree acknowledge i_understand i_have_read i_consent akzeptiere* zustimmen stimme_zu stimme_den einverstanden
-		annehmen accepte accepter d_accord acepto aceptar de_acuerdo aceito aceitar concordo accetto accetta acconsento akkoord accepteer
-		accepteren akceptuję akceptuj zgadzam zapoznałem* godkänn* accepterar godtar aksepterer hyväksyn souhlasím elfogadom
-		принимаю принять согласен согласна 同意*`)
-	declining = list(`not don_t dont no decline disagree nicht ablehnen ne pas refuse* não non niet nie inte ikke en_hyväksy не`)
-	// speaking are the words that may stand before the verb in a statement, as no headline's do.
-	speaking = words.Set(words.Fold(`i yes ok ich ja j je oui sí si yo estoy he eu sim li ho io ik ga tak jag jeg ano я да`))
-	// objects may follow a bare "accept", and tell "Accept and continue" from "Accept payments online".
-	objects    = list(`and und et y e en i och all these this`)
-	proceeding = list(`continue proceed enter ok weiter fortfahren continuer entrer accéder continuar entrar continua prosegui
-		doorgaan verder dalej kontynuuj przejdź fortsätt fortsæt продолжить`)
-	// binding is how a notice says that to go on is to agree.
-	binding = list(`you_agree you_accept you_acknowledge akzeptieren_sie stimmen_sie erklären_sie vous_acceptez acepta aceita accetti
-		gaat_u_akkoord akceptujesz godkänner_du`)
-	terms = list(`terms conditions disclaimer* warrant* liabilit* liable agreement legal_notice notice policy as_is
-		nutzungsbedingung* bedingungen haftung* gewähr* hinweis* avertissement garantie* responsab* mentions_légales
-		términos condiciones aviso termos condições termini condizioni avvertenz* voorwaarden gebruiksvoorwaarden aansprakelijk*
-		regulamin* warunki warunków zastrzeżeni* odpowiedzialnoś* villkor* användarvillkor* vilkår* käyttöehdot podmínk* услови* соглашени* 規約* 条款*`)
-	cookies = list(`cookie* ciasteczk* kakor`)
-	ofAge   = list(`over_18 over_21 least_18 least_21 18_years 21_years 18_or 21_or years_of_age years_old legal_age 18_jahre* volljährig* 18_ans majeur
-		18_años mayor_de_edad 18_anos 18_anni maggiorenne 18_jaar 18_lat pełnoletni* 18_år`)
-	ofSelf = list(`i_am i_m you_are_a you_are_an ich_bin je_suis certifie_être soy sou sono_un sono_una di_essere ik_ben jestem jag_är jeg_er
-		robot captcha`)
-)
-
 // maxStatement is the most bytes of a label that are read.
 const maxStatement = 400
 
@@ -55,22 +28,22 @@ const maxStatement = 400
 // statement about terms.
 func Of(label, notice string) Statement {
 	said := read(label[:min(len(label), maxStatement)])
-	agrees := agreeing.in(said) && isStatement(said)
+	agrees := lang.Agree.In(said) && isStatement(said)
 	switch {
 	case agrees && declines(said):
 		return None
-	case ofAge.in(said) && ofSelf.in(said):
+	case lang.OfAge.In(said) && lang.OfSelf.In(said):
 		return Identity
 	case !agrees && !isProceeding(said):
 		return None
 	}
 	before := read(notice)
 	switch {
-	case !agrees && !binding.in(before), cookies.in(said):
+	case !agrees && !lang.Binding.In(before), lang.Cookies.In(said):
 		return None
-	case cookies.in(before) && !terms.in(said) && strings.Count(string(before), " cookie") >= terms.count(before):
+	case lang.Cookies.In(before) && !lang.TermsOfUse.In(said) && strings.Count(string(before), " cookie") >= lang.TermsOfUse.Count(before):
 		return None
-	case ofSelf.in(said), ofAge.in(said), ofSelf.in(before), ofAge.in(before):
+	case lang.OfSelf.In(said), lang.OfAge.In(said), lang.OfSelf.In(before), lang.OfAge.In(before):
 		return Identity
 	}
 	return Terms
@@ -80,22 +53,16 @@ func Of(label, notice string) Statement {
 func MayState(label string) bool {
 	for word := range strings.FieldsFuncSeq(label, isSeparator) {
 		word = words.Fold(word)
-		return speaking[word] || openers[word] || len(word) > 4 && openers[word[:5]]
+		return lang.Speaker.Has(word) || openers()[word] || len(word) > 4 && openers()[word[:5]]
 	}
 	return false
 }
 
 // Mentioned is a quick test of a whole page, which holds if it may ask its reader to agree.
-func Mentioned(page []byte) bool {
-	page = bytes.ToLower(page)
-	return slices.ContainsFunc(stems, func(stem string) bool { return bytes.Contains(page, []byte(stem)) })
-}
-
-var stems = strings.Fields(`accept agree acknowledg understand akzept stimme einverst annehm accord acept acuerdo aceit concord accett
-	acconsent akkoord akcept zgadzam godk godtar aksept hyv souhlas elfogad приним принят соглас 同意`)
+func Mentioned(page []byte) bool { return lang.AgreeStem.Within(strings.ToLower(string(page))) }
 
 // AboutTerms reports whether a text speaks of terms of use or a disclaimer.
-func AboutTerms(text string) bool { return terms.in(read(text)) }
+func AboutTerms(text string) bool { return lang.TermsOfUse.In(read(text)) }
 
 // Proceeds reports whether a label only says to go on.
 func Proceeds(label string) bool { return isProceeding(read(label)) }
@@ -103,62 +70,44 @@ func Proceeds(label string) bool { return isProceeding(read(label)) }
 // Declines reports whether a label says no.
 func Declines(label string) bool { return declines(read(label)) }
 
-func declines(said text) bool {
+func declines(said lang.Terms) bool {
 	const reach = 4 // words: further on, "not" is part of what is agreed to
-	all := strings.Fields(string(said))
-	return declining.in(text(" " + strings.Join(all[:min(reach, len(all))], " ") + " "))
+	all := said.Words()
+	return lang.Decline.In(lang.Join(all[:min(reach, len(all))]...))
 }
 
-func isProceeding(said text) bool {
+func isProceeding(said lang.Terms) bool {
 	const maxWords = 4
-	all := strings.Fields(string(said))
-	return len(all) > 0 && len(all) <= maxWords && proceeding.in(text(" "+all[0]+" "))
+	all := said.Words()
+	return len(all) > 0 && len(all) <= maxWords && lang.Proceed.In(lang.Join(all[0]))
 }
 
 // isStatement tells "I agree" and "Accept the terms" from "Ministers agree on a budget".
-func isStatement(said text) bool {
-	all := strings.Fields(string(said))
-	return len(all) == 1 || speaking[all[0]] || terms.in(said) || objects.in(text(" "+all[1]+" ")) ||
-		len(all) == 2 && (all[1] == "sie" || all[0] == "de" || all[0] == "d")
+func isStatement(said lang.Terms) bool {
+	all := said.Words()
+	switch {
+	case len(all) == 1, lang.Agree.Has(strings.Join(all, " ")): // It says nothing else.
+		return true
+	case len(all) == 2 && all[1] == "sie":
+		return true
+	}
+	return lang.Speaker.Has(all[0]) || lang.TermsOfUse.In(said) || lang.AfterAccept.In(lang.Join(all[1]))
 }
-
-// text is folded words, each between spaces.
-type text string
 
 func isSeparator(r rune) bool {
 	return !unicode.IsLetter(r) && !unicode.IsDigit(r) && !unicode.IsMark(r)
 }
 
-func read(s string) text {
-	return text(" " + strings.Join(strings.FieldsFunc(words.Fold(s), isSeparator), " ") + " ")
-}
-
-type phrases []string
-
-func list(entries string) (all phrases) {
-	for entry := range strings.FieldsSeq(words.Fold(entries)) {
-		all = append(all, strings.TrimSuffix(" "+strings.ReplaceAll(entry, "_", " ")+" ", "* "))
-	}
-	return all
-}
-
-func (p phrases) in(t text) bool {
-	return slices.ContainsFunc(p, func(phrase string) bool { return strings.Contains(string(t), phrase) })
-}
-
-func (p phrases) count(t text) (n int) {
-	for _, phrase := range p {
-		n += strings.Count(string(t), phrase)
-	}
-	return n
-}
+func read(s string) lang.Terms { return lang.Join(strings.FieldsFunc(words.Fold(s), isSeparator)...) }
 
 // openers are the first words of the phrases that a statement may begin with, or their first five bytes.
-var openers = func() map[string]bool {
+var openers = sync.OnceValue(func() map[string]bool {
 	set := map[string]bool{}
-	for _, phrase := range slices.Concat(agreeing, proceeding, ofSelf, terms) {
-		word := strings.Fields(phrase)[0]
-		set[word[:min(5, len(word))]] = true
+	for _, concept := range []*lang.Concept{lang.Agree, lang.Proceed, lang.OfSelf, lang.TermsOfUse} {
+		for phrase := range concept.Set() {
+			word, _, _ := strings.Cut(phrase, " ")
+			set[word[:min(5, len(word))]] = true
+		}
 	}
 	return set
-}()
+})

@@ -1,6 +1,11 @@
 package consent
 
-import "testing"
+import (
+	"strings"
+	"testing"
+
+	"github.com/hiddenweb-go/hiddenweb/internal/lang"
+)
 
 func TestOf(t *testing.T) {
 	for _, c := range []struct {
@@ -29,6 +34,15 @@ func TestOf(t *testing.T) {
 	} {
 		if got := Of(c.label, c.notice); got != c.want || got != None && !MayState(c.label) {
 			t.Errorf("Of(%q, %q) = %d, want %d; MayState is %t", c.label, c.notice, got, c.want, MayState(c.label))
+		}
+	}
+}
+
+func TestEveryWayToAgreeIsAStatement(t *testing.T) {
+	for _, entry := range lang.Agree.Entries() {
+		label := strings.Trim(entry, "*")
+		if got := Of(label, ""); got != Terms || !MayState(label) {
+			t.Errorf("%q: got statement %d and MayState %t, want terms", label, got, MayState(label))
 		}
 	}
 }

@@ -90,17 +90,6 @@ func Stem(word string) string {
 	return env.Current()
 }
 
-// IsStop reports whether a lower-case word is too common to say what a text is about.
-func IsStop(word string) bool { return stopWords[word] }
-
-var stopWords = Set(`a about all also an and any are as at be been but by can do for from had has have he her his
-	how i if in into is it its may me more my no not of on one or our out she so some than that the their them
-	then there these they this to up us was we were what when which who will with would you your
-	das dem den der des ein eine für im ist mit nicht oder und von zu
-	au aux dans de du en est et la le les ou par pour sur un une
-	con del el las los para por que una y da dos em não um uma di il per che het een van voor
-	в и на не по с что`)
-
 // Set makes a lookup table of a list of words that are separated by white space.
 func Set(list string) map[string]bool {
 	set := map[string]bool{}

@@ -9,6 +9,7 @@ import (
 	"unicode"
 	"unicode/utf8"
 
+	"github.com/hiddenweb-go/hiddenweb/internal/lang"
 	"github.com/hiddenweb-go/hiddenweb/internal/text/words"
 	"github.com/hiddenweb-go/hiddenweb/probe/internal/space"
 )
@@ -17,15 +18,6 @@ import (
 // finds cannot supply its whole alphabet. Further letters come from the page's language, the site's text
 // and the records' other fields. Even so a foreign name may lack from it, which is why the checker
 // makes an assumption of every such walk that no total bears out.
-
-// languageLetters are those beyond a to z that names in a language commonly have.
-var languageLetters = map[string]string{
-	"bg": "абвгдежзийклмнопрстуфхцчшщъьюя", "bs": "čćđšž", "ca": "àçèéíïòóúü", "cs": "áčďéěíňóřšťúůýž", "da": "æøå", "de": "äöüß",
-	"el": "αάβγδεέζηήθιίκλμνξοόπρστυύφχψωώ", "es": "áéíñóúü", "et": "äõöüšž", "fi": "äöå", "fr": "àâçèéêëîïôü", "hr": "čćđšž",
-	"hu": "áéíóöőúüű", "is": "áæðéíóöúýþ", "it": "àèéìòù", "lt": "ąčęėįšųūž", "lv": "āčēģīķļņšūž", "nb": "æøå", "nl": "éëïöü", "nn": "æøå",
-	"no": "æøå", "pl": "ąćęłńóśźż", "pt": "áâãçéêíóôõú", "ro": "ăâîșțşţ", "ru": "абвгдеёжзийклмнопрстуфхцчшщъыьэюя",
-	"sk": "áäčďéíľĺňóôŕšťúýž", "sl": "čćšž", "sv": "åäöé", "tr": "çğıöşü", "uk": "абвгґдеєжзиіїйклмнопрстуфхцчшщьюя",
-}
 
 // names is what is known of the names that a box matches. Its zero value knows only a to z.
 type names struct {
@@ -93,7 +85,7 @@ func (n *names) explains(samples []prefixSample) bool {
 // readPage takes in the language and the letters of the form's page.
 func (n *names) readPage(language, text string) {
 	language, _, _ = strings.Cut(strings.ToLower(language), "-")
-	n.ofLanguage = languageLetters[language]
+	n.ofLanguage = lang.Letters(language)
 	n.readElsewhere(text)
 }
 

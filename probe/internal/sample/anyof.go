@@ -4,7 +4,7 @@ import (
 	"context"
 	"strings"
 
-	"github.com/hiddenweb-go/hiddenweb/internal/text/words"
+	"github.com/hiddenweb-go/hiddenweb/internal/lang"
 	"github.com/hiddenweb-go/hiddenweb/probe/internal/ledger"
 	"github.com/hiddenweb-go/hiddenweb/probe/internal/sample/lexicon"
 	"github.com/hiddenweb-go/hiddenweb/probe/internal/space"
@@ -12,7 +12,7 @@ import (
 )
 
 // operatorWords are never joined to others, which a search engine might apply them to.
-var operatorWords = words.Set("and or not near xor adj")
+var operatorWords = lang.QueryOperator.Set()
 
 // anyOf asks for the commonest words at once, which matches nearly everything. It first joins a known
 // word to nonsense: any result shows that the site takes them as alternatives.

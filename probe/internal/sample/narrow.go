@@ -5,7 +5,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/hiddenweb-go/hiddenweb/internal/text/words"
+	"github.com/hiddenweb-go/hiddenweb/internal/lang"
 	"github.com/hiddenweb-go/hiddenweb/probe/internal/sample/lexicon"
 	"github.com/hiddenweb-go/hiddenweb/probe/internal/space"
 )
@@ -113,7 +113,7 @@ func (v *Vocabulary) Choose(share float64) (word string, ok bool) {
 		},
 		Discount: func(word string) float64 {
 			switch {
-			case v.used[word] || words.IsStop(word) || operatorWords[word]:
+			case v.used[word] || lang.StopWord.HasSpelling(word) || operatorWords[word]:
 				return 0
 			case v.chance != nil:
 				return v.chance(word)

@@ -3,26 +3,23 @@ package sample
 import (
 	"cmp"
 	"slices"
-	"strings"
 	"unicode"
 	"unicode/utf8"
 
+	"github.com/hiddenweb-go/hiddenweb/internal/lang"
 	"github.com/hiddenweb-go/hiddenweb/internal/text/words"
 	"github.com/hiddenweb-go/hiddenweb/probe/internal/space"
 )
 
 // commonWords are words that most collections have: of prose, of goods and of people. Then come letters
 // and digits, for engines that match parts of words.
-var commonWords = strings.Fields(`the new a black in 2020 de john e of 1 time data 2010 s first history report
-	american general water city book i o n r t l c m d b p h g f u k w v j y z x q 2 3 4 5 6 7 8 9 0`)
+var commonWords = lang.SeedWord.Entries()
 
 // commonNames are the first words for a box that takes people's names.
-var commonNames = strings.Fields(`maria david john smith anna paul peter michael jose martin`)
+var commonNames = lang.SeedName.Entries()
 
 // boilerplate is the words of a site's menus and notices, which say nothing of its records.
-var boilerplate = words.Set(`home help contact search find sign login password username email message send welcome
-	privacy terms policy cookies copyright rights reserved menu navigation skip content main page pages links
-	account register submit advanced browse powered`)
+var boilerplate = lang.Boilerplate.Set()
 
 // seeds returns words to ask before any record is known: common ones in turn with the site's own. On a
 // site in another script, its own go first.
@@ -92,7 +89,7 @@ func shapeOf(word string) shape {
 	switch n := utf8.RuneCountInString(word); {
 	case unicode.IsDigit(first):
 		return number
-	case n > 1 && words.IsStop(word):
+	case n > 1 && lang.StopWord.HasSpelling(word):
 		return stopWord
 	case n > 5 || words.Unspaced(first):
 		return plainWord

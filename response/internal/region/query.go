@@ -6,7 +6,7 @@ import (
 	"unicode"
 	"unicode/utf8"
 
-	"github.com/hiddenweb-go/hiddenweb/internal/text/words"
+	"github.com/hiddenweb-go/hiddenweb/internal/lang"
 )
 
 // holdsQuery reports whether a word of the query is near an item's start.
@@ -39,20 +39,15 @@ func (f *finder) searchesAgain(href string) bool {
 	}
 	here, asked, _ := strings.Cut(f.URL, "?")
 	if !strings.HasSuffix(here, path) {
-		return query == asked && searchTabs[path[strings.LastIndexByte(path, '/')+1:]]
+		return query == asked && lang.SearchTab.Has(path[strings.LastIndexByte(path, '/')+1:])
 	}
 	found := false
 	for pair := range strings.SplitSeq(query, "&") {
 		name, value, _ := strings.Cut(pair, "=")
-		if recordKeys[strings.ToLower(name)] && !strings.Contains("&"+asked+"&", "&"+pair+"&") {
+		if lang.RecordParameter.Has(strings.ToLower(name)) && !strings.Contains("&"+asked+"&", "&"+pair+"&") {
 			return false // one script serves searches and records
 		}
 		found = found || containsAny(strings.ToLower(value), f.prior.Terms) && strings.Contains("&"+asked, "&"+name+"=")
 	}
 	return found
 }
-
-var (
-	searchTabs = words.Set(`search images videos news maps shopping`)
-	recordKeys = words.Set(`id doc docid record recordid item key title`)
-)

@@ -9,7 +9,7 @@ import (
 	"golang.org/x/net/html/atom"
 
 	"github.com/hiddenweb-go/hiddenweb/internal/html/outline"
-	"github.com/hiddenweb-go/hiddenweb/internal/text/words"
+	"github.com/hiddenweb-go/hiddenweb/internal/lang"
 )
 
 // A signal multiplies a list's score by its weight, to the power of the share of items that show it.
@@ -86,7 +86,7 @@ func (f *finder) isTemplate(it Item) bool {
 }
 
 // TitleNames are what a column or a key that holds titles is called.
-var TitleNames = words.Set(`title name word term headword label subject headline titel titre titulo título nome nombre nom naam`)
+var TitleNames = lang.TitleColumn.Set()
 
 // listSignals are what is known of a list as a whole. Each multiplies its score.
 var listSignals = []struct {
