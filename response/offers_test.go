@@ -52,14 +52,14 @@ func TestATabIsOfferedOrElseUnread(t *testing.T) {
 // withLinks is an answer of six records, of which the first few have a further link.
 func withLinks(t *testing.T, rows int, link string) *response.Exchange {
 	t.Helper()
-	content := "<p>6 results</p><ol>"
+	var content strings.Builder
 	for i := range 6 {
-		content += fmt.Sprintf(`<li><h3><a href="/trees/%d">Tree %[1]d</a></h3><p>%s</p>`, i, prose)
+		fmt.Fprintf(&content, `<li><h3><a href="/trees/%d">Tree %[1]d</a></h3><p>%s</p>`, i, prose)
 		if i < rows {
-			content += strings.ReplaceAll(link, "@", fmt.Sprint(i))
+			content.WriteString(strings.ReplaceAll(link, "@", fmt.Sprint(i)))
 		}
 	}
-	x := searched(t, content+"</ol>")
+	x := searched(t, "<p>6 results</p><ol>"+content.String()+"</ol>")
 	x.Memory = &response.Memory{}
 	return x
 }
@@ -87,6 +87,7 @@ func TestLinksThatActAreNotOffered(t *testing.T) {
 		"Vote", "Upvote", "Abstimmen", "Voter", "Votar", "Vota", "Głosuj", "Голосовать",
 		"Place hold", "Place a hold", "Vormerken", "Réserver", "Reservar", "Prenota", "Reserveren", "Zarezerwuj", "Забронировать",
 		"Add all to my list",
+		"Spara sökning", "検索条件を保存", "履歴を削除", "Create alert",
 	} {
 		beside := searched(t, `<p>10 results</p><p><a href="?q=oak&x=1">`+label+`</a></p>`+hits(10))
 		if offers := judge(t, beside).Offers; len(offers) > 0 {

@@ -34,26 +34,27 @@ func TestLinksThatAreOnlyTheQueryAndARank(t *testing.T) {
 		var got []string
 		for _, a := range tc.answers {
 			names := strings.Fields(a.names)
-			content := fmt.Sprintf("<p>%d results</p><ul>", len(names))
+			var content strings.Builder
+			fmt.Fprintf(&content, "<p>%d results</p><ul>", len(names))
 			for rank, title := range names {
 				picture := ""
 				if tc.pictures {
 					picture = fmt.Sprintf(`<img src="/thumbs/%s.jpg">`, title)
 				}
-				content += fmt.Sprintf(`<li class=result>%s<h3><a href="/show?%s&at=%d">%s</a></h3><p>%s</li>`, picture, a.query, rank, title, prose)
+				fmt.Fprintf(&content, `<li class=result>%s<h3><a href="/show?%s&at=%d">%s</a></h3><p>%s</li>`, picture, a.query, rank, title, prose)
 			}
 			query, _ := url.ParseQuery(a.query)
-			x := page(content + "</ul>")
+			x := page(content.String() + "</ul>")
 			x.URL, x.Query, x.Page, x.Memory = "https://example.org/search", formmodel.Query(query), 1, memory
 			x.Form = &formmodel.Form{Fields: []*formmodel.Field{{Name: "wood", Type: "select"}, {Name: "soil", Type: "select"}, {Name: "volume", Type: "select"}}}
-			line := ""
+			var line strings.Builder
 			for _, r := range judge(t, x).Records {
 				if letters[r.ID] == "" {
 					letters[r.ID] = string(rune('a' + len(letters)))
 				}
-				line += letters[r.ID]
+				line.WriteString(letters[r.ID])
 			}
-			got = append(got, line)
+			got = append(got, line.String())
 		}
 		if strings.Join(got, " ") != tc.want {
 			t.Errorf("%s: got %q, want %q", name, got, tc.want)

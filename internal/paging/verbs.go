@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"github.com/hiddenweb-go/hiddenweb/frontier"
+	"github.com/hiddenweb-go/hiddenweb/internal/lang"
 	"github.com/hiddenweb-go/hiddenweb/internal/text/command"
 	"github.com/hiddenweb-go/hiddenweb/internal/text/words"
 	"github.com/hiddenweb-go/hiddenweb/internal/weburl"
@@ -21,6 +22,10 @@ func isVerb(word string) bool {
 
 // labelHasVerb holds for "Clear search history" and "Suche speichern", and for a tally such as "3 votes".
 func labelHasVerb(label string) bool {
+	// Every language has these concepts, which the frontier's verbs do not.
+	if terms := lang.Read(label).Terms; lang.Save.In(terms) || lang.Delete.In(terms) || lang.Subscribe.In(terms) {
+		return true
+	}
 	said := words.Split(strings.TrimRight(label, " ()0123456789")) // without a count
 	if len(said) == 0 {
 		return false
