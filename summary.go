@@ -17,12 +17,15 @@ import (
 type Summary struct {
 	Progress
 	Stop Stop
-	// Completeness is that of the least complete form that matters to the job: a second form over the
-	// same records does not. It is empty after [Engine.Locate].
+	// Completeness is that of the job's least complete search. One that was skipped or gave no record
+	// lowers it too, unless it is known to be a copy or to be empty. It is empty after [Engine.Locate].
 	Completeness probe.Completeness
-	Gaps         []probe.Gap    // of those forms, and of seeds that could not be read
+	Gaps         []probe.Gap    // of those searches, and of seeds that could not be read
 	Estimate     probe.Estimate // of all the job's records; zero if there is no basis for one
 	Distinct     int            // the records that the job has, with those of earlier runs
+	// Evidence says why the job is proven, and Assumptions what keeps it at estimated. They have the
+	// sentences of its forms' reports, and one for each search that is taken to hide nothing more.
+	Evidence, Assumptions []string
 
 	Forms    []Form    // every distinct form, skipped ones too
 	Problems []Problem // at most 20 a site
@@ -84,6 +87,10 @@ type Form struct {
 	Report  probe.Report    // its queries and records, and why asking stopped
 }
 
+func publicForm(f store.Form) Form {
+	return Form{ID: f.ID, Site: f.Site, Model: f.Model, Class: f.Class, Match: f.Match, Skipped: f.Skipped, Report: f.Report}
+}
+
 // Problem is a page that could not be read.
 type Problem struct {
 	Site  string
@@ -96,7 +103,7 @@ func summarise(ctx context.Context, job store.Job, spec store.Spec, locating boo
 	summary := Summary{Progress: Progress(job.Progress())}
 	forms, problems, readErr := job.Findings(context.WithoutCancel(ctx))
 	for _, form := range forms {
-		summary.Forms = append(summary.Forms, Form(form))
+		summary.Forms = append(summary.Forms, publicForm(form))
 	}
 	for _, problem := range problems {
 		summary.Problems = append(summary.Problems, Problem(problem))
@@ -125,6 +132,7 @@ func summarise(ctx context.Context, job store.Job, spec store.Spec, locating boo
 		}
 		standing := store.Assess(seeds, forms, problems, summary.Distinct, summary.Stop == Finished)
 		summary.Completeness, summary.Estimate, summary.Gaps = standing.Completeness, standing.Estimate, standing.Gaps
+		summary.Evidence, summary.Assumptions = standing.Evidence, standing.Assumptions
 		err = cmp.Or(err, unmetExpectations(summary.Gaps))
 	}
 	return summary, err

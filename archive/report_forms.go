@@ -62,6 +62,7 @@ type formView struct {
 	Asked, Forbidden, Unchecked bool
 	Completeness                probe.Completeness
 	Gaps                        some[gapView]
+	Grounds                     groundsView
 	Notes                       some[string]
 	Chart                       *chart
 	Best                        some[queryView]
@@ -86,6 +87,7 @@ func (f *formView) describeOutcome(r probe.Report) {
 	}
 	f.Records, f.Queries, f.Requests, f.Estimate, f.Stop = r.Records, r.Queries, r.Requests, r.Estimate, r.Stop
 	f.Notes, f.Chart = first(shownNotes, r.Notes, long), newChart(r)
+	f.Grounds = newGroundsView(r.Evidence, r.Assumptions)
 }
 
 type fieldView struct {

@@ -27,9 +27,17 @@ type standingView struct {
 	Completeness probe.Completeness // empty if forms were only located
 	Estimate     probe.Estimate
 	Gaps         some[gapView]
+	Grounds      groundsView
 	Unfinished   bool
 	Retried      bool // the next run tries some gap again
 	Jobs         int  // that have this completeness
+}
+
+// groundsView is what the word proven or estimated rests on.
+type groundsView struct{ Evidence, Assumptions some[string] }
+
+func newGroundsView(evidence, assumptions []string) groundsView {
+	return groundsView{first(shownNotes, evidence, long), first(shownNotes, assumptions, long)}
 }
 
 type gapView struct{ Where, Text string }
@@ -63,14 +71,28 @@ func (s *standingView) include(job jobView) {
 		return
 	case s.Completeness == "" || store.LessComplete(own.Completeness, s.Completeness):
 		s.Completeness, s.Jobs = own.Completeness, 1
+		s.Grounds = own.Grounds
 	case own.Completeness == s.Completeness:
 		s.Jobs++
+		s.Grounds = groundsView{joined(s.Grounds.Evidence, own.Grounds.Evidence), joined(s.Grounds.Assumptions, own.Grounds.Assumptions)}
 	}
 	s.Unfinished, s.Retried = s.Unfinished || own.Unfinished, s.Retried || own.Retried
 	for _, gap := range own.Gaps.Shown {
 		s.Gaps.add(shownGaps, func() gapView { return gapView{jobLabel(job.JobInfo), gap.Text} })
 	}
 	s.Gaps.Total += own.Gaps.More()
+}
+
+// joined is the sentences of two jobs, each once.
+func joined(a, b some[string]) some[string] {
+	a.Shown = slices.Clone(a.Shown)
+	for _, sentence := range b.Shown {
+		if !slices.Contains(a.Shown, sentence) {
+			a.add(shownNotes, func() string { return sentence })
+		}
+	}
+	a.Total += b.More()
+	return a
 }
 
 // jobView assesses a job from its stored forms and problems, as the summary of its crawl did.
@@ -89,10 +111,7 @@ func (a *Archive) jobView(ctx context.Context, job store.JobInfo) (v jobView, er
 			return v, err
 		}
 		located, asked = located || form.Skipped == "", asked || wasAsked(form.Report)
-		// The fields and curves of all a job's forms could fill the memory.
-		bare := store.Form{ID: form.ID, Site: form.Site, Class: form.Class, Skipped: form.Skipped, Report: form.Report}
-		bare.Report.Curve, bare.Report.Best = nil, nil
-		forms = append(forms, bare)
+		forms = append(forms, store.Outline(form))
 	}
 	if located && !asked && job.Finished {
 		return v, nil
@@ -107,7 +126,8 @@ func (a *Archive) jobView(ctx context.Context, job store.JobInfo) (v jobView, er
 	s := store.Assess(job.Seeds, forms, problems, v.Records, job.Finished)
 	v.Standing = standingView{
 		Completeness: s.Completeness, Estimate: s.Estimate, Unfinished: !job.Finished, Jobs: 1,
-		Gaps: first(shownGaps, s.Gaps, newGapView), Retried: store.WorthRetrying(probe.Report{Gaps: s.Gaps}),
+		Grounds: newGroundsView(s.Evidence, s.Assumptions),
+		Gaps:    first(shownGaps, s.Gaps, newGapView), Retried: store.WorthRetrying(probe.Report{Gaps: s.Gaps}),
 	}
 	return v, nil
 }

@@ -56,7 +56,7 @@ func (s *Session) progress() Report {
 
 // assess settles the completeness of a session that has ended.
 func (s *Session) assess(r *Report) {
-	if r.Stop == Duplicate || r.Stop == Static {
+	if r.Stop == Duplicate || r.Stop == Static || s.wasLeft() && r.Stop == s.left.stop {
 		r.Completeness, r.Estimate = Unknown, Estimate{} // it was left, so its own gaps say nothing of the site
 		return
 	}

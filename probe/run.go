@@ -8,6 +8,7 @@ import (
 
 	"github.com/hiddenweb-go/hiddenweb/formmodel"
 	"github.com/hiddenweb-go/hiddenweb/internal/certificate"
+	"github.com/hiddenweb-go/hiddenweb/internal/trial"
 	"github.com/hiddenweb-go/hiddenweb/matcher"
 	"github.com/hiddenweb-go/hiddenweb/recipe"
 	"github.com/hiddenweb-go/hiddenweb/response"
@@ -31,7 +32,11 @@ func Run(ctx context.Context, strategy Strategy, target Target) (Report, error) 
 		return Report{}, err
 	}
 	s := newSession(target, guide)
+	s.left.judge = trial.JudgeOf(ctx)
 	err = strategy.Probe(ctx, s)
+	if err == nil && s.wasLeft() {
+		err = s.sender.stop(stopped(s.left.stop))
+	}
 	if err == nil && s.sender.end == nil {
 		err = s.mend(ctx)
 	}

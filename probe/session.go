@@ -38,6 +38,7 @@ type Session struct {
 	onPage  func(Outcome)  // is shown the pages that the cover reads; may be nil
 	learned *recipe.Recipe // nil unless the default strategy has ended
 	notes   []string
+	left    leaving
 }
 
 func newSession(target Target, guide guide) *Session {

@@ -20,7 +20,9 @@ import (
 type Adaptive struct{}
 
 // Probe asks until little is left to find.
-func (Adaptive) Probe(ctx context.Context, s *Session) error {
+func (Adaptive) Probe(ctx context.Context, s *Session) error { return s.onTrial(ctx, s.askEverything) }
+
+func (s *Session) askEverything(ctx context.Context) error {
 	for _, axis := range s.guide.each {
 		if err := s.state(ctx, axis); err != nil {
 			return err

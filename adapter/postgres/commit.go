@@ -102,7 +102,7 @@ func (tx *transaction) putForms(forms []store.Form) {
 			VALUES ($1, $2, $3, $4, $5, $6, $7, $8, $9, $10) ON CONFLICT (id, job) DO UPDATE
 			SET site = $3, skipped = $4, queries = $5, expected = $6, report = $7, class = $8, matched = $9, model = $10, read_at = now()`,
 			tx.job.id, escape(f.ID), escape(f.Site), escape(f.Skipped), f.Report.Queries, min(store.Expected(f), maxExpected),
-			tx.json(f.Report), tx.json(f.Class), tx.json(f.Match), tx.json(f.Model))
+			tx.json(store.ReportColumn{Form: &f}), tx.json(f.Class), tx.json(f.Match), tx.json(f.Model))
 	}
 }
 

@@ -91,7 +91,7 @@ func (j *job) putForm(tx *tx, form store.Form) {
 		VALUES (?1, ?2, ?3, ?4, ?5, ?6, ?7, ?8, ?9, ?10)
 		ON CONFLICT DO UPDATE SET site = ?3, skipped = ?4, expected = ?5, report = ?6, class = ?7, matched = ?8, model = ?9, read_at = ?10`,
 		j.id, form.ID, form.Site, form.Skipped, store.Expected(form),
-		asJSON{form.Report}, asJSON{form.Class}, asJSON{form.Match}, asJSON{form.Model}, readNow())
+		asJSON{store.ReportColumn{Form: &form}}, asJSON{form.Class}, asJSON{form.Match}, asJSON{form.Model}, readNow())
 	j.count(tx, func(p *store.Progress) {
 		if replaces {
 			*p = store.CountForm(*p, old, -1)

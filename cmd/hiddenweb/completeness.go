@@ -7,7 +7,6 @@ import (
 
 	"github.com/hiddenweb-go/hiddenweb"
 	"github.com/hiddenweb-go/hiddenweb/adapter/warc"
-	"github.com/hiddenweb-go/hiddenweb/formmodel"
 	"github.com/hiddenweb-go/hiddenweb/probe"
 )
 
@@ -72,14 +71,30 @@ func nextSteps(s hiddenweb.Summary) (steps []string) {
 	if s.Completeness == probe.Unknown && s.Distinct > 0 {
 		steps = append(steps, "The notes below may say why. Values for the form's fields (--table) may reach more.")
 	}
-	unread := 0
-	for _, f := range s.Forms {
-		if f.Class.Kind == formmodel.Search && f.Report.Records == 0 && f.Report.Stop != probe.Duplicate {
-			unread++
+	return steps
+}
+
+// jobsOwnFindings are the job's gaps and assumptions that no form's report has, and so no form's lines show.
+func jobsOwnFindings(s hiddenweb.Summary) (lines []string) {
+	ofForms := map[string]bool{}
+	for _, form := range s.Forms {
+		for _, gap := range form.Report.Gaps {
+			ofForms[gap.String()] = true
+		}
+		for _, sentence := range form.Report.Assumptions {
+			ofForms[sentence] = true
 		}
 	}
-	if unread > 0 && s.Err() == nil && s.Distinct > 0 {
-		steps = append(steps, "That leaves out "+count(unread, "other search form")+" below, skipped or without records.")
+	for _, gap := range s.Gaps {
+		// A seed that failed is listed with the problems.
+		if gap.Cause != probe.GapFailed && !ofForms[gap.String()] {
+			lines = append(lines, "gap: "+gap.String())
+		}
 	}
-	return steps
+	for _, sentence := range s.Assumptions {
+		if !ofForms[sentence] {
+			lines = append(lines, "assumption: "+sentence)
+		}
+	}
+	return lines
 }

@@ -34,6 +34,7 @@ func writeSummary(w io.Writer, s hiddenweb.Summary) {
 	for _, step := range nextSteps(s) {
 		fmt.Fprintln(&text, step)
 	}
+	writeList(&text, "What may be missing", jobsOwnFindings(s), func(line string) string { return line })
 	forms := slices.Clone(s.Forms)
 	slices.SortStableFunc(forms, func(a, b hiddenweb.Form) int { return cmp.Compare(interest(b), interest(a)) })
 	writeList(&text, "Forms", forms, describeForm)
@@ -98,6 +99,12 @@ func describeReport(r probe.Report) []string {
 	}
 	if more := len(r.Gaps) - maxGaps; more > 0 {
 		lines = append(lines, "and "+count(more, "more gap")+", which --summary lists")
+	}
+	for _, sentence := range r.Evidence {
+		lines = append(lines, "evidence: "+sentence)
+	}
+	for _, sentence := range r.Assumptions {
+		lines = append(lines, "assumption: "+sentence)
 	}
 	return append(lines, r.Notes...)
 }

@@ -17,6 +17,9 @@ type summaryJSON struct {
 	Records      int                `json:"records"`
 	Requests     int                `json:"requests"`
 	Estimate     *estimateJSON      `json:"estimate"`
+	Gaps         []probe.Gap        `json:"gaps"`
+	Evidence     []string           `json:"evidence"`
+	Assumptions  []string           `json:"assumptions"`
 	Forms        []formSummaryJSON  `json:"forms"`
 	Problems     []problemJSON      `json:"problems"`
 }
@@ -61,6 +64,7 @@ func newSummaryJSON(s hiddenweb.Summary) summaryJSON {
 	out := summaryJSON{
 		Stop: cmp.Or(s.Stop, hiddenweb.Failed), Completeness: cmp.Or(s.Completeness, probe.Unknown), Records: s.Distinct, Requests: s.Requests,
 		Estimate: newEstimateJSON(s.Estimate), Forms: []formSummaryJSON{}, Problems: []problemJSON{},
+		Gaps: append([]probe.Gap{}, s.Gaps...), Evidence: append([]string{}, s.Evidence...), Assumptions: append([]string{}, s.Assumptions...),
 	}
 	for _, f := range s.Forms {
 		r := f.Report

@@ -9,6 +9,7 @@ import (
 	"github.com/hiddenweb-go/hiddenweb/formmodel"
 	"github.com/hiddenweb-go/hiddenweb/internal/crawl/client"
 	"github.com/hiddenweb-go/hiddenweb/internal/fetch"
+	"github.com/hiddenweb-go/hiddenweb/internal/store"
 	"github.com/hiddenweb-go/hiddenweb/internal/weburl"
 	"github.com/hiddenweb-go/hiddenweb/probe"
 	"github.com/hiddenweb-go/hiddenweb/response"
@@ -21,9 +22,6 @@ import (
 const (
 	maxChoiceSteps = 3
 	choicesTried   = 2 // that lead to no form, before a form is taken for an ordinary one
-
-	// leadsOn is why a first form is skipped, once the forms behind it have been asked.
-	leadsOn = "it only leads to the search forms behind its choices"
 )
 
 // chooser goes through the choices of one form.
@@ -153,12 +151,13 @@ func (c *chooser) conclude(ctx context.Context) (done bool, err error) {
 	case c.led == 0 && refusal == "" && !c.wasFirstStep && form.Match.Relevant:
 		return false, nil
 	case c.led == 0 && !c.wasFirstStep:
-		form.Skipped = decide(*form, refusal, nil, false).skipped
+		d := decide(*form, refusal, nil, false)
+		form.Skipped, form.State = d.skipped, d.state
 	case len(c.missed) > 0:
 		form.Report.Stop = probe.Failing
 		form.Report.Notes = append(form.Report.Notes, fmt.Sprintf("%d of its choices led to no search form, such as %q", len(c.missed), c.missed[0]))
 	default:
-		form.Skipped = leadsOn
+		form.Skipped, form.State = "it only leads to the search forms behind its choices", store.FirstStep
 	}
 	c.visit.forms.suited-- // the forms behind it count in its place
 	c.save(ctx)

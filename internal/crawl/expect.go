@@ -6,6 +6,7 @@ import (
 
 	"github.com/hiddenweb-go/hiddenweb/internal/crawl/columns"
 	"github.com/hiddenweb-go/hiddenweb/internal/fit"
+	"github.com/hiddenweb-go/hiddenweb/internal/store"
 	"github.com/hiddenweb-go/hiddenweb/probe"
 	"github.com/hiddenweb-go/hiddenweb/recipe"
 )
@@ -51,10 +52,7 @@ func (v *visit) checkExpectations(ctx context.Context) error {
 	report := &h.form.Report
 	report.Gaps = slices.DeleteFunc(slices.Clone(report.Gaps), func(g probe.Gap) bool { return g.Cause == probe.GapExpectation })
 	for _, err := range v.unmet() {
-		if report.Completeness = probe.Incomplete; report.Stop == probe.Complete {
-			report.Stop = probe.Exhausted
-		}
-		report.Gaps = append(report.Gaps, probe.Gap{Cause: probe.GapExpectation, Detail: err.Error()})
+		*report = store.Lowered(*report, probe.Gap{Cause: probe.GapExpectation, Detail: err.Error()})
 	}
 	if err := v.markSupersededGone(ctx, h); err != nil {
 		return err

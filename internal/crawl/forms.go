@@ -154,7 +154,7 @@ func (f *siteForms) admit(ctx context.Context, h *harvest) (ask bool, err error)
 		return false, err
 	}
 	d := f.place(h, form.Model.Refusal(form.Class))
-	form.Skipped = d.skipped
+	form.Skipped, form.State = d.skipped, d.state
 	v.client.Log.InfoContext(ctx, "form found", "form", form.ID, "page", weburl.Redact(form.Model.Page), "kind", form.Class.Kind, "skipped", form.Skipped)
 	h.save(ctx)
 	if !d.suits {
@@ -175,6 +175,9 @@ func (f *siteForms) place(h *harvest, refusal string) decision {
 		refusal, form.Match.Relevant = "", true // the forms behind it will tell
 	}
 	d := decide(form, refusal, f.visit.client.MaySubmit(form.Model), f.visit.run.plan.Locating)
+	if f.visit.run.plan.Recipe != nil && d.state == store.Unsure {
+		d.state = "" // the recipe says which search the job is after
+	}
 	if d.suits {
 		f.suited++
 	}
@@ -193,12 +196,12 @@ func (f *siteForms) restore(forms []store.Form) (due []*harvest) {
 		v.run.formIDs.Store(form.ID, true)
 		h := &harvest{visit: v, form: form, restored: true}
 		// A stored model lacks some of what the safety rules go by, so one that has passed them stays passed.
-		h.wasFirstStep = form.Skipped == leadsOn
+		h.wasFirstStep = form.State == store.FirstStep
 		if h.wasFirstStep {
 			if !v.refreshing {
 				continue
 			}
-			h.form.Skipped = "" // it may have new choices
+			h.form.Skipped, h.form.State = "", "" // it may have new choices
 		}
 		chosen, refusal := h.form.Skipped == "", ""
 		if !chosen {

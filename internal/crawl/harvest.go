@@ -10,12 +10,14 @@ import (
 	"time"
 
 	"github.com/hiddenweb-go/hiddenweb/formmodel"
+	"github.com/hiddenweb-go/hiddenweb/internal/certificate"
 	"github.com/hiddenweb-go/hiddenweb/internal/crawl/ask"
 	"github.com/hiddenweb-go/hiddenweb/internal/crawl/client"
 	"github.com/hiddenweb-go/hiddenweb/internal/crawl/discovery"
 	"github.com/hiddenweb-go/hiddenweb/internal/crawl/replay"
 	"github.com/hiddenweb-go/hiddenweb/internal/fetch"
 	"github.com/hiddenweb-go/hiddenweb/internal/store"
+	"github.com/hiddenweb-go/hiddenweb/internal/trial"
 	"github.com/hiddenweb-go/hiddenweb/matcher"
 	"github.com/hiddenweb-go/hiddenweb/probe"
 	"github.com/hiddenweb-go/hiddenweb/recipe"
@@ -69,7 +71,7 @@ func (h *harvest) run(ctx context.Context) error {
 		return h.rehearse(ctx)
 	}
 	if last := h.form.Report; last.Stop != "" && last.Stop != probe.BudgetSpent && !store.WorthRetrying(last) {
-		if slices.Contains(last.Notes, setAsideNote) {
+		if h.form.State == store.SetAside {
 			v.setAside = append(v.setAside, h)
 		}
 		h.noteBlock()
@@ -80,9 +82,10 @@ func (h *harvest) run(ctx context.Context) error {
 	}
 	h.text = cmp.Or(h.text, string(v.text))
 	h.prepare()
+	h.form.State = ""
 	report, err := traced(ctx, v.run.parts.Trace.StartForm, h.form, h.attempt)
-	if errors.Is(err, errSetAside) {
-		report, err, v.setAside = setAside(report), nil, append(v.setAside, h)
+	if h.form.State == store.SetAside {
+		v.setAside = append(v.setAside, h)
 	}
 	if errors.Is(err, errStores) {
 		h.form.Skipped, report, err = errStores.Error(), probe.Report{}, nil
@@ -100,7 +103,7 @@ func (h *harvest) run(ctx context.Context) error {
 	h.asker.Finish(ctx)
 	h.form.Report, h.asker, h.journal = report, nil, nil
 	h.noteBlock()
-	v.records += report.Records
+	v.noteYield(h.form)
 	v.client.Log.InfoContext(ctx, "form done", "form", h.form.ID, "queries", report.Queries, "records", report.Records, "stop", report.Stop)
 	h.save(ctx)
 	if commitErr := v.Commit(ctx); err == nil || commitErr != nil && errors.Is(err, store.ErrBudget) {
@@ -160,7 +163,7 @@ func (h *harvest) attempt(ctx context.Context) (report probe.Report, err error) 
 	case h.visit.refreshing:
 		return h.journal.Refresh(ctx, replay.Refresher{Strategy: strategy, Run: h.probe, Renew: h.renewSession, Changes: h.visit.changes})
 	default:
-		return h.probeUnlessCopy(ctx, strategy)
+		return h.probe(ctx, strategy)
 	}
 	return report, err
 }
@@ -183,22 +186,6 @@ func (h *harvest) open(ctx context.Context) (ready bool, err error) {
 		return false, h.visit.client.Survive(ctx, model.Page, client.Refusal(why))
 	}
 	return true, nil
-}
-
-// probeUnlessCopy leaves a copy of a form that has been asked, and runs the strategy on any other.
-func (h *harvest) probeUnlessCopy(ctx context.Context, strategy probe.Strategy) (probe.Report, error) {
-	if h.usesDefaultStrategy() && !h.restored && !h.triage.lastChance {
-		original, requests, err := h.copiedForm(ctx)
-		if err != nil {
-			return probe.Report{}, err
-		}
-		if original != "" {
-			return probe.Report{
-				Queries: 1, Requests: requests, Stop: probe.Duplicate, Completeness: probe.Unknown, Notes: []string{"it answers as form " + original + " does"},
-			}, nil
-		}
-	}
-	return h.probe(ctx, strategy)
 }
 
 func (h *harvest) target() probe.Target {
@@ -230,9 +217,19 @@ func (h *harvest) probe(ctx context.Context, strategy probe.Strategy) (_ probe.R
 		}
 	}
 	target.Ask = h.watched(target.Ask)
-	report, err := probe.Run(ctx, strategy, target)
+	onTrial := &formTrial{harvest: h}
+	report, err := probe.Run(trial.WithJudge(h.keepingTree(ctx), onTrial), strategy, target)
+	report = onTrial.noted(report)
 	h.release(err == nil || h.journal == nil) // otherwise they wait in the store
 	return report, err
+}
+
+// keepingTree has the session's tree written to the journal, if there is one.
+func (h *harvest) keepingTree(ctx context.Context) context.Context {
+	if h.journal == nil {
+		return ctx
+	}
+	return certificate.WithKeeper(ctx, h.journal.NoteTree)
 }
 
 // ask is what the journal does for a question, where there is no journal.

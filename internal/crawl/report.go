@@ -23,12 +23,11 @@ func (h *harvest) completed(report probe.Report, err error) probe.Report {
 		}
 	}
 	if err != nil {
-		report.Completeness = probe.Incomplete
+		report = store.Lowered(report)
 	}
 	failed, unaddressed := h.detailGaps()
 	if failed > 0 {
-		report.Completeness = probe.Incomplete
-		report.Gaps = append(report.Gaps, probe.Gap{
+		report = store.Lowered(report, probe.Gap{
 			Cause: probe.GapDetails, Stated: report.Records, Read: max(report.Records-failed, 0), Detail: english.Count(failed, "page") + " failed",
 		})
 	}

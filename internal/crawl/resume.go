@@ -45,7 +45,7 @@ func (v *visit) restore(ctx context.Context) ([]*harvest, error) {
 	v.client.Resume(history.Problems)
 	v.explorer.Enter(history.Queue, history.Visited)
 	for _, form := range history.Forms {
-		v.records += form.Report.Records
+		v.noteYield(form)
 		if before := form.Model.Before; v.terms.step == nil && len(before) > 0 && before[0].Terms {
 			v.terms.step = &before[0]
 		}

@@ -14,7 +14,7 @@ import (
 
 // supersede takes a form that the site no longer shows out of the job.
 func (h *harvest) supersede(ctx context.Context) {
-	h.form.Skipped = "the recipe no longer leads to it"
+	h.form.Skipped, h.form.State = "the recipe no longer leads to it", ""
 	h.visit.superseded = append(h.visit.superseded, h.form.ID)
 	h.save(ctx)
 }

@@ -5,6 +5,7 @@ import (
 	"errors"
 
 	"github.com/hiddenweb-go/hiddenweb/internal/store"
+	"github.com/hiddenweb-go/hiddenweb/internal/trial"
 	"github.com/hiddenweb-go/hiddenweb/probe"
 	"github.com/hiddenweb-go/hiddenweb/response"
 )
@@ -45,7 +46,7 @@ func (h *harvest) tracedAsk(ctx context.Context, q probe.Question) (probe.Answer
 
 // failure is nil for the errors that only say that it is time to stop.
 func failure(err error) error {
-	if errors.Is(err, store.ErrBudget) || errors.Is(err, errSetAside) || errors.As(err, new(store.Postponed)) {
+	if errors.Is(err, store.ErrBudget) || errors.Is(err, trial.ErrSetAside) || errors.As(err, new(store.Postponed)) {
 		return nil
 	}
 	return err

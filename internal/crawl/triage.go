@@ -11,6 +11,8 @@ import (
 	"github.com/hiddenweb-go/hiddenweb/internal/crawl/ask"
 	"github.com/hiddenweb-go/hiddenweb/internal/crawl/client"
 	"github.com/hiddenweb-go/hiddenweb/internal/html/scan"
+	"github.com/hiddenweb-go/hiddenweb/internal/store"
+	"github.com/hiddenweb-go/hiddenweb/internal/trial"
 	"github.com/hiddenweb-go/hiddenweb/internal/weburl"
 	"github.com/hiddenweb-go/hiddenweb/probe"
 	"github.com/hiddenweb-go/hiddenweb/response"
@@ -22,12 +24,12 @@ import (
 // trialRequests is what a form may cost before its first record, while the site may have a better one.
 const trialRequests = 8
 
-var errSetAside = errors.New("the form is set aside")
-
 // triage is what a form's first answers have shown.
 type triage struct {
 	requests    int
-	complained  bool // the site refused a query, as a working search does
+	complained  bool // the site refused a query or counted its matches, as a working search does
+	onTrial     bool // the default strategy is asking
+	isSetAside  bool // and has been told to leave the form, which has not been asked since
 	sentOddWord bool
 	lastChance  bool // the form is asked for as long as the strategy likes
 
@@ -60,17 +62,56 @@ func (s pageSummary) equals(t pageSummary) bool {
 	return slices.Equal(s.ids, t.ids) && s.total == t.total && s.more == t.more
 }
 
-func (h *harvest) usesDefaultStrategy() bool {
-	_, ok := h.visit.run.parts.Strategy.(probe.Adaptive)
-	return ok
+// formTrial is the [trial.Judge] of one session.
+type formTrial struct {
+	*harvest
+	original string // the ID of the form that this one is a copy of
+	requests int    // that it took to compare them
 }
 
-// watched has the triage see a target's answers, and ends a session that has had none with records.
+// Begin has the default strategy leave a copy of a form that has been asked.
+func (t *formTrial) Begin(ctx context.Context, isFirst bool) (err error) {
+	isNew := !t.restored && !t.visit.refreshing && !t.triage.lastChance
+	if isFirst && isNew {
+		t.original, t.requests, err = t.copiedForm(ctx)
+	}
+	if t.original != "" {
+		return trial.ErrCopy
+	}
+	t.triage.onTrial = !t.triage.lastChance
+	return err
+}
+
+// End leaves the form to a strategy that wraps the default one.
+func (t *formTrial) End() { t.triage.onTrial = false }
+
+// noted adds to a session's report why the form was left, if it was.
+func (t *formTrial) noted(report probe.Report) probe.Report {
+	switch {
+	case t.original != "":
+		report.Queries, report.Requests = report.Queries+1, report.Requests+t.requests
+		report.Notes = append(report.Notes, "it answers as form "+t.original+" does")
+	case t.triage.isSetAside && report.Stop == probe.Exhausted:
+		t.form.State = store.SetAside
+		report.Notes = append(report.Notes,
+			"it was left after a few queries that found no hidden record: to have it tried for longer, give its page a job of its own with --scope prefix")
+	}
+	t.triage.isSetAside = false
+	return report
+}
+
+// hasFailed reports whether a form has had its trial, and has shown no sign of being a search.
+func (t *triage) hasFailed() bool {
+	return t.requests >= trialRequests && t.best.ids == nil && !t.complained
+}
+
+// watched has the triage see a target's answers, and sets a form aside that has had none with records.
 func (h *harvest) watched(ask askFunc) askFunc {
 	t := &h.triage
-	return func(ctx context.Context, q probe.Question) (probe.Answer, error) {
-		if t.requests >= trialRequests && t.best.ids == nil && !t.complained && !t.lastChance && !h.visit.refreshing && h.usesDefaultStrategy() {
-			return probe.Answer{}, errSetAside
+	return func(ctx context.Context, q probe.Question) (_ probe.Answer, err error) {
+		defer func() { t.isSetAside = errors.Is(err, trial.ErrSetAside) }()
+		if t.onTrial && t.hasFailed() && !h.visit.refreshing {
+			return probe.Answer{}, trial.ErrSetAside
 		}
 		key := url.Values(q.Query).Encode()
 		if a, ok := t.empties[key]; ok && t.lastChance && q.Page == 1 {
@@ -88,7 +129,10 @@ func (h *harvest) watched(ask askFunc) askFunc {
 			return a, errStores
 		}
 		t.requests += a.Requests
-		t.complained = t.complained || a.Verdict == response.Error && !a.Forbidden
+		t.complained = t.complained || a.Verdict == response.Error && !a.Forbidden || a.Total > 0
+		if !a.Approximate {
+			h.form.Stated = max(h.form.Stated, a.Total)
+		}
 		if q.Page == 1 && max(a.Total, len(a.Records)) > max(t.best.total, len(t.best.ids)) && len(a.Records) > 0 {
 			t.best, t.bestQuery = summaryOf(a), q.Query
 		}
@@ -107,21 +151,13 @@ func (t *triage) findsItsOwnWord(q probe.Question, a probe.Answer) bool {
 	return t.sentOddWord && slices.ContainsFunc(a.Records, func(r response.Record) bool { return strings.Contains(r.Text, ask.OddWord) })
 }
 
-// setAside is the report of a form that is left for now.
-func setAside(report probe.Report) probe.Report {
-	report.Stop, report.Completeness, report.Gaps = probe.Exhausted, probe.Unknown, nil
-	report.Notes = append(report.Notes, setAsideNote)
-	return report
-}
-
-const setAsideNote = "it was left after a few queries that found no hidden record: to have it tried for longer, give its page a job of its own with --scope prefix"
-
-// retrySetAside gives the forms that were set aside their full chance, if the site has given no record.
+// retrySetAside gives the forms that were set aside their full chance, if the site has given no record
+// or they may be its main search.
 func (v *visit) retrySetAside(ctx context.Context) error {
 	for len(v.setAside) > 0 {
 		h := v.setAside[0]
 		v.setAside = v.setAside[1:]
-		if v.records == 0 {
+		if v.records == 0 || v.best != nil && store.MayBeMainSearch(h.form, *v.best) {
 			h.triage.lastChance, h.form.Report.Stop, h.restored = true, "", h.restored || v.durable != nil
 			if err := h.run(ctx); err != nil {
 				return err
@@ -129,6 +165,14 @@ func (v *visit) retrySetAside(ctx context.Context) error {
 		}
 	}
 	return nil
+}
+
+// noteYield keeps the site's form that has given most records of its own.
+func (v *visit) noteYield(form store.Form) {
+	v.records += form.Report.Records
+	if store.GaveOwnRecords(form) && (v.best == nil || form.Report.Records > v.best.Report.Records) {
+		v.best = &form
+	}
 }
 
 // copiedForm asks a form one query that another of the site has answered, and returns that other's
@@ -182,11 +226,11 @@ func (h *harvest) withoutOwnTable(ctx context.Context, q probe.Question, a probe
 	if q.Page > 1 || len(a.Records) == 0 || a.Next != nil || a.Total > 0 || h.asker.InBrowser() {
 		return a, nil
 	}
-	if len(q.Query) == 0 && isJumpMenu(model) && h.usesDefaultStrategy() && !t.lastChance {
+	if len(q.Query) == 0 && isJumpMenu(model) && t.onTrial {
 		page, err := h.tracedAsk(ctx, probe.Question{Page: 1, Request: client.Get(model.Page)})
 		a.Requests += page.Requests
 		if err == nil && summaryOf(page).equals(summaryOf(a)) {
-			err = errSetAside
+			err = trial.ErrSetAside
 		}
 		return a, err
 	}

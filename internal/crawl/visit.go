@@ -40,6 +40,7 @@ type visit struct {
 
 	text        []byte         // the site's own words, for first queries
 	records     int            // that its forms have given
+	best        *store.Form    // the one that gave most of its own; nil if none gave any
 	opened      []*harvest     // the forms that were to be asked
 	asked       []*harvest     // those of them that gave some
 	superseded  []string       // the IDs of stored forms that a recipe no longer leads to

@@ -1,6 +1,7 @@
 package store
 
 import (
+	"cmp"
 	"slices"
 
 	"github.com/hiddenweb-go/hiddenweb/internal/weburl"
@@ -15,41 +16,116 @@ func WorthRetrying(report probe.Report) bool {
 	return slices.ContainsFunc(report.Gaps, func(g probe.Gap) bool { return slices.Contains(RetriedCauses, g.Cause) })
 }
 
+// Lowered is the one way in which the crawl changes a form's verdict: something is missing, so the form is
+// incomplete, and what its word rested on no longer holds.
+func Lowered(report probe.Report, gaps ...probe.Gap) probe.Report {
+	report.Completeness, report.Evidence, report.Assumptions = probe.Incomplete, nil, nil
+	report.Gaps = append(slices.Clip(report.Gaps), gaps...)
+	if report.Stop == probe.Complete {
+		report.Stop = probe.Exhausted
+	}
+	return report
+}
+
 // Standing is how complete a job is.
 type Standing struct {
 	Completeness probe.Completeness
 	Estimate     probe.Estimate // zero if some form that matters has none
 	Gaps         []probe.Gap
+	Evidence     []string // if it is proven
+	Assumptions  []string // if it is estimated
 }
 
-// Assess says that a job is as complete as the least complete of the forms that matter to it. A second
-// form over the same records does not, nor does one that found nothing and lacks nothing, on a site where
-// another has found records. seeds are the URLs that it began from, and records its distinct ones.
+// part is what a form is to its job's word.
+type part int
+
+const (
+	noPart   part = iota // it is no search, or the job's table, recipe or scope rules it out
+	ownWord              // the job is no more complete than it is
+	copyPart             // another form has given its records
+	unread               // it is a search that gave no records of its own, and is not known to have none
+)
+
+// partOf tells a form's part. hasOriginal says that some form of the job gave records of its own, and
+// isFruitful that some form of this one's site gave any.
+func partOf(form Form, hasOriginal, isFruitful bool) part {
+	r := form.Report
+	isBarren := r.Records == 0 && r.Completeness != probe.Proven && !slices.ContainsFunc(r.Gaps, isLoss)
+	switch {
+	case form.State == Withheld, form.State == Unsure:
+		return unread
+	case form.Skipped != "":
+		return noPart
+	case hasOriginal && r.Stop == probe.Duplicate: // without an original, a copy stands for itself
+		return copyPart
+	case hasOriginal && r.Stop == probe.Static && isFruitful:
+		return unread
+	case isBarren && (isFruitful || len(r.Gaps) == 0):
+		return unread
+	}
+	return ownWord
+}
+
+// GaveOwnRecords reports whether a form gave records, and was not left as a copy or as one that does not search.
+func GaveOwnRecords(form Form) bool {
+	r := form.Report
+	return form.Skipped == "" && r.Records > 0 && r.Stop != probe.Duplicate && r.Stop != probe.Static
+}
+
+// mostFruitful finds the form that gave most records of its own, on each site and in the whole job.
+func mostFruitful(forms []Form) (bySite map[string]*Form, ofJob *Form) {
+	bySite = map[string]*Form{}
+	for i := range forms {
+		form := &forms[i]
+		if !GaveOwnRecords(*form) {
+			continue
+		}
+		if best := bySite[form.Site]; best == nil || form.Report.Records > best.Report.Records {
+			bySite[form.Site] = form
+		}
+		if ofJob == nil || form.Report.Records > ofJob.Report.Records {
+			ofJob = form
+		}
+	}
+	return bySite, ofJob
+}
+
+// Assess says that a job is as complete as the least complete of its searches, and never changes a form's
+// own word. seeds are the URLs that it began from, and records its distinct ones.
 func Assess(seeds []string, forms []Form, problems []Problem, records int, finished bool) Standing {
 	fruitful := map[string]bool{}
 	for _, form := range forms {
 		fruitful[form.Site] = fruitful[form.Site] || form.Report.Records > 0
 	}
+	bestOfSite, bestOfJob := mostFruitful(forms)
 	s := Standing{Completeness: probe.Proven, Estimate: probe.Estimate{Total: records, Low: records, High: records}}
-	// A copy is as complete as its original, so without one it stands for itself.
-	hasOriginal := slices.ContainsFunc(forms, func(f Form) bool {
-		return f.Skipped == "" && f.Report.Records > 0 && f.Report.Stop != probe.Duplicate && f.Report.Stop != probe.Static
-	})
 	covered, known := map[string]bool{}, true
+	var unreadForms, uncounted []Form
+	explained := records // the largest count that the records, or the word of a form, account for
 	for _, form := range forms {
 		r := form.Report
-		copied := hasOriginal && (r.Stop == probe.Duplicate || r.Stop == probe.Static && fruitful[form.Site])
-		barren := r.Records == 0 && r.Completeness != probe.Proven && !slices.ContainsFunc(r.Gaps, isLoss)
-		if form.Skipped != "" || copied || barren && (fruitful[form.Site] || len(r.Gaps) == 0) {
-			covered[form.Site] = covered[form.Site] || copied && r.Stop == probe.Duplicate
-			continue
+		switch partOf(form, bestOfJob != nil, fruitful[form.Site]) {
+		case noPart:
+		case copyPart:
+			covered[form.Site], uncounted = true, append(uncounted, form)
+		case unread:
+			unreadForms, uncounted = append(unreadForms, form), append(uncounted, form)
+		case ownWord:
+			covered[form.Site], explained = true, max(explained, form.Stated)
+			known = known && (r.Estimate.Total > 0 || r.Completeness == probe.Proven)
+			s.include(r)
 		}
-		covered[form.Site] = true
-		s.lower(Completeness(r))
-		s.Gaps, known = append(s.Gaps, r.Gaps...), known && (r.Estimate.Total > 0 || r.Completeness == probe.Proven)
-		s.Estimate.Total += max(r.Estimate.Total-r.Records, 0)
-		s.Estimate.Low = max(s.Estimate.Low, r.Estimate.Low)
-		s.Estimate.High += max(r.Estimate.High-r.Records, 0)
+	}
+	for _, form := range unreadForms {
+		isWaiting := !finished && form.Skipped == "" && form.Report.Stop == ""
+		if !isWaiting {
+			s.accountFor(form, cmp.Or(bestOfSite[form.Site], bestOfJob))
+		}
+	}
+	for _, form := range uncounted {
+		if form.Stated > explained {
+			s.addGap(probe.Gap{Cause: probe.GapCount, Stated: form.Stated, Read: records, Detail: "the count is that of " + nameOf(form)})
+		}
 	}
 	for _, seed := range seeds {
 		site := weburl.Site(seed)
@@ -69,7 +145,34 @@ func Assess(seeds []string, forms []Form, problems []Problem, records int, finis
 	if !known || s.Completeness == probe.Unknown || s.Estimate.Total == 0 {
 		s.Estimate = probe.Estimate{}
 	}
+	if s.Completeness != probe.Proven {
+		s.Evidence = nil
+	}
+	if s.Completeness != probe.Estimated {
+		s.Assumptions = nil
+	}
 	return s
+}
+
+// include adds a form's own word to the standing.
+func (s *Standing) include(r probe.Report) {
+	s.lower(Completeness(r))
+	s.Gaps = append(s.Gaps, r.Gaps...)
+	s.Evidence, s.Assumptions = withNew(s.Evidence, r.Evidence), withNew(s.Assumptions, r.Assumptions)
+	s.Estimate.Total += max(r.Estimate.Total-r.Records, 0)
+	s.Estimate.Low = max(s.Estimate.Low, r.Estimate.Low)
+	s.Estimate.High += max(r.Estimate.High-r.Records, 0)
+}
+
+// withNew adds the sentences that a list lacks, as far as a person would read.
+func withNew(list, sentences []string) []string {
+	const maxSentences = 100
+	for _, sentence := range sentences {
+		if len(list) < maxSentences && !slices.Contains(list, sentence) {
+			list = append(list, sentence)
+		}
+	}
+	return list
 }
 
 // isLoss tells a form that was kept from its records from one that may have none: it is forbidden to

@@ -3,6 +3,7 @@ package store
 import (
 	"github.com/hiddenweb-go/hiddenweb/formmodel"
 	"github.com/hiddenweb-go/hiddenweb/frontier"
+	"github.com/hiddenweb-go/hiddenweb/internal/certificate"
 	"github.com/hiddenweb-go/hiddenweb/matcher"
 	"github.com/hiddenweb-go/hiddenweb/probe"
 	"github.com/hiddenweb-go/hiddenweb/response"
@@ -65,6 +66,8 @@ type Entry struct {
 	Missing *probe.Answer `json:",omitzero"`
 	// Outcome is how the form stood when a run had done with it.
 	Outcome *probe.Report `json:",omitzero"`
+	// Tree is the queries on which the form's word rests.
+	Tree *certificate.Tree `json:",omitzero"`
 	// Listed are the records of a page that is being delivered piecemeal, and has no Answer yet.
 	Listed []response.Record `json:",omitzero"`
 	// Reading names the selectors by which Answer was read, if a recipe states any.

@@ -49,6 +49,10 @@ type Form struct {
 	Match   matcher.Match
 	Skipped string
 	Report  probe.Report
+
+	// The root package's Form lacks these.
+	State  State
+	Stated int // the largest exact count that one of its answers gave
 }
 
 // Problem is a page that could not be read.

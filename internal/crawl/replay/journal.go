@@ -10,6 +10,7 @@ import (
 	"slices"
 
 	"github.com/hiddenweb-go/hiddenweb/formmodel"
+	"github.com/hiddenweb-go/hiddenweb/internal/certificate"
 	"github.com/hiddenweb-go/hiddenweb/internal/store"
 	"github.com/hiddenweb-go/hiddenweb/matcher"
 	"github.com/hiddenweb-go/hiddenweb/probe"
@@ -42,6 +43,8 @@ type Journal struct {
 	selectors   string // that the recipe states
 	misreadings int    // how often selectors have been found not to fit the site, in this run
 	look        int    // of a refresh: one more whenever it asks anew what it has asked
+
+	tree *certificate.Tree // on which the form's word rests; nil before a session has ended
 
 	written  map[string]bool         // failures that this visit has written, and so does not ask again
 	times    map[string]int          // how often each thing has been asked in this session

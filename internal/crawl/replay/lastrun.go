@@ -55,6 +55,8 @@ func (j *Journal) lastRun(ctx context.Context, changes *Changes) (*recheck, erro
 			return nil, err
 		case entry.Outcome != nil:
 			r.last = *entry.Outcome
+		case entry.Tree != nil:
+			r.lastTree = entry.Tree
 		case entry.Missing != nil:
 			carried = append(carried, entry)
 		case entry.Answer != nil && entry.Answer.Verdict == response.Results:

@@ -5,6 +5,7 @@ import (
 	"maps"
 	"slices"
 
+	"github.com/hiddenweb-go/hiddenweb/internal/store"
 	"github.com/hiddenweb-go/hiddenweb/probe"
 )
 
@@ -29,8 +30,8 @@ func (o *outcome) hasLargeLoss() bool {
 
 // disbelieve makes a gap of a loss.
 func (o *outcome) disbelieve(why string) {
-	o.gone, o.report.Completeness, o.report.Stop = nil, probe.Incomplete, probe.Exhausted
-	o.report.Gaps = append(o.report.Gaps, probe.Gap{Cause: probe.GapFailed, Detail: "many records are missing, and " + why})
+	o.report = store.Lowered(o.report, probe.Gap{Cause: probe.GapFailed, Detail: "many records are missing, and " + why})
+	o.gone, o.report.Stop = nil, probe.Exhausted
 }
 
 // checkLoss leaves an outcome with a large loss only if a fresh session bears that out.
@@ -47,7 +48,9 @@ func (j *Journal) checkLoss(ctx context.Context, f Refresher, o *outcome) error 
 		}
 		j.look++
 		second := o.recheck.again()
+		tree := j.tree
 		report, err := f.Run(ctx, lookFor{second})
+		j.tree = tree // a second look gives no word
 		if err != nil {
 			o.report = report
 			return err
@@ -62,7 +65,7 @@ func (j *Journal) checkLoss(ctx context.Context, f Refresher, o *outcome) error 
 		j.look++
 		f.Changes.doubt()
 		o.recheck = second.again()
-		if o.report, err = o.recheck.ask(ctx, f); err != nil {
+		if o.report, err = j.askAgain(ctx, f, o.recheck); err != nil {
 			return err
 		}
 		o.gone = o.recheck.gone(o.report)

@@ -8,6 +8,7 @@ import (
 	"slices"
 
 	"github.com/hiddenweb-go/hiddenweb/formmodel"
+	"github.com/hiddenweb-go/hiddenweb/internal/certificate"
 	"github.com/hiddenweb-go/hiddenweb/internal/store"
 	"github.com/hiddenweb-go/hiddenweb/probe"
 )
@@ -45,6 +46,8 @@ type recheck struct {
 	byWords bool         // every query that paid had words in a keyword box
 	longest int          // the most records of one query
 	last    probe.Report // how the form stood; empty if the store does not say
+
+	lastTree *certificate.Tree // on which that rested; nil if the store does not say
 }
 
 // Refresher is what a refresh needs of the crawl.
@@ -65,8 +68,9 @@ func (j *Journal) Refresh(ctx context.Context, f Refresher) (probe.Report, error
 	}
 	// This run's journal now takes the place of the last, also if the run is never finished.
 	j.carryOver(r)
+	j.tree = r.lastTree
 	j.Conclude(r.last)
-	report, err := r.ask(ctx, f)
+	report, err := j.askAgain(ctx, f, r)
 	if err != nil {
 		return report, err
 	}
@@ -79,22 +83,31 @@ func (j *Journal) Refresh(ctx context.Context, f Refresher) (probe.Report, error
 	return found.report, nil
 }
 
-// ask repeats the queries that paid, and runs the strategy if there may be more to find.
-func (r *recheck) ask(ctx context.Context, f Refresher) (probe.Report, error) {
+// askAgain repeats the queries that paid, and runs the strategy if there may be more to find.
+func (j *Journal) askAgain(ctx context.Context, f Refresher, r *recheck) (probe.Report, error) {
 	report, err := f.Run(ctx, r)
 	switch {
 	case err != nil:
 	case report.Stop != probe.Exhausted && report.Stop != probe.Complete:
 	case r.needsStrategy():
 		return f.Run(ctx, f.Strategy)
-	default: // queries chosen for their gain make no fair sample, and are cut short as they were
-		report.Gaps = slices.DeleteFunc(report.Gaps, func(g probe.Gap) bool { return g.Cause != probe.GapFailed })
-		report.Stop, report.Completeness, report.Estimate = cmp.Or(r.last.Stop, report.Stop), cmp.Or(r.last.Completeness, probe.Unknown), r.last.Estimate
-		if len(report.Gaps) > 0 {
-			report.Completeness = probe.Incomplete
-		}
+	default:
+		j.tree = r.lastTree
+		return r.asBefore(report), nil
 	}
 	return report, err
+}
+
+// asBefore gives a form whose queries have brought no news the verdict that it had. Those queries were chosen
+// for their gain and are cut short as they were, so they make no fair sample, and only a failure counts.
+func (r *recheck) asBefore(report probe.Report) probe.Report {
+	failures := slices.DeleteFunc(report.Gaps, func(g probe.Gap) bool { return g.Cause != probe.GapFailed })
+	report.Stop, report.Completeness = cmp.Or(r.last.Stop, probe.Exhausted), cmp.Or(r.last.Completeness, probe.Unknown)
+	report.Estimate, report.Evidence, report.Assumptions, report.Gaps = r.last.Estimate, r.last.Evidence, r.last.Assumptions, nil
+	if len(failures) > 0 {
+		return store.Lowered(report, failures...)
+	}
+	return report
 }
 
 func (r *recheck) needsStrategy() bool {
@@ -107,9 +120,18 @@ func (r *recheck) needsStrategy() bool {
 	return !r.byWords || r.last.Completeness == probe.Proven || r.last.Completeness == probe.Incomplete
 }
 
-// Conclude keeps how the form stands, for the next refresh.
+// NoteTree is told the tree of each session. The last one's is that of the form's word.
+func (j *Journal) NoteTree(tree certificate.Tree) { j.tree = &tree }
+
+// Conclude keeps how the form stands and the tree on which that rests, for the next refresh.
 func (j *Journal) Conclude(report probe.Report) {
-	j.write("outcome", store.Entry{Outcome: &probe.Report{Stop: report.Stop, Completeness: report.Completeness, Estimate: report.Estimate}})
+	j.write("outcome", store.Entry{Outcome: &probe.Report{
+		Stop: report.Stop, Completeness: report.Completeness, Estimate: report.Estimate,
+		Evidence: report.Evidence, Assumptions: report.Assumptions,
+	}})
+	if j.tree != nil {
+		j.write("tree", store.Entry{Tree: j.tree})
+	}
 }
 
 func (r *recheck) Probe(ctx context.Context, s *probe.Session) error {

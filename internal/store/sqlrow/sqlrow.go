@@ -44,7 +44,7 @@ func (s Scanners) Results(source string) Table[store.Result] {
 // Forms reads forms.
 func (s Scanners) Forms() Table[store.Form] {
 	return Table[store.Form]{`id, site, skipped, report, class, matched, model`, func(f *store.Form) []any {
-		return []any{s.Text(&f.ID), s.Text(&f.Site), s.Text(&f.Skipped), s.JSON(&f.Report), s.JSON(&f.Class), s.JSON(&f.Match), s.JSON(&f.Model)}
+		return []any{s.Text(&f.ID), s.Text(&f.Site), s.Text(&f.Skipped), s.JSON(&store.ReportColumn{Form: f}), s.JSON(&f.Class), s.JSON(&f.Match), s.JSON(&f.Model)}
 	}}
 }
 

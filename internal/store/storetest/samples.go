@@ -70,7 +70,7 @@ func withGap(site string, cause probe.Cause) store.Form {
 
 func skipped(site, id string) store.Form {
 	f := form(site, id)
-	f.Skipped = "a login form"
+	f.Skipped, f.State, f.Stated = "it may not be sent", store.Withheld, 40
 	return f
 }
 

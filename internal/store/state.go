@@ -1,0 +1,72 @@
+package store
+
+import (
+	"encoding/json"
+	"slices"
+	"strings"
+
+	"github.com/hiddenweb-go/hiddenweb/probe"
+)
+
+// State is what a program needs to know of why a form was skipped or left. The form's Skipped and notes
+// say the same to a person, in words that may change. It is empty for a form that was asked in full, that
+// is no search, or that the job's table, recipe or scope rules out.
+type State string
+
+// The states.
+const (
+	SetAside  State = "set-aside"  // it was left after a few queries that found nothing
+	FirstStep State = "first-step" // it only leads to the search forms behind its choices
+	Withheld  State = "withheld"   // it is a search that the job is after, and may not send
+	Unsure    State = "unsure"     // it seems to be a search, but not so surely that it was sent
+)
+
+// ReportColumn is a form's report as the SQL stores keep it: one JSON object, which also has the form's
+// State and Stated. To read one, the form's Skipped must have been read first.
+type ReportColumn struct{ Form *Form }
+
+type storedReport struct {
+	probe.Report
+	State  *State // nil if a release without states wrote it
+	Stated int    `json:",omitempty"`
+}
+
+// MarshalJSON writes the column.
+func (c ReportColumn) MarshalJSON() ([]byte, error) {
+	return json.Marshal(storedReport{c.Form.Report, &c.Form.State, c.Form.Stated})
+}
+
+// UnmarshalJSON reads the column into the form.
+func (c *ReportColumn) UnmarshalJSON(text []byte) error {
+	var stored storedReport
+	if err := json.Unmarshal(text, &stored); err != nil {
+		return err
+	}
+	c.Form.Report, c.Form.Stated = stored.Report, stored.Stated
+	if stored.State == nil {
+		stored.State = new(releasedState(c.Form))
+	}
+	c.Form.State = *stored.State
+	return nil
+}
+
+// releasedSentences are how stores of formats 1 and 2 tell a state: by the beginning of the reason for
+// skipping a form, or of one of its notes. They are stored data, and do not follow today's wording.
+var releasedSentences = map[string]State{
+	"it was left after a few queries that found no hidden record": SetAside,
+	"it only leads to the search forms behind its choices":        FirstStep,
+	"POST is not allowed":                                Withheld,
+	"too unsure that it is a search form":                Unsure,
+	"it is sent by POST, and none of its controls shows": Unsure,
+	"its action is not an http or https URL":             Unsure,
+}
+
+func releasedState(form *Form) State {
+	for sentence, state := range releasedSentences {
+		saysIt := func(text string) bool { return strings.HasPrefix(text, sentence) }
+		if saysIt(form.Skipped) || slices.ContainsFunc(form.Report.Notes, saysIt) {
+			return state
+		}
+	}
+	return ""
+}
