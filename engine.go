@@ -61,7 +61,7 @@ func (e *Engine) Crawl(ctx context.Context, job Job, handle Handler) (Summary, e
 func (e *Engine) Locate(ctx context.Context, job Job, found func(context.Context, *Form) error) (Summary, error) {
 	var sink crawl.Sink
 	if found != nil {
-		sink.Located = func(ctx context.Context, f *store.Form) error { return found(ctx, (*Form)(f)) }
+		sink.Located = func(ctx context.Context, f *store.Form) error { return found(ctx, new(publicForm(*f))) }
 	}
 	return e.run(ctx, job, sink)
 }

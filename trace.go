@@ -38,11 +38,11 @@ func (t Trace) forLoop() crawl.Trace {
 	trace := crawl.Trace{Answer: t.Answer, Finding: t.Finding, StartSite: t.StartSite, StartQuery: t.StartQuery}
 	if t.StartForm != nil {
 		trace.StartForm = func(ctx context.Context, form store.Form) (context.Context, func(probe.Report, error)) {
-			return t.StartForm(ctx, (*Form)(&form))
+			return t.StartForm(ctx, new(publicForm(form)))
 		}
 	}
 	if t.Form != nil {
-		trace.Form = func(ctx context.Context, form store.Form) { t.Form(ctx, (*Form)(&form)) }
+		trace.Form = func(ctx context.Context, form store.Form) { t.Form(ctx, new(publicForm(form))) }
 	}
 	return trace
 }
