@@ -4,7 +4,7 @@ import "cmp"
 
 var explanations = map[Stop]string{
 	"":          "cut short",
-	Complete:    "every record was found",
+	Complete:    "all of the form's records were found",
 	Exhausted:   "no query was left that would pay",
 	Covered:     "the target coverage was reached",
 	BudgetSpent: "the budget was spent",

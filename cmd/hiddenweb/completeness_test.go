@@ -12,17 +12,22 @@ import (
 	"github.com/hiddenweb-go/hiddenweb/probe"
 )
 
-// statingSite lists seven records for the empty query, and states this total.
+// statingSite lists seven records for the empty query, and states this total. One word finds four of them.
 func statingSite(total int) http.Handler {
 	mux := http.NewServeMux()
 	mux.Handle("/{$}", page(`<form action="/search" role="search"><input type="search" name="q"><button>Search</button></form>`))
 	mux.HandleFunc("/search", func(w http.ResponseWriter, r *http.Request) {
-		if r.FormValue("q") != "" {
+		rows, total := 7, total
+		switch r.FormValue("q") {
+		case "":
+		case "northern":
+			rows, total = 4, 4
+		default:
 			fmt.Fprint(w, "<html>No results found.")
 			return
 		}
-		fmt.Fprintf(w, "<html><p>Results 1 - 7 of %d</p><ul>", total)
-		for i := range 7 {
+		fmt.Fprintf(w, "<html><p>Results 1 - %d of %d</p><ul>", rows, total)
+		for i := range rows {
 			fmt.Fprintf(w, `<li><a href="/tree/%d">Tree number %[1]d</a><p>A tree of the northern forest.</p>`, i)
 		}
 	})
@@ -56,10 +61,14 @@ func TestStrictAndTheSummaryFile(t *testing.T) {
 		var summary struct {
 			Completeness probe.Completeness
 			Records      int
+			Evidence     []string
 			Forms        []struct{ Gaps []struct{ Stated, Read int } }
 		}
 		if err := json.Unmarshal(text, &summary); err != nil || summary.Completeness != tc.want || summary.Records != tc.records {
 			t.Fatalf("%s: got %s (%v), want %s with %d records", name, text, err, tc.want, tc.records)
+		}
+		if hasEvidence := len(summary.Evidence) > 0; hasEvidence != (tc.want == probe.Proven) {
+			t.Errorf("%s: got the evidence %q", name, summary.Evidence)
 		}
 		if tc.want == probe.Incomplete && tc.records > 0 && fmt.Sprint(summary.Forms[0].Gaps) != "[{93 7}]" {
 			t.Errorf("%s: got the gaps %v, want 7 read of 93", name, summary.Forms[0].Gaps)

@@ -5,6 +5,7 @@ import (
 	"context"
 	"errors"
 	"iter"
+	"net/http"
 	"slices"
 	"strings"
 	"time"
@@ -218,18 +219,20 @@ func (h *harvest) probe(ctx context.Context, strategy probe.Strategy) (_ probe.R
 	}
 	target.Ask = h.watched(target.Ask)
 	onTrial := &formTrial{harvest: h}
-	report, err := probe.Run(trial.WithJudge(h.keepingTree(ctx), onTrial), strategy, target)
+	var tree *certificate.Tree
+	ctx = trial.WithJudge(ctx, onTrial)
+	if h.journal != nil {
+		ctx = certificate.WithKeeper(ctx, func(kept certificate.Tree) { tree = &kept })
+	}
+	report, err := probe.Run(ctx, strategy, target)
 	report = onTrial.noted(report)
+	if tree != nil {
+		h.journal.NoteTree(*tree)
+	}
+	// What the engine remembers of a host may keep a request's context, which must not keep the whole visit.
+	onTrial.harvest, tree = nil, nil
 	h.release(err == nil || h.journal == nil) // otherwise they wait in the store
 	return report, err
-}
-
-// keepingTree has the session's tree written to the journal, if there is one.
-func (h *harvest) keepingTree(ctx context.Context) context.Context {
-	if h.journal == nil {
-		return ctx
-	}
-	return certificate.WithKeeper(ctx, h.journal.NoteTree)
 }
 
 // ask is what the journal does for a question, where there is no journal.
@@ -259,6 +262,12 @@ func (h *harvest) Send(ctx context.Context, q probe.Question) (probe.Answer, err
 	if err != nil {
 		return answer, err
 	}
+	// A link in a record becomes part of a query, which is stored with its records and in the journal's keys.
+	for i, offer := range answer.Offers {
+		if offer.InRecord {
+			answer.Offers[i].URL = h.visit.client.WithoutTokens(offer.URL, h.form.Model)
+		}
+	}
 	return h.withoutOwnTable(ctx, q, answer)
 }
 
@@ -270,6 +279,9 @@ func (h *harvest) Write(entry store.Entry) {
 	if entry.Answer != nil {
 		c, answer := h.visit.client, *entry.Answer
 		if answer.Next != nil && (h.asker.InBrowser() || c.HoldsToken(*answer.Next, h.form.Model)) {
+			if answer.Next.Method == http.MethodGet && !h.asker.InBrowser() {
+				entry.BareNext = c.WithoutTokens(answer.Next.URL, h.form.Model)
+			}
 			answer.Next = ask.Unaddressed()
 		}
 		if answer.Larger != nil && c.HoldsToken(*answer.Larger, h.form.Model) {
@@ -277,7 +289,7 @@ func (h *harvest) Write(entry store.Entry) {
 		}
 		answer.URL, answer.Offers = c.SafeURL(answer.URL, h.form.Model), slices.Clone(answer.Offers)
 		for i, offer := range answer.Offers {
-			answer.Offers[i].URL = c.SafeURL(offer.URL, h.form.Model)
+			answer.Offers[i].URL = c.WithoutTokens(offer.URL, h.form.Model)
 		}
 		entry.Answer = &answer
 	}

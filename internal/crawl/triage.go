@@ -125,8 +125,11 @@ func (h *harvest) watched(ask askFunc) askFunc {
 			}
 			t.empties[key] = a
 		}
-		if err == nil && t.findsItsOwnWord(q, a) {
-			return a, errStores
+		if err == nil {
+			err = h.checkForOwnWord(ctx, q, &a)
+		}
+		if err != nil {
+			return a, err
 		}
 		t.requests += a.Requests
 		t.complained = t.complained || a.Verdict == response.Error && !a.Forbidden || a.Total > 0
@@ -142,13 +145,34 @@ func (h *harvest) watched(ask askFunc) askFunc {
 
 var errStores = errors.New("its answers list a word that an earlier query made up, so it seems to store what it is sent")
 
-// findsItsOwnWord reports whether an answer has a record with the made-up word of another query.
-func (t *triage) findsItsOwnWord(q probe.Question, a probe.Answer) bool {
-	if strings.Contains(url.Values(q.Query).Encode(), ask.OddWord) {
-		t.sentOddWord = true
-		return false
+// checkForOwnWord returns errStores if an answer has a record with the made-up word of another query.
+// In the answer to that query itself, the word may only be an echo. The strategy may have nothing more
+// to ask, so an earlier query is then sent again to tell.
+func (h *harvest) checkForOwnWord(ctx context.Context, q probe.Question, a *probe.Answer) error {
+	t := &h.triage
+	asksOddWord := strings.Contains(url.Values(q.Query).Encode(), ask.OddWord)
+	isFirst := !t.sentOddWord
+	t.sentOddWord = t.sentOddWord || asksOddWord
+	switch {
+	case !t.sentOddWord || !listsOddWord(*a):
+		return nil
+	case !asksOddWord:
+		return errStores
 	}
-	return t.sentOddWord && slices.ContainsFunc(a.Records, func(r response.Record) bool { return strings.Contains(r.Text, ask.OddWord) })
+	request, impossible := h.form.Model.Request(t.bestQuery)
+	if !isFirst || impossible != nil {
+		return nil
+	}
+	again, err := h.tracedAsk(ctx, probe.Question{Query: t.bestQuery, Page: 1, Request: request})
+	a.Requests += again.Requests
+	if err == nil && listsOddWord(again) {
+		return errStores
+	}
+	return err
+}
+
+func listsOddWord(a probe.Answer) bool {
+	return slices.ContainsFunc(a.Records, func(r response.Record) bool { return strings.Contains(r.Text, ask.OddWord) })
 }
 
 // retrySetAside gives the forms that were set aside their full chance, if the site has given no record

@@ -30,7 +30,8 @@ func TestASummarysErrorSaysWhatIsMissing(t *testing.T) {
 		want   probe.Completeness
 		says   string
 	}{
-		"everything":        {site: answeredBy(searchBox, firstTrees(13)), want: probe.Proven},
+		"everything":        {site: treesBeside("", 24), want: probe.Proven},
+		"an unchecked list": {site: answeredBy(searchBox, firstTrees(13)), want: probe.Estimated},
 		"a page that fails": {site: answeredBy(searchBox, brokenOff), want: probe.Incomplete, says: "page 2: a page failed (7 of 13 read)"},
 		"a spent budget":    {site: answeredBy(searchBox, firstTrees(13)), budget: 2, want: probe.Incomplete, says: "budget"},
 		"no form":           {site: answeredBy("", firstTrees(13)), want: probe.Unknown, says: "nothing shows how many"},

@@ -78,7 +78,13 @@ func (s *permitSite) list(rw http.ResponseWriter, r *http.Request) {
 	if s.shown != nil {
 		all = all[:s.shown(r)]
 	}
-	if r.FormValue("q") != "" {
+	word := strings.ToLower(r.FormValue("q"))
+	if word != "" {
+		all = slices.DeleteFunc(slices.Clone(all), func(p permitRow) bool {
+			return !slices.Contains(strings.Fields(strings.ToLower(p.name+" "+p.town)), word)
+		})
+	}
+	if word != "" && len(all) == 0 {
 		fmt.Fprint(rw, "<html>No results found.")
 		return
 	}
@@ -98,7 +104,7 @@ func (s *permitSite) list(rw http.ResponseWriter, r *http.Request) {
 		fmt.Fprintf(rw, "<p>%d results</p>", len(all))
 	}
 	if from+size < len(all) {
-		fmt.Fprintf(rw, `<a rel=next href="/search?q=&from=%d">Next</a>`, from+size)
+		fmt.Fprintf(rw, `<a rel=next href="/search?q=%s&from=%d">Next</a>`, word, from+size)
 	}
 }
 
@@ -426,7 +432,11 @@ func TestAMendedSelectorIsTriedOnTheSite(t *testing.T) {
 			}
 		}
 		f.follow("records: {rows: tbody tr}")
-		if f.expect(wrong, changeCounts{"": 27 - records}); f.summary.Err() != nil {
+		want := changeCounts{"": 27 - records}
+		if records == 27 { // the pager was found in spite of the selector
+			want = nil
+		}
+		if f.expect(wrong, want); f.summary.Err() != nil {
 			t.Error(f.summary.Err())
 		}
 	}

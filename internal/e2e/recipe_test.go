@@ -59,6 +59,8 @@ func TestAStatedRecipeAsksForWhatItSays(t *testing.T) {
 		b.cap = 45
 		if strings.Contains(entries, "prefixes") {
 			b.rows = slices.DeleteFunc(b.rows, func(row map[string]string) bool { return strings.HasPrefix(row["Name"], "Ø") })
+			// Many answers of just the same length would look like a cap.
+			b.rows = append(b.rows[:1:1], b.rows[18:]...)
 			want = len(slices.DeleteFunc(slices.Clone(b.rows), func(row map[string]string) bool { return row["Trade"] == "Plumber" }))
 		}
 		w := b.web()

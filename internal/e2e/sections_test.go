@@ -52,7 +52,8 @@ func TestEveryTabOfAnAnswerIsRead(t *testing.T) {
 				fmt.Fprintf(rw, `<a href="?q=&tab=%s&skip=%d">Next</a>`, r.FormValue("tab"), skip+pageSize)
 			}
 		})
-		if results, summary := crawl(t, hiddenweb.Config{Fetcher: w}, hiddenweb.Job{}); len(results) != trees || summary.Completeness != probe.Proven {
+		// No word finds anything here, so nothing can show that the longest answer was not capped.
+		if results, summary := crawl(t, hiddenweb.Config{Fetcher: w}, hiddenweb.Job{}); len(results) != trees || summary.Completeness != probe.Estimated {
 			t.Errorf("%d in the first tab: %d records, %s: %v", current, len(results), summary.Completeness, summary.Err())
 		}
 	}

@@ -161,8 +161,9 @@ func TestDroppedRowsAreNotTakenForMissing(t *testing.T) {
 				return j, err
 			})
 			results, summary := crawl(t, hiddenweb.Config{Fetcher: site, Judge: judge}, hiddenweb.Job{})
-			if len(results) != len(wanted) || summary.Completeness != probe.Proven || summary.Requests > whole.Requests {
-				t.Errorf("want %d records within %d requests, got %+v", len(wanted), whole.Requests, summary)
+			limit := whole.Requests + 2 // a narrower query that checks the listing brings fewer of its records back
+			if len(results) != len(wanted) || summary.Completeness != probe.Proven || summary.Requests > limit {
+				t.Errorf("want %d records within %d requests, got %+v", len(wanted), limit, summary)
 			}
 		})
 	}

@@ -94,8 +94,8 @@ func TestAStrategyGoesOnAfterTheDefaultOneHasLeftAForm(t *testing.T) {
 		return err
 	})
 	crawl(t, hiddenweb.Config{Fetcher: w, Strategy: thenRowan}, hiddenweb.Job{})
-	if all, own := len(w.hits("/other")), len(w.hits("words=rowan")); all != 9 || own != 1 {
-		t.Errorf("the form got %d queries, %d of them the caller's; want its trial of 8 and that one", all, own)
+	if all, own := len(w.hits("/other")), len(w.hits("words=rowan")); all != 10 || own != 1 {
+		t.Errorf("the form got %d queries, %d of them the caller's; want one to compare it, its trial of 8, and that one", all, own)
 	}
 }
 

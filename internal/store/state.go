@@ -50,6 +50,15 @@ func (c *ReportColumn) UnmarshalJSON(text []byte) error {
 	return nil
 }
 
+// Scan is for drivers that would clear a target before they unmarshal into it.
+func (c *ReportColumn) Scan(column any) error {
+	if text, ok := column.(string); ok {
+		return c.UnmarshalJSON([]byte(text))
+	}
+	data, _ := column.([]byte) // anything else fails as empty JSON
+	return c.UnmarshalJSON(data)
+}
+
 // releasedSentences are how stores of formats 1 and 2 tell a state: by the beginning of the reason for
 // skipping a form, or of one of its notes. They are stored data, and do not follow today's wording.
 var releasedSentences = map[string]State{

@@ -66,6 +66,8 @@ type Entry struct {
 	Missing *probe.Answer `json:",omitzero"`
 	// Outcome is how the form stood when a run had done with it.
 	Outcome *probe.Report `json:",omitzero"`
+	// BareNext is the address of Answer's next page less its tokens, if those kept it from being stored.
+	BareNext string `json:",omitzero"`
 	// Tree is the queries on which the form's word rests.
 	Tree *certificate.Tree `json:",omitzero"`
 	// Listed are the records of a page that is being delivered piecemeal, and has no Answer yet.

@@ -2,6 +2,7 @@ package client
 
 import (
 	"regexp"
+	"slices"
 	"strings"
 
 	"github.com/hiddenweb-go/hiddenweb/formmodel"
@@ -27,6 +28,17 @@ func (c *Client) SafeURL(address string, form *formmodel.Form) string {
 		return address[:at]
 	}
 	return address
+}
+
+// WithoutTokens takes the tokens out of a link, and leaves the other parameters, which say where it leads.
+func (c *Client) WithoutTokens(address string, form *formmodel.Form) string {
+	if !c.HoldsToken(Get(address), form) {
+		return address
+	}
+	path, query, _ := strings.Cut(weburl.WithoutSessions(address, c.CookieName), "?")
+	path = c.SafeURL(path, form)
+	kept := slices.DeleteFunc(strings.Split(query, "&"), func(pair string) bool { return c.HoldsToken(Get(path+"?"+pair), form) })
+	return strings.TrimSuffix(path+"?"+strings.Join(kept, "&"), "?")
 }
 
 // HoldsToken reports whether a request of a form, or of one of its answers, may not be stored.

@@ -6,6 +6,7 @@ import (
 	"context"
 	"fmt"
 	"iter"
+	"net/http"
 	"net/url"
 	"slices"
 
@@ -47,6 +48,7 @@ type Journal struct {
 	tree *certificate.Tree // on which the form's word rests; nil before a session has ended
 
 	written  map[string]bool         // failures that this visit has written, and so does not ask again
+	bare     map[string]bool         // the next pages that were replayed without their tokens
 	times    map[string]int          // how often each thing has been asked in this session
 	replayed map[string]*partlyPaged // queries whose latest page came from the store
 }
@@ -61,7 +63,7 @@ type partlyPaged struct {
 // NewJournal returns a form's journal. restored says that an earlier visit may have written to it.
 // selectors name those by which answers are read, and are empty if there are none.
 func NewJournal(site store.DurableSite, form string, live Live, restored bool, selectors string) *Journal {
-	return &Journal{site: site, form: form, live: live, mayExist: restored, selectors: selectors, written: map[string]bool{}}
+	return &Journal{site: site, form: form, live: live, mayExist: restored, selectors: selectors, written: map[string]bool{}, bare: map[string]bool{}}
 }
 
 // Wrap begins a session, and puts the journal between it and the target. A second session is
@@ -147,7 +149,10 @@ func (j *Journal) ask(ctx context.Context, q probe.Question) (probe.Answer, erro
 			j.replayed[query] = paged
 		}
 		j.live.Recall(entry)
-		return *entry.Answer, nil
+		return j.withBareNext(entry), nil
+	}
+	if q.Page > 1 && j.bare[q.Request.URL] {
+		q.Request = formmodel.Request{}
 	}
 
 	j.sentAny = true
@@ -163,8 +168,22 @@ func (j *Journal) ask(ctx context.Context, q probe.Question) (probe.Answer, erro
 	if err != nil {
 		return probe.Answer{}, err
 	}
+	if answer.Next != nil {
+		delete(j.bare, answer.Next.URL) // the site itself now gives it so
+	}
 	j.write(key, store.Entry{Query: q.Query, Page: q.Page, Answer: &answer, Reading: j.reading()})
 	return answer, j.live.Commit(ctx)
+}
+
+// withBareNext is an entry's answer, with as much of its next page's address as was stored. A strategy tells
+// the pager's links from a page's other ones by that. It is never sent, since without its token the site
+// might show a page of some other search.
+func (j *Journal) withBareNext(entry *store.Entry) probe.Answer {
+	answer := *entry.Answer
+	if entry.BareNext != "" {
+		answer.Next, j.bare[entry.BareNext] = &formmodel.Request{Method: http.MethodGet, URL: entry.BareNext}, true
+	}
+	return answer
 }
 
 // worthAskingAgain reports whether an earlier visit's answer was the site's failure, and may be better now.

@@ -30,6 +30,7 @@ type checking struct {
 	seen     ledger.Set // the records that narrower answers have brought back
 	foundNew bool       // some have brought a record that no other answer had
 	twins    int        // narrower queries that were answered as the whole is
+	heeds    bool       // some narrower query was answered otherwise, so it is only a field that the site ignores
 }
 
 func (w *worklist) bearOut(ctx context.Context, o proof.Objection) error {
@@ -73,7 +74,7 @@ func (c *checking) isOver() bool {
 	if c.reason == proof.MatchesAll {
 		return c.twins >= maxTwins || c.foundNew || c.seen.Len() >= proof.StandInWitnesses
 	}
-	return c.twins >= maxTwins || !slices.ContainsFunc(c.check(c.t), isOpen)
+	return c.twins >= maxTwins && !c.heeds || !slices.ContainsFunc(c.check(c.t), isOpen)
 }
 
 // goThrough asks for all the parts of the cheapest cut, if that is cheap.
@@ -150,6 +151,7 @@ func (c *checking) note(a survey.Answer) bool {
 		c.twins++
 		return false
 	}
+	c.heeds = true
 	isWitness := c.site.Ledger.IsWhole(a.Observation) || c.reason == proof.MatchesAll
 	return isWitness && c.seen.Add(a.Records) > 0
 }

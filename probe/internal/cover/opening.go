@@ -19,6 +19,8 @@ type opening struct {
 	*Cover
 	wordings []space.Query     // the empty query, and its stand-ins
 	untried  guess.Choice[int] // the places of those that the site has not refuted
+	// dateErrors are the refusals of dates that were asked with no word. They say nothing of wildcards.
+	dateErrors int
 	// What has worked, and so serves for the search's other variants too.
 	wording space.Query
 	way     []cutter
@@ -101,9 +103,11 @@ func (o *opening) tryWordings(ctx context.Context, root *task) error {
 			return o.closeRoot(ctx, root)
 		}
 		if len(o.wordings[i]) == 0 {
+			before := o.site.Status().Errors
 			if went, err := o.goByInsistedDates(ctx, root); went || err != nil {
 				return err
 			}
+			o.dateErrors += o.site.Status().Errors - before
 		}
 	}
 }
@@ -112,7 +116,7 @@ func (o *opening) tryWordings(ctx context.Context, root *task) error {
 func (o *opening) refusesOddities() bool {
 	const maxRefused = 3
 	status := o.site.Status()
-	return o.site.Space.Main != nil && !status.Answered && status.Errors >= maxRefused
+	return o.site.Space.Main != nil && !status.Answered && status.Errors-o.dateErrors >= maxRefused
 }
 
 // glanceIfDue asks a lone box for an ordinary word before the less likely wildcards, so that a search

@@ -203,6 +203,12 @@ func (w *prefixWalk) lengthen(stem string) (longer []string) {
 	}
 	longer = slices.Sorted(maps.Keys(count))
 	slices.SortStableFunc(longer, func(a, b string) int { return count[b] - count[a] })
+	// Names that go on with some digits are numbered, and those that a cap hides go on with the others.
+	if slices.ContainsFunc(longer, func(next string) bool { return unicode.IsDigit(rune(next[len(stem)])) }) {
+		for digit := '0'; digit <= '9'; digit++ {
+			longer = appendNew(longer, stem+string(digit))
+		}
+	}
 	withDigits := w.least == 1 && !w.box.ForPeople
 	for _, letter := range w.names.after(stem, withDigits, stem == w.stem && w.d.wholeMatches()) {
 		longer = appendNew(longer, stem+string(letter))
