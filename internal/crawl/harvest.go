@@ -72,7 +72,7 @@ func (h *harvest) run(ctx context.Context) error {
 		return h.rehearse(ctx)
 	}
 	if last := h.form.Report; last.Stop != "" && last.Stop != probe.BudgetSpent && !store.WorthRetrying(last) {
-		if h.form.State == store.SetAside {
+		if h.form.State.IsLeft() {
 			v.setAside = append(v.setAside, h)
 		}
 		h.noteBlock()
@@ -85,7 +85,7 @@ func (h *harvest) run(ctx context.Context) error {
 	h.prepare()
 	h.form.State = ""
 	report, err := traced(ctx, v.run.parts.Trace.StartForm, h.form, h.attempt)
-	if h.form.State == store.SetAside {
+	if h.form.State.IsLeft() {
 		v.setAside = append(v.setAside, h)
 	}
 	if errors.Is(err, errStores) {

@@ -1,6 +1,7 @@
 package crawl
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"net/url"
@@ -92,9 +93,11 @@ func (t *formTrial) noted(report probe.Report) probe.Report {
 		report.Queries, report.Requests = report.Queries+1, report.Requests+t.requests
 		report.Notes = append(report.Notes, "it answers as form "+t.original+" does")
 	case t.triage.isSetAside && report.Stop == probe.Exhausted:
-		t.form.State = store.SetAside
+		t.form.State = cmp.Or(t.form.State, store.SetAside)
 		report.Notes = append(report.Notes,
 			"it was left after a few queries that found no hidden record: to have it tried for longer, give its page a job of its own with --scope prefix")
+	default:
+		t.form.State = ""
 	}
 	t.triage.isSetAside = false
 	return report
@@ -254,7 +257,7 @@ func (h *harvest) withoutOwnTable(ctx context.Context, q probe.Question, a probe
 		page, err := h.tracedAsk(ctx, probe.Question{Page: 1, Request: client.Get(model.Page)})
 		a.Requests += page.Requests
 		if err == nil && summaryOf(page).equals(summaryOf(a)) {
-			err = trial.ErrSetAside
+			h.form.State, err = store.JumpMenu, trial.ErrSetAside
 		}
 		return a, err
 	}

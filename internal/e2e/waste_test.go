@@ -103,7 +103,8 @@ func TestDatesAreNotBlamedForAMissingWord(t *testing.T) {
 			writeTrees(rw, 0, 7)
 		}
 	})
-	if results, summary := crawl(t, hiddenweb.Config{Fetcher: w}, hiddenweb.Job{}); len(results) != 17 || summary.Completeness != probe.Proven {
+	// With no total and no word that matches, nothing can show that the list is whole.
+	if results, summary := crawl(t, hiddenweb.Config{Fetcher: w}, hiddenweb.Job{}); len(results) != 17 || summary.Completeness != probe.Unknown {
 		t.Errorf("got %d records of 17, %s, in %d requests", len(results), summary.Completeness, summary.Requests)
 	}
 }

@@ -16,10 +16,14 @@ type State string
 // The states.
 const (
 	SetAside  State = "set-aside"  // it was left after a few queries that found nothing
+	JumpMenu  State = "jump-menu"  // it was left because its page already shows all that it lists
 	FirstStep State = "first-step" // it only leads to the search forms behind its choices
 	Withheld  State = "withheld"   // it is a search that the job is after, and may not send
 	Unsure    State = "unsure"     // it seems to be a search, but not so surely that it was sent
 )
+
+// IsLeft reports whether the form was left early, and may yet get its full chance.
+func (s State) IsLeft() bool { return s == SetAside || s == JumpMenu }
 
 // ReportColumn is a form's report as the SQL stores keep it: one JSON object, which also has the form's
 // State and Stated. To read one, the form's Skipped must have been read first.

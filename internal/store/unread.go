@@ -20,6 +20,9 @@ const leastOfMainSearch = 10
 
 // MayBeMainSearch reports whether a form without records of its own may matter more than best, which gave most.
 func MayBeMainSearch(form, best Form) bool {
+	if form.State == JumpMenu {
+		return false
+	}
 	if best.Report.Records < leastOfMainSearch {
 		return true
 	}
@@ -73,6 +76,8 @@ func (s *Standing) accountFor(form Form, best *Form) {
 	switch {
 	case form.Skipped != "":
 		what += " was not sent (" + form.Skipped + ")"
+	case form.State == JumpMenu:
+		what += " lists only what its page shows anyway"
 	case form.Report.Stop == probe.Forbidden:
 		what += " is forbidden by robots.txt or the scope"
 	case form.Report.Stop == probe.Static:
