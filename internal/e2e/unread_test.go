@@ -50,7 +50,7 @@ func TestAJobsWordIsAboutTheSite(t *testing.T) {
 		"a search out of scope":         {strings.Replace(otherBox, "/other", "http://elsewhere.test/", 1), 24, probe.Proven, ""},
 		"a posted copy":                 {strings.Replace(searchBox, "<form", "<form method=post", 1), 24, probe.Proven, ""},
 		"a search that may not be sent": {posted, 24, probe.Incomplete, "POST is not allowed"},
-		"a barren box":                  {otherBox, 24, probe.Estimated, "/other on http://trees.test/ gave no record"},
+		"a barren box":                  {otherBox, 24, probe.Estimated, "/other on http://trees.test/, which gave no record"},
 		"a barren longer form":          {otherLong, 24, probe.Incomplete, "may be the site's main search"},
 		"a barren box beside few":       {otherBox, 6, probe.Incomplete, "may be the site's main search"},
 	} {

@@ -72,7 +72,7 @@ func Outline(form *Form) Form {
 // accountFor lowers the standing for a search that gave no records of its own, and is not known to have
 // none. best is the form that gave most, or nil if none gave any.
 func (s *Standing) accountFor(form Form, best *Form) {
-	what := nameOf(form)
+	what := nameOf(form) + ", which"
 	switch {
 	case form.Skipped != "":
 		what += " was not sent (" + form.Skipped + ")"
@@ -93,10 +93,10 @@ func (s *Standing) accountFor(form Form, best *Form) {
 	case best == nil:
 		s.lower(probe.Unknown)
 	case MayBeMainSearch(form, *best):
-		s.addGap(probe.Gap{Cause: probe.GapNotAsked, Detail: what + ", and may be the site's main search"})
+		s.addGap(probe.Gap{Cause: probe.GapNotAsked, Detail: what + ", may be the site's main search"})
 	default:
 		s.lower(probe.Estimated)
-		s.Assumptions = withNew(s.Assumptions, []string{what + ", and is taken to hide no further records"})
+		s.Assumptions = withNew(s.Assumptions, []string{"No further record is behind " + what + "."})
 	}
 }
 
