@@ -49,7 +49,7 @@ func TestUnpricedCarsDoNotCostASecondReading(t *testing.T) {
 		site.Records[i][slices.Index(site.Columns, "Price")] = ""
 	}
 	r := hiddenwebtest.Test(t, site, hiddenweb.Config{}, hiddenweb.Job{Table: carTable(t)})
-	if report := r.Summary.Forms[0].Report; r.Coverage() < 0.97 || r.Requests > 130 || !hasGap(report, probe.GapCapped) {
+	if report := r.Summary.Forms[0].Report; r.Coverage() < 0.97 || r.Requests > 130 || !hasGap(report, probe.GapCount) {
 		t.Errorf("got %v and notes %q, want 97%% within 130 and a gap for the rest", r, report.Notes)
 	}
 }

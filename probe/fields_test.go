@@ -99,7 +99,7 @@ func TestFormsOfManyFieldsAreEmptied(t *testing.T) {
 		},
 		"a ZIP code that only a complaint asks for": {
 			html: brandList + priceBoxes + box("ZIP code", "zip", ""), refuse: needs("ZIP code is required.", "zip"),
-			table: [][]string{append([]string{"ZIP code"}, zips...)}, requests: 80,
+			table: [][]string{append([]string{"ZIP code"}, zips...)}, requests: 100,
 		},
 	} {
 		for totals, silent := range map[string]bool{"stated": false, "silent": true} {

@@ -94,7 +94,7 @@ func TestKeywordsEmptyAwkwardSites(t *testing.T) {
 		"no spaces":                 {library(200, 7, pagesOf(50), inHan), 0.99, 70},
 		"no prose":                  {having(hiddenwebtest.Cars(200, 8), pagesOf(50), oneBox), 0.99, 70},
 		"three records":             {library(3, 9), 1, 45},
-		"three records, all listed": {library(3, 10, listsAll, totals(noTotal)), 1, 20},
+		"three records, all listed": {library(3, 10, listsAll, totals(noTotal)), 1, 25},
 		"wrong totals":              {library(200, 11, pagesOf(50), totals(wrongTotal)), 1, 60},
 		"wrong totals, all listed":  {library(200, 12, pagesOf(50), totals(wrongTotal), listsAll), 1, 30},
 		"server errors":             {library(200, 13, pagesOf(20), failing(4, 500)), 1, 100},

@@ -2,8 +2,11 @@ package paging
 
 import (
 	"cmp"
+	"slices"
 	"strings"
 	"testing"
+
+	"golang.org/x/net/html/atom"
 
 	"github.com/hiddenweb-go/hiddenweb/formmodel"
 	"github.com/hiddenweb-go/hiddenweb/internal/html/dom"
@@ -43,6 +46,15 @@ func TestNext(t *testing.T) {
 		if got != want {
 			t.Errorf("%s: got %q, want %q", markup, got, want)
 		}
+	}
+}
+
+func TestTheLastRecordsDateIsNoPageNumber(t *testing.T) {
+	page := outlineOf(t, `<table><tr><td>Ash<td>2014-05-02</table><p><a href="?q=oak&p=3">3</a> <b>4</b> <a href="?q=oak&p=5">5</a>`)
+	row := &page.Nodes[slices.IndexFunc(page.Nodes, func(n outline.Node) bool { return n.Tag == atom.Tr })]
+	candidates := Read(page, Answer{Page: 4, First: row, Last: row, InRecord: func(*outline.Node) bool { return false }}).Candidates()
+	if len(candidates) == 0 || describe(candidates[0].Request) != "/find?q=oak&p=5" {
+		t.Errorf("got %+v, want the fifth page first", candidates)
 	}
 }
 

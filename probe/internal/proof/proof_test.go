@@ -96,8 +96,8 @@ func TestTheRules(t *testing.T) {
 		"a total closes a cut":           {newCrawl(203, 50, true, 1), func(c *crawl) { c.byTown(c.root()) }, nil},
 		"without one, some may be blank": {newCrawl(203, 50, false, 1), func(c *crawl) { c.byTown(c.root()) }, []proof.Reason{proof.NoneBlank}},
 		"a second way rules that out":    {newCrawl(203, 50, false, 1), func(c *crawl) { c.byTown(c.root()); c.bySize(c.root()) }, nil},
-		"unless it finds some": {newCrawl(203, 50, false, 1), func(c *crawl) {
-			c.Records[200].Town = simulated.Blank
+		"unless each finds some that the other lacks": {newCrawl(203, 50, false, 1), func(c *crawl) {
+			c.Records[200].Town, c.Records[201].Size = simulated.Blank, simulated.Blank
 			c.byTown(c.root())
 			c.bySize(c.root())
 		}, []proof.Reason{proof.NoneTwiceBlank}},

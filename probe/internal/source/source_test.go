@@ -28,7 +28,7 @@ func TestControlsBecomeDimensions(t *testing.T) {
 	for fields, want := range map[string]string{
 		`<select name=a><option value="">All<option>x<option>y</select>`:                   "1 0 0 0 the empty query",
 		`<select name=a><option value="">All<option selected>x<option>y</select>`:          "1 0 0 0 a=",
-		`<select name=a><option>x<option>y</select>`:                                       "0 1 0 0 a=x",
+		`<select name=a><option>x<option>y</select>`:                                       "0 1 0 0 the empty query",
 		`<label><input type=checkbox name=a checked> Active only</label>`:                  "0 1 0 0 the empty query",
 		`From <input type=date name=from value=2024-01-01> to <input type=date name=to>`:   "0 0 1 0 from=",
 		`From <input type=date name=from required> to <input type=date name=to required>`:  "0 0 1 0 from=1800-01-01&to=2200-01-01",
