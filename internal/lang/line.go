@@ -69,8 +69,10 @@ func isLetter(r rune) bool {
 
 // fold spares the slow way for scripts in which it would change no letter.
 func fold(text string) string {
-	if strings.ContainsFunc(text, mayFold) {
-		return words.Fold(text)
+	for _, r := range text { // Every line of a page comes here, and this is quicker than strings.ContainsFunc.
+		if mayFold(r) {
+			return words.Fold(text)
+		}
 	}
 	return strings.ToLower(text)
 }
