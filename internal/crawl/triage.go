@@ -163,7 +163,7 @@ func (h *harvest) checkForOwnWord(ctx context.Context, q probe.Question, a *prob
 		return errStores
 	}
 	request, impossible := h.form.Model.Request(t.bestQuery)
-	if !isFirst || impossible != nil {
+	if canAsk := impossible == nil; !isFirst || !canAsk {
 		return nil
 	}
 	again, err := h.tracedAsk(ctx, probe.Question{Query: t.bestQuery, Page: 1, Request: request})
