@@ -33,7 +33,7 @@ func (c *control) aptness() aptness {
 		return aptPlain
 	case c.isSearchButton():
 		return aptMention
-	case lang.Go.In(label) || lang.Show.In(label):
+	case lang.Go.In(label) || lang.Show.In(label) || lang.Consult.In(label):
 		return aptGo
 	}
 	return aptUnknown

@@ -5,6 +5,7 @@ import (
 
 	"github.com/hiddenweb-go/hiddenweb/formmodel"
 	"github.com/hiddenweb-go/hiddenweb/internal/guess"
+	"github.com/hiddenweb-go/hiddenweb/internal/lang"
 	"github.com/hiddenweb-go/hiddenweb/response"
 )
 
@@ -27,6 +28,20 @@ func newButtons(form *formmodel.Form, isStated bool) buttons {
 		}
 	}
 	return b
+}
+
+// otherSearches are the spare buttons that say that they search, and that a query can name.
+func (b *buttons) otherSearches(form *formmodel.Form) (others []formmodel.Button) {
+	likeliest, _ := form.SearchButton()
+	for _, place := range b.choice.Candidates()[1:] {
+		button := form.Buttons[place]
+		said := lang.Read(button.Label).Terms
+		isCopy := button.Label == likeliest.Label // as a long form has at its top and at its foot
+		if (lang.Search.In(said) || lang.Consult.In(said)) && button.Name != "" && !isCopy {
+			others = append(others, button)
+		}
+	}
+	return others
 }
 
 // on returns the form as it is sent by the current button.

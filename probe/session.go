@@ -55,6 +55,7 @@ func newSession(target Target, guide guide) *Session {
 		target: target, site: s.site, form: target.Form, fixed: guide.fixed, links: source.NewLinks(target.Form),
 		size: pageSize{choice: paging.LargestChoice(target.Form)}, buttons: newButtons(target.Form, guide.hasButton),
 	}
+	source.AddButtons(s.site.Space, s.sender.buttons.otherSearches(target.Form))
 	s.reader = &reader{
 		sender: s.sender, ledger: s.site.Ledger, onPage: s.tellProgress,
 		ways: waysOn{refuted: map[string]bool{}}, shifts: shifts{pinned: map[space.Number]bool{}},

@@ -19,12 +19,12 @@ import (
 
 // waysOn is the choice of the kind of link that leads to the next page.
 type waysOn struct {
-	choice   guess.Choice[string]
-	refuted  map[string]bool
-	label    string // of the confirmed link, which tells it from its twin that leads back
-	isDud    bool   // the judge's way on repeats the page
-	hasLedOn bool   // some way has led to a further page
-	fullPage int    // the most rows that a page has had
+	choice       guess.Choice[string]
+	refuted      map[string]bool
+	label        string // of the confirmed link, which tells it from its twin that leads back
+	judgeRepeats bool   // the judge's way on repeats the page
+	hasLedOn     bool   // some way has led to a further page
+	fullPage     int    // the most rows that a page has had
 }
 
 // wayTrial is the links of a page that are yet to be tried as its way on.
@@ -41,15 +41,14 @@ func get(url string) *formmodel.Request { return &formmodel.Request{Method: http
 
 // findWayOn enters a page's links in the ledger, and settles which request leads to the next page.
 func (p *pager) findWayOn(a Answer, advanced bool) {
-	o, w, rows := p.observed, &p.ways, max(a.Rows, len(a.Records))
-	if w.isDud || w.choice.Confirmed() && a.Next != nil && p.isConfirmedKind(a) {
+	w, rows := &p.ways, max(a.Rows, len(a.Records))
+	agreesWithTrials := w.choice.Confirmed() && a.Next != nil && p.isConfirmedKind(a)
+	if w.judgeRepeats || agreesWithTrials {
 		a.Next = nil
 	}
 	offers := p.offersOf(a)
 	for _, offer := range offers {
-		if !offer.Pages && (offer.StandsAlone() || !o.Region.StandsAlone()) {
-			p.ledger.Offer(o, offer.Link, offer.Label)
-		}
+		p.enter(offer)
 	}
 	w.hasLedOn = w.hasLedOn || advanced && p.page > 1
 	w.fullPage = max(w.fullPage, rows)
@@ -77,6 +76,17 @@ func (p *pager) findWayOn(a Answer, advanced bool) {
 	}
 }
 
+// enter puts a link in the ledger, as a variant to try or as one that is left alone.
+func (p *pager) enter(offer source.Offer) {
+	switch {
+	case offer.Pages, p.observed.Region.StandsAlone() && !offer.StandsAlone():
+	case offer.IsTrusted, p.ledger.LinkKind(offer.Kind) != nil:
+		p.ledger.Offer(p.observed, offer.Link, offer.Label)
+	default:
+		p.ledger.Withhold(ledger.UnfollowedLink{Kind: offer.Kind, Label: offer.Label})
+	}
+}
+
 func (p *pager) offersOf(a Answer) []source.Offer {
 	return p.sender.links.Read(source.Page{
 		Search: p.search, Request: p.behind[len(p.behind)-1].Request, URL: a.URL, Rows: p.observed.Rows, Number: p.page, Next: a.Next, Offers: a.Offers,
@@ -96,7 +106,12 @@ func (w *waysOn) leadsOn(o source.Offer) bool { return o.Counts || o.HasCursor &
 // followConfirmed takes the link of the confirmed kind for the way on, unless the page contradicts it.
 func (p *pager) followConfirmed(kind string, offers []source.Offer, rows int) {
 	w := &p.ways
-	at := slices.IndexFunc(offers, func(o source.Offer) bool { return o.Kind == kind && w.leadsOn(o) })
+	at := -1
+	for i, offer := range offers { // of two arrows with no words, the later leads on
+		if offer.Kind == kind && w.leadsOn(offer) && (at < 0 || !offer.Counts) {
+			at = i
+		}
+	}
 	switch {
 	case at < 0 || rows == 0:
 	case p.next != nil, 2*rows < w.fullPage && p.page == 1:
@@ -129,10 +144,9 @@ func (p *pager) tryWaysOn(ctx context.Context) (Answer, error) {
 		if a.Verdict == response.Results && len(a.Records) > 0 && !slices.ContainsFunc(a.Records, p.hasListed) {
 			w.choice.Prefer(offer.Kind)
 			w.choice.Confirm()
-			w.label, w.isDud, p.observed.PagedBy = offer.Label, trial.afterJudge, offer.Kind
-			if entered := p.ledger.LinkKind(offer.Kind); entered != nil {
-				entered.Pages = true
-			}
+			w.label, w.judgeRepeats, p.observed.PagedBy = offer.Label, trial.afterJudge, offer.Kind
+			p.ledger.Offer(p.observed, offer.Link, offer.Label)
+			p.ledger.LinkKind(offer.Kind).Pages = true
 			if p.page == 1 {
 				p.second = &question.Request
 			}

@@ -68,7 +68,7 @@ func (a *answer) readOffers(out *Judgement) {
 		asked.First, asked.Last = a.list.Items[0].First, a.list.Items[len(a.list.Items)-1].Last
 	}
 	for _, link := range paging.Offers(a.page, asked) {
-		out.Offers = append(out.Offers, Offer{Label: link.Label, URL: link.URL, IsBeside: link.IsBeside})
+		out.Offers = append(out.Offers, Offer{Label: link.Label, URL: link.URL, IsBeside: link.IsBeside, Shows: link.Shows})
 	}
 	if hasList && a.Memory != nil {
 		a.Memory.offers.learnTemplate(a)
@@ -116,17 +116,37 @@ func (a *answer) folds() (offers []Offer) {
 		}
 	}
 	for _, n := range counting {
-		with := m.rowsWith[region.Stem(n.Href)]
-		if with == 0 || 10*with > 7*m.rows {
-			continue
-		}
-		label, url := outline.Line(a.page.Label(n)), weburl.WithoutFragment(a.page.Resolve(n.Href))
-		counts := countingLabel.MatchString(label) || lang.OtherEditions.In(lang.Read(label).Terms)
-		if counts && weburl.Site(url) == weburl.Site(a.URL) && !paging.MayAct(a.page, n) && !region.Acts(a.page, n, n.Href) {
-			offers = append(offers, Offer{Label: strings.Clone(label), URL: strings.Clone(url), InRecord: true})
+		if offer, ok := a.fold(n); ok {
+			offers = append(offers, offer)
 		}
 	}
 	return offers
+}
+
+func (a *answer) fold(n *outline.Node) (_ Offer, ok bool) {
+	m, label := &a.Memory.offers, a.page.Label(n)
+	with := m.rowsWith[region.Stem(n.Href)]
+	isInSomeRows := with > 0 && 10*with <= 7*m.rows
+	if !isInSomeRows && !strings.ContainsAny(label, "0123456789") {
+		return Offer{}, false
+	}
+	label = outline.Line(label)
+	counts, saysEditions := countingLabel.MatchString(label), lang.OtherEditions.In(lang.Read(label).Terms)
+	isFold := isInSomeRows && (counts || saysEditions) || counts && saysEditions && !a.isRecordLink(n)
+	if !isFold {
+		return Offer{}, false
+	}
+	url := weburl.WithoutFragment(a.page.Resolve(n.Href))
+	if weburl.Site(url) != weburl.Site(a.URL) || paging.MayAct(a.page, n) || region.Acts(a.page, n, n.Href) {
+		return Offer{}, false
+	}
+	path := weburl.Split(url).Path
+	shows := saysEditions || path == weburl.Split(a.URL).Path || strings.HasSuffix(label, ")") || paging.SaysShows(label, n.Attr("class"), path)
+	return Offer{Label: strings.Clone(label), URL: strings.Clone(url), InRecord: true, Shows: shows}, true
+}
+
+func (a *answer) isRecordLink(n *outline.Node) bool {
+	return slices.ContainsFunc(a.list.Items, func(item region.Item) bool { return item.Link == n })
 }
 
 // look is the same for pages that say the same, apart from their numbers and from what was asked.

@@ -103,9 +103,13 @@ type Judgement struct {
 
 // Offer is a link on an answer.
 type Offer struct {
-	Label, URL string
-	IsBeside   bool `json:",omitempty"` // little stands between it and the records
-	InRecord   bool `json:",omitempty"` // it stands in one record and counts further ones, as "See all 3 editions" does
+	Label string
+	URL   string // empty if it cannot be followed, as a tab that only a script opens
+	// Shows says that its words or its place speak for its only showing records. A crawl follows no other
+	// link for the first time, unless what it changes does.
+	Shows    bool `json:",omitempty"`
+	IsBeside bool `json:",omitempty"` // little stands between it and the records
+	InRecord bool `json:",omitempty"` // it stands in one record and counts further ones, as "See all 3 editions" does
 }
 
 // Record is one match.

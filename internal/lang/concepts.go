@@ -147,8 +147,10 @@ var (
 	ViewButton      = concept("view button")
 	TradeButton     = concept("trade button")
 	SearchPageTitle = concept("search page title")
-	OtherEditions   = concept("other editions")
-	ViewLabel       = concept("view label")
+	// Viewing words are about which records are shown, and no command has them.
+	Viewing       = concept("viewing", ShowAll)
+	OtherEditions = concept("other editions")
+	ViewLabel     = concept("view label")
 	// KeyColumn words are the names of columns and parameters that hold a record's key.
 	KeyColumn    = concept("key column")
 	GenericLabel = concept("generic label")

@@ -134,3 +134,11 @@ var (
 	// QueryOperator words are never joined to others, which a search engine might apply them to.
 	QueryOperator = concept("query operator")
 )
+
+// The parameters of the links on an answer.
+var (
+	// ViewingParameter words choose which records are shown.
+	ViewingParameter = concept("viewing parameter")
+	// ArrangingFiller words may stand beside an ArrangingParameter, as in "sort_by".
+	ArrangingFiller = concept("arranging filler")
+)

@@ -1,6 +1,7 @@
 package paging
 
 import (
+	"net/http"
 	"slices"
 	"strings"
 
@@ -13,30 +14,35 @@ import (
 	"github.com/hiddenweb-go/hiddenweb/internal/weburl"
 )
 
-// Link is a plain link that is safe to follow.
+// Link is a control that leads back to the search, and that shows no sign of acting.
 type Link struct {
-	Label, URL string
-	IsBeside   bool // little stands between it and the records
+	Label    string
+	URL      string // empty if no plain GET request does what it does
+	IsBeside bool   // little stands between it and the records
+	Shows    bool   // its words or its place say that it only shows records
 }
 
 // maxOffers bounds the links of one page. A long menu of facets has more, but they are all of a few kinds.
 const maxOffers = 300
 
 // Offers are the links outside an answer's records that lead to the search's own address, or that
-// carry its query. They pass the same objections as a pager does.
+// carry its query, and the buttons beside the records that do. They pass the same objections as a pager does.
 func Offers(p *outline.Page, answer Answer) (links []Link) {
 	var g *Pager
 	seen := map[string]bool{}
 	for i := 0; i < len(p.Nodes) && len(links) < maxOffers; i++ {
 		n := &p.Nodes[i]
-		if n.Tag != atom.A || n.Href == "" || seen[n.Href] || !isPlainLink(n) || answer.InRecord(n) {
+		if n.Tag == atom.Link || !isControl(n) || seen[n.Href] || answer.InRecord(n) {
 			continue
 		}
 		if g == nil {
 			g = newPager(p, answer)
 		}
-		seen[n.Href] = true
-		if link, ok := g.offer(n); ok {
+		offer := g.offerOfButton
+		if isPlainLink(n) {
+			offer, seen[n.Href] = g.offer, true
+		}
+		if link, ok := offer(n); ok {
 			links = append(links, link)
 		}
 	}
@@ -49,20 +55,47 @@ func (g *Pager) offer(n *outline.Node) (_ Link, ok bool) {
 		return Link{}, false
 	}
 	t.control, t.sent = control{node: n, label: g.page.Label(n)}, parameters(t.request)
-	if len(t.sent) == 0 && strings.Trim(pathOf(t.request.URL), "/") == "" {
-		return Link{}, false // the home page
-	}
-	isOwnAddress := slices.ContainsFunc(g.addresses(), func(own string) bool { return pathOf(own) == pathOf(t.request.URL) })
-	if !isOwnAddress && !g.carriesQuery(t) && !g.staysOnPath(t.request.URL) || len(t.sent) == 0 && isOwnAddress {
+	if !g.leadsBack(t) || n.Attr("hreflang") != "" || g.partOfTask(t.control) || g.leadsToTask(t) || g.changesRoute(t) {
 		return Link{}, false
 	}
-	if !g.staysOnSite(t) || sameAddress(t.request.URL, g.page.URL) || n.Attr("hreflang") != "" || MayAct(g.page, n) {
+	link := g.linkOf(t)
+	if MayAct(g.page, n) || g.acts(t) || g.namesCommand(t) {
+		// "Add expired licences" cannot be followed, but it is still no link to pass over in silence.
+		link.URL = ""
+		return link, lang.Viewing.In(lang.Read(t.label).Terms) && command.Of(t.label) != command.Sure && link.IsBeside
+	}
+	return link, true
+}
+
+// offerOfButton is offer for a button, or for a link that only a script follows.
+func (g *Pager) offerOfButton(n *outline.Node) (_ Link, ok bool) {
+	c := control{node: n, label: g.page.Label(n)}
+	if n.Len() > maxLabel || !g.isNear(n) || isDisabled(n) || g.firstIn(n, isOpen) != nil || pageNumber(c.label) > 0 || MayAct(g.page, n) {
 		return Link{}, false
 	}
-	if g.partOfTask(t.control) || g.acts(t) || g.leadsToTask(t) || g.changesRoute(t) || g.namesCommand(t) {
+	isTab := g.isTab(n)
+	if !isTab && !lang.Viewing.In(lang.Read(c.label).Terms) && !SaysShows("", n.Attr("name")) {
 		return Link{}, false
 	}
-	return Link{Label: strings.Clone(outline.Line(t.label)), URL: t.request.URL, IsBeside: g.isNear(n)}, true
+	u := g.use(c)
+	if u.request == nil || u.request.Method != http.MethodGet {
+		return Link{Label: strings.Clone(outline.Line(c.label)), IsBeside: true, Shows: true}, isTab && !g.partOfTask(c)
+	}
+	t := &turn{control: c, request: *u.request, sent: parameters(*u.request)}
+	return g.linkOf(t), g.leadsBack(t) && !g.namesCommand(t)
+}
+
+func (g *Pager) linkOf(t *turn) Link {
+	return Link{Label: strings.Clone(outline.Line(t.label)), URL: t.request.URL, IsBeside: g.isNear(t.node), Shows: g.shows(t.control, g.changes(t))}
+}
+
+// leadsBack reports whether a request is for another page of this search.
+func (g *Pager) leadsBack(t *turn) bool {
+	address := t.request.URL
+	isOwnAddress := slices.ContainsFunc(g.addresses(), func(own string) bool { return pathOf(own) == pathOf(address) })
+	isBare := len(t.sent) == 0 && (isOwnAddress || strings.Trim(pathOf(address), "/") == "") // the empty form, or the home page
+	isAboutSearch := isOwnAddress || g.carriesQuery(t) || g.staysOnPath(address)
+	return isAboutSearch && !isBare && g.staysOnSite(t) && !sameAddress(address, g.page.URL)
 }
 
 // isNear is isBeside with room for a row of tabs and a line or two of text.

@@ -90,7 +90,8 @@ func (g *Pager) rowOfTabs(first *outline.Node) (row []tab) {
 			return nil
 		}
 		if isPlainLink(links[i]) {
-			_, row[i].offered = g.offer(links[i])
+			link, isOffered := g.offer(links[i])
+			row[i].offered = isOffered && link.URL != ""
 		}
 	}
 	return row

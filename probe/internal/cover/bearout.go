@@ -36,17 +36,17 @@ type checking struct {
 func (w *worklist) bearOut(ctx context.Context, o proof.Objection) error {
 	const maxInVain = 3
 	t := w.taskOf(o)
-	if t == nil || w.checksInVain >= maxInVain || t.region().StandsAlone() {
+	if t == nil || w.failedChecks >= maxInVain || t.region().StandsAlone() {
 		return nil
 	}
 	c := &checking{worklist: w, t: t, reason: o.Reason}
 	if o.Reason != proof.MatchesAll && (!w.site.Ledger.MayBeCapped(o.Answer) || w.site.Ledger.Cap() == o.Answer.Rows) {
 		return nil // the checks of another answer have settled it
 	}
-	w.checksInVain++
+	w.failedChecks++
 	err := c.run(ctx)
 	if c.seen.Len() > 0 {
-		w.checksInVain = 0
+		w.failedChecks = 0
 	}
 	return err
 }

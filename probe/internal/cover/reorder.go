@@ -11,7 +11,7 @@ import (
 func (c *Cover) readOtherEnd(ctx context.Context, t *task) (isClosed bool, err error) {
 	const maxInVain = 6 // orders that showed nothing new, after which the site is taken to ignore them
 	orders := c.site.Space.Orders
-	if len(orders) == 0 || t.answer.Rows == 0 || c.work.ordersInVain >= maxInVain {
+	if len(orders) == 0 || t.answer.Rows == 0 || c.work.failedOrders >= maxInVain {
 		return false, nil
 	}
 	if err := c.ask(ctx, t, survey.ToTheEnd); err != nil {
@@ -24,11 +24,11 @@ func (c *Cover) readOtherEnd(ctx context.Context, t *task) (isClosed bool, err e
 			return false, err
 		}
 		if len(c.check(t)) == 0 {
-			c.work.ordersInVain = -maxInVain
+			c.work.failedOrders = -maxInVain
 			return true, nil
 		}
 		if a.New == 0 && a.Requests > 0 {
-			c.work.ordersInVain++
+			c.work.failedOrders++
 		}
 	}
 	return false, nil

@@ -53,7 +53,7 @@ func (w *worklist) tryVariant(ctx context.Context, o proof.Objection) error {
 		if err != nil || trials == maxTrials || !proof.IsUndecided(w.site.Space, w.site.Ledger, o.Variant) {
 			return err
 		}
-		w.site.Tactic, trials = "try what is offered", trials+1
+		w.site.Tactic, trials = tryOffers, trials+1
 		if err := w.compare(ctx, base, o.Variant); err != nil {
 			return err
 		}
@@ -68,8 +68,8 @@ func (w *worklist) compare(ctx context.Context, base trialBase, variant space.Bo
 		switch {
 		case a.New > 0:
 			return !base.isRoot || w.willCut(t, a)
-		case a.Exact && base.isRoot:
-			return true // the totals decide
+		case a.Exact && base.isRoot && base.maxPages == 1:
+			return true // the totals may decide
 		}
 		return a.Pages >= base.maxPages
 	})

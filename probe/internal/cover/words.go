@@ -22,7 +22,7 @@ func (w *worklist) searchByWords(ctx context.Context, o proof.Objection) error {
 		return nil
 	}
 	w.applied[key] = true
-	defer w.forget("try what is offered") // there are better answers to try them on by then
+	defer w.forget(tryOffers) // there are better answers to try them on by then
 
 	// A listing that other queries have contradicted may only have been the site's latest records.
 	if _, hasMore := w.opening.untried.Current(); hasMore && o.Reason == proof.Unlisted && root.node == w.tree.Roots[0] {

@@ -10,12 +10,13 @@ import (
 )
 
 // worklist works off what the checker objects to. Each remedy is applied once to each region, so the work ends.
+// Only two things let one be applied again: the words of a root, which go once, and a stretch of dates that brings a new record.
 type worklist struct {
 	*Cover
 	applied map[application]bool
 
 	// How often some remedies have failed of late. One that keeps failing is given up for the whole search.
-	ordersInVain, checksInVain, emptyRoots int
+	failedOrders, failedChecks, emptyRoots int
 	retries                                int
 }
 
@@ -34,6 +35,9 @@ type remedy struct {
 	apply   func(*worklist, context.Context, proof.Objection) error
 }
 
+// tryOffers is the name of the remedy for a variant that has not been tried.
+const tryOffers = "try what is offered"
+
 // remedies are in the order in which they go. Those that learn about the site come before those that
 // spend many requests on what they have learned.
 func remedies() []remedy {
@@ -46,7 +50,7 @@ func remedies() []remedy {
 		{"ask for everything again", []proof.Reason{proof.NoneBlank}, (*worklist).askSilentRoot},
 		{"cut", lacksRecords, (*worklist).cut},
 		{"other settings", []proof.Reason{proof.MissingVariant}, (*worklist).addVariant},
-		{"try what is offered", []proof.Reason{proof.Untried, proof.AddsNothing}, (*worklist).tryVariant},
+		{tryOffers, []proof.Reason{proof.Untried, proof.AddsNothing}, (*worklist).tryVariant},
 		{"words", isUnlisted, (*worklist).searchByWords},
 		{"another way", []proof.Reason{proof.NoneBlank}, (*worklist).goAnotherWay},
 	}
@@ -152,7 +156,10 @@ func (w *worklist) forget(remedy string) {
 // taskOf returns the task of an objection's node, with the ledger's latest answer, or nil.
 func (w *worklist) taskOf(o proof.Objection) *task {
 	t := w.tasks[o.Node]
-	if t != nil && o.Answer != nil && t.answer.Observation != o.Answer || t != nil && len(t.answer.Sample) == 0 {
+	if t == nil {
+		return nil
+	}
+	if isOutdated := o.Answer != nil && t.answer.Observation != o.Answer; isOutdated || len(t.answer.Sample) == 0 {
 		t.answer, _ = w.site.Known(t.region())
 	}
 	return t

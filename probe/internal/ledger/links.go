@@ -13,6 +13,8 @@ const maxTargets = 100_000
 type links struct {
 	kinds []*LinkKind
 	known map[space.Link]bool
+
+	unfollowed []UnfollowedLink
 }
 
 // LinkKind is the links that change the same thing.
@@ -45,6 +47,23 @@ func (l *Ledger) Offer(o *Observation, link space.Link, label string) {
 		}
 		l.links.known[link], kind.Links = true, append(kind.Links, link)
 	}
+}
+
+// UnfollowedLink is a link or a control that may show further records, but that cannot or may not be used.
+type UnfollowedLink struct{ Kind, Label string }
+
+// Withhold enters such a link. One of each kind is kept.
+func (l *Ledger) Withhold(link UnfollowedLink) {
+	const maxKinds = 100
+	isKnown := slices.ContainsFunc(l.links.unfollowed, func(other UnfollowedLink) bool { return other.Kind == link.Kind })
+	if !isKnown && len(l.links.unfollowed) < maxKinds {
+		l.links.unfollowed = append(l.links.unfollowed, link)
+	}
+}
+
+// Unfollowed are those that have been entered, unless their kind was followed elsewhere.
+func (l *Ledger) Unfollowed() []UnfollowedLink {
+	return slices.DeleteFunc(slices.Clone(l.links.unfollowed), func(link UnfollowedLink) bool { return l.LinkKind(link.Kind) != nil })
 }
 
 // LinkKinds are all the kinds of link that have been offered.

@@ -55,7 +55,7 @@ const (
 // End is how the reading of an answer ended.
 type End uint8
 
-// The ways in which it can.
+// The ways in which it can. From Failed on, the site gave no answer to judge.
 const (
 	Unfinished End = iota // the strategy left it, or the crawl was stopped
 	LastPage

@@ -4,13 +4,13 @@ package ledger
 // "240 results" may have counted them, rounded them, guessed, or stopped counting at its cap. Only
 // answers that were read whole can tell which.
 type totals struct {
-	largest        int // exact one
-	largestUneven  int // that does not end in a zero, and so was not rounded
-	agreeing       int
-	overstated     map[int]bool // the lengths of the answers that fell short of their totals
-	understated    int
-	mayMissRows    bool // an answer that fell short had uneven pages, so the fault may be ours
-	stated, listed int  // the sums over the whole answers
+	largest          int // exact one
+	largestUnrounded int // that does not end in a zero, and so was not rounded
+	agreeing         int
+	overstated       map[int]bool // the lengths of the answers that fell short of their totals
+	understated      int
+	mayMissRows      bool // an answer that fell short had uneven pages, so the fault may be ours
+	stated, listed   int  // the sums over the whole answers
 }
 
 // learn takes in what any answer can show, capped or not.
@@ -20,7 +20,7 @@ func (t *totals) learn(o *Observation) {
 	}
 	t.largest = max(t.largest, o.Total)
 	if o.Total%10 != 0 {
-		t.largestUneven = max(t.largestUneven, o.Total)
+		t.largestUnrounded = max(t.largestUnrounded, o.Total)
 	}
 	if o.Total < len(o.Records) {
 		t.understated++
@@ -75,7 +75,7 @@ func (l *Ledger) IsCount(o *Observation) bool {
 
 // IsSure reports whether a total can be neither rounded nor a ceiling, since the site has stated one
 // at least as large that ends in another digit than zero.
-func (l *Ledger) IsSure(total int) bool { return l.totals.largestUneven >= total }
+func (l *Ledger) IsSure(total int) bool { return l.totals.largestUnrounded >= total }
 
 // LeastTotal is the largest exact total, unless totals are guesses. There are at least so many records.
 func (l *Ledger) LeastTotal() int {

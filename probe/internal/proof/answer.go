@@ -45,11 +45,11 @@ func (c *checker) lastPage(here Objection, inside []*ledger.Observation) standin
 	switch {
 	case mayBeCapped && c.ledger.Cap() == o.Rows && !meets(o, inside):
 		return objecting(here.because(Capped))
-	case mayBeCapped && c.ledger.Cap() == o.Rows:
+	case mayBeCapped && c.ledger.Cap() == o.Rows: // its two ends have met
 		return standing{}
-	case here.Found > o.Expected():
+	case here.Found > o.Expected(): // a narrower answer had a record that this one lacks
 		return objecting(here.because(Contradicted))
-	case here.Found < o.Expected():
+	case here.Found < o.Expected(): // some of its rows repeated others
 		return objecting(here.because(Short))
 	case o.Silent:
 		return c.silence(here)
@@ -59,7 +59,7 @@ func (c *checker) lastPage(here Objection, inside []*ledger.Observation) standin
 		s = c.borneOut(here, inside)
 	}
 	switch {
-	case !o.IsShort(), c.isRoundedFrom(o, o.Rows):
+	case !o.IsShort(), c.isRoundedFrom(o, o.Rows): // the total has no more to add
 	case c.totalsAreGuesses() || !o.Exact:
 		s.objections = append(s.objections, here.assuming(TotalIsGuess, o.Total-o.Rows))
 	default:
@@ -67,6 +67,9 @@ func (c *checker) lastPage(here Objection, inside []*ledger.Observation) standin
 	}
 	return s
 }
+
+// usualCaps are so often ceilings that a total of that size needs a check. No other number is evidence of anything.
+var usualCaps = []int{50, 100, 200, 250, 300, 400, 500, 1000, 2000, 2500, 5000, 10_000}
 
 // Witnesses is how many of an answer's records must come back from narrower queries to bear it out.
 // If a cap hid one record in twenty, so many would include one of those, at 95%.
@@ -91,8 +94,8 @@ func (c *checker) borneOut(here Objection, inside []*ledger.Observation) standin
 	case witnesses.Len() >= Witnesses(len(o.Records)):
 		c.evidence.longest, c.evidence.witnesses = o.Rows, witnesses.Len()
 		return standing{}
-	case o.Exact && o.Total == o.Rows && o.Pages > 1 && !c.space.CanNarrow():
-		// Only a narrower query could show the total to be a ceiling, and the search has none but for single records.
+	case o.Exact && o.Total == o.Rows && o.Pages > 1 && !c.space.CanNarrow() && !slices.Contains(usualCaps, o.Total):
+		// Rule 1 holds. Only a narrower query could show the total to be a ceiling, and the search has none.
 		c.evidence.totals++
 		return standing{}
 	case witnesses.Len() >= someWitnesses:
@@ -165,7 +168,9 @@ func (c *checker) lookOfNoMatch() *ledger.Observation {
 		c.soughtNoMatch = true
 		for _, o := range c.ledger.Observations() {
 			isEmpty := o.End == ledger.LastPage && o.Rows == 0
-			if isEmpty && o.Silent && AsksNonsense(o.Region) || isEmpty && !o.Silent && c.noMatch == nil {
+			showsLook := o.Silent && AsksNonsense(o.Region)
+			isFirstToSaySo := !o.Silent && c.noMatch == nil
+			if isEmpty && (showsLook || isFirstToSaySo) {
 				c.noMatch = o
 			}
 		}

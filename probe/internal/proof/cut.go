@@ -17,27 +17,27 @@ func (c *checker) cuts(here Objection, inside []*ledger.Observation) standing {
 	for _, cut := range here.Node.Cuts {
 		ways = append(ways, c.cut(here, cut, inside))
 	}
-	slices.SortStableFunc(ways, func(a, b standing) int { return cmp.Compare(b.worst(), a.worst()) })
+	slices.SortStableFunc(ways, func(a, b standing) int { return cmp.Compare(b.word(), a.word()) })
 	s, reliedOn := ways[0], len(ways[0].blank)
 	// If one way has found all that the others did, then no record was seen to lack its fields, not even
 	// among those that lack another.
-	oneHasAll := slices.ContainsFunc(ways, func(way standing) bool { return way.worst() >= Estimated && len(way.strays) == 0 })
+	oneHasAll := slices.ContainsFunc(ways, func(way standing) bool { return way.word() >= Estimated && len(way.strays) == 0 })
 	for _, other := range ways[1:] {
-		if other.worst() < Estimated || len(s.blank) == 0 {
+		if other.word() < Estimated || len(s.blank) == 0 {
 			break
 		}
 		s.blank = slices.DeleteFunc(s.blank, func(f *space.Field) bool { return !slices.Contains(other.blank, f) })
 		s.objections = append(s.objections, other.objections...)
 		s.addStrays(other.strays)
 	}
-	strays := 0
+	seenBlank := 0
 	for _, n := range s.strays {
-		strays += n
+		seenBlank += n
 	}
 	switch {
-	case len(s.blank) > 0 || reliedOn == 0:
-	case strays > 0 && !oneHasAll: // where some records lack one field and some another, others may lack both
-		s.objections = append(s.objections, here.assuming(NoneTwiceBlank, strays))
+	case len(s.blank) > 0 || reliedOn == 0: // no second way has ruled anything out
+	case seenBlank > 0 && !oneHasAll: // where some records lack one field and some another, others may lack both
+		s.objections = append(s.objections, here.assuming(NoneTwiceBlank, seenBlank))
 	default:
 		c.evidence.twoWays++
 	}
@@ -73,7 +73,7 @@ func (c *checker) cut(here Objection, cut *Cut, inside []*ledger.Observation) st
 		}
 	}
 	switch strays := here.Found - inParts.Len(); {
-	case strays == 0 || s.worst() < Estimated:
+	case strays == 0 || s.word() < Estimated:
 	case slices.Contains(s.blank, cut.By):
 		s.addStrays(map[*space.Field]int{cut.By: strays})
 	default:

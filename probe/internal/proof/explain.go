@@ -76,6 +76,10 @@ func (o Objection) Explain(s *space.Space) string {
 		return "The site only guesses its totals, so an answer that falls short of one lacks nothing."
 	case AddsNothing:
 		return fmt.Sprintf("%q shows no further records. It showed none where it could be tried.", o.Label)
+	case OthersAddNothing:
+		return fmt.Sprintf("The other choices beside %q show no further records. The few that were tried showed none.", o.Label)
+	case NotFollowed:
+		return fmt.Sprintf("%q shows no further records. It was not followed, since it needs a script, is forbidden, or may act on the site.", o.Label)
 	case MatchesAll:
 		return fmt.Sprintf("%s matches every record.", asked)
 	case Sampled:

@@ -78,7 +78,7 @@ type Verdict struct {
 func Check(s *space.Space, l *ledger.Ledger, t *Tree) Verdict {
 	c := newChecker(s, l, t.Stated)
 	objections := c.tree(t)
-	if c.trustedTotalsInVain() {
+	if c.foundWrongTotal() {
 		c = newChecker(s, l, t.Stated)
 		c.doubtsTotals = true
 		objections = c.tree(t)
@@ -119,9 +119,9 @@ func newChecker(s *space.Space, l *ledger.Ledger, stated bool) *checker {
 	return &checker{space: s, ledger: l, stated: stated}
 }
 
-// trustedTotalsInVain reports whether the pass has found a total to be wrong, and so may have closed
+// foundWrongTotal reports whether the pass has found a total to be wrong, and so may have closed
 // other regions by wrong ones.
-func (c *checker) trustedTotalsInVain() bool { return c.exceeded > 0 && !c.doubtsTotals }
+func (c *checker) foundWrongTotal() bool { return c.exceeded > 0 && !c.doubtsTotals }
 
 // answerTo is the latest observation of a region, or nil.
 func (c *checker) answerTo(r space.Region) *ledger.Observation { return c.ledger.Of(c.space.Key(r)) }

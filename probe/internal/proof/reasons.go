@@ -52,15 +52,17 @@ const (
 
 // The assumptions.
 const (
-	NoneBlank      Reason = iota + Withheld + 1 // every record has a value in Field that some part asks for
-	NoneTwiceBlank                              // some records are blank in one field, but none in two
-	NoneBeyond                                  // no record lies beyond the dates that were asked
-	NotCapped                                   // the longest answer was not cut, though little bears that out
-	SilenceIsEmpty                              // a page that lists nothing means that nothing matches
-	TotalIsGuess                                // what an answer lacks of its total does not exist
-	AddsNothing                                 // a variant that was tried only a little has no records of its own
-	MatchesAll                                  // a wildcard or an operator matches every record
-	Sampled                                     // the records that no word has found are as few as recaptures suggest
+	NoneBlank        Reason = iota + Withheld + 1 // every record has a value in Field that some part asks for
+	NoneTwiceBlank                                // some records are blank in one field, but none in two
+	NoneBeyond                                    // no record lies beyond the dates that were asked
+	NotCapped                                     // the longest answer was not cut, though little bears that out
+	SilenceIsEmpty                                // a page that lists nothing means that nothing matches
+	TotalIsGuess                                  // what an answer lacks of its total does not exist
+	AddsNothing                                   // a variant that was tried only a little has no records of its own
+	OthersAddNothing                              // the untried members of a long family are like those that were tried
+	NotFollowed                                   // a link that cannot or may not be followed shows no further records
+	MatchesAll                                    // a wildcard or an operator matches every record
+	Sampled                                       // the records that no word has found are as few as recaptures suggest
 )
 
 // Allows is the best word that can be said while there is an objection for this reason.

@@ -19,8 +19,8 @@ type standing struct {
 
 func objecting(o Objection) standing { return standing{objections: []Objection{o}} }
 
-// worst is the best word that the objections allow.
-func (s standing) worst() Word {
+// word is the best that the objections allow.
+func (s standing) word() Word {
 	word := Proven
 	for _, o := range s.objections {
 		word = min(word, o.Reason.Allows())
@@ -48,17 +48,18 @@ func (c *checker) region(n *Node, inside []*ledger.Observation) standing {
 	if o == nil || !o.HasMatches() {
 		return s
 	}
-	isCovered := len(n.Cuts) > 0 && s.worst() >= Estimated
+	isCovered := len(n.Cuts) > 0 && s.word() >= Estimated
 	switch accounted := here.Found + s.skipped; {
 	case c.meetsTotal(o, accounted, inside, isCovered):
 		c.evidence.totals++
 		return standing{skipped: s.skipped}
-	case !isCovered && own.worst() > s.worst():
+	case !isCovered && own.word() > s.word(): // its own answer says more than its unfinished parts
 		return own
-	case !isCovered, c.isRoundedFrom(o, accounted) && o.Expected() <= here.Found:
+	case !isCovered: // the parts' objections stand, and a shortfall would only repeat them
+	case c.isRoundedFrom(o, accounted) && o.Expected() <= here.Found: // the parts have all that the total stands for
 	case o.Exact && o.Total > accounted && c.totalsAreGuesses():
 		s.objections = append(s.objections, here.assuming(TotalIsGuess, o.Total-accounted))
-	case o.Exact && o.Total > accounted, o.Expected() > here.Found:
+	case o.Exact && o.Total > accounted, o.Expected() > here.Found: // the rest are blank, which is then no assumption but a loss
 		s.objections, s.blank = append(s.objections, here.because(Short)), nil
 	}
 	return s

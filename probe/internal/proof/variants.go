@@ -15,7 +15,7 @@ import (
 const (
 	// A family with more variants than shortFamily is judged by a few of them. It is then a long list
 	// of languages, of facets or of letters, whose members all behave alike.
-	shortFamily, fewVariants = 6, 3
+	shortFamily, fewVariants = 10, 3
 	// variantWitnesses is how many records the queries must have on which a variant added nothing. A
 	// variant that added one record in seventeen would have shown that, at 95%.
 	variantWitnesses = 50
@@ -35,7 +35,9 @@ type family struct {
 type outcome struct {
 	matters   bool // it shows records of its own
 	settled   bool // it does not
-	witnessed bool // or so it seems from too few records
+	witnessed bool // it seems not to, but that was seen on too few records, or on a page that was not understood
+	unread    bool // its page was not understood
+	barred    bool // the crawl may not ask for it
 	same      bool // some answer was just what it is without the variant
 }
 
@@ -44,6 +46,9 @@ func (c *checker) variants(roots []*Node) (objections []Objection) {
 	isRoot := map[uint64]bool{}
 	for _, root := range roots {
 		isRoot[c.space.Key(root.Region.Plain())] = true
+	}
+	for _, link := range c.ledger.Unfollowed() {
+		objections = append(objections, Objection{Label: link.Label}.assuming(NotFollowed, c.ledger.Found()))
 	}
 	missing := 0
 	for _, f := range c.families() {
@@ -86,11 +91,16 @@ func (c *checker) judgeFamily(f family) (matters func(space.Bound) bool, objecti
 		return every, nil
 	}
 	outcomes := c.tryFamily(f)
-	anyMatters, settled := false, 0
+	anyMatters, allSame, settled := false, true, 0
 	for _, o := range outcomes {
-		anyMatters = anyMatters || o.matters
+		anyMatters, allSame = anyMatters || o.matters, allSame && o.same
 		if o.settled && !o.matters {
 			settled++
+		}
+	}
+	for v, o := range outcomes {
+		if o.unread && anyMatters { // its fellows have records of their own, so it has to answer for itself as a root
+			outcomes[v] = outcome{matters: true}
 		}
 	}
 	objections = c.endless(f, outcomes, anyMatters)
@@ -99,9 +109,16 @@ func (c *checker) judgeFamily(f family) (matters func(space.Bound) bool, objecti
 	}
 	due := []int{0, f.size - 1, f.size / 2}
 	if f.size <= shortFamily {
-		due = []int{0, 1, 2, 3, 4, 5}[:f.size]
+		due = make([]int, f.size)
+		for i := range due {
+			due[i] = i
+		}
 	} else if settled >= fewVariants {
 		due = nil
+		// If those few changed nothing at all, the control has no say in which records are shown.
+		if !allSame && len(outcomes) < f.size {
+			objections = append(objections, Objection{Label: f.label}.assuming(OthersAddNothing, c.ledger.Found()/rareOneIn))
+		}
 	}
 	for _, i := range due {
 		here := Objection{Variant: f.variant(i), Label: f.label}
@@ -109,6 +126,8 @@ func (c *checker) judgeFamily(f family) (matters func(space.Bound) bool, objecti
 		case o.matters:
 		case o.settled:
 			c.evidence.variants++
+		case o.barred:
+			objections = append(objections, here.assuming(NotFollowed, c.ledger.Found()))
 		case o.witnessed:
 			objections = append(objections, here.assuming(AddsNothing, c.ledger.Found()/rareOneIn))
 		default:
@@ -172,21 +191,25 @@ func (c *checker) tryVariant(f family, trials []*ledger.Observation, without *le
 		switch {
 		case without.Lacks(o.Records) > 0:
 			out.matters = true
-		case o.End == ledger.Failed:
+		case o.End == ledger.Forbidden, o.End == ledger.Blocked:
+			out.barred = true
+		case o.End == ledger.Failed: // an option that fails is a gap, but a link may just be broken
 			out.matters, out.witnessed = out.matters || !isLink, true
-		case isLink && link.StandsAlone():
+		case isLink && link.StandsAlone(): // it has no query to compare, and what it listed was known
 			out.settled = true
-		case base == nil || !base.HasMatches():
+		case base == nil || !base.HasMatches(): // it was tried because nothing has been found yet
 			out.matters = out.matters || without.Len() == 0 && narrowsIfEmpty && isEmpty
 			out.settled = out.settled || without.Len() == 0
 		case c.hasMoreThan(o, base), isEmpty && narrowsIfEmpty && !o.Silent:
 			out.matters = true
-		case o.End > ledger.Failed:
-			out.settled = true // it is not to be had
-		case c.isCountedWithin(o, base):
+		case o.End == ledger.Refused: // the site does not take it
+			out.settled = true
+		case o.Silent && len(c.silence(Objection{Answer: o}).objections) > 0: // it may list records in a way that we cannot read
+			out.witnessed, out.unread = true, true
+		case c.countsTheSame(o, base):
 			out.settled = out.settled || base.Total >= min(variantWitnesses, without.Len())
 			witnesses.Add(base.Records)
-		case o.End == ledger.LastPage && !c.ledger.IsFull(o):
+		case o.End == ledger.LastPage && !c.ledger.IsFull(o): // it was read whole, and had nothing new
 			witnesses.Add(base.Records)
 		}
 		out.same = out.same || base != nil && o.HasMatches() && o.Fingerprint == base.Fingerprint
@@ -204,10 +227,11 @@ func (c *checker) hasMoreThan(o, base *ledger.Observation) bool {
 	return o.Exact && base.Exact && o.Total > base.Total && !c.totalsAreGuesses()
 }
 
-// isCountedWithin reports whether the totals show, without further pages, that a variant has no more than its base.
-func (c *checker) isCountedWithin(o, base *ledger.Observation) bool {
+// countsTheSame reports whether the totals show, without further pages, that a variant has what its base has.
+// A smaller total shows nothing, since those may be other records.
+func (c *checker) countsTheSame(o, base *ledger.Observation) bool {
 	isCeiling := c.ledger.IsFull(base) && base.Total <= c.ledger.Cap()
-	return o.Exact && base.Exact && c.ledger.TotalsHold() && !isCeiling
+	return o.Exact && base.Exact && o.Total == base.Total && c.ledger.TotalsHold() && !isCeiling
 }
 
 // rootsFor yields the regions that must be roots: each root in each variant that matters.

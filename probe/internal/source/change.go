@@ -35,6 +35,7 @@ type change struct {
 	values     url.Values // but for the fields that a person fills
 	setsField  bool       // it changes one of those
 	namesField bool       // it has one of those, and so carries the query
+	setsHidden bool       // it changes a field that no person can
 	hasKey     bool       // it has a value that may stand for the query, or for a place in its answer
 }
 
@@ -45,10 +46,12 @@ func (a address) changesTo(link string) change {
 	}
 	for name, values := range theirs {
 		switch same := strings.EqualFold(strings.Join(values, "\x00"), strings.Join(a.values[name], "\x00")); {
-		case a.isFilter(name):
+		case a.isFilter(name) && (same || a.canAsk(name, values)):
 			c.setsField, c.namesField = c.setsField || !same, true
 		case !same:
 			c.values[name] = values
+			c.namesField = c.namesField || a.isFilter(name)
+			c.setsHidden = c.setsHidden || a.form.Field(name) != nil
 		}
 	}
 	changesMore := !c.isEmpty()
@@ -72,6 +75,24 @@ func (a address) isFilter(name string) bool {
 	return field != nil && field.Type != "hidden" && field.Role != formmodel.RoleSort && field.Role != formmodel.RolePageSize
 }
 
+// canAsk reports whether a field takes some values. A link may have one that its list lacks.
+func (a address) canAsk(name string, values []string) bool {
+	options := a.form.Field(name).Options
+	return len(options) == 0 || !slices.ContainsFunc(values, func(value string) bool {
+		return value != "" && !slices.ContainsFunc(options, func(o formmodel.Option) bool { return strings.EqualFold(o.Value, value) })
+	})
+}
+
+// hasAll reports whether a link only gives other values to parameters that the search itself has.
+func (a address) hasAll(c change) bool {
+	for name := range c.values {
+		if !a.values.Has(name) && a.form.Field(name) == nil {
+			return false
+		}
+	}
+	return c.path == ""
+}
+
 // isAboutSearch tells a link that shows more of this search from one that only shares its address, as
 // all the pages of a site may. It carries the query. Failing that it stands beside the records and changes
 // one thing, and the site may know the query without it: from a key, or from its session.
@@ -80,7 +101,7 @@ func (c change) isAboutSearch(isQueryInAddress, isBeside bool) bool {
 		return true
 	}
 	const maxChanges = 2 // what it is for, and the way back to the first page
-	return isBeside && len(c.values) <= maxChanges && (!isQueryInAddress || c.hasKey || len(c.numbers()) > 0 || c.path != "")
+	return isBeside && len(c.values) <= maxChanges && (!isQueryInAddress || c.hasKey || c.setsHidden || len(c.numbers()) > 0 || c.path != "")
 }
 
 func (c change) isEmpty() bool { return c.path == "" && len(c.values) == 0 }

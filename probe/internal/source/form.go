@@ -8,7 +8,7 @@
 //	<input type=radio name=status value=active checked> <input type=radio name=status value=lapsed>
 //	<input type=date name=from> <input type=date name=to>
 //
-// [Links] does the same for the links on an answer, and [Buttons] for the form's other buttons.
+// [Links] does the same for the links on an answer.
 package source
 
 import (
@@ -243,4 +243,18 @@ func choices(field *formmodel.Field) []string {
 func takesWords(field *formmodel.Field) bool {
 	isText := field.Type == "text" || field.Type == "search" || field.Type == "textarea"
 	return isText && len(field.Options) == 0 && field.Role != formmodel.RoleDate
+}
+
+// AddButtons makes variants of a form's other buttons that search. "Quick search" and "Full search" need not find the same.
+func AddButtons(s *space.Space, buttons []formmodel.Button) {
+	if len(buttons) == 0 {
+		return
+	}
+	options := []space.Option{{}}
+	for _, button := range buttons {
+		options = append(options, space.Option{Label: button.Label, Values: space.One(button.Name, button.Value)})
+	}
+	list := space.NewList(space.Field{Name: " button", Label: buttons[0].Label}, options)
+	list.Preset, list.Switch = true, true
+	s.Presets = append(s.Presets, list)
 }

@@ -7,8 +7,10 @@ import (
 	"slices"
 	"strings"
 	"unicode"
+	"unicode/utf8"
 
 	"github.com/hiddenweb-go/hiddenweb/formmodel"
+	"github.com/hiddenweb-go/hiddenweb/internal/lang"
 	"github.com/hiddenweb-go/hiddenweb/internal/text/words"
 	"github.com/hiddenweb-go/hiddenweb/internal/weburl"
 	"github.com/hiddenweb-go/hiddenweb/probe/internal/space"
@@ -53,10 +55,17 @@ type Offer struct {
 	Counts, HasCursor bool
 	// Pages says that it changes only what the site's pager does, and so is no variant.
 	Pages bool
+	// IsTrusted says that something speaks for its only showing records. Any other link may act on the
+	// site in words that we do not know, so it is not followed.
+	IsTrusted bool
 }
 
-// pathKind stands for the path among the parameters that a link changes.
-const pathKind = "path"
+const (
+	// pathKind stands for the path among the parameters that a link changes.
+	pathKind = "path"
+	// unfollowedKind is that of the controls that have no address.
+	unfollowedKind = "control"
+)
 
 // Read returns the links of a page that are not explained.
 func (l *Links) Read(p Page) (offers []Offer) {
@@ -82,13 +91,27 @@ func (l *Links) Read(p Page) (offers []Offer) {
 	for i, o := range offers {
 		// After the first page, a cursor may have a twin that leads back.
 		offers[i].HasCursor = !o.StandsAlone() && isOpaque(o.Target) && ofKind[o.Kind] <= min(p.Number, 2)
+		offers[i].IsTrusted = o.IsTrusted || isAmongChoices(o, ofKind[o.Kind])
 	}
 	return offers
 }
 
+// isAmongChoices reports whether a link is one of so many of its kind that they are a menu of letters,
+// years or facets. A bar of tools has only a few, and words for each.
+func isAmongChoices(o Offer, ofKind int) bool {
+	const many, several, shortLabel = 6, 3, 4
+	length := utf8.RuneCountInString(o.Label)
+	isShort := length <= shortLabel && strings.ContainsFunc(o.Label, func(r rune) bool { return unicode.IsLetter(r) || unicode.IsDigit(r) })
+	return !o.StandsAlone() && (ofKind >= many || ofKind >= several && isShort)
+}
+
 // unexplained returns what a link changes, unless that explains it.
 func (l *Links) unexplained(here address, offered response.Offer, p Page) (o Offer, ok bool) {
-	o = Offer{Label: offered.Label, URL: offered.URL}
+	o = Offer{Label: offered.Label, URL: offered.URL, IsTrusted: offered.Shows}
+	if offered.URL == "" {
+		o.Link, o.IsTrusted = space.Link{Kind: unfollowedKind, Target: "?" + url.QueryEscape(withoutDigits(offered.Label))}, false
+		return o, true
+	}
 	if offered.InRecord {
 		o.Link = space.Link{Kind: shapeOf(offered.URL), Target: offered.URL}
 		return o, true
@@ -114,6 +137,7 @@ func (l *Links) unexplained(here address, offered response.Offer, p Page) (o Off
 		return o, (o.Counts || isOpaque(o.Target)) && p.Next == nil
 	}
 	o.Link, o.Counts = change.link(), o.Counts && len(change.numbers()) > 0
+	o.IsTrusted = o.IsTrusted || o.Counts || here.hasAll(change)
 	if len(l.addresses) < maxAddresses || l.addresses[o.Link] != "" {
 		l.addresses[o.Link] = o.URL
 	}
@@ -152,7 +176,10 @@ func (l *Links) arranges(name string) bool {
 	isButton := slices.ContainsFunc(l.form.Buttons, func(b formmodel.Button) bool { return b.Name == name })
 	parts := words.Split(strings.ReplaceAll(name, "_", " "))
 	isSecret := weburl.IsSessionID(name) || weburl.MentionsToken(name) && !weburl.MentionsPosition(name)
-	return isButton || isSecret || arrangingNames[strings.Join(parts, "")] || slices.ContainsFunc(parts, func(w string) bool { return arrangingNames[w] })
+	// All of a name has to say so: "order_status" and "company_size" choose records.
+	said := slices.DeleteFunc(slices.Clone(parts), lang.ArrangingFiller.Has)
+	isArranging := len(said) > 0 && !slices.ContainsFunc(said, func(word string) bool { return !arrangingNames[word] })
+	return isButton || isSecret || isArranging || arrangingNames[strings.Join(parts, "")] || slices.ContainsFunc(parts, lang.Sort.Has)
 }
 
 // shapeOf is the same for links in records that differ only in which record they are about.
