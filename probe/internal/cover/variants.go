@@ -121,8 +121,20 @@ func (w *worklist) bases(ctx context.Context, variant space.Bound) iter.Seq2[tri
 		}
 		if isListed {
 			yield(trialBase{root.region(), true, a.Pages + 1}, nil)
+		} else if part := w.widestPart(root); part != nil && isOpen(part.Region) {
+			yield(trialBase{part.Region, true, part.Pages + 1}, nil)
 		}
 	}
+}
+
+// widestPart is the longest answer inside a root that the site would not list as it is, or nil.
+func (w *worklist) widestPart(root *task) (widest *ledger.Observation) {
+	for _, o := range w.site.Ledger.Observations() {
+		if o.Rows > 0 && root.region().Contains(o.Region) && (widest == nil || o.Rows > widest.Rows) {
+			widest = o
+		}
+	}
+	return widest
 }
 
 // smallAnswers are whole ones in the first variant, those with the most records for a request first.
