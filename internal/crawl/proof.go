@@ -14,19 +14,20 @@ import (
 	"github.com/hiddenweb-go/hiddenweb/response"
 )
 
-// Once a form's records are proven, a site is still explored, since it may have a second register.
+// Once a form has given its records, a site is still explored, since it may have a second register.
 // But links are left that lead only to what is known: a record's own page, or the page for signing in
 // with yet another address to return to.
 
 // proof is what a site's forms have settled.
 type proof struct {
-	proven       bool            // some form's records are
+	hasRecords   bool            // some form has given its records, and nothing is known to be lost
 	accountPages map[string]bool // with a form to sign in, sign up or reset a password, by withoutAddresses
 }
 
 // note takes in a form, when it is found and when it is done.
 func (p *proof) note(form store.Form) {
-	p.proven = p.proven || form.Report.Completeness == probe.Proven && form.Report.Records > 0
+	isWhole := form.Report.Completeness == probe.Proven || form.Report.Completeness == probe.Estimated
+	p.hasRecords = p.hasRecords || isWhole && form.Report.Records > 0
 	if slices.Contains([]formmodel.Kind{formmodel.Login, formmodel.Registration, formmodel.Recovery}, form.Class.Kind) {
 		if p.accountPages == nil {
 			p.accountPages = map[string]bool{}
@@ -38,7 +39,7 @@ func (p *proof) note(form store.Form) {
 
 // IsSettled reports whether a link need not be followed.
 func (v *visit) IsSettled(ctx context.Context, link frontier.Link) (bool, error) {
-	if !v.proof.proven {
+	if !v.proof.hasRecords {
 		return false, nil
 	}
 	if page, hadAddress := withoutAddresses(link.URL); hadAddress && v.proof.accountPages[page] {

@@ -139,6 +139,9 @@ var (
 var (
 	// ViewingParameter words choose which records are shown.
 	ViewingParameter = concept("viewing parameter")
+	// OtherFormat words name another way to show the same records.
+	OtherFormat = concept("other format")
+	TrailClass  = concept("trail class")
 	// ArrangingFiller words may stand beside an ArrangingParameter, as in "sort_by".
 	ArrangingFiller = concept("arranging filler")
 )

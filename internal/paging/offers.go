@@ -2,6 +2,7 @@ package paging
 
 import (
 	"net/http"
+	"path"
 	"slices"
 	"strings"
 
@@ -55,16 +56,36 @@ func (g *Pager) offer(n *outline.Node) (_ Link, ok bool) {
 		return Link{}, false
 	}
 	t.control, t.sent = control{node: n, label: g.page.Label(n)}, parameters(t.request)
-	if !g.leadsBack(t) || n.Attr("hreflang") != "" || g.partOfTask(t.control) || g.leadsToTask(t) || g.changesRoute(t) {
+	if !g.leadsBack(t) || n.Attr("hreflang") != "" || isInTrail(n) || g.partOfTask(t.control) || g.leadsToTask(t) || g.changesRoute(t) {
 		return Link{}, false
 	}
 	link := g.linkOf(t)
+	if !link.Shows && saysSameRecords(t) && !lang.Next.In(lang.Read(t.label).Terms) {
+		return Link{}, false
+	}
 	if MayAct(g.page, n) || g.acts(t) || g.namesCommand(t) {
 		// "Add expired licences" cannot be followed, but it is still no link to pass over in silence.
 		link.URL = ""
 		return link, lang.Viewing.In(lang.Read(t.label).Terms) && command.Of(t.label) != command.Sure && link.IsBeside
 	}
 	return link, true
+}
+
+// isInTrail reports whether a link is a breadcrumb, which leads to a page that came before.
+func isInTrail(n *outline.Node) bool {
+	const levels = 4
+	for up := 0; n != nil && up < levels; n, up = n.Parent, up+1 {
+		if lang.TrailClass.Within(strings.ToLower(n.Attr("class") + " " + n.Attr("id") + " " + n.Attr("aria-label"))) {
+			return true
+		}
+	}
+	return false
+}
+
+// saysSameRecords reports whether a link says that it sorts the answer, has it in another format, or leads back to the form.
+func saysSameRecords(t *turn) bool {
+	said := lang.Read(t.label + " " + path.Ext(pathOf(t.request.URL))).Terms
+	return lang.Sort.In(said) || lang.OtherFormat.In(said) || lang.Search.In(said)
 }
 
 // offerOfButton is offer for a button, or for a link that only a script follows.

@@ -54,7 +54,9 @@ func (w *worklist) tryVariant(ctx context.Context, o proof.Objection) error {
 			return err
 		}
 		w.site.Tactic, trials = tryOffers, trials+1
-		if err := w.compare(ctx, base, o.Variant); err != nil {
+		a, err := w.compare(ctx, base, o.Variant)
+		// A page that is forbidden, or that is not understood, would be so for every other query too.
+		if err != nil || a.End == ledger.Forbidden || a.Silent && w.site.Found() > 0 {
 			return err
 		}
 	}
@@ -62,9 +64,9 @@ func (w *worklist) tryVariant(ctx context.Context, o proof.Objection) error {
 }
 
 // compare asks for a region in a variant. One with records of its own is read on, since it will be needed.
-func (w *worklist) compare(ctx context.Context, base trialBase, variant space.Bound) error {
+func (w *worklist) compare(ctx context.Context, base trialBase, variant space.Bound) (survey.Answer, error) {
 	t := &task{node: &proof.Node{Region: base.region.With(variant)}}
-	_, err := w.site.Read(ctx, ledger.Needed, t.region(), func(a survey.Answer) bool {
+	return w.site.Read(ctx, ledger.Needed, t.region(), func(a survey.Answer) bool {
 		switch {
 		case a.New > 0:
 			return !base.isRoot || w.willCut(t, a)
@@ -73,7 +75,6 @@ func (w *worklist) compare(ctx context.Context, base trialBase, variant space.Bo
 		}
 		return a.Pages >= base.maxPages
 	})
-	return err
 }
 
 // trialBase is a region to try a variant on.

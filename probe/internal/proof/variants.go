@@ -13,9 +13,9 @@ import (
 // brings an unseen record must be gone through whole, as a root of its own.
 
 const (
-	// A family with more variants than shortFamily is judged by a few of them. It is then a long list
-	// of languages, of facets or of letters, whose members all behave alike.
-	shortFamily, fewVariants = 10, 3
+	// A family with more variants than these is judged by a few of them. It is then a long list of
+	// languages, of facets or of letters, whose members all behave alike.
+	shortList, shortRowOfLinks, fewVariants = 6, 10, 3
 	// variantWitnesses is how many records the queries must have on which a variant added nothing. A
 	// variant that added one record in seventeen would have shown that, at 95%.
 	variantWitnesses = 50
@@ -30,6 +30,8 @@ type family struct {
 	variant     func(int) space.Bound
 	list        *space.List // nil for links
 }
+
+func (f family) isLong() bool { return f.size > shortRowOfLinks || f.list != nil && f.size > shortList }
 
 // outcome is what the trials of one variant have shown.
 type outcome struct {
@@ -104,11 +106,11 @@ func (c *checker) judgeFamily(f family) (matters func(space.Bound) bool, objecti
 		}
 	}
 	objections = c.endless(f, outcomes, anyMatters)
-	if anyMatters && f.size > shortFamily {
+	if anyMatters && f.isLong() {
 		return every, objections
 	}
 	due := []int{0, f.size - 1, f.size / 2}
-	if f.size <= shortFamily {
+	if !f.isLong() {
 		due = make([]int, f.size)
 		for i := range due {
 			due[i] = i

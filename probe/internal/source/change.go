@@ -9,6 +9,7 @@ import (
 	"unicode"
 
 	"github.com/hiddenweb-go/hiddenweb/formmodel"
+	"github.com/hiddenweb-go/hiddenweb/internal/lang"
 	"github.com/hiddenweb-go/hiddenweb/internal/weburl"
 	"github.com/hiddenweb-go/hiddenweb/probe/internal/space"
 )
@@ -102,6 +103,11 @@ func (c change) isAboutSearch(isQueryInAddress, isBeside bool) bool {
 	}
 	const maxChanges = 2 // what it is for, and the way back to the first page
 	return isBeside && len(c.values) <= maxChanges && (!isQueryInAddress || c.hasKey || c.setsHidden || len(c.numbers()) > 0 || c.path != "")
+}
+
+// namesOtherTask reports whether a link changes what the site is to do, as "cmd=export" does beside "cmd=search".
+func (c change) namesOtherTask() bool {
+	return slices.ContainsFunc(slices.Collect(maps.Keys(c.values)), func(name string) bool { return lang.CommandParameter.Has(strings.ToLower(name)) })
 }
 
 func (c change) isEmpty() bool { return c.path == "" && len(c.values) == 0 }

@@ -117,7 +117,7 @@ func (l *Links) unexplained(here address, offered response.Offer, p Page) (o Off
 		return o, true
 	}
 	change := here.changesTo(offered.URL)
-	if change.setsField || !change.isAboutSearch(p.Search.Method == http.MethodGet, offered.IsBeside) {
+	if change.setsField || change.namesOtherTask() && !offered.Shows || !change.isAboutSearch(p.Search.Method == http.MethodGet, offered.IsBeside) {
 		return o, false
 	}
 	maps.DeleteFunc(change.values, func(name string, _ []string) bool { return l.arranges(name) })
