@@ -67,9 +67,9 @@ func (s *traders) answer(asked url.Values) string {
 }
 
 func TestWhatAnAnswerOffersIsTriedOrNamed(t *testing.T) {
-	var eightTabs string
-	for _, name := range strings.Fields("aa bb cc dd ee ff gg hh") {
-		eightTabs += `<a href="/search?q={q}&vok=` + name + `">Vok ` + name + `</a> `
+	var eightTabs strings.Builder
+	for name := range strings.FieldsSeq("aa bb cc dd ee ff gg hh") {
+		eightTabs.WriteString(`<a href="/search?q={q}&vok=` + name + `">Vok ` + name + `</a> `)
 	}
 	const archive = `<a href="/search?q={q}&tab=old">Vok</a>`
 	for name, tt := range map[string]struct {
@@ -79,7 +79,7 @@ func TestWhatAnAnswerOffersIsTriedOrNamed(t *testing.T) {
 	}{
 		"a tab":                       {traders{beside: archive, more: "tab=old"}, 177, probe.Proven},
 		"a tab in unknown words":      {traders{beside: `<b>Vik</b> <a href="/search?q={q}&vok=zu">Vok</a>`, more: "vok=zu"}, 177, probe.Proven},
-		"the third of eight":          {traders{beside: eightTabs, more: "vok=cc"}, 177, probe.Proven},
+		"the third of eight":          {traders{beside: eightTabs.String(), more: "vok=cc"}, 177, probe.Proven},
 		"a button":                    {traders{beside: `<form action=/search><input type=hidden name=q value="{q}"><button name=tab value=old>Vok</button></form>`, more: "tab=old"}, 177, probe.Proven},
 		"a hidden field":              {traders{field: `<input type=hidden name=vok value=a>`, beside: `<a href="/search?vok=zu">Vok</a>`, more: "vok=zu"}, 177, probe.Proven},
 		"a value that the list lacks": {traders{field: `<select name=vok><option value="">All<option>a<option>b</select>`, beside: `<a href="/search?q={q}&vok=zu">Vok</a>`, more: "vok=zu"}, 177, probe.Proven},

@@ -124,7 +124,7 @@ func (a *answer) findList() {
 	} else {
 		a.list = region.Find(a.page, prior)
 		a.explainLists(prior)
-		if a.article = a.illustratesProse(prior.Count); a.article {
+		if a.article = a.illustratesProse(prior.Count); a.article || a.listsKnownTabs() {
 			a.list = region.List{}
 		}
 	}

@@ -4,6 +4,7 @@ import (
 	"regexp"
 	"slices"
 	"strings"
+	"unicode"
 
 	"github.com/hiddenweb-go/hiddenweb/formmodel"
 	"github.com/hiddenweb-go/hiddenweb/internal/html/outline"
@@ -16,6 +17,7 @@ import (
 // offerMemory is what a form's answers have shown of their template, and of the links in their rows.
 type offerMemory struct {
 	templates map[uint64]bool
+	labels    map[uint64]bool // of the links beside the records, by tabName
 	rows      int
 	rowsWith  map[string]int // by the stem of a link's address
 }
@@ -72,11 +74,23 @@ func (a *answer) readOffers(out *Judgement) {
 	}
 	if hasList && a.Memory != nil {
 		a.Memory.offers.learnTemplate(a)
+		a.Memory.offers.learnLabels(out.Offers)
 		out.Offers = append(out.Offers, a.folds()...)
 	}
 	// A tab that only a script or a postback opens is not tried, so its count is known to be left.
 	if tabs, ok := paging.ReadTabs(a.page, asked); ok && tabs.Open >= len(out.Records) && out.Verdict != Error {
 		out.Unread += tabs.Closed
+	}
+}
+
+func (m *offerMemory) learnLabels(offers []Offer) {
+	if m.labels == nil {
+		m.labels = map[uint64]bool{}
+	}
+	for _, offer := range offers {
+		if len(m.labels) < maxStems && strings.ContainsFunc(offer.Label, unicode.IsLetter) {
+			m.labels[tabName(offer.Label)] = true
+		}
 	}
 }
 
@@ -161,3 +175,24 @@ func (a *answer) look() (sum uint64) {
 	}
 	return sum
 }
+
+// listsOnlyTabs reports whether the list has a few items, each of them just a link back to this page's address. Tabs may
+// be written in the same elements as the records, and are still there when nothing matches.
+func (a *answer) listsOnlyTabs() bool {
+	const maxTabs = 8
+	here := weburl.Split(a.URL).Path
+	return len(a.list.Items) <= maxTabs && !slices.ContainsFunc(a.list.Items, func(item region.Item) bool {
+		isLink := item.Link != nil && item.Link.Len() >= len(strings.TrimSpace(a.page.Text[item.First.From:item.Last.To]))
+		return !isLink || weburl.Split(a.page.Resolve(item.Link.Href)).Path != here
+	})
+}
+
+// listsKnownTabs reports whether those links have stood beside the records of an earlier answer.
+func (a *answer) listsKnownTabs() bool {
+	return a.Memory != nil && len(a.list.Items) > 0 && a.listsOnlyTabs() && !slices.ContainsFunc(a.list.Items, func(item region.Item) bool {
+		return !a.Memory.offers.labels[tabName(a.page.Label(item.Link))]
+	})
+}
+
+// tabName is a tab's label without its count.
+func tabName(label string) uint64 { return hashText(strings.TrimRight(label, " ()0123456789.,")) }

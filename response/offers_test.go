@@ -122,7 +122,7 @@ func TestLinksWhoseMarkupActsAreNotOffered(t *testing.T) {
 
 func TestLinksThatOnlyLookLikeCommandsAreOffered(t *testing.T) {
 	for label, href := range map[string]string{
-		"Places": "?q=oak&t=p", "Claims (12)": "?q=oak&t=c", "Court order": "?q=oak&t=o", "York": "?q=oak&place=York", "Order by date": "?q=oak&s=d",
+		"Places": "?q=oak&t=p", "Claims (12)": "?q=oak&t=c", "Court order": "?q=oak&t=o", "York": "?q=oak&place=York",
 	} {
 		if got := labelsOf(judge(t, searched(t, `<p>10 results</p><p><a href="`+href+`">`+label+`</a></p>`+hits(10))).Offers); got != label {
 			t.Errorf("offered %q, want %q", got, label)

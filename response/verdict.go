@@ -58,7 +58,8 @@ func because(verdict Verdict, n *notice) Judgement {
 func (a *answer) strong() bool {
 	matches := a.list.Matching > 0 && (a.list.Titled || a.list.Matching > 1 || region.Header(a.page, a.list.Items[0].First) != nil) &&
 		a.list.Items[0].First.Zone&outline.Chrome == 0
-	return a.list.Score >= region.Strong || a.list.Score >= region.Plausible && (matches || a.Memory.knows(a.list))
+	isWeighty := a.list.Score >= region.Strong || a.list.Score >= region.Plausible && (matches || a.Memory.knows(a.list))
+	return isWeighty && !a.listsOnlyTabs()
 }
 
 func (a *answer) rejectedToken() Judgement {

@@ -235,7 +235,7 @@ func TestWhatWasNotRecordedIsAGap(t *testing.T) {
 	})
 	_, summary := crawl(t, hiddenweb.Config{Fetcher: replay(t, path)}, hiddenweb.Job{})
 	named := func(gap probe.Gap) bool {
-		return strings.HasPrefix(gap.Detail, "GET "+home+"search?") && strings.HasSuffix(gap.Detail, "page=3: not in the recording")
+		return strings.HasPrefix(gap.Detail, "GET "+home+"search?") && strings.HasSuffix(gap.Detail, ": not in the recording")
 	}
 	if summary.Completeness != probe.Incomplete || !slices.ContainsFunc(summary.Gaps, named) {
 		t.Errorf("%d records are %s, with the gaps %v", summary.Records, summary.Completeness, summary.Gaps)

@@ -95,6 +95,9 @@ func (g *Pager) offerOfButton(n *outline.Node) (_ Link, ok bool) {
 		return Link{}, false
 	}
 	isTab := g.isTab(n)
+	if bracketedCount.MatchString(c.label) {
+		return Link{}, false // ReadTabs has its count, and so tells just how many records are left
+	}
 	if !isTab && !lang.Viewing.In(lang.Read(c.label).Terms) && !SaysShows("", n.Attr("name")) {
 		return Link{}, false
 	}

@@ -156,12 +156,7 @@ func isInRepeatedBar(i int, rows []int, marked []marks) bool {
 }
 
 func onlyShows(anchor string) bool {
-	for _, word := range words.Split(words.Fold(anchor)) {
-		if lang.ShowingLink.Has(word) {
-			return true
-		}
-	}
-	return false
+	return slices.ContainsFunc(words.Split(words.Fold(anchor)), lang.ShowingLink.Has)
 }
 
 func isSymbol(anchor string) bool {

@@ -52,6 +52,7 @@ func (w *worklist) bearOut(ctx context.Context, o proof.Objection) error {
 }
 
 func (c *checking) run(ctx context.Context) error {
+	knewPrefixes := c.hasPrefixBox()
 	if c.reason != proof.MatchesAll {
 		if err := c.goThrough(ctx); err != nil {
 			return err
@@ -61,6 +62,10 @@ func (c *checking) run(ctx context.Context) error {
 		if err := c.draw(ctx, source); err != nil || c.isOver() {
 			return err
 		}
+	}
+	// The checks may have shown that a box takes prefixes, and those lead to letters that the answer lacks.
+	if c.reason != proof.MatchesAll && !knewPrefixes && c.hasPrefixBox() {
+		return c.goThrough(ctx)
 	}
 	return nil
 }
@@ -152,7 +157,7 @@ func (c *checking) note(a survey.Answer) bool {
 		return false
 	}
 	c.heeds = true
-	isWitness := c.site.Ledger.IsWhole(a.Observation) || c.reason == proof.MatchesAll
+	isWitness := c.reason == proof.MatchesAll || c.site.Ledger.IsWhole(a.Observation) && proof.IsWitness(a.Observation, c.t.answer.Observation)
 	return isWitness && c.seen.Add(a.Records) > 0
 }
 

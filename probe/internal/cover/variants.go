@@ -102,22 +102,8 @@ func (w *worklist) bases(ctx context.Context, variant space.Bound) iter.Seq2[tri
 			}
 		}
 		for _, source := range w.narrowings(root, true) {
-			for region := range source {
-				maxPages := max(2, maxCheckRows/w.site.PageSize()/2)
-				small, err := w.site.Read(ctx, ledger.Trial, region, func(a survey.Answer) bool { return a.Pages >= maxPages })
-				if err != nil {
-					yield(trialBase{}, err)
-					return
-				}
-				if small.Requests == 0 {
-					continue
-				}
-				if small.Rows == 0 || !w.site.Ledger.IsWhole(small.Observation) {
-					break
-				}
-				if !yield(trialBase{region: region, maxPages: maxPages + 1}, nil) {
-					return
-				}
+			if !w.newBases(ctx, source, yield) {
+				return
 			}
 		}
 		if isListed {
@@ -126,6 +112,25 @@ func (w *worklist) bases(ctx context.Context, variant space.Bound) iter.Seq2[tri
 			yield(trialBase{part.Region, true, part.Pages + 1}, nil)
 		}
 	}
+}
+
+// newBases asks for the regions of a source while their answers are small, and yields each. It reports whether to go on.
+func (w *worklist) newBases(ctx context.Context, source iter.Seq[space.Region], yield func(trialBase, error) bool) bool {
+	maxPages := max(2, maxCheckRows/w.site.PageSize()/2)
+	for region := range source {
+		small, err := w.site.Read(ctx, ledger.Trial, region, func(a survey.Answer) bool { return a.Pages >= maxPages })
+		switch {
+		case err != nil:
+			yield(trialBase{}, err)
+			return false
+		case small.Requests == 0: // it has had its turn among the small answers
+		case small.Rows == 0 || !w.site.Ledger.IsWhole(small.Observation):
+			return true
+		case !yield(trialBase{region: region, maxPages: maxPages + 1}, nil):
+			return false
+		}
+	}
+	return true
 }
 
 // widestPart is the longest answer inside a root that the site would not list as it is, or nil.

@@ -71,7 +71,7 @@ func (l *Ledger) List(o *Observation, record space.Number) (isNew bool) {
 
 // Close learns from an observation that will get no further page.
 func (l *Ledger) Close(o *Observation) {
-	o.Records = slices.Clip(o.Records)
+	o.Records = slices.Clone(o.Records) // without the room that it grew into
 	o.Rows = max(o.Rows, len(o.Records)+o.Skipped)
 	l.Census.endQuery()
 	for _, uncapped := range l.cap.learn(o) {

@@ -69,7 +69,7 @@ func (l *Ledger) HasUnderstated() bool { return l.totals.understated > 0 }
 // IsCount reports whether an answer's total is the number of its matches. A total that is just the
 // length of the longest answer may be where the site stops counting, unless it has stated a larger one.
 func (l *Ledger) IsCount(o *Observation) bool {
-	mayBeCeiling := o.Total == l.cap.longest && o.Total == l.totals.largest
+	mayBeCeiling := o.Total == l.cap.longest && o.Total >= l.totals.largest
 	return o.Exact && l.TotalsHold() && !mayBeCeiling
 }
 

@@ -78,6 +78,23 @@ func Witnesses(records int) int {
 	return min(enough, (records+1)/2)
 }
 
+// IsWitness reports whether a narrower answer could have shown a record that a cap hid from a wider one.
+// A word is taken from the wider answer's own records. If its matches stand side by side there, it is one
+// that they are sorted by, or that only one record has, and it would never have found a hidden one.
+func IsWitness(narrower, wider *ledger.Observation) bool {
+	isByWord := slices.ContainsFunc(narrower.Region.Bounds(), func(b space.Bound) bool {
+		_, isWords := b.(space.Words)
+		return isWords && wider.Region.Bound(b.Name()) == nil
+	})
+	if !isByWord || len(narrower.Records) == 0 {
+		return true
+	}
+	own := ledger.SetOf(narrower)
+	first := slices.IndexFunc(wider.Records, own.Has)
+	run := wider.Records[max(first, 0):min(len(wider.Records), max(first, 0)+own.Len())]
+	return first < 0 || own.Lacks(run) > 0
+}
+
 // borneOut judges an answer that is as long as any, on a site that has shown no cap. Only narrower
 // answers that were whole can speak for it, since a hidden record would come last in them too. That
 // none of them had a record which this one lacks is known by now.
@@ -86,7 +103,7 @@ func (c *checker) borneOut(here Objection, inside []*ledger.Observation) standin
 	o := here.Answer
 	var witnesses ledger.Set
 	for _, narrower := range inside {
-		if c.ledger.IsWhole(narrower) {
+		if c.ledger.IsWhole(narrower) && IsWitness(narrower, o) {
 			witnesses.Add(narrower.Records)
 		}
 	}

@@ -52,7 +52,7 @@ func Read(form *formmodel.Form, text string) *space.Space {
 	}
 	r.chooseMainBox()
 	r.Syntax, r.Language = readSyntax(r.Space, text), form.Language
-	r.StandIns = append(conditions, wildcardQueries(r.Space)...)
+	r.StandIns = slices.Concat(conditions, wildcardQueries(r.Space))
 	r.Orders = orders(form)
 	return r.Space
 }

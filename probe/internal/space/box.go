@@ -84,9 +84,10 @@ func (w Words) holds(b Bound) bool {
 }
 
 func (w Words) write(q Query) {
-	text := w.Text
+	var text strings.Builder
+	text.WriteString(w.Text)
 	for _, word := range w.Without {
-		text += " " + w.Not + word
+		text.WriteString(" " + w.Not + word)
 	}
-	q[w.Box.Name] = []string{strings.TrimSpace(text)}
+	q[w.Box.Name] = []string{strings.TrimSpace(text.String())}
 }

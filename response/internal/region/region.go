@@ -347,7 +347,7 @@ func (f *finder) unlinked(s *slot) []List {
 	case learned:
 	case len(s.nodes) == 1 && (!marked || f.prior.Count != 1 || first.Hints&outline.Title != 0):
 		return nil
-	case !marked && len(s.nodes) != f.prior.Count && (len(s.nodes) < minRun || first.Shape.Size() < 2):
+	case !marked && len(s.nodes) != f.prior.Count && (len(s.nodes) < minRun || first.Shape.Size() < 2 && !f.hasLabelledValues(first)):
 		return nil
 	}
 	var items []Item

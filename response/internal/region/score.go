@@ -154,8 +154,9 @@ func (f *finder) repeatsLabels(l List) bool {
 		return false
 	}
 	label := func(it Item) string {
-		if it.First.End == it.First.Index+1 {
-			return ""
+		if it.First.End == it.First.Index+1 { // "Town: Ashby" has no element for its label
+			text := f.Raw(it.First)
+			return text[:max(0, strings.Index(text, ": "))]
 		}
 		return f.Raw(&f.Nodes[it.First.Index+1])
 	}
@@ -235,10 +236,14 @@ func (f *finder) variety(items []Item) float64 {
 	return hrefs / n * (0.5 + 0.5*texts/n)
 }
 
-// isPlainData holds for a row under column names, or a box under a heading, that leads nowhere.
+// isPlainData holds for a row under column names, a box under a heading, or a line of labelled values, that leads nowhere.
 func (f *finder) isPlainData(it Item) bool {
 	n := it.First
-	if it.Link != nil || n.End == n.Index+1 || Header(f.Page, n) == nil && f.Nodes[n.Index+1].Hints&outline.Title == 0 {
+	if it.Link != nil {
+		return false
+	}
+	isHeaded := n.End > n.Index+1 && (Header(f.Page, n) != nil || f.Nodes[n.Index+1].Hints&outline.Title != 0)
+	if !isHeaded && !f.hasLabelledValues(n) {
 		return false
 	}
 	for i := n.Index; n.LinkText > 0 && i < min(n.End, n.Index+cardNodes); i++ {
@@ -247,6 +252,12 @@ func (f *finder) isPlainData(it Item) bool {
 		}
 	}
 	return true
+}
+
+// hasLabelledValues reports whether a short item reads like "Town: Ashby · Status: Active · Since: 2020".
+func (f *finder) hasLabelledValues(n *outline.Node) bool {
+	const leastLabels = 3
+	return n.Tag == atom.Li && n.Len() < fullRecord && strings.Count(f.Raw(n), ": ") >= leastLabels
 }
 
 // leadsAway reports whether n is a link to another page.
