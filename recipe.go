@@ -51,6 +51,9 @@ func askedBy(r *recipe.Recipe) string {
 	if !r.IsLearned("form") {
 		asked.Form = r.Form
 	}
+	if !r.IsLearned("request") {
+		asked.Request = r.Request
+	}
 	if !r.IsLearned("fixed") {
 		asked.Fixed = r.Fixed
 	}

@@ -1,6 +1,8 @@
 package recipe
 
 import (
+	"bytes"
+	"encoding/json"
 	"fmt"
 	"reflect"
 	"regexp"
@@ -86,6 +88,14 @@ func (d *decoder) decode(n *yaml.Node, v reflect.Value, path string) error {
 		return d.errorAt(n.Line, path, `it has no value: write "" for an empty text, write %q in quotes if you mean that text, or leave the key out`, n.Value)
 	case isNull(n):
 		return d.errorAt(n.Line, path, `it has no value: give one, write "" for an empty text, or leave the key out`)
+	case v.Type() == reflect.TypeFor[json.RawMessage]():
+		var body bytes.Buffer
+		err := d.decodeJSON(&body, n, path, 0)
+		v.SetBytes(body.Bytes())
+		return err
+	case v.Type() == reflect.TypeFor[Value]() && n.Kind == yaml.ScalarNode:
+		v.Set(reflect.ValueOf(Value{Text: n.Value}))
+		return nil
 	case kind == reflect.Pointer:
 		v.Set(reflect.New(v.Type().Elem()))
 		return d.decode(n, v.Elem(), path)

@@ -19,6 +19,9 @@ type Recipe struct {
 	Form    string `json:"form,omitzero"` // a CSS selector, or the form's place on the page from "0"
 	Button  string `json:"button,omitzero"`
 
+	Request *Request `json:"request,omitzero"` // in place of a form; Page is then loaded only for tokens and cookies
+	Paging  Paging   `json:"paging,omitzero"`
+
 	Fixed map[string]Values `json:"fixed,omitempty"` // set in every query
 	Each  []Each            `json:"each,omitempty"`  // every combination of these is asked
 	Split Values            `json:"split,omitempty"` // the fields by which to narrow an answer that is capped
@@ -73,13 +76,16 @@ type Numbers struct {
 	Step int `json:"step,omitzero"` // 0 means 1
 }
 
-// Records says how to read an answer. All but Key are CSS selectors, as in [response.Judge].
+// Records says how to read an answer. Rows, Link, Title and Next are CSS selectors, or JSONPaths, as in [response.Judge].
 type Records struct {
 	Rows  string `json:"rows,omitzero"`
 	Link  string `json:"link,omitzero"`
 	Title string `json:"title,omitzero"`
 	Key   Values `json:"key,omitempty"` // the columns or fields that identify a record
 	Next  string `json:"next,omitzero"`
+	// Address is how the site's script makes a link of a record that has none: fixed texts and the names
+	// of fields in turn, as in ["https://board.example/licence/", "id"].
+	Address Values `json:"address,omitempty"`
 }
 
 // Column is a field of the output. A file may also give columns as a mapping by name.

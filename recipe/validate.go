@@ -35,6 +35,8 @@ func (r *Recipe) Validate() error {
 		c.form(within(within("before", i), "form"), step.Form)
 	}
 	c.form("form", r.Form)
+	c.request()
+	c.paging()
 	for i, each := range r.Each {
 		c.each(within("each", i), each)
 	}

@@ -1,6 +1,7 @@
 package recipe
 
 import (
+	"encoding/json"
 	"fmt"
 	"reflect"
 	"regexp"
@@ -13,6 +14,8 @@ import (
 var remarks = map[string]string{
 	"before":  "What to press on the way to the form.",
 	"form":    "The form: a CSS selector, or its place on the page from 0.",
+	"request": "The call that searches. Its values are presets, which a crawl opens: keep one under fixed.",
+	"paging":  "The parameters that turn the page and set its size.",
 	"fixed":   "Set in every query. Fields and options go by label or by name.",
 	"each":    "Every combination of these is asked: options, values, table, prefixes, dates or numbers.",
 	"split":   "The fields that narrow an answer which is cut short.",
@@ -85,11 +88,28 @@ func blockOf(v reflect.Value) (lines []string) {
 			c.Name = ""
 			lines = append(lines, scalar(name)+": "+flow(reflect.ValueOf(c)))
 		}
+	case v.Type() == reflect.TypeFor[*Request]():
+		lines = requestLines(v.Elem())
 	case v.Kind() == reflect.Struct, v.Kind() == reflect.Map:
 		lines = pairs(v)
 	case v.Kind() == reflect.Slice && v.Type() != reflect.TypeFor[Values]():
 		for _, item := range v.Seq2() {
 			lines = append(lines, "- "+flow(item))
+		}
+	}
+	return lines
+}
+
+// requestLines gives each header, token and field a line of its own.
+func requestLines(request reflect.Value) (lines []string) {
+	for _, e := range entriesOf(request) {
+		if e.value.Kind() != reflect.Map {
+			lines = append(lines, e.key+": "+flow(e.value))
+			continue
+		}
+		lines = append(lines, e.key+":")
+		for _, pair := range pairs(e.value) {
+			lines = append(lines, "  "+pair)
 		}
 	}
 	return lines
@@ -107,6 +127,14 @@ func pairs(v reflect.Value) (out []string) {
 }
 
 func flow(v reflect.Value) string {
+	switch value := v.Interface().(type) {
+	case json.RawMessage:
+		return flowJSON(value)
+	case Value:
+		if value == (Value{Text: value.Text}) {
+			return scalar(value.Text)
+		}
+	}
 	switch v.Kind() {
 	case reflect.Pointer:
 		return flow(v.Elem())

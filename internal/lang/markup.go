@@ -145,3 +145,17 @@ var (
 	// ArrangingFiller words may stand beside an ArrangingParameter, as in "sort_by".
 	ArrangingFiller = concept("arranging filler")
 )
+
+// The parameters of APIs, and the keys of their answers.
+var (
+	CursorParameter = concept("cursor parameter")
+	// EchoedParameter keys in an answer name a parameter that the request could have had.
+	EchoedParameter = concept("echoed parameter")
+	// LeadingRows words give a page's size as "the first so many".
+	LeadingRows     = concept("leading rows")
+	HasMore         = concept("has more")
+	FilterParameter = concept("filter parameter")
+	// FacetWrapper keys stand between a facet's name and its values.
+	FacetWrapper = concept("facet wrapper")
+	OptionValue  = concept("option value")
+)

@@ -1,0 +1,85 @@
+package api
+
+import (
+	"regexp"
+	"slices"
+	"strings"
+
+	"github.com/hiddenweb-go/hiddenweb/internal/lang"
+	"github.com/hiddenweb-go/hiddenweb/internal/text/command"
+	"github.com/hiddenweb-go/hiddenweb/internal/text/words"
+	"github.com/hiddenweb-go/hiddenweb/internal/weburl"
+)
+
+// What a parameter is called ranks the guesses of what it does, and rules out changing one that may act.
+
+var (
+	jsonNumber = regexp.MustCompile(`^-?(0|[1-9]\d*)(\.\d+)?$`)
+	isoDate    = regexp.MustCompile(`^\d{4}-\d\d-\d\d([T ]\d\d:.*)?$`)
+	otherDate  = regexp.MustCompile(`^\d{1,2}[./-]\d{1,2}[./-]\d{4}$`)
+	wordStart  = regexp.MustCompile(`([\p{Ll}\d])(\p{Lu})`)
+)
+
+// nameWords splits "filter.issuedFrom" into filter, issued and from.
+func nameWords(name string) []string {
+	return lang.Read(strings.ReplaceAll(wordStart.ReplaceAllString(name, "$1 $2"), "_", " ")).Words
+}
+
+// pathOf splits "search[value]" and "search.value" alike.
+func pathOf(name string) []string {
+	return strings.FieldsFunc(name, func(r rune) bool { return r == '.' || r == '[' || r == ']' })
+}
+
+// ownWords are those of the last part of a name that is no place in an array.
+func ownWords(name string) []string {
+	for _, part := range slices.Backward(pathOf(name)) {
+		if !jsonNumber.MatchString(part) {
+			return nameWords(part)
+		}
+	}
+	return nil
+}
+
+// isCalled reports whether the last part of a name is one of a concept's entries, or has one among its words.
+func isCalled(name string, concept *lang.Concept) bool {
+	own := ownWords(name)
+	return concept.Has(strings.Join(own, "")) || concept.In(lang.Join(own...))
+}
+
+func namesSize(name string) bool {
+	return isCalled(name, lang.SizeParameter) || isCalled(name, lang.PageSize) || isCalled(name, lang.LeadingRows)
+}
+
+func namesPosition(name string) bool {
+	return isCalled(name, lang.PositionParameter) || isCalled(name, lang.Page) || weburl.MentionsPosition(strings.Join(ownWords(name), ""))
+}
+
+func namesCursor(name string) bool { return isCalled(name, lang.CursorParameter) }
+
+func namesKeyword(name string) bool {
+	own := strings.Join(ownWords(name), "")
+	return lang.KeywordField.Has(own) || lang.Search.In(lang.Join(ownWords(name)...)) || isCalled(name, lang.Keyword) || own == "query"
+}
+
+func isCommand(said []string) bool {
+	return slices.ContainsFunc(said, func(word string) bool {
+		return command.Of(word) > command.Submits && !lang.Sort.Has(word) && word != "order" || lang.ChangeVerb.Has(word) || lang.DestroyVerb.Has(word)
+	})
+}
+
+// mayBeChanged reports whether nothing in a parameter's name speaks of a command or of a secret.
+func mayBeChanged(name string) bool {
+	own := ownWords(name)
+	joined := strings.Join(own, "")
+	isSecret := weburl.MentionsToken(joined) && !weburl.MentionsPosition(joined) || weburl.NamesPassword(joined)
+	return !isSecret && !isCommand(own) && !lang.CommandParameter.Has(joined)
+}
+
+// stemOf is the same for "categories", "category" and "categoryId".
+func stemOf(own []string) string {
+	own = slices.DeleteFunc(slices.Clone(own), func(word string) bool { return word == "id" || word == "ids" })
+	for i, word := range own {
+		own[i] = words.Stem(word)
+	}
+	return strings.Join(own, " ")
+}

@@ -1,0 +1,105 @@
+package api
+
+import (
+	"crypto/sha256"
+	"encoding/hex"
+	"maps"
+	"slices"
+	"strings"
+
+	"github.com/hiddenweb-go/hiddenweb/formmodel"
+	"github.com/hiddenweb-go/hiddenweb/recipe"
+)
+
+// Search is a call with what is known of its parameters.
+type Search struct {
+	stated Call // as the recipe has it
+	call   Call // the same, without the presets that it can do without
+	fields map[string]recipe.Field
+	pager  pager
+	blank  kind // how a preset is taken out
+	tokens []string
+}
+
+// New returns the search that a recipe's request states, before anything has been asked.
+func New(r *recipe.Recipe) (*Search, error) {
+	request := r.Request
+	call, err := Stated(r.Page, recipe.Call{Method: request.Method, URL: request.URL, JSON: request.JSON, Body: request.Body})
+	if err != nil {
+		return nil, err
+	}
+	s := &Search{stated: call, call: call, fields: maps.Clone(request.Fields), pager: pager(r.Paging), tokens: slices.Collect(maps.Keys(request.Tokens))}
+	if len(s.fields) == 0 {
+		s.fields = s.withoutTokens(FieldsOf(call, r.Paging, nil, nil))
+	}
+	return s, nil
+}
+
+func (s *Search) withoutTokens(fields map[string]recipe.Field) map[string]recipe.Field {
+	maps.DeleteFunc(fields, func(name string, _ recipe.Field) bool { return slices.Contains(s.tokens, name) })
+	return fields
+}
+
+// Key is the same for one search whatever its presets are. Other texts are part of it, since one
+// address may serve several registers.
+func (s *Search) Key() string {
+	parts := []string{s.stated.method, s.stated.address}
+	for _, p := range s.stated.Parameters() {
+		_, isField := s.fields[p.Name]
+		if !isField && p.Value() != "" && !jsonNumber.MatchString(p.Value()) && !namesCursor(p.Name) && !slices.Contains(s.tokens, p.Name) {
+			parts = append(parts, p.Name+"="+strings.Join(p.Values, ","))
+		}
+	}
+	sum := sha256.Sum256([]byte(strings.Join(parts, "\x00")))
+	return hex.EncodeToString(sum[:6])
+}
+
+// Paging is how the search is paged, for a recipe.
+func (s *Search) Paging() recipe.Paging { return recipe.Paging(s.pager) }
+
+// First is the request for the first page of a query.
+func (s *Search) First(q formmodel.Query) formmodel.Request {
+	c := s.call
+	for _, name := range slices.Sorted(maps.Keys(q)) {
+		field, isField := s.fields[name]
+		values := slices.DeleteFunc(slices.Clone(q[name]), func(value string) bool { return value == "" })
+		switch {
+		case !isField:
+		case len(values) == 0:
+			c = s.blanked(c, name)
+		case field.Type == "date" && values[0] == dayOf(values[0]): // it keeps the time of day that it was stated with
+			stated := s.stated.Get(name).Value()
+			c = c.With(name, values[0]+strings.TrimPrefix(stated, dayOf(stated)))
+		default:
+			c = c.Like(s.stated, name).withValues(name, field.Type, values)
+		}
+	}
+	return s.pager.begin(c).Request()
+}
+
+// blanked takes a value out of a call. A box for words is emptied, as a person would leave it.
+func (s *Search) blanked(c Call, name string) Call {
+	switch p := c.Get(name); {
+	case len(p.Values) == 0:
+		return c
+	case p.kind == array && s.blank != absent:
+		return c.set(name, &node{kind: array})
+	case p.kind == text && namesKeyword(name):
+		return c.With(name, "")
+	}
+	return c.set(name, &node{kind: s.blank})
+}
+
+// Next is the request for the page after one, or nil. Where no parameter is known to turn the page, it
+// is the one that the judge found.
+func (s *Search) Next(sent formmodel.Request, page Page) *formmodel.Request {
+	call, err := Parse(sent)
+	if err != nil || s.pager.position() == "" {
+		return page.Next
+	}
+	next, ok := s.pager.next(call, page)
+	if !ok {
+		return nil
+	}
+	return new(next.Request())
+}
