@@ -217,3 +217,17 @@ func (c Call) set(name string, value *node) Call {
 	}
 	return c
 }
+
+// IsLike reports whether two calls are sent to one address in one way, and for one operation.
+func (c Call) IsLike(other Call) bool {
+	isSameDocument := !c.isGraphQL() || c.Get("query").Value() == other.Get("query").Value()
+	return c.method == other.method && c.address == other.address && isSameDocument && c.Get("operationName").Value() == other.Get("operationName").Value()
+}
+
+// Emptied leaves a parameter as an untouched control would.
+func (c Call) Emptied(name string) Call {
+	if empty, ok := map[kind]kind{text: text, array: array}[c.Get(name).kind]; ok {
+		return c.set(name, &node{kind: empty})
+	}
+	return c.Without(name)
+}

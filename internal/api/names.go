@@ -71,8 +71,7 @@ func isCommand(said []string) bool {
 func mayBeChanged(name string) bool {
 	own := ownWords(name)
 	joined := strings.Join(own, "")
-	isSecret := weburl.MentionsToken(joined) && !weburl.MentionsPosition(joined) || weburl.NamesPassword(joined)
-	return !isSecret && !isCommand(own) && !lang.CommandParameter.Has(joined)
+	return !NamesSecret(name) && !isCommand(own) && !lang.CommandParameter.Has(joined)
 }
 
 // stemOf is the same for "categories", "category" and "categoryId".

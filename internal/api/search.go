@@ -9,6 +9,7 @@ import (
 
 	"github.com/hiddenweb-go/hiddenweb/formmodel"
 	"github.com/hiddenweb-go/hiddenweb/recipe"
+	"github.com/hiddenweb-go/hiddenweb/response"
 )
 
 // Search is a call with what is known of its parameters.
@@ -19,6 +20,7 @@ type Search struct {
 	pager  pager
 	blank  kind // how a preset is taken out
 	tokens []string
+	page   Page // the answer to call, once it has been studied
 }
 
 // New returns the search that a recipe's request states, before anything has been asked.
@@ -56,6 +58,28 @@ func (s *Search) Key() string {
 
 // Paging is how the search is paged, for a recipe.
 func (s *Search) Paging() recipe.Paging { return recipe.Paging(s.pager) }
+
+// IsPaged reports whether there is a known way to further pages.
+func (s *Search) IsPaged() bool { return s.pager.position() != "" || s.page.Next != nil }
+
+// ListsAny reports whether the study's answer has records, with the fields that some others have.
+func (s *Search) ListsAny(like []response.Record) bool {
+	if !s.page.lists() || len(like) == 0 {
+		return false
+	}
+	for name := range like[0].Fields {
+		if _, ok := s.page.Records[0].Fields[name]; ok {
+			return true
+		}
+	}
+	return len(like[0].Fields) == 0
+}
+
+// SeemsRegister reports whether the study has seen more records than a box of news or a menu has.
+func (s *Search) SeemsRegister() bool {
+	const fewest = 30
+	return max(s.page.Total, s.page.rows()) >= fewest
+}
 
 // First is the request for the first page of a query.
 func (s *Search) First(q formmodel.Query) formmodel.Request {

@@ -39,7 +39,6 @@ type study struct {
 	recipe *recipe.Recipe
 	send   Send
 	hints  []string
-	page   Page // the answer to the search's call
 }
 
 // remembering sends no call twice.

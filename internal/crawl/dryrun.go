@@ -5,6 +5,7 @@ import (
 	"errors"
 
 	"github.com/hiddenweb-go/hiddenweb/formmodel"
+	"github.com/hiddenweb-go/hiddenweb/internal/api"
 	"github.com/hiddenweb-go/hiddenweb/internal/secret"
 	"github.com/hiddenweb-go/hiddenweb/probe"
 	"github.com/hiddenweb-go/hiddenweb/response"
@@ -18,6 +19,10 @@ func (h *harvest) rehearse(ctx context.Context) error {
 	target := h.target()
 	target.Reload, target.Progress, target.MaxRequests = nil, nil, plannedRequests
 	target.Ask = func(ctx context.Context, q probe.Question) (probe.Answer, error) {
+		if source := h.form.Source; source != nil {
+			search, _ := api.New(source) // the form was made of it
+			q.Request = search.First(q.Query)
+		}
 		return probe.Answer{Judgement: response.Judgement{Verdict: response.Empty}}, h.visit.run.show(ctx, h.form.ID, q)
 	}
 	_, err := probe.Run(ctx, h.visit.run.parts.Strategy, target)

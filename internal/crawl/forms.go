@@ -12,6 +12,7 @@ import (
 
 	"github.com/hiddenweb-go/hiddenweb/formmodel"
 	"github.com/hiddenweb-go/hiddenweb/internal/crawl/browse"
+	"github.com/hiddenweb-go/hiddenweb/internal/crawl/calls"
 	"github.com/hiddenweb-go/hiddenweb/internal/crawl/recipes"
 	"github.com/hiddenweb-go/hiddenweb/internal/fit"
 	"github.com/hiddenweb-go/hiddenweb/internal/store"
@@ -36,6 +37,8 @@ type siteForms struct {
 	fallbacks []*harvest
 	sought    []*harvest // stored ones, whose page is gone
 	large     int        // the fields and options of the large ones
+
+	calledLists []*calls.Caller // that pages without a search have loaded
 
 	renderer browse.Renderer
 	suspects browse.Suspects
@@ -153,7 +156,7 @@ func (f *siteForms) admit(ctx context.Context, h *harvest) (ask bool, err error)
 	if ours, err := f.claim(ctx, form.ID); !ours {
 		return false, err
 	}
-	d := f.place(h, form.Model.Refusal(form.Class))
+	d := f.place(h, h.objection())
 	form.Skipped, form.State = d.skipped, d.state
 	v.client.Log.InfoContext(ctx, "form found", "form", form.ID, "page", weburl.Redact(form.Model.Page), "kind", form.Class.Kind, "skipped", form.Skipped)
 	h.save(ctx)
@@ -166,12 +169,12 @@ func (f *siteForms) admit(ctx context.Context, h *harvest) (ask bool, err error)
 // place decides on a form, and counts it among those that suit the job or keeps it as a fallback.
 func (f *siteForms) place(h *harvest, refusal string) decision {
 	form := h.form
-	if r := f.visit.run.plan.Recipe; r != nil && refusal == "" && !h.restored {
+	if r := f.visit.run.plan.Recipe; r != nil && refusal == "" && !h.restored && form.Source == nil {
 		if _, err := fit.Resolve(r, form.Model); err != nil {
 			refusal = "the recipe does not fit it: " + err.Error()
 		}
 	}
-	if _, isFirstStep := form.Model.SoleChoice(); !f.visit.run.plan.Locating && (isFirstStep || h.wasFirstStep) {
+	if _, isFirstStep := form.Model.SoleChoice(); !f.visit.run.plan.Locating && form.Source == nil && (isFirstStep || h.wasFirstStep) {
 		refusal, form.Match.Relevant = "", true // the forms behind it will tell
 	}
 	d := decide(form, refusal, f.visit.client.MaySubmit(form.Model), f.visit.run.plan.Locating)
@@ -205,7 +208,7 @@ func (f *siteForms) restore(forms []store.Form) (due []*harvest) {
 		}
 		chosen, refusal := h.form.Skipped == "", ""
 		if !chosen {
-			refusal = form.Model.Refusal(form.Class)
+			refusal = h.objection()
 		}
 		if d := f.place(h, refusal); chosen && !v.run.plan.Locating && (!d.fallback || v.refreshing) {
 			due = append(due, h)

@@ -11,8 +11,10 @@ import (
 	"time"
 
 	"github.com/hiddenweb-go/hiddenweb/formmodel"
+	"github.com/hiddenweb-go/hiddenweb/internal/api"
 	"github.com/hiddenweb-go/hiddenweb/internal/certificate"
 	"github.com/hiddenweb-go/hiddenweb/internal/crawl/ask"
+	"github.com/hiddenweb-go/hiddenweb/internal/crawl/calls"
 	"github.com/hiddenweb-go/hiddenweb/internal/crawl/client"
 	"github.com/hiddenweb-go/hiddenweb/internal/crawl/discovery"
 	"github.com/hiddenweb-go/hiddenweb/internal/crawl/replay"
@@ -46,6 +48,8 @@ type harvest struct {
 	earlier   *recipe.Recipe // that an earlier visit learned
 	text      string         // the site's words when the form was first asked; later pages say less of it
 
+	caller *calls.Caller // of the request that the form stands for; nil for an HTML form
+
 	// While it runs:
 	resumed bool // the page that an earlier visit was delivering has been recalled
 	asker   *ask.Asker
@@ -71,15 +75,17 @@ func (h *harvest) run(ctx context.Context) error {
 	if v.run.plan.DryRun {
 		return h.rehearse(ctx)
 	}
-	if last := h.form.Report; last.Stop != "" && last.Stop != probe.BudgetSpent && !store.WorthRetrying(last) {
+	if h.isDone() {
 		if h.form.State.IsLeft() {
 			v.setAside = append(v.setAside, h)
 		}
 		h.noteBlock()
 		return nil
 	}
-	if done, err := h.goThroughChoices(ctx); done {
-		return err
+	if h.form.Source == nil {
+		if done, err := h.goThroughChoices(ctx); done {
+			return err
+		}
 	}
 	h.text = cmp.Or(h.text, string(v.text))
 	h.prepare()
@@ -113,11 +119,30 @@ func (h *harvest) run(ctx context.Context) error {
 	return err
 }
 
+// isDone reports whether an earlier visit has done all there is to do with the form.
+func (h *harvest) isDone() bool {
+	last := h.form.Report
+	return last.Stop != "" && last.Stop != probe.BudgetSpent && !store.WorthRetrying(last)
+}
+
+// objection is the safety rules' to the form, or empty. A request has passed rules of its own: the caller
+// has stated it, or a search that passed these has made it.
+func (h *harvest) objection() string {
+	source := h.form.Source
+	if source == nil {
+		return h.form.Model.Refusal(h.form.Class)
+	}
+	if search, err := api.New(source); err == nil && api.Acts(search.First(nil), nil) {
+		return client.ErrActs.Error()
+	}
+	return ""
+}
+
 func (h *harvest) prepare() {
 	v, r := h.visit, h.visit.run
 	links := &discovery.AnswerLinks{Site: v.explorer, Depth: h.depth, NoRecords: r.plan.Details}
 	h.acting = actingLinks{}
-	h.asker = ask.New(ask.Site{
+	site := ask.Site{
 		Client: v.client, Tab: v.tab, Judge: h.judge, Match: r.plan.Table.Match, Attributes: r.attributes,
 		Results: func(resp *fetch.Response, records []response.Record) {
 			if r.plan.Details {
@@ -128,7 +153,14 @@ func (h *harvest) prepare() {
 			}
 		},
 		AdviseBrowser: v.adviseBrowser, Intercept: v.terms.intercept, LeftOut: h.noteLeftOut,
-	}, &h.form)
+		HasKey: len(r.recipe().Records.Key) > 0,
+	}
+	if h.form.Source == nil {
+		h.asker = ask.New(site, &h.form)
+	} else {
+		h.caller = cmp.Or(h.caller, v.newCaller(h.form.Source))
+		h.asker = ask.NewCaller(site, &h.form, h.caller)
+	}
 	if v.durable != nil {
 		h.journal = replay.NewJournal(v.durable, h.form.ID, h, h.restored, statedSelectors(r.recipe()))
 	}
@@ -171,6 +203,9 @@ func (h *harvest) attempt(ctx context.Context) (report probe.Report, err error) 
 
 // open takes the form to the browser if it was found there, and fetches it afresh if it came from the store.
 func (h *harvest) open(ctx context.Context) (ready bool, err error) {
+	if h.caller != nil {
+		return h.openRequest(ctx)
+	}
 	if strings.HasPrefix(h.form.ID, scriptedMark) {
 		return h.asker.UseBrowser(ctx)
 	}
@@ -278,7 +313,7 @@ func (h *harvest) Commit(ctx context.Context) error { return h.visit.Commit(ctx)
 func (h *harvest) Write(entry store.Entry) {
 	if entry.Answer != nil {
 		c, answer := h.visit.client, *entry.Answer
-		if answer.Next != nil && (h.asker.InBrowser() || c.HoldsToken(*answer.Next, h.form.Model)) {
+		if answer.Next != nil && (h.asker.InBrowser() || h.caller == nil && c.HoldsToken(*answer.Next, h.form.Model)) {
 			if answer.Next.Method == http.MethodGet && !h.asker.InBrowser() {
 				entry.BareNext = c.WithoutTokens(answer.Next.URL, h.form.Model)
 			}
@@ -314,6 +349,10 @@ func (h *harvest) renewSession(ctx context.Context) error {
 func (h *harvest) reload(ctx context.Context) (*formmodel.Form, error) {
 	if err := h.visit.terms.acceptPending(ctx); err != nil {
 		return h.form.Model, err
+	}
+	if h.caller != nil {
+		h.caller.Forget()
+		return h.form.Model, nil
 	}
 	if h.asker.InBrowser() {
 		h.asker.ReloadBrowser()

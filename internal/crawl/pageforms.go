@@ -7,6 +7,7 @@ import (
 	"github.com/hiddenweb-go/hiddenweb/formmodel"
 	"github.com/hiddenweb-go/hiddenweb/internal/crawl/client"
 	"github.com/hiddenweb-go/hiddenweb/internal/fetch"
+	"github.com/hiddenweb-go/hiddenweb/internal/render"
 )
 
 // scriptedMark begins the ID of a form that was found in the browser, so that it is looked for
@@ -44,12 +45,8 @@ func (f *siteForms) read(ctx context.Context, resp *fetch.Response, page *client
 		return nil, err
 	}
 	if page.NeedsScripts || len(unfinished) > 0 || page.SearchSlot && !f.hasSearch() {
-		live, err := f.render(ctx, resp, page)
-		if err != nil {
-			return nil, err
-		}
-		if len(live) > 0 {
-			more, err := f.add(ctx, live, scriptedMark, depth)
+		more, hadForms, err := f.readLive(ctx, resp, page, depth)
+		if hadForms || err != nil {
 			return append(found, more...), err
 		}
 	} else if page.Scripts > 0 && !f.hasSearch() && f.visit.isSeed() {
@@ -59,20 +56,34 @@ func (f *siteForms) read(ctx context.Context, resp *fetch.Response, page *client
 	return append(found, more...), err
 }
 
+// readLive runs a page's scripts, and returns what is to be asked there: the request behind its search, or else its forms.
+func (f *siteForms) readLive(ctx context.Context, resp *fetch.Response, page *client.Scanned, depth int) (found []*harvest, hadForms bool, err error) {
+	live, view, err := f.render(ctx, resp, page)
+	if err != nil {
+		return nil, false, err
+	}
+	hadForms = len(live) > 0
+	if found, live, err = f.scoutPage(ctx, resp, view, live, depth); err != nil {
+		return nil, false, err
+	}
+	more, err := f.add(ctx, live, scriptedMark, depth)
+	return append(found, more...), hadForms, err
+}
+
 // render runs a page's scripts if it can, and returns the forms that are not known as plain ones.
-func (f *siteForms) render(ctx context.Context, resp *fetch.Response, page *client.Scanned) ([]*formmodel.Form, error) {
+func (f *siteForms) render(ctx context.Context, resp *fetch.Response, page *client.Scanned) ([]*formmodel.Form, *render.View, error) {
 	v := f.visit
 	if !v.tab.Available() {
 		v.obstruct(resp.URL, v.tab.Advice().Error())
-		return nil, nil
+		return nil, nil, nil
 	}
 	isPlain := func(form *formmodel.Form) bool { return f.ids[formID(form)] }
 	isNew := func(form *formmodel.Form) bool { return !isPlain(form) && !f.ids[scriptedMark+formID(form)] }
-	forms, ok, err := f.renderer.Render(ctx, resp, page, isNew)
-	if ok {
+	forms, view, err := f.renderer.Render(ctx, resp, page, isNew)
+	if view != nil {
 		v.noteText(page.Page)
 	}
-	return slices.DeleteFunc(forms, isPlain), err
+	return slices.DeleteFunc(forms, isPlain), view, err
 }
 
 // renderSuspects looks for a search on the pages whose scripts were not run, and asks it.
@@ -81,11 +92,7 @@ func (f *siteForms) renderSuspects(ctx context.Context) error {
 		if f.hasSearch() || !f.visit.tab.Available() && !suspect.HasSign {
 			continue
 		}
-		live, err := f.render(ctx, suspect.Response, new(f.visit.client.Scan(suspect.Response)))
-		if err != nil {
-			return err
-		}
-		found, err := f.add(ctx, live, scriptedMark, suspect.Depth)
+		found, _, err := f.readLive(ctx, suspect.Response, new(f.visit.client.Scan(suspect.Response)), suspect.Depth)
 		if err != nil {
 			return err
 		}

@@ -64,7 +64,7 @@ func (h *harvest) withRecipe(report probe.Report, ended bool) probe.Report {
 		h.selector = h.earlier.Form
 	}
 	learned, changes := recipes.Learn(given, recipes.Seen{
-		Form: &model, Page: h.publicURL(model.Page), ByRoute: v.route != nil, Selector: h.selector,
+		Form: &model, Page: h.publicURL(model.Page), ByRoute: v.route != nil, Selector: h.selector, Source: h.form.Source,
 		Asking: report.Recipe, Rows: h.asker.Rows(), Fields: &h.output.fields, Table: h.output.table,
 		Healthy: ended && report.Completeness != probe.Incomplete && len(v.unmet()) == 0,
 	})

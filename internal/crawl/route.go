@@ -80,6 +80,9 @@ func (v *visit) exploreInstead(ctx context.Context, unfinished []*harvest) error
 
 // open goes to the form for the first time, and returns what is to be asked.
 func (r *route) open(ctx context.Context, unfinished []*harvest) ([]*harvest, error) {
+	if r.recipe.Request != nil {
+		return r.openRequest(ctx, unfinished)
+	}
 	v := r.visit
 	resp, err := v.explorer.Fetch(ctx, frontier.Link{URL: r.recipe.Page})
 	switch page := v.step.Page; {
@@ -89,6 +92,8 @@ func (r *route) open(ctx context.Context, unfinished []*harvest) ([]*harvest, er
 		return nil, errNoPage
 	case resp == nil:
 		return nil, r.recipe.Errorf("page", "%s is gone, or leads to another site", r.recipe.Page)
+	case !client.MayBeHTML(resp):
+		return r.openAddress(ctx, resp, unfinished)
 	}
 	resp, moved, err := r.takeSteps(ctx, resp)
 	if err != nil {
@@ -142,7 +147,7 @@ func (r *route) pick(ctx context.Context, resp *fetch.Response) (_ recipes.Picke
 	if !v.tab.Available() || page.Scripts == 0 || err == nil && !slices.Contains(page.Unfinished, picked.Form.Index) {
 		return picked, "", err
 	}
-	live, renderErr := v.forms.render(ctx, resp, &page)
+	live, _, renderErr := v.forms.render(ctx, resp, &page)
 	if renderErr != nil || len(live) == 0 {
 		return picked, "", errors.Join(err, renderErr)
 	}
@@ -159,8 +164,8 @@ func (r *route) admit(ctx context.Context, resp *fetch.Response, model *formmode
 	if err != nil {
 		return nil, err
 	}
-	if i := slices.IndexFunc(v.step.Forms, func(f store.Form) bool { return f.ID == r.formID && f.Skipped != "" }); i >= 0 && !v.run.plan.Locating {
-		return nil, loud(r.recipe, "form", "it is not sent: %s", v.step.Forms[i].Skipped)
+	if err := r.refusal(); err != nil {
+		return nil, err
 	}
 	for _, h := range slices.Concat(found, unfinished) {
 		switch {
@@ -178,6 +183,19 @@ func (r *route) admit(ctx context.Context, resp *fetch.Response, model *formmode
 		}
 	}
 	return found, nil
+}
+
+// refusal is an error if the recipe's form has just been skipped.
+func (r *route) refusal() error {
+	v := r.visit
+	i := slices.IndexFunc(v.step.Forms, func(f store.Form) bool { return f.ID == r.formID && f.Skipped != "" })
+	switch {
+	case i < 0 || v.run.plan.Locating:
+		return nil
+	case r.recipe.Request != nil:
+		return loud(r.recipe, "request", "it is not sent: %s", v.step.Forms[i].Skipped)
+	}
+	return loud(r.recipe, "form", "it is not sent: %s", v.step.Forms[i].Skipped)
 }
 
 func (r *route) load(ctx context.Context) (*fetch.Response, error) {

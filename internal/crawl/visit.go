@@ -185,6 +185,10 @@ func (v *visit) readBehind(ctx context.Context, link frontier.Link, terms *terms
 
 // readPage takes in a page that a link led to. It returns the forms to ask, and any terms to accept.
 func (v *visit) readPage(ctx context.Context, link frontier.Link, resp *fetch.Response) ([]*harvest, *termsPage, error) {
+	if !client.MayBeHTML(resp) {
+		found, err := v.readAddress(ctx, resp)
+		return found, nil, err
+	}
 	page := v.client.Scan(resp)
 	v.client.Log.DebugContext(ctx, "page read", "url", weburl.Redact(resp.URL), "links", len(page.Links), "nofollow", page.Withheld, "forms", len(page.Forms))
 	v.noteText(page.Page)
@@ -212,6 +216,9 @@ func (v *visit) finish(ctx context.Context) error {
 		return err
 	}
 	if err := v.retrySetAside(ctx); err != nil {
+		return err
+	}
+	if err := v.forms.askCalledLists(ctx); err != nil {
 		return err
 	}
 	cameToNothing := v.forms.suited == 0 || !v.run.plan.Locating && v.records == 0

@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/hiddenweb-go/hiddenweb/probe"
+	"github.com/hiddenweb-go/hiddenweb/recipe"
 )
 
 // State is what a program needs to know of why a form was skipped or left. The form's Skipped and notes
@@ -26,18 +27,19 @@ const (
 func (s State) IsLeft() bool { return s == SetAside || s == JumpMenu }
 
 // ReportColumn is a form's report as the SQL stores keep it: one JSON object, which also has the form's
-// State and Stated. To read one, the form's Skipped must have been read first.
+// State, Stated and Source. To read one, the form's Skipped must have been read first.
 type ReportColumn struct{ Form *Form }
 
 type storedReport struct {
 	probe.Report
-	State  *State // nil if a release without states wrote it
-	Stated int    `json:",omitempty"`
+	State  *State         // nil if a release without states wrote it
+	Stated int            `json:",omitempty"`
+	Source *recipe.Recipe `json:",omitempty"`
 }
 
 // MarshalJSON writes the column.
 func (c ReportColumn) MarshalJSON() ([]byte, error) {
-	return json.Marshal(storedReport{c.Form.Report, &c.Form.State, c.Form.Stated})
+	return json.Marshal(storedReport{c.Form.Report, &c.Form.State, c.Form.Stated, c.Form.Source})
 }
 
 // UnmarshalJSON reads the column into the form.
@@ -46,7 +48,7 @@ func (c *ReportColumn) UnmarshalJSON(text []byte) error {
 	if err := json.Unmarshal(text, &stored); err != nil {
 		return err
 	}
-	c.Form.Report, c.Form.Stated = stored.Report, stored.Stated
+	c.Form.Report, c.Form.Stated, c.Form.Source = stored.Report, stored.Stated, stored.Source
 	if stored.State == nil {
 		stored.State = new(releasedState(c.Form))
 	}

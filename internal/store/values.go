@@ -6,6 +6,7 @@ import (
 	"github.com/hiddenweb-go/hiddenweb/formmodel"
 	"github.com/hiddenweb-go/hiddenweb/matcher"
 	"github.com/hiddenweb-go/hiddenweb/probe"
+	"github.com/hiddenweb-go/hiddenweb/recipe"
 	"github.com/hiddenweb-go/hiddenweb/response"
 )
 
@@ -51,7 +52,9 @@ type Form struct {
 	Report  probe.Report
 
 	// The root package's Form lacks these.
-	State  State
+	State State
+	// Source has the request and the paging of a search that is no HTML form. It holds no token.
+	Source *recipe.Recipe
 	Stated int // the largest exact count that one of its answers gave
 }
 

@@ -29,6 +29,7 @@ type Site struct {
 	Match      func(*formmodel.Form) matcher.Match
 	Attributes [][]string        // for [response.Exchange]
 	LeftOut    func(note string) // the same
+	HasKey     bool              // the job says which fields identify a record
 	// Results is shown each page that has records.
 	Results func(*fetch.Response, []response.Record)
 	// Intercept, if not nil, may give what stands for a page that is no answer, whatever the judge made of it.

@@ -135,30 +135,11 @@ func (b *browser) fill(ctx context.Context, choices formmodel.Query) (*formmodel
 	return form, err
 }
 
-// find picks the form out of a view: the search that has the most of its fields. Scripts add fields
-// and take them away, so it may not be quite the same.
 func (b *browser) find(ctx context.Context, view *render.View) (*formmodel.Form, error) {
-	known := b.reader.form
-	var best *formmodel.Form
-	most := 0
-	for _, form := range b.tab.Forms(ctx, view) {
-		likeness := 0
-		for _, field := range known.Model.Fields {
-			if field.Type != "hidden" && form.Field(field.Name) != nil {
-				likeness += 2
-			}
-		}
-		if form.Action == known.Model.Action {
-			likeness++
-		}
-		if likeness > max(most, 1) && form.Method == known.Model.Method && form.Refusal(known.Class) == "" {
-			best, most = form, likeness
-		}
+	if form := b.tab.FindForm(ctx, view, b.reader.form.Model, b.reader.form.Class); form != nil {
+		return form, nil
 	}
-	if best == nil {
-		return nil, ErrFormGone
-	}
-	return best, nil
+	return nil, ErrFormGone
 }
 
 // submit presses the control that searches, which is the one that the form's refusal has looked at.

@@ -7,6 +7,7 @@ import (
 	"slices"
 
 	"github.com/hiddenweb-go/hiddenweb/formmodel"
+	"github.com/hiddenweb-go/hiddenweb/internal/api"
 	"github.com/hiddenweb-go/hiddenweb/internal/crawl/browse"
 	"github.com/hiddenweb-go/hiddenweb/internal/crawl/client"
 	"github.com/hiddenweb-go/hiddenweb/internal/fetch"
@@ -116,7 +117,9 @@ func (e *endpoint) source(ctx context.Context, q probe.Question, records []respo
 				return &call, judgement
 			}
 			if i == 0 && len(judgement.Records) == len(records) && len(records) >= minToLink {
-				guesses = append(guesses, guessLinkers(records[0].URL, judgement.Records[0].Fields)...)
+				for _, address := range api.GuessAddresses(records[0].URL, judgement.Records[0].Fields) {
+					guesses = append(guesses, linker(address))
+				}
 			}
 		}
 	}

@@ -8,6 +8,7 @@ import (
 	"github.com/hiddenweb-go/hiddenweb/frontier"
 	"github.com/hiddenweb-go/hiddenweb/internal/crawl/client"
 	"github.com/hiddenweb-go/hiddenweb/internal/fetch"
+	"github.com/hiddenweb-go/hiddenweb/internal/render"
 	"github.com/hiddenweb-go/hiddenweb/internal/weburl"
 )
 
@@ -24,19 +25,20 @@ type Renderer struct {
 }
 
 // Render returns the forms that a page has once its scripts have run, and gives page the text and
-// the links that they make. ok is false if the page was not rendered.
+// the links that they make. The view is nil if the page was not rendered.
 func (r *Renderer) Render(ctx context.Context, resp *fetch.Response, page *client.Scanned, isNew func(*formmodel.Form) bool,
-) (forms []*formmodel.Form, ok bool, err error) {
+) (forms []*formmodel.Form, view *render.View, err error) {
 	if r.pages >= maxRendered || r.inVain >= maxInVain {
-		return nil, false, nil
+		return nil, nil, nil
 	}
 	r.pages++
 	c := r.Tab.client
 	r.Tab.cache.keepPage(resp)
-	view, err := r.Tab.Open(ctx, resp.URL)
+	r.Tab.Calls = nil
+	view, err = r.Tab.Open(ctx, resp.URL)
 	if err != nil {
 		r.inVain++
-		return nil, false, c.Survive(ctx, resp.URL, err)
+		return nil, nil, c.Survive(ctx, resp.URL, err)
 	}
 	live := Page(view)
 	live.Header["X-Robots-Tag"] = resp.Header["X-Robots-Tag"]
@@ -48,7 +50,7 @@ func (r *Renderer) Render(ctx context.Context, resp *fetch.Response, page *clien
 	}
 	c.Log.DebugContext(ctx, "page rendered", "url", weburl.Redact(resp.URL), "links", len(links), "forms", len(forms))
 	page.Title, page.Text, page.Sketch, page.Links = scanned.Title, scanned.Text, scanned.Sketch, links
-	return forms, true, nil
+	return forms, view, nil
 }
 
 // withLinks adds to links those of more that it lacks.

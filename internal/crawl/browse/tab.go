@@ -18,7 +18,7 @@ import (
 	"github.com/hiddenweb-go/hiddenweb/internal/weburl"
 )
 
-const maxCalls = 8 // kept of one action: the search comes before what its answer leads to
+const maxCalls = 24 // kept of one action: the search comes before what its answer leads to
 
 // Tab is a visit's page in the browser. It is opened when it is first needed.
 type Tab struct {
@@ -210,4 +210,36 @@ func (t *Tab) Forms(ctx context.Context, view *render.View) []*formmodel.Form {
 		}
 	}
 	return forms
+}
+
+// FindForm picks a known search out of a view, or nil: the one that has the most of its fields. Scripts add fields
+// and take them away, so it may not be quite the same.
+func (t *Tab) FindForm(ctx context.Context, view *render.View, known *formmodel.Form, class formmodel.Class) *formmodel.Form {
+	var best *formmodel.Form
+	most := 0
+	for _, form := range t.Forms(ctx, view) {
+		likeness := 0
+		for _, field := range known.Fields {
+			if field.Type != "hidden" && form.Field(field.Name) != nil {
+				likeness += 2
+			}
+		}
+		if form.Action == known.Action {
+			likeness++
+		}
+		if likeness > max(most, 1) && form.Method == known.Method && form.Refusal(class) == "" {
+			best, most = form, likeness
+		}
+	}
+	return best
+}
+
+// Scripts are the files of script that the tab has kept, in the order of their addresses.
+func (t *Tab) Scripts() (scripts []Call) {
+	for _, url := range slices.Sorted(maps.Keys(t.cache.entries)) {
+		if resp := t.cache.entries[url].Response; strings.Contains(resp.Header.Get("Content-Type"), "script") {
+			scripts = append(scripts, Call{Request: render.Request{Request: client.Get(url), Kind: render.Asset}, Response: resp})
+		}
+	}
+	return scripts
 }

@@ -121,7 +121,7 @@ func (c *Client) Do(ctx context.Context, r Request) (resp *fetch.Response, err e
 	if announced, ok := r.announced(); ok {
 		return c.preflight(ctx, announced)
 	}
-	if err := c.checkMethod(r.Request); err != nil {
+	if err := c.checkMethod(r); err != nil {
 		return nil, err
 	}
 	if c.session != nil {

@@ -6,6 +6,7 @@ import (
 
 	"github.com/hiddenweb-go/hiddenweb/formmodel"
 	"github.com/hiddenweb-go/hiddenweb/frontier"
+	"github.com/hiddenweb-go/hiddenweb/internal/api"
 	"github.com/hiddenweb-go/hiddenweb/internal/weburl"
 )
 
@@ -37,8 +38,10 @@ const (
 	ErrPOST    Refusal = "POST is not allowed: set Job.AllowPOST, or use --post"
 )
 
-func (c *Client) checkMethod(r formmodel.Request) error {
+func (c *Client) checkMethod(r Request) error {
 	switch {
+	case r.Header != nil && api.Acts(r.Request, r.Header): // only a script's request has headers of its own
+		return fmt.Errorf("%s %s: %w", r.Method, weburl.Redact(r.URL), ErrActs)
 	case r.Method == http.MethodGet, r.Method == http.MethodHead:
 		return nil
 	case r.Method != http.MethodPost:

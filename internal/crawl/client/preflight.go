@@ -24,7 +24,7 @@ func (r Request) announced() (_ Request, ok bool) {
 // preflight sends the preflight of a request, if the gate would let that request itself through.
 // As a browser's, it has no cookies and follows no redirect.
 func (c *Client) preflight(ctx context.Context, announced Request) (*fetch.Response, error) {
-	if err := c.checkMethod(announced.Request); err != nil {
+	if err := c.checkMethod(announced); err != nil {
 		return nil, err
 	}
 	request := c.request(announced)

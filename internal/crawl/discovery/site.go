@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"context"
 	"errors"
-	"fmt"
 
 	"github.com/hiddenweb-go/hiddenweb/frontier"
 	"github.com/hiddenweb-go/hiddenweb/internal/crawl/client"
@@ -146,13 +145,10 @@ func (s *Site) Fetch(ctx context.Context, link frontier.Link) (*fetch.Response, 
 	if err == nil || !guess {
 		s.Position.Pages++
 	}
-	if err == nil && client.MayBeHTML(resp) {
+	if err == nil && (client.MayBeHTML(resp) || seed) { // a seed may be a list in JSON or CSV
 		return resp, nil
 	}
 	s.web.ranker.learn(frontier.Page{Link: link, URL: link.URL})
-	if err == nil && seed {
-		err = fmt.Errorf("it is %s, not a web page", resp.Header.Get("Content-Type"))
-	}
 	if err != nil && !guess {
 		s.client.Problem(ctx, link.URL, err)
 	}

@@ -22,6 +22,7 @@ type Seen struct {
 	ByRoute  bool           // the given recipe's page and steps led to the form
 	Selector string         // of the form; empty if it was made by scripts
 	Asking   *recipe.Recipe // the strategy's entries; nil if it confirmed none
+	Source   *recipe.Recipe // the request that the form stands for, or nil
 	Rows     string
 	Fields   *Fields
 	Table    *columns.Table
@@ -32,9 +33,14 @@ type Seen struct {
 // tell a person where that differs from the given one's learned entries.
 func Learn(given *recipe.Recipe, seen Seen) (_ *recipe.Recipe, changes []string) {
 	l := &learner{given: given, seen: seen, out: &recipe.Recipe{Version: recipe.Version}}
-	l.route()
-	l.asking()
-	l.rows()
+	if seen.Source == nil {
+		l.route()
+		l.asking()
+		l.rows()
+	} else {
+		l.request()
+		l.asking()
+	}
 	l.columns()
 	l.expectations()
 	return l.out, l.changes
@@ -118,6 +124,19 @@ func (l *learner) route() {
 		button.Label = "" // another has the same label
 	}
 	l.out.Button = relearn(l, "button", given.Button, button.Label)
+}
+
+// request writes the call that stands in place of a form, and how its records are read.
+func (l *learner) request() {
+	given, source := l.given, l.seen.Source
+	page := l.seen.Page
+	if l.seen.ByRoute {
+		page, l.out.Before = given.Page, given.Before
+	}
+	l.out.Page = relearn(l, "page", given.Page, page)
+	l.out.Request = settle(l, "request", given.Request, source.Request)
+	l.out.Paging = settle(l, "paging", given.Paging, source.Paging)
+	l.out.Records = settle(l, "records", given.Records, source.Records)
 }
 
 // resolve tries some entries on the form, and returns nil if they do not fit.

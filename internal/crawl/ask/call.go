@@ -1,0 +1,69 @@
+package ask
+
+import (
+	"context"
+	"net/http"
+
+	"github.com/hiddenweb-go/hiddenweb/internal/api"
+	"github.com/hiddenweb-go/hiddenweb/internal/crawl/calls"
+	"github.com/hiddenweb-go/hiddenweb/internal/store"
+	"github.com/hiddenweb-go/hiddenweb/probe"
+	"github.com/hiddenweb-go/hiddenweb/response"
+)
+
+// call asks a search that is a request to an API.
+type call struct {
+	reader *reader
+	caller *calls.Caller
+	// A page that is shorter than an earlier one is likely the last.
+	longest, latest int
+}
+
+// NewCaller returns an asker of a form that stands for a request. The caller must have studied that.
+func NewCaller(site Site, form *store.Form, caller *calls.Caller) *Asker {
+	a := New(site, form)
+	a.ways.list = []way{&call{reader: a.reader, caller: caller}}
+	return a
+}
+
+func (c *call) ask(ctx context.Context, q question) (answer probe.Answer, ok bool, err error) {
+	search := c.caller.Search
+	if q.Page == 1 {
+		q.Request = search.First(q.Query)
+	}
+	resp, err := c.caller.DoOnce(ctx, q.Request)
+	if err != nil {
+		answer, err = c.reader.failure(ctx, q.Request.URL, err)
+		return answer, true, err
+	}
+	if q.Page > 1 && c.latest < c.longest && refusesPage(resp.Status) {
+		return emptyAnswer("there is no further page"), true, nil
+	}
+	if answer, err = c.reader.read(ctx, q.Question, resp); err != nil {
+		return answer, true, err
+	}
+	c.latest = max(answer.Rows, len(answer.Records))
+	c.longest = max(c.longest, c.latest)
+	answer.Next = search.Next(q.Request, api.Page{Judgement: answer.Judgement, Body: resp.Body})
+	answer.Stuck = answer.Stuck && search.Paging().Page+search.Paging().Offset+search.Paging().Cursor == ""
+	answer.Larger, answer.Offers = nil, nil // a link means nothing apart from the page's script
+	c.link(answer.Records)
+	return answer, true, nil
+}
+
+// refusesPage reports whether a status may only say that a page lies past the end.
+func refusesPage(status int) bool {
+	return status == http.StatusNotFound || status == http.StatusBadRequest || status == http.StatusRequestedRangeNotSatisfiable
+}
+
+// link gives records the addresses that the site's script would. Each then has the ID that it has on the site's pages.
+func (c *call) link(records []response.Record) {
+	address := api.Address(c.caller.Source().Records.Address)
+	for i := range records {
+		if record := &records[i]; record.URL == "" {
+			if record.URL = address.Of(record.Fields); record.URL != "" && !c.reader.HasKey {
+				record.ID = response.Identify(response.Record{URL: record.URL, Title: record.Title})
+			}
+		}
+	}
+}
