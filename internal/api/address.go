@@ -35,8 +35,10 @@ func GuessAddresses(link string, fields map[string]string) (guesses []Address) {
 	if len(names) > 1 {
 		guesses = append(guesses, all)
 	}
-	for _, guess := range guesses {
-		guess[0] = origin + guess[0]
+	for i, guess := range guesses {
+		if guess[0] = origin + guess[0]; guess[len(guess)-1] == "" {
+			guesses[i] = guess[:len(guess)-1]
+		}
 	}
 	return guesses
 }
