@@ -26,7 +26,6 @@ const (
 	negligibleShare = 0.003 // recent gains under this share of the records are not worth going on for
 	recentShare     = 0.2   // the part of all effort that counts as recent
 	recentLeast     = 20    // but no less effort than this,
-	recentMost      = 1000  // and no more need be looked at,
 	recentMoves     = 8     // and no fewer moves,
 	bulkyMoves      = 2     // unless they listed as many records as there are
 )
@@ -41,19 +40,12 @@ func (l *gainHistory) add(a survey.Answer) {
 
 // driedUp reports whether the recent moves added next to nothing to the records found.
 func (l *gainHistory) driedUp(found int) bool {
-	if len(l.totals) == 0 {
-		return false
-	}
-	// In a long crawl a shorter stretch measures the same rate surely enough, and does not lag so far behind it.
-	now := l.totals[len(l.totals)-1]
-	recent := max(recentLeast, recentShare*now.effort())
-	part := min(1, recentMost/recent)
 	for moves := bulkyMoves; moves < len(l.totals); moves++ {
-		then := l.totals[len(l.totals)-1-moves]
-		if float64(now.gain-then.gain) >= max(1, part*negligibleShare*float64(found)-1) { // one less, as small counts are chancy
+		now, then := l.totals[len(l.totals)-1], l.totals[len(l.totals)-1-moves]
+		if float64(now.gain-then.gain) >= max(1, negligibleShare*float64(found)-1) { // one less, as small counts are chancy
 			return false
 		}
-		enough := now.effort()-then.effort() >= part*recent
+		enough := now.effort()-then.effort() >= max(recentLeast, recentShare*now.effort())
 		if enough && (moves >= recentMoves || now.records-then.records >= found) {
 			return true
 		}
