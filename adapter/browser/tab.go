@@ -111,7 +111,10 @@ func (t *tab) load(ctx context.Context, url string) (*render.View, error) {
 		if err := s.settle(ctx); err != nil {
 			return err
 		}
-		return s.act(ctx, "openSearch")
+		if err := s.act(ctx, "openSearch"); err != nil {
+			return err
+		}
+		return s.act(ctx, "readLists")
 	})
 }
 

@@ -14,11 +14,13 @@ function liveForm(index) {
 
 const fire = (control, type) => control.dispatchEvent(new Event(type, {bubbles: true, composed: true}));
 
+const KEY_CODES = {Backspace: 8, Enter: 13, Escape: 27, ArrowDown: 40};
+
 // key reports whether the page lets the key have its usual effect.
 function key(control, type, name) {
-  const keyCode = name === 'Enter' ? 13 : name === 'Backspace' ? 8 : /^[a-z\d ]$/i.test(name) ? name.toUpperCase().charCodeAt(0) : 229;
+  const keyCode = KEY_CODES[name] ?? (/^[a-z\d ]$/i.test(name) ? name.toUpperCase().charCodeAt(0) : 229);
   return control.dispatchEvent(new KeyboardEvent(type, {
-    key: name, code: name === 'Enter' ? name : '', keyCode, which: keyCode, charCode: type === 'keypress' ? keyCode : 0,
+    key: name, code: name in KEY_CODES ? name : '', keyCode, which: keyCode, charCode: type === 'keypress' ? keyCode : 0,
     bubbles: true, cancelable: true, composed: true,
   }));
 }
@@ -34,7 +36,11 @@ function type(control, text) {
   control.dispatchEvent(new InputEvent('input', {bubbles: true, composed: true, inputType: 'insertText', data: text}));
   key(control, 'keyup', last);
   fire(control, 'change');
+  if (isPicker(control)) control.blur();
 }
+
+// isPicker tells the box of a date picker, which takes what was typed only when it is left.
+const isPicker = box => ancestry(box).slice(0, 3).some(element => is(element, '[aria-haspopup=dialog], [aria-haspopup=grid]'));
 
 // choose reports whether it changed the select.
 function choose(select, name, values) {
@@ -49,24 +55,26 @@ function choose(select, name, values) {
 }
 
 // fill sets one field. It reports whether it made a choice, on which other fields may depend.
-api.fill = (index, name, values) => {
-  const namedIn = form => form.controls.filter(control => form.names.get(control) === name);
-  const named = namedIn(liveForm(index));
+api.fill = async (index, name, values) => {
+  const form = liveForm(index);
+  const named = form.controls.filter(control => form.names.get(control) === name);
   const visible = named.filter(control => control.type !== 'hidden');
   if (!named.length) throw new Error(`it has no field ${JSON.stringify(name)}`);
   expectChange();
   let chose = false;
-  (visible.length ? visible : named).forEach((control, i) => {
+  for (const [i, control] of (visible.length ? visible : named).entries()) {
     for (const each of named) if (!defaults.has(each)) defaults.set(each, stateOf(each));
     if (control.localName === 'select') {
       chose = choose(control, name, control.multiple ? values : values.slice(i, i + 1)) || chose;
+    } else if (knownOptions.has(control)) {
+      chose = await pick(control, name, values) || chose;
     } else if (control.type !== 'checkbox' && control.type !== 'radio') {
       if (control.value !== (values[i] ?? '')) type(control, values[i] ?? '');
-    } else if (control.checked !== values.includes(control.value) && !(control.type === 'radio' && control.checked)) {
+    } else if (control.checked !== values.includes(valueOf(form, control)) && !(control.type === 'radio' && control.checked)) {
       click(control);
       chose = true;
     }
-  });
+  }
   return chose;
 };
 

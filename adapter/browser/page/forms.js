@@ -1,14 +1,17 @@
 // Finds the page's forms, and makes one of each search box that has none. A form here is
-//   {element, controls, buttons} or, if we made it, {first, last, controls, buttons},
-// where first and last are the siblings that it spans, and buttons are those that submit it.
+//   {element, controls, buttons} or, if we made it, {parts, first, last, controls, buttons},
+// where parts are the siblings that it spans, and buttons are those that submit it. Its facets, if
+// it has any, map each of their checkboxes to its list.
 
 const FIELD = 'select, textarea, input:not([type=submit], [type=button], [type=image], [type=reset])';
 const MAX_CLIMB = 5; // how many elements out from a search box its other controls may be
 const MAX_GROUP_LINKS = 8; // with more between them, two controls are in different parts of the page
 
-const isBox = element => element.localName === 'input' && (element.type === 'text' || element.type === 'search');
+const isField = element => is(element, FIELD) || isChoice(element);
+const isList = element => element.localName === 'select' || knownOptions.has(element);
+const isBox = element => element.localName === 'input' && (element.type === 'text' || element.type === 'search') && !isList(element);
 const submits = element => is(element, 'button, input') && (element.type === 'submit' || element.type === 'image');
-const captionOf = field => `${attributesOf(field, 'placeholder', 'aria-label', 'title', 'name', 'id', 'class', 'role')} ${field.labels?.[0]?.textContent ?? ''}`;
+const captionOf = field => `${attributesOf(field, 'placeholder', 'aria-label', 'title', 'name', 'id', 'class', 'role')} ${field.labels?.[0] ? wordsOf(field.labels[0]) : ''}`;
 
 // isForeign tells a field that is no part of a search.
 const isForeign = field => is(field, 'textarea, [type=password], [type=email], [type=file], [type=tel]');
@@ -24,6 +27,8 @@ function isSearchButton(control) {
 const isSearchBox = field => isBox(field) && (field.type === 'search' || SEARCH.in(captionOf(field)) || KEYWORD.in(captionOf(field)) ||
   ancestry(field).slice(1, 3).some(holder => is(holder, 'search, [role=search]') || SEARCH.in(attributesOf(holder, 'id', 'class'))));
 
+const isSearch = form => !form.controls.some(isForeign) && (form.controls.some(isSearchBox) || form.buttons.some(isSearchButton));
+
 // findForms returns the forms in the order in which they open.
 function findForms(shown) {
   const byElement = new Map();
@@ -34,11 +39,11 @@ function findForms(shown) {
     }
   }
   for (const element of shown) {
-    const isField = is(element, FIELD);
-    if (!isField && !is(element, PRESSABLE)) continue;
+    const takesValue = isField(element);
+    if (!takesValue && !is(element, PRESSABLE)) continue;
     const form = byElement.get(element.form) ?? byElement.get(ancestry(element).find(holder => byElement.has(holder)));
-    if (form) (isField ? form.controls : form.buttons).push(element);
-    else if (isField || mayPress(element) && isSearchButton(element)) loose.push(element);
+    if (form) (takesValue ? form.controls : form.buttons).push(element);
+    else if (takesValue || mayPress(element) && isSearchButton(element)) loose.push(element);
   }
   for (const form of byElement.values()) {
     const native = form.buttons.filter(submits);
@@ -46,38 +51,53 @@ function findForms(shown) {
   }
   const place = new Map([...shown].map((element, i) => [element, i]));
   const start = form => place.get(form.element ?? form.first);
-  return [...byElement.values(), ...groupLoose(loose, [...byElement.keys()])].sort((a, b) => start(a) - start(b));
+  const forms = [...byElement.values(), ...groupLoose(loose, [...byElement.keys()])].sort((a, b) => start(a) - start(b));
+  adoptFacets(forms, facetsAmong(loose));
+  return forms;
 }
 
 // mayPress is false for a link to another page, which would not carry what was typed.
 const mayPress = control => !is(control, 'a[href]:not([href=""], [href^="#"], [href^="javascript:" i], [onclick], [role=button])');
 
+// controlsWithin maps each element to those of the controls that it holds.
+function controlsWithin(controls) {
+  const within = new Map();
+  for (const control of controls) {
+    for (const holder of ancestry(control)) (within.get(holder) ?? within.set(holder, []).get(holder)).push(control);
+  }
+  return within;
+}
+
+// holdersOf lists the elements around a control that may hold the rest of its form. The inner parts of a
+// component that holds nothing else are not counted, however many they are.
+function holdersOf(control, within) {
+  const component = hostsOf(control).findLast(host => within.get(host)?.length === 1);
+  return ancestry(component ?? control).slice(1, MAX_CLIMB + 1);
+}
+
 // groupLoose widens from each box or select, one element at a time, taking in the controls around it
 // until it has a search button, or the next would bring in a form or another part of the page.
 function groupLoose(loose, formElements) {
-  const within = new Map(); // the loose controls in each element
-  for (const control of loose) {
-    for (const holder of ancestry(control)) (within.get(holder) ?? within.set(holder, []).get(holder)).push(control);
-  }
+  const within = controlsWithin(loose);
   const taken = new Set(formElements.flatMap(ancestry)); // elements that hold a form
   const grouped = new Set();
   const spans = new Map(); // by holder
   const forms = [];
-  for (const anchor of [...loose.filter(isSearchBox), ...loose.filter(field => isBox(field) || field.localName === 'select')]) {
+  for (const anchor of [...loose.filter(isSearchBox), ...loose.filter(field => isBox(field) || isList(field))]) {
     if (grouped.has(anchor)) continue;
     let members = [anchor];
     let span = spanOf(members);
-    for (const holder of ancestry(anchor).slice(1, MAX_CLIMB + 1)) {
+    for (const holder of holdersOf(anchor, within)) {
       const wider = within.get(holder);
       if (wider.length === members.length) continue;
       if (!spans.has(holder)) spans.set(holder, wider.some(isForeign) ? null : compactSpan(wider));
       if (!spans.get(holder) || spans.get(holder).parts.some(part => taken.has(part))) break;
       [members, span] = [wider, spans.get(holder)];
-      if (members.some(member => !is(member, FIELD))) break;
+      if (members.some(member => !isField(member))) break;
     }
-    const buttons = members.filter(member => !is(member, FIELD));
+    const buttons = members.filter(member => !isField(member));
     if (!buttons.length && !isSearchBox(anchor) && !isCascade(members) || span.parts.some(part => taken.has(part))) continue;
-    forms.push({first: span.parts[0], last: span.parts.at(-1), controls: members.filter(member => is(member, FIELD)), buttons});
+    forms.push({parts: span.parts, first: span.parts[0], last: span.parts.at(-1), controls: members.filter(isField), buttons});
     for (const part of span.parts) {
       ancestry(part).forEach(holder => taken.add(holder));
       within.get(part)?.forEach(control => grouped.add(control));
@@ -115,15 +135,30 @@ function spanOf(members) {
 // namesOf names a form's controls. One with no name is given one that it will have on the next visit too.
 function namesOf(form) {
   const used = new Set(form.controls.map(control => control.name));
+  const made = new Map(); // by control, or by the facet whose checkboxes share the name
   return new Map(form.controls.map((control, i) => {
-    if (control.name || control.type === 'hidden') return [control, control.name];
-    const id = /\d{3}|[:«]|^_r_/.test(control.id) ? '' : control.id; // not one that a framework made up
-    const label = [...control.labels?.[0]?.childNodes ?? []].filter(node => !node.contains(control)).map(node => node.textContent).join(' ');
-    let name = id || fold(attributesOf(control, 'aria-label') || label.trim() || attributesOf(control, 'placeholder')).slice(0, 40).replaceAll(' ', '_');
-    if (!name || used.has(name)) name = `${name || 'field'}${i + 1}`;
-    used.add(name);
-    return [control, name];
+    const facet = form.facets?.get(control);
+    const isShared = !facet || facet.boxes.every(box => box.name === control.name);
+    if (control.name && isShared || control.type === 'hidden') return [control, control.name];
+    if (!made.has(facet ?? control)) {
+      let name = facet ? asName(facet.label) : likelyName(control);
+      if (!name || used.has(name)) name = `${name || 'field'}${i + 1}`;
+      used.add(name);
+      made.set(facet ?? control, name);
+    }
+    return [control, made.get(facet ?? control)];
   }));
+}
+
+const asName = label => fold(label).slice(0, 40).replaceAll(' ', '_');
+
+function likelyName(control) {
+  const [host] = hostsOf(control);
+  const isMadeUp = /\d{3}|[:«]|^_r_/.test(control.id); // by a framework, anew on each visit
+  const label = [...control.labels?.[0]?.childNodes ?? []].filter(node => !node.contains(control)).map(wordsOf).join(' ').trim();
+  const byLabel = asName(attributesOf(control, 'aria-label') || label || spokenName(control) || attributesOf(control, 'placeholder'));
+  const id = isMadeUp ? '' : control.id;
+  return host ? host.getAttribute('name') || byLabel || id : id || byLabel; // a component gives the same id to each of its kind
 }
 
 // openSearch presses the control that unfolds the page's search box, if none is shown without it.

@@ -20,12 +20,38 @@ function ancestry(element) {
   return line;
 }
 
+const descendantsOf = element => childrenOf(element).filter(node => node instanceof Element).flatMap(child => [child, ...descendantsOf(child)]);
+
+// hostsOf lists the custom elements that an element is an inner part of, innermost first.
+function hostsOf(element) {
+  const host = element.getRootNode().host;
+  return host ? [host, ...hostsOf(host)] : [];
+}
+
+// wordsOf is an element's text, with what is slotted into it, and without the options of a list.
+function wordsOf(element) {
+  const textOf = node => {
+    if (node.nodeType === Node.TEXT_NODE) return node.data;
+    return node instanceof Element && !NEVER_SHOWN.has(node.localName) && !is(node, 'select, svg') ? ` ${childrenOf(node).map(textOf).join('')} ` : '';
+  };
+  return textOf(element).replace(/\s+/g, ' ').trim();
+}
+
+// referredTo gives the elements whose ids stand in the attributes named.
+const referredTo = (element, ...names) =>
+  attributesOf(element, ...names).split(/\s+/).map(id => id && element.getRootNode().getElementById?.(id)).filter(Boolean);
+
+// spokenName is what ARIA calls an element.
+const spokenName = element => referredTo(element, 'aria-labelledby').filter(label => label !== element).map(wordsOf).join(' ').trim() ||
+  attributesOf(element, 'aria-label');
+
 // isShown takes it that the element's parent is shown. Pages often hide a select or a checkbox
 // behind a prettier stand-in, so those count as shown.
 function isShown(element) {
   if (NEVER_SHOWN.has(element.localName)) return false;
   if (is(element, 'head, head *, select, select *, datalist, datalist *, input:is([type=hidden], [type=checkbox], [type=radio])')) return true;
   if (is(element, ':is(table, tbody, tr) > form:empty')) return true; // the parser leaves its fields in the cells
+  if (is(element, 'input[aria-hidden=true][tabindex="-1"]')) return false; // it only carries a widget's value
   const style = getComputedStyle(element);
   return style.display !== 'none' && style.visibility === 'visible';
 }
@@ -46,7 +72,8 @@ const attributesOf = (element, ...names) => names.map(name => element.getAttribu
 
 // labelOf is what a person reads on a control, or hears of one that shows no words.
 function labelOf(control) {
-  const text = (control.localName === 'input' ? control.value : control.innerText ?? '').trim();
+  const text = (control.localName === 'input' ? control.value : control.innerText ?? '').trim() ||
+    (control.shadowRoot || control.querySelector('slot') ? wordsOf(control) : '');
   if (/\p{L}/u.test(text)) return text;
   const icon = control.querySelector('[alt], [aria-label], [title]');
   return attributesOf(control, 'aria-label') || attributesOf(control, 'title', 'alt') ||

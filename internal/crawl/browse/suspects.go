@@ -35,7 +35,7 @@ func (s *Suspects) Screen(resp *fetch.Response, depth int) {
 		return
 	}
 	s.screened++
-	if hasSign := hasScriptedParts(resp.Body); hasSign || s.screened == 1 && depth == 0 {
+	if hasSign := hasScriptedParts(resp.Body) || hasEmptyPart(resp.Body); hasSign || s.screened == 1 && depth == 0 {
 		s.Pages = append(s.Pages, Suspect{resp, depth, hasSign})
 	}
 }
@@ -61,6 +61,39 @@ func hasScriptedParts(body []byte) bool {
 			return true
 		}
 		inCustom = opens && bytes.ContainsRune(name, '-') && !bytes.Contains(name, []byte("icon"))
+	}
+}
+
+// hasEmptyPart reports whether a page has a table with no cells of data, or a main element with nothing but headings.
+func hasEmptyPart(body []byte) bool {
+	var emptyTable, emptyMain, inCaption bool
+	for z := html.NewTokenizer(bytes.NewReader(body)); ; {
+		kind := z.Next()
+		if kind == html.ErrorToken {
+			return false
+		}
+		if kind == html.TextToken {
+			emptyMain = emptyMain && (inCaption || len(bytes.TrimSpace(z.Raw())) == 0)
+			continue
+		}
+		name, _ := z.TagName()
+		opens := kind == html.StartTagToken
+		switch string(name) {
+		case "table":
+			if !opens && emptyTable {
+				return true
+			}
+			emptyTable = opens
+		case "td":
+			emptyTable = false
+		case "main":
+			if !opens && emptyMain {
+				return true
+			}
+			emptyMain = opens
+		case "h1", "h2", "h3", "script", "style", "noscript", "template":
+			inCaption = opens
+		}
 	}
 }
 
