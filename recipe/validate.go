@@ -11,6 +11,7 @@ import (
 	"time"
 
 	"github.com/andybalholm/cascadia"
+	"github.com/theory/jsonpath"
 
 	"github.com/hiddenweb-go/hiddenweb/internal/text/english"
 	"github.com/hiddenweb-go/hiddenweb/internal/typed"
@@ -64,11 +65,22 @@ func (c *checker) require(ok bool, path, format string, args ...any) {
 	}
 }
 
+const maxSelector = 1000 // bytes, which also bounds its nesting
+
+// selectorOrPath checks what may be a CSS selector or, if it begins with "$", a JSONPath.
+func (c *checker) selectorOrPath(path, text string) {
+	if !strings.HasPrefix(text, "$") || len(text) > maxSelector {
+		c.selector(path, text)
+		return
+	}
+	_, err := jsonpath.Parse(text)
+	c.require(err == nil, path, "%q is not a JSONPath: %v", text, err)
+}
+
 func (c *checker) selector(path, selector string) {
-	const maxLength = 1000 // which also bounds its nesting
 	switch {
-	case len(selector) > maxLength:
-		c.require(false, path, "the selector is longer than %d bytes", maxLength)
+	case len(selector) > maxSelector:
+		c.require(false, path, "the selector is longer than %d bytes", maxSelector)
 	case selector != "":
 		_, err := cascadia.ParseGroup(selector)
 		c.require(err == nil, path, "%q is not a CSS selector: %v", selector, err)
@@ -115,9 +127,9 @@ func (c *checker) dates(path string, d *Dates) {
 
 func (c *checker) records() {
 	r := c.Records
-	c.selector("records.rows", r.Rows)
-	c.selector("records.link", r.Link)
-	c.selector("records.title", r.Title)
+	c.selectorOrPath("records.rows", r.Rows)
+	c.selectorOrPath("records.link", r.Link)
+	c.selectorOrPath("records.title", r.Title)
 	c.selector("records.next", r.Next)
 	c.require(r.Rows != "" || r.Link+r.Title == "", "records", "link and title are looked for in each row, so they need rows")
 	c.require(!slices.Contains(r.Key, ""), "records.key", "it has an empty name")

@@ -100,7 +100,7 @@ func (x *Exchange) register(records []Record, lists []uint16, recalled bool) {
 		}
 	}
 	search, nth := x.readSearch(links, recalled), 0
-	rows, isJSON := make([]sighting, len(records)), x.jsonBody() != nil
+	rows, isJSON := make([]sighting, len(records)), x.format() != ""
 	for i, r := range records {
 		var s sighting
 		if counter := g.reader.counter(r); r.URL != "" {

@@ -27,7 +27,7 @@ func TestVerdictsOnJSON(t *testing.T) {
 			`{"success": false, "message": "No results found"}`,
 		},
 		"empty unrecognised": {
-			`{}`, `{"zorp": "blick"}`, `{"data": [["Oak", "York"]]}`, `{"html": "<p>Oak", "warnings": []}`, `{"total": 7, "items": []}`,
+			`{}`, `{"zorp": "blick"}`, `{"data": ["Oak", "York"]}`, `{"html": "<p>Oak", "warnings": []}`, `{"total": 7, "items": []}`,
 		},
 		"error": {
 			`{"ok": false, "items": []}`, `{"status": "error", "message": "Zorp"}`, `{"error": {"code": 7}}`,

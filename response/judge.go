@@ -18,7 +18,8 @@ import (
 // Judge is the default judge. Its zero value needs no configuration, and is safe for concurrent use.
 type Judge struct {
 	// CSS selectors that override the guesses on HTML pages. Link and Title are matched inside each
-	// record, and need Records.
+	// record, and need Records. For an answer in JSON, XML or CSV they are JSONPaths, which begin with "$".
+	// In Link and Title, that stands for the record.
 	Records, Link, Title string
 
 	// Next is the CSS selector of the link or button that leads to the following page. A page that
@@ -57,15 +58,20 @@ func (j Judge) Judge(ctx context.Context, x *Exchange) (Judgement, error) {
 	if err != nil {
 		return Judgement{}, err
 	}
-	if out, ok := x.readJSON(rules); ok {
+	if out, ok := x.readData(rules); ok {
 		if x.followsOffer() && x.Memory.trained() {
 			return otherTemplate, nil // such as an export of the same records
 		}
 		return out, nil
 	}
+	return x.readPage(rules), nil
+}
+
+// readPage reads an answer in HTML.
+func (x *Exchange) readPage(rules rules) Judgement {
 	page, err := x.outline()
 	if err != nil {
-		return unreadable(err), nil // one bad page must not end a crawl
+		return unreadable(err) // one bad page must not end a crawl
 	}
 	a := &answer{Exchange: x, page: page, rules: rules, asked: readAsked(x)}
 	a.findList()
@@ -92,7 +98,7 @@ func (j Judge) Judge(ctx context.Context, x *Exchange) (Judgement, error) {
 	}
 	a.readOffers(&out)
 	out.Rows = max(out.Rows, len(out.Records))
-	return out, nil
+	return out
 }
 
 // unreadable is the verdict on an answer that is past a limit.

@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/andybalholm/cascadia"
+	"github.com/theory/jsonpath"
 
 	"github.com/hiddenweb-go/hiddenweb/internal/html/outline"
 	"github.com/hiddenweb-go/hiddenweb/internal/paging"
@@ -25,10 +26,14 @@ type Filter struct {
 type rules struct {
 	records, link, title cascadia.Matcher
 	next                 cascadia.Matcher
+	paths                paths
 	key                  []string
 	filters              []Filter
 	selectors            []cascadia.Matcher // by filter
 }
+
+// paths take the place of selectors in an answer that is data. An unset one is nil.
+type paths struct{ records, link, title *jsonpath.Path }
 
 func (j Judge) compile() (rules, error) {
 	var errs []error
@@ -42,7 +47,20 @@ func (j Judge) compile() (rules, error) {
 		}
 		return group
 	}
-	r := rules{records: parse("Records", j.Records), link: parse("Link", j.Link), title: parse("Title", j.Title), filters: j.Filters}
+	r := rules{filters: j.Filters}
+	parseEither := func(what, text string) (cascadia.Matcher, *jsonpath.Path) {
+		if !strings.HasPrefix(text, "$") {
+			return parse(what, text), nil
+		}
+		path, err := jsonpath.Parse(text)
+		if err != nil {
+			errs = append(errs, fmt.Errorf("path %q for %s: %w", text, what, err))
+		}
+		return nil, path
+	}
+	r.records, r.paths.records = parseEither("Records", j.Records)
+	r.link, r.paths.link = parseEither("Link", j.Link)
+	r.title, r.paths.title = parseEither("Title", j.Title)
 	r.next, r.key = parse("Next", j.Next), j.Key
 	if j.Records == "" && j.Link+j.Title != "" {
 		errs = append(errs, errors.New("the Link and Title selectors need a Records selector"))

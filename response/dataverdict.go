@@ -2,18 +2,17 @@ package response
 
 import (
 	"cmp"
-	"errors"
-	"io"
+	"maps"
 	"net/http"
 	"slices"
 	"strconv"
 	"strings"
 
-	"github.com/hiddenweb-go/hiddenweb/internal/html/dom"
 	"github.com/hiddenweb-go/hiddenweb/internal/lang"
+	"github.com/hiddenweb-go/hiddenweb/response/internal/data"
 )
 
-// A JSON answer without records is plainly empty only if it shows so. Many services report a failure
+// An answer in JSON or XML without records is plainly empty only if it shows so. Many services report a failure
 // with HTTP 200, and others keep their records in a shape that is not read here. To call either
 // "nothing matches" would lose records in silence.
 
@@ -27,32 +26,15 @@ var (
 	noErrorValues  = lang.JSONNoError.Set()
 )
 
-// brokenJSON is the verdict on a body that begins as JSON, but does not parse. It reports false if
-// the body may be a page that merely begins with a bracket.
-func (x *Exchange) brokenJSON(err error) (Judgement, bool) {
-	switch {
-	case !errors.Is(err, io.ErrUnexpectedEOF) && !strings.Contains(dom.ContentType(x.Header), "json"):
-		return Judgement{}, false
-	case x.Status >= http.StatusBadRequest:
-		return byStatus(x.Status), true
-	}
-	return Judgement{Verdict: Error, Cause: Unavailable, Reason: "the JSON answer is cut off or malformed: " + err.Error()}, true
-}
-
-// jsonAnswer is a JSON answer while it is being read.
-type jsonAnswer struct {
-	*Exchange
-	root     any
-	envelope object // the values outside its arrays
-	list     jsonList
-}
-
 // verdict is that of an answer that failed or has no records. It reports false for any other.
-func (a jsonAnswer) verdict() (Judgement, bool) {
+func (a dataAnswer) verdict() (Judgement, bool) {
+	if a.Status >= http.StatusBadRequest {
+		return a.failedStatus(), true
+	}
 	if a.flagsFailure() {
 		return a.failure(a.errorText()), true
 	}
-	if len(a.list.rows) > 0 {
+	if len(a.list.Rows) > 0 {
 		return Judgement{}, false // beside records, an "error" or a "code" may mean anything
 	}
 	if text := a.errorText(); text != "" || a.statedStatus() >= http.StatusBadRequest {
@@ -60,18 +42,54 @@ func (a jsonAnswer) verdict() (Judgement, bool) {
 	}
 	out := Judgement{Verdict: Empty, Reason: "the answer lists no records", Look: a.look()}
 	if !a.showsNoMatch() {
-		out.Cause, out.Reason = Unrecognised, "no list of records was recognised in the JSON answer"
+		out.Cause, out.Reason = Unrecognised, "no list of records was recognised in the "+string(a.format)+" answer"
 	}
 	return out, true
 }
 
+// failedStatus adds the service's own words to the status, since they may say what it would accept.
+func (a dataAnswer) failedStatus() Judgement {
+	out, said := byStatus(a.Status), a.message(a.errorText())
+	if said == "" { // complaints may stand under the names of the parameters
+		all := object{}
+		all.add("", a.root, true)
+		for _, path := range slices.Sorted(maps.Keys(all)) {
+			said += " " + path + " " + all[path]
+		}
+	}
+	if said = shortened(said); said != "" {
+		out.Reason += ": " + said
+	}
+	return out
+}
+
+// message is what the service says of a failure. A general message often has the particulars beside it.
+func (a dataAnswer) message(errorText string) string {
+	said := a.envelope.find(messageKeys, true)
+	if said == "" && errorText == "" {
+		all := object{}
+		all.add("", a.root, true)
+		said = cmp.Or(all.find(messageKeys, true), all[""])
+	}
+	if !strings.Contains(said, errorText) {
+		said = strings.TrimPrefix(said+": "+errorText, ": ")
+	}
+	return shortened(said)
+}
+
+// shortened keeps a stack trace out of a reason.
+func shortened(message string) string {
+	const longest = 500 // bytes
+	return strings.Clone(strings.ToValidUTF8(strings.TrimSpace(message[:min(len(message), longest)]), ""))
+}
+
 // flagsFailure holds for "success": false and "status": "error".
-func (a jsonAnswer) flagsFailure() bool {
+func (a dataAnswer) flagsFailure() bool {
 	return a.envelope.find(successKeys, false) == "false" || failedStatuses[strings.ToLower(a.envelope.find(statusKeys, false))]
 }
 
 // statedStatus is an HTTP status that the body gives, or 0.
-func (a jsonAnswer) statedStatus() int {
+func (a dataAnswer) statedStatus() int {
 	for _, key := range statusKeys {
 		if status, _ := strconv.Atoi(a.envelope.find([]string{key}, false)); http.StatusText(status) != "" {
 			return status
@@ -81,11 +99,11 @@ func (a jsonAnswer) statedStatus() int {
 }
 
 // errorText is what the answer holds under a key such as "error", in any shape, or nothing.
-func (a jsonAnswer) errorText() string {
+func (a dataAnswer) errorText() string {
 	errs := object{}
 	members, _ := a.root.(map[string]any)
 	for name, value := range members {
-		if slices.Contains(errorKeys, plainKey(name)) {
+		if slices.Contains(errorKeys, data.PlainKey(name)) {
 			errs.add(name, value, true)
 		}
 	}
@@ -97,8 +115,8 @@ func (a jsonAnswer) errorText() string {
 }
 
 // failure tells from the site's message whether asking again, or asking for less, may help.
-func (a jsonAnswer) failure(errorText string) Judgement {
-	out := Judgement{Verdict: Error, Reason: cmp.Or(a.envelope.find(messageKeys, true), errorText, "the answer reports a failure")}
+func (a dataAnswer) failure(errorText string) Judgement {
+	out := Judgement{Verdict: Error, Reason: cmp.Or(a.message(errorText), "the answer reports a failure")}
 	said, status := readAsked(a.Exchange).read(out.Reason), a.statedStatus()
 	passes := slices.ContainsFunc([]*lang.Concept{lang.Failure, lang.Closed, lang.TooFast, lang.Wait}, func(s *lang.Concept) bool { return s.In(said.Terms) })
 	switch {
@@ -108,28 +126,32 @@ func (a jsonAnswer) failure(errorText string) Judgement {
 		out.Stale = true
 	case lang.TooMany.In(said.Terms):
 		out.TooMany = true
-	case lang.NoResults.In(said.Terms):
+	case lang.NoResults.In(said.Terms) && !a.namesErrorType():
 		out.Verdict = Empty // some services call it a failure when nothing matches
 	}
 	return out
 }
 
+// namesErrorType holds for "type": "NotFoundError". What was not found is then the address, and not a match.
+func (a dataAnswer) namesErrorType() bool {
+	return lang.JSONError.Within(strings.ToLower(a.envelope.find([]string{"error.type", "error.name"}, true)))
+}
+
 // showsNoMatch reports whether the answer counts no matches, says so, or has an empty list where records would be.
-func (a jsonAnswer) showsNoMatch() bool {
-	total, err := strconv.Atoi(a.envelope.find(totalKeys, true))
+func (a dataAnswer) showsNoMatch() bool {
 	switch {
-	case a.list.length > 0: // its elements are no objects
+	case a.list.Length > 0: // its elements are no objects
 		return false
-	case total > 0 && a.Page <= 1:
+	case a.total.Matches > 0 && a.Page <= 1:
 		return false
-	case a.list.isExpected, err == nil && total == 0:
+	case a.list.IsExpected, a.total.IsStated && a.total.Matches == 0:
 		return true
 	}
 	return lang.NoResults.In(readAsked(a.Exchange).read(a.envelope.find(messageKeys, true)).Terms)
 }
 
 // look is the same for answers with the same keys and words, apart from their numbers and from what was asked.
-func (a jsonAnswer) look() (sum uint64) {
+func (a dataAnswer) look() (sum uint64) {
 	asked := a.withChoices(readAsked(a.Exchange))
 	for path, value := range a.envelope {
 		sum += wording(asked, &notice{text: path + " " + value})
