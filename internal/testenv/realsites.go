@@ -40,6 +40,12 @@ func Catalogue(tb testing.TB, name string) RealSite {
 	return findSite(tb, "catalogues", name)
 }
 
+// Scripted is [Real] for the searches whose front ends are script libraries, in $HIDDENWEB_SCRIPTED.
+func Scripted(tb testing.TB, name string) RealSite {
+	tb.Helper()
+	return findSite(tb, "scripted", name)
+}
+
 func findSite(tb testing.TB, script, name string) RealSite {
 	tb.Helper()
 	variable := "HIDDENWEB_" + strings.ToUpper(script)
@@ -68,6 +74,7 @@ func (s RealSite) Log(tb testing.TB) []RealRequest {
 // Score is what ../shared/realsites/score makes of a crawl.
 type Score struct {
 	Coverage, Precision float64
+	Titles              float64
 	Claim               string
 	Honest              bool // the claim agrees with what the site holds
 	Requests            int
