@@ -121,7 +121,7 @@ func addressOf(shown []response.Record, screen *outline.Page) api.Address {
 	}
 	var links []string
 	for i := range screen.Nodes {
-		if n := &screen.Nodes[i]; n.Href != "" && n.Zone&outline.Chrome == 0 {
+		if n := &screen.Nodes[i]; n.Href != "" {
 			links = append(links, weburl.WithoutFragment(screen.Resolve(n.Href)))
 		}
 	}

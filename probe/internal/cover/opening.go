@@ -24,6 +24,8 @@ type opening struct {
 	// What has worked, and so serves for the search's other variants too.
 	wording space.Query
 	way     []cutter
+
+	hasSoughtWay bool
 }
 
 // open works on the root of the first variant.
@@ -87,7 +89,10 @@ func (o *opening) closeRoot(ctx context.Context, root *task) error {
 func (o *opening) tryWordings(ctx context.Context, root *task) error {
 	for tried := 0; ; tried++ {
 		i, ok := o.untried.Current()
-		if !ok || o.refusesOddities() {
+		// A recipe that names fields to cut by, and no query for everything, has most likely found none.
+		hasKnownWay := tried == 1 && len(o.known.Split) > 0 && len(o.known.MatchAll) == 0 && !o.hasSoughtWay
+		if !ok || o.refusesOddities() || hasKnownWay {
+			o.hasSoughtWay = true
 			return o.findWay(ctx, root)
 		}
 		o.untried.Refute() // it gets one chance
