@@ -50,7 +50,7 @@ func (c Config) check() error {
 	case !httpguts.ValidHeaderFieldValue(c.UserAgent):
 		return fmt.Errorf("Config.UserAgent %q has characters that a header cannot hold", c.UserAgent)
 	}
-	return nil
+	return checkHeader(c.WorkerHeader)
 }
 
 // gap is the least time between requests to a host.

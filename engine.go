@@ -77,7 +77,9 @@ func (e *Engine) DryRun(ctx context.Context, job Job, planned func(ctx context.C
 func (e *Engine) run(ctx context.Context, job Job, sink crawl.Sink) (summary Summary, err error) {
 	if start := e.config.Trace.StartJob; start != nil {
 		var end func(Summary, error)
-		ctx, end = start(ctx, job)
+		traced := job
+		traced.Header = nil
+		ctx, end = start(ctx, traced)
 		defer func() { end(summary, err) }()
 	}
 	if sink.Handle == nil && sink.Located == nil && sink.Planned == nil {

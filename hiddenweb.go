@@ -88,6 +88,9 @@ type Config struct {
 	//
 	// It is called for several sites at a time. An error ends the crawl.
 	Prepare func(context.Context, *Visit) error
+	// WorkerHeader gives [Engine.Work] the values of [Job.Header], which no store holds. A job gets only
+	// those that it has itself, so this may hold several jobs' values under one name.
+	WorkerHeader http.Header
 
 	Classifier FormClassifier
 	Values     ValueSource // asked before the job's table
@@ -153,13 +156,17 @@ type Limits struct {
 // what their tables have learned.
 type Job struct {
 	// Name keeps the job apart from equal ones in a store, such as another tenant's. Without it, only
-	// the logins in their seeds tell them apart, so a stored job with [Config.Jar] or [Config.Prepare]
+	// Header and the seeds' logins tell them apart, so a stored job with [Config.Jar] or [Config.Prepare]
 	// must have one. Jobs with different settings may share a name.
 	Name string
 	// Seeds are the URLs to start from, such as home pages. A user name and password in one go to
 	// its origin alone, and are in no result or summary. Nor is a key in its query, such as "?api_key=":
 	// "_secret1_" stands in for that. Only a cluster's store has them, for its workers, while the job runs.
 	Seeds []string
+	// Header is sent to the origins of the seeds and of the recipe's page and request, and never after a
+	// redirect to another. It is written nowhere, so a cluster's workers need [Config.WorkerHeader]. To a
+	// store, an unnamed job with another header is another job: give a Name to one whose token changes.
+	Header http.Header `json:"-"`
 	// Recipe is what is known about one form. With it nothing is explored, and Seeds are optional: they
 	// must be on its site, and are explored from if a learned way to the form has stopped working.
 	Recipe *recipe.Recipe `json:",omitempty"`

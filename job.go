@@ -39,7 +39,7 @@ func (j Job) check() error {
 	case !(j.Coverage >= 0 && j.Coverage <= 1):
 		return fmt.Errorf("Job.Coverage is %v: give a share from 0 to 1", j.Coverage)
 	}
-	return nil
+	return checkHeader(j.Header)
 }
 
 // plan checks a job and fills in its defaults.
@@ -72,7 +72,9 @@ func (j Job) plan() (crawl.Plan, store.Spec, error) {
 		}
 		seeds, spec.Seeds = append(seeds, plan.Recipe.Page), []store.Lead{page}
 	}
-	plan.Secrets = secret.In(append(slices.Clip(seeds), j.SearchURL)...)
+	given := slices.Concat(seeds, requestAddress(plan.Recipe))
+	plan.Secrets = secret.In(append(slices.Clip(given), j.SearchURL)...)
+	sendHeader(&plan, j.Header, given)
 	plan.Scope = j.Scope.within(seeds)
 	if plan.Scope == nil {
 		return crawl.Plan{}, store.Spec{}, fmt.Errorf("Job.Scope is %q: give site, host, prefix or web", j.Scope)

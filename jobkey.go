@@ -10,6 +10,7 @@ import (
 	"errors"
 	"fmt"
 	"maps"
+	"net/http"
 	"slices"
 	"strings"
 
@@ -37,9 +38,11 @@ func (e *Engine) identify(ctx context.Context, job Job, plan crawl.Plan, spec st
 		if e.config.Jar != nil || e.config.Prepare != nil {
 			return spec, errUnnamed
 		}
-		if len(plan.Logins) > 0 {
+		if len(plan.Logins) > 0 && len(plan.Header.Values) == 0 { // no job with a header ever had the plain key
 			spec.FormerKey = spec.Key
-			spec.Key, err = accountKey(spec.Key, plan.Logins)
+		}
+		if len(plan.Logins)+len(plan.Header.Values) > 0 {
+			spec.Key, err = accountKey(spec.Key, plan.Logins, plan.Header.Values)
 		}
 	}
 	for i, seed := range spec.Seeds {
@@ -99,14 +102,22 @@ func knowsPage(ctx context.Context, jobs store.Reader, job store.JobInfo, page s
 	return false, nil
 }
 
-// accountKey is the key of an unnamed job whose seeds have logins. Passwords count, since some sites
+// accountKey is the key of an unnamed job with a header or logins. Passwords count, since some sites
 // have one user name for everybody, and a token as the password.
-func accountKey(key string, logins fetch.Logins) (string, error) {
+func accountKey(key string, logins fetch.Logins, header http.Header) (string, error) {
 	var account []byte
 	for _, origin := range slices.Sorted(maps.Keys(logins)) {
 		account = fmt.Appendln(account, origin, logins[origin])
 	}
-	sum, err := pbkdf2.Key(sha256.New, string(account), []byte(key), loginRounds, keyBytes)
+	for _, name := range slices.Sorted(maps.Keys(header)) {
+		account = fmt.Appendf(account, "%s: %q\n", name, header[name])
+	}
+	return slowDigest(string(account), key)
+}
+
+// slowDigest stands for a secret in a store.
+func slowDigest(text, salt string) (string, error) {
+	sum, err := pbkdf2.Key(sha256.New, text, []byte(salt), loginRounds, keyBytes)
 	return hex.EncodeToString(sum), err
 }
 

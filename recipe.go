@@ -44,6 +44,18 @@ func followRecipe(plan *crawl.Plan, r *recipe.Recipe, seeds []string) (store.Lea
 	return store.Lead{Site: site, Link: frontier.Link{URL: page}, Rank: store.SeedRank}, nil
 }
 
+// requestAddress has the address of a recipe's request, if it has one.
+func requestAddress(r *recipe.Recipe) []string {
+	if r == nil || r.Request == nil {
+		return nil
+	}
+	address, err := weburl.Resolve(r.Page, r.Request.URL)
+	if err != nil {
+		return nil // the crawl reports it
+	}
+	return []string{address}
+}
+
 // askedBy is the part of a recipe that decides which records a job has, and under which IDs. Entries
 // that were learned are no part of it, so that learning them again leaves the job the same.
 func askedBy(r *recipe.Recipe) string {

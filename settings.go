@@ -21,6 +21,7 @@ type settings struct {
 	Limits    Limits
 	Task      bool
 	Prepares  bool            `json:",omitzero"`
+	Header    []headerMark    `json:",omitzero"`
 	Words     probe.Words     `json:",omitzero"`
 	Ranker    string          `json:",omitzero"`
 	Judge     *response.Judge `json:",omitzero"`
@@ -49,6 +50,10 @@ func writeSettings(c Config, job Job, locating bool) ([]byte, error) {
 		if reflect.TypeOf(newRanker(nil)) == reflect.TypeOf(c.Ranker) {
 			s.Ranker = name
 		}
+	}
+	var err error
+	if s.Header, err = markHeader(job.Header); err != nil {
+		return nil, err
 	}
 	return json.Marshal(s)
 }

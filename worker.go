@@ -40,6 +40,9 @@ func (e *Engine) join(ctx context.Context, shared store.SharedJob, saved []byte)
 	if s.Prepares && e.config.Prepare == nil {
 		return nil, nil, errors.New("the job's engine has a Config.Prepare, and this worker has none: give every worker the same")
 	}
+	if s.Job.Header, err = markedHeader(s.Header, e.config.WorkerHeader); err != nil {
+		return nil, nil, err
+	}
 	plan, _, err := s.Job.plan()
 	if err != nil {
 		return nil, nil, fmt.Errorf("the stored job: %w", err)

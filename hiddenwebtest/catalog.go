@@ -84,7 +84,7 @@ func (s *Site) check() error {
 		return fmt.Errorf("PageSizes %v must all be positive", s.PageSizes)
 	case s.TooCommon < 0, s.TooCommon > 1:
 		return fmt.Errorf("TooCommon is %v, but is a share from 0 to 1", s.TooCommon)
-	case uint(s.Matching) > uint(Substrings), uint(s.Paging) > uint(NoPaging), uint(s.Total) > uint(NoTotal), uint(s.Layout) > uint(Cards),
+	case uint(s.Matching) > uint(Substrings), uint(s.Paging) > uint(Offset), uint(s.Total) > uint(NoTotal), uint(s.Layout) > uint(Cards),
 		uint(s.OverCap) > uint(FailPastCap):
 		return errors.New("one of Matching, Paging, Total, Layout and OverCap is not among its constants")
 	}
@@ -96,7 +96,7 @@ func (s *Site) check() error {
 			return fmt.Errorf("record %d has %d values for %d Columns", i, len(record), len(s.Columns))
 		}
 	}
-	return nil
+	return s.checkAPI()
 }
 
 func (c *catalog) newField(spec Field) (f *field, err error) {

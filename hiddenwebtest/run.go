@@ -79,8 +79,8 @@ func Test(t *testing.T, site *Site, config hiddenweb.Config, job hiddenweb.Job) 
 }
 
 // Run crawls site in memory and checks what is delivered against its records. Put the strategy or
-// value source to be tried in config. The zero Job starts at the home page; a site with POST set
-// needs Job.AllowPOST. The report holds even when there is an error.
+// value source to be tried in config. The zero Job starts at the home page, or follows an API's
+// recipe; a site with POST set needs Job.AllowPOST. The report holds even when there is an error.
 //
 // The site takes the place of config.Fetcher, and the default delay is none. So Run waits only if
 // the site gives it cause, by latency, faults or a Crawl-delay. [Test] never waits.
@@ -91,6 +91,9 @@ func Run(ctx context.Context, site *Site, config hiddenweb.Config, job hiddenweb
 	m := &meter{site: site, found: make([]bool, len(site.Records)), report: Report{Records: len(site.Records)}}
 	config.Fetcher = m
 	config.Delay = cmp.Or(config.Delay, hiddenweb.NoDelay)
+	if site.API && job.Recipe == nil && len(job.Seeds) == 0 {
+		job.Recipe = site.Recipe()
+	}
 	if len(job.Seeds) == 0 {
 		job.Seeds = []string{homeURL}
 	}

@@ -72,6 +72,9 @@ func (s *Site) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 		_, _ = io.WriteString(w, s.Robots) // fails only if the client has gone
 		return
 	}
+	if s.API && s.serveAPI(w, r, &entry) {
+		return
+	}
 	p := failure(http.StatusBadRequest)
 	if !malformed {
 		p = s.route(w, r)

@@ -40,6 +40,11 @@ type Site struct {
 
 	// Fields make up the search form. The default is one keyword box over every column.
 	Fields []Field
+	// API has the site answer in JSON at /api/search, in place of the form; [Site.Recipe] states the request.
+	// The fields are its parameters, in a body of JSON with POST, and "limit" may be up to the largest
+	// of PageSizes. With Tokens, a call needs a token from the home page, which lapses at [EndSessions].
+	// [BlankPage] and [BreakRecord] have no effect on it.
+	API bool
 	// POST has the form sent by POST.
 	POST bool
 	// Tokens gives each copy of the form a hidden token that works once, and only with the session
@@ -168,6 +173,7 @@ const (
 	PageButtons               // submit buttons, in a form that repeats the search
 	Cursor                    // one link that holds an opaque position
 	NoPaging                  // the first page is all that there is
+	Offset                    // the place of the first match; only for a [Site.API], which takes links and buttons as a page's number
 )
 
 // Total is what a site says of the number of matches.

@@ -72,6 +72,8 @@ func publicRequest(req *http.Request, body []byte) []byte {
 		for _, value := range values {
 			value = keys.Hide(value)
 			switch name := http.CanonicalHeaderKey(name); {
+			case secret.IsOwnHeader(req.Context(), name):
+				value = removed
 			case name == "Cookie":
 				value = hideCookies(value, address)
 			case name == "Referer":

@@ -41,6 +41,7 @@ func (f *fetchFlags) config(stderr io.Writer) hiddenweb.Config {
 // crawlFlags are the flags that describe a job and the engine to run it on.
 type crawlFlags struct {
 	fetchFlags
+	header      headerFlag
 	table       tableFlag
 	store       storeFlag
 	browser     browserFlags
@@ -56,6 +57,7 @@ type crawlFlags struct {
 
 func (f *crawlFlags) add(cmd *cobra.Command) {
 	f.fetchFlags.add(cmd)
+	f.header.add(cmd)
 	f.table.add(cmd)
 	f.ranker.add(cmd)
 	f.store.add(cmd)
@@ -129,6 +131,9 @@ func (f *crawlFlags) settings(cmd *cobra.Command, seeds []string) (hiddenweb.Con
 	job := f.job
 	job.Seeds = seeds
 	var err error
+	if job.Header, err = f.header.parse(); err != nil {
+		return config, job, err
+	}
 	if job.Table, err = f.table.load(); err == nil {
 		config.Ranker, err = f.ranker.load(job.About())
 	}

@@ -43,7 +43,7 @@ func rootCommand() *cobra.Command {
 		SilenceErrors: true,
 		SilenceUsage:  true,
 	}
-	root.AddCommand(demoCommand(), crawlCommand(), locateCommand(), inspectCommand(), tableCommand(),
+	root.AddCommand(demoCommand(), crawlCommand(), locateCommand(), inspectCommand(), tableCommand(), recipeCommand(),
 		searchCommand(), exportCommand(), reportCommand(), serveCommand(), jobsCommand(), workerCommand())
 	return root
 }

@@ -10,6 +10,7 @@ import (
 
 type workerFlags struct {
 	fetchFlags
+	header      headerFlag
 	browser     browserFlags
 	store       storeFlag
 	concurrency int
@@ -27,6 +28,7 @@ func workerCommand() *cobra.Command {
 		RunE: func(cmd *cobra.Command, _ []string) error { return flags.work(cmd) },
 	}
 	flags.add(cmd)
+	flags.header.add(cmd)
 	flags.browser.add(cmd)
 	cmd.Flags().StringVar((*string)(&flags.store), "store", "", "the postgres:// `URL` of the cluster's database")
 	addConcurrency(cmd, &flags.concurrency)
@@ -43,6 +45,9 @@ func (f *workerFlags) work(cmd *cobra.Command) (err error) {
 	}
 	config := f.config(cmd.ErrOrStderr())
 	config.Concurrency = f.concurrency
+	if config.WorkerHeader, err = f.header.parse(); err != nil {
+		return err
+	}
 	if config.Browser, err = f.browser.open(); err != nil {
 		return err
 	}

@@ -60,7 +60,8 @@ type Plan struct {
 	Name         string
 	Discovery    discovery.Plan
 	Logins       fetch.Logins // that the seeds had
-	Secrets      secret.Keys  // in their queries
+	Header       fetch.OwnHeader
+	Secrets      secret.Keys // in the seeds' queries, and in the header
 	Scope        func(url string) bool
 	Topic        frontier.Topic
 	Table        *matcher.Table
@@ -109,7 +110,7 @@ func newRun(parts Parts, plan Plan, job store.Job, sink Sink) *run {
 	parts.Logger, parts.Trace = plan.Secrets.Logger(parts.Logger), parts.Trace.hiding(plan.Secrets)
 	terms := &client.Terms{
 		Fetcher: parts.Client, UserAgent: parts.UserAgent, Jar: parts.Jar, Allow: parts.Allow, Logger: parts.Logger,
-		Job: plan.Name, Prepare: parts.Prepare, Secrets: plan.Secrets,
+		Job: plan.Name, Prepare: parts.Prepare, Secrets: plan.Secrets, Header: plan.Header,
 		Logins: plan.Logins, Scope: plan.Scope, AllowPOST: plan.AllowPOST, Spend: job.Spend, Parsing: client.NewParsing(),
 	}
 	r := &run{

@@ -72,6 +72,8 @@ type Request struct {
 
 	// Logins are sent to their origins, by basic authentication.
 	Logins Logins
+	// Own is sent to its origins, in place of any other header of the same name.
+	Own OwnHeader
 	// Admit is asked about every hop's URL before anything else, but not about robots.txt. Its
 	// error is returned, wrapped.
 	Admit func(url string) error

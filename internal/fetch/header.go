@@ -2,6 +2,7 @@ package fetch
 
 import (
 	"cmp"
+	"maps"
 	"net/http"
 
 	"github.com/hiddenweb-go/hiddenweb/internal/weburl"
@@ -31,6 +32,7 @@ func (c *Client) header(h hop) http.Header {
 	if h.Method != http.MethodGet && h.Method != http.MethodHead && header.Get("Origin") == "" {
 		header.Set("Origin", origin)
 	}
+	maps.Copy(header, h.ownHeader().Clone())
 	return header
 }
 

@@ -102,7 +102,7 @@ func (c *Client) fetchRules(ctx context.Context, page hop) (*robots.Rules, error
 	}
 	// All crawls share the file, so it is fetched with none's cookies.
 	file := hop{robotsFile: true, Request: Request{
-		Jar: NewJar(), Logins: page.Logins, Binary: true, FirstBytes: robots.MaxBytes,
+		Jar: NewJar(), Logins: page.Logins, Own: page.Own, Binary: true, FirstBytes: robots.MaxBytes,
 		Turn: page.Turn, Pause: page.Pause, Spend: page.Spend,
 	}}
 	file.Method, file.URL = http.MethodGet, url

@@ -11,6 +11,7 @@ import (
 	"time"
 
 	"github.com/hiddenweb-go/hiddenweb/internal/html/dom"
+	"github.com/hiddenweb-go/hiddenweb/internal/secret"
 	"github.com/hiddenweb-go/hiddenweb/internal/weburl"
 )
 
@@ -88,7 +89,7 @@ func (c *Client) newRequest(ctx context.Context, h hop) *http.Request {
 	req := (&http.Request{
 		Method: h.Method, URL: u, Host: u.Host, Header: c.header(h),
 		Proto: "HTTP/1.1", ProtoMajor: 1, ProtoMinor: 1,
-	}).WithContext(ctx)
+	}).WithContext(secret.WithHeader(ctx, h.ownHeader()))
 	if len(h.Body) > 0 {
 		// Without GetBody, a transport cannot send the body a second time.
 		req.Body, req.ContentLength = io.NopCloser(bytes.NewReader(h.Body)), int64(len(h.Body))

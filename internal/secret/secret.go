@@ -47,7 +47,11 @@ func In(addresses ...string) Keys {
 			})
 		}
 	}
-	// One key may begin with another.
+	return longestFirst(keys)
+}
+
+// longestFirst sorts keys, since one may begin with another.
+func longestFirst(keys Keys) Keys {
 	slices.SortStableFunc(keys, func(a, b key) int { return len(b.value) - len(a.value) })
 	return keys
 }

@@ -32,6 +32,7 @@ type Terms struct {
 	UserAgent string
 	Jar       http.CookieJar // nil gives each site an empty one
 	Logins    fetch.Logins
+	Header    fetch.OwnHeader
 	Secrets   secret.Keys
 	Scope     func(url string) bool
 	Allow     func(url string) bool // the caller's own filter; may be nil
@@ -155,7 +156,7 @@ func (c *Client) Rules(ctx context.Context, url string) (*robots.Rules, error) {
 func (c *Client) request(r Request) fetch.Request {
 	request := fetch.Request{
 		Request: r.Request, Referer: r.Referer, Header: r.Header, NoRedirect: r.NoRedirect, Binary: r.Binary, FirstBytes: r.FirstBytes,
-		Jar: c.Jar, Logins: c.terms.Logins, Spend: c.spend, Patient: c.seed && !c.isForeignAsset(r),
+		Jar: c.Jar, Logins: c.terms.Logins, Own: c.terms.Header, Spend: c.spend, Patient: c.seed && !c.isForeignAsset(r),
 		Admit: func(url string) error { return c.check(r, url) },
 	}
 	if c.durable != nil {

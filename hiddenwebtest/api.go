@@ -1,0 +1,199 @@
+package hiddenwebtest
+
+// A site whose search is an API:
+//
+//	GET /api/search?town=Oakdale&limit=25&offset=50
+//	{"total": 73, "items": [{"url": "/item/10001", "name": "Smith, Mary", ...}]}
+
+import (
+	"cmp"
+	"crypto/sha256"
+	"encoding/base64"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"io"
+	"net/http"
+	"net/url"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/hiddenweb-go/hiddenweb/recipe"
+)
+
+const (
+	apiPath     = "/api/search"
+	tokenHeader = "X-Csrf-Token" //nolint:gosec // the name of a header
+	limitParam  = "limit"
+	offsetParam = "offset"
+)
+
+// Recipe returns a new recipe for a site with [Site.API] set. It states the request for a first page, as a
+// browser would send it, and the token's place. Paging and fields are left for the crawl to work out.
+// Its page is at https://site.example/, and can be changed to wherever the site is served.
+func (s *Site) Recipe() *recipe.Recipe {
+	request := &recipe.Request{URL: apiPath}
+	if s.open() != nil { // which every request then reports
+		return &recipe.Recipe{Page: homeURL, Request: request}
+	}
+	query, body := url.Values{}, map[string]any{}
+	set := func(name string, value any) { query[name], body[name] = []string{fmt.Sprint(value)}, value }
+	for _, f := range s.catalog.fields {
+		presets := append(strings.SplitN(f.Preset, "..", len(f.params())), "")
+		for i, name := range f.params() {
+			set(name, presets[i])
+		}
+	}
+	set(limitParam, s.catalog.pageSize)
+	switch s.Paging {
+	case Offset:
+		set(offsetParam, 0)
+	case Cursor:
+		set(cursorParam, "")
+	case PageLinks, PageButtons:
+		set(pageParam, 1)
+	case NoPaging:
+	}
+	if s.POST {
+		request.JSON, _ = json.Marshal(body) // texts and numbers always encode
+	} else {
+		request.URL += "?" + query.Encode()
+	}
+	if s.Tokens {
+		request.Headers = map[string]recipe.Value{tokenHeader: {From: `meta[name="csrf-token"]`, Attribute: "content"}}
+	}
+	return &recipe.Recipe{Page: homeURL, Request: request}
+}
+
+// apiToken is good until the sessions are ended.
+func (s *Site) apiToken() string {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	return fmt.Sprintf("%.16x", sha256.Sum256(fmt.Append(nil, "token", s.ended)))
+}
+
+type apiAnswer struct {
+	Total      *int              `json:"total,omitzero"`
+	Items      []json.RawMessage `json:"items,omitzero"`
+	NextCursor string            `json:"next_cursor,omitzero"`
+	Error      string            `json:"error,omitzero"`
+}
+
+// serveAPI answers for the home page and the search, and reports whether the request was for either.
+func (s *Site) serveAPI(w http.ResponseWriter, r *http.Request, entry *Request) bool {
+	switch r.URL.Path {
+	case "/", searchPath:
+		entry.Status = http.StatusOK
+		w.Header().Set("Content-Type", "text/html; charset=utf-8")
+		fmt.Fprintf(w, `<!doctype html><title>Search</title><meta name="csrf-token" content="%s"><div id="app"></div>`, s.apiToken())
+	case apiPath:
+		var answer apiAnswer
+		entry.Values = apiValues(r)
+		answer, entry.Status = s.apiSearch(r, entry.Values)
+		entry.Records = len(answer.Items)
+		w.Header().Set("Content-Type", "application/json")
+		w.WriteHeader(entry.Status)
+		_ = json.NewEncoder(w).Encode(answer) // fails only if the client has gone
+	default:
+		return false
+	}
+	return true
+}
+
+// apiValues are the parameters of the address, with those of a body in JSON.
+func apiValues(r *http.Request) url.Values {
+	values := r.URL.Query()
+	if r.Body == nil {
+		return values
+	}
+	var body map[string]any
+	decoder := json.NewDecoder(io.LimitReader(r.Body, 1<<20))
+	decoder.UseNumber()
+	_ = decoder.Decode(&body) // any other body asks for nothing
+	for name, value := range body {
+		if value != nil {
+			values.Set(name, fmt.Sprint(value))
+		}
+	}
+	return values
+}
+
+func (s *Site) apiSearch(r *http.Request, sent url.Values) (_ apiAnswer, status int) {
+	fault := s.fault()
+	if p, ok := faultPage(fault); ok {
+		return apiAnswer{Error: cmp.Or(p.Notice, p.Title)}, cmp.Or(p.status, http.StatusOK)
+	}
+	switch {
+	case s.POST && r.Method != http.MethodPost:
+		return apiAnswer{Error: "Use POST."}, http.StatusMethodNotAllowed
+	case s.Tokens && r.Header.Get(tokenHeader) != s.apiToken():
+		return apiAnswer{Error: "The token has expired."}, http.StatusForbidden
+	}
+	matches, no := s.catalog.search(s.catalog.asked(sent))
+	if no != nil {
+		return apiAnswer{Error: no.Message}, http.StatusBadRequest
+	}
+	matches = s.withMoved(matches, fault == MoveRecord)
+	first, size := s.apiWindow(sent)
+	shown := min(len(matches), cmp.Or(s.Cap, len(matches)))
+	isRefused := s.OverCap == ShowNone || s.OverCap == FailPastCap && first >= shown
+	if shown < len(matches) && isRefused {
+		return apiAnswer{Error: "Too many results. Please narrow your search."}, http.StatusBadRequest
+	}
+	answer := apiAnswer{Items: []json.RawMessage{}, Total: map[Total]*int{ExactTotal: new(len(matches)), CappedTotal: &shown}[s.Total]}
+	first = min(first, shown)
+	end := min(first+size, shown)
+	for _, id := range matches[first:end] {
+		answer.Items = append(answer.Items, s.apiItem(id))
+	}
+	if s.Paging == Cursor && end < shown {
+		answer.NextCursor = base64.RawURLEncoding.EncodeToString(fmt.Append(nil, "after:", end))
+	}
+	return answer, http.StatusOK
+}
+
+// apiWindow is the place of the first match that is asked for, and how many are.
+func (s *Site) apiWindow(sent url.Values) (first, size int) {
+	number := func(text string) int {
+		n, _ := strconv.ParseInt(text, 10, 32) // what is no number counts as 0
+		return max(int(n), 0)
+	}
+	size = min(cmp.Or(number(sent.Get(limitParam)), s.catalog.pageSize), slices.Max(s.catalog.pageSizes))
+	switch s.Paging {
+	case Offset:
+		first = number(sent.Get(offsetParam))
+	case Cursor:
+		cursor, _ := base64.RawURLEncoding.DecodeString(sent.Get(cursorParam))
+		first = number(strings.TrimPrefix(string(cursor), "after:"))
+	case PageLinks, PageButtons:
+		first = max(number(sent.Get(pageParam))-1, 0) * size
+	case NoPaging:
+	}
+	return first, size
+}
+
+// apiItem is a record as an object, with its values in the order of the columns.
+func (s *Site) apiItem(id int32) json.RawMessage {
+	item := fmt.Appendf(nil, `{"url":%q`, s.record(id).URL)
+	for i, value := range s.Records[id] {
+		name, _ := json.Marshal(paramName(s.Columns[i])) // a text always encodes
+		text, _ := json.Marshal(value)
+		item = fmt.Appendf(item, ",%s:%s", name, text)
+	}
+	return append(item, '}')
+}
+
+func (s *Site) checkAPI() error {
+	switch {
+	case !s.API && s.Paging == Offset:
+		return errors.New("paging by Offset needs API")
+	case !s.API:
+		return nil
+	case len(s.Columns) == 0:
+		return errors.New("an API needs Columns, to name its records' values")
+	case s.InSession, s.Total == RoundedTotal, s.Total == WrongTotal:
+		return errors.New("an API has no InSession, RoundedTotal or WrongTotal")
+	}
+	return nil
+}
