@@ -145,7 +145,10 @@ func (d *decoder) readJSON(text string) (*yaml.Node, error) {
 		}
 		end := int(tokens.InputOffset())
 		line, read = line+strings.Count(text[read:end], "\n"), end
-		n := &yaml.Node{Kind: yaml.ScalarNode, Line: line, Value: fmt.Sprint(token), Style: yaml.DoubleQuotedStyle}
+		n := &yaml.Node{Kind: yaml.ScalarNode, Line: line, Value: fmt.Sprint(token)}
+		if _, isText := token.(string); isText { // in a request's body, 25 is not "25"
+			n.Style = yaml.DoubleQuotedStyle
+		}
 		switch token {
 		case json.Delim('}'), json.Delim(']'):
 			open = open[:len(open)-1]
@@ -155,14 +158,14 @@ func (d *decoder) readJSON(text string) (*yaml.Node, error) {
 		case json.Delim('['):
 			n.Kind = yaml.SequenceNode
 		case nil:
-			n.Value, n.Style = "", 0
+			n.Value = ""
 		}
 		parent := open[len(open)-1]
 		if parent.Content = append(parent.Content, n); n.Kind != yaml.ScalarNode {
 			open = append(open, n)
 		}
-		if len(open) > maxDepth {
-			return nil, d.errorAt(line, "", "it is nested more than %d deep", maxDepth)
+		if len(open) > maxDepth+maxJSONDepth { // a store has to read back any body that a file could state
+			return nil, d.errorAt(line, "", "it is nested more than %d deep", maxDepth+maxJSONDepth)
 		}
 	}
 }

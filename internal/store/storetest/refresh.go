@@ -3,6 +3,7 @@ package storetest
 import (
 	"github.com/hiddenweb-go/hiddenweb/internal/store"
 	"github.com/hiddenweb-go/hiddenweb/probe"
+	"github.com/hiddenweb-go/hiddenweb/recipe"
 )
 
 var refreshTests = map[string]func(*harness){
@@ -61,6 +62,21 @@ var refreshTests = map[string]func(*harness){
 		})
 		h.open(refresh(job))
 		equal(h, "sites", len(h.finish(func(site store.DurableSite) { equal(h, "run", history(h, site).Run, 1) })), 2)
+	},
+
+	"a form keeps its request": func(h *harness) {
+		job, stated := spec("job", "a"), form("a", "f")
+		stated.Source = &recipe.Recipe{Page: "https://a.example/", Request: &recipe.Request{URL: "/api", JSON: []byte(`{"z":12345678901234567890,"a":"1","b":true}`)}}
+		h.crawl(job, map[string][]store.Step{"a": {{Forms: []store.Form{stated}}}})
+		h.open(refresh(job))
+		h.finish(func(site store.DurableSite) {
+			history, err := site.History(h.Context())
+			if err != nil || len(history.Forms) != 1 || history.Forms[0].Source == nil {
+				h.Errorf("got %+v and %v, want the form with its request", history.Forms, err)
+				return
+			}
+			equal(h, "its body", string(history.Forms[0].Source.Request.JSON), string(stated.Source.Request.JSON))
+		})
 	},
 
 	"the last journal is that of the latest run with one": func(h *harness) {
