@@ -8,6 +8,8 @@ import (
 	"fmt"
 	"slices"
 	"strings"
+
+	"github.com/hiddenweb-go/hiddenweb/internal/text/sheet"
 )
 
 // savedTable is the JSON format.
@@ -144,15 +146,15 @@ func readJSON(data []byte) (*Table, error) {
 func explainJSON(data []byte, err error) error {
 	if e, ok := errors.AsType[*json.SyntaxError](err); ok {
 		if e.Offset > 0 && strings.Contains(e.Error(), "invalid character") && bytes.ContainsAny(data[e.Offset-1:e.Offset], "/#") {
-			return atLine(lineAt(data, e.Offset), errors.New(`JSON has no comments: remove this one, or make it a key such as "note"`))
+			return sheet.AtLine(lineAt(data, e.Offset), errors.New(`JSON has no comments: remove this one, or make it a key such as "note"`))
 		}
-		return atLine(lineAt(data, e.Offset), fmt.Errorf("not valid JSON: %w", e))
+		return sheet.AtLine(lineAt(data, e.Offset), fmt.Errorf("not valid JSON: %w", e))
 	}
 	if e, ok := errors.AsType[*json.UnmarshalTypeError](err); ok {
 		if e.Field == "" {
 			return fmt.Errorf(`a JSON table is an object with "attributes" or "rows", not a JSON %s`, e.Value)
 		}
-		return atLine(lineAt(data, e.Offset), fmt.Errorf("%q cannot be a JSON %s", e.Field, e.Value))
+		return sheet.AtLine(lineAt(data, e.Offset), fmt.Errorf("%q cannot be a JSON %s", e.Field, e.Value))
 	}
 	return err
 }

@@ -7,6 +7,8 @@ import (
 	"fmt"
 	"slices"
 	"strings"
+
+	"github.com/hiddenweb-go/hiddenweb/internal/text/sheet"
 )
 
 // Paths to the objects of the JSON format.
@@ -43,7 +45,7 @@ func (o *outline) place(path string, i int, err error) error {
 	if i >= len(o.starts[path]) { // the decoder also takes a key that only Unicode's case folding makes ours
 		return err
 	}
-	return atLine(lineAt(o.data, o.starts[path][i]), err)
+	return sheet.AtLine(lineAt(o.data, o.starts[path][i]), err)
 }
 
 func (o *outline) walk(path string, isItem bool) error {
@@ -81,7 +83,7 @@ func (o *outline) walkMembers(path string) error {
 		}
 		key := strings.ToLower(fmt.Sprint(token))
 		if offsets[key] > 0 && (path == rowPath || slices.Contains(formatKeys[path], key)) {
-			return atLine(lineAt(o.data, o.decoder.InputOffset()), fmt.Errorf("the key %q is given twice: keep one", token))
+			return sheet.AtLine(lineAt(o.data, o.decoder.InputOffset()), fmt.Errorf("the key %q is given twice: keep one", token))
 		}
 		keys, offsets[key] = append(keys, key), o.decoder.InputOffset()
 		if err := o.walk(path+"/"+key, false); err != nil {
@@ -91,14 +93,14 @@ func (o *outline) walkMembers(path string) error {
 	has := func(key string) bool { return offsets[key] > 0 }
 	for _, known := range formatKeys[path] {
 		if i := slices.IndexFunc(keys, func(key string) bool { return isMisspelt(key, known) }); i >= 0 && !has(known) {
-			return atLine(lineAt(o.data, offsets[keys[i]]), fmt.Errorf("unknown key %q: did you mean %q?", keys[i], known))
+			return sheet.AtLine(lineAt(o.data, offsets[keys[i]]), fmt.Errorf("unknown key %q: did you mean %q?", keys[i], known))
 		}
 	}
 	switch {
 	case path == tablePath && keys != nil && !slices.ContainsFunc(formatKeys[path], has):
-		return atLine(lineAt(o.data, start), errors.New(`a JSON table has "attributes" or "rows"`))
+		return sheet.AtLine(lineAt(o.data, start), errors.New(`a JSON table has "attributes" or "rows"`))
 	case path == valuePath && !has("text"):
-		return atLine(lineAt(o.data, start), errors.New(`a value has no "text"`))
+		return sheet.AtLine(lineAt(o.data, start), errors.New(`a value has no "text"`))
 	}
 	return nil
 }

@@ -12,12 +12,11 @@ import (
 	"golang.org/x/text/unicode/norm"
 
 	"github.com/hiddenweb-go/hiddenweb/internal/html/dom"
+	"github.com/hiddenweb-go/hiddenweb/internal/text/sheet"
 )
 
 const (
 	maxFileBytes = 32 << 20
-	// A cell may be one byte of a file, and hundreds in memory, so cells have a limit of their own.
-	maxCells = 1_000_000
 	// maxJSONValues is more than a saved table of maxFileBytes can have.
 	maxJSONValues = 4_000_000
 )
@@ -68,22 +67,10 @@ func Read(r io.Reader) (*Table, error) {
 		}
 		return readJSON([]byte(text))
 	}
-	if err := checkCells(text, ",;\t|\n"); err != nil {
+	if err := sheet.CheckCells(text, ",;\t|\n"); err != nil {
 		return nil, err
 	}
 	return readSheet(text)
-}
-
-// checkCells refuses a text with too many separators, before any memory is spent on what lies between them.
-func checkCells(text, separators string) error {
-	cells := 0
-	for _, separator := range separators {
-		cells += strings.Count(text, string(separator))
-	}
-	if cells > maxCells {
-		return fmt.Errorf("a sheet may have at most %d cells or values, empty ones included, and this one has %d separators", maxCells, cells)
-	}
-	return nil
 }
 
 var (
@@ -116,9 +103,7 @@ func decodeText(data []byte) (string, error) {
 	text := norm.NFC.String(plainText.Replace(string(data)))
 	if i := strings.IndexAny(text, "\x00\ufffd"); i >= 0 {
 		line := 1 + strings.Count(text[:i], "\n")
-		return "", atLine(line, errors.New("not text in UTF-8, UTF-16 with a byte order mark, or Windows-1252: save the table as CSV in UTF-8"))
+		return "", sheet.AtLine(line, errors.New("not text in UTF-8, UTF-16 with a byte order mark, or Windows-1252: save the table as CSV in UTF-8"))
 	}
 	return text, nil
 }
-
-func atLine(line int, err error) error { return fmt.Errorf("line %d: %w", line, err) }

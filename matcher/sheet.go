@@ -7,6 +7,8 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+
+	"github.com/hiddenweb-go/hiddenweb/internal/text/sheet"
 )
 
 // The columns of a sheet that defines attributes.
@@ -29,41 +31,41 @@ var columnNames = map[string]string{
 const maxColumns = 256
 
 func readSheet(text string) (*Table, error) {
-	lines, err := splitSheet(text)
+	lines, err := sheet.Split(text, definesAttributes)
 	if err != nil {
 		return nil, err
 	}
 	header := lines[0]
 	t := &Table{}
-	var add func(sheetLine) error
+	var add func(sheet.Line) error
 	switch {
-	case len(header.cells) > maxColumns:
+	case len(header.Cells) > maxColumns:
 		err = fmt.Errorf("a table may have at most %d columns", maxColumns)
-	case header.definesAttributes():
+	case definesAttributes(header):
 		add, err = t.definitionReader(header)
 	default:
 		add, err = t.rowReader(header)
 	}
 	if err != nil {
-		return nil, atLine(header.number, err)
+		return nil, sheet.AtLine(header.Number, err)
 	}
 	if err := refuseTotal(lines[1:]); err != nil {
 		return nil, err
 	}
 	units := unitsLine(lines)
 	for _, line := range lines[1:] {
-		if slices.EqualFunc(line.cells, header.cells, strings.EqualFold) || slices.Equal(line.cells, units) {
+		if slices.EqualFunc(line.Cells, header.Cells, strings.EqualFold) || slices.Equal(line.Cells, units) {
 			continue // sheets that were joined repeat both
 		}
-		if err = line.fits(header); err == nil {
+		if err = fits(line, header); err == nil {
 			err = add(line)
 		}
 		if err != nil {
-			return nil, atLine(line.number, err)
+			return nil, sheet.AtLine(line.Number, err)
 		}
 	}
 	if len(t.given.list) == 0 {
-		return nil, atLine(header.number, errors.New("the table has a header but no attributes"))
+		return nil, sheet.AtLine(header.Number, errors.New("the table has a header but no attributes"))
 	}
 	t.weigh()
 	return t, nil
@@ -76,48 +78,48 @@ var totalLabel = regexp.MustCompile(`(?i)^((grand|sub)[ -]?)?(totals?|totale|tot
 
 // refuseTotal refuses a line at the foot that sums up those above: a word such as "Total", and then
 // only numbers. It is not dropped, since that word may also be a name.
-func refuseTotal(body []sheetLine) error {
+func refuseTotal(body []sheet.Line) error {
 	for i, line := range body {
 		if i == 0 || i < len(body)-footLines {
 			continue
 		}
-		worded := slices.DeleteFunc(slices.Clone(line.cells), func(cell string) bool { return !hasLetter(cell) || cell[0] == '=' })
+		worded := slices.DeleteFunc(slices.Clone(line.Cells), func(cell string) bool { return !hasLetter(cell) || cell[0] == '=' })
 		if len(worded) == 1 && totalLabel.MatchString(worded[0]) {
-			return atLine(line.number, fmt.Errorf("%q looks like a row of totals: delete it, or move it to the top if it is data", worded[0]))
+			return sheet.AtLine(line.Number, fmt.Errorf("%q looks like a row of totals: delete it, or move it to the top if it is data", worded[0]))
 		}
 	}
 	return nil
 }
 
 // fits refuses a line that has a cell under no heading.
-func (l sheetLine) fits(header sheetLine) error {
-	for i, cell := range l.cells {
-		if cell != "" && header.cell(i) == "" {
+func fits(l, header sheet.Line) error {
+	for i, cell := range l.Cells {
+		if cell != "" && header.Cell(i) == "" {
 			return fmt.Errorf("%q is in column %d, which has no heading in line %d: add one, or put quotes around a cell that holds the separator",
-				cell, i+1, header.number)
+				cell, i+1, header.Number)
 		}
 	}
 	return nil
 }
 
-func (l sheetLine) hasColumn(column string) bool {
-	return slices.ContainsFunc(l.cells, func(cell string) bool { return columnNames[identity(cell)] == column })
+func hasColumn(l sheet.Line, column string) bool {
+	return slices.ContainsFunc(l.Cells, func(cell string) bool { return columnNames[identity(cell)] == column })
 }
 
-func (l sheetLine) definesAttributes() bool {
-	return l.hasColumn(attributeColumn) && l.hasColumn(valuesColumn)
+func definesAttributes(l sheet.Line) bool {
+	return hasColumn(l, attributeColumn) && hasColumn(l, valuesColumn)
 }
 
 // rowReader defines the attributes that header names, and returns a function that adds a row.
-func (t *Table) rowReader(header sheetLine) (func(sheetLine) error, error) {
+func (t *Table) rowReader(header sheet.Line) (func(sheet.Line) error, error) {
 	isAttribute := func(cell string) bool { return identity(cell) == attributeColumn }
-	if slices.ContainsFunc(header.cells, isAttribute) || header.hasColumn(attributeColumn) && header.hasColumn(aliasesColumn) {
+	if slices.ContainsFunc(header.Cells, isAttribute) || hasColumn(header, attributeColumn) && hasColumn(header, aliasesColumn) {
 		return nil, errors.New(`a sheet of attributes needs a "values" column, though it may be blank`)
 	}
-	if header.hasColumn(aliasesColumn) && header.hasColumn(valuesColumn) {
+	if hasColumn(header, aliasesColumn) && hasColumn(header, valuesColumn) {
 		return nil, errors.New(`a sheet of attributes needs an "attribute" column`)
 	}
-	for _, name := range header.cells {
+	for _, name := range header.Cells {
 		switch key := identity(name); {
 		case key == "":
 		case !hasLetter(name):
@@ -128,11 +130,11 @@ func (t *Table) rowReader(header sheetLine) (func(sheetLine) error, error) {
 			t.given.ensure(key, name)
 		}
 	}
-	return func(line sheetLine) error {
+	return func(line sheet.Line) error {
 		values := map[string]string{}
-		for i, cell := range line.cells {
+		for i, cell := range line.Cells {
 			if cell != "" {
-				values[header.cells[i]] = cell
+				values[header.Cells[i]] = cell
 			}
 		}
 		return t.addRow(values)
@@ -140,15 +142,15 @@ func (t *Table) rowReader(header sheetLine) (func(sheetLine) error, error) {
 }
 
 // definitionReader returns a function that adds the attribute which a line defines.
-func (t *Table) definitionReader(header sheetLine) (func(sheetLine) error, error) {
+func (t *Table) definitionReader(header sheet.Line) (func(sheet.Line) error, error) {
 	places, err := placeColumns(header)
 	if err != nil {
 		return nil, err
 	}
-	return func(line sheetLine) error {
+	return func(line sheet.Line) error {
 		cell := func(column string) string {
 			if i, ok := places[column]; ok {
-				return line.cell(i)
+				return line.Cell(i)
 			}
 			return ""
 		}
@@ -169,12 +171,12 @@ func (t *Table) definitionReader(header sheetLine) (func(sheetLine) error, error
 }
 
 // placeColumns finds the columns that we know. Others, such as notes, are the caller's own.
-func placeColumns(header sheetLine) (map[string]int, error) {
+func placeColumns(header sheet.Line) (map[string]int, error) {
 	places := map[string]int{}
-	for i, cell := range header.cells {
+	for i, cell := range header.Cells {
 		column, known := columnNames[identity(cell)]
 		if earlier, repeated := places[column]; repeated {
-			return nil, fmt.Errorf("%q and %q are the same column: keep one", header.cells[earlier], cell)
+			return nil, fmt.Errorf("%q and %q are the same column: keep one", header.Cells[earlier], cell)
 		}
 		if known {
 			places[column] = i

@@ -5,6 +5,8 @@ import (
 	"slices"
 	"strings"
 	"unicode"
+
+	"github.com/hiddenweb-go/hiddenweb/internal/text/sheet"
 )
 
 var (
@@ -16,15 +18,17 @@ var (
 	noUnit = regexp.MustCompile(`(?i)^(\p{Pd}+|n/a|text|units?|unités?|unità|unidad(es?)?|einheit(en)?|eenheid|enhet|jednostka):?$`)
 )
 
+const unitSample = 50 // lines that show whether a column holds numbers
+
 // unitsLine returns the cells of the line under a sheet's header if it gives the columns' units, or
 // else nil. It has a unit over a column of numbers, and nothing that could be a value of its column.
-func unitsLine(lines []sheetLine) []string {
-	if len(lines) < 3 || lines[0].filled() < 2 || lines[0].definesAttributes() {
+func unitsLine(lines []sheet.Line) []string {
+	if len(lines) < 3 || lines[0].Filled() < 2 || definesAttributes(lines[0]) {
 		return nil
 	}
-	line, body := lines[1], lines[2:min(len(lines), sampleLines)]
+	line, body := lines[1], lines[2:min(len(lines), unitSample)]
 	found := false
-	for i, cell := range line.cells {
+	for i, cell := range line.Cells {
 		overNumbers := !isNumeric(cell) && holdsNumbers(body, i)
 		switch {
 		case unit.MatchString(cell):
@@ -36,15 +40,15 @@ func unitsLine(lines []sheetLine) []string {
 	if !found {
 		return nil
 	}
-	return line.cells
+	return line.Cells
 }
 
 // holdsNumbers reports whether most of a column's filled cells are numbers.
-func holdsNumbers(lines []sheetLine, column int) bool {
-	filled := slices.DeleteFunc(slices.Clone(lines), func(l sheetLine) bool { return l.cell(column) == "" })
+func holdsNumbers(lines []sheet.Line, column int) bool {
+	filled := slices.DeleteFunc(slices.Clone(lines), func(l sheet.Line) bool { return l.Cell(column) == "" })
 	numbers := 0
 	for _, line := range filled {
-		if isNumeric(line.cell(column)) {
+		if isNumeric(line.Cell(column)) {
 			numbers++
 		}
 	}

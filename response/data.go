@@ -18,6 +18,7 @@ type format string
 const (
 	jsonFormat format = "JSON"
 	xmlFormat  format = "XML"
+	csvFormat  format = "CSV"
 )
 
 func (x *Exchange) format() format {
@@ -26,6 +27,8 @@ func (x *Exchange) format() format {
 		return jsonFormat
 	case data.IsXML(contentType, x.Body):
 		return xmlFormat
+	case data.IsCSV(x.URL, x.Header, x.Body):
+		return csvFormat
 	}
 	return ""
 }
@@ -36,7 +39,8 @@ type dataAnswer struct {
 	format   format
 	rules    rules
 	root     any
-	envelope object // the values outside its arrays
+	columns  []string // of CSV, in order
+	envelope object   // the values outside its arrays
 	list     data.List
 	total    data.Total
 }
@@ -70,6 +74,13 @@ func (a *dataAnswer) parse() (err error) {
 	case xmlFormat:
 		text, _ := dom.Decode(a.Body, dom.ContentType(a.Header))
 		a.root, err = data.ParseXML(text, a.Memory.jsonListKey())
+	case csvFormat:
+		text, _ := dom.Decode(a.Body, dom.ContentType(a.Header))
+		if a.Status >= http.StatusBadRequest {
+			a.root = string(text) // a message, and no table
+			return nil
+		}
+		a.root, a.columns, err = data.ParseCSV(string(text))
 	}
 	return err
 }
@@ -101,6 +112,9 @@ func (a *dataAnswer) findList() {
 	} else {
 		a.root = data.FirstAnswer(a.root)
 		a.list = data.MainList(a.root, a.Memory.jsonListKey())
+	}
+	for i := 0; a.columns != nil && i < len(a.list.Rows); i++ {
+		a.list.Rows[i].Columns = a.columns
 	}
 	a.envelope = object{}
 	a.envelope.add("", a.root, false)

@@ -68,7 +68,7 @@ func (a dataAnswer) rowID(sent object, row data.Row) string {
 	if _, err := strconv.Atoi(row.Key); err != nil { // a number may be only its place in this answer
 		key = cmp.Or(key, row.Key)
 	}
-	if key == "" {
+	if key == "" || row.Columns != nil { // in a flat table, "id" is often that of something that many rows share
 		return a.unlinkedID(sent.text())
 	}
 	return a.unlinkedID(weburl.Split(a.URL).Path + "\x00" + key)

@@ -80,6 +80,12 @@ func (x *Exchange) readPage(rules rules) Judgement {
 	if out.Verdict == Results && x.followsOffer() && !x.Memory.hasTemplateOf(a) {
 		out, rule = otherTemplate, "a link led to another kind of page"
 	}
+	if out.Cause == Unrecognised && !x.followsOffer() {
+		if embedded, ok := a.readEmbedded(); ok {
+			a.explainVerdict(embedded, "the page has its records as JSON")
+			return embedded
+		}
+	}
 	a.explainVerdict(out, rule)
 	switch {
 	case out.Verdict == Empty:

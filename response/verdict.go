@@ -101,6 +101,9 @@ func (a *answer) failedStatus() Judgement {
 	if j.Verdict == Blocked {
 		return j
 	}
+	if said := shortened(a.page.Text); said != "" && strings.HasPrefix(a.Header.Get("Content-Type"), "text/plain") {
+		j.Reason += ": " + said // an API's own message
+	}
 	a.list = region.List{}
 	for _, said := range []Judgement{a.challenge(), a.tooMany(), a.refusal()} {
 		if said.Verdict != "" {

@@ -73,6 +73,7 @@ var (
 	JSONEstimate    = concept("json estimate")
 	JSONExact       = concept("json exact")
 	JSONLowerBound  = concept("json lower bound")
+	JSONMore        = concept("json more")
 	XMLRow          = concept("xml row")
 	XMLField        = concept("xml field")
 	RecordParameter = concept("record parameter")
