@@ -29,6 +29,9 @@ func (z *pageSize) worthTrying(a Answer) bool {
 
 // learn keeps the parameter by which larger asks for more than the records that a page had shown.
 func (z *pageSize) learn(larger formmodel.Request, shown int) {
+	if paging.IsExport(larger) {
+		return
+	}
 	if name, value := paging.SizeParameter(z.lastURL, larger.URL, shown); name != "" && larger.Method == http.MethodGet {
 		z.name, z.value = name, value
 	}

@@ -7,6 +7,7 @@ import (
 	"strconv"
 
 	"github.com/hiddenweb-go/hiddenweb/formmodel"
+	"github.com/hiddenweb-go/hiddenweb/internal/paging"
 	"github.com/hiddenweb-go/hiddenweb/probe/internal/ledger"
 	"github.com/hiddenweb-go/hiddenweb/probe/internal/source"
 	"github.com/hiddenweb-go/hiddenweb/probe/internal/space"
@@ -278,6 +279,9 @@ func (p *pager) enlarge(ctx context.Context) (Answer, error) {
 		return a, nil
 	}
 	p.sender.size.failures++
+	if paging.IsExport(question.Request) { // that it fails, or is forbidden, says nothing of the search
+		a = Answer{Judgement: response.Judgement{Verdict: response.Empty}}
+	}
 	if p.next == nil && !p.trial.isDue() {
 		return a, nil
 	}

@@ -58,6 +58,9 @@ func (j Judge) Judge(ctx context.Context, x *Exchange) (Judgement, error) {
 	if err != nil {
 		return Judgement{}, err
 	}
+	if paging.IsExport(x.Request) {
+		return x.readExport(rules), nil
+	}
 	if out, ok := x.readData(rules); ok {
 		if x.followsOffer() && x.Memory.trained() {
 			return otherTemplate, nil // such as an export of the same records
@@ -101,6 +104,7 @@ func (x *Exchange) readPage(rules rules) Judgement {
 		a.readPaging(&out)
 		sections.addTo(&out)
 		out.Unread += a.missedEarlier
+		a.offerExport(&out)
 	}
 	a.readOffers(&out)
 	out.Rows = max(out.Rows, len(out.Records))

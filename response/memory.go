@@ -33,6 +33,7 @@ type Memory struct {
 	rowChoice rowChoice
 	sections  map[uint64]sectionText // by heading, those without a count
 	offers    offerMemory
+	export    offeredExport
 
 	keyed    map[string]uint64 // by the ID that the caller's key gives, the fields of the record that has it in this run
 	registry registry
