@@ -187,13 +187,31 @@ func (t *tab) More(ctx context.Context) (*render.View, error) {
 	if before == nil {
 		return nil, errors.New("show more results: the tab shows no page")
 	}
-	after, err := t.show(ctx, "show more of "+before.URL, func(ctx context.Context, s *step) error {
-		return s.act(ctx, "more")
-	})
+	after, err := t.show(ctx, "show more of "+before.URL, func(ctx context.Context, s *step) error { return s.more(ctx) })
 	if err != nil || !showsMore(before.HTML, after.HTML) {
 		return nil, err
 	}
 	return after, nil
+}
+
+// more turns the page. A virtual list is scrolled some steps, or until the site has been asked for further rows.
+func (s *step) more(ctx context.Context) error {
+	const maxSteps = 20
+	_, before := s.traffic.state()
+	for steps, function := 1, "more"; ; steps, function = steps+1, "scrollOn" {
+		goesOn, err := call[bool](ctx, s.window, function)
+		if err == nil {
+			err = s.settle(ctx)
+		}
+		if err != nil || !goesOn {
+			return err
+		}
+		// It takes two steps to find out that a list is not virtual, and that the page is to be turned instead.
+		_, answered := s.traffic.state()
+		if hasAsked := answered > before && steps > 2; hasAsked || steps == maxSteps || s.outOfPatience() {
+			return nil
+		}
+	}
 }
 
 // show does an action, which leaves the page settled, and reads the page.

@@ -61,6 +61,7 @@ type Tab interface {
 	Submit(ctx context.Context, form *formmodel.Form, button int) (*View, error)
 	// More shows further results: it presses a control that says "next" or "load more", or else
 	// scrolls to the end. It returns nil if that changed nothing. It presses no other control.
+	// A virtual list is scrolled through first, and the view has every row that went by.
 	More(ctx context.Context) (*View, error)
 	Close() error
 }

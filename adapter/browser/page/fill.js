@@ -61,6 +61,7 @@ api.fill = async (index, name, values) => {
   const visible = named.filter(control => control.type !== 'hidden');
   if (!named.length) throw new Error(`it has no field ${JSON.stringify(name)}`);
   expectChange();
+  rewind();
   let chose = false;
   for (const [i, control] of (visible.length ? visible : named).entries()) {
     for (const each of named) if (!defaults.has(each)) defaults.set(each, stateOf(each));
@@ -83,6 +84,7 @@ function toSubmit(index) {
   const form = liveForm(index);
   if (form.element?.hasAttribute('target') || document.querySelector('base[target]')) form.element?.setAttribute('target', '_self');
   expectChange();
+  rewind();
   return form;
 }
 

@@ -4,6 +4,7 @@ const ARROW = /^[›»>→❯⟩▶▸]$/;
 const PAGER = /pagin|pager|paging|load.?more/i;
 const NOT_RESULTS = /carousel|slider|slick|swiper|gallery|calendar|datepicker|wizard|facet|filter|dropdown|menu/i;
 const MAX_PAGING_LABEL = 64;
+const MAX_STEPS_IN_VAIN = 2;
 
 const sourceNames = element => attributesOf(element, 'id', 'class', 'role', 'aria-label', 'aria-roledescription');
 
@@ -75,10 +76,33 @@ function scrollers(shown) {
     (element === document.scrollingElement || /auto|scroll/.test(getComputedStyle(element).overflowY)));
 }
 
+function turnPage(shown) {
+  const control = pagingControl(shown);
+  if (control) {
+    rewind();
+    click(control);
+  } else {
+    for (const element of scrollers(shown)) element.scrollTo({top: element.scrollHeight, behavior: 'instant'});
+  }
+}
+
+// more goes through a virtual list before it turns the page. It reports whether scrollOn is to follow.
 api.more = () => {
   const shown = shownElements();
-  const control = pagingControl(shown);
   expectChange();
-  if (control) click(control);
-  else for (const element of scrollers(shown)) element.scrollTo({top: element.scrollHeight, behavior: 'instant'});
+  if (beginSweep(scrollers(shown))) return true;
+  turnPage(shown);
+  return false;
+};
+
+// scrollOn takes the next step, and reports whether another may follow. A list that shows no new
+// row is not virtual, so the page is turned after all.
+api.scrollOn = () => {
+  if (!sweep) return false; // the page has gone to another
+  expectChange();
+  noteRows();
+  if (sweep.rows.size > sweep.atFirst) return sweepOn();
+  if (++sweep.stepsInVain < MAX_STEPS_IN_VAIN && sweepOn()) return true;
+  turnPage(shownElements());
+  return false;
 };

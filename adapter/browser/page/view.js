@@ -80,9 +80,17 @@ class Writer {
     this.startTag(tag, attributes);
     if (tag === 'head') this.out.push('<meta charset="utf-8">');
     if (VOID.has(tag)) return;
+    this.out.push(rowsGoneFrom(element).join(''));
     if (this.counted.has(element)) this.choice(element, this.counted.get(element));
     else if (tag !== 'iframe') for (const child of childrenOf(element)) this.node(child);
     this.out.push(`</${tag}>`);
+  }
+
+  // fragment returns the HTML of one part of the page.
+  fragment(element) {
+    this.out = [];
+    this.node(element);
+    return this.out.join('');
   }
 
   startTag(tag, attributes) {
@@ -150,6 +158,7 @@ api.view = () => {
   const shown = survey();
   const writer = new Writer(shown);
   writer.node(document.documentElement);
+  sweep = null;
   const html = writer.out.join('').toWellFormed();
   if (html.length > MAX_VIEW) throw new Error(`the page has grown past ${MAX_VIEW >> 20} MB`);
   return {url: location.href, html, hasMore: Boolean(pagingControl(shown)) || scrollers(shown).length > 0};
