@@ -6,6 +6,7 @@ import (
 
 	"github.com/hiddenweb-go/hiddenweb/formmodel"
 	"github.com/hiddenweb-go/hiddenweb/internal/api"
+	"github.com/hiddenweb-go/hiddenweb/internal/crawl/lists"
 	"github.com/hiddenweb-go/hiddenweb/internal/secret"
 	"github.com/hiddenweb-go/hiddenweb/probe"
 	"github.com/hiddenweb-go/hiddenweb/response"
@@ -22,6 +23,9 @@ func (h *harvest) rehearse(ctx context.Context) error {
 		if source := h.form.Source; source != nil {
 			search, _ := api.New(source) // the form was made of it
 			q.Request = search.First(q.Query)
+		}
+		if h.form.IsList {
+			q.Request.URL = lists.Address(h.form.Model, q.Request)
 		}
 		return probe.Answer{Judgement: response.Judgement{Verdict: response.Empty}}, h.visit.run.show(ctx, h.form.ID, q)
 	}

@@ -105,7 +105,7 @@ func (f *siteForms) add(ctx context.Context, models []*formmodel.Form, mark stri
 		if err != nil {
 			return nil, err
 		}
-		if ask {
+		if ask && !v.lists.holdsBack(h) {
 			found = append(found, h)
 		}
 	}
@@ -198,6 +198,12 @@ func (f *siteForms) restore(forms []store.Form) (due []*harvest) {
 		v.proof.note(form)
 		v.run.formIDs.Store(form.ID, true)
 		h := &harvest{visit: v, form: form, restored: true}
+		if form.IsList {
+			if v.lists.restore(h) && !v.run.plan.Locating {
+				due, f.suited = append(due, h), f.suited+1
+			}
+			continue
+		}
 		// A stored model lacks some of what the safety rules go by, so one that has passed them stays passed.
 		h.wasFirstStep = form.State == store.FirstStep
 		if h.wasFirstStep {
@@ -211,7 +217,9 @@ func (f *siteForms) restore(forms []store.Form) (due []*harvest) {
 			refusal = h.objection()
 		}
 		if d := f.place(h, refusal); chosen && !v.run.plan.Locating && (!d.fallback || v.refreshing) {
-			due = append(due, h)
+			if v.run.plan.Recipe != nil || form.Report.Queries > 0 || !v.lists.holdsBack(h) {
+				due = append(due, h)
+			}
 		}
 	}
 	return due

@@ -48,7 +48,8 @@ type harvest struct {
 	earlier   *recipe.Recipe // that an earlier visit learned
 	text      string         // the site's words when the form was first asked; later pages say less of it
 
-	caller *calls.Caller // of the request that the form stands for; nil for an HTML form
+	caller  *calls.Caller // of the request that the form stands for; nil for an HTML form
+	listing listing       // of the list that it stands for, if it does
 
 	// While it runs:
 	resumed bool // the page that an earlier visit was delivering has been recalled
@@ -82,7 +83,7 @@ func (h *harvest) run(ctx context.Context) error {
 		h.noteBlock()
 		return nil
 	}
-	if h.form.Source == nil {
+	if h.form.Source == nil && !h.form.IsList {
 		if done, err := h.goThroughChoices(ctx); done {
 			return err
 		}
@@ -155,9 +156,12 @@ func (h *harvest) prepare() {
 		AdviseBrowser: v.adviseBrowser, Intercept: v.terms.intercept, LeftOut: h.noteLeftOut,
 		HasKey: len(r.recipe().Records.Key) > 0,
 	}
-	if h.form.Source == nil {
+	switch {
+	case h.form.IsList:
+		h.asker = ask.NewList(site, &h.form)
+	case h.form.Source == nil:
 		h.asker = ask.New(site, &h.form)
-	} else {
+	default:
 		h.caller = cmp.Or(h.caller, v.newCaller(h.form.Source))
 		h.asker = ask.NewCaller(site, &h.form, h.caller)
 	}
@@ -216,6 +220,9 @@ func (h *harvest) open(ctx context.Context) (ready bool, err error) {
 	model, err := h.reload(ctx)
 	if err != nil || model == stored {
 		return false, err
+	}
+	if h.form.IsList {
+		return true, nil
 	}
 	// The page may have changed since the form was stored, and so may the safety rules.
 	if why := refusalOf(h.form); why != "" {
@@ -353,6 +360,10 @@ func (h *harvest) reload(ctx context.Context) (*formmodel.Form, error) {
 	if h.caller != nil {
 		h.caller.Forget()
 		return h.form.Model, nil
+	}
+	if h.form.IsList {
+		err := h.reloadList(ctx)
+		return h.form.Model, h.visit.client.Survive(ctx, h.form.Model.Page, err)
 	}
 	if h.asker.InBrowser() {
 		h.asker.ReloadBrowser()

@@ -66,7 +66,7 @@ func (f *siteForms) readLive(ctx context.Context, resp *fetch.Response, page *cl
 	if found, live, err = f.scoutPage(ctx, resp, view, live, depth); err != nil {
 		return nil, false, err
 	}
-	more, err := f.add(ctx, live, scriptedMark, depth)
+	more, err := f.add(ctx, f.visit.lists.withoutFilters(resp.URL, live), scriptedMark, depth)
 	return append(found, more...), hadForms, err
 }
 

@@ -25,6 +25,7 @@ func (h *harvest) completed(report probe.Report, err error) probe.Report {
 	if err != nil {
 		report = store.Lowered(report)
 	}
+	report = h.qualify(report)
 	failed, unaddressed := h.detailGaps()
 	if failed > 0 {
 		report = store.Lowered(report, probe.Gap{
@@ -64,7 +65,7 @@ func (h *harvest) withRecipe(report probe.Report, ended bool) probe.Report {
 		h.selector = h.earlier.Form
 	}
 	learned, changes := recipes.Learn(given, recipes.Seen{
-		Form: &model, Page: h.publicURL(model.Page), ByRoute: v.route != nil, Selector: h.selector, Source: h.form.Source,
+		Form: &model, Page: h.publicURL(model.Page), ByRoute: v.route != nil, Selector: h.selector, Source: h.form.Source, IsList: h.form.IsList,
 		Asking: report.Recipe, Rows: h.asker.Rows(), Fields: &h.output.fields, Table: h.output.table,
 		Healthy: ended && report.Completeness != probe.Incomplete && len(v.unmet()) == 0,
 	})

@@ -95,6 +95,11 @@ func (r *route) open(ctx context.Context, unfinished []*harvest) ([]*harvest, er
 	case !client.MayBeHTML(resp):
 		return r.openAddress(ctx, resp, unfinished)
 	}
+	if list, err := r.findList(ctx, resp); err != nil {
+		return nil, r.survive(ctx, err)
+	} else if list != nil {
+		return r.admitList(ctx, list, unfinished), nil
+	}
 	resp, moved, err := r.takeSteps(ctx, resp)
 	if err != nil {
 		return nil, r.survive(ctx, err)

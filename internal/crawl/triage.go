@@ -250,7 +250,9 @@ func sameQuery(from, to *formmodel.Form, q formmodel.Query, isAll bool) (_ formm
 // and is set aside.
 func (h *harvest) withoutOwnTable(ctx context.Context, q probe.Question, a probe.Answer) (probe.Answer, error) {
 	t, model := &h.triage, h.form.Model
-	if q.Page > 1 || len(a.Records) == 0 || a.Next != nil || a.Total > 0 || h.asker.InBrowser() || h.caller != nil {
+	isPlainForm := !h.asker.InBrowser() && h.caller == nil && !h.form.IsList
+	isLonePage := q.Page <= 1 && a.Next == nil && a.Total == 0
+	if !isPlainForm || !isLonePage || len(a.Records) == 0 {
 		return a, nil
 	}
 	if len(q.Query) == 0 && isJumpMenu(model) && t.onTrial {

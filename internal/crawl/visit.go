@@ -33,6 +33,7 @@ type visit struct {
 	explorer *discovery.Site
 	tab      *browse.Tab
 	forms    *siteForms
+	lists    *siteLists
 	terms    *siteTerms
 	route    *route // nil unless a recipe leads to the form
 
@@ -55,7 +56,7 @@ func newVisit(r *run, site store.Site) *visit {
 	v.client = client.New(r.terms, site.Name(), v.isSeed(), &v.step)
 	v.explorer = r.web.NewSite(site, v, v.client, &v.step)
 	v.tab = browse.NewTab(r.parts.Browser, v.client)
-	v.forms, v.terms = newSiteForms(v), &siteTerms{visit: v}
+	v.forms, v.lists, v.terms = newSiteForms(v), newSiteLists(v), &siteTerms{visit: v}
 	v.hold(site)
 	return v
 }
@@ -120,6 +121,12 @@ func (v *visit) explore(ctx context.Context) error {
 		link, ok, err := v.explorer.Next(ctx)
 		if err != nil {
 			return err
+		}
+		if !ok && len(v.lists.boxes) > 0 { // their answers may have links to follow
+			if err := v.lists.askBoxes(ctx); err != nil {
+				return err
+			}
+			continue
 		}
 		if !ok {
 			return v.finish(ctx)
@@ -198,6 +205,9 @@ func (v *visit) readPage(ctx context.Context, link frontier.Link, resp *fetch.Re
 	case page.Withheld > 0:
 		v.obstruct(resp.URL, "it says nofollow, so its links were left: if one leads to the search, start from there")
 	}
+	if err := v.lists.see(ctx, resp, &page); err != nil {
+		return nil, nil, err
+	}
 	before, models := v.forms.suited, v.forms.parse(ctx, resp, page)
 	found, err := v.forms.read(ctx, resp, &page, models, link.Depth)
 	if err != nil {
@@ -212,10 +222,16 @@ func (v *visit) finish(ctx context.Context) error {
 	if err := v.forms.renderSuspects(ctx); err != nil {
 		return err
 	}
+	if err := v.lists.askBoxes(ctx); err != nil {
+		return err
+	}
 	if err := harvestAll(ctx, v.forms.dueFallbacks()); err != nil {
 		return err
 	}
 	if err := v.retrySetAside(ctx); err != nil {
+		return err
+	}
+	if err := v.lists.settle(ctx); err != nil {
 		return err
 	}
 	if err := v.forms.askCalledLists(ctx); err != nil {

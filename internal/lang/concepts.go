@@ -76,6 +76,10 @@ var (
 	Confirm       = concept("confirm")
 	AcceptAndJoin = concept("accept and join")
 	Cancel        = concept("cancel")
+	// News words name the pages whose lists are teasers.
+	News = concept("news")
+	// SiteSearch phrases say that a box searches a site's pages.
+	SiteSearch = concept("site search")
 	// InfoPage words name the pages that every site has, and that list no records of their own.
 	InfoPage   = concept("info page")
 	Day        = concept("day")

@@ -94,7 +94,7 @@ func Read(p *outline.Page, answer Answer) *Pager {
 func isControl(n *outline.Node) bool {
 	switch n.Tag {
 	case atom.A:
-		return n.Href != "" || n.Scripted
+		return n.Href != "" || n.Scripted || statesRequest(n)
 	case atom.Button:
 		return true
 	case atom.Input:

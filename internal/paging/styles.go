@@ -16,6 +16,7 @@ var styles = []struct {
 	has  func(*outline.Node) bool
 	turn func(*Pager, *outline.Node) *turn // nil if what it sends cannot be told
 }{
+	{"a request in its markup", statesRequest, (*Pager).sendStated},
 	{"a submit button", isSubmit, (*Pager).press},
 	{"a postback link", func(n *outline.Node) bool { return postBackFields(n) != nil }, (*Pager).postBack},
 	{"a link", isPlainLink, func(g *Pager, n *outline.Node) *turn { return g.visit(n.Attr("href")) }},
@@ -55,7 +56,7 @@ func (g *Pager) admit(c control, t *turn, style string) use {
 	if !g.staysOnSite(t) {
 		return use{note: "refused: it leads to another site"}
 	}
-	if t.form == nil && sameAddress(t.request.URL, g.page.URL) {
+	if t.form == nil && t.request.Method == http.MethodGet && sameAddress(t.request.URL, g.page.URL) {
 		return use{note: "refused: it leads to this page"}
 	}
 	if why := g.objection(t); why != "" {

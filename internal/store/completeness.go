@@ -52,7 +52,7 @@ func partOf(form Form, hasOriginal, isFruitful bool) part {
 	r := form.Report
 	isBarren := r.Records == 0 && r.Completeness != probe.Proven && !slices.ContainsFunc(r.Gaps, isLoss)
 	switch {
-	case form.State == Withheld, form.State == Unsure:
+	case form.State == Withheld, form.State == Unsure, form.State == UnreadList:
 		return unread
 	case form.Skipped != "":
 		return noPart

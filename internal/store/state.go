@@ -21,13 +21,15 @@ const (
 	FirstStep State = "first-step" // it only leads to the search forms behind its choices
 	Withheld  State = "withheld"   // it is a search that the job is after, and may not send
 	Unsure    State = "unsure"     // it seems to be a search, but not so surely that it was sent
+
+	UnreadList State = "unread-list" // it is a list that was seen, and is not known to hold only what a search gave
 )
 
 // IsLeft reports whether the form was left early, and may yet get its full chance.
 func (s State) IsLeft() bool { return s == SetAside || s == JumpMenu }
 
 // ReportColumn is a form's report as the SQL stores keep it: one JSON object, which also has the form's
-// State, Stated and Source. To read one, the form's Skipped must have been read first.
+// State, Stated, Source and IsList. To read one, the form's Skipped must have been read first.
 type ReportColumn struct{ Form *Form }
 
 type storedReport struct {
@@ -35,11 +37,12 @@ type storedReport struct {
 	State  *State         // nil if a release without states wrote it
 	Stated int            `json:",omitempty"`
 	Source *recipe.Recipe `json:",omitempty"`
+	IsList bool           `json:",omitempty"`
 }
 
 // MarshalJSON writes the column.
 func (c ReportColumn) MarshalJSON() ([]byte, error) {
-	return json.Marshal(storedReport{c.Form.Report, &c.Form.State, c.Form.Stated, c.Form.Source})
+	return json.Marshal(storedReport{c.Form.Report, &c.Form.State, c.Form.Stated, c.Form.Source, c.Form.IsList})
 }
 
 // UnmarshalJSON reads the column into the form.
@@ -48,7 +51,7 @@ func (c *ReportColumn) UnmarshalJSON(text []byte) error {
 	if err := json.Unmarshal(text, &stored); err != nil {
 		return err
 	}
-	c.Form.Report, c.Form.Stated, c.Form.Source = stored.Report, stored.Stated, stored.Source
+	c.Form.Report, c.Form.Stated, c.Form.Source, c.Form.IsList = stored.Report, stored.Stated, stored.Source, stored.IsList
 	if stored.State == nil {
 		stored.State = new(releasedState(c.Form))
 	}

@@ -72,6 +72,10 @@ func Outline(form *Form) Form {
 // accountFor lowers the standing for a search that gave no records of its own, and is not known to have
 // none. best is the form that gave most, or nil if none gave any.
 func (s *Standing) accountFor(form Form, best *Form) {
+	if form.State == UnreadList {
+		s.accountForList(form)
+		return
+	}
 	what := nameOf(form) + ", which"
 	switch {
 	case form.Skipped != "":
@@ -100,7 +104,21 @@ func (s *Standing) accountFor(form Form, best *Form) {
 	}
 }
 
+// accountForList lowers the standing for a list that was seen and not read. One that counts its rows or has
+// parts is plainly a register. Any other may be a table of fees.
+func (s *Standing) accountForList(list Form) {
+	if list.Stated > 0 || len(list.Model.Fields) > 0 {
+		s.addGap(probe.Gap{Cause: probe.GapNotAsked, Detail: nameOf(list) + " was not read: to read it, give a recipe with that page"})
+		return
+	}
+	s.lower(probe.Estimated)
+	s.Assumptions = withNew(s.Assumptions, []string{"No record of the register is only in " + nameOf(list) + ", which was not read."})
+}
+
 func nameOf(form Form) string {
+	if form.IsList {
+		return "the list on " + form.Model.Page
+	}
 	return fmt.Sprintf("the search %s %s on %s", form.Model.Method, form.Model.Action, form.Model.Page)
 }
 

@@ -55,6 +55,8 @@ type Form struct {
 	State State
 	// Source has the request and the paging of a search that is no HTML form. It holds no token.
 	Source *recipe.Recipe
+	// IsList says that it stands for a list with no form. Its one field, if it has any, has the addresses of its parts.
+	IsList bool
 	Stated int // the largest exact count that one of its answers gave
 }
 

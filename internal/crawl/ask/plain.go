@@ -9,6 +9,7 @@ import (
 	"github.com/hiddenweb-go/hiddenweb/internal/crawl/client"
 	"github.com/hiddenweb-go/hiddenweb/internal/fetch"
 	"github.com/hiddenweb-go/hiddenweb/internal/html/dom"
+	"github.com/hiddenweb-go/hiddenweb/internal/html/hypermedia"
 	"github.com/hiddenweb-go/hiddenweb/internal/html/outline"
 	"github.com/hiddenweb-go/hiddenweb/internal/paging"
 	"github.com/hiddenweb-go/hiddenweb/probe"
@@ -32,9 +33,9 @@ func (p *plain) ask(ctx context.Context, q question) (answer probe.Answer, ok bo
 	if q.Page > 1 && r.lastPage != "" {
 		request.Referer = r.lastPage
 	}
-	resp, err := r.Client.Do(ctx, request)
+	resp, err := r.Client.Follow(ctx, request)
 	for try := 1; err == nil && try < postTries && request.Method == http.MethodPost && saysComeBack(resp); try++ {
-		resp, err = r.Client.Do(ctx, request)
+		resp, err = r.Client.Follow(ctx, request)
 	}
 	if err != nil {
 		answer, err = r.failure(ctx, request.URL, err)
@@ -65,7 +66,7 @@ func (p *plain) lookInFrame(ctx context.Context, q probe.Question, resp *fetch.R
 		p.listsPlainly = p.listsPlainly || len(outer.Records) > 0
 		return outer, nil
 	}
-	framed, err := r.Client.Do(ctx, client.Request{Request: *frame, Purpose: client.Search, Referer: resp.URL})
+	framed, err := r.Client.Follow(ctx, client.Request{Request: *frame, Purpose: client.Search, Referer: resp.URL})
 	if err != nil && unrecognised(outer.Judgement) {
 		return r.failure(ctx, frame.URL, err)
 	} else if err != nil {
@@ -83,7 +84,7 @@ func (p *plain) lookInFrame(ctx context.Context, q probe.Question, resp *fetch.R
 
 // mentionsFrame spares most pages a second parse.
 func mentionsFrame(body []byte) bool {
-	return slices.ContainsFunc([]string{"<iframe", "<frame", "<IFRAME", "<FRAME"}, func(tag string) bool { return bytes.Contains(body, []byte(tag)) })
+	return hypermedia.Mentioned(body) || slices.ContainsFunc([]string{"<iframe", "<frame", "<IFRAME", "<FRAME"}, func(tag string) bool { return bytes.Contains(body, []byte(tag)) })
 }
 
 // takePage returns the page of the latest answer, once, or nil if there was none.

@@ -59,6 +59,7 @@ type Client struct {
 	session *session      // nil unless the caller prepares this site
 
 	acting map[string]bool // addresses that pages have shown to act
+	stated statedRequests
 
 	requests, problems, deadLinks int
 	fetched                       time.Time

@@ -58,6 +58,7 @@ func (c *Client) Forms(ctx context.Context, resp *fetch.Response) []*formmodel.F
 // ParseForms returns a page's forms whole.
 func (c *Client) ParseForms(ctx context.Context, resp *fetch.Response) []*formmodel.Form {
 	defer c.terms.Parsing.Enter(ctx, resp.Body)()
+	c.stated.note(resp)
 	models, err := formmodel.Parse(resp.URL, resp.Header.Get("Content-Type"), resp.Body)
 	if err != nil {
 		c.Problem(ctx, resp.URL, err)

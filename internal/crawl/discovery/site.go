@@ -126,7 +126,7 @@ func (s *Site) exploredEnough() bool {
 // is no web page to read. An error ends the visit.
 func (s *Site) Fetch(ctx context.Context, link frontier.Link) (*fetch.Response, error) {
 	seed, guess := link.From == "", link.Source == frontier.Ascended
-	resp, err := s.client.Do(ctx, client.Request{Request: client.Get(link.URL), Purpose: client.Seed, Referer: link.From, Admit: s.admitHops(link)})
+	resp, err := s.client.Follow(ctx, client.Request{Request: client.Get(link.URL), Purpose: client.Seed, Referer: link.From, Admit: s.admitHops(link)})
 	if end := client.EndsVisit(ctx, err); end != nil {
 		return nil, end
 	}

@@ -23,6 +23,7 @@ type Seen struct {
 	Selector string         // of the form; empty if it was made by scripts
 	Asking   *recipe.Recipe // the strategy's entries; nil if it confirmed none
 	Source   *recipe.Recipe // the request that the form stands for, or nil
+	IsList   bool           // the form stands for a list, so it has no field to name
 	Rows     string
 	Fields   *Fields
 	Table    *columns.Table
@@ -33,11 +34,15 @@ type Seen struct {
 // tell a person where that differs from the given one's learned entries.
 func Learn(given *recipe.Recipe, seen Seen) (_ *recipe.Recipe, changes []string) {
 	l := &learner{given: given, seen: seen, out: &recipe.Recipe{Version: recipe.Version}}
-	if seen.Source == nil {
+	switch {
+	case seen.IsList:
+		l.route()
+		l.rows()
+	case seen.Source == nil:
 		l.route()
 		l.asking()
 		l.rows()
-	} else {
+	default:
 		l.request()
 		l.asking()
 	}

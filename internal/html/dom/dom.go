@@ -12,6 +12,7 @@ import (
 	"golang.org/x/net/html"
 	"golang.org/x/net/html/atom"
 
+	"github.com/hiddenweb-go/hiddenweb/internal/html/hypermedia"
 	"github.com/hiddenweb-go/hiddenweb/internal/weburl"
 )
 
@@ -36,6 +37,7 @@ func ParseFor(needs *Needs, url, contentType string, body []byte) (*Document, er
 	if tooManyParts(text) {
 		return nil, errTooManyParts
 	}
+	text = hypermedia.Plain(text)
 	root, err := build(text, needs)
 	if err != nil {
 		if root, err = build(repair(text), needs); err != nil {

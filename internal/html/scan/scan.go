@@ -9,6 +9,7 @@ import (
 
 	"github.com/hiddenweb-go/hiddenweb/frontier"
 	"github.com/hiddenweb-go/hiddenweb/internal/html/dom"
+	"github.com/hiddenweb-go/hiddenweb/internal/html/hypermedia"
 	"github.com/hiddenweb-go/hiddenweb/internal/html/lex"
 	"github.com/hiddenweb-go/hiddenweb/internal/weburl"
 	"github.com/hiddenweb-go/hiddenweb/robots"
@@ -55,7 +56,7 @@ func Read(url, contentType string, body []byte) Page {
 	if len(markup) <= maxReused {
 		defer s.recycle()
 	}
-	s.lexer.Rest = markup
+	s.lexer.Rest = hypermedia.Plain(markup)
 	s.run()
 
 	base := url

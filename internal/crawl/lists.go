@@ -1,0 +1,219 @@
+package crawl
+
+import (
+	"bytes"
+	"context"
+	"crypto/sha256"
+	"encoding/hex"
+	"fmt"
+	"slices"
+
+	"github.com/hiddenweb-go/hiddenweb/formmodel"
+	"github.com/hiddenweb-go/hiddenweb/internal/crawl/ask"
+	"github.com/hiddenweb-go/hiddenweb/internal/crawl/client"
+	"github.com/hiddenweb-go/hiddenweb/internal/crawl/lists"
+	"github.com/hiddenweb-go/hiddenweb/internal/crawl/recipes"
+	"github.com/hiddenweb-go/hiddenweb/internal/fetch"
+	"github.com/hiddenweb-go/hiddenweb/internal/fit"
+	"github.com/hiddenweb-go/hiddenweb/internal/store"
+	"github.com/hiddenweb-go/hiddenweb/internal/weburl"
+	"github.com/hiddenweb-go/hiddenweb/probe"
+	"github.com/hiddenweb-go/hiddenweb/response"
+)
+
+// A seed's site may list its register and have no search for it. Each list that exploring meets is noted as a
+// form that is not read. When exploring ends, it is read if no search has given the site's records.
+
+// siteLists are the lists that a site has shown.
+type siteLists struct {
+	visit   *visit
+	waiting []*harvest
+	series  map[string]indexed // by the address of each part
+	whole   map[string]bool    // pages that seem to have all their rows, whatever their scripts show
+	boxes   []*harvest         // that say that they search the site, and wait until its lists are known
+}
+
+// indexed is a series with the page that links to its parts.
+type indexed struct {
+	lists.Series
+	page string
+}
+
+// listing is what a visit has seen of a list.
+type listing struct {
+	sample   []response.Record // of one page; none if the list came from the store
+	scripted bool              // its page has a box or a button that only a script works
+}
+
+func newSiteLists(v *visit) *siteLists {
+	return &siteLists{visit: v, series: map[string]indexed{}, whole: map[string]bool{}}
+}
+
+func listID(key string) string {
+	sum := sha256.Sum256([]byte(key))
+	return "list-" + hex.EncodeToString(sum[:6])
+}
+
+// see notes a page's list, if it is a register's, and takes the links into it out of the page.
+func (l *siteLists) see(ctx context.Context, resp *fetch.Response, page *client.Scanned) error {
+	v := l.visit
+	if v.run.plan.Locating || !v.isSeed() {
+		return nil
+	}
+	for _, series := range lists.FindSeries(v.site.Name(), page.Links) {
+		for _, link := range series.Links {
+			if len(series.Links) > len(l.series[link.URL].Links) {
+				l.series[link.URL] = indexed{series, resp.URL}
+			}
+		}
+	}
+	series, isPart := l.series[resp.URL]
+	first, err := l.judge(ctx, resp, page, isPart)
+	if first == nil {
+		return err
+	}
+	page.Links, l.whole[resp.URL] = lists.WithoutOwnLinks(page.Links, resp.URL, *first), lists.SeemsWhole(*first)
+	if !v.run.plan.Table.Match(lists.Columns(resp.URL, first.Records[0])).Relevant {
+		return nil
+	}
+	if !isPart {
+		series.page = resp.URL
+	}
+	h := l.newList(series, page, *first)
+	if v.forms.ids[h.form.ID] || len(v.forms.ids) >= maxSiteSearches {
+		return nil
+	}
+	v.forms.ids[h.form.ID] = true
+	h.form.Skipped, h.form.State = "it is a list, and is read only if no search gives the site's records", store.UnreadList
+	h.save(ctx)
+	l.waiting = append(l.waiting, h)
+	return nil
+}
+
+// judge reads a page's list. It returns nil unless that is a register's.
+func (l *siteLists) judge(ctx context.Context, resp *fetch.Response, page *client.Scanned, isPart bool) (*response.Judgement, error) {
+	r := l.visit.run
+	hasRows := bytes.Contains(resp.Body, []byte("<td")) || bytes.Contains(resp.Body, []byte("<TD")) || bytes.Contains(resp.Body, []byte("<dd"))
+	isStated := l.visit.route != nil && fit.StatesRows(r.recipe())
+	mayList := isStated || isPart || hasRows || len(page.Links) >= lists.MinRows
+	if !mayList || page.NoIndex {
+		return nil, nil
+	}
+	x := exchangeOf(resp)
+	x.Request, x.Page, x.Attributes = client.Get(resp.URL), 1, r.attributes
+	if isStated {
+		first, err := r.judge(ctx, x)
+		if err != nil || len(first.Records) == 0 {
+			return nil, err
+		}
+		return &first, nil
+	}
+	// The caller's judge is for answers, and may take any page for one.
+	defer r.terms.Parsing.Enter(ctx, resp.Body)()
+	first, err := response.Judge{}.Judge(ctx, x)
+	if err != nil || !lists.IsRegister(resp.URL, page.Title, first, isPart) {
+		return nil, err
+	}
+	return &first, nil
+}
+
+func (l *siteLists) newList(series indexed, page *client.Scanned, first response.Judgement) *harvest {
+	key := series.Pattern
+	if key == "" {
+		key = lists.Key(weburl.WithoutSecrets(series.page))
+	}
+	h := &harvest{visit: l.visit, loaded: true, form: store.Form{
+		ID: listID(key), Site: l.visit.site.Name(), Model: lists.Form(series.page, series.Series), Class: recipes.Stated, IsList: true,
+	}}
+	if !first.Approximate {
+		h.form.Stated = first.Total
+	}
+	h.form.Match.Relevant, h.triage.lastChance = true, true
+	h.listing = listing{sample: first.Records, scripted: hasScriptedControls(page)}
+	return h
+}
+
+func hasScriptedControls(page *client.Scanned) bool { return page.NeedsScripts || page.MoreButton }
+
+// restore takes up a list from the store, and reports whether it is one that is being read.
+func (l *siteLists) restore(h *harvest) (isChosen bool) {
+	h.triage.lastChance = true
+	if h.form.State == store.UnreadList {
+		l.waiting = append(l.waiting, h)
+	}
+	return h.form.Skipped == ""
+}
+
+// settle reads the waiting lists, unless the site's searches have given more than they show.
+func (l *siteLists) settle(ctx context.Context) error {
+	v, searched := l.visit, l.visit.records
+	waiting := l.waiting
+	l.waiting = nil
+	for _, h := range waiting {
+		isCopy, err := l.isCopy(ctx, h)
+		switch {
+		case err != nil:
+			return err
+		case isCopy && searched > 0:
+			h.form.Skipped, h.form.State = "it lists records that a search has given", ""
+			h.save(ctx)
+		case searched < max(lists.MinRows, len(h.listing.sample)):
+			h.form.Skipped, h.form.State = "", ""
+			v.forms.suited++
+			h.save(ctx)
+			if err := h.run(ctx); err != nil {
+				return err
+			}
+		}
+	}
+	return nil
+}
+
+// isCopy reports whether the job has the records that a list has shown, and as many as it states.
+func (l *siteLists) isCopy(ctx context.Context, h *harvest) (bool, error) {
+	fresh, err := l.visit.freshRecords(ctx, h.listing.sample)
+	return len(h.listing.sample) > 0 && len(fresh) == 0 && h.form.Stated <= l.visit.records, err
+}
+
+// reloadList reads a list's page again, which may link to new parts.
+func (h *harvest) reloadList(ctx context.Context) error {
+	v, model := h.visit, h.form.Model
+	if len(model.Fields) == 0 && h.loaded {
+		return nil
+	}
+	resp, err := v.load(ctx, model.Page)
+	if err != nil {
+		return err
+	}
+	page := v.client.Scan(resp)
+	if len(model.Fields) == 0 {
+		h.form.Model, h.listing.scripted = lists.Form(model.Page, lists.Series{}), hasScriptedControls(&page)
+		return nil
+	}
+	all := lists.FindSeries(v.site.Name(), page.Links)
+	i := slices.IndexFunc(all, func(s lists.Series) bool { return listID(s.Pattern) == h.form.ID })
+	if i < 0 {
+		return ask.ErrFormGone
+	}
+	h.form.Model = lists.Form(model.Page, all[i])
+	return nil
+}
+
+// qualify takes the proof from a list whose page's scripts might fetch further rows. A stated count settles that.
+func (h *harvest) qualify(report probe.Report) probe.Report {
+	if !h.listing.scripted || report.Completeness != probe.Proven || h.form.Stated > 0 {
+		return report
+	}
+	report.Completeness, report.Evidence = probe.Estimated, nil
+	report.Estimate = probe.Estimate{Total: report.Records, Low: report.Records, High: report.Records}
+	report.Assumptions = []string{fmt.Sprintf("The scripts of %s, which only a browser runs, fetch no row that its markup lacks.", h.publicURL(h.form.Model.Page))}
+	return report
+}
+
+// withoutFilters drops the forms that a page's scripts have made, if they probably only filter its list.
+func (l *siteLists) withoutFilters(page string, live []*formmodel.Form) []*formmodel.Form {
+	if l.whole[page] {
+		return nil
+	}
+	return live
+}
