@@ -74,7 +74,7 @@ func (a *answer) statedCount(rows int) paging.Count {
 }
 
 // countedThings is a total by any name, such as "502 Opinions", or 0. It stands before the records.
-// It must agree with the number of pages, or else be their heading.
+// It must agree with the number of pages, or else be their heading or a line with nothing else.
 func (a *answer) countedThings(rows, pages int, goesOn bool) int {
 	const gap = 80 // bytes between a heading and its list
 	start := a.list.Items[0].First.From
@@ -85,7 +85,8 @@ func (a *answer) countedThings(rows, pages int, goesOn bool) int {
 		for _, total := range paging.Things(n.words) {
 			fitsPages := pages > 2 && (pages-1)*rows < total && total <= pages*rows
 			isYear := 1900 <= total && total <= 2100 && strings.Contains(n.text, strconv.Itoa(total))
-			heads := n.node.Zone&outline.Title != 0 && start-n.end <= gap && n.text[0] >= '1' && n.text[0] <= '9' && total > max(pages-1, 1)*rows
+			standsAlone := n.node.Zone&outline.Title != 0 || len(n.words.Words) == 2
+			heads := standsAlone && start-n.end <= gap && n.text[0] >= '1' && n.text[0] <= '9' && total > max(pages-1, 1)*rows
 			if !isYear && (fitsPages || heads) {
 				return total
 			}

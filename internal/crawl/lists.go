@@ -29,7 +29,7 @@ type siteLists struct {
 	visit   *visit
 	waiting []*harvest
 	series  map[string]indexed // by the address of each part
-	whole   map[string]bool    // pages that seem to have all their rows, whatever their scripts show
+	whole   map[string]bool    // of each page with a list, whether it seems to have all its rows
 	boxes   []*harvest         // that say that they search the site, and wait until its lists are known
 }
 
@@ -72,7 +72,11 @@ func (l *siteLists) see(ctx context.Context, resp *fetch.Response, page *client.
 	if first == nil {
 		return err
 	}
-	page.Links, l.whole[resp.URL] = lists.WithoutOwnLinks(page.Links, resp.URL, *first), lists.SeemsWhole(*first)
+	keptRecords := 0
+	if len(l.whole) == 0 {
+		keptRecords = 2 // a record's page may lead to a search
+	}
+	page.Links, l.whole[resp.URL] = lists.WithoutOwnLinks(page.Links, resp.URL, *first, keptRecords), lists.SeemsWhole(*first)
 	if !v.run.plan.Table.Match(lists.Columns(resp.URL, first.Records[0])).Relevant {
 		return nil
 	}

@@ -109,9 +109,8 @@ func Key(url string) string {
 }
 
 // WithoutOwnLinks drops the links that only go further into a list: to its other pages, and to most of its
-// numbered records. A few of those stay, since a record's page may lead to a search.
-func WithoutOwnLinks(links []frontier.Link, url string, page response.Judgement) []frontier.Link {
-	const keptRecords = 2
+// numbered records. The first few of those stay.
+func WithoutOwnLinks(links []frontier.Link, url string, page response.Judgement, keptRecords int) []frontier.Link {
 	own, key, site := map[string]bool{}, Key(url), weburl.Site(url)
 	for _, record := range page.Records[min(keptRecords, len(page.Records)):] {
 		to := weburl.Split(record.URL)
