@@ -130,8 +130,11 @@ func (tx *transaction) beginRun() {
 	tx.add(`UPDATE hiddenweb.tallies SET requests = 0, records = 0 WHERE job = $1`, job)
 	tx.add(`UPDATE hiddenweb.sites SET state = 'begun' WHERE job = $1 AND name IN `+searched, job)
 	tx.add(`DELETE FROM hiddenweb.problems WHERE job = $1 AND site IN `+searched, job)
-	// A form's request is kept with its report, and has to outlast it. The operator refuses an escaped NUL anywhere in a report.
-	tx.add(`UPDATE hiddenweb.forms SET queries = 0, expected = 0, report = CASE WHEN strpos(report::text, '"Source":') = 0 THEN $2::json
+	// A form's request, or its being a list, is kept with its report, and has to outlast it.
+	// The operator refuses an escaped NUL anywhere in a report.
+	tx.add(`UPDATE hiddenweb.forms SET queries = 0, expected = 0, report = CASE
+		WHEN strpos(report::text, '"IsList":true') > 0 THEN json_build_object('IsList', true)
+		WHEN strpos(report::text, '"Source":') = 0 THEN $2::json
 		ELSE json_build_object('Source', replace(report::text, '\u0000', '\ufffd')::json -> 'Source') END
 		WHERE job = $1 AND skipped = ''`, job, tx.json(probe.Report{}))
 	tx.add(`DELETE FROM hiddenweb.journal j

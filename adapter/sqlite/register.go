@@ -65,8 +65,9 @@ func (j *job) beginRun(tx *tx) {
 	tx.exec(`UPDATE jobs SET run = run + 1, requests = 0, delivered = 0, budget_from = 0 WHERE id = ?`, j.id)
 	tx.exec(`UPDATE sites SET state = 'begun' WHERE job = ?1 AND name IN `+searched, j.id)
 	tx.exec(`DELETE FROM problems WHERE job = ?1 AND site IN `+searched, j.id)
-	// A form's request is kept with its report, and has to outlast it.
-	tx.exec(`UPDATE forms SET report = json_set(?, '$.Source', report -> '$.Source'), expected = 0 WHERE job = ? AND skipped = ''`, asJSON{probe.Report{}}, j.id)
+	// A form's request, or its being a list, is kept with its report, and has to outlast it.
+	tx.exec(`UPDATE forms SET report = json_set(?, '$.Source', report -> '$.Source', '$.IsList', report -> '$.IsList'),
+		expected = 0 WHERE job = ? AND skipped = ''`, asJSON{probe.Report{}}, j.id)
 	tx.exec(`DELETE FROM journal WHERE job = ?1
 		AND run < (SELECT max(run) FROM journal last WHERE last.job = ?1 AND last.form = journal.form)`, j.id)
 }
