@@ -29,11 +29,14 @@ func (r *route) findList(ctx context.Context, resp *fetch.Response) (*harvest, e
 		}
 	}
 	page := v.client.Scan(resp)
-	if h, err := r.findSeries(ctx, resp, page); h != nil || err != nil {
-		return h, err
+	mayMakeSearch := (page.NeedsScripts || page.SearchSlot) && v.tab.Available()
+	if !mayMakeSearch {
+		if h, err := r.findSeries(ctx, resp, page); h != nil || err != nil {
+			return h, err
+		}
 	}
 	first, err := v.lists.judge(ctx, resp, &page, false)
-	if first == nil || page.NeedsScripts && v.tab.Available() && !lists.SeemsWhole(*first) {
+	if first == nil || mayMakeSearch && !lists.SeemsWhole(*first) {
 		return nil, err
 	}
 	return v.lists.newList(indexed{page: resp.URL}, &page, *first), nil
@@ -46,8 +49,10 @@ func (r *route) findSeries(ctx context.Context, index *fetch.Response, page clie
 	for _, series := range lists.FindSeries(v.site.Name(), page.Links) {
 		for _, link := range series.Links[:min(len(series.Links), maxTried)] {
 			resp, err := v.client.Read(ctx, client.Request{Request: client.Get(link.URL), Purpose: client.Link, Referer: index.URL})
-			if err != nil {
-				return nil, err
+			if end := client.EndsVisit(ctx, err); end != nil {
+				return nil, end
+			} else if err != nil {
+				continue
 			}
 			part := v.client.Scan(resp)
 			first, err := v.lists.judge(ctx, resp, &part, true)

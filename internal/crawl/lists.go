@@ -9,6 +9,7 @@ import (
 	"slices"
 
 	"github.com/hiddenweb-go/hiddenweb/formmodel"
+	"github.com/hiddenweb-go/hiddenweb/frontier"
 	"github.com/hiddenweb-go/hiddenweb/internal/crawl/ask"
 	"github.com/hiddenweb-go/hiddenweb/internal/crawl/client"
 	"github.com/hiddenweb-go/hiddenweb/internal/crawl/lists"
@@ -24,12 +25,16 @@ import (
 // A seed's site may list its register and have no search for it. Each list that exploring meets is noted as a
 // form that is not read. When exploring ends, it is read if no search has given the site's records.
 
+// maxListed bounds the addresses of parts, and of records, that a visit remembers.
+const maxListed = 20_000
+
 // siteLists are the lists that a site has shown.
 type siteLists struct {
 	visit   *visit
 	waiting []*harvest
 	series  map[string]indexed // by the address of each part
 	whole   map[string]bool    // of each page with a list, whether it seems to have all its rows
+	records map[string]bool    // the numbered pages of listed records, whose tables are no registers
 	boxes   []*harvest         // that say that they search the site, and wait until its lists are known
 }
 
@@ -46,7 +51,7 @@ type listing struct {
 }
 
 func newSiteLists(v *visit) *siteLists {
-	return &siteLists{visit: v, series: map[string]indexed{}, whole: map[string]bool{}}
+	return &siteLists{visit: v, series: map[string]indexed{}, whole: map[string]bool{}, records: map[string]bool{}}
 }
 
 func listID(key string) string {
@@ -55,22 +60,27 @@ func listID(key string) string {
 }
 
 // see notes a page's list, if it is a register's, and takes the links into it out of the page.
-func (l *siteLists) see(ctx context.Context, resp *fetch.Response, page *client.Scanned) error {
+func (l *siteLists) see(ctx context.Context, link frontier.Link, resp *fetch.Response, page *client.Scanned) error {
 	v := l.visit
 	if v.run.plan.Locating || !v.isSeed() {
 		return nil
 	}
-	for _, series := range lists.FindSeries(v.site.Name(), page.Links) {
-		for _, link := range series.Links {
-			if len(series.Links) > len(l.series[link.URL].Links) {
-				l.series[link.URL] = indexed{series, resp.URL}
-			}
-		}
+	l.noteSeries(resp.URL, page.Links)
+	series, isPart := l.series[link.URL]
+	if !isPart && (l.records[link.URL] || link.Source == frontier.OnResults) {
+		return nil
 	}
-	series, isPart := l.series[resp.URL]
 	first, err := l.judge(ctx, resp, page, isPart)
 	if first == nil {
 		return err
+	}
+	if _, isIndex := l.series[first.Records[0].URL]; isIndex {
+		return nil // its rows are the years, and not their records
+	}
+	for _, record := range first.Records {
+		if lists.IsNumbered(record.URL) && len(l.records) < maxListed {
+			l.records[record.URL] = true
+		}
 	}
 	keptRecords := 0
 	if len(l.whole) == 0 {
@@ -92,6 +102,17 @@ func (l *siteLists) see(ctx context.Context, resp *fetch.Response, page *client.
 	h.save(ctx)
 	l.waiting = append(l.waiting, h)
 	return nil
+}
+
+// noteSeries keeps for each part the page that links to most of its series.
+func (l *siteLists) noteSeries(page string, links []frontier.Link) {
+	for _, series := range lists.FindSeries(l.visit.site.Name(), links) {
+		for _, link := range series.Links {
+			if len(series.Links) > len(l.series[link.URL].Links) && len(l.series) < maxListed {
+				l.series[link.URL] = indexed{series, page}
+			}
+		}
+	}
 }
 
 // judge reads a page's list. It returns nil unless that is a register's.

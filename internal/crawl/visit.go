@@ -205,7 +205,7 @@ func (v *visit) readPage(ctx context.Context, link frontier.Link, resp *fetch.Re
 	case page.Withheld > 0:
 		v.obstruct(resp.URL, "it says nofollow, so its links were left: if one leads to the search, start from there")
 	}
-	if err := v.lists.see(ctx, resp, &page); err != nil {
+	if err := v.lists.see(ctx, link, resp, &page); err != nil {
 		return nil, nil, err
 	}
 	before, models := v.forms.suited, v.forms.parse(ctx, resp, page)

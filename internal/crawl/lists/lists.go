@@ -108,13 +108,18 @@ func Key(url string) string {
 	return strings.TrimSuffix(path, "/") + "?" + parameters.Encode()
 }
 
+// IsNumbered reports whether a row's link seems to lead to one record, and not to a section of the site.
+func IsNumbered(url string) bool {
+	to := weburl.Split(url)
+	return strings.ContainsAny(to.Path+to.Query, "0123456789")
+}
+
 // WithoutOwnLinks drops the links that only go further into a list: to its other pages, and to most of its
 // numbered records. The first few of those stay.
 func WithoutOwnLinks(links []frontier.Link, url string, page response.Judgement, keptRecords int) []frontier.Link {
 	own, key, site := map[string]bool{}, Key(url), weburl.Site(url)
 	for _, record := range page.Records[min(keptRecords, len(page.Records)):] {
-		to := weburl.Split(record.URL)
-		own[record.URL] = weburl.Site(record.URL) == site && strings.ContainsAny(to.Path+to.Query, "0123456789")
+		own[record.URL] = weburl.Site(record.URL) == site && IsNumbered(record.URL)
 	}
 	if page.Next != nil {
 		own[page.Next.URL] = true

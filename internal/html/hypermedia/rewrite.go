@@ -117,7 +117,9 @@ func (w *rewriter) start(tag html.Token) {
 		w.addAttributes(at, tag.Data, ` data-confirm="?"`) // as the safety rules know it
 	}
 	needsScript := a.hasAny("params", "vars") || request.Method == http.MethodPost && a.hasAny("headers", "ext")
-	ok = ok && !needsScript && (w.scripted.depth == 0 || request.Method == http.MethodGet && tag.DataAtom != atom.Input && tag.DataAtom != atom.Form)
+	isPlainLink := request.Method == http.MethodGet && tag.DataAtom != atom.Input && tag.DataAtom != atom.Form
+	needsScript = needsScript || w.scripted.depth > 0 && !isPlainLink
+	ok = ok && !needsScript
 	if tag.DataAtom != atom.Input && tag.DataAtom != atom.Img {
 		w.guarded.enter(tag.Data, a.asksFirst())
 		w.scripted.enter(tag.Data, tag.DataAtom != atom.Form && a.hasAny("vals", "vars", "params", "include", "headers", "ext"))
@@ -141,7 +143,7 @@ func (w *rewriter) start(tag html.Token) {
 	case !ok:
 	case isBox:
 		w.box(at, s)
-	case isButton && w.form != nil && !w.form.hasAction && !s.Includes && len(s.Values) == 0 && s.keepsQuery():
+	case isButton && w.canSubmit(s):
 		w.addAttributes(at, tag.Data, fmt.Sprintf(` type=submit formaction="%s" formmethod=%s`, html.EscapeString(s.Address), s.Method))
 		s.IsForm = true
 		w.stated = append(w.stated, s)
@@ -149,6 +151,12 @@ func (w *rewriter) start(tag html.Token) {
 		w.stated = append(w.stated, s)
 		w.link(at, a, s)
 	}
+}
+
+// canSubmit reports whether a submit button of the open form could send all that a button states.
+func (w *rewriter) canSubmit(s Stated) bool {
+	addsNothing := !s.Includes && len(s.Values) == 0 && s.keepsQuery()
+	return w.form != nil && !w.form.hasAction && addsNothing
 }
 
 // keepsQuery reports whether a plain form would send all of the address. One sent by GET drops the query.
