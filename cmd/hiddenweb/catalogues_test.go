@@ -19,9 +19,9 @@ func TestCatalogues(t *testing.T) {
 		proven       bool
 	}{
 		"django":  {requestsTo95: 90, proven: true},
-		"express": {requestsTo95: 90, posts: true, proven: true},
-		"swish":   {requestsTo95: 145},
-		"zoph":    {requestsTo95: 16, posts: true, proven: true},
+		"express": {requestsTo95: 90, posts: true},
+		"swish":   {requestsTo95: 145, proven: true},
+		"zoph":    {requestsTo95: 16, posts: true},
 	} {
 		t.Run(name, func(t *testing.T) {
 			t.Parallel()

@@ -28,6 +28,9 @@ func statingSite(total int) http.Handler {
 		}
 		fmt.Fprintf(w, "<html><p>Results 1 - %d of %d</p><ul>", rows, total)
 		for i := range rows {
+			if rows == 4 { // every other one
+				i *= 2
+			}
 			fmt.Fprintf(w, `<li><a href="/tree/%d">Tree number %[1]d</a><p>A tree of the northern forest.</p>`, i)
 		}
 	})

@@ -138,7 +138,8 @@ func checkLedger(t *testing.T, site *lossySite, store string, killAt func(*testi
 		t.Errorf("once the site is mended: %+v", got)
 	}
 	wantReport("once the site is mended", "Complete, and proven", "100 records from")
-	if asked, pages := site.searches.Load()-before, int64(len(site.Records)/10); asked >= pages {
+	// Three pages are left, and the listing has yet to be checked. To read its first seven again would take more.
+	if asked, pages := site.searches.Load()-before, int64(len(site.Records)/10); asked >= pages+pages/2 {
 		t.Errorf("closing the gap took %d searches, and the whole listing has %d pages", asked, pages)
 	}
 }

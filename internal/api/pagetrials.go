@@ -207,7 +207,10 @@ func (t *pagingTrials) cursorParameters(source Parameter) (names []string) {
 		if bare := nextPrefix.ReplaceAllString(own, ""); bare != own && bare != "" {
 			names = append(names, strings.ToLower(bare[:1])+bare[1:])
 		}
-		names = append(names, own)
+		if last := ownWords(own); len(last) > 1 && lang.CursorParameter.Has(last[len(last)-1]) {
+			names = append(names, last[len(last)-1])
+		}
+		names = slices.Compact(append(names, own))
 	}
 	return names[:min(len(names), 2)]
 }

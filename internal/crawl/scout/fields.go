@@ -215,6 +215,9 @@ func (t *traced) traceAgainst(before api.Call, field *formmodel.Field, value str
 		if isTaken || !holds || slices.Equal(before.Get(p.Name).Values, p.Values) || !isWhole && (len(field.Options) == 0 || len(value) < 3) {
 			continue
 		}
+		if needsCompany(p.Name, before, call) {
+			continue
+		}
 		described := recipe.Field{Label: labelOf(field), Type: p.Type()}
 		for _, option := range field.Options {
 			if option.Any {
@@ -232,6 +235,19 @@ func (t *traced) traceAgainst(before api.Call, field *formmodel.Field, value str
 		return p.Name
 	}
 	return ""
+}
+
+// needsCompany reports whether a parameter has come into a call together with others beside it, as
+// "value" does in {"field": "name", "type": "like", "value": "oak"}. It means nothing without them.
+func needsCompany(name string, before, after api.Call) bool {
+	parent := name[:strings.LastIndexAny(name, ".[")+1]
+	isInList := strings.Trim(name[len(parent):], "0123456789]") == ""
+	had := before.Parameters()
+	if parent == "" || isInList || len(had) == 0 {
+		return false
+	}
+	isBeside := func(p api.Parameter) bool { return strings.HasPrefix(p.Name, parent) && p.Name != name }
+	return slices.ContainsFunc(after.Parameters(), isBeside) && !slices.ContainsFunc(had, isBeside)
 }
 
 // allFields are those that were traced, and those that the call shows by itself: dates, orders, presets,

@@ -174,7 +174,9 @@ func (c *Cover) Confirmed() Known {
 		var parts []*proof.Node
 		for _, n := range level {
 			for _, cut := range n.Cuts[:min(len(n.Cuts), 1)] {
-				known.Split, parts = appendNew(known.Split, cut.By.Name), append(parts, cut.Parts...)
+				if parts = append(parts, cut.Parts...); len(cut.Parts) > 1 { // one part only states a range that the site insists on
+					known.Split = appendNew(known.Split, cut.By.Name)
+				}
 			}
 		}
 		level = parts
