@@ -25,9 +25,41 @@ func (a dataAnswer) records() []Record {
 	records := make([]Record, len(a.list.Rows))
 	for i, row := range a.list.Rows {
 		records[i] = a.record(row)
+	}
+	column := ""
+	for i := range records {
+		if records[i].Title == "" {
+			if column == "" {
+				column = titleColumn(records, a.list.Rows[0].Columns)
+			}
+			records[i].Title = records[i].Fields[column]
+		}
 		a.rules.filter(&records[i], nil, nil)
 	}
 	return records
+}
+
+// titleColumn is the one that names the records, where no key says so: it has words that differ from row to
+// row. Of those that do so in most rows, it is the first.
+func titleColumn(records []Record, order []string) string {
+	const maxRows, none = 100, "\x00"
+	records = records[:min(len(records), maxRows)]
+	if order == nil {
+		order = slices.Sorted(maps.Keys(records[0].Fields))
+	}
+	best, most := none, 0
+	for _, name := range order {
+		names := map[string]bool{}
+		for _, record := range records {
+			if value := record.Fields[name]; isName(value) && !isDate(value) && strings.Contains(value, " ") {
+				names[value] = true
+			}
+		}
+		if 2*len(names) > 3*most {
+			best, most = name, len(names)
+		}
+	}
+	return best
 }
 
 func (a dataAnswer) record(row data.Row) Record {
@@ -101,18 +133,13 @@ func pick(path *jsonpath.Path, row data.Row) string {
 	return picked.text()
 }
 
-// likelyTitle is the first field whose name ends as a title's does, such as "caseTitle", or else the first with words.
+// likelyTitle is the first field whose name ends as a title's does, such as "caseTitle".
 func likelyTitle(fields object, order []string) string {
 	for _, key := range titleKeys {
 		for _, name := range order {
 			if strings.HasSuffix(data.PlainKey(name), key) && isName(fields[name]) {
 				return fields[name]
 			}
-		}
-	}
-	for _, value := range fields.inOrder(order) {
-		if isName(value) && !isDate(value) && strings.Contains(value, " ") {
-			return value
 		}
 	}
 	return ""

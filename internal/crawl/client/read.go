@@ -23,7 +23,12 @@ func MayBeHTML(resp *fetch.Response) bool {
 	if media == "" || strings.Contains(media, "html") {
 		return true
 	}
-	return bytes.HasPrefix(bytes.TrimLeft(resp.Body, "\ufeff \t\r\n"), []byte("<"))
+	start := bytes.TrimLeft(resp.Body, "\ufeff \t\r\n")
+	if strings.HasSuffix(media, "xml") { // it is data, unless it is a page after all
+		const head = 1024
+		return bytes.Contains(bytes.ToLower(start[:min(len(start), head)]), []byte("<html"))
+	}
+	return bytes.HasPrefix(start, []byte("<"))
 }
 
 // Scanned is a page as one pass of the tokenizer shows it, less what it forbids crawlers.

@@ -145,7 +145,7 @@ func (j *Journal) ask(ctx context.Context, q probe.Question) (probe.Answer, erro
 	paged.enlarged = paged.enlarged || enlarges
 	if entry != nil && entry.Answer != nil && j.readAlike(entry) && (j.written[key] || !worthAskingAgain(entry)) {
 		paged.larger = entry.Answer.Larger
-		if entry.Answer.Next != nil || paged.larger != nil {
+		if entry.Answer.Next != nil || paged.larger != nil || resumes && entry.Answer.Verdict != response.Results {
 			j.replayed[query] = paged
 		}
 		j.live.Recall(entry)
@@ -158,7 +158,9 @@ func (j *Journal) ask(ctx context.Context, q probe.Question) (probe.Answer, erro
 	j.sentAny = true
 	var answer probe.Answer
 	if resumes {
-		answer, err = j.resumePaging(ctx, q, paged)
+		if answer, err = j.resumePaging(ctx, q, paged); answer.Verdict != response.Results {
+			j.replayed[query] = paged // the page may be asked for again, and still has no address
+		}
 	} else {
 		answer, err = j.live.Send(ctx, q)
 	}

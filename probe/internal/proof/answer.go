@@ -140,7 +140,10 @@ func (c *checker) looksLikeCap(longest *ledger.Observation) bool {
 		return true
 	}
 	isCounted := longest.Exact && longest.Total == longest.Rows
-	return !hasShorter && !isCounted && !c.stated
+	// A list that nothing can narrow, and that is longer than pages are, may be taken at its word.
+	const longestPage = 100
+	isWholeList := !c.space.CanNarrow() && longest.Rows > longestPage && !slices.Contains(usualCaps, longest.Rows)
+	return !hasShorter && !isCounted && !c.stated && !isWholeList
 }
 
 // meets reports whether a capped answer and one in the opposite order overlap, so that together they

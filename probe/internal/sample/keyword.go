@@ -54,6 +54,7 @@ const (
 	minSeedChance     = 0.15 // two failures of its kind of word leave less
 	inflectionPrior   = 0.9  // just under 1, so that a new stem goes first on a tie
 	maxJoined         = 16
+	cheapPage         = 4 // requests; a page whose script fetches each of its hits costs far more
 )
 
 func newKeywords(x *search, box *space.Box) *keywords {
@@ -115,7 +116,8 @@ func (k *keywords) step(ctx context.Context) error {
 		patience /= 2
 	}
 	a, err := k.site.Read(ctx, ledger.Sample, region, func(a survey.Answer) bool {
-		return a.Fruitless >= patience || previewing && a.New > 0 && k.lexicon.Len() >= fairSample
+		isCheap := a.Requests <= cheapPage*a.Pages // so that it may as well be asked for again
+		return a.Fruitless >= patience || previewing && isCheap && a.New > 0 && k.lexicon.Len() >= fairSample
 	})
 	if err != nil {
 		return err
