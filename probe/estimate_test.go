@@ -34,6 +34,10 @@ func TestEstimateAtTheStop(t *testing.T) {
 			if r.Coverage() < 0.98 || report.Stop == probe.BudgetSpent {
 				t.Errorf("got %v and the stop %q, want 98%% and a stop of its own", r, report.Stop)
 			}
+			if e.Total == 0 && report.Completeness != probe.Estimated {
+				misses = append(misses, name) // it claims nothing
+				return
+			}
 			if e.Low < report.Records || e.Total < e.Low || e.High < e.Total {
 				t.Errorf("got the estimate %+v for %d records found", e, report.Records)
 			}

@@ -90,8 +90,9 @@ func TestNoProofIsFalseOnAFewRandomSites(t *testing.T) { runTrial(t, 10_000, 15)
 func TestCompletenessHoldsOnRandomSites(t *testing.T) {
 	testenv.Slow(t)
 	listable, all := runTrial(t, *firstSeed, *trialSites)
-	if proven := listable.said[probe.Proven]; 10*proven < 9*listable.sites {
-		t.Errorf("%d of %d healthy sites that can list everything are proven, want 90%%", proven, listable.sites)
+	// Nearly half of them can only be walked by prefixes or by limited periods, which rests on an assumption.
+	if proven, estimated := listable.said[probe.Proven], listable.said[probe.Estimated]; 2*proven < listable.sites || 10*(proven+estimated) < 9*listable.sites {
+		t.Errorf("of %d healthy sites that can list everything, %d are proven and %d estimated; want half, and 90%% together", listable.sites, proven, estimated)
 	}
 	if estimated := all.said[probe.Estimated]; 10*all.inside < 9*estimated {
 		t.Errorf("%d of %d intervals hold the truth, want 90%%", all.inside, estimated)

@@ -23,7 +23,9 @@ const (
 	minFields = 3
 	// largestPage is the most rows at which sites commonly cut a list.
 	largestPage = 100
-	partField   = "list"
+	// longestEntry is the most text, in bytes, of a row that is not a teaser's summary.
+	longestEntry = 240
+	partField    = "list"
 )
 
 // IsRegister reports whether a page's list is one of records. isPart says that the page is one of a series.
@@ -32,9 +34,12 @@ func IsRegister(url, title string, page response.Judgement, isPart bool) bool {
 	if page.Verdict != response.Results || !isLong || isAboutSite(url, title) {
 		return false
 	}
+	// A list that is counted, or divided by letters or years, needs no named fields if its rows are terse and numbered.
+	isOrdered := isPart || page.Next != nil && page.Total > len(page.Records)
 	withFields := 0
 	for _, record := range page.Records {
-		if len(record.Fields) >= minFields {
+		isEntry := IsNumbered(record.URL) && len(record.Text) > len(record.Title) && len(record.Text) <= longestEntry
+		if len(record.Fields) >= minFields || isOrdered && isEntry {
 			withFields++
 		}
 	}
