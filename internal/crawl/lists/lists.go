@@ -34,12 +34,13 @@ func IsRegister(url, title string, page response.Judgement, isPart bool) bool {
 	if page.Verdict != response.Results || !isLong || isAboutSite(url, title) {
 		return false
 	}
-	// A list that is counted, or divided by letters or years, needs no named fields if its rows are terse and numbered.
-	isOrdered := isPart || page.Next != nil && page.Total > len(page.Records)
+	// A list that is counted, or divided by letters or years, needs no named fields if its rows are terse.
+	isCounted := page.Next != nil && page.Total > len(page.Records)
 	withFields := 0
 	for _, record := range page.Records {
-		isEntry := IsNumbered(record.URL) && len(record.Text) > len(record.Title) && len(record.Text) <= longestEntry
-		if len(record.Fields) >= minFields || isOrdered && isEntry {
+		isTerse := len(record.Text) > len(record.Title) && len(record.Text) <= longestEntry
+		isEntry := isTerse && (isCounted || isPart && IsNumbered(record.URL))
+		if len(record.Fields) >= minFields || isEntry {
 			withFields++
 		}
 	}
