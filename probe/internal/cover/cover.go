@@ -38,6 +38,7 @@ type Cover struct {
 	cutters map[*space.Field]cutter
 	opening opening
 	work    worklist
+	places  *places // nil unless a required box takes codes
 }
 
 // Known is what a recipe says, or will say, of how to ask a search. It only changes the order of the
@@ -90,6 +91,9 @@ var errRepeats = errors.New("the search repeats another")
 // Everything asks until every record is found, or no further query would pay.
 func (c *Cover) Everything(ctx context.Context) error {
 	required := requirements{Cover: c}
+	if isWalked, err := required.walkIfNumbered(ctx); isWalked || err != nil {
+		return err
+	}
 	if err := required.fill(ctx); err != nil {
 		return err
 	}

@@ -153,6 +153,9 @@ func (o *opening) tryWording(ctx context.Context, root *task, wording space.Quer
 	if err != nil || isLiteral(a) {
 		return false, err
 	}
+	if a.End == ledger.Forbidden && len(o.untried.Candidates()) > 0 {
+		return false, nil // a site may keep crawlers from its whole list, and not from a search that matches all of it
+	}
 	// An answer of one page with nothing new is what the site shows for whatever it does not understand.
 	bringsMore := a.New > 0 || a.Pages > 1 || a.Requests == 0 || o.site.Ledger.IsFull(a.Observation)
 	return a.HasMatches() && bringsMore, nil

@@ -42,6 +42,25 @@ func (r *requirements) fill(ctx context.Context) error {
 	return r.lacks(missing...)
 }
 
+// walkIfNumbered goes through a search whose only field is a required number, for which the caller has no values.
+func (r *requirements) walkIfNumbered(ctx context.Context) (isWalked bool, err error) {
+	s := r.site.Space
+	if len(s.Boxes) != 1 || s.CanNarrow() || !s.Boxes[0].Required || r.tree.Stated {
+		return false, nil
+	}
+	for _, err := range r.site.Values(ctx, s.Boxes[0].Name) {
+		return false, err
+	}
+	numbers, ok := seriesOf(s.Boxes[0])
+	if !ok {
+		return false, nil
+	}
+	if isWalked, err = r.walkNumbers(ctx, numbers); isWalked {
+		r.addRoot(space.Region{})
+	}
+	return isWalked, err
+}
+
 // require makes a preset of a box, with the value source's values, and reports whether there are any.
 func (r *requirements) require(ctx context.Context, box *space.Box) (bool, error) {
 	const maxValues = 1000 // a value source may have no end
@@ -64,6 +83,7 @@ func (r *requirements) require(ctx context.Context, box *space.Box) (bool, error
 	list := space.ListOf(box.Field, values)
 	list.Required, list.Endless, list.Stated = true, true, r.forTable
 	r.site.Space.Require(list)
+	r.watchPlaces(list)
 	return true, nil
 }
 

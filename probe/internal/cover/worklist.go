@@ -51,6 +51,7 @@ func remedies() []remedy {
 		{"cut", lacksRecords, (*worklist).cut},
 		{"other settings", []proof.Reason{proof.MissingVariant}, (*worklist).addVariant},
 		{tryOffers, []proof.Reason{proof.Untried, proof.AddsNothing}, (*worklist).tryVariant},
+		{"places nearby", []proof.Reason{proof.Endless}, (*worklist).goFurther},
 		{"words", isUnlisted, (*worklist).searchByWords},
 		{"another way", []proof.Reason{proof.NoneBlank}, (*worklist).goAnotherWay},
 	}

@@ -43,6 +43,9 @@ func layOutDates(r *space.Range, form *formmodel.Form, low, high *formmodel.Fiel
 	}
 	r.Names = slices.Compact(slices.Sorted(slices.Values(r.Names)))
 	r.First, r.Last = dateBounds(ends)
+	if likeliest, ok := layout.Current(); ok {
+		r.First = max(r.First, space.FirstDay(likeliest))
+	}
 	r.Width = max(1, (r.Last-r.First)/2)
 	useLayout(r, &layout, ends)
 	return true
@@ -125,7 +128,7 @@ func (end dateEnd) write(t time.Time, layout string) space.Query {
 		case formmodel.PartYear:
 			q[field.Name] = []string{numbered(field, t.Year(), 0)}
 		default:
-			q[field.Name] = []string{t.Format(layout)}
+			q[field.Name] = []string{space.FormatDay(layout, t)}
 		}
 	}
 	return q
