@@ -17,17 +17,18 @@ func typed(contentType, body string) *response.Exchange {
 
 // gist is an answer's verdict, its total and its records' fields.
 func gist(j response.Judgement) string {
-	out := strings.TrimSpace(fmt.Sprint(j.Verdict, " ", j.Cause))
+	var out strings.Builder
+	out.WriteString(strings.TrimSpace(fmt.Sprint(j.Verdict, " ", j.Cause)))
 	if j.Total > 0 {
-		out += fmt.Sprint(" of ", j.Total)
+		out.WriteString(fmt.Sprint(" of ", j.Total))
 	}
 	if j.Approximate {
-		out += " or so"
+		out.WriteString(" or so")
 	}
 	for _, r := range j.Records {
-		out += " " + strings.TrimPrefix(fmt.Sprint(r.Fields), "map")
+		out.WriteString(" " + strings.TrimPrefix(fmt.Sprint(r.Fields), "map"))
 	}
-	return out
+	return out.String()
 }
 
 func TestShapesOfData(t *testing.T) {
