@@ -153,7 +153,7 @@ func isSort(s subject) bool {
 	return sorts >= 2 || layouts >= 2 && layouts == len(s.Options)
 }
 
-var dateShape = regexp.MustCompile(`(?i)^(\d{4}-\d\d-\d\d|[\ddmtj]{1,2}[./-][\ddm]{1,2}[./-][\dyja]{4})$`)
+var dateShape = regexp.MustCompile(`(?i)^(\d{4}-\d\d-\d\d|1\d\d[./-][01]\d[./-][0-3]\d|[\ddmtj]{1,2}[./-][\ddm]{1,2}[./-][\dyja]{4})$`)
 
 // dateFormat finds "dd/mm/yyyy" or "YYYY MM DD" in a sentence.
 var dateFormat = regexp.MustCompile(`(?i)\b(?:(?:dd|tt|jj|gg|mm)[ ./-](?:mm|dd)[ ./-](?:yy|jj|aa|rr)|(?:yyyy|jjjj|aaaa|rrrr)[ ./-]?mm)`)
