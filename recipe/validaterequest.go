@@ -5,12 +5,15 @@ import (
 	"maps"
 	"net/http"
 	"net/url"
+	"regexp"
 	"slices"
 	"strings"
 
 	"github.com/theory/jsonpath"
 	"golang.org/x/net/http/httpguts"
 )
+
+var secretHeader = regexp.MustCompile(`(?i)^cookie$|authorization|(api|access|subscription)[-_]?key|secret|password|(auth|access)[-_]?token`)
 
 func (c *checker) request() {
 	r := c.Request
@@ -22,8 +25,7 @@ func (c *checker) request() {
 	for _, name := range slices.Sorted(maps.Keys(r.Headers)) {
 		path, value := within("request.headers", name), r.Headers[name]
 		c.require(httpguts.ValidHeaderFieldName(name) && httpguts.ValidHeaderFieldValue(value.Text), path, "no header can have that name or value")
-		isSecret := strings.EqualFold(name, "Cookie") || strings.EqualFold(name, "Authorization")
-		c.require(!isSecret || value.IsToken(), path, "a recipe may hold no cookie or password: give it by --header or Job.Header")
+		c.require(!secretHeader.MatchString(name) || value.IsToken(), path, "a recipe may hold no cookie, key or password: give it by --header or Job.Header")
 		c.value(path, value)
 	}
 	for _, name := range slices.Sorted(maps.Keys(r.Tokens)) {

@@ -26,7 +26,9 @@ func TestScriptedSites(t *testing.T) {
 					t.Errorf("got %+v, want all the records within %d requests", score, most)
 				}
 			}
-			crawl(2*expert+40, func(home string) []string { return []string{home, "--browser-path", chromium, "--browser", "--save-recipe", saved} })
+			crawl(2*expert+40, func(home string) []string {
+				return []string{home, "--browser-path", chromium, "--browser", "--save-recipe", saved}
+			})
 			crawl(3*expert/2+15, func(string) []string { return []string{"--recipe", saved} })
 		})
 	}

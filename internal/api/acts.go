@@ -14,7 +14,7 @@ import (
 var (
 	// graphQLNoise is the comments and texts of a GraphQL document, in which a keyword means nothing.
 	graphQLNoise = regexp.MustCompile(`(?s)""".*?"""|"(?:[^"\\\n]|\\.)*"|#[^\n\r]*`)
-	// graphQLChange finds such an operation at the start of a document, or after the end of another.
+	// graphQLChange finds a mutation or a subscription at the start of a document, or after the end of another.
 	graphQLChange = regexp.MustCompile(`(?:^|\})[\s,\x{feff}]*(?:mutation|subscription)\b\s*\w*[\s,]*[({@]`)
 	graphQLQuery  = regexp.MustCompile(`^\s*(?:query\b[^{]*\{|fragment\s|\{)[\s\S]*\}\s*$`)
 	// graphQLVariable finds "$after: String".
@@ -37,12 +37,12 @@ func Acts(r formmodel.Request, header http.Header) bool {
 		return isMutation(string(r.Body)) // a body may be the document itself
 	}
 	return slices.ContainsFunc(c.Parameters(), func(p Parameter) bool {
-		switch last := p.Name[strings.LastIndexByte(p.Name, '.')+1:]; last {
-		case "_method":
-			return isChangingMethod(p.Value())
+		switch last := p.Name[strings.LastIndexByte(p.Name, '.')+1:]; strings.ToLower(last) {
+		case "_method", "_httpmethod", "x-http-method-override":
+			return slices.ContainsFunc(p.Values, isChangingMethod)
 		case "query", "mutation":
-			return isMutation(p.Value())
-		case "operationName": // it is all that shows of a document which the site has stored
+			return slices.ContainsFunc(p.Values, isMutation)
+		case "operationname": // it is all that shows of a document which the site has stored
 			said := nameWords(p.Value())
 			return slices.Contains(said, "mutation") || command.Of(strings.Join(said, " ")) == command.Sure || isCommand(said) && !c.isGraphQL()
 		}
@@ -51,7 +51,7 @@ func Acts(r formmodel.Request, header http.Header) bool {
 }
 
 func isChangingMethod(method string) bool {
-	return slices.Contains([]string{http.MethodPut, http.MethodPatch, http.MethodDelete}, strings.ToUpper(strings.TrimSpace(method)))
+	return !slices.Contains([]string{"", http.MethodGet, http.MethodHead, http.MethodPost}, strings.ToUpper(strings.TrimSpace(method)))
 }
 
 func isMutation(document string) bool {

@@ -48,15 +48,17 @@ func TestBodiesThatCannotBeRead(t *testing.T) {
 
 func TestRequestsThatAct(t *testing.T) {
 	for body, want := range map[string]bool{
-		`{"query":"mutation { drop }"}`:                                     true,
-		`{"query":"# note\nmutation Drop($id: ID) { drop(id: $id) }"}`:      true,
-		`{"query":"query A { a } mutation B { b }"}`:                        true,
-		`[{"query":"{ a }"},{"query":"mutation { b }"}]`:                    true,
-		`{"operationName":"DeleteEntry","extensions":{"hash":"ab"}}`:        true,
-		`_method=DELETE&id=3`:                                               true,
+		`{"query":"mutation { drop }"}`:                                true,
+		`{"query":"# note\nmutation Drop($id: ID) { drop(id: $id) }"}`: true,
+		`{"query":"query A { a } mutation B { b }"}`:                   true,
+		`[{"query":"{ a }"},{"query":"mutation { b }"}]`:               true,
+		`{"operationName":"DeleteEntry","extensions":{"hash":"ab"}}`:   true,
+		`_METHOD=merge`:                 true,
+		`{"Query":"mutation { drop }"}`: true,
+		`_method=DELETE&id=3`:           true,
 		`{"query":"{ genes(text: \"} mutation {\") { mutation { id } } }"}`: false,
-		`{"query":"mutation"}`:                                              false,
-		`{"operationName":"SearchOrders","extensions":{"hash":"ab"}}`:       false,
+		`{"query":"mutation"}`: false,
+		`{"operationName":"SearchOrders","extensions":{"hash":"ab"}}`: false,
 	} {
 		if got := api.Acts(post(body), nil); got != want {
 			t.Errorf("%s: got %t", body, got)

@@ -20,7 +20,7 @@ func FieldsOf(c Call, paging recipe.Paging, records []response.Record, choices C
 	for _, p := range all {
 		isPaging := slices.Contains([]string{paging.Page, paging.Offset, paging.Cursor, paging.Size, paging.End}, p.Name)
 		isDocument := p.Name == "query" && c.isGraphQL()
-		if isPaging || isDocument || !mayBeChanged(p.Name) || isOneOfMany(p, all) || namesCursor(p.Name) {
+		if isPaging || isDocument || !mayBeChanged(p.Name) || isOneOfMany(p, all) || isCursor(p) {
 			continue
 		}
 		if field, ok := fieldOf(p, records, choices); ok {

@@ -54,7 +54,18 @@ func namesPosition(name string) bool {
 	return isCalled(name, lang.PositionParameter) || isCalled(name, lang.Page) || weburl.MentionsPosition(strings.Join(ownWords(name), ""))
 }
 
-func namesCursor(name string) bool { return isCalled(name, lang.CursorParameter) }
+// namesCursor holds for "after" and "endCursor", but not for "issuedAfter".
+func namesCursor(name string) bool {
+	own := ownWords(name)
+	return lang.CursorParameter.Has(strings.Join(own, "")) || slices.ContainsFunc(own, func(word string) bool {
+		return lang.CursorParameter.Has(word) && !lang.Low.Has(word)
+	})
+}
+
+// isCursor reports whether a parameter is named like a cursor, and holds no date.
+func isCursor(p Parameter) bool {
+	return namesCursor(p.Name) && !isoDate.MatchString(p.Value()) && !otherDate.MatchString(p.Value())
+}
 
 func namesKeyword(name string) bool {
 	own := strings.Join(ownWords(name), "")

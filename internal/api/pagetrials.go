@@ -51,7 +51,7 @@ func (t *pagingTrials) numbers() (all []Parameter) {
 	}
 	return slices.DeleteFunc(all, func(p Parameter) bool {
 		_, isWhole := p.integer()
-		return !isWhole && p.kind > null || !mayBeChanged(p.Name)
+		return !isWhole && !p.kind.isBlank() || !mayBeChanged(p.Name)
 	})
 }
 
@@ -74,10 +74,17 @@ func (t *pagingTrials) rankAsCounter(p Parameter) int {
 		return 3
 	case isNamed, slices.Contains(t.hints, p.Name):
 		return 2
-	case isSet && n <= 1 && t.page.hasMore() && len(pathOf(p.Name)) <= 2: // something has to lead to the rest
+	case isSet && t.page.hasMore() && t.isEchoed(p): // the answer says where it stands, in words that we lack
 		return 1
 	}
 	return 0
+}
+
+// isEchoed reports whether the answer repeats a parameter with its value.
+func (t *pagingTrials) isEchoed(p Parameter) bool {
+	return slices.ContainsFunc(envelope(t.page.Body, false), func(echo Parameter) bool {
+		return slices.Equal(ownWords(echo.Name), ownWords(p.Name)) && echo.Value() == p.Value()
+	})
 }
 
 // findCounter raises each likely number by one. An offset then shifts the rows by one, and a page's
@@ -105,7 +112,7 @@ func (t *pagingTrials) tryCounter(ctx context.Context, name string, at int) erro
 	other, err := t.send(ctx, t.call.withInteger(name, at+1))
 	had := t.page.Records
 	switch {
-	case err != nil:
+	case err != nil, other.Failed:
 		return err
 	case other.lists() && len(had) > 1 && other.Records[0].ID == had[1].ID:
 		t.pager.Offset = name
@@ -192,12 +199,12 @@ func (t *pagingTrials) cursorParameters(source Parameter) (names []string) {
 		return []string{t.pager.Cursor}
 	}
 	for _, p := range t.call.Parameters() {
-		if namesCursor(p.Name) {
+		if isCursor(p) {
 			names = append(names, p.Name)
 		}
 	}
 	for _, hint := range t.hints {
-		if _, isNumber := t.call.Get(hint).integer(); !isNumber && !slices.Contains(names, hint) {
+		if _, isNumber := t.call.Get(hint).integer(); !isNumber && mayBeChanged(hint) && !slices.Contains(names, hint) {
 			names = slices.Insert(names, 0, hint)
 		}
 	}
@@ -231,6 +238,11 @@ func (t *pagingTrials) findFirst(ctx context.Context) error {
 	one := t.page
 	if err == nil && zero.lists() && at != 1 {
 		one, err = t.send(ctx, t.call.withInteger(name, 1))
+	}
+	if zero.Failed && err == nil { // a site that counts from 1 may break on 0, but it then answers for another page
+		if control, err := t.send(ctx, t.call.withInteger(name, at+2)); control.Failed || err != nil {
+			return err
+		}
 	}
 	if !zero.lists() || one.lists() && one.Records[0].ID == zero.Records[0].ID {
 		t.pager.First = new(1)

@@ -18,6 +18,8 @@ import (
 type Page struct {
 	response.Judgement
 	Body []byte
+	// Failed says that the site was down or turned the crawl away, so that the page shows nothing of the call.
+	Failed bool
 }
 
 func (p Page) rows() int { return max(p.Rows, len(p.Records)) }
@@ -75,7 +77,8 @@ func (g pager) next(sent Call, page Page) (_ Call, ok bool) {
 	switch {
 	case g.Cursor != "":
 		cursor := selectJSON(page.Body, g.From)
-		isLast := cursor == "" || cursor == sent.Get(g.Cursor).Value() || saysNoMore(page.Body)
+		more, isStated := saysMore(page.Body, g.From)
+		isLast := cursor == "" || cursor == sent.Get(g.Cursor).Value() || isStated && !more
 		return sent.withValues(g.Cursor, "", []string{cursor}), !isLast
 	case g.Offset != "":
 		span, _ := sent.Get(g.End).integer()
@@ -127,7 +130,7 @@ func envelope(body []byte, withLast bool) (all []Parameter) {
 	var add func(path string, n *node)
 	add = func(path string, n *node) {
 		switch {
-		case n.kind < array:
+		case !n.kind.isBranch():
 			all = append(all, parameterOf(path, n))
 		case n.kind == object:
 			for i, child := range n.children {
@@ -152,12 +155,13 @@ func pathStep(name string) string {
 	return "[" + quoted(name) + "]"
 }
 
-// saysNoMore finds "hasNextPage": false.
-func saysNoMore(body []byte) bool {
+// saysMore reads a flag such as "hasNextPage" beside a cursor. One elsewhere may be a facet's.
+func saysMore(body []byte, cursor string) (more, isStated bool) {
+	parentOf := func(path string) string { return path[:max(0, strings.LastIndexAny(path, ".["))] }
 	for _, p := range envelope(body, false) {
-		if p.kind == boolean && p.Value() == "false" && lang.HasMore.Has(strings.Join(ownWords(p.Name), "")) {
-			return true
+		if p.kind == boolean && parentOf(p.Name) == parentOf(cursor) && lang.HasMore.Has(strings.Join(ownWords(p.Name), "")) {
+			return p.Value() == "true", true
 		}
 	}
-	return false
+	return false, false
 }

@@ -42,13 +42,16 @@ func (s *Search) withoutTokens(fields map[string]recipe.Field) map[string]recipe
 	return fields
 }
 
-// Key is the same for one search whatever its presets are. Other texts are part of it, since one
+// Key is the same for one search whatever its presets are. Other values are part of it, since one
 // address may serve several registers.
 func (s *Search) Key() string {
+	const clockDigits = 10 // scripts add the time, to get past caches
 	parts := []string{s.stated.method, s.stated.address}
 	for _, p := range s.stated.Parameters() {
 		_, isField := s.fields[p.Name]
-		if !isField && p.Value() != "" && !jsonNumber.MatchString(p.Value()) && !namesCursor(p.Name) && !slices.Contains(s.tokens, p.Name) {
+		_, isNumber := p.integer()
+		mayPage := isCursor(p) || isNumber && (namesPosition(p.Name) || namesSize(p.Name) || namesEnd(p.Name) || len(p.Value()) >= clockDigits)
+		if !isField && !mayPage && p.Value() != "" && !slices.Contains(s.tokens, p.Name) {
 			parts = append(parts, p.Name+"="+strings.Join(p.Values, ","))
 		}
 	}
@@ -113,6 +116,18 @@ func (s *Search) blanked(c Call, name string) Call {
 	}
 	return c.set(name, &node{kind: s.blank})
 }
+
+// IsStuck reports whether a page says that more follow, where Next has found no way to them.
+func (s *Search) IsStuck(page Page) bool {
+	if s.pager.Cursor != "" {
+		more, isStated := saysMore(page.Body, s.pager.From)
+		return more && isStated
+	}
+	return page.Stuck && s.pager.position() == ""
+}
+
+// IsCounted reports whether pages go by a number or an offset, so that one may lie past the end.
+func (s *Search) IsCounted() bool { return s.pager.Page+s.pager.Offset != "" }
 
 // Next is the request for the page after one, or nil. Where no parameter is known to turn the page, it
 // is the one that the judge found.

@@ -22,7 +22,8 @@ func Study(ctx context.Context, r *recipe.Recipe, hints []string, send Send) (*S
 	}
 	t := &study{Search: s, recipe: r, send: remembering(send), hints: hints}
 	for _, p := range s.call.Parameters() { // a call that was copied from a later page begins at the first
-		if _, isNumber := p.integer(); namesCursor(p.Name) && !isNumber && len(p.Value()) > 1 && !isoDate.MatchString(p.Value()) {
+		_, isFixed := r.Fixed[p.Name]
+		if _, isNumber := p.integer(); isCursor(p) && !isNumber && !isFixed && len(p.Value()) > 1 {
 			s.call = s.call.Without(p.Name)
 		}
 	}
@@ -41,7 +42,7 @@ type study struct {
 	hints  []string
 }
 
-// remembering sends no call twice.
+// remembering sends no call twice, unless it failed.
 func remembering(send Send) Send {
 	pages := map[string]Page{}
 	return func(ctx context.Context, c Call) (page Page, err error) {
@@ -49,7 +50,9 @@ func remembering(send Send) Send {
 		key := request.URL + " " + string(request.Body)
 		page, isKnown := pages[key]
 		if !isKnown {
-			page, err = send(ctx, c)
+			if page, err = send(ctx, c); page.Failed && err == nil {
+				page, err = send(ctx, c) // a passing failure would be taken for a refusal of what is being tried
+			}
 			pages[key] = page
 		}
 		return page, err

@@ -109,6 +109,38 @@ func stated(body string) *recipe.Recipe {
 	return &recipe.Recipe{Page: "https://site.example/", Request: &recipe.Request{URL: "/api", JSON: json.RawMessage(body)}}
 }
 
+func TestADateIsNoCursorAndANumberMayNameARegister(t *testing.T) {
+	search, err := api.New(stated(`{"issuedAfter": "2025-05-01", "register": 1, "page": 1}`))
+	if err != nil {
+		t.Fatal(err)
+	}
+	if form, err := search.Form("https://site.example/"); err != nil || form.Field("issuedAfter") == nil {
+		t.Errorf("the date is no field of %+v (%v)", form, err)
+	}
+	for body, isSame := range map[string]bool{
+		`{"issuedAfter": "2020-01-01", "register": 1, "page": 7}`: true,
+		`{"issuedAfter": "2025-05-01", "register": 2, "page": 1}`: false,
+	} {
+		if other, err := api.New(stated(body)); err != nil || (other.Key() == search.Key()) != isSame {
+			t.Errorf("%s: want the same key: %t (%v)", body, isSame, err)
+		}
+	}
+}
+
+func TestAPassingFailureIsNotTakenForTheFirstPage(t *testing.T) {
+	hasFailed := false
+	search, err := api.Study(t.Context(), stated(`{"page": 1}`), nil, func(_ context.Context, c api.Call) (api.Page, error) {
+		if c.Get("page").Value() == "0" && !hasFailed {
+			hasFailed = true
+			return api.Page{Judgement: response.Judgement{Verdict: response.Error}, Failed: true}, nil
+		}
+		return serve(func(n func(string) int, _ api.Call) (int, int, string) { return n("page") * 20, 20, "" }, true, c), nil
+	})
+	if err != nil || *search.Paging().First != 0 {
+		t.Errorf("got %+v and %v, want pages from 0", search.Paging(), err)
+	}
+}
+
 func TestOnlyWhatSearchesBecomesAField(t *testing.T) {
 	const body = `{"index": "licences", "action": "", "dryRun": true, "csrf": "", "q": "", "town": "Hythe", "order": "name asc",
 		"issued": {"from": "2024-01-01T00:00:00Z", "to": "2024-02-01T23:59:59Z"}, "start": 0, "rows": 20}`

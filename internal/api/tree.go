@@ -36,6 +36,10 @@ const (
 	pairs // form-encoded
 )
 
+func (k kind) isBlank() bool { return k == absent || k == null }
+
+func (k kind) isBranch() bool { return k == array || k == object || k == pairs }
+
 const maxDepth = 64
 
 var errTooDeep = fmt.Errorf("it is more than %d levels deep", maxDepth)
@@ -197,7 +201,7 @@ func quoted(value string) string {
 
 // isLeaf reports whether a node is one parameter: a single value, or a list of those.
 func (n *node) isLeaf() bool {
-	return n.kind < array || n.kind == array && !slices.ContainsFunc(n.children, func(item *node) bool { return item.kind >= array })
+	return !n.kind.isBranch() || n.kind == array && !slices.ContainsFunc(n.children, func(item *node) bool { return item.kind.isBranch() })
 }
 
 func (n *node) nameOf(child int) string {
@@ -223,7 +227,7 @@ func (n *node) step(path string) (child int, rest string) {
 		if path == name {
 			return i, ""
 		}
-		if rest, ok := strings.CutPrefix(path, name+"."); ok && (c.kind >= array || c.kind <= null) {
+		if rest, ok := strings.CutPrefix(path, name+"."); ok && (c.kind.isBranch() || c.kind.isBlank()) {
 			return i, rest
 		}
 	}
@@ -255,9 +259,9 @@ func (n *node) with(path string, value *node) *node {
 	switch _, err := strconv.Atoi(name); {
 	case n.kind == pairs:
 		name, rest = path, ""
-	case n.kind < array && err == nil:
+	case !n.kind.isBranch() && err == nil:
 		copied.kind = array
-	case n.kind < array:
+	case !n.kind.isBranch():
 		copied.kind = object
 	}
 	copied.names, copied.children = append(copied.names, name), append(copied.children, new(node).with(rest, value))

@@ -76,7 +76,7 @@ func (v *visit) callerOf(ctx context.Context, resp *fetch.Response) (*calls.Call
 	return caller, nil
 }
 
-// readAddress is readPage for such a seed.
+// readAddress notes a seed that is no web page as a request, and returns it if it is to be asked.
 func (v *visit) readAddress(ctx context.Context, resp *fetch.Response) (found []*harvest, err error) {
 	caller, err := v.callerOf(ctx, resp)
 	if caller != nil {
@@ -85,7 +85,7 @@ func (v *visit) readAddress(ctx context.Context, resp *fetch.Response) (found []
 	return found, err
 }
 
-// openAddress is open for a recipe whose page is one.
+// openAddress takes a recipe's page that is no web page for a list of records, and returns what is to be asked.
 func (r *route) openAddress(ctx context.Context, resp *fetch.Response, unfinished []*harvest) ([]*harvest, error) {
 	caller, err := r.visit.callerOf(ctx, resp)
 	if caller == nil {
@@ -174,7 +174,7 @@ func (h *harvest) openRequest(ctx context.Context) (ready bool, err error) {
 	return true, nil
 }
 
-// openRequest is open for a recipe that states a request.
+// openRequest takes up the request that a recipe states, and returns it if it is to be asked.
 func (r *route) openRequest(ctx context.Context, unfinished []*harvest) ([]*harvest, error) {
 	v := r.visit
 	if len(r.recipe.Before) > 0 {

@@ -170,5 +170,7 @@ var (
 	FilterParameter = concept("filter parameter")
 	// FacetWrapper keys stand between a facet's name and its values.
 	FacetWrapper = concept("facet wrapper")
+	// TokenAddress words are in the path of a call that hands out tokens.
+	TokenAddress = concept("token address")
 	OptionValue  = concept("option value")
 )

@@ -36,16 +36,19 @@ func (c *call) ask(ctx context.Context, q question) (answer probe.Answer, ok boo
 		answer, err = c.reader.failure(ctx, q.Request.URL, err)
 		return answer, true, err
 	}
-	if q.Page > 1 && c.latest < c.longest && refusesPage(resp.Status) {
+	if q.Page > 1 && c.latest < c.longest && search.IsCounted() && refusesPage(resp.Status) {
 		return emptyAnswer("there is no further page"), true, nil
 	}
 	if answer, err = c.reader.read(ctx, q.Question, resp); err != nil {
 		return answer, true, err
 	}
-	c.latest = max(answer.Rows, len(answer.Records))
-	c.longest = max(c.longest, c.latest)
-	answer.Next = search.Next(q.Request, api.Page{Judgement: answer.Judgement, Body: resp.Body})
-	answer.Stuck = answer.Stuck && search.Paging().Page+search.Paging().Offset+search.Paging().Cursor == ""
+	if answer.Verdict == response.Results {
+		c.latest = max(answer.Rows, len(answer.Records))
+		c.longest = max(c.longest, c.latest)
+	}
+	page := api.Page{Judgement: answer.Judgement, Body: resp.Body}
+	answer.Next = search.Next(q.Request, page)
+	answer.Stuck = answer.Next == nil && search.IsStuck(page)
 	answer.Larger, answer.Offers = nil, nil // a link means nothing apart from the page's script
 	c.link(answer.Records)
 	return answer, true, nil
@@ -53,7 +56,7 @@ func (c *call) ask(ctx context.Context, q question) (answer probe.Answer, ok boo
 
 // refusesPage reports whether a status may only say that a page lies past the end.
 func refusesPage(status int) bool {
-	return status == http.StatusNotFound || status == http.StatusBadRequest || status == http.StatusRequestedRangeNotSatisfiable
+	return status == http.StatusNotFound || status == http.StatusRequestedRangeNotSatisfiable
 }
 
 // link gives records the addresses that the site's script would. Each then has the ID that it has on the site's pages.

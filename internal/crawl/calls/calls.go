@@ -11,12 +11,15 @@ import (
 	"github.com/hiddenweb-go/hiddenweb/internal/api"
 	"github.com/hiddenweb-go/hiddenweb/internal/crawl/client"
 	"github.com/hiddenweb-go/hiddenweb/internal/fetch"
+	"github.com/hiddenweb-go/hiddenweb/internal/weburl"
 	"github.com/hiddenweb-go/hiddenweb/recipe"
 	"github.com/hiddenweb-go/hiddenweb/response"
 )
 
 // statusExpired is what some frameworks answer to a stale token against forgery.
 const statusExpired = 419
+
+const errOtherOrigin client.Refusal = "it would take the request's tokens to another origin"
 
 // Judge reads an answer.
 type Judge func(context.Context, *response.Exchange) (response.Judgement, error)
@@ -81,12 +84,14 @@ func (c *Caller) try(ctx context.Context, request formmodel.Request) (page api.P
 	resp, err := c.Do(ctx, request)
 	if err != nil {
 		c.WasRefused = c.WasRefused || client.Refused(err)
-		return api.Page{Judgement: response.Judgement{Verdict: response.Error, Reason: err.Error()}}, false, client.EndsVisit(ctx, err)
+		return api.Page{Judgement: response.Judgement{Verdict: response.Error, Reason: err.Error()}, Failed: true}, false, client.EndsVisit(ctx, err)
 	}
-	c.studied[keyOf(request)] = resp
+	if resp.Status < http.StatusInternalServerError {
+		c.studied[keyOf(request)] = resp
+	}
 	judgement, err := c.judge(ctx, &response.Exchange{URL: resp.URL, Status: resp.Status, Header: resp.Header, Body: resp.Body, Request: request})
 	if err != nil {
-		return api.Page{}, false, fmt.Errorf("judge %s: %w", resp.URL, err)
+		return api.Page{}, false, fmt.Errorf("judge %s: %w", weburl.WithoutSecrets(resp.URL), err)
 	}
 	for i, record := range judgement.Records {
 		if record.ID == "" {
@@ -95,7 +100,8 @@ func (c *Caller) try(ctx context.Context, request formmodel.Request) (page api.P
 	}
 	refusesQuery := resp.Status == http.StatusBadRequest || resp.Status == http.StatusUnprocessableEntity
 	isAnswer = refusesQuery || client.Successful(resp.Status) && judgement.Cause != response.Unrecognised
-	return api.Page{Judgement: judgement, Body: resp.Body}, isAnswer, nil
+	failed := resp.Status >= http.StatusInternalServerError || judgement.Verdict == response.Blocked
+	return api.Page{Judgement: judgement, Body: resp.Body, Failed: failed}, isAnswer, nil
 }
 
 func keyOf(request formmodel.Request) string { return request.URL + " " + string(request.Body) }
@@ -145,11 +151,26 @@ func rejectsTokens(status int) bool {
 }
 
 func (c *Caller) send(ctx context.Context, request formmodel.Request) (*fetch.Response, error) {
-	request, header, err := c.withTokens(request)
+	full, header, err := c.withTokens(request)
 	if err != nil {
 		return nil, err
 	}
-	return c.client.Do(ctx, c.asScript(request, header))
+	r := c.asScript(full, header)
+	if len(c.source.Request.Tokens) == 0 {
+		return c.client.Do(ctx, r)
+	}
+	// A redirect drops the headers on its way to another origin, but may keep the body.
+	r.Admit = func(url string) error {
+		if weburl.Split(url).Origin() != weburl.Split(request.URL).Origin() {
+			return errOtherOrigin
+		}
+		return nil
+	}
+	resp, err := c.client.Do(ctx, r)
+	if err == nil && resp.URL == full.URL {
+		resp.URL = request.URL // so that no record, link or error has the tokens
+	}
+	return resp, err
 }
 
 // asScript makes a request as the page's script would.

@@ -19,7 +19,7 @@ import (
 type tokens struct {
 	headers, parameters map[string]string // but for those in cookies, which any answer may change
 	areFetched          bool
-	areUntried          bool // the site has accepted no call since they were
+	areUntried          bool // the site has accepted no call since they were fetched
 }
 
 func (c *Caller) places() []recipe.Value {

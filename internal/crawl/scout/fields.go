@@ -43,7 +43,7 @@ func (s *Scout) traceFields(ctx context.Context, opening *listing) (*traced, err
 	if err := s.search(ctx, rest); err != nil && !errors.Is(err, errFormGone) {
 		return nil, err
 	}
-	made := found.fellowsIn(s.takeCalls())
+	made := found.similarCalls(s.takeCalls())
 	for _, name := range slices.Sorted(maps.Keys(rest)) {
 		field := s.Form.Field(name)
 		isTraced := len(made) > 0 && found.trace(field, rest[name][0], made[len(made)-1]) != ""
@@ -187,8 +187,8 @@ func (s *Scout) formOnScreen(ctx context.Context) (*formmodel.Form, error) {
 // is the better listing, if it is the same but for that value.
 func (t *traced) traceFirst(field *formmodel.Field, value string, opening *listing, made []browse.Call) bool {
 	if opening != nil {
-		fellows := opening.fellowsIn(made)
-		if len(fellows) > 0 && t.traceAgainst(opening.call, field, value, fellows[len(fellows)-1]) != "" {
+		similar := opening.similarCalls(made)
+		if len(similar) > 0 && t.traceAgainst(opening.call, field, value, similar[len(similar)-1]) != "" {
 			t.listing = opening
 			return true
 		}
@@ -215,7 +215,7 @@ func (t *traced) traceAgainst(before api.Call, field *formmodel.Field, value str
 		if isTaken || !holds || slices.Equal(before.Get(p.Name).Values, p.Values) || !isWhole && (len(field.Options) == 0 || len(value) < 3) {
 			continue
 		}
-		if needsCompany(p.Name, before, call) {
+		if cameWithSiblings(p.Name, before, call) {
 			continue
 		}
 		described := recipe.Field{Label: labelOf(field), Type: p.Type()}
@@ -237,9 +237,9 @@ func (t *traced) traceAgainst(before api.Call, field *formmodel.Field, value str
 	return ""
 }
 
-// needsCompany reports whether a parameter has come into a call together with others beside it, as
+// cameWithSiblings reports whether a parameter has come into a call together with others beside it, as
 // "value" does in {"field": "name", "type": "like", "value": "oak"}. It means nothing without them.
-func needsCompany(name string, before, after api.Call) bool {
+func cameWithSiblings(name string, before, after api.Call) bool {
 	parent := name[:strings.LastIndexAny(name, ".[")+1]
 	isInList := strings.Trim(name[len(parent):], "0123456789]") == ""
 	had := before.Parameters()

@@ -46,7 +46,7 @@ func (s *Scout) listingIn(ctx context.Context, made []browse.Call) (best *listin
 		if shown := shownOn(screen, judgement.Records); len(shown) >= most {
 			most, best = len(shown), &listing{
 				call: parsed, header: call.Header, page: api.Page{Judgement: judgement, Body: resp.Body}, address: addressOf(shown, screen),
-				hadMore: s.View.HasMore && judgement.Total > len(judgement.Records),
+				hadMore: s.View.HasMore && (judgement.Total == 0 || judgement.Total > len(judgement.Records)),
 			}
 		}
 	}
@@ -141,12 +141,12 @@ func addressOf(shown []response.Record, screen *outline.Page) api.Address {
 	return nil
 }
 
-// fellowsIn are the calls that go to the listing's address in the same way.
-func (l *listing) fellowsIn(made []browse.Call) (fellows []api.Call) {
+// similarCalls are the calls that go to the listing's address in the same way.
+func (l *listing) similarCalls(made []browse.Call) (similar []api.Call) {
 	for _, call := range made {
 		if parsed, err := api.Parse(call.Request.Request); err == nil && call.Kind == render.Data && parsed.IsLike(l.call) {
-			fellows = append(fellows, parsed)
+			similar = append(similar, parsed)
 		}
 	}
-	return fellows
+	return similar
 }

@@ -91,7 +91,7 @@ func (s *Scout) turnPage(ctx context.Context, first *listing) (changed []string,
 	if err := s.do(ctx, func(ctx context.Context, tab render.Tab) (*render.View, error) { return tab.More(ctx) }); err != nil {
 		return nil, err
 	}
-	for _, call := range first.fellowsIn(s.takeCalls()) {
+	for _, call := range first.similarCalls(s.takeCalls()) {
 		for _, p := range call.Parameters() {
 			if !slices.Equal(p.Values, first.call.Get(p.Name).Values) {
 				changed = append(changed, p.Name)

@@ -6,8 +6,10 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/hiddenweb-go/hiddenweb/frontier"
 	"github.com/hiddenweb-go/hiddenweb/internal/api"
 	"github.com/hiddenweb-go/hiddenweb/internal/crawl/calls"
+	"github.com/hiddenweb-go/hiddenweb/internal/lang"
 	"github.com/hiddenweb-go/hiddenweb/internal/render"
 	"github.com/hiddenweb-go/hiddenweb/internal/weburl"
 	"github.com/hiddenweb-go/hiddenweb/recipe"
@@ -72,7 +74,7 @@ func (s *Scout) trace(token string) (recipe.Value, bool) {
 		}
 		place, ok := api.Trace(token, calls.Document(made.Response), nil)
 		call, unreadable := api.Parse(made.Request.Request)
-		if !ok || unreadable != nil {
+		if !ok || unreadable != nil || made.Kind != render.Document && !mayRepeat(call) {
 			continue
 		}
 		if made.Kind != render.Document { // the page itself has another token each time that it is opened
@@ -81,6 +83,16 @@ func (s *Scout) trace(token string) (recipe.Value, bool) {
 		return place, true
 	}
 	return recipe.Value{}, false
+}
+
+// mayRepeat reports whether a call that gave a token can stand in a recipe. It holds no secret of its own, and
+// nothing says that it does more. A POST has to say that it is for a token, since it may as well have made a cart.
+func mayRepeat(call api.Call) bool {
+	request := call.Request()
+	path := weburl.Split(request.URL).Path
+	holdsSecret := slices.ContainsFunc(call.Parameters(), func(p api.Parameter) bool { return api.NamesSecret(p.Name) && p.Value() != "" })
+	isForToken := request.Method == http.MethodGet || lang.TokenAddress.Within(strings.ToLower(path))
+	return isForToken && !holdsSecret && !frontier.Acts(frontier.Link{URL: request.URL})
 }
 
 // callThatSets is the call that gave a cookie, or nil if a page did.
@@ -92,7 +104,7 @@ func (s *Scout) callThatSets(cookie string) *recipe.Call {
 		if cookie == "" || sets(s.Page.Header) {
 			break
 		}
-		if call, err := api.Parse(made.Request.Request); err == nil && isAnswered(made) && sets(made.Response.Header) {
+		if call, err := api.Parse(made.Request.Request); err == nil && isAnswered(made) && mayRepeat(call) && sets(made.Response.Header) {
 			return new(call.Recipe())
 		}
 	}
