@@ -128,8 +128,8 @@ func TestCrawlHarvestsOtherStyles(t *testing.T) {
 
 func TestCrawlAdvisesABrowserOnFaintSigns(t *testing.T) {
 	for page, want := range map[string]bool{
-		customElement: true, filterAsYouType: true, selectsAlone: true, echoingShell: true,
-		noSign: false, searchForm + resultList: false, `<input type="checkbox"><x-icon></x-icon><x-note>Open daily</x-note>`: false,
+		customElement: true, filterAsYouType: true, selectsAlone: true, echoingShell: true, noSign: true,
+		searchForm + resultList: false, `<input type="checkbox"><x-icon></x-icon><x-note>Open daily</x-note>`: false,
 	} {
 		problems := crawl(t, hiddenweb.Config{}, newDealer(t, page, 12).job()).Problems
 		if advised := len(problems) == 1 && strings.Contains(problems[0].Cause, "--browser"); advised != want {

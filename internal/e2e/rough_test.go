@@ -57,8 +57,8 @@ func TestTheRoughSiteGivesEveryRecord(t *testing.T) {
 
 func TestAnAnswerPastALimitCostsOnlyItself(t *testing.T) {
 	for cause, body := range map[string]string{
-		"500000 elements":    "<html>" + strings.Repeat("<br>", 500_000),
-		"500000 JSON values": "[" + strings.Repeat("0,", 500_000) + "0]",
+		"500000 elements": "<html>" + strings.Repeat("<br>", 500_000),
+		"500000 values":   "[" + strings.Repeat("0,", 500_000) + "0]",
 	} {
 		w := newWeb(map[string]string{"/{$}": "<html><title>Every tree of the forest</title>" + searchBox})
 		w.HandleFunc("/search", func(rw http.ResponseWriter, r *http.Request) {
@@ -78,7 +78,7 @@ func TestARecordOutlivesItsRoughPage(t *testing.T) {
 	w := treeSite(searchBox)
 	for tree, page := range map[string]struct{ contentType, body string }{
 		"oak": {"text/html", strings.Repeat("<br>", 500_001)},
-		"elm": {"application/xml", "<?xml version='1.0'?><tree/>"},
+		"elm": {"text/plain", "<?xml version='1.0'?><tree/>"},
 		"ash": {"text/plain", "<html><h1>ash</h1><p>" + strings.Repeat("Its wood makes handles. ", 9)},
 	} {
 		w.HandleFunc("/tree/"+tree, func(rw http.ResponseWriter, _ *http.Request) {

@@ -48,7 +48,7 @@ func TestExportedAPIIsAsPromised(t *testing.T) {
 
 func TestRootCompilesNoAdapter(t *testing.T) {
 	allowed := regexp.MustCompile(`^(golang\.org/x/|go\.yaml\.in/yaml/|github\.com/(goodsign/monday|go-playground/locales|tdewolff/parse|andybalholm/cascadia|temoto/robotstxt|nlnwa/whatwg-url|` +
-		`bits-and-blooms/bitset|blevesearch/snowballstem|agnivade/levenshtein|hiddenweb-go/hiddenweb))`)
+		`bits-and-blooms/bitset|blevesearch/snowballstem|agnivade/levenshtein|theory/jsonpath|hiddenweb-go/hiddenweb))`)
 	for pkg := range strings.FieldsSeq(goTool(t, "list", "-deps", "-f", "{{if not .Standard}}{{.ImportPath}}{{end}}", ".")) {
 		if !allowed.MatchString(pkg) || strings.Contains(pkg, "/adapter/") {
 			t.Errorf("importing the root package compiles %s", pkg)
