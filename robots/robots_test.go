@@ -117,10 +117,15 @@ const hugePath = "/find/catalogue/0123456789?q=cars"
 
 func TestRulesThatDoNotMatchAreNotCompiled(t *testing.T) {
 	file := hugeFile()
-	parse := testing.AllocsPerRun(1, func() { robots.Parse(file, "carbot") })
-	both := testing.AllocsPerRun(1, func() { robots.Parse(file, "carbot").Allowed(hugePath) })
-	if both > parse+100 {
-		t.Errorf("the first match took %.0f allocations", both-parse)
+	// Parsing is kept out of the count, since its allocations vary under the race detector.
+	// AllocsPerRun warms up with one call, so the call that it counts needs rules of its own.
+	rules, unused := robots.Parse(file, "carbot"), robots.Parse(file, "carbot")
+	allocations := testing.AllocsPerRun(1, func() {
+		rules.Allowed(hugePath)
+		rules = unused
+	})
+	if allocations > 100 {
+		t.Errorf("the first match took %.0f allocations", allocations)
 	}
 }
 
