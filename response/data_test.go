@@ -20,7 +20,7 @@ func gist(j response.Judgement) string {
 	var out strings.Builder
 	out.WriteString(strings.TrimSpace(fmt.Sprint(j.Verdict, " ", j.Cause)))
 	if j.Total > 0 {
-		out.WriteString(fmt.Sprint(" of ", j.Total))
+		fmt.Fprint(&out, " of ", j.Total)
 	}
 	if j.Approximate {
 		out.WriteString(" or so")
