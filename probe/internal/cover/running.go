@@ -17,7 +17,7 @@ import (
 // example, the numbers on either side of it are asked for until they run out. Other series may exist, so
 // that proves nothing.
 
-// exampleNumber finds "RX-26014" and "2024/00123": a fixed beginning, and then the part that runs.
+// exampleNumber finds "AB-10432" and "2024/00123": a fixed beginning, and then the part that runs.
 var exampleNumber = regexp.MustCompile(`(?:^|[\s(:"“])((?:[\pL\d]+[-/.])*\pL{0,4})(\d{3,9})(?:$|[\s),"”]|\.(?:\s|$))`)
 
 // series is the numbers that are written as an example is.
