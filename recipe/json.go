@@ -6,6 +6,8 @@ import (
 	"strings"
 
 	"go.yaml.in/yaml/v4"
+
+	"github.com/hiddenweb-go/hiddenweb/internal/text/jsonstring"
 )
 
 // maxJSONDepth is far more than any search's body has.
@@ -26,7 +28,7 @@ func (d *decoder) decodeJSON(out *bytes.Buffer, n *yaml.Node, path string, depth
 		out.WriteString("{")
 		defer out.WriteString("}")
 		return d.eachPair(n, path, strings.Clone, func(key string, _, value *yaml.Node) error {
-			out.WriteString(comma + quoted(key) + ":")
+			out.WriteString(comma + jsonstring.Quote(key) + ":")
 			comma = ","
 			return d.decodeJSON(out, value, within(path, key), depth+1)
 		})
@@ -53,15 +55,7 @@ func jsonScalar(n *yaml.Node) string {
 	case n.Style == 0 && json.Valid([]byte(n.Value)):
 		return n.Value
 	}
-	return quoted(n.Value)
-}
-
-func quoted(text string) string {
-	var out strings.Builder
-	encoder := json.NewEncoder(&out)
-	encoder.SetEscapeHTML(false)
-	_ = encoder.Encode(text) // a text always encodes
-	return strings.TrimSpace(out.String())
+	return jsonstring.Quote(n.Value)
 }
 
 // flowJSON writes JSON on one line as YAML, which lacks some of JSON's escapes.

@@ -3,9 +3,10 @@ package browser
 import (
 	"bytes"
 	"strings"
-	"unicode"
 
 	"golang.org/x/net/html"
+
+	"github.com/hiddenweb-go/hiddenweb/internal/text/words"
 )
 
 // showsMore reports whether a page shows anything that it did not before. One text in which only
@@ -14,14 +15,14 @@ func showsMore(before, after []byte) bool {
 	seen, seenShape := map[string]bool{}, map[string]bool{}
 	old, now := pieces(before), pieces(after)
 	for _, piece := range old {
-		seen[piece], seenShape[withoutDigits(piece)] = true, true
+		seen[piece], seenShape[words.WithoutDigits(piece)] = true, true
 	}
 	fresh := 0
 	for _, piece := range now {
 		if seen[piece] {
 			continue
 		}
-		if fresh++; fresh > 1 || len(now) != len(old) || !seenShape[withoutDigits(piece)] {
+		if fresh++; fresh > 1 || len(now) != len(old) || !seenShape[words.WithoutDigits(piece)] {
 			return true
 		}
 	}
@@ -43,8 +44,4 @@ func pieces(page []byte) []string {
 		}
 	}
 	return found
-}
-
-func withoutDigits(text string) string {
-	return strings.Join(strings.FieldsFunc(text, unicode.IsDigit), "")
 }

@@ -11,6 +11,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/hiddenweb-go/hiddenweb"
+	"github.com/hiddenweb-go/hiddenweb/internal/weburl"
 )
 
 // fetchFlags are the flags of every command that makes requests.
@@ -112,7 +113,7 @@ func (f *crawlFlags) check(seeds []string) error {
 	}
 	for _, seed := range seeds {
 		if !isWebAddress(seed) {
-			return usagef("%q is not a full URL: begin it with https:// or http://", withoutQuery(seed))
+			return usagef("%q is not a full URL: begin it with https:// or http://", weburl.WithoutQuery(seed))
 		}
 	}
 	return f.recording.check(f.store)
@@ -143,10 +144,4 @@ func (f *crawlFlags) settings(cmd *cobra.Command, seeds []string) (hiddenweb.Con
 func isWebAddress(arg string) bool {
 	arg = strings.ToLower(strings.TrimSpace(arg))
 	return strings.HasPrefix(arg, "http://") || strings.HasPrefix(arg, "https://")
-}
-
-// withoutQuery is an address as a message may show it. The query may hold a key.
-func withoutQuery(address string) string {
-	address, _, _ = strings.Cut(address, "?")
-	return address
 }

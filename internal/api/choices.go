@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/hiddenweb-go/hiddenweb/internal/lang"
+	"github.com/hiddenweb-go/hiddenweb/internal/text/jsonstring"
 	"github.com/hiddenweb-go/hiddenweb/recipe"
 	"github.com/hiddenweb-go/hiddenweb/response"
 )
@@ -41,7 +42,7 @@ func (c Choices) Add(body []byte) {
 
 // AddWhole takes in an answer that is one list, under the name of the address that gave it.
 func (c Choices) AddWhole(name string, body []byte) {
-	c.Add([]byte("{" + quoted(name) + ":" + string(body) + "}"))
+	c.Add([]byte("{" + jsonstring.Quote(name) + ":" + string(body) + "}"))
 }
 
 func (c Choices) keep(stem string, field recipe.Field) {

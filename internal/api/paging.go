@@ -10,6 +10,7 @@ import (
 	"github.com/theory/jsonpath"
 
 	"github.com/hiddenweb-go/hiddenweb/internal/lang"
+	"github.com/hiddenweb-go/hiddenweb/internal/text/jsonstring"
 	"github.com/hiddenweb-go/hiddenweb/recipe"
 	"github.com/hiddenweb-go/hiddenweb/response"
 )
@@ -152,7 +153,7 @@ func pathStep(name string) string {
 	if plainName.MatchString(name) {
 		return "." + name
 	}
-	return "[" + quoted(name) + "]"
+	return "[" + jsonstring.Quote(name) + "]"
 }
 
 // saysMore reads a flag such as "hasNextPage" beside a cursor. One elsewhere may be a facet's.

@@ -11,6 +11,7 @@ import (
 	"golang.org/x/net/html"
 
 	"github.com/hiddenweb-go/hiddenweb/internal/html/dom"
+	"github.com/hiddenweb-go/hiddenweb/internal/text/jsonstring"
 	"github.com/hiddenweb-go/hiddenweb/recipe"
 )
 
@@ -108,7 +109,7 @@ func elementsWith(token string, doc Document) (places []recipe.Value) {
 			}
 			selector := tag.Data + "[" + attribute.Key + "]"
 			if name := dom.Attr(n, "name"); name != "" {
-				selector = tag.Data + "[name=" + quoted(name) + "]"
+				selector = tag.Data + "[name=" + jsonstring.Quote(name) + "]"
 			}
 			places = append(places, recipe.Value{From: selector, Attribute: attribute.Key})
 		}

@@ -11,6 +11,8 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+
+	"github.com/hiddenweb-go/hiddenweb/internal/text/jsonstring"
 )
 
 // node is a value in a query string or in JSON. It is never changed, so trees share their branches.
@@ -161,7 +163,7 @@ func (n *node) String() string {
 		case n.kind == array:
 			parts = append(parts, child.json())
 		case n.kind == object:
-			parts = append(parts, quoted(n.names[i])+":"+child.json())
+			parts = append(parts, jsonstring.Quote(n.names[i])+":"+child.json())
 		case child.kind == array:
 			for _, item := range child.children {
 				parts = append(parts, url.QueryEscape(n.names[i])+"="+url.QueryEscape(item.String()))
@@ -186,17 +188,9 @@ func (n *node) json() string {
 	case n.kind == null:
 		return "null"
 	case n.kind == text, n.isQuoted:
-		return quoted(n.String())
+		return jsonstring.Quote(n.String())
 	}
 	return n.String()
-}
-
-func quoted(value string) string {
-	var out strings.Builder
-	encoder := json.NewEncoder(&out)
-	encoder.SetEscapeHTML(false)
-	_ = encoder.Encode(value) // a text always encodes
-	return strings.TrimSpace(out.String())
 }
 
 // isLeaf reports whether a node is one parameter: a single value, or a list of those.

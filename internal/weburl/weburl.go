@@ -44,6 +44,12 @@ func WithoutFragment(url string) string {
 	return url
 }
 
+// WithoutQuery is a URL up to its question mark. A message may show that, where the query may hold a key.
+func WithoutQuery(url string) string {
+	url, _, _ = strings.Cut(url, "?")
+	return url
+}
+
 // Root is the home page of a URL's origin. Whatever begins with it is on the same host.
 func Root(url string) string {
 	return Split(url).Origin() + "/"

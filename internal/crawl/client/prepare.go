@@ -94,7 +94,7 @@ func (t *callersTransport) RoundTrip(req *http.Request) (*http.Response, error) 
 		if !c.terms.allows(url) {
 			return errNotAllowed
 		}
-		c.session.addresses[withoutQuery(url)] = true
+		c.session.addresses[weburl.WithoutQuery(url)] = true
 		return nil
 	}
 	resp, err := c.terms.Fetcher.Do(ctx, request)

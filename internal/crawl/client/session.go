@@ -9,9 +9,9 @@ import (
 	"errors"
 	"net/http"
 	"regexp"
-	"strings"
 
 	"github.com/hiddenweb-go/hiddenweb/internal/fetch"
+	"github.com/hiddenweb-go/hiddenweb/internal/weburl"
 	"github.com/hiddenweb-go/hiddenweb/response"
 )
 
@@ -30,11 +30,6 @@ type session struct {
 	onTrial   bool            // it ran again because of an answer, and no answer has got through since
 	futile    int             // times that it ran again for a page in vain
 	addresses map[string]bool // that it has asked for, without their queries
-}
-
-func withoutQuery(url string) string {
-	address, _, _ := strings.Cut(url, "?")
-	return address
 }
 
 // SessionLost is shown each answer. It reports whether this one is a login wall that signing in again
@@ -96,15 +91,15 @@ func (c *Client) tryInSession(ctx context.Context, r Request) (resp *fetch.Respo
 	}
 	if resp, err = c.terms.Fetcher.Do(ctx, request); err != nil {
 		// A sign-in service is often out of scope, so the redirect to it is all that shows.
-		return nil, last != r.URL && Refused(err) && s.addresses[withoutQuery(last)], err
+		return nil, last != r.URL && Refused(err) && s.addresses[weburl.WithoutQuery(last)], err
 	}
 	isPage := r.Purpose == Link || r.Purpose == Seed || r.FormPage
-	isSignInPage := last == r.URL && s.addresses[withoutQuery(last)]
+	isSignInPage := last == r.URL && s.addresses[weburl.WithoutQuery(last)]
 	return resp, isPage && !isSignInPage && !r.NoRedirect && c.showsLoginWall(ctx, r, resp), nil
 }
 
 func (c *Client) showsLoginWall(ctx context.Context, r Request, resp *fetch.Response) bool {
-	sentToSignIn := resp.URL != r.URL && c.session.addresses[withoutQuery(resp.URL)]
+	sentToSignIn := resp.URL != r.URL && c.session.addresses[weburl.WithoutQuery(resp.URL)]
 	if resp.Status != http.StatusUnauthorized && !sentToSignIn && !passwordBox.Match(resp.Body) {
 		return false
 	}

@@ -1,6 +1,7 @@
 package scout
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"maps"
@@ -150,12 +151,7 @@ func (s *Scout) trialValues(found *traced) formmodel.Query {
 }
 
 func labelOf(field *formmodel.Field) string {
-	for _, label := range []string{field.Label, field.Placeholder} {
-		if label != "" {
-			return label
-		}
-	}
-	return field.Name
+	return cmp.Or(field.Label, field.Placeholder, field.Name)
 }
 
 // search fills the form in, and presses its button.

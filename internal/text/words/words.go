@@ -98,3 +98,13 @@ func Set(list string) map[string]bool {
 	}
 	return set
 }
+
+// WithoutDigits is what texts that differ only in a number have in common.
+func WithoutDigits(text string) string {
+	return strings.Map(func(r rune) rune {
+		if unicode.IsDigit(r) {
+			return -1
+		}
+		return r
+	}, text)
+}

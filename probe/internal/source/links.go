@@ -109,7 +109,7 @@ func isAmongChoices(o Offer, ofKind int) bool {
 func (l *Links) unexplained(here address, offered response.Offer, p Page) (o Offer, ok bool) {
 	o = Offer{Label: offered.Label, URL: offered.URL, IsTrusted: offered.Shows}
 	if offered.URL == "" {
-		o.Link, o.IsTrusted = space.Link{Kind: unfollowedKind, Target: "?" + url.QueryEscape(withoutDigits(offered.Label))}, false
+		o.Link, o.IsTrusted = space.Link{Kind: unfollowedKind, Target: "?" + url.QueryEscape(words.WithoutDigits(offered.Label))}, false
 		return o, true
 	}
 	if offered.InRecord {
@@ -129,7 +129,7 @@ func (l *Links) unexplained(here address, offered response.Offer, p Page) (o Off
 		isStart := values[0] == "0" || values[0] == "1"
 		return l.paging[name] || isStart && weburl.MentionsPosition(name)
 	})
-	if l.pagesPath && withoutDigits(change.path) == withoutDigits(weburl.Split(nextOr(p)).Path) {
+	if l.pagesPath && words.WithoutDigits(change.path) == words.WithoutDigits(weburl.Split(nextOr(p)).Path) {
 		change.path = ""
 	}
 	if change.isEmpty() {
@@ -186,18 +186,9 @@ func (l *Links) arranges(name string) bool {
 func shapeOf(link string) string {
 	path := weburl.Split(link).Path
 	if names := slices.Sorted(maps.Keys(weburl.Parameters(link))); len(names) > 0 {
-		return withoutDigits(path) + "?" + strings.Join(names, "&")
+		return words.WithoutDigits(path) + "?" + strings.Join(names, "&")
 	}
-	return withoutDigits(path[:strings.LastIndexByte(strings.TrimSuffix(path, "/"), '/')+1])
-}
-
-func withoutDigits(text string) string {
-	return strings.Map(func(r rune) rune {
-		if unicode.IsDigit(r) {
-			return -1
-		}
-		return r
-	}, text)
+	return words.WithoutDigits(path[:strings.LastIndexByte(strings.TrimSuffix(path, "/"), '/')+1])
 }
 
 // Direct is the request for some links' variant of a search, if it can be made without sending the search first.
