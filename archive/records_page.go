@@ -19,6 +19,7 @@ const (
 	wholeValue   = 2000
 	wholeFields  = 200
 	shownTables  = 20
+	wholeLinks   = 200
 	shownRows    = 200
 	shownHeaders = 30
 )
@@ -33,6 +34,7 @@ type recordPage struct {
 	Body      string
 	Fields    some[fieldLink]
 	Tables    some[tableView]
+	Links     some[anchor]
 	Query     some[pair]
 
 	Source     anchor // empty if the store does not say
@@ -84,6 +86,7 @@ func newRecordPage(r *store.Result, s selection) *recordPage {
 	p := &recordPage{
 		selection: s, ID: long(r.ID), Title: cmp.Or(long(r.Title), "Untitled"), Site: short(r.Site), Link: linkTo(r.URL),
 		Body: clip(r.Text, wholeText), Tables: first(shownTables, r.Tables, newTableView), Query: queryPairs(r.Query),
+		Links:  first(wholeLinks, r.Links, newLinkView),
 		Source: linkTo(r.Source.URL), SourcePage: r.Source.Page, FetchedAt: r.Source.FetchedAt,
 	}
 	p.Fields = first(wholeFields, slices.Sorted(maps.Keys(r.Fields)), func(name string) fieldLink {
@@ -94,6 +97,13 @@ func newRecordPage(r *store.Result, s selection) *recordPage {
 		return field
 	})
 	return p
+}
+
+// newLinkView shows a link by its words, or by its address if it has none.
+func newLinkView(l response.Link) anchor {
+	view := linkTo(l.URL)
+	view.Text = cmp.Or(long(l.Text), view.Text)
+	return view
 }
 
 func newTableView(t response.Table) tableView {

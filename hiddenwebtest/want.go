@@ -47,6 +47,9 @@ func givenParts(r response.Record) map[string]string {
 	if len(r.Tables) > 0 {
 		parts["tables"] = fmt.Sprintf("%q", r.Tables)
 	}
+	for _, link := range r.Links {
+		parts[fmt.Sprintf("link %q", link.Text)] += link.URL
+	}
 	return parts
 }
 

@@ -17,7 +17,7 @@ import (
 )
 
 // Details returns r with its own page, x, read into it. The page's text replaces a shorter snippet
-// and its fields and tables are added. The ID stays, and so do the title and fields that r has.
+// and its fields, tables and links are added. The ID stays, and so do the title and fields that r has.
 func (j Judge) Details(ctx context.Context, r Record, x *Exchange) (Record, error) {
 	if err := ctx.Err(); err != nil {
 		return r, err
@@ -39,7 +39,7 @@ func (j Judge) Details(ctx context.Context, r Record, x *Exchange) (Record, erro
 	own := x.readDetail(page, rules)
 	maps.Copy(own.Fields, r.Fields)
 	r.Title, r.Fields = cmp.Or(r.Title, own.Title), own.Fields
-	r.Tables = own.Tables
+	r.Tables, r.Links = own.Tables, x.joinLinks(r.Links, own.Links)
 	if len(own.Text) > len(r.Text) {
 		r.Text = own.Text
 	}
@@ -63,7 +63,7 @@ func (x *Exchange) readDetail(p *outline.Page, rules rules) Record {
 	if reader.overflowed {
 		x.leaveOut(maxFieldsNote)
 	}
-	r.Tables = x.readTables(p, main)
+	r.Tables, r.Links = x.readTables(p, main), x.contentLinks(p, main)
 	r.URL = strings.Clone(weburl.WithoutFragment(x.URL))
 	readLinkedData(p).describe(&r, x)
 	rules.filter(&r, p, p.Nodes)
@@ -83,14 +83,23 @@ func mainContent(p *outline.Page) *outline.Node {
 	return root
 }
 
+// surroundsContent reports whether an element inside main is a menu, a sidebar, a small form or a skip link.
+func surroundsContent(p *outline.Page, main, n *outline.Node) bool {
+	if n.Hints&outline.Chrome != 0 {
+		return true
+	}
+	if n.Tag == atom.Form && n.Fields > 0 {
+		return n.Len()*2 < main.Len() || n.Zone&outline.Byline != 0
+	}
+	return strings.HasPrefix(n.Href, "#") && strings.Contains(p.Raw(n), " to ")
+}
+
 // contentText is an element's text without the menus, sidebars, small forms and skip links inside it.
 func contentText(p *outline.Page, main *outline.Node) string {
 	var parts []string
 	from := main.From
 	for i := main.Index + 1; i < main.End; i++ {
-		n := &p.Nodes[i]
-		form := n.Tag == atom.Form && n.Fields > 0 && (n.Len()*2 < main.Len() || n.Zone&outline.Byline != 0)
-		if n.Hints&outline.Chrome != 0 || form || strings.HasPrefix(n.Href, "#") && strings.Contains(p.Raw(n), " to ") {
+		if n := &p.Nodes[i]; surroundsContent(p, main, n) {
 			parts = append(parts, p.Text[from:n.From])
 			from, i = n.To, n.End-1
 		}

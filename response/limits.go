@@ -9,6 +9,9 @@ const (
 	maxTableCells     = 50_000
 	maxTableCellsNote = "some records lack rows of their tables: the limit is 50,000 cells for a record"
 
+	maxLinks     = 2000
+	maxLinksNote = "some records lack links: the limit is 2,000 for a record"
+
 	maxPath     = 200 // bytes of a dotted path, which bounds the cost of deep nesting
 	maxPathNote = "some records lack deeply nested JSON values: the limit is a path of 200 bytes"
 )

@@ -60,6 +60,7 @@ func (a *answer) records() []Record {
 		if r.URL == "" {
 			r.URL = a.clickedAddress(scripts, item, r.Title)
 		}
+		r.Links = a.withLinks(nil, a.page, a.page.Nodes[item.First.Index:item.Last.End])
 		linked.describe(&r, a.Exchange)
 		a.rules.apply(&r, a.page, a.page.Nodes[item.First.Index:item.Last.End])
 		records = append(records, r)

@@ -121,6 +121,9 @@ type Record struct {
 	Fields map[string]string `json:"fields"`
 	// Tables are those of its own page, if that was read.
 	Tables []Table `json:"tables,omitempty"`
+	// Links are those of its row, and then those in the content of its own page, if that was read.
+	// A link whose address is a command, such as one that deletes the record, is left out.
+	Links []Link `json:"links,omitempty"`
 }
 
 // Table is a table of a record's own page, such as a case's hearings.

@@ -11,6 +11,7 @@ import (
 	"github.com/hiddenweb-go/hiddenweb/formmodel"
 	"github.com/hiddenweb-go/hiddenweb/frontier"
 	"github.com/hiddenweb-go/hiddenweb/internal/crawl/client"
+	"github.com/hiddenweb-go/hiddenweb/internal/crawl/replay"
 	"github.com/hiddenweb-go/hiddenweb/internal/html/dom"
 	"github.com/hiddenweb-go/hiddenweb/internal/store"
 	"github.com/hiddenweb-go/hiddenweb/internal/weburl"
@@ -88,6 +89,7 @@ func (h *harvest) withStoredDetails(record response.Record, stored *store.Result
 	}
 	h.output.keep(record.ID, stored.Fields)
 	record.Title, record.Tables = cmp.Or(record.Title, stored.Title), stored.Tables
+	record.Links = replay.WithStoredLinks(record.Links, stored.Links)
 	if len(stored.Text) > len(record.Text) {
 		record.Text = stored.Text
 	}

@@ -79,6 +79,7 @@ func (h *harvest) result(record response.Record, query formmodel.Query, source s
 	result := store.Result{Record: record, Site: h.form.Site, Form: h.form.ID, Query: formmodel.Query{}, Source: source}
 	result.Fields = make(map[string]string, len(record.Fields))
 	maps.Copy(result.Fields, record.Fields)
+	result.Links = slices.Clone(record.Links)
 	for name, values := range query {
 		result.Query[name] = slices.Clone(values)
 	}

@@ -221,11 +221,11 @@ func (c *Changes) marked(old *store.Result, now store.Result) store.Result {
 	switch d := c.rules.compare(old, &now); {
 	case d.certain, !c.tally.Stamps.explain(d.times, c.tally.Compared[now.Form]), hasMoved(old, &now):
 		now.Change = store.Changed
-	case d.none() && old.URL != now.URL:
+	case d.none() && !hasSameAddresses(old, &now):
 		// The stored text stays, so that its own query can still show whether it has changed.
-		address := now.URL
+		address, links := now.URL, now.Links
 		now = *old
-		now.Change = store.Same
+		now.Change, now.Links = store.Same, links
 		if address != "" {
 			now.URL = address
 		}

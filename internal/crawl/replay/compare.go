@@ -11,6 +11,7 @@ import (
 	"github.com/hiddenweb-go/hiddenweb/internal/store"
 	"github.com/hiddenweb-go/hiddenweb/internal/text/words"
 	"github.com/hiddenweb-go/hiddenweb/internal/weburl"
+	"github.com/hiddenweb-go/hiddenweb/response"
 )
 
 // Rules say what a job takes its records to be.
@@ -72,7 +73,13 @@ func (r Rules) compare(old, now *store.Result) (d difference) {
 
 // isStored reports whether a reading has nothing to add to the stored one, which may be nil.
 func (r Rules) isStored(old, now *store.Result) bool {
-	return old != nil && old.URL == now.URL && r.compare(old, now).none()
+	return old != nil && hasSameAddresses(old, now) && r.compare(old, now).none()
+}
+
+// hasSameAddresses reports whether two readings lead to the same places. If they do not, the later addresses
+// are stored, but that is no change: many sites put a search's key or a token in every link.
+func hasSameAddresses(old, now *store.Result) bool {
+	return old.URL == now.URL && slices.Equal(old.Links, now.Links)
 }
 
 // counts reports whether a field's two values are the record's own, and not the search's.
@@ -115,12 +122,29 @@ func hasMoved(old, now *store.Result) bool {
 
 func hasDigit(word string) bool { return strings.ContainsFunc(word, unicode.IsDigit) }
 
+// WithStoredLinks gives a row's links those that the store has from the record's own page. A stored link
+// with the words of one of the row's is that link as it was then, perhaps with another search's key.
+func WithStoredLinks(listed, stored []response.Link) []response.Link {
+	inRow := map[string]int{}
+	for _, link := range listed {
+		inRow[link.Text]++
+	}
+	links := slices.Clone(listed)
+	for _, link := range stored {
+		if inRow[link.Text]--; inRow[link.Text] < 0 && !slices.Contains(listed, link) {
+			links = append(links, link)
+		}
+	}
+	return links
+}
+
 // keepDetails gives a record whose own page was not read what the store has from that page.
 func keepDetails(now, old *store.Result) {
 	fields := map[string]string{}
 	maps.Copy(fields, old.Fields)
 	maps.Copy(fields, now.Fields)
 	now.Fields, now.Tables = fields, old.Tables
+	now.Links = WithStoredLinks(now.Links, old.Links)
 	if len(old.Text) > len(now.Text) {
 		now.Text = old.Text
 	}

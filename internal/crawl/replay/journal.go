@@ -173,8 +173,18 @@ func (j *Journal) ask(ctx context.Context, q probe.Question) (probe.Answer, erro
 	if answer.Next != nil {
 		delete(j.bare, answer.Next.URL) // the site itself now gives it so
 	}
-	j.write(key, store.Entry{Query: q.Query, Page: q.Page, Answer: &answer, Reading: j.reading()})
+	j.write(key, store.Entry{Query: q.Query, Page: q.Page, Answer: withoutLinks(answer), Reading: j.reading()})
 	return answer, j.live.Commit(ctx)
+}
+
+// withoutLinks is an answer as the journal keeps it. Its records have been stored with their links by then.
+// The journal would only double them, and it leaves in an address whatever an ID may rest on, even a session.
+func withoutLinks(answer probe.Answer) *probe.Answer {
+	answer.Records = slices.Clone(answer.Records)
+	for i := range answer.Records {
+		answer.Records[i].Links = nil
+	}
+	return &answer
 }
 
 // withBareNext is an entry's answer, with as much of its next page's address as was stored. A strategy tells

@@ -7,20 +7,37 @@ import (
 	"github.com/hiddenweb-go/hiddenweb/internal/store"
 )
 
-// tablesField is the member of the fields column that holds a record's tables, as JSON text. The
-// column stays an object of strings, so the format is the same with tables or without.
-const tablesField = "hiddenweb:tables"
+// These members of the fields column hold a record's tables and links, as JSON text. The column stays
+// an object of strings, so the format is the same with them or without.
+const (
+	tablesField = "hiddenweb:tables"
+	linksField  = "hiddenweb:links"
+)
 
 // Fields is what a record's fields column holds.
 func Fields(r *store.Result) map[string]string {
-	if len(r.Tables) == 0 {
+	if len(r.Tables)+len(r.Links) == 0 {
 		return r.Fields
 	}
-	tables, _ := json.Marshal(r.Tables) // strings always encode
 	fields := map[string]string{}
 	maps.Copy(fields, r.Fields)
-	fields[tablesField] = string(tables)
+	putList(fields, tablesField, r.Tables)
+	putList(fields, linksField, r.Links)
 	return fields
+}
+
+func putList[T any](fields map[string]string, name string, list []T) {
+	if len(list) > 0 {
+		text, _ := json.Marshal(list) // strings always encode
+		fields[name] = string(text)
+	}
+}
+
+// takeList undoes [putList].
+func takeList[T any](fields map[string]string, name string, list *[]T) {
+	if text, ok := fields[name]; ok && json.Unmarshal([]byte(text), list) == nil {
+		delete(fields, name)
+	}
 }
 
 // fieldsInto undoes [Fields].
@@ -31,9 +48,8 @@ func (f *fieldsInto) UnmarshalJSON(column []byte) error {
 	if err := json.Unmarshal(column, &r.Fields); err != nil {
 		return err
 	}
-	if tables, ok := r.Fields[tablesField]; ok && json.Unmarshal([]byte(tables), &r.Tables) == nil {
-		delete(r.Fields, tablesField)
-	}
+	takeList(r.Fields, tablesField, &r.Tables)
+	takeList(r.Fields, linksField, &r.Links)
 	return nil
 }
 

@@ -79,6 +79,7 @@ func result(site, id string) store.Result {
 		Record: response.Record{
 			ID: id, URL: address(site, id), Title: "Title " + id, Text: `it's "<b>" 100% ü 木 \`,
 			Fields: map[string]string{"Colour": "red", `a "b".c`: "02134"},
+			Links:  []response.Link{{Text: `"Plan" ü`, URL: address(site, "plan.pdf?a=1&b=2")}},
 		},
 		Site: site, Form: "f", Query: formmodel.Query{"q": {"oak", ""}},
 		Source: store.Source{URL: address(site, "find?q=oak&q="), Page: 2, FetchedAt: time.Date(2020, 2, 29, 12, 30, 5, 0, time.UTC)},

@@ -1,0 +1,78 @@
+package response
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/hiddenweb-go/hiddenweb/frontier"
+	"github.com/hiddenweb-go/hiddenweb/internal/html/outline"
+	"github.com/hiddenweb-go/hiddenweb/internal/weburl"
+)
+
+// Link is a link in a record.
+type Link struct {
+	Text string `json:"text"` // its words, or else those that stand in for its picture
+	URL  string `json:"url"`
+}
+
+// withLinks adds the links among a record's nodes to those that it has.
+func (x *Exchange) withLinks(links []Link, p *outline.Page, nodes []outline.Node) []Link {
+	for i := range nodes {
+		if link, ok := readRecordLink(p, &nodes[i]); ok {
+			links = x.withLink(links, link)
+		}
+	}
+	return links
+}
+
+// readRecordLink is false for an element that leads to no other document. So it is for a command, such as
+// "/delete?id=7", whose address says nothing about the record and may hold a token against forgery.
+func readRecordLink(p *outline.Page, n *outline.Node) (Link, bool) {
+	if n.Href == "" || n.Href[0] == '#' {
+		return Link{}, false
+	}
+	address := p.Resolve(n.Href)
+	if address == "" || frontier.Acts(frontier.Link{URL: address}) {
+		return Link{}, false
+	}
+	return Link{Text: outline.Line(p.Label(n)), URL: strings.Clone(weburl.Redact(address))}, true
+}
+
+// withLink adds a link unless it is there. A picture without words, beside a title that leads to the same
+// place, is no second link.
+func (x *Exchange) withLink(links []Link, link Link) []Link {
+	at := slices.IndexFunc(links, func(l Link) bool {
+		return l.URL == link.URL && (l.Text == link.Text || l.Text == "" || link.Text == "")
+	})
+	switch {
+	case at >= 0 && links[at].Text == "":
+		links[at] = link
+	case at >= 0:
+	case len(links) == maxLinks:
+		x.leaveOut(maxLinksNote)
+	default:
+		links = append(links, link)
+	}
+	return links
+}
+
+// joinLinks returns a new list with the links of both.
+func (x *Exchange) joinLinks(first, second []Link) []Link {
+	links := slices.Clone(first)
+	for _, link := range second {
+		links = x.withLink(links, link)
+	}
+	return links
+}
+
+// contentLinks are the links of a record's own page, without those of the site's menus and sidebars.
+func (x *Exchange) contentLinks(p *outline.Page, main *outline.Node) (links []Link) {
+	for i := main.Index + 1; i < main.End; i++ {
+		if n := &p.Nodes[i]; surroundsContent(p, main, n) {
+			i = n.End - 1
+		} else if link, ok := readRecordLink(p, n); ok {
+			links = x.withLink(links, link)
+		}
+	}
+	return links
+}
