@@ -24,12 +24,14 @@ type Memory struct {
 	shared   map[string]bool // IDs that would fit several records without links
 
 	labels      map[string]bool   // that its lists have without a colon
+	fillers     map[string]bool   // texts that stand where titles might, and name no record
 	decorations map[string]string // fields that were the same all down its last list
 
 	rows     string // a selector for the records
 	rowTries int
 	listKey  string // under which JSON answers have had their records
 
+	site      *Memory // of which only levels is used; may be nil
 	rowChoice rowChoice
 	sections  map[uint64]sectionText // by heading, those without a count
 	offers    offerMemory
@@ -52,6 +54,9 @@ func (m *Memory) advise(prior *region.Prior) {
 		return
 	}
 	prior.Levels, prior.Refuted = m.levels, m.rowChoice.refuted
+	if m.site != nil {
+		prior.Beside = m.site.levels
+	}
 	if len(m.template) > 0 {
 		prior.Template = func(href string) bool { return m.template[hashText(href)] }
 	}
@@ -91,6 +96,7 @@ func (m *Memory) learnResults(a *answer) {
 		m.levels[list.Path] = list.Level
 	}
 	if a.Page > 1 {
+		m.tellSite(list) // a list that goes on for pages is no menu
 		return
 	}
 	m.answers++
@@ -102,6 +108,20 @@ func (m *Memory) learnResults(a *answer) {
 			m.lines[line]++
 		}
 	}
+}
+
+// Share has m learn where a site's records stand together with the site's other forms, whose answers
+// mostly have one template. Give all of them the same site, which serves for nothing else.
+func (m *Memory) Share(site *Memory) { m.site = site }
+
+func (m *Memory) tellSite(list region.List) {
+	if m.site == nil || len(m.site.levels) >= maxPlaces {
+		return
+	}
+	if m.site.levels == nil {
+		m.site.levels = map[uint64]int{}
+	}
+	m.site.levels[list.Path] = list.Level
 }
 
 // standing reports whether a line was on every page of results, so that it is no news. An

@@ -267,6 +267,8 @@ func (g *registry) isAlike(k *knownRecord, s *sighting, r route) bool {
 		return false
 	case k.ownPage != s.ownPage:
 		return k.shares == 0 || d != inTitle
+	case d == inTitle && k.prose != 0 && k.prose == s.prose && r == byLink:
+		return true // it says the same, and only another part of that was taken for its title
 	case k.answer <= g.lastRun:
 		return g.isEdit(k, s, d)
 	case k.json != s.json && (s.core.keyed || d != inTitle) && k.shares == 0 && g.shared[d] < habit:

@@ -59,6 +59,27 @@ func (a *answer) mendActingLinks(records []Record) {
 	}
 }
 
+// dropCommandLinks leaves a record without a URL if its only links are buttons such as "Edit" and "Delete".
+// It has been identified by then, since such a link holds its key as well as any.
+func (a *answer) dropCommandLinks(records []Record) {
+	for i, item := range a.list.Items {
+		r := &records[i]
+		if item.Link == nil || r.URL == "" {
+			continue
+		}
+		label := outline.Line(a.page.Label(item.Link))
+		isButton := len(label) <= maxLabel && !strings.Contains(label, r.Title) && !strings.Contains(r.Title, label)
+		if isButton && r.URL == a.page.Resolve(item.Link.Href) && a.isCommand(item.Link) {
+			r.URL = ""
+		}
+	}
+}
+
+// isCommand reports whether a link acts, or leads to a page for changing its record.
+func (a *answer) isCommand(link *outline.Node) bool {
+	return lang.ChangeVerb.Has(strings.ToLower(a.page.Label(link))) || region.Acts(a.page, link, link.Href)
+}
+
 // repeatsOneLink reports whether the items' main links all have one text, which does not say that it shows the record.
 func (a *answer) repeatsOneLink(items []region.Item) bool {
 	return len(items) >= minList && !slices.ContainsFunc(items, func(item region.Item) bool {

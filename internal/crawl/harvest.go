@@ -144,7 +144,7 @@ func (h *harvest) prepare() {
 	links := &discovery.AnswerLinks{Site: v.explorer, Depth: h.depth, NoRecords: r.plan.Details}
 	h.acting = actingLinks{}
 	site := ask.Site{
-		Client: v.client, Tab: v.tab, Judge: h.judge, Match: r.plan.Table.Match, Attributes: r.attributes,
+		Memory: &v.memory, Client: v.client, Tab: v.tab, Judge: h.judge, Match: r.plan.Table.Match, Attributes: r.attributes,
 		Results: func(resp *fetch.Response, records []response.Record) {
 			if r.plan.Details {
 				h.acting.note(resp, records)

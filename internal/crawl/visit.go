@@ -13,6 +13,7 @@ import (
 	"github.com/hiddenweb-go/hiddenweb/internal/html/scan"
 	"github.com/hiddenweb-go/hiddenweb/internal/store"
 	"github.com/hiddenweb-go/hiddenweb/internal/weburl"
+	"github.com/hiddenweb-go/hiddenweb/response"
 )
 
 // maxSiteText bounds the text that a strategy takes its first words from.
@@ -37,7 +38,8 @@ type visit struct {
 	terms    *siteTerms
 	route    *route // nil unless a recipe leads to the form
 
-	proof proof
+	proof  proof
+	memory response.Memory // of where the site's answers have their records
 
 	text        []byte         // the site's own words, for first queries
 	records     int            // that its forms have given
@@ -161,6 +163,9 @@ func (v *visit) explorePage(ctx context.Context, link frontier.Link) error {
 	}
 	if err == nil {
 		err = v.Commit(ctx)
+	}
+	if err == nil && len(found) > 0 {
+		err = v.exploreOwnPages(ctx, found, link, v.client.Scan(resp).Links)
 	}
 	if err != nil {
 		return err

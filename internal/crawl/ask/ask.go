@@ -29,6 +29,7 @@ type Site struct {
 	Match      func(*formmodel.Form) matcher.Match
 	Attributes [][]string        // for [response.Exchange]
 	LeftOut    func(note string) // the same
+	Memory     *response.Memory  // that the site's forms share; may be nil
 	HasKey     bool              // the job says which fields identify a record
 	// Results is shown each page that has records.
 	Results func(*fetch.Response, []response.Record)
@@ -90,6 +91,7 @@ type Asker struct {
 // that the browser shows, if it comes to that.
 func New(site Site, form *store.Form) *Asker {
 	r := &reader{Site: site, form: form}
+	r.memory.Share(site.Memory)
 	a := &Asker{reader: r, plain: &plain{reader: r}}
 	a.ways.list = []way{a.plain}
 	return a

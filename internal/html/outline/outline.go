@@ -144,6 +144,9 @@ func touches(n *Node) bool {
 	if prev == nil || prev.Type != html.ElementNode || n.Hints&Highlight != 0 {
 		return false
 	}
+	if n.HTML.FirstChild == nil && n.Tag == prev.DataAtom && n.Attr("class") == dom.Attr(prev, "class") {
+		return false // a wildcard matches the nothing between two letters, and some sites mark even that
+	}
 	return n.Tag == atom.A || prev.DataAtom == atom.A || n.Class != 0 && dom.Attr(prev, "class") != ""
 }
 

@@ -31,24 +31,6 @@ func (f *finder) isPeer(n, model *outline.Node) bool {
 	return n.LinkText == 0 && n.Shape.Size() > 0 && n.Shape.Likeness(model.Shape) >= 0.5
 }
 
-// isStripe holds for a box that differs from model only in its class: it has the same elements, and
-// its first link is to the same kind of address.
-func (f *finder) isStripe(n, model *outline.Node) bool {
-	if n.Class == model.Class || n.Parent != model.Parent || n.End-n.Index != model.End-model.Index || n.End-n.Index > cardNodes ||
-		n.Len()-n.LinkText < adjacent || (n.Hints^model.Hints)&(outline.Item|outline.Title|outline.Byline) != 0 {
-		return false
-	}
-	linked := false
-	for i := range n.End - n.Index {
-		a, b := &f.Nodes[n.Index+i], &f.Nodes[model.Index+i]
-		if a.Tag != b.Tag || !linked && leadsAway(a) && (a.Href == b.Href || Stem(a.Href) != Stem(b.Href)) {
-			return false
-		}
-		linked = linked || leadsAway(a)
-	}
-	return linked
-}
-
 // Stem is an address up to its last part.
 func Stem(href string) string {
 	return href[:strings.LastIndexAny(strings.TrimSuffix(href, "/"), "/=")+1]

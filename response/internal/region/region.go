@@ -68,6 +68,7 @@ const (
 // Prior is what is known beyond the page's structure. Its zero value knows nothing.
 type Prior struct {
 	Levels   map[uint64]int         // List.Level by List.Path, from earlier answers
+	Beside   map[uint64]int         // the same, from the site's other searches
 	Refuted  map[uint64]bool        // by List.Path, the lists that have proved not to be the records
 	Template func(href string) bool // whether a link is there whatever the query
 	Count    int                    // how many records the page says it shows

@@ -60,7 +60,7 @@ var linkSignals = []signal{
 		return it.Link.Zone&^it.First.Zone&(outline.Menu|outline.Aside|outline.Pager) != 0
 	}},
 	{"one of a list of links", 0.4, func(_ *finder, it Item) bool { return it.listsLinks() }},
-	{"in the column of titles", 2, func(f *finder, it Item) bool { return InTitleColumn(f.Page, it) }},
+	{"in the column of titles", 2, func(f *finder, it Item) bool { return linksTitleColumn(f.Page, it) }},
 	{"no text", 0.6, func(_ *finder, it Item) bool { return it.Link.Len() == 0 }},
 	{"a bare number", 0.4, func(f *finder, it Item) bool {
 		return it.Link.Len() > 0 && it.First.Tag != atom.Tr && it.onlyLinks() && !strings.ContainsFunc(f.Raw(it.Link), unicode.IsLetter)
@@ -95,6 +95,10 @@ var listSignals = []struct {
 	holds  func(*finder, List) bool
 }{
 	{"where earlier answers had their records", 4, func(f *finder, l List) bool { _, ok := f.prior.Levels[l.Path]; return ok }},
+	{"where the site's other searches have theirs", 3, func(f *finder, l List) bool {
+		level, ok := f.prior.Beside[l.Path]
+		return ok && level == l.Level && len(f.prior.Levels) == 0
+	}},
 	{"as many items as the page says", 2.5, func(f *finder, l List) bool { return len(l.Items) == f.prior.Count }},
 	{"one item, with no heading", 0.7, func(f *finder, l List) bool {
 		return len(l.Items) == 1 && (l.Items[0].Link == nil || !isTitled(f.Page, l.Items[0].Link))

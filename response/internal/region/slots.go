@@ -19,6 +19,27 @@ type slot struct {
 // maxRivals bounds the slots that an element is compared with, which keeps the work linear.
 const maxRivals = 32
 
+// isStripe holds for a sibling of model that differs only in its class, as every other row may, or the
+// rows of closed cases. It has the same elements up to its first link, which is to the same kind of address.
+func (f *finder) isStripe(n, model *outline.Node) bool {
+	if n.Class == model.Class || n.Parent != model.Parent || (n.Hints^model.Hints)&(outline.Item|outline.Title|outline.Byline) != 0 {
+		return false
+	}
+	if n.Len()-n.LinkText < adjacent || n.Shape.Likeness(model.Shape) < related && n.End-n.Index != model.End-model.Index {
+		return false
+	}
+	for i := range min(n.End-n.Index, model.End-model.Index, cardNodes) {
+		a, b := &f.Nodes[n.Index+i], &f.Nodes[model.Index+i]
+		if a.Tag != b.Tag {
+			return false
+		}
+		if leadsAway(a) {
+			return a.Href != b.Href && Stem(a.Href) == Stem(b.Href)
+		}
+	}
+	return false
+}
+
 const fnvPrime = 1099511628211 // mixes a path's steps
 
 // assignSlots returns the slots in document order, and each node's slot.
@@ -50,6 +71,19 @@ func (f *finder) assignSlots() (all, of []*slot) {
 	return all, of
 }
 
+// isLinkedTermOrItsDefinition holds for a dt that has a link, and for the first dd after one. Those of
+// one list are alike by their tags, whatever their classes say of each record's kind or state.
+func (f *finder) isLinkedTermOrItsDefinition(n *outline.Node) bool {
+	if n.Tag == atom.Dd {
+		before := &f.Nodes[n.Index-1]
+		for before.Parent != nil && before.Parent != n.Parent {
+			before = before.Parent
+		}
+		n = before
+	}
+	return n.Tag == atom.Dt && n.LinkText > 0
+}
+
 // isLinkList holds for a list of nothing but links. On a page without class names, that is all
 // that tells a menu's place in the template from the results'.
 func (f *finder) isLinkList(n *outline.Node) bool {
@@ -70,8 +104,10 @@ func (s *slot) childFor(f *finder, n *outline.Node, column int) *slot {
 				return c
 			}
 		case n.Tag == atom.Tr && m.Class == n.Class && isSecondRow(f.Page, m) != isSecondRow(f.Page, n):
-		case m.Class == n.Class:
+		case m.Class == n.Class, m.Parent == n.Parent && f.isLinkedTermOrItsDefinition(m) && f.isLinkedTermOrItsDefinition(n):
 			return c
+		case similar == nil && f.isStripe(n, m):
+			similar = c
 		case similar == nil && (rich && likeness >= alike || column > 0 || n.Tag == atom.Tr && likeness >= alike && isSecondRow(f.Page, m) == isSecondRow(f.Page, n)):
 			similar = c
 		}

@@ -53,7 +53,23 @@ func header(p *outline.Page, row *outline.Node, names func(*outline.Page, *outli
 }
 
 func isHeaderRow(p *outline.Page, row *outline.Node) bool {
-	return isMarkedHeader(p, row) || isPlainHeader(p, row)
+	return isMarkedHeader(p, row) || isSortingHeader(p, row) || isPlainHeader(p, row)
+}
+
+// isSortingHeader holds for a table's first row if most of its cells are each one link that sorts the table.
+func isSortingHeader(p *outline.Page, row *outline.Node) bool {
+	if row.Index != row.Parent.Index+1 || row.LinkText == 0 || row.Len() > 2*row.LinkText {
+		return false
+	}
+	cells, sorting := Cells(p, row), 0
+	for _, cell := range cells {
+		if cell.LinkText > 0 && sortsBy(p, cell) {
+			sorting++
+		}
+	}
+	second := p.After(row)
+	isUnlikeNext := second != nil && !slices.ContainsFunc(Cells(p, second), func(cell *outline.Node) bool { return sortsBy(p, cell) })
+	return sorting > 1 && 2*sorting > len(cells) && isUnlikeNext
 }
 
 // isPlainHeader holds for a table's first row of ordinary cells, if they are short words and the rows
@@ -164,7 +180,14 @@ func columnName(p *outline.Page, row, n *outline.Node) string {
 	return ""
 }
 
-// InTitleColumn reports whether an item's link is in the column of titles or names.
-func InTitleColumn(p *outline.Page, it Item) bool {
+// linksTitleColumn reports whether an item's link is in the column of titles or names.
+func linksTitleColumn(p *outline.Page, it Item) bool {
 	return TitleNames[columnName(p, it.First, it.Link)]
+}
+
+// IsInTitleColumn reports whether a text is what an item has in the column of titles or names.
+func IsInTitleColumn(p *outline.Page, it Item, text string) bool {
+	return it.First.Tag == atom.Tr && slices.ContainsFunc(Cells(p, it.First), func(cell *outline.Node) bool {
+		return strings.Contains(p.Raw(cell), text) && TitleNames[columnName(p, it.First, cell)]
+	})
 }

@@ -1,0 +1,151 @@
+package response
+
+import (
+	"cmp"
+	"slices"
+	"strings"
+	"unicode"
+
+	"golang.org/x/net/html/atom"
+
+	"github.com/hiddenweb-go/hiddenweb/internal/html/outline"
+	"github.com/hiddenweb-go/hiddenweb/internal/lang"
+	"github.com/hiddenweb-go/hiddenweb/internal/text/words"
+	"github.com/hiddenweb-go/hiddenweb/response/internal/region"
+)
+
+// A row has several texts that could be its title: its link, its headings, a column called "Name", its
+// first line. They are tried in that order, and the first that names the record is taken. What names no
+// record is for fillers.go to say.
+
+// title is the main link's text, unless that is a key, an address or "details". Then it is the
+// record's heading, its name-like column or its first line.
+func title(p *outline.Page, item region.Item, fields []field, isFiller func(string) bool) string {
+	label := ""
+	if link := item.Link; link != nil {
+		if heading := firstHeading(p, link.Index+1, link.End); heading != nil && !isFiller(outline.Line(p.Raw(heading))) {
+			return outline.Line(p.Raw(heading))
+		}
+		label = outline.Line(p.Label(link))
+		if first, rest, _ := strings.Cut(p.Raw(link), "\n"); len(rest) > 2*len(first) && isName(first) && !strings.HasSuffix(first, ":") { // the whole card is the link
+			label = outline.Line(first)
+		}
+		column := slices.IndexFunc(fields, func(f field) bool { return f.value == label })
+		key := column >= 0 && (lang.KeyColumn.Has(strings.ToLower(fields[column].name)) || !isName(label))
+		// The link of a dt is often the record's number, and the dd has its title.
+		key = key || item.First.Tag == atom.Dt && strings.ContainsAny(label, "0123456789") && !strings.Contains(label, " ") &&
+			firstHeading(p, item.First.End, item.Last.End) != nil
+		if lead := boldLead(p, item); lead != "" {
+			return lead
+		}
+		if link.Len() > 0 && !key && !isFiller(label) {
+			return label
+		}
+	}
+	if heading := namingHeading(p, item, isFiller); heading != "" {
+		return heading
+	}
+	if name := nameField(fields, isFiller); name != "" {
+		return name
+	}
+	if item.Link != nil && item.First.Tag != atom.Tr && label != "" && !isFiller(label) {
+		return label
+	}
+	return cmp.Or(namingLine(p, item, fields, isFiller), label)
+}
+
+// namingHeading is the first heading of an item that is no filler and no label, or empty. A table's
+// rows go by their columns instead.
+func namingHeading(p *outline.Page, item region.Item, isFiller func(string) bool) string {
+	if item.First.Tag == atom.Tr {
+		return ""
+	}
+	for n := firstHeading(p, item.First.Index, item.Last.End); n != nil; n = firstHeading(p, n.End, item.Last.End) {
+		text := outline.Line(p.Raw(n))
+		if strings.HasSuffix(text, ":") {
+			return ""
+		}
+		if !isFiller(text) {
+			return text
+		}
+	}
+	return ""
+}
+
+// namingLine is the first line of an item that is a name, and neither a filler nor a field's label, or empty.
+func namingLine(p *outline.Page, item region.Item, fields []field, isFiller func(string) bool) string {
+	for line := range strings.SplitSeq(p.Text[item.First.From:item.Last.To], "\n") {
+		line = withoutButtons(p, item, strings.TrimSpace(line), isFiller)
+		isLabel := slices.ContainsFunc(fields, func(f field) bool { return f.name == line })
+		if isName(line) && !isFiller(line) && !isLabel {
+			return strings.Clone(line)
+		}
+	}
+	return ""
+}
+
+// withoutButtons takes the links that are fillers off both ends of a line, as in "Edit | Delete" or "Annual report [PDF]".
+func withoutButtons(p *outline.Page, item region.Item, line string, isFiller func(string) bool) string {
+	const separators = " |·•-–[]()"
+	var buttons []string
+	for i := item.First.Index; i < item.Last.End; i++ {
+		if n := &p.Nodes[i]; n.Href != "" && n.Len() > 0 && isFiller(outline.Line(p.Raw(n))) {
+			buttons = append(buttons, outline.Line(p.Raw(n)))
+		}
+	}
+	for _, button := range buttons {
+		if rest, ok := strings.CutPrefix(strings.TrimLeft(line, separators), button); ok {
+			line = strings.TrimLeft(rest, separators)
+		}
+	}
+	for _, button := range slices.Backward(buttons) {
+		if rest, ok := strings.CutSuffix(strings.TrimRight(line, separators), button); ok {
+			line = strings.TrimRight(rest, " |·•-–[(")
+		}
+	}
+	return line
+}
+
+// boldLead is the bold line that opens a record whose link is only a reference in a later sentence.
+func boldLead(p *outline.Page, item region.Item) string {
+	const shortest, leadIn = 20, 12 // bytes
+	before := p.Text[item.First.From:item.Link.From]
+	if !isName(before[strings.LastIndexByte(before, '\n')+1:]) {
+		return ""
+	}
+	for i := item.First.Index; i < item.Link.Index && p.Nodes[i].From-item.First.From <= leadIn; i++ {
+		n := &p.Nodes[i]
+		if (n.Tag == atom.B || n.Tag == atom.Strong) && n.Len() >= shortest && n.To < item.Link.From && strings.HasPrefix(strings.TrimLeft(p.Text[n.To:], " "), "\n") {
+			return outline.Line(p.Raw(n))
+		}
+	}
+	return ""
+}
+
+// nameField is the value of the field that is called a title, or else of the first whose name, or
+// the last word of it, suggests one.
+func nameField(fields []field, isFiller func(string) bool) (value string) {
+	for _, f := range fields {
+		if strings.EqualFold(f.name, "title") {
+			return f.value
+		}
+		if parts := words.Split(f.name); len(parts) > 0 && region.TitleNames[parts[len(parts)-1]] && !isFiller(f.value) {
+			value = cmp.Or(value, f.value)
+		}
+	}
+	return value
+}
+
+func firstHeading(p *outline.Page, from, to int) *outline.Node {
+	for i := from; i < to; i++ {
+		if n := &p.Nodes[i]; n.Hints&outline.Title != 0 && n.Hints&outline.Byline == 0 && n.Len() > 0 {
+			return n
+		}
+	}
+	return nil
+}
+
+// isName reports whether text could be what a person calls a record.
+func isName(text string) bool {
+	return strings.ContainsFunc(text, unicode.IsLetter) && !region.IsAddress(text)
+}

@@ -1,0 +1,132 @@
+package response_test
+
+import (
+	"fmt"
+	"strings"
+	"testing"
+
+	"github.com/hiddenweb-go/hiddenweb/response"
+)
+
+// alternating writes n records by turns from some templates, with "@" counting from 1.
+func alternating(n int, templates ...string) string {
+	var b strings.Builder
+	for i := range n {
+		b.WriteString(strings.ReplaceAll(templates[i%len(templates)], "@", fmt.Sprint(i+1)))
+	}
+	return b.String()
+}
+
+func TestARecordIsSplitAlikeWhateverItsClasses(t *testing.T) {
+	term := func(class, folder string) string {
+		return `<dt class=` + class + `><a href="/` + folder + `/@">Deed @</a><dd class=` + class + `-note>` + prose + ` Note @`
+	}
+	rows := func(class string) string {
+		return `<tr class=` + class + `><td><a href="/deeds/@">Deed @</a><td>Lyon<tr class=` + class + `><td colspan=2>` + prose + ` Note @`
+	}
+	box := func(class, more string) string {
+		return `<div class=` + class + `><a href="/deeds/@">Deed @</a> ` + prose + more + ` Note @</div>`
+	}
+	for name, list := range map[string]string{
+		"terms by state":   "<dl>" + alternating(9, term("aperto", "deeds"), term("chiuso", "deeds"), term("chiuso", "deeds")) + "</dl>",
+		"terms by kind":    "<dl>" + alternating(9, term("mappa", "maps"), term("atto", "deeds"), term("atto", "deeds")) + "</dl>",
+		"two striped rows": "<table>" + alternating(9, rows("hell"), rows("dunkel")) + "</table>",
+		"boxes by state":   "<div>" + alternating(9, box("vigente", ""), box("caducado", " <i>1999</i> <i>2001</i>")) + "</div>",
+	} {
+		records := judge(t, page(list)).Records
+		if len(records) != 9 {
+			t.Errorf("%s: got %d records, want 9", name, len(records))
+			continue
+		}
+		for i, r := range records {
+			if n := fmt.Sprint(i + 1); r.Title != "Deed "+n || !strings.HasSuffix(r.Text, "Note "+n) {
+				t.Errorf("%s: record %s is %q, and says %q", name, n, r.Title, r.Text)
+			}
+		}
+	}
+}
+
+func TestATitleNamesItsRecord(t *testing.T) {
+	for name, tc := range map[string]struct{ list, url string }{
+		"buttons in a table": {
+			"<table>" + each(6, `<tr><td><a href="/row?id=@&do=edit">Edit</a><td><a href="/row?id=@&do=delete">Delete</a><td>Mill lease @<td>Lyon<td>19@0`) + "</table>", "",
+		},
+		"a button in an unknown language": {
+			"<table>" + each(6, `<tr><td><a href="/rec/@">Skatīt</a><td>Mill lease @<td>Rīga<td>19@0`) + "</table>", "https://example.com/rec/1",
+		},
+		"a file format": {
+			"<ul>" + each(6, `<li><a href="/files/@.pdf">PDF (1@0 KB)</a><br>Mill lease @<br>`+prose) + "</ul>", "https://example.com/files/1.pdf",
+		},
+		"a date": {
+			"<ul>" + each(6, `<li><a href="/rec/@">@. März 2021</a><br>Mill lease @<br>`+prose) + "</ul>", "https://example.com/rec/1",
+		},
+		"a badge that is a heading": {
+			"<div>" + each(6, `<div class=item><h5>Gældende</h5><h3>Mill lease @</h3><p>`+prose+`</p><a href="/rec/@">Details</a></div>`) + "</div>", "https://example.com/rec/1",
+		},
+		"a state in the first column": {
+			"<table><tr><th>Stav<th>Věc<th>Rok" + alternating(6, `<tr><td>Platný<td>Mill lease @<td>19@0`, `<tr><td>Zrušený<td>Mill lease @<td>19@0`) + "</table>", "",
+		},
+	} {
+		records := judge(t, page(tc.list)).Records
+		if len(records) != 6 {
+			t.Errorf("%s: got %d records, want 6", name, len(records))
+		} else if r := records[0]; r.Title != "Mill lease 1" || r.URL != tc.url {
+			t.Errorf("%s: got %q at %q, want Mill lease 1 at %q", name, r.Title, r.URL, tc.url)
+		}
+	}
+}
+
+func TestNamesakesKeepTheirTitles(t *testing.T) {
+	for name, list := range map[string]string{
+		"in the column of names": "<table><tr><th>Name<th>Town" + each(6, `<tr><td><a href="/p/@">Ann Lee</a><td>Upper Mill @`) + "</table>",
+		"as the opening link":    "<ul>" + each(6, `<li><a href="/p/@">Ann Lee</a><br>Upper Mill @<br>`+prose) + "</ul>",
+	} {
+		if records := judge(t, page(list)).Records; len(records) != 6 || records[0].Title != "Ann Lee" {
+			t.Errorf("%s: got %+v", name, records)
+		}
+	}
+}
+
+func TestALoneRowIsReadAsTheLongerListsWere(t *testing.T) {
+	table := func(n int) string {
+		return "<table><tr><th>Stav<th>Věc<th>Rok" + each(n, `<tr><td><a href="/rec/@">Platný</a><td>Mill lease @<td>19@0`) + "</table>"
+	}
+	memory := &response.Memory{}
+	first, second := judge(t, asked("mill", table(6), memory)).Records, judge(t, asked("lease", table(1), memory)).Records
+	if len(first) != 6 || len(second) != 1 || second[0].Title != "Mill lease 1" || second[0].ID != first[0].ID {
+		t.Errorf("got %+v after %+v", second, first)
+	}
+}
+
+func TestAFormReadsItsRowsWhereTheSitesOtherFormsDo(t *testing.T) {
+	lines := func(n int) string {
+		return "<ul>" + each(n, `<li><a href="/lines/@">Line @ of the register</a>, entered at Lyon in the spring`) + "</ul>"
+	}
+	news := "<div>" + each(4, `<div><a href="/news/@">News item @ of the office</a><p>`+prose+`</div>`) + "</div>"
+	site, first, second := &response.Memory{}, &response.Memory{}, &response.Memory{}
+	first.Share(site)
+	second.Share(site)
+	x := asked("oak", lines(20), first)
+	x.Page = 2
+	judge(t, x)
+	for want, memory := range map[string]*response.Memory{"News": {}, "Line": second} {
+		if records := judge(t, asked("elm", news+lines(3), memory)).Records; len(records) == 0 || !strings.HasPrefix(records[0].Title, want) {
+			t.Errorf("got %+v, want %s", records, want)
+		}
+	}
+}
+
+func TestAHeaderOfSortingLinksNamesTheFields(t *testing.T) {
+	head := `<tr><td colspan=2><td><a href="?q=oak&sort=art">art</a><td><a href="?q=oak&sort=ort">ort</a><td><a href="?q=oak&sort=nr">nr</a>`
+	rows := each(5, `<tr><td><input type=checkbox><td><a href="/rec/@">view</a><td>Eiche<td>Ulm<td>A@`)
+	if records := judge(t, page("<table>"+head+rows+"</table>")).Records; len(records) != 5 || records[4].Fields["nr"] != "A5" {
+		t.Errorf("got %+v", records)
+	}
+}
+
+func TestMarksAroundNothingDoNotSplitAWord(t *testing.T) {
+	list := "<ol>" + each(4, `<li><a href="/rec/@"><u class=funn>M</u><u class=funn></u>ill @</a><p>`+prose) + "</ol>"
+	if records := judge(t, page(list)).Records; len(records) != 4 || records[0].Title != "Mill 1" {
+		t.Errorf("got %+v", records)
+	}
+}
