@@ -175,3 +175,30 @@ func TestPagersWithoutWords(t *testing.T) {
 		}
 	}
 }
+
+func TestPageSizesAreToldFromOtherNumberedLinks(t *testing.T) {
+	for links, want := range map[string]string{
+		`<a href="?q=oak&z=10">10 tétel</a> <a href="?q=oak&z=50">50 tétel</a>`:                                                                   "q=oak&z=50",
+		`<a href="?q=oak&per_page=100">Show 100</a>`:                                                                                              "q=oak&per_page=100",
+		`<a href="?q=oak&r=25">25 km</a> <a href="?q=oak&r=50">50 km</a>`:                                                                         "",
+		`<a href="?q=oak&start=10">from 10</a> <a href="?q=oak&start=20">from 20</a>`:                                                             "",
+		`<form><input type=hidden name=q value=oak><input name=numRows value=10> from <input name=startRow value=10><button>Show</button></form>`: "q=oak&startRow=0&numRows=1000",
+	} {
+		got := ""
+		if larger := judge(t, searched(t, hits(10)+`<a href="?q=oak&p=2">Next</a> `+links)).Larger; larger != nil {
+			_, got, _ = strings.Cut(larger.URL, "?")
+		}
+		if got != want {
+			t.Errorf("%s: got %q, want %q", links, got, want)
+		}
+	}
+}
+
+func TestAnArrowButtonLeadsOnIfItRaisesThePosition(t *testing.T) {
+	for field, want := range map[string]bool{"startRow": true, "stars": false} {
+		button := `<form><input type=hidden name=q value=oak><input type=hidden name=` + field + ` value=10><input type=submit value="→"></form>`
+		if j := judge(t, searched(t, button+"<p>"+prose+prose+"</p>"+hits(10))); (j.Next != nil) != want {
+			t.Errorf("%s: next is %v", field, j.Next)
+		}
+	}
+}

@@ -9,6 +9,7 @@ import (
 	"net/url"
 	"path"
 	"slices"
+	"strconv"
 	"strings"
 
 	"golang.org/x/net/html"
@@ -227,7 +228,29 @@ func (g *Pager) weigh(c control) (score float64, signals []string) {
 		e.step = isStep(g.page.URL, g.page.Resolve(n.Attr("href")))
 		return sum(&e)
 	}
+	if score > 0 && score < nextThreshold && isSubmit(n) {
+		e.step = g.submitsStep(n)
+		return sum(&e)
+	}
 	return score, signals
+}
+
+// submitsStep reports whether a button's form asks for this page again, but from a later position.
+func (g *Pager) submitsStep(button *outline.Node) bool {
+	t := g.press(button)
+	if t == nil {
+		return false
+	}
+	t.sent = parameters(t.request)
+	changed := g.changes(t)
+	for name, values := range changed {
+		now, _ := strconv.Atoi(g.asked.Get(name)) // 0 if the first page names none
+		next, _ := strconv.Atoi(values[0])
+		if next > now && names(name, lang.PositionParameter) {
+			return true
+		}
+	}
+	return false
 }
 
 // pictureName is the name of the file that a control shows, such as "btn_next".

@@ -2,7 +2,9 @@ package paging
 
 import (
 	"cmp"
+	"maps"
 	"net/http"
+	"slices"
 	"strconv"
 	"strings"
 
@@ -22,31 +24,7 @@ func setsSize(name string) bool {
 // Larger is the request for this answer at the largest page size on offer, if that is over shown.
 // total is how many records the answer has, or 0 if that is not known.
 func (g *Pager) Larger(shown, total int) *formmodel.Request {
-	var best *formmodel.Request
-	for from, to := range g.runs {
-		run := g.controls[from:to]
-		for len(run) > 1 && run[len(run)-1].number > maxSize {
-			run = run[:len(run)-1]
-		}
-		top := run[len(run)-1]
-		// Page numbers go up by one; sizes leap.
-		leaps := len(run) > 1
-		for i := 1; i < len(run); i++ {
-			leaps = leaps && run[i].number*4 >= run[i-1].number*5 && run[i].number-run[i-1].number > 1
-		}
-		if top.number <= shown || top.number > maxSize || top.node.Hints&outline.Current != 0 || !leaps && len(run) > 1 {
-			continue
-		}
-		here := weburl.Parameters(g.page.URL)
-		for name, values := range weburl.Parameters(top.node.Href) {
-			now, _ := strconv.Atoi(here.Get(name))
-			if values[0] == strconv.Itoa(top.number) && now < top.number && (setsSize(name) || leaps && run[0].number >= 5) {
-				if request := g.use(top).request; request != nil {
-					best, shown = request, top.number
-				}
-			}
-		}
-	}
+	best := g.largestLink(shown)
 	for i := 0; best == nil && i < len(g.page.Nodes); i++ {
 		if n := &g.page.Nodes[i]; n.Tag == atom.Select {
 			best = g.largestOption(n, shown)
@@ -59,6 +37,60 @@ func (g *Pager) Larger(shown, total int) *formmodel.Request {
 		return g.showAll()
 	}
 	return best
+}
+
+// sizeLink is a link whose label has a number that it also sends, as "50 per page" sends size=50.
+type sizeLink struct {
+	control
+	size int
+}
+
+// largestLink follows the link for the largest page. Page numbers also send what they say, but they go up
+// by one, and sizes leap.
+func (g *Pager) largestLink(shown int) *formmodel.Request {
+	here, byParameter := weburl.Parameters(g.page.URL), map[string][]sizeLink{}
+	for _, c := range g.controls {
+		if c.inside || !strings.ContainsAny(c.label, "0123456789") {
+			continue
+		}
+		said := lang.Read(c.label).Words
+		for name, values := range weburl.Parameters(c.node.Href) {
+			if size, _ := strconv.Atoi(values[0]); size > 0 && size <= maxSize && slices.Contains(said, values[0]) {
+				byParameter[name] = append(byParameter[name], sizeLink{c, size})
+			}
+		}
+	}
+	var best *formmodel.Request
+	for _, name := range slices.Sorted(maps.Keys(byParameter)) {
+		links := byParameter[name]
+		slices.SortStableFunc(links, func(a, b sizeLink) int { return a.size - b.size })
+		links = slices.CompactFunc(links, func(a, b sizeLink) bool { return a.size == b.size })
+		top := links[len(links)-1]
+		now, _ := strconv.Atoi(here.Get(name))
+		if top.size <= max(shown, now) || top.node.Hints&outline.Current != 0 || !areSizes(name, links, shown) {
+			continue
+		}
+		if request := g.use(top.control).request; request != nil {
+			best, shown = request, top.size
+		}
+	}
+	return best
+}
+
+// areSizes reports whether the links that set a parameter, smallest first, are for the size of a page.
+func areSizes(parameter string, links []sizeLink, shown int) bool {
+	const smallest = 5
+	for i := 1; i < len(links); i++ {
+		if was, is := links[i-1].size, links[i].size; is*4 < was*5 || is-was == 1 {
+			return false
+		}
+	}
+	if setsSize(parameter) {
+		return true
+	}
+	// With a name that says nothing, "10 km" and "50 km" are told from "10 hits" and "50 hits" only by the rows shown.
+	isBare := links[0].number > 0
+	return len(links) > 1 && links[0].size >= smallest && (isBare || links[0].size == shown && !lang.PositionParameter.Has(parameter))
 }
 
 // showAll follows a link in the pager that asks this same search for everything at once.
@@ -127,7 +159,7 @@ func mayBeSize(name string) bool {
 	parts := nameWords(name)
 	joined := strings.Join(parts, "")
 	return setsSize(name) || names(name, lang.Rows) || strings.Contains(joined, "pagesize") || strings.Contains(joined, "perpage") ||
-		strings.HasSuffix(joined, "results") || strings.HasSuffix(joined, "rowcount")
+		strings.HasSuffix(joined, "results") || strings.HasSuffix(joined, "rowcount") || strings.HasSuffix(joined, "rows")
 }
 
 // largerValues is what to set for the largest page, or nil if the field does not set the size.
@@ -140,9 +172,21 @@ func largerValues(form *formmodel.Form, field *formmodel.Field, shown int) []scr
 		return []script.Assignment{{Name: rows.Name, Value: down[0]}, {Name: columns.Name, Value: across[0]}}
 	}
 	if value, size := largest(field, maxSize); size > shown && presetSize(field) == shown {
-		return []script.Assignment{{Name: field.Name, Value: value}}
+		return append(backToStart(form, field, shown), script.Assignment{Name: field.Name, Value: value})
 	}
 	return nil
+}
+
+// backToStart resets the position that a form for the page's size may also hold, as in "Show [30] rows
+// starting from [30]". The larger page is to begin with the first record.
+func backToStart(form *formmodel.Form, size *formmodel.Field, shown int) (set []script.Assignment) {
+	for _, field := range form.Fields {
+		first := presetSize(field) - shown
+		if field != size && (first == 0 || first == 1) && names(field.Name, lang.PositionParameter) {
+			set = append(set, script.Assignment{Name: field.Name, Value: strconv.Itoa(first)})
+		}
+	}
+	return set
 }
 
 // choose submits a form as changing the field would, or else by the "Go" beside it, or by no button.
