@@ -4,10 +4,8 @@ import (
 	"context"
 	"fmt"
 	"maps"
-	"net/http"
 
 	"github.com/hiddenweb-go/hiddenweb/formmodel"
-	"github.com/hiddenweb-go/hiddenweb/probe/internal/source"
 	"github.com/hiddenweb-go/hiddenweb/probe/internal/space"
 	"github.com/hiddenweb-go/hiddenweb/response"
 )
@@ -37,27 +35,14 @@ func (s *sender) send(ctx context.Context, q formmodel.Query) (Answer, error) {
 	if err != nil {
 		return Answer{}, err
 	}
-	fields, links := space.SplitLinks(space.Query(q))
+	_, links := space.SplitLinks(space.Query(q))
 	if len(links) == 0 {
 		return s.search(ctx, q, request)
 	}
 	if direct, ok := s.links.Direct(request, links); ok {
 		return s.ask(ctx, Question{Query: q, Page: 1, Request: direct})
 	}
-	// The site keeps the search in its session, so a link means something only after the search was sent.
-	a, err := s.search(ctx, formmodel.Query(fields), request)
-	for _, link := range links {
-		if err != nil || a.Stale || a.Verdict == response.Blocked || isDown(a) {
-			break
-		}
-		s.links.Read(source.Page{Search: request, Request: s.lastAsked.Request, URL: a.URL, Number: 1, Next: a.Next, Offers: a.Offers})
-		address := s.links.Address(link)
-		if address == "" {
-			return Answer{}, fmt.Errorf("probe: %w: no answer has the link %s", ErrImpossible, link.Target)
-		}
-		a, err = s.ask(ctx, Question{Query: q, Page: 1, Request: formmodel.Request{Method: http.MethodGet, URL: address}})
-	}
-	return a, err
+	return s.sendThroughSession(ctx, q, request)
 }
 
 // search submits the form.

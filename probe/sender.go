@@ -44,6 +44,7 @@ type sender struct {
 
 	tactic    string // that chose the query being read
 	lastAsked Question
+	held      *heldSearch     // nil if there is none
 	pause     time.Duration   // before the next request
 	hasPaused bool            // before the last tries
 	working   formmodel.Query // the latest query that had records
@@ -92,7 +93,7 @@ func (s *sender) ask(ctx context.Context, q Question) (Answer, error) {
 		return Answer{}, s.stop(err)
 	}
 	if !a.Forbidden {
-		a.Requests = max(a.Requests, 1)
+		a.Requests, s.held = max(a.Requests, 1), nil
 	}
 	s.requests += a.Requests
 	s.fresh += a.Fresh

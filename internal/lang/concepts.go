@@ -312,6 +312,8 @@ var (
 	DateLabel   = concept("date label")
 	AnyWord     = concept("any word")
 	AllWords    = concept("all words")
+	// Words is what a search calls the words of a query.
+	Words = concept("words")
 	// PresenceOperator holds for every record, with no value.
 	PresenceOperator = concept("presence operator")
 	// NegationOperator holds for every record, with a value that none has.

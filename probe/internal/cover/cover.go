@@ -38,7 +38,8 @@ type Cover struct {
 	cutters map[*space.Field]cutter
 	opening opening
 	work    worklist
-	places  *places // nil unless a required box takes codes
+	negator *negation // nil until it is needed
+	places  *places   // nil unless a required box takes codes
 }
 
 // Known is what a recipe says, or will say, of how to ask a search. It only changes the order of the

@@ -57,7 +57,7 @@ func (c *Cover) cuttersFor(t *task, region space.Region) (all []cutter) {
 		}
 	}
 	if s.Main != nil {
-		all = append(all, negation{s.Main})
+		all = append(all, c.negation(s.Main))
 	}
 	return slices.DeleteFunc(all, func(by cutter) bool { return slices.Contains(t.avoid, by) || !by.divides(region) })
 }

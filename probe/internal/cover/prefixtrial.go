@@ -42,6 +42,9 @@ func (x *prefixCutter) test(ctx context.Context, whole *task) error {
 		endings[0], endings[1] = endings[1], endings[0]
 	}
 	starts := x.starts(whole.answer.Sample)
+	if err := x.preferWildcardIfNeeded(ctx, whole, starts[0], endings); err != nil {
+		return err
+	}
 	for i, ending := range endings {
 		x.pattern.After = ending
 		matched, err := x.try(ctx, whole, starts[:max(1, len(starts)/(1+i*2))])
@@ -65,6 +68,23 @@ func (x *prefixCutter) test(ctx context.Context, whole *task) error {
 		x.least, x.pattern = shorter.least, shorter.pattern
 	}
 	return err
+}
+
+// preferWildcardIfNeeded asks for one beginning with each of the first two endings, and swaps them if only
+// the second finds something. The full trials would ask the same, but only after several in vain.
+func (x *prefixCutter) preferWildcardIfNeeded(ctx context.Context, whole *task, start string, endings []string) error {
+	for i, ending := range endings[:2] {
+		x.pattern.After = ending
+		_, a, err := x.askShortest(ctx, whole, []rune(strings.ToLower(start)))
+		if err != nil || a.End >= ledger.Failed {
+			return err
+		}
+		if a.HasMatches() {
+			endings[0], endings[i] = endings[i], endings[0]
+			return nil
+		}
+	}
+	return nil
 }
 
 // tryColumns tries the records' fields in the place of the name in a preset such as "name=*".

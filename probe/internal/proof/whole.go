@@ -38,6 +38,8 @@ func (c *checker) root(n *Node) []Objection {
 		return []Objection{here.because(Unlisted)}
 	case here.Found > 0 && len(n.Cuts) == 0 && isNoListing(here.Answer, s):
 		return []Objection{c.sampled(here, inside)}
+	case here.Answer == nil && len(n.Cuts) == 0 && c.needsWords():
+		return []Objection{c.foundByNoWord(here, inside)}
 	case len(n.Region.Wording()) > 0 && !standsIn(inside, here.Found):
 		s.objections = append(s.objections, here.assuming(MatchesAll, here.Found/rareOneIn))
 	}
@@ -62,6 +64,37 @@ func (c *checker) sampled(here Objection, inside []*ledger.Observation) Objectio
 		return here.assuming(Sampled, unseen)
 	}
 	return here.because(Unlisted)
+}
+
+// needsWords reports whether the search has records, but lists none until it is given a word.
+func (c *checker) needsWords() bool {
+	whole := c.answerTo(space.Region{})
+	return whole != nil && !whole.HasMatches() && !c.stated && slices.ContainsFunc(c.ledger.Observations(), func(o *ledger.Observation) bool {
+		return o.Rows > 0 && len(o.Region.Bounds()) == 1 && asksForWord(o)
+	})
+}
+
+func asksForWord(o *ledger.Observation) bool {
+	return slices.ContainsFunc(o.Region.Bounds(), func(b space.Bound) bool {
+		words, isWords := b.(space.Words)
+		return isWords && words.Text != space.Nonsense
+	})
+}
+
+// foundByNoWord judges a variant of such a search in which nothing has been found. That its empty query
+// lists nothing would show nothing, so only a run of words in vain speaks for its being empty.
+func (c *checker) foundByNoWord(here Objection, inside []*ledger.Observation) Objection {
+	const leastWords = 10
+	inVain := 0
+	for _, o := range inside {
+		if asksForWord(o) && o.End == ledger.LastPage {
+			inVain++
+		}
+	}
+	if inVain < leastWords {
+		return here.because(Unlisted)
+	}
+	return here.assuming(Sampled, c.ledger.Found()/rareOneIn)
 }
 
 // StandInWitnesses is how many records must have come without a root's wildcard, to show that it matches them all.

@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/hiddenweb-go/hiddenweb/internal/lang"
+	"github.com/hiddenweb-go/hiddenweb/internal/text/words"
 	"github.com/hiddenweb-go/hiddenweb/probe/internal/sample/lexicon"
 	"github.com/hiddenweb-go/hiddenweb/probe/internal/space"
 )
@@ -103,6 +104,17 @@ func (v *Vocabulary) Len() int { return len(v.seen) }
 
 // Choose uses up the word whose share of the records is nearest to the given one.
 func (v *Vocabulary) Choose(share float64) (word string, ok bool) {
+	return v.choose(share, func(string) bool { return true })
+}
+
+// ChooseFrom is Choose among the words of some records, so that the word is sure to match one of those.
+func (v *Vocabulary) ChooseFrom(records []space.Record, share float64) (word string, ok bool) {
+	theirs := Vocabulary{Column: v.Column}
+	theirs.Add(records)
+	return v.choose(share, func(word string) bool { return theirs.lexicon.Count(word) > 0 })
+}
+
+func (v *Vocabulary) choose(share float64, admits func(word string) bool) (word string, ok bool) {
 	want := max(1, share*float64(v.lexicon.Len()))
 	best := v.lexicon.Best(1, lexicon.Ranking{
 		Score: func(w lexicon.Word) float64 {
@@ -113,7 +125,7 @@ func (v *Vocabulary) Choose(share float64) (word string, ok bool) {
 		},
 		Discount: func(word string) float64 {
 			switch {
-			case v.used[word] || lang.StopWord.HasSpelling(word) || operatorWords[word]:
+			case !admits(word), v.used[word] || lang.StopWord.HasSpelling(word) || operatorWords[word]:
 				return 0
 			case v.chance != nil:
 				return v.chance(word)
@@ -130,11 +142,5 @@ func (v *Vocabulary) Choose(share float64) (word string, ok bool) {
 	return best[0].Text, true
 }
 
-// Renew replaces the records, and remembers which words have been used.
-func (v *Vocabulary) Renew(records []space.Record) {
-	used := v.used
-	*v = Vocabulary{Column: v.Column}
-	if v.Add(records); used != nil {
-		v.used = used
-	}
-}
+// WordsOf are the words that a record shows.
+func WordsOf(record space.Record) []string { return words.Split(record.Prose()) }

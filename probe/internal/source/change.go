@@ -19,11 +19,12 @@ type address struct {
 	form      *formmodel.Form
 	paths     []string
 	values    url.Values
+	searched  url.Values // those that the search began with
 	inAddress url.Values // those that a link has to repeat, since the site does not keep them
 }
 
 func (l *Links) addressOf(p Page) address {
-	a := address{form: l.form, values: sent(p.Search), inAddress: weburl.Parameters(p.URL)}
+	a := address{form: l.form, values: sent(p.Search), searched: sent(p.Search), inAddress: weburl.Parameters(p.URL)}
 	maps.Copy(a.values, weburl.Parameters(p.Request.URL))
 	maps.Copy(a.values, a.inAddress)
 	a.paths = []string{weburl.Split(p.URL).Path, weburl.Split(p.Search.URL).Path}
@@ -49,6 +50,7 @@ func (a address) changesTo(link string) change {
 		switch same := strings.EqualFold(strings.Join(values, "\x00"), strings.Join(a.values[name], "\x00")); {
 		case a.isFilter(name) && (same || a.canAsk(name, values)):
 			c.setsField, c.namesField = c.setsField || !same, true
+		case !same && slices.Equal(values, a.searched[name]): // it only undoes the link that led here
 		case !same:
 			c.values[name] = values
 			c.namesField = c.namesField || a.isFilter(name)

@@ -76,6 +76,13 @@ func (r *reader) readField(field *formmodel.Field) {
 	}
 	if value, ok := anyWordOption(field); ok {
 		r.AnyWord[field.Name] = []string{value}
+		for _, other := range choices(field) {
+			if other != value && other != preset(field) {
+				r.OtherModes = append(r.OtherModes, space.One(field.Name, other))
+			}
+		}
+	} else if isAllWordsBox(field) {
+		r.AnyWord[field.Name] = []string{}
 	} else if len(field.Options) > 0 {
 		r.readList(field)
 	} else {

@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/hiddenweb-go/hiddenweb/formmodel"
+	"github.com/hiddenweb-go/hiddenweb/internal/lang"
 	"github.com/hiddenweb-go/hiddenweb/internal/text/words"
 	"github.com/hiddenweb-go/hiddenweb/probe/internal/space"
 )
@@ -73,6 +74,12 @@ func anyWordOption(field *formmodel.Field) (value string, ok bool) {
 		return "", false
 	}
 	return field.Options[either].Value, true
+}
+
+// isAllWordsBox recognises the same choice as one ticked box, "All words".
+func isAllWordsBox(field *formmodel.Field) bool {
+	isTicked := field.Type == "checkbox" && len(field.Options) == 1 && len(field.Default) > 0
+	return isTicked && mentions(field, allWordLabels) && mentions(field, lang.Words.Set())
 }
 
 // wildcardQueries are what people type to see all that a search has, the likeliest first.

@@ -1,6 +1,7 @@
 package space
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 )
@@ -69,6 +70,7 @@ type Words struct {
 	Box     *Box
 	Text    string
 	Not     string // what is written before a word to rule it out
+	All     string // what is written for every record where there is no Text, if "not" cannot stand first
 	Without []string
 }
 
@@ -85,7 +87,7 @@ func (w Words) holds(b Bound) bool {
 
 func (w Words) write(q Query) {
 	var text strings.Builder
-	text.WriteString(w.Text)
+	text.WriteString(cmp.Or(w.Text, w.All))
 	for _, word := range w.Without {
 		text.WriteString(" " + w.Not + word)
 	}

@@ -32,7 +32,9 @@ type Space struct {
 	Orders []Query
 	// AnyWord has the main box match any of its words. It is empty if the search has no such switch.
 	AnyWord Query
-	Syntax  Syntax
+	// OtherModes are that switch's further settings. One may be "Boolean", under which operators work.
+	OtherModes []Query
+	Syntax     Syntax
 	// Language is that of the page, such as "pt-BR", or empty.
 	Language string
 
