@@ -128,6 +128,7 @@ func (x *Exchange) outline() (*outline.Page, error) {
 // stated count picks the list, and a count inside a record is not the page's.
 func (a *answer) findList() {
 	a.notices = readNotices(a.page, a.asked)
+	a.dropTallies()
 	count := bestCount(a.notices)
 	prior := region.Prior{Terms: a.asked.terms, Count: count.Shown, Heading: a.heading(), Size: a.Memory.fullPage()}
 	if prior.Count == 0 {

@@ -10,6 +10,7 @@ import (
 	"github.com/hiddenweb-go/hiddenweb/internal/html/outline"
 	"github.com/hiddenweb-go/hiddenweb/internal/lang"
 	"github.com/hiddenweb-go/hiddenweb/internal/paging"
+	"github.com/hiddenweb-go/hiddenweb/internal/text/words"
 	"github.com/hiddenweb-go/hiddenweb/internal/weburl"
 	"github.com/hiddenweb-go/hiddenweb/response/internal/region"
 )
@@ -122,7 +123,7 @@ func (a *answer) folds() (offers []Offer) {
 			if n.Href == "" {
 				continue
 			}
-			if stem := region.Stem(n.Href); stem != last && (m.rowsWith[stem] > 0 || len(m.rowsWith) < maxStems) {
+			if stem := kindOfLink(n); stem != last && (m.rowsWith[stem] > 0 || len(m.rowsWith) < maxStems) {
 				last = stem
 				m.rowsWith[strings.Clone(stem)]++
 			}
@@ -137,9 +138,12 @@ func (a *answer) folds() (offers []Offer) {
 	return offers
 }
 
+// kindOfLink is the same for links that differ only in their last part, or in a number such as the month that they are filed under.
+func kindOfLink(n *outline.Node) string { return words.WithoutDigits(region.Stem(n.Href)) }
+
 func (a *answer) fold(n *outline.Node) (_ Offer, ok bool) {
 	m, label := &a.Memory.offers, a.page.Label(n)
-	with := m.rowsWith[region.Stem(n.Href)]
+	with := m.rowsWith[kindOfLink(n)]
 	isInSomeRows := with > 0 && 10*with <= 7*m.rows
 	if !isInSomeRows && !strings.ContainsAny(label, "0123456789") {
 		return Offer{}, false
