@@ -53,7 +53,8 @@ func (w *worklist) bearOut(ctx context.Context, o proof.Objection) error {
 
 func (c *checking) run(ctx context.Context) error {
 	knewPrefixes := c.hasPrefixBox()
-	if c.reason != proof.MatchesAll {
+	// A letter has to be checked by words in any case, and they bear its answer out as well.
+	if c.reason != proof.MatchesAll && c.t.region().Wording().Letter() == "" {
 		if err := c.goThrough(ctx); err != nil {
 			return err
 		}
@@ -77,7 +78,11 @@ func (c *checking) isOver() bool {
 		return o.Node == c.t.node && (o.Reason == proof.Unchecked || o.Reason == proof.NotCapped)
 	}
 	if c.reason == proof.MatchesAll {
-		return c.twins >= maxTwins || c.foundNew || c.seen.Len() >= proof.StandInWitnesses
+		enough := proof.StandInWitnesses
+		if c.t.region().Wording().Letter() != "" {
+			enough = proof.Witnesses(c.site.Found())
+		}
+		return c.twins >= maxTwins || c.foundNew || c.seen.Len() >= enough
 	}
 	return c.twins >= maxTwins && !c.heeds || !slices.ContainsFunc(c.check(c.t), isOpen)
 }
@@ -193,6 +198,9 @@ func (c *Cover) narrowings(t *task, withFields bool) (sources []iter.Seq[space.R
 	for _, words := range c.words.Narrowing(share) {
 		sources = append(sources, func(yield func(space.Region) bool) {
 			for word := range words {
+				if !proof.TestsLetter(word, region.Wording().Letter()) {
+					continue
+				}
 				if region.Bound(word.Name()) != nil || !yield(region.Plain().With(word)) {
 					return
 				}

@@ -129,7 +129,7 @@ func (c *Cover) lookForOwnRecords(ctx context.Context) error {
 		return err
 	}
 	c.site.OwnRecordsOnly, c.tree.Roots, c.work = false, nil, worklist{Cover: c}
-	c.opening = opening{Cover: c}
+	c.opening = opening{Cover: c, chosen: c.opening.chosen}
 	if err := c.opening.open(ctx, c.addRoot(space.Region{})); err != nil {
 		return err
 	}
@@ -171,7 +171,7 @@ func (c *Cover) Confirmed() Known {
 		return known
 	}
 	root := c.tree.Roots[0]
-	known.MatchAll = root.Region.Wording()
+	known.MatchAll = space.Merged(root.Region.Wording(), c.opening.chosen)
 	if box, ok := c.opening.walkedBox(); ok {
 		known.Prefixes, known.Letters = box.box.Name, box.least
 	}

@@ -24,6 +24,7 @@ type opening struct {
 	// What has worked, and so serves for the search's other variants too.
 	wording space.Query
 	way     []cutter
+	chosen  space.Query // the lists of which every query chooses all options
 
 	hasSoughtWay bool
 }
@@ -42,6 +43,7 @@ func (o *opening) open(ctx context.Context, root *task) error {
 		o.site.Tactic = "the recipe"
 		return o.closeRoot(ctx, root)
 	}
+	o.chooseAllAsKnown()
 	if box := s.Box(o.known.Prefixes); box != nil {
 		x := o.prefixCutter(box)
 		x.least = o.known.Letters
@@ -105,7 +107,13 @@ func (o *opening) tryWordings(ctx context.Context, root *task) error {
 		}
 		if lists {
 			o.wording = o.wordings[i]
-			return o.closeRoot(ctx, root)
+			if err := o.closeRoot(ctx, root); err != nil {
+				return err
+			}
+			if err := o.chooseAllIfWider(ctx, root); err != nil {
+				return err
+			}
+			return o.seekShortRecords(ctx, root)
 		}
 		if len(o.wordings[i]) == 0 {
 			before := o.site.Status().Errors
@@ -141,7 +149,7 @@ func (o *opening) tryWording(ctx context.Context, root *task, wording space.Quer
 	}
 	o.site.Tactic = "match everything"
 	isLiteral := func(a survey.Answer) bool {
-		return o.site.Space.Main != nil && quotes(a.Sample, wording[o.site.Space.Main.Name])
+		return o.site.Space.Main != nil && wording.Letter() == "" && quotes(a.Sample, wording[o.site.Space.Main.Name])
 	}
 	trial := &task{node: root.node}
 	a, err := o.site.Read(ctx, ledger.Trial, root.region().Plain().Reworded(wording), func(a survey.Answer) bool {
@@ -150,8 +158,14 @@ func (o *opening) tryWording(ctx context.Context, root *task, wording space.Quer
 		}
 		return o.sizeUp(a) || o.willCut(trial, a)
 	})
-	if err != nil || isLiteral(a) {
+	if err != nil {
 		return false, err
+	}
+	if isLiteral(a) {
+		if strings.ContainsAny(wording[o.site.Space.Main.Name][0], space.Wildcards) {
+			o.offerLetter(a.Sample)
+		}
+		return false, nil
 	}
 	if a.End == ledger.Forbidden && len(o.untried.Candidates()) > 0 {
 		return false, nil // a site may keep crawlers from its whole list, and not from a search that matches all of it
@@ -161,7 +175,7 @@ func (o *opening) tryWording(ctx context.Context, root *task, wording space.Quer
 	return a.HasMatches() && bringsMore, nil
 }
 
-// quotes reports whether there are several records, and all have the first word or sign that was typed.
+// quotes reports whether there are several records, and nearly all have the first word or sign that was typed.
 // The site has then searched for it, and not taken it for an operator.
 func quotes(records []space.Record, typed []string) bool {
 	const several = 5 // fewer may have a sign such as "*" by chance
@@ -169,9 +183,13 @@ func quotes(records []space.Record, typed []string) bool {
 		return false
 	}
 	first, _, _ := strings.Cut(strings.ToLower(typed[0]), " ")
-	return !slices.ContainsFunc(records, func(r space.Record) bool {
-		return !strings.Contains(strings.ToLower(r.Title+" "+r.Text), first)
-	})
+	lacking := 0
+	for _, r := range records {
+		if !strings.Contains(strings.ToLower(r.Title+" "+r.Text), first) {
+			lacking++
+		}
+	}
+	return lacking*several <= len(records) // an excerpt may leave out the place that matched
 }
 
 // goByInsistedDates cuts by a range of dates that the page requires or has preset.

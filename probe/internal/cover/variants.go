@@ -55,6 +55,10 @@ func (w *worklist) tryVariant(ctx context.Context, o proof.Objection) error {
 		}
 		w.site.Tactic, trials = tryOffers, trials+1
 		a, err := w.compare(ctx, base, o.Variant)
+		if root := w.tree.Roots[0].Region; err == nil && !a.HasMatches() && root.Wording().Letter() != "" {
+			// The root's trial was spared, and a variant that empties an answer may show other records altogether.
+			a, err = w.compare(ctx, trialBase{root, true, 1}, o.Variant)
+		}
 		// A page that is forbidden, or that is not understood, would be so for every other query too.
 		if err != nil || a.End == ledger.Forbidden || a.Silent && w.site.Found() > 0 {
 			return err
@@ -93,7 +97,10 @@ func (w *worklist) bases(ctx context.Context, variant space.Bound) iter.Seq2[tri
 		root := w.tasks[w.tree.Roots[max(0, slices.IndexFunc(w.tree.Roots, func(n *proof.Node) bool { return isOpen(n.Region) }))]]
 		a, isAsked := w.site.Known(root.region())
 		isListed := isAsked && a.HasMatches()
-		if (isListed || w.site.Found() == 0) && !yield(trialBase{root.region(), true, 1}, nil) {
+		// One page of a long answer with no total can bear nothing out. It may still show a record of the variant's
+		// own, which a proof must not miss; but a root that is listed by a letter is an estimate at best.
+		isSpared := isListed && !a.Exact && a.Pages > 1 && root.region().Wording().Letter() != ""
+		if !isSpared && (isListed || w.site.Found() == 0) && !yield(trialBase{root.region(), true, 1}, nil) {
 			return
 		}
 		for _, o := range w.smallAnswers() {
@@ -147,6 +154,9 @@ func (w *worklist) widestPart(root *task) (widest *ledger.Observation) {
 func (w *worklist) smallAnswers() []*ledger.Observation {
 	small := slices.DeleteFunc(slices.Clone(w.site.Ledger.Observations()), func(o *ledger.Observation) bool {
 		isLarge := o.Pages > 1 && o.Rows > maxCheckRows
+		if isOutdated := w.site.Ledger.Of(w.site.Space.Key(o.Region)) != o; isOutdated {
+			return true
+		}
 		return o.Rows == 0 || isLarge || !w.site.Ledger.IsWhole(o) || slices.ContainsFunc(o.Region.Bounds(), space.IsVariant)
 	})
 	slices.SortStableFunc(small, func(a, b *ledger.Observation) int { return cmp.Compare(b.Rows*a.Pages, a.Rows*b.Pages) })

@@ -2,6 +2,7 @@ package proof
 
 import (
 	"slices"
+	"strings"
 
 	"github.com/hiddenweb-go/hiddenweb/probe/internal/ledger"
 	"github.com/hiddenweb-go/hiddenweb/probe/internal/space"
@@ -40,6 +41,8 @@ func (c *checker) root(n *Node) []Objection {
 		return []Objection{c.sampled(here, inside)}
 	case here.Answer == nil && len(n.Cuts) == 0 && c.needsWords():
 		return []Objection{c.foundByNoWord(here, inside)}
+	case n.Region.Wording().Letter() != "" && here.Found > 0:
+		s.objections = append(s.objections, c.byLetter(here, inside)...)
 	case len(n.Region.Wording()) > 0 && !standsIn(inside, here.Found):
 		s.objections = append(s.objections, here.assuming(MatchesAll, here.Found/rareOneIn))
 	}
@@ -109,6 +112,39 @@ func standsIn(inside []*ledger.Observation, found int) bool {
 		}
 	}
 	return witnesses.Len() >= min(StandInWitnesses, (found+1)/2)
+}
+
+// byLetter judges a root that a letter has listed. While few records bear that out, the objection names the
+// box, which tells it from one about a cap that other queries have met.
+func (c *checker) byLetter(here Objection, inside []*ledger.Observation) []Objection {
+	witnesses := withoutLetter(inside, here.Region.Wording().Letter())
+	assumed := here.assuming(MatchesAll, ruleOfThree(here.Found, witnesses, 0))
+	if witnesses < Witnesses(here.Found) && c.space.Main != nil {
+		assumed.Field = &c.space.Main.Field
+	}
+	if witnesses < min(StandInWitnesses, (here.Found+1)/2) {
+		return []Objection{assumed, here.because(Unlisted)}
+	}
+	return []Objection{assumed}
+}
+
+// TestsLetter reports whether a bound could find a record that lacks a letter. With no letter, any could.
+func TestsLetter(b space.Bound, letter string) bool {
+	words, isWords := b.(space.Words)
+	return letter == "" || !isWords || !strings.Contains(strings.ToLower(words.Text), letter)
+}
+
+// withoutLetter counts the records that have come from queries which did not ask for a letter. Unlike a
+// wildcard, a letter matches everything only by chance, so no number of them proves that it does.
+func withoutLetter(inside []*ledger.Observation, letter string) int {
+	var witnesses ledger.Set
+	for _, o := range inside {
+		hasLetter := slices.ContainsFunc(o.Region.Bounds(), func(b space.Bound) bool { return !TestsLetter(b, letter) })
+		if len(o.Region.Wording()) == 0 && !hasLetter {
+			witnesses.Add(o.Records)
+		}
+	}
+	return witnesses.Len()
 }
 
 // otherLosses are those of the regions that a caller wanted, and of samples that broke off. A sample

@@ -115,17 +115,19 @@ func (r *reader) readList(field *formmodel.Field) {
 		if open >= 0 && slices.Contains(values, preset(field)) {
 			r.Opening[field.Name] = []string{field.Options[open].Value}
 		}
-		r.Lists = append(r.Lists, listOf(field, values))
+		list := listOf(field, values)
+		r.Lists = append(r.Lists, list)
 		if field.Multiple && open < 0 { // to choose none may mean "the latest", and not "all"
-			r.addSwitch(field, values)
+			list.All = r.addSwitch(field, values)
 		}
 	}
 }
 
 // addSwitch adds a preset with one other state. Its name is not the field's own, since the field may be a list as well.
-func (r *reader) addSwitch(field *formmodel.Field, other []string) {
+// It returns nil if the form has too many.
+func (r *reader) addSwitch(field *formmodel.Field, other []string) *space.List {
 	if r.switches++; r.switches > maxSwitches {
-		return
+		return nil
 	}
 	f := fieldOf(field)
 	if len(field.Options) > 1 {
@@ -134,6 +136,7 @@ func (r *reader) addSwitch(field *formmodel.Field, other []string) {
 	list := space.NewList(f, []space.Option{{}, {Values: space.One(field.Name, other...)}})
 	list.Preset, list.Switch = true, true
 	r.Presets = append(r.Presets, list)
+	return list
 }
 
 // chooseMainBox puts the box for keywords first, and has every other box that the page has filled tried empty.

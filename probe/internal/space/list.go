@@ -18,6 +18,8 @@ type List struct {
 	Stated bool
 	// Endless says that it is a box with some values to try, and that the site would take others too.
 	Endless bool
+	// All is the switch that chooses every option, if the list takes several and comes with none chosen.
+	All *List
 }
 
 // Option is one setting of a list.

@@ -6,6 +6,8 @@ import (
 	"maps"
 	"net/url"
 	"slices"
+	"strings"
+	"unicode"
 )
 
 // Query holds values by the name under which they are sent.
@@ -42,6 +44,16 @@ func (q Query) valueOr(defaults Query, name string) []string {
 func sameValues(a, b []string) bool {
 	isBlank := func(values []string) bool { return len(values) == 0 || len(values) == 1 && values[0] == "" }
 	return slices.Equal(a, b) || isBlank(a) && isBlank(b)
+}
+
+// Letter is the single letter that the query types into its only field, or empty.
+func (q Query) Letter() string {
+	for _, values := range q {
+		if typed := []rune(strings.Join(values, "")); len(q) == 1 && len(typed) == 1 && unicode.IsLetter(typed[0]) {
+			return string(typed)
+		}
+	}
+	return ""
 }
 
 // String writes the query for a person.
