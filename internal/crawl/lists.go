@@ -2,6 +2,7 @@ package crawl
 
 import (
 	"bytes"
+	"cmp"
 	"context"
 	"crypto/sha256"
 	"encoding/hex"
@@ -27,6 +28,9 @@ import (
 
 // maxListed bounds the addresses of parts, and of records, that a visit remembers.
 const maxListed = 20_000
+
+// dwarfs is how many times longer than all that the searches gave a list must be, to be the register after all.
+const dwarfs = 10
 
 // siteLists are the lists that a site has shown.
 type siteLists struct {
@@ -87,6 +91,7 @@ func (l *siteLists) see(ctx context.Context, link frontier.Link, resp *fetch.Res
 		keptRecords = 2 // a record's page may lead to a search
 	}
 	page.Links, l.whole[resp.URL] = lists.WithoutOwnLinks(page.Links, resp.URL, *first, keptRecords), lists.SeemsWhole(*first)
+	promised := v.explorer.Explain(link.URL)
 	if !v.run.plan.Table.Match(lists.Columns(resp.URL, first.Records[0])).Relevant {
 		return nil
 	}
@@ -94,6 +99,7 @@ func (l *siteLists) see(ctx context.Context, link frontier.Link, resp *fetch.Res
 		series.page = resp.URL
 	}
 	h := l.newList(series, page, *first)
+	h.form.Stated = cmp.Or(h.form.Stated, promised)
 	if v.forms.ids[h.form.ID] || len(v.forms.ids) >= maxSiteSearches {
 		return nil
 	}
@@ -182,7 +188,7 @@ func (l *siteLists) settle(ctx context.Context) error {
 		case isCopy && searched > 0:
 			h.form.Skipped, h.form.State = "it lists records that a search has given", ""
 			h.save(ctx)
-		case searched < max(lists.MinRows, len(h.listing.sample)):
+		case searched < max(lists.MinRows, len(h.listing.sample)), searched*dwarfs <= h.form.Stated:
 			h.form.Skipped, h.form.State = "", ""
 			v.forms.suited++
 			h.save(ctx)

@@ -48,6 +48,7 @@ type visit struct {
 	asked       []*harvest     // those of them that gave some
 	superseded  []string       // the IDs of stored forms that a recipe no longer leads to
 	setAside    []*harvest     // and those that were left early
+	postponed   []*harvest     // lone boxes, until the links that speak of searching have been followed
 	obstruction *store.Problem // why the search may have been missed
 	advised     bool           // to use a browser
 	lostPage    string         // a learned recipe's, if it has failed to lead to the form
@@ -88,6 +89,8 @@ func (v *visit) isSeed() bool { return v.run.plan.Discovery.SeedSites[v.site.Nam
 
 func (v *visit) SuitedForms() int { return v.forms.suited }
 
+func (v *visit) Records() int { return v.records }
+
 func (v *visit) IsLast() bool {
 	p := v.run.job.Progress()
 	return p.Sites-p.SitesDone <= 1
@@ -120,7 +123,7 @@ func (v *visit) explore(ctx context.Context) error {
 	defer v.tab.Close(ctx)
 	v.explorer.Enter(withKeys(v.run.plan.Secrets, v.site.Entries()), nil)
 	for {
-		link, ok, err := v.explorer.Next(ctx)
+		link, ok, err := v.nextLink(ctx)
 		if err != nil {
 			return err
 		}
@@ -136,7 +139,7 @@ func (v *visit) explore(ctx context.Context) error {
 		if err := v.explorePage(ctx, link); err != nil {
 			return err
 		}
-		if v.explorer.ShouldWait() {
+		if len(v.postponed) == 0 && v.explorer.ShouldWait() {
 			if err := v.explorer.Finish(ctx); err != nil {
 				return err
 			}
@@ -170,7 +173,7 @@ func (v *visit) explorePage(ctx context.Context, link frontier.Link) error {
 	if err != nil {
 		return err
 	}
-	return harvestAll(ctx, found)
+	return harvestAll(ctx, v.postponeBoxes(link, found))
 }
 
 // readBehind accepts the terms that a link met, if it may. It reads the page that follows them, and
@@ -218,6 +221,7 @@ func (v *visit) readPage(ctx context.Context, link frontier.Link, resp *fetch.Re
 	if err != nil {
 		return nil, nil, err
 	}
+	v.explainCount(link)
 	v.explorer.Read(link, resp.URL, page, v.forms.suited-before)
 	return found, findTerms(resp, page.Page, models), nil
 }
@@ -242,6 +246,7 @@ func (v *visit) finish(ctx context.Context) error {
 	if err := v.forms.askCalledLists(ctx); err != nil {
 		return err
 	}
+	v.noteUnexplainedCount(ctx)
 	cameToNothing := v.forms.suited == 0 || !v.run.plan.Locating && v.records == 0
 	if v.obstruction != nil && !v.advised && v.isSeed() && cameToNothing {
 		v.step.Problems = append(v.step.Problems, *v.obstruction)

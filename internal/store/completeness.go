@@ -47,8 +47,8 @@ const (
 )
 
 // partOf tells a form's part. hasOriginal says that some form of the job gave records of its own, and
-// isFruitful that some form of this one's site gave any.
-func partOf(form Form, hasOriginal, isFruitful bool) part {
+// isFruitful that some form of this one's site gave any. best is the site's that gave most, or nil.
+func partOf(form Form, best *Form, hasOriginal, isFruitful bool) part {
 	r := form.Report
 	isBarren := r.Records == 0 && r.Completeness != probe.Proven && !slices.ContainsFunc(r.Gaps, isLoss)
 	switch {
@@ -59,6 +59,8 @@ func partOf(form Form, hasOriginal, isFruitful bool) part {
 	case hasOriginal && r.Stop == probe.Duplicate: // without an original, a copy stands for itself
 		return copyPart
 	case hasOriginal && r.Stop == probe.Static && isFruitful:
+		return unread
+	case best != nil && IsSideSearch(r, best.Report):
 		return unread
 	case isBarren && (isFruitful || len(r.Gaps) == 0):
 		return unread
@@ -104,7 +106,7 @@ func Assess(seeds []string, forms []Form, problems []Problem, records int, finis
 	explained := records // the largest count that the records, or the word of a form, account for
 	for _, form := range forms {
 		r := form.Report
-		switch partOf(form, bestOfJob != nil, fruitful[form.Site]) {
+		switch partOf(form, bestOfSite[form.Site], bestOfJob != nil, fruitful[form.Site]) {
 		case noPart:
 		case copyPart:
 			covered[form.Site], uncounted = true, append(uncounted, form)

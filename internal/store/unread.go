@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"github.com/hiddenweb-go/hiddenweb/formmodel"
+	"github.com/hiddenweb-go/hiddenweb/internal/text/english"
 	"github.com/hiddenweb-go/hiddenweb/probe"
 )
 
@@ -17,6 +18,14 @@ import (
 // leastOfMainSearch is the fewest records that show a form to be a site's main search. A side form may well
 // list a few things, such as the site's departments.
 const leastOfMainSearch = 10
+
+// IsSideSearch reports whether a form has run out of queries with only a handful of records and no sign of
+// more, beside one that gave a hundred times as many. It is then accounted for like one that gave none.
+func IsSideSearch(form, best probe.Report) bool {
+	const dwarfs = 100
+	isHandful := form.Records < leastOfMainSearch && form.Records*dwarfs <= best.Records
+	return isHandful && form.Completeness == probe.Unknown && len(form.Gaps) == 0
+}
 
 // MayBeMainSearch reports whether a form without records of its own may matter more than best, which gave most.
 func MayBeMainSearch(form, best Form) bool {
@@ -86,6 +95,8 @@ func (s *Standing) accountFor(form Form, best *Form) {
 		what += " is forbidden by robots.txt or the scope"
 	case form.Report.Stop == probe.Static:
 		what += " gave the same answer to every query"
+	case form.Report.Records > 0:
+		what += " gave only " + english.Count(form.Report.Records, "record")
 	default:
 		what += " gave no record"
 	}

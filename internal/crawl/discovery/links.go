@@ -56,6 +56,7 @@ func (s *Site) push(link frontier.Link) {
 		return
 	}
 	s.pushed++
+	s.notePromise(link)
 	if s.durable {
 		s.step.Queued = append(s.step.Queued, link)
 	}

@@ -28,6 +28,8 @@ const errVisited client.Refusal = "it has been visited"
 type Visit interface {
 	// SuitedForms is how many of the site's forms suit the job.
 	SuitedForms() int
+	// Records is how many the site has given.
+	Records() int
 	// IsLast reports whether every other site of the job is done.
 	IsLast() bool
 	// IsSettled reports whether a link leads only to what is known.
@@ -41,6 +43,8 @@ type Position struct {
 	Fruitless    int // pages in a row
 	SitemapsRead bool
 	Origin       string // of the first page that let its links be followed
+
+	Counted, SearchLinks []Promise `json:",omitempty"`
 }
 
 // Site explores one site, best link first. It is not safe for concurrent use.
@@ -92,6 +96,9 @@ func (s *Site) Next(ctx context.Context) (link frontier.Link, ok bool, err error
 		if err := s.consultSitemaps(ctx); err != nil {
 			return link, false, err
 		}
+		if link, ok = s.nextPromised(); ok {
+			return link, true, nil
+		}
 		if link, ok = s.queue.Pop(); !ok || link.From == "" {
 			return link, ok, nil
 		}
@@ -108,6 +115,19 @@ func (s *Site) Next(ctx context.Context) (link frontier.Link, ok bool, err error
 			return link, err == nil, err
 		}
 	}
+}
+
+// nextPromised takes a link that goes before the queue's best: one whose count exceeds what the site's
+// searches have given, or any promising one once patience has run out.
+func (s *Site) nextPromised() (frontier.Link, bool) {
+	isEnding := s.exploredEnough()
+	if s.Position.Pages >= maxSitePages || !isEnding && s.visit.Records() == 0 {
+		return frontier.Link{}, false
+	}
+	if link, ok := s.nextCounted(isEnding); ok || !isEnding {
+		return link, ok
+	}
+	return s.NextSearchLink()
 }
 
 func (s *Site) isSeed() bool { return s.web.plan.SeedSites[s.name] }
