@@ -92,3 +92,16 @@ func (x *Exchange) withChoices(q asked) asked {
 	slices.SortFunc(q.terms, func(a, b string) int { return strings.Compare(b, a) })
 	return q
 }
+
+// choiceNames are those of the form's fields that have options.
+func (x *Exchange) choiceNames() (names []string) {
+	if x.Form == nil {
+		return nil
+	}
+	for _, field := range x.Form.Fields {
+		if len(field.Options) > 0 {
+			names = append(names, field.Name)
+		}
+	}
+	return names
+}

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"fmt"
+	"net/http"
 	"sort"
 
 	"golang.org/x/net/html/atom"
@@ -23,7 +24,7 @@ type Judge struct {
 	Records, Link, Title string
 
 	// Next is the CSS selector of the link or button that leads to the following page. A page that
-	// lacks it is the last.
+	// lacks it is the last. One where it cannot be used is Stuck, and its Reason says why.
 	Next string
 	// Key names the fields that identify a record, so that it keeps its ID when the rest is edited.
 	// "title" and "url" will do too. A record that has none of them is identified as usual, and so is
@@ -62,7 +63,7 @@ func (j Judge) Judge(ctx context.Context, x *Exchange) (Judgement, error) {
 		return x.readExport(rules), nil
 	}
 	if out, ok := x.readData(rules); ok {
-		if x.followsOffer() && x.Memory.trained() {
+		if x.ledElsewhere(noTemplate) {
 			return otherTemplate, nil // such as an export of the same records
 		}
 		return out, nil
@@ -80,10 +81,10 @@ func (x *Exchange) readPage(rules rules) Judgement {
 	a.findList()
 	a = a.secondLook().chooseRows()
 	out, rule := a.verdict()
-	if out.Verdict == Results && x.followsOffer() && !x.Memory.hasTemplateOf(a) {
+	if out.Verdict == Results && x.ledElsewhere(a.template()) {
 		out, rule = otherTemplate, "a link led to another kind of page"
 	}
-	if out.Cause == Unrecognised && !x.followsOffer() {
+	if out.Cause == Unrecognised && x.Status < http.StatusBadRequest && !x.followsOffer() {
 		if embedded, ok := a.readEmbedded(); ok {
 			a.explainVerdict(embedded, "the page has its records as JSON")
 			return embedded
@@ -134,6 +135,7 @@ func (a *answer) findList() {
 	if prior.Count == 0 {
 		prior.Count = count.Total
 	}
+	prior.Choices = a.choiceNames()
 	a.Memory.advise(&prior)
 	a.prior = prior
 	if a.rules.records != nil {

@@ -36,6 +36,8 @@ type Memory struct {
 	sections  map[uint64]sectionText // by heading, those without a count
 	offers    offerMemory
 	export    offeredExport
+	totals    totalMemory
+	buttons   buttonMemory
 
 	keyed    map[string]uint64 // by the ID that the caller's key gives, the fields of the record that has it in this run
 	registry registry

@@ -3,6 +3,7 @@ package response
 import (
 	"slices"
 	"strings"
+	"unicode"
 
 	"golang.org/x/net/html/atom"
 
@@ -54,7 +55,7 @@ func readNotices(p *outline.Page, q asked) []notice {
 			continue
 		}
 		said := notice{text: line, node: n, end: at}
-		if n.Hints&outline.Title != 0 || strings.ContainsAny(line, "0123456789") {
+		if n.Hints&outline.Title != 0 || strings.ContainsFunc(line, unicode.IsDigit) {
 			said.read(q)
 		}
 		notices = append(notices, said)
@@ -64,7 +65,7 @@ func readNotices(p *outline.Page, q asked) []notice {
 
 func (n *notice) read(q asked) {
 	if n.words.Words == nil {
-		n.words = q.read(unquoted(n.text))
+		n.words = q.read(paging.PlainDigits(unquoted(n.text)))
 		n.count = paging.ReadCount(n.words)
 	}
 }

@@ -39,20 +39,27 @@ func (x *Exchange) followsOffer() bool {
 	return false
 }
 
+// noTemplate is the template of data, and of a page without a list. No answer is remembered by it.
+const noTemplate = 0
+
 // template is the same for lists that stand in the same place, under the same column heads.
 func (a *answer) template() uint64 {
+	if len(a.list.Items) == 0 {
+		return noTemplate
+	}
 	if header := region.Header(a.page, a.list.Items[0].First); header != nil {
 		return a.list.Path ^ hashText(strings.Join(lang.Read(a.page.Raw(header)).Words, " "))
 	}
 	return a.list.Path
 }
 
-// hasTemplateOf reports whether a list is like those of the form's own answers, if it has had any.
-func (m *Memory) hasTemplateOf(a *answer) bool {
-	if m == nil || len(m.offers.templates) == 0 {
-		return true
+// ledElsewhere reports whether a link led to this page, and its template is unlike those of the form's own
+// answers, if it has had any.
+func (x *Exchange) ledElsewhere(template uint64) bool {
+	if x.Memory == nil || len(x.Memory.offers.templates) == 0 {
+		return false
 	}
-	return len(a.list.Items) > 0 && m.offers.templates[a.template()]
+	return x.followsOffer() && !x.Memory.offers.templates[template]
 }
 
 // readOffers lists the links that may lead to further records.
@@ -69,6 +76,7 @@ func (a *answer) readOffers(out *Judgement) {
 	}
 	if hasList {
 		asked.First, asked.Last = a.list.Items[0].First, a.list.Items[len(a.list.Items)-1].Last
+		asked.RecordLink = a.list.Items[0].Link
 	}
 	for _, link := range paging.Offers(a.page, asked) {
 		out.Offers = append(out.Offers, Offer{Label: link.Label, URL: link.URL, IsBeside: link.IsBeside, Shows: link.Shows})

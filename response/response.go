@@ -67,7 +67,7 @@ const (
 // Judgement is what an answer holds.
 type Judgement struct {
 	Verdict Verdict
-	Reason  string // why there are no results, for a person
+	Reason  string // why there are no results, or why the Judge's Next cannot be used, for a person
 	Cause   Cause  // the same for a program, if it is one of those
 	Field   string // the field that the site complained of, if it named one
 	Stale   bool   // the site rejected the form's token or session, not the query
@@ -87,7 +87,7 @@ type Judgement struct {
 
 	Next   *formmodel.Request // the following page, or nil
 	Larger *formmodel.Request // this answer at the largest page size on offer, or nil
-	// Stuck says that the page offers a following page, but by a control that could not be used.
+	// Stuck says that the page offers a following page, or may do so, by a control that could not be used.
 	Stuck bool
 
 	// Offers are the page's links that lead back to the search, and that show no sign of acting. A crawl

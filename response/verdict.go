@@ -110,7 +110,7 @@ func (a *answer) failedStatus() Judgement {
 			return said
 		}
 	}
-	if said := a.nothingFound(); a.Status == http.StatusNotFound && said.Verdict != "" && a.says(lang.Failure) == nil {
+	if said := a.notFound(); a.Status == http.StatusNotFound && said.Verdict != "" {
 		return said
 	}
 	return j
@@ -127,7 +127,8 @@ func byStatus(status int) Judgement {
 }
 
 func (a *answer) countedResults() Judgement {
-	if a.count.Total > 0 && a.count.Weight > 1 && a.list.Score >= region.Plausible && (a.count.Shown > 0 || a.says(lang.NoResults) == nil) {
+	isCounted := a.count.Total > 0 && a.count.Weight > 1 && a.list.Score >= region.Plausible
+	if isCounted && (a.count.Shown > 0 || a.says(lang.NoResults) == nil || a.countsMatches()) {
 		return Judgement{Verdict: Results}
 	}
 	return Judgement{}
@@ -326,33 +327,6 @@ func mentions(n *notice, label string) bool {
 // isUnspaced reports whether a word with this letter may be joined to the next, as a Korean one is to its particle.
 func isUnspaced(r rune) bool {
 	return words.Unspaced(r) || unicode.Is(unicode.Hangul, r)
-}
-
-func (a *answer) nothingFound() Judgement {
-	if n := a.states(lang.NoResults); n != nil && (!a.strong() || a.introducesList(n)) {
-		return because(Empty, n)
-	}
-	if a.count.Total == 0 && (a.count.Weight > 1 || a.count.Weight == 1 && !a.strong()) {
-		return Judgement{Verdict: Empty, Reason: "the page counts no matches"}
-	}
-	return Judgement{}
-}
-
-// introducesList reports whether a "nothing found" is said of the whole answer, and the list only
-// follows it. It is not when it is a question, or when the list has the query and its own heading.
-func (a *answer) introducesList(said *notice) bool {
-	start := a.list.Items[0].First.From
-	if said.node.From > start {
-		return false
-	}
-	if a.list.Matching < min(len(a.list.Items), 3) {
-		return true
-	}
-	before, _, asks := strings.Cut(said.text, "?")
-	if asks && !strings.ContainsAny(before, ".!,") {
-		return false
-	}
-	return !slices.ContainsFunc(a.notices, func(n notice) bool { return said.end < n.end && n.end <= start+1 && n.announces() })
 }
 
 // onlyOffers finds records that are shown in place of matches.

@@ -16,8 +16,12 @@ import (
 // selectorChecks are what has been seen of those selectors.
 type selectorChecks struct {
 	rows, next matching
+	unusable   unusableNext
 	leftOutOn  string // the first page with elements like the rows that were not picked
 }
+
+// unusableNext is the latest page on which the stated next picked a control that could not be used, and why not.
+type unusableNext struct{ page, reason string }
 
 // matching counts the pages on which a selector found nothing and the guess did, until it first matches.
 type matching struct {
@@ -42,6 +46,9 @@ func (h *harvest) judge(ctx context.Context, x *response.Exchange) (response.Jud
 	page := weburl.WithoutSecrets(x.URL)
 	c.rows.matched = c.rows.matched || !statesRows || len(judgement.Records) > 0
 	c.next.matched = c.next.matched || !statesNext || judgement.Next != nil
+	if statesNext && judgement.Stuck && judgement.Reason != "" {
+		c.unusable = unusableNext{page, judgement.Reason}
+	}
 	if statesRows && len(judgement.Records) > 0 && c.leftOutOn == "" && fit.LeavesOutRows(r.Records.Rows, x) {
 		c.leftOutOn = page
 	}
@@ -52,7 +59,9 @@ func (h *harvest) judge(ctx context.Context, x *response.Exchange) (response.Jud
 		if len(guess.Records) >= minListed {
 			c.rows.miss(page)
 		}
-		if guess.Next != nil && len(judgement.Records) > 0 {
+		// Without a browser, nothing else will turn a page that is stuck short of its total.
+		isCutOff := c.unusable.page == page && judgement.Total > judgement.Rows && !h.visit.tab.Available()
+		if (guess.Next != nil || isCutOff) && len(judgement.Records) > 0 {
 			c.next.miss(page)
 		}
 	}
@@ -77,6 +86,8 @@ func (h *harvest) selectorError() error {
 	switch {
 	case c.rows.failed():
 		return loud(r, "records.rows", "%q picks nothing on %s, which seems to list records: see 'hiddenweb inspect'", r.Records.Rows, c.rows.example)
+	case !c.next.matched && c.unusable.page != "" && !h.asker.InBrowser():
+		return loud(r, "records.next", "%q picks a control on %s that cannot be used: %s", r.Records.Next, c.unusable.page, c.unusable.reason)
 	case c.next.failed():
 		return loud(r, "records.next", "%q picks nothing on %s, which seems to have a next page: see 'hiddenweb inspect'", r.Records.Next, c.next.example)
 	}

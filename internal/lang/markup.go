@@ -152,6 +152,8 @@ var (
 var (
 	// ViewingParameter words choose which records are shown.
 	ViewingParameter = concept("viewing parameter")
+	// MoreClass words name a control that loads further records.
+	MoreClass = concept("more class")
 	// OtherFormat words name another way to show the same records.
 	OtherFormat = concept("other format")
 	TrailClass  = concept("trail class")

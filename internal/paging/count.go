@@ -190,7 +190,7 @@ func assign(roles string, numbers []int) Count {
 	return c
 }
 
-var countToken = regexp.MustCompile(`\d{1,3}(?:[,.' ]\d{3})+\b|\d+(?:[.,:]\d+)*|[件条條筆个건개共全总총中約约약页頁]|找到|結果|ページ|[.!] |[\p{Latin}\p{Cyrillic}\p{Greek}\p{Arabic}\p{Hebrew}]+|[-–—~〜/+]`)
+var countToken = regexp.MustCompile(numeral + `|[件条條筆个건개共全总총中約约약页頁]|找到|結果|ページ|[.!] |[\p{Latin}\p{Cyrillic}\p{Greek}\p{Arabic}\p{Hebrew}]+|[-–—~〜/+]`)
 
 func skeleton(text string) (shape string, numbers []int) {
 	var b []byte
@@ -222,12 +222,19 @@ func skeleton(text string) (shape string, numbers []int) {
 func wholeNumber(token string) (int, bool) {
 	groups := strings.FieldsFunc(token, func(r rune) bool { return strings.ContainsRune(",.' ", r) })
 	for i, group := range groups {
-		if i > 0 && len(group) != 3 {
+		isLakh := len(group) == 2 && i < len(groups)-1 && len(groups[len(groups)-1]) == 3 && !strings.ContainsAny(token, ".' ")
+		if i > 0 && len(group) != 3 && !isLakh {
 			return 0, false
 		}
 	}
 	n, err := strconv.Atoi(strings.Join(groups, ""))
 	return n, err == nil
+}
+
+// NamesMatches reports whether a line has a word for what a search finds, such as "results" or "entries".
+func NamesMatches(line lang.Line) bool {
+	shape, _ := skeleton(line.Text)
+	return strings.ContainsAny(shape, "rid")
 }
 
 // Things are the numbers in a line that count something by any name, as in "502 Opinions".

@@ -43,6 +43,7 @@ type Answer struct {
 	Page    int               // its number
 
 	First, Last *outline.Node // of its records
+	RecordLink  *outline.Node // the main link of one of them
 	InRecord    func(*outline.Node) bool
 }
 
@@ -83,7 +84,7 @@ func Read(p *outline.Page, answer Answer) *Pager {
 		}
 		c := control{node: n, label: p.Label(n), inside: answer.InRecord(n)}
 		c.number = pageNumber(c.label)
-		if c.number == 0 || !c.inside {
+		if c.number == 0 || !c.inside && !g.numbersRecord(c) {
 			g.controls = append(g.controls, c)
 		}
 	}
@@ -163,6 +164,10 @@ type Candidate struct {
 	Request *formmodel.Request // nil if it cannot be used, or scores too little
 	// Scripted says that it plainly leads on, but that only a browser could use it.
 	Scripted bool
+	// Fault says why a control that the caller has named cannot be used. It is empty for one that is dead, as
+	// on a last page. IsBare says that it is no link or button at all.
+	Fault  string
+	IsBare bool
 }
 
 // Candidates are the controls that have something for them, best first.
@@ -189,6 +194,14 @@ func (g *Pager) Candidates() []Candidate {
 	}
 	slices.SortStableFunc(all, func(a, b Candidate) int { return cmp.Compare(b.Score, a.Score) })
 	return all
+}
+
+// LeadsOnBeside reports whether a control next to the records leads to a further page of the search.
+func (g *Pager) LeadsOnBeside() bool {
+	return slices.ContainsFunc(g.controls, func(c control) bool {
+		score, _ := g.weigh(c)
+		return score >= nextThreshold && g.isBeside(c.node) && g.use(c).request != nil
+	})
 }
 
 // isLive tells a control that a script works from the dead "Next" of a last page, and from a slider's.

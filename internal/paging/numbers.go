@@ -15,7 +15,7 @@ const maxGap = 24
 
 // pageNumber reads a label such as "3", "[3]" or "Page 3", and returns 0 for any other.
 func pageNumber(label string) int {
-	label = strings.TrimPrefix(strings.TrimPrefix(label, "Page"), "page")
+	label = strings.TrimPrefix(strings.TrimPrefix(PlainDigits(label), "Page"), "page")
 	label = strings.Trim(label, " \n[](),.|")
 	if label == "" || label[0] < '0' || label[0] > '9' {
 		return 0

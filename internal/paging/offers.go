@@ -56,6 +56,9 @@ func (g *Pager) offer(n *outline.Node) (_ Link, ok bool) {
 		return Link{}, false
 	}
 	t.control, t.sent = control{node: n, label: g.page.Label(n)}, parameters(t.request)
+	if g.numbersRecord(t.control) {
+		return Link{}, false
+	}
 	if !g.leadsBack(t) || n.Attr("hreflang") != "" || isInTrail(n) || g.partOfTask(t.control) || g.leadsToTask(t) || g.changesRoute(t) {
 		return Link{}, false
 	}

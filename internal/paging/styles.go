@@ -28,6 +28,9 @@ func isPlainLink(n *outline.Node) bool {
 	return href != "" && href[0] != '#' && !strings.HasPrefix(href, "javascript:")
 }
 
+// leadsHere is the note on a control that asks for its own page again, as the "Next" of a last page may.
+const leadsHere = "refused: it leads to this page"
+
 // use is what comes of using a control.
 type use struct {
 	request *formmodel.Request // nil if it is not to be used
@@ -57,7 +60,7 @@ func (g *Pager) admit(c control, t *turn, style string) use {
 		return use{note: "refused: it leads to another site"}
 	}
 	if t.form == nil && t.request.Method == http.MethodGet && sameAddress(t.request.URL, g.page.URL) {
-		return use{note: "refused: it leads to this page"}
+		return use{note: leadsHere}
 	}
 	if why := g.objection(t); why != "" {
 		return use{note: "refused: " + why}

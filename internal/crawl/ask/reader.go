@@ -67,7 +67,8 @@ func (r *reader) read(ctx context.Context, q probe.Question, resp *fetch.Respons
 	}
 	failed := resp.Status >= http.StatusInternalServerError ||
 		slices.Contains([]int{http.StatusNotFound, http.StatusMethodNotAllowed, http.StatusGone}, resp.Status)
-	return probe.Answer{Judgement: judgement, URL: resp.URL, Failed: failed}, nil
+	// Some searches say "no match" with the status 404.
+	return probe.Answer{Judgement: judgement, URL: resp.URL, Failed: failed && judgement.Verdict != response.Empty}, nil
 }
 
 // judge gives an ID to each record that the judge left without one.

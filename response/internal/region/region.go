@@ -75,6 +75,7 @@ type Prior struct {
 	Size     int                    // how many a full page has had, or 0
 	Heading  int                    // where in the text the line that announces the results ends, or 0
 	Terms    []string               // the words searched for, in lower case
+	Choices  []string               // the names of the form's fields that have options
 
 	from, to int    // the part of the text to look in; all of it if to is 0
 	skip     [2]int // the start and end of a part not to look in
@@ -188,7 +189,7 @@ func rank(p *outline.Page, prior Prior) (*finder, []List) {
 			}
 		}
 		for _, list := range f.propose(s) {
-			if prior.rulesOut(list) {
+			if list.Items = f.withoutFacets(list.Items); len(list.Items) == 0 || prior.rulesOut(list) {
 				continue
 			}
 			list.Score = f.score(list)

@@ -1,0 +1,120 @@
+package region
+
+import (
+	"net/url"
+	"regexp"
+	"slices"
+	"strconv"
+	"strings"
+	"unicode"
+
+	"github.com/hiddenweb-go/hiddenweb/internal/html/outline"
+	"github.com/hiddenweb-go/hiddenweb/internal/lang"
+	"github.com/hiddenweb-go/hiddenweb/internal/weburl"
+)
+
+// A menu of facets is as regular as a list of records, and when nothing matches it is the best list on the
+// page. But its links lead back to the search, so they are offers and never records. The address alone
+// cannot tell, since one script may serve both searches and records. A facet is also nothing but its
+// link, and it counts its matches or names the value that it narrows by.
+
+// withoutFacets drops the facets from a proposal that is mostly made of them. A few items that look like
+// facets among many that do not are records with odd titles.
+func (f *finder) withoutFacets(items []Item) []Item {
+	if len(items) == f.prior.Count {
+		return items // the page itself speaks for the list
+	}
+	sample, facets := sampleOf(items), 0
+	for _, it := range sample {
+		if f.isFacet(it) {
+			facets++
+		}
+	}
+	if 2*facets <= len(sample) {
+		return items
+	}
+	return slices.DeleteFunc(slices.Clone(items), func(it Item) bool { return f.bareLink(it) != nil })
+}
+
+// bareLink is an item's link if the item has no words outside it, or nil.
+func (f *finder) bareLink(it Item) *outline.Node {
+	const longestCount = 16 // bytes, with its brackets and spaces
+	if it.First.LinkText == 0 || it.Last.To-it.First.From > it.First.LinkText+longestCount {
+		return nil
+	}
+	link := it.Link
+	if link == nil {
+		link = MainLink(f.Page, it.First)
+	}
+	hasWords := func(from, to int) bool { return from < to && strings.ContainsFunc(f.Text[from:to], unicode.IsLetter) }
+	if link == nil || hasWords(it.First.From, link.From) || hasWords(link.To, it.Last.To) {
+		return nil
+	}
+	return link
+}
+
+func (f *finder) isFacet(it Item) bool {
+	if it.Link = f.bareLink(it); it.Link == nil || it.First.Images > 0 || f.holdsQuery(it) {
+		return false
+	}
+	address := f.Resolve(it.Link.Href)
+	here, there := weburl.Split(f.URL), weburl.Split(address)
+	isBeneath := strings.Trim(here.Path, "/") != "" && strings.HasPrefix(there.Path, strings.TrimSuffix(here.Path, "/")+"/")
+	if here.Origin() != there.Origin() || here.Path != there.Path && !isBeneath || Header(f.Page, it.First) != nil {
+		return false
+	}
+	asked, sent := weburl.Parameters(f.URL), weburl.Parameters(address)
+	namesValue := false
+	for name, values := range sent {
+		if slices.Equal(values, asked[name]) {
+			continue
+		}
+		if lang.RecordParameter.Has(strings.ToLower(name)) {
+			return false
+		}
+		isSpelled := keepsSearch(asked, sent) && strings.EqualFold(values[len(values)-1], outline.Line(f.Raw(it.Link)))
+		namesValue = namesValue || isSpelled || slices.Contains(f.prior.Choices, name)
+	}
+	if isBeneath {
+		// Records often stand one step beneath their list, as "/catalog/17" does. A facet has a name and a value.
+		steps := strings.Trim(there.Path[len(here.Path):], "/")
+		return strings.Contains(steps, "/") && f.endsInCount(it)
+	}
+	return namesValue || f.endsInCount(it)
+}
+
+// keepsSearch reports whether a link repeats all the parameters of a search that has some.
+func keepsSearch(asked, sent url.Values) bool {
+	for name, values := range asked {
+		if values[0] != "" && !slices.Contains(sent[name], values[0]) {
+			return false
+		}
+	}
+	for name := range asked {
+		if sent.Has(name) {
+			return true
+		}
+	}
+	return false
+}
+
+// countText matches "(1,204)", "[7]" or "12".
+var countText = regexp.MustCompile(`^[(\[]?\d[\d,. ]*[)\]]?$`)
+
+// endsInCount reports whether an item ends in a number that is no year, and that is set apart from its name:
+// it follows the link, or has an element or brackets of its own.
+func (f *finder) endsInCount(it Item) bool {
+	link := it.Link
+	end := f.Text[min(link.To, it.Last.To):it.Last.To]
+	if strings.TrimSpace(end) == "" {
+		if last := &f.Nodes[link.End-1]; last.From > link.From {
+			end = f.Raw(last)
+		} else if at := strings.LastIndexAny(f.Raw(link), "(["); at > 0 {
+			end = f.Raw(link)[at:]
+		}
+	}
+	end = strings.TrimSpace(end)
+	const firstYear, lastYear = 1500, 2100
+	n, _ := strconv.Atoi(strings.Trim(end, "()[]"))
+	return countText.MatchString(end) && (n < firstYear || n > lastYear) && strings.Count(end, ".") < 2 // "1.2.2020" is a date
+}
