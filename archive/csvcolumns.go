@@ -8,13 +8,16 @@ import (
 	"io"
 	"slices"
 	"strings"
+
+	"github.com/hiddenweb-go/hiddenweb/response"
 )
 
 // ErrNoColumn is wrapped by the error for a column that no record has.
 var ErrNoColumn = errors.New("no record has the column")
 
 // WriteCSVColumns is [Archive.WriteCSV] with only these columns, in this order. They are named as its
-// headings are, in any case. It writes nothing if there are records and none has one of them.
+// headings are, in any case, and "links" is one more, in JSON.
+// It writes nothing if there are records and none has one of them.
 func (a *Archive) WriteCSVColumns(ctx context.Context, w io.Writer, filter Filter, names []string) (Tally, error) {
 	if len(names) == 0 {
 		return a.WriteCSV(ctx, w, filter)
@@ -24,6 +27,7 @@ func (a *Archive) WriteCSVColumns(ctx context.Context, w io.Writer, filter Filte
 		return Tally{}, err
 	}
 	all := newColumns(fields)
+	all.header = append(all.header, "links") // a field of that name comes first
 	places, unknown := all.find(names)
 	out, row := sheet{out: bufio.NewWriter(w)}, make([]string, len(names))
 	if unknown != nil {
@@ -40,7 +44,11 @@ func (a *Archive) WriteCSVColumns(ctx context.Context, w io.Writer, filter Filte
 		}
 		cells := all.cells(record)
 		for i, place := range places {
-			row[i] = cells[place]
+			if place < len(cells) {
+				row[i] = cells[place]
+			} else {
+				row[i] = linksCell(record.Links)
+			}
 		}
 		if err := out.writeRow(row); err != nil {
 			return out.Tally, err
@@ -48,6 +56,15 @@ func (a *Archive) WriteCSVColumns(ctx context.Context, w io.Writer, filter Filte
 		out.Written++
 	}
 	return out.Tally, out.out.Flush()
+}
+
+func linksCell(links []response.Link) string {
+	if len(links) == 0 {
+		return ""
+	}
+	var text strings.Builder
+	_ = jsonEncoder(&text).Encode(links) // strings always encode
+	return strings.TrimSuffix(text.String(), "\n")
 }
 
 // find returns the places of headings.

@@ -170,8 +170,28 @@ func (d *decoder) decodeStruct(n *yaml.Node, v reflect.Value, path string) error
 		if i < 0 {
 			return d.errorAt(at.Line, path, "unknown key %q; the keys are %s", at.Value, english.Some(keys))
 		}
+		if column, ok := v.Addr().Interface().(*Column); ok && key == "from" && isList(value) {
+			return d.decodeNames(value, column, within(path, key))
+		}
 		return d.decode(value, v.Field(i), within(path, key))
 	})
+}
+
+func isList(n *yaml.Node) bool {
+	return n.Kind == yaml.SequenceNode || n.Kind == yaml.AliasNode && n.Alias.Kind == yaml.SequenceNode
+}
+
+// decodeNames reads a column's from, where that is a list.
+func (d *decoder) decodeNames(n *yaml.Node, column *Column, path string) error {
+	var names Values
+	if err := d.decode(n, reflect.ValueOf(&names).Elem(), path); err != nil {
+		return err
+	}
+	if len(names) == 0 || names[0] == "" {
+		return d.errorAt(n.Line, path, "it needs a name, or a list of names")
+	}
+	column.From, column.Or = names[0], slices.Concat(names[1:], column.Or)
+	return nil
 }
 
 // decodeList takes a single item for a list of one, and columns also by name.

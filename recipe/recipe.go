@@ -90,8 +90,10 @@ type Records struct {
 
 // Column is a field of the output. A file may also give columns as a mapping by name.
 type Column struct {
-	Name      string `json:"name"`
-	From      string `json:"from,omitzero"`     // the site's name for it, or "title", "url" or "text"; Name by default
+	Name string `json:"name"`
+	From string `json:"from,omitzero"` // the site's name for it, or "title", "url" or "text"; Name by default
+	// Or are further names, for a record that has no value under From. A file lists them all: from: [Issued, Granted].
+	Or        Values `json:"or,omitempty"`
 	Selector  string `json:"selector,omitzero"` // instead of From, an element of the record
 	Attribute string `json:"attribute,omitzero"`
 	Type      Type   `json:"type,omitzero"`

@@ -86,7 +86,7 @@ func blockOf(v reflect.Value) (lines []string) {
 		for _, c := range columns {
 			name := c.Name
 			c.Name = ""
-			lines = append(lines, scalar(name)+": "+flow(reflect.ValueOf(c)))
+			lines = append(lines, scalar(name)+": "+flowColumn(c))
 		}
 	case v.Type() == reflect.TypeFor[*Request]():
 		lines = requestLines(v.Elem())
@@ -98,6 +98,16 @@ func blockOf(v reflect.Value) (lines []string) {
 		}
 	}
 	return lines
+}
+
+// flowColumn writes all of a column's names as its from.
+func flowColumn(c Column) string {
+	if c.From == "" || len(c.Or) == 0 {
+		return flow(reflect.ValueOf(c))
+	}
+	from := "from: " + flow(reflect.ValueOf(append(Values{c.From}, c.Or...)))
+	c.From, c.Or = "", nil
+	return "{" + strings.Join(append([]string{from}, pairs(reflect.ValueOf(c))...), ", ") + "}"
 }
 
 // requestLines gives each header, token and field a line of its own.

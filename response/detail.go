@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"maps"
 	"net/http"
+	"slices"
 	"strings"
 
 	"golang.org/x/net/html/atom"
@@ -43,6 +44,7 @@ func (j Judge) Details(ctx context.Context, r Record, x *Exchange) (Record, erro
 	if len(own.Text) > len(r.Text) {
 		r.Text = own.Text
 	}
+	x.addPanes(&r, page, rules)
 	return r, nil
 }
 
@@ -56,14 +58,21 @@ func (x *Exchange) readDetail(p *outline.Page, rules rules) Record {
 			break
 		}
 	}
+	r.Tables, r.Links = x.readTables(p, main), x.contentLinks(p, main)
 	reader := fieldReader{page: p, attributes: x.Attributes}
 	for _, f := range reader.read(region.Item{First: main, Last: main}) {
 		r.Fields[f.name] = f.value
 	}
+	reader.fields = reader.fields[:0]
+	reader.icons(region.Item{First: main, Last: main})
+	for _, f := range reader.fields {
+		if f.name != iconField && !slices.ContainsFunc(r.Tables, func(t Table) bool { return slices.Contains(t.Columns, f.name) }) {
+			r.imply(f)
+		}
+	}
 	if reader.overflowed {
 		x.leaveOut(maxFieldsNote)
 	}
-	r.Tables, r.Links = x.readTables(p, main), x.contentLinks(p, main)
 	r.URL = strings.Clone(weburl.WithoutFragment(x.URL))
 	readLinkedData(p).describe(&r, x)
 	rules.filter(&r, p, p.Nodes)

@@ -34,7 +34,7 @@ func (a *answer) offerExport(out *Judgement) {
 	if out.Larger == nil {
 		return
 	}
-	shown := slices.Clone(out.Records)
+	shown := stated(out.Records)
 	for i := range shown {
 		shown[i].Fields = maps.Clone(shown[i].Fields) // the caller may change the records that it gets
 	}

@@ -19,6 +19,7 @@ func Identify(r Record) string {
 	if r.URL != "" {
 		return digest(canonical(r.URL, r.Title))
 	}
+	r = r.Stated()
 	parts := []string{r.Title, r.Text}
 	for _, name := range slices.Sorted(maps.Keys(r.Fields)) {
 		parts = append(parts, name, r.Fields[name])
@@ -45,7 +46,7 @@ func (x *Exchange) identify(records []Record, key []string, lists []uint16) {
 		m.keyed = map[string]uint64{}
 	}
 	for i, r := range records {
-		id, facts := x.keyedID(r, key), shortFields(r)
+		id, facts := x.keyedID(r, key), shortFields(r.Stated())
 		// A key that turns out not to be unique must not merge two records.
 		if holder, taken := m.keyed[id]; id != "" && (!taken || holder == facts) {
 			m.keyed[id], records[i].ID = facts, id
@@ -92,7 +93,8 @@ func (x *Exchange) register(records []Record, lists []uint16, recalled bool) {
 	if x.Memory != nil {
 		g = &x.Memory.registry
 	}
-	g.reader.learn(records)
+	bare := stated(records)
+	g.reader.learn(bare)
 	var links []link
 	for _, r := range records {
 		if r.URL != "" {
@@ -101,12 +103,15 @@ func (x *Exchange) register(records []Record, lists []uint16, recalled bool) {
 	}
 	search, nth := x.readSearch(links, recalled), 0
 	rows, isJSON := make([]sighting, len(records)), x.format() != ""
-	for i, r := range records {
+	for i, r := range bare {
 		var s sighting
 		if counter := g.reader.counter(r); r.URL != "" {
 			s = search.sighting(&g.reader, r, links[nth], nth, counter)
 			s.ownPage = len(records) == 1 && r.URL == weburl.WithoutFragment(x.URL)
 			s.json = isJSON
+			if s.inPlace = s.ownPage && x.isInPlace(r); s.inPlace {
+				s.linkID, s.parts = x.inPlaceID(r), nil
+			}
 			nth++
 		} else {
 			s = sighting{linkID: r.ID, given: r.ID, unlinked: true}
@@ -114,6 +119,7 @@ func (x *Exchange) register(records []Record, lists []uint16, recalled bool) {
 				s.parts = []linkPart{{parameter: parameter{"column " + counter.name, counter.value}}}
 			}
 		}
+		s.references = referenceKeys(r, s.inPlace)
 		if s.linkKey, s.cellsHash = idKey(s.linkID), s.cells(r); lists != nil {
 			s.list = lists[i]
 		}

@@ -32,9 +32,20 @@ func (a *answer) jumped() bool {
 	return !a.Memory.knows(a.list) && !lang.SearchPageTitle.In(lang.Read(to.Path).Terms)
 }
 
-// onlyMatch reads a page that the site jumped to as one record.
+// onlyMatch reads a page that is about the only match as one record.
 func (a *answer) onlyMatch() Judgement {
-	if !a.jumped() || a.password() != nil {
+	if a.password() != nil {
+		return Judgement{}
+	}
+	if j := a.jumpedMatch(); j.Verdict != "" {
+		return j
+	}
+	return a.sheetMatch()
+}
+
+// jumpedMatch reads a page that the site redirected to.
+func (a *answer) jumpedMatch() Judgement {
+	if !a.jumped() {
 		return Judgement{}
 	}
 	record := a.readDetail(a.page, a.rules)

@@ -34,6 +34,7 @@ type Memory struct {
 	site      *Memory // of which only levels is used; may be nil
 	rowChoice rowChoice
 	sections  map[uint64]sectionText // by heading, those without a count
+	headings  headingMemory
 	offers    offerMemory
 	export    offeredExport
 	totals    totalMemory

@@ -22,6 +22,7 @@ func (a *answer) readRecords(out *Judgement, further []region.List) {
 			lists[i] = uint16(item.First.Parent.Index)
 		}
 	}
+	a.imply(records, items)
 	a.identify(records, a.rules.key, lists)
 	if a.rules.link == nil {
 		a.dropCommandLinks(records[:len(a.list.Items)])

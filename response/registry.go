@@ -68,6 +68,7 @@ type trace struct {
 	cut          bool   // its title is an excerpt
 	json         bool   // it was read from JSON, whose fields a page's script may show quite otherwise
 	ownPage      bool   // it is no row: the site jumped to the record
+	inPlace      bool   // that page was at the search's own address
 }
 
 type knownRecord struct {
@@ -80,17 +81,18 @@ type knownRecord struct {
 // sighting is a row that is being identified.
 type sighting struct {
 	trace
-	linkID    string // the ID that its link gives it
-	linkKey   uint64 // the start of that
-	name      string // its title
-	parts     []linkPart
-	core      core
-	unlinked  bool   // its ID comes from its content, and its only part is its counter
-	cellsHash uint32 // see [content.cells]
-	pictured  bool   // it has a picture, on a site where each row has its own
-	typed     bool   // the query had words, around which excerpts may be cut
-	given     string // the ID that it has had, if it comes from a stored answer
-	record    int32  // its place in the registry, or -1
+	linkID     string // the ID that its link gives it
+	linkKey    uint64 // the start of that
+	name       string // its title
+	parts      []linkPart
+	core       core
+	unlinked   bool     // its ID comes from its content, and its only part is its counter
+	cellsHash  uint32   // see [content.cells]
+	references []uint64 // see [referenceKeys]
+	pictured   bool     // it has a picture, on a site where each row has its own
+	typed      bool     // the query had words, around which excerpts may be cut
+	given      string   // the ID that it has had, if it comes from a stored answer
+	record     int32    // its place in the registry, or -1
 }
 
 // identify sets each sighting's record. Those that are known for sure go first, so that a new row
@@ -179,10 +181,11 @@ func (g *registry) isPosition(s *sighting) bool {
 type route uint8
 
 const (
-	byLink    route = iota
-	byMost          // see [core]
-	byLeast         // the same
-	byContent       // a row may show its link on one page and not on another
+	byLink      route = iota
+	byMost            // see [core]
+	byLeast           // the same
+	byContent         // a row may show its link on one page and not on another
+	byReference       // between a row and a record that was shown in place of a list
 )
 
 type indexKey struct {
@@ -204,6 +207,9 @@ func (s *sighting) keys(withLink bool) []indexKey {
 		keys = append(keys, indexKey{mix(0, s.cellsHash), byContent})
 	} else if s.facts != 0 || s.prose != 0 {
 		keys = append(keys, indexKey{exact(0), byContent})
+	}
+	for _, hash := range s.references {
+		keys = append(keys, indexKey{hash, byReference})
 	}
 	if s.core.least != 0 {
 		keys = append(keys, indexKey{exact(s.core.least), byLeast})
@@ -253,6 +259,9 @@ func (g *registry) isBeside(k *knownRecord, s *sighting) bool {
 }
 
 func (g *registry) isCopy(k *knownRecord, s *sighting, r route) bool {
+	if r == byReference {
+		return k.inPlace != s.inPlace
+	}
 	if r == byContent { // its key has all that must agree
 		return k.unlinked != s.unlinked
 	}
@@ -263,7 +272,7 @@ func (g *registry) isCopy(k *knownRecord, s *sighting, r route) bool {
 func (g *registry) isAlike(k *knownRecord, s *sighting, r route) bool {
 	d := k.against(s.content)
 	switch {
-	case r == byLeast, r == byContent, s.unlinked:
+	case r == byLeast, r == byContent, r == byReference, s.unlinked:
 		return false
 	case k.ownPage != s.ownPage:
 		return k.shares == 0 || d != inTitle
@@ -314,6 +323,10 @@ func (g *registry) isEdit(k *knownRecord, s *sighting, d difference) bool {
 // see notes that a row is the record at this place.
 func (g *registry) see(s *sighting, at int32) {
 	k := g.records.At(at)
+	if k.inPlace != s.inPlace { // it is compared with sightings of its own kind
+		s.record = at
+		return
+	}
 	if k.link != s.link && !s.unlinked && !k.unlinked {
 		g.moved++
 		g.positions = g.positions || s.core.onlyRank() && k.place != s.place

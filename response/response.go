@@ -124,6 +124,9 @@ type Record struct {
 	// Links are those of its row, and then those in the content of its own page, if that was read.
 	// A link whose address is a command, such as one that deletes the record, is left out.
 	Links []Link `json:"links,omitempty"`
+	// Implied names those of Fields that its row does not spell out: a heading above it, an icon, or a column
+	// whose name stands apart. An ID rests on them only if [Judge.Key] names them. It is not stored.
+	Implied []string `json:"-"`
 }
 
 // Table is a table of a record's own page, such as a case's hearings.

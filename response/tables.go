@@ -102,7 +102,7 @@ func readRow(p *outline.Page, row *outline.Node, columns []string, above []spann
 			here.rows--
 		case len(cells) > 0:
 			rows, _ := strconv.Atoi(cells[0].Attr("rowspan")) // 0 if it has none
-			*here, width, cells = spanningCell{outline.Line(p.Raw(cells[0])), rows - 1}, span(cells[0]), cells[1:]
+			*here, width, cells = spanningCell{outline.Line(shownIn(p, cells[0])), rows - 1}, span(cells[0]), cells[1:]
 		default:
 			here.text = ""
 		}

@@ -6,7 +6,6 @@ import (
 	"strings"
 
 	"github.com/hiddenweb-go/hiddenweb/internal/crawl/columns"
-	"github.com/hiddenweb-go/hiddenweb/internal/fit"
 	"github.com/hiddenweb-go/hiddenweb/internal/html/scan"
 	"github.com/hiddenweb-go/hiddenweb/internal/store"
 	"github.com/hiddenweb-go/hiddenweb/internal/text/words"
@@ -161,7 +160,7 @@ func withoutListedFields(stored *store.Result, listed response.Record, stated []
 		delete(own.Fields, name)
 	}
 	for _, c := range stated {
-		if columns.Value(listed, fit.Source(c)) != "" {
+		if _, text := columns.Pick(listed, c); text != "" {
 			delete(own.Fields, c.Name)
 			delete(own.Fields, c.Name+"_currency")
 		}

@@ -11,20 +11,27 @@ import (
 	"github.com/hiddenweb-go/hiddenweb/formmodel"
 	"github.com/hiddenweb-go/hiddenweb/frontier"
 	"github.com/hiddenweb-go/hiddenweb/internal/crawl/client"
+	"github.com/hiddenweb-go/hiddenweb/internal/crawl/columns"
+	"github.com/hiddenweb-go/hiddenweb/internal/crawl/recordpages"
 	"github.com/hiddenweb-go/hiddenweb/internal/crawl/replay"
-	"github.com/hiddenweb-go/hiddenweb/internal/html/dom"
+	"github.com/hiddenweb-go/hiddenweb/internal/fetch"
+	"github.com/hiddenweb-go/hiddenweb/internal/html/scan"
 	"github.com/hiddenweb-go/hiddenweb/internal/store"
 	"github.com/hiddenweb-go/hiddenweb/internal/weburl"
 	"github.com/hiddenweb-go/hiddenweb/probe"
 	"github.com/hiddenweb-go/hiddenweb/response"
 )
 
-var errMisfit = errors.New("it is not like the records' own pages, so its details were left out")
+var (
+	errMisfit  = errors.New("it is not like the records' own pages, so its details were left out")
+	errNoIndex = errors.New("it says noindex, so its details were left out")
+)
 
 // detailCounts are a form's records that were delivered without their own pages.
 type detailCounts struct {
 	Failed      int // the page could not be had or read
 	Unaddressed int // no request that is safe and allowed leads to one
+	Partial     int `json:",omitempty"` // the page was read, but a tab or a table's further pages may not be, or are past a limit
 }
 
 // detailGaps counts the records of this run, with its earlier visits, that lack their details.
@@ -59,7 +66,9 @@ func (h *harvest) addDetails(ctx context.Context, q probe.Question, answer probe
 		}
 		if h.details != before {
 			h.noteDetails()
-			if _, hasPage := detailRequest(record, answer); hasPage && h.visit.refreshing {
+			_, hasPage := detailRequest(record, answer)
+			isUnread := h.details.Partial == before.Partial && (hasPage || record.URL == answer.URL)
+			if isUnread && h.visit.refreshing {
 				record = h.withStoredDetails(record, stored)
 			}
 		}
@@ -116,7 +125,11 @@ func detailRequest(record response.Record, answer probe.Answer) (formmodel.Reque
 // detailed returns the record as it is, and counts it, if its page may not be read, or fails.
 func (h *harvest) detailed(ctx context.Context, record response.Record, stored *store.Result, answer probe.Answer) (response.Record, error) {
 	if record.URL != "" && record.URL == answer.URL && len(answer.Records) == 1 {
-		return record, nil // the site jumped to its page
+		resp := h.listed.only // the site jumped to its page
+		if resp == nil || resp.URL != answer.URL {
+			return record, nil
+		}
+		return h.withPages(ctx, record, stored, client.Get(resp.URL), resp, h.visit.client.Scan(resp).Page)
 	}
 	request, ok := detailRequest(record, answer)
 	if !ok {
@@ -128,7 +141,7 @@ func (h *harvest) detailed(ctx context.Context, record response.Record, stored *
 		h.visit.client.Problem(ctx, request.URL, errors.New("the link seems to act on the site, so its details were left out"))
 		return record, nil
 	}
-	c, r, page := h.visit.client, h.visit.run, request.URL
+	c, page := h.visit.client, request.URL
 	resp, err := h.visit.terms.read(ctx, client.Request{Request: request, Referer: answer.URL})
 	switch {
 	case client.Refused(err):
@@ -145,23 +158,66 @@ func (h *harvest) detailed(ctx context.Context, record response.Record, stored *
 	start := c.Scan(resp)
 	switch {
 	case start.NoIndex:
-		return h.withoutDetails(ctx, record, page, errors.New("it says noindex, so its details were left out")), nil
+		return h.withoutDetails(ctx, record, page, errNoIndex), nil
 	case resp.URL != page && resp.URL == h.form.Model.Page && request.Method == http.MethodGet:
 		return h.withoutDetails(ctx, record, page, errors.New("it led back to the form, so its details were left out")), nil
 	}
-	defer r.terms.Parsing.Enter(ctx, resp.Body)()
-	full, err := r.parts.ReadDetails(ctx, record, h.asker.Exchange(request, resp))
-	if errors.Is(err, dom.ErrTooLarge) || errors.Is(err, dom.ErrNotHTML) {
+	return h.withPages(ctx, record, stored, request, resp, start.Page)
+}
+
+// withPages reads a record's own page, which has come, and then its further ones.
+func (h *harvest) withPages(ctx context.Context, record response.Record, stored *store.Result, request formmodel.Request, resp *fetch.Response,
+	start scan.Page,
+) (response.Record, error) {
+	r, page, x := h.visit.run, request.URL, h.asker.Exchange(request, resp)
+	leave := r.terms.Parsing.Enter(ctx, resp.Body)
+	full, err := r.parts.ReadDetails(ctx, record, x)
+	var walk *recordpages.Walk
+	if err == nil {
+		walk = recordpages.Begin(full, recordpages.Page{Exchange: x, Scan: start, Read: full}, h.listed.addresses)
+	}
+	leave()
+	if isUnreadable(err) {
 		return h.withoutDetails(ctx, record, page, err), nil
 	}
 	if err != nil {
 		return record, fmt.Errorf("read the details at %s: %w", weburl.Redact(page), err)
 	}
-	read := newDetailPage(record, full, start.Page, resp.URL != page)
-	if !h.template.fits(read, record, withoutListedFields(stored, record, r.recipe().Columns)) {
+	short, err := h.walkOn(ctx, walk, record)
+	if err != nil {
+		return record, err
+	}
+	full = walk.Record()
+	full.Links = h.listed.withoutFrame(full.Links)
+	stated := r.recipe().Columns
+	own := withoutListedFields(stored, record, stated)
+	if short == broken && stored != nil {
+		h.details.Failed++
+		return record, nil
+	}
+	// A page that the site jumped to has been judged as an answer, and there is no row to hold it against.
+	read, isAnswer := newDetailPage(record, full, start, resp.URL != page), resp == h.listed.only
+	isMisfit := !isAnswer && !h.template.fits(read, record, own)
+	if isMisfit || walk.HasBarePage() && lacksStored(full, own, len(stated) == 0) {
 		return h.withoutDetails(ctx, record, page, errMisfit), nil
 	}
-	h.template.learn(read)
+	if !isAnswer {
+		h.template.learn(read)
+	}
+	switch short {
+	case broken:
+		h.details.Failed++
+	case barred:
+		h.details.Partial++
+	case allRead:
+	}
+	if columns.PickFromDetails(stated) {
+		alone, err := h.readAlone(ctx, record, request, resp, start)
+		if err != nil {
+			return record, err
+		}
+		columns.AddDetails(full.Fields, record.Fields, alone.Read, stated)
+	}
 	return full, nil
 }
 

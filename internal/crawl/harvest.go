@@ -55,6 +55,7 @@ type harvest struct {
 	resumed bool // the page that an earlier visit was delivering has been recalled
 	asker   *ask.Asker
 	acting  actingLinks
+	listed  listedRecords
 	journal *replay.Journal // nil if nothing is kept
 }
 
@@ -147,7 +148,7 @@ func (h *harvest) prepare() {
 		Memory: &v.memory, Client: v.client, Tab: v.tab, Judge: h.judge, Match: r.plan.Table.Match, Attributes: r.attributes,
 		Results: func(resp *fetch.Response, records []response.Record) {
 			if r.plan.Details {
-				h.acting.note(resp, records)
+				h.noteListed(resp, records)
 			}
 			if v.route == nil {
 				links.Follow(h.form.Model, resp, records)

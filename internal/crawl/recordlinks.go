@@ -13,16 +13,22 @@ import (
 // row's only link may be its "Reserve" button, and the record that the judge makes of it does not tell.
 type actingLinks map[string]bool
 
-// note reads an answer that lists records.
-func (acting actingLinks) note(resp *fetch.Response, records []response.Record) {
-	if !client.MayBeHTML(resp) {
-		return
+// noteListed takes from an answer what is needed to read its records' own pages.
+func (h *harvest) noteListed(resp *fetch.Response, records []response.Record) {
+	var page scan.Page
+	if client.MayBeHTML(resp) {
+		page = scan.Read(resp.URL, resp.Header.Get("Content-Type"), resp.Body)
 	}
+	h.acting.note(page, records)
+	h.listed.note(resp, page, records)
+}
+
+// note reads an answer that lists records.
+func (acting actingLinks) note(page scan.Page, records []response.Record) {
 	ofRecord := map[string]bool{}
 	for _, record := range records {
 		ofRecord[weburl.WithoutFragment(record.URL)] = true
 	}
-	page := scan.Read(resp.URL, resp.Header.Get("Content-Type"), resp.Body)
 	for _, link := range page.Links {
 		if ofRecord[link.URL] && frontier.Acts(link) {
 			acting[link.URL] = true

@@ -3,6 +3,7 @@ package crawl
 import (
 	"context"
 	"maps"
+	"net/http"
 	"slices"
 	"time"
 
@@ -79,7 +80,10 @@ func (h *harvest) result(record response.Record, query formmodel.Query, source s
 	result := store.Result{Record: record, Site: h.form.Site, Form: h.form.ID, Query: formmodel.Query{}, Source: source}
 	result.Fields = make(map[string]string, len(record.Fields))
 	maps.Copy(result.Fields, record.Fields)
-	result.Links = slices.Clone(record.Links)
+	result.Links, result.Implied = slices.Clone(record.Links), nil
+	if form := h.form.Model; form.Method == http.MethodPost && record.URL == form.Action && record.URL == source.URL {
+		result.URL = "" // the site showed its only match in answer to a POST, which no address repeats
+	}
 	for name, values := range query {
 		result.Query[name] = slices.Clone(values)
 	}

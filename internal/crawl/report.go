@@ -35,6 +35,9 @@ func (h *harvest) completed(report probe.Report, err error) probe.Report {
 	if unaddressed > 0 {
 		report.Notes = append(report.Notes, english.Count(unaddressed, "record")+" had no page of their own that could be asked for")
 	}
+	if partial := h.details.Partial; partial > 0 {
+		report.Notes = append(report.Notes, english.Count(partial, "record")+" had a tab or further pages that could not be asked for")
+	}
 	report.Notes = append(report.Notes, h.unmatchedValues()...)
 	report.Notes = append(report.Notes, h.leftOut...)
 	report = h.withRecipe(report, err == nil)

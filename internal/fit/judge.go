@@ -38,16 +38,16 @@ func Judge(r *recipe.Recipe, base response.Judge) response.Judge {
 
 // Key is the recipe's key by the names of the records' fields. The recipe may name columns instead.
 func Key(r *recipe.Recipe) []string {
-	key := slices.Clone(r.Records.Key)
-	for _, c := range r.Columns {
-		for i, name := range r.Records.Key {
-			if strings.EqualFold(name, c.Name) {
-				key[i] = Source(c)
-			}
+	var key []string
+	for _, name := range r.Records.Key {
+		if at := slices.IndexFunc(r.Columns, func(c recipe.Column) bool { return strings.EqualFold(name, c.Name) }); at >= 0 {
+			key = append(key, Sources(r.Columns[at])...)
+		} else {
+			key = append(key, name)
 		}
 	}
 	return key
 }
 
-// Source is the name of the record's field that a column is read from.
-func Source(c recipe.Column) string { return cmp.Or(c.From, c.Name) }
+// Sources are the names of the record's fields that a column may be read from, in order.
+func Sources(c recipe.Column) []string { return append([]string{cmp.Or(c.From, c.Name)}, c.Or...) }

@@ -51,6 +51,8 @@ var (
 	KeyParameter    = concept("key parameter")
 	PageParameter   = concept("page parameter")
 	// ScopeParameter words choose a collection, within which keys may start again.
+	// ViewParameter words choose the language, order or format in which a page is shown.
+	ViewParameter   = concept("view parameter")
 	ScopeParameter  = concept("scope parameter")
 	JSONList        = concept("json list")
 	JSONTotal       = concept("json total")
@@ -96,6 +98,7 @@ var (
 	HiddenClass = concept("hidden class")
 	// TaxonomyClass words start class names that say what an element has, not what it is: "tag-social".
 	TaxonomyClass  = concept("taxonomy class")
+	TabClass       = concept("tab class")
 	MenuClass      = concept("menu class")
 	AsideClass     = concept("aside class")
 	BannerClass    = concept("banner class")

@@ -12,7 +12,6 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/hiddenweb-go/hiddenweb/internal/fit"
 	"github.com/hiddenweb-go/hiddenweb/internal/typed"
 	"github.com/hiddenweb-go/hiddenweb/recipe"
 	"github.com/hiddenweb-go/hiddenweb/response"
@@ -97,7 +96,7 @@ func (t *Table) Observe(records ...response.Record) {
 			continue
 		}
 		for _, r := range records {
-			_, text := source(r, fit.Source(c))
+			_, text := Pick(r, c)
 			t.readers[i].Observe(text)
 		}
 		t.readers[i].Settle()
@@ -107,7 +106,7 @@ func (t *Table) Observe(records ...response.Record) {
 // Ready reports whether no value of the record would gain by waiting.
 func (t *Table) Ready(r response.Record) bool {
 	for i, c := range t.recipe.Columns {
-		_, text := source(r, fit.Source(c))
+		_, text := Pick(r, c)
 		if _, outcome := t.readers[i].Read(text); outcome == typed.Ambiguous && !t.asText[c.Name] {
 			return false
 		}
@@ -125,7 +124,7 @@ func (t *Table) Apply(r response.Record, page string) response.Record {
 	}
 	fields, rest := map[string]string{}, maps.Clone(r.Fields)
 	for i, c := range t.recipe.Columns {
-		name, text := source(r, fit.Source(c))
+		name, text := Pick(r, c)
 		if delete(rest, name); strings.TrimSpace(text) == "" {
 			continue
 		}
@@ -218,27 +217,4 @@ func (t *Table) Settled() []recipe.Column {
 		}
 	}
 	return columns
-}
-
-// Value is the text of a record's field, as a column would read it.
-func Value(r response.Record, name string) string {
-	_, text := source(r, name)
-	return text
-}
-
-// source finds a field as [response.Record.Decode] does: by its name in any case, or else as a part of the record.
-func source(r response.Record, wanted string) (name, text string) {
-	if text, ok := r.Fields[wanted]; ok {
-		return wanted, text
-	}
-	wanted = strings.Join(strings.Fields(wanted), " ") // a name that is pasted from a page may have a no-break space
-	for own := range r.Fields {
-		if strings.EqualFold(own, wanted) && (name == "" || own < name) {
-			name = own
-		}
-	}
-	if name != "" {
-		return name, r.Fields[name]
-	}
-	return "", map[string]string{"id": r.ID, "url": r.URL, "title": r.Title, "text": r.Text}[strings.ToLower(wanted)]
 }

@@ -5,6 +5,8 @@ import (
 	"maps"
 	"math"
 	"slices"
+	"strconv"
+	"strings"
 
 	"github.com/hiddenweb-go/hiddenweb/internal/fit"
 	"github.com/hiddenweb-go/hiddenweb/recipe"
@@ -39,7 +41,7 @@ func Check(r *recipe.Recipe, counts Counts) (errs []*recipe.Error) {
 		case count.Unparsed > count.Filled:
 			fail(fmt.Sprint("columns.", i), "most values of %q do not fit its type or layout%s", c.Name, keptText(": ", count))
 		case count == Count{}:
-			fail(fmt.Sprint("columns.", i), "none of %d records has %q; if that may be, expect it to be filled in a share of 0", counts.Records, fit.Source(c))
+			fail(fmt.Sprint("columns.", i), "none of %d records has %s; if that may be, expect it to be filled in a share of 0", counts.Records, quoted(fit.Sources(c)))
 		}
 	}
 	return errs
@@ -100,4 +102,12 @@ func Draft(r *recipe.Recipe, counts Counts) recipe.Expect {
 		out.Filled[name] = max(out.Filled[name], math.Floor((share(count, counts)-shareMargin)*steps+1e-9)/steps)
 	}
 	return out
+}
+
+func quoted(names []string) string {
+	texts := make([]string, len(names))
+	for i, name := range names {
+		texts[i] = strconv.Quote(name)
+	}
+	return strings.Join(texts, " or ")
 }

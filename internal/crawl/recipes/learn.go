@@ -202,7 +202,7 @@ func (l *learner) columns() {
 	var order []int
 	for _, name := range fields.names() {
 		isIt := func(c recipe.Column) bool {
-			return strings.EqualFold(fit.Source(c), name) || strings.EqualFold(c.Name, name)
+			return slices.ContainsFunc(append(fit.Sources(c), c.Name), func(own string) bool { return strings.EqualFold(own, name) })
 		}
 		switch i := slices.IndexFunc(given, isIt); {
 		case name == "" || slices.ContainsFunc(found, isIt):
@@ -221,7 +221,7 @@ func (l *learner) columns() {
 	}
 	counts := l.seen.Table.Counts()
 	for _, c := range given {
-		if !slices.Contains(found, c) {
+		if !slices.ContainsFunc(found, func(f recipe.Column) bool { return f.Name == c.Name }) {
 			if found = append(found, c); counts.Records > 0 && counts.Columns[c.Name] == (columns.Count{}) {
 				l.changed("columns", "no record has %q", c.Name)
 			}

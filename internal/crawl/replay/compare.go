@@ -45,6 +45,7 @@ func (d difference) none() bool { return !d.certain && len(d.times) == 0 && !d.l
 // count only if that was the same.
 func (r Rules) compare(old, now *store.Result) (d difference) {
 	sameQuery := queryText(old.Query) == queryText(now.Query)
+	now, d.layout = withoutFurtherReading(old, now)
 	note := func(part, was, is string) {
 		times, onlyTimes := newTimes(now.Form+" "+part, was, is, now.Source.FetchedAt)
 		d.times, d.certain = append(d.times, times...), d.certain || !onlyTimes
@@ -61,7 +62,7 @@ func (r Rules) compare(old, now *store.Result) (d difference) {
 			}
 		}
 		d.certain = d.certain || len(old.Tables)+len(now.Tables) > 0 && !reflect.DeepEqual(old.Tables, now.Tables)
-		d.layout = old.Title != now.Title || old.Text != now.Text
+		d.layout = d.layout || old.Title != now.Title || old.Text != now.Text
 		return d
 	}
 	d.certain = d.certain || old.Title != now.Title

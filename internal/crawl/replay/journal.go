@@ -173,18 +173,20 @@ func (j *Journal) ask(ctx context.Context, q probe.Question) (probe.Answer, erro
 	if answer.Next != nil {
 		delete(j.bare, answer.Next.URL) // the site itself now gives it so
 	}
-	j.write(key, store.Entry{Query: q.Query, Page: q.Page, Answer: withoutLinks(answer), Reading: j.reading()})
+	answer.Records = asListed(answer.Records)
+	j.write(key, store.Entry{Query: q.Query, Page: q.Page, Answer: &answer, Reading: j.reading()})
 	return answer, j.live.Commit(ctx)
 }
 
-// withoutLinks is an answer as the journal keeps it. Its records have been stored with their links by then.
-// The journal would only double them, and it leaves in an address whatever an ID may rest on, even a session.
-func withoutLinks(answer probe.Answer) *probe.Answer {
-	answer.Records = slices.Clone(answer.Records)
-	for i := range answer.Records {
-		answer.Records[i].Links = nil
+// asListed are records as the journal keeps them, which is with all that their IDs rest on. They have been
+// stored whole by then. Their links would only be doubled, and the journal may leave a session in an address.
+func asListed(records []response.Record) []response.Record {
+	records = slices.Clone(records)
+	for i, r := range records {
+		records[i] = r.Stated()
+		records[i].Links = nil
 	}
-	return &answer
+	return records
 }
 
 // withBareNext is an entry's answer, with as much of its next page's address as was stored. A strategy tells

@@ -93,7 +93,7 @@ func isPlainHeader(p *outline.Page, row *outline.Node) bool {
 	}
 	numeric, linked := 0, 0
 	for i, name := range names {
-		if name.Len() > maxName || name.LinkText > 3 && !sortsBy(p, name) {
+		if name.Len() > maxName || name.LinkText > 3 && !SortsBy(p, name) {
 			return false
 		}
 		if p.Raw(name) == "" {
@@ -115,8 +115,8 @@ func look(p *outline.Page, row *outline.Node) [4]string {
 	return [4]string{row.Attr("class"), row.Attr("bgcolor") + row.Attr("style"), cell.Attr("class"), cell.Attr("bgcolor")}
 }
 
-// sortsBy reports whether a cell's link sorts the table.
-func sortsBy(p *outline.Page, cell *outline.Node) bool {
+// SortsBy reports whether a cell's link sorts the table.
+func SortsBy(p *outline.Page, cell *outline.Node) bool {
 	return slices.ContainsFunc(p.Below(cell), func(n outline.Node) bool {
 		href := strings.ToLower(n.Href)
 		return strings.Contains(href, "sort") || strings.Contains(href, "order")

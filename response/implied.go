@@ -1,0 +1,61 @@
+package response
+
+import (
+	"maps"
+	"slices"
+	"strings"
+
+	"github.com/hiddenweb-go/hiddenweb/response/internal/region"
+)
+
+// A person reads more into a row than its own words: the heading above it (headings.go), its icons
+// (icons.go), and the names of columns that stand apart from it (heads.go). Such fields are added last, and are
+// listed in [Record.Implied]. They never tell two rows apart, since one record may stand under another
+// heading in the next answer, and since a better reading of them must not change an ID.
+
+// imply adds those fields to the records of these items.
+func (a *answer) imply(records []Record, items []region.Item) {
+	reader := fieldReader{page: a.page, attributes: a.Attributes}
+	heads, headings := headFinder{page: a.page}, a.groupHeadings(items)
+	for i, item := range items {
+		reader.fields = reader.fields[:0]
+		reader.underHeads(heads.columnsOf(item))
+		reader.icons(item)
+		for _, f := range headings[i] {
+			reader.add(f.name, f.value)
+		}
+		for _, f := range reader.fields {
+			records[i].imply(f)
+		}
+	}
+	dropConstantIcons(records)
+}
+
+func (r *Record) imply(f field) {
+	isSaid := len(r.Fields) >= maxFields
+	for name, value := range r.Fields {
+		isSaid = isSaid || name == f.name || strings.EqualFold(name, f.name) && value == f.value
+	}
+	if !isSaid {
+		r.Fields[f.name], r.Implied = f.value, append(r.Implied, f.name)
+	}
+}
+
+// Stated returns the record without its implied fields. r is left as it is. Use it on records that
+// are saved to be shown to [Memory.Recall].
+func (r Record) Stated() Record {
+	if len(r.Implied) > 0 {
+		r.Fields = maps.Clone(r.Fields)
+		maps.DeleteFunc(r.Fields, func(name, _ string) bool { return slices.Contains(r.Implied, name) })
+		r.Implied = nil
+	}
+	return r
+}
+
+func stated(records []Record) []Record {
+	bare := make([]Record, len(records))
+	for i, r := range records {
+		bare[i] = r.Stated()
+	}
+	return bare
+}
