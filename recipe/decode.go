@@ -190,7 +190,9 @@ func (d *decoder) decodeNames(n *yaml.Node, column *Column, path string) error {
 	if len(names) == 0 || names[0] == "" {
 		return d.errorAt(n.Line, path, "it needs a name, or a list of names")
 	}
-	column.From, column.Or = names[0], slices.Concat(names[1:], column.Or)
+	if column.From, names = names[0], names[1:]; len(names) > 0 {
+		column.Or = &names
+	}
 	return nil
 }
 

@@ -93,12 +93,13 @@ type Column struct {
 	Name string `json:"name"`
 	From string `json:"from,omitzero"` // the site's name for it, or "title", "url" or "text"; Name by default
 	// Or are further names, for a record that has no value under From. A file lists them all: from: [Issued, Granted].
-	Or        Values `json:"or,omitempty"`
-	Selector  string `json:"selector,omitzero"` // instead of From, an element of the record
-	Attribute string `json:"attribute,omitzero"`
-	Type      Type   `json:"type,omitzero"`
-	Layout    string `json:"layout,omitzero"` // such as "dd/mm/yyyy", or for a number "1.234,5"
-	Locale    string `json:"locale,omitzero"` // such as "de" or "en-GB"
+	// It is a pointer so that columns can be compared.
+	Or        *Values `json:"or,omitzero"`
+	Selector  string  `json:"selector,omitzero"` // instead of From, an element of the record
+	Attribute string  `json:"attribute,omitzero"`
+	Type      Type    `json:"type,omitzero"`
+	Layout    string  `json:"layout,omitzero"` // such as "dd/mm/yyyy", or for a number "1.234,5"
+	Locale    string  `json:"locale,omitzero"` // such as "de" or "en-GB"
 }
 
 // Type is what a column holds.

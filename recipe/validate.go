@@ -143,7 +143,7 @@ func (c *checker) columns() {
 		c.require(!seen[name], path, "there are two columns named %q", column.Name)
 		seen[name] = true
 		c.require(column.From == "" || column.Selector == "", path, "it has both from and selector: keep one")
-		c.require(!slices.Contains(column.Or, ""), path+".from", "one of its names is empty")
+		c.require(column.Or == nil || !slices.Contains(*column.Or, ""), path+".from", "one of its names is empty")
 		c.require(column.Attribute == "" || column.Selector != "", path+".attribute", "it needs a selector")
 		c.selector(path+".selector", column.Selector)
 		_, err := typed.NewReader(string(column.Type), column.Layout, column.Locale)

@@ -102,10 +102,10 @@ func blockOf(v reflect.Value) (lines []string) {
 
 // flowColumn writes all of a column's names as its from.
 func flowColumn(c Column) string {
-	if c.From == "" || len(c.Or) == 0 {
+	if c.From == "" || c.Or == nil {
 		return flow(reflect.ValueOf(c))
 	}
-	from := "from: " + flow(reflect.ValueOf(append(Values{c.From}, c.Or...)))
+	from := "from: " + flow(reflect.ValueOf(append(Values{c.From}, *c.Or...)))
 	c.From, c.Or = "", nil
 	return "{" + strings.Join(append([]string{from}, pairs(reflect.ValueOf(c))...), ", ") + "}"
 }

@@ -50,4 +50,10 @@ func Key(r *recipe.Recipe) []string {
 }
 
 // Sources are the names of the record's fields that a column may be read from, in order.
-func Sources(c recipe.Column) []string { return append([]string{cmp.Or(c.From, c.Name)}, c.Or...) }
+func Sources(c recipe.Column) []string {
+	names := []string{cmp.Or(c.From, c.Name)}
+	if c.Or != nil {
+		names = append(names, *c.Or...)
+	}
+	return names
+}

@@ -221,7 +221,7 @@ func (l *learner) columns() {
 	}
 	counts := l.seen.Table.Counts()
 	for _, c := range given {
-		if !slices.ContainsFunc(found, func(f recipe.Column) bool { return f.Name == c.Name }) {
+		if !slices.Contains(found, c) {
 			if found = append(found, c); counts.Records > 0 && counts.Columns[c.Name] == (columns.Count{}) {
 				l.changed("columns", "no record has %q", c.Name)
 			}

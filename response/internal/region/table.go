@@ -63,12 +63,12 @@ func isSortingHeader(p *outline.Page, row *outline.Node) bool {
 	}
 	cells, sorting := Cells(p, row), 0
 	for _, cell := range cells {
-		if cell.LinkText > 0 && sortsBy(p, cell) {
+		if cell.LinkText > 0 && SortsBy(p, cell) {
 			sorting++
 		}
 	}
 	second := p.After(row)
-	isUnlikeNext := second != nil && !slices.ContainsFunc(Cells(p, second), func(cell *outline.Node) bool { return sortsBy(p, cell) })
+	isUnlikeNext := second != nil && !slices.ContainsFunc(Cells(p, second), func(cell *outline.Node) bool { return SortsBy(p, cell) })
 	return sorting > 1 && 2*sorting > len(cells) && isUnlikeNext
 }
 
