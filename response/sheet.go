@@ -178,7 +178,7 @@ func (a *answer) sheetMatch() Judgement {
 	}
 	// A heading such as "Application summary" is the template's.
 	if !slices.ContainsFunc(rows, func(f field) bool { return len(f.value) > 3 && strings.Contains(record.Title, f.value) }) {
-		record.Title = cmp.Or(nameField(reader.fields), rows[0].value, record.Title)
+		record.Title = cmp.Or(nameField(reader.fields, isGeneric), rows[0].value, record.Title)
 	}
 	return Judgement{Verdict: Results, Records: a.identified([]Record{record}, a.rules.key), Total: 1}
 }
