@@ -70,9 +70,12 @@ func (j Job) plan() (crawl.Plan, store.Spec, error) {
 		if err != nil {
 			return crawl.Plan{}, store.Spec{}, err
 		}
-		seeds, spec.Seeds = append(seeds, plan.Recipe.Page), []store.Lead{page}
+		spec.Seeds = []store.Lead{page}
+		for _, r := range plan.Recipe.All() {
+			seeds = append(seeds, r.Page)
+		}
 	}
-	given := slices.Concat(seeds, requestAddress(plan.Recipe))
+	given := slices.Concat(seeds, requestAddresses(plan.Recipe))
 	plan.Secrets = secret.In(append(slices.Clip(given), j.SearchURL)...)
 	sendHeader(&plan, j.Header, given)
 	plan.Scope = j.Scope.within(seeds)

@@ -19,6 +19,7 @@ import (
 	"github.com/hiddenweb-go/hiddenweb/internal/store"
 	"github.com/hiddenweb-go/hiddenweb/internal/weburl"
 	"github.com/hiddenweb-go/hiddenweb/probe"
+	"github.com/hiddenweb-go/hiddenweb/recipe"
 	"github.com/hiddenweb-go/hiddenweb/response"
 )
 
@@ -123,7 +124,7 @@ func slowDigest(text, salt string) (string, error) {
 
 // register is the job's [store.Spec.Register].
 func (j Job) register(judge ResponseJudge, seeds []store.Lead) *string {
-	keyed := setsIDs(judge) || j.Recipe != nil && len(j.Recipe.Records.Key) > 0
+	keyed := setsIDs(judge) || j.Recipe != nil && slices.ContainsFunc(j.Recipe.All(), hasKey)
 	switch {
 	case !keyed:
 		return nil
@@ -137,6 +138,8 @@ func (j Job) register(judge ResponseJudge, seeds []store.Lead) *string {
 	fixed, _ := json.Marshal(j.Recipe.Fixed) // plain data always encodes
 	return new(string(fixed) + page)
 }
+
+func hasKey(r *recipe.Recipe) bool { return len(r.Records.Key) > 0 }
 
 // setsIDs reports whether a judge may take IDs from something else than a record's link or content.
 func setsIDs(judge ResponseJudge) bool {

@@ -4,6 +4,8 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
+	"reflect"
+	"slices"
 
 	"github.com/hiddenweb-go/hiddenweb/frontier"
 	"github.com/hiddenweb-go/hiddenweb/internal/crawl"
@@ -36,6 +38,16 @@ func followRecipe(plan *crawl.Plan, r *recipe.Recipe, seeds []string) (store.Lea
 		}
 	}
 	own := *r
+	own.Also = slices.Clone(r.Also)
+	for i := range own.Also {
+		further := &own.Also[i]
+		if further.Page, err = parseSeed(further.Page); err != nil {
+			return store.Lead{}, err
+		}
+		if weburl.Site(further.Page) != site {
+			return store.Lead{}, further.Errorf("page", "it is not on the site of the first page, %s: a recipe is for one site", weburl.WithoutSecrets(page))
+		}
+	}
 	own.Page = plan.Logins.Take(page)
 	plan.Recipe, plan.Fallback, plan.Discovery.SeedSites[site] = &own, seeds, true
 	if len(seeds) == 0 {
@@ -44,21 +56,30 @@ func followRecipe(plan *crawl.Plan, r *recipe.Recipe, seeds []string) (store.Lea
 	return store.Lead{Site: site, Link: frontier.Link{URL: page}, Rank: store.SeedRank}, nil
 }
 
-// requestAddress has the address of a recipe's request, if it has one.
-func requestAddress(r *recipe.Recipe) []string {
-	if r == nil || r.Request == nil {
+// requestAddresses are those of a recipe's requests, if it has any.
+func requestAddresses(r *recipe.Recipe) (addresses []string) {
+	if r == nil {
 		return nil
 	}
-	address, err := weburl.Resolve(r.Page, r.Request.URL)
-	if err != nil {
-		return nil // the crawl reports it
+	for _, r := range r.All() {
+		if r.Request == nil {
+			continue
+		}
+		if address, err := weburl.Resolve(r.Page, r.Request.URL); err == nil { // otherwise the crawl reports it
+			addresses = append(addresses, address)
+		}
 	}
-	return []string{address}
+	return addresses
 }
 
 // askedBy is the part of a recipe that decides which records a job has, and under which IDs. Entries
 // that were learned are no part of it, so that learning them again leaves the job the same.
 func askedBy(r *recipe.Recipe) string {
+	text, _ := json.Marshal(statedPart(r)) // plain data always encodes
+	return string(text)
+}
+
+func statedPart(r *recipe.Recipe) recipe.Recipe {
 	asked := recipe.Recipe{Before: r.Before, Records: recipe.Records{Key: r.Records.Key}}
 	if !r.IsLearned("form") {
 		asked.Form = r.Form
@@ -72,8 +93,16 @@ func askedBy(r *recipe.Recipe) string {
 	if !r.IsLearned("each") {
 		asked.Each = r.Each
 	}
-	text, _ := json.Marshal(asked) // plain data always encodes
-	return string(text)
+	for _, further := range r.All()[1:] {
+		stated := statedPart(further)
+		if !further.IsLearned("page") {
+			stated.Page = further.Page
+		}
+		if !reflect.ValueOf(stated).IsZero() {
+			asked.Also = append(asked.Also, stated)
+		}
+	}
+	return asked
 }
 
 // withRecipe returns the parts with a judge that reads answers as the recipe says.
@@ -83,6 +112,14 @@ func withRecipe(parts crawl.Parts, c Config, r *recipe.Recipe) (crawl.Parts, err
 	}
 	if _, adaptive := parts.Strategy.(probe.Adaptive); !adaptive && len(r.Each) > 0 && !r.IsLearned("each") {
 		return parts, r.Errorf("each", "it says what to ask, and so does Config.Strategy: keep one")
+	}
+	parts.Also = nil
+	for _, further := range r.All()[1:] {
+		own, err := withRecipe(parts, c, further)
+		if err != nil {
+			return parts, err
+		}
+		parts.Also = append(parts.Also, crawl.Reading{Judge: own.Judge, ReadDetails: own.ReadDetails})
 	}
 	judge, err := judgeBy(r, c.Judge)
 	if err == nil {

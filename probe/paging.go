@@ -81,6 +81,9 @@ func (p *pager) readPage(ctx context.Context) (page, error) {
 	}}
 	advanced := p.take(a, &out)
 	p.note(a, advanced)
+	if p.page == 1 {
+		source.AddOfferedQualifiers(p.sender.site.Space, a.Offers)
+	}
 	p.findWayOn(a, advanced)
 	p.decide(a, advanced, out.New)
 

@@ -173,6 +173,9 @@ func (d *decoder) decodeStruct(n *yaml.Node, v reflect.Value, path string) error
 		if column, ok := v.Addr().Interface().(*Column); ok && key == "from" && isList(value) {
 			return d.decodeNames(value, column, within(path, key))
 		}
+		if key == "also" && path != "" { // an alias could nest them without end
+			return d.errorAt(at.Line, path, nestedAlso)
+		}
 		return d.decode(value, v.Field(i), within(path, key))
 	})
 }

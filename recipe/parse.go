@@ -81,7 +81,9 @@ func (r *Recipe) read(data []byte) error {
 	if err != nil {
 		return err
 	}
-	return d.decodeRecipe(root)
+	err = d.decodeRecipe(root)
+	r.placeAlso()
+	return err
 }
 
 func (d *decoder) readYAML(text string) (*yaml.Node, error) {

@@ -31,6 +31,9 @@ type Recipe struct {
 	Columns []Column `json:"columns,omitempty"`
 	Expect  Expect   `json:"expect,omitzero"`
 
+	// Also are the recipes of the site's other searches, which a crawl follows after this one.
+	Also []Recipe `json:"also,omitempty"`
+
 	// Learned are the keys above, as a file spells them, that a crawl wrote. They are learned again
 	// when they stop fitting. All others are stated, and then are an error.
 	Learned Values `json:"learned,omitempty"`

@@ -45,6 +45,7 @@ func (r *Recipe) Validate() error {
 	c.records()
 	c.columns()
 	c.expectations()
+	c.also()
 	learnable := slices.DeleteFunc(keysOf(reflect.TypeFor[Recipe]()), func(key string) bool { return key == "version" || key == "learned" })
 	for i, key := range r.Learned {
 		c.require(slices.Contains(learnable, plainKey(key)), within("learned", i), "unknown key %q; the keys are %s", key, english.Some(learnable))

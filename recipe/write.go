@@ -23,6 +23,7 @@ var remarks = map[string]string{
 	"records": "How to read an answer: rows, link, title and next are CSS selectors; key names columns.",
 	"columns": "The output. Types: text, integer, decimal, money, date, boolean, url.",
 	"expect":  "A run that gives less than this fails. Filled is a share of the records, by column.",
+	"also":    "The site's other searches, each with a recipe of its own.",
 	"learned": "These are learned again if the site changes. Take a key out to have that fail instead.",
 }
 
@@ -35,12 +36,7 @@ func (r *Recipe) YAML() []byte {
 		if remark := remarks[e.key]; remark != "" {
 			fmt.Fprintf(&out, "\n# %s\n", remark)
 		}
-		lines := blockOf(e.value)
-		if lines == nil {
-			fmt.Fprintf(&out, "%s: %s\n", e.key, flow(e.value))
-		} else {
-			fmt.Fprintf(&out, "%s:\n  %s\n", e.key, strings.Join(lines, "\n  "))
-		}
+		fmt.Fprintln(&out, strings.Join(e.lines(), "\n"))
 	}
 	return []byte(out.String())
 }
@@ -48,6 +44,29 @@ func (r *Recipe) YAML() []byte {
 type entry struct {
 	key   string
 	value reflect.Value
+}
+
+func (e entry) lines() []string {
+	block := blockOf(e.value)
+	if block == nil {
+		return []string{e.key + ": " + flow(e.value)}
+	}
+	lines := []string{e.key + ":"}
+	for _, line := range block {
+		lines = append(lines, "  "+line)
+	}
+	return lines
+}
+
+// itemLines writes a further recipe as an item of a list.
+func itemLines(further reflect.Value) (lines []string) {
+	indent := "- "
+	for _, e := range entriesOf(further) {
+		for _, line := range e.lines() {
+			lines, indent = append(lines, indent+line), "  "
+		}
+	}
+	return lines
 }
 
 // entriesOf lists a map's entries, or those of a struct that say something.
@@ -87,6 +106,10 @@ func blockOf(v reflect.Value) (lines []string) {
 			name := c.Name
 			c.Name = ""
 			lines = append(lines, scalar(name)+": "+flowColumn(c))
+		}
+	case v.Type() == reflect.TypeFor[[]Recipe]():
+		for _, further := range v.Seq2() {
+			lines = append(lines, itemLines(further)...)
 		}
 	case v.Type() == reflect.TypeFor[*Request]():
 		lines = requestLines(v.Elem())

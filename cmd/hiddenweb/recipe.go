@@ -4,12 +4,14 @@ import (
 	"context"
 	"fmt"
 	"io"
+	"reflect"
 	"slices"
 
 	"github.com/spf13/cobra"
 
 	"github.com/hiddenweb-go/hiddenweb"
 	"github.com/hiddenweb-go/hiddenweb/formmodel"
+	"github.com/hiddenweb-go/hiddenweb/internal/store"
 	"github.com/hiddenweb-go/hiddenweb/probe"
 	"github.com/hiddenweb-go/hiddenweb/recipe"
 )
@@ -29,7 +31,7 @@ func (f recipeFlag) load() (*recipe.Recipe, error) {
 	return recipe.Load(string(f))
 }
 
-// saveRecipe writes the file of --save-recipe: the recipe of the form that gave most.
+// saveRecipe writes the file of --save-recipe.
 func (f *crawlFlags) saveRecipe(cmd *cobra.Command, s hiddenweb.Summary) error {
 	if f.savedRecipe == "" {
 		return nil
@@ -40,14 +42,38 @@ func (f *crawlFlags) saveRecipe(cmd *cobra.Command, s hiddenweb.Summary) error {
 	if len(forms) == 0 {
 		return fmt.Errorf("%s was not written: no form gave records, so there is no recipe", f.savedRecipe)
 	}
-	best := slices.MaxFunc(forms, func(a, b hiddenweb.Form) int { return a.Report.Records - b.Report.Records })
-	if missing := s.Distinct - best.Report.Records; missing > 0 && len(forms) > 1 {
-		fmt.Fprintf(cmd.ErrOrStderr(), "\nThe recipe is for form %s alone, which leaves out %s. --summary has each form's recipe.\n", best.ID, count(missing, "record"))
+	whole, leftOut := joinRecipes(forms, s.Distinct)
+	for _, form := range leftOut {
+		fmt.Fprintf(cmd.ErrOrStderr(), "\nThe recipe leaves out form %s, which gave %s. --summary has its recipe.\n", form.ID, count(form.Report.Records, "record"))
 	}
 	return f.store.writeOutput(cmd, f.savedRecipe, func(w io.Writer) error {
-		_, err := w.Write(best.Report.Recipe.YAML())
+		_, err := w.Write(whole.YAML())
 		return err
 	})
+}
+
+// joinRecipes returns the recipe of the form that gave most, with those of the others under it unless it gave
+// all the records. Other sites are left out. So are side searches, since
+// they would cost every crawl many requests for next to nothing.
+func joinRecipes(forms []hiddenweb.Form, records int) (whole recipe.Recipe, leftOut []hiddenweb.Form) {
+	slices.SortStableFunc(forms, func(a, b hiddenweb.Form) int { return b.Report.Records - a.Report.Records })
+	best := forms[0]
+	whole = *best.Report.Recipe
+	for _, form := range forms[1:] {
+		r := form.Report.Recipe
+		// The forms behind a list that sends itself have one way in, which leads through them all.
+		hasItsWay := func(other *recipe.Recipe) bool {
+			return other.Page == r.Page && other.Form == r.Form && reflect.DeepEqual(other.Before, r.Before) && reflect.DeepEqual(other.Request, r.Request)
+		}
+		switch {
+		case best.Report.Records >= records, slices.ContainsFunc(whole.All(), hasItsWay):
+		case form.Site != best.Site, form.Report.Stop == probe.Static, store.IsSideSearch(form.Report, best.Report):
+			leftOut = append(leftOut, form)
+		default:
+			whole.Also = append(whole.Also, *r)
+		}
+	}
+	return whole, leftOut
 }
 
 // plannedJSON is a line of --dry-run.

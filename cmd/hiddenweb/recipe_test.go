@@ -1,7 +1,9 @@
 package main
 
 import (
+	"fmt"
 	"net/http"
+	"net/http/httptest"
 	"os"
 	"path/filepath"
 	"slices"
@@ -32,6 +34,41 @@ func TestASavedRecipeGivesTheRecordsForLessUntilTheSiteShrinks(t *testing.T) {
 	smaller := file(t, "smaller.yaml", strings.ReplaceAll(string(text), home, serve(t, hiddenwebtest.Register(101, 1))))
 	if o := command(t.Context(), local("crawl", "--recipe", smaller, "--save-recipe", smaller)...); o.status != exitUnmet || !strings.Contains(o.stderr, "got 101 records, and expected at least 184") {
 		t.Errorf("status %d: %s", o.status, o.stderr)
+	}
+}
+
+func TestASavedRecipeCoversEachFormWithRecordsOfItsOwn(t *testing.T) {
+	mux, requests := http.NewServeMux(), atomic.Int64{}
+	mux.HandleFunc("/{$}", func(w http.ResponseWriter, _ *http.Request) {
+		fmt.Fprint(w, `<html><a href="/about">About</a> <a href="/boats/">Boats</a> <a href="/berths/">Berths</a>`)
+	})
+	for register, size := range map[string]int{"boats": 43, "berths": 27} {
+		mux.HandleFunc("/"+register+"/{$}", func(w http.ResponseWriter, _ *http.Request) {
+			fmt.Fprint(w, `<html><form action="find"><input name="q"><button>Search</button></form>`)
+		})
+		mux.HandleFunc("/"+register+"/find", func(w http.ResponseWriter, r *http.Request) {
+			var rows []string
+			for i := range size {
+				if name := []string{"heron", "otter", "curlew"}[i%3]; strings.Contains(name, r.FormValue("q")) {
+					rows = append(rows, fmt.Sprintf(`<li><h3><a href="/%s/%d">%s %d</a></h3><p>Entered in book %d.</p>`, register, i, name, i, i%5))
+				}
+			}
+			fmt.Fprintf(w, `<html><p>%d results</p><ul class="results">%s</ul>`, len(rows), strings.Join(rows, ""))
+		})
+	}
+	server := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		requests.Add(1)
+		mux.ServeHTTP(w, r)
+	}))
+	defer server.Close()
+	saved := filepath.Join(t.TempDir(), "site.yaml")
+	first := ids(t, command(t.Context(), local("crawl", server.URL, "--save-recipe", saved)...))
+	cost := requests.Swap(0)
+	for range 2 { // the second time by the recipe that the first has saved
+		again := ids(t, command(t.Context(), local("crawl", "--recipe", saved, "--save-recipe", saved)...))
+		if spent := requests.Swap(0); len(first) != 70 || len(again) != 70 || spent >= cost {
+			t.Fatalf("%d records in %d requests, and %d in %d by the recipe", len(first), cost, len(again), spent)
+		}
 	}
 }
 

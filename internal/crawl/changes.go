@@ -11,10 +11,12 @@ import (
 
 // beginRefresh takes up the changes that earlier visits of this run have held back.
 func (v *visit) beginRefresh(ctx context.Context) (err error) {
-	r := v.run.recipe()
-	v.changes, err = replay.OpenChanges(ctx, v.asStored(), replay.Rules{
-		Columns: len(r.Columns) > 0 && !r.IsLearned("columns"), Keyed: len(r.Records.Key) > 0,
-	})
+	var rules replay.Rules
+	for _, r := range v.recipe().All() {
+		rules.Columns = rules.Columns || len(r.Columns) > 0 && !r.IsLearned("columns")
+		rules.Keyed = rules.Keyed || len(r.Records.Key) > 0
+	}
+	v.changes, err = replay.OpenChanges(ctx, v.asStored(), rules)
 	return err
 }
 
@@ -43,7 +45,12 @@ func (v *visit) releaseChanges(ctx context.Context) error {
 	if !v.refreshing {
 		return nil
 	}
-	if err := v.Commit(ctx); err != nil || len(v.unmet()) > 0 {
+	isUnmet := len(v.unmet()) > 0
+	v.turnTo(v.turns.place)
+	if err := v.markSupersededGone(ctx); err != nil {
+		return err
+	}
+	if err := v.Commit(ctx); err != nil || isUnmet || v.turns.anyUnmet {
 		return err
 	}
 	return v.changes.Release(ctx, v.commit)

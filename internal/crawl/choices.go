@@ -133,7 +133,7 @@ func (c *chooser) searchesOn(ctx context.Context, resp *fetch.Response, step for
 }
 
 func (c *chooser) listsRecords(ctx context.Context, resp *fetch.Response, query formmodel.Query) (bool, error) {
-	judgement, err := c.visit.run.judge(ctx, &response.Exchange{
+	judgement, err := c.visit.judge(ctx, &response.Exchange{
 		URL: resp.URL, Status: resp.Status, Header: resp.Header, Body: resp.Body,
 		Request: client.Get(resp.URL), Form: c.form.Model, Query: query, Page: 1, Memory: &response.Memory{},
 	})

@@ -41,6 +41,7 @@ type Parts struct {
 	Values      matcher.Source
 	Judge       func(context.Context, *response.Exchange) (response.Judgement, error)
 	ReadDetails func(context.Context, response.Record, *response.Exchange) (response.Record, error)
+	Also        []Reading // for each of the recipe's further ones
 	Strategy    probe.Strategy
 	Ranker      frontier.Ranker
 	Allow       func(url string) bool
@@ -172,12 +173,13 @@ func (r *run) visit(ctx context.Context, site store.Site) error {
 }
 
 // judge reads an answer once there is room to parse it.
-func (r *run) judge(ctx context.Context, x *response.Exchange) (response.Judgement, error) {
+func (v *visit) judge(ctx context.Context, x *response.Exchange) (response.Judgement, error) {
+	r := v.run
 	defer r.terms.Parsing.Enter(ctx, x.Body)()
 	if finding := r.parts.Trace.Finding; finding != nil {
 		x.Explain = func(f response.Finding) { finding(ctx, f) }
 	}
-	return r.parts.Judge(ctx, x)
+	return v.reading().Judge(ctx, x)
 }
 
 // report hands the caller what is waiting for them, and the progress.

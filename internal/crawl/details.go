@@ -171,7 +171,7 @@ func (h *harvest) withPages(ctx context.Context, record response.Record, stored 
 ) (response.Record, error) {
 	r, page, x := h.visit.run, request.URL, h.asker.Exchange(request, resp)
 	leave := r.terms.Parsing.Enter(ctx, resp.Body)
-	full, err := r.parts.ReadDetails(ctx, record, x)
+	full, err := h.visit.reading().ReadDetails(ctx, record, x)
 	var walk *recordpages.Walk
 	if err == nil {
 		walk = recordpages.Begin(full, recordpages.Page{Exchange: x, Scan: start, Read: full}, h.listed.addresses)
@@ -189,7 +189,7 @@ func (h *harvest) withPages(ctx context.Context, record response.Record, stored 
 	}
 	full = walk.Record()
 	full.Links = h.listed.withoutFrame(full.Links)
-	stated := r.recipe().Columns
+	stated := h.visit.recipe().Columns
 	own := withoutListedFields(stored, record, stated)
 	if short == broken && stored != nil {
 		h.details.Failed++

@@ -13,7 +13,7 @@ import (
 
 // unmet lists the recipe's expectations that the site's records so far do not meet.
 func (v *visit) unmet() []*recipe.Error {
-	r := v.run.plan.Recipe
+	r := v.givenRecipe()
 	if r == nil {
 		return nil
 	}
@@ -39,23 +39,20 @@ func (v *visit) unmet() []*recipe.Error {
 	return unmet
 }
 
-// checkExpectations ends a visit. What is unmet becomes gaps of the form that gave most.
+// checkExpectations ends a recipe's turn. What is unmet becomes gaps of the form that gave most.
 func (v *visit) checkExpectations(ctx context.Context) error {
 	plan := v.run.plan
 	if plan.Recipe == nil || plan.Locating || plan.DryRun {
 		return nil
 	}
 	if len(v.opened) == 0 {
-		return plan.Recipe.Errorf("page", "it no longer leads to the form, and the site has no other that the recipe fits")
+		return v.recipe().Errorf("page", "it no longer leads to the form, and the site has no other that the recipe fits")
 	}
 	h := slices.MaxFunc(v.opened, func(a, b *harvest) int { return a.output.table.Counts().Records - b.output.table.Counts().Records })
 	report := &h.form.Report
 	report.Gaps = slices.DeleteFunc(slices.Clone(report.Gaps), func(g probe.Gap) bool { return g.Cause == probe.GapExpectation })
 	for _, err := range v.unmet() {
 		*report = store.Lowered(*report, probe.Gap{Cause: probe.GapExpectation, Detail: err.Error()})
-	}
-	if err := v.markSupersededGone(ctx, h); err != nil {
-		return err
 	}
 	v.step.Forms = append(v.step.Forms, h.form)
 	return v.Commit(ctx)

@@ -67,7 +67,7 @@ func (f *siteForms) add(ctx context.Context, models []*formmodel.Form, mark stri
 	var found []*harvest
 	var noRoom error
 	for _, model := range models {
-		id := mark + formID(model)
+		id := mark + v.formID(model)
 		if i := slices.IndexFunc(f.sought, func(h *harvest) bool { return h.form.ID == id }); i >= 0 {
 			h := f.sought[i]
 			h.form.Model, h.loaded = v.terms.forSearch(model), true
@@ -169,7 +169,7 @@ func (f *siteForms) admit(ctx context.Context, h *harvest) (ask bool, err error)
 // place decides on a form, and counts it among those that suit the job or keeps it as a fallback.
 func (f *siteForms) place(h *harvest, refusal string) decision {
 	form := h.form
-	if r := f.visit.run.plan.Recipe; r != nil && refusal == "" && !h.restored && form.Source == nil {
+	if r := f.visit.givenRecipe(); r != nil && refusal == "" && !h.restored && form.Source == nil {
 		if _, err := fit.Resolve(r, form.Model); err != nil {
 			refusal = "the recipe does not fit it: " + err.Error()
 		}

@@ -89,6 +89,9 @@ func (h *harvest) run(ctx context.Context) error {
 			return err
 		}
 	}
+	if err := h.readHelp(ctx); err != nil {
+		return err
+	}
 	h.text = cmp.Or(h.text, string(v.text))
 	h.prepare()
 	h.form.State = ""
@@ -155,7 +158,7 @@ func (h *harvest) prepare() {
 			}
 		},
 		AdviseBrowser: v.adviseBrowser, Intercept: v.terms.intercept, LeftOut: h.noteLeftOut,
-		HasKey: len(r.recipe().Records.Key) > 0,
+		HasKey: len(h.visit.recipe().Records.Key) > 0,
 	}
 	switch {
 	case h.form.IsList:
@@ -167,7 +170,7 @@ func (h *harvest) prepare() {
 		h.asker = ask.NewCaller(site, &h.form, h.caller)
 	}
 	if v.durable != nil {
-		h.journal = replay.NewJournal(v.durable, h.form.ID, h, h.restored, statedSelectors(r.recipe()))
+		h.journal = replay.NewJournal(v.durable, h.form.ID, h, h.restored, statedSelectors(h.visit.recipe()))
 	}
 }
 
@@ -235,7 +238,7 @@ func (h *harvest) open(ctx context.Context) (ready bool, err error) {
 func (h *harvest) target() probe.Target {
 	r := h.visit.run
 	return probe.Target{
-		Form: h.form.Model, Recipe: r.plan.Recipe, Ask: h.ask, Reload: h.reload,
+		Form: h.form.Model, Recipe: h.visit.givenRecipe(), Ask: h.ask, Reload: h.reload,
 		Values: func(ctx context.Context, field *formmodel.Field) iter.Seq2[matcher.Value, error] {
 			return r.values.Values(ctx, h.form.Model, field)
 		},

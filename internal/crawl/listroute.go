@@ -72,7 +72,7 @@ func (r *route) admitList(ctx context.Context, list *harvest, unfinished []*harv
 	r.walked, r.formID = true, list.form.ID
 	for _, h := range unfinished {
 		if h.form.ID != list.form.ID {
-			h.supersede(ctx)
+			r.leave(h)
 			continue
 		}
 		h.form.Model, h.listing, h.loaded = list.form.Model, list.listing, true

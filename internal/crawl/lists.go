@@ -125,7 +125,7 @@ func (l *siteLists) noteSeries(page string, links []frontier.Link) {
 func (l *siteLists) judge(ctx context.Context, resp *fetch.Response, page *client.Scanned, isPart bool) (*response.Judgement, error) {
 	r := l.visit.run
 	hasRows := bytes.Contains(resp.Body, []byte("<td")) || bytes.Contains(resp.Body, []byte("<TD")) || bytes.Contains(resp.Body, []byte("<dd"))
-	isStated := l.visit.route != nil && fit.StatesRows(r.recipe())
+	isStated := l.visit.route != nil && fit.StatesRows(l.visit.recipe())
 	mayList := isStated || isPart || hasRows || len(page.Links) >= lists.MinRows
 	if !mayList || page.NoIndex {
 		return nil, nil
@@ -133,7 +133,7 @@ func (l *siteLists) judge(ctx context.Context, resp *fetch.Response, page *clien
 	x := exchangeOf(resp)
 	x.Request, x.Page, x.Attributes = client.Get(resp.URL), 1, r.attributes
 	if isStated {
-		first, err := r.judge(ctx, x)
+		first, err := l.visit.judge(ctx, x)
 		if err != nil || len(first.Records) == 0 {
 			return nil, err
 		}

@@ -1,7 +1,6 @@
 package crawl
 
 import (
-	"cmp"
 	"context"
 	"encoding/json"
 	"fmt"
@@ -12,7 +11,6 @@ import (
 	"github.com/hiddenweb-go/hiddenweb/internal/crawl/recipes"
 	"github.com/hiddenweb-go/hiddenweb/internal/fit"
 	"github.com/hiddenweb-go/hiddenweb/internal/store"
-	"github.com/hiddenweb-go/hiddenweb/recipe"
 	"github.com/hiddenweb-go/hiddenweb/response"
 )
 
@@ -39,9 +37,6 @@ type savedOutput struct {
 	SharedKey, LeftOutOn string `json:",omitempty"`
 }
 
-// recipe is the job's, or an empty one.
-func (r *run) recipe() *recipe.Recipe { return cmp.Or(r.plan.Recipe, &recipe.Recipe{}) }
-
 // openOutput begins the form's output, or takes up that of an earlier visit.
 func (h *harvest) openOutput(ctx context.Context) (err error) {
 	v := h.visit
@@ -62,14 +57,14 @@ func (h *harvest) openOutput(ctx context.Context) (err error) {
 	}
 	h.output.held, h.earlier = saved.Held, h.form.Report.Recipe
 	h.output.kept, h.output.sharedKey, h.selectors.leftOutOn = saved.Kept, saved.SharedKey, saved.LeftOutOn
-	h.output.table, err = columns.New(v.run.recipe(), saved.Table)
+	h.output.table, err = columns.New(v.recipe(), saved.Table)
 	v.opened = append(v.opened, h)
 	return err
 }
 
 // deliver puts results in the step, but for those that gain by waiting.
 func (h *harvest) deliver(results ...store.Result) {
-	o, key := &h.output, fit.Key(h.visit.run.recipe())
+	o, key := &h.output, fit.Key(h.visit.recipe())
 	for _, result := range results {
 		if h.visit.hasCounted(result.ID) {
 			continue
@@ -125,7 +120,7 @@ func (h *harvest) release(all bool) {
 		if v.hasCounted(result.ID) {
 			// The table counts the values that it types, so a record's second reading goes through a copy.
 			// That cannot fail, since openOutput has made a table of the same recipe.
-			table, _ = columns.New(v.run.recipe(), table.State())
+			table, _ = columns.New(v.recipe(), table.State())
 		}
 		result.Record = table.Apply(result.Record, result.Source.URL)
 		table.Fill(result.Record, o.kept[result.ID])

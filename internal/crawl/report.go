@@ -49,7 +49,7 @@ func (h *harvest) completed(report probe.Report, err error) probe.Report {
 
 // withRecipe gives a report the form's recipe, and says where that differs from the job's.
 func (h *harvest) withRecipe(report probe.Report, ended bool) probe.Report {
-	v, given := h.visit, h.visit.run.recipe()
+	v, given := h.visit, h.visit.recipe()
 	report.Notes = append(report.Notes, columns.Notes(given, h.output.table.Counts())...)
 	if report.Records == 0 {
 		report.Recipe = h.earlier

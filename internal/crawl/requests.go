@@ -56,12 +56,12 @@ func (f *siteForms) addRequest(ctx context.Context, caller *calls.Caller, depth 
 }
 
 func (v *visit) newCaller(source *recipe.Recipe) *calls.Caller {
-	return calls.New(v.client, v.run.judge, source)
+	return calls.New(v.client, v.judge, source)
 }
 
 // callerOf takes a seed that is no web page for a list of records. It returns nil if it is none.
 func (v *visit) callerOf(ctx context.Context, resp *fetch.Response) (*calls.Caller, error) {
-	judgement, err := v.run.judge(ctx, exchangeOf(resp))
+	judgement, err := v.judge(ctx, exchangeOf(resp))
 	if err != nil {
 		return nil, err
 	}
@@ -69,7 +69,7 @@ func (v *visit) callerOf(ctx context.Context, resp *fetch.Response) (*calls.Call
 		v.client.Problem(ctx, resp.URL, fmt.Errorf("it is %s, and neither a web page nor a list of records", resp.Header.Get("Content-Type")))
 		return nil, nil
 	}
-	source := *v.run.recipe()
+	source := *v.recipe()
 	source.Page, source.Request = resp.URL, &recipe.Request{URL: resp.URL}
 	caller := v.newCaller(&source)
 	caller.Remember(client.Get(resp.URL), resp)
@@ -102,7 +102,7 @@ func (f *siteForms) scoutPage(ctx context.Context, resp *fetch.Response, view *r
 	if view == nil || v.run.plan.Locating || v.run.plan.DryRun {
 		return nil, live, nil
 	}
-	s := scout.Scout{Tab: v.tab, Client: v.client, Judge: v.run.judge, Page: resp, View: view}
+	s := scout.Scout{Tab: v.tab, Client: v.client, Judge: v.judge, Page: resp, View: view}
 	if s.Form, s.Class, err = f.searchAmong(ctx, live); err != nil || s.Form == nil && (f.hasSearch() || !v.isSeed()) {
 		return nil, live, err
 	}
@@ -211,7 +211,7 @@ func (r *route) admitRequest(ctx context.Context, caller *calls.Caller, unfinish
 	}
 	for _, h := range unfinished {
 		if h.form.ID != id {
-			h.supersede(ctx)
+			r.leave(h)
 			continue
 		}
 		h.caller, h.triage.lastChance, found = caller, true, append(found, h)

@@ -16,6 +16,7 @@ type bookmark struct {
 	discovery.Position
 	Text     string
 	Terms    *formmodel.Step `json:",omitempty"` // by which the site's terms were accepted
+	Help     string          `json:",omitempty"` // the address of the page that may tell how to search
 	LostPage string          `json:",omitempty"`
 }
 
@@ -40,7 +41,7 @@ func (v *visit) restore(ctx context.Context) ([]*harvest, error) {
 		}
 	}
 	v.explorer.Position, v.text, v.refreshing = mark.Position, []byte(mark.Text), history.Run > 0
-	v.terms.step, v.lostPage = mark.Terms, mark.LostPage
+	v.terms.step, v.lostPage, v.help.url = mark.Terms, mark.LostPage, mark.Help
 	v.visited = history.Visited
 	v.client.Resume(history.Problems)
 	v.explorer.Enter(history.Queue, history.Visited)
@@ -60,7 +61,7 @@ func (v *visit) storable(step store.Step) (_ store.Step, err error) {
 		step.Forms[i].Model.Action = v.client.SafeURL(form.Model.Action, form.Model)
 	}
 	if step.Page != nil || len(step.Queued) > 0 {
-		step.Bookmark, err = json.Marshal(bookmark{v.explorer.Position, string(v.text), v.terms.step, v.lostPage})
+		step.Bookmark, err = json.Marshal(bookmark{v.explorer.Position, string(v.text), v.terms.step, v.help.url, v.lostPage})
 	}
 	return step, err
 }

@@ -36,22 +36,56 @@ type route struct {
 // errNoPage says that the recipe's page could not be had this time, which is noted as a problem.
 var errNoPage = errors.New("the recipe's page failed")
 
-// followRecipe asks the recipe's form. unfinished are the forms that an earlier visit left.
-func (v *visit) followRecipe(ctx context.Context, unfinished []*harvest) error {
-	r := &route{visit: v, recipe: v.run.plan.Recipe}
-	v.route = r
-	found, err := r.open(ctx, unfinished)
-	if misfit, ok := errors.AsType[*recipe.Error](err); ok && misfit.Learned {
-		v.client.Log.InfoContext(ctx, "the recipe no longer leads to its form, so the site is explored", "cause", err)
-		v.route, v.lostPage = nil, r.recipe.Page
-		return v.exploreInstead(ctx, unfinished)
+// exploresInstead reports whether an earlier visit found that the job's only recipe has lost its way.
+func (v *visit) exploresInstead() bool {
+	return v.recipe().Page == v.lostPage && len(v.recipe().Also) == 0
+}
+
+// followRecipes asks the form of each recipe. unfinished are the forms that an earlier visit left.
+func (v *visit) followRecipes(ctx context.Context, unfinished []*harvest) error {
+	lost, hasFailed := -1, false // the place of a learned recipe that no longer leads to its form
+	v.turns.unclaimed = unfinished
+	for place := range v.run.plan.Recipe.All() {
+		v.turnTo(place)
+		r := &route{visit: v, recipe: v.recipe()}
+		v.route = r
+		stored := v.turns.unclaimed
+		v.turns.unclaimed = nil
+		found, err := r.open(ctx, stored)
+		misfit, isMisfit := errors.AsType[*recipe.Error](err)
+		switch {
+		case isMisfit && misfit.Learned && lost < 0: // exploring can look for only one recipe's form
+			v.client.Log.InfoContext(ctx, "the recipe no longer leads to its form, so the site is explored", "cause", err)
+			lost, v.turns.unclaimed, err = place, stored, v.Commit(ctx)
+		case errors.Is(err, errNoPage):
+			hasFailed, v.turns.unclaimed, err = true, stored, v.Commit(ctx)
+		case err == nil:
+			err = r.ask(ctx, found)
+		}
+		if err != nil {
+			return err
+		}
 	}
 	switch {
-	case errors.Is(err, errNoPage):
-		return v.Commit(ctx)
-	case err != nil:
+	case hasFailed:
+		return nil
+	case lost >= 0:
+		v.turnTo(lost)
+		v.route, v.lostPage = nil, v.recipe().Page
+		return v.exploreInstead(ctx, v.turns.unclaimed)
+	}
+	for _, h := range v.turns.unclaimed {
+		h.supersede(ctx)
+	}
+	if err := v.Commit(ctx); err != nil {
 		return err
 	}
+	return v.releaseChanges(ctx)
+}
+
+// ask harvests what the route has led to, and holds that against the recipe's expectations.
+func (r *route) ask(ctx context.Context, found []*harvest) error {
+	v := r.visit
 	if err := v.Commit(ctx); err != nil {
 		return err
 	}
@@ -61,11 +95,11 @@ func (v *visit) followRecipe(ctx context.Context, unfinished []*harvest) error {
 	if err := v.retrySetAside(ctx); err != nil {
 		return err
 	}
-	if err := v.checkExpectations(ctx); err != nil {
-		return err
-	}
-	return v.releaseChanges(ctx)
+	return v.checkExpectations(ctx)
 }
+
+// leave passes on a stored form that this recipe does not lead to, since another may.
+func (r *route) leave(h *harvest) { r.visit.turns.unclaimed = append(r.visit.turns.unclaimed, h) }
 
 // exploreInstead looks for the form from the job's other seeds, or from the site's home page.
 func (v *visit) exploreInstead(ctx context.Context, unfinished []*harvest) error {
@@ -121,7 +155,7 @@ func (r *route) open(ctx context.Context, unfinished []*harvest) ([]*harvest, er
 	if err != nil {
 		return nil, err
 	}
-	r.walked, r.formID, r.class = true, mark+formID(picked.Form), picked.Class
+	r.walked, r.formID, r.class = true, mark+v.formID(picked.Form), picked.Class
 	return r.admit(ctx, resp, picked.Form, mark, unfinished)
 }
 
@@ -179,8 +213,8 @@ func (r *route) admit(ctx context.Context, resp *fetch.Response, model *formmode
 			if mark == "" {
 				h.selector = recipes.Selector(model, v.client.Forms(ctx, resp))
 			}
-		case !slices.ContainsFunc(h.form.Model.Before, isChoice):
-			h.supersede(ctx)
+		case !v.isBehind(h, model):
+			r.leave(h)
 			continue
 		}
 		if h.restored {
@@ -283,7 +317,7 @@ func (v *visit) formsOn(ctx context.Context, resp *fetch.Response) []*formmodel.
 	}
 	forms := v.client.ParseForms(ctx, resp)
 	for i, parsed := range forms {
-		if forms[i], _ = recipes.Fit(v.run.plan.Recipe, parsed); forms[i] == nil {
+		if forms[i], _ = recipes.Fit(v.recipe(), parsed); forms[i] == nil {
 			forms[i] = parsed.Focus()
 		}
 	}

@@ -37,8 +37,8 @@ func (m *matching) failed() bool { return !m.matched && m.missed > 0 }
 // judge reads an answer, and checks the recipe's selectors on it.
 func (h *harvest) judge(ctx context.Context, x *response.Exchange) (response.Judgement, error) {
 	const minListed, maxMissed = 3, 3
-	r, c := h.visit.run.recipe(), &h.selectors
-	judgement, err := h.visit.run.judge(ctx, x)
+	r, c := h.visit.recipe(), &h.selectors
+	judgement, err := h.visit.judge(ctx, x)
 	statesRows, statesNext := fit.StatesRows(r), r.Records.Next != ""
 	if err != nil || !statesRows && !statesNext {
 		return judgement, err
@@ -82,7 +82,7 @@ func statedSelectors(r *recipe.Recipe) string {
 
 // selectorError is nil unless a selector has only ever missed.
 func (h *harvest) selectorError() error {
-	r, c := h.visit.run.recipe(), h.selectors
+	r, c := h.visit.recipe(), h.selectors
 	switch {
 	case c.rows.failed():
 		return loud(r, "records.rows", "%q picks nothing on %s, which seems to list records: see 'hiddenweb inspect'", r.Records.Rows, c.rows.example)

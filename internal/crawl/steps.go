@@ -77,7 +77,7 @@ func (v *visit) walkTo(ctx context.Context, known *formmodel.Form, id string, re
 		}
 	}
 	for _, form := range v.formsOn(ctx, resp) {
-		if form.Before = known.Before; formID(form) == id {
+		if form.Before = known.Before; v.formID(form) == id {
 			return v.terms.forSearch(form), nil
 		}
 	}

@@ -5,8 +5,6 @@ import (
 	"context"
 	"maps"
 	"slices"
-
-	"github.com/hiddenweb-go/hiddenweb/probe"
 )
 
 // A site that renames a form's fields or address has, to the store, a new form. The old one's queries can no
@@ -19,10 +17,10 @@ func (h *harvest) supersede(ctx context.Context) {
 	h.save(ctx)
 }
 
-// markSupersededGone calls gone what such forms had and their successor lacks, if that is proven whole
-// and has most of their records.
-func (v *visit) markSupersededGone(ctx context.Context, successor *harvest) error {
-	if !v.refreshing || successor.form.Report.Completeness != probe.Proven {
+// markSupersededGone calls gone what such forms had and their successors lack, if those are proven whole
+// and have most of their records.
+func (v *visit) markSupersededGone(ctx context.Context) error {
+	if v.turns.anyUnproven || v.run.plan.Recipe == nil {
 		return nil
 	}
 	for _, form := range v.superseded {

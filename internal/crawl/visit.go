@@ -36,6 +36,8 @@ type visit struct {
 	forms    *siteForms
 	lists    *siteLists
 	terms    *siteTerms
+	help     siteHelp
+	turns    recipeTurns
 	route    *route // nil unless a recipe leads to the form
 
 	proof  proof
@@ -100,8 +102,8 @@ func (v *visit) IsLast() bool {
 func (v *visit) begin(ctx context.Context) error {
 	defer v.tab.Close(ctx)
 	unfinished, err := v.restore(ctx)
-	if err == nil && v.run.plan.Recipe != nil && v.run.plan.Recipe.Page != v.lostPage {
-		return v.followRecipe(ctx, unfinished)
+	if err == nil && v.run.plan.Recipe != nil && !v.exploresInstead() {
+		return v.followRecipes(ctx, unfinished)
 	}
 	if err == nil {
 		err = harvestAll(ctx, unfinished)
@@ -269,6 +271,7 @@ func (v *visit) noteText(page scan.Page) {
 	if len(v.text) < maxSiteText {
 		v.text = fmt.Appendln(v.text, page.Title, page.Text)
 	}
+	v.noteHelp(page)
 }
 
 // obstruct keeps the first reason why a site's search may have been missed.

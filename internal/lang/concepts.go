@@ -119,6 +119,7 @@ var (
 	// CommandPointer words follow a verb in a command, and seldom in a title: "Request this book", "Add to my list".
 	CommandPointer   = concept("command pointer")
 	ActionParameter  = concept("action parameter")
+	HelpLink         = concept("help link")
 	SearchLink       = concept("search link")
 	AdvancedLink     = concept("advanced link")
 	CollectionLink   = concept("collection link")

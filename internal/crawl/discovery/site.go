@@ -61,7 +61,8 @@ type Site struct {
 	queue            *frontier.Queue
 	pushedAt, pushed int // the count of pages when a link was last queued, and the links queued at it
 	lookalikes       lookalikes
-	ownRoot          string // of an origin that is known to be this site's
+	ownRoot          string          // of an origin that is known to be this site's
+	kept             *fetch.Response // a page that was fetched before its link had its turn
 	newHubs          []hub
 }
 
@@ -149,7 +150,7 @@ func (s *Site) exploredEnough() bool {
 // is no web page to read. An error ends the visit.
 func (s *Site) Fetch(ctx context.Context, link frontier.Link) (*fetch.Response, error) {
 	seed, guess := link.From == "", link.Source == frontier.Ascended
-	resp, err := s.client.Follow(ctx, client.Request{Request: client.Get(link.URL), Purpose: client.Seed, Referer: link.From, Admit: s.admitHops(link)})
+	resp, err := s.get(ctx, link)
 	if end := client.EndsVisit(ctx, err); end != nil {
 		return nil, end
 	}
@@ -176,6 +177,17 @@ func (s *Site) Fetch(ctx context.Context, link frontier.Link) (*fetch.Response, 
 		s.client.Problem(ctx, link.URL, err)
 	}
 	return nil, nil
+}
+
+// Keep spares the request for a page that the visit has fetched for another purpose.
+func (s *Site) Keep(resp *fetch.Response) { s.kept = resp }
+
+func (s *Site) get(ctx context.Context, link frontier.Link) (*fetch.Response, error) {
+	if resp := s.kept; resp != nil && resp.URL == link.URL {
+		s.kept = nil
+		return resp, nil
+	}
+	return s.client.Follow(ctx, client.Request{Request: client.Get(link.URL), Purpose: client.Seed, Referer: link.From, Admit: s.admitHops(link)})
 }
 
 // admitHops keeps a link's redirects from reading a page twice, and leaves another site's page to

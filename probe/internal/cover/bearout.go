@@ -198,7 +198,7 @@ func (c *Cover) narrowings(t *task, withFields bool) (sources []iter.Seq[space.R
 	for _, words := range c.words.Narrowing(share) {
 		sources = append(sources, func(yield func(space.Region) bool) {
 			for word := range words {
-				if !proof.TestsLetter(word, region.Wording().Letter()) {
+				if !proof.TestsLetter(word, t.region().Wording().Letter()) {
 					continue
 				}
 				if region.Bound(word.Name()) != nil || !yield(region.Plain().With(word)) {

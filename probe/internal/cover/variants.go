@@ -157,6 +157,10 @@ func (w *worklist) smallAnswers() []*ledger.Observation {
 		if isOutdated := w.site.Ledger.Of(w.site.Space.Key(o.Region)) != o; isOutdated {
 			return true
 		}
+		// A wildcard that was searched for as a sign is no word, and a variant may find nothing by it for that reason alone.
+		if wording := o.Region.Wording(); w.opening.wording.Letter() != "" && len(wording) > 0 && wording.Letter() == "" {
+			return true
+		}
 		return o.Rows == 0 || isLarge || !w.site.Ledger.IsWhole(o) || slices.ContainsFunc(o.Region.Bounds(), space.IsVariant)
 	})
 	slices.SortStableFunc(small, func(a, b *ledger.Observation) int { return cmp.Compare(b.Rows*a.Pages, a.Rows*b.Pages) })

@@ -51,6 +51,7 @@ func Read(form *formmodel.Form, text string) *space.Space {
 		r.Withheld = append(r.Withheld, fmt.Sprintf("the form has %d lone checkboxes, and only %d are tried", r.switches, maxSwitches))
 	}
 	r.chooseMainBox()
+	r.readQualifiers(text)
 	r.Syntax, r.Language = readSyntax(r.Space, text), form.Language
 	r.StandIns = slices.Concat(conditions, wildcardQueries(r.Space))
 	r.Orders = orders(form)

@@ -16,7 +16,10 @@
 // variant stands for what the search shows at first, and does not contain the other variants.
 package space
 
-import "slices"
+import (
+	"slices"
+	"strings"
+)
 
 // Space is everything that can be asked of one search.
 type Space struct {
@@ -75,7 +78,28 @@ func (s *Space) Query(r Region) Query {
 	for _, bound := range r.bounds {
 		bound.write(q)
 	}
+	s.appendWords(q)
 	return q
+}
+
+// Appended begins the name of a value that is no field's, but is typed after whatever the main box holds.
+const Appended = " word "
+
+func (s *Space) appendWords(q Query) {
+	if s.Main == nil {
+		return
+	}
+	var names []string
+	for name := range q {
+		if strings.HasPrefix(name, Appended) {
+			names = append(names, name)
+		}
+	}
+	slices.Sort(names)
+	for _, name := range names {
+		q[s.Main.Name] = []string{strings.TrimSpace(strings.Join(slices.Concat(q[s.Main.Name], q[name]), " "))}
+		delete(q, name)
+	}
 }
 
 // Key is the same for regions that are asked for in the same way.

@@ -1,0 +1,95 @@
+package crawl
+
+import (
+	"context"
+	"crypto/sha256"
+	"encoding/json"
+	"fmt"
+	"slices"
+
+	"github.com/hiddenweb-go/hiddenweb/formmodel"
+	"github.com/hiddenweb-go/hiddenweb/probe"
+	"github.com/hiddenweb-go/hiddenweb/recipe"
+	"github.com/hiddenweb-go/hiddenweb/response"
+)
+
+// A recipe may have further ones, for the site's other searches. The visit follows them in turn, and each has
+// its own form, columns and expectations. What concerns the whole site waits until the last is done: which
+// stored forms no recipe leads to, and whether a refresh has read the site well enough to report its changes.
+
+// Reading is how one of a job's recipes has its answers and its records' pages read.
+type Reading struct {
+	Judge       func(context.Context, *response.Exchange) (response.Judgement, error)
+	ReadDetails func(context.Context, response.Record, *response.Exchange) (response.Record, error)
+}
+
+// recipeTurns is how far a visit has come through the job's recipes.
+type recipeTurns struct {
+	place     int        // of the one that is being followed, in [recipe.Recipe.All]
+	unclaimed []*harvest // the stored forms that none has led to so far
+
+	// What the earlier ones have come to.
+	anyUnmet    bool
+	anyUnproven bool
+}
+
+// recipe is the one that is being followed, or an empty one.
+func (v *visit) recipe() *recipe.Recipe {
+	if v.run.plan.Recipe == nil {
+		return &recipe.Recipe{}
+	}
+	return v.run.plan.Recipe.All()[v.turns.place]
+}
+
+// givenRecipe is the same, but nil if the job has none.
+func (v *visit) givenRecipe() *recipe.Recipe {
+	if v.run.plan.Recipe == nil {
+		return nil
+	}
+	return v.recipe()
+}
+
+func (v *visit) reading() Reading {
+	if parts := &v.run.parts; v.turns.place == 0 {
+		return Reading{parts.Judge, parts.ReadDetails}
+	}
+	return v.run.parts.Also[v.turns.place-1]
+}
+
+// formID tells apart the work of two recipes on one form, where the later one makes other choices on its way
+// there or asks for another part.
+func (v *visit) formID(model *formmodel.Form) string {
+	if v.turns.place == 0 {
+		return formID(model)
+	}
+	r := v.recipe()
+	own := recipe.Recipe{Before: r.Before}
+	if !r.IsLearned("fixed") {
+		own.Fixed = r.Fixed
+	}
+	if !r.IsLearned("each") {
+		own.Each = r.Each
+	}
+	if len(own.Before)+len(own.Fixed)+len(own.Each) == 0 {
+		return formID(model)
+	}
+	text, _ := json.Marshal(own) // plain data always encodes
+	return fmt.Sprintf("%s-%.3x", formID(model), sha256.Sum256(text))
+}
+
+// isBehind reports whether a stored form lies behind a choice of the recipe's form. The last recipe takes
+// any that lies behind some choice.
+func (v *visit) isBehind(h *harvest, first *formmodel.Form) bool {
+	isLast := v.turns.place == len(v.run.plan.Recipe.Also)
+	return slices.ContainsFunc(h.form.Model.Before, func(step formmodel.Step) bool {
+		return isChoice(step) && (isLast || step.Form == first.Key())
+	})
+}
+
+// turnTo ends one recipe's turn, and begins that of the one at a place.
+func (v *visit) turnTo(place int) {
+	t := &v.turns
+	t.anyUnmet = t.anyUnmet || len(v.opened) > 0 && len(v.unmet()) > 0
+	t.anyUnproven = t.anyUnproven || slices.ContainsFunc(v.opened, func(h *harvest) bool { return h.form.Report.Completeness != probe.Proven })
+	t.place, v.opened = place, nil
+}
