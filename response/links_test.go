@@ -2,19 +2,15 @@ package response_test
 
 import (
 	"slices"
-	"strings"
 	"testing"
 
 	"github.com/hiddenweb-go/hiddenweb/response"
 )
 
 func TestLinksOfRowAndOwnPage(t *testing.T) {
-	row := `<tr><td><a href="/fall/N"><img src="/N.jpg"></a> <a href="/fall/N">Sache N</a><td><a href="#top">Oben</a> <a href="/akte/N.pdf"><img alt="Urteil" src="/pdf.gif"></a>
-		<a href="mailto:amt@example.test">Post</a> <a href="/do?id=N&csrf_token=9f8e7d6c5b4a">Weg</a>`
-	body := `<nav><a href="/">Start</a></nav><table><tr><th>Sache<th>Akten`
-	for _, n := range []string{"1", "2", "3"} {
-		body += strings.ReplaceAll(row, "N", n)
-	}
+	row := `<tr><td><a href="/fall/#"><img src="/#.jpg"></a> <a href="/fall/#">Sache #</a><td><a href="&num;top">Oben</a> <a href="/akte/#.pdf"><img alt="Urteil" src="/pdf.gif"></a>
+		<a href="mailto:amt@example.test">Post</a> <a href="/do?id=#&csrf_token=9f8e7d6c5b4a">Weg</a>`
+	body := `<nav><a href="/">Start</a></nav><table><tr><th>Sache<th>Akten` + numbered(row, 1, 3)
 	answer, err := response.Judge{}.Judge(t.Context(), &response.Exchange{URL: "http://amt.test/suche", Body: []byte(body)})
 	if err != nil || len(answer.Records) != 3 {
 		t.Fatalf("got %+v, %v", answer, err)
