@@ -25,6 +25,7 @@ const (
 	defaultConcurrency = 8
 	defaultTimeout     = time.Minute
 	defaultPageBytes   = 16 << 20
+	defaultFileBytes   = 1 << 30
 
 	// A site that stops answering is waited for as long as so many requests would have taken.
 	patienceInDelays         = 300
@@ -41,7 +42,7 @@ func (c Config) check() error {
 		return fmt.Errorf("Config.Delay is %v: for no gap between requests, use NoDelay", c.Delay)
 	case c.Concurrency < 0:
 		return fmt.Errorf("Config.Concurrency is %d: it cannot be negative", c.Concurrency)
-	case c.Limits.Timeout < 0 || c.Limits.PageBytes < 0:
+	case c.Limits.Timeout < 0 || c.Limits.PageBytes < 0 || c.Limits.FileBytes < 0:
 		return errors.New("Config.Limits cannot be negative")
 	case c.Store != nil && store.Unwrap(c.Store) == nil:
 		return errors.New("Config.Store is not open: get one from a package under adapter/")
@@ -51,6 +52,13 @@ func (c Config) check() error {
 		return fmt.Errorf("Config.UserAgent %q has characters that a header cannot hold", c.UserAgent)
 	}
 	return checkHeader(c.WorkerHeader)
+}
+
+// or returns the limits, with the other's for those that are not set.
+func (l Limits) or(other Limits) Limits {
+	return Limits{
+		Timeout: cmp.Or(l.Timeout, other.Timeout), PageBytes: cmp.Or(l.PageBytes, other.PageBytes), FileBytes: cmp.Or(l.FileBytes, other.FileBytes),
+	}
 }
 
 // gap is the least time between requests to a host.
@@ -82,6 +90,8 @@ func (c Config) parts(newClient func(fetch.Options) *fetch.Client) crawl.Parts {
 		Jar:         c.Jar,
 		Prepare:     c.prepareForLoop(),
 		Browser:     render.Unwrap(c.Browser),
+		Files:       c.Files,
+		FileBytes:   cmp.Or(c.Limits.FileBytes, defaultFileBytes),
 		Classify:    cmp.Or[FormClassifier](c.Classifier, formmodel.Classifier{}).Classify,
 		Values:      c.Values,
 		Judge:       judge.Judge,

@@ -95,6 +95,7 @@ func (e *Engine) run(ctx context.Context, job Job, sink crawl.Sink) (summary Sum
 	}
 	defer e.use()()
 	plan.Locating, plan.DryRun = sink.Located != nil, sink.Planned != nil
+	plan.Files = e.config.Files != nil && sink.Handle != nil
 	if spec, err = e.identify(ctx, job, plan, spec); err != nil {
 		return Summary{Stop: Failed}, fmt.Errorf("hiddenweb: %w", err)
 	}

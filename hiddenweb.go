@@ -107,6 +107,10 @@ type Config struct {
 	Store *Store
 	// Browser runs the scripts of pages that need them. By default none are run.
 	Browser *Browser
+	// Files, if set, receives the documents that records link to, as in Files: hiddenweb.Folder("files").
+	// The records list them. Those on a record's own page need [Job.Details]. To a store, a job with
+	// documents is another job than the same without.
+	Files FileStore
 
 	// UserAgent names your crawler, as in "carbot/1.0 (+https://example.com/bot)". The library's
 	// own name is added to it.
@@ -148,6 +152,9 @@ const NoDelay time.Duration = -1
 type Limits struct {
 	Timeout   time.Duration // for one request, body included; the default is a minute
 	PageBytes int64         // of one body, unpacked; the default is 16 MiB
+	// FileBytes is the limit on one document for [Config.Files]; the default is 1 GiB. A document may take
+	// longer than Timeout, if 256 KiB of it come within each.
+	FileBytes int64
 }
 
 // Job is what to crawl. Only Seeds is required.

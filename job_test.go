@@ -28,8 +28,9 @@ func TestGoldenJobKeys(t *testing.T) {
 		{"options", Job{Seeds: home, AllowPOST: true, Details: true, SitePages: 5, FormRequests: 7, Coverage: 0.9}, false, nil, "07d416c1590c907dde983a7f5b09bf66"},
 		{"web", Job{Seeds: []string{"https://b.example", "https://me:pw@a.example/x#y"}, Topic: "used cars", Scope: ScopeWeb, SearchURL: "https://s.example/?q={query}"}, false, nil, "7a6243561e403ead31b4bf255139fdf4"},
 	} {
-		_, spec, err := tt.job.plan()
-		if got := tt.job.key(spec, tt.locating, tt.strategy); err != nil || got != tt.want {
+		plan, spec, err := tt.job.plan()
+		plan.Locating = tt.locating
+		if got := tt.job.key(spec, plan, tt.strategy); err != nil || got != tt.want {
 			t.Errorf("%s: got %s, %v, want %s", tt.name, got, err, tt.want)
 		}
 	}

@@ -34,7 +34,7 @@ var errUnnamed = errors.New("with Config.Jar or Config.Prepare, a stored job nee
 
 // identify tells a spec which job it is, and then takes the secrets out of its seeds.
 func (e *Engine) identify(ctx context.Context, job Job, plan crawl.Plan, spec store.Spec) (_ store.Spec, err error) {
-	spec.Key = job.key(spec, plan.Locating, e.parts.Strategy)
+	spec.Key = job.key(spec, plan, e.parts.Strategy)
 	if e.store != nil && job.Name == "" {
 		if e.config.Jar != nil || e.config.Prepare != nil {
 			return spec, errUnnamed
@@ -155,7 +155,7 @@ func setsIDs(judge ResponseJudge) bool {
 }
 
 // key tells a store which job this is. The budget is no part of it, nor what the table has learned.
-func (j Job) key(spec store.Spec, locating bool, strategy probe.Strategy) string {
+func (j Job) key(spec store.Spec, plan crawl.Plan, strategy probe.Strategy) string {
 	var seeds []string
 	for _, seed := range spec.Seeds {
 		seeds = append(seeds, seed.Link.URL)
@@ -165,9 +165,12 @@ func (j Job) key(spec store.Spec, locating bool, strategy probe.Strategy) string
 	}
 	slices.Sort(seeds)
 	_, task := strategy.(probe.Task)
-	options := fmt.Sprint(locating, task, j.AllowPOST, j.Details, j.SitePages, j.FormRequests, j.Coverage)
+	options := fmt.Sprint(plan.Locating, task, j.AllowPOST, j.Details, j.SitePages, j.FormRequests, j.Coverage)
 	if j.AcceptTerms { // only then, so that other jobs keep their keys
 		options += " terms"
+	}
+	if plan.Files {
+		options += " files"
 	}
 	if j.Name != "" {
 		options += fmt.Sprintf(" name %q", j.Name)

@@ -21,6 +21,7 @@ type settings struct {
 	Limits    Limits
 	Task      bool
 	Prepares  bool            `json:",omitzero"`
+	Files     bool            `json:",omitzero"`
 	Header    []headerMark    `json:",omitzero"`
 	Words     probe.Words     `json:",omitzero"`
 	Ranker    string          `json:",omitzero"`
@@ -40,7 +41,7 @@ var classicRankers = map[string]func(frontier.Topic) frontier.Ranker{
 
 func writeSettings(c Config, job Job, locating bool) ([]byte, error) {
 	s := settings{Job: job, Locating: locating, Delay: cmp.Or(c.Delay, defaultDelay), UserAgent: c.UserAgent, Limits: c.Limits}
-	s.Prepares = c.Prepare != nil
+	s.Prepares, s.Files = c.Prepare != nil, c.Files != nil && !locating
 	_, s.Task = c.Strategy.(probe.Task)
 	s.Words, _ = c.Strategy.(probe.Words)
 	if judge, ok := c.Judge.(response.Judge); ok {
@@ -74,7 +75,7 @@ func (s settings) fill(c Config) Config {
 		c.Prepare = nil
 	}
 	c.UserAgent = cmp.Or(c.UserAgent, s.UserAgent)
-	c.Limits = Limits{Timeout: cmp.Or(c.Limits.Timeout, s.Limits.Timeout), PageBytes: cmp.Or(c.Limits.PageBytes, s.Limits.PageBytes)}
+	c.Limits = c.Limits.or(s.Limits)
 	switch {
 	case c.Strategy != nil:
 	case s.Task:

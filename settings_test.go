@@ -24,8 +24,8 @@ func TestAWorkerCompletesItsConfigFromTheJob(t *testing.T) {
 		"a worker is no faster": {Config{}, Config{Delay: NoDelay}, Config{Delay: second}},
 		"but may be slower":     {Config{Delay: NoDelay}, Config{Delay: 3 * second}, Config{Delay: 3 * second}},
 		"data travels": {
-			Config{UserAgent: "ours", Limits: Limits{second, 9}, Judge: judge, Strategy: probe.Words{"elm"}}, Config{},
-			Config{UserAgent: "ours", Limits: Limits{second, 9}, Judge: judge, Strategy: probe.Words{"elm"}, Delay: second},
+			Config{UserAgent: "ours", Limits: Limits{second, 9, 99}, Judge: judge, Strategy: probe.Words{"elm"}}, Config{},
+			Config{UserAgent: "ours", Limits: Limits{second, 9, 99}, Judge: judge, Strategy: probe.Words{"elm"}, Delay: second},
 		},
 		"the worker's own goes first": {
 			Config{UserAgent: "ours", Strategy: probe.Task{}, Ranker: frontier.PageRank()},
@@ -60,5 +60,20 @@ func TestAWorkerPreparesOnlyAndAlwaysForJobsThatDo(t *testing.T) {
 	}
 	if (settings{}).fill(signsIn).Prepare != nil || (settings{Prepares: true}).fill(signsIn).Prepare == nil {
 		t.Error("the worker's Prepare does not follow the job's")
+	}
+}
+
+func TestAWorkerNeedsSomewhereToPutAJobsDocuments(t *testing.T) {
+	for _, locating := range []bool{false, true} {
+		saved, err := writeSettings(Config{Files: Folder(t.TempDir())}, Job{Seeds: []string{"https://cars.example/"}}, locating)
+		if s, _ := readSettings(saved); err != nil || s.Files == locating {
+			t.Fatalf("locating is %v, and the settings are %s, %v", locating, saved, err)
+		}
+		if locating {
+			continue
+		}
+		if _, _, err := new(Engine).join(t.Context(), nil, saved); err == nil || !strings.Contains(err.Error(), "--files") {
+			t.Errorf("a worker without Files joined with %v", err)
+		}
 	}
 }

@@ -1,7 +1,6 @@
 package hiddenweb
 
 import (
-	"cmp"
 	"fmt"
 	"reflect"
 )
@@ -35,7 +34,7 @@ func (c Config) over(base Config) Config {
 	if c.Prepare != nil {
 		base.Jar = nil
 	}
-	c.Limits = Limits{Timeout: cmp.Or(c.Limits.Timeout, base.Limits.Timeout), PageBytes: cmp.Or(c.Limits.PageBytes, base.Limits.PageBytes)}
+	c.Limits = c.Limits.or(base.Limits)
 	from, to := reflect.ValueOf(c), reflect.ValueOf(&base).Elem()
 	for i := range from.NumField() {
 		if field := from.Field(i); !field.IsZero() {

@@ -40,6 +40,9 @@ func (e *Engine) join(ctx context.Context, shared store.SharedJob, saved []byte)
 	if s.Prepares && e.config.Prepare == nil {
 		return nil, nil, errors.New("the job's engine has a Config.Prepare, and this worker has none: give every worker the same")
 	}
+	if s.Files && e.config.Files == nil {
+		return nil, nil, errors.New("the job saves documents, and this worker has nowhere to put them: give every worker --files, or Config.Files")
+	}
 	if s.Job.Header, err = markedHeader(s.Header, e.config.WorkerHeader); err != nil {
 		return nil, nil, err
 	}
@@ -47,7 +50,7 @@ func (e *Engine) join(ctx context.Context, shared store.SharedJob, saved []byte)
 	if err != nil {
 		return nil, nil, fmt.Errorf("the stored job: %w", err)
 	}
-	plan.Locating = s.Locating
+	plan.Locating, plan.Files = s.Locating, s.Files
 	config := s.fill(e.config)
 	parts, err := withRecipe(config.parts(fetch.New), config, plan.Recipe)
 	if err != nil {

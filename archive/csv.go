@@ -27,6 +27,8 @@ const (
 // 1,000 commonest, those with a name over 255 bytes, and those that a running crawl first stored
 // during the export. A field whose name is taken is headed like "fields.title".
 //
+// If any record has documents, a column named files follows query, with their paths, one to a line.
+//
 // A cell that a spreadsheet would run as a formula gets an apostrophe before it, as does such a part
 // of a cell after a semicolon, tab or line end. A cell past a spreadsheet's 32,767 characters is cut
 // to end in "…".
@@ -36,11 +38,10 @@ func (a *Archive) WriteCSV(ctx context.Context, w io.Writer, filter Filter) (Tal
 
 // writeCSV reads the records twice: for the columns, and for the rows.
 func writeCSV(w io.Writer, records recordSeq) (Tally, error) {
-	fields, err := commonFields(records)
+	columns, err := columnsFor(records)
 	if err != nil {
 		return Tally{}, err
 	}
-	columns := newColumns(fields)
 	out := sheet{out: bufio.NewWriter(w)}
 	if err := out.begin(columns.header); err != nil {
 		return out.Tally, err
@@ -57,14 +58,15 @@ func writeCSV(w io.Writer, records recordSeq) (Tally, error) {
 	return out.Tally, out.out.Flush()
 }
 
-// commonFields are the names that get a column. When there are too many to count them all, every
+// columnsFor chooses the names that get a column. When there are too many to count them all, every
 // count drops by one, which forgets rare names and keeps common ones (the Misra-Gries summary).
-func commonFields(records recordSeq) ([]string, error) {
-	counts := map[string]int{}
+func columnsFor(records recordSeq) (*columns, error) {
+	counts, hasFiles := map[string]int{}, false
 	for record, err := range records {
 		if err != nil {
 			return nil, err
 		}
+		hasFiles = hasFiles || len(record.Files) > 0
 		if len(counts) > maxCountedNames {
 			for name := range counts {
 				if counts[name]--; counts[name] == 0 {
@@ -81,19 +83,23 @@ func commonFields(records recordSeq) ([]string, error) {
 	names := slices.SortedFunc(maps.Keys(counts), func(a, b string) int {
 		return cmp.Or(cmp.Compare(counts[b], counts[a]), cmp.Compare(a, b))
 	})
-	return names[:min(len(names), maxFieldColumns)], nil
+	return newColumns(names[:min(len(names), maxFieldColumns)], hasFiles), nil
 }
 
 // columns lay records out as rows.
 type columns struct {
 	header  []string
 	ofField map[string]int
+	ofFiles int      // 0 if they have no column
 	row     []string // reused
 }
 
-func newColumns(fields []string) *columns {
+func newColumns(fields []string, hasFiles bool) *columns {
 	const otherFields = "other_fields"
 	c := &columns{header: []string{"id", "url", "title", "text", "site", "form", "query"}, ofField: map[string]int{}}
+	if hasFiles {
+		c.ofFiles, c.header = len(c.header), append(c.header, "files")
+	}
 	// Spreadsheets and databases take headings that differ only in case for the same.
 	key := func(heading string) string { return strings.ToLower(inert(strings.TrimSpace(heading))) }
 	taken := map[string]bool{"": true, otherFields: true}
@@ -117,6 +123,13 @@ func newColumns(fields []string) *columns {
 func (c *columns) cells(r *hiddenweb.Result) []string {
 	clear(c.row)
 	copy(c.row, []string{r.ID, r.URL, r.Title, r.Text, r.Site, r.Form, jsonCell(r.Query)})
+	if c.ofFiles > 0 {
+		var paths []string
+		for _, file := range r.Files {
+			paths = append(paths, file.Path)
+		}
+		c.row[c.ofFiles] = strings.Join(paths, "\n")
+	}
 	others := map[string]string{}
 	for name, value := range r.Fields {
 		if column, ok := c.ofField[name]; ok {

@@ -22,11 +22,10 @@ func (a *Archive) WriteCSVColumns(ctx context.Context, w io.Writer, filter Filte
 	if len(names) == 0 {
 		return a.WriteCSV(ctx, w, filter)
 	}
-	fields, err := commonFields(a.Records(ctx, filter))
+	all, err := columnsFor(a.Records(ctx, filter))
 	if err != nil {
 		return Tally{}, err
 	}
-	all := newColumns(fields)
 	all.header = append(all.header, "links") // a field of that name comes first
 	places, unknown := all.find(names)
 	out, row := sheet{out: bufio.NewWriter(w)}, make([]string, len(names))

@@ -35,6 +35,7 @@ type recordPage struct {
 	Fields    some[fieldLink]
 	Tables    some[tableView]
 	Links     some[anchor]
+	Files     some[fileView]
 	Query     some[pair]
 
 	Source     anchor // empty if the store does not say
@@ -44,6 +45,13 @@ type recordPage struct {
 
 // fieldLink is a field, and the address of the records that have the same value, if it is short.
 type fieldLink struct{ Name, Value, Alike string }
+
+// fileView is a document. Its link leads to the site, since the report does not know where the folder is.
+type fileView struct {
+	Link       anchor
+	Type, Path string
+	Bytes      int
+}
 
 type tableView struct {
 	Name    string
@@ -86,7 +94,7 @@ func newRecordPage(r *store.Result, s selection) *recordPage {
 	p := &recordPage{
 		selection: s, ID: long(r.ID), Title: cmp.Or(long(r.Title), "Untitled"), Site: short(r.Site), Link: linkTo(r.URL),
 		Body: clip(r.Text, wholeText), Tables: first(shownTables, r.Tables, newTableView), Query: queryPairs(r.Query),
-		Links:  first(wholeLinks, r.Links, newLinkView),
+		Links: first(wholeLinks, r.Links, newLinkView), Files: first(shownLinks, r.Files, newFileView),
 		Source: linkTo(r.Source.URL), SourcePage: r.Source.Page, FetchedAt: r.Source.FetchedAt,
 	}
 	p.Fields = first(wholeFields, slices.Sorted(maps.Keys(r.Fields)), func(name string) fieldLink {
@@ -104,6 +112,10 @@ func newLinkView(l response.Link) anchor {
 	view := linkTo(l.URL)
 	view.Text = cmp.Or(long(l.Text), view.Text)
 	return view
+}
+
+func newFileView(f response.File) fileView {
+	return fileView{newLinkView(response.Link{Text: f.Name, URL: f.URL}), short(f.Type), long(f.Path), int(f.Bytes)}
 }
 
 func newTableView(t response.Table) tableView {

@@ -44,7 +44,7 @@ func queryActs(query string) bool {
 			return true
 		case lang.PathParameter.Has(key) && pathActs(strings.Split(value, "/"), ""):
 			return true
-		case lang.ActionParameter.Has(key) && (isCommand(value) || slices.ContainsFunc(identifierWords(value), isVerb)):
+		case lang.ActionParameter.Has(key) && (isCommand(value) || slices.ContainsFunc(words.OfIdentifier(value), isVerb)):
 			return true
 		}
 	}
@@ -152,7 +152,7 @@ func isButton(anchor string, segments []string, query string) bool {
 		return false
 	}
 	return slices.ContainsFunc(segments, func(segment string) bool {
-		name := identifierWords(strings.TrimSuffix(segment, path.Ext(segment)))
+		name := words.OfIdentifier(strings.TrimSuffix(segment, path.Ext(segment)))
 		return len(name) > 0 && len(name) <= 2 && strings.TrimSuffix(name[0], "s") == said[0]
 	}) || strings.Contains("&"+strings.ToLower(query), "&"+said[0]+"=")
 }
@@ -167,7 +167,7 @@ func isCommand(name string) bool {
 	if lang.LinkCommand.Has(squeeze(folded)) {
 		return true
 	}
-	if spaced := spaceHumps(name); spaced != name {
+	if spaced := words.SpaceHumps(name); spaced != name {
 		folded = words.Fold(spaced)
 	}
 	var verb, object bool
@@ -200,28 +200,6 @@ var verbs = sync.OnceValue(func() map[string]bool {
 	}
 	return all
 })
-
-// identifierWords splits "deleteItem" as well as "delete_item".
-func identifierWords(name string) []string { return words.Split(words.Fold(spaceHumps(name))) }
-
-// spaceHumps puts a space before each capital that follows a small letter.
-func spaceHumps(name string) string {
-	var spaced strings.Builder
-	done, previous := 0, ' '
-	for i, r := range name {
-		if (r < 'a' || r > 'z') && unicode.IsUpper(r) && unicode.IsLower(previous) {
-			spaced.WriteString(name[done:i])
-			spaced.WriteByte(' ')
-			done = i
-		}
-		previous = r
-	}
-	if done == 0 {
-		return name
-	}
-	spaced.WriteString(name[done:])
-	return spaced.String()
-}
 
 // plain brings text to the form of the word lists.
 func plain(text string) string { return squeeze(words.Fold(text)) }

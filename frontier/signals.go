@@ -4,6 +4,7 @@ import (
 	"strings"
 
 	"github.com/hiddenweb-go/hiddenweb/internal/lang"
+	"github.com/hiddenweb-go/hiddenweb/internal/text/words"
 	"github.com/hiddenweb-go/hiddenweb/internal/weburl"
 )
 
@@ -54,12 +55,12 @@ func (found linkSignals) rank(l Link) float64 {
 }
 
 func (v *vocabulary) urlSignals(p weburl.Parts) signalSet {
-	return v.hostSignals(p) | v.signals(spaceHumps(unescape(p.Path)), spaceHumps(unescape(p.Query)))
+	return v.hostSignals(p) | v.signals(words.SpaceHumps(unescape(p.Path)), words.SpaceHumps(unescape(p.Query)))
 }
 
 func (v *vocabulary) hostSignals(p weburl.Parts) signalSet {
 	label, _, _ := strings.Cut(p.Host, ".")
-	return v.signals(spaceHumps(label))
+	return v.signals(words.SpaceHumps(label))
 }
 
 // newSignals leaves out of a URL's signals those that the linking page's URL has too, as the links of
@@ -74,7 +75,7 @@ func (v *vocabulary) newSignals(set signalSet, from weburl.Parts) signalSet {
 // urlWords are the words of a URL's first host label, path and query.
 func urlWords(p weburl.Parts) []string {
 	label, _, _ := strings.Cut(p.Host, ".")
-	return identifierWords(label + " " + unescape(p.Path) + " " + unescape(p.Query))
+	return words.OfIdentifier(label + " " + unescape(p.Path) + " " + unescape(p.Query))
 }
 
 // signalSet has a bit for each of the wordSignals.

@@ -51,6 +51,7 @@ const (
 	GapForbidden Cause = "forbidden" // by robots.txt or the crawl's scope
 	GapNotAsked  Cause = "not-asked" // a budget or a target ended the work, or a required field has no value
 	GapDetails   Cause = "details"   // records lack their own pages
+	GapFiles     Cause = "files"     // records lack documents
 
 	GapExpectation Cause = "expectation" // the records are not what the job's recipe expects
 )
@@ -66,6 +67,7 @@ var causeExplanations = map[Cause]string{
 	GapForbidden:   "robots.txt or the scope forbids it",
 	GapNotAsked:    "not everything was asked",
 	GapDetails:     "records lack their own pages",
+	GapFiles:       "records lack documents",
 	GapExpectation: "an expectation is not met",
 }
 

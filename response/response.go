@@ -124,9 +124,21 @@ type Record struct {
 	// Links are those of its row, and then those in the content of its own page, if that was read.
 	// A link whose address is a command, such as one that deletes the record, is left out.
 	Links []Link `json:"links,omitempty"`
+	// Files are the documents that those links led to, if the crawl had somewhere to put them.
+	Files []File `json:"files,omitempty"`
 	// Implied names those of Fields that its row does not spell out: a heading above it, an icon, or a column
 	// whose name stands apart. An ID rests on them only if [Judge.Key] names them. It is not stored.
 	Implied []string `json:"-"`
+}
+
+// File is a document that a record links to.
+type File struct {
+	URL    string `json:"url"`  // the link's, before any redirect
+	Name   string `json:"name"` // that the site gives it, without folders
+	Type   string `json:"type"` // such as "application/pdf"
+	Bytes  int64  `json:"bytes"`
+	SHA256 string `json:"sha256"` // of its content, in hexadecimal
+	Path   string `json:"path"`   // where it was put; in a folder, relative to that and with slashes
 }
 
 // Table is a table of a record's own page, such as a case's hearings.

@@ -51,6 +51,7 @@ var remedies = map[probe.Cause]string{
 	probe.GapRefused:     "Give values that the site takes with --table.",
 	probe.GapForbidden:   "Only the site's owner can lift robots.txt; --scope sets the scope.",
 	probe.GapDetails:     "--refresh reads the records' pages again.",
+	probe.GapFiles:       "--refresh asks for the missing documents again. One that is too large needs --file-bytes.",
 	probe.GapExpectation: "Look at the site. If it has rightly changed, edit the recipe.",
 }
 

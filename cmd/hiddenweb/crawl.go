@@ -17,6 +17,7 @@ func crawlCommand() *cobra.Command {
 	var flags crawlFlags
 	var selectors judgeFlags
 	var known recipeFlag
+	var files filesFlags
 	var task, explain, dryRun bool
 	cmd := &cobra.Command{
 		Use:     "crawl URL...",
@@ -51,12 +52,16 @@ func crawlCommand() *cobra.Command {
 			if dryRun {
 				return flags.dryRun(cmd, config, job)
 			}
+			if err := files.apply(cmd, &config); err != nil {
+				return err
+			}
 			return flags.crawl(cmd, config, job)
 		},
 	}
 	flags.add(cmd)
 	selectors.add(cmd)
 	known.add(cmd)
+	files.add(cmd)
 	cmd.Flags().StringVar(&flags.savedRecipe, "save-recipe", "", "write what the crawl learned to this `file`, for --recipe")
 	cmd.Flags().BoolVar(&dryRun, "dry-run", false, "find the forms, print the first requests that would be sent, and submit nothing")
 	cmd.Flags().BoolVar(&explain, "explain", false, "say on standard error why each query is asked, and what came of it")

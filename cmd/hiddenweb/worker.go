@@ -13,6 +13,7 @@ type workerFlags struct {
 	header      headerFlag
 	browser     browserFlags
 	store       storeFlag
+	files       filesFlags
 	concurrency int
 	untilDone   bool
 }
@@ -30,6 +31,7 @@ func workerCommand() *cobra.Command {
 	flags.add(cmd)
 	flags.header.add(cmd)
 	flags.browser.add(cmd)
+	flags.files.add(cmd)
 	cmd.Flags().StringVar((*string)(&flags.store), "store", "", "the postgres:// `URL` of the cluster's database")
 	addConcurrency(cmd, &flags.concurrency)
 	cmd.Flags().BoolVar(&flags.untilDone, "until-done", false, "exit once the database has a job, and no job has work left")
@@ -46,6 +48,9 @@ func (f *workerFlags) work(cmd *cobra.Command) (err error) {
 	config := f.config(cmd.ErrOrStderr())
 	config.Concurrency = f.concurrency
 	if config.WorkerHeader, err = f.header.parse(); err != nil {
+		return err
+	}
+	if err := f.files.apply(cmd, &config); err != nil {
 		return err
 	}
 	if config.Browser, err = f.browser.open(); err != nil {

@@ -20,6 +20,7 @@ import (
 	"github.com/hiddenweb-go/hiddenweb/frontier"
 	"github.com/hiddenweb-go/hiddenweb/internal/crawl/client"
 	"github.com/hiddenweb-go/hiddenweb/internal/crawl/discovery"
+	"github.com/hiddenweb-go/hiddenweb/internal/crawl/documents"
 	"github.com/hiddenweb-go/hiddenweb/internal/fetch"
 	"github.com/hiddenweb-go/hiddenweb/internal/render"
 	"github.com/hiddenweb-go/hiddenweb/internal/secret"
@@ -30,13 +31,15 @@ import (
 	"github.com/hiddenweb-go/hiddenweb/response"
 )
 
-// Parts are what an engine works with. Jar, Prepare, Browser, Values, Ranker, Allow and Progress may be nil.
+// Parts are what an engine works with. Jar, Prepare, Browser, Files, Values, Ranker, Allow and Progress may be nil.
 type Parts struct {
 	Client      *fetch.Client
 	UserAgent   string
 	Jar         http.CookieJar
 	Prepare     client.Prepare
 	Browser     render.Browser
+	Files       documents.Store
+	FileBytes   int64 // the limit on one document
 	Classify    func(context.Context, *formmodel.Form) (formmodel.Class, error)
 	Values      matcher.Source
 	Judge       func(context.Context, *response.Exchange) (response.Judgement, error)
@@ -73,6 +76,7 @@ type Plan struct {
 	AllowPOST    bool
 	AcceptTerms  bool
 	Details      bool
+	Files        bool // records' documents are fetched
 	FormRequests int
 	Coverage     float64
 }
@@ -92,6 +96,7 @@ type run struct {
 
 	terms      *client.Terms
 	web        *discovery.Web
+	files      *documents.Job // nil if the job wants none
 	values     matcher.Chain
 	attributes [][]string // the names and aliases that the caller gave the table
 	learning   *learning
@@ -117,6 +122,7 @@ func newRun(parts Parts, plan Plan, job store.Job, sink Sink) *run {
 	r := &run{
 		parts: parts, plan: plan, job: job, sink: sink, terms: terms,
 		web:      discovery.NewWeb(plan.Discovery, terms.Within, parts.Ranker),
+		files:    newFilesJob(parts, plan, job, terms),
 		values:   matcher.Chain{parts.Values, plan.Table},
 		learning: &learning{job: job, table: plan.Table, ranker: parts.Ranker, secrets: plan.Secrets},
 	}

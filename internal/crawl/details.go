@@ -39,10 +39,10 @@ func (h *harvest) detailGaps() (failed, unaddressed int) {
 	return h.details.Failed, h.details.Unaddressed
 }
 
-// addDetails reads each record's own page into it, before the next query, since a link may only hold
-// while the session has this answer. It commits them one by one, so that a crawl that is cut short
-// repeats none of those requests. When the budget ends, the rest wait for the next run if there can
-// be one, and are otherwise delivered as the answer listed them.
+// addDetails gives each record its own page and its documents, as far as the job wants them. That is done
+// before the next query, since a link may only hold while the session has this answer. It commits them one
+// by one, so that a crawl that is cut short repeats none of those requests. When the budget ends, the rest
+// wait for the next run if there can be one, and are otherwise delivered as the answer listed them.
 func (h *harvest) addDetails(ctx context.Context, q probe.Question, answer probe.Answer, records []response.Record) error {
 	if len(records) > 0 {
 		h.noteUnfinished(q, answer.Records)
@@ -54,7 +54,7 @@ func (h *harvest) addDetails(ctx context.Context, q probe.Question, answer probe
 		if err != nil {
 			return err
 		}
-		if !spent {
+		if !spent && h.visit.run.plan.Details {
 			record, err = h.detailed(ctx, record, stored, answer)
 			if spent = errors.Is(err, store.ErrBudget) && h.journal == nil; err != nil && !spent {
 				h.details = before
@@ -64,10 +64,16 @@ func (h *harvest) addDetails(ctx context.Context, q probe.Question, answer probe
 		if spent {
 			h.details.Failed = before.Failed + 1
 		}
+		_, hasPage := detailRequest(record, answer)
+		hasPage = hasPage || record.URL == answer.URL
+		// This comes before any stored links are added, since no page has just shown those to be harmless.
+		if record.Files, err = h.filesOf(ctx, record, stored, answer, h.details == before || !hasPage); err != nil {
+			h.details = before
+			return err
+		}
 		if h.details != before {
 			h.noteDetails()
-			_, hasPage := detailRequest(record, answer)
-			isUnread := h.details.Partial == before.Partial && (hasPage || record.URL == answer.URL)
+			isUnread := h.details.Partial == before.Partial && hasPage
 			if isUnread && h.visit.refreshing {
 				record = h.withStoredDetails(record, stored)
 			}
@@ -142,7 +148,7 @@ func (h *harvest) detailed(ctx context.Context, record response.Record, stored *
 		return record, nil
 	}
 	c, page := h.visit.client, request.URL
-	resp, err := h.visit.terms.read(ctx, client.Request{Request: request, Referer: answer.URL})
+	resp, err := h.readOwnPage(ctx, record, client.Request{Request: request, Referer: answer.URL})
 	switch {
 	case client.Refused(err):
 		h.details.Unaddressed++

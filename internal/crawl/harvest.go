@@ -40,6 +40,7 @@ type harvest struct {
 
 	details   detailCounts
 	template  detailTemplate
+	files     *formFiles // nil if the job wants none
 	triage    triage
 	output    output
 	selectors selectorChecks
@@ -147,11 +148,15 @@ func (h *harvest) prepare() {
 	v, r := h.visit, h.visit.run
 	links := &discovery.AnswerLinks{Site: v.explorer, Depth: h.depth, NoRecords: r.plan.Details}
 	h.acting = actingLinks{}
+	h.openFiles()
 	site := ask.Site{
 		Memory: &v.memory, Client: v.client, Tab: v.tab, Judge: h.judge, Match: r.plan.Table.Match, Attributes: r.attributes,
 		Results: func(resp *fetch.Response, records []response.Record) {
 			if r.plan.Details {
 				h.noteListed(resp, records)
+			}
+			if h.files != nil {
+				h.files.See(resp, len(records))
 			}
 			if v.route == nil {
 				links.Follow(h.form.Model, resp, records)

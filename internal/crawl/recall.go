@@ -40,8 +40,14 @@ func (h *harvest) recallEarlier(ctx context.Context) error {
 			if entry.Answer != nil {
 				h.asker.Recall(entry)
 			}
+			if err := h.inheritFiles(entry); err != nil {
+				return err
+			}
 		}
 		h.asker.BeginRefresh()
+	}
+	if err := h.recallFiles(ctx); err != nil {
+		return err
 	}
 	entry, err := v.durable.Recall(ctx, h.form.ID, detailsKey)
 	if err != nil || entry == nil {

@@ -34,7 +34,10 @@ func (h *harvest) Keep(ctx context.Context, q probe.Question, answer probe.Answe
 		return answer, err
 	}
 	v.step.Forms = append(v.step.Forms, h.form)
-	if v.run.plan.Details {
+	if h.files != nil {
+		defer h.files.ForgetPages()
+	}
+	if v.run.plan.Details || h.files != nil {
 		return answer, h.addDetails(ctx, q, answer, fresh)
 	}
 	source := h.source(q, answer)

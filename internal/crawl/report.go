@@ -38,6 +38,7 @@ func (h *harvest) completed(report probe.Report, err error) probe.Report {
 	if partial := h.details.Partial; partial > 0 {
 		report.Notes = append(report.Notes, english.Count(partial, "record")+" had a tab or further pages that could not be asked for")
 	}
+	report = h.withFileGaps(report)
 	report.Notes = append(report.Notes, h.unmatchedValues()...)
 	report.Notes = append(report.Notes, h.leftOut...)
 	report = h.withRecipe(report, err == nil)

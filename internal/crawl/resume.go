@@ -42,7 +42,7 @@ func (v *visit) restore(ctx context.Context) ([]*harvest, error) {
 	}
 	v.explorer.Position, v.text, v.refreshing = mark.Position, []byte(mark.Text), history.Run > 0
 	v.terms.step, v.lostPage, v.help.url = mark.Terms, mark.LostPage, mark.Help
-	v.visited = history.Visited
+	v.visited, v.runNumber = history.Visited, history.Run
 	v.client.Resume(history.Problems)
 	v.explorer.Enter(history.Queue, history.Visited)
 	for _, form := range history.Forms {

@@ -18,7 +18,7 @@ func (v *visit) withoutSecrets(step store.Step) store.Step {
 	keys, journal := v.run.plan.Secrets, step.Journal
 	withoutSessions := func(text string) string { return weburl.WithoutSessions(text, v.client.CookieName) }
 	step.Journal = nil
-	step = secret.Rewrite(step, func(text string) string { return keys.Hide(withoutSessions(text)) })
+	step = secret.Rewrite(step, v.publicText)
 	step.Journal = secret.Rewrite(journal, func(text string) string {
 		// A resumed crawl knows its records by the journal's links, so they keep all that an ID rests on.
 		if bare := withoutSessions(text); bare == text || !changesID(text, bare) {
@@ -27,6 +27,11 @@ func (v *visit) withoutSecrets(step store.Step) store.Step {
 		return keys.Hide(text)
 	})
 	return step
+}
+
+// publicText is one text as [visit.withoutSecrets] leaves it.
+func (v *visit) publicText(text string) string {
+	return v.run.plan.Secrets.Hide(weburl.WithoutSessions(text, v.client.CookieName))
 }
 
 // changesID reports whether a text is a link that would give its record another ID once it is edited.

@@ -159,7 +159,7 @@ func (t *siteTerms) pass(ctx context.Context, resp *fetch.Response, wanted strin
 	return t.send(ctx, page, wanted)
 }
 
-// read fetches a record's page, and accepts the terms first if the site shows them in its place.
+// read fetches a record's page or document, and accepts the terms first if the site shows them in its place.
 func (t *siteTerms) read(ctx context.Context, request client.Request) (*fetch.Response, error) {
 	for try := 0; ; try++ {
 		resp, err := t.visit.client.Read(ctx, request)
@@ -171,7 +171,7 @@ func (t *siteTerms) read(ctx context.Context, request client.Request) (*fetch.Re
 			return resp, nil
 		}
 		if try > 0 || !t.mayAccept(ctx, page) {
-			return nil, errors.New("it asks to accept terms, so its details were left out")
+			return nil, errors.New("it asks to accept terms, so it was left out")
 		}
 		if _, err := t.send(ctx, page, request.URL); err != nil {
 			return nil, err

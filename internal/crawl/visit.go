@@ -26,6 +26,7 @@ type visit struct {
 	durable    store.DurableSite // the same, or nil if nothing is kept
 	epoch      int64             // of the hold, in a cluster
 	refreshing bool
+	runNumber  int             // 0 for the crawl itself, and one more for each refresh
 	changes    *replay.Changes // nil unless it is refreshing
 	visited    []string        // by earlier runs
 	step       store.Step      // what the next commit holds

@@ -5,6 +5,7 @@ import (
 	"bytes"
 	"cmp"
 	"compress/gzip"
+	"context"
 	"errors"
 	"fmt"
 	"io"
@@ -21,33 +22,53 @@ const (
 
 var errCoding = errors.New("the body is in a Content-Encoding that was not asked for")
 
-// readBody returns the unpacked body, or nil if the hop has no use for it.
-func (c *Client) readBody(resp *http.Response, h hop) ([]byte, error) {
+// readBody gives an answer its header and its unpacked body. The body stays nil if the hop has no use
+// for it, or if its download takes it.
+func (c *Client) readBody(ctx context.Context, resp *http.Response, h hop, limit *timeLimit, answer *Response) error {
+	answer.Header = resp.Header
 	if !h.NoRedirect && isRedirect(resp.StatusCode, resp.Header) || h.robotsFile && !successful(resp.StatusCode) {
 		if 0 < resp.ContentLength && resp.ContentLength <= drainBytes {
 			_, _ = io.CopyN(io.Discard, resp.Body, drainBytes)
 		}
-		return nil, nil
+		return nil
 	}
 	source, err := unpacked(resp)
 	if err != nil {
-		return nil, err
+		return err
 	}
-	limit, whole := cmp.Or(h.FirstBytes, c.opts.MaxBytes), h.FirstBytes == 0
+	answer.Header = resp.Header // unpacking has replaced it
 	start, err := io.ReadAll(io.LimitReader(source, sniffBytes))
-	if err == nil && !h.Binary && plainlyBinary(resp.Header.Get("Content-Type"), start) {
-		return nil, nil
+	if err != nil {
+		source = failingReader{err}
 	}
+	source = io.MultiReader(bytes.NewReader(start), source)
+	if d := h.Download; d != nil && resp.StatusCode == http.StatusOK {
+		head := *answer
+		head.Body = start
+		if answer.Streamed = d.Wants(&head); answer.Streamed {
+			return d.stream(ctx, &head, source, statedLength(resp), limit)
+		}
+	}
+	if err != nil || h.Binary || !plainlyBinary(resp.Header.Get("Content-Type"), start) {
+		answer.Body, err = c.readPage(resp, h, source)
+	}
+	return err
+}
+
+// failingReader repeats the error of an earlier read.
+type failingReader struct{ err error }
+
+func (f failingReader) Read([]byte) (int, error) { return 0, f.err }
+
+// readPage reads a body into memory, within the hop's limit.
+func (c *Client) readPage(resp *http.Response, h hop, source io.Reader) ([]byte, error) {
+	limit, whole := cmp.Or(h.FirstBytes, c.opts.MaxBytes), h.FirstBytes == 0
 	if resp.ContentLength > limit && whole && h.Method != http.MethodHead {
 		return nil, tooLarge(limit)
 	}
-	body := start
-	if err == nil {
-		all := io.LimitReader(io.MultiReader(bytes.NewReader(start), source), max(limit, limit+1))
-		body, err = readAll(all, min(expectedSize(resp, h), limit))
-	}
+	body, err := readAll(io.LimitReader(source, max(limit, limit+1)), min(expectedSize(resp, h), limit))
 	if err != nil {
-		return nil, fmt.Errorf("the body was cut short after %d bytes: %w", len(body), err)
+		return nil, cutShort(int64(len(body)), err)
 	}
 	if int64(len(body)) > limit && whole {
 		return nil, tooLarge(limit)
@@ -55,13 +76,20 @@ func (c *Client) readBody(resp *http.Response, h hop) ([]byte, error) {
 	return body, nil
 }
 
-// expectedSize is the size that a response declares for its body, or 0 if that is not to be relied on.
-// Unpacking a body drops the header.
-func expectedSize(resp *http.Response, h hop) int64 {
-	if h.Method == http.MethodHead || resp.Header.Get("Content-Length") == "" || resp.ContentLength > trustedBytes {
+// statedLength is the length that a response declares for its unpacked body, or 0. Unpacking drops the header.
+func statedLength(resp *http.Response) int64 {
+	if resp.Header.Get("Content-Length") == "" {
 		return 0
 	}
 	return resp.ContentLength
+}
+
+// expectedSize is the size that a response declares for its body, or 0 if that is not to be relied on.
+func expectedSize(resp *http.Response, h hop) int64 {
+	if h.Method == http.MethodHead || resp.ContentLength > trustedBytes {
+		return 0
+	}
+	return statedLength(resp)
 }
 
 // readAll is [io.ReadAll], without its copying if the size is as expected.
@@ -72,6 +100,10 @@ func readAll(r io.Reader, expected int64) ([]byte, error) {
 	body := bytes.NewBuffer(make([]byte, 0, expected+bytes.MinRead))
 	_, err := body.ReadFrom(r)
 	return body.Bytes(), err
+}
+
+func cutShort(read int64, cause error) error {
+	return fmt.Errorf("the body was cut short after %d bytes: %w", read, cause)
 }
 
 func tooLarge(limit int64) error {

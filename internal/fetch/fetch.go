@@ -65,6 +65,8 @@ type Request struct {
 	// FirstBytes, if not 0, replaces the client's limit on the body. A longer one is no error: it
 	// is cut one byte past this, by which a reader can tell.
 	FirstBytes int64
+	// Download, if not nil, may take the body as a stream.
+	Download *Download
 	// Patient waits a while for a robots.txt that is failing, and asks for it again.
 	Patient bool
 	// Secret keeps the URL out of the log.
@@ -101,6 +103,8 @@ type Response struct {
 	Header http.Header
 	Body   []byte    // unpacked; nil if it is plainly binary and was not asked for
 	Time   time.Time // when it was requested, on the fetcher's clock
+	// Streamed says that the body went to the request's Download, and is not here.
+	Streamed bool
 }
 
 // Errors that Do wraps, besides [robots.ErrLongWait].

@@ -20,6 +20,9 @@ func (c *Client) header(h hop) http.Header {
 	for name, values := range h.Header {
 		header[http.CanonicalHeaderKey(name)] = values
 	}
+	if h.Download != nil {
+		maps.Copy(header, h.Download.Conditions(h.URL))
+	}
 	header.Set("User-Agent", c.opts.UserAgent)
 	header.Set("Accept-Encoding", "gzip")
 	if h.ContentType != "" {

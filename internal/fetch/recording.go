@@ -66,7 +66,7 @@ func (f Failure) Unwrap() error { return f.Cause }
 // AsFailure is what the client makes of an error of a request, or of its body if it was answered.
 // ctx is the request's. ok is false if the crawl itself called the request off.
 func AsFailure(ctx context.Context, err error, answered bool) (_ Failure, ok bool) {
-	timedOut := errors.Is(ctx.Err(), context.DeadlineExceeded)
+	timedOut := errors.Is(ctx.Err(), context.DeadlineExceeded) || errors.Is(context.Cause(ctx), context.DeadlineExceeded)
 	switch {
 	case timedOut && answered:
 		err = errSlowBody

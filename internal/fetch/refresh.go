@@ -22,7 +22,7 @@ const (
 
 // refreshTarget is the other URL that a page at once refreshes to, or empty.
 func refreshTarget(resp *Response) string {
-	if resp.Status != http.StatusOK {
+	if resp.Status != http.StatusOK || resp.Streamed {
 		return ""
 	}
 	content, base, charset := weburl.EscapeBytes(resp.Header.Get("Refresh")), resp.URL, ""

@@ -45,7 +45,7 @@ func (c *Client) sendWithRetries(ctx context.Context, h hop) (*Response, error) 
 	}
 }
 
-// hookError comes from a caller's Turn, Pause or Spend, and so says nothing about the site.
+// hookError comes from a caller's Turn, Pause, Spend or Take, and so says nothing about the site.
 type hookError struct{ error }
 
 func (e hookError) Unwrap() error { return e.error }

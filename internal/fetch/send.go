@@ -23,8 +23,8 @@ var (
 
 // send makes one request and reads its answer, within the time limit.
 func (c *Client) send(ctx context.Context, h hop) (*Response, error) {
-	limited, cancel := context.WithTimeout(ctx, c.opts.Timeout)
-	defer cancel()
+	limited, limit := c.withTimeLimit(ctx, h)
+	defer limit.release()
 	once, release := withoutResend(limited)
 	defer release()
 	at := c.Now()
@@ -57,14 +57,15 @@ func (c *Client) send(ctx context.Context, h hop) (*Response, error) {
 		resp.Header = resp.Header.Clone()
 		resp.Header.Set("Content-Type", dom.ContentType(resp.Header))
 	}
-	body, err := c.readBody(resp, h)
-	if limited.Err() != nil { // even with no error: a body that was closed may seem to have ended
+	answer := &Response{URL: h.URL, Status: resp.StatusCode, Time: at}
+	err = c.readBody(limited, resp, h, limit, answer)
+	if limited.Err() != nil && !answer.Streamed { // even with no error: a body that was closed may seem to have ended
 		return nil, fmt.Errorf("%w of %v", errSlowBody, c.opts.Timeout)
 	}
 	if err != nil {
 		return nil, err
 	}
-	return &Response{URL: h.URL, Status: resp.StatusCode, Header: resp.Header, Body: body, Time: at}, nil
+	return answer, nil
 }
 
 // closeWhenDone closes a body when the context ends, since one from a caller's fetcher may ignore

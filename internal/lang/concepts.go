@@ -263,9 +263,16 @@ var (
 	// ShowingLink words say that a link only shows something, or leads to a search.
 	ShowingLink    = concept("showing link")
 	RecordPageName = concept("record page name")
-	Reply          = concept("reply")
-	SearchStem     = concept("search stem")
-	LoadMore       = concept("load more")
+	Download       = concept("download")
+	// Document words are the whole text of a link to one.
+	Document = concept("document")
+	// DocumentFormat entries are extensions, which also stand in texts such as "Decision (PDF)".
+	DocumentFormat = concept("document format")
+	// DocumentAddress words make up the name of a script that serves documents, such as "getDoc".
+	DocumentAddress = concept("document address", Download, Document)
+	Reply           = concept("reply")
+	SearchStem      = concept("search stem")
+	LoadMore        = concept("load more")
 )
 
 // The values in a record.

@@ -108,6 +108,8 @@ type Request struct {
 	NoRedirect bool  // return a redirect as it is
 	Binary     bool  // read the body even if it is no text
 	FirstBytes int64 // if not 0, read this much of the body, whatever the job's limit
+
+	Download *fetch.Download // if not nil, it may take the body as a stream
 }
 
 // Get is the request for an address.
@@ -158,7 +160,7 @@ func (c *Client) request(r Request) fetch.Request {
 	request := fetch.Request{
 		Request: r.Request, Referer: r.Referer, Header: r.Header, NoRedirect: r.NoRedirect, Binary: r.Binary, FirstBytes: r.FirstBytes,
 		Jar: c.Jar, Logins: c.terms.Logins, Own: c.terms.Header, Spend: c.spend, Patient: c.seed && !c.isForeignAsset(r),
-		Admit: func(url string) error { return c.check(r, url) },
+		Admit: func(url string) error { return c.check(r, url) }, Download: r.Download,
 	}
 	if c.durable != nil {
 		request.Turn, request.Pause = c.turn, c.pause

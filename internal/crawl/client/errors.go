@@ -15,6 +15,9 @@ type fatal struct{ error }
 
 func (f fatal) Unwrap() error { return f.error }
 
+// Fatal returns an error that ends the visit, where it would otherwise cost one page.
+func Fatal(err error) error { return fatal{err} }
+
 func fatalIfAny(err error) error {
 	if err != nil {
 		return fatal{err}

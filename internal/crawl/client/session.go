@@ -10,6 +10,7 @@ import (
 	"net/http"
 	"regexp"
 
+	"github.com/hiddenweb-go/hiddenweb/formmodel"
 	"github.com/hiddenweb-go/hiddenweb/internal/fetch"
 	"github.com/hiddenweb-go/hiddenweb/internal/weburl"
 	"github.com/hiddenweb-go/hiddenweb/response"
@@ -100,10 +101,23 @@ func (c *Client) tryInSession(ctx context.Context, r Request) (resp *fetch.Respo
 
 func (c *Client) showsLoginWall(ctx context.Context, r Request, resp *fetch.Response) bool {
 	sentToSignIn := resp.URL != r.URL && c.session.addresses[weburl.WithoutQuery(resp.URL)]
+	if resp.Streamed {
+		return false
+	}
 	if resp.Status != http.StatusUnauthorized && !sentToSignIn && !passwordBox.Match(resp.Body) {
 		return false
 	}
-	defer c.terms.Parsing.Enter(ctx, resp.Body)()
-	j, err := response.Judge{}.Judge(ctx, &response.Exchange{URL: resp.URL, Status: resp.Status, Header: resp.Header, Body: resp.Body, Request: r.Request})
+	j, err := c.judgePage(ctx, r.Request, resp)
 	return err == nil && isLoginWall(resp, j)
+}
+
+// BarsTheWay reports whether a page is a login wall, a CAPTCHA or a ban.
+func (c *Client) BarsTheWay(ctx context.Context, resp *fetch.Response) bool {
+	j, err := c.judgePage(ctx, Get(resp.URL), resp)
+	return err == nil && j.Verdict == response.Blocked
+}
+
+func (c *Client) judgePage(ctx context.Context, request formmodel.Request, resp *fetch.Response) (response.Judgement, error) {
+	defer c.terms.Parsing.Enter(ctx, resp.Body)()
+	return response.Judge{}.Judge(ctx, &response.Exchange{URL: resp.URL, Status: resp.Status, Header: resp.Header, Body: resp.Body, Request: request})
 }

@@ -223,9 +223,9 @@ func (c *Changes) marked(old *store.Result, now store.Result) store.Result {
 		now.Change = store.Changed
 	case d.none() && !hasSameAddresses(old, &now):
 		// The stored text stays, so that its own query can still show whether it has changed.
-		address, links := now.URL, now.Links
+		address, links, files := now.URL, now.Links, now.Files
 		now = *old
-		now.Change, now.Links = store.Same, links
+		now.Change, now.Links, now.Files = store.Same, links, files
 		if address != "" {
 			now.URL = address
 		}

@@ -50,6 +50,7 @@ func (r Rules) compare(old, now *store.Result) (d difference) {
 		times, onlyTimes := newTimes(now.Form+" "+part, was, is, now.Source.FetchedAt)
 		d.times, d.certain = append(d.times, times...), d.certain || !onlyTimes
 	}
+	d.certain = !slices.Equal(contentsOf(old.Files), contentsOf(now.Files))
 	for name, value := range now.Fields {
 		if was := old.Fields[name]; was != value && r.counts(name, was, value, sameQuery) {
 			note("field "+name, was, value)
@@ -72,6 +73,16 @@ func (r Rules) compare(old, now *store.Result) (d difference) {
 	return d
 }
 
+// contentsOf tells which documents a record has, wherever they are and in whatever order.
+func contentsOf(files []response.File) []string {
+	var sums []string
+	for _, file := range files {
+		sums = append(sums, file.SHA256)
+	}
+	slices.Sort(sums)
+	return slices.Compact(sums)
+}
+
 // isStored reports whether a reading has nothing to add to the stored one, which may be nil.
 func (r Rules) isStored(old, now *store.Result) bool {
 	return old != nil && hasSameAddresses(old, now) && r.compare(old, now).none()
@@ -80,7 +91,7 @@ func (r Rules) isStored(old, now *store.Result) bool {
 // hasSameAddresses reports whether two readings lead to the same places. If they do not, the later addresses
 // are stored, but that is no change: many sites put a search's key or a token in every link.
 func hasSameAddresses(old, now *store.Result) bool {
-	return old.URL == now.URL && slices.Equal(old.Links, now.Links)
+	return old.URL == now.URL && slices.Equal(old.Links, now.Links) && slices.Equal(old.Files, now.Files)
 }
 
 // counts reports whether a field's two values are the record's own, and not the search's.
@@ -146,6 +157,11 @@ func keepDetails(now, old *store.Result) {
 	maps.Copy(fields, now.Fields)
 	now.Fields, now.Tables = fields, old.Tables
 	now.Links = WithStoredLinks(now.Links, old.Links)
+	for _, file := range old.Files {
+		if !slices.ContainsFunc(now.Files, func(f response.File) bool { return f.SHA256 == file.SHA256 }) {
+			now.Files = append(now.Files, file)
+		}
+	}
 	if len(old.Text) > len(now.Text) {
 		now.Text = old.Text
 	}

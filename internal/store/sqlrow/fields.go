@@ -7,22 +7,24 @@ import (
 	"github.com/hiddenweb-go/hiddenweb/internal/store"
 )
 
-// These members of the fields column hold a record's tables and links, as JSON text. The column stays
+// These members of the fields column hold a record's tables, links and files, as JSON text. The column stays
 // an object of strings, so the format is the same with them or without.
 const (
 	tablesField = "hiddenweb:tables"
 	linksField  = "hiddenweb:links"
+	filesField  = "hiddenweb:files"
 )
 
 // Fields is what a record's fields column holds.
 func Fields(r *store.Result) map[string]string {
-	if len(r.Tables)+len(r.Links) == 0 {
+	if len(r.Tables)+len(r.Links)+len(r.Files) == 0 {
 		return r.Fields
 	}
 	fields := map[string]string{}
 	maps.Copy(fields, r.Fields)
 	putList(fields, tablesField, r.Tables)
 	putList(fields, linksField, r.Links)
+	putList(fields, filesField, r.Files)
 	return fields
 }
 
@@ -50,6 +52,7 @@ func (f *fieldsInto) UnmarshalJSON(column []byte) error {
 	}
 	takeList(r.Fields, tablesField, &r.Tables)
 	takeList(r.Fields, linksField, &r.Links)
+	takeList(r.Fields, filesField, &r.Files)
 	return nil
 }
 

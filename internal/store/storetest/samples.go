@@ -80,6 +80,7 @@ func result(site, id string) store.Result {
 			ID: id, URL: address(site, id), Title: "Title " + id, Text: `it's "<b>" 100% ü 木 \`,
 			Fields: map[string]string{"Colour": "red", `a "b".c`: "02134"},
 			Links:  []response.Link{{Text: `"Plan" ü`, URL: address(site, "plan.pdf?a=1&b=2")}},
+			Files:  []response.File{{URL: address(site, "plan.pdf"), Name: "Plan ü.pdf", Type: "application/pdf", Bytes: 5 << 30, SHA256: "9f86", Path: "9f/9f86.pdf"}},
 		},
 		Site: site, Form: "f", Query: formmodel.Query{"q": {"oak", ""}},
 		Source: store.Source{URL: address(site, "find?q=oak&q="), Page: 2, FetchedAt: time.Date(2020, 2, 29, 12, 30, 5, 0, time.UTC)},

@@ -1,0 +1,5 @@
+//go:build !linux
+
+package folder
+
+func newDraft(folder string) (draft, error) { return newHiddenDraft(folder) }
