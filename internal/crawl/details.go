@@ -148,7 +148,7 @@ func (h *harvest) detailed(ctx context.Context, record response.Record, stored *
 		return record, nil
 	}
 	c, page := h.visit.client, request.URL
-	resp, err := h.readOwnPage(ctx, record, client.Request{Request: request, Referer: answer.URL})
+	resp, err := h.readOwnPage(ctx, response.Link{Text: record.Title, URL: page}, client.Request{Request: request, Referer: answer.URL})
 	switch {
 	case client.Refused(err):
 		h.details.Unaddressed++

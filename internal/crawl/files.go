@@ -56,21 +56,12 @@ func (h *harvest) readForFiles(ctx context.Context, request client.Request) (*fe
 	return resp, err
 }
 
-// readOwnPage fetches a record's page for its details. A job that wants documents has to see it too.
-func (h *harvest) readOwnPage(ctx context.Context, record response.Record, request client.Request) (*fetch.Response, error) {
+// readOwnPage fetches the page that a link leads to, for a record's details. A job that wants documents has to see it too.
+func (h *harvest) readOwnPage(ctx context.Context, link response.Link, request client.Request) (*fetch.Response, error) {
 	if h.files == nil {
 		return h.visit.terms.read(ctx, request)
 	}
-	return h.files.ReadOwnPage(ctx, record, request)
-}
-
-// readFurtherPage is the same for a tab of that page, or the next page of one of its tables.
-func (h *harvest) readFurtherPage(ctx context.Context, request client.Request) (*fetch.Response, error) {
-	resp, err := h.visit.terms.read(ctx, request)
-	if err == nil && h.files != nil {
-		h.files.See(resp, 0)
-	}
-	return resp, err
+	return h.files.ReadOwnPage(ctx, link, request)
 }
 
 // filesOf fetches a record's documents. stored is what the last run left of the record, or nil. If the

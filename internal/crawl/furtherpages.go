@@ -64,7 +64,7 @@ func (h *harvest) walkOn(ctx context.Context, walk *recordpages.Walk, record res
 
 func (h *harvest) takeStep(ctx context.Context, walk *recordpages.Walk, step recordpages.Step, record response.Record) (shortfall, error) {
 	c, address := h.visit.client, step.Request.URL
-	resp, err := h.readFurtherPage(ctx, client.Request{Request: step.Request, Referer: step.Referer})
+	resp, err := h.readOwnPage(ctx, response.Link{URL: address}, client.Request{Request: step.Request, Referer: step.Referer})
 	switch {
 	case client.Refused(err):
 		return barred, client.EndsVisit(ctx, err)

@@ -351,6 +351,15 @@ func TestTheSiteDecidesWhichLinksAreDocuments(t *testing.T) {
 	}
 }
 
+func TestPagesThatBeginAlikeAreNoNotice(t *testing.T) {
+	d := newDocket(t, 6)
+	d.inRow = func(n int) string { return fmt.Sprintf(`<a href="/viewer/%d.pdf">Preview</a>`, n) }
+	for n := range d.records {
+		d.handlers[fmt.Sprintf("/viewer/%d.pdf", n)] = htmlPage(fmt.Sprint(strings.Repeat("<p>A long menu", 300), "<p>Case ", n))
+	}
+	d.expect("the crawl", changeCounts{"": 6}, 0, "")
+}
+
 func TestDocumentsThatWerePassedOverAreAGapUntilARefresh(t *testing.T) {
 	d := newDocket(t, 20).stored()
 	d.inRow = func(n int) string { return fmt.Sprintf(`<a href="/x?id=%d">View</a>`, n) }

@@ -14,11 +14,11 @@ package documents
 import (
 	"context"
 	"io"
+	"net/http"
 	"slices"
 
 	"github.com/hiddenweb-go/hiddenweb/internal/crawl/client"
 	"github.com/hiddenweb-go/hiddenweb/internal/fetch"
-	"github.com/hiddenweb-go/hiddenweb/internal/weburl"
 	"github.com/hiddenweb-go/hiddenweb/response"
 )
 
@@ -159,11 +159,10 @@ func (f *Fetcher) follow(ctx context.Context, link response.Link, referer string
 	return d.file(), came, err
 }
 
-// ReadOwnPage is [Site.Read] for a record's own page, which may turn out to be a document. That is then
-// saved, so that it is not fetched a second time, and the answer has only its type.
-func (f *Fetcher) ReadOwnPage(ctx context.Context, record response.Record, request client.Request) (*fetch.Response, error) {
-	link := response.Link{Text: record.Title, URL: weburl.WithoutFragment(record.URL)}
-	if link.URL == "" || request.URL != link.URL {
+// ReadOwnPage is [Site.Read] for a record's own page or one of its tabs, which may turn out to be a document.
+// That is then saved, so that it is not fetched a second time, and the answer has only its type.
+func (f *Fetcher) ReadOwnPage(ctx context.Context, link response.Link, request client.Request) (*fetch.Response, error) {
+	if request.Method != http.MethodGet { // its address does not tell one record's page from another's
 		return f.readAndSee(ctx, request)
 	}
 	d, err := f.begin(ctx, link)

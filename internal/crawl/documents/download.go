@@ -22,6 +22,9 @@ var (
 	errNoIndex = errors.New("it says noindex, so the document was left out")
 )
 
+// maxNotice is the most text, in bytes, of a page that is compared with others by its text alone.
+const maxNotice = 1500
+
 // download is the work on one link.
 type download struct {
 	fetcher *Fetcher
@@ -191,7 +194,10 @@ func (f *Fetcher) objectionTo(ctx context.Context, resp *fetch.Response) error {
 	}
 	// A notice such as "Your session has ended" is known in any language by coming for several addresses.
 	page := f.site.Client.Scan(resp)
-	said := digestOf(page.Title + page.Text)
+	said := digestOf(page.Title + page.Text) // its markup may differ by a token
+	if len(page.Text) > maxNotice {
+		said = digestOf(string(resp.Body)) // the text is only the page's start, and may all be a menu
+	}
 	if isBarrier, known := f.pages[said]; known {
 		if isBarrier {
 			return errLogin
