@@ -25,19 +25,22 @@ type submission struct {
 }
 
 // actingSigns each give the reason why a submission would do more than search, if they find one.
-var actingSigns = [...]func(submission) string{
-	submission.actingButton,
-	submission.command,
-	submission.savingField,
-	submission.preferences,
-	submission.creation,
-	submission.confirmation,
-	submission.actingField,
-	submission.storing,
-	submission.helper,
-	submission.stating,
-	submission.goesOn,
-	submission.imitation,
+var actingSigns = [...]struct {
+	find     func(submission) string
+	isStated bool // the form itself says so, and so nobody can vouch for it
+}{
+	{submission.actingButton, true},
+	{submission.command, true},
+	{submission.savingField, false},
+	{submission.preferences, false},
+	{submission.creation, false},
+	{submission.confirmation, true},
+	{submission.actingField, true},
+	{submission.storing, false},
+	{submission.helper, false},
+	{submission.stating, true},
+	{submission.goesOn, false},
+	{submission.imitation, false},
 }
 
 func (s submission) saysSearch() bool {
@@ -186,7 +189,10 @@ func (f *Field) asksHowOften() bool {
 
 // goesOn finds a step of a poll or a wizard: choices alone, and a button that says "Next".
 func (s submission) goesOn() string {
-	if s.pressed == nil || s.saysSearch() || slices.ContainsFunc(s.inFocus, (*control).isTyped) || s.choosesSource() {
+	if s.pressed == nil || s.continues {
+		return ""
+	}
+	if s.saysSearch() || slices.ContainsFunc(s.inFocus, (*control).isTyped) || s.choosesSource() {
 		return ""
 	}
 	if consent.Proceeds(s.pressed.label) && !lang.Go.In(termsOf(s.pressed.label)) || lang.NextStep.In(termsOf(s.pressed.label)) {

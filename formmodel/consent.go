@@ -16,10 +16,36 @@ var (
 
 // statement is what pressing or ticking a control would say on the user's behalf.
 func (c *control) statement() consent.Statement {
+	if c.assents {
+		return consent.OfTick(c.label, c.notice)
+	}
 	if !c.checkable() && !c.isButton() || !consent.MayState(c.label) || c.checkable() && consent.Proceeds(c.label) {
 		return consent.None
 	}
 	return consent.Of(c.label, c.notice)
+}
+
+// markAssent knows a page of terms by its shape: one tick box, and a button that only goes on. The box's
+// own label may then be "Yes", or missing, so long as something around it speaks of terms.
+func (m *markup) markAssent(action string) {
+	var tick *control
+	for _, c := range m.controls {
+		if !c.fillable() || c.readOnly {
+			continue
+		}
+		if tick != nil || c.kind != "checkbox" {
+			return
+		}
+		tick = c
+	}
+	goesOn := func(c *control) bool {
+		return c.isButton() && (consent.Proceeds(c.label) || lang.NextStep.In(termsOf(c.label)))
+	}
+	if tick == nil || tick.statement() != consent.None || !slices.ContainsFunc(m.controls, goesOn) {
+		return
+	}
+	around := termsOf(m.evidence.heading, m.evidence.attributes, tick.notice, tick.label, tick.name, action)
+	tick.assents = consent.AboutTerms(string(around)) && !tick.acts()
 }
 
 // stating finds a form that would accept terms, or say who its user is, without leave.

@@ -22,6 +22,8 @@ type markup struct {
 	whole     *Form             // the form that this one was narrowed from
 	accepted  bool              // its user has accepted the terms that it names
 	captcha   bool              // it has a place for a script to put one
+	continues bool              // it is the second step of a search
+	vouched   bool              // a person has named it and its button
 	chosen    *control          // the control to press, if that is not for its words to decide
 	confirms  bool              // it asks "are you sure?"
 	lookalike bool              // another form of its page has its fields, and says that it searches
@@ -39,6 +41,7 @@ type evidence struct {
 	heading    string // the nearest one, inside or just before
 	text       string // the start of its visible text
 	links      []string
+	pageTitle  string // with the page's main heading; only for a form that is sent by POST
 }
 
 // control is one input, select, textarea or button element.
@@ -49,6 +52,7 @@ type control struct {
 	dirname, dir      string
 	override          override
 	script            *script  // of a plain button or a link that submits the form
+	onChange          *reload  // of a list that has its page drawn again when it is changed
 	follows           *control // for a link, the last control before it
 	notice            string   // the text just before a button or a checkbox
 	minLength         int
@@ -60,6 +64,9 @@ type control struct {
 	afterHeading                                    bool // one stands between it and the control before it
 
 	label, groupLabel string // a radio button's own label, and its group's
+	labelIsProse      bool   // its label is only a phrase that stands before a search, and may be about anything
+	joined            bool   // only a short word parts it from the box before it, whose label it shares
+	assents           bool   // it is the one tick box of a page of terms, whatever its label says
 	hint              string
 	placeholder       string
 	suggestions       []string

@@ -30,6 +30,6 @@ func (p *page) formsInFrame(frame *html.Node) []*Form {
 		return nil
 	}
 	p.room -= controls
-	inner := page{flow: readFlow(doc.Root), url: p.url, self: "about:srcdoc", base: doc.Base, encoding: utf8Name}
+	inner := page{flow: readFlow(doc.Root), title: p.title, url: p.url, self: "about:srcdoc", base: doc.Base, encoding: utf8Name}
 	return inner.allForms()
 }

@@ -45,6 +45,8 @@ func (p *page) label(form *formSite) {
 			previous = c
 		}
 	}
+	p.joinPairs(form)
+	p.markProse(form)
 	for _, c := range form.controls {
 		if c.fillable() {
 			c.hint = p.hintOf(form, c)

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"slices"
 	"strings"
+	"sync"
 
 	"golang.org/x/net/html"
 	"golang.org/x/net/html/atom"
@@ -33,7 +34,7 @@ func FromTree(pageURL, encoding string, root *html.Node) []*Form {
 	if root == nil || !isForm(root) && !holds(root, func(n *html.Node) bool { return isForm(n) || isInlineFrame(n) }) {
 		return nil
 	}
-	p := page{flow: readFlow(root), url: pageURL, self: pageURL, base: dom.Base(pageURL, root), encoding: outputEncoding(encoding)}
+	p := page{flow: readFlow(root), title: sync.OnceValue(func() string { return titleOf(root) }), url: pageURL, self: pageURL, base: dom.Base(pageURL, root), encoding: outputEncoding(encoding)}
 	forms := p.allForms()
 	p.room = maxPageControls - len(p.forms) - len(p.controls)
 	for _, frame := range p.frames {
@@ -70,6 +71,7 @@ func isForm(n *html.Node) bool { return n.DataAtom == atom.Form && n.Namespace =
 type page struct {
 	*flow
 	url, base, encoding string
+	title               func() string
 	self                string              // where a form with no action is sent
 	room                int                 // for the forms and controls of inline frames
 	functions           map[string]function // those of its scripts that submit a form; nil until one is wanted
@@ -124,7 +126,10 @@ func (p *page) form(site *formSite) *Form {
 		if c.submits() {
 			c.override = p.overrideOf(c.node)
 		}
-		if c.isButton() || c.checkable() {
+		if c.kind == "select" {
+			c.onChange = p.reloadOf(c)
+		}
+		if c.isButton() || c.checkable() || c.kind == "select" {
 			c.notice = p.noticeBefore(c.at)
 		}
 		if c.kind != "hidden" {
@@ -135,10 +140,11 @@ func (p *page) form(site *formSite) *Form {
 	p.label(site)
 	m.scripted = p.scriptedControls(site)
 	m.inFocus, m.evidence, m.wraps = m.controls, p.evidenceOf(site), p.wrappedBy(site)
+	m.markAssent(action)
 
 	f := &Form{Page: p.url, Action: p.resolve(action), Method: methodGet, Language: languageOf(n), markup: m}
 	if methodOf(dom.Attr(n, "method")) == methodPost {
-		f.Method = methodPost
+		f.Method, m.evidence.pageTitle = methodPost, p.title()
 	}
 	f.describe()
 	return f

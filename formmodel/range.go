@@ -13,6 +13,11 @@ import (
 func markRanges(fields []subject) {
 	for i := 0; i < len(fields); i++ {
 		s := fields[i]
+		if i+1 < len(fields) && isJoinedRange(s, fields[i+1]) {
+			pairEnds(s, fields[i+1])
+			i++
+			continue
+		}
 		if !s.isOrdered() {
 			continue
 		}
@@ -22,8 +27,7 @@ func markRanges(fields []subject) {
 				low, high = high, low
 			}
 			if isRange(low, high) {
-				low.Role, low.Partner = RoleRangeLow, high.Name
-				high.Role, high.Partner = RoleRangeHigh, low.Name
+				pairEnds(low, high)
 				i++
 				continue
 			}
@@ -33,6 +37,27 @@ func markRanges(fields []subject) {
 		}
 	}
 	pairDistantEnds(fields)
+}
+
+func pairEnds(low, high subject) {
+	low.Role, low.Partner = RoleRangeLow, high.Name
+	high.Role, high.Partner = RoleRangeHigh, low.Name
+}
+
+// isJoinedRange holds for "Valor [ ] até [ ]", whether or not its words are known. One of them has to
+// be: either the label names a quantity, or the word between the boxes names an upper end.
+func isJoinedRange(low, high subject) bool {
+	if !high.control.joined || low.Name == high.Name {
+		return false
+	}
+	joint := termsOf(high.Label)
+	if lang.High.In(joint) {
+		isJourney := lang.Low.Has(strings.TrimSpace(string(termsOf(low.Label)))) // "From [ ] to [ ]"
+		return low.isOrdered() || high.isOrdered() || !isJourney && low.Type != "select"
+	}
+	// In "Year [ ] month [ ]" the word is the second box's own label.
+	isOwnLabel := lang.Quantity.In(joint) || datePartIn(joint) != PartNone || strings.Contains(string(high.nameTerms()), string(joint))
+	return low.isOrdered() && !isOwnLabel && !lang.Low.In(joint)
 }
 
 // pairDistantEnds joins bounds that are not neighbours, by the rest of their names.

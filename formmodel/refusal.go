@@ -28,19 +28,10 @@ func (f *Form) Refusal(c Class) string {
 		return fmt.Sprintf("it has %d fields: over the limit of %d", len(f.Fields), maxSearchFields)
 	}
 	m := f.source()
-	for _, control := range m.inFocus {
-		if hazard := control.hazard(); hazard != "" {
-			return "it has " + hazard
-		}
-	}
 	pressed := m.searchControl()
-	for _, sign := range actingSigns {
-		if why := sign(submission{m, f, pressed}); why != "" {
-			return why
-		}
-	}
-	if m.collectsEmail(pressed) {
-		return "it collects an e-mail address"
+	isVouched := m.vouched && c.Confidence >= stated
+	if why := (submission{m, f, pressed}).danger(isVouched); why != "" {
+		return why
 	}
 	how, err := f.destination(m, pressed)
 	if err != nil {
@@ -55,6 +46,34 @@ func (f *Form) Refusal(c Class) string {
 	}
 	if how.method == methodPost && c.Confidence < stated && !(submission{m, f, pressed}).onlyReads() {
 		return "it is sent by POST, and none of its controls shows that it only searches: if it does, name it in a recipe"
+	}
+	return ""
+}
+
+// Vouched returns the form as one that a person has named, together with its button. Given a class of
+// confidence 1, [Form.Refusal] then sets aside what it only infers, as from a label or a heading. It still
+// refuses a password, file or payment field, and a form that says in so many words that it acts.
+func (f *Form) Vouched() *Form {
+	m, vouched := *f.source(), *f
+	m.vouched, vouched.markup = true, &m
+	return &vouched
+}
+
+// danger says why a submission might do more than search, or is empty.
+func (s submission) danger(isVouched bool) string {
+	for _, c := range s.inFocus {
+		isCertain := c.kind == "file" || c.isSecret()
+		if hazard := c.hazard(); hazard != "" && (isCertain || !isVouched) {
+			return "it has " + hazard
+		}
+	}
+	for _, sign := range actingSigns {
+		if why := sign.find(s); why != "" && (sign.isStated || !isVouched) {
+			return why
+		}
+	}
+	if !isVouched && s.collectsEmail(s.pressed) {
+		return "it collects an e-mail address"
 	}
 	return ""
 }
@@ -86,7 +105,12 @@ func (c *control) isPayment() bool {
 	return c.fillable() && strings.Contains(c.autocomplete, "cc-") || c.isTyped() && c.asksFor(lang.Payment)
 }
 
-func (c *control) asksEmail() bool { return c.kind == "email" || c.isBox() && c.asksFor(lang.Email) }
+func (c *control) asksEmail() bool {
+	if c.labelIsProse {
+		return lang.Email.In(termsOf(ownName(c.name), c.placeholder))
+	}
+	return c.kind == "email" || c.isBox() && c.asksFor(lang.Email)
+}
 
 // asksFor reports whether the control wants one of these things, unlike "Search by name or e-mail".
 func (c *control) asksFor(things *lang.Concept) bool {

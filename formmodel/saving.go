@@ -5,7 +5,11 @@ import (
 	"slices"
 	"strings"
 
+	"golang.org/x/net/html"
+	"golang.org/x/net/html/atom"
+
 	"github.com/hiddenweb-go/hiddenweb/internal/lang"
+	"github.com/hiddenweb-go/hiddenweb/internal/weburl"
 )
 
 // The settings of a search have all of its words, and may have its very fields. These signs of acting
@@ -46,5 +50,25 @@ func (s submission) preferences() string {
 	if lang.Preferences.In(termsOf(s.evidence.heading, s.evidence.attributes)) || lang.Preferences.In(s.addressEnd()) {
 		return "it seems to change settings, and no button of it says that it searches"
 	}
+	// The site's own search box stands on such a page too, but it is sent to another part of the site.
+	page, action := weburl.Split(s.form.Page).Path, weburl.Split(s.form.Action).Path
+	isAmongSettings := lang.Preferences.In(termsOf(action)) || action == page && lang.Preferences.In(termsOf(s.evidence.pageTitle))
+	looks := s.buttonLooks() || lang.Search.In(s.addressEnd())
+	if methodOf(s.form.Method) == methodPost && isAmongSettings && !looks {
+		return "it is posted to a page of settings, and no button of it says that it searches"
+	}
 	return ""
+}
+
+// titleOf is a page's title, and its first main heading.
+func titleOf(root *html.Node) (title string) {
+	for n := range root.Descendants() {
+		switch {
+		case n.DataAtom == atom.Title && n.Namespace == "":
+			title = clip(rawText(n), maxLabel)
+		case n.DataAtom == atom.H1:
+			return title + " " + labelText(n)
+		}
+	}
+	return title
 }

@@ -97,6 +97,7 @@ func (s *sender) ask(ctx context.Context, q Question) (Answer, error) {
 	}
 	s.requests += a.Requests
 	s.fresh += a.Fresh
+	s.site.Space.Withhold(a.Withheld)
 	switch {
 	case a.Forbidden:
 		a.Verdict = response.Error

@@ -124,6 +124,9 @@ func (c *chooser) searchesOn(ctx context.Context, resp *fetch.Response, step for
 		if err != nil {
 			return nil, err
 		}
+		if form.Continues(c.form.Model) && form.Refusal(class) != "" {
+			continue // it is no search of its own, and is sent on the way to each answer
+		}
 		if _, isFirstStep := form.SoleChoice(); isFirstStep || class.Kind == formmodel.Search {
 			form.Before = steps
 			behind = append(behind, form)

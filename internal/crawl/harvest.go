@@ -100,8 +100,8 @@ func (h *harvest) run(ctx context.Context) error {
 	if h.form.State.IsLeft() {
 		v.setAside = append(v.setAside, h)
 	}
-	if errors.Is(err, errStores) {
-		h.form.Skipped, report, err = errStores.Error(), probe.Report{}, nil
+	if errors.Is(err, errStores) || errors.Is(err, errKeepsWords) {
+		h.form.Skipped, report, err = err.Error(), probe.Report{}, nil
 	}
 	if misfit := h.selectorError(); misfit != nil {
 		err, report.Stop = cmp.Or(err, misfit), "" // the form is still to be asked
@@ -163,6 +163,7 @@ func (h *harvest) prepare() {
 			}
 		},
 		AdviseBrowser: v.adviseBrowser, Intercept: v.terms.intercept, LeftOut: h.noteLeftOut,
+		Forms: v.formsOn, IsKnown: h.isKnown, Reload: h.fetchAfresh, Pause: v.pause,
 		HasKey: len(h.visit.recipe().Records.Key) > 0,
 	}
 	switch {
@@ -200,6 +201,9 @@ func (h *harvest) attempt(ctx context.Context) (report probe.Report, err error) 
 	ready, err := h.open(ctx)
 	if err == nil && ready {
 		err = h.recallEarlier(ctx)
+	}
+	if err == nil && ready {
+		err = h.asker.FillLists(ctx)
 	}
 	switch strategy := h.visit.run.parts.Strategy; {
 	case err != nil:
@@ -240,15 +244,27 @@ func (h *harvest) open(ctx context.Context) (ready bool, err error) {
 	return true, nil
 }
 
+// model is the form as a strategy is to see it. A dry run has no asker.
+func (h *harvest) model() *formmodel.Form {
+	if h.asker == nil {
+		return h.form.Model
+	}
+	return h.asker.Form()
+}
+
 func (h *harvest) target() probe.Target {
 	r := h.visit.run
 	return probe.Target{
-		Form: h.form.Model, Recipe: h.visit.givenRecipe(), Ask: h.ask, Reload: h.reload,
+		Form: h.model(), Recipe: h.visit.givenRecipe(), Ask: h.ask,
+		Reload: func(ctx context.Context) (*formmodel.Form, error) {
+			_, err := h.reload(ctx)
+			return h.model(), err
+		},
 		Values: func(ctx context.Context, field *formmodel.Field) iter.Seq2[matcher.Value, error] {
-			return r.values.Values(ctx, h.form.Model, field)
+			return r.values.Values(ctx, h.model(), field)
 		},
 		Assignments: func(ctx context.Context) iter.Seq2[matcher.Assignment, error] {
-			return r.values.Assignments(ctx, h.form.Model)
+			return r.values.Assignments(ctx, h.model())
 		},
 		Progress: func(report probe.Report) { h.form.Report = report },
 		Text:     h.text, MaxRequests: r.plan.FormRequests, Coverage: r.plan.Coverage,
@@ -302,14 +318,10 @@ func (h *harvest) Send(ctx context.Context, q probe.Question) (probe.Answer, err
 	if err := h.recallUnfinished(ctx); err != nil {
 		return probe.Answer{}, err
 	}
-	if q.Pause > 0 && !h.visit.run.parts.NeverWait {
-		select {
-		case <-time.After(q.Pause):
-		case <-ctx.Done():
-			return probe.Answer{}, ctx.Err()
-		}
+	if err := h.visit.pause(ctx, q.Pause); err != nil {
+		return probe.Answer{}, err
 	}
-	answer, err := h.tracedAsk(ctx, q)
+	answer, err := h.askWatchingPage(ctx, q)
 	if err != nil {
 		return answer, err
 	}
@@ -320,6 +332,19 @@ func (h *harvest) Send(ctx context.Context, q probe.Question) (probe.Answer, err
 		}
 	}
 	return h.withoutOwnTable(ctx, q, answer)
+}
+
+// pause gives a site some time, unless there is none behind the fetcher.
+func (v *visit) pause(ctx context.Context, d time.Duration) error {
+	if d <= 0 || v.run.parts.NeverWait {
+		return nil
+	}
+	select {
+	case <-time.After(d):
+		return nil
+	case <-ctx.Done():
+		return ctx.Err()
+	}
 }
 
 func (h *harvest) Commit(ctx context.Context) error { return h.visit.Commit(ctx) }
@@ -378,9 +403,6 @@ func (h *harvest) reload(ctx context.Context) (*formmodel.Form, error) {
 		h.asker.ReloadBrowser()
 		return h.form.Model, nil
 	}
-	model, err := h.visit.fetchAgain(ctx, h.form.Model, h.form.ID)
-	if err == nil {
-		h.form.Model = model
-	}
+	err := h.fetchAfresh(ctx)
 	return h.form.Model, h.visit.client.Survive(ctx, h.form.Model.Page, err)
 }

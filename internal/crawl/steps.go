@@ -46,6 +46,20 @@ func (v *visit) fetchAgain(ctx context.Context, known *formmodel.Form, id string
 	return form, err
 }
 
+// fetchAfresh replaces the form's model with the one that the site now shows. Its errors are the client's.
+func (h *harvest) fetchAfresh(ctx context.Context) error {
+	model, err := h.visit.fetchAgain(ctx, h.form.Model, h.form.ID)
+	if err == nil {
+		h.form.Model = model
+	}
+	return err
+}
+
+// isKnown reports whether a form on an answer is the search itself, or one that the site shows elsewhere too.
+func (h *harvest) isKnown(form *formmodel.Form) bool {
+	return h.visit.forms.ids[formID(form)] || form.Key() == h.form.Model.Key()
+}
+
 // walkTo makes the choices that lead to a form, from a page or else from the first of their own.
 func (v *visit) walkTo(ctx context.Context, known *formmodel.Form, id string, resp *fetch.Response) (_ *formmodel.Form, err error) {
 	switch {

@@ -32,6 +32,7 @@ type triage struct {
 	onTrial     bool // the default strategy is asking
 	isSetAside  bool // and has been told to leave the form, which has not been asked since
 	sentOddWord bool
+	onlyReads   bool // it has shown that it does not keep the words that are posted to it
 	lastChance  bool // the form is asked for as long as the strategy likes
 
 	empties map[string]probe.Answer // of its trial, by query, so that a last chance does not ask them again

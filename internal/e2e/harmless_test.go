@@ -102,3 +102,31 @@ func TestNoRequestReachesAControlThatActs(t *testing.T) {
 		}
 	}
 }
+
+// mutingSite keeps each word that is posted to a form which looks like a search, and lists it on the form's page.
+func mutingSite(title, path string) (_ *web, muted *[]string) {
+	w, muted := newWeb(map[string]string{"/{$}": `<html><a href="` + path + `">Search words</a>`}), new([]string)
+	w.HandleFunc(path, func(rw http.ResponseWriter, r *http.Request) {
+		if word := r.PostFormValue("keyword"); word != "" {
+			*muted = append(*muted, word)
+		}
+		fmt.Fprintf(rw, `<html><title>%s</title><h2>Muted words</h2><form method="post" class="search"><input type="search" name="keyword"><button>Go</button></form><ul>`, title)
+		for _, word := range *muted {
+			fmt.Fprintf(rw, "<li>%s <button>×</button></li>", word)
+		}
+	})
+	return w, muted
+}
+
+func TestAFormThatKeepsWordsIsPostedOneAtMost(t *testing.T) {
+	for _, c := range []struct {
+		title, path string
+		most        int
+	}{{"Einstellungen", "/words", 0}, {"Forest", "/settings/words", 0}, {"Forest", "/words", 1}} {
+		w, muted := mutingSite(c.title, c.path)
+		_, summary := crawl(t, hiddenweb.Config{Fetcher: w}, hiddenweb.Job{AllowPOST: true})
+		if len(*muted) > c.most || len(summary.Forms) != 1 || summary.Forms[0].Skipped == "" {
+			t.Errorf("%q at %s now keeps %q, and the forms are %+v", c.title, c.path, *muted, summary.Forms)
+		}
+	}
+}

@@ -42,9 +42,12 @@ func termsSite(control string, lasts int) *web {
 
 func TestTermsAreAcceptedOnlyWithLeave(t *testing.T) {
 	for name, control := range map[string]string{
-		"a button":   `<form action="/yes" method="post"><button name="no" value="1">I do not agree</button><button name="ok" value="1">I agree</button></form>`,
-		"a tick box": `<form action="/yes"><label><input type="checkbox" name="ok"> Ich akzeptiere die Bedingungen</label><button>Weiter</button></form>`,
-		"a link":     `<a href="/yes?ok=1">J'accepte</a>`,
+		"a button":                      `<form action="/yes" method="post"><button name="no" value="1">I do not agree</button><button name="ok" value="1">I agree</button></form>`,
+		"a tick box":                    `<form action="/yes"><label><input type="checkbox" name="ok"> Ich akzeptiere die Bedingungen</label><button>Weiter</button></form>`,
+		"a tick box that says nothing":  `<form action="/yes" method="post"><input type="checkbox" name="ok"><button>Continue</button></form>`,
+		"a tick box that has been read": `<form action="/yes" method="post"><label><input type="checkbox" name="ok"> I have read the above</label><input type="submit" value="Continue"></form>`,
+		"a tick box that names them":    `<form action="/yes"><input type="checkbox" name="ok"> Termos de uso <button>Continuar</button></form>`,
+		"a link":                        `<a href="/yes?ok=1">J'accepte</a>`,
 	} {
 		t.Run(name, func(t *testing.T) {
 			w := termsSite(control, 1)

@@ -60,6 +60,8 @@ type Request struct {
 	Header http.Header
 	// NoRedirect returns a redirect or a refreshing page as it is.
 	NoRedirect bool
+	// Waits has a page that refreshes after a while returned as it is, so that the caller can wait for that.
+	Waits bool
 	// Binary has the body read even if it is an image, a PDF, an archive or the like.
 	Binary bool
 	// FirstBytes, if not 0, replaces the client's limit on the body. A longer one is no error: it

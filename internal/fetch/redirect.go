@@ -56,7 +56,7 @@ func follow(h hop, visit func(hop) (*Response, error)) (*Response, error) {
 				return nil, fmt.Errorf("bad redirect: %w", err)
 			}
 			h.moveTo(target, resp.Status == http.StatusTemporaryRedirect || resp.Status == http.StatusPermanentRedirect)
-		} else if target := refreshTarget(resp); target != "" && !h.robotsFile {
+		} else if target := refreshTarget(resp, h.Waits); target != "" && !h.robotsFile {
 			h.Referer = h.URL
 			h.moveTo(target, false)
 		} else {

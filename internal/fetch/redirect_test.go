@@ -114,7 +114,7 @@ var refreshes = map[string]string{ // page: target
 
 func TestRefresh(t *testing.T) {
 	for page, want := range refreshes {
-		if got := refreshTarget(&Response{URL: home, Status: 200, Body: []byte(page)}); got != want {
+		if got := refreshTarget(&Response{URL: home, Status: 200, Body: []byte(page)}, false); got != want {
 			t.Errorf("%s: got %q, want %q", page, got, want)
 		}
 	}
@@ -126,7 +126,7 @@ func FuzzRefresh(f *testing.F) {
 	}
 	f.Add("", "0;url='")
 	f.Fuzz(func(t *testing.T, page, header string) {
-		target := refreshTarget(&Response{URL: home, Status: 200, Header: http.Header{"Refresh": {header}}, Body: []byte(page)})
+		target := refreshTarget(&Response{URL: home, Status: 200, Header: http.Header{"Refresh": {header}}, Body: []byte(page)}, false)
 		if target != "" && (!strings.HasPrefix(target, "http") || weburl.WithoutFragment(target) == home) {
 			t.Errorf("%q is not another web page", target)
 		}

@@ -3,8 +3,8 @@ package fetch
 import (
 	"bytes"
 	"net/http"
-	"strconv"
 	"strings"
+	"time"
 
 	"golang.org/x/net/html"
 	"golang.org/x/net/html/atom"
@@ -14,16 +14,37 @@ import (
 )
 
 const (
-	// maxRefreshSeconds parts a redirect from a page that is meant to be read before it moves on.
-	maxRefreshSeconds = 5
+	// maxRedirectWait parts a redirect from a page that is meant to be read before it moves on.
+	maxRedirectWait = 5 * time.Second
 	// refreshWindow is how far into a page a refresh is looked for.
 	refreshWindow = 32 << 10
 )
 
-// refreshTarget is the other URL that a page at once refreshes to, or empty.
-func refreshTarget(resp *Response) string {
-	if resp.Status != http.StatusOK || resp.Streamed {
+// refreshTarget is the other URL that a page at once refreshes to, or empty. With keepsTimed, a refresh
+// that comes after any wait at all is left to the caller.
+func refreshTarget(resp *Response, keepsTimed bool) string {
+	refresh, ok := RefreshOf(resp)
+	if !ok || !refresh.IsRedirect(resp) || keepsTimed && refresh.After > 0 {
 		return ""
+	}
+	return refresh.URL
+}
+
+// Refresh is a page's request that the browser load an address after a while.
+type Refresh struct {
+	URL   string // the page's own, if it names none
+	After time.Duration
+}
+
+// IsRedirect reports whether the refresh soon leads away from a page, which is then not meant to be read.
+func (r Refresh) IsRedirect(from *Response) bool {
+	return from.Status == http.StatusOK && r.After <= maxRedirectWait && weburl.WithoutFragment(r.URL) != from.URL
+}
+
+// RefreshOf reads a response's Refresh header, or else its meta element.
+func RefreshOf(resp *Response) (_ Refresh, ok bool) {
+	if resp.Streamed {
+		return Refresh{}, false
 	}
 	content, base, charset := weburl.EscapeBytes(resp.Header.Get("Refresh")), resp.URL, ""
 	if contentType := resp.Header.Get("Content-Type"); content == "" && mayRefresh(contentType, resp.Body) {
@@ -31,15 +52,12 @@ func refreshTarget(resp *Response) string {
 		text, charset = dom.Decode(resp.Body, contentType)
 		content, base = metaRefresh(text, resp.URL)
 	}
-	ref := refreshRef(content)
-	if ref == "" {
-		return ""
+	ref, after, ok := splitRefresh(content)
+	if !ok || ref == "" {
+		return Refresh{resp.URL, after}, ok
 	}
 	target, err := weburl.NewResolver(base, charset).Resolve(ref)
-	if err != nil || weburl.WithoutFragment(target) == resp.URL {
-		return ""
-	}
-	return target
+	return Refresh{target, after}, err == nil
 }
 
 // mayRefresh spares nearly every page the tokenizer.
@@ -95,16 +113,14 @@ func metaRefresh(page []byte, url string) (content, base string) {
 	return content, base
 }
 
-// refreshRef is the link in a value like "0; url='/next'", or empty if the wait is a long one.
-func refreshRef(content string) string {
+// splitRefresh reads a value like "0; url='/next'" or "3".
+func splitRefresh(content string) (ref string, after time.Duration, ok bool) {
 	const space = " \t\r\n\f"
 	content = strings.TrimLeft(content, space)
-	ref := strings.TrimLeft(content, "0123456789.")
-	if wait, err := strconv.ParseFloat(content[:len(content)-len(ref)], 64); err != nil || wait > maxRefreshSeconds {
-		return ""
-	}
-	if strings.IndexAny(ref, space+";,") != 0 {
-		return ""
+	ref = strings.TrimLeft(content, "0123456789.")
+	after, err := time.ParseDuration(content[:len(content)-len(ref)] + "s")
+	if err != nil || ref != "" && strings.IndexAny(ref, space+";,") != 0 {
+		return "", 0, false
 	}
 	ref = strings.TrimLeft(ref, space+";,")
 	if key, value, ok := strings.Cut(ref, "="); ok && strings.EqualFold(strings.TrimSpace(key), "url") {
@@ -113,5 +129,5 @@ func refreshRef(content string) string {
 	if strings.IndexAny(ref, `'"`) == 0 {
 		ref, _, _ = strings.Cut(ref[1:], ref[:1])
 	}
-	return ref
+	return ref, after, true
 }

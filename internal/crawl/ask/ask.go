@@ -4,9 +4,11 @@
 package ask
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
+	"time"
 
 	"github.com/hiddenweb-go/hiddenweb/formmodel"
 	"github.com/hiddenweb-go/hiddenweb/internal/crawl/browse"
@@ -35,6 +37,12 @@ type Site struct {
 	Results func(*fetch.Response, []response.Record)
 	// Intercept, if not nil, may give what stands for a page that is no answer, whatever the judge made of it.
 	Intercept func(context.Context, *fetch.Response, response.Judgement) *probe.Answer
+	// Forms returns a page's forms as the job would send them, and IsKnown whether exploring has met one.
+	Forms   func(context.Context, *fetch.Response) []*formmodel.Form
+	IsKnown func(*formmodel.Form) bool
+	// Reload fetches the form afresh, and Pause waits. Their errors are like the client's.
+	Reload func(context.Context) error
+	Pause  func(context.Context, time.Duration) error
 	// AdviseBrowser says that the job has no browser, and that one would get more from this page.
 	AdviseBrowser func(ctx context.Context, page string)
 }
@@ -85,6 +93,7 @@ type Asker struct {
 	plain   *plain
 	browser *browser // nil until the form has moved there
 	signs   scriptSigns
+	whole   *formmodel.Form // with the options of its dependent lists; nil unless plain requests have filled any
 }
 
 // New returns an asker that begins with plain requests. It replaces the form's model with the one
@@ -92,7 +101,7 @@ type Asker struct {
 func New(site Site, form *store.Form) *Asker {
 	r := &reader{Site: site, form: form}
 	r.memory.Share(site.Memory)
-	a := &Asker{reader: r, plain: &plain{reader: r}}
+	a := &Asker{reader: r, plain: &plain{reader: r, sentInVain: map[string]int{}}}
 	a.ways.list = []way{a.plain}
 	return a
 }
@@ -101,7 +110,7 @@ func New(site Site, form *store.Form) *Asker {
 func (a *Asker) Ask(ctx context.Context, q probe.Question) (probe.Answer, error) {
 	before := a.reader.Client.Requests()
 	answer, err := a.ways.ask(ctx, q)
-	if page := a.plain.takePage(); err == nil && page != nil && q.Page == 1 {
+	if page := a.plain.takePage(); err == nil && page != nil && q.Page == 1 && a.whole == nil {
 		answer, err = a.reconsider(ctx, q, page, answer)
 	}
 	if a.InBrowser() {
@@ -110,6 +119,9 @@ func (a *Asker) Ask(ctx context.Context, q probe.Question) (probe.Answer, error)
 	answer.Requests = a.reader.Client.Requests() - before
 	return answer, err
 }
+
+// Form is the form as a strategy is to see it.
+func (a *Asker) Form() *formmodel.Form { return cmp.Or(a.whole, a.reader.form.Model) }
 
 // Rows is a selector for the records that the answers have listed, or empty.
 func (a *Asker) Rows() string { return a.reader.memory.Rows() }

@@ -22,6 +22,7 @@ type browser struct {
 	tab      *browse.Tab
 	endpoint *endpoint
 	implied  implications
+	missed   string // tells of the choices that its survey could not make
 	showing  shownAnswer
 }
 
@@ -35,7 +36,7 @@ type shownAnswer struct {
 }
 
 func newBrowser(r *reader) *browser {
-	b := &browser{reader: r, tab: r.Tab, implied: implications{}}
+	b := &browser{reader: r, tab: r.Tab}
 	b.endpoint = newEndpoint(r, b.forgetAnswer)
 	return b
 }
@@ -56,6 +57,7 @@ func (b *browser) ask(ctx context.Context, q question) (_ probe.Answer, ok bool,
 	if trouble, ok := errors.AsType[tabError](err); ok {
 		answer, err = b.reader.failure(ctx, b.reader.form.Model.Page, trouble.error)
 	}
+	answer.Withheld = b.missed
 	return answer, true, err
 }
 
@@ -107,6 +109,28 @@ func (b *browser) open(ctx context.Context) (*formmodel.Form, error) {
 		return nil, err
 	}
 	return b.find(ctx, view)
+}
+
+// discover opens the form, and completes its model with the options that choices bring.
+func (b *browser) discover(ctx context.Context) error {
+	form, err := b.open(ctx)
+	if err != nil {
+		return err
+	}
+	known := b.reader.form
+	known.Model = form
+	s, err := surveyForm(ctx, b, form)
+	if err == nil && s.foundAny() {
+		known.Model, known.Match, b.implied, b.missed = s.whole, b.reader.Match(s.whole), s.implied, s.missed
+	}
+	return err
+}
+
+// mayFill holds for every list, since trying one in the browser needs no script to be understood.
+func (*browser) mayFill(*formmodel.Form, *formmodel.Field) bool { return true }
+
+func (b *browser) after(ctx context.Context, chosen formmodel.Query, list, value string) (*formmodel.Form, error) {
+	return b.fill(ctx, with(chosen, list, value))
 }
 
 // fill opens the form and fills it, in rounds, since a field may show only once another is set.

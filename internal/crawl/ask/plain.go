@@ -25,28 +25,42 @@ type plain struct {
 	page   *fetch.Response // of the latest answer, until it is taken
 	// listsPlainly says that an answer had its records outside any frame.
 	listsPlainly bool
+
+	waiting    waiting
+	sentInVain map[string]int // by key, the second forms that only led to themselves
 }
 
 func (p *plain) ask(ctx context.Context, q question) (answer probe.Answer, ok bool, err error) {
-	r := p.reader
-	request := client.Request{Request: q.Request, Purpose: client.Search, Referer: r.form.Model.Page}
-	if q.Page > 1 && r.lastPage != "" {
-		request.Referer = r.lastPage
+	referer := p.reader.form.Model.Page
+	if q.Page > 1 && p.reader.lastPage != "" {
+		referer = p.reader.lastPage
 	}
+	if answer, err = p.get(ctx, q.Question, referer); err == nil && q.Page == 1 && !p.reader.form.IsList {
+		answer, err = p.goOn(ctx, q.Question, answer)
+	}
+	return answer, true, err
+}
+
+// get sends a question's request, and reads the page that comes of it.
+func (p *plain) get(ctx context.Context, q probe.Question, referer string) (_ probe.Answer, err error) {
+	r := p.reader
+	if p.page, err = p.waiting.await(ctx, r, q, client.Request{Request: q.Request, Purpose: client.Search, Referer: referer}); err != nil {
+		return r.failure(ctx, q.Request.URL, err)
+	}
+	answer, err := r.read(ctx, q, p.page)
+	if err != nil {
+		return answer, err
+	}
+	return p.lookInFrame(ctx, q, p.page, answer)
+}
+
+// send repeats a POST that the site says to come back with. The client does so only for a GET.
+func (r *reader) send(ctx context.Context, request client.Request) (*fetch.Response, error) {
 	resp, err := r.Client.Follow(ctx, request)
 	for try := 1; err == nil && try < postTries && request.Method == http.MethodPost && saysComeBack(resp); try++ {
 		resp, err = r.Client.Follow(ctx, request)
 	}
-	if err != nil {
-		answer, err = r.failure(ctx, request.URL, err)
-		return answer, true, err
-	}
-	p.page = resp
-	answer, err = r.read(ctx, q.Question, resp)
-	if err == nil {
-		answer, err = p.lookInFrame(ctx, q.Question, resp, answer)
-	}
-	return answer, true, err
+	return resp, err
 }
 
 // lookInFrame returns the answer in a page's frame, if the page itself tells nothing, or outer.

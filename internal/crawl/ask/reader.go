@@ -1,6 +1,7 @@
 package ask
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -8,6 +9,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/hiddenweb-go/hiddenweb/formmodel"
 	"github.com/hiddenweb-go/hiddenweb/internal/crawl/client"
 	"github.com/hiddenweb-go/hiddenweb/internal/fetch"
 	"github.com/hiddenweb-go/hiddenweb/internal/store"
@@ -21,7 +23,8 @@ type reader struct {
 	Site
 	form     *store.Form
 	memory   response.Memory
-	lastPage string // the answer that a next page is asked from
+	filled   *formmodel.Form // as it was last sent, if the site had to fill its lists first
+	lastPage string          // the answer that a next page is asked from
 }
 
 func (r *reader) safeURL(url string) string { return r.Client.SafeURL(url, r.form.Model) }
@@ -71,6 +74,15 @@ func (r *reader) read(ctx context.Context, q probe.Question, resp *fetch.Respons
 	return probe.Answer{Judgement: judgement, URL: resp.URL, Failed: failed && judgement.Verdict != response.Empty}, nil
 }
 
+// glance judges a page that may be no answer, so nothing is learned from it. If the judge fails, it will
+// do so again when the page is read.
+func (r *reader) glance(ctx context.Context, q probe.Question, resp *fetch.Response) response.Judgement {
+	x := r.exchange(q, resp)
+	x.Memory = &response.Memory{}
+	judgement, _ := r.judge(ctx, x)
+	return judgement
+}
+
 // judge gives an ID to each record that the judge left without one.
 func (r *reader) judge(ctx context.Context, x *response.Exchange) (response.Judgement, error) {
 	judgement, err := r.Judge(ctx, x)
@@ -85,7 +97,7 @@ func (r *reader) judge(ctx context.Context, x *response.Exchange) (response.Judg
 func (r *reader) exchange(q probe.Question, resp *fetch.Response) *response.Exchange {
 	return &response.Exchange{
 		URL: resp.URL, Status: resp.Status, Header: resp.Header, Body: resp.Body,
-		Request: q.Request, Form: r.form.Model, Query: q.Query, Page: q.Page, Memory: &r.memory,
+		Request: q.Request, Form: cmp.Or(r.filled, r.form.Model), Query: q.Query, Page: q.Page, Memory: &r.memory,
 		Attributes: r.Attributes, LeftOut: r.LeftOut,
 	}
 }

@@ -105,6 +105,7 @@ type Request struct {
 	Admit func(url string) error
 
 	FormPage   bool  // the request loads a search form, and is no answer
+	Waits      bool  // return a page that refreshes after a while, so that the caller can wait for that
 	NoRedirect bool  // return a redirect as it is
 	Binary     bool  // read the body even if it is no text
 	FirstBytes int64 // if not 0, read this much of the body, whatever the job's limit
@@ -158,7 +159,7 @@ func (c *Client) Rules(ctx context.Context, url string) (*robots.Rules, error) {
 
 func (c *Client) request(r Request) fetch.Request {
 	request := fetch.Request{
-		Request: r.Request, Referer: r.Referer, Header: r.Header, NoRedirect: r.NoRedirect, Binary: r.Binary, FirstBytes: r.FirstBytes,
+		Request: r.Request, Referer: r.Referer, Header: r.Header, NoRedirect: r.NoRedirect, Waits: r.Waits, Binary: r.Binary, FirstBytes: r.FirstBytes,
 		Jar: c.Jar, Logins: c.terms.Logins, Own: c.terms.Header, Spend: c.spend, Patient: c.seed && !c.isForeignAsset(r),
 		Admit: func(url string) error { return c.check(r, url) }, Download: r.Download,
 	}

@@ -33,11 +33,17 @@ func Fit(r *recipe.Recipe, parsed *formmodel.Form) (*formmodel.Form, error) {
 		candidates = append(candidates, parsed.WithButton(whole.Button).Focus())
 	}
 	for _, form := range append(candidates, parsed) {
-		if plan, misfit := fit.Resolve(r, form); misfit == nil && plan.HasButton {
-			return form.WithButton(plan.Button), nil
-		} else if misfit == nil {
-			return form, nil
+		plan, misfit := fit.Resolve(r, form)
+		if misfit != nil {
+			continue
 		}
+		if plan.HasButton {
+			form = form.WithButton(plan.Button)
+		}
+		if statesButton(r) && r.Form != "" && !r.IsLearned("form") {
+			form = form.Vouched()
+		}
+		return form, nil
 	}
 	return nil, err
 }

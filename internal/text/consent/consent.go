@@ -3,6 +3,7 @@
 package consent
 
 import (
+	"regexp"
 	"strings"
 	"sync"
 	"unicode"
@@ -49,6 +50,18 @@ func Of(label, notice string) Statement {
 	return Terms
 }
 
+// OfTick reads a tick box that is known by its place to stand for assent, whatever its label says.
+func OfTick(label, notice string) Statement {
+	said, before := read(label[:min(len(label), maxStatement)]), read(notice)
+	switch {
+	case declines(said), lang.Cookies.In(said):
+		return None
+	case lang.OfSelf.In(said), lang.OfAge.In(said), lang.OfSelf.In(before), lang.OfAge.In(before):
+		return Identity
+	}
+	return Terms
+}
+
 // MayState is a quick test, which holds for each label of which [Of] may find anything.
 func MayState(label string) bool {
 	for word := range strings.FieldsFuncSeq(label, isSeparator) {
@@ -58,8 +71,14 @@ func MayState(label string) bool {
 	return false
 }
 
-// Mentioned is a quick test of a whole page, which holds if it may ask its reader to agree.
-func Mentioned(page []byte) bool { return lang.AgreeStem.Within(strings.ToLower(string(page))) }
+// Mentioned is a quick test of a whole page, which holds if it may ask its reader to agree: it has a
+// word for that, or a lone tick box.
+func Mentioned(page []byte) bool {
+	text := strings.ToLower(string(page))
+	return lang.AgreeStem.Within(text) || len(tickBox.FindAllStringIndex(text, 2)) == 1
+}
+
+var tickBox = regexp.MustCompile(`type=["']?checkbox`)
 
 // AboutTerms reports whether a text speaks of terms of use or a disclaimer.
 func AboutTerms(text string) bool { return lang.TermsOfUse.In(read(text)) }

@@ -138,6 +138,13 @@ func (s *Space) Narrowed(q Query) Region {
 	return r.WithValues(rest)
 }
 
+// Withhold adds a note to Withheld, unless it is empty or there already.
+func (s *Space) Withhold(note string) {
+	if note != "" && !slices.Contains(s.Withheld, note) {
+		s.Withheld = append(s.Withheld, note)
+	}
+}
+
 // Box returns the box of that name, or nil.
 func (s *Space) Box(name string) *Box {
 	for _, box := range s.Boxes {
