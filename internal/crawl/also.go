@@ -1,6 +1,7 @@
 package crawl
 
 import (
+	"cmp"
 	"context"
 	"crypto/sha256"
 	"encoding/json"
@@ -35,10 +36,10 @@ type recipeTurns struct {
 
 // recipe is the one that is being followed, or an empty one.
 func (v *visit) recipe() *recipe.Recipe {
-	if v.run.plan.Recipe == nil {
-		return &recipe.Recipe{}
+	if v.turns.place > 0 {
+		return &v.run.plan.Recipe.Also[v.turns.place-1]
 	}
-	return v.run.plan.Recipe.All()[v.turns.place]
+	return cmp.Or(v.run.plan.Recipe, &recipe.Recipe{})
 }
 
 // givenRecipe is the same, but nil if the job has none.

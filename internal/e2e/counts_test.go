@@ -74,7 +74,7 @@ func TestALoneBoxWaitsForTheSitesOtherSearch(t *testing.T) {
 	})
 	w.Handle("/deep", wellSearch(0, 142))
 	w.HandleFunc("/staff", func(rw http.ResponseWriter, r *http.Request) {
-		if q := r.FormValue("q"); q == "" || !strings.Contains("maria", q) {
+		if r.FormValue("q") != "maria" {
 			fmt.Fprint(rw, "<html><p>No results found.</p>")
 			return
 		}

@@ -45,7 +45,7 @@ func (s *Site) notePromise(link frontier.Link) {
 		}
 		return
 	}
-	counted := append(s.Position.Counted, p)
+	counted := slices.Concat(s.Position.Counted, []Promise{p})
 	slices.SortStableFunc(counted, func(a, b Promise) int { return cmp.Compare(b.weight(), a.weight()) })
 	s.Position.Counted = counted[:min(len(counted), maxCounted)]
 }
