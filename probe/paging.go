@@ -108,7 +108,7 @@ func (p *pager) take(a Answer, out *page) (advanced bool) {
 	}
 	p.slipped = nil
 	advanced = p.pass.add(numbers, max(a.Rows, len(a.Records)))
-	p.observed.Rows, p.observed.Skipped = max(p.observed.Rows, p.pass.rows), p.pass.leftOut
+	p.observed.Rows, p.observed.Skipped, p.observed.Repeated = max(p.observed.Rows, p.pass.rows), p.pass.leftOut, 0
 	return advanced
 }
 

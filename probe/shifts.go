@@ -77,8 +77,11 @@ func (p *pager) startsAgain() bool {
 	if last.number > 0 && last.order != last.earlier && !last.totalChanged && len(last.repeats) > 0 {
 		p.shifts.shuffles = true
 	}
-	o.Rows, o.Skipped = max(last.rows, len(o.Records)+last.leftOut), last.leftOut+p.harmlessRepeats()
-	mayLack := len(o.Records) < o.Expected() || last.totalChanged && !p.hasMetTotal()
+	o.Repeated = p.harmlessRepeats()
+	o.Rows, o.Skipped = max(last.rows, len(o.Records)+last.leftOut), last.leftOut+o.Repeated
+	// Where the same rows repeat on every pass, another would only hide the same records again.
+	isInVain := p.ledger.RepeatsHide() && !p.shifts.shuffles
+	mayLack := len(o.Records) < o.Expected() && !isInVain || last.totalChanged && !p.hasMetTotal()
 	if !mayLack || p.purpose < ledger.Trial || p.purpose == ledger.Sample || last.number+1 == maxPasses {
 		return false
 	}
@@ -101,7 +104,7 @@ func (p *pager) harmlessRepeats() (rows int) {
 		if isSteady {
 			p.shifts.pinned[record] = true
 		}
-		if isCounted || p.shifts.pinned[record] && !p.shifts.shuffles {
+		if isCounted || p.shifts.pinned[record] && !p.shifts.shuffles && !p.ledger.RepeatsHide() {
 			rows += times
 		}
 	}

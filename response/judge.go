@@ -141,7 +141,7 @@ func (a *answer) findList() {
 	if a.rules.records != nil {
 		a.list = a.rules.list(a.page)
 	} else {
-		a.list = withoutHeadRow(a.page, region.Find(a.page, prior))
+		a.list = withoutHeadRow(a.page, a.bestList(prior))
 		a.explainLists(prior)
 		if a.article = a.illustratesProse(prior.Count); a.article || a.listsKnownTabs() {
 			a.list = region.List{}

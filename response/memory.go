@@ -15,8 +15,9 @@ import (
 type Memory struct {
 	size pageSize
 
-	levels   map[uint64]int  // where records have been in the template
-	template map[uint64]bool // links that were on answers with no records
+	levels       map[uint64]int  // where records have been in the template
+	template     map[uint64]bool // links that were on answers with no records
+	surroundings map[uint64]bool // lines that stood beside the records
 
 	answers  int             // first pages that had results beyond doubt
 	unmarked int             // those whose records did not show the query
@@ -92,6 +93,9 @@ func (m *Memory) learnResults(a *answer) {
 		return
 	}
 	m.learnRows(a.page, list)
+	if a.Page > 1 || m.rowChoice.places.Confirmed() {
+		m.learnSurroundings(a)
+	}
 	if m.levels == nil {
 		m.levels, m.lines = map[uint64]int{}, map[uint64]int{}
 	}

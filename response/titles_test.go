@@ -130,3 +130,24 @@ func TestMarksAroundNothingDoNotSplitAWord(t *testing.T) {
 		t.Errorf("got %+v", records)
 	}
 }
+
+func TestARecordMayBeATbodyOfTwoFullRows(t *testing.T) {
+	head := `<tr><th>#<th>Onderwerp<th>Status<tr><th><th>Gemaakt<th>Bijgewerkt`
+	rows := each(12, `<tbody><tr><td><a href="/t?id=@">@</a><td><a href="/t?id=@">Lek @</a><td>open<tr><td><td><small>@ jaren geleden</small><td><small>@ minuten geleden</small></tbody>`)
+	if records := judge(t, page("<table>"+head+rows+"</table>")).Records; len(records) != 12 || records[0].Title != "Lek 1" || records[0].Fields["Gemaakt"] != "1 jaren geleden" {
+		t.Errorf("got %+v", records)
+	}
+}
+
+func TestWhatStoodBesideTheRecordsIsNoAnswer(t *testing.T) {
+	panel := "<div>" + each(6, `<div class=item><h3><a href="/docs/@">Setting @ of the tree</a></h3><p>`+prose+`</div>`) + "</div>"
+	memory := &response.Memory{}
+	x := asked("oak", panel+hits(30), memory)
+	x.Page = 2
+	if first := judge(t, x); len(first.Records) != 30 {
+		t.Fatalf("got %d records, want 30", len(first.Records))
+	}
+	if second := judge(t, asked("elm", panel+"<p>返り値が空でした</p>", memory)); second.Verdict != response.Empty {
+		t.Errorf("got %s, with %+v", second.Verdict, second.Records)
+	}
+}

@@ -250,7 +250,7 @@ func (v *visit) finish(ctx context.Context) error {
 		return err
 	}
 	v.noteUnexplainedCount(ctx)
-	cameToNothing := v.forms.suited == 0 || !v.run.plan.Locating && v.records == 0
+	cameToNothing := v.forms.suited == 0 || !v.run.plan.Locating && !v.proof.hasRecords
 	if v.obstruction != nil && !v.advised && v.isSeed() && cameToNothing {
 		v.step.Problems = append(v.step.Problems, *v.obstruction)
 	}

@@ -5,6 +5,7 @@ import (
 	"math/rand/v2"
 	"net/http"
 	"slices"
+	"strconv"
 	"strings"
 	"testing"
 
@@ -94,5 +95,35 @@ func TestTheFullerFormBehindABoxIsAskedFirst(t *testing.T) {
 	}
 	if last := results[len(results)-1].Query; len(strings.Fields(strings.Join(last["q"], ""))) < 2 {
 		t.Errorf("the last record came from %v, and not from several words at once", last)
+	}
+}
+
+func TestRowsThatRepeatOnEveryPassMayStillHideRecords(t *testing.T) {
+	const size, overlap = 100, 30
+	all := sayings(243)
+	w := answeredBy(searchBox, func(rw http.ResponseWriter, r *http.Request) {
+		var found []int
+		for i, words := range all {
+			if q := r.FormValue("q"); q == "" || slices.Contains(words, q) {
+				found = append(found, i)
+			}
+		}
+		page, _ := strconv.Atoi(r.FormValue("page"))
+		from := page * size
+		rows := min(size, len(found)-from)
+		if page == 2 {
+			from -= overlap // as when ties are broken anew for each length of list
+		}
+		fmt.Fprintf(rw, "<html><p>%d results</p><ol>", len(found))
+		for _, i := range found[from : from+rows] {
+			fmt.Fprintf(rw, `<li><h3><a href="/saying/%d">Saying %d</a></h3><p>%s</p>`, i, i, strings.Join(all[i], " "))
+		}
+		if fmt.Fprint(rw, "</ol>"); (page+1)*size < len(found) {
+			fmt.Fprintf(rw, `<a rel=next href="/search?q=%s&page=%d">Next</a>`, r.FormValue("q"), page+1)
+		}
+	})
+	results, summary := crawl(t, hiddenweb.Config{Fetcher: w}, hiddenweb.Job{})
+	if len(results) != len(all) {
+		t.Errorf("%d of %d records, %s: %v", len(results), len(all), summary.Completeness, summary.Gaps)
 	}
 }

@@ -27,6 +27,9 @@ type Ledger struct {
 	twins        map[uint64]*Observation // that were read to their end, by their fingerprints
 	lastWorked   int                     // the Time of the latest observation that had records
 
+	withRepeats []*Observation // whose repeated rows are taken to hide nothing
+	repeatsHide bool
+
 	Census Census
 	cap    capModel
 	totals totals
@@ -74,6 +77,7 @@ func (l *Ledger) Close(o *Observation) {
 	o.Records = slices.Clone(o.Records) // without the room that it grew into
 	o.Rows = max(o.Rows, len(o.Records)+o.Skipped)
 	l.Census.endQuery()
+	l.testRepeats(o)
 	for _, uncapped := range l.cap.learn(o) {
 		l.totals.compare(uncapped)
 	}
@@ -94,7 +98,7 @@ func (l *Ledger) FinishAsTwin(o *Observation) bool {
 	if twin == nil || !o.Exact || twin.Rows != o.Total || l.IsFull(twin) {
 		return false
 	}
-	o.Records, o.Rows, o.Skipped, o.End = twin.Records, twin.Rows, twin.Skipped, LastPage
+	o.Records, o.Rows, o.Skipped, o.Repeated, o.End = twin.Records, twin.Rows, twin.Skipped, twin.Repeated, LastPage
 	return true
 }
 

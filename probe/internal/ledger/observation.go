@@ -17,8 +17,10 @@ type Observation struct {
 	// Skipped are the rows that are known to stand for no further record: the judge dropped them, or
 	// the site lists their records twice every time.
 	Skipped int
-	Pages   int
-	Uneven  bool // its pages differed in size, as they do when rows are overlooked
+	// Repeated is the part of Skipped that rests on the second of those reasons. See [Ledger.RepeatsHide].
+	Repeated int
+	Pages    int
+	Uneven   bool // its pages differed in size, as they do when rows are overlooked
 
 	Total     int  // as the site states it, or 0
 	Exact     bool // the site does not call that a guess

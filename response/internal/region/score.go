@@ -35,7 +35,7 @@ var itemSignals = []signal{
 	{"in the main content", 1.2, zone(outline.Main)},
 	{"marked as an item", 1.4, func(_ *finder, it Item) bool { return it.First.Hints&outline.Item != 0 }},
 	{"only links", 0.45, func(_ *finder, it Item) bool { return it.onlyLinks() }},
-	{"a row under column names", 2.2, func(f *finder, it Item) bool { return Header(f.Page, it.First) != nil }},
+	{"a row under column names", 2.2, (*finder).isUnderColumnNames},
 	{"holds the query", 1.5, (*finder).holdsQuery},
 	{"only links, and not the query's", 0.3, func(f *finder, it Item) bool {
 		return len(f.prior.Terms) > 0 && it.onlyLinks() && !f.holdsQuery(it) && !f.announced(it.First.Parent)
@@ -74,6 +74,15 @@ var linkSignals = []signal{
 	}},
 	{"the same search again", 0.15, func(f *finder, it Item) bool { return f.searchesAgain(it.Link.Href) }},
 	{"on every answer", 0.05, (*finder).isTemplate},
+}
+
+// isUnderColumnNames holds for a row of a table with a header, and for a tbody that groups one record's rows.
+func (f *finder) isUnderColumnNames(it Item) bool {
+	row := it.First
+	if row.Tag == atom.Tbody && row.End > row.Index+1 {
+		row = &f.Nodes[row.Index+1]
+	}
+	return Header(f.Page, row) != nil
 }
 
 // isTemplate holds for a link that empty answers have too, as a menu does. Where records stand, it is one of them.
@@ -126,7 +135,7 @@ const (
 func (f *finder) score(list List) float64 {
 	first := list.Items[0]
 	mass, worth := 0.0, 0
-	if Header(f.Page, first.First) != nil {
+	if f.isUnderColumnNames(first) {
 		worth = rowWorth
 	}
 	for _, it := range list.Items {

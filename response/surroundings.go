@@ -1,0 +1,66 @@
+package response
+
+import (
+	"maps"
+	"slices"
+	"strings"
+
+	"github.com/hiddenweb-go/hiddenweb/response/internal/region"
+)
+
+// When nothing matches, the best list on the page is some part of the template: a panel of settings, or
+// the latest news. It can be known in any language, since it also stood beside the records on an earlier answer.
+
+// maxSurroundings bounds the lines that are remembered.
+const maxSurroundings = 4096
+
+// learnSurroundings remembers the lines outside the first list that is beyond doubt.
+func (m *Memory) learnSurroundings(a *answer) {
+	if m.surroundings != nil {
+		return
+	}
+	m.surroundings = map[uint64]bool{}
+	items, text := a.list.Items, a.page.Text
+	for _, part := range []string{text[:items[0].First.From], text[items[len(items)-1].Last.To:]} {
+		for line := range strings.SplitSeq(part, "\n") {
+			if len(m.surroundings) < maxSurroundings {
+				m.surroundings[hashText(line)] = true
+			}
+		}
+	}
+}
+
+// isSurrounding reports whether a list stands in a new place, and says only what has stood beside the records.
+func (a *answer) isSurrounding(list region.List) bool {
+	m := a.Memory
+	if m == nil || m.surroundings == nil || len(list.Items) < minList || m.knows(list) {
+		return false
+	}
+	return !slices.ContainsFunc(list.Items, func(it region.Item) bool {
+		for line := range strings.SplitSeq(strings.TrimSpace(a.page.Text[it.First.From:it.Last.To]), "\n") {
+			if !m.surroundings[hashText(line)] {
+				return true
+			}
+		}
+		return false
+	})
+}
+
+// bestList is the likeliest list that is no part of the surroundings.
+func (a *answer) bestList(prior region.Prior) region.List {
+	const maxPassedOver = 3
+	list := region.Find(a.page, prior)
+	for range maxPassedOver {
+		if list.Score < region.Plausible || !a.isSurrounding(list) {
+			return list
+		}
+		refuted := map[uint64]bool{list.Path: true}
+		maps.Copy(refuted, prior.Refuted)
+		prior.Refuted = refuted
+		list = region.Find(a.page, prior)
+	}
+	if a.isSurrounding(list) {
+		return region.List{}
+	}
+	return list
+}
