@@ -91,7 +91,8 @@ func (a *answer) notFound() Judgement {
 	if j := a.nothingFound(); j.Verdict != "" && (said == nil || paging.NamesMatches(said.words)) {
 		return j
 	}
-	if a.Page <= 1 && !a.followsOffer() && a.showsQueryAgain() {
+	// An address that has answered other queries is not missing.
+	if a.Page <= 1 && !a.followsOffer() && (a.showsQueryAgain() || said != nil && a.Memory.trained()) {
 		return Judgement{Verdict: Empty, Cause: Unrecognised, Reason: "the page lists no records (HTTP 404)"}
 	}
 	return Judgement{}

@@ -61,7 +61,7 @@ func (a *answer) readTitles(fields [][]field) []string {
 			a.Memory.learnFillers(f.repeated)
 		}
 	}
-	return best
+	return a.fromOnePlace(best)
 }
 
 // areLinks reports whether most of the texts are those of their items' main links.
@@ -147,13 +147,14 @@ func isDate(text string) bool {
 	if date := datePattern.FindString(text); date != "" {
 		return !isName(timeOfDay.ReplaceAllString(strings.Replace(text, date, "", 1), ""))
 	}
-	return spelledDate.MatchString(text)
+	return otherDate.MatchString(text)
 }
 
 var (
-	timeOfDay   = regexp.MustCompile(`(?i)\d\d?:\d\d(:\d\d)? ?([ap]m)?`)
-	spelledDate = regexp.MustCompile(`^[0-3]?\d\.? (\pL{2} )?\pL+\.? (\pL{2} )?(19|20)\d\d$`) // "3. März 2021", "3 de marzo de 2021"
-	fileFormat  = regexp.MustCompile(`(?i)^[\[(]?\.?(pdf|docx?|xlsx?|rtf|odt|epub|mobi|csv|zip|tiff?)[\])]?[ ,]*([\[(]?[\d.,]+ ?[kmg]?i?[bo][\])]?)?$`)
+	timeOfDay = regexp.MustCompile(`(?i)\d\d?:\d\d(:\d\d)? ?([ap]m)?`)
+	// otherDate matches "3. März 2021", "3 de marzo de 2021" and "03-03-2021".
+	otherDate  = regexp.MustCompile(`^[0-3]?\d(\.? (\pL{2} )?\pL+\.? (\pL{2} )?|[-.] ?[0-3]?\d[-.] ?)(19|20)\d\d$`)
+	fileFormat = regexp.MustCompile(`(?i)^[\[(]?\.?(pdf|docx?|xlsx?|rtf|odt|epub|mobi|csv|zip|tiff?)[\])]?[ ,]*([\[(]?[\d.,]+ ?[kmg]?i?[bo][\])]?)?$`)
 )
 
 // isFileFormat reports whether text only says what kind of file a link leads to, as "PDF (120 KB)" does.

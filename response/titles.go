@@ -54,6 +54,44 @@ func title(p *outline.Page, item region.Item, fields []field, isFiller func(stri
 	return cmp.Or(namingLine(p, item, fields, isFiller), label)
 }
 
+// fromOnePlace mends the titles of a list whose rows have optional parts, such as a badge before the name. The
+// class of element that has most of the different titles is where every row has its own.
+func (a *answer) fromOnePlace(titles []string) []string {
+	items, places, seen := a.list.Items, map[uint32]int{}, map[string]bool{}
+	classOf := make([]uint32, len(items))
+	for i, item := range items {
+		if item.First.Tag == atom.Tr {
+			return titles
+		}
+		n := findIn(a.page, item, func(n *outline.Node) bool { return n.Class != 0 && a.page.Raw(n) == titles[i] })
+		if n != nil {
+			classOf[i] = n.Class
+		}
+		if !seen[titles[i]] {
+			seen[titles[i]], places[classOf[i]] = true, places[classOf[i]]+1
+		}
+	}
+	at := slices.IndexFunc(classOf, func(class uint32) bool { return class != 0 && 2*places[class] > len(seen) })
+	for i := 0; at >= 0 && i < len(items); i++ {
+		n := findIn(a.page, items[i], func(n *outline.Node) bool { return n.Class == classOf[at] })
+		isLinked := items[i].Link != nil && strings.Contains(a.page.Raw(items[i].Link), titles[i])
+		if classOf[i] != classOf[at] && n != nil && n.Len() > 0 && !isLinked {
+			titles[i] = outline.Line(a.page.Raw(n))
+		}
+	}
+	return titles
+}
+
+// findIn is the first element below an item's own that fits, or nil.
+func findIn(p *outline.Page, item region.Item, fits func(*outline.Node) bool) *outline.Node {
+	for i := item.First.Index + 1; i < item.Last.End; i++ {
+		if fits(&p.Nodes[i]) {
+			return &p.Nodes[i]
+		}
+	}
+	return nil
+}
+
 // namingHeading is the first heading of an item that is no filler and no label, or empty. A table's
 // rows go by their columns instead.
 func namingHeading(p *outline.Page, item region.Item, isFiller func(string) bool) string {

@@ -47,6 +47,9 @@ func TestARecordIsSplitAlikeWhateverItsClasses(t *testing.T) {
 }
 
 func TestATitleNamesItsRecord(t *testing.T) {
+	card := func(badge string) string {
+		return `<div class=item><div><h5>0@-02-2020</h5>` + badge + `</div><div class=nm>Mill lease @</div><p>` + prose + `</p><a href="/rec/@">Details</a></div>`
+	}
 	for name, tc := range map[string]struct{ list, url string }{
 		"buttons in a table": {
 			"<table>" + each(6, `<tr><td><a href="/row?id=@&do=edit">Edit</a><td><a href="/row?id=@&do=delete">Delete</a><td>Mill lease @<td>Lyon<td>19@0`) + "</table>", "",
@@ -62,6 +65,9 @@ func TestATitleNamesItsRecord(t *testing.T) {
 		},
 		"a badge that is a heading": {
 			"<div>" + each(6, `<div class=item><h5>Gældende</h5><h3>Mill lease @</h3><p>`+prose+`</p><a href="/rec/@">Details</a></div>`) + "</div>", "https://example.com/rec/1",
+		},
+		"a badge that only some rows have": {
+			"<div>" + alternating(6, card("<b>Nieuw</b>"), card(""), card("")) + "</div>", "https://example.com/rec/1",
 		},
 		"a state in the first column": {
 			"<table><tr><th>Stav<th>Věc<th>Rok" + alternating(6, `<tr><td>Platný<td>Mill lease @<td>19@0`, `<tr><td>Zrušený<td>Mill lease @<td>19@0`) + "</table>", "",
@@ -149,5 +155,21 @@ func TestWhatStoodBesideTheRecordsIsNoAnswer(t *testing.T) {
 	}
 	if second := judge(t, asked("elm", panel+"<p>返り値が空でした</p>", memory)); second.Verdict != response.Empty {
 		t.Errorf("got %s, with %+v", second.Verdict, second.Records)
+	}
+}
+
+func TestATermHasAllOfItsDefinitions(t *testing.T) {
+	term := `<dt><a href="/deeds/@">Deed @</a><dd>` + prose
+	records := judge(t, page("<dl>"+alternating(9, term, term, term+"<dd class=more>Parish @")+"</dl>")).Records
+	if len(records) != 9 || !strings.HasSuffix(records[2].Text, "Parish 3") || !strings.HasSuffix(records[8].Text, "Parish 9") {
+		t.Errorf("got %+v", records)
+	}
+}
+
+func TestFacetsAreLeftOutThoughTheyAreBuiltLikeTheRecords(t *testing.T) {
+	facets := "<div><ul>" + each(4, `<li class=row><a href="/search?shelf=s@">Shelf number @</a> <span>(1@)</span>`) + "</ul></div>"
+	rows := "<div><ul>" + each(9, `<li class=row><a href="/deeds/@">Deed @</a> <span>(12)</span>`) + "</ul></div>"
+	if records := judge(t, page(facets+rows)).Records; len(records) != 9 {
+		t.Errorf("got %+v", records)
 	}
 }

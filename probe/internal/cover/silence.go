@@ -65,10 +65,14 @@ func (w *worklist) retry(ctx context.Context, o proof.Objection) error {
 	return nil
 }
 
-// askSilentRoot asks again for a root whose page was not understood. The judge has seen the site's
-// records since, and may now find them there, with a total that closes the root.
-func (w *worklist) askSilentRoot(ctx context.Context, o proof.Objection) error {
-	if a, ok := w.site.Known(o.Region); !ok || !a.Silent || a.Attempt > 1 {
+// askRootAgain repeats a root whose page was not understood, or whose total was not. The judge has learned
+// from the site's other answers since, and may now find a total there that closes the root.
+func (w *worklist) askRootAgain(ctx context.Context, o proof.Objection) error {
+	a, ok := w.site.Known(o.Region)
+	if !ok || a.Attempt > 1 {
+		return nil
+	}
+	if lacksTotal := a.Rows > 0 && a.Total == 0 && w.site.Ledger.TotalsHold(); !a.Silent && !lacksTotal {
 		return nil
 	}
 	_, err := w.site.Reread(ctx, ledger.Trial, o.Region, survey.AfterOnePage)

@@ -47,7 +47,7 @@ func remedies() []remedy {
 		{"check the listing", []proof.Reason{proof.Unchecked, proof.NotCapped, proof.MatchesAll}, (*worklist).bearOut},
 		{"learn what no match looks like", []proof.Reason{proof.NotUnderstood, proof.SilenceIsEmpty}, (*worklist).explainSilence},
 		{"try a gap again", []proof.Reason{proof.Failed, proof.NotUnderstood}, (*worklist).retry},
-		{"ask for everything again", []proof.Reason{proof.NoneBlank}, (*worklist).askSilentRoot},
+		{"ask for everything again", []proof.Reason{proof.NoneBlank}, (*worklist).askRootAgain},
 		{"cut", lacksRecords, (*worklist).cut},
 		{"other settings", []proof.Reason{proof.MissingVariant}, (*worklist).addVariant},
 		{tryOffers, []proof.Reason{proof.Untried, proof.AddsNothing}, (*worklist).tryVariant},

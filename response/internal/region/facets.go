@@ -18,22 +18,41 @@ import (
 // cannot tell, since one script may serve both searches and records. A facet is also nothing but its
 // link, and it counts its matches or names the value that it narrows by.
 
-// withoutFacets drops the facets from a proposal that is mostly made of them. A few items that look like
-// facets among many that do not are records with odd titles.
+// withoutFacets drops the menus of facets from a proposal. On a page whose menus and records have the
+// same classes, one proposal has both, so the items of each parent are judged by themselves.
 func (f *finder) withoutFacets(items []Item) []Item {
-	if len(items) == f.prior.Count {
+	if len(items) == 0 || len(items) == f.prior.Count {
 		return items // the page itself speaks for the list
 	}
+	if f.areFacets(items) {
+		return slices.DeleteFunc(slices.Clone(items), func(it Item) bool { return f.bareLink(it) != nil })
+	}
+	if items[0].First.Parent == items[len(items)-1].First.Parent {
+		return items
+	}
+	var kept []Item
+	for len(items) > 0 {
+		n := slices.IndexFunc(items, func(it Item) bool { return it.First.Parent != items[0].First.Parent })
+		if n < 0 {
+			n = len(items)
+		}
+		if n < minRun || !f.areFacets(items[:n]) {
+			kept = append(kept, items[:n]...)
+		}
+		items = items[n:]
+	}
+	return kept
+}
+
+// areFacets reports whether most items are. A few that look like facets among many that do not are records with odd titles.
+func (f *finder) areFacets(items []Item) bool {
 	sample, facets := sampleOf(items), 0
 	for _, it := range sample {
 		if f.isFacet(it) {
 			facets++
 		}
 	}
-	if 2*facets <= len(sample) {
-		return items
-	}
-	return slices.DeleteFunc(slices.Clone(items), func(it Item) bool { return f.bareLink(it) != nil })
+	return 2*facets > len(sample)
 }
 
 // bareLink is an item's link if the item has no words outside it, or nil.

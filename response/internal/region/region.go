@@ -152,6 +152,9 @@ func (f *finder) finish(list List) List {
 	if list.Items[0].Link != nil {
 		list.Titled = isTitled(f.Page, list.Items[0].Link)
 		list.Items = f.adoptNeighbours(withoutMenus(list.Items))
+		for i, it := range list.Items {
+			list.Items[i] = f.withDefinition(it)
+		}
 		list.Items = without(list.Items, func(it Item) bool {
 			return it.First.Badged || it.First.Hints&outline.Advert != 0 || it.Link != nil && it.Link.Hints&outline.Advert != 0
 		})
@@ -278,8 +281,9 @@ func (f *finder) single(s *slot, link *outline.Node) []List {
 	return []List{{Items: []Item{{First: n, Last: n, Link: link}}, Path: s.path, Level: level}}
 }
 
+// withDefinition extends a term over all of its definitions, however few of the other terms have so many.
 func (f *finder) withDefinition(item Item) Item {
-	for n := f.After(item.First); item.First.Tag == atom.Dt && n != nil && n.Tag == atom.Dd; n = f.After(n) {
+	for n := f.After(item.Last); item.First.Tag == atom.Dt && n != nil && n.Tag == atom.Dd; n = f.After(n) {
 		item.Last = n
 	}
 	return item
