@@ -86,7 +86,7 @@ func TestDemoProvesThatItHasEachRecordOnce(t *testing.T) {
 
 func TestRecordLinesHaveTheDocumentedKeys(t *testing.T) {
 	o := command(t.Context(), local("crawl", serve(t, hiddenwebtest.Cars(30, 1)))...)
-	want := []string{"fields", "form", "id", "query", "site", "source", "text", "title", "url"}
+	want := []string{"fields", "form", "id", "links", "query", "site", "source", "text", "title", "url"}
 	records := lines[map[string]json.RawMessage](t, o)
 	for _, record := range records {
 		if got := slices.Sorted(maps.Keys(record)); !slices.Equal(got, want) || record["query"][0] != '{' {

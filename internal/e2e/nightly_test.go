@@ -189,8 +189,8 @@ func (f *feed) stored(text string) (n int) {
 	return n
 }
 
-func (f *feed) hasGap(cause probe.Cause) bool {
-	return slices.ContainsFunc(f.summary.Gaps, func(g probe.Gap) bool { return g.Cause == cause })
+func (f *feed) lacksDetails() bool {
+	return slices.ContainsFunc(f.summary.Gaps, func(g probe.Gap) bool { return g.Cause == probe.GapDetails })
 }
 
 func htmlPage(body string) http.HandlerFunc {
@@ -216,7 +216,7 @@ func TestAFailedPageLeavesARecordItsDetails(t *testing.T) {
 		f.expect("the crawl", changeCounts{"": 8})
 		for name, fault := range faults {
 			site.faults = map[int]http.HandlerFunc{1000: fault, 1006: fault}
-			if f.expect(name, nil); !f.hasGap(probe.GapDetails) || f.stored("shelf") != 8 {
+			if f.expect(name, nil); !f.lacksDetails() || f.stored("shelf") != 8 {
 				t.Errorf("%s: %d records have their details, and the gaps are %v", name, f.stored("shelf"), f.summary.Gaps)
 			}
 		}
@@ -245,7 +245,7 @@ func TestPagesOfOtherKindsAreNoGapsOnAnUnchangedSite(t *testing.T) {
 	f := newFeed(t, site, "columns: {granted: {from: Issued, type: date}}")
 	f.job.Details = true
 	f.expect("the crawl", changeCounts{"": 8})
-	if f.expect("the refresh", nil); f.hasGap(probe.GapDetails) {
+	if f.expect("the refresh", nil); f.lacksDetails() {
 		t.Errorf("the gaps are %v", f.summary.Gaps)
 	}
 }
@@ -255,7 +255,7 @@ func TestANoticeIsNotTakenForDetailsInAFirstCrawl(t *testing.T) {
 	site.faults = map[int]http.HandlerFunc{1006: htmlPage("<main><h1>Huoltokatko</h1><p>Palaamme pian asiaan, ja pahoittelemme katkosta aiheutuvaa haittaa.</main>")}
 	f := newFeed(t, site, "")
 	f.job.Details = true
-	if f.expect("the crawl", changeCounts{"": 8}); !f.hasGap(probe.GapDetails) || f.stored("Palaamme") > 0 {
+	if f.expect("the crawl", changeCounts{"": 8}); !f.lacksDetails() || f.stored("Palaamme") > 0 {
 		t.Errorf("%d records have the notice, and the gaps are %v", f.stored("Palaamme"), f.summary.Gaps)
 	}
 }

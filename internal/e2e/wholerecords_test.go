@@ -11,7 +11,6 @@ import (
 
 	"github.com/hiddenweb-go/hiddenweb"
 	"github.com/hiddenweb-go/hiddenweb/archive"
-	"github.com/hiddenweb-go/hiddenweb/probe"
 	"github.com/hiddenweb-go/hiddenweb/response"
 )
 
@@ -106,13 +105,13 @@ func TestAFailedTabIsAGapAndNoChange(t *testing.T) {
 			"another record":       http.RedirectHandler("/permit/1001", http.StatusFound).ServeHTTP,
 		} {
 			site.fault = fault
-			if f.expect(name, changeCounts{}); !f.hasGap(probe.GapDetails) || f.stored(`"a3"`) != 5 || f.stored(`"Owner"`) != 5 {
+			if f.expect(name, changeCounts{}); !f.lacksDetails() || f.stored(`"a3"`) != 5 || f.stored(`"Owner"`) != 5 {
 				t.Errorf("%s at %s: the gaps are %v, or something stored is lost", name, site.faultAt, f.summary.Gaps)
 			}
 		}
 	}
 	site.fault, site.token = nil, "second"
-	if f.expect("new tokens in links", changeCounts{}); f.stored("t=second") != 5 || f.hasGap(probe.GapDetails) {
+	if f.expect("new tokens in links", changeCounts{}); f.stored("t=second") != 5 || f.lacksDetails() {
 		t.Errorf("%d records have the new link, and the gaps are %v", f.stored("t=second"), f.summary.Gaps)
 	}
 	var sheet strings.Builder

@@ -37,7 +37,7 @@ func (n *negation) merit(*task, int) int { return lastResort + 1 }
 // divides holds where the box is asked for everything, by a wildcard or by "not" a word that no record has.
 func (n *negation) divides(r space.Region) bool {
 	typed := n.typed(r)
-	isWildcard := len(typed) == 1 && strings.Contains(space.Wildcards, typed)
+	isWildcard := len(typed) == 1 && strings.ContainsAny(typed, space.Wildcards)
 	return strings.HasSuffix(typed, space.Nonsense) || isWildcard && (!n.isTried || n.not != "")
 }
 

@@ -75,18 +75,19 @@ func (r *reader) readField(field *formmodel.Field) {
 			return // it sets the look of the answer
 		}
 	}
-	if value, ok := anyWordOption(field); ok {
+	switch value, hasAnyWord := anyWordOption(field); {
+	case hasAnyWord:
 		r.AnyWord[field.Name] = []string{value}
 		for _, other := range choices(field) {
 			if other != value && other != preset(field) {
 				r.OtherModes = append(r.OtherModes, space.One(field.Name, other))
 			}
 		}
-	} else if isAllWordsBox(field) {
+	case isAllWordsBox(field):
 		r.AnyWord[field.Name] = []string{}
-	} else if len(field.Options) > 0 {
+	case len(field.Options) > 0:
 		r.readList(field)
-	} else {
+	default:
 		r.Boxes = append(r.Boxes, newBox(field))
 	}
 }
