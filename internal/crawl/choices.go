@@ -100,7 +100,7 @@ func (c *chooser) try(ctx context.Context, option formmodel.Option) (listsRecord
 		return listsRecords, err
 	}
 	c.led++
-	v.noteText(v.client.Scan(resp).Page)
+	v.noteText(v.client.Scan(resp).Page, resp.Body)
 	found, err := v.forms.add(ctx, behind, "", c.depth+1)
 	if err == nil {
 		err = v.Commit(ctx)

@@ -27,12 +27,15 @@ type siteHelp struct {
 	isRead bool
 }
 
-// noteHelp takes in the links of a page that has a form.
-func (v *visit) noteHelp(page scan.Page) {
+// noteHelp takes in the links and the marked words of a page that has a form.
+func (v *visit) noteHelp(page scan.Page, body []byte) {
 	if len(page.Forms) == 0 {
 		return
 	}
 	v.noteQualifiers(queriesOf(page.Links))
+	if !v.run.plan.Locating { // it is a second pass over the page, and only asking needs it
+		v.noteQualifiers(qualifier.Shown(body))
+	}
 	for _, link := range page.Links {
 		if v.help.isRead || !v.isHelp(link) {
 			continue
@@ -70,8 +73,8 @@ func queriesOf(links []frontier.Link) string {
 func (v *visit) noteQualifiers(text string) {
 	const room = 2 << 10 // bytes that they may add to a text that is full
 	for _, q := range qualifier.In(text) {
-		if len(v.text) < maxSiteText+room && !bytes.Contains(v.text, []byte(q.String())) {
-			v.text = fmt.Appendln(v.text, q)
+		if len(v.text) < maxSiteText+room && !bytes.Contains(v.text, []byte(q.Quoted())) {
+			v.text = fmt.Appendln(v.text, q.Quoted())
 		}
 	}
 }
@@ -91,7 +94,7 @@ func (h *harvest) readHelp(ctx context.Context) error {
 		return nil
 	}
 	v.explorer.Keep(resp)
-	v.noteQualifiers(queriesOf(v.client.Scan(resp).Links))
+	v.noteQualifiers(queriesOf(v.client.Scan(resp).Links) + " " + qualifier.Shown(resp.Body))
 	defer v.run.terms.Parsing.Enter(ctx, resp.Body)()
 	if doc, err := dom.Parse(resp.URL, dom.ContentType(resp.Header), resp.Body); err == nil { // a scan keeps only the start of a text
 		v.noteQualifiers(outline.New(doc).Text)

@@ -81,7 +81,7 @@ func (f *siteForms) render(ctx context.Context, resp *fetch.Response, page *clie
 	isNew := func(form *formmodel.Form) bool { return !isPlain(form) && !f.ids[scriptedMark+formID(form)] }
 	forms, view, err := f.renderer.Render(ctx, resp, page, isNew)
 	if view != nil {
-		v.noteText(page.Page)
+		v.noteText(page.Page, resp.Body)
 	}
 	return slices.DeleteFunc(forms, isPlain), view, err
 }

@@ -181,7 +181,7 @@ func loud(r *recipe.Recipe, path, format string, args ...any) error {
 func (r *route) pick(ctx context.Context, resp *fetch.Response) (_ recipes.Picked, mark string, _ error) {
 	v := r.visit
 	page := v.client.Scan(resp)
-	v.noteText(page.Page)
+	v.noteText(page.Page, resp.Body)
 	picked, err := recipes.Pick(ctx, r.recipe, exchangeOf(resp), v.client.ParseForms(ctx, resp), v.run.parts.Classify)
 	if !v.tab.Available() || page.Scripts == 0 || err == nil && !slices.Contains(page.Unfinished, picked.Form.Index) {
 		return picked, "", err

@@ -209,7 +209,7 @@ func (v *visit) readPage(ctx context.Context, link frontier.Link, resp *fetch.Re
 	}
 	page := v.client.Scan(resp)
 	v.client.Log.DebugContext(ctx, "page read", "url", weburl.Redact(resp.URL), "links", len(page.Links), "nofollow", page.Withheld, "forms", len(page.Forms))
-	v.noteText(page.Page)
+	v.noteText(page.Page, resp.Body)
 	switch {
 	case page.TooManyLinks:
 		v.client.Problem(ctx, resp.URL, fmt.Errorf("only its first %d links were read", scan.MaxLinks))
@@ -268,11 +268,11 @@ func (v *visit) finish(ctx context.Context) error {
 	return v.explorer.Finish(ctx)
 }
 
-func (v *visit) noteText(page scan.Page) {
+func (v *visit) noteText(page scan.Page, body []byte) {
 	if len(v.text) < maxSiteText {
 		v.text = fmt.Appendln(v.text, page.Title, page.Text)
 	}
-	v.noteHelp(page)
+	v.noteHelp(page, body)
 }
 
 // obstruct keeps the first reason why a site's search may have been missed.

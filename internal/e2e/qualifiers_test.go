@@ -16,7 +16,7 @@ func wellsByStatus(beside string) http.HandlerFunc {
 	return func(rw http.ResponseWriter, r *http.Request) {
 		status, word := "open", ""
 		for typed := range strings.FieldsSeq(r.FormValue("q")) {
-			if value, ok := strings.CutPrefix(typed, "status:"); ok {
+			if value, ok := strings.CutPrefix(typed, "status:"); ok || typed == "all" {
 				status = value
 			} else {
 				word = typed
@@ -38,6 +38,7 @@ func TestADefaultFilterIsLiftedByAWordThatTheSiteShows(t *testing.T) {
 	const link = `<a href="/find?q=status%3Aall">Every well</a>`
 	for name, test := range map[string]struct{ home, answer string }{
 		"beside the box":            {home: boxFor("/find") + `<p>Add <code>status:all</code> for sealed wells.</p>`},
+		"as a lone word":            {home: boxFor("/find") + `<p>Enter <strong>all</strong> for sealed wells too.</p>`},
 		"in a link":                 {home: filled + link},
 		"in a link on the answer":   {home: boxFor("/find"), answer: link},
 		"in the help":               {home: boxFor("/find") + `<a href="/help">Help</a>`},

@@ -9,10 +9,14 @@ import (
 	"github.com/hiddenweb-go/hiddenweb/internal/lang"
 )
 
-// Qualifier is a filter's name and a value for it.
+// Qualifier is a filter's name and a value for it. The name is empty where the value is typed alone.
 type Qualifier struct{ Name, Value string }
 
-func (q Qualifier) String() string { return q.Name + ":" + q.Value }
+// String is what is typed.
+func (q Qualifier) String() string { return strings.TrimPrefix(q.Name+":"+q.Value, ":") }
+
+// Quoted is the qualifier as [In] finds it in a text. A lone word is one only between backquotes.
+func (q Qualifier) Quoted() string { return "`" + q.String() + "`" }
 
 // SaysAll reports whether the value seems to lift the filter.
 func (q Qualifier) SaysAll() bool {
@@ -26,13 +30,35 @@ var written = regexp.MustCompile(`^(\p{Ll}[\p{Ll}_-]{1,19}):(\pL[\pL_-]{0,19}|\*
 func In(text string) (all []Qualifier) {
 	const most = 50
 	for word := range strings.FieldsSeq(text) {
-		if !strings.Contains(word, ":") {
-			continue
-		}
-		m := written.FindStringSubmatch(strings.Trim(word, "\"'`“”‘’„«»()[].,;!?"))
-		if m != nil && len(all) < most && !slices.Contains(all, Qualifier{m[1], m[2]}) {
-			all = append(all, Qualifier{m[1], m[2]})
+		if q, ok := parse(word); ok && len(all) < most && !slices.Contains(all, q) {
+			all = append(all, q)
 		}
 	}
 	return all
+}
+
+func parse(word string) (q Qualifier, ok bool) {
+	if !strings.ContainsAny(word, ":`") {
+		return q, false
+	}
+	bare := strings.Trim(word, "\"'`“”‘’„«»()[].,;!?")
+	if m := written.FindStringSubmatch(bare); m != nil {
+		return Qualifier{m[1], m[2]}, true
+	}
+	q.Value = bare
+	return q, bare != "*" && word == q.Quoted() && q.SaysAll()
+}
+
+// setApart matches a word that markup sets apart in the middle of a sentence.
+var setApart = regexp.MustCompile(`[\pL,] <(?:b|code|em|kbd|samp|strong|tt)>(\p{Ll}{2,8})</\w+>[ ,.]`)
+
+// Shown returns, quoted, the words for "all" that a page shows as something to type: "Enter <b>any</b> for closed cases too."
+func Shown(page []byte) string {
+	var quoted []string
+	for _, m := range setApart.FindAllSubmatch(page, -1) {
+		if q := (Qualifier{Value: string(m[1])}); q.SaysAll() {
+			quoted = append(quoted, q.Quoted())
+		}
+	}
+	return strings.Join(quoted, " ")
 }
