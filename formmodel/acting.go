@@ -31,7 +31,7 @@ var actingSigns = [...]struct {
 }{
 	{submission.actingButton, true},
 	{submission.command, true},
-	{submission.savingField, false},
+	{submission.savingField, true},
 	{submission.preferences, false},
 	{submission.creation, false},
 	{submission.confirmation, true},
