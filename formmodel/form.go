@@ -47,6 +47,8 @@ type Field struct {
 	// Commands are the options that may do more than search, such as "Delete the matches". They are
 	// not among Options, and a crawl chooses none of them.
 	Commands []Option `json:",omitempty"`
+	// Implied says that a choice from another list settles this one, as a town does its county.
+	Implied bool `json:",omitempty"`
 }
 
 // Part is what a field holds of a value that takes several fields.

@@ -9,6 +9,8 @@ import (
 	"slices"
 
 	"github.com/hiddenweb-go/hiddenweb/formmodel"
+	"github.com/hiddenweb-go/hiddenweb/internal/store"
+	"github.com/hiddenweb-go/hiddenweb/internal/weburl"
 	"github.com/hiddenweb-go/hiddenweb/probe"
 	"github.com/hiddenweb-go/hiddenweb/recipe"
 	"github.com/hiddenweb-go/hiddenweb/response"
@@ -85,6 +87,21 @@ func (v *visit) isBehind(h *harvest, first *formmodel.Form) bool {
 	return slices.ContainsFunc(h.form.Model.Before, func(step formmodel.Step) bool {
 		return isChoice(step) && (isLast || step.Form == first.Key())
 	})
+}
+
+// noteFailedPages gives the form that gave most a gap for each recipe whose page failed. Such a recipe has
+// no form to bear the gap, and without one the job would seem as complete as the other recipes' forms.
+func (v *visit) noteFailedPages(ctx context.Context, pages []string, asked []*harvest) error {
+	if plan := v.run.plan; len(asked) == 0 || plan.Locating || plan.DryRun {
+		return nil
+	}
+	h := slices.MaxFunc(asked, func(a, b *harvest) int { return a.form.Report.Records - b.form.Report.Records })
+	for _, page := range pages {
+		gap := probe.Gap{Cause: probe.GapFailed, Detail: "the recipe's page " + weburl.WithoutSecrets(page) + " could not be had"}
+		h.form.Report = store.Lowered(h.form.Report, gap)
+	}
+	v.step.Forms = append(v.step.Forms, h.form)
+	return v.Commit(ctx)
 }
 
 // turnTo ends one recipe's turn, and begins that of the one at a place.

@@ -31,7 +31,7 @@ var (
 type detailCounts struct {
 	Failed      int // the page could not be had or read
 	Unaddressed int // no request that is safe and allowed leads to one
-	Partial     int `json:",omitempty"` // the page was read, but a tab or a table's further pages may not be, or are past a limit
+	Partial     int `json:",omitempty"` // the first page was read, but the rest is forbidden, needs a script, or is past a limit
 }
 
 // detailGaps counts the records of this run, with its earlier visits, that lack their details.
@@ -197,7 +197,7 @@ func (h *harvest) withPages(ctx context.Context, record response.Record, stored 
 	full.Links = h.listed.withoutFrame(full.Links)
 	stated := h.visit.recipe().Columns
 	own := withoutListedFields(stored, record, stated)
-	if short == broken && stored != nil {
+	if short.wouldLose(full, own, len(stated) == 0) {
 		h.details.Failed++
 		return record, nil
 	}

@@ -21,7 +21,8 @@ const filesKey = "files"
 // formFiles is the fetching of one form's documents.
 type formFiles struct {
 	*documents.Fetcher
-	outOfBudget bool // links were left for that reason, and no later run will ask for them
+	outOfBudget bool   // links were left for that reason, and no later run will ask for them
+	journalled  string // the state that was last written
 }
 
 // newFilesJob returns what a job's fetchers of documents share, or nil if it wants none.
@@ -79,15 +80,24 @@ func (h *harvest) filesOf(ctx context.Context, record response.Record, stored *s
 		return nil, err
 	}
 	for _, file := range files {
-		h.visit.explorer.Skip(file.URL) // it holds no form, and is not to be fetched again in search of one
+		h.visit.explorer.Take(file.URL) // it holds no form, and is not to be fetched again in search of one
 	}
 	if !isWhole {
-		files = h.files.WithStored(files, had)
+		files = store.WithStoredFiles(files, had, h.visit.publicText)
 	}
-	if h.journal != nil {
-		h.Write(store.Entry{Form: h.form.ID, Key: filesKey, Text: h.files.State()})
-	}
+	h.journalFiles()
 	return files, nil
+}
+
+// journalFiles writes what the form's links have shown, if that has changed.
+func (h *harvest) journalFiles() {
+	if h.journal == nil {
+		return
+	}
+	if state := h.files.State(); state != h.files.journalled {
+		h.files.journalled = state
+		h.Write(store.Entry{Form: h.form.ID, Key: filesKey, Text: state})
+	}
 }
 
 // recallFiles takes up what an earlier visit of this run found out.

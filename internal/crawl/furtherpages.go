@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"slices"
+	"strings"
 
 	"github.com/hiddenweb-go/hiddenweb/formmodel"
 	"github.com/hiddenweb-go/hiddenweb/internal/crawl/client"
@@ -22,9 +23,19 @@ type shortfall uint8
 
 const (
 	allRead shortfall = iota
-	barred            // they are not allowed or are past a limit, and so they will be next time
+	barred            // a page is forbidden, needs a script or is past a limit, so asking again would not help
 	broken            // one failed, so what the store has from it still holds
 )
+
+// wouldLose reports whether a reading with this shortfall must not replace the stored one, which may be nil.
+// A record that was barred from the same pages last time loses nothing, so its other pages are kept current.
+func (s shortfall) wouldLose(full response.Record, stored *store.Result, hasSiteNames bool) bool {
+	if s == allRead || stored == nil {
+		return false
+	}
+	hasFewerPages := strings.Count(full.Text, "\n") < strings.Count(stored.Text, "\n") // each page is a line of the text
+	return s == broken || hasFewerPages || lacksStored(full, stored, hasSiteNames)
+}
 
 // readAlone reads one of a record's pages into a record that has nothing else.
 func (h *harvest) readAlone(ctx context.Context, record response.Record, request formmodel.Request, resp *fetch.Response, start scan.Page,

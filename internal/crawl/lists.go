@@ -29,8 +29,8 @@ import (
 // maxListed bounds the addresses of parts, and of records, that a visit remembers.
 const maxListed = 20_000
 
-// dwarfs is how many times longer than all that the searches gave a list must be, to be the register after all.
-const dwarfs = 10
+// registerOverSearches is how many times longer than all that the searches gave a list must be, to be the register after all.
+const registerOverSearches = 10
 
 // siteLists are the lists that a site has shown.
 type siteLists struct {
@@ -188,7 +188,7 @@ func (l *siteLists) settle(ctx context.Context) error {
 		case isCopy && searched > 0:
 			h.form.Skipped, h.form.State = "it lists records that a search has given", ""
 			h.save(ctx)
-		case searched < max(lists.MinRows, len(h.listing.sample)), searched*dwarfs <= h.form.Stated:
+		case searched < max(lists.MinRows, len(h.listing.sample)), searched*registerOverSearches <= h.form.Stated:
 			h.form.Skipped, h.form.State = "", ""
 			v.forms.suited++
 			h.save(ctx)

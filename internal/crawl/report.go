@@ -36,7 +36,10 @@ func (h *harvest) completed(report probe.Report, err error) probe.Report {
 		report.Notes = append(report.Notes, english.Count(unaddressed, "record")+" had no page of their own that could be asked for")
 	}
 	if partial := h.details.Partial; partial > 0 {
-		report.Notes = append(report.Notes, english.Count(partial, "record")+" had a tab or further pages that could not be asked for")
+		report = store.Lowered(report, probe.Gap{
+			Cause: probe.GapDetails, Stated: report.Records, Read: max(report.Records-partial, 0),
+			Detail: english.Count(partial, "record") + " had a tab or further pages that could not be asked for",
+		})
 	}
 	report = h.withFileGaps(report)
 	report.Notes = append(report.Notes, h.unmatchedValues()...)

@@ -43,7 +43,9 @@ func (v *visit) exploresInstead() bool {
 
 // followRecipes asks the form of each recipe. unfinished are the forms that an earlier visit left.
 func (v *visit) followRecipes(ctx context.Context, unfinished []*harvest) error {
-	lost, hasFailed := -1, false // the place of a learned recipe that no longer leads to its form
+	lost := -1           // the place of a learned recipe that no longer leads to its form
+	var failed []string  // the pages that could not be had
+	var asked []*harvest // the forms of the other recipes
 	v.turns.unclaimed = unfinished
 	for place := range v.run.plan.Recipe.All() {
 		v.turnTo(place)
@@ -58,17 +60,18 @@ func (v *visit) followRecipes(ctx context.Context, unfinished []*harvest) error 
 			v.client.Log.InfoContext(ctx, "the recipe no longer leads to its form, so the site is explored", "cause", err)
 			lost, v.turns.unclaimed, err = place, stored, v.Commit(ctx)
 		case errors.Is(err, errNoPage):
-			hasFailed, v.turns.unclaimed, err = true, stored, v.Commit(ctx)
+			failed, v.turns.unclaimed, err = append(failed, r.recipe.Page), stored, v.Commit(ctx)
 		case err == nil:
 			err = r.ask(ctx, found)
+			asked = append(asked, v.opened...)
 		}
 		if err != nil {
 			return err
 		}
 	}
 	switch {
-	case hasFailed:
-		return nil
+	case len(failed) > 0:
+		return v.noteFailedPages(ctx, failed, asked)
 	case lost >= 0:
 		v.turnTo(lost)
 		v.route, v.lostPage = nil, v.recipe().Page

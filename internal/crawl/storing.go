@@ -31,7 +31,7 @@ func (h *harvest) askWatchingPage(ctx context.Context, q probe.Question) (probe.
 		h.triage.onlyReads = h.triage.onlyReads || isSearchAnswer(answer)
 		return answer, err
 	}
-	before, err := h.entriesOnPage(ctx, word)
+	before, sawBefore, err := h.entriesOnPage(ctx, word)
 	if err != nil {
 		return probe.Answer{}, err
 	}
@@ -40,12 +40,13 @@ func (h *harvest) askWatchingPage(ctx context.Context, q probe.Question) (probe.
 	if err != nil || answer.Stale || answer.Forbidden {
 		return answer, err
 	}
-	after, err := h.entriesOnPage(ctx, word)
+	after, sawAfter, err := h.entriesOnPage(ctx, word)
 	answer.Requests++
 	if err == nil && after > before && !isSearchAnswer(answer) {
 		return answer, errKeepsWords
 	}
-	h.triage.onlyReads = isSearchAnswer(answer) || answer.Verdict != response.Error // a word that was refused shows nothing
+	// A word that was refused shows nothing, and neither does a page that could not be loaded both times.
+	h.triage.onlyReads = isSearchAnswer(answer) || sawBefore && sawAfter && answer.Verdict != response.Error
 	return answer, err
 }
 
@@ -72,14 +73,17 @@ func isSearchAnswer(a probe.Answer) bool { return a.Total > 0 || a.Next != nil |
 
 // entriesOnPage loads the form's page, and counts the texts on it that are just a word. It leaves out
 // those that are emphasised, as the query is in "Nothing was found for …".
-func (h *harvest) entriesOnPage(ctx context.Context, word string) (entries int, _ error) {
+func (h *harvest) entriesOnPage(ctx context.Context, word string) (entries int, isLoaded bool, _ error) {
 	resp, err := h.visit.client.Do(ctx, client.Request{Request: client.Get(h.form.Model.Page), Purpose: client.Search, FormPage: true})
 	if err != nil {
-		return 0, client.EndsVisit(ctx, err)
+		return 0, false, client.EndsVisit(ctx, err)
+	}
+	if !client.Successful(resp.Status) {
+		return 0, false, nil
 	}
 	doc, err := dom.Parse(resp.URL, resp.Header.Get("Content-Type"), resp.Body)
 	if err != nil {
-		return 0, nil //nolint:nilerr // a page that cannot be read shows nothing either way
+		return 0, false, nil //nolint:nilerr // a page that cannot be read shows nothing either way
 	}
 	echoes := []atom.Atom{atom.B, atom.Strong, atom.Em, atom.I, atom.Q, atom.Mark, atom.Textarea}
 	for n := range doc.Root.Descendants() {
@@ -87,5 +91,5 @@ func (h *harvest) entriesOnPage(ctx context.Context, word string) (entries int, 
 			entries++
 		}
 	}
-	return entries, nil
+	return entries, true, nil
 }

@@ -189,7 +189,7 @@ func (v *visit) readBehind(ctx context.Context, link frontier.Link, terms *terms
 	if resp == nil {
 		return nil, err
 	}
-	v.explorer.Skip(resp.URL)
+	v.explorer.Take(resp.URL)
 	found, _, err := v.readPage(ctx, link, resp)
 	if err != nil || resp.URL == link.URL || len(found) > 0 {
 		return found, err

@@ -2,7 +2,9 @@ package e2e
 
 import (
 	"errors"
+	"fmt"
 	"net/http"
+	"strings"
 	"testing"
 
 	"github.com/hiddenweb-go/hiddenweb"
@@ -45,5 +47,43 @@ func TestAnErrorInAFurtherRecipeHasItsLine(t *testing.T) {
 		if misfit, ok := errors.AsType[*recipe.Error](err); !ok || misfit.Line != line {
 			t.Errorf("%q: %v, want line %d", text, err, line)
 		}
+	}
+}
+
+func TestAFurtherRecipeWhosePageFailsIsAGap(t *testing.T) {
+	inEachStore(t, map[string]func(*testing.T, *hiddenweb.Store){"and is tried again": func(t *testing.T, store *hiddenweb.Store) {
+		isDown := true
+		w := newWeb(map[string]string{"/a": "<html>" + boxFor("/side")})
+		w.Handle("/side", wellSearch(0, 43))
+		w.Handle("/deep", wellSearch(100, 131))
+		w.HandleFunc("/b", func(rw http.ResponseWriter, _ *http.Request) {
+			if isDown {
+				rw.WriteHeader(http.StatusForbidden)
+				return
+			}
+			fmt.Fprint(rw, "<html>"+boxFor("/deep"))
+		})
+		both, err := recipe.Parse([]byte("page: http://trees.test/a\nalso:\n  - page: http://trees.test/b\n"))
+		if err != nil {
+			t.Fatal(err)
+		}
+		config, job := hiddenweb.Config{Fetcher: w, Store: store}, hiddenweb.Job{Seeds: []string{}, Recipe: both}
+		if _, summary := crawl(t, config, job); summary.Completeness != probe.Incomplete || len(summary.Gaps) != 1 {
+			t.Errorf("the job is %s, with the gaps %v", summary.Completeness, summary.Gaps)
+		}
+		isDown = false
+		if _, summary := crawl(t, config, job); summary.Completeness != probe.Proven || summary.Records != 74 {
+			t.Errorf("once the page is back the job is %s, with %d records and the gaps %v", summary.Completeness, summary.Records, summary.Gaps)
+		}
+	}})
+}
+
+func TestAPasswordInAFurtherRecipeIsRefusedUnprinted(t *testing.T) {
+	w := newWeb(map[string]string{"/a": "<html>" + boxFor("/side")})
+	w.Handle("/side", wellSearch(0, 43))
+	both := &recipe.Recipe{Page: "http://trees.test/a", Also: []recipe.Recipe{{Page: "http://ann:sesame@trees.test/gone"}}}
+	_, err := newEngine(t, hiddenweb.Config{Fetcher: w}).Crawl(t.Context(), hiddenweb.Job{Recipe: both}, discard)
+	if err == nil || !strings.Contains(err.Error(), "no user name or password") || strings.Contains(err.Error(), "sesame") {
+		t.Errorf("the error is %v", err)
 	}
 }

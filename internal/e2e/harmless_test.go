@@ -130,3 +130,20 @@ func TestAFormThatKeepsWordsIsPostedOneAtMost(t *testing.T) {
 		}
 	}
 }
+
+func TestAPageThatFailsDoesNotClearAFormThatKeepsWords(t *testing.T) {
+	site, muted := mutingSite("Forest", "/words")
+	w, hasFailed := newWeb(nil), false
+	w.HandleFunc("/", func(rw http.ResponseWriter, r *http.Request) {
+		if r.Method == http.MethodGet && len(*muted) == 1 && !hasFailed {
+			hasFailed = true
+			http.NotFound(rw, r)
+			return
+		}
+		site.ServeHTTP(rw, r)
+	})
+	_, summary := crawl(t, hiddenweb.Config{Fetcher: w}, hiddenweb.Job{AllowPOST: true})
+	if len(*muted) > 2 || summary.Forms[0].Skipped == "" {
+		t.Errorf("it now keeps %q, and was skipped because %q", *muted, summary.Forms[0].Skipped)
+	}
+}

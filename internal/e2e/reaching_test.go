@@ -198,7 +198,7 @@ func TestAWaitThatNeverEndsIsAGap(t *testing.T) {
 func TestAnAnswerThatKeepsItselfCurrentIsNoWait(t *testing.T) {
 	for _, refresh := range []string{"2", "30", "900; url=/logout"} {
 		synctest.Test(t, func(t *testing.T) {
-			w := newWeb(map[string]string{"/{$}": "<html>" + searchBox})
+			w := newWeb(map[string]string{"/{$}": "<html>" + searchBox, "/tree/": "<html>A tree."})
 			w.HandleFunc("/search", func(rw http.ResponseWriter, r *http.Request) {
 				rw.Header().Set("Refresh", refresh)
 				listTrees(rw, r)
@@ -283,4 +283,30 @@ func TestAStatedFormAndButtonOverruleAGuess(t *testing.T) {
 			}
 		}
 	}
+}
+
+func TestATimedRedirectThatActsIsNotFollowed(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		w := newWeb(map[string]string{"/{$}": "<html>" + boxFor("/wells")})
+		w.HandleFunc("/wells", func(rw http.ResponseWriter, r *http.Request) {
+			rw.Header().Set("Refresh", "3; url=/logout")
+			wellSearch(0, 43)(rw, r)
+		})
+		if results, _ := crawl(t, hiddenweb.Config{Fetcher: w}, hiddenweb.Job{}); len(results) != 43 || len(w.hits("/logout")) > 0 {
+			t.Errorf("%d records, and %d requests to log out", len(results), len(w.hits("/logout")))
+		}
+	})
+}
+
+func TestAnswersThatAlwaysRefreshAreNotProven(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		w := newWeb(map[string]string{"/{$}": "<html>" + boxFor("/wells")})
+		w.HandleFunc("/wells", func(rw http.ResponseWriter, r *http.Request) {
+			rw.Header().Set("Refresh", "2")
+			wellSearch(0, 43)(rw, r)
+		})
+		if results, summary := crawl(t, hiddenweb.Config{Fetcher: w}, hiddenweb.Job{}); len(results) != 43 || summary.Completeness == probe.Proven {
+			t.Errorf("%d records, %s", len(results), summary.Completeness)
+		}
+	})
 }

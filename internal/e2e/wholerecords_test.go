@@ -144,3 +144,19 @@ func TestColumnsPickFromTheDetails(t *testing.T) {
 	}
 	f.expect("the second night", changeCounts{})
 }
+
+func TestABarredTabIsAGapAndLosesNothing(t *testing.T) {
+	noIndex := htmlPage(`<meta name="robots" content="noindex"><p>Omistaja`)
+	site := &permitTabs{bar: listOfTabs, faultAt: "omistaja", fault: noIndex}
+	f := newFeed(t, site.permits(t), "")
+	f.job.Details = true
+	if f.expect("barred from the start", changeCounts{"": 5}); !f.lacksDetails() {
+		t.Errorf("the gaps are %v", f.summary.Gaps)
+	}
+	site.fault = nil
+	f.expect("allowed", changeCounts{hiddenweb.Changed: 1})
+	site.fault = noIndex
+	if f.expect("barred again", changeCounts{}); !f.lacksDetails() || f.stored(`"Owner"`) != 5 {
+		t.Errorf("%d records have their owner, and the gaps are %v", f.stored(`"Owner"`), f.summary.Gaps)
+	}
+}

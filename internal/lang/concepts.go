@@ -60,6 +60,8 @@ var (
 	OpenOption = concept("open option", AllOption)
 	// GenericNoun words follow "all" or "choose" in a field of any name.
 	GenericNoun = concept("generic noun")
+	// BesideAll words may stand with "all" without narrowing it, as in "Show all of them".
+	BesideAll = concept("beside all", GenericNoun, Show, CountResults, CountItems, CountOf)
 	// MatchMode words mark "all" and "any" as ways to match words.
 	MatchMode = concept("match mode")
 	// Source words name what a first form chooses: the body of records that the real form then searches.

@@ -233,8 +233,9 @@ func wholeNumber(token string) (int, bool) {
 
 // NamesMatches reports whether a line has a word for what a search finds, such as "results" or "entries".
 func NamesMatches(line lang.Line) bool {
+	const results, items, matched = "r", "i", "d" // their letters in countWords
 	shape, _ := skeleton(line.Text)
-	return strings.ContainsAny(shape, "rid")
+	return strings.ContainsAny(shape, results+items+matched)
 }
 
 // Things are the numbers in a line that count something by any name, as in "502 Opinions".

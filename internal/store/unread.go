@@ -22,8 +22,8 @@ const leastOfMainSearch = 10
 // IsSideSearch reports whether a form has run out of queries with only a handful of records and no sign of
 // more, beside one that gave a hundred times as many. It is then accounted for like one that gave none.
 func IsSideSearch(form, best probe.Report) bool {
-	const dwarfs = 100
-	isHandful := form.Records < leastOfMainSearch && form.Records*dwarfs <= best.Records
+	const mainOverSideSearch = 100
+	isHandful := form.Records < leastOfMainSearch && form.Records*mainOverSideSearch <= best.Records
 	return isHandful && form.Completeness == probe.Unknown && len(form.Gaps) == 0
 }
 

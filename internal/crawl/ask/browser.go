@@ -120,8 +120,9 @@ func (b *browser) discover(ctx context.Context) error {
 	known := b.reader.form
 	known.Model = form
 	s, err := surveyForm(ctx, b, form)
+	b.missed = s.missed
 	if err == nil && s.foundAny() {
-		known.Model, known.Match, b.implied, b.missed = s.whole, b.reader.Match(s.whole), s.implied, s.missed
+		known.Model, known.Match, b.implied = s.whole, b.reader.Match(s.whole), s.implied
 	}
 	return err
 }

@@ -29,11 +29,7 @@ func (c *cascade) ask(ctx context.Context, q question) (answer probe.Answer, ok 
 			return answer, true, err
 		}
 	}
-	answer, ok, err = c.plain.ask(ctx, q)
-	if answer.Withheld == "" {
-		answer.Withheld = c.missed
-	}
-	return answer, ok, err
+	return c.plain.ask(ctx, q)
 }
 
 // isSubmission tells a request that was made from the whole form from one that an answer has spelt out.
@@ -129,6 +125,7 @@ func (a *Asker) FillLists(ctx context.Context) error {
 		}
 	}
 	s, err := surveyForm(ctx, f, form)
+	a.plain.missed = s.missed
 	if err != nil || !s.foundAny() {
 		return err
 	}

@@ -165,8 +165,9 @@ func (s *survey) tryOptions(ctx context.Context, form *formmodel.Form, chosen fo
 			}
 		}
 	}
-	if missed > 0 && (len(children) > 0 || s.isParent(list.Name)) {
-		s.missed = fmt.Sprintf("the list %q fills another, and what some of its options bring could not be read", list.Label)
+	mayBeParent := len(children) > 0 || s.isParent(list.Name) || len(outcomes) == 0
+	if missed > 0 && mayBeParent {
+		s.missed = fmt.Sprintf("the list %q may fill another, and what some of its options bring could not be read", list.Label)
 	}
 	return outcomes, children, nil
 }
@@ -265,8 +266,8 @@ func (s *survey) addDependent(name, parent string, outcomes []outcome) {
 }
 
 // setAside makes a list no dimension of its own: when every query names a town, it names its county too.
-// A strategy leaves alone a list with no role that takes several values, and a recipe can still fix it.
-func setAside(list *formmodel.Field) { list.Role, list.Multiple = formmodel.RoleNone, true }
+// A strategy leaves it alone, and a recipe can still fix it.
+func setAside(list *formmodel.Field) { list.Role, list.Implied = formmodel.RoleNone, true }
 
 func isNoChoice(o formmodel.Option) bool { return o.Any }
 

@@ -2,6 +2,7 @@ package ask
 
 import (
 	"bytes"
+	"cmp"
 	"context"
 	"net/http"
 	"slices"
@@ -25,6 +26,8 @@ type plain struct {
 	page   *fetch.Response // of the latest answer, until it is taken
 	// listsPlainly says that an answer had its records outside any frame.
 	listsPlainly bool
+	// missed tells a person of choices from the form's lists that could not be made.
+	missed string
 
 	waiting    waiting
 	sentInVain map[string]int // by key, the second forms that only led to themselves
@@ -38,6 +41,7 @@ func (p *plain) ask(ctx context.Context, q question) (answer probe.Answer, ok bo
 	if answer, err = p.get(ctx, q.Question, referer); err == nil && q.Page == 1 && !p.reader.form.IsList {
 		answer, err = p.goOn(ctx, q.Question, answer)
 	}
+	answer.Withheld = cmp.Or(answer.Withheld, p.missed, p.waiting.withheld())
 	return answer, true, err
 }
 

@@ -5,6 +5,7 @@ import (
 	"context"
 	"fmt"
 	"slices"
+	"strings"
 
 	"github.com/hiddenweb-go/hiddenweb/formmodel"
 	"github.com/hiddenweb-go/hiddenweb/internal/crawl/client"
@@ -131,19 +132,20 @@ func widestOf(field *formmodel.Field) (values []string, isAll bool) {
 		}
 		return values, true
 	}
-	// "All of the last year" begins like "All of them", so the words count only if one option has them.
 	all := slices.DeleteFunc(slices.Clone(options), func(o formmodel.Option) bool { return !saysAll(o.Label) })
-	if len(all) != 1 {
-		all = slices.DeleteFunc(slices.Clone(options), func(o formmodel.Option) bool { return !o.Any || o.Value == "" })
-	}
 	if len(all) == 1 {
 		return []string{all[0].Value}, true
+	}
+	if at := slices.IndexFunc(options, func(o formmodel.Option) bool { return o.Any && o.Value != "" }); at >= 0 {
+		return []string{options[at].Value}, len(options) == 1
 	}
 	return []string{options[len(options)-1].Value}, len(options) == 1 // of nested choices, the last tends to be the widest
 }
 
-// saysAll holds for "All of them", but not for "All since 2020".
+// saysAll holds for a label that says nothing else: "Show all of them", but not "All of the last year".
 func saysAll(label string) bool {
 	said := lang.Read(label)
-	return lang.AllOption.In(said.Terms) && !lang.Low.In(said.Terms) && !lang.High.In(said.Terms)
+	narrows := func(word string) bool { return !lang.AllOption.Has(word) && !lang.BesideAll.Has(word) }
+	words := said.Terms.Words()
+	return lang.AllOption.Has(strings.Join(words, " ")) || lang.AllOption.In(said.Terms) && !slices.ContainsFunc(words, narrows)
 }

@@ -36,7 +36,15 @@ var errEndlessWait = errors.New("the site kept saying to wait, and the answer ne
 // waiting is what a form's answers have shown of their waits.
 type waiting struct {
 	hasEnded, wasInVain bool
-	alwaysRefreshes     bool // finished answers do so too, so it is no sign of a wait
+	alwaysRefreshes     bool // finished answers seem to do so too, so on a page with records it is no sign of a wait
+}
+
+// withheld tells a person if answers have been taken for finished though they said to wait.
+func (w *waiting) withheld() string {
+	if !w.alwaysRefreshes {
+		return ""
+	}
+	return "the answers keep refreshing themselves, so they may have been read before they were whole"
 }
 
 // await sends a request, and returns the first page that does not say to wait.
@@ -54,7 +62,7 @@ func (w *waiting) await(ctx context.Context, r *reader, q probe.Question, reques
 		}
 		next, isWait := w.sign(ctx, r, q, resp, &listed)
 		if !isWait {
-			w.hasEnded = w.hasEnded || waited > 0
+			w.hasEnded = w.hasEnded || waited > 0 && !w.alwaysRefreshes
 			return resp, nil
 		}
 		if waited >= limit {
@@ -79,7 +87,7 @@ func (w *waiting) sign(ctx context.Context, r *reader, q probe.Question, resp *f
 	}
 	next, refreshes := fetch.RefreshOf(resp)
 	if refreshes && next.IsRedirect(resp) {
-		return next, true
+		return next, !frontier.Acts(frontier.Link{URL: next.URL})
 	}
 	isAccepted, byScript := resp.Status == http.StatusAccepted, false
 	switch {
@@ -95,7 +103,7 @@ func (w *waiting) sign(ctx context.Context, r *reader, q probe.Question, resp *f
 	if leadsAway && (next.URL == r.form.Model.Page || frontier.Acts(frontier.Link{URL: next.URL})) {
 		return next, false // the page gives up, or ends the session
 	}
-	if next.After > slowRefresh || w.alwaysRefreshes && !isAccepted {
+	if next.After > slowRefresh {
 		return next, false
 	}
 	switch seen := r.glance(ctx, q, resp); {
@@ -104,6 +112,8 @@ func (w *waiting) sign(ctx context.Context, r *reader, q probe.Question, resp *f
 	case unrecognised(seen) || seen.Cause == response.Unavailable:
 		return next, true
 	case byScript || next.After > quickRefresh && !isAccepted:
+		return next, false
+	case w.alwaysRefreshes && !isAccepted && len(seen.Records) > 0:
 		return next, false
 	case len(seen.Records) > 1 && listed.isSteady(seen.Records):
 		w.alwaysRefreshes = true

@@ -85,10 +85,7 @@ func (s *Site) Enter(links []frontier.Link, visited []string) {
 	}
 }
 
-// Skip notes that a page has been read, though no link led to it.
-func (s *Site) Skip(url string) { s.queue.Skip(url) }
-
-// Take has a page read out of turn. It reports false if that has been read already.
+// Take notes that a page is read out of turn, so that no link leads to it later. It reports false if that has been read already.
 func (s *Site) Take(url string) bool { return s.queue.Skip(url) }
 
 // Next returns the link to follow next. ok is false when the site has been explored enough.

@@ -15,10 +15,10 @@ import (
 	"context"
 	"io"
 	"net/http"
-	"slices"
 
 	"github.com/hiddenweb-go/hiddenweb/internal/crawl/client"
 	"github.com/hiddenweb-go/hiddenweb/internal/fetch"
+	"github.com/hiddenweb-go/hiddenweb/internal/store"
 	"github.com/hiddenweb-go/hiddenweb/response"
 )
 
@@ -103,7 +103,7 @@ func (f *Fetcher) ForRecord(ctx context.Context, record response.Record, referer
 		}
 	}
 	if !isWhole {
-		files = f.WithStored(files, stored)
+		files = store.WithStoredFiles(files, stored, f.site.Public)
 	}
 	return files, nil
 }
@@ -120,18 +120,6 @@ func (f *Fetcher) mayHaveLost(link response.Link, came outcome) bool {
 	default:
 		return f.kinds.expectsFile(link) && f.kinds.hasGivenFiles(link)
 	}
-}
-
-// WithStored adds to a record's files those of the last run that none of them replaces. It is for a
-// record that could not be read whole.
-func (f *Fetcher) WithStored(files, stored []response.File) []response.File {
-	for _, old := range stored {
-		replaces := func(file response.File) bool { return file.SHA256 == old.SHA256 || f.site.Public(file.URL) == old.URL }
-		if !slices.ContainsFunc(files, replaces) {
-			files = append(files, old)
-		}
-	}
-	return files
 }
 
 // follow returns a link's file, or nil. One that is lost in this run is returned as the last run had it.

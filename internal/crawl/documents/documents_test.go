@@ -76,3 +76,24 @@ func TestANewKindOfLinkIsTriedAmongOthersThatLeadToPages(t *testing.T) {
 		t.Errorf("%d files came, and %d are missing", asked[gotFile], ks.missing())
 	}
 }
+
+func TestALinkLikeAControlMustSayDocumentAndNothingElse(t *testing.T) {
+	const address = "http://a.test/tilaus?id=7"
+	f := &Fetcher{job: Job{Within: func(string) bool { return true }}, suspects: map[string]suspicion{address: mayAct}}
+	for text, want := range map[string]bool{"PDF": true, "Download (PDF, 1.2 MB)": true, "View PDF": true, "Tilaa PDF": false, "Tilaa download": false} {
+		if got := f.mayAsk(response.Link{Text: text, URL: address}); got != want {
+			t.Errorf("%q: got %v", text, got)
+		}
+	}
+}
+
+func TestAFolderForEachRecordKeepsTheStateSmall(t *testing.T) {
+	ks := newKinds()
+	for n := range 1000 {
+		name := string([]rune{'a' + rune(n%26), 'a' + rune(n/26%26), 'a' + rune(n/676)})
+		ks.count(response.Link{Text: "CV", URL: "http://a.test/" + name + "/cv.pdf"}, lostFile)
+	}
+	if size := len(ks.save()); size > 10_000 || ks.missing() != 1000 {
+		t.Errorf("the kinds take %d bytes, and %d files are missing", size, ks.missing())
+	}
+}

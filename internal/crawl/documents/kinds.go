@@ -15,6 +15,7 @@ import (
 	"math/bits"
 	"path"
 	"slices"
+	"strconv"
 	"strings"
 	"unicode"
 
@@ -46,6 +47,9 @@ const (
 	firstSample = 16
 	// maxKinds is how many are kept before those are dropped that only one link has had.
 	maxKinds = 2000
+	// maxShapes is how many of the widest kinds are kept. Links of any further shape count as of one, since
+	// each record may have a folder of its own, as in "/john-smith/cv.pdf".
+	maxShapes = 100
 )
 
 // counts are what has come of a kind's links.
@@ -103,9 +107,15 @@ func (ks *kinds) of(link response.Link) *kind {
 		ks.pruneAt = len(ks.ByKey) + maxKinds
 	}
 	promising := looksLikeDocument(link)
-	key, within := fmt.Sprint(promising), ""
+	key, within := strconv.FormatBool(promising), ""
 	for i, trait := range slices.Backward(traitsOf(link)) {
-		key = digestOf(key + trait).String()[:16]
+		key = kindKey(key, trait)
+		if ks.ByKey[key] == nil && !ks.hasRoom(level(i)) {
+			if level(i) != byShape {
+				return ks.ByKey[within]
+			}
+			key = kindKey(strconv.FormatBool(promising), "any other shape")
+		}
 		if ks.ByKey[key] == nil {
 			ks.ByKey[key] = &kind{Level: level(i), Within: within, Promising: promising}
 		}
@@ -114,16 +124,38 @@ func (ks *kinds) of(link response.Link) *kind {
 	return ks.ByKey[key]
 }
 
+func kindKey(wider, trait string) string { return digestOf(wider + trait).String()[:16] }
+
+// hasRoom reports whether there may be one more kind of a level.
+func (ks *kinds) hasRoom(l level) bool {
+	if l != byShape {
+		return ks.pruneAt < 2*maxKinds // otherwise even the last pruning left maxKinds
+	}
+	shapes := 0
+	for _, k := range ks.ByKey {
+		if k.Level == byShape && !k.isForgettable() {
+			shapes++
+		}
+	}
+	return shapes < maxShapes
+}
+
+func (k *kind) isForgettable() bool {
+	if k.Level == byShape { // it has no wider kind, so only an ordinary page can be forgotten
+		return !k.Promising && !k.HadFiles && k.counts == counts{Pages: 1}
+	}
+	return k.links() <= 1
+}
+
 // recurring are the kinds without those that a single link has had, as where each record's link has its
 // own text. The wider kinds have that link's count too, so nothing is lost.
 func (ks *kinds) recurring() map[string]*kind {
-	kept := maps.Clone(ks.ByKey)
-	maps.DeleteFunc(kept, func(_ string, k *kind) bool {
-		if k.Level == byShape { // it has no wider kind, so only an ordinary page can be forgotten
-			return !k.Promising && !k.HadFiles && k.counts == counts{Pages: 1}
+	kept := map[string]*kind{}
+	for key, k := range ks.ByKey {
+		if !k.isForgettable() {
+			kept[key] = k
 		}
-		return k.links() <= 1
-	})
+	}
 	return kept
 }
 

@@ -4,6 +4,7 @@ package documents
 
 import (
 	"path"
+	"regexp"
 	"slices"
 	"strings"
 	"unicode"
@@ -68,7 +69,7 @@ func (f *Fetcher) mayAsk(link response.Link) bool {
 	case suspicion == acts, !f.job.Within(link.URL), frontier.Acts(frontier.Link{URL: link.URL, Anchor: link.Text}):
 		return false
 	case suspicion == mayAct:
-		return looksLikeDocument(link) || onlyShows(nameWords(link))
+		return addressSaysDocument(link) || onlySaysDocument(link.Text) || onlyShows(nameWords(link))
 	}
 	return true
 }
@@ -83,17 +84,37 @@ func (f *Fetcher) noteWithheld(link response.Link) {
 	}
 }
 
-// looksLikeDocument reports whether a link says that it leads to a document, and nothing else: "getDoc?id=7"
-// does, and "approveDoc?id=7" does not.
+// looksLikeDocument reports whether a link's address or text speaks of a document. That does not make it
+// safe to follow, since "Order the PDF" does so too.
 func looksLikeDocument(link response.Link) bool {
+	return addressSaysDocument(link) || mentionsDocument(link.Text)
+}
+
+// addressSaysDocument reports whether an address says that it leads to a document, and nothing else:
+// "getDoc?id=7" does, and "approveDoc?id=7" does not.
+func addressSaysDocument(link response.Link) bool {
 	extension := path.Ext(lastName(weburl.Split(link.URL).Path))
 	if lang.DocumentFormat.Has(strings.ToLower(strings.TrimPrefix(extension, "."))) {
 		return true
 	}
-	if name := nameWords(link); slices.ContainsFunc(name, lang.DocumentAddress.Has) && onlyShows(name) {
-		return true
+	name := nameWords(link)
+	return slices.ContainsFunc(name, lang.DocumentAddress.Has) && onlyShows(name)
+}
+
+// fileSize matches the size that a link may state, as in "PDF, 1.2 MB".
+var fileSize = regexp.MustCompile(`(?i)\d[\d.,]*\s*[kmg]i?[bot]\b`)
+
+// onlySaysDocument holds for "Download (PDF, 2 MB)", but not where any other word might be a command.
+func onlySaysDocument(label string) bool {
+	said := lang.Read(fileSize.ReplaceAllString(label, "")).Terms.Words()
+	saysMore := func(word string) bool {
+		return !lang.DocumentAddress.Has(word) && !lang.DocumentFormat.Has(word) && !lang.ShowingLink.Has(word)
 	}
-	text := lang.Read(link.Text).Terms
+	return lang.DocumentAddress.Has(strings.Join(said, " ")) || mentionsDocument(label) && !slices.ContainsFunc(said, saysMore)
+}
+
+func mentionsDocument(label string) bool {
+	text := lang.Read(label).Terms
 	return lang.Download.In(text) || lang.DocumentFormat.In(text) || lang.Document.Has(strings.TrimSpace(string(text)))
 }
 

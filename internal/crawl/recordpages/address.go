@@ -6,9 +6,9 @@ import (
 	"slices"
 	"strconv"
 	"strings"
-	"unicode"
 
 	"github.com/hiddenweb-go/hiddenweb/internal/lang"
+	"github.com/hiddenweb-go/hiddenweb/internal/text/words"
 	"github.com/hiddenweb-go/hiddenweb/internal/weburl"
 )
 
@@ -21,7 +21,7 @@ func (p part) isStep() bool { return strings.HasPrefix(p.name, "/") }
 func partsOf(address string) (parts []part) {
 	for i, step := range strings.Split(strings.Trim(weburl.Split(address).Path, "/"), "/") {
 		step, _, _ = strings.Cut(step, ";")
-		if extension := path.Ext(step); !hasDigit(extension) {
+		if extension := path.Ext(step); !words.HasDigit(extension) {
 			step = strings.TrimSuffix(step, extension)
 		}
 		parts = append(parts, part{"/" + strconv.Itoa(i), step})
@@ -45,8 +45,6 @@ func valueOf(parts []part, name string) (string, bool) {
 	}
 	return parts[at].value, true
 }
-
-func hasDigit(text string) bool { return strings.ContainsFunc(text, unicode.IsDigit) }
 
 // changedParts names the parts in which two addresses differ.
 func changedParts(from, to string) (names []string) {
@@ -80,7 +78,7 @@ func keyOf(address string, others []string) key {
 	}
 	for _, isKey := range []func(part) bool{
 		func(p part) bool { return varies[p.name] },
-		func(p part) bool { return hasDigit(p.value) || lang.KeyParameter.Has(strings.ToLower(p.name)) },
+		func(p part) bool { return words.HasDigit(p.value) || lang.KeyParameter.Has(strings.ToLower(p.name)) },
 		func(part) bool { return true },
 	} {
 		if k.parts = slices.DeleteFunc(slices.Clone(parts), func(p part) bool { return !isKey(p) }); len(k.parts) > 0 {
@@ -97,7 +95,7 @@ func (k key) principal() part {
 		switch {
 		case lang.KeyParameter.Has(strings.ToLower(p.name)):
 			return math.MaxInt
-		case hasDigit(p.value):
+		case words.HasDigit(p.value):
 			return len(p.value)
 		}
 		return 0
@@ -122,10 +120,10 @@ func (k key) isIn(address string) bool {
 	isNumbered := false
 	for _, p := range k.parts {
 		value, has := valueOf(parts, p.name)
-		isTitle := p.isStep() && isNumbered && !hasDigit(value)
+		isTitle := p.isStep() && isNumbered && !words.HasDigit(value)
 		switch {
 		case value == p.value:
-			isNumbered = isNumbered || p.isStep() && hasDigit(value)
+			isNumbered = isNumbered || p.isStep() && words.HasDigit(value)
 		case has && !isTitle, !has && len(changedParts(k.home, address)) == 0:
 			return false
 		}

@@ -148,4 +148,4 @@ func (w *Walk) isOtherRecord(page response.Record) bool {
 }
 
 // wording is a text's words that have no digits.
-func wording(text string) []string { return slices.DeleteFunc(words.Split(text), hasDigit) }
+func wording(text string) []string { return slices.DeleteFunc(words.Split(text), words.HasDigit) }

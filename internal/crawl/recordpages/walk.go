@@ -20,6 +20,7 @@ import (
 	"github.com/hiddenweb-go/hiddenweb/internal/html/outline"
 	"github.com/hiddenweb-go/hiddenweb/internal/html/scan"
 	"github.com/hiddenweb-go/hiddenweb/internal/paging"
+	"github.com/hiddenweb-go/hiddenweb/internal/text/words"
 	"github.com/hiddenweb-go/hiddenweb/internal/weburl"
 	"github.com/hiddenweb-go/hiddenweb/response"
 )
@@ -46,10 +47,10 @@ type Step struct {
 	Request formmodel.Request
 	Referer string
 
-	tab    string   // the label of the tab that it is, or that it goes on with
-	number int      // in its pager, from 1
-	turned []string // the parts of the address that its pager changes
-	tables int      // on the page before
+	tab     string   // the label of the tab that it is, or that it goes on with
+	number  int      // in its pager, from 1
+	changed []string // the parts of the address that differ from the page before
+	tables  int      // on the page before
 }
 
 // Walk is the reading of one record.
@@ -58,12 +59,12 @@ type Walk struct {
 	first Page
 	whole joined
 
-	queue   []Step
-	asked   map[string]bool
-	turned  []string // the parts of addresses that number the pages
-	taken   int
-	isStuck bool // some pager could not be used
-	hasBare bool // some page had no labels and no tables
+	queue     []Step
+	asked     map[string]bool
+	pageParts []string // the parts of addresses that number the pages
+	taken     int
+	isStuck   bool // some pager could not be used
+	hasBare   bool // some page had no labels and no tables
 }
 
 // Begin starts at the record's own page. record has that page read into it, and listed are the addresses of some records.
@@ -135,7 +136,7 @@ func (w *Walk) isPageLink(l response.Link) bool {
 	}
 	for address := range w.asked {
 		changed := changedParts(address, l.URL)
-		if len(changed) == 1 && slices.Contains(w.turned, changed[0]) {
+		if len(changed) == 1 && slices.Contains(w.pageParts, changed[0]) {
 			return true
 		}
 	}
@@ -148,7 +149,7 @@ func (w *Walk) HasBarePage() bool { return w.hasBare }
 func (w *Walk) discover(from Step, page Page, withTabs bool) {
 	// The scan has left out the links whose markup says that they act. Most pages have none that
 	// could lead on, and need no second look.
-	ways := map[string]bool{}
+	ways := map[string]bool{} // the page's links that keep the record's key, and have not been asked for
 	consider := func(link frontier.Link) {
 		if w.key.isIn(link.URL) && !w.asked[link.URL] {
 			ways[link.URL] = true
@@ -221,15 +222,15 @@ func (w *Walk) queuePagers(from Step, page Page, p *outline.Page, ways map[strin
 			}
 			continue
 		}
-		step.turned = changedParts(page.URL, address)
-		isSamePager := len(from.turned) == 0 || slices.ContainsFunc(step.turned, func(name string) bool { return slices.Contains(from.turned, name) })
+		step.changed = changedParts(page.URL, address)
+		isSamePager := len(from.changed) == 0 || slices.ContainsFunc(step.changed, func(name string) bool { return slices.Contains(from.changed, name) })
 		// A script's request is no link, so the scan has not seen it.
 		isWay := ways[address] || w.key.isIn(address) && !isLinkOf(page.Scan, address)
 		if isWay && isSamePager && !w.asked[address] {
 			w.asked[address], steps = true, append(steps, step)
-			w.turned = append(w.turned, slices.DeleteFunc(slices.Clone(step.turned), func(name string) bool {
+			w.pageParts = append(w.pageParts, slices.DeleteFunc(slices.Clone(step.changed), func(name string) bool {
 				value, _ := valueOf(partsOf(address), name)
-				return !hasDigit(value)
+				return !words.HasDigit(value)
 			})...)
 		}
 	}

@@ -6,7 +6,6 @@ import (
 	"regexp"
 	"slices"
 	"strings"
-	"unicode"
 
 	"github.com/hiddenweb-go/hiddenweb/internal/store"
 	"github.com/hiddenweb-go/hiddenweb/internal/text/words"
@@ -127,12 +126,10 @@ func hasMoved(old, now *store.Result) bool {
 	kind := func(address string) []string {
 		address, _, _ = strings.Cut(weburl.WithoutFragment(address), "?")
 		address, _, _ = strings.Cut(address, ";")
-		return slices.DeleteFunc(words.Split(address), hasDigit)
+		return slices.DeleteFunc(words.Split(address), words.HasDigit)
 	}
 	return !slices.Equal(kind(old.URL), kind(now.URL))
 }
-
-func hasDigit(word string) bool { return strings.ContainsFunc(word, unicode.IsDigit) }
 
 // WithStoredLinks gives a row's links those that the store has from the record's own page. A stored link
 // with the words of one of the row's is that link as it was then, perhaps with another search's key.
@@ -157,11 +154,7 @@ func keepDetails(now, old *store.Result) {
 	maps.Copy(fields, now.Fields)
 	now.Fields, now.Tables = fields, old.Tables
 	now.Links = WithStoredLinks(now.Links, old.Links)
-	for _, file := range old.Files {
-		if !slices.ContainsFunc(now.Files, func(f response.File) bool { return f.SHA256 == file.SHA256 }) {
-			now.Files = append(now.Files, file)
-		}
-	}
+	now.Files = store.WithStoredFiles(now.Files, old.Files, weburl.Redact)
 	if len(old.Text) > len(now.Text) {
 		now.Text = old.Text
 	}

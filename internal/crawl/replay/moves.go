@@ -197,7 +197,7 @@ func (f *moveFinder) number(r *store.Result) (_ uint64, ok bool) {
 		return 0, false
 	}
 	address := strings.TrimPrefix(r.URL, weburl.Split(r.URL).Origin())
-	parts := slices.DeleteFunc(words.Split(address), func(word string) bool { return !hasDigit(word) })
+	parts := slices.DeleteFunc(words.Split(address), func(word string) bool { return !words.HasDigit(word) })
 	if len(parts) == 0 {
 		parts = []string{path.Base(address)}
 	}

@@ -108,3 +108,6 @@ func WithoutDigits(text string) string {
 		return r
 	}, text)
 }
+
+// HasDigit reports whether a text has a digit of any script.
+func HasDigit(text string) bool { return strings.ContainsFunc(text, unicode.IsDigit) }

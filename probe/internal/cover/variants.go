@@ -56,7 +56,8 @@ func (w *worklist) tryVariant(ctx context.Context, o proof.Objection) error {
 		w.site.Tactic, trials = tryOffers, trials+1
 		a, err := w.compare(ctx, base, o.Variant)
 		if root := w.tree.Roots[0].Region; err == nil && !a.HasMatches() && root.Wording().Letter() != "" {
-			// The root's trial was spared, and a variant that empties an answer may show other records altogether.
+			// The variant found nothing here, so it may select other records altogether. It is tried on the widest
+			// query too, which is otherwise left out for a form that is listed by a letter.
 			a, err = w.compare(ctx, trialBase{root, true, 1}, o.Variant)
 		}
 		// A page that is forbidden, or that is not understood, would be so for every other query too.
@@ -97,8 +98,9 @@ func (w *worklist) bases(ctx context.Context, variant space.Bound) iter.Seq2[tri
 		root := w.tasks[w.tree.Roots[max(0, slices.IndexFunc(w.tree.Roots, func(n *proof.Node) bool { return isOpen(n.Region) }))]]
 		a, isAsked := w.site.Known(root.region())
 		isListed := isAsked && a.HasMatches()
-		// One page of a long answer with no total can bear nothing out. It may still show a record of the variant's
-		// own, which a proof must not miss; but a root that is listed by a letter is an estimate at best.
+		// The first page of a long answer with no total cannot show that a variant adds no records. It may still
+		// happen to show a new one, so it is asked wherever a proof is possible. For a form that is listed by a
+		// letter none is, and the request is saved.
 		isSpared := isListed && !a.Exact && a.Pages > 1 && root.region().Wording().Letter() != ""
 		if !isSpared && (isListed || w.site.Found() == 0) && !yield(trialBase{root.region(), true, 1}, nil) {
 			return

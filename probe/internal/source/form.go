@@ -71,8 +71,8 @@ func (r *reader) readField(field *formmodel.Field) {
 		r.readRange(field)
 		return
 	case formmodel.RoleNone:
-		if field.Multiple || preset(field) != "" {
-			return // it sets the look of the answer
+		if field.Implied || field.Multiple || preset(field) != "" {
+			return // it follows from another list, or sets the look of the answer
 		}
 	}
 	switch value, hasAnyWord := anyWordOption(field); {
