@@ -91,11 +91,17 @@ func (a *answer) notFound() Judgement {
 	if j := a.nothingFound(); j.Verdict != "" && (said == nil || paging.NamesMatches(said.words)) {
 		return j
 	}
-	// An address that has answered other queries is not missing.
-	if a.Page <= 1 && !a.followsOffer() && (a.showsQueryAgain() || said != nil && a.Memory.trained()) {
+	isSearchsOwn := a.showsQueryAgain() || said != nil && a.offersChoicesAgain()
+	if a.Page <= 1 && !a.followsOffer() && isSearchsOwn {
 		return Judgement{Verdict: Empty, Cause: Unrecognised, Reason: "the page lists no records (HTTP 404)"}
 	}
 	return Judgement{}
+}
+
+// offersChoicesAgain reports whether the page has a list that the query chose from. The page for a missing
+// address may have the site's search box, but not its whole form.
+func (a *answer) offersChoicesAgain() bool {
+	return slices.ContainsFunc(a.page.Nodes, func(n outline.Node) bool { return n.Tag == atom.Select && len(a.Query[n.Attr("name")]) > 0 })
 }
 
 // showsQueryAgain reports whether the page has the query in its form or in its text. The page for a missing
