@@ -29,7 +29,7 @@ func saysAny(o Option) bool {
 	if lang.MatchMode.In(label) {
 		return false
 	}
-	dashed := strings.HasPrefix(o.Label, "--") || o.Value == "0" && strings.HasSuffix(o.Label, "...")
+	dashed := strings.HasPrefix(o.Label, "--") || o.Value == "0" && (strings.HasSuffix(o.Label, "...") || strings.HasSuffix(o.Label, "…"))
 	return dashed || lang.OpenOption.In(label) || lang.AnyValue.Has(o.Value) && o.Value != o.Label
 }
 

@@ -26,22 +26,30 @@ func (c *control) statement() consent.Statement {
 }
 
 // markAssent knows a page of terms by its shape: one tick box, and a button that only goes on. The box's
-// own label may then be "Yes", or missing, so long as something around it speaks of terms.
+// own label may then be "Yes", or missing, so long as something around it speaks of terms. Beside other
+// boxes, as for a newsletter, it must be the only one that speaks of them itself.
 func (m *markup) markAssent(action string) {
-	var tick *control
+	var ticks []*control
 	for _, c := range m.controls {
 		if !c.fillable() || c.readOnly {
 			continue
 		}
-		if tick != nil || c.kind != "checkbox" {
+		if c.kind != "checkbox" {
 			return
 		}
-		tick = c
+		ticks = append(ticks, c)
 	}
+	if len(ticks) > 1 {
+		ticks = slices.DeleteFunc(ticks, func(c *control) bool { return !consent.AboutTerms(c.label) })
+	}
+	if len(ticks) != 1 {
+		return
+	}
+	tick := ticks[0]
 	goesOn := func(c *control) bool {
 		return c.isButton() && (consent.Proceeds(c.label) || lang.NextStep.In(termsOf(c.label)))
 	}
-	if tick == nil || tick.statement() != consent.None || !slices.ContainsFunc(m.controls, goesOn) {
+	if tick.statement() != consent.None || !slices.ContainsFunc(m.controls, goesOn) {
 		return
 	}
 	around := termsOf(m.evidence.heading, m.evidence.attributes, tick.notice, tick.label, tick.name, action)

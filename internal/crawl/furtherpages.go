@@ -75,6 +75,9 @@ func (h *harvest) walkOn(ctx context.Context, walk *recordpages.Walk, record res
 
 func (h *harvest) takeStep(ctx context.Context, walk *recordpages.Walk, step recordpages.Step, record response.Record) (shortfall, error) {
 	c, address := h.visit.client, step.Request.URL
+	if isTab, isTried := h.listed.tabs[step.Tab()]; isTried && !isTab {
+		return barred, nil // it may be a command, which must not be given for every record
+	}
 	resp, err := h.readOwnPage(ctx, response.Link{URL: address}, client.Request{Request: step.Request, Referer: step.Referer})
 	switch {
 	case client.Refused(err):
@@ -96,6 +99,7 @@ func (h *harvest) takeStep(ctx context.Context, walk *recordpages.Walk, step rec
 	}
 	if err == nil {
 		err = walk.Add(step, page)
+		h.listed.noteTab(step.Tab(), err == nil && walk.IsLikeTab(page))
 	}
 	if err != nil {
 		c.Problem(ctx, address, err)
@@ -129,6 +133,17 @@ type listedRecords struct {
 	addresses []string               // of a few records, of this answer, and of earlier ones if it has only one
 	frame     map[response.Link]bool // the links around its records, which are the site's
 	only      *fetch.Response        // the answer, if it is its only record's own page
+	tabs      map[string]bool        // by label, whether a tab has ever led to a page of its record
+}
+
+func (l *listedRecords) noteTab(label string, isPage bool) {
+	const maxLabels = 200
+	if l.tabs == nil {
+		l.tabs = map[string]bool{}
+	}
+	if label != "" && len(l.tabs) < maxLabels {
+		l.tabs[label] = l.tabs[label] || isPage
+	}
 }
 
 func (l *listedRecords) note(resp *fetch.Response, page scan.Page, records []response.Record) {

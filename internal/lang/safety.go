@@ -12,6 +12,10 @@ var (
 	// LinkCommand logs out, unsubscribes or fills a cart wherever it stands alone in a link or its address.
 	// A phrase is written without its spaces.
 	LinkCommand = safety("link command")
+	// Withdraw takes back an application or an order, and Watch asks for news of a record. Both stand
+	// among the tabs of a record's page, and look like them.
+	Withdraw = safety("withdraw")
+	Watch    = safety("watch")
 	// Payment is what the fields for a card or a bank account are called.
 	Payment = safety("payment")
 	// Order is buying, and the cart.

@@ -147,6 +147,10 @@ func (g *Pager) namesCommand(t *turn) bool {
 func MayAct(p *outline.Page, n *outline.Node) bool {
 	label := p.Label(n)
 	asksFirst := n.Attr("data-method")+n.Attr("data-turbo-method") != "" || n.Attr("data-confirm") != "" || strings.Contains(n.Attr("onclick"), "confirm")
+	said := lang.Read(label).Terms
+	if lang.Withdraw.In(said) || lang.Watch.Opens(said) {
+		return true
+	}
 	if asksFirst || labelHasVerb(label) || addressHasVerb(p.URL, p.Resolve(n.Href)) {
 		return true
 	}

@@ -53,6 +53,14 @@ type Step struct {
 	tables  int      // on the page before
 }
 
+// Tab is the label of the tab that the step opens, or empty if it only turns a table's page.
+func (s Step) Tab() string {
+	if s.number > 1 {
+		return ""
+	}
+	return s.tab
+}
+
 // Walk is the reading of one record.
 type Walk struct {
 	key   key
@@ -103,6 +111,11 @@ func (w *Walk) Add(step Step, page Page) error {
 		w.discover(step, page, false)
 	}
 	return nil
+}
+
+// IsLikeTab reports whether a page has labelled values, or leads back to the record's other tabs. The reply to a command has neither.
+func (w *Walk) IsLikeTab(page Page) bool {
+	return !isBare(page.Read) || slices.ContainsFunc(page.Scan.Links, func(link frontier.Link) bool { return w.key.isIn(link.URL) })
 }
 
 // AddFile says that a step led to a document, which is one of the record's links.

@@ -72,10 +72,12 @@ func MayState(label string) bool {
 }
 
 // Mentioned is a quick test of a whole page, which holds if it may ask its reader to agree: it has a
-// word for that, or a lone tick box.
+// word for that, or only a few tick boxes.
 func Mentioned(page []byte) bool {
+	const few = 3
 	text := strings.ToLower(string(page))
-	return lang.AgreeStem.Within(text) || len(tickBox.FindAllStringIndex(text, 2)) == 1
+	boxes := len(tickBox.FindAllStringIndex(text, few+1))
+	return lang.AgreeStem.Within(text) || boxes > 0 && boxes <= few
 }
 
 var tickBox = regexp.MustCompile(`type=["']?checkbox`)
