@@ -75,6 +75,10 @@ func (e *Engine) DryRun(ctx context.Context, job Job, planned func(ctx context.C
 }
 
 func (e *Engine) run(ctx context.Context, job Job, sink crawl.Sink) (summary Summary, err error) {
+	hasSink := sink.Handle != nil || sink.Located != nil || sink.Planned != nil
+	if hasSink && job.isFleet() {
+		return e.runFleet(ctx, job, sink)
+	}
 	if start := e.config.Trace.StartJob; start != nil {
 		var end func(Summary, error)
 		traced := job
@@ -82,7 +86,7 @@ func (e *Engine) run(ctx context.Context, job Job, sink crawl.Sink) (summary Sum
 		ctx, end = start(ctx, traced)
 		defer func() { end(summary, err) }()
 	}
-	if sink.Handle == nil && sink.Located == nil && sink.Planned == nil {
+	if !hasSink {
 		return Summary{Stop: Failed}, errors.New("hiddenweb: the handler is nil")
 	}
 	plan, spec, err := job.plan()

@@ -176,6 +176,8 @@ type Job struct {
 	Header http.Header `json:"-"`
 	// Recipe is what is known about one form. With it nothing is explored, and Seeds are optional: they
 	// must be on its site, and are explored from if a learned way to the form has stopped working.
+	// If its page is relative, each seed is a job of its own, with its own budget. One that fails does not stop
+	// the others, and the summary and the error are of them all.
 	Recipe *recipe.Recipe `json:",omitempty"`
 	// Table holds the labels and values that matter to you. With one, only forms that suit it are
 	// submitted, and it learns from them. If a seed's site has none, its forms that are too small to

@@ -178,6 +178,9 @@ func (j Job) key(spec store.Spec, plan crawl.Plan, strategy probe.Strategy) stri
 	if j.Recipe != nil {
 		options += " recipe " + askedBy(j.Recipe)
 	}
+	if plan.Register != "" { // its records' IDs are not those of a recipe with the full address
+		options += " at " + plan.Register
+	}
 	sum := sha256.Sum256(fmt.Appendf(nil, "%q %q %q %q %v", slices.Compact(seeds), j.About(), cmp.Or(j.Scope, ScopeSite), j.SearchURL, options))
 	return store.Key(hex.EncodeToString(sum[:keyBytes]), j.Name)
 }

@@ -26,6 +26,13 @@ func followRecipe(plan *crawl.Plan, r *recipe.Recipe, seeds []string) (store.Lea
 	if err := r.Validate(); err != nil {
 		return store.Lead{}, err
 	}
+	isRelative := r.IsRelative()
+	if isRelative {
+		var err error
+		if r, err = resolvedAt(r, seeds); err != nil {
+			return store.Lead{}, err
+		}
+	}
 	page, err := parseSeed(r.Page)
 	if err != nil {
 		return store.Lead{}, err
@@ -49,6 +56,9 @@ func followRecipe(plan *crawl.Plan, r *recipe.Recipe, seeds []string) (store.Lea
 		}
 	}
 	own.Page = plan.Logins.Take(page)
+	if isRelative {
+		plan.Register = weburl.WithoutSecrets(page)
+	}
 	plan.Recipe, plan.Fallback, plan.Discovery.SeedSites[site] = &own, seeds, true
 	if len(seeds) == 0 {
 		plan.Fallback = []string{weburl.Split(page).Origin() + "/"}

@@ -37,6 +37,8 @@ func (c *checker) also() {
 			c.require(false, within(within("also", i), "also"), nestedAlso)
 		} else if err := further.Validate(); err != nil {
 			c.errs = append(c.errs, err)
+		} else {
+			c.require(further.IsRelative() == c.IsRelative(), within(within("also", i), "page"), "either all of a recipe's pages are relative to the seed, or none is")
 		}
 	}
 }

@@ -14,7 +14,7 @@ const Version = 1
 // and values that are sent. A crawl does not change it.
 type Recipe struct {
 	Version int    `json:"version,omitzero"` // 0 means 1
-	Page    string `json:"page"`             // the URL that has the form, or where Before begins
+	Page    string `json:"page"`             // the URL that has the form, or where Before begins; it may be relative to each seed
 	Before  []Step `json:"before,omitempty"`
 	Form    string `json:"form,omitzero"` // a CSS selector, or the form's place on the page from "0"
 	Button  string `json:"button,omitzero"`

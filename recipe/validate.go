@@ -3,7 +3,6 @@ package recipe
 import (
 	"errors"
 	"maps"
-	"net/url"
 	"reflect"
 	"slices"
 	"strconv"
@@ -27,10 +26,7 @@ func (r *Recipe) Validate() error {
 	c := &checker{Recipe: r}
 	c.require(r.Version <= Version, "version", newerVersion, r.Version, Version)
 	c.require(r.Version >= 0, "version", "it is negative")
-	page, err := url.Parse(r.Page)
-	c.require(err == nil && (page.Scheme == "http" || page.Scheme == "https") && page.Host != "",
-		"page", "it needs the full address of the form's page, such as https://example.org/search")
-	c.require(err != nil || page.User == nil, "page", "a recipe may hold no user name or password")
+	c.page()
 	for i, step := range r.Before {
 		c.require(strings.TrimSpace(step.Press) != "", within("before", i), "it needs press, the button or link")
 		c.form(within(within("before", i), "form"), step.Form)

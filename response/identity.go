@@ -182,6 +182,9 @@ func distinction(r Record) string {
 }
 
 func (x *Exchange) unlinkedID(content string) string {
+	if m := x.Memory; m != nil && m.site != nil && m.site.register != "" {
+		return digest(m.site.register, content)
+	}
 	origin := weburl.Split(x.URL)
 	return digest(origin.Host, origin.Port, content)
 }

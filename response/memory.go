@@ -32,7 +32,8 @@ type Memory struct {
 	rowTries int
 	listKey  string // under which JSON answers have had their records
 
-	site      *Memory // of which only levels is used; may be nil
+	site      *Memory // of which only levels and register are used; may be nil
+	register  string
 	rowChoice rowChoice
 	sections  map[uint64]sectionText // by heading, those without a count
 	headings  headingMemory
@@ -120,6 +121,10 @@ func (m *Memory) learnResults(a *answer) {
 // Share has m learn where a site's records stand together with the site's other forms, whose answers
 // mostly have one template. Give all of them the same site, which serves for nothing else.
 func (m *Memory) Share(site *Memory) { m.site = site }
+
+// Separate names the register whose forms [Memory.Share] m. The IDs that come from a key or from content
+// then differ from those of any other register, even one with the same form on the same host.
+func (m *Memory) Separate(register string) { m.register = register }
 
 func (m *Memory) tellSite(list region.List) {
 	if m.site == nil || len(m.site.levels) >= maxPlaces {

@@ -40,6 +40,9 @@ func crawlCommand() *cobra.Command {
 			if job.Recipe, err = known.load(); err != nil {
 				return err
 			}
+			if flags.savedRecipe != "" && job.Recipe != nil && job.Recipe.IsRelative() {
+				return usagef("--save-recipe writes the recipe of one site, so it cannot go with a recipe whose page is relative")
+			}
 			if task {
 				if flags.table == "" {
 					return usagef("--task asks for a table's values, so it needs --table")

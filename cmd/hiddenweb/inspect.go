@@ -94,7 +94,7 @@ func (f *inspectFlags) run(cmd *cobra.Command, source string) error {
 		return err
 	}
 	if known != nil {
-		if judge = fit.Judge(known, judge); !isWebAddress(source) {
+		if judge = fit.Judge(known, judge); !isWebAddress(source) && !known.IsRelative() {
 			f.url = cmp.Or(f.url, known.Page)
 		}
 	}

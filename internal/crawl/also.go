@@ -10,7 +10,6 @@ import (
 
 	"github.com/hiddenweb-go/hiddenweb/formmodel"
 	"github.com/hiddenweb-go/hiddenweb/internal/store"
-	"github.com/hiddenweb-go/hiddenweb/internal/weburl"
 	"github.com/hiddenweb-go/hiddenweb/probe"
 	"github.com/hiddenweb-go/hiddenweb/recipe"
 	"github.com/hiddenweb-go/hiddenweb/response"
@@ -62,8 +61,9 @@ func (v *visit) reading() Reading {
 // formID tells apart the work of two recipes on one form, where the later one makes other choices on its way
 // there or asks for another part.
 func (v *visit) formID(model *formmodel.Form) string {
+	id := v.inRegister(formID(model))
 	if v.turns.place == 0 {
-		return formID(model)
+		return id
 	}
 	r := v.recipe()
 	own := recipe.Recipe{Before: r.Before}
@@ -74,10 +74,18 @@ func (v *visit) formID(model *formmodel.Form) string {
 		own.Each = r.Each
 	}
 	if len(own.Before)+len(own.Fixed)+len(own.Each) == 0 {
-		return formID(model)
+		return id
 	}
 	text, _ := json.Marshal(own) // plain data always encodes
-	return fmt.Sprintf("%s-%.3x", formID(model), sha256.Sum256(text))
+	return fmt.Sprintf("%s-%.3x", id, sha256.Sum256(text))
+}
+
+// inRegister tells a form from the same one at another seed of a fleet.
+func (v *visit) inRegister(id string) string {
+	if v.run.plan.Register == "" {
+		return id
+	}
+	return fmt.Sprintf("%s-%.4x", id, sha256.Sum256([]byte(v.run.plan.Register)))
 }
 
 // isBehind reports whether a stored form lies behind a choice of the recipe's form. The last recipe takes
@@ -91,14 +99,18 @@ func (v *visit) isBehind(h *harvest, first *formmodel.Form) bool {
 
 // noteFailedPages gives the form that gave most a gap for each recipe whose page failed. Such a recipe has
 // no form to bear the gap, and without one the job would seem as complete as the other recipes' forms.
-func (v *visit) noteFailedPages(ctx context.Context, pages []string, asked []*harvest) error {
+func (v *visit) noteFailedPages(ctx context.Context, gaps []probe.Gap, asked []*harvest) error {
+	if len(asked) == 0 { // a stored form that was to be asked bears them
+		asked = slices.DeleteFunc(slices.Clone(v.turns.unclaimed), (*harvest).isDone)
+	}
 	if plan := v.run.plan; len(asked) == 0 || plan.Locating || plan.DryRun {
 		return nil
 	}
 	h := slices.MaxFunc(asked, func(a, b *harvest) int { return a.form.Report.Records - b.form.Report.Records })
-	for _, page := range pages {
-		gap := probe.Gap{Cause: probe.GapFailed, Detail: "the recipe's page " + weburl.WithoutSecrets(page) + " could not be had"}
-		h.form.Report = store.Lowered(h.form.Report, gap)
+	for _, gap := range gaps {
+		if !slices.ContainsFunc(h.form.Report.Gaps, func(had probe.Gap) bool { return had.Detail == gap.Detail }) {
+			h.form.Report = store.Lowered(h.form.Report, gap)
+		}
 	}
 	v.step.Forms = append(v.step.Forms, h.form)
 	return v.Commit(ctx)

@@ -117,7 +117,7 @@ func (c *chooser) searchesOn(ctx context.Context, resp *fetch.Response, step for
 	steps := append(slices.Clone(c.form.Model.Before), step)
 	for _, form := range v.formsOn(ctx, resp) {
 		key := form.Key()
-		if slices.ContainsFunc(steps, func(s formmodel.Step) bool { return s.Form == key }) || v.forms.ids[formID(form)] && isKeywordBox(form) {
+		if slices.ContainsFunc(steps, func(s formmodel.Step) bool { return s.Form == key }) || v.forms.ids[v.inRegister(formID(form))] && isKeywordBox(form) {
 			continue
 		}
 		class, err := v.forms.classify(ctx, form)

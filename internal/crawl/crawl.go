@@ -71,6 +71,7 @@ type Plan struct {
 	Table        *matcher.Table
 	Recipe       *recipe.Recipe // nil if the sites are to be explored
 	Fallback     []string       // where to explore from, if a learned recipe no longer leads to its form
+	Register     string         // the page of a relative recipe, which keeps the IDs of a fleet's sites apart
 	Locating     bool           // no form is submitted
 	DryRun       bool           // nor here, where the requests are shown instead
 	AllowPOST    bool

@@ -77,8 +77,10 @@ func (f *siteForms) render(ctx context.Context, resp *fetch.Response, page *clie
 		v.obstruct(resp.URL, v.tab.Advice().Error())
 		return nil, nil, nil
 	}
-	isPlain := func(form *formmodel.Form) bool { return f.ids[formID(form)] }
-	isNew := func(form *formmodel.Form) bool { return !isPlain(form) && !f.ids[scriptedMark+formID(form)] }
+	isPlain := func(form *formmodel.Form) bool { return f.ids[f.visit.inRegister(formID(form))] }
+	isNew := func(form *formmodel.Form) bool {
+		return !isPlain(form) && !f.ids[scriptedMark+f.visit.inRegister(formID(form))]
+	}
 	forms, view, err := f.renderer.Render(ctx, resp, page, isNew)
 	if view != nil {
 		v.noteText(page.Page, resp.Body)

@@ -32,7 +32,7 @@ func (f *siteForms) addRequest(ctx context.Context, caller *calls.Caller, depth 
 	if err != nil {
 		return "", nil, source.Errorf("request", "%v", err)
 	}
-	if id = requestMark + search.Key(); f.ids[id] {
+	if id = v.inRegister(requestMark + search.Key()); f.ids[id] {
 		return id, nil, nil
 	}
 	if caller.Search != nil {
@@ -114,7 +114,7 @@ func (f *siteForms) scoutPage(ctx context.Context, resp *fetch.Response, view *r
 		f.calledLists = append(f.calledLists, caller)
 		return nil, live, nil
 	}
-	f.ids[scriptedMark+formID(s.Form)] = true
+	f.ids[scriptedMark+f.visit.inRegister(formID(s.Form))] = true
 	_, found, err = f.addRequest(ctx, caller, depth)
 	return found, slices.DeleteFunc(live, func(form *formmodel.Form) bool { return form == s.Form }), err
 }
@@ -123,7 +123,7 @@ func (f *siteForms) scoutPage(ctx context.Context, resp *fetch.Response, view *r
 func (f *siteForms) searchAmong(ctx context.Context, live []*formmodel.Form) (best *formmodel.Form, class formmodel.Class, _ error) {
 	v := f.visit
 	for _, model := range live {
-		if f.ids[scriptedMark+formID(model)] || best != nil && len(visibleFields(model)) <= len(visibleFields(best)) {
+		if f.ids[scriptedMark+f.visit.inRegister(formID(model))] || best != nil && len(visibleFields(model)) <= len(visibleFields(best)) {
 			continue
 		}
 		kind, err := f.classify(ctx, model)
@@ -186,6 +186,10 @@ func (r *route) openRequest(ctx context.Context, unfinished []*harvest) ([]*harv
 	if r.recipe.IsLearned("request") && !v.run.plan.DryRun && !r.isFinished(unfinished) {
 		if err := caller.Study(ctx, nil); err != nil {
 			return nil, err
+		}
+		if caller.Failure != "" && caller.WasDown {
+			r.outage = caller.Failure
+			return nil, errNoPage
 		}
 		if caller.Failure != "" && !caller.WasRefused {
 			return nil, r.recipe.Errorf("request", "it no longer lists records: %s", caller.Failure)

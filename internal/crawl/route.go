@@ -15,6 +15,7 @@ import (
 	"github.com/hiddenweb-go/hiddenweb/internal/fetch"
 	"github.com/hiddenweb-go/hiddenweb/internal/store"
 	"github.com/hiddenweb-go/hiddenweb/internal/weburl"
+	"github.com/hiddenweb-go/hiddenweb/probe"
 	"github.com/hiddenweb-go/hiddenweb/recipe"
 	"github.com/hiddenweb-go/hiddenweb/response"
 )
@@ -31,6 +32,9 @@ type route struct {
 	backToPage bool // the steps end elsewhere, and the form is on the page itself
 	formID     string
 	class      formmodel.Class
+
+	shown  *fetch.Response // the latest page on the way
+	outage string          // how the site has said that it is down, if it has
 }
 
 // errNoPage says that the recipe's page could not be had this time, which is noted as a problem.
@@ -43,9 +47,9 @@ func (v *visit) exploresInstead() bool {
 
 // followRecipes asks the form of each recipe. unfinished are the forms that an earlier visit left.
 func (v *visit) followRecipes(ctx context.Context, unfinished []*harvest) error {
-	lost := -1           // the place of a learned recipe that no longer leads to its form
-	var failed []string  // the pages that could not be had
-	var asked []*harvest // the forms of the other recipes
+	lost := -1             // the place of a learned recipe that no longer leads to its form
+	var failed []probe.Gap // of the pages that could not be had
+	var asked []*harvest   // the forms of the other recipes
 	v.turns.unclaimed = unfinished
 	for place := range v.run.plan.Recipe.All() {
 		v.turnTo(place)
@@ -53,14 +57,14 @@ func (v *visit) followRecipes(ctx context.Context, unfinished []*harvest) error 
 		v.route = r
 		stored := v.turns.unclaimed
 		v.turns.unclaimed = nil
-		found, err := r.open(ctx, stored)
+		found, err := r.reach(ctx, stored)
 		misfit, isMisfit := errors.AsType[*recipe.Error](err)
 		switch {
 		case isMisfit && misfit.Learned && lost < 0: // exploring can look for only one recipe's form
 			v.client.Log.InfoContext(ctx, "the recipe no longer leads to its form, so the site is explored", "cause", err)
 			lost, v.turns.unclaimed, err = place, stored, v.Commit(ctx)
 		case errors.Is(err, errNoPage):
-			failed, v.turns.unclaimed, err = append(failed, r.recipe.Page), stored, v.Commit(ctx)
+			failed, v.turns.unclaimed, err = append(failed, r.gap()), stored, v.Commit(ctx)
 		case err == nil:
 			err = r.ask(ctx, found)
 			asked = append(asked, v.opened...)
@@ -132,6 +136,7 @@ func (r *route) open(ctx context.Context, unfinished []*harvest) ([]*harvest, er
 	case !client.MayBeHTML(resp):
 		return r.openAddress(ctx, resp, unfinished)
 	}
+	r.shown = resp
 	if list, err := r.findList(ctx, resp); err != nil {
 		return nil, r.survive(ctx, err)
 	} else if list != nil {
@@ -167,6 +172,9 @@ func (r *route) survive(ctx context.Context, err error) error {
 	if errors.As(err, new(*recipe.Error)) || errors.Is(err, errNoPage) {
 		return err
 	}
+	if errors.Is(err, client.StatusError(http.StatusServiceUnavailable)) {
+		r.outage = err.Error()
+	}
 	if err := r.visit.client.Survive(ctx, r.recipe.Page, err); err != nil {
 		return err
 	}
@@ -183,6 +191,7 @@ func loud(r *recipe.Recipe, path, format string, args ...any) error {
 // pick finds the form on a page, running its scripts if there is none without them.
 func (r *route) pick(ctx context.Context, resp *fetch.Response) (_ recipes.Picked, mark string, _ error) {
 	v := r.visit
+	r.shown = resp
 	page := v.client.Scan(resp)
 	v.noteText(page.Page, resp.Body)
 	picked, err := recipes.Pick(ctx, r.recipe, exchangeOf(resp), v.client.ParseForms(ctx, resp), v.run.parts.Classify)
@@ -289,6 +298,7 @@ func (r *route) accept(ctx context.Context, page *termsPage) (*fetch.Response, e
 
 func (r *route) press(ctx context.Context, index int, resp *fetch.Response) (_ *fetch.Response, err error) {
 	v := r.visit
+	r.shown = resp
 	step, misfit := recipes.Press(r.recipe, index, exchangeOf(resp))
 	if misfit != nil && v.terms.allowed() {
 		if resp, err = v.terms.pass(ctx, resp, r.recipe.Page); err != nil {

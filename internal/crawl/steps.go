@@ -57,7 +57,7 @@ func (h *harvest) fetchAfresh(ctx context.Context) error {
 
 // isKnown reports whether a form on an answer is the search itself, or one that the site shows elsewhere too.
 func (h *harvest) isKnown(form *formmodel.Form) bool {
-	return h.visit.forms.ids[formID(form)] || form.Key() == h.form.Model.Key()
+	return h.visit.forms.ids[h.visit.inRegister(formID(form))] || form.Key() == h.form.Model.Key()
 }
 
 // walkTo makes the choices that lead to a form, from a page or else from the first of their own.

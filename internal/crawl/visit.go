@@ -63,6 +63,7 @@ func newVisit(r *run, site store.Site) *visit {
 	v.explorer = r.web.NewSite(site, v, v.client, &v.step)
 	v.tab = browse.NewTab(r.parts.Browser, v.client)
 	v.forms, v.lists, v.terms = newSiteForms(v), newSiteLists(v), &siteTerms{visit: v}
+	v.memory.Separate(r.plan.Register)
 	v.hold(site)
 	return v
 }

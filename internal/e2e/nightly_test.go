@@ -116,6 +116,7 @@ type feed struct {
 	job     hiddenweb.Job
 	config  hiddenweb.Config
 	handle  func(*hiddenweb.Result) error // may refuse a record
+	serves  http.RoundTripper             // in place of the site's own pages, if not nil
 	summary hiddenweb.Summary
 }
 
@@ -151,6 +152,9 @@ func (f *feed) open() *hiddenweb.Store {
 func (f *feed) night() (changeCounts, error) {
 	config, changes := f.config, changeCounts{}
 	config.Fetcher, config.Store = f.site.web(), f.open()
+	if f.serves != nil {
+		config.Fetcher = f.serves
+	}
 	var err error
 	f.summary, err = newEngine(f.t, config).Crawl(f.t.Context(), f.job, func(_ context.Context, r *hiddenweb.Result) error {
 		if f.handle != nil {

@@ -3,6 +3,7 @@ package store
 import (
 	"cmp"
 	"slices"
+	"strings"
 
 	"github.com/hiddenweb-go/hiddenweb/internal/weburl"
 	"github.com/hiddenweb-go/hiddenweb/probe"
@@ -10,6 +11,16 @@ import (
 
 // RetriedCauses are those of the gaps that running a stored job again may close.
 var RetriedCauses = []probe.Cause{probe.GapFailed, probe.GapOutage, probe.GapBlocked}
+
+// Outage begins the cause of a problem with a page that says that its site is down.
+const Outage = "the site is down for now: "
+
+func gapCause(p Problem) probe.Cause {
+	if strings.HasPrefix(p.Cause, Outage) {
+		return probe.GapOutage
+	}
+	return probe.GapFailed
+}
 
 // WorthRetrying reports whether a form has such a gap.
 func WorthRetrying(report probe.Report) bool {
@@ -138,7 +149,7 @@ func Assess(seeds []string, forms []Form, problems []Problem, records int, finis
 		s.lower(probe.Unknown)
 		if at := slices.IndexFunc(problems, func(p Problem) bool { return p.URL == seed }); at >= 0 {
 			s.lower(probe.Incomplete)
-			s.Gaps = append(s.Gaps, probe.Gap{Cause: probe.GapFailed, Detail: seed + ": " + problems[at].Cause})
+			s.Gaps = append(s.Gaps, probe.Gap{Cause: gapCause(problems[at]), Detail: seed + ": " + problems[at].Cause})
 		}
 	}
 	if !finished {

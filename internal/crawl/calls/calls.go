@@ -32,6 +32,8 @@ type Caller struct {
 	Failure string
 	// WasRefused says that the job's own rules kept a call from being sent.
 	WasRefused bool
+	// WasDown says that the site answered a call by saying that it is out of service.
+	WasDown bool
 
 	client *client.Client
 	judge  Judge
@@ -98,6 +100,7 @@ func (c *Caller) try(ctx context.Context, request formmodel.Request) (page api.P
 			judgement.Records[i].ID = response.Identify(record)
 		}
 	}
+	c.WasDown = c.WasDown || resp.Status == http.StatusServiceUnavailable || client.Successful(resp.Status) && judgement.Cause == response.Unavailable
 	refusesQuery := resp.Status == http.StatusBadRequest || resp.Status == http.StatusUnprocessableEntity
 	isAnswer = refusesQuery || client.Successful(resp.Status) && judgement.Cause != response.Unrecognised
 	failed := resp.Status >= http.StatusInternalServerError || judgement.Verdict == response.Blocked
