@@ -152,7 +152,7 @@ func (tx *transaction) putRecords(step store.Step) {
 					url = excluded.url, title = excluded.title, text = excluded.text, fields = excluded.fields,
 					query = excluded.query, words = excluded.words, source = excluded.source, read_at = now()
 				WHERE r.run <> $2 RETURNING seq, id
-			)
+			), noted AS (`+keepNewAndChanged+`)
 			INSERT INTO hiddenweb.outbox (job, record, change) SELECT $1, seq, change FROM kept JOIN found USING (id)
 			WHERE change <> '`+string(store.Same)+`' ORDER BY n`,
 			rows.after(job, run)...)
@@ -161,7 +161,8 @@ func (tx *transaction) putRecords(step store.Step) {
 		tx.add(`UPDATE hiddenweb.records r SET run = $3, read_at = now() WHERE `+byID+` AND NOT gone`, job, escapeAll(step.Unchanged), run)
 	}
 	if len(step.Gone) > 0 {
-		tx.add(`WITH lost AS (UPDATE hiddenweb.records r SET gone = true, read_at = now() WHERE `+byID+` AND run < $3 AND NOT gone RETURNING seq, id)
+		tx.add(`WITH lost AS (UPDATE hiddenweb.records r SET gone = true, read_at = now() WHERE `+byID+` AND run < $3 AND NOT gone RETURNING seq, id),
+			noted AS (`+keepGone+`)
 			INSERT INTO hiddenweb.outbox (job, record, change)
 			SELECT $1, seq, $4 FROM lost JOIN unnest($2::text[]) WITH ORDINALITY named (id, n) USING (id) GROUP BY seq ORDER BY min(n)`,
 			job, escapeAll(step.Gone), run, string(store.Gone))

@@ -10,7 +10,7 @@ import (
 // jobTables have rows that belong to a job. Holds are first, as a worker without one can commit
 // nothing more. Tallies are last, as deleting a site adds to them.
 var jobTables = []string{
-	"holds", "outbox", "records", "learned", "journal", "form_owners", "forms", "problems", "queue", "pages", "sites", "tallies",
+	"holds", "outbox", "changes", "records", "learned", "journal", "form_owners", "forms", "problems", "queue", "pages", "sites", "tallies",
 }
 
 func (b *backend) Delete(ctx context.Context, key string) error {

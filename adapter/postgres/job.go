@@ -68,6 +68,11 @@ func (j *job) KeepLearned(ctx context.Context, name string, json []byte) error {
 		ON CONFLICT (job, name) DO UPDATE SET value = excluded.value`, j.id, name, json)
 }
 
+// KeepError keeps nothing from a process that another has replaced as the job's opener.
+func (j *job) KeepError(ctx context.Context, message string) error {
+	return j.exec(ctx, `UPDATE hiddenweb.jobs SET error = $3 WHERE id = $1 AND opener = $2`, j.id, j.opener, escape(message))
+}
+
 func (j *job) Close() error {
 	j.settle()
 	if j.lock != nil {

@@ -16,9 +16,13 @@ const batchRows = 200
 
 var (
 	jobInfoTable = sqlrow.Table[store.JobInfo]{
-		Columns: `id, key, seeds, started, greatest(updated, started), sites = sites_done, ` + progressTable.Columns,
+		Columns: `id, key, seeds, started, greatest(updated, started), sites = sites_done, run, error, ` + changeCounts + `, ` + progressTable.Columns,
 		Targets: func(j *store.JobInfo) []any {
-			return append([]any{&j.ID, text{&j.Key}, &j.Seeds, &j.Started, &j.Updated, &j.Finished}, progressTable.Targets(&j.Progress)...)
+			own := []any{
+				&j.ID, text{&j.Key}, &j.Seeds, &j.Started, &j.Updated, &j.Finished, &j.Run, text{&j.Error},
+				&j.Changes.New, &j.Changes.Changed, &j.Changes.Gone, &j.Changes.Unknown,
+			}
+			return append(own, progressTable.Targets(&j.Progress)...)
 		},
 	}
 	siteInfoTable = sqlrow.Table[store.SiteInfo]{
@@ -80,6 +84,9 @@ func (b *backend) Records(ctx context.Context, filter store.Filter) iter.Seq2[*s
 
 // selectRecords selects as r what a filter leaves in, but for its Fields.
 func selectRecords(filter store.Filter) selection {
+	if filter.Gone {
+		return selectFrom("hiddenweb.records r").and(`gone`).ofEveryJob(filter)
+	}
 	if filter.Name != "" {
 		const latest = `NOT EXISTS (SELECT FROM hiddenweb.records later WHERE later.digest = r.digest
 			AND later.job <> r.job AND later.read_at >= r.read_at AND hiddenweb.supersedes(later, r))`

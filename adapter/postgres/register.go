@@ -126,7 +126,8 @@ func (tx *transaction) takeOver() {
 func (tx *transaction) beginRun() {
 	const searched = `(SELECT site FROM hiddenweb.forms WHERE job = $1 AND skipped = '')`
 	job := tx.job.id
-	tx.add(`UPDATE hiddenweb.jobs SET run = $2, granted = 0, budget_from = 0 WHERE id = $1`, job, tx.job.run)
+	tx.add(`UPDATE hiddenweb.jobs SET run = $2, granted = 0, budget_from = 0, changes_unknown = false WHERE id = $1`, job, tx.job.run)
+	tx.add(`DELETE FROM hiddenweb.changes WHERE job = $1`, job)
 	tx.add(`UPDATE hiddenweb.tallies SET requests = 0, records = 0 WHERE job = $1`, job)
 	tx.add(`UPDATE hiddenweb.sites SET state = 'begun' WHERE job = $1 AND name IN `+searched, job)
 	tx.add(`DELETE FROM hiddenweb.problems WHERE job = $1 AND site IN `+searched, job)

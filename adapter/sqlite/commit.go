@@ -126,6 +126,7 @@ func (j *job) putRecords(tx *tx, step store.Step, texts []indexedText) {
 		if tx.get(into(&seq), `UPDATE records SET gone = true, read_at = ?
 			WHERE id = ? AND job = ? AND run < ? AND NOT gone RETURNING seq`, readNow(), id, j.id, j.run) {
 			tx.exec(post, j.id, seq, string(store.Gone))
+			j.keepChange(tx, seq, store.Gone)
 			stale = append(stale, seq)
 		}
 	}
@@ -147,6 +148,9 @@ func (j *job) putRecord(tx *tx, r *store.Result) (seq int64, indexed bool) {
 	if stored && run == j.run {
 		return 0, false
 	}
+	if stored {
+		j.keepChange(tx, seq, r.Change)
+	}
 	inserted := tx.exec(`INSERT INTO records (job, id, run, site, form, url, title, text, fields, query, source, read_at)
 		VALUES (?1, ?2, ?3, ?4, ?5, ?6, ?7, ?8, ?9, ?10, ?11, ?12) ON CONFLICT DO UPDATE
 		SET run = ?3, gone = false, site = ?4, form = ?5, url = ?6, title = ?7, text = ?8, fields = ?9, query = ?10, source = ?11, read_at = ?12`,
@@ -154,5 +158,6 @@ func (j *job) putRecord(tx *tx, r *store.Result) (seq int64, indexed bool) {
 	if stored {
 		return seq, indexed
 	}
+	j.keepChange(tx, inserted, r.Change)
 	return inserted, false
 }

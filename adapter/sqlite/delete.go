@@ -8,7 +8,7 @@ import (
 )
 
 // jobTables have rows that belong to a job. Each comes before those that it refers to.
-var jobTables = []string{"outbox", "records", "learned", "journal", "forms", "problems", "queue", "pages", "sites"}
+var jobTables = []string{"outbox", "changes", "records", "learned", "journal", "forms", "problems", "queue", "pages", "sites"}
 
 func (b *backend) Delete(_ context.Context, key string) error {
 	if b.writer == nil {

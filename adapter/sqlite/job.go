@@ -131,6 +131,10 @@ func (j *job) KeepLearned(_ context.Context, name string, json []byte) error {
 	})
 }
 
+func (j *job) KeepError(_ context.Context, message string) error {
+	return j.write(func(tx *tx) { tx.exec(`UPDATE jobs SET error = ? WHERE id = ?`, message, j.id) })
+}
+
 func (j *job) Close() error {
 	j.closing.Do(func() { j.backend.openJobs.Delete(j.key) })
 	return nil

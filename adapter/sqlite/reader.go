@@ -36,7 +36,8 @@ func (b *backend) Jobs(ctx context.Context) (jobs []store.JobInfo, err error) {
 	err = b.each(ctx, func(rows *sql.Rows) error {
 		var job store.JobInfo
 		var started, updated []byte
-		columns := into(&job.ID, &job.Key, asJSON{&job.Seeds}, &started, &updated, &job.Finished)
+		columns := into(&job.ID, &job.Key, asJSON{&job.Seeds}, &started, &updated, &job.Finished, &job.Run,
+			&job.Error, &job.Changes.New, &job.Changes.Changed, &job.Changes.Gone, &job.Changes.Unknown)
 		if err := rows.Scan(append(columns, progressTable.Targets(&job.Progress)...)...); err != nil {
 			return err
 		}
@@ -44,7 +45,7 @@ func (b *backend) Jobs(ctx context.Context) (jobs []store.JobInfo, err error) {
 		err := errors.Join(job.Started.UnmarshalText(started), job.Updated.UnmarshalText(updated))
 		jobs = append(jobs, job)
 		return err
-	}, `SELECT id, key, seeds, started, updated, `+jobFinished+`, `+progressTable.Columns+` FROM jobs ORDER BY id`)
+	}, `SELECT id, key, seeds, started, updated, `+jobFinished+`, run, `+b.lastRunColumns()+`, `+progressTable.Columns+` FROM jobs ORDER BY id`)
 	return jobs, err
 }
 
@@ -116,6 +117,13 @@ func (b *backend) Records(ctx context.Context, filter store.Filter) iter.Seq2[*s
 
 // selectRecords selects as r, after the tables in joined, what a filter leaves in but for its Fields.
 func (b *backend) selectRecords(joined string, filter store.Filter) selection {
+	if filter.Gone {
+		s := from(joined + "records r").and(`r.gone`)
+		if filter.Name != "" {
+			s = s.and(ofName, filter.Name)
+		}
+		return s.ofJob(store.Filter{Job: filter.Job, Site: filter.Site}, `true`).having("r.form", filter.Form).having("r.id", filter.ID)
+	}
 	if filter.Name != "" || !b.latest.hasView {
 		return from(joined+"records r").and(`NOT r.gone`).ofJob(filter, b.latest.record).having("r.form", filter.Form).having("r.id", filter.ID)
 	}

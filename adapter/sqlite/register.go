@@ -62,7 +62,8 @@ func (j *job) register(tx *tx, spec store.Spec) {
 
 func (j *job) beginRun(tx *tx) {
 	const searched = `(SELECT site FROM forms WHERE job = ?1 AND skipped = '')`
-	tx.exec(`UPDATE jobs SET run = run + 1, requests = 0, delivered = 0, budget_from = 0 WHERE id = ?`, j.id)
+	tx.exec(`UPDATE jobs SET run = run + 1, requests = 0, delivered = 0, budget_from = 0, changes_unknown = false WHERE id = ?`, j.id)
+	tx.exec(`DELETE FROM changes WHERE job = ?`, j.id)
 	tx.exec(`UPDATE sites SET state = 'begun' WHERE job = ?1 AND name IN `+searched, j.id)
 	tx.exec(`DELETE FROM problems WHERE job = ?1 AND site IN `+searched, j.id)
 	// A form's request, or its being a list, is kept with its report, and has to outlast it.

@@ -36,12 +36,14 @@ type backend struct {
 	lock    io.Closer
 	results sqlrow.Table[store.Result] // as the file's format has them
 	latest  latestReading
+	// keepsChanges says that the file's format has the table of changes and the jobs' errors.
+	keepsChanges bool
 
 	openJobs sync.Map // a set of keys
 }
 
 func open(path string, connect func(*backend, context.Context, file) error) (*hiddenweb.Store, error) {
-	b := &backend{path: path, results: resultTable, latest: latestReadingIn(len(migrations()))}
+	b := &backend{path: path, results: resultTable, latest: latestReadingIn(len(migrations())), keepsChanges: true}
 	f, err := locate(path)
 	if err == nil {
 		b.file = f
@@ -101,7 +103,7 @@ func (b *backend) openReader(ctx context.Context, f file) (err error) {
 	case version == 1: // a reader cannot upgrade it
 		b.results = scanners.Results(`'{}'`)
 	}
-	b.latest = latestReadingIn(version)
+	b.latest, b.keepsChanges = latestReadingIn(version), version >= 3
 	return nil
 }
 

@@ -81,3 +81,7 @@ func (n named) Count(ctx context.Context, search Search) (int, error) {
 	search.Filter = n.narrow(search.Filter)
 	return n.all.Count(ctx, search)
 }
+
+func (n named) Changes(ctx context.Context, filter Filter, kind Change) iter.Seq2[*Revision, error] {
+	return n.all.Changes(ctx, n.narrow(filter), kind)
+}

@@ -4,6 +4,8 @@ import (
 	"context"
 	"iter"
 	"time"
+
+	"github.com/hiddenweb-go/hiddenweb/response"
 )
 
 // Reader reads all of a store's jobs, while they run too. Where several jobs have a record or a
@@ -29,6 +31,10 @@ type Reader interface {
 	Matches(ctx context.Context, search Search) iter.Seq2[*Result, error]
 	// Count is how many records Matches has from the first.
 	Count(ctx context.Context, search Search) (int, error)
+	// Changes streams what was committed as new, changed or gone in each job's latest run, in the order
+	// of the commits. A record comes once for each job that found a change in it, with its last Change. An
+	// empty kind stands for all three. The filter's Fields are left to the caller.
+	Changes(ctx context.Context, filter Filter, kind Change) iter.Seq2[*Revision, error]
 }
 
 // JobInfo is how a job stands.
@@ -39,6 +45,22 @@ type JobInfo struct {
 	Started, Updated time.Time
 	Finished         bool // its sites are all done
 	Progress         Progress
+	Run              int    // 0 for the crawl itself, and one more for each refresh
+	Error            string // see [DurableJob.KeepError]
+	Changes          ChangeCounts
+}
+
+// ChangeCounts counts what [Reader.Changes] has of a job.
+type ChangeCounts struct {
+	New, Changed, Gone int
+	Unknown            bool // the latest refresh began in format 1 or 2, which kept no changes
+}
+
+// Revision is a record that a refresh found new, changed or gone.
+type Revision struct {
+	Result
+	Job    int64
+	Before response.Record // what a changed record was, without its ID; otherwise empty
 }
 
 // SiteInfo is how a site stands.
@@ -56,6 +78,7 @@ type Filter struct {
 	Site string
 	Form string // of records
 	ID   string // of a record
+	Gone bool   // for Records: each job's records that are gone, in place of those that are not
 	// Fields are names of fields that a record must have, and values that those must equal. Both
 	// are compared by [FieldKey].
 	Fields map[string]string

@@ -33,7 +33,7 @@ type Backend interface {
 	//   - Unless a refresh begins, a site with a form that is [WorthRetrying] waits again.
 	//   - With Refresh, a job whose sites are all done begins its next run, with a new budget. The
 	//     sites with forms that were not skipped wait again, without their problems, and those
-	//     forms lose their reports. Requests and Records count from 0.
+	//     forms lose their reports. Requests and Records count from 0, and the last run's changes are dropped.
 	//   - A job with the spec's FormerKey takes its Key, if no job has that, and if it has not been
 	//     opened since its store was upgraded: until then, nothing says whose it is.
 	//   - With Restart, the job that has the key is deleted first.
@@ -103,6 +103,8 @@ type DurableJob interface {
 	// Learned returns what was last kept under a name, or nil.
 	Learned(ctx context.Context, name string) ([]byte, error)
 	KeepLearned(ctx context.Context, name string, json []byte) error
+	// KeepError keeps why a run failed, or that it did not if the message is empty, until the next call.
+	KeepError(ctx context.Context, message string) error
 }
 
 // Visit works on a site.

@@ -8,8 +8,25 @@ ALTER TABLE hiddenweb.jobs
     ADD COLUMN register text,                                  -- null unless IDs come from a key; then the form's fixed values and page
     ADD COLUMN account_unknown boolean NOT NULL DEFAULT false; -- it was last run in format 1 or 2
 
+ALTER TABLE hiddenweb.jobs
+    ADD COLUMN error text NOT NULL DEFAULT '',                 -- why its last run failed
+    ADD COLUMN changes_unknown boolean NOT NULL DEFAULT false; -- its latest refresh began in format 1 or 2
+
+-- What each job's latest run found new, changed or gone. Only a changed record has old values.
+CREATE TABLE hiddenweb.changes (
+    seq        bigint GENERATED ALWAYS AS IDENTITY PRIMARY KEY,
+    job        bigint NOT NULL,
+    record     bigint NOT NULL UNIQUE,
+    change     text NOT NULL CHECK (change IN ('new', 'changed', 'gone')),
+    old_url    text NOT NULL DEFAULT '',
+    old_title  text NOT NULL DEFAULT '',
+    old_text   text NOT NULL DEFAULT '',
+    old_fields json NOT NULL DEFAULT 'null' -- object of strings
+);
+CREATE INDEX changes_by_job ON hiddenweb.changes (job, change);
+
 -- The JSON operators refuse a document that has a NUL anywhere.
-UPDATE hiddenweb.jobs SET account_unknown = true, register = (
+UPDATE hiddenweb.jobs SET account_unknown = true, changes_unknown = run > 0, register = (
     SELECT CASE WHEN strpos(recipe ->> 'learned', '"fixed"') > 0 THEN '' ELSE coalesce(recipe ->> 'fixed', '') END || coalesce(recipe ->> 'page', '')
     FROM hiddenweb.forms, LATERAL (SELECT replace(report::text, '\u0000', '\u0020')::json -> 'Recipe' AS recipe) stated
     WHERE job = jobs.id AND recipe -> 'records' -> 'key' IS NOT NULL LIMIT 1);

@@ -2,8 +2,23 @@ ALTER TABLE records ADD COLUMN read_at TEXT NOT NULL DEFAULT '' /* when its job 
 ALTER TABLE forms ADD COLUMN read_at TEXT NOT NULL DEFAULT '' /* when its job last worked on it */;
 ALTER TABLE jobs ADD COLUMN register TEXT /* NULL unless IDs come from a key; then the form's fixed values and page */;
 ALTER TABLE jobs ADD COLUMN account_unknown INTEGER NOT NULL DEFAULT 0 /* it was last run in format 1 or 2 */;
+ALTER TABLE jobs ADD COLUMN error TEXT NOT NULL DEFAULT '' /* why its last run failed */;
+ALTER TABLE jobs ADD COLUMN changes_unknown INTEGER NOT NULL DEFAULT 0 /* its latest refresh began in format 1 or 2 */;
 
-UPDATE jobs SET account_unknown = true, register = (
+-- What each job's latest run found new, changed or gone. Only a changed record has old values.
+CREATE TABLE changes (
+    seq        INTEGER PRIMARY KEY,
+    job        INTEGER NOT NULL REFERENCES jobs,
+    record     INTEGER NOT NULL UNIQUE REFERENCES records,
+    change     TEXT NOT NULL CHECK (change IN ('new', 'changed', 'gone')),
+    old_url    TEXT NOT NULL DEFAULT '',
+    old_title  TEXT NOT NULL DEFAULT '',
+    old_text   TEXT NOT NULL DEFAULT '',
+    old_fields TEXT NOT NULL DEFAULT 'null' -- JSON object of strings
+) STRICT;
+CREATE INDEX changes_by_job ON changes (job, change);
+
+UPDATE jobs SET account_unknown = true, changes_unknown = run > 0, register = (
     SELECT iif(instr(report -> '$.Recipe.learned', '"fixed"'), '', coalesce(report -> '$.Recipe.fixed', '')) || coalesce(report ->> '$.Recipe.page', '')
     FROM forms WHERE job = jobs.id AND report -> '$.Recipe.records.key' IS NOT NULL);
 

@@ -5,6 +5,7 @@ import (
 	"maps"
 
 	"github.com/hiddenweb-go/hiddenweb/internal/store"
+	"github.com/hiddenweb-go/hiddenweb/response"
 )
 
 // These members of the fields column hold a record's tables, links and files, as JSON text. The column stays
@@ -43,10 +44,10 @@ func takeList[T any](fields map[string]string, name string, list *[]T) {
 }
 
 // fieldsInto undoes [Fields].
-type fieldsInto struct{ result *store.Result }
+type fieldsInto struct{ record *response.Record }
 
 func (f *fieldsInto) UnmarshalJSON(column []byte) error {
-	r := f.result
+	r := f.record
 	if err := json.Unmarshal(column, &r.Fields); err != nil {
 		return err
 	}

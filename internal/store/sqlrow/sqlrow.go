@@ -37,7 +37,17 @@ type Scanners struct {
 // Results reads records, as r. source is the column of that name, or what stands in for it.
 func (s Scanners) Results(source string) Table[store.Result] {
 	return Table[store.Result]{`r.id, r.site, r.form, r.url, r.title, r.text, r.fields, r.query, ` + source, func(r *store.Result) []any {
-		return []any{s.Text(&r.ID), s.Text(&r.Site), s.Text(&r.Form), s.Text(&r.URL), s.Text(&r.Title), s.Text(&r.Text), s.JSON(&fieldsInto{r}), s.JSON(&r.Query), s.JSON(&r.Source)}
+		return []any{s.Text(&r.ID), s.Text(&r.Site), s.Text(&r.Form), s.Text(&r.URL), s.Text(&r.Title), s.Text(&r.Text), s.JSON(&fieldsInto{&r.Record}), s.JSON(&r.Query), s.JSON(&r.Source)}
+	}}
+}
+
+// Revisions reads changes, as c, with their records, as r.
+func (s Scanners) Revisions() Table[store.Revision] {
+	results := s.Results(`r.source`)
+	return Table[store.Revision]{`c.job, c.change, c.old_url, c.old_title, c.old_text, c.old_fields, ` + results.Columns, func(r *store.Revision) []any {
+		old := &r.Before
+		own := []any{&r.Job, &r.Change, s.Text(&old.URL), s.Text(&old.Title), s.Text(&old.Text), s.JSON(&fieldsInto{old})}
+		return append(own, results.Targets(&r.Result)...)
 	}}
 }
 

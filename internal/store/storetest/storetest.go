@@ -32,6 +32,7 @@ func TestBackend(t *testing.T, newPlace NewPlace) {
 	})
 	for group, tests := range map[string]map[string]func(*harness){
 		"resume": resumeTests, "refresh": refreshTests, "read": readTests, "search": searchTests, "jobs": jobsTests,
+		"changes": changesTests,
 	} {
 		for name, test := range tests {
 			t.Run(group+"/"+name, func(t *testing.T) { test(newHarness(t, newPlace)) })
