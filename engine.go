@@ -118,6 +118,8 @@ func (e *Engine) run(ctx context.Context, job Job, sink crawl.Sink) (summary Sum
 		e.parts.Logger.WarnContext(ctx, "the store already has this unnamed job, and goes on with it: if that was someone else's, set Job.Name", "job", spec.Key)
 	}
 	parts = withProgress(parts, e.config.Progress, job.Progress)
+	last := lastError{keys: plan.Secrets}
+	sink = last.watch(sink)
 	err = crawl.Run(ctx, parts, plan, state, sink)
 	if _, refused := errors.AsType[crawl.Backlog](err); refused && spec.Refresh {
 		if state, err = e.readAgain(ctx, parts, plan, spec, state); state == nil {
@@ -134,7 +136,7 @@ func (e *Engine) run(ctx context.Context, job Job, sink crawl.Sink) (summary Sum
 	if summary.NothingToDo = err == nil && before.SitesDone == before.Sites && summary.Records == before.Records; summary.NothingToDo {
 		e.parts.Logger.InfoContext(ctx, "nothing is left to do: set Job.Refresh to look for changes, or Job.Restart to begin again", "job", spec.Key)
 	}
-	if closeErr := state.Close(); err == nil && closeErr != nil {
+	if closeErr := errors.Join(last.keep(ctx, state, summary.Stop, err), state.Close()); err == nil && closeErr != nil {
 		summary.Stop, err = Failed, closeErr
 	}
 	return summary, err

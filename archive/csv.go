@@ -5,6 +5,7 @@ import (
 	"cmp"
 	"context"
 	"io"
+	"iter"
 	"maps"
 	"slices"
 	"strings"
@@ -42,15 +43,26 @@ func writeCSV(w io.Writer, records recordSeq) (Tally, error) {
 	if err != nil {
 		return Tally{}, err
 	}
+	return csvTable[*hiddenweb.Result]{columns.header, records, columns.cells}.write(w)
+}
+
+// csvTable is what a sheet is written from. Its rows can be read more than once.
+type csvTable[T any] struct {
+	header []string
+	rows   iter.Seq2[T, error]
+	cells  func(T) []string
+}
+
+func (t csvTable[T]) write(w io.Writer) (Tally, error) {
 	out := sheet{out: bufio.NewWriter(w)}
-	if err := out.begin(columns.header); err != nil {
+	if err := out.begin(t.header); err != nil {
 		return out.Tally, err
 	}
-	for record, err := range records {
+	for row, err := range t.rows {
 		if err != nil {
 			return out.Tally, err
 		}
-		if err := out.writeRow(columns.cells(record)); err != nil {
+		if err := out.writeRow(t.cells(row)); err != nil {
 			return out.Tally, err
 		}
 		out.Written++
@@ -60,7 +72,8 @@ func writeCSV(w io.Writer, records recordSeq) (Tally, error) {
 
 // columnsFor chooses the names that get a column. When there are too many to count them all, every
 // count drops by one, which forgets rare names and keeps common ones (the Misra-Gries summary).
-func columnsFor(records recordSeq) (*columns, error) {
+// No field is given one of the reserved headings.
+func columnsFor(records recordSeq, reserved ...string) (*columns, error) {
 	counts, hasFiles := map[string]int{}, false
 	for record, err := range records {
 		if err != nil {
@@ -83,7 +96,7 @@ func columnsFor(records recordSeq) (*columns, error) {
 	names := slices.SortedFunc(maps.Keys(counts), func(a, b string) int {
 		return cmp.Or(cmp.Compare(counts[b], counts[a]), cmp.Compare(a, b))
 	})
-	return newColumns(names[:min(len(names), maxFieldColumns)], hasFiles), nil
+	return newColumns(names[:min(len(names), maxFieldColumns)], hasFiles, reserved), nil
 }
 
 // columns lay records out as rows.
@@ -94,7 +107,7 @@ type columns struct {
 	row     []string // reused
 }
 
-func newColumns(fields []string, hasFiles bool) *columns {
+func newColumns(fields []string, hasFiles bool, reserved []string) *columns {
 	const otherFields = "other_fields"
 	c := &columns{header: []string{"id", "url", "title", "text", "site", "form", "query"}, ofField: map[string]int{}}
 	if hasFiles {
@@ -103,7 +116,7 @@ func newColumns(fields []string, hasFiles bool) *columns {
 	// Spreadsheets and databases take headings that differ only in case for the same.
 	key := func(heading string) string { return strings.ToLower(inert(strings.TrimSpace(heading))) }
 	taken := map[string]bool{"": true, otherFields: true}
-	for _, heading := range c.header {
+	for _, heading := range slices.Concat(c.header, reserved) {
 		taken[heading] = true
 	}
 	for _, name := range fields {

@@ -1,7 +1,6 @@
 package archive
 
 import (
-	"bufio"
 	"context"
 	"errors"
 	"fmt"
@@ -9,6 +8,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/hiddenweb-go/hiddenweb"
 	"github.com/hiddenweb-go/hiddenweb/response"
 )
 
@@ -19,42 +19,40 @@ var ErrNoColumn = errors.New("no record has the column")
 // headings are, in any case, and "links" is one more, in JSON.
 // It writes nothing if there are records and none has one of them.
 func (a *Archive) WriteCSVColumns(ctx context.Context, w io.Writer, filter Filter, names []string) (Tally, error) {
-	if len(names) == 0 {
-		return a.WriteCSV(ctx, w, filter)
-	}
-	all, err := columnsFor(a.Records(ctx, filter))
+	records := a.Records(ctx, filter)
+	all, err := columnsFor(records)
 	if err != nil {
 		return Tally{}, err
 	}
-	all.header = append(all.header, "links") // a field of that name comes first
-	places, unknown := all.find(names)
-	out, row := sheet{out: bufio.NewWriter(w)}, make([]string, len(names))
+	table := csvTable[*hiddenweb.Result]{all.header, records, all.cells}
+	return table.writeColumns(w, names, func(r *hiddenweb.Result) []response.Link { return r.Links })
+}
+
+// writeColumns writes the named columns, or without names all of the table's.
+func (t csvTable[T]) writeColumns(w io.Writer, names []string, linksOf func(T) []response.Link) (Tally, error) {
+	if len(names) == 0 {
+		return t.write(w)
+	}
+	places, unknown := findColumns(append(slices.Clip(t.header), "links"), names) // a field of that name comes first
 	if unknown != nil {
-		for _, err := range a.Records(ctx, filter) {
+		for _, err := range t.rows {
 			return Tally{}, errors.Join(err, unknown)
 		}
+		noRows := func(func(T, error) bool) {}
+		return csvTable[T]{header: names, rows: noRows}.write(w)
 	}
-	if err := out.begin(names); err != nil {
-		return out.Tally, err
-	}
-	for record, err := range a.Records(ctx, filter) {
-		if err = errors.Join(err, unknown); err != nil {
-			return out.Tally, err
-		}
-		cells := all.cells(record)
+	chosen := make([]string, len(names))
+	return csvTable[T]{names, t.rows, func(row T) []string {
+		cells := t.cells(row)
 		for i, place := range places {
 			if place < len(cells) {
-				row[i] = cells[place]
+				chosen[i] = cells[place]
 			} else {
-				row[i] = linksCell(record.Links)
+				chosen[i] = linksCell(linksOf(row))
 			}
 		}
-		if err := out.writeRow(row); err != nil {
-			return out.Tally, err
-		}
-		out.Written++
-	}
-	return out.Tally, out.out.Flush()
+		return chosen
+	}}.write(w)
 }
 
 func linksCell(links []response.Link) string {
@@ -66,16 +64,16 @@ func linksCell(links []response.Link) string {
 	return strings.TrimSuffix(text.String(), "\n")
 }
 
-// find returns the places of headings.
-func (c *columns) find(names []string) ([]int, error) {
+// findColumns returns the places of headings.
+func findColumns(header, names []string) ([]int, error) {
 	const shown = 50
 	places := make([]int, len(names))
 	for i, name := range names {
-		places[i] = slices.IndexFunc(c.header, func(heading string) bool {
+		places[i] = slices.IndexFunc(header, func(heading string) bool {
 			return strings.EqualFold(strings.TrimSpace(heading), strings.TrimSpace(name))
 		})
 		if places[i] < 0 {
-			return nil, fmt.Errorf("%w %q; the columns begin with %q", ErrNoColumn, name, c.header[:min(len(c.header), shown)])
+			return nil, fmt.Errorf("%w %q; the columns begin with %q", ErrNoColumn, name, header[:min(len(header), shown)])
 		}
 	}
 	return places, nil

@@ -3,6 +3,8 @@ package archive
 import (
 	"io"
 	"net/http"
+
+	"github.com/hiddenweb-go/hiddenweb"
 )
 
 var downloads = map[string]struct {
@@ -10,7 +12,7 @@ var downloads = map[string]struct {
 	write       func(io.Writer, recordSeq) (Tally, error)
 }{
 	"csv":   {"text/csv; charset=utf-8", writeCSV},
-	"jsonl": {"application/jsonl; charset=utf-8", writeJSONLines},
+	"jsonl": {"application/jsonl; charset=utf-8", writeJSONLines[*hiddenweb.Result]},
 }
 
 // download streams all of a selection, as an export writes it.

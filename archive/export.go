@@ -5,6 +5,7 @@ import (
 	"context"
 	"encoding/json"
 	"io"
+	"iter"
 )
 
 // Tally is what an export wrote.
@@ -21,7 +22,7 @@ func (a *Archive) WriteJSONLines(ctx context.Context, w io.Writer, filter Filter
 	return writeJSONLines(w, a.Records(ctx, filter))
 }
 
-func writeJSONLines(w io.Writer, records recordSeq) (Tally, error) {
+func writeJSONLines[T any](w io.Writer, records iter.Seq2[T, error]) (Tally, error) {
 	var tally Tally
 	out := bufio.NewWriter(w)
 	lines := jsonEncoder(out)

@@ -55,6 +55,9 @@ func (h *handler) page(ctx context.Context, query url.Values) ([]byte, error) {
 	switch selected := parseSelection(query); {
 	case query.Has("record"):
 		return h.archive.recordPage(ctx, query.Get("record"), query.Get("from"), selected)
+	case query.Get("view") == "changes":
+		page, _ := strconv.Atoi(query.Get("page")) // anything else is the first
+		return h.archive.changesPage(ctx, selected.Job, store.Change(query.Get("change")), page)
 	case query.Has("view") || selected.Narrowed():
 		page, _ := strconv.Atoi(query.Get("page")) // anything else is the first
 		return h.archive.tablePage(ctx, selected, page)

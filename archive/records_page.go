@@ -37,6 +37,7 @@ type recordPage struct {
 	Links     some[anchor]
 	Files     some[fileView]
 	Query     some[pair]
+	Change    recordChange
 
 	Source     anchor // empty if the store does not say
 	SourcePage int
@@ -71,21 +72,12 @@ func (a *Archive) recordPage(ctx context.Context, id, from string, s selection) 
 	if err != nil {
 		return nil, err
 	}
-	var found *store.Result
-	if id != "" {
-		for record, err := range a.reader.Records(ctx, store.Filter{Job: search.Filter.Job, ID: id}) {
-			if err != nil {
-				return nil, err
-			}
-			if found == nil || origin(record) == from {
-				found = record
-			}
-		}
-	}
-	if found == nil {
-		return nil, notFound("The store has no such record. A refresh may have found it gone.")
+	found, change, err := a.findRecord(ctx, store.Filter{Job: search.Filter.Job, ID: id}, from)
+	if err != nil {
+		return nil, err
 	}
 	page := newRecordPage(found, s)
+	page.Change = change
 	page.Demo = len(jobs) == 1 && isDemo(jobs[0])
 	return render("record page", page)
 }

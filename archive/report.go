@@ -47,6 +47,8 @@ type report struct {
 	Demo            bool
 	Jobs            some[jobView] // latest first
 	Requests, Pages int           // summed over the jobs
+	Fleet           fleetView
+	Changes         changesView
 	Forms           formsView
 	Sample          []recordView
 	Sites           some[siteView]
@@ -94,6 +96,9 @@ func (a *Archive) report(ctx context.Context, jobs []store.JobInfo) (*report, er
 		return nil, err
 	}
 	if err := a.describeJobs(ctx, r, jobs); err != nil {
+		return nil, err
+	}
+	if r.Changes, err = a.changesOverview(ctx, selection{}, jobs, reportedChanges); err != nil {
 		return nil, err
 	}
 	if r.Forms, err = a.formsView(ctx); err != nil {

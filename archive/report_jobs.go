@@ -45,12 +45,14 @@ type gapView struct{ Where, Text string }
 // describeJobs lists the jobs, and says that the store is as complete as the least complete of them.
 // A later job does not make up for an earlier one, since it may have asked for less.
 func (a *Archive) describeJobs(ctx context.Context, r *report, jobs []store.JobInfo) error {
+	var rows []jobRow
 	for _, job := range slices.Backward(jobs) {
 		v, err := a.jobView(ctx, job)
 		if err != nil {
 			return err
 		}
 		r.Jobs.add(shownJobs, func() jobView { return v })
+		rows = append(rows, newJobRow(v))
 		r.Requests += job.Progress.Requests
 		r.Pages += job.Progress.Pages
 		r.Demo = r.Demo || isDemo(job)
@@ -60,6 +62,7 @@ func (a *Archive) describeJobs(ctx context.Context, r *report, jobs []store.JobI
 			r.Standing.include(v)
 		}
 	}
+	r.Fleet = newFleetView(rows)
 	return nil
 }
 
@@ -100,6 +103,7 @@ func (a *Archive) jobView(ctx context.Context, job store.JobInfo) (v jobView, er
 	v = jobView{JobInfo: job, From: first(shownSeeds, job.Seeds, linkTo)}
 	v.Digest, v.Name = store.SplitKey(job.Key)
 	v.Name = short(v.Name)
+	v.Finished = job.Finished && job.Error == ""
 	own := store.Filter{Job: job.ID}
 	if v.Records, err = a.reader.Count(ctx, store.Search{Filter: own}); err != nil {
 		return v, err
@@ -123,9 +127,10 @@ func (a *Archive) jobView(ctx context.Context, job store.JobInfo) (v jobView, er
 		}
 		problems = append(problems, problem)
 	}
-	s := store.Assess(job.Seeds, forms, problems, v.Records, job.Finished)
+	s := store.Assess(job.Seeds, forms, problems, v.Records, v.Finished)
+	v.noteBreakdown(forms, s.Gaps)
 	v.Standing = standingView{
-		Completeness: s.Completeness, Estimate: s.Estimate, Unfinished: !job.Finished, Jobs: 1,
+		Completeness: s.Completeness, Estimate: s.Estimate, Unfinished: !job.Finished && job.Error == "", Jobs: 1,
 		Grounds: newGroundsView(s.Evidence, s.Assumptions),
 		Gaps:    first(shownGaps, s.Gaps, newGapView), Retried: store.WorthRetrying(probe.Report{Gaps: s.Gaps}),
 	}

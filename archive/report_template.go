@@ -21,6 +21,10 @@ var (
 	reportHTML string
 	//go:embed records.html
 	recordsHTML string
+	//go:embed changes.html
+	changesHTML string
+	//go:embed fleet.html
+	fleetHTML string
 	//go:embed report.css
 	reportCSS string
 )
@@ -45,13 +49,13 @@ var templates = sync.OnceValue(func() *template.Template {
 		"width":   func(share float64) string { return fmt.Sprintf("%.1f%%", 100*share) },
 		"at":      func(place float64) string { return fmt.Sprintf("%.1f%%", place) },
 		"when":    func(t time.Time) string { return t.UTC().Format("2 Jan 2006, 15:04 UTC") },
-	}).Parse(reportHTML + recordsHTML))
+	}).Parse(reportHTML + recordsHTML + changesHTML + fleetHTML))
 })
 
 // tones are the styles of the degrees of completeness. Only proof is green.
 var tones = map[probe.Completeness]string{probe.Proven: "good", probe.Estimated: "match", probe.Unknown: "warn", probe.Incomplete: "bad"}
 
-func render[View *report | *recordTable | *recordPage](name string, view View) ([]byte, error) {
+func render[View *report | *recordTable | *recordPage | *changesPage](name string, view View) ([]byte, error) {
 	var page bytes.Buffer
 	err := templates().ExecuteTemplate(&page, name, view)
 	return page.Bytes(), err

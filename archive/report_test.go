@@ -84,6 +84,10 @@ func (s *stage) Count(context.Context, store.Search) (int, error) {
 	return cmp.Or(s.count, len(s.records)), nil
 }
 
+func (s *stage) Changes(context.Context, store.Filter, store.Change) iter.Seq2[*store.Revision, error] {
+	return each[*store.Revision](nil, nil)
+}
+
 const shopURL = "https://shop.example/"
 
 func shopStage() *stage {

@@ -5,6 +5,7 @@ import (
 	"context"
 	"crypto/rand"
 	"database/sql"
+	"errors"
 	"flag"
 	"os"
 	"reflect"
@@ -123,6 +124,26 @@ func TestVersion1IsReadWithoutAnUpgrade(t *testing.T) {
 	hits, err := b.Search(ctx, store.Search{All: []store.Phrase{{Tokens: []string{"chene"}}}, Limit: 1})
 	check(t, err)
 	same(t, "hits", len(hits), 1)
+	same(t, "changes", len(collect(t, b.Changes(ctx, store.Filter{}, ""))), 0)
+	same(t, "gone records", len(collect(t, b.Records(ctx, store.Filter{Gone: true}))), 0)
+	jobs, err := b.Jobs(ctx)
+	check(t, err)
+	same(t, "counts of changes", jobs[0].Changes, store.ChangeCounts{})
+}
+
+func TestChangesOfAnEarlierFormatsRefreshAreUnknown(t *testing.T) {
+	path := tempPath(t)
+	copyFile(t, fixturePath, path)
+	db, err := sql.Open("sqlite", path)
+	check(t, err)
+	_, err = db.ExecContext(t.Context(), `UPDATE jobs SET run = 1`)
+	check(t, errors.Join(err, db.Close()))
+	reader := mustOpen(t, OpenReadOnly, path)
+	before, err := reader.Jobs(t.Context())
+	check(t, errors.Join(err, reader.Close()))
+	upgraded, err := mustOpen(t, Open, path).Jobs(t.Context())
+	check(t, err)
+	same(t, "unknown before and after the upgrade", []bool{before[0].Changes.Unknown, upgraded[0].Changes.Unknown}, []bool{true, true})
 }
 
 func schema(t *testing.T, b *backend) []string {

@@ -13,6 +13,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/hiddenweb-go/hiddenweb/archive"
+	"github.com/hiddenweb-go/hiddenweb/probe"
 )
 
 type exportFlags struct {
@@ -20,6 +21,7 @@ type exportFlags struct {
 	filter                  filterFlags
 	format, output, baseURL string
 	columns                 []string
+	changes                 bool
 }
 
 // exportFormat is how to write a format, and how to speak of its tally.
@@ -53,6 +55,7 @@ func exportCommand() *cobra.Command {
 	cmd.Flags().StringVar(&flags.format, "format", "", "jsonl, csv or sitemap (default: by -o's extension, or else jsonl)")
 	cmd.Flags().StringVarP(&flags.output, "output", "o", "", "write to this `file`, not to standard output")
 	cmd.Flags().StringSliceVar(&flags.columns, "columns", nil, "the CSV's columns, in order: `names` with commas between them (default: all)")
+	cmd.Flags().BoolVar(&flags.changes, "changes", false, "only what each job's latest refresh found new, changed or gone")
 	cmd.Flags().StringVar(&flags.baseURL, "base-url", "", "the `URL` of the folder that a split sitemap's files will be published in")
 	return cmd
 }
@@ -70,8 +73,15 @@ func (f *exportFlags) export(cmd *cobra.Command) error {
 		return usagef("--base-url needs --format sitemap, and a folder's full URL, such as https://library.example/")
 	case len(f.columns) > 0 && name != "csv":
 		return usagef("--columns needs --format csv")
-	case len(f.columns) > 0:
+	case f.changes && name == "sitemap":
+		return usagef("--changes needs --format jsonl or csv")
+	case name == "csv":
 		format.write = f.writeColumns
+	case f.changes:
+		format.write = (*archive.Archive).WriteChangesJSONLines
+	}
+	if f.changes {
+		format.unit = "change"
 	}
 	ctx := cmd.Context()
 	return f.store.read(cmd, func(stored *archive.Archive) error {
@@ -94,12 +104,39 @@ func (f *exportFlags) export(cmd *cobra.Command) error {
 		if tally.TooLong > 0 {
 			fmt.Fprintf(cmd.ErrOrStderr(), format.tooLong, count(tally.TooLong, format.part))
 		}
+		if f.changes {
+			return noteUnseenChanges(cmd, stored)
+		}
 		return nil
 	})
 }
 
+// noteUnseenChanges names the jobs for which an empty export does not mean that nothing has changed.
+func noteUnseenChanges(cmd *cobra.Command, stored *archive.Archive) error {
+	jobs, err := stored.Jobs(cmd.Context())
+	for _, job := range jobs {
+		var why string
+		switch {
+		case job.Error != "":
+			why = "it is broken: " + job.Error
+		case job.Changes.Unknown:
+			why = "an earlier release refreshed it, and kept none"
+		case job.Completeness == probe.Incomplete:
+			why = "it is incomplete"
+		default:
+			continue
+		}
+		fmt.Fprintln(cmd.ErrOrStderr(), printable("Changes of "+jobTitle(job)+" may be missing, since "+why))
+	}
+	return err
+}
+
 func (f *exportFlags) writeColumns(stored *archive.Archive, ctx context.Context, w io.Writer, filter archive.Filter) (archive.Tally, error) { //nolint:revive // the order of a method expression
-	tally, err := stored.WriteCSVColumns(ctx, w, filter, f.columns)
+	write := stored.WriteCSVColumns
+	if f.changes {
+		write = stored.WriteChangesCSV
+	}
+	tally, err := write(ctx, w, filter, f.columns)
 	if errors.Is(err, archive.ErrNoColumn) {
 		return tally, usagef("--columns: %w", err)
 	}

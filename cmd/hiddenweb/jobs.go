@@ -1,16 +1,19 @@
 package main
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"io"
 	"slices"
+	"strings"
 	"time"
 
 	"github.com/spf13/cobra"
 
 	"github.com/hiddenweb-go/hiddenweb"
 	"github.com/hiddenweb-go/hiddenweb/archive"
+	"github.com/hiddenweb-go/hiddenweb/probe"
 )
 
 // jobJSON is a line of "hiddenweb jobs".
@@ -23,18 +26,35 @@ type jobJSON struct {
 	Finished bool      `json:"finished"`
 	Records  int       `json:"records"`
 	Requests int       `json:"requests"`
+
+	Completeness probe.Completeness `json:"completeness"`
+	Error        string             `json:"error"`
+	Changes      *changesJSON       `json:"changes"` // null if the release that refreshed the job kept none
 }
+
+type changesJSON struct {
+	New     int `json:"new"`
+	Changed int `json:"changed"`
+	Gone    int `json:"gone"`
+}
+
+var jobsFormats = map[string]func(io.Writer, []archive.Job) error{"jsonl": writeJobs, "text": writeJobsText}
 
 func jobsCommand() *cobra.Command {
 	var flags archiveFlags
 	var deleting bool
+	var format string
 	cmd := &cobra.Command{
 		Use:     "jobs --store FILE [ID...]",
-		Short:   "List a store's jobs as JSON lines, or delete some",
+		Short:   "List a store's jobs, the broken ones first, or delete some",
 		Example: "  hiddenweb jobs --store crawl.db\n  hiddenweb jobs --store crawl.db --name acme --delete",
 		RunE: func(cmd *cobra.Command, ids []string) error {
 			if deleting && len(ids) == 0 && flags.name == "" {
 				return usagef("--delete needs --name, or the ids of the jobs to delete")
+			}
+			write, known := jobsFormats[format]
+			if !known {
+				return usagef("--format %q is neither jsonl nor text", format)
 			}
 			jobs, err := flags.jobs(cmd, ids)
 			switch {
@@ -43,10 +63,11 @@ func jobsCommand() *cobra.Command {
 			case deleting:
 				return flags.deleteJobs(cmd, jobs)
 			}
-			return writeJobs(cmd.OutOrStdout(), jobs)
+			return write(cmd.OutOrStdout(), jobs)
 		},
 	}
 	flags.add(cmd)
+	cmd.Flags().StringVar(&format, "format", "jsonl", "jsonl, or text for a person to read")
 	cmd.Flags().BoolVar(&deleting, "delete", false, "delete the jobs with this --name or these ids, and their records")
 	return cmd
 }
@@ -71,12 +92,54 @@ func (f *archiveFlags) jobs(cmd *cobra.Command, ids []string) (jobs []archive.Jo
 func writeJobs(w io.Writer, jobs []archive.Job) error {
 	out := jsonLines(w)
 	for _, job := range jobs {
-		line := jobJSON{job.ID, job.Name, job.Seeds, job.Started.UTC(), job.Updated.UTC(), job.Finished, job.Records, job.Progress.Requests}
+		line := jobJSON{
+			ID: job.ID, Name: job.Name, Seeds: job.Seeds, Started: job.Started.UTC(), Updated: job.Updated.UTC(), Finished: job.Finished,
+			Records: job.Records, Requests: job.Progress.Requests, Completeness: job.Completeness, Error: job.Error,
+		}
+		if c := job.Changes; !c.Unknown {
+			line.Changes = &changesJSON{c.New, c.Changed, c.Gone}
+		}
 		if err := out.Encode(line); err != nil {
 			return err
 		}
 	}
 	return nil
+}
+
+// writeJobsText gives each job a paragraph, since an error is too long for a table's cell.
+func writeJobsText(w io.Writer, jobs []archive.Job) error {
+	var text strings.Builder
+	for i, job := range jobs {
+		if i > 0 {
+			text.WriteString("\n")
+		}
+		state := "not finished"
+		if job.Error != "" {
+			state = "broken"
+		} else if job.Finished {
+			state = "finished"
+		}
+		fmt.Fprintf(&text, "%s: %s, %s\n", jobTitle(job), state, cmp.Or(string(job.Completeness), "forms only"))
+		if job.Error != "" {
+			fmt.Fprintf(&text, "  Error     %s\n", strings.ReplaceAll(job.Error, "\n", " "))
+		}
+		changes := fmt.Sprintf("%s new, %s changed, %s gone", number(job.Changes.New), number(job.Changes.Changed), number(job.Changes.Gone))
+		if job.Changes.Unknown {
+			changes = "changes not kept"
+		}
+		fmt.Fprintf(&text, "  Records   %s (%s)\n  Last run  %s, %s\n  ID        %s\n", number(job.Records), changes,
+			job.Updated.UTC().Format("2006-01-02 15:04 UTC"), count(job.Progress.Requests, "request"), job.ID)
+	}
+	_, err := io.WriteString(w, printable(text.String()))
+	return err
+}
+
+// jobTitle is a job's name, or else where it began.
+func jobTitle(job archive.Job) string {
+	if job.Name == "" && len(job.Seeds) > 0 {
+		return job.Seeds[0]
+	}
+	return cmp.Or(job.Name, job.ID)
 }
 
 func (f *archiveFlags) deleteJobs(cmd *cobra.Command, jobs []archive.Job) (err error) {
