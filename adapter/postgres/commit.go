@@ -78,7 +78,7 @@ func (tx *transaction) putExploring(site string, step store.Step) {
 	if p := step.Page; p != nil {
 		tx.add(`WITH visited AS (DELETE FROM hiddenweb.queue WHERE job = $1 AND site = $2 AND digest = md5($3::text)::uuid)
 			INSERT INTO hiddenweb.pages (job, site, url, status, depth, target, guess, links) VALUES ($1, $2, $3, $4, $5, $6, $7, $8)
-			ON CONFLICT (site, job, digest) DO UPDATE SET status = $4, depth = $5, target = $6, guess = $7, links = $8`,
+			ON CONFLICT (site, job, digest) DO UPDATE SET status = $4, target = $6, links = $8`,
 			job, site, escape(p.URL), p.Status, p.Depth, escape(p.Target), p.Guess, tx.json(p.Links))
 	}
 	var links columns

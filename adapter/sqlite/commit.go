@@ -62,7 +62,7 @@ func (s *site) putPage(tx *tx, page store.Page) {
 	tx.get(into(&old.Status), `SELECT status FROM pages`+same, s.job.id, s.name, page.URL)
 	tx.exec(`DELETE FROM queue`+same, s.job.id, s.name, page.URL)
 	tx.exec(`INSERT INTO pages (job, site, url, status, depth, target, guess, links) VALUES (?1, ?2, ?3, ?4, ?5, ?6, ?7, ?8)
-		ON CONFLICT DO UPDATE SET status = ?4, depth = ?5, target = ?6, guess = ?7, links = ?8`,
+		ON CONFLICT DO UPDATE SET status = ?4, target = ?6, links = ?8`,
 		s.job.id, s.name, page.URL, page.Status, page.Depth, page.Target, page.Guess, asJSON{page.Links})
 	s.job.count(tx, func(p *store.Progress) {
 		if old.Read() {

@@ -14,10 +14,11 @@ import (
 // bookmark is the part of a visit that its pages, links and forms do not tell.
 type bookmark struct {
 	discovery.Position
-	Text     string
-	Terms    *formmodel.Step `json:",omitempty"` // by which the site's terms were accepted
-	Help     string          `json:",omitempty"` // the address of the page that may tell how to search
-	LostPage string          `json:",omitempty"`
+	Text      string
+	Terms     *formmodel.Step `json:",omitempty"` // by which the site's terms were accepted
+	Help      string          `json:",omitempty"` // the address of the page that may tell how to search
+	LostPage  string          `json:",omitempty"`
+	Revisited revisitMark     `json:",omitzero"`
 }
 
 // restore sets the visit as the store has it, and returns the forms that are to be asked.
@@ -42,7 +43,7 @@ func (v *visit) restore(ctx context.Context) ([]*harvest, error) {
 	}
 	v.explorer.Position, v.text, v.refreshing = mark.Position, []byte(mark.Text), history.Run > 0
 	v.terms.step, v.lostPage, v.help.url = mark.Terms, mark.LostPage, mark.Help
-	v.visited, v.runNumber = history.Visited, history.Run
+	v.visited, v.runNumber, v.revisited = history.Visited, history.Run, mark.Revisited
 	v.client.Resume(history.Problems)
 	v.explorer.Enter(history.Queue, history.Visited)
 	for _, form := range history.Forms {
@@ -61,7 +62,7 @@ func (v *visit) storable(step store.Step) (_ store.Step, err error) {
 		step.Forms[i].Model.Action = v.client.SafeURL(form.Model.Action, form.Model)
 	}
 	if step.Page != nil || len(step.Queued) > 0 {
-		step.Bookmark, err = json.Marshal(bookmark{v.explorer.Position, string(v.text), v.terms.step, v.help.url, v.lostPage})
+		step.Bookmark, err = json.Marshal(bookmark{v.explorer.Position, string(v.text), v.terms.step, v.help.url, v.lostPage, v.revisited})
 	}
 	return step, err
 }

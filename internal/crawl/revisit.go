@@ -2,37 +2,28 @@ package crawl
 
 import (
 	"context"
+	"net/http"
+	"slices"
 
 	"github.com/hiddenweb-go/hiddenweb/internal/crawl/client"
+	"github.com/hiddenweb-go/hiddenweb/internal/fetch"
+	"github.com/hiddenweb-go/hiddenweb/internal/store"
 	"github.com/hiddenweb-go/hiddenweb/internal/weburl"
 )
 
-// maxRevisited bounds the pages that a refresh reads again. Exploring goes best first, so the first are the likeliest.
-const maxRevisited = 20
+// maxUnanswered is how many pages in a row may get no answer, or a server's error, before a refresh leaves the rest.
+const maxUnanswered = 20
+
+// revisitMark is the last page that a refresh has read again, so that one that is cut short carries on after it.
+type revisitMark struct {
+	Run int
+	URL string // as the store may see it
+}
 
 // revisit is a refresh's exploring: it reads the site's known pages again, and asks any form that is new.
 func (v *visit) revisit(ctx context.Context) error {
-	read := map[string]bool{}
-	for _, url := range v.visited[:min(len(v.visited), maxRevisited)] {
-		if read[url] {
-			continue
-		}
-		resp, err := v.client.Read(ctx, client.Request{Request: client.Get(url), Purpose: client.Seed})
-		if end := client.EndsVisit(ctx, err); end != nil {
-			return end
-		}
-		if err != nil || !client.MayBeHTML(resp) || weburl.Site(resp.URL) != v.site.Name() {
-			continue
-		}
-		read[url], read[resp.URL] = true, true
-		page := v.client.Scan(resp)
-		found, err := v.forms.read(ctx, resp, &page, v.forms.parse(ctx, resp, page), 0)
-		if err == nil {
-			err = harvestAll(ctx, found)
-		}
-		if err != nil {
-			return err
-		}
+	if err := v.revisitPages(ctx); err != nil {
+		return err
 	}
 	if err := v.retrySetAside(ctx); err != nil {
 		return err
@@ -41,4 +32,85 @@ func (v *visit) revisit(ctx context.Context) error {
 		return err
 	}
 	return v.releaseChanges(ctx)
+}
+
+// revisitPages stores each known page as it now is. A failure is stored only if the site serves some
+// other page: a site that is down has not lost its structure.
+func (v *visit) revisitPages(ctx context.Context) error {
+	var (
+		urls       = v.dueForRevisit()
+		isUp       = len(urls) < len(v.visited)
+		read       = map[string]bool{}
+		failed     []*store.Page // that are not stored yet
+		unanswered int
+	)
+	for _, url := range urls {
+		if read[url] || unanswered == maxUnanswered {
+			continue
+		}
+		resp, err := v.client.Follow(ctx, client.Request{Request: client.Get(url), Purpose: client.Seed})
+		if end := client.EndsVisit(ctx, err); end != nil {
+			return end
+		}
+		if client.Refused(err) || err == nil && weburl.Site(resp.URL) != v.site.Name() {
+			continue
+		}
+		page := &store.Page{URL: url}
+		if err == nil {
+			page.Status, read[url], read[resp.URL] = resp.Status, true, true
+		}
+		if unanswered++; err == nil && resp.Status < http.StatusInternalServerError {
+			unanswered = 0
+		}
+		if isUp = isUp || page.Read(); !page.Read() {
+			failed = append(failed, page)
+		}
+		for ; isUp && len(failed) > 0; failed = failed[1:] {
+			if err := v.commitRevisited(ctx, failed[0]); err != nil {
+				return err
+			}
+		}
+		if page.Read() {
+			if err := v.rereadPage(ctx, page, resp); err != nil {
+				return err
+			}
+		}
+	}
+	return nil
+}
+
+// dueForRevisit are the known pages that this run has yet to read. A form whose own page is gone may be on any.
+func (v *visit) dueForRevisit() []string {
+	if v.revisited.Run != v.runNumber || len(v.forms.sought) > 0 {
+		return v.visited
+	}
+	last := slices.IndexFunc(v.visited, func(url string) bool { return v.publicText(url) == v.revisited.URL })
+	return v.visited[last+1:]
+}
+
+// rereadPage stores a page with its links, and asks its forms that are new.
+func (v *visit) rereadPage(ctx context.Context, page *store.Page, resp *fetch.Response) error {
+	if resp.URL != page.URL {
+		page.Target = resp.URL
+	}
+	if !client.MayBeHTML(resp) {
+		return v.commitRevisited(ctx, page)
+	}
+	scanned := v.client.Scan(resp)
+	for _, link := range scanned.Links {
+		page.Links = append(page.Links, link.URL)
+	}
+	found, err := v.forms.read(ctx, resp, &scanned, v.forms.parse(ctx, resp, scanned), 0)
+	if err == nil {
+		err = v.commitRevisited(ctx, page)
+	}
+	if err != nil {
+		return err
+	}
+	return harvestAll(ctx, found)
+}
+
+func (v *visit) commitRevisited(ctx context.Context, page *store.Page) error {
+	v.step.Page, v.revisited = page, revisitMark{v.runNumber, v.publicText(page.URL)}
+	return v.Commit(ctx)
 }

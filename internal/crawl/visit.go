@@ -29,7 +29,8 @@ type visit struct {
 	runNumber  int             // 0 for the crawl itself, and one more for each refresh
 	changes    *replay.Changes // nil unless it is refreshing
 	visited    []string        // by earlier runs
-	step       store.Step      // what the next commit holds
+	revisited  revisitMark
+	step       store.Step // what the next commit holds
 
 	client   *client.Client
 	explorer *discovery.Site

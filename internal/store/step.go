@@ -25,7 +25,8 @@ type Step struct {
 	Gone      []string // IDs of stored records to deliver as gone, unless known in this run
 }
 
-// Page is a page that was explored in search of forms. It replaces any with its URL.
+// Page is a page that was explored in search of forms. It replaces any with its URL, but for the
+// Depth and Guess, which say how it was first reached.
 type Page struct {
 	URL    string
 	Status int // 0 if there was no answer
