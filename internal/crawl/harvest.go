@@ -136,6 +136,9 @@ func (h *harvest) isDone() bool {
 func (h *harvest) objection() string {
 	source := h.form.Source
 	if source == nil {
+		if h.form.Class.Kind != formmodel.Search && onlyAcceptsTerms(h.form.Model) {
+			return h.visit.terms.skipReason()
+		}
 		return h.form.Model.Refusal(h.form.Class)
 	}
 	if search, err := api.New(source); err == nil && api.Acts(search.First(nil), nil) {

@@ -93,6 +93,20 @@ func findTerms(resp *fetch.Response, page scan.Page, forms []*formmodel.Form) *t
 	return nil
 }
 
+// onlyAcceptsTerms reports whether a form has a control that accepts terms, and nothing to fill in.
+func onlyAcceptsTerms(form *formmodel.Form) bool {
+	accepting, _ := form.Accepting()
+	return accepting != nil && len(visibleFields(accepting)) == 0
+}
+
+// skipReason says why a form that only accepts terms is not asked for records.
+func (t *siteTerms) skipReason() string {
+	if t.visit.run.plan.AcceptTerms || t.byRecipe {
+		return "it only accepts terms"
+	}
+	return "it accepts terms: any search behind them needs Job.AcceptTerms, or --accept-terms"
+}
+
 // doesMore reports whether the address of a link that accepts terms gives some other command too.
 func doesMore(url string) bool {
 	return frontier.Acts(frontier.Link{URL: strings.NewReplacer("accept", "", "Accept", "", "confirm", "").Replace(url)})
