@@ -7,6 +7,7 @@ import (
 	"net/http"
 	"os"
 	"path/filepath"
+	"runtime"
 	"strings"
 	"testing"
 
@@ -66,7 +67,7 @@ func TestServeAnswersItsOwnHostUntilInterrupted(t *testing.T) {
 	for _, tc := range []struct{ host, path, want string }{
 		{"", "", "30 records"},
 		{"localhost:8080", "?q=toyota", "<mark>Toyota</mark>"},
-		{"[::1]:8080", "other", "404"},
+		{"[::1]:8080", "other", "Back to the report"},
 		{"localhost.example", "", "Open the report at"},
 	} {
 		req, _ := http.NewRequest(http.MethodGet, strings.TrimSpace(url)+tc.path, nil)
@@ -79,6 +80,26 @@ func TestServeAnswersItsOwnHostUntilInterrupted(t *testing.T) {
 		if _ = resp.Body.Close(); !strings.Contains(string(body), tc.want) {
 			t.Errorf("%+v: status %d, and no such text", tc, resp.StatusCode)
 		}
+	}
+	wantPage := func(want string) {
+		t.Helper()
+		resp, err := http.Get(strings.TrimSpace(url))
+		if err != nil {
+			t.Fatal(err)
+		}
+		body, _ := io.ReadAll(resp.Body)
+		if _ = resp.Body.Close(); !strings.Contains(string(body), want) {
+			t.Errorf("status %d, and no %q", resp.StatusCode, want)
+		}
+	}
+	if runtime.GOOS != "windows" { // where an open file cannot be deleted
+		_ = os.Remove(store)
+		if code := run(ctx, local("crawl", serve(t, hiddenwebtest.Cars(12, 1)), "--store", store), io.Discard, io.Discard); code != exitDone {
+			t.Fatalf("crawl: exit status %d", code)
+		}
+		wantPage("12 records from")
+		_ = os.Remove(store)
+		wantPage("The store cannot be opened now")
 	}
 	if interrupt(); <-exit != exitInterrupted {
 		t.Error("it did not stop cleanly")

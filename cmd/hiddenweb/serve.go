@@ -28,9 +28,17 @@ func serveCommand() *cobra.Command {
 			if err != nil {
 				return usagef("--addr %q is not like :8080 or 127.0.0.1:8080", addr)
 			}
-			return store.read(cmd, func(stored *archive.Archive) error {
-				return serveReport(cmd, cmp.Or(host, "127.0.0.1"), port, stored.Handler())
-			})
+			host = cmp.Or(host, "127.0.0.1")
+			if store.shared() {
+				return store.read(cmd, func(stored *archive.Archive) error { return serveReport(cmd, host, port, stored.Handler()) })
+			}
+			// A wrong path or name is an error at once, and not at the first request.
+			if err := store.read(cmd, func(*archive.Archive) error { return nil }); err != nil {
+				return err
+			}
+			file := &followedFile{cmd: cmd, flags: &store}
+			defer file.close()
+			return serveReport(cmd, host, port, file)
 		},
 	}
 	store.add(cmd)
@@ -47,6 +55,9 @@ func serveReport(cmd *cobra.Command, host, port string, report http.Handler) err
 	}
 	mux := http.NewServeMux()
 	mux.Handle("/{$}", report)
+	mux.HandleFunc("/", func(w http.ResponseWriter, _ *http.Request) {
+		writeErrorPage(w, http.StatusNotFound, "There is no such page.")
+	})
 	server := &http.Server{
 		Handler:           ownHostOnly(host, mux),
 		BaseContext:       func(net.Listener) context.Context { return ctx },
