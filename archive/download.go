@@ -19,7 +19,7 @@ var downloads = map[string]struct {
 func (a *Archive) download(w http.ResponseWriter, r *http.Request, s selection, extension string) {
 	format, known := downloads[extension]
 	if !known {
-		http.Error(w, "A download is csv or jsonl.", http.StatusBadRequest)
+		writeError(w, http.StatusBadRequest, "A download is csv or jsonl.")
 		return
 	}
 	search, _, err := a.search(r.Context(), s)

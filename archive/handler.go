@@ -46,9 +46,7 @@ func (h *handler) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 		fail(w, err)
 		return
 	}
-	w.Header().Set("Content-Type", "text/html; charset=utf-8")
-	w.Header().Set("Content-Security-Policy", contentPolicy()+"; frame-ancestors 'self'")
-	_, _ = w.Write(body) // it fails only if the reader has left
+	writePage(w, http.StatusOK, body)
 }
 
 func (h *handler) page(ctx context.Context, query url.Values) ([]byte, error) {
@@ -95,8 +93,27 @@ func (e notFound) Error() string { return string(e) }
 
 func fail(w http.ResponseWriter, err error) {
 	if missing, ok := errors.AsType[notFound](err); ok {
-		http.Error(w, string(missing), http.StatusNotFound)
+		writeError(w, http.StatusNotFound, string(missing))
 		return
 	}
-	http.Error(w, "The store could not be read: "+err.Error(), http.StatusInternalServerError)
+	writeError(w, http.StatusInternalServerError, "The store could not be read: "+err.Error())
+}
+
+// errorPage says what went wrong, and leads back to the report and the records.
+type errorPage struct{ Title, Message string }
+
+func writeError(w http.ResponseWriter, status int, message string) {
+	body, err := render("error page", &errorPage{http.StatusText(status), message})
+	if err != nil {
+		http.Error(w, message, status)
+		return
+	}
+	writePage(w, status, body)
+}
+
+func writePage(w http.ResponseWriter, status int, body []byte) {
+	w.Header().Set("Content-Type", "text/html; charset=utf-8")
+	w.Header().Set("Content-Security-Policy", contentPolicy()+"; frame-ancestors 'self'")
+	w.WriteHeader(status)
+	_, _ = w.Write(body) // it fails only if the reader has left
 }

@@ -79,15 +79,29 @@ func TestHandlerPagesThroughHits(t *testing.T) {
 }
 
 func TestFacetsGiveNoCountOfAPart(t *testing.T) {
-	for records, want := range map[int]string{surveyedRecords: "Wood Elm 2,500 oak 2,500", surveyedRecords + 2: "Wood Elm oak Record"} {
+	for records, want := range map[int]string{surveyedRecords: "Wood Elm 2,500 oak 2,500", surveyedRecords + 2: "Wood Elm oak The fields' menus come from the first 5,000 of these 5,002 records."} {
 		s := tableStage(records)
 		for i, r := range s.records {
 			r.Fields = map[string]string{"Wood": []string{"oak", "Elm", "OAK", "elm"}[i%4], "Serial": fmt.Sprint(i)}
 		}
 		body := ask((&Archive{reader: s}).Handler(), "GET", "?view=records").Body.String()
-		if wantText(t, body, want); len(selectAll(t, body, ".facets details")) != 1 {
+		if wantText(t, body, want); len(selectAll(t, body, ".facets button")) != 1 {
 			t.Error("a field whose values are all different is offered")
 		}
+	}
+}
+
+func TestEveryFieldThatGroupsHasAMenu(t *testing.T) {
+	s := tableStage(12)
+	for i, r := range s.records {
+		r.Fields = map[string]string{}
+		for field := range shownFacets + 3 {
+			r.Fields[fmt.Sprint("Field ", field)] = fmt.Sprint(i % 2)
+		}
+	}
+	body := ask((&Archive{reader: s}).Handler(), "GET", "?view=records").Body.String()
+	if wantText(t, body, "3 more fields"); len(selectAll(t, body, ".menu")) != shownFacets+3 {
+		t.Error("some field has no menu")
 	}
 }
 

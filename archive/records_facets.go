@@ -15,13 +15,14 @@ import (
 const (
 	surveyedRecords = 5000 // few enough to read for every page
 	surveyedFields  = 100
-	shownFacets     = 8
+	shownFacets     = 8 // of fields, at once
 	shownChoices    = 50
 	recordsPerValue = 3 // on average; with fewer, a field names records rather than groups them
 )
 
 // facet is one way to narrow a selection.
 type facet struct {
+	ID      int // tells its menu from the others on the page
 	Name    string
 	Choices some[choice]
 }
@@ -48,7 +49,7 @@ func (a *Archive) offerChoices(ctx context.Context, t *recordTable, search store
 		}
 	}
 	offer := func(name, parameter string, counts map[string]int) {
-		t.Facets = append(t.Facets, facet{short(name), first(shownChoices, commonestFirst(counts), func(value string) choice {
+		t.Facets = append(t.Facets, facet{len(t.Facets), short(name), first(shownChoices, commonestFirst(counts), func(value string) choice {
 			c := choice{Label: short(value), Address: t.With(parameter, value)}
 			if found.whole {
 				c.Count = counts[value]
@@ -61,36 +62,56 @@ func (a *Archive) offerChoices(ctx context.Context, t *recordTable, search store
 	} else if len(found.sites) > 1 {
 		offer("Site", "site", found.sites)
 	}
-	t.offerJobs(jobs, search.Filter.Job)
+	if err := a.offerJobs(ctx, t, jobs, search.Filter.Job); err != nil {
+		return err
+	}
 	for _, name := range slices.Sorted(maps.Keys(t.fields)) {
 		t.Chosen = append(t.Chosen, choice{Label: short(name) + ": " + short(t.fields[name]), Address: t.With(fieldParameter+name, "")})
 	}
-	names := found.groupingFields()
-	for _, name := range names[:min(len(names), shownFacets)] {
+	atOnce := len(t.Facets) + shownFacets
+	for _, name := range found.groupingFields() {
 		offer(name, fieldParameter+name, found.fields[name].counts)
+	}
+	if len(t.Facets) > atOnce {
+		t.Facets, t.MoreFacets = t.Facets[:atOnce], t.Facets[atOnce:]
+	}
+	if t.FieldsLeft = found.fieldsLeft; !found.whole {
+		t.Surveyed = surveyedRecords
 	}
 	return nil
 }
 
-func (t *recordTable) offerJobs(jobs []store.JobInfo, chosen int64) {
-	all := facet{Name: "Job"}
-	for _, job := range slices.Backward(jobs) {
+// offerJobs counts each job's records only if nothing narrows them, since an index then has the answer.
+func (a *Archive) offerJobs(ctx context.Context, t *recordTable, jobs []store.JobInfo, chosen int64) (err error) {
+	if t.Job != "" {
+		at := slices.IndexFunc(jobs, func(job store.JobInfo) bool { return job.ID == chosen })
+		t.Chosen = append(t.Chosen, choice{Label: "Job: " + jobLabel(jobs[at]), Address: t.With("job", "")})
+		return nil
+	}
+	if len(jobs) < 2 {
+		return nil
+	}
+	menu := some[choice]{Total: len(jobs)}
+	for _, job := range slices.Backward(jobs[max(len(jobs)-shownChoices, 0):]) {
 		digest, _ := store.SplitKey(job.Key)
-		all.Choices.add(shownChoices, func() choice { return choice{Label: jobLabel(job), Address: t.With("job", digest)} })
-		if t.Job != "" && job.ID == chosen {
-			t.Chosen = append(t.Chosen, choice{Label: "Job: " + jobLabel(job), Address: t.With("job", "")})
+		c := choice{Label: jobLabel(job), Address: t.With("job", digest)}
+		if !t.Narrowed() {
+			if c.Count, err = a.reader.Count(ctx, store.Search{Filter: store.Filter{Job: job.ID}}); err != nil {
+				return err
+			}
 		}
+		menu.Shown = append(menu.Shown, c)
 	}
-	if t.Job == "" && len(jobs) > 1 {
-		t.Facets = append(t.Facets, all)
-	}
+	t.Facets = append(t.Facets, facet{len(t.Facets), "Job", menu})
+	return nil
 }
 
 // survey counts the sites and the fields' values of a selection's first records.
 type survey struct {
-	sites  map[string]int
-	fields map[string]*fieldValues
-	whole  bool // there were no more records
+	sites      map[string]int
+	fields     map[string]*fieldValues
+	whole      bool // there were no more records
+	fieldsLeft bool // there were too many to count them all
 }
 
 // fieldValues counts the values that a filter takes for equal under the first spelling seen.
@@ -111,6 +132,7 @@ func (a *Archive) survey(ctx context.Context, search store.Search) (survey, erro
 			if s.fields[name] == nil && len(s.fields) < surveyedFields && len(name) <= shortText {
 				s.fields[name] = &fieldValues{counts: map[string]int{}, spellings: map[string]string{}}
 			}
+			s.fieldsLeft = s.fieldsLeft || s.fields[name] == nil && len(s.fields) == surveyedFields
 			if values := s.fields[name]; values != nil && value != "" && len(value) <= shortText {
 				values.add(value)
 			}

@@ -27,6 +27,9 @@ type recordTable struct {
 	Page, Pages int
 	Chosen      []choice // what narrows the selection; each leads to the selection without it
 	Facets      []facet
+	MoreFacets  []facet // that take a click
+	Surveyed    int     // the records from which the menus have their values, if those are not all
+	FieldsLeft  bool    // the records have more fields than were looked at for menus
 	Columns     some[string]
 	Rows        []rowView
 }
@@ -102,6 +105,9 @@ func (t *recordTable) layOut(records []*store.Result, phrases []store.Phrase) {
 	t.Columns = first(shownColumns, names, short)
 	for _, record := range records {
 		row := rowView{Title: marked(cmp.Or(short(record.Title), "Untitled"), phrases), Page: t.With("record", record.ID) + "&from=" + origin(record)}
+		if t.Page > 1 {
+			row.Page += "&page=" + strconv.Itoa(t.Page)
+		}
 		if !t.Demo {
 			row.Link = linkTo(record.URL).Href
 		}

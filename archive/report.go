@@ -3,7 +3,6 @@ package archive
 import (
 	"context"
 	"io"
-	"strings"
 
 	"github.com/hiddenweb-go/hiddenweb/internal/store"
 	"github.com/hiddenweb-go/hiddenweb/internal/text/english"
@@ -12,7 +11,6 @@ import (
 // How much a report shows, whatever the size of the crawl. It says how much it leaves out.
 const (
 	unfolded      = 8 // of a long list; the rest takes a click
-	shownProblems = 100
 	sampleRecords = 6 // or two from each sampled form, if that is more
 	sampledForms  = 6
 )
@@ -52,7 +50,9 @@ type report struct {
 	Forms           formsView
 	Sample          []recordView
 	Sites           some[siteView]
-	Problems        some[problemView]
+	NotBegun        some[string] // the sites of seeds
+	Leads           int          // the other sites that were not begun, summed over the jobs
+	Problems        problemsView
 }
 
 // some is the part of a list that is shown.
@@ -84,11 +84,6 @@ func first[S, T any](limit int, items []S, view func(S) T) some[T] {
 	return s
 }
 
-type problemView struct {
-	Page  anchor
-	Cause string
-}
-
 func (a *Archive) report(ctx context.Context, jobs []store.JobInfo) (*report, error) {
 	r := new(report)
 	var err error
@@ -101,27 +96,20 @@ func (a *Archive) report(ctx context.Context, jobs []store.JobInfo) (*report, er
 	if r.Changes, err = a.changesOverview(ctx, selection{}, jobs, reportedChanges); err != nil {
 		return nil, err
 	}
-	if r.Forms, err = a.formsView(ctx); err != nil {
+	if r.Forms, err = a.formsView(ctx, jobs); err != nil {
 		return nil, err
 	}
 	if r.Sample, err = a.sample(ctx, r.Forms.Asked.Shown); err != nil {
 		return nil, err
 	}
-	if r.Sites, err = a.siteViews(ctx, jobs, r.Forms.bySite); err != nil {
+	pages := pageOutcomes{servedTo: map[string]int64{}}
+	if r.Sites, err = a.siteViews(ctx, jobs, r.Forms.bySite, &pages); err != nil {
 		return nil, err
 	}
-	for problem, err := range a.reader.Problems(ctx, store.Filter{}) {
-		if err != nil {
-			return nil, err
-		}
-		r.Problems.add(shownProblems, func() problemView {
-			_, cause, _ := strings.Cut(problem.Cause, problem.URL+": ")
-			if cause == "" {
-				cause = problem.Cause
-			}
-			return problemView{linkTo(problem.URL), long(cause)}
-		})
+	if r.Problems, err = a.problemsView(ctx, jobs, pages); err != nil {
+		return nil, err
 	}
+	r.Problems.AtLeast = r.Problems.AtLeast || r.Sites.More() > 0 && r.Problems.Total > 0
 	r.Title = r.headline()
 	return r, nil
 }

@@ -49,6 +49,7 @@ func (v formsView) Total() int { return v.Asked.Total + v.Located.Total + v.Skip
 type formView struct {
 	id, site string
 
+	Job                         string // whose reading this is, if there are several
 	Action, Page                anchor
 	Method, Kind, Evidence      string
 	Confidence, Relevance       float64
@@ -102,28 +103,75 @@ type queryView struct {
 	Share         float64 // of the best query's gain
 }
 
-func (a *Archive) formsView(ctx context.Context) (formsView, error) {
+// formsView shows each form once, as the job that got most from it left it. The queries of every job count.
+func (a *Archive) formsView(ctx context.Context, jobs []store.JobInfo) (formsView, error) {
 	v := formsView{bySite: map[string]siteForms{}}
-	for form, err := range a.reader.Forms(ctx, store.Filter{}) {
-		if err != nil {
-			return v, err
-		}
-		view := newFormView(form)
-		switch {
-		case form.Skipped != "":
-			rank(&v.Skipped, view)
-		case view.Asked:
-			rank(&v.Asked, view)
-		default:
-			rank(&v.Located, view)
-		}
-		v.Queries += view.Queries
-		if view.Search {
-			v.Searches++
-			v.bySite[form.Site] = v.bySite[form.Site].with(form)
+	fullest, err := a.fullestReadings(ctx, jobs)
+	if err != nil {
+		return v, err
+	}
+	for i, job := range jobs {
+		for form, err := range a.reader.Forms(ctx, store.Filter{Job: job.ID}) {
+			if err != nil {
+				return v, err
+			}
+			view := newFormView(form)
+			v.Queries += view.Queries
+			if best, ok := fullest[form.ID]; ok && best.job != i {
+				continue
+			}
+			if len(jobs) > 1 {
+				view.Job = jobLabel(job)
+			}
+			v.add(form, view)
 		}
 	}
 	return v, nil
+}
+
+func (v *formsView) add(form *store.Form, view formView) {
+	switch {
+	case form.Skipped != "" || view.Forbidden:
+		rank(&v.Skipped, view)
+	case view.Asked:
+		rank(&v.Asked, view)
+	default:
+		rank(&v.Located, view)
+	}
+	if view.Search {
+		v.Searches++
+		v.bySite[form.Site] = v.bySite[form.Site].with(form)
+	}
+}
+
+// formReading is what one job got from a form.
+type formReading struct {
+	job     int // its place in the list of jobs
+	records int // -1 if it did not ask the form
+}
+
+// fullestReadings finds, by a form's ID, the job that got most from it. Of equals it is the one that ran last.
+func (a *Archive) fullestReadings(ctx context.Context, jobs []store.JobInfo) (map[string]formReading, error) {
+	fullest := map[string]formReading{}
+	if len(jobs) == 1 {
+		return fullest, nil // there is no choice to make
+	}
+	for i, job := range jobs {
+		for form, err := range a.reader.Forms(ctx, store.Filter{Job: job.ID}) {
+			if err != nil {
+				return nil, err
+			}
+			reading := formReading{i, form.Report.Records}
+			if !wasAsked(form.Report) {
+				reading.records = -1
+			}
+			best, ok := fullest[form.ID]
+			if !ok || cmp.Or(reading.records-best.records, job.Updated.Compare(jobs[best.job].Updated)) >= 0 {
+				fullest[form.ID] = reading
+			}
+		}
+	}
+	return fullest, nil
 }
 
 // rank counts a form in its group, and shows it if it is among the most telling.

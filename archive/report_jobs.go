@@ -1,17 +1,21 @@
 package archive
 
 import (
+	"cmp"
 	"context"
 	"slices"
 
 	"github.com/hiddenweb-go/hiddenweb/internal/store"
+	"github.com/hiddenweb-go/hiddenweb/internal/text/english"
+	"github.com/hiddenweb-go/hiddenweb/internal/weburl"
 	"github.com/hiddenweb-go/hiddenweb/probe"
 )
 
 const (
-	shownJobs  = 20
-	shownSeeds = 3
-	shownGaps  = 40
+	shownJobs     = 20
+	shownSeeds    = 3
+	shownGaps     = 40
+	shownNotBegun = 200
 )
 
 type jobView struct {
@@ -20,6 +24,9 @@ type jobView struct {
 	From         some[anchor]
 	Records      int // that it has, of any run
 	Standing     standingView
+
+	notBegun []string // the sites of seeds
+	leads    int      // the other sites that it has not begun
 }
 
 // standingView is how complete a job is, or all of them.
@@ -40,7 +47,8 @@ func newGroundsView(evidence, assumptions []string) groundsView {
 	return groundsView{first(shownNotes, evidence, long), first(shownNotes, assumptions, long)}
 }
 
-type gapView struct{ Where, Text string }
+// gapView names its site, and its job if there are several.
+type gapView struct{ Job, Site, Text string }
 
 // describeJobs lists the jobs, and says that the store is as complete as the least complete of them.
 // A later job does not make up for an earlier one, since it may have asked for less.
@@ -53,6 +61,10 @@ func (a *Archive) describeJobs(ctx context.Context, r *report, jobs []store.JobI
 		}
 		r.Jobs.add(shownJobs, func() jobView { return v })
 		rows = append(rows, newJobRow(v))
+		for _, site := range v.notBegun {
+			r.NotBegun.add(shownNotBegun, func() string { return short(site) })
+		}
+		r.Leads += v.leads
 		r.Requests += job.Progress.Requests
 		r.Pages += job.Progress.Pages
 		r.Demo = r.Demo || isDemo(job)
@@ -81,7 +93,7 @@ func (s *standingView) include(job jobView) {
 	}
 	s.Unfinished, s.Retried = s.Unfinished || own.Unfinished, s.Retried || own.Retried
 	for _, gap := range own.Gaps.Shown {
-		s.Gaps.add(shownGaps, func() gapView { return gapView{jobLabel(job.JobInfo), gap.Text} })
+		s.Gaps.add(shownGaps, func() gapView { return gapView{cmp.Or(job.Name, shortID(job.Digest)), gap.Site, gap.Text} })
 	}
 	s.Gaps.Total += own.Gaps.More()
 }
@@ -108,6 +120,9 @@ func (a *Archive) jobView(ctx context.Context, job store.JobInfo) (v jobView, er
 	if v.Records, err = a.reader.Count(ctx, store.Search{Filter: own}); err != nil {
 		return v, err
 	}
+	if v.notBegun, v.leads, err = a.sitesNotBegun(ctx, job); err != nil {
+		return v, err
+	}
 	var forms []store.Form
 	located, asked := false, v.Records > 0
 	for form, err := range a.reader.Forms(ctx, own) {
@@ -132,21 +147,64 @@ func (a *Archive) jobView(ctx context.Context, job store.JobInfo) (v jobView, er
 	v.Standing = standingView{
 		Completeness: s.Completeness, Estimate: s.Estimate, Unfinished: !job.Finished && job.Error == "", Jobs: 1,
 		Grounds: newGroundsView(s.Evidence, s.Assumptions),
-		Gaps:    first(shownGaps, s.Gaps, newGapView), Retried: store.WorthRetrying(probe.Report{Gaps: s.Gaps}),
+		Gaps:    v.gaps(s), Retried: store.WorthRetrying(probe.Report{Gaps: s.Gaps}),
 	}
 	return v, nil
 }
 
+// sitesNotBegun names those of a job's seeds, and counts those that its links led to.
+func (a *Archive) sitesNotBegun(ctx context.Context, job store.JobInfo) (ofSeeds []string, leads int, err error) {
+	if job.Finished {
+		return nil, 0, nil
+	}
+	begun, err := a.reader.Sites(ctx, job.ID)
+	if err != nil {
+		return nil, 0, err
+	}
+	seen := map[string]bool{}
+	for _, site := range begun {
+		seen[site.Name] = true
+	}
+	for _, seed := range job.Seeds {
+		if site := weburl.Site(seed); !seen[site] {
+			seen[site], ofSeeds = true, append(ofSeeds, site)
+		}
+	}
+	return ofSeeds, max(job.Progress.Sites-len(seen), 0), nil
+}
+
+// gaps are the sites that the job has not begun, as one, and then those of its standing.
+func (v jobView) gaps(s store.Standing) (gaps some[gapView]) {
+	if waiting := len(v.notBegun) + v.leads; waiting > 0 {
+		gaps.add(shownGaps, func() gapView {
+			return gapView{Text: english.Count(waiting, "site") + " not begun: see “Sites not begun” below"}
+		})
+	}
+	for i, gap := range s.Gaps {
+		gaps.add(shownGaps, func() gapView { return gapView{Site: short(s.GapSites[i]), Text: long(gap.String())} })
+	}
+	return gaps
+}
+
 func newGapView(gap probe.Gap) gapView { return gapView{Text: long(gap.String())} }
 
-// jobLabel tells a job from the store's others.
+// jobLabel tells a job from the store's others: by its name or seeds, by when it was begun, and by the
+// start of its ID, which the list of jobs shows too.
 func jobLabel(job store.JobInfo) string {
-	const shownDigest = 6
 	digest, name := store.SplitKey(job.Key)
+	name = short(name)
 	if name == "" && len(job.Seeds) > 0 {
 		name = linkTo(job.Seeds[0]).Text
+		if more := len(job.Seeds) - 1; more > 0 {
+			name += " and " + english.Number(more) + " more"
+		}
 	}
-	return short(name) + " (" + digest[:min(len(digest), shownDigest)] + ")"
+	return name + " (begun " + when(job.Started) + ", id " + shortID(digest) + ")"
+}
+
+func shortID(digest string) string {
+	const shownDigest = 6
+	return digest[:min(len(digest), shownDigest)]
 }
 
 func isDemo(job store.JobInfo) bool {

@@ -16,7 +16,8 @@ import (
 const (
 	shownSites     = 50
 	shownLinked    = 6
-	shownLinks     = 10 // broken ones, and suggested ones
+	shownBroken    = 200
+	shownLinks     = 10 // suggested ones
 	shownReferrers = 3  // of a broken link
 	shownSteps     = 12 // of a path
 	deepestBar     = 8  // deeper pages share its bar
@@ -66,27 +67,29 @@ type brokenView struct {
 }
 
 // siteViews describes the sites with most records, and then with most forms that suited the job.
-func (a *Archive) siteViews(ctx context.Context, jobs []store.JobInfo, forms map[string]siteForms) (some[siteView], error) {
+// It notes in pages how their pages answered.
+func (a *Archive) siteViews(ctx context.Context, jobs []store.JobInfo, forms map[string]siteForms, pages *pageOutcomes) (some[siteView], error) {
 	sites, err := a.sites(ctx, jobs)
 	if err != nil {
 		return some[siteView]{}, err
 	}
-	slices.SortStableFunc(sites, func(a, b store.SiteInfo) int {
+	slices.SortStableFunc(sites, func(a, b storedSite) int {
 		return cmp.Or(b.Records-a.Records, forms[b.Name].suited-forms[a.Name].suited, b.Pages-a.Pages)
 	})
 	views := some[siteView]{Total: len(sites)}
 	for _, site := range sites[:min(len(sites), shownSites)] {
-		s, whole, err := a.structure(ctx, site, maxGraphBytes)
+		graph, err := a.structure(ctx, site, maxGraphBytes)
 		if err != nil {
 			return views, err
 		}
-		// The latest job's own count may be out of date, or lack another register's records.
+		// One job's own count may be out of date, or lack another register's records.
 		if site.Records, err = a.reader.Count(ctx, store.Search{Filter: store.Filter{Site: site.Name}}); err != nil {
 			return views, err
 		}
-		v := siteView{Name: short(site.Name), Done: site.Done, Pages: site.Pages, Records: site.Records, Partial: !whole}
-		v.describePages(s)
-		v.describeLinks(s, forms[site.Name].pages)
+		v := siteView{Name: short(site.Name), Done: site.Done, Pages: site.Pages, Records: site.Records, Partial: !graph.whole}
+		v.describePages(graph.Structure)
+		v.describeLinks(graph.Structure, forms[site.Name].pages)
+		pages.add(graph)
 		views.Shown = append(views.Shown, v)
 	}
 	return views, nil
@@ -149,7 +152,7 @@ func brokenByTarget(s *Structure) some[brokenView] {
 		return !s.broken(id) || len(s.in[id]) == 0
 	})
 	within := func(id int32) anchor { return linkWithin(s, s.nodes[id].URL) }
-	return first(shownLinks, dead, func(id int32) brokenView {
+	return first(shownBroken, dead, func(id int32) brokenView {
 		return brokenView{within(id), statusName(s.nodes[id].Status), first(shownReferrers, s.in[id], within)}
 	})
 }

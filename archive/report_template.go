@@ -48,18 +48,20 @@ var templates = sync.OnceValue(func() *template.Template {
 		"ratio":   func(a, b int) string { return fmt.Sprintf("%.1f", float64(a)/float64(max(b, 1))) },
 		"width":   func(share float64) string { return fmt.Sprintf("%.1f%%", 100*share) },
 		"at":      func(place float64) string { return fmt.Sprintf("%.1f%%", place) },
-		"when":    func(t time.Time) string { return t.UTC().Format("2 Jan 2006, 15:04 UTC") },
+		"when":    when,
 	}).Parse(reportHTML + recordsHTML + changesHTML + fleetHTML))
 })
 
 // tones are the styles of the degrees of completeness. Only proof is green.
 var tones = map[probe.Completeness]string{probe.Proven: "good", probe.Estimated: "match", probe.Unknown: "warn", probe.Incomplete: "bad"}
 
-func render[View *report | *recordTable | *recordPage | *changesPage](name string, view View) ([]byte, error) {
+func render[View *report | *recordTable | *recordPage | *changesPage | *errorPage](name string, view View) ([]byte, error) {
 	var page bytes.Buffer
 	err := templates().ExecuteTemplate(&page, name, view)
 	return page.Bytes(), err
 }
+
+func when(t time.Time) string { return t.UTC().Format("2 Jan 2006, 15:04 UTC") }
 
 // percent rounds down, so that 100% means all.
 func percent(share float64) string { return fmt.Sprintf("%.0f%%", math.Floor(100*share+1e-9)) }

@@ -186,11 +186,11 @@ func TestReportSays(t *testing.T) {
 			[]string{"Estimated 1,200 records of about 1,500 (1,400 to 1,800). Nothing is known to be lost."}},
 		"a block": {func(s *stage) {
 			s.forms[0].Report.Stop, s.forms[0].Report.Gaps = probe.Blocked, []probe.Gap{{Cause: probe.GapBlocked, Detail: "a CAPTCHA"}}
-		}, []string{"Incomplete, with 1 gap", "Run the crawl again to ask for what failed. the site blocked the crawl: a CAPTCHA"}},
+		}, []string{"Incomplete, with 1 gap", "Run the crawl again to ask for what failed. shop.example the site blocked the crawl: a CAPTCHA"}},
 		"a claim that the first release stored": {func(s *stage) { s.forms[0].Report.Stop = probe.Complete },
 			[]string{"Completeness unknown", "1,200 records from 9 queries in 50 requests. The release that stored it did not check"}},
 		"a forbidden form": {func(s *stage) { s.forms[0].Report = probe.Report{Queries: 20, Stop: probe.Forbidden} },
-			[]string{"No query was sent: robots.txt", "from 0 queries"}},
+			[]string{"No query was sent: robots.txt", "from 0 queries", "Forms skipped 2"}},
 		"the demo": {func(s *stage) { s.jobs[0].Key = store.Key("1", store.DemoName) }, []string{"the links to it are gone"}},
 		"a dead link in a footer": {func(s *stage) {
 			for i := range 30 {
@@ -258,8 +258,8 @@ func TestStoredStructure(t *testing.T) {
 	if _, err := a.Structure(t.Context(), "other.example"); err == nil {
 		t.Error("an unknown site gave no error")
 	}
-	if graph, whole, _ := a.structure(t.Context(), s.sites[0], 1); whole || len(graph.nodes) != 1 {
-		t.Errorf("with room for one page: whole is %t, with %d pages", whole, len(graph.nodes))
+	if graph, _ := a.structure(t.Context(), storedSite{s.sites[0], []int64{1}}, 1); graph.whole || len(graph.nodes) != 1 {
+		t.Errorf("with room for one page: whole is %t, with %d pages", graph.whole, len(graph.nodes))
 	}
 }
 

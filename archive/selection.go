@@ -18,10 +18,12 @@ const fieldParameter = "field."
 type selection struct {
 	Text, Site, Job string
 	fields          map[string]string
+	page            string // of the table; a narrower selection begins at its first again
 }
 
 func parseSelection(query url.Values) selection {
 	s := selection{Text: strings.TrimSpace(query.Get("q")), Site: query.Get("site"), Job: query.Get("job"), fields: map[string]string{}}
+	s.page = query.Get("page")
 	for key := range query {
 		if name, ok := strings.CutPrefix(key, fieldParameter); ok {
 			s.fields[name] = query.Get(key)
@@ -55,6 +57,9 @@ func (s selection) With(name, value string) string {
 	}
 	return "?" + query.Encode()
 }
+
+// Back is the address of the table at the page that the visitor was on.
+func (s selection) Back() string { return s.With("page", s.page) }
 
 // search is the selection as the store takes it.
 func (a *Archive) search(ctx context.Context, s selection) (store.Search, []store.JobInfo, error) {

@@ -3,7 +3,6 @@
 package archive_test
 
 import (
-	"context"
 	"encoding/csv"
 	"encoding/json"
 	"fmt"
@@ -66,14 +65,10 @@ func inDatabase(t *testing.T) *mounted {
 	return mount(t, store, err)
 }
 
-func (m *mounted) crawl(site *hiddenwebtest.Site, seed string, job hiddenweb.Job) hiddenweb.Summary {
+func (m *mounted) crawl(site http.RoundTripper, seed string, job hiddenweb.Job) hiddenweb.Summary {
 	m.Helper()
-	engine, err := hiddenweb.New(hiddenweb.Config{Store: m.store, Fetcher: site, Delay: hiddenweb.NoDelay})
-	if err != nil {
-		m.Fatal(err)
-	}
 	job.Seeds = []string{seed}
-	summary, err := engine.Crawl(m.Context(), job, func(context.Context, *hiddenweb.Result) error { return nil })
+	summary, err := m.engine(site).Crawl(m.Context(), job, ignore)
 	if err != nil {
 		m.Fatal(err)
 	}
@@ -268,5 +263,6 @@ func TestReportOfAFormThatRobotsTxtForbids(t *testing.T) {
 	report := m.open("")
 	report.wants("#completeness.bad", "robots.txt")
 	report.wants("#forms", "No query was sent")
-	report.wants(".totals", "from 0 queries")
+	report.wants("#forms h2", "Forms skipped")
+	report.lacks("#forms h2", "Forms asked")
 }

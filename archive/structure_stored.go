@@ -13,6 +13,7 @@ import (
 // Structure returns the link graph of the pages that were explored on a site, as named in a
 // record's Site. Depths count from where the crawl entered it. A redirect is no page and no click:
 // links to it lead to its target. A failed guess at a URL is left out, unless a page links to it.
+// Of several jobs' readings of a page, that of the job which ran last counts.
 func (a *Archive) Structure(ctx context.Context, site string) (*Structure, error) {
 	jobs, err := a.jobs(ctx)
 	if err != nil {
@@ -22,12 +23,12 @@ func (a *Archive) Structure(ctx context.Context, site string) (*Structure, error
 	if err != nil {
 		return nil, err
 	}
-	at := slices.IndexFunc(sites, func(s store.SiteInfo) bool { return s.Name == site })
+	at := slices.IndexFunc(sites, func(s storedSite) bool { return s.Name == site })
 	if at < 0 {
 		return nil, fmt.Errorf("archive: the store has no site %q", site)
 	}
-	s, _, err := a.structure(ctx, sites[at], math.MaxInt)
-	return s, err
+	graph, err := a.structure(ctx, sites[at], math.MaxInt)
+	return graph.Structure, err
 }
 
 func (a *Archive) jobs(ctx context.Context) ([]store.JobInfo, error) {
@@ -37,48 +38,78 @@ func (a *Archive) jobs(ctx context.Context) ([]store.JobInfo, error) {
 	return a.reader.Jobs(ctx)
 }
 
-// sites lists each site once, as the latest job that has it left it.
-func (a *Archive) sites(ctx context.Context, jobs []store.JobInfo) ([]store.SiteInfo, error) {
-	var all []store.SiteInfo
-	seen := map[string]bool{}
-	for _, job := range slices.Backward(jobs) {
+// storedSite is a site as the job that explored most of it left it, so that a later small job hides nothing.
+type storedSite struct {
+	store.SiteInfo
+	jobs []int64 // all that began it, the one that ran last first
+}
+
+// sites lists each site that was begun once.
+func (a *Archive) sites(ctx context.Context, jobs []store.JobInfo) ([]storedSite, error) {
+	var all []storedSite
+	places := map[string]int{}
+	byLastRun := slices.SortedStableFunc(slices.Values(jobs), func(a, b store.JobInfo) int { return a.Updated.Compare(b.Updated) })
+	for _, job := range slices.Backward(byLastRun) {
 		sites, err := a.reader.Sites(ctx, job.ID)
 		if err != nil {
 			return nil, err
 		}
 		for _, site := range sites {
-			if !seen[site.Name] {
-				seen[site.Name], all = true, append(all, site)
+			at, seen := places[site.Name]
+			if !seen {
+				at, places[site.Name] = len(all), len(all)
+				all = append(all, storedSite{SiteInfo: site})
 			}
+			records := max(all[at].Records, site.Records)
+			if site.Pages > all[at].Pages {
+				all[at].SiteInfo = site
+			}
+			all[at].Records, all[at].jobs = records, append(all[at].jobs, job.ID)
 		}
 	}
 	return all, nil
 }
 
-// structure reads a site's pages until their URLs and links fill about maxBytes, and reports whether
-// that was all of them.
-func (a *Archive) structure(ctx context.Context, site store.SiteInfo, maxBytes int) (s *Structure, whole bool, err error) {
+// siteGraph is a site's structure, and where it came from.
+type siteGraph struct {
+	*Structure
+	whole  bool             // no page was left out for its size
+	readBy map[string]int64 // the job whose reading counts, by the page's URL
+}
+
+// structure reads a site's pages until their URLs and links fill about maxBytes.
+func (a *Archive) structure(ctx context.Context, site storedSite, maxBytes int) (siteGraph, error) {
 	var (
+		graph     = siteGraph{whole: true, readBy: map[string]int64{}}
 		pages     []Page
 		guesses   = map[string]bool{} // that failed
 		redirects = map[string]string{}
 		links     = urlPool{urls: map[string]string{}}
 	)
-	whole = true
-	for page, err := range a.reader.Pages(ctx, store.Filter{Site: site.Name}) {
-		if err != nil {
-			return nil, false, err
+	for _, job := range site.jobs {
+		readLater := func(url string) bool { return cmp.Or(graph.readBy[url], job) != job }
+		for page, err := range a.reader.Pages(ctx, store.Filter{Job: job, Site: site.Name}) {
+			if err != nil {
+				return siteGraph{}, err
+			}
+			if graph.whole = links.bytes < maxBytes; !graph.whole {
+				break
+			}
+			if readLater(page.URL) {
+				continue
+			}
+			graph.readBy[page.URL] = job
+			url := cmp.Or(page.Target, page.URL)
+			if url != page.URL {
+				redirects[page.URL] = url
+			}
+			if readLater(url) {
+				continue
+			}
+			graph.readBy[url], guesses[url] = job, page.Guess && !page.Read()
+			links.bytes += 4*pooledBytes + len(url)
+			pages = append(pages, Page{URL: url, Status: page.Status, Links: links.share(page.Links)})
 		}
-		if whole = links.bytes < maxBytes; !whole {
-			break
-		}
-		url := cmp.Or(page.Target, page.URL)
-		if url != page.URL {
-			redirects[page.URL] = url
-		}
-		guesses[url] = page.Guess && !page.Read()
-		links.bytes += 4*pooledBytes + len(url)
-		pages = append(pages, Page{URL: url, Status: page.Status, Links: links.share(page.Links)})
 	}
 	pages = slices.DeleteFunc(pages, func(p Page) bool { return guesses[p.URL] && links.urls[p.URL] == "" })
 	follow := func(urls []string) []string {
@@ -90,7 +121,8 @@ func (a *Archive) structure(ctx context.Context, site store.SiteInfo, maxBytes i
 	for _, page := range pages {
 		follow(page.Links)
 	}
-	return NewStructure(pages, follow(slices.Clone(site.Entries))...), whole, nil
+	graph.Structure = NewStructure(pages, follow(slices.Clone(site.Entries))...)
+	return graph, nil
 }
 
 // What a urlPool reckons for a link, and for a URL besides its text.

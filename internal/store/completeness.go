@@ -43,6 +43,7 @@ type Standing struct {
 	Completeness probe.Completeness
 	Estimate     probe.Estimate // zero if some form that matters has none
 	Gaps         []probe.Gap
+	GapSites     []string // the site of each of the gaps
 	Evidence     []string // if it is proven
 	Assumptions  []string // if it is estimated
 }
@@ -127,17 +128,20 @@ func Assess(seeds []string, forms []Form, problems []Problem, records int, finis
 			covered[form.Site], explained = true, max(explained, form.Stated)
 			known = known && (r.Estimate.Total > 0 || r.Completeness == probe.Proven)
 			s.include(r)
+			s.placeGaps(form.Site)
 		}
 	}
 	for _, form := range unreadForms {
 		isWaiting := !finished && form.Skipped == "" && form.Report.Stop == ""
 		if !isWaiting {
 			s.accountFor(form, cmp.Or(bestOfSite[form.Site], bestOfJob))
+			s.placeGaps(form.Site)
 		}
 	}
 	for _, form := range uncounted {
 		if form.Stated > explained {
 			s.addGap(probe.Gap{Cause: probe.GapCount, Stated: form.Stated, Read: records, Detail: "the count is that of " + nameOf(form)})
+			s.placeGaps(form.Site)
 		}
 	}
 	for _, seed := range seeds {
@@ -150,6 +154,7 @@ func Assess(seeds []string, forms []Form, problems []Problem, records int, finis
 		if at := slices.IndexFunc(problems, func(p Problem) bool { return p.URL == seed }); at >= 0 {
 			s.lower(probe.Incomplete)
 			s.Gaps = append(s.Gaps, probe.Gap{Cause: gapCause(problems[at]), Detail: seed + ": " + problems[at].Cause})
+			s.placeGaps(site)
 		}
 	}
 	if !finished {
@@ -165,6 +170,13 @@ func Assess(seeds []string, forms []Form, problems []Problem, records int, finis
 		s.Assumptions = nil
 	}
 	return s
+}
+
+// placeGaps gives a site to the gaps that have none yet.
+func (s *Standing) placeGaps(site string) {
+	for len(s.GapSites) < len(s.Gaps) {
+		s.GapSites = append(s.GapSites, site)
+	}
 }
 
 // include adds a form's own word to the standing.

@@ -60,6 +60,12 @@ type Form struct {
 	Stated int // the largest exact count that one of its answers gave
 }
 
+// How many of a site's problems a job keeps. The log has them all.
+const (
+	MaxProblems  = 20
+	MaxDeadLinks = 5 // of those, so that they do not crowd out the rest
+)
+
 // Problem is a page that could not be read.
 type Problem struct {
 	Site  string

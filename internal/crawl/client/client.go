@@ -18,12 +18,6 @@ import (
 	"github.com/hiddenweb-go/hiddenweb/robots"
 )
 
-// How many of a site's problems are kept. The log has them all.
-const (
-	maxProblems  = 20
-	maxDeadLinks = 5 // of those, so that they do not crowd out the rest
-)
-
 // Terms are what a job allows. All of its sites' clients share them.
 type Terms struct {
 	Job       string  // its name
@@ -195,12 +189,12 @@ func (c *Client) Problem(ctx context.Context, url string, cause error) {
 	c.Log.WarnContext(ctx, "page failed", "url", url, "cause", cause)
 	if status, _ := errors.AsType[StatusError](cause); status == http.StatusNotFound || status == http.StatusGone {
 		c.deadLinks++
-		if c.deadLinks > maxDeadLinks {
+		if c.deadLinks > store.MaxDeadLinks {
 			return
 		}
 	}
 	c.problems++
-	if c.problems <= maxProblems {
+	if c.problems <= store.MaxProblems {
 		c.step.Problems = append(c.step.Problems, store.Problem{Site: c.site, URL: url, Cause: cause.Error()})
 	}
 }
