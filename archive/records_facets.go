@@ -94,7 +94,7 @@ func (a *Archive) offerJobs(ctx context.Context, t *recordTable, jobs []store.Jo
 	menu := some[choice]{Total: len(jobs)}
 	for _, job := range slices.Backward(jobs[max(len(jobs)-shownChoices, 0):]) {
 		digest, _ := store.SplitKey(job.Key)
-		c := choice{Label: jobLabel(job), Address: t.With("job", digest)}
+		c := choice{Label: jobLabel(job) + ", begun " + when(job.Started), Address: t.With("job", digest)}
 		if !t.Narrowed() {
 			if c.Count, err = a.reader.Count(ctx, store.Search{Filter: store.Filter{Job: job.ID}}); err != nil {
 				return err

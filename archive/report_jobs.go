@@ -188,8 +188,7 @@ func (v jobView) gaps(s store.Standing) (gaps some[gapView]) {
 
 func newGapView(gap probe.Gap) gapView { return gapView{Text: long(gap.String())} }
 
-// jobLabel tells a job from the store's others: by its name or seeds, by when it was begun, and by the
-// start of its ID, which the list of jobs shows too.
+// jobLabel tells a job from the store's others: by its name or seeds, and by the start of its ID.
 func jobLabel(job store.JobInfo) string {
 	digest, name := store.SplitKey(job.Key)
 	name = short(name)
@@ -199,7 +198,7 @@ func jobLabel(job store.JobInfo) string {
 			name += " and " + english.Number(more) + " more"
 		}
 	}
-	return name + " (begun " + when(job.Started) + ", id " + shortID(digest) + ")"
+	return name + " (" + shortID(digest) + ")"
 }
 
 func shortID(digest string) string {
