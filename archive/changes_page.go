@@ -7,6 +7,7 @@ import (
 	"net/url"
 	"slices"
 	"strconv"
+	"strings"
 
 	"github.com/hiddenweb-go/hiddenweb/internal/store"
 	"github.com/hiddenweb-go/hiddenweb/internal/text/english"
@@ -138,7 +139,7 @@ func newChangeRow(r *store.Revision, job store.JobInfo) changeRow {
 	if r.Change == store.Changed {
 		row.Sides = sides(r.Before, r.Record, shownDifferences, longText)
 	} else {
-		row.Summary = long(r.Text)
+		row.Summary = short(strings.TrimPrefix(r.Text, r.Title+" "))
 	}
 	return row
 }
