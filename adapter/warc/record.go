@@ -73,6 +73,7 @@ func (r *Recorder) explain(err error) error {
 // RoundTrip sends a request. The exchange is in the file once the response's body is closed, with
 // as much of that as was read.
 func (r *Recorder) RoundTrip(req *http.Request) (*http.Response, error) {
+	req = fetch.Unconditional(req) // a 304 would mean nothing to a replay
 	body, err := takeBody(req)
 	if err = cmp.Or(err, r.explain(r.file.fail(nil))); err != nil {
 		return nil, fetch.Failure{Cause: err, Tries: 1}

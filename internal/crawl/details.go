@@ -47,6 +47,7 @@ func (h *harvest) addDetails(ctx context.Context, q probe.Question, answer probe
 	if len(records) > 0 {
 		h.noteUnfinished(q, answer.Records)
 	}
+	defer h.visit.client.KeepCopies()()
 	spent, source := false, h.source(q, answer)
 	for _, record := range records {
 		before := h.details

@@ -20,6 +20,7 @@ import (
 // reach is open, but for a site that is down: that gives errNoPage, with the reason in r.outage.
 func (r *route) reach(ctx context.Context, unfinished []*harvest) ([]*harvest, error) {
 	v := r.visit
+	defer v.client.KeepCopies()() // the page may be a list
 	found, err := r.open(ctx, unfinished)
 	isMisfit := errors.As(err, new(*recipe.Error))
 	switch page := v.step.Page; {

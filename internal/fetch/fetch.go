@@ -69,6 +69,8 @@ type Request struct {
 	FirstBytes int64
 	// Download, if not nil, may take the body as a stream.
 	Download *Download
+	// Validators, if not nil, gives those of the caller's copy of the page at one hop's address, or none.
+	Validators func(url string) Validators
 	// Patient waits a while for a robots.txt that is failing, and asks for it again.
 	Patient bool
 	// Secret keeps the URL out of the log.

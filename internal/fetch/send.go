@@ -91,6 +91,7 @@ func (c *Client) newRequest(ctx context.Context, h hop) *http.Request {
 		Method: h.Method, URL: u, Host: u.Host, Header: c.header(h),
 		Proto: "HTTP/1.1", ProtoMajor: 1, ProtoMinor: 1,
 	}).WithContext(secret.WithHeader(ctx, h.ownHeader()))
+	req = h.withConditions(req)
 	if len(h.Body) > 0 {
 		// Without GetBody, a transport cannot send the body a second time.
 		req.Body, req.ContentLength = io.NopCloser(bytes.NewReader(h.Body)), int64(len(h.Body))

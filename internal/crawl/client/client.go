@@ -54,6 +54,7 @@ type Client struct {
 
 	acting map[string]bool // addresses that pages have shown to act
 	stated statedRequests
+	copies copies
 
 	requests, problems, deadLinks int
 	fetched                       time.Time
@@ -105,6 +106,8 @@ type Request struct {
 	FirstBytes int64 // if not 0, read this much of the body, whatever the job's limit
 
 	Download *fetch.Download // if not nil, it may take the body as a stream
+
+	validators func(url string) fetch.Validators
 }
 
 // Get is the request for an address.
@@ -123,15 +126,18 @@ func (c *Client) Do(ctx context.Context, r Request) (resp *fetch.Response, err e
 	if err := c.checkMethod(r); err != nil {
 		return nil, err
 	}
-	if c.session != nil {
-		resp, err = c.doInSession(ctx, r)
-	} else {
-		resp, err = c.terms.Fetcher.Do(ctx, c.request(r))
-	}
+	resp, err = c.sendUnlessSame(ctx, r)
 	if err == nil && r.Purpose != Asset {
 		c.fetched, c.lastPage = resp.Time, resp.URL
 	}
 	return resp, err
+}
+
+func (c *Client) send(ctx context.Context, r Request) (*fetch.Response, error) {
+	if c.session != nil {
+		return c.doInSession(ctx, r)
+	}
+	return c.terms.Fetcher.Do(ctx, c.request(r))
 }
 
 // Fetched is when the latest page was fetched. Scripts and style sheets, which come in any order, do not count.
@@ -155,7 +161,7 @@ func (c *Client) request(r Request) fetch.Request {
 	request := fetch.Request{
 		Request: r.Request, Referer: r.Referer, Header: r.Header, NoRedirect: r.NoRedirect, Waits: r.Waits, Binary: r.Binary, FirstBytes: r.FirstBytes,
 		Jar: c.Jar, Logins: c.terms.Logins, Own: c.terms.Header, Spend: c.spend, Patient: c.seed && !c.isForeignAsset(r),
-		Admit: func(url string) error { return c.check(r, url) }, Download: r.Download,
+		Admit: func(url string) error { return c.check(r, url) }, Download: r.Download, Validators: r.validators,
 	}
 	if c.durable != nil {
 		request.Turn, request.Pause = c.turn, c.pause

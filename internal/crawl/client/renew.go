@@ -11,6 +11,7 @@ import (
 // Renew begins a fresh HTTP session: the site's cookies are dropped, unless the jar is the caller's,
 // and Prepare runs before the next request.
 func (c *Client) Renew() {
+	c.copies.areSought = false // the point is to see what the site shows now
 	if c.ownJar != nil {
 		c.ownJar.empty()
 	}
