@@ -4,12 +4,14 @@ import (
 	"context"
 	"encoding/json"
 	"fmt"
+	"hash/maphash"
 	"slices"
 	"strings"
 
 	"github.com/hiddenweb-go/hiddenweb/internal/crawl/columns"
 	"github.com/hiddenweb-go/hiddenweb/internal/crawl/recipes"
 	"github.com/hiddenweb-go/hiddenweb/internal/fit"
+	"github.com/hiddenweb-go/hiddenweb/internal/packed"
 	"github.com/hiddenweb-go/hiddenweb/internal/store"
 	"github.com/hiddenweb-go/hiddenweb/response"
 )
@@ -24,8 +26,8 @@ type output struct {
 	held   []store.Result               // each has a value such as 03/04/2024, which later ones may tell how to read
 	kept   map[string]map[string]string // by ID, the stored fields of held results whose own pages were not read
 
-	keys      map[string]bool // of the records so far, if the recipe has one
-	sharedKey string          // one that two of them had
+	keys      packed.Map[bool] // hashes of those of the records so far, if the recipe has one
+	sharedKey string           // one that two of them had
 }
 
 // savedOutput is an output in the journal.
@@ -85,6 +87,8 @@ func (o *output) keep(id string, stored map[string]string) {
 	o.kept[id] = stored
 }
 
+var keySeed = maphash.MakeSeed()
+
 // noteKey finds out if a key is not unique.
 func (o *output) noteKey(record response.Record, key []string) {
 	var values []string
@@ -96,14 +100,12 @@ func (o *output) noteKey(record response.Record, key []string) {
 	if values == nil {
 		return
 	}
-	if o.keys == nil {
-		o.keys = map[string]bool{}
-	}
 	text := strings.Join(values, " | ")
-	if o.keys[text] {
+	hash := maphash.String(keySeed, text)
+	if o.keys.Get(hash) {
 		o.sharedKey = text
 	}
-	o.keys[text] = true
+	o.keys.Set(hash, true)
 }
 
 // release puts the held results that are ready in the step, or all of them.

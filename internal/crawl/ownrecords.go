@@ -4,6 +4,7 @@ import (
 	"context"
 	"hash/maphash"
 
+	"github.com/hiddenweb-go/hiddenweb/internal/packed"
 	"github.com/hiddenweb-go/hiddenweb/probe"
 )
 
@@ -13,13 +14,15 @@ import (
 // the form may have given them itself, to other queries: those of a refresh, or of an older release's
 // strategy. So a record that is new to the session is fresh unless the store has it from another form.
 func (h *harvest) creditingOwnRecords(ask askFunc) askFunc {
-	seed, seen := maphash.MakeSeed(), map[uint64]bool{}
+	seed := maphash.MakeSeed()
+	var seen packed.Map[bool]
 	return func(ctx context.Context, q probe.Question) (probe.Answer, error) {
 		a, err := ask(ctx, q)
 		var unseen []string
 		for _, record := range a.Records {
-			if key := maphash.String(seed, record.ID); !seen[key] {
-				seen[key], unseen = true, append(unseen, record.ID)
+			if key := maphash.String(seed, record.ID); !seen.Get(key) {
+				seen.Set(key, true)
+				unseen = append(unseen, record.ID)
 			}
 		}
 		if err != nil || a.Fresh >= len(unseen) {

@@ -122,3 +122,27 @@ func TestARefreshFindsWhatTheCrawlHadNoSignOf(t *testing.T) {
 		}
 	}
 }
+
+func TestARowWithoutLinksChangesWhenItGainsAnIcon(t *testing.T) {
+	icon := ""
+	site := answeredBy(searchBox, func(rw http.ResponseWriter, r *http.Request) {
+		if r.FormValue("q") != "" {
+			fmt.Fprint(rw, "<html>No results found.")
+			return
+		}
+		fmt.Fprint(rw, "<html><p>8 results</p><table><tr><th>Name<th>Number<th>Town<th>Status")
+		for n := range 8 {
+			fmt.Fprintf(rw, "<tr><td>%s<td>P-%d<td>%s<td>", newPermit(n).name, 1000+n, newPermit(n).town)
+			if n == 3 {
+				fmt.Fprint(rw, icon)
+			}
+		}
+		fmt.Fprint(rw, "</table>")
+	})
+	f := newFeed(t, newPermitSite(0), "records: {key: [Number]}")
+	f.serves = site
+	f.expect("the first crawl", changeCounts{"": 8})
+	f.expect("a quiet night", changeCounts{})
+	icon = `<img src="/revoked.png" alt="Revoked">`
+	f.expect("a permit is revoked", changeCounts{hiddenweb.Changed: 1})
+}

@@ -63,8 +63,10 @@ type Entry struct {
 	Value      *matcher.Value      `json:",omitzero"`
 	Assignment *matcher.Assignment `json:",omitzero"`
 	Text       string              `json:",omitzero"`
-	// Missing has the IDs that Query once had, and that a refresh could neither find nor call gone.
-	Missing *probe.Answer `json:",omitzero"`
+	// Missing is an answer that Query once had, and MissingIDs are those of its records that a refresh has not
+	// found. Format 2 has them as the answer's records.
+	Missing    *probe.Answer `json:",omitzero"`
+	MissingIDs []string      `json:",omitzero"`
 	// Outcome is how the form stood when a run had done with it.
 	Outcome *probe.Report `json:",omitzero"`
 	// BareNext is the address of Answer's next page less its tokens, if those kept it from being stored.

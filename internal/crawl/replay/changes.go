@@ -28,19 +28,23 @@ type Changes struct {
 	held    map[string]string // by ID, the key of the batch that has a record's latest reading
 	doubted map[string]bool   // the IDs of those that are to be read again
 	next    store.Held        // the batch of the next commit
+
+	readAgain []string // the forms of which every stored record has come again, or is gone
 }
 
 // tally is the first entry of the journal.
 type tally struct {
-	Batches  int
-	Compared map[string]int // records that were read in full and held against a stored one, by form
-	Stamps   stamps         `json:",omitempty"` // as they were counted before a release began
+	Batches   int
+	Compared  map[string]int // records that were read in full and held against a stored one, by form
+	Stamps    stamps         `json:",omitempty"` // as they were counted before a release began
+	AnyUnread bool           `json:",omitempty"` // some record has kept its stored details
 }
 
 const tallyKey = "tally"
 
 // OpenChanges takes up what earlier visits of this run have held back.
 func OpenChanges(ctx context.Context, site store.DurableSite, rules Rules) (_ *Changes, err error) {
+	rules.isCurrent = map[string]bool{}
 	c := &Changes{site: site, rules: rules, tally: tally{Compared: map[string]int{}}, held: map[string]string{}}
 	if c.aliases, err = loadAliases(ctx, site); err != nil {
 		return nil, err
@@ -80,6 +84,9 @@ func (c *Changes) Known(ctx context.Context, ids []string) (map[string]bool, err
 // Stored is [store.DurableSite.Stored] for IDs as they are read from the site.
 func (c *Changes) Stored(ctx context.Context, ids []string) (map[string]*store.Result, error) {
 	stored, err := c.site.Stored(ctx, c.aliases.allStored(ids))
+	if err == nil {
+		err = c.learnReadings(ctx, stored)
+	}
 	return byReadID(c.aliases, ids, stored), err
 }
 
@@ -100,7 +107,9 @@ func (c *Changes) NoteLoss(missing, gone []string) {
 }
 
 // NoteUnread says that a record comes without its own page.
-func (c *Changes) NoteUnread(id string) { c.next.Unread = append(c.next.Unread, id) }
+func (c *Changes) NoteUnread(id string) {
+	c.next.Unread, c.tally.AnyUnread = append(c.next.Unread, id), true
+}
 
 // Hold moves a step's results to the journal, but for those that the store has just as they are.
 func (c *Changes) Hold(ctx context.Context, step store.Step) (store.Step, error) {
@@ -147,9 +156,15 @@ func (c *Changes) tallyEntry() store.Entry {
 // Release commits what was held back. Each batch leaves the journal in the commit that stores its
 // records, so a release that is cut short can be taken up again.
 func (c *Changes) Release(ctx context.Context, commit func(context.Context, store.Step) error) error {
-	if c.tally.Batches == 0 {
-		return nil
+	if c.tally.Batches > 0 {
+		if err := c.releaseBatches(ctx, commit); err != nil {
+			return err
+		}
 	}
+	return c.markCurrent(ctx, commit)
+}
+
+func (c *Changes) releaseBatches(ctx context.Context, commit func(context.Context, store.Step) error) error {
 	findings, err := c.survey(ctx)
 	if err == nil {
 		err = commit(ctx, store.Step{Journal: findings})

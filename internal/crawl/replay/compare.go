@@ -20,6 +20,8 @@ type Rules struct {
 	Columns bool
 	// Keyed says that IDs come from a key, so that two IDs are never one record.
 	Keyed bool
+
+	isCurrent map[string]bool // by form, whether all its stored records were read as records are now
 }
 
 // These match what a record shows of the search rather than of itself, such as a "Score" field or a leading "3. ".
@@ -44,7 +46,7 @@ func (d difference) none() bool { return !d.certain && len(d.times) == 0 && !d.l
 // count only if that was the same.
 func (r Rules) compare(old, now *store.Result) (d difference) {
 	sameQuery := queryText(old.Query) == queryText(now.Query)
-	now, d.layout = withoutFurtherReading(old, now)
+	now, d.layout = withoutFurtherReading(old, now, r.isCurrent[old.Form])
 	note := func(part, was, is string) {
 		times, onlyTimes := newTimes(now.Form+" "+part, was, is, now.Source.FetchedAt)
 		d.times, d.certain = append(d.times, times...), d.certain || !onlyTimes

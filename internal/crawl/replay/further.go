@@ -13,9 +13,11 @@ import (
 // read also lack icons, headings, and their pages' tabs. And a heading may be known for one only after some answers.
 
 // withoutFurtherReading returns the part of a new reading that the stored one could have had, and whether that is less.
-func withoutFurtherReading(old, now *store.Result) (_ *store.Result, isLess bool) {
+// isCurrent says that all of the form's stored records have been read with their links.
+func withoutFurtherReading(old, now *store.Result, isCurrent bool) (_ *store.Result, isLess bool) {
 	// A record with an address has had a link ever since links were read. One with none is known by its text.
-	predatesLinks := len(old.Links) == 0 && (old.URL != "" && len(now.Links) > 0 || old.Text == now.Text)
+	seemsEarlier := old.URL != "" && len(now.Links) > 0 || old.Text == now.Text
+	predatesLinks := !isCurrent && len(old.Links) == 0 && seemsEarlier
 	part := *now
 	part.Fields = maps.Clone(now.Fields)
 	maps.DeleteFunc(part.Fields, func(name, value string) bool {

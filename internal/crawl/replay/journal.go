@@ -69,6 +69,9 @@ func NewJournal(site store.DurableSite, form string, live Live, restored bool, s
 // Wrap begins a session, and puts the journal between it and the target. A second session is
 // answered from the first where it asks the same.
 func (j *Journal) Wrap(ctx context.Context, target probe.Target) (probe.Target, error) {
+	if !j.mayExist && j.times == nil { // the form is new, so it has no records of an earlier release
+		j.live.Write(currentMark(j.form))
+	}
 	j.mayExist = j.mayExist || j.times != nil
 	j.times, j.replayed = map[string]int{}, map[string]*partlyPaged{}
 	live := target

@@ -3,7 +3,6 @@ package replay
 import (
 	"context"
 	"fmt"
-	"maps"
 	"slices"
 	"strings"
 
@@ -17,20 +16,21 @@ import (
 func (j *Journal) carryOver(r *recheck) {
 	for i, past := range r.queries {
 		answer := probe.Answer{Judgement: response.Judgement{Verdict: response.Results, Total: past.total}}
-		for _, record := range past.records {
-			if r.missing[record] {
-				answer.Records = append(answer.Records, response.Record{ID: record})
+		var ids []string
+		for _, at := range past.records {
+			if r.missing[at] {
+				ids = append(ids, r.had.at(at))
 			}
 		}
-		j.write(fmt.Sprint("still missing ", i), store.Entry{Query: past.query, Missing: &answer})
+		j.write(fmt.Sprint("still missing ", i), store.Entry{Query: past.query, Missing: &answer, MissingIDs: ids})
 	}
 }
 
 // lastRun reads from the last journal which queries had which records.
 func (j *Journal) lastRun(ctx context.Context, changes *Changes) (*recheck, error) {
-	r := &recheck{had: map[string]bool{}}
+	r := &recheck{had: newIDList()}
 	byText := map[string]*pastQuery{}
-	add := func(entry *store.Entry, answer *probe.Answer) {
+	add := func(entry *store.Entry, answer *probe.Answer, ids []string) {
 		past := byText[queryText(entry.Query)]
 		if past == nil {
 			past = &pastQuery{query: entry.Query}
@@ -43,9 +43,9 @@ func (j *Journal) lastRun(ctx context.Context, changes *Changes) (*recheck, erro
 			past.pages = 0
 		}
 		past.pages, past.ended = past.pages+1, answer.Next == nil
-		for _, record := range answer.Records {
-			past.paid = past.paid || !r.had[record.ID]
-			past.records, r.had[record.ID] = append(past.records, record.ID), true
+		for _, id := range ids {
+			at, isNew := r.had.add(id)
+			past.paid, past.records = past.paid || isNew, append(past.records, at)
 		}
 	}
 	var carried []*store.Entry
@@ -60,48 +60,54 @@ func (j *Journal) lastRun(ctx context.Context, changes *Changes) (*recheck, erro
 		case entry.Missing != nil:
 			carried = append(carried, entry)
 		case entry.Answer != nil && entry.Answer.Verdict == response.Results:
-			add(entry, entry.Answer)
+			add(entry, entry.Answer, recordIDs(entry.Answer))
 		}
 	}
 	for _, entry := range carried {
-		if err := dropGone(ctx, changes, entry.Missing); err != nil {
+		ids, err := stillStored(ctx, changes, append(entry.MissingIDs, recordIDs(entry.Missing)...))
+		if err != nil {
 			return nil, err
 		}
-		if len(entry.Missing.Records) > 0 {
-			add(entry, entry.Missing)
+		if len(ids) > 0 {
+			add(entry, entry.Missing, ids)
 		}
 	}
-	r.missing = maps.Clone(r.had)
+	r.missing = slices.Repeat([]bool{true}, r.had.len())
+	r.dropRepeats()
 	for _, past := range r.queries {
-		past.records = withoutRepeats(past.records)
 		r.longest = max(r.longest, len(past.records))
 	}
 	return r, nil
 }
 
-// dropGone leaves an answer only the records that the store still has.
-func dropGone(ctx context.Context, changes *Changes, answer *probe.Answer) error {
-	var kept []response.Record
-	for records := range slices.Chunk(answer.Records, lookupSize) {
-		ids := make([]string, len(records))
-		for i, record := range records {
-			ids[i] = record.ID
-		}
-		stored, err := changes.Stored(ctx, ids)
-		if err != nil {
-			return err
-		}
-		kept = append(kept, slices.DeleteFunc(records, func(r response.Record) bool { return stored[r.ID] == nil })...)
+func recordIDs(answer *probe.Answer) []string {
+	ids := make([]string, len(answer.Records))
+	for i, record := range answer.Records {
+		ids[i] = record.ID
 	}
-	answer.Records = kept
-	return nil
+	return ids
 }
 
-func withoutRepeats(ids []string) []string {
-	seen := make(map[string]bool, len(ids))
-	return slices.DeleteFunc(ids, func(id string) bool {
-		again := seen[id]
-		seen[id] = true
-		return again
-	})
+// stillStored leaves out the records that are gone.
+func stillStored(ctx context.Context, changes *Changes, all []string) (kept []string, _ error) {
+	for ids := range slices.Chunk(all, lookupSize) {
+		stored, err := changes.Stored(ctx, ids)
+		if err != nil {
+			return nil, err
+		}
+		kept = append(kept, slices.DeleteFunc(ids, func(id string) bool { return stored[id] == nil })...)
+	}
+	return kept, nil
+}
+
+// dropRepeats leaves each query the first sighting of each of its records.
+func (r *recheck) dropRepeats() {
+	latest := make([]*pastQuery, r.had.len()) // the latest query to have had each
+	for _, past := range r.queries {
+		past.records = slices.DeleteFunc(past.records, func(at place) bool {
+			again := latest[at] == past
+			latest[at] = past
+			return again
+		})
+	}
 }

@@ -2,7 +2,6 @@ package replay
 
 import (
 	"context"
-	"maps"
 	"slices"
 
 	"github.com/hiddenweb-go/hiddenweb/internal/store"
@@ -25,7 +24,7 @@ type outcome struct {
 
 // hasLargeLoss reports whether ten records are gone, or a tenth of them.
 func (o *outcome) hasLargeLoss() bool {
-	return len(o.gone) >= 10 || len(o.gone) > 0 && 10*len(o.gone) >= len(o.recheck.had)
+	return len(o.gone) >= 10 || len(o.gone) > 0 && 10*len(o.gone) >= o.recheck.had.len()
 }
 
 // disbelieve makes a gap of a loss.
@@ -55,8 +54,8 @@ func (j *Journal) checkLoss(ctx context.Context, f Refresher, o *outcome) error 
 			o.report = report
 			return err
 		}
-		if len(second.missing) == len(o.recheck.missing) {
-			if !slices.ContainsFunc(second.queries, leavesDoubt(o.gone)) {
+		if slices.Equal(second.missing, o.recheck.missing) {
+			if !slices.ContainsFunc(second.queries, second.leavesDoubt(o.gone)) {
 				return nil
 			}
 			o.disbelieve("a second look for them failed")
@@ -74,10 +73,10 @@ func (j *Journal) checkLoss(ctx context.Context, f Refresher, o *outcome) error 
 }
 
 // leavesDoubt tells the queries that had one of these records, and were not read to their end.
-func leavesDoubt(gone []string) func(*pastQuery) bool {
+func (r *recheck) leavesDoubt(gone []string) func(*pastQuery) bool {
 	return func(past *pastQuery) bool {
-		return !past.settled && slices.ContainsFunc(past.records, func(id string) bool {
-			_, isGone := slices.BinarySearch(gone, id)
+		return !past.settled && slices.ContainsFunc(past.records, func(at place) bool {
+			_, isGone := slices.BinarySearch(gone, r.had.at(at))
 			return isGone
 		})
 	}
@@ -86,7 +85,7 @@ func leavesDoubt(gone []string) func(*pastQuery) bool {
 // again returns the recheck of a further look, which knows only which records are still missing.
 func (r *recheck) again() *recheck {
 	next := *r
-	next.missing, next.queries = maps.Clone(r.missing), make([]*pastQuery, len(r.queries))
+	next.missing, next.queries = slices.Clone(r.missing), make([]*pastQuery, len(r.queries))
 	for i, past := range r.queries {
 		next.queries[i] = new(*past)
 		next.queries[i].reading = reading{}

@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"context"
 	"errors"
-	"maps"
 	"slices"
 
 	"github.com/hiddenweb-go/hiddenweb/formmodel"
@@ -25,7 +24,7 @@ type pastQuery struct {
 	ended   bool // the last of them had no next
 	paid    bool // it was the first to find some record
 	total   int
-	records []string
+	records []place
 
 	reading
 }
@@ -40,8 +39,8 @@ type reading struct {
 // recheck is the strategy of a refresh.
 type recheck struct {
 	queries []*pastQuery
-	missing map[string]bool // the last run's records that this one has not had
-	had     map[string]bool // all of the last run's
+	had     *idList // the last run's records
+	missing []bool  // by their places, those that this run has not had
 	news    bool
 	byWords bool         // every query that paid had words in a keyword box
 	longest int          // the most records of one query
@@ -79,7 +78,11 @@ func (j *Journal) Refresh(ctx context.Context, f Refresher) (probe.Report, error
 		return found.report, err
 	}
 	j.carryOver(found.recheck)
-	f.Changes.NoteLoss(slices.Sorted(maps.Keys(found.recheck.missing)), found.gone)
+	missing := found.recheck.missingIDs()
+	f.Changes.NoteLoss(missing, found.gone)
+	if len(missing) == len(found.gone) {
+		f.Changes.noteReadAgain(j.form)
+	}
 	return found.report, nil
 }
 
@@ -112,7 +115,7 @@ func (r *recheck) asBefore(report probe.Report) probe.Report {
 
 func (r *recheck) needsStrategy() bool {
 	switch {
-	case r.news, len(r.had) == 0:
+	case r.news, r.had.len() == 0:
 		return true
 	case r.last.Stop == probe.Duplicate:
 		return false
@@ -154,7 +157,7 @@ type lookFor struct{ *recheck }
 
 func (r lookFor) Probe(ctx context.Context, s *probe.Session) error {
 	for _, past := range r.queries {
-		if !past.settled && slices.ContainsFunc(past.records, func(id string) bool { return r.missing[id] }) {
+		if !past.settled && slices.ContainsFunc(past.records, r.isMissing) {
 			if err := r.repeat(ctx, s, past, true); err != nil {
 				return err
 			}
@@ -180,9 +183,13 @@ func (r *recheck) repeat(ctx context.Context, s *probe.Session, past *pastQuery,
 			r.news = true
 		}
 		for _, record := range page.Records {
-			delete(r.missing, record.ID)
-			order.see(record.ID)
-			r.news = r.news || !r.had[record.ID]
+			at, had := r.had.find(record.ID)
+			if !had {
+				r.news = true
+				continue
+			}
+			r.missing[at] = false
+			order.see(at)
 		}
 		shown += len(page.Records)
 		// With no total to say otherwise, a new record may have pushed an old one over a silent cap.
@@ -201,25 +208,30 @@ func (r *recheck) repeat(ctx context.Context, s *probe.Session, past *pastQuery,
 // order follows an answer's old records. A cap cuts off the end of a list, so while they keep their
 // order, one that is missing from before the last to come was not cut off.
 type order struct {
-	places  map[string]int
-	reached int // the place of the latest to come
+	ranks   map[place]int32 // of those that are still to come, in the old answer
+	reached int             // the rank of the latest to come
 	changed bool
 }
 
-func newOrder(ids []string) *order {
-	o := &order{places: make(map[string]int, len(ids))}
-	for i, id := range ids {
-		o.places[id] = i
+func newOrder(records []place) *order {
+	o := &order{ranks: make(map[place]int32, len(records))}
+	for rank, at := range records {
+		o.ranks[at] = int32(rank)
 	}
 	return o
 }
 
-func (o *order) see(id string) {
-	if place, ok := o.places[id]; ok {
-		o.reached, o.changed = place, o.changed || place < o.reached
-		delete(o.places, id)
+func (o *order) see(at place) {
+	if rank, ok := o.ranks[at]; ok {
+		o.reached, o.changed = int(rank), o.changed || int(rank) < o.reached
+		delete(o.ranks, at)
 	}
 }
+
+func (r *recheck) isMissing(at place) bool { return r.missing[at] }
+
+// missingIDs are sorted.
+func (r *recheck) missingIDs() []string { return r.had.sorted(r.isMissing) }
 
 // gone are the missing records whose queries were all read again to their ends, and that no cap could hide.
 func (r *recheck) gone(report probe.Report) []string {
@@ -227,15 +239,12 @@ func (r *recheck) gone(report probe.Report) []string {
 	if report.Completeness == probe.Incomplete && (r.last.Completeness != probe.Incomplete || store.WorthRetrying(report)) {
 		return nil
 	}
-	proven, doubtful := map[string]bool{}, map[string]bool{}
+	proven, doubtful := make([]bool, r.had.len()), make([]bool, r.had.len())
 	for _, past := range r.queries {
 		uncapped := past.whole || report.Completeness == probe.Proven
-		for place, id := range past.records {
-			if r.missing[id] {
-				proven[id], doubtful[id] = proven[id] || uncapped || place < past.sure, doubtful[id] || !past.settled
-			}
+		for rank, at := range past.records {
+			proven[at], doubtful[at] = proven[at] || uncapped || rank < past.sure, doubtful[at] || !past.settled
 		}
 	}
-	maps.DeleteFunc(proven, func(id string, ok bool) bool { return !ok || doubtful[id] })
-	return slices.Sorted(maps.Keys(proven))
+	return r.had.sorted(func(at place) bool { return r.missing[at] && proven[at] && !doubtful[at] })
 }
