@@ -42,14 +42,15 @@ func (x *Exchange) identify(records []Record, key []string, lists []uint16) {
 		return
 	}
 	m := cmp.Or(x.Memory, &Memory{})
-	if m.keyed == nil {
-		m.keyed = map[string]uint64{}
-	}
 	for i, r := range records {
 		id, facts := x.keyedID(r, key), shortFields(r.Stated())
+		if id == "" {
+			continue
+		}
 		// A key that turns out not to be unique must not merge two records.
-		if holder, taken := m.keyed[id]; id != "" && (!taken || holder == facts) {
-			m.keyed[id], records[i].ID = facts, id
+		if holder, taken := m.keyed.Lookup(idKey(id)); !taken || holder == facts {
+			m.keyed.Set(idKey(id), facts)
+			records[i].ID = id
 		}
 	}
 }

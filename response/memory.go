@@ -6,6 +6,7 @@ import (
 	"unicode"
 
 	"github.com/hiddenweb-go/hiddenweb/internal/html/outline"
+	"github.com/hiddenweb-go/hiddenweb/internal/packed"
 	"github.com/hiddenweb-go/hiddenweb/response/internal/region"
 )
 
@@ -42,7 +43,7 @@ type Memory struct {
 	totals    totalMemory
 	buttons   buttonMemory
 
-	keyed    map[string]uint64 // by the ID that the caller's key gives, the fields of the record that has it in this run
+	keyed    packed.Map[uint64] // by the ID that the caller's key gives, the fields of the record that has it in this run
 	registry registry
 }
 
@@ -190,7 +191,7 @@ func (m *Memory) Recall(x *Exchange, records []Record) {
 
 // Age says that the records seen so far may have been edited since. A row that differs from the one
 // that had its link is then that record, changed, and not a second one.
-func (m *Memory) Age() { m.registry.lastRun, m.keyed = m.registry.answer, nil }
+func (m *Memory) Age() { m.registry.lastRun, m.keyed = m.registry.answer, packed.Map[uint64]{} }
 
 // isShared reports whether an ID has been seen to fit several records.
 func (m *Memory) isShared(id string) bool { return m != nil && m.shared[id] }
