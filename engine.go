@@ -70,7 +70,7 @@ func (e *Engine) Locate(ctx context.Context, job Job, found func(context.Context
 // first few requests that it would be sent, if none had a match. It leaves the store alone.
 func (e *Engine) DryRun(ctx context.Context, job Job, planned func(ctx context.Context, form string, q probe.Question) error) (Summary, error) {
 	inMemory := *e
-	inMemory.store, job.Refresh, job.Restart = nil, false, false
+	inMemory.store, job.Refresh, job.Incremental, job.Restart = nil, false, false, false
 	return inMemory.run(ctx, job, crawl.Sink{Planned: planned})
 }
 
@@ -179,7 +179,7 @@ func (e *Engine) open(ctx context.Context, spec store.Spec) (store.Job, error) {
 	case e.store != nil:
 		return e.store.Open(ctx, spec)
 	case spec.Refresh:
-		return nil, errors.New("hiddenweb: Job.Refresh needs Config.Store")
+		return nil, errors.New("hiddenweb: Job.Refresh and Job.Incremental need Config.Store")
 	}
 	return store.InMemory(spec), nil
 }

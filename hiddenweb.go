@@ -159,8 +159,8 @@ type Limits struct {
 
 // Job is what to crawl. Only Seeds is required.
 //
-// To a [Store], jobs are the same if they differ only in MaxRequests, Refresh, Restart, Progress and
-// what their tables have learned.
+// To a [Store], jobs are the same if they differ only in MaxRequests, Refresh, Incremental, Recheck,
+// Restart, Progress and what their tables have learned.
 type Job struct {
 	// Name keeps the job apart from equal ones in a store, such as another tenant's. Without it, only
 	// Header and the seeds' logins tell them apart, so a stored job with [Config.Jar] or [Config.Prepare]
@@ -202,6 +202,13 @@ type Job struct {
 	// Refresh runs a job that its store has finished again, from the forms and queries that it
 	// found. The handler gets only the records that have a [Change].
 	Refresh bool
+	// Incremental is Refresh at a cost that follows what has changed. It compares the site's counts with the stored
+	// ones, and reads a record's details and documents only if its row is new, has changed or is due for a recheck.
+	// Its summary is "estimated" at best. On a job that has not finished, it is a plain crawl.
+	Incremental bool `json:",omitzero"`
+	// Recheck is the longest that an incremental job lets a record go without being read again, which is
+	// how it finds an edit that no count shows. The default is 30 days.
+	Recheck time.Duration `json:",omitzero"`
 	// Restart deletes what the store has of this job, and runs it from nothing.
 	Restart bool
 

@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"slices"
 	"strings"
+	"time"
 	"unicode"
 	"unicode/utf8"
 
@@ -21,6 +22,7 @@ import (
 
 const (
 	defaultMaxRequests = 100_000
+	defaultRecheck     = 30 * 24 * time.Hour
 	maxNameBytes       = 200
 )
 
@@ -32,6 +34,10 @@ func (j Job) check() error {
 		return fmt.Errorf("Job.Name must be text of at most %d bytes, without control characters", maxNameBytes)
 	case j.Restart && j.Refresh:
 		return errors.New("Job.Restart deletes what Job.Refresh would compare with: set one of them")
+	case j.Incremental && (j.Restart || j.Refresh):
+		return errors.New("Job.Incremental cannot go with Job.Refresh, which reads every answer, or Job.Restart, which deletes the job")
+	case j.Recheck < 0:
+		return errors.New("Job.Recheck cannot be negative")
 	case j.MaxRequests < 0 || j.FormRequests < 0 || j.SitePages < 0:
 		return errors.New("Job.MaxRequests, FormRequests and SitePages cannot be negative")
 	case j.SearchURL != "" && (j.Scope != ScopeWeb || !strings.Contains(j.SearchURL, discovery.QueryMark)):
@@ -53,7 +59,10 @@ func (j Job) plan() (crawl.Plan, store.Spec, error) {
 		Name:      j.Name, Logins: fetch.Logins{}, Table: cmp.Or(j.Table, &matcher.Table{}),
 		AllowPOST: j.AllowPOST, AcceptTerms: j.AcceptTerms, Details: j.Details, Topic: j.About(), FormRequests: j.FormRequests, Coverage: j.Coverage,
 	}
-	spec := store.Spec{Refresh: j.Refresh, Restart: j.Restart, MaxRequests: cmp.Or(j.MaxRequests, defaultMaxRequests)}
+	if j.Incremental {
+		plan.Recheck = cmp.Or(j.Recheck, defaultRecheck)
+	}
+	spec := store.Spec{Refresh: j.Refresh || j.Incremental, Restart: j.Restart, MaxRequests: cmp.Or(j.MaxRequests, defaultMaxRequests)}
 	for _, seed := range j.Seeds {
 		url, err := parseSeed(seed)
 		if err != nil {

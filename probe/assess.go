@@ -7,7 +7,6 @@ import (
 	"slices"
 
 	"github.com/hiddenweb-go/hiddenweb/formmodel"
-	"github.com/hiddenweb-go/hiddenweb/internal/certificate"
 	"github.com/hiddenweb-go/hiddenweb/internal/text/english"
 	"github.com/hiddenweb-go/hiddenweb/probe/internal/proof"
 )
@@ -148,27 +147,4 @@ func (s *Session) endingGap(r *Report) (_ Gap, ok bool) {
 		cause = GapOutage
 	}
 	return Gap{Cause: cause, Stated: s.site.Ledger.LeastTotal(), Read: r.Records, Detail: cmp.Or(s.sender.lastFailure, r.Stop.Explain())}, ok
-}
-
-// certificate is the tree as it is stored.
-func (s *Session) certificate() certificate.Tree {
-	return certificate.Tree{Roots: s.regionsOf(s.tree.Roots)}
-}
-
-func (s *Session) regionsOf(nodes []*proof.Node) []certificate.Region {
-	regions := make([]certificate.Region, len(nodes))
-	for i, n := range nodes {
-		region := certificate.Region{Query: s.site.Space.Query(n.Region)}
-		if a, ok := s.site.Known(n.Region); ok {
-			region.Asked, region.Listed = true, len(a.Records)
-			if a.Exact {
-				region.Stated = a.Total
-			}
-		}
-		for _, cut := range n.Cuts {
-			region.Cuts = append(region.Cuts, certificate.Cut{By: cut.By.Name, Parts: s.regionsOf(cut.Parts)})
-		}
-		regions[i] = region
-	}
-	return regions
 }

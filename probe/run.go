@@ -33,6 +33,7 @@ func Run(ctx context.Context, strategy Strategy, target Target) (Report, error) 
 	}
 	s := newSession(target, guide)
 	s.left.judge = trial.JudgeOf(ctx)
+	certificate.OfferRanges(ctx, s.rangeOf)
 	err = strategy.Probe(ctx, s)
 	if err == nil && s.wasLeft() {
 		err = s.sender.stop(stopped(s.left.stop))

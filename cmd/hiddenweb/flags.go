@@ -67,6 +67,8 @@ func (f *crawlFlags) add(cmd *cobra.Command) {
 	flags := cmd.Flags()
 	flags.StringVar(&f.summary, "summary", "", "write the summary to this `file` as one JSON object, however the run ends")
 	flags.BoolVar(&f.job.Refresh, "refresh", false, "run the store's finished job again, and print only what is new, changed or gone")
+	flags.BoolVar(&f.job.Incremental, "incremental", false, "like --refresh, but read again only where the site's counts differ, and what is due for a recheck")
+	flags.Var((*longDuration)(&f.job.Recheck), "recheck", "with --incremental, the longest that a record goes without being read again (default 30d)")
 	flags.BoolVar(&f.job.Restart, "restart", false, "delete what the store has of this job, and run it from nothing")
 	flags.StringVar(&f.job.Name, "name", "", "the job's `name` in its store, which keeps it apart from equal jobs")
 	flags.StringVar(&f.job.Topic, "topic", "", "`words` for what the crawl is about, beside the table's")
@@ -100,6 +102,10 @@ func (f *crawlFlags) check(seeds []string) error {
 		return usagef("--search-url needs --scope web, and {query} where the words go")
 	case f.job.Refresh && f.store == "":
 		return usagef("--refresh needs --store, with the crawl to run again")
+	case f.job.Incremental && (f.store == "" || f.job.Refresh || f.job.Restart):
+		return usagef("--incremental needs --store, and cannot go with --refresh or --restart")
+	case f.job.Recheck != 0 && !f.job.Incremental:
+		return usagef("--recheck needs --incremental")
 	case f.job.Restart && (f.store == "" || f.job.Refresh):
 		return usagef("--restart needs --store, with the crawl to begin again, and cannot go with --refresh")
 	case f.store.shared() && (f.ranker.examples != nil || f.ranker.require != nil):

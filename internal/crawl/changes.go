@@ -50,7 +50,13 @@ func (v *visit) releaseChanges(ctx context.Context) error {
 	if err := v.markSupersededGone(ctx); err != nil {
 		return err
 	}
-	if err := v.Commit(ctx); err != nil || isUnmet || v.turns.anyUnmet {
+	if err := v.Commit(ctx); err != nil {
+		return err
+	}
+	if isUnmet || v.turns.anyUnmet {
+		return v.noteUnreleased(ctx)
+	}
+	if err := v.spareListedElsewhere(ctx); err != nil {
 		return err
 	}
 	return v.changes.Release(ctx, v.commit)

@@ -77,7 +77,8 @@ type Plan struct {
 	AllowPOST    bool
 	AcceptTerms  bool
 	Details      bool
-	Files        bool // records' documents are fetched
+	Files        bool          // records' documents are fetched
+	Recheck      time.Duration // 0 unless a refresh is to be incremental
 	FormRequests int
 	Coverage     float64
 }

@@ -50,7 +50,7 @@ func (h *harvest) addDetails(ctx context.Context, q probe.Question, answer probe
 	defer h.visit.client.KeepCopies()()
 	spent, source := false, h.source(q, answer)
 	for _, record := range records {
-		before := h.details
+		before, failures := h.details, h.details.Failed+h.missingFiles()
 		stored, err := h.storedRecord(ctx, record.ID)
 		if err != nil {
 			return err
@@ -78,6 +78,9 @@ func (h *harvest) addDetails(ctx context.Context, q probe.Question, answer probe
 			if isUnread && h.visit.refreshing {
 				record = h.withStoredDetails(record, stored)
 			}
+		}
+		if h.night != nil && h.details.Failed+h.missingFiles() > failures {
+			h.night.NoteUnread(record.ID)
 		}
 		h.deliver(h.result(record, q.Query, source))
 		if err := h.Commit(ctx); err != nil {

@@ -18,10 +18,14 @@ func (v *visit) unmet() []*recipe.Error {
 		return nil
 	}
 	var counts columns.Counts
+	var rest columns.Unread
 	for _, h := range v.opened {
-		counts = counts.Plus(h.output.table.Counts())
+		read := h.output.table.Counts()
+		if counts = counts.Plus(read); v.isIncremental() {
+			rest.Records, rest.Usual = rest.Records+max(0, h.form.Report.Records-read.Records), rest.Usual.Plus(h.output.usual)
+		}
 	}
-	unmet := columns.Check(r, counts)
+	unmet := columns.Check(r, counts, rest)
 	for _, name := range fit.Key(r) {
 		if slices.ContainsFunc(v.opened, func(h *harvest) bool { return h.output.fields.Lacks(name) }) {
 			unmet = append(unmet, r.Errorf("records.key", "no record has the field %q", name))

@@ -120,6 +120,14 @@ func (h *harvest) inheritFiles(entry *store.Entry) error {
 	return h.files.Inherit(entry.Text)
 }
 
+// missingFiles counts the documents of this run that could not be had.
+func (h *harvest) missingFiles() int {
+	if h.files == nil {
+		return 0
+	}
+	return h.files.Missing()
+}
+
 // withFileGaps adds to a report the documents that are missing.
 func (h *harvest) withFileGaps(report probe.Report) probe.Report {
 	if h.files == nil {

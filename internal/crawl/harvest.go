@@ -17,6 +17,7 @@ import (
 	"github.com/hiddenweb-go/hiddenweb/internal/crawl/calls"
 	"github.com/hiddenweb-go/hiddenweb/internal/crawl/client"
 	"github.com/hiddenweb-go/hiddenweb/internal/crawl/discovery"
+	"github.com/hiddenweb-go/hiddenweb/internal/crawl/incremental"
 	"github.com/hiddenweb-go/hiddenweb/internal/crawl/replay"
 	"github.com/hiddenweb-go/hiddenweb/internal/fetch"
 	"github.com/hiddenweb-go/hiddenweb/internal/store"
@@ -57,7 +58,9 @@ type harvest struct {
 	asker   *ask.Asker
 	acting  actingLinks
 	listed  listedRecords
-	journal *replay.Journal // nil if nothing is kept
+	journal *replay.Journal   // nil if nothing is kept
+	past    *incremental.Past // nil unless the run is incremental
+	night   *incremental.Night
 }
 
 func harvestAll(ctx context.Context, all []*harvest) error {
@@ -84,6 +87,9 @@ func (h *harvest) run(ctx context.Context) error {
 		}
 		h.noteBlock()
 		return nil
+	}
+	if isResting, err := h.rest(ctx); isResting || err != nil {
+		return err
 	}
 	if h.form.Source == nil && !h.form.IsList {
 		if done, err := h.goThroughChoices(ctx); done {
@@ -179,7 +185,7 @@ func (h *harvest) prepare() {
 		h.asker = ask.NewCaller(site, &h.form, h.caller)
 	}
 	if v.durable != nil {
-		h.journal = replay.NewJournal(v.durable, h.form.ID, h, h.restored, statedSelectors(h.visit.recipe()))
+		h.journal = replay.NewJournal(v.durable, h.form.ID, h, h.restored, statedSelectors(h.visit.recipe()), r.parts.Now)
 	}
 }
 
@@ -208,15 +214,18 @@ func (h *harvest) attempt(ctx context.Context) (report probe.Report, err error) 
 	if err == nil && ready {
 		err = h.asker.FillLists(ctx)
 	}
-	switch strategy := h.visit.run.parts.Strategy; {
+	switch {
 	case err != nil:
 	case !ready:
+		if h.visit.refreshing {
+			h.journal = nil // an outcome in it would take the place of the last run's whole journal
+		}
 		report.Stop, report.Completeness = probe.Failing, probe.Incomplete
 		report.Gaps = []probe.Gap{{Cause: probe.GapFailed, Detail: "the form could not be fetched again"}}
 	case h.visit.refreshing:
-		return h.journal.Refresh(ctx, replay.Refresher{Strategy: strategy, Run: h.probe, Renew: h.renewSession, Changes: h.visit.changes})
+		return h.refresh(ctx)
 	default:
-		return h.probe(ctx, strategy)
+		return h.probe(ctx, h.visit.run.parts.Strategy)
 	}
 	return report, err
 }
@@ -288,6 +297,9 @@ func (h *harvest) probe(ctx context.Context, strategy probe.Strategy) (_ probe.R
 		}
 	}
 	target.Ask = h.watched(target.Ask)
+	if h.night != nil {
+		target = h.night.Watch(target)
+	}
 	onTrial := &formTrial{harvest: h}
 	var tree *certificate.Tree
 	ctx = trial.WithJudge(ctx, onTrial)

@@ -22,6 +22,7 @@ const maxHeld = 1000
 // output gives a form's results the columns of the job's recipe, and counts their fields.
 type output struct {
 	table  *columns.Table
+	usual  columns.Counts // in an incremental run, those of the last run that read many records
 	fields recipes.Fields
 	held   []store.Result               // each has a value such as 03/04/2024, which later ones may tell how to read
 	kept   map[string]map[string]string // by ID, the stored fields of held results whose own pages were not read
@@ -33,6 +34,7 @@ type output struct {
 // savedOutput is an output in the journal.
 type savedOutput struct {
 	Table columns.State
+	Usual columns.Counts               `json:",omitzero"`
 	Held  []store.Result               `json:",omitempty"`
 	Kept  map[string]map[string]string `json:",omitempty"`
 	// What fails an expectation must outlast a restart, or the run's changes would then be released.
@@ -48,16 +50,14 @@ func (h *harvest) openOutput(ctx context.Context) (err error) {
 	var saved savedOutput
 	if h.restored && v.durable != nil && v.run.plan.Recipe != nil {
 		entry, err := v.durable.Recall(ctx, h.form.ID, outputKey)
+		if entry != nil {
+			saved, err = readOutput(entry)
+		}
 		if err != nil {
 			return err
 		}
-		if entry != nil {
-			if err := json.Unmarshal([]byte(entry.Text), &saved); err != nil {
-				return fmt.Errorf("the store's state of the columns is damaged: %w", err)
-			}
-		}
 	}
-	h.output.held, h.earlier = saved.Held, h.form.Report.Recipe
+	h.output.held, h.output.usual, h.earlier = saved.Held, saved.Usual, h.form.Report.Recipe
 	h.output.kept, h.output.sharedKey, h.selectors.leftOutOn = saved.Kept, saved.SharedKey, saved.LeftOutOn
 	h.output.table, err = columns.New(v.recipe(), saved.Table)
 	v.opened = append(v.opened, h)
@@ -130,9 +130,39 @@ func (h *harvest) release(all bool) {
 		v.step.Results = append(v.step.Results, result)
 		return true
 	})
-	if h.journal != nil && v.run.plan.Recipe != nil {
-		saved := savedOutput{Table: o.table.State(), Held: o.held, Kept: o.kept, SharedKey: o.sharedKey, LeftOutOn: h.selectors.leftOutOn}
+	h.journalOutput()
+}
+
+func (h *harvest) journalOutput() {
+	if o := &h.output; h.journal != nil && h.visit.run.plan.Recipe != nil {
+		saved := savedOutput{Table: o.table.State(), Usual: o.usual, Held: o.held, Kept: o.kept, SharedKey: o.sharedKey, LeftOutOn: h.selectors.leftOutOn}
 		text, _ := json.Marshal(saved) // plain data always encodes
 		h.Write(store.Entry{Form: h.form.ID, Key: outputKey, Text: string(text)})
 	}
+}
+
+// inheritOutput is shown each entry of the last run's journal. An incremental run reads too few
+// records to learn from them how a column is written, or how full it is.
+func (h *harvest) inheritOutput(entry *store.Entry) (err error) {
+	o := &h.output
+	if entry.Key != outputKey || h.past == nil || o.usual.Records > 0 {
+		return nil
+	}
+	last, err := readOutput(entry)
+	if err != nil {
+		return err
+	}
+	if o.usual = last.Usual; last.Table.Counts.Records > o.usual.Records {
+		o.usual = last.Table.Counts
+	}
+	last.Table.Counts = o.table.Counts()
+	o.table, err = columns.New(h.visit.recipe(), last.Table)
+	return err
+}
+
+func readOutput(entry *store.Entry) (saved savedOutput, _ error) {
+	if err := json.Unmarshal([]byte(entry.Text), &saved); err != nil {
+		return saved, fmt.Errorf("the store's state of the columns is damaged: %w", err)
+	}
+	return saved, nil
 }

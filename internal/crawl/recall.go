@@ -1,6 +1,7 @@
 package crawl
 
 import (
+	"cmp"
 	"context"
 	"encoding/json"
 	"fmt"
@@ -37,10 +38,10 @@ func (h *harvest) recallEarlier(ctx context.Context) error {
 			if err != nil {
 				return err
 			}
-			if entry.Answer != nil {
+			if entry.Rows() != nil {
 				h.asker.Recall(entry)
 			}
-			if err := h.inheritFiles(entry); err != nil {
+			if err := cmp.Or(h.inheritFiles(entry), h.inheritOutput(entry)); err != nil {
 				return err
 			}
 		}

@@ -38,6 +38,9 @@ func (h *harvest) Keep(ctx context.Context, q probe.Question, answer probe.Answe
 		defer h.files.ForgetPages()
 	}
 	if v.run.plan.Details || h.files != nil {
+		if fresh, err = h.withoutUnchanged(ctx, fresh); err != nil {
+			return answer, err
+		}
 		return answer, h.addDetails(ctx, q, answer, fresh)
 	}
 	source := h.source(q, answer)

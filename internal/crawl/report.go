@@ -74,7 +74,7 @@ func (h *harvest) withRecipe(report probe.Report, ended bool) probe.Report {
 	learned, changes := recipes.Learn(given, recipes.Seen{
 		Form: &model, Page: h.publicURL(model.Page), ByRoute: v.route != nil, Selector: h.selector, Source: h.form.Source, IsList: h.form.IsList,
 		Asking: report.Recipe, Rows: h.asker.Rows(), Fields: &h.output.fields, Table: h.output.table,
-		Healthy: ended && report.Completeness != probe.Incomplete && len(v.unmet()) == 0,
+		Healthy: ended && !v.isIncremental() && report.Completeness != probe.Incomplete && len(v.unmet()) == 0,
 	})
 	report.Recipe, report.Notes = learned, append(report.Notes, changes...)
 	return report

@@ -5,6 +5,7 @@ import (
 	"encoding/json"
 	"fmt"
 	"slices"
+	"time"
 
 	"github.com/hiddenweb-go/hiddenweb/formmodel"
 	"github.com/hiddenweb-go/hiddenweb/internal/crawl/discovery"
@@ -19,6 +20,7 @@ type bookmark struct {
 	Help      string          `json:",omitempty"` // the address of the page that may tell how to search
 	LostPage  string          `json:",omitempty"`
 	Revisited revisitMark     `json:",omitzero"`
+	Explored  time.Time       `json:",omitzero"` // when its pages were last read
 }
 
 // restore sets the visit as the store has it, and returns the forms that are to be asked.
@@ -44,7 +46,7 @@ func (v *visit) restore(ctx context.Context) ([]*harvest, error) {
 	}
 	v.explorer.Position, v.text, v.refreshing = mark.Position, []byte(mark.Text), history.Run > 0
 	v.terms.step, v.lostPage, v.help.url = mark.Terms, mark.LostPage, mark.Help
-	v.visited, v.runNumber, v.revisited = history.Visited, history.Run, mark.Revisited
+	v.visited, v.runNumber, v.revisited, v.explored = history.Visited, history.Run, mark.Revisited, mark.Explored
 	v.client.Resume(history.Problems)
 	v.explorer.Enter(history.Queue, history.Visited)
 	for _, form := range history.Forms {
@@ -63,7 +65,7 @@ func (v *visit) storable(step store.Step) (_ store.Step, err error) {
 		step.Forms[i].Model.Action = v.client.SafeURL(form.Model.Action, form.Model)
 	}
 	if step.Page != nil || len(step.Queued) > 0 {
-		step.Bookmark, err = json.Marshal(bookmark{v.explorer.Position, string(v.text), v.terms.step, v.help.url, v.lostPage, v.revisited})
+		step.Bookmark, err = json.Marshal(bookmark{v.explorer.Position, string(v.text), v.terms.step, v.help.url, v.lostPage, v.revisited, v.explored})
 	}
 	return step, err
 }

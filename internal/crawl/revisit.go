@@ -80,9 +80,13 @@ func (v *visit) revisitPages(ctx context.Context) error {
 }
 
 // dueForRevisit are the known pages that this run has yet to read. A form whose own page is gone may be on any.
+// An incremental run reads them only as often as it rechecks a record.
 func (v *visit) dueForRevisit() []string {
-	if v.revisited.Run != v.runNumber || len(v.forms.sought) > 0 {
+	switch hasBegun := v.revisited.Run == v.runNumber; {
+	case len(v.forms.sought) > 0, !hasBegun && v.isOverdue(v.explored):
 		return v.visited
+	case !hasBegun:
+		return nil
 	}
 	last := slices.IndexFunc(v.visited, func(url string) bool { return v.publicText(url) == v.revisited.URL })
 	return v.visited[last+1:]
@@ -111,6 +115,7 @@ func (v *visit) rereadPage(ctx context.Context, page *store.Page, resp *fetch.Re
 }
 
 func (v *visit) commitRevisited(ctx context.Context, page *store.Page) error {
+	v.explored = v.run.parts.Now()
 	v.step.Page, v.revisited = page, revisitMark{v.runNumber, v.publicText(page.URL)}
 	return v.Commit(ctx)
 }

@@ -29,7 +29,7 @@ func (v *visit) markSupersededGone(ctx context.Context) error {
 			if err != nil {
 				return err
 			}
-			if answer := cmp.Or(entry.Answer, entry.Missing); answer != nil {
+			if answer := cmp.Or(entry.Rows(), entry.Missing); answer != nil {
 				for _, record := range answer.Records {
 					had[record.ID] = true
 				}

@@ -3,6 +3,7 @@ package crawl
 import (
 	"context"
 	"fmt"
+	"time"
 
 	"github.com/hiddenweb-go/hiddenweb/frontier"
 	"github.com/hiddenweb-go/hiddenweb/internal/crawl/browse"
@@ -30,6 +31,7 @@ type visit struct {
 	changes    *replay.Changes // nil unless it is refreshing
 	visited    []string        // by earlier runs
 	revisited  revisitMark
+	explored   time.Time  // when a page was last read in search of forms
 	step       store.Step // what the next commit holds
 
 	client   *client.Client
@@ -156,6 +158,7 @@ func (v *visit) explore(ctx context.Context) error {
 
 // explorePage follows a link, takes in the page's text, forms and links, and harvests its new forms.
 func (v *visit) explorePage(ctx context.Context, link frontier.Link) error {
+	v.explored = v.run.parts.Now()
 	resp, err := v.explorer.Fetch(ctx, link)
 	switch {
 	case err != nil || v.step.Page == nil:

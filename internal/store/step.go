@@ -1,6 +1,9 @@
 package store
 
 import (
+	"cmp"
+	"time"
+
 	"github.com/hiddenweb-go/hiddenweb/formmodel"
 	"github.com/hiddenweb-go/hiddenweb/frontier"
 	"github.com/hiddenweb-go/hiddenweb/internal/certificate"
@@ -69,6 +72,7 @@ type Entry struct {
 	MissingIDs []string      `json:",omitzero"`
 	// Outcome is how the form stood when a run had done with it.
 	Outcome *probe.Report `json:",omitzero"`
+	At      time.Time     `json:",omitzero"` // when that was; formats 1 and 2 do not say
 	// BareNext is the address of Answer's next page less its tokens, if those kept it from being stored.
 	BareNext string `json:",omitzero"`
 	// Tree is the queries on which the form's word rests.
@@ -78,6 +82,27 @@ type Entry struct {
 	// Reading names the selectors by which Answer was read, if a recipe states any.
 	Reading string `json:",omitzero"`
 	Held    *Held  `json:",omitzero"`
+
+	// An incremental run reads few pages, and tells of the other records in these.
+	Listing  *Listing      `json:",omitzero"` // a part of Query's answer, as it is taken to be
+	Kept     *probe.Answer `json:",omitzero"` // rows as an earlier run read them
+	Readings *Readings     `json:",omitzero"`
+}
+
+// Rows is the entry's page, whichever run has read it, or nil.
+func (e *Entry) Rows() *probe.Answer { return cmp.Or(e.Answer, e.Kept) }
+
+// Listing is some records of an answer, in their order.
+type Listing struct {
+	IDs   []string
+	Total int // of the whole answer
+}
+
+// Readings tell, for each of some records, a hash of its row and when it was last read in full.
+type Readings struct {
+	IDs     []string
+	Rows    []uint32
+	Minutes []uint32 // since 1970; 0 if it has to be read again
 }
 
 // Held is a batch of what a refresh holds back until its site is done.

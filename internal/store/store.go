@@ -133,7 +133,7 @@ type DurableSite interface {
 	// Recall returns the entry that a form's journal has under a key in this run, or nil.
 	Recall(ctx context.Context, form, key string) (*Entry, error)
 	// LastJournal yields a form's journal in the latest earlier run that has one, in order. Older
-	// journals may be dropped. The loop's body must not call the store.
+	// journals may be dropped. The loop's body may call the store.
 	LastJournal(ctx context.Context, form string) iter.Seq2[*Entry, error]
 	// Stored returns the job's records with these IDs, of any run, but not those that are gone.
 	Stored(ctx context.Context, ids []string) (map[string]*Result, error)

@@ -9,8 +9,8 @@ import (
 func (a *Asker) Recall(entry *store.Entry) {
 	r := a.reader
 	x, records := &response.Exchange{Form: r.form.Model, Query: entry.Query, Page: entry.Page}, entry.Listed
-	if entry.Answer != nil {
-		x.URL, records = entry.Answer.URL, entry.Answer.Records
+	if page := entry.Rows(); page != nil {
+		x.URL, records = page.URL, page.Records
 	}
 	if x.URL == "" {
 		x.URL = r.form.Model.Action

@@ -83,7 +83,7 @@ func TestExpectations(t *testing.T) {
 		},
 	} {
 		r, _ := tableOf(t, text+expect, State{})
-		if err := Check(r, counts); (err == nil) != (tc.failure == "") || err != nil && !strings.Contains(fmt.Sprint(err), tc.failure) {
+		if err := Check(r, counts, Unread{}); (err == nil) != (tc.failure == "") || err != nil && !strings.Contains(fmt.Sprint(err), tc.failure) {
 			t.Errorf("%s: got %v", expect, err)
 		}
 		if got := Draft(r, counts); !reflect.DeepEqual(got, tc.draft) {

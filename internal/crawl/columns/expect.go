@@ -16,21 +16,21 @@ import (
 // failures even if a crawl drafted them. A stated column that no record has, or whose values mostly
 // do not parse, is one too, unless the
 // recipe says how full it is to be.
-func Check(r *recipe.Recipe, counts Counts) (errs []*recipe.Error) {
+func Check(r *recipe.Recipe, counts Counts, unread Unread) (errs []*recipe.Error) {
 	fail := func(path, format string, args ...any) {
 		err := r.Errorf(path, format, args...)
 		err.Learned = false
 		errs = append(errs, err)
 	}
-	switch bounds := r.Expect.Records; {
-	case counts.Records < bounds.Min:
-		fail("expect.records.min", "got %d records, and expected at least %d", counts.Records, bounds.Min)
-	case bounds.Max > 0 && counts.Records > bounds.Max:
-		fail("expect.records.max", "got %d records, and expected at most %d", counts.Records, bounds.Max)
+	switch bounds, records := r.Expect.Records, counts.Records+unread.Records; {
+	case records < bounds.Min:
+		fail("expect.records.min", "got %d records, and expected at least %d", records, bounds.Min)
+	case bounds.Max > 0 && records > bounds.Max:
+		fail("expect.records.max", "got %d records, and expected at most %d", records, bounds.Max)
 	}
 	for _, name := range slices.Sorted(maps.Keys(r.Expect.Filled)) {
 		count, least := counts.Columns[name], r.Expect.Filled[name]
-		if counts.Records > 0 && share(count, counts) < least {
+		if counts.Records > 0 && share(count, counts) < least && !unread.explains(count, counts, least) {
 			fail("expect.filled."+name, "%d of %d records have it, and a share of %v was expected%s", count.Filled, counts.Records, least, keptText("; ", count))
 		}
 	}
@@ -40,11 +40,28 @@ func Check(r *recipe.Recipe, counts Counts) (errs []*recipe.Error) {
 		case bounded || r.IsLearned("columns") || counts.Records < leastSample:
 		case count.Unparsed > count.Filled:
 			fail(fmt.Sprint("columns.", i), "most values of %q do not fit its type or layout%s", c.Name, keptText(": ", count))
-		case count == Count{}:
+		case count == Count{} && !unread.explains(count, counts, unread.usualShare(c.Name)):
 			fail(fmt.Sprint("columns.", i), "none of %d records has %s; if that may be, expect it to be filled in a share of 0", counts.Records, quoted(fit.Sources(c)))
 		}
 	}
 	return errs
+}
+
+// Unread is what an incremental run has left as it was. The records that it has read are then only a sample.
+type Unread struct {
+	Records int
+	Usual   Counts // of an earlier run
+}
+
+// explains reports whether a sample may have so few values by chance, if the whole has them in some share.
+func (u Unread) explains(count Count, sample Counts, share float64) bool {
+	const deviations = 3
+	n := float64(sample.Records)
+	return u.Records > 0 && float64(count.Filled) >= n*share-deviations*math.Sqrt(n*share*(1-share))
+}
+
+func (u Unread) usualShare(column string) float64 {
+	return float64(u.Usual.Columns[column].Filled) / float64(max(u.Usual.Records, 1))
 }
 
 func share(count Count, all Counts) float64 { return float64(count.Filled) / float64(all.Records) }

@@ -106,6 +106,18 @@ func (c *Changes) NoteLoss(missing, gone []string) {
 	c.next.Missing, c.next.Gone = append(c.next.Missing, missing...), append(c.next.Gone, gone...)
 }
 
+// Losses are the records that have been noted as gone, and committed so.
+func (c *Changes) Losses(ctx context.Context) (gone []string, _ error) {
+	err := c.eachBatch(ctx, func(_ string, b *store.Held) error {
+		gone = append(gone, b.Gone...)
+		return nil
+	})
+	return gone, err
+}
+
+// StoredIDs are those that some records have in the store.
+func (c *Changes) StoredIDs(ids []string) []string { return c.aliases.allStored(ids) }
+
 // NoteUnread says that a record comes without its own page.
 func (c *Changes) NoteUnread(id string) {
 	c.next.Unread, c.tally.AnyUnread = append(c.next.Unread, id), true

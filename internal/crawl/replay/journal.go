@@ -9,6 +9,7 @@ import (
 	"net/http"
 	"net/url"
 	"slices"
+	"time"
 
 	"github.com/hiddenweb-go/hiddenweb/formmodel"
 	"github.com/hiddenweb-go/hiddenweb/internal/certificate"
@@ -44,7 +45,11 @@ type Journal struct {
 	selectors   string // that the recipe states
 	misreadings int    // how often selectors have been found not to fit the site, in this run
 	look        int    // of a refresh: one more whenever it asks anew what it has asked
+	walk        int    // of an incremental run: its number in this run, or 0 if none is under way
+	sessions    int    // that have been begun
+	carried     int    // the queries whose records stand as missing until that has ended
 
+	now  func() time.Time
 	tree *certificate.Tree // on which the form's word rests; nil before a session has ended
 
 	written  map[string]bool         // failures that this visit has written, and so does not ask again
@@ -62,17 +67,20 @@ type partlyPaged struct {
 
 // NewJournal returns a form's journal. restored says that an earlier visit may have written to it.
 // selectors name those by which answers are read, and are empty if there are none.
-func NewJournal(site store.DurableSite, form string, live Live, restored bool, selectors string) *Journal {
-	return &Journal{site: site, form: form, live: live, mayExist: restored, selectors: selectors, written: map[string]bool{}, bare: map[string]bool{}}
+func NewJournal(site store.DurableSite, form string, live Live, restored bool, selectors string, now func() time.Time) *Journal {
+	return &Journal{
+		site: site, form: form, live: live, mayExist: restored, selectors: selectors, now: now,
+		written: map[string]bool{}, bare: map[string]bool{},
+	}
 }
 
 // Wrap begins a session, and puts the journal between it and the target. A second session is
 // answered from the first where it asks the same.
 func (j *Journal) Wrap(ctx context.Context, target probe.Target) (probe.Target, error) {
-	if !j.mayExist && j.times == nil { // the form is new, so it has no records of an earlier release
+	if !j.mayExist && j.sessions == 0 { // the form is new, so it has no records of an earlier release
 		j.live.Write(currentMark(j.form))
 	}
-	j.mayExist = j.mayExist || j.times != nil
+	j.mayExist, j.sessions = j.mayExist || j.sessions > 0, j.sessions+1
 	j.times, j.replayed = map[string]int{}, map[string]*partlyPaged{}
 	live := target
 	target.Ask = j.ask
@@ -106,7 +114,10 @@ func queryText(q formmodel.Query) string { return url.Values(q).Encode() }
 func (j *Journal) key(what string) string {
 	j.times[what]++
 	key := fmt.Sprintf("%s #%d", what, j.times[what])
-	if j.look > 0 {
+	switch {
+	case j.walk > 0:
+		return fmt.Sprint(walkPrefix, j.walk, ".", j.sessions, ": ", key)
+	case j.look > 0:
 		return fmt.Sprint(laterLook, j.look, ": ", key)
 	}
 	return key

@@ -5,7 +5,9 @@ import (
 	"fmt"
 	"slices"
 	"strings"
+	"time"
 
+	"github.com/hiddenweb-go/hiddenweb/formmodel"
 	"github.com/hiddenweb-go/hiddenweb/internal/store"
 	"github.com/hiddenweb-go/hiddenweb/probe"
 	"github.com/hiddenweb-go/hiddenweb/response"
@@ -22,12 +24,35 @@ func (j *Journal) carryOver(r *recheck) {
 				ids = append(ids, r.had.at(at))
 			}
 		}
-		j.write(fmt.Sprint("still missing ", i), store.Entry{Query: past.query, Missing: &answer, MissingIDs: ids})
+		j.write(missingKey(i), store.Entry{Query: past.query, Missing: &answer, MissingIDs: ids})
 	}
 }
 
+func missingKey(query int) string { return fmt.Sprint("still missing ", query) }
+
+// lapsed tells the queries that the last run asked only to see whether their records were gone, as it does
+// with the windows of the night before when a recipe's dates move. They are not asked again, and their records stay.
+func (j *Journal) lapsed(ctx context.Context, f Refresher) (func(formmodel.Query) bool, error) {
+	var at time.Time
+	if f.HasLapsed != nil {
+		for entry, err := range j.site.LastJournal(ctx, j.form) {
+			if err != nil {
+				return nil, err
+			}
+			if entry.Outcome != nil {
+				at = entry.At
+			}
+		}
+	}
+	return func(query formmodel.Query) bool { return !at.IsZero() && f.HasLapsed(query, at) }, nil
+}
+
 // lastRun reads from the last journal which queries had which records.
-func (j *Journal) lastRun(ctx context.Context, changes *Changes) (*recheck, error) {
+func (j *Journal) lastRun(ctx context.Context, f Refresher) (*recheck, error) {
+	hasLapsed, err := j.lapsed(ctx, f)
+	if err != nil {
+		return nil, err
+	}
 	r := &recheck{had: newIDList()}
 	byText := map[string]*pastQuery{}
 	add := func(entry *store.Entry, answer *probe.Answer, ids []string) {
@@ -57,6 +82,9 @@ func (j *Journal) lastRun(ctx context.Context, changes *Changes) (*recheck, erro
 			r.last = *entry.Outcome
 		case entry.Tree != nil:
 			r.lastTree = entry.Tree
+		case IsOfWalk(entry), hasLapsed(entry.Query):
+		case entry.Listing != nil:
+			add(entry, &probe.Answer{Judgement: response.Judgement{Total: entry.Listing.Total}}, entry.Listing.IDs)
 		case entry.Missing != nil:
 			carried = append(carried, entry)
 		case entry.Answer != nil && entry.Answer.Verdict == response.Results:
@@ -64,7 +92,7 @@ func (j *Journal) lastRun(ctx context.Context, changes *Changes) (*recheck, erro
 		}
 	}
 	for _, entry := range carried {
-		ids, err := stillStored(ctx, changes, append(entry.MissingIDs, recordIDs(entry.Missing)...))
+		ids, err := stillStored(ctx, f.Changes, append(entry.MissingIDs, recordIDs(entry.Missing)...))
 		if err != nil {
 			return nil, err
 		}

@@ -5,6 +5,7 @@ import (
 	"context"
 	"errors"
 	"slices"
+	"time"
 
 	"github.com/hiddenweb-go/hiddenweb/formmodel"
 	"github.com/hiddenweb-go/hiddenweb/internal/certificate"
@@ -57,18 +58,16 @@ type Refresher struct {
 	// Renew begins a fresh HTTP session.
 	Renew   func(context.Context) error
 	Changes *Changes
+	// HasLapsed reports whether a query was no longer one of the job's at some time. It is nil if none ever lapses.
+	HasLapsed func(formmodel.Query, time.Time) bool
 }
 
 // Refresh asks the form again, and tells the changes which records are missing, and which are gone.
 func (j *Journal) Refresh(ctx context.Context, f Refresher) (probe.Report, error) {
-	r, err := j.lastRun(ctx, f.Changes)
+	r, err := j.takeOver(ctx, f)
 	if err != nil {
 		return probe.Report{}, err
 	}
-	// This run's journal now takes the place of the last, also if the run is never finished.
-	j.carryOver(r)
-	j.tree = r.lastTree
-	j.Conclude(r.last)
 	report, err := j.askAgain(ctx, f, r)
 	if err != nil {
 		return report, err
@@ -84,6 +83,18 @@ func (j *Journal) Refresh(ctx context.Context, f Refresher) (probe.Report, error
 		f.Changes.noteReadAgain(j.form)
 	}
 	return found.report, nil
+}
+
+// takeOver has this run's journal take the place of the last, also if the run is never finished.
+func (j *Journal) takeOver(ctx context.Context, f Refresher) (*recheck, error) {
+	r, err := j.lastRun(ctx, f)
+	if err != nil {
+		return nil, err
+	}
+	j.carryOver(r)
+	j.tree = r.lastTree
+	j.Conclude(r.last)
+	return r, nil
 }
 
 // askAgain repeats the queries that paid, and runs the strategy if there may be more to find.
@@ -126,9 +137,17 @@ func (r *recheck) needsStrategy() bool {
 // NoteTree is told the tree of each session. The last one's is that of the form's word.
 func (j *Journal) NoteTree(tree certificate.Tree) { j.tree = &tree }
 
+const outcomeKey = "outcome"
+
+// HasOutcome reports whether this run has begun a journal for a form.
+func HasOutcome(ctx context.Context, site store.DurableSite, form string) (bool, error) {
+	entry, err := site.Recall(ctx, form, outcomeKey)
+	return entry != nil, err
+}
+
 // Conclude keeps how the form stands and the tree on which that rests, for the next refresh.
 func (j *Journal) Conclude(report probe.Report) {
-	j.write("outcome", store.Entry{Outcome: &probe.Report{
+	j.write(outcomeKey, store.Entry{At: j.now(), Outcome: &probe.Report{
 		Stop: report.Stop, Completeness: report.Completeness, Estimate: report.Estimate,
 		Evidence: report.Evidence, Assumptions: report.Assumptions,
 	}})

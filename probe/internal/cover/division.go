@@ -59,8 +59,9 @@ func (d *division) add(ctx context.Context, t *task) error {
 }
 
 // pass puts a part into the cut that a sorted answer has shown already.
-func (d *division) pass(bound space.Bound) {
-	d.cut.Parts = append(d.cut.Parts, &proof.Node{Region: d.whole.region().With(bound), Passed: true})
+func (d *division) pass(bound space.Bound, by survey.Answer, records int) {
+	passing := &proof.Passing{Region: by.Region, Records: records}
+	d.cut.Parts = append(d.cut.Parts, &proof.Node{Region: d.whole.region().With(bound), Passed: passing})
 }
 
 // sample is the first records of the whole's answer, if it has one.

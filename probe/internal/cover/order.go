@@ -46,7 +46,8 @@ func (r *rangeCutter) followOrder(ctx context.Context, d *division) error {
 		if rest == left { // ties fill the answer, and have to be cut another way
 			return d.add(ctx, t)
 		}
-		d.pass(r.window(region, shown.From, shown.To))
+		beyond := slices.DeleteFunc(positions, func(at int64) bool { return shown.From <= at && at <= shown.To })
+		d.pass(r.window(region, shown.From, shown.To), t.answer, len(t.answer.Records)-len(beyond))
 		left = rest
 	}
 }

@@ -248,7 +248,7 @@ func (w *prefixWalk) askOne(ctx context.Context, stem string) error {
 	isPassed := w.liesBeforeCutOff(stem) && !w.outOfOrder
 	// Answers in the order of entry may begin with a sorted batch, so the order is tested once if no total checks it.
 	if isPassed && (w.inOrder || w.site.Ledger.IsCount(w.d.whole.answer.Observation)) {
-		w.d.pass(w.prefix(stem))
+		w.d.pass(w.prefix(stem), w.d.whole.answer, len(w.d.whole.answer.Records))
 		return nil
 	}
 	t, found := w.d.part(w.prefix(stem)), w.site.Found()

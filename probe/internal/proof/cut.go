@@ -51,7 +51,7 @@ func (c *checker) cut(here Objection, cut *Cut, inside []*ledger.Observation) st
 	var inParts ledger.Set
 	isSorted := false
 	for _, part := range parts {
-		if part.Passed {
+		if part.Passed != nil {
 			isSorted = true
 			if hasUnshown(part.Region, inside) {
 				s.objections = append(s.objections, here.because(Contradicted))

@@ -45,8 +45,14 @@ type Tree struct {
 type Node struct {
 	Region space.Region
 	Cuts   []*Cut
-	// Passed says that the region was not asked for, because a sorted answer had gone past it before it was cut off.
-	Passed bool
+	// Passed is set if the region was not asked for, because a sorted answer had gone past it before it was cut off.
+	Passed *Passing
+}
+
+// Passing is a sorted answer, of which the first Records have all that a passed region has.
+type Passing struct {
+	Region  space.Region
+	Records int
 }
 
 // Cut is some parts of a region that differ in one dimension.
