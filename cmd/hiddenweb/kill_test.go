@@ -18,7 +18,7 @@ import (
 	"github.com/hiddenweb-go/hiddenweb/hiddenwebtest"
 )
 
-var kills = flag.Int("kills", 8, "how often TestKilledCrawl kills the crawl")
+var kills = flag.Int("kills", 8, "how often TestKilledCrawl and TestKilledNights kill the crawl")
 
 // asCommand makes the test binary act as the command, so that tests can run it as a process.
 const asCommand = "HIDDENWEB_TEST_AS_COMMAND"
