@@ -1,9 +1,11 @@
 package main
 
 import (
+	"fmt"
 	"io"
 	"net/http"
 	"net/http/httptest"
+	"time"
 
 	"github.com/hiddenweb-go/hiddenweb/hiddenwebtest"
 )
@@ -12,6 +14,15 @@ import (
 func newBoard(licences int) *hiddenwebtest.Site {
 	board := hiddenwebtest.Register(licences, 1)
 	board.POST, board.Cap = true, 100
+	board.Fields = append(board.Fields, hiddenwebtest.Field{Control: hiddenwebtest.DateRange, Column: "Issued"})
+	return board
+}
+
+// issueToday adds licences to a register that has not served yet.
+func issueToday(board *hiddenwebtest.Site, licences int) *hiddenwebtest.Site {
+	for i := range licences {
+		board.Records = append(board.Records, []string{"Newcomb, Ada", fmt.Sprint("L", 900_000+i), "Nurse", "Ashby", time.Now().Format(time.DateOnly)})
+	}
 	return board
 }
 

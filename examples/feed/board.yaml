@@ -1,8 +1,8 @@
 page: https://board.example/
 before: [{press: I agree}]
 button: Search
-each: [{field: Profession, options: true}]
-split: [Town]
+# With a fixed first day, the backfill and every later night are one job.
+each: [{field: issued_min, dates: {from: 2015-01-01, to: today, until-field: issued_max, days: 366}}]
 cap: 100
 records: {key: [licence]}
 columns:
