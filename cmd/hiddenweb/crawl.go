@@ -82,7 +82,7 @@ func (f *crawlFlags) crawl(cmd *cobra.Command, config hiddenweb.Config, job hidd
 	sumUp := func(w io.Writer, summary hiddenweb.Summary) {
 		writeSummary(w, summary)
 		if earlier := summary.Records - printed; earlier > 0 && summary.Stop != hiddenweb.Failed {
-			fmt.Fprintf(w, "\nEarlier runs printed %s. 'hiddenweb export' prints them all, and --refresh looks for changes.\n", count(earlier, "record"))
+			fmt.Fprintf(w, "\nEarlier runs printed %s. 'hiddenweb export' prints them all, and --incremental or --refresh looks for changes.\n", count(earlier, "record"))
 		}
 	}
 	return f.run(cmd, config, sumUp, func(engine *hiddenweb.Engine) (hiddenweb.Summary, error) {
