@@ -40,8 +40,9 @@ type killedNights struct {
 
 func newKilledNights(t *testing.T, store string) *killedNights {
 	t.Helper()
-	n := &killedNights{t: t, site: filings.New(120, *nightSeed, time.Now()), random: rand.New(rand.NewPCG(*nightSeed, 7)), store: store}
-	n.site.Cap = 40
+	limit := 16 + 3**kills // all that the nights add is filed today, and one day cannot be cut to fit under the cap
+	n := &killedNights{t: t, site: filings.New(3*limit, *nightSeed, time.Now()), random: rand.New(rand.NewPCG(*nightSeed, 7)), store: store}
+	n.site.Cap = limit
 	n.home = serve(t, http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
 		n.mu.Lock()
 		defer n.mu.Unlock()

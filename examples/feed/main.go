@@ -40,7 +40,7 @@ func run(ctx context.Context, site http.RoundTripper, storePath string, out io.W
 	if err != nil {
 		return err
 	}
-	defer store.Close()
+	defer func() { _ = store.Close() }() // every step is committed already
 	engine, err := hiddenweb.New(hiddenweb.Config{Store: store, Fetcher: site, Delay: hiddenweb.NoDelay}) // a real site needs only the store
 	if err != nil {
 		return err
@@ -68,7 +68,7 @@ func twoNights(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	defer os.RemoveAll(dir)
+	defer func() { _ = os.RemoveAll(dir) }()
 	for _, board := range []http.RoundTripper{newBoard(600), issueToday(newBoard(600), 3)} {
 		if err := run(ctx, withTerms{board}, filepath.Join(dir, "board.db"), os.Stdout); err != nil {
 			return err
