@@ -127,6 +127,8 @@ func whyNothing(s hiddenweb.Summary) string {
 		return "The budget ran out before any record was found: raise --max-requests."
 	case s.SearchForms == 0 && len(s.Forms) == 0 && len(s.Problems) > 0:
 		return "No search form was found. The problems below may say why."
+	case s.SearchForms > 0 && s.Queries == 0 && len(s.Problems) > 0:
+		return "No query could be sent. The problems below say why."
 	case s.SearchForms > 0:
 		return "No query brought a record. A table of values that the site knows (--table) may help."
 	case slices.ContainsFunc(s.Forms, func(f hiddenweb.Form) bool { return f.Class.Kind == formmodel.Search }):

@@ -9,6 +9,8 @@ import "context"
 type Tree struct {
 	Roots []Region `json:"roots"`
 	Cap   int      `json:"cap,omitempty"` // the most matches that the site shows of one query, if that is known
+	// Choices is a hash of what the form offered. With other choices, the tree no longer covers it.
+	Choices uint64 `json:"choices,omitempty"`
 }
 
 // Region is one query, and the ways in which it was cut.

@@ -3,6 +3,7 @@ package crawl
 import (
 	"context"
 
+	"github.com/hiddenweb-go/hiddenweb/formmodel"
 	"github.com/hiddenweb-go/hiddenweb/internal/crawl/replay"
 	"github.com/hiddenweb-go/hiddenweb/internal/store"
 )
@@ -10,8 +11,11 @@ import (
 // A refresh holds its changes back until the site is done: see [replay.Changes].
 
 // beginRefresh takes up the changes that earlier visits of this run have held back.
-func (v *visit) beginRefresh(ctx context.Context) (err error) {
-	var rules replay.Rules
+func (v *visit) beginRefresh(ctx context.Context, forms []store.Form) (err error) {
+	rules := replay.Rules{Forms: map[string]*formmodel.Form{}}
+	for _, form := range forms {
+		rules.Forms[form.ID] = form.Model
+	}
 	for _, r := range v.recipe().All() {
 		rules.Columns = rules.Columns || len(r.Columns) > 0 && !r.IsLearned("columns")
 		rules.Keyed = rules.Keyed || len(r.Records.Key) > 0

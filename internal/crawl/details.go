@@ -12,6 +12,7 @@ import (
 	"github.com/hiddenweb-go/hiddenweb/frontier"
 	"github.com/hiddenweb-go/hiddenweb/internal/crawl/client"
 	"github.com/hiddenweb-go/hiddenweb/internal/crawl/columns"
+	"github.com/hiddenweb-go/hiddenweb/internal/crawl/incremental"
 	"github.com/hiddenweb-go/hiddenweb/internal/crawl/recordpages"
 	"github.com/hiddenweb-go/hiddenweb/internal/crawl/replay"
 	"github.com/hiddenweb-go/hiddenweb/internal/fetch"
@@ -79,8 +80,8 @@ func (h *harvest) addDetails(ctx context.Context, q probe.Question, answer probe
 				record = h.withStoredDetails(record, stored)
 			}
 		}
-		if h.night != nil && h.details.Failed+h.missingFiles() > failures {
-			h.night.NoteUnread(record.ID)
+		if h.journal != nil && h.details.Failed+h.missingFiles() > failures {
+			h.Write(incremental.Unread(h.form.ID, record.ID))
 		}
 		h.deliver(h.result(record, q.Query, source))
 		if err := h.Commit(ctx); err != nil {

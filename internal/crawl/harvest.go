@@ -54,13 +54,14 @@ type harvest struct {
 	listing listing       // of the list that it stands for, if it does
 
 	// While it runs:
-	resumed bool // the page that an earlier visit was delivering has been recalled
-	asker   *ask.Asker
-	acting  actingLinks
-	listed  listedRecords
-	journal *replay.Journal   // nil if nothing is kept
-	past    *incremental.Past // nil unless the run is incremental
-	night   *incremental.Night
+	resumed   bool // the page that an earlier visit was delivering has been recalled
+	asker     *ask.Asker
+	acting    actingLinks
+	listed    listedRecords
+	linkShape string            // of a record on the latest page
+	journal   *replay.Journal   // nil if nothing is kept
+	past      *incremental.Past // nil unless the run is incremental
+	night     *incremental.Night
 }
 
 func harvestAll(ctx context.Context, all []*harvest) error {
@@ -161,7 +162,7 @@ func (h *harvest) prepare() {
 	site := ask.Site{
 		Memory: &v.memory, Client: v.client, Tab: v.tab, Judge: h.judge, Match: r.plan.Table.Match, Attributes: r.attributes,
 		Results: func(resp *fetch.Response, records []response.Record) {
-			if r.plan.Details {
+			if r.plan.Details || h.night != nil {
 				h.noteListed(resp, records)
 			}
 			if h.files != nil {
@@ -309,6 +310,7 @@ func (h *harvest) probe(ctx context.Context, strategy probe.Strategy) (_ probe.R
 	report, err := probe.Run(ctx, strategy, target)
 	report = onTrial.noted(report)
 	if tree != nil {
+		tree.Choices = incremental.ChoicesOf(target.Form)
 		h.journal.NoteTree(*tree)
 	}
 	// What the engine remembers of a host may keep a request's context, which must not keep the whole visit.
@@ -336,6 +338,7 @@ func (h *harvest) Send(ctx context.Context, q probe.Question) (probe.Answer, err
 	if err := h.visit.pause(ctx, q.Pause); err != nil {
 		return probe.Answer{}, err
 	}
+	h.visit.client.NoteSearch(q.Query)
 	answer, err := h.askWatchingPage(ctx, q)
 	if err != nil {
 		return answer, err

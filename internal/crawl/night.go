@@ -109,7 +109,7 @@ func (h *harvest) isWithdrawn(ctx context.Context, id string) (bool, error) {
 		return false, err
 	}
 	request, ok := detailRequest(stored.Record, probe.Answer{})
-	if !ok || h.acting[request.URL] || !h.visit.run.plan.Details { // without details, no record's link has been tried before
+	if !ok || !h.isLikeListed(stored.URL) {
 		return false, nil
 	}
 	resp, err := h.visit.client.Follow(ctx, client.Request{Request: request, Referer: h.form.Model.Page})

@@ -1,6 +1,8 @@
 package crawl
 
 import (
+	"regexp"
+
 	"github.com/hiddenweb-go/hiddenweb/frontier"
 	"github.com/hiddenweb-go/hiddenweb/internal/crawl/client"
 	"github.com/hiddenweb-go/hiddenweb/internal/fetch"
@@ -21,6 +23,19 @@ func (h *harvest) noteListed(resp *fetch.Response, records []response.Record) {
 	}
 	h.acting.note(page, records)
 	h.listed.note(resp, page, records)
+	if len(records) > 0 {
+		h.linkShape = shapeOf(records[0].URL)
+	}
+}
+
+var numbers = regexp.MustCompile(`\d+`)
+
+// shapeOf is the same for addresses that differ only in their numbers.
+func shapeOf(address string) string { return numbers.ReplaceAllString(address, "0") }
+
+// isLikeListed reports whether an address that no page of this run has shown is like the records' links, none of which acts.
+func (h *harvest) isLikeListed(address string) bool {
+	return len(h.acting) == 0 && shapeOf(address) == h.linkShape
 }
 
 // note reads an answer that lists records.

@@ -24,7 +24,9 @@ func (h *harvest) Keep(ctx context.Context, q probe.Question, answer probe.Answe
 	fresh = slices.DeleteFunc(fresh, func(r response.Record) bool {
 		return slices.ContainsFunc(h.output.held, func(held store.Result) bool { return held.ID == r.ID })
 	})
-	answer.Fresh = len(fresh)
+	if answer.Fresh = len(fresh); v.refreshing {
+		v.changes.NotePage(h.form.ID, answer.Records)
+	}
 	v.client.Log.DebugContext(ctx, "answer", "form", h.form.ID, "query", q.Query, "page", q.Page,
 		"verdict", answer.Verdict, "records", len(answer.Records), "fresh", answer.Fresh, "total", answer.Total)
 	if trace := v.run.parts.Trace.Answer; trace != nil {

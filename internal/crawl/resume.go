@@ -40,7 +40,7 @@ func (v *visit) restore(ctx context.Context) ([]*harvest, error) {
 	}
 	if history.Run > 0 {
 		v.client.SeekCopies()
-		if err := v.beginRefresh(ctx); err != nil {
+		if err := v.beginRefresh(ctx, history.Forms); err != nil {
 			return nil, err
 		}
 	}

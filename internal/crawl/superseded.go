@@ -1,7 +1,6 @@
 package crawl
 
 import (
-	"cmp"
 	"context"
 	"maps"
 	"slices"
@@ -29,10 +28,8 @@ func (v *visit) markSupersededGone(ctx context.Context) error {
 			if err != nil {
 				return err
 			}
-			if answer := cmp.Or(entry.Rows(), entry.Missing); answer != nil {
-				for _, record := range answer.Records {
-					had[record.ID] = true
-				}
+			for _, id := range entry.IDs() {
+				had[id] = true
 			}
 		}
 		ids := slices.Sorted(maps.Keys(had))

@@ -1,7 +1,9 @@
 package e2e
 
 import (
+	"cmp"
 	"context"
+	"errors"
 	"flag"
 	"math/rand/v2"
 	"net/http"
@@ -31,6 +33,7 @@ type nights struct {
 	site    *filings.Register
 	web     *web
 	fetcher http.RoundTripper
+	delay   time.Duration
 	store   *hiddenweb.Store
 	job     hiddenweb.Job
 	mirror  filings.Mirror
@@ -63,7 +66,7 @@ func newNights(t testing.TB, site *filings.Register, entries string) *nights {
 func (n *nights) run() (requests int, _ error) {
 	before, truth := n.site.Requests(), n.site.Filings()
 	n.web.log = nil
-	engine, err := hiddenweb.New(hiddenweb.Config{Fetcher: n.fetcher, Store: n.store, Delay: hiddenweb.NoDelay})
+	engine, err := hiddenweb.New(hiddenweb.Config{Fetcher: n.fetcher, Store: n.store, Delay: cmp.Or(n.delay, hiddenweb.NoDelay)})
 	if err != nil {
 		n.t.Fatal(err)
 	}
@@ -237,6 +240,40 @@ func TestARecordThatMovesIsNotGone(t *testing.T) {
 	}
 }
 
+func TestACorrectedDateIsNoLoss(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		site := filings.New(300, 1, time.Now())
+		site.Cap, site.HidesTotals = 40, true
+		site.Add(1, time.Now())
+		n := newNights(t, site, "")
+		n.job.Details = false
+		n.mustRun()
+		for range 3 {
+			site.RedateLatest()
+			n.mustRun() // which reports a record that is called gone
+			site.Add(1, time.Now())
+			n.mustRun()
+		}
+	})
+}
+
+func TestChangesThatFailedTheirExpectationsComeTheNextNight(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		site := filings.New(30, 1, time.Now())
+		n := newNights(t, site, "expect: {records: {max: 30}}")
+		n.delay = time.Minute
+		n.mustRun()
+		site.Add(1, time.Now())
+		site.EditRows(30)
+		if _, err := n.run(); !errors.Is(err, hiddenweb.ErrExpectation) {
+			t.Fatalf("a record too many gave the error %v", err)
+		}
+		site.Delete(1)
+		n.mustRun()
+		n.mustEqualTheSite()
+	})
+}
+
 func TestARecipesOldWindowsAreNotAskedForEver(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
 		site := filings.New(0, 1, time.Now())
@@ -253,4 +290,3 @@ func TestARecipesOldWindowsAreNotAskedForEver(t *testing.T) {
 		}
 	})
 }
-

@@ -2,6 +2,7 @@ package store
 
 import (
 	"cmp"
+	"slices"
 	"time"
 
 	"github.com/hiddenweb-go/hiddenweb/formmodel"
@@ -91,6 +92,20 @@ type Entry struct {
 
 // Rows is the entry's page, whichever run has read it, or nil.
 func (e *Entry) Rows() *probe.Answer { return cmp.Or(e.Answer, e.Kept) }
+
+// IDs are those of all the records that the entry tells of.
+func (e *Entry) IDs() []string {
+	ids := slices.Clip(e.MissingIDs)
+	if e.Listing != nil {
+		ids = append(ids, e.Listing.IDs...)
+	}
+	if page := cmp.Or(e.Rows(), e.Missing); page != nil {
+		for _, record := range page.Records {
+			ids = append(ids, record.ID)
+		}
+	}
+	return ids
+}
 
 // Listing is some records of an answer, in their order.
 type Listing struct {

@@ -21,7 +21,7 @@ import (
 )
 
 // ErrFormGone says that a form's page no longer has it.
-var ErrFormGone = errors.New("its search form is gone")
+var ErrFormGone = errors.New("its search form is gone: the site may be down for maintenance")
 
 // Site is what asking needs of the visit.
 type Site struct {

@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"hash/crc32"
 	"net/http"
+	"net/url"
 
 	"github.com/hiddenweb-go/hiddenweb/formmodel"
 	"github.com/hiddenweb-go/hiddenweb/internal/fetch"
@@ -23,8 +24,9 @@ import (
 
 // copies is what a visit knows of them.
 type copies struct {
-	areSought bool // earlier runs may have left some, and the site's word on them can be trusted
-	areKept   bool // of every page, and not only of answers and data
+	areSought bool   // earlier runs may have left some, and the site's word on them can be trusted
+	areKept   bool   // of every page, and not only of answers and data
+	search    string // that the session holds, on which a page such as "?page=2" may depend
 	seen      packed.Map[version]
 }
 
@@ -36,6 +38,11 @@ type version struct {
 
 // SeekCopies has the client send the validators that earlier runs have kept.
 func (c *Client) SeekCopies() { c.copies.areSought = true }
+
+// NoteSearch keeps the copies of the pages that follow apart from those of other queries.
+func (c *Client) NoteSearch(q formmodel.Query) {
+	c.copies.search = c.terms.Secrets.Hide(url.Values(q).Encode())
+}
 
 // KeepCopies has the client keep copies of all pages, and not only of answers and data, until stop is called.
 func (c *Client) KeepCopies() (stop func()) {
@@ -59,7 +66,7 @@ func (c *Client) sendUnlessSame(ctx context.Context, r Request) (*fetch.Response
 	if !c.mayCopy(r) {
 		return c.send(ctx, r)
 	}
-	key := sha256.Sum256(fmt.Append(nil, c.terms.Secrets.Hide(r.URL), r.Header))
+	key := sha256.Sum256(fmt.Append(nil, c.terms.Secrets.Hide(r.URL), r.Header, c.copies.search))
 	journal := fmt.Sprintf("copy %x", key[:16])
 	kept, err := c.lastCopy(ctx, journal)
 	if err != nil {

@@ -32,7 +32,6 @@ type alignment struct {
 	missing   []number // old records whose whole stretch was read without them
 	lacksEnd  bool     // some of those stood after the last anchor, where a cap would cut them off
 	seams     []int    // the pages that end in a stretch with missing records
-	moved     int      // old records that have come out of order, other than to the top
 	newAtTop  int
 	newInside int
 }
@@ -122,8 +121,6 @@ func (a *aligner) list(n number, isAtTop bool) {
 		a.newAtTop++
 	case isNew:
 		a.newInside++
-	case !isAtTop:
-		a.moved++
 	}
 }
 

@@ -7,76 +7,83 @@ import (
 	"github.com/hiddenweb-go/hiddenweb/probe"
 )
 
-// A record is missing once the whole stretch of the answer in which it stood has been read without it. To be
-// called gone it needs more, wherever something else would explain that.
+// A record is missing once the whole stretch of the answer in which it stood has been read without it. That does
+// not show it to be gone: its date may have been corrected, so that it now stands on a page which was not read.
+// Either its own page must say that it is no more, or every answer must have been read whole.
 
 // gone returns the IDs of the records that the site no longer has. before are those that the tree had.
-func (n *Night) gone(ctx context.Context, before []number) ([]string, error) {
+// It adds the cost of any further session to the report.
+func (n *Night) gone(ctx context.Context, before []number, report *probe.Report) ([]string, error) {
+	missing, err := n.missing(before)
+	if err != nil || len(missing) == 0 {
+		return nil, err
+	}
+	isConfirmed, err := n.areWithdrawn(ctx, missing)
+	if err == nil && !isConfirmed {
+		n.walk.widen()
+		if err = n.runSession(ctx, n.walk, report); err == nil {
+			missing, err = n.missing(before)
+		}
+	}
+	if err == nil && len(missing) >= manyMissing {
+		err = n.confirmInFreshSession(ctx, report)
+	}
+	return missing, err
+}
+
+// manyMissing records, or one in so many, may be the work of a sign-in that has lapsed.
+const manyMissing = 10
+
+// missing returns the IDs of the records that the tree has lost, or why the walk cannot be trusted on them.
+func (n *Night) missing(before []number) ([]string, error) {
 	w := n.walk
 	_, have := recordsIn(w.roots...)
-	if len(w.gaps) == 0 {
-		for i := range w.records.all {
-			if w.records.all[i].isSeen() && !have.has(number(i)) && w.isOver { //nolint:gosec // it is one already
-				return nil, unexplained("the site shows a record that none of its parts has")
-			}
+	isWhole := w.isOver && len(w.gaps) == 0
+	for i := range w.records.all {
+		if isWhole && w.records.all[i].isSeen() && !have.has(number(i)) { //nolint:gosec // it is one already
+			return nil, unexplained("the site shows a record that none of its parts has")
 		}
 	}
-	var gone []string
-	for _, number := range before {
-		if !have.has(number) {
-			gone = append(gone, w.records.all[number].id)
-		}
-	}
-	const many, manyOneIn = 10, 10
+	lost := slices.DeleteFunc(slices.Clone(before), have.has)
 	switch {
-	case len(gone) == 0:
+	case len(lost) == 0:
 		return nil, nil
-	case len(w.gaps) > 0 || !w.isOver:
+	case !isWhole:
 		return nil, unexplained("records are missing, and some answers have failed")
-	case len(gone)*manyOneIn >= len(before):
+	case len(lost)*manyMissing >= len(before):
 		return nil, unexplained("many records are missing")
 	}
-	if w.moves || n.past.standing.Moves {
-		if err := n.confirmByOwnPages(ctx, gone); err != nil {
-			return nil, err
-		}
-	}
-	if len(gone) >= many {
-		return gone, n.confirmInFreshSession(ctx)
-	}
-	return gone, nil
+	return n.idsOf(lost), nil
 }
 
-// confirmByOwnPages is for a site whose records move. One may have moved to where another was deleted, and no count would show it.
-func (n *Night) confirmByOwnPages(ctx context.Context, ids []string) error {
+// areWithdrawn reports whether some missing records cannot be anywhere else on the site.
+func (n *Night) areWithdrawn(ctx context.Context, ids []string) (bool, error) {
+	isAllRead := true
+	eachLeaf(n.walk.roots, func(leaf *node) { isAllRead = isAllRead && leaf.isReadWhole })
+	if isAllRead {
+		return true, nil
+	}
 	for _, id := range ids {
-		isWithdrawn, err := n.form.IsWithdrawn(ctx, id)
-		if err != nil {
-			return err
-		}
-		if !isWithdrawn {
-			return unexplained("a record that is missing may only have moved")
+		if isWithdrawn, err := n.form.IsWithdrawn(ctx, id); !isWithdrawn {
+			return false, err
 		}
 	}
-	return nil
+	return true, nil
 }
 
-// confirmInFreshSession is for a site that shows fewer records once a sign-in has lapsed. A few of the answers
+// confirmInFreshSession is for a site that shows fewer records once a sign-in has lapsed. The answers
 // that have shrunk must have the same counts in a new session.
-func (n *Night) confirmInFreshSession(ctx context.Context) error {
+func (n *Night) confirmInFreshSession(ctx context.Context, report *probe.Report) error {
 	if err := n.form.Renew(ctx); err != nil {
 		return err
 	}
-	const few = 3
-	w := n.walk
-	var shrunk []*node // less those that have made way for their halves
-	eachLeaf(w.roots, func(leaf *node) {
-		if slices.Contains(w.shrunk, leaf) {
-			shrunk = append(shrunk, leaf)
+	second := &recount{walk: n.walk}
+	eachLeaf(n.walk.roots, func(leaf *node) {
+		if leaf.hasShrunk {
+			second.leaves = append(second.leaves, leaf)
 		}
 	})
-	second := &recount{walk: w, leaves: shrunk[:min(len(shrunk), few)]}
-	if _, err := n.form.Run(ctx, second); err != nil {
+	if err := n.runSession(ctx, second, report); err != nil {
 		return err
 	}
 	if second.agreed < len(second.leaves) {
@@ -95,16 +102,23 @@ type recount struct {
 func (r *recount) Probe(ctx context.Context, s *probe.Session) error {
 	r.session = s
 	for _, leaf := range r.leaves {
-		a, err := r.ask(ctx, leaf.query)
-		if err == nil && a.total() == 0 {
-			err = a.toTheEnd()
-		}
-		if a.close(); err != nil {
+		agrees, err := r.agrees(ctx, leaf)
+		if err != nil {
 			return err
 		}
-		if a.total() == len(leaf.listed)+leaf.surplus && a.total() > 0 || a.hasEnded() && !a.hasFailed() && len(a.inTurn) == len(leaf.listed) {
+		if agrees {
 			r.agreed++
 		}
 	}
 	return nil
+}
+
+func (r *recount) agrees(ctx context.Context, leaf *node) (bool, error) {
+	a, err := r.ask(ctx, leaf.query)
+	defer a.close()
+	if err != nil || a.total() > 0 {
+		return a.total() == len(leaf.listed)+leaf.surplus, err
+	}
+	err = a.toTheEnd()
+	return !a.hasFailed() && len(a.inTurn) == len(leaf.listed), err
 }

@@ -53,7 +53,7 @@ func (w *writer) finish(ctx context.Context) error {
 
 // keepListings writes the tree, the order of each leaf, and the rows that were not read tonight.
 func (n *Night) keepListings(ctx context.Context, have set, gone []string) error {
-	n.form.Journal.NoteTree(certificate.Tree{Roots: regionsOf(n.walk.roots), Cap: n.walk.cap})
+	n.form.Journal.NoteTree(certificate.Tree{Roots: regionsOf(n.walk.roots), Cap: n.walk.cap, Choices: n.past.tree.Choices})
 	if err := n.keepRows(ctx, have); err != nil {
 		return err
 	}
@@ -117,21 +117,12 @@ func (n *Night) keepRows(ctx context.Context, have set) error {
 
 // keepReadings writes when each record was last read in full, and returns the earliest such time.
 func (n *Night) keepReadings(ctx context.Context, listed []number, next standing) (minute, error) {
-	var unread set
-	for _, id := range n.unread {
-		if number, ok := n.past.records.find(id); ok {
-			unread.add(number)
-		}
-	}
 	w, oldest := writer{form: n.form, name: readingsName}, n.schedule.now
 	for part := range slices.Chunk(listed, entrySize) {
 		readings := &store.Readings{IDs: n.idsOf(part)}
 		for _, number := range part {
 			r := n.past.records.all[number]
-			switch {
-			case unread.has(number):
-				r.read = 0
-			case r.isSeen() && n.wants(&r, r.seenRow):
+			if r.isSeen() && n.wants(&r, r.seenRow) {
 				r.row, r.read = r.seenRow, n.schedule.now
 			}
 			if r.read > 0 {

@@ -46,7 +46,7 @@ func (w *walk) compareLeaf(ctx context.Context, leaf *node, probes int) error {
 	if w.cap > 0 && a.total() > w.cap {
 		return errOverflows
 	}
-	if !a.hasEnded() {
+	if !a.hasEnded() && !w.readsAll {
 		if err := c.byExcerpt(ctx); !errors.Is(err, errUneven) {
 			return err
 		}
@@ -57,7 +57,7 @@ func (w *walk) compareLeaf(ctx context.Context, leaf *node, probes int) error {
 // isAsItWas reports whether the first page is enough: it has the old count and the old first records, and none of the rest is due.
 func (c comparison) isAsItWas() bool {
 	old, first := c.leaf.listed, c.pages[1].rows
-	if c.hasEnded() || c.probes > 0 || c.total() == 0 || c.total() != len(old)+c.leaf.surplus {
+	if c.hasEnded() || c.probes > 0 || c.walk.readsAll || c.total() == 0 || c.total() != len(old)+c.leaf.surplus {
 		return false
 	}
 	return len(first) <= len(old) && slices.Equal(first, old[:len(first)]) && !slices.ContainsFunc(old, c.walk.isOwed)
@@ -69,14 +69,17 @@ func (c comparison) whole() error {
 		return err
 	}
 	isSilent := c.last.Verdict == response.Empty && c.last.Gap == probe.GapFailed
+	wasEmpty := len(c.leaf.listed) == 0 && !c.leaf.isRough
+	// A total that has always been higher than the records is no sign of a cap.
+	isShorterThanUsual := c.last.Gap == probe.GapCount && c.total()-len(c.inTurn) != c.leaf.surplus
 	switch gap := c.last.Gap; {
-	case isSilent && len(c.leaf.listed) == 0: // it has never had a record, and the page that says so was taken for "no match" before
-	case gap == probe.GapRefused && len(c.leaf.listed) == 0 && c.leaf.span != nil:
+	case isSilent && wasEmpty: // it has never had a record, and the page that says so was taken for "no match" before
+	case gap == probe.GapRefused && wasEmpty && c.leaf.span != nil:
 		return errRefused
 	case c.hasFailed():
 		c.walk.fail(c.leaf, c.last)
 		return nil
-	case gap == probe.GapCapped, gap == probe.GapCount && c.total()-len(c.inTurn) != c.leaf.surplus:
+	case gap == probe.GapCapped, isShorterThanUsual:
 		return errOverflows
 	case gap != "" && gap != probe.GapCount:
 		return unexplained("an answer could not be read as it was before")
@@ -94,17 +97,16 @@ func (c comparison) adopt(a alignment) error {
 	// A cap that the site does not mention shows as an answer that ends early, though it is no shorter.
 	isCut := a.lacksEnd && len(a.order) >= max(len(old), w.longest)
 	hasFilled := w.cap > 0 && len(a.order) >= w.cap && (len(a.order) > len(old) || c.leaf.isRough)
-	if isCut || hasFilled {
+	mayHaveMetACap := w.cap == 0 && c.total() == 0 && len(a.order) > w.longest && isRound(len(a.order))
+	if isCut || hasFilled || mayHaveMetACap {
 		return errOverflows
 	}
 	if len(old) > 0 && !c.leaf.isRough {
 		c.leaf.newestFirst = c.leaf.newestFirst || a.newAtTop > a.newInside
-		w.noteMoves(old, a)
 	}
 	c.leaf.listed, c.leaf.checked, c.leaf.isRough = a.order, w.schedule.now, false
-	if len(a.missing) > 0 {
-		w.shrunk = append(w.shrunk, c.leaf)
-	}
+	c.leaf.hasShrunk = c.leaf.hasShrunk || len(a.missing) > 0
+	c.leaf.isReadWhole = !slices.ContainsFunc(a.assumedOn, func(page int32) bool { return page > 0 })
 	return nil
 }
 

@@ -42,15 +42,8 @@ type Night struct {
 	form     Form
 	past     *Past
 	schedule schedule
-	walk     *walk    // nil unless the counts are being compared
-	unread   []string // the IDs of records whose own pages or documents have failed
+	walk     *walk // nil unless the counts are being compared
 }
-
-// These entries let a night carry on after a restart.
-const (
-	unreadKey = "unread"
-	begunKey  = "begun" // when it was, since that decides which records are due
-)
 
 // Begin returns a night that has chosen the records which are due.
 func Begin(ctx context.Context, form Form, past *Past) (*Night, error) {
@@ -66,7 +59,7 @@ func Begin(ctx context.Context, form Form, past *Past) (*Night, error) {
 		form.Live.Write(*begun)
 	}
 	n := &Night{form: form, past: past, schedule: newSchedule(begun.At, form.Recheck)}
-	n.keepStanding(standing{Word: probe.Incomplete, Moves: past.standing.Moves}) // until it has ended
+	n.keepStanding(standing{Word: probe.Incomplete}) // until it has ended
 	listed := make([]number, len(past.records.all))
 	for i := range listed {
 		listed[i] = number(i) //nolint:gosec // it is one already
@@ -75,11 +68,7 @@ func Begin(ctx context.Context, form Form, past *Past) (*Night, error) {
 		listed, _ = recordsIn(roots...) // so that those which are due together share their pages
 	}
 	n.schedule.markDue(&past.records, listed)
-	entry, err := form.Site.Recall(ctx, form.ID, unreadKey)
-	if entry != nil {
-		n.unread = strings.Split(entry.Text, "\n")
-	}
-	return n, err
+	return n, nil
 }
 
 // Wants reports whether a listed record is to be read in full: it is new, its row has changed, or it is due.
@@ -90,12 +79,6 @@ func (n *Night) Wants(row response.Record) bool {
 
 func (n *Night) wants(r *record, row uint32) bool {
 	return !n.form.ReadsMore || r.isNew || r.isDue || r.row != row
-}
-
-// NoteUnread says that a part of a record could not be had, so that the next night is to try again.
-func (n *Night) NoteUnread(id string) {
-	n.unread = append(n.unread, id)
-	n.form.Live.Write(store.Entry{Form: n.form.ID, Key: unreadKey, Text: strings.Join(n.unread, "\n")})
 }
 
 // Watch returns a target whose answers the night sees.
@@ -142,9 +125,7 @@ func (n *Night) Run(ctx context.Context) (probe.Report, error) {
 			listed = append(listed, number(i)) //nolint:gosec // it is one already
 		}
 	}
-	next := standingOf(report, report.Records)
-	next.Choices, next.Moves = choicesOf(n.form.Model), n.past.standing.Moves
-	oldest, err := n.keepReadings(ctx, listed, next)
+	oldest, err := n.keepReadings(ctx, listed, standingOf(report, report.Records, n.schedule.now))
 	return n.assuming(report, oldest), err
 }
 
@@ -163,16 +144,24 @@ func (n *Night) compare(ctx context.Context) (probe.Report, error) {
 	}
 	eachLeaf(roots, func(leaf *node) { w.longest = max(w.longest, len(leaf.listed)) })
 	n.walk = w
-	report, err := n.form.Run(certificate.WithRanges(ctx, &w.ranges), w)
-	report.Requests += w.jumps
-	if err != nil {
+	var report probe.Report
+	if err := n.runSession(ctx, w, &report); err != nil {
 		return report, err
 	}
-	gone, err := n.gone(ctx, before)
+	gone, err := n.gone(ctx, before, &report)
 	if err != nil {
 		return report, err
 	}
 	return n.conclude(ctx, report, gone)
+}
+
+// runSession runs a strategy that works through the walk. Its report takes the place of the last, with the costs of both.
+func (n *Night) runSession(ctx context.Context, strategy probe.Strategy, report *probe.Report) error {
+	w := n.walk
+	next, err := n.form.Run(certificate.WithRanges(ctx, &w.ranges), strategy)
+	next.Queries, next.Requests = next.Queries+report.Queries, next.Requests+report.Requests+w.jumps
+	*report, w.jumps = next, 0
+	return err
 }
 
 func dayOf(t time.Time) int64 {
@@ -190,7 +179,7 @@ func (n *Night) usableRoots(ctx context.Context) ([]*node, error) {
 		return nil, unexplained("the last run's changes were not kept")
 	case p.standing.Word == probe.Incomplete:
 		return nil, unexplained("the last such reading had gaps")
-	case p.standing.Choices != 0 && p.standing.Choices != choicesOf(n.form.Model):
+	case p.tree != nil && p.tree.Choices != 0 && p.tree.Choices != ChoicesOf(n.form.Model):
 		return nil, unexplained("the form offers other choices")
 	}
 	const lookupSize = 500
@@ -207,11 +196,14 @@ func (n *Night) usableRoots(ctx context.Context) ([]*node, error) {
 	if !ok {
 		return nil, unexplained("no set of whole answers lists all the records")
 	}
+	if n.schedule.isOverdue(p.standing.Listed) && slices.ContainsFunc(roots, (*node).mayHideGrowth) {
+		return nil, unexplained("no total shows whether the site has grown beyond what its queries cover")
+	}
 	return roots, nil
 }
 
-// choicesOf is a hash of a form's fields and their options.
-func choicesOf(form *formmodel.Form) uint64 {
+// ChoicesOf is a hash of a form's fields and their options.
+func ChoicesOf(form *formmodel.Form) uint64 {
 	var text strings.Builder
 	for _, field := range form.Fields {
 		if field.Type == "hidden" {
@@ -228,7 +220,6 @@ func choicesOf(form *formmodel.Form) uint64 {
 // conclude reports a night on which the counts have explained everything.
 func (n *Night) conclude(ctx context.Context, session probe.Report, gone []string) (probe.Report, error) {
 	w, next := n.walk, n.past.standing
-	next.Choices, next.Moves = choicesOf(n.form.Model), next.Moves || w.moves
 	listed, have := recordsIn(w.roots...)
 	if err := n.keepListings(ctx, have, gone); err != nil {
 		return session, err
@@ -274,6 +265,6 @@ func (n *Night) assuming(report probe.Report, oldest minute) probe.Report {
 	}
 	report.Completeness, report.Evidence, report.Stop = probe.Estimated, nil, probe.Exhausted
 	report.Assumptions = append(slices.Clip(report.Assumptions),
-		fmt.Sprintf("What was not read again is as it was. The oldest reading of a record is %s old.", age))
+		fmt.Sprintf("%s The oldest reading of a record is %s old.", replay.UnreadAssumption, age))
 	return report
 }

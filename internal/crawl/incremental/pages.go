@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"iter"
+	"maps"
 	"slices"
 
 	"github.com/hiddenweb-go/hiddenweb/formmodel"
@@ -97,7 +98,7 @@ func (a *answer) toTheEnd() error {
 	return nil
 }
 
-// jump asks for a page out of turn, and reports whether it has records.
+// jump asks for a page out of turn.
 func (a *answer) jump(ctx context.Context, j *jumper, number int) (probe.Answer, error) {
 	a.walk.jumps++
 	return a.walk.send(ctx, probe.Question{Query: a.query, Page: number, Request: j.request(number), Tactic: "compare the counts"}, false)
@@ -108,20 +109,34 @@ func (a *answer) jump(ctx context.Context, j *jumper, number int) (probe.Answer,
 func (a *answer) excerpt() (e excerpt, ok bool) {
 	e = excerpt{pages: map[int][]number{}, size: len(a.pages[1].rows), rows: a.total()}
 	var seen set
-	for number, p := range a.pages {
-		end := (number-1)*e.size + len(p.rows)
-		isLast := len(p.rows) < e.size || p.next == nil && (number != a.turned || a.hasEnded()) && (number >= a.turned)
+	for _, at := range slices.Backward(slices.Sorted(maps.Keys(a.pages))) { // the last page tells where the answer ends
+		p := a.pages[at]
+		end := (at-1)*e.size + len(p.rows)
+		isLast := len(p.rows) < e.size || a.endsAt(at)
 		if isLast && e.rows == 0 {
 			e.rows = end
 		}
-		isRepeat := slices.ContainsFunc(p.rows, func(n int32) bool { return !seen.add(n) })
-		isMisplaced := len(p.rows) > e.size || isLast && end != e.rows || e.rows > 0 && end > e.rows
-		if isRepeat || isMisplaced || !p.isPlain || p.total > 0 && p.total != a.total() {
+		switch {
+		case !p.isPlain, len(p.rows) > e.size:
+			return e, false
+		case p.total > 0 && p.total != a.total(): // the site has changed between two pages
+			return e, false
+		case isLast && end != e.rows, e.rows > 0 && end > e.rows:
+			return e, false
+		case slices.ContainsFunc(p.rows, func(n number) bool { return !seen.add(n) }): // it repeats a record
 			return e, false
 		}
-		e.pages[number] = p.rows
+		e.pages[at] = p.rows
 	}
 	return e, e.size > 0
+}
+
+// endsAt reports whether a page is known to have no next.
+func (a *answer) endsAt(page int) bool {
+	if page <= a.turned { // the session may know a way on that the judge does not
+		return page == a.turned && a.hasEnded()
+	}
+	return a.pages[page].next == nil
 }
 
 func pageOf(a probe.Answer, rows []number) page {

@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"net/url"
 	"slices"
+	"strings"
 	"time"
 
 	"github.com/hiddenweb-go/hiddenweb/formmodel"
@@ -19,9 +20,14 @@ import (
 // The keys of the entries that one night leaves for the next, beside its listings, readings and rows.
 const (
 	standingKey = "standing"
+	begunKey    = "begun"   // when the night was, since that decides which records are due after a restart too
+	unreadKey   = "unread " // followed by an ID
 	// UnreleasedKey marks a run whose changes were not kept, since it failed its expectations.
 	UnreleasedKey = "unreleased"
 )
+
+// Unread is the entry for a record of which a part could not be had, so that the next night tries again.
+func Unread(form, id string) store.Entry { return store.Entry{Form: form, Key: unreadKey + id} }
 
 // standing is what outlasts a night of how a form stands.
 type standing struct {
@@ -29,10 +35,7 @@ type standing struct {
 	Word        probe.Completeness
 	Assumptions []string `json:",omitempty"`
 	Surplus     int      `json:",omitempty"` // how far the upper end of its estimate lay above the records
-	// Choices is a hash of what the form offered then. With other choices the tree no longer covers it.
-	Choices uint64 `json:",omitempty"`
-	// Moves says that records have been seen to change their places, as when a date is corrected.
-	Moves bool `json:",omitempty"`
+	Listed      minute   `json:",omitempty"` // when that reading was
 }
 
 // Past is what the last run of a form has left.
@@ -74,6 +77,8 @@ type pastReader struct {
 	*Past
 	reading  map[string][]number // by query, the records since its latest first page
 	wasNight bool
+	begun    time.Time // if it was
+	unread   []string
 }
 
 func (r *pastReader) read(entry *store.Entry) error {
@@ -93,12 +98,13 @@ func (r *pastReader) read(entry *store.Entry) error {
 		r.readReadings(entry.Readings)
 	case entry.Listing != nil:
 		r.readListing(entry)
-	case entry.Missing != nil:
-		r.missing = append(r.missing, entry.MissingIDs...)
-		for _, record := range entry.Missing.Records {
-			r.missing = append(r.missing, record.ID)
-		}
-	case entry.Answer != nil && entry.Answer.Verdict == response.Results && !replay.IsOfWalk(entry):
+	case entry.Key == begunKey:
+		r.begun = entry.At
+	case strings.HasPrefix(entry.Key, unreadKey):
+		r.unread = append(r.unread, strings.TrimPrefix(entry.Key, unreadKey))
+	case entry.Missing != nil, replay.IsOfWalk(entry):
+		r.missing = append(r.missing, entry.IDs()...)
+	case entry.Answer != nil && entry.Answer.Verdict == response.Results:
 		r.readPage(entry)
 	}
 	return nil
@@ -159,18 +165,23 @@ func (r *pastReader) finish() {
 		return wasFound
 	})
 	if !r.wasNight { // every record was read in full
-		r.standing = standingOf(r.Outcome, len(r.records.all))
+		r.standing = standingOf(r.Outcome, len(r.records.all), minuteOf(r.At))
 		for i := range r.records.all {
 			r.records.all[i].read = minuteOf(r.At)
 		}
 	}
 	for i := range r.records.all {
-		if record := &r.records.all[i]; r.isDoubted && record.read >= minuteOf(r.At) {
+		if record := &r.records.all[i]; r.isDoubted && record.read >= minuteOf(r.begun) {
 			record.read = 0
+		}
+	}
+	for _, id := range r.unread {
+		if n, ok := r.records.find(id); ok {
+			r.records.all[n].read = 0
 		}
 	}
 }
 
-func standingOf(report probe.Report, records int) standing {
-	return standing{Word: report.Completeness, Assumptions: report.Assumptions, Surplus: max(0, report.Estimate.High-records)}
+func standingOf(report probe.Report, records int, at minute) standing {
+	return standing{Listed: at, Word: report.Completeness, Assumptions: report.Assumptions, Surplus: max(0, report.Estimate.High-records)}
 }

@@ -25,8 +25,10 @@ type node struct {
 	checked     minute   // when a leaf was last compared with the site
 	newestFirst bool     // new records have been seen to come at the top of a leaf
 
-	isVisited bool // tonight
-	hasFailed bool // it, or a part of it, could not be compared tonight
+	isVisited   bool // tonight
+	isReadWhole bool // of a leaf: every page of it was
+	hasShrunk   bool // of a leaf: it lacks some of its old records, or is a half of one that may
+	hasFailed   bool // it, or a part of it, could not be compared tonight
 }
 
 // cut is the parts of a node by one field. Windows are in rising order.
@@ -36,6 +38,15 @@ type cut struct {
 }
 
 func (n *node) isLeaf() bool { return len(n.cuts) == 0 }
+
+// mayHideGrowth reports whether a root has no total, or one that may have stopped at a ceiling.
+func (n *node) mayHideGrowth() bool {
+	listed, _ := recordsIn(n)
+	return !n.isCounted || isRound(len(listed)+n.surplus)
+}
+
+// isRound reports whether a length is one that a person would choose for a cap.
+func isRound(length int) bool { return length > 0 && length%25 == 0 }
 
 func (c *cut) isByWindows() bool {
 	return len(c.parts) > 0 && !slices.ContainsFunc(c.parts, func(part *node) bool { return part.span == nil })

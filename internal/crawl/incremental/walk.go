@@ -29,6 +29,7 @@ type walk struct {
 	shift    float64 // from 0 to 1, and another each night
 
 	cap, longest int
+	readsAll     bool // every leaf is to be read whole
 	readsMore    bool // a record is more than its row: it has its own page read, or documents
 
 	session *probe.Session
@@ -39,8 +40,6 @@ type walk struct {
 	// What has come of it:
 	isOver      bool // it has come to its end, and was not cut short by the site
 	gaps        []probe.Gap
-	shrunk      []*node // the leaves that lack some of their old records
-	moves       bool
 	lacksCounts bool // some answer had neither a total nor an order to go by
 }
 
@@ -56,6 +55,21 @@ func (w *walk) Probe(ctx context.Context, s *probe.Session) error {
 	}
 	w.isOver = true
 	return nil
+}
+
+// widen has the next session read whole every leaf that has not been.
+func (w *walk) widen() {
+	w.readsAll, w.isOver = true, false
+	var reopen func([]*node)
+	reopen = func(nodes []*node) {
+		for _, n := range nodes {
+			n.isVisited = n.isReadWhole
+			for _, c := range n.cuts {
+				reopen(c.parts)
+			}
+		}
+	}
+	reopen(w.roots)
 }
 
 // send gets a page, and shows it to the answer that is being read.
@@ -82,7 +96,7 @@ func (w *walk) isOverdue(n number) bool {
 // isDue reports whether something at or below a node has gone unchecked for too long.
 func (w *walk) isDue(n *node) (isDue bool) {
 	eachLeaf([]*node{n}, func(leaf *node) {
-		isDue = isDue || w.schedule.isOverdue(leaf.checked) || slices.ContainsFunc(leaf.listed, w.isOwed)
+		isDue = isDue || w.readsAll || w.schedule.isOverdue(leaf.checked) || slices.ContainsFunc(leaf.listed, w.isOwed)
 	})
 	return isDue
 }
@@ -91,13 +105,6 @@ func (w *walk) isDue(n *node) (isDue bool) {
 func (w *walk) fail(n *node, page probe.Outcome) {
 	n.hasFailed = true
 	w.gaps = append(w.gaps, probe.Gap{Cause: page.Gap, Query: n.query, Detail: page.Reason})
-}
-
-// noteMoves looks for records that have come to a leaf from elsewhere, or have moved within it.
-func (w *walk) noteMoves(old []number, a alignment) {
-	_, had := recordsIn(&node{listed: old})
-	hasCome := func(n number) bool { return !had.has(n) && !w.records.all[n].isNew }
-	w.moves = w.moves || a.moved > 0 || slices.ContainsFunc(a.order[min(a.newAtTop, len(a.order)):], hasCome)
 }
 
 // visit brings a node up to date, once in a night.
@@ -164,8 +171,7 @@ func (w *walk) visitParts(ctx context.Context, n *node, c *cut, whole *count, pr
 		return windows{w, n, c}.visit(ctx, whole, probes)
 	}
 	for i, part := range c.parts {
-		isMet := whole != nil && !isProbed(i, len(c.parts), probes, w.shift) && !w.isDue(part)
-		if !isMet {
+		if whole == nil || isProbed(i, len(c.parts), probes, w.shift) || w.isDue(part) {
 			if err := w.visitPart(ctx, part, probes/len(c.parts)); err != nil {
 				return err
 			}

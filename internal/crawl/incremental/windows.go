@@ -26,7 +26,7 @@ func (w windows) visit(ctx context.Context, whole *count, probes int) error {
 	if !ok {
 		return unexplained("the form no longer has the range that it was cut by")
 	}
-	if w.isByDates() {
+	if w.isByDates() && !w.readsAll { // the walk before has done so
 		w.extend(axis)
 	}
 	// The list of parts may grow or shrink as they are visited.
@@ -40,6 +40,9 @@ func (w windows) visit(ctx context.Context, whole *count, probes int) error {
 				return err
 			}
 		}
+	}
+	if len(w.parts) == 0 {
+		return unexplained("the site has refused every window")
 	}
 	if whole == nil || probes == 0 && whole.isMetBy(w.whole.surplus, w.whole) {
 		return nil
@@ -121,8 +124,9 @@ func (w windows) visitWindow(ctx context.Context, axis certificate.Range, part *
 	if halves == nil {
 		return unexplained(err.Error())
 	}
-	w.parts, w.shrunk = slices.Replace(w.parts, at, at+1, halves...), append(w.shrunk, halves...)
+	w.parts = slices.Replace(w.parts, at, at+1, halves...)
 	for _, half := range halves {
+		half.isRough, half.hasShrunk = true, true // it lists nothing yet, but is not known to be empty
 		if err := w.visitWindow(ctx, axis, half); err != nil {
 			return err
 		}
@@ -174,7 +178,10 @@ func (w windows) extend(axis certificate.Range) {
 	if axis.IsStated {
 		goal, stride = axis.Last, axis.Stride
 	}
-	if span := *latest.span; latest.isLeaf() && span.To < goal && span.To-span.From < stride && (span.To <= w.today || len(latest.listed) == 0) {
+	span := *latest.span
+	hasRoom := latest.isLeaf() && span.To-span.From < stride
+	// A window that reaches past today and has records is left, since to widen it would mean to read it every night.
+	if hasRoom && span.To < goal && (span.To <= w.today || len(latest.listed) == 0) {
 		span.To = min(span.From+stride, goal)
 		latest.query, latest.span, latest.checked = w.window(axis, span).query, &span, 0
 	}

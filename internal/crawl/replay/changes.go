@@ -35,17 +35,18 @@ type Changes struct {
 // tally is the first entry of the journal.
 type tally struct {
 	Batches   int
-	Compared  map[string]int // records that were read in full and held against a stored one, by form
-	Stamps    stamps         `json:",omitempty"` // as they were counted before a release began
-	AnyUnread bool           `json:",omitempty"` // some record has kept its stored details
+	Compared  map[string]int    // records that were read in full and held against a stored one, by form
+	Stamps    stamps            `json:",omitempty"` // as they were counted before a release began
+	Numbering map[string]string // that of the rules, so that it outlasts a restart
+	AnyUnread bool              `json:",omitempty"` // some record has kept its stored details
 }
 
 const tallyKey = "tally"
 
 // OpenChanges takes up what earlier visits of this run have held back.
 func OpenChanges(ctx context.Context, site store.DurableSite, rules Rules) (_ *Changes, err error) {
-	rules.isCurrent = map[string]bool{}
-	c := &Changes{site: site, rules: rules, tally: tally{Compared: map[string]int{}}, held: map[string]string{}}
+	rules.isCurrent, rules.numbering = map[string]bool{}, map[string]string{}
+	c := &Changes{site: site, rules: rules, tally: tally{Compared: map[string]int{}, Numbering: rules.numbering}, held: map[string]string{}}
 	if c.aliases, err = loadAliases(ctx, site); err != nil {
 		return nil, err
 	}

@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/hiddenweb-go/hiddenweb/formmodel"
 	"github.com/hiddenweb-go/hiddenweb/internal/store"
 	"github.com/hiddenweb-go/hiddenweb/internal/text/words"
 	"github.com/hiddenweb-go/hiddenweb/internal/weburl"
@@ -20,8 +21,11 @@ type Rules struct {
 	Columns bool
 	// Keyed says that IDs come from a key, so that two IDs are never one record.
 	Keyed bool
+	// Forms are the site's, by ID.
+	Forms map[string]*formmodel.Form
 
-	isCurrent map[string]bool // by form, whether all its stored records were read as records are now
+	numbering map[string]string // by form, the field that only numbers its rows
+	isCurrent map[string]bool   // by form, whether all its stored records were read as records are now
 }
 
 // These match what a record shows of the search rather than of itself, such as a "Score" field or a leading "3. ".
@@ -45,7 +49,8 @@ func (d difference) none() bool { return !d.certain && len(d.times) == 0 && !d.l
 // compare holds a new reading of a record against the stored one. Excerpts follow the query, so they
 // count only if that was the same.
 func (r Rules) compare(old, now *store.Result) (d difference) {
-	sameQuery := queryText(old.Query) == queryText(now.Query)
+	like := r.likenessOf(old, now)
+	sameQuery := like == sameWording
 	now, d.layout = withoutFurtherReading(old, now, r.isCurrent[old.Form])
 	note := func(part, was, is string) {
 		times, onlyTimes := newTimes(now.Form+" "+part, was, is, now.Source.FetchedAt)
@@ -53,7 +58,7 @@ func (r Rules) compare(old, now *store.Result) (d difference) {
 	}
 	d.certain = !slices.Equal(contentsOf(old.Files), contentsOf(now.Files))
 	for name, value := range now.Fields {
-		if was := old.Fields[name]; was != value && r.counts(name, was, value, sameQuery) {
+		if was := old.Fields[name]; was != value && name != r.numbering[now.Form] && r.counts(name, was, value, sameQuery) {
 			note("field "+name, was, value)
 		}
 	}
@@ -68,8 +73,9 @@ func (r Rules) compare(old, now *store.Result) (d difference) {
 		return d
 	}
 	d.certain = d.certain || old.Title != now.Title
-	if sameQuery && !slices.Equal(wordsOf(old.Text), wordsOf(now.Text)) {
-		note("text", withoutRank(old.Text), withoutRank(now.Text))
+	oldText, text := r.textOf(old), r.textOf(now)
+	if was, is := wordsOf(oldText), wordsOf(text); sameQuery && !slices.Equal(was, is) || like == otherOptions && hasOtherWords(was, is) {
+		note("text", withoutRank(oldText), withoutRank(text))
 	}
 	return d
 }

@@ -73,7 +73,7 @@ func (j *Journal) lastRun(ctx context.Context, f Refresher) (*recheck, error) {
 			past.paid, past.records = past.paid || isNew, append(past.records, at)
 		}
 	}
-	var carried []*store.Entry
+	var carried, walked []*store.Entry
 	for entry, err := range j.site.LastJournal(ctx, j.form) {
 		switch {
 		case err != nil:
@@ -82,17 +82,26 @@ func (j *Journal) lastRun(ctx context.Context, f Refresher) (*recheck, error) {
 			r.last = *entry.Outcome
 		case entry.Tree != nil:
 			r.lastTree = entry.Tree
-		case IsOfWalk(entry), hasLapsed(entry.Query):
+		case hasLapsed(entry.Query):
+		case IsOfWalk(entry):
+			walked = append(walked, &store.Entry{Query: entry.Query, Missing: &probe.Answer{}, MissingIDs: entry.IDs()})
 		case entry.Listing != nil:
 			add(entry, &probe.Answer{Judgement: response.Judgement{Total: entry.Listing.Total}}, entry.Listing.IDs)
 		case entry.Missing != nil:
 			carried = append(carried, entry)
 		case entry.Answer != nil && entry.Answer.Verdict == response.Results:
-			add(entry, entry.Answer, recordIDs(entry.Answer))
+			add(entry, entry.Answer, entry.IDs())
 		}
 	}
-	for _, entry := range carried {
-		ids, err := stillStored(ctx, f.Changes, append(entry.MissingIDs, recordIDs(entry.Missing)...))
+	// A walk that failed may have stored a record without finding its place.
+	for _, entry := range walked {
+		entry.MissingIDs = slices.DeleteFunc(entry.MissingIDs, func(id string) bool {
+			_, isPlaced := r.had.find(id)
+			return isPlaced
+		})
+	}
+	for _, entry := range append(carried, walked...) {
+		ids, err := stillStored(ctx, f.Changes, entry.IDs())
 		if err != nil {
 			return nil, err
 		}
@@ -106,14 +115,6 @@ func (j *Journal) lastRun(ctx context.Context, f Refresher) (*recheck, error) {
 		r.longest = max(r.longest, len(past.records))
 	}
 	return r, nil
-}
-
-func recordIDs(answer *probe.Answer) []string {
-	ids := make([]string, len(answer.Records))
-	for i, record := range answer.Records {
-		ids[i] = record.ID
-	}
-	return ids
 }
 
 // stillStored leaves out the records that are gone.

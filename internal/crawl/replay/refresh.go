@@ -149,7 +149,7 @@ func HasOutcome(ctx context.Context, site store.DurableSite, form string) (bool,
 func (j *Journal) Conclude(report probe.Report) {
 	j.write(outcomeKey, store.Entry{At: j.now(), Outcome: &probe.Report{
 		Stop: report.Stop, Completeness: report.Completeness, Estimate: report.Estimate,
-		Evidence: report.Evidence, Assumptions: report.Assumptions,
+		Evidence: report.Evidence, Assumptions: slices.DeleteFunc(slices.Clone(report.Assumptions), isOfOneNight),
 	}})
 	if j.tree != nil {
 		j.write("tree", store.Entry{Tree: j.tree})

@@ -21,6 +21,11 @@ const (
 	walkPrefix = "walk "
 )
 
+// UnreadAssumption begins what an incremental run assumes. It goes on with an age, which holds for that run alone.
+const UnreadAssumption = "What was not read again is as it was."
+
+func isOfOneNight(assumption string) bool { return strings.HasPrefix(assumption, UnreadAssumption) }
+
 // IsOfWalk reports whether an entry's page is one of those few, and so no part of a whole reading.
 func IsOfWalk(entry *store.Entry) bool { return strings.HasPrefix(entry.Key, walkPrefix) }
 

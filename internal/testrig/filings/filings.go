@@ -103,6 +103,14 @@ func (r *Register) Redate(n int) {
 	})
 }
 
+// RedateLatest moves the record that was made last back by some years.
+func (r *Register) RedateLatest() {
+	r.times(1, func() {
+		f := &r.filings[len(r.filings)-1]
+		f.Filed = f.Filed.AddDate(-1-r.random.IntN(years-1), 0, 0)
+	})
+}
+
 // FailAfter has every request fail once n more have been answered.
 func (r *Register) FailAfter(n int) { r.times(1, func() { r.downFrom = r.requests + n + 1 }) }
 
