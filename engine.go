@@ -134,7 +134,7 @@ func (e *Engine) run(ctx context.Context, job Job, sink crawl.Sink) (summary Sum
 	}
 	summary, err = summarise(ctx, state, spec, plan.Locating || plan.DryRun, err)
 	if summary.NothingToDo = err == nil && before.SitesDone == before.Sites && summary.Records == before.Records; summary.NothingToDo {
-		e.parts.Logger.InfoContext(ctx, "nothing is left to do: set Job.Refresh to look for changes, or Job.Restart to begin again", "job", spec.Key)
+		e.parts.Logger.InfoContext(ctx, "nothing is left to do: set Job.Incremental or Job.Refresh to look for changes, or Job.Restart to begin again", "job", spec.Key)
 	}
 	if closeErr := errors.Join(last.keep(ctx, state, summary.Stop, err), state.Close()); err == nil && closeErr != nil {
 		summary.Stop, err = Failed, closeErr

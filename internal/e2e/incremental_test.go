@@ -240,6 +240,20 @@ func TestARecordThatMovesIsNotGone(t *testing.T) {
 	}
 }
 
+func TestCountsShowABackDatedRecordAtOnce(t *testing.T) {
+	for _, name := range []string{"a form", "a form with a cap", "a backfill by a recipe's days"} {
+		synctest.Test(t, func(t *testing.T) {
+			site := filings.New(300, 1, time.Now())
+			registerKinds[name].shape(site)
+			n := newNights(t, site, registerKinds[name].entries)
+			n.mustRun()
+			site.BackDate(4, time.Now())
+			n.mustRun()
+			n.mustEqualTheSite()
+		})
+	}
+}
+
 func TestACorrectedDateIsNoLoss(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
 		site := filings.New(300, 1, time.Now())

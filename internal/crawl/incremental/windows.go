@@ -29,6 +29,12 @@ func (w windows) visit(ctx context.Context, whole *count, probes int) error {
 	if w.isByDates() && !w.readsAll { // the walk before has done so
 		w.extend(axis)
 	}
+	if whole == nil {
+		var err error
+		if whole, err = w.countAsOne(ctx, axis); err != nil {
+			return err
+		}
+	}
 	// The list of parts may grow or shrink as they are visited.
 	for i := len(w.parts) - 1; i >= 0; i-- {
 		part := w.parts[i]
@@ -65,13 +71,35 @@ func (w windows) visit(ctx context.Context, whole *count, probes int) error {
 	return nil
 }
 
+// countAsOne asks for all the windows at once, where their whole was never asked for, as with a recipe's dates.
+// It returns nil unless the site's total is near enough to the known records to be a count of them.
+func (w windows) countAsOne(ctx context.Context, axis certificate.Range) (*count, error) {
+	statesTotals := slices.ContainsFunc(w.parts, func(part *node) bool { return part.isCounted })
+	addsUp := !slices.ContainsFunc(w.parts, func(part *node) bool { return part.surplus != 0 })
+	if len(w.parts) < 2 || !statesTotals || !addsUp {
+		return nil, nil //nolint:nilnil // a region need not have a count
+	}
+	gaps := len(w.gaps)
+	counted, err := w.count(ctx, w.merged(axis, w.parts))
+	w.gaps = w.gaps[:gaps] // a site need not take so wide a window
+	if listed, _ := recordsIn(w.parts...); counted == nil || 10*counted.total < 9*len(listed) {
+		return nil, err
+	}
+	return counted, err
+}
+
+// merged is one window for some neighbouring ones.
+func (w windows) merged(axis certificate.Range, parts []*node) *node {
+	first, last := parts[0].span, parts[len(parts)-1].span
+	return w.window(axis, certificate.Span{From: first.From, To: last.To, FromIsOpen: first.FromIsOpen, ToIsOpen: last.ToIsOpen})
+}
+
 // bisect compares some groups of windows with the site's counts, and goes into those that differ.
 func (w windows) bisect(ctx context.Context, axis certificate.Range, parts []*node, groups int) error {
 	for group := range slices.Chunk(parts, (len(parts)+groups-1)/groups) {
 		open := slices.DeleteFunc(slices.Clone(group), func(part *node) bool { return part.isVisited })
 		if len(open) > 1 {
-			first, last := group[0].span, group[len(group)-1].span
-			merged := w.window(axis, certificate.Span{From: first.From, To: last.To, FromIsOpen: first.FromIsOpen, ToIsOpen: last.ToIsOpen})
+			merged := w.merged(axis, group)
 			counted, err := w.count(ctx, merged)
 			switch {
 			case err != nil:
