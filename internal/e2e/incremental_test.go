@@ -127,47 +127,52 @@ expect: {records: {min: 100}, filled: {Note: 0.9}}
 `
 
 func TestThirtyNights(t *testing.T) {
-	const recheck = 10 * aDay
 	for name, kind := range registerKinds {
 		t.Run(name, func(t *testing.T) {
 			if !slices.Contains([]string{"a form with a cap", "a list with the oldest first", "an API"}, name) {
 				testenv.Slow(t)
 			}
+			testenv.Long(t)
 			t.Parallel()
 			synctest.Test(t, func(t *testing.T) {
-				site, random := filings.New(200, *nightsSeed, time.Now()), rand.New(rand.NewPCG(*nightsSeed, 2))
+				site := filings.New(200, *nightsSeed, time.Now())
 				kind.shape(site)
-				n := newNights(t, site, kind.entries)
-				n.job.Recheck = recheck
-				n.mustRun()
-				n.mustEqualTheSite()
-				since, wasDown := map[string]time.Time{}, false // when each record that the mirror has otherwise became so
-				for night := range 30 + int(recheck/aDay) {
-					time.Sleep(time.Until(time.Now().Truncate(aDay).Add(aDay)))
-					if night < 30 {
-						changeAtRandom(site, random)
-					}
-					site.Mend()
-					if wasDown = !wasDown && night < 30 && random.IntN(5) == 0; wasDown {
-						site.FailAfter(random.IntN(3) * random.IntN(20))
-					}
-					if _, err := n.run(); err != nil && !wasDown {
-						t.Fatal(err)
-					}
-					if n.summary.Completeness == probe.Proven {
-						t.Errorf("night %d is called proven", night)
-					}
-					since = stillDiffering(since, n.differences())
-					for reference, at := range since {
-						if time.Since(at) > recheck {
-							t.Fatalf("on night %d, a change to %s of %s is still not reported", night, reference, at.Format(time.DateOnly))
-						}
-					}
-				}
-				n.mustEqualTheSite()
+				newNights(t, site, kind.entries).runThirty(rand.New(rand.NewPCG(*nightsSeed, 2)))
 			})
 		})
 	}
+}
+
+// runThirty changes the site on thirty nights, and has it fail on some. Quiet nights follow until every record has been rechecked.
+func (n *nights) runThirty(random *rand.Rand) {
+	const busyNights, recheck = 30, 10 * aDay
+	n.job.Recheck = recheck
+	n.mustRun()
+	n.mustEqualTheSite()
+	since, isDown := map[string]time.Time{}, false // when each record that the mirror has otherwise became so
+	for night := range busyNights + int(recheck/aDay) {
+		time.Sleep(time.Until(time.Now().Truncate(aDay).Add(aDay)))
+		if night < busyNights {
+			changeAtRandom(n.site, random)
+		}
+		n.site.Mend()
+		if isDown = !isDown && night < busyNights && random.IntN(5) == 0; isDown {
+			n.site.FailAfter(random.IntN(3) * random.IntN(20))
+		}
+		if _, err := n.run(); err != nil && !isDown {
+			n.t.Fatal(err)
+		}
+		if n.summary.Completeness == probe.Proven {
+			n.t.Errorf("night %d is called proven", night)
+		}
+		since = stillDiffering(since, n.differences())
+		for reference, at := range since {
+			if time.Since(at) > recheck {
+				n.t.Fatalf("on night %d, a change to %s of %s is still not reported", night, reference, at.Format(time.DateOnly))
+			}
+		}
+	}
+	n.mustEqualTheSite()
 }
 
 func changeAtRandom(site *filings.Register, random *rand.Rand) {
@@ -189,6 +194,7 @@ func stillDiffering(since map[string]time.Time, differences []string) map[string
 }
 
 func TestANightCostsWhatChanged(t *testing.T) {
+	testenv.Long(t)
 	for name, kind := range registerKinds {
 		t.Run(name, func(t *testing.T) {
 			t.Parallel()

@@ -35,12 +35,11 @@ func (w windows) visit(ctx context.Context, whole *count, probes int) error {
 			return err
 		}
 	}
-	// The list of parts may grow or shrink as they are visited.
-	for i := len(w.parts) - 1; i >= 0; i-- {
-		part := w.parts[i]
+	parts := slices.Clone(w.parts) // the list may grow or shrink as they are visited
+	for i, part := range slices.Backward(parts) {
 		// With no count of the whole, new records can only be looked for where they mostly come: among the latest
 		// dates. Fewer of the others are probed, since each then costs several pages.
-		isLikely := whole == nil && (!w.isByDates() || part.span.To >= w.lastDay-1 || isProbed(i, len(w.parts), probes/2, w.shift))
+		isLikely := whole == nil && (!w.isByDates() || part.span.To >= w.lastDay-1 || isProbed(i, len(parts), probes/2, w.shift))
 		if isLikely || w.isDue(part) {
 			if err := w.visitWindow(ctx, axis, part); err != nil {
 				return err
