@@ -260,6 +260,24 @@ func TestCountsShowABackDatedRecordAtOnce(t *testing.T) {
 	}
 }
 
+func TestBusyDaysAreCutApart(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		site := filings.New(200, 1, time.Now())
+		site.Cap = 40
+		n := newNights(t, site, "")
+		n.job.Details = false
+		n.mustRun()
+		for night := range 6 {
+			time.Sleep(aDay)
+			site.Add(27, time.Now())
+			n.mustRun()
+			if notes := strings.Join(n.summary.Forms[0].Report.Notes, " "); strings.Contains(notes, "every answer") || len(n.mirror) != len(site.Filings()) {
+				t.Fatalf("night %d left %d of %d records: %s", night, len(n.mirror), len(site.Filings()), notes)
+			}
+		}
+	})
+}
+
 func TestACorrectedDateIsNoLoss(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
 		site := filings.New(300, 1, time.Now())

@@ -161,6 +161,9 @@ func (w windows) visitWindow(ctx context.Context, axis certificate.Range, part *
 	if slices.ContainsFunc(w.within(part.span), func(half *node) bool { return half.hasFailed }) {
 		return unexplained("a window failed while it was being cut") // its old records are in neither half
 	}
+	if listed, _ := recordsIn(w.within(part.span)...); len(listed) < w.cap {
+		return unexplained("the halves of a full window have too few records")
+	}
 	return nil
 }
 
@@ -183,12 +186,15 @@ func (w windows) halves(axis certificate.Range, span certificate.Span) []*node {
 		end = w.today + 2 // few records are dated later, however far the window reaches
 	}
 	middle := span.From + (end-span.From)/2/axis.Step*axis.Step
-	if middle <= span.From {
-		return nil
-	}
 	low, high := span, span
 	low.To, low.ToIsOpen = middle, false
 	high.From, high.FromIsOpen = middle, false
+	// Two days have no middle. A site that leaves an end out shows nothing for one day, which a known cap gives away.
+	if isTwoDays := w.isByDates() && span.To == span.From+1; isTwoDays && w.cap > 0 {
+		high.From = span.To
+	} else if middle <= span.From {
+		return nil
+	}
 	return []*node{w.window(axis, low), w.window(axis, high)}
 }
 
