@@ -198,12 +198,12 @@ func (p *pager) endOf(a Answer, advanced bool) ledger.End {
 		o.Unread = max(o.Unread, p.pass.combined-o.Rows)
 	}
 	isNearCap := o.StatedCap > 0 && o.Rows >= o.StatedCap-o.StatedCap/nearOneIn
-	repeatsFirstPage := p.page == 2 && !advanced && len(a.Records) > 0 && p.size >= p.ways.fullPage && p.size > 1
+	repeatsFirstPage := p.page == 2 && !advanced && len(a.Records) > 0 && p.size >= p.ways.FullPage && p.size > 1
 	switch {
 	case o.Exact && o.Rows >= o.Total && o.Rows != o.StatedCap:
 	case isNearCap && (o.Rows == o.StatedCap || o.IsShort()):
 		return ledger.Capped
-	case a.Stuck, repeatsFirstPage && (o.IsShort() || !p.ways.hasLedOn):
+	case a.Stuck, repeatsFirstPage && (o.IsShort() || !p.ways.HasLedOn):
 		return ledger.Stuck
 	}
 	return ledger.LastPage

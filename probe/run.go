@@ -8,6 +8,7 @@ import (
 
 	"github.com/hiddenweb-go/hiddenweb/formmodel"
 	"github.com/hiddenweb-go/hiddenweb/internal/certificate"
+	"github.com/hiddenweb-go/hiddenweb/internal/habit"
 	"github.com/hiddenweb-go/hiddenweb/internal/trial"
 	"github.com/hiddenweb-go/hiddenweb/matcher"
 	"github.com/hiddenweb-go/hiddenweb/recipe"
@@ -34,6 +35,10 @@ func Run(ctx context.Context, strategy Strategy, target Target) (Report, error) 
 	s := newSession(target, guide)
 	s.left.judge = trial.JudgeOf(ctx)
 	certificate.OfferRanges(ctx, s.rangeOf)
+	if known := habit.Of(ctx); known != nil {
+		s.recallHabits(known)
+		defer s.keepHabits(known)
+	}
 	err = strategy.Probe(ctx, s)
 	if err == nil && s.wasLeft() {
 		err = s.sender.stop(stopped(s.left.stop))

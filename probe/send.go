@@ -47,7 +47,7 @@ func (s *sender) send(ctx context.Context, q formmodel.Query) (Answer, error) {
 
 // search submits the form.
 func (s *sender) search(ctx context.Context, q formmodel.Query, request formmodel.Request) (Answer, error) {
-	s.tokens.uses++
+	s.tokens.Uses++
 	a, err := s.ask(ctx, Question{Query: q, Page: 1, Request: request})
 	switch {
 	case err != nil:

@@ -58,7 +58,7 @@ func newSession(target Target, guide guide) *Session {
 	source.AddButtons(s.site.Space, s.sender.buttons.otherSearches(target.Form))
 	s.reader = &reader{
 		sender: s.sender, ledger: s.site.Ledger, onPage: s.tellProgress,
-		ways: waysOn{refuted: map[string]bool{}}, shifts: shifts{pinned: map[space.Number]bool{}},
+		ways: waysOn{Refuted: map[string]bool{}}, shifts: shifts{pinned: map[space.Number]bool{}},
 	}
 	return s
 }
@@ -180,7 +180,7 @@ func (s *Session) SubmitAll(ctx context.Context, q formmodel.Query) (Outcome, er
 		all.add(page)
 	}
 	defer func() { s.onPage = nil }()
-	objections, err := s.covering().ReadChecked(ctx, s.site.Space.RegionOf(space.Query(q)))
+	objections, err := s.covering().ReadChecked(ctx, s.site.Space.WithWindows(s.site.Space.RegionOf(space.Query(q))))
 	all.More, all.Gap = false, ""
 	if gaps := s.gapsOf(objections); len(gaps) > 0 {
 		all.Gap = gaps[len(gaps)-1].Cause

@@ -7,47 +7,42 @@ import (
 	"strings"
 
 	"github.com/hiddenweb-go/hiddenweb/formmodel"
+	"github.com/hiddenweb-go/hiddenweb/internal/habit"
 	"github.com/hiddenweb-go/hiddenweb/internal/weburl"
 	"github.com/hiddenweb-go/hiddenweb/response"
 )
 
 // tokens finds out whether a form's tokens are good for one submission only.
-type tokens struct {
-	uses  int // submissions since the form was loaded
-	spent int // times in a row that a token failed on its second use
-
-	innocent []string // refusals that a fresh form got too
-	first    string   // the reason in the answer to the form's first use
-}
+type tokens habit.Tokens
 
 // oneTime takes two failures as proof, since one may be a token that ran out of time.
-func (t *tokens) oneTime() bool { return t.spent >= 2 }
+func (t *tokens) oneTime() bool { return t.Spent >= 2 }
 
 // submit asks for a query's first page, with a token that the site accepts.
 func (s *sender) submit(ctx context.Context, q formmodel.Query) (Answer, error) {
 	if _, err := s.request(q); err != nil {
 		return Answer{}, err
 	}
-	if s.tokens.oneTime() && s.tokens.uses > 0 {
+	if s.tokens.oneTime() && s.tokens.Uses > 0 {
 		return s.reloadAndSend(ctx, q)
 	}
 	a, err := s.send(ctx, q)
-	if s.tokens.uses == 1 {
-		s.tokens.first = a.Reason
+	if s.tokens.Uses == 1 {
+		s.tokens.First = a.Reason
 	}
 	if err != nil || !a.Stale && !s.mayBeStale(a) {
 		return a, err
 	}
-	uses := s.tokens.uses
+	uses := s.tokens.Uses
 	again, err := s.reloadAndSend(ctx, q)
 	switch {
 	case !a.Stale && again.Verdict == response.Error && again.Reason == a.Reason:
-		s.tokens.innocent = append(s.tokens.innocent, a.Reason)
+		s.tokens.Innocent = append(s.tokens.Innocent, a.Reason)
 		s.errors = max(s.errors-1, 0) // it is one refusal
 	case uses == 2:
-		s.tokens.spent++
+		s.tokens.Spent++
 	default:
-		s.tokens.spent = 0
+		s.tokens.Spent = 0
 	}
 	return again, err
 }
@@ -60,8 +55,8 @@ func (s *sender) mayBeStale(a Answer) bool {
 	if a.Verdict != response.Error || a.TooMany || a.Forbidden || isDown(a) || s.end != nil || s.target.Reload == nil {
 		return false
 	}
-	changed := t.uses > 1 && (s.answered || a.Reason != t.first)
-	return changed && len(t.innocent) < maxInnocent && !slices.Contains(t.innocent, a.Reason) && mayHoldToken(s.form)
+	changed := t.Uses > 1 && (s.answered || a.Reason != t.First)
+	return changed && len(t.Innocent) < maxInnocent && !slices.Contains(t.Innocent, a.Reason) && mayHoldToken(s.form)
 }
 
 // mayHoldToken reports whether a form has a hidden value that is named like a token, or is as long as one.
@@ -90,7 +85,7 @@ func (s *sender) reload(ctx context.Context) error {
 		return s.stop(err)
 	}
 	s.requests++
-	s.tokens.uses = 0
+	s.tokens.Uses = 0
 	if form != nil {
 		s.form = form
 	}

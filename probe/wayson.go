@@ -6,7 +6,7 @@ import (
 	"slices"
 
 	"github.com/hiddenweb-go/hiddenweb/formmodel"
-	"github.com/hiddenweb-go/hiddenweb/internal/guess"
+	"github.com/hiddenweb-go/hiddenweb/internal/habit"
 	"github.com/hiddenweb-go/hiddenweb/probe/internal/ledger"
 	"github.com/hiddenweb-go/hiddenweb/probe/internal/source"
 	"github.com/hiddenweb-go/hiddenweb/probe/internal/space"
@@ -18,14 +18,7 @@ import (
 // records is the pager from then on, whatever language it is in.
 
 // waysOn is the choice of the kind of link that leads to the next page.
-type waysOn struct {
-	choice       guess.Choice[string]
-	refuted      map[string]bool
-	label        string // of the confirmed link, which tells it from its twin that leads back
-	judgeRepeats bool   // the judge's way on repeats the page
-	hasLedOn     bool   // some way has led to a further page
-	fullPage     int    // the most rows that a page has had
-}
+type waysOn habit.WaysOn
 
 // wayTrial is the links of a page that are yet to be tried as its way on.
 type wayTrial struct {
@@ -42,18 +35,18 @@ func get(url string) *formmodel.Request { return &formmodel.Request{Method: http
 // findWayOn enters a page's links in the ledger, and settles which request leads to the next page.
 func (p *pager) findWayOn(a Answer, advanced bool) {
 	w, rows := &p.ways, max(a.Rows, len(a.Records))
-	agreesWithTrials := w.choice.Confirmed() && a.Next != nil && p.isConfirmedKind(a)
-	if w.judgeRepeats || agreesWithTrials {
+	agreesWithTrials := w.Choice.Confirmed() && a.Next != nil && p.isConfirmedKind(a)
+	if w.JudgeRepeats || agreesWithTrials {
 		a.Next = nil
 	}
 	offers := p.offersOf(a)
 	for _, offer := range offers {
 		p.enter(offer)
 	}
-	w.hasLedOn = w.hasLedOn || advanced && p.page > 1
-	w.fullPage = max(w.fullPage, rows)
+	w.HasLedOn = w.HasLedOn || advanced && p.page > 1
+	w.FullPage = max(w.FullPage, rows)
 	p.next = a.Next
-	if kind, _ := w.choice.Current(); w.choice.Confirmed() {
+	if kind, _ := w.Choice.Current(); w.Choice.Confirmed() {
 		p.followConfirmed(kind, offers, rows)
 	}
 	if p.page == 1 && advanced {
@@ -62,9 +55,9 @@ func (p *pager) findWayOn(a Answer, advanced bool) {
 
 	leadOn := slices.DeleteFunc(offers, func(offer source.Offer) bool {
 		isJudges := a.Next != nil && offer.URL == a.Next.URL
-		return !offer.Counts && !offer.HasCursor || w.refuted[offer.Kind] || isJudges
+		return !offer.Counts && !offer.HasCursor || w.Refuted[offer.Kind] || isJudges
 	})
-	mayGoOn := rows >= w.fullPage && rows > 1 && !p.hasMetTotal() && !w.choice.Confirmed()
+	mayGoOn := rows >= w.FullPage && rows > 1 && !p.hasMetTotal() && !w.Choice.Confirmed()
 	switch {
 	case !mayGoOn:
 	case advanced && a.Next == nil:
@@ -95,13 +88,13 @@ func (p *pager) offersOf(a Answer) []source.Offer {
 
 // isConfirmedKind reports whether the judge has come upon the same way on as the trials did.
 func (p *pager) isConfirmedKind(a Answer) bool {
-	kind, _ := p.ways.choice.Current()
+	kind, _ := p.ways.Choice.Current()
 	next := a.Next.URL
 	a.Next = nil
 	return slices.ContainsFunc(p.offersOf(a), func(o source.Offer) bool { return o.Kind == kind && o.URL == next && p.ways.leadsOn(o) })
 }
 
-func (w *waysOn) leadsOn(o source.Offer) bool { return o.Counts || o.HasCursor && o.Label == w.label }
+func (w *waysOn) leadsOn(o source.Offer) bool { return o.Counts || o.HasCursor && o.Label == w.Label }
 
 // followConfirmed takes the link of the confirmed kind for the way on, unless the page contradicts it.
 func (p *pager) followConfirmed(kind string, offers []source.Offer, rows int) {
@@ -114,10 +107,10 @@ func (p *pager) followConfirmed(kind string, offers []source.Offer, rows int) {
 	}
 	switch {
 	case at < 0 || rows == 0:
-	case p.next != nil, 2*rows < w.fullPage && p.page == 1:
+	case p.next != nil, 2*rows < w.FullPage && p.page == 1:
 		// No pager stands beside another, or under a first page that is half empty. It is more like a tab.
-		w.choice.Refute()
-		w.refuted[kind] = true
+		w.Choice.Refute()
+		w.Refuted[kind] = true
 		if entered := p.ledger.LinkKind(kind); entered != nil {
 			entered.Pages = false
 		}
@@ -133,7 +126,7 @@ func (p *pager) tryWaysOn(ctx context.Context) (Answer, error) {
 	w, trial := &p.ways, p.trial
 	p.trial = wayTrial{}
 	for _, offer := range trial.offers {
-		if w.refuted[offer.Kind] {
+		if w.Refuted[offer.Kind] {
 			continue
 		}
 		question := Question{Query: p.query, Page: p.page + 1, Request: *get(offer.URL)}
@@ -142,9 +135,9 @@ func (p *pager) tryWaysOn(ctx context.Context) (Answer, error) {
 			return a, err
 		}
 		if a.Verdict == response.Results && len(a.Records) > 0 && !slices.ContainsFunc(a.Records, p.hasListed) {
-			w.choice.Prefer(offer.Kind)
-			w.choice.Confirm()
-			w.label, w.judgeRepeats, p.observed.PagedBy = offer.Label, trial.afterJudge, offer.Kind
+			w.Choice.Prefer(offer.Kind)
+			w.Choice.Confirm()
+			w.Label, w.JudgeRepeats, p.observed.PagedBy = offer.Label, trial.afterJudge, offer.Kind
 			p.ledger.Offer(p.observed, offer.Link, offer.Label)
 			p.ledger.LinkKind(offer.Kind).Pages = true
 			if p.page == 1 {
@@ -153,7 +146,7 @@ func (p *pager) tryWaysOn(ctx context.Context) (Answer, error) {
 			p.page, p.behind = question.Page, append(p.behind, question)
 			return a, nil
 		}
-		w.refuted[offer.Kind] = !isDown(a)
+		w.Refuted[offer.Kind] = !isDown(a)
 		p.enterAside(offer.Link, a)
 	}
 	if trial.afterJudge {

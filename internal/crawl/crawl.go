@@ -102,6 +102,7 @@ type run struct {
 	values     matcher.Chain
 	attributes [][]string // the names and aliases that the caller gave the table
 	learning   *learning
+	opening    *opening // nil unless the job is a search that stays open
 	formIDs    sync.Map // of the forms found so far, which one site may share with another
 	paused     sync.Map // the visits that wait for another turn, by site
 

@@ -46,7 +46,7 @@ func (v *visit) unmet() []*recipe.Error {
 // checkExpectations ends a recipe's turn. What is unmet becomes gaps of the form that gave most.
 func (v *visit) checkExpectations(ctx context.Context) error {
 	plan := v.run.plan
-	if plan.Recipe == nil || plan.Locating || plan.DryRun {
+	if plan.Recipe == nil || plan.Locating || plan.DryRun || v.run.opening != nil {
 		return nil
 	}
 	if len(v.opened) == 0 {

@@ -76,6 +76,9 @@ func harvestAll(ctx context.Context, all []*harvest) error {
 // run asks the form, unless an earlier visit has done all there is to do with it.
 func (h *harvest) run(ctx context.Context) error {
 	v := h.visit
+	if v.run.opening != nil {
+		return v.run.opening.offer(ctx, h)
+	}
 	if err := h.openOutput(ctx); err != nil {
 		return err
 	}
@@ -168,7 +171,7 @@ func (h *harvest) prepare() {
 			if h.files != nil {
 				h.files.See(resp, len(records))
 			}
-			if v.route == nil {
+			if v.route == nil && v.run.opening == nil {
 				links.Follow(h.form.Model, resp, records)
 			}
 		},

@@ -19,7 +19,7 @@ func namesForm(r *recipe.Recipe) bool {
 // if the recipe or the page has a search to ask.
 func (r *route) findList(ctx context.Context, resp *fetch.Response) (*harvest, error) {
 	v := r.visit
-	if namesForm(r.recipe) || v.run.plan.Locating {
+	if namesForm(r.recipe) || v.run.plan.Locating || v.run.opening != nil {
 		return nil, nil
 	}
 	for _, model := range v.client.Forms(ctx, resp) {

@@ -66,7 +66,7 @@ func listID(key string) string {
 // see notes a page's list, if it is a register's, and takes the links into it out of the page.
 func (l *siteLists) see(ctx context.Context, link frontier.Link, resp *fetch.Response, page *client.Scanned) error {
 	v := l.visit
-	if v.run.plan.Locating || !v.isSeed() {
+	if v.run.plan.Locating || v.run.opening != nil || !v.isSeed() {
 		return nil
 	}
 	l.noteSeries(resp.URL, page.Links)

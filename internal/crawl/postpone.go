@@ -13,7 +13,7 @@ import (
 
 // postponeBoxes keeps the lone boxes among the forms that a link led to, and returns the others.
 func (v *visit) postponeBoxes(link frontier.Link, found []*harvest) []*harvest {
-	if link.From == "" || !v.isSeed() || v.refreshing {
+	if link.From == "" || !v.isSeed() || v.refreshing || v.run.opening != nil {
 		return found
 	}
 	return slices.DeleteFunc(found, func(h *harvest) bool {
@@ -30,6 +30,9 @@ func (v *visit) postponeBoxes(link frontier.Link, found []*harvest) []*harvest {
 
 // nextLink returns the link to follow next, having asked the boxes that have nothing left to wait for.
 func (v *visit) nextLink(ctx context.Context) (_ frontier.Link, ok bool, _ error) {
+	if o := v.run.opening; o != nil {
+		return o.nextLink(ctx, v)
+	}
 	if len(v.postponed) > 0 {
 		if link, ok := v.explorer.NextSearchLink(); ok {
 			return link, true, nil

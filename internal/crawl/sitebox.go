@@ -27,7 +27,7 @@ func saysSiteSearch(model *formmodel.Form) bool {
 // holdsBack keeps such a box for later, and reports whether it did.
 func (l *siteLists) holdsBack(h *harvest) bool {
 	v := l.visit
-	isExploring := v.route == nil && !v.refreshing && !v.run.plan.DryRun
+	isExploring := v.route == nil && !v.refreshing && !v.run.plan.DryRun && v.run.opening == nil
 	if !isExploring || !v.isSeed() || !saysSiteSearch(h.form.Model) || h.form.Model.Before != nil {
 		return false
 	}

@@ -236,6 +236,9 @@ func (v *visit) readPage(ctx context.Context, link frontier.Link, resp *fetch.Re
 
 // finish does what is left when exploring ends.
 func (v *visit) finish(ctx context.Context) error {
+	if o := v.run.opening; o != nil {
+		return o.lastResorts(ctx, v)
+	}
 	if err := v.forms.renderSuspects(ctx); err != nil {
 		return err
 	}

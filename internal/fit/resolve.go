@@ -6,6 +6,7 @@ import (
 	"errors"
 	"fmt"
 	"maps"
+	"regexp"
 	"slices"
 	"strings"
 	"time"
@@ -122,6 +123,9 @@ func plainLabel(label string) string {
 	return strings.ToLower(strings.Join(strings.Fields(strings.Trim(norm.NFKC.String(label), " :*")), " "))
 }
 
+// trailingCount is that of an option such as "Ford (120)".
+var trailingCount = regexp.MustCompile(`\s\([\d,. ]+\)$`)
+
 // pick finds what is meant, by the strictest reading that anything fits. It is an error if that fits
 // choices with different names.
 func pick(what, wanted string, choices []choice) (int, error) {
@@ -131,6 +135,9 @@ func pick(what, wanted string, choices []choice) (int, error) {
 		func(c choice) bool { return c.label == wanted },
 		func(c choice) bool { return plain != "" && plainLabel(c.label) == plain },
 		func(c choice) bool { return strings.EqualFold(c.name, wanted) },
+		func(c choice) bool {
+			return plain != "" && trailingCount.ReplaceAllString(plainLabel(c.label), "") == plain
+		},
 	} {
 		i := slices.IndexFunc(choices, fits)
 		if i < 0 {

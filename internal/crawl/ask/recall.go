@@ -18,5 +18,11 @@ func (a *Asker) Recall(entry *store.Entry) {
 	r.memory.Recall(x, records)
 }
 
+// Forget empties the judge's memory of this form's answers.
+func (a *Asker) Forget() {
+	a.reader.memory = response.Memory{}
+	a.reader.memory.Share(a.reader.Memory)
+}
+
 // BeginRefresh says that the pages recalled so far are the last run's.
 func (a *Asker) BeginRefresh() { a.reader.memory.Age() }

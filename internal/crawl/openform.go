@@ -1,0 +1,93 @@
+package crawl
+
+import (
+	"context"
+	"errors"
+
+	"github.com/hiddenweb-go/hiddenweb/internal/crawl/columns"
+	"github.com/hiddenweb-go/hiddenweb/internal/crawl/lookup"
+	"github.com/hiddenweb-go/hiddenweb/internal/text/english"
+	"github.com/hiddenweb-go/hiddenweb/probe"
+)
+
+// openForm is one of a search's forms.
+type openForm struct {
+	*harvest
+	route  *route // that leads to it, and the place of its recipe
+	place  int
+	fields lookup.Fields
+
+	lookups *lookup.Asker // nil until it is ready
+	records int           // that the judge has in its memory
+}
+
+// maxRemembered bounds those. The judge then learns the form's answers anew.
+const maxRemembered = 5000
+
+func (f *openForm) lookUp(ctx context.Context, values map[string]string) (_ lookup.Status, cause string, err error) {
+	v := f.visit
+	f.takeTurn()
+	query, err := f.fields.Query(values)
+	if err != nil {
+		return lookup.Failed, "", err
+	}
+	f.forgetLastLookup()
+	missing := f.missingFiles()
+	status, cause, err := f.lookups.Ask(ctx, query)
+	f.release(true)
+	f.records += f.output.table.Counts().Records
+	if err = errors.Join(err, v.Commit(ctx)); err == nil {
+		err = f.selectorError()
+	}
+	if lacking := f.details.Failed + f.details.Partial + f.missingFiles() - missing; status == lookup.Found && lacking > 0 {
+		status, cause = lookup.Partial, english.Count(lacking, "page")+" of its records, or their documents, could not be read"
+	}
+	return status, cause, err
+}
+
+// takeTurn has the visit go by this form's recipe.
+func (f *openForm) takeTurn() { f.visit.route, f.visit.turns.place = f.route, f.place }
+
+// getReady does, once, what a crawl does before its first query.
+func (f *openForm) getReady(ctx context.Context) (isReady bool, err error) {
+	if f.lookups != nil {
+		return true, nil
+	}
+	f.takeTurn()
+	if err := f.openOutput(ctx); err != nil {
+		return false, err
+	}
+	f.text = string(f.visit.text)
+	f.prepare()
+	if isReady, err = f.open(ctx); !isReady || err != nil {
+		return false, err
+	}
+	if err := f.asker.FillLists(ctx); err != nil {
+		return false, err
+	}
+	f.fields = f.lookupFields()
+	f.lookups = lookup.New(lookup.Form{Target: f.lookupTarget, Renew: f.renewSession, Now: f.visit.run.parts.Now})
+	return true, nil
+}
+
+func (f *openForm) lookupTarget(wantsRecords bool) probe.Target {
+	target := f.target()
+	if target.Coverage = 0; !wantsRecords {
+		target.Ask = f.Send
+	}
+	target.Ask = f.watched(target.Ask)
+	return target
+}
+
+// forgetLastLookup keeps what has been learned of the site, and drops what is known of its records.
+func (f *openForm) forgetLastLookup() {
+	if f.records > maxRemembered {
+		f.asker.Forget()
+		f.records, f.listed, f.acting = 0, listedRecords{}, actingLinks{}
+	}
+	f.asker.BeginRefresh() // a record may have been edited since it last came
+	styles := f.output.table.State()
+	styles.Counts = columns.Counts{}
+	table, _ := columns.New(f.visit.recipe(), styles) // that cannot fail, since openOutput has made one of the same recipe
+	f.output, f.details = output{table: table}, detailCounts{}
+}
