@@ -2,16 +2,12 @@ package matcher
 
 import (
 	"bytes"
-	"errors"
 	"fmt"
 	"io"
 	"os"
 	"regexp"
 	"strings"
 
-	"golang.org/x/text/unicode/norm"
-
-	"github.com/hiddenweb-go/hiddenweb/internal/html/dom"
 	"github.com/hiddenweb-go/hiddenweb/internal/text/sheet"
 )
 
@@ -60,7 +56,6 @@ func Read(r io.Reader) (*Table, error) {
 	if err != nil {
 		return nil, err
 	}
-	text = unfenced(text)
 	if startsJSON.MatchString(text) {
 		if strings.Count(text, ",") > maxJSONValues {
 			return nil, fmt.Errorf("a JSON table may have at most %d values", maxJSONValues)
@@ -73,37 +68,15 @@ func Read(r io.Reader) (*Table, error) {
 	return readSheet(text)
 }
 
-var (
-	// JSON is known under comments too, so that the error is about them.
-	startsJSON = regexp.MustCompile(`^(?:\s|(?://|#).*\n|/\*(?s:.*?)\*/)*(\{|\[\s*[\[\]{"])`)
-	// Zipped workbooks, the older binary ones, and those saved as XML or as a web page.
-	startsWorkbook = regexp.MustCompile(`(?i)^(PK\x03\x04|\s*<(\?xml|!doctype|html|table))`)
+// JSON is known under comments too, so that the error is about them.
+var startsJSON = regexp.MustCompile(`^(?:\s|(?://|#).*\n|/\*(?s:.*?)\*/)*(\{|\[\s*[\[\]{"])`)
 
-	// Line ends of any system; and marks that cannot be seen, yet would make two equal names differ.
-	plainText = strings.NewReplacer("\r\r\n", "\n", "\r\n", "\n", "\r", "\n", "\ufeff", "", "\u200b", "", "\x1a", "")
-)
-
-// unfenced blanks the Markdown fence around a table that was pasted from a page. Lines keep their numbers.
-func unfenced(text string) string {
-	const fence = "```"
-	opening, _, _ := strings.Cut(text, "\n")
-	inner, closed := strings.CutSuffix(strings.TrimRight(text[len(opening):], " \n"), "\n"+fence)
-	if closed && strings.HasPrefix(opening, fence) {
-		return inner
-	}
-	return text
-}
-
-// decodeText returns a file's text, with Unix line ends.
 func decodeText(data []byte) (string, error) {
-	if startsWorkbook.Match(data) || bytes.HasPrefix(data, []byte("\xd0\xcf\x11\xe0")) {
-		return "", errors.New("this is a workbook or a web page: open it in your spreadsheet program and save it as CSV")
+	text, err := sheet.Decode(bytes.NewReader(data))
+	if err != nil {
+		return "", err
 	}
-	data, _ = dom.Decode(data, "")
-	text := norm.NFC.String(plainText.Replace(string(data)))
-	if i := strings.IndexAny(text, "\x00\ufffd"); i >= 0 {
-		line := 1 + strings.Count(text[:i], "\n")
-		return "", sheet.AtLine(line, errors.New("not text in UTF-8, UTF-16 with a byte order mark, or Windows-1252: save the table as CSV in UTF-8"))
-	}
-	return text, nil
+	var whole strings.Builder
+	_, err = io.Copy(&whole, text())
+	return whole.String(), err
 }

@@ -28,39 +28,26 @@ var columnNames = map[string]string{
 	"confidence": confidenceColumn,
 }
 
-const maxColumns = 256
-
 func readSheet(text string) (*Table, error) {
-	lines, err := sheet.Split(text, definesAttributes)
+	rows, err := sheet.Open(sheet.TextOf(text), definesAttributes)
 	if err != nil {
 		return nil, err
 	}
-	header := lines[0]
+	header := rows.Header
 	t := &Table{}
-	var add func(sheet.Line) error
-	switch {
-	case len(header.Cells) > maxColumns:
-		err = fmt.Errorf("a table may have at most %d columns", maxColumns)
-	case definesAttributes(header):
-		add, err = t.definitionReader(header)
-	default:
-		add, err = t.rowReader(header)
+	reader := t.rowReader
+	if definesAttributes(header) {
+		reader = t.definitionReader
 	}
+	add, err := reader(header)
 	if err != nil {
 		return nil, sheet.AtLine(header.Number, err)
 	}
-	if err := refuseTotal(lines[1:]); err != nil {
-		return nil, err
-	}
-	units := unitsLine(lines)
-	for _, line := range lines[1:] {
-		if slices.EqualFunc(line.Cells, header.Cells, strings.EqualFold) || slices.Equal(line.Cells, units) {
-			continue // sheets that were joined repeat both
-		}
-		if err = fits(line, header); err == nil {
-			err = add(line)
-		}
+	for line, err := range rows.Rows() {
 		if err != nil {
+			return nil, err
+		}
+		if err := add(line); err != nil {
 			return nil, sheet.AtLine(line.Number, err)
 		}
 	}
@@ -69,37 +56,6 @@ func readSheet(text string) (*Table, error) {
 	}
 	t.weigh()
 	return t, nil
-}
-
-// footLines is how far from a sheet's end its total may stand, with notes under it.
-const footLines = 3
-
-var totalLabel = regexp.MustCompile(`(?i)^((grand|sub)[ -]?)?(totals?|totale|totaal|totaux|sum|summe|gesamt|suma|somme|average|count)\s*:?$`)
-
-// refuseTotal refuses a line at the foot that sums up those above: a word such as "Total", and then
-// only numbers. It is not dropped, since that word may also be a name.
-func refuseTotal(body []sheet.Line) error {
-	for i, line := range body {
-		if i == 0 || i < len(body)-footLines {
-			continue
-		}
-		worded := slices.DeleteFunc(slices.Clone(line.Cells), func(cell string) bool { return !hasLetter(cell) || cell[0] == '=' })
-		if len(worded) == 1 && totalLabel.MatchString(worded[0]) {
-			return sheet.AtLine(line.Number, fmt.Errorf("%q looks like a row of totals: delete it, or move it to the top if it is data", worded[0]))
-		}
-	}
-	return nil
-}
-
-// fits refuses a line that has a cell under no heading.
-func fits(l, header sheet.Line) error {
-	for i, cell := range l.Cells {
-		if cell != "" && header.Cell(i) == "" {
-			return fmt.Errorf("%q is in column %d, which has no heading in line %d: add one, or put quotes around a cell that holds the separator",
-				cell, i+1, header.Number)
-		}
-	}
-	return nil
 }
 
 func hasColumn(l sheet.Line, column string) bool {

@@ -96,11 +96,15 @@ func (f *crawlFlags) crawl(cmd *cobra.Command, config hiddenweb.Config, job hidd
 // run shows the progress of a job while it runs, and its summary after.
 func (f *crawlFlags) run(cmd *cobra.Command, config hiddenweb.Config,
 	sumUp func(io.Writer, hiddenweb.Summary), work func(*hiddenweb.Engine) (hiddenweb.Summary, error),
-) (err error) {
-	var summary hiddenweb.Summary
-	if err := f.saveSummary(cmd, summary); err != nil { // a bad path fails now, and no earlier run's summary outlives a kill
+) error {
+	if err := f.saveSummary(cmd, hiddenweb.Summary{}); err != nil { // a bad path fails now, and no earlier run's summary outlives a kill
 		return err
 	}
+	return f.withAdapters(cmd, config, func(config hiddenweb.Config) error { return f.runWith(cmd, config, sumUp, work) })
+}
+
+// withAdapters gives work a configuration with the browser, the store and the recording that the flags ask for.
+func (f *crawlFlags) withAdapters(cmd *cobra.Command, config hiddenweb.Config, work func(hiddenweb.Config) error) (err error) {
 	if config.Browser, err = f.browser.open(); err != nil {
 		return err
 	}
@@ -114,6 +118,12 @@ func (f *crawlFlags) run(cmd *cobra.Command, config hiddenweb.Config,
 		return err
 	}
 	defer func() { err = cmp.Or(closeRecording(), err) }() // a file that could not be written is the cause of what followed
+	return work(config)
+}
+
+func (f *crawlFlags) runWith(cmd *cobra.Command, config hiddenweb.Config,
+	sumUp func(io.Writer, hiddenweb.Summary), work func(*hiddenweb.Engine) (hiddenweb.Summary, error),
+) error {
 	// A bar would be torn by log lines or records on the same terminal.
 	progress := newProgress(cmd.ErrOrStderr(), config.Logger == nil && config.Trace.Answer == nil && !isTerminal(cmd.OutOrStdout()))
 	config.Progress = progress.show
@@ -121,7 +131,7 @@ func (f *crawlFlags) run(cmd *cobra.Command, config hiddenweb.Config,
 	if err != nil {
 		return usageError{err}
 	}
-	summary, err = work(engine)
+	summary, err := work(engine)
 	progress.end()
 	if summary.Stop != hiddenweb.Failed || summary.Pages > 0 || len(summary.Problems) > 1 { // else the error says it all
 		sumUp(cmd.ErrOrStderr(), summary)

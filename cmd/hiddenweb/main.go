@@ -43,7 +43,7 @@ func rootCommand() *cobra.Command {
 		SilenceErrors: true,
 		SilenceUsage:  true,
 	}
-	root.AddCommand(demoCommand(), crawlCommand(), locateCommand(), inspectCommand(), tableCommand(), recipeCommand(),
+	root.AddCommand(demoCommand(), crawlCommand(), lookupCommand(), locateCommand(), inspectCommand(), tableCommand(), recipeCommand(),
 		searchCommand(), exportCommand(), reportCommand(), serveCommand(), jobsCommand(), workerCommand())
 	return root
 }
@@ -86,7 +86,7 @@ func withoutSecrets(message string, args []string) string {
 	return message
 }
 
-// unmetError says that a crawl ran, but that its records are not what was demanded.
+// unmetError says that a crawl or a list of look-ups ran, but that its records are not what was demanded.
 type unmetError struct{ error }
 
 // usageError is a mistake on the command line.

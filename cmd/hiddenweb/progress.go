@@ -40,6 +40,11 @@ func newProgress(w io.Writer, mayDraw bool) *progress {
 }
 
 func (p *progress) show(now hiddenweb.Progress) {
+	p.update(now.Records, now.Expected, func() string { return describe(now) })
+}
+
+// update asks for the text only when it is time to show it.
+func (p *progress) update(done, total int, text func() string) {
 	interval := lineInterval
 	if p.bar != nil {
 		interval = barInterval
@@ -49,13 +54,13 @@ func (p *progress) show(now hiddenweb.Progress) {
 	}
 	p.shown = time.Now()
 	if p.bar == nil {
-		fmt.Fprintln(p.w, describe(now))
+		fmt.Fprintln(p.w, text())
 		return
 	}
 	// A full bar takes no more updates, and another form may yet turn up. Nor is a bar that cannot
 	// be drawn a reason to stop a crawl.
-	_ = p.bar.Set(min(barSteps-1, barSteps*now.Records/max(1, now.Expected)))
-	p.bar.Describe(describe(now))
+	_ = p.bar.Set(min(barSteps-1, barSteps*done/max(1, total)))
+	p.bar.Describe(text())
 }
 
 func (p *progress) end() {

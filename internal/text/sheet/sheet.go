@@ -2,14 +2,16 @@
 package sheet
 
 import (
+	"bufio"
 	"encoding/csv"
 	"errors"
 	"fmt"
 	"io"
+	"iter"
+	"math"
 	"regexp"
 	"slices"
 	"strings"
-	"unicode"
 )
 
 // Line is a row that is not blank.
@@ -49,16 +51,38 @@ var sepLine = regexp.MustCompile(`(?i)^"?sep=([^"\n])"?[,;\t]*\n`)
 
 // Split returns a sheet's lines from the header on. isHeader knows a header by its words, where the caller can.
 func Split(text string, isHeader func(Line) bool) ([]Line, error) {
-	var separator rune
-	if found := sepLine.FindStringSubmatch(text); found != nil {
-		separator, text = []rune(found[1])[0], text[len(found[0])-1:]
-		if err := CheckCells(text, found[1]+"\n"); err != nil { // it may be none of the usual ones
+	if sepLine.MatchString(text) { // the caller has counted only the usual separators
+		if err := CheckCells(text, "\n"); err != nil {
 			return nil, err
 		}
-	} else {
-		separator = guessSeparator(text, isHeader)
 	}
-	lines, err := splitLines(text, separator, len(text))
+	return newSplitter(TextOf(text), isHeader).fromHeader(isHeader, math.MaxInt)
+}
+
+// splitter is a text, and how it is written.
+type splitter struct {
+	text      Text
+	separator rune
+	lax       bool // a quote inside a cell is text
+}
+
+func newSplitter(text Text, isHeader func(Line) bool) *splitter {
+	first, _ := bufio.NewReader(text()).ReadString('\n') // an error comes again when the lines are read
+	found := sepLine.FindStringSubmatch(first)
+	if found == nil {
+		return &splitter{text: text, separator: guessSeparator(text, isHeader)}
+	}
+	rest := func() io.Reader {
+		r := bufio.NewReader(text())
+		_, _ = r.Discard(len(first) - 1) // its line end stays, so that lines keep their numbers
+		return r
+	}
+	return &splitter{text: rest, separator: []rune(found[1])[0]}
+}
+
+// fromHeader checks all of the text, and returns those of its first keep lines that are not above the header.
+func (s *splitter) fromHeader(isHeader func(Line) bool, keep int) ([]Line, error) {
+	lines, err := s.read(math.MaxInt, keep)
 	if err != nil {
 		return nil, err
 	}
@@ -66,20 +90,33 @@ func Split(text string, isHeader func(Line) bool) ([]Line, error) {
 		return nil, errors.New("the table is empty")
 	}
 	start := findHeader(lines, isHeader)
-	if start == 1 && lines[0].Width == 1 && !lines[1].AfterGap && !isHeader(lines[1]) &&
-		strings.Count(text, ",") == strings.Count(text, ", ") && separator == ',' {
+	isGuessedTitle := start == 1 && lines[0].Width == 1 && !lines[1].AfterGap && !isHeader(lines[1])
+	if isGuessedTitle && s.separator == ',' && hasCommasOfProse(s.text) {
 		return nil, AtLine(lines[1].Number, fmt.Errorf(
 			"%q may be a title, or head one column of values with commas: put a blank line under a title, or quotes around such values", lines[0].Cells[0]))
 	}
 	return lines[start:], nil
 }
 
+// hasCommasOfProse reports whether a space follows every comma.
+func hasCommasOfProse(text Text) bool {
+	for r := bufio.NewReader(text()); ; {
+		line, err := r.ReadString('\n')
+		if strings.Count(line, ",") != strings.Count(line, ", ") {
+			return false
+		}
+		if err != nil {
+			return true
+		}
+	}
+}
+
 // guessSeparator picks the separator that shows a known header, or else that gives the most lines
 // the width of their header. A tie goes to the one least often found in text.
-func guessSeparator(text string, isHeader func(Line) bool) rune {
+func guessSeparator(text Text, isHeader func(Line) bool) rune {
 	best, most := ',', 0
 	for _, separator := range "\t;," {
-		lines, _ := splitLines(text, separator, sampleLines) // what comes before an error will do
+		lines, _ := (&splitter{text: text, separator: separator}).read(sampleLines, sampleLines) // what comes before an error will do
 		if len(lines) == 0 {
 			continue
 		}
@@ -125,19 +162,20 @@ func findHeader(lines []Line, isHeader func(Line) bool) int {
 // couldBeHeader reports whether every cell is short and has words, as labels are and titles seldom.
 func (l Line) couldBeHeader() bool {
 	return !slices.ContainsFunc(l.Cells, func(cell string) bool {
-		return cell != "" && (!strings.ContainsFunc(cell, unicode.IsLetter) || len(strings.Fields(cell)) > labelWords)
+		return cell != "" && (!hasLetter(cell) || len(strings.Fields(cell)) > labelWords)
 	})
 }
 
-// splitLines reads up to limit lines. With an error come the lines before it.
-func splitLines(text string, separator rune, limit int) ([]Line, error) {
-	lines, err := scanLines(text, separator, limit, false)
-	if err == nil {
-		return lines, nil
-	}
-	// People type 15" for inches. Let them, unless a quote then swallows lines.
-	if lax, laxErr := scanLines(text, separator, limit, true); errors.Is(err, csv.ErrBareQuote) && laxErr == nil {
-		return lax, nil
+// read reads up to limit lines, settles how quotes are meant, and returns the first keep lines. With an error come
+// the lines before it.
+func (s *splitter) read(limit, keep int) ([]Line, error) {
+	lines, err := s.collect(limit, keep)
+	if errors.Is(err, csv.ErrBareQuote) {
+		// People type 15" for inches. Let them, unless a quote then swallows lines.
+		s.lax = true
+		if lax, laxErr := s.collect(limit, keep); laxErr == nil {
+			return lax, nil
+		}
 	}
 	if e, ok := errors.AsType[*csv.ParseError](err); ok {
 		err = AtLine(e.StartLine, errors.New(`a quote is not closed, or has text after it: inside quotes, write a quote as ""`))
@@ -145,35 +183,63 @@ func splitLines(text string, separator rune, limit int) ([]Line, error) {
 	return lines, err
 }
 
-func scanLines(text string, separator rune, limit int, lax bool) ([]Line, error) {
-	reader := csv.NewReader(strings.NewReader(text))
-	reader.Comma, reader.FieldsPerRecord, reader.LazyQuotes = separator, -1, lax
-	reader.TrimLeadingSpace = separator != '\t'
-	var lines []Line
-	for last := 0; len(lines) < limit; {
-		cells, err := reader.Read()
-		if errors.Is(err, io.EOF) {
-			break
-		}
+func (s *splitter) collect(limit, keep int) (lines []Line, _ error) {
+	for line, err := range s.lines() {
 		if err != nil {
 			return lines, err
 		}
-		line := Line{Width: len(cells)}
-		line.Number, _ = reader.FieldPos(0)
-		for i, cell := range cells {
-			if lax && strings.Contains(cell, "\n") {
-				return lines, csv.ErrQuote
-			}
-			if cells[i] = plainCell(cell); cells[i] != "" {
-				line.Cells = cells[:i+1]
-			}
-		}
-		if line.Cells != nil {
-			line.AfterGap, last = line.Number > last+1, line.Number
+		if len(lines) < keep {
 			lines = append(lines, line)
+		}
+		if limit--; limit == 0 {
+			break
 		}
 	}
 	return lines, nil
+}
+
+// lines reads the text from its beginning. An error is the last that it yields.
+func (s *splitter) lines() iter.Seq2[Line, error] {
+	return func(yield func(Line, error) bool) {
+		reader := csv.NewReader(s.text())
+		reader.Comma, reader.FieldsPerRecord, reader.LazyQuotes = s.separator, -1, s.lax
+		reader.TrimLeadingSpace = s.separator != '\t'
+		for last := 0; ; {
+			line, err := readLine(reader)
+			if err != nil {
+				if !errors.Is(err, io.EOF) {
+					yield(Line{}, err)
+				}
+				return
+			}
+			if line.Cells == nil {
+				continue
+			}
+			line.AfterGap, last = line.Number > last+1, line.Number
+			if !yield(line, nil) {
+				return
+			}
+		}
+	}
+}
+
+// readLine returns a line without cells for a blank row.
+func readLine(reader *csv.Reader) (Line, error) {
+	cells, err := reader.Read()
+	if err != nil {
+		return Line{}, err
+	}
+	line := Line{Width: len(cells)}
+	line.Number, _ = reader.FieldPos(0)
+	for i, cell := range cells {
+		if reader.LazyQuotes && strings.Contains(cell, "\n") {
+			return Line{}, csv.ErrQuote
+		}
+		if cells[i] = plainCell(cell); cells[i] != "" {
+			line.Cells = cells[:i+1]
+		}
+	}
+	return line, nil
 }
 
 // plainCell trims a cell, and unwraps ="02134", by which exports keep a leading zero.
@@ -189,7 +255,11 @@ func plainCell(cell string) string {
 const maxCells = 1_000_000
 
 // CheckCells refuses a text with too many separators, before any memory is spent on what lies between them.
+// A separator that the text declares counts too.
 func CheckCells(text, separators string) error {
+	if found := sepLine.FindStringSubmatch(text); found != nil && !strings.Contains(separators, found[1]) {
+		separators += found[1]
+	}
 	cells := 0
 	for _, separator := range separators {
 		cells += strings.Count(text, string(separator))

@@ -1,12 +1,10 @@
-package matcher
+package sheet
 
 import (
 	"regexp"
 	"slices"
 	"strings"
 	"unicode"
-
-	"github.com/hiddenweb-go/hiddenweb/internal/text/sheet"
 )
 
 var (
@@ -22,8 +20,8 @@ const unitSample = 50 // lines that show whether a column holds numbers
 
 // unitsLine returns the cells of the line under a sheet's header if it gives the columns' units, or
 // else nil. It has a unit over a column of numbers, and nothing that could be a value of its column.
-func unitsLine(lines []sheet.Line) []string {
-	if len(lines) < 3 || lines[0].Filled() < 2 || definesAttributes(lines[0]) {
+func unitsLine(lines []Line) []string {
+	if len(lines) < 3 || lines[0].Filled() < 2 {
 		return nil
 	}
 	line, body := lines[1], lines[2:min(len(lines), unitSample)]
@@ -44,8 +42,8 @@ func unitsLine(lines []sheet.Line) []string {
 }
 
 // holdsNumbers reports whether most of a column's filled cells are numbers.
-func holdsNumbers(lines []sheet.Line, column int) bool {
-	filled := slices.DeleteFunc(slices.Clone(lines), func(l sheet.Line) bool { return l.Cell(column) == "" })
+func holdsNumbers(lines []Line, column int) bool {
+	filled := slices.DeleteFunc(slices.Clone(lines), func(l Line) bool { return l.Cell(column) == "" })
 	numbers := 0
 	for _, line := range filled {
 		if isNumeric(line.Cell(column)) {
@@ -58,3 +56,5 @@ func holdsNumbers(lines []sheet.Line, column int) bool {
 func isNumeric(cell string) bool {
 	return !hasLetter(cell) && strings.ContainsFunc(cell, unicode.IsDigit)
 }
+
+func hasLetter(cell string) bool { return strings.ContainsFunc(cell, unicode.IsLetter) }
