@@ -118,7 +118,7 @@ func start(tb testing.TB, f func(context.Context) error) (wait func() error, can
 }
 
 func jobOf(key string, sites ...string) store.Spec {
-	spec := store.Spec{Key: key, MaxRequests: 1000}
+	spec := store.Spec{Key: key, MaxRequests: 1000, Settings: []byte(`{}`)}
 	for _, site := range sites {
 		spec.Seeds = append(spec.Seeds, store.Lead{Site: site, Link: frontier.Link{URL: "https://" + site + "/"}, Rank: store.SeedRank})
 	}

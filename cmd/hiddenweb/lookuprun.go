@@ -13,8 +13,10 @@ import (
 	"github.com/hiddenweb-go/hiddenweb/internal/text/sheet"
 )
 
-// maxHeldRows is how many lines may wait for a run's first match.
-const maxHeldRows = 200
+const (
+	maxHeldRows = 200 // that may wait for a run's first match
+	maxControls = 3   // stored matches that are asked for again, to get one
+)
 
 // lookupRun asks for the rows in turn, and prints their lines in the same order.
 //
@@ -31,6 +33,7 @@ type lookupRun struct {
 
 	hasMatched  bool              // the site has given records in this run
 	storedMatch map[string]string // a query that had records in an earlier run
+	controls    int               // how many of those have been asked
 	held        []*lookupLine
 }
 
@@ -72,7 +75,9 @@ func (r *lookupRun) release(ctx context.Context) error {
 	if first < 0 {
 		return r.print(len(r.held))
 	}
-	if !r.hasMatched && r.storedMatch != nil { // in a resumed run, every row that matches may be in the store
+	// In a resumed run, every row that matches may be in the store.
+	if !r.hasMatched && r.storedMatch != nil && r.controls < maxControls {
+		r.controls++
 		if _, err := r.ask(ctx, r.storedMatch); stopsRun(err) {
 			return err
 		}

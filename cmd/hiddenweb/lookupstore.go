@@ -56,21 +56,18 @@ func (f *lookupFlags) withAnswers(ctx context.Context, handle *hiddenweb.Store, 
 	})
 	message := ""
 	if err != nil && ctx.Err() == nil {
-		message = "the look-ups stopped before their last row" // the cause may quote the user's input
+		message = err.Error()
 	}
 	return cmp.Or(err, errors.Join(stored.KeepError(context.WithoutCancel(ctx), message), stored.Close()))
 }
 
 func (f *lookupFlags) spec(job hiddenweb.Job) (store.Spec, error) {
 	key, err := f.jobKey(job)
-	page := ""
+	var page string
 	if len(job.Seeds) > 0 {
 		page = job.Seeds[0]
 	} else {
 		page = job.Recipe.Page
-		if page == "" && job.Recipe.Request != nil {
-			page = job.Recipe.Request.URL
-		}
 	}
 	page = weburl.WithoutQuery(weburl.Redact(weburl.WithoutFragment(page))) // any parameter may be a key
 	spec := store.Spec{

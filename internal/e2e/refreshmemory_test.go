@@ -5,43 +5,16 @@ import (
 	"fmt"
 	"net/http"
 	"path/filepath"
-	"runtime/debug"
-	"runtime/metrics"
 	"strconv"
-	"sync"
 	"testing"
-	"time"
 
 	"github.com/hiddenweb-go/hiddenweb"
 	"github.com/hiddenweb-go/hiddenweb/adapter/sqlite"
+	"github.com/hiddenweb-go/hiddenweb/internal/testrig/liveheap"
 	"github.com/hiddenweb-go/hiddenweb/recipe"
 )
 
 var refreshRecords = flag.Int("refresh-records", 100_000, "the size of the register in BenchmarkRefreshMemory")
-
-// peakLiveHeap is the most that any collection found alive while work ran, over what was alive before.
-func peakLiveHeap(work func()) float64 {
-	defer debug.SetGCPercent(debug.SetGCPercent(25)) // so that a short peak is seen
-	before, peak := uint64(liveHeap()), uint64(0)
-	done := make(chan struct{})
-	var watcher sync.WaitGroup
-	watcher.Go(func() {
-		sample := []metrics.Sample{{Name: "/gc/heap/live:bytes"}}
-		for {
-			metrics.Read(sample)
-			peak = max(peak, sample[0].Value.Uint64())
-			select {
-			case <-done:
-				return
-			case <-time.After(2 * time.Millisecond):
-			}
-		}
-	})
-	work()
-	close(done)
-	watcher.Wait()
-	return float64(peak) - float64(before)
-}
 
 // BenchmarkRefreshMemory holds the peak of a refresh against that of the first crawl, on a register with a key.
 func BenchmarkRefreshMemory(b *testing.B) {
@@ -78,7 +51,7 @@ func BenchmarkRefreshMemory(b *testing.B) {
 				b.Errorf("%d records, %s: %v", summary.Distinct, summary.Completeness, err)
 			}
 		}
-		first, refresh := peakLiveHeap(run), peakLiveHeap(run)
+		first, refresh := liveheap.Peak(run), liveheap.Peak(run)
 		b.ReportMetric(first/1e6, "first-MB")
 		b.ReportMetric(refresh/1e6, "refresh-MB")
 		b.ReportMetric(refresh/first, "refresh/first")

@@ -59,7 +59,7 @@ type Spec struct {
 	MaxRequests int
 	Refresh     bool
 	Restart     bool
-	Settings    []byte // JSON, for a cluster's workers; it is kept until the job stops
+	Settings    []byte // JSON, for a cluster's workers, who leave a job without any to its opener; it is kept until the job stops
 }
 
 // SeedRank puts the caller's own sites before any that are found, whose ranks are at most 1.
