@@ -191,7 +191,7 @@ func TestLookupResumesFromADatabaseThatHasAWorker(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	defer waiting.Close()
+	defer func() { _ = waiting.Close() }()
 	resumeLookups(t, database)
 	if err := waiting.Work(ctx, 1, func(context.Context, store.Site) error { return nil }); err != nil {
 		t.Error(err)
