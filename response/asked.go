@@ -93,6 +93,28 @@ func (x *Exchange) withChoices(q asked) asked {
 	return q
 }
 
+// echoedIn keeps the terms of those values that a line repeats whole. The heading "Forest register" has
+// one word of "forest oak" and the letters of "gist", but it is no echo of either.
+func (x *Exchange) echoedIn(line string, q asked) asked {
+	if x.Query == nil {
+		return q
+	}
+	if !q.in(line) {
+		return asked{}
+	}
+	said := words.Split(line)
+	isLacking := func(word string) bool { return slices.Contains(q.terms, word) && !slices.Contains(said, word) }
+	var echoed string
+	for _, values := range x.Query {
+		for _, value := range values {
+			if !slices.ContainsFunc(words.Split(value), isLacking) {
+				echoed += strings.ToLower(value) + "\n"
+			}
+		}
+	}
+	return asked{terms: slices.DeleteFunc(slices.Clone(q.terms), func(term string) bool { return !strings.Contains(echoed, term) })}
+}
+
 // choiceNames are those of the form's fields that have options.
 func (x *Exchange) choiceNames() (names []string) {
 	if x.Form == nil {

@@ -180,9 +180,13 @@ func (a *answer) look() (sum uint64) {
 	asked := a.withChoices(a.asked)
 	lines := map[uint64]bool{}
 	for i := range a.notices {
-		if n := &a.notices[i]; n.node.Zone&(outline.Chrome|outline.Aside) == 0 && !lines[wording(asked, n)] {
-			lines[wording(asked, n)] = true
-			sum += wording(asked, n)
+		n := &a.notices[i]
+		if n.node.Zone&(outline.Chrome|outline.Aside) != 0 {
+			continue
+		}
+		if line := wording(a.echoedIn(n.text, asked), n); !lines[line] {
+			lines[line] = true
+			sum += line
 		}
 	}
 	return sum

@@ -5,6 +5,12 @@ import (
 	"slices"
 	"strings"
 
+	"golang.org/x/net/html"
+	"golang.org/x/net/html/atom"
+
+	"github.com/hiddenweb-go/hiddenweb/formmodel"
+	"github.com/hiddenweb-go/hiddenweb/internal/html/dom"
+	"github.com/hiddenweb-go/hiddenweb/internal/html/outline"
 	"github.com/hiddenweb-go/hiddenweb/response/internal/region"
 )
 
@@ -30,8 +36,38 @@ func (m *Memory) learnSurroundings(a *answer) {
 	}
 }
 
-// isSurrounding reports whether a list stands in a new place, and says only what has stood beside the records.
+// listsFormsOptions reports whether a list is only the labels of one of the form's rows of tick boxes or radio buttons.
+func (a *answer) listsFormsOptions(list region.List) bool {
+	if a.Form == nil || len(list.Items) < minList {
+		return false
+	}
+	return slices.ContainsFunc(a.Form.Fields, func(field *formmodel.Field) bool {
+		isNoOption := func(it region.Item) bool {
+			if it.Link != nil || it.First.Tag == atom.Tr || !hasInput(it.First.HTML, field.Name) {
+				return true // a row of records may have a tick box too
+			}
+			text := outline.Line(a.page.Text[it.First.From:it.Last.To])
+			return !slices.ContainsFunc(field.Options, func(o formmodel.Option) bool { return o.Label == text })
+		}
+		return !slices.ContainsFunc(list.Items, isNoOption)
+	})
+}
+
+func hasInput(item *html.Node, name string) bool {
+	for n := range item.Descendants() {
+		if n.DataAtom == atom.Input && dom.Attr(n, "name") == name {
+			return true
+		}
+	}
+	return false
+}
+
+// isSurrounding reports whether a list is a part of the form, or stands in a new place and says only what
+// has stood beside the records.
 func (a *answer) isSurrounding(list region.List) bool {
+	if a.listsFormsOptions(list) {
+		return true
+	}
 	m := a.Memory
 	if m == nil || m.surroundings == nil || len(list.Items) < minList || m.knows(list) {
 		return false
