@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 
+	"github.com/hiddenweb-go/hiddenweb/formmodel"
 	"github.com/hiddenweb-go/hiddenweb/internal/crawl/columns"
 	"github.com/hiddenweb-go/hiddenweb/internal/crawl/lookup"
 	"github.com/hiddenweb-go/hiddenweb/internal/text/english"
@@ -31,6 +32,9 @@ func (f *openForm) lookUp(ctx context.Context, values map[string]string) (_ look
 	if err != nil {
 		return lookup.Failed, "", err
 	}
+	if err := f.settleDoubt(ctx, query); err != nil {
+		return lookup.Failed, "", err
+	}
 	f.forgetLastLookup()
 	missing := f.missingFiles()
 	status, cause, err := f.lookups.Ask(ctx, query)
@@ -43,6 +47,16 @@ func (f *openForm) lookUp(ctx context.Context, values map[string]string) (_ look
 		status, cause = lookup.Partial, english.Count(lacking, "page")+" of its records, or their documents, could not be read"
 	}
 	return status, cause, err
+}
+
+// settleDoubt has a form that may store what it is sent tried with a made-up word (storing.go). The caller's
+// own value cannot tell: a search that is kept in the session then lists it on its page too, as a match.
+func (f *openForm) settleDoubt(ctx context.Context, query formmodel.Query) error {
+	request, impossible := f.model().Request(query)
+	if canAsk := impossible == nil; !canAsk || f.doubtfulWord(probe.Question{Query: query, Request: request}) == "" {
+		return nil
+	}
+	return f.lookups.Rehearse(ctx, query)
 }
 
 // takeTurn has the visit go by this form's recipe.

@@ -1,7 +1,8 @@
 // Package lookup asks a form for one query at a time, and says how far each answer can be trusted.
 //
 // "Not found" is a claim, so it is made only if the site says so: in words that the judge knows, or by a page
-// that has been shown to mean that (silence.go). "Found" is said only of an answer that was read whole.
+// that has been shown to mean that (silence.go). "Found" is said only of an answer that was read whole,
+// and whose records depend on what was asked (matches.go).
 package lookup
 
 import (
@@ -53,10 +54,11 @@ type Asker struct {
 	longest      int  // the most records of one answer; a shorter one was not cut off by a cap
 	keepsPresets bool // the site refuses queries that lift what its page has narrowed
 	silence      silence
+	heeded       map[string]bool // sets of fields in which a value that no record has gets no records
 }
 
 // New returns an asker that knows nothing of its site yet.
-func New(form Form) *Asker { return &Asker{form: form} }
+func New(form Form) *Asker { return &Asker{form: form, heeded: map[string]bool{}} }
 
 // Ask returns a status, and its cause if that is [Partial]. The error is not nil just if it is [Failed].
 func (a *Asker) Ask(ctx context.Context, query formmodel.Query) (_ Status, cause string, _ error) {
@@ -68,6 +70,9 @@ func (a *Asker) Ask(ctx context.Context, query formmodel.Query) (_ Status, cause
 	}
 	if err == nil && r.isSilent() {
 		r, err = a.explainSilence(ctx, query, r)
+	}
+	if err == nil && r.records > 0 {
+		err = a.checkMatches(ctx, query, r.first.Records)
 	}
 	switch {
 	case err != nil:
@@ -84,6 +89,16 @@ func (a *Asker) Ask(ctx context.Context, query formmodel.Query) (_ Status, cause
 		return NotFound, "", nil
 	}
 	return Failed, "", fmt.Errorf("%w: %s", ErrNoAnswer, cmp.Or(r.withheld, r.Reason, "it lists no records"))
+}
+
+// Rehearse sends a query with a made-up text in place of the caller's, and keeps nothing of the answer.
+func (a *Asker) Rehearse(ctx context.Context, query formmodel.Query) error {
+	odd := oddVariant(a.form.Target(false).Form, query)
+	if odd == nil {
+		return nil
+	}
+	_, err := a.read(ctx, odd, false)
+	return err
 }
 
 // reading is what has come of one query.
@@ -107,8 +122,9 @@ func (r reading) isSilent() bool {
 }
 
 func (r reading) saysNoMatch() bool {
-	// No request is sent for choices that the form does not offer together, so the site has said nothing.
-	wasAsked := r.Verdict == response.Empty && r.first.Requests > 0 && r.withheld == ""
+	// Choices that the form does not offer together are not sent, so their answer comes from no page. The count
+	// of requests cannot tell, since a script may answer without any.
+	wasAsked := r.Verdict == response.Empty && r.first.URL != "" && r.withheld == ""
 	return wasAsked && (r.meansNoMatch || r.first.Cause == "" && r.Gap == "")
 }
 

@@ -96,7 +96,7 @@ func (a *Asker) isLookOfNoMatch(ctx context.Context, query formmodel.Query, look
 func oddVariant(form *formmodel.Form, query formmodel.Query) formmodel.Query {
 	var unfilled formmodel.Query
 	for _, field := range form.Fields {
-		if len(field.Options) > 0 || field.Partner != "" || !slices.Contains([]string{"text", "search", "number", "tel"}, field.Type) {
+		if !takesAnyText(field) {
 			continue
 		}
 		odd := maps.Clone(query)
@@ -110,6 +110,11 @@ func oddVariant(form *formmodel.Form, query formmodel.Query) formmodel.Query {
 		}
 	}
 	return unfilled
+}
+
+// takesAnyText is false for a choice, a date and the end of a range, in which no value is sure to match nothing.
+func takesAnyText(field *formmodel.Field) bool {
+	return len(field.Options) == 0 && field.Partner == "" && slices.Contains([]string{"text", "search", "number", "tel"}, field.Type)
 }
 
 // oddLike keeps the shape of a long number, since a site may refuse any other. A short one is likely to be some record's.
