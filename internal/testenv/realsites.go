@@ -17,7 +17,10 @@ type RealSite struct {
 }
 
 // RealRecord is one of a real site's records. Its URL holds its marker.
-type RealRecord struct{ Marker, Title, Text string }
+type RealRecord struct {
+	Marker, Title, Text string
+	Fields              map[string]string // that the list of results shows
+}
 
 // RealRequest is a line of a real site's log.
 type RealRequest struct {
