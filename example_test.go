@@ -63,6 +63,32 @@ func Example() {
 	// Yew - A slow evergreen tree for hedges
 }
 
+// A search stays open, so each look-up costs the site only its own requests.
+func ExampleEngine_Open() {
+	ctx := context.Background()
+	search, err := offline(nursery(), hiddenweb.Config{}).Open(ctx, nurseryJob, "q")
+	if err != nil {
+		log.Fatal(err)
+	}
+	defer search.Close()
+	for _, words := range []string{"slow", "baobab"} {
+		found, err := search.Ask(ctx, map[string]string{"q": words})
+		if err != nil {
+			fmt.Println(err)
+			continue
+		}
+		fmt.Println(words+":", found.Status)
+		for _, record := range found.Records {
+			fmt.Println("-", record.Title)
+		}
+	}
+	// Output:
+	// slow: found
+	// - Oak
+	// - Yew
+	// baobab: not-found
+}
+
 // A crawler of your own wraps the engine. This one passes on only some records.
 func ExampleCrawler() {
 	engine := offline(nursery(), hiddenweb.Config{})

@@ -1,5 +1,6 @@
 // Service embeds the crawler in an HTTP service that brings its own fetcher. A request for
 // /harvest?site=NAME streams that site's records as JSON lines, and stops when the client leaves.
+// A request for /lookup?q=WORDS asks a search that stays open.
 //
 // It runs offline: its fetcher answers from a simulated library catalogue.
 package main
@@ -7,6 +8,8 @@ package main
 import (
 	"context"
 	"encoding/json"
+	"errors"
+	"io"
 	"log"
 	"log/slog"
 	"net/http"
@@ -56,7 +59,34 @@ func harvest(crawler hiddenweb.Crawler) http.HandlerFunc {
 	}
 }
 
-func newService(fetcher http.RoundTripper) (http.Handler, error) {
+// lookup answers from a search that stays open, so that a call costs the site only its own requests.
+func lookup(search *hiddenweb.Search) http.HandlerFunc {
+	return func(w http.ResponseWriter, r *http.Request) {
+		found, err := search.Ask(r.Context(), map[string]string{"q": r.FormValue("q")})
+		status := http.StatusOK // the body says whether it is found or partial
+		switch {
+		case errors.Is(err, hiddenweb.ErrQuery):
+			status = http.StatusBadRequest
+		case err != nil:
+			status = http.StatusBadGateway
+		case found.Status == hiddenweb.LookupNotFound:
+			status = http.StatusNotFound
+		}
+		w.Header().Set("Content-Type", "application/json")
+		w.WriteHeader(status)
+		if err := json.NewEncoder(w).Encode(found); err != nil {
+			slog.Info("the client has left", "error", err)
+		}
+	}
+}
+
+// service has a search to close when it is done.
+type service struct {
+	http.Handler
+	io.Closer
+}
+
+func newService(ctx context.Context, fetcher http.RoundTripper) (*service, error) {
 	engine, err := hiddenweb.New(hiddenweb.Config{
 		Fetcher:   fetcher,
 		UserAgent: "harvester/1.0",
@@ -65,17 +95,22 @@ func newService(fetcher http.RoundTripper) (http.Handler, error) {
 	if err != nil {
 		return nil, err
 	}
+	search, err := engine.Open(ctx, hiddenweb.Job{Seeds: []string{homePages["library"]}, MaxRequests: 50}, "q")
+	if err != nil {
+		return nil, err
+	}
 	mux := http.NewServeMux()
 	mux.Handle("GET /harvest", harvest(engine))
-	return mux, nil
+	mux.Handle("GET /lookup", lookup(search))
+	return &service{mux, search}, nil
 }
 
 func main() {
-	service, err := newService(&countingFetcher{next: hiddenwebtest.Books(300, 1)})
+	service, err := newService(context.Background(), &countingFetcher{next: hiddenwebtest.Books(300, 1)})
 	if err != nil {
 		log.Fatal(err)
 	}
 	server := &http.Server{Addr: "localhost:8080", Handler: service, ReadHeaderTimeout: 10 * time.Second}
-	log.Printf("try: curl 'http://%s/harvest?site=library'", server.Addr)
-	log.Fatal(server.ListenAndServe())
+	log.Printf("try: curl 'http://%s/harvest?site=library' 'http://%[1]s/lookup?q=garden'", server.Addr)
+	log.Fatal(errors.Join(server.ListenAndServe(), service.Close()))
 }
