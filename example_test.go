@@ -70,7 +70,7 @@ func ExampleEngine_Open() {
 	if err != nil {
 		log.Fatal(err)
 	}
-	defer search.Close()
+	defer func() { _ = search.Close() }()
 	for _, words := range []string{"slow", "baobab"} {
 		found, err := search.Ask(ctx, map[string]string{"q": words})
 		if err != nil {

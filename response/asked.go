@@ -104,14 +104,15 @@ func (x *Exchange) echoedIn(line string, q asked) asked {
 	}
 	said := words.Split(line)
 	isLacking := func(word string) bool { return slices.Contains(q.terms, word) && !slices.Contains(said, word) }
-	var echoed string
+	var repeated []string
 	for _, values := range x.Query {
 		for _, value := range values {
 			if !slices.ContainsFunc(words.Split(value), isLacking) {
-				echoed += strings.ToLower(value) + "\n"
+				repeated = append(repeated, value)
 			}
 		}
 	}
+	echoed := strings.ToLower(strings.Join(repeated, "\n"))
 	return asked{terms: slices.DeleteFunc(slices.Clone(q.terms), func(term string) bool { return !strings.Contains(echoed, term) })}
 }
 

@@ -26,7 +26,7 @@ func TestASearchsTabOutlastsTheContextsOfItsCalls(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	defer search.Close()
+	defer func() { _ = search.Close() }()
 	for _, tc := range []struct {
 		words   string
 		status  hiddenweb.LookupStatus

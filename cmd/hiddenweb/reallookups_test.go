@@ -42,7 +42,7 @@ func TestLookupsOnRealSites(t *testing.T) {
 			if err != nil {
 				t.Fatal(err)
 			}
-			defer search.Close()
+			defer func() { _ = search.Close() }()
 
 			rows, opening := namesToLookUp(site.Records, tc.byPrefix), len(site.Log(t))
 			script, right := tc.way, 0

@@ -18,7 +18,7 @@ func TestHarvestStreamsRecordsThroughOurFetcher(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	defer service.Close()
+	defer func() { _ = service.Close() }()
 	answer := httptest.NewRecorder()
 	service.ServeHTTP(answer, httptest.NewRequest(http.MethodGet, "/harvest?site=library", nil))
 
@@ -41,7 +41,7 @@ func TestLookupTellsFoundFromAbsentAndFailed(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	defer service.Close()
+	defer func() { _ = service.Close() }()
 	for _, tc := range []struct {
 		words                  string
 		fault, status, records int

@@ -4,6 +4,7 @@ import (
 	"errors"
 	"fmt"
 	"net/http"
+	"slices"
 	"strings"
 	"testing"
 
@@ -45,13 +46,11 @@ func (d openDesk) expectTrees(field string) {
 
 // treeRow is a table with the tree of that name, or with no rows.
 func treeRow(name string) string {
-	table := "<table><thead><tr><th>Name<th>Planted<th>Height</thead><tbody>"
-	for i, tree := range trees {
-		if tree == name {
-			table += fmt.Sprintf(`<tr><td><a href="/tree/%d">%s</a><td>3 May 199%[1]d<td>1%[1]d`, i, tree)
-		}
+	row := ""
+	if i := slices.Index(trees, name); i >= 0 {
+		row = fmt.Sprintf(`<tr><td><a href="/tree/%d">%s</a><td>3 May 199%[1]d<td>1%[1]d`, i, name)
 	}
-	return table + "</tbody></table>"
+	return "<table><thead><tr><th>Name<th>Planted<th>Height</thead><tbody>" + row + "</tbody></table>"
 }
 
 func TestLookupsByARecipeTakeItsStepsAgainAndAreTyped(t *testing.T) {
@@ -129,13 +128,14 @@ func TestALookupMayJumpToItsOnlyMatch(t *testing.T) {
 }
 
 func TestAFormsOwnWordsAreNeitherRecordsNorEchoesOfALookup(t *testing.T) {
-	form := `<html><h1>Forest register</h1><form><label>Name <input name=name></label><ul>`
+	const form = `<html><h1>Forest register</h1><form><label>Name <input name=name></label><ul>`
+	var boxes strings.Builder
 	for i := range 14 {
-		form += fmt.Sprintf(`<li><label><input type=checkbox name=soil value=%d> Northern soil of kind %c</label>`, i, 'A'+i)
+		fmt.Fprintf(&boxes, `<li><label><input type=checkbox name=soil value=%d> Northern soil of kind %c</label>`, i, 'A'+i)
 	}
 	w := newWeb(nil)
 	w.HandleFunc("/{$}", func(rw http.ResponseWriter, r *http.Request) {
-		fmt.Fprint(rw, form, "</ul><button>Search</button></form>", treeRow(r.FormValue("name")))
+		fmt.Fprint(rw, form, boxes.String(), "</ul><button>Search</button></form>", treeRow(r.FormValue("name")))
 	})
 	d := openSearch(t, w, hiddenweb.Config{}, hiddenweb.Job{Seeds: []string{"http://trees.test/"}}, "Name")
 	d.expectTrees("Name")
