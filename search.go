@@ -21,7 +21,7 @@ type Search struct {
 type Lookup struct {
 	Status   LookupStatus `json:"status"`
 	Records  []*Result    `json:"records"`
-	Cause    string       `json:"cause,omitempty"` // why it is partial or has failed, for a person
+	Cause    string       `json:"cause,omitempty"` // why it is partial or has failed, or what narrowed one that found nothing
 	Requests int          `json:"-"`               // that it has cost
 }
 
@@ -86,7 +86,8 @@ func (j Job) checkForSearch(plan crawl.Plan) error {
 
 // Ask sends one query, and returns all of its records. Each value goes to the field whose label or name is its
 // key, or that the job's table knows by that name or alias. An option is given by its label or its value, and
-// a blank value is left out. Filters that the page has preset are lifted, as they are in a crawl.
+// a blank value is left out. A filter that the page has preset is lifted if it has a setting for "all".
+// Any other control keeps the page's setting unless it is given a value.
 //
 // The error is nil unless the status is [LookupFailed]. A call that waits for its turn ends with its context.
 func (s *Search) Ask(ctx context.Context, values map[string]string) (Lookup, error) {

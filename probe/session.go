@@ -34,9 +34,9 @@ type Session struct {
 
 	site    *survey.Site
 	tree    proof.Tree
-	cover   *cover.Cover   // made when it is first needed
-	onPage  func(Outcome)  // is shown the pages that the cover reads; may be nil
-	learned *recipe.Recipe // nil unless the default strategy has ended
+	cover   *cover.Cover            // made when it is first needed
+	onPage  func(question, Outcome) // is shown the pages that the cover reads; may be nil
+	learned *recipe.Recipe          // nil unless the default strategy has ended
 	notes   []string
 	left    leaving
 }
@@ -167,7 +167,11 @@ func (s *Session) SubmitAll(ctx context.Context, q formmodel.Query) (Outcome, er
 	}
 	var all Outcome
 	seen := map[uint64]bool{}
-	s.onPage = func(page Outcome) {
+	whole := s.site.Space.WithWindows(s.site.Space.RegionOf(space.Query(q)))
+	s.onPage = func(asked question, page Outcome) {
+		if asked.purpose == ledger.Trial && !whole.Contains(asked.region) {
+			page.Records = nil // they need not match q
+		}
 		page.Records = slices.DeleteFunc(slices.Clone(page.Records), func(r response.Record) bool {
 			key := recordKey(r)
 			had := seen[key]
@@ -180,7 +184,7 @@ func (s *Session) SubmitAll(ctx context.Context, q formmodel.Query) (Outcome, er
 		all.add(page)
 	}
 	defer func() { s.onPage = nil }()
-	objections, err := s.covering().ReadChecked(ctx, s.site.Space.WithWindows(s.site.Space.RegionOf(space.Query(q))))
+	objections, err := s.covering().ReadChecked(ctx, whole)
 	all.More, all.Gap = false, ""
 	if gaps := s.gapsOf(objections); len(gaps) > 0 {
 		all.Gap = gaps[len(gaps)-1].Cause

@@ -31,7 +31,7 @@ func (s surveyed) Pages(ctx context.Context, tactic string, purpose ledger.Purpo
 				return
 			}
 			if s.onPage != nil && err == nil {
-				s.onPage(page.Outcome)
+				s.onPage(q, page.Outcome)
 			}
 			records := make([]space.Record, len(page.Records))
 			for i, r := range page.Records {

@@ -9,7 +9,6 @@ import (
 	"slices"
 
 	"github.com/hiddenweb-go/hiddenweb"
-	"github.com/hiddenweb-go/hiddenweb/internal/store"
 	"github.com/hiddenweb-go/hiddenweb/internal/text/sheet"
 )
 
@@ -132,7 +131,7 @@ func (r *lookupRun) ask(ctx context.Context, values map[string]string) (hiddenwe
 
 // stopsRun is false for an error that concerns one row alone. Each row has a budget of its own.
 func stopsRun(err error) bool {
-	ofOneRow := []error{nil, hiddenweb.ErrQuery, hiddenweb.ErrNoAnswer, store.ErrBudget}
+	ofOneRow := []error{nil, hiddenweb.ErrQuery, hiddenweb.ErrNoAnswer}
 	return !slices.ContainsFunc(ofOneRow, func(kind error) bool { return errors.Is(err, kind) })
 }
 

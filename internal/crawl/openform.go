@@ -3,12 +3,15 @@ package crawl
 import (
 	"context"
 	"errors"
+	"fmt"
 
 	"github.com/hiddenweb-go/hiddenweb/formmodel"
+	"github.com/hiddenweb-go/hiddenweb/internal/crawl/client"
 	"github.com/hiddenweb-go/hiddenweb/internal/crawl/columns"
 	"github.com/hiddenweb-go/hiddenweb/internal/crawl/lookup"
 	"github.com/hiddenweb-go/hiddenweb/internal/text/english"
 	"github.com/hiddenweb-go/hiddenweb/probe"
+	"github.com/hiddenweb-go/hiddenweb/recipe"
 )
 
 // openForm is one of a search's forms.
@@ -18,35 +21,49 @@ type openForm struct {
 	place  int
 	fields lookup.Fields
 
-	lookups *lookup.Asker // nil until it is ready
-	records int           // that the judge has in its memory
+	lookups    *lookup.Asker // nil until it is ready
+	rehearsals int
+	records    int // that the judge has in its memory
 }
 
 // maxRemembered bounds those. The judge then learns the form's answers anew.
 const maxRemembered = 5000
 
-func (f *openForm) lookUp(ctx context.Context, values map[string]string) (_ lookup.Status, cause string, err error) {
-	v := f.visit
-	f.takeTurn()
+func (f *openForm) lookUp(ctx context.Context, values map[string]string) (lookup.Outcome, error) {
 	query, err := f.fields.Query(values)
-	if err != nil {
-		return lookup.Failed, "", err
+	if err == nil {
+		err = f.resume(ctx)
 	}
-	if err := f.settleDoubt(ctx, query); err != nil {
-		return lookup.Failed, "", err
+	if err == nil {
+		err = f.settleDoubt(ctx, query)
+	}
+	if err != nil {
+		return lookup.Outcome{}, err
 	}
 	f.forgetLastLookup()
 	missing := f.missingFiles()
-	status, cause, err := f.lookups.Ask(ctx, query)
+	out, err := f.lookups.Ask(ctx, query)
 	f.release(true)
 	f.records += f.output.table.Counts().Records
-	if err = errors.Join(err, v.Commit(ctx)); err == nil {
+	if err = errors.Join(err, f.visit.Commit(ctx)); err == nil && out.Status != lookup.NotFound {
 		err = f.selectorError()
 	}
-	if lacking := f.details.Failed + f.details.Partial + f.missingFiles() - missing; status == lookup.Found && lacking > 0 {
-		status, cause = lookup.Partial, english.Count(lacking, "page")+" of its records, or their documents, could not be read"
+	if errors.As(err, new(*recipe.Error)) { // the next answer may well fit
+		err = fmt.Errorf("%w: %w", lookup.ErrNoAnswer, err)
 	}
-	return status, cause, err
+	if lacking := f.details.Failed + f.details.Partial + f.missingFiles() - missing; out.Status == lookup.Found && lacking > 0 {
+		out.Status, out.Cause = lookup.Partial, english.Count(lacking, "page")+" of its records, or their documents, could not be read"
+	}
+	return out, err
+}
+
+// resume takes the recipe's steps again if another's have been taken since, as the session may hold what they chose.
+func (f *openForm) resume(ctx context.Context) (err error) {
+	wasOvertaken := f.visit.route != f.route
+	if f.takeTurn(); wasOvertaken {
+		_, err = f.reload(ctx)
+	}
+	return err
 }
 
 // settleDoubt has a form that may store what it is sent tried with a made-up word (storing.go). The caller's
@@ -54,6 +71,10 @@ func (f *openForm) lookUp(ctx context.Context, values map[string]string) (_ look
 func (f *openForm) settleDoubt(ctx context.Context, query formmodel.Query) error {
 	request, impossible := f.model().Request(query)
 	if canAsk := impossible == nil; !canAsk || f.doubtfulWord(probe.Question{Query: query, Request: request}) == "" {
+		return nil
+	}
+	const maxRehearsals = 3 // a site that refuses every made-up word is then watched with the caller's own, as in a crawl
+	if f.rehearsals++; f.rehearsals > maxRehearsals {
 		return nil
 	}
 	return f.lookups.Rehearse(ctx, query)
@@ -80,8 +101,18 @@ func (f *openForm) getReady(ctx context.Context) (isReady bool, err error) {
 		return false, err
 	}
 	f.fields = f.lookupFields()
-	f.lookups = lookup.New(lookup.Form{Target: f.lookupTarget, Renew: f.renewSession, Now: f.visit.run.parts.Now})
+	f.lookups = lookup.New(lookup.Form{
+		Target: f.lookupTarget, Renew: f.renewSession, Forget: f.asker.Forget, LookOfPage: f.lookOfPage, Now: f.visit.run.parts.Now,
+	})
 	return true, nil
+}
+
+func (f *openForm) lookOfPage(ctx context.Context) (uint64, error) {
+	if f.caller != nil || f.asker.InBrowser() {
+		return 0, nil
+	}
+	page, err := f.tracedAsk(ctx, probe.Question{Page: 1, Request: client.Get(f.form.Model.Page)})
+	return page.Look, err
 }
 
 func (f *openForm) lookupTarget(wantsRecords bool) probe.Target {
@@ -104,4 +135,5 @@ func (f *openForm) forgetLastLookup() {
 	styles.Counts = columns.Counts{}
 	table, _ := columns.New(f.visit.recipe(), styles) // that cannot fail, since openOutput has made one of the same recipe
 	f.output, f.details = output{table: table}, detailCounts{}
+	f.selectors.rows.missed, f.selectors.next.missed, f.selectors.unusable = 0, 0, unusableNext{}
 }

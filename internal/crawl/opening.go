@@ -57,8 +57,17 @@ func (o *opening) best(names []string) (_ *openForm, fitting int) {
 	if len(o.forms) == 0 {
 		return nil, 0
 	}
-	best := slices.MaxFunc(o.forms, func(a, b *openForm) int { return cmp.Compare(a.fields.Fitting(names), b.fields.Fitting(names)) })
+	best := slices.MaxFunc(o.forms, func(a, b *openForm) int { return cmp.Compare(a.rank(names), b.rank(names)) })
 	return best, best.fields.Fitting(names)
+}
+
+// rank counts the names that fit. Among equals, a box that searches the site's pages comes last.
+func (f *openForm) rank(names []string) int {
+	rank := 2 * f.fields.Fitting(names)
+	if !saysSiteSearch(f.form.Model) {
+		rank++
+	}
+	return rank
 }
 
 func (o *opening) hasForm() bool {
@@ -71,8 +80,9 @@ func (o *opening) nextLink(ctx context.Context, v *visit) (frontier.Link, bool, 
 	if !o.hasForm() {
 		return v.explorer.Next(ctx)
 	}
-	_, fitting := o.best(o.names)
-	if o.further++; o.further > maxFurtherPages || fitting > 0 && fitting == len(o.names) {
+	best, _ := o.best(o.names)
+	cannotBeBettered := len(o.names) > 0 && best.rank(o.names) > 2*len(o.names)
+	if o.further++; o.further > maxFurtherPages || cannotBeBettered {
 		return frontier.Link{}, false, nil
 	}
 	link, ok := v.explorer.NextSearchLink()
@@ -100,7 +110,7 @@ func (o *opening) choose(v *visit, found store.Step) error {
 		if len(o.names) > 0 {
 			o.forms = []*openForm{best}
 		}
-		return nil
+		return best.fields.CheckDistinct(o.names)
 	}
 	var told []string
 	for _, form := range o.forms {

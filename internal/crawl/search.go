@@ -67,26 +67,27 @@ func (s *Search) Takes(name string) bool {
 func (s *Search) Close(ctx context.Context) { s.visit.tab.Close(ctx) }
 
 // Ask looks up one query. The error is not nil just if the status is failed.
-func (s *Search) Ask(ctx context.Context, values map[string]string) (found Lookup, err error) {
+func (s *Search) Ask(ctx context.Context, values map[string]string) (Lookup, error) {
 	s.desk.Clear()
-	if err = s.end; err == nil {
+	var out lookup.Outcome
+	err := s.end
+	if err == nil {
 		err = client.Recover(func() (err error) {
 			form, _ := s.opening.best(slices.Collect(maps.Keys(values)))
-			found.Status, found.Cause, err = form.lookUp(ctx, values)
+			out, err = form.lookUp(ctx, values)
 			return err
 		})
 	}
-	if errors.Is(err, lookup.ErrBlocked) || errors.Is(err, errStores) || errors.Is(err, errKeepsWords) {
+	switch {
+	case errors.Is(err, lookup.ErrBlocked), errors.Is(err, errStores), errors.Is(err, errKeepsWords):
 		s.end = err
+	case errors.Is(err, store.ErrBudget):
+		err = fmt.Errorf("%w: %w", lookup.ErrNoAnswer, err)
 	}
-	if errors.Is(err, store.ErrBudget) && len(s.desk.Step.Results) > 0 {
-		found.Status, found.Cause, err = lookup.Partial, err.Error(), nil
-	}
-	found.Requests = s.desk.Requests()
 	secrets := s.visit.run.plan.Secrets
 	if err = secrets.HideError(err); err != nil {
-		return Lookup{Status: lookup.Failed, Cause: err.Error(), Requests: found.Requests}, err
+		return Lookup{Status: lookup.Failed, Cause: err.Error(), Requests: s.desk.Requests()}, err
 	}
-	found.Cause, found.Results = secrets.Hide(found.Cause), s.desk.Step.Results
-	return found, nil
+	matches := slices.DeleteFunc(s.desk.Step.Results, func(r store.Result) bool { return !out.Matches[r.ID] })
+	return Lookup{Status: out.Status, Cause: secrets.Hide(out.Cause), Results: matches, Requests: s.desk.Requests()}, nil
 }

@@ -22,6 +22,7 @@ type permitDesk struct {
 	noMatch  string // what it says then
 	oneTime  bool   // a token is good for one search
 	silently bool   // a token that has lapsed gets the form again, and no word
+	redraws  bool   // so does a number that is no permit's
 	instead  http.HandlerFunc
 
 	token int
@@ -30,6 +31,10 @@ type permitDesk struct {
 
 func (d *permitDesk) form(rw http.ResponseWriter, _ *http.Request) {
 	d.token, d.spent = d.token+1, false
+	d.draw(rw)
+}
+
+func (d *permitDesk) draw(rw http.ResponseWriter) {
 	fmt.Fprintf(rw, `<html><h1>Permits</h1>%s<form method=post action=/find><input type=hidden name=csrf_token value=a8f3k29d%d>
 		<label>Permit number <input name=no></label>
 		<label>Town <select name=town><option value="">Any town<option value=a>Ashby (12)<option value=b>Brill (7)</select></label>
@@ -44,6 +49,8 @@ func (d *permitDesk) find(rw http.ResponseWriter, r *http.Request) {
 	switch {
 	case d.instead != nil:
 		d.instead(rw, r)
+	case d.redraws && (!isValid || number < 1000 || number > 1999):
+		d.draw(rw)
 	case !isValid && d.silently:
 		fmt.Fprint(rw, `<html><h1>Permits</h1><p>Tervetuloa takaisin.</p>`)
 	case !isValid:
@@ -123,6 +130,18 @@ func TestALapsedSessionIsRenewedAndNeverTakenForNoMatch(t *testing.T) {
 	}
 }
 
+func TestTheBareFormIsNoMatchOnlyWithAFreshToken(t *testing.T) {
+	for _, oneTime := range []bool{false, true} {
+		desk := &permitDesk{redraws: true, oneTime: oneTime}
+		d := desk.open(t, hiddenweb.Job{})
+		for range 3 {
+			d.expect("P-1001", hiddenweb.LookupFound)
+			d.expect("P-0007", hiddenweb.LookupNotFound)
+			desk.spent = true
+		}
+	}
+}
+
 func TestOnlyAPageThatMeansNoMatchIsNotFound(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
 		desk := &permitDesk{noMatch: "Nifer y trwyddedau: dim un."}
@@ -154,6 +173,7 @@ func TestAQueryThatDoesNotFitIsNotSent(t *testing.T) {
 	for says, values := range map[string]map[string]string{
 		`"Permit number" (no)`: {"Permit no.": "P-1001"},
 		`"Brill (7)"`:          {"Town": "Corfe"},
+		"both stand for":       {"Permit number": "P-1001", "no": "P-1002"},
 		"no value":             {"Permit number": " ", "Town": "Any town"},
 		`no field "csrf_token`: {"csrf_token": "x", "no": "P-1001"},
 	} {

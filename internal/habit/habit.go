@@ -15,10 +15,13 @@ type Known struct {
 	// Opening undoes what the page has narrowed, such as dates that come set to the last month. A session
 	// sets it before its strategy begins.
 	Opening formmodel.Query
+	// Presets name the fields that have no setting for "all". It sets those too.
+	Presets []string
 
 	HasAnswered bool
+	BlankEnds   int // answers that were checked to end with a blank page
 	Tokens      Tokens
-	Buttons     Buttons
+	Button      guess.Choice[int] // of places among the form's buttons, once the site has confirmed one
 	PageSize    PageSize
 	WaysOn      WaysOn
 }
@@ -30,12 +33,6 @@ type Tokens struct {
 
 	Innocent []string // refusals that a fresh form got too
 	First    string   // the reason in the answer to the form's first use
-}
-
-// Buttons is the choice of the button that searches.
-type Buttons struct {
-	Choice guess.Choice[int] // of places among the form's buttons
-	Doubts int
 }
 
 // PageSize is how to get the most records a request.

@@ -40,9 +40,6 @@ func FieldsOf(form *formmodel.Form, table *matcher.Table, fixed formmodel.Query)
 	return f
 }
 
-// Len counts the fields.
-func (f Fields) Len() int { return len(f.open) }
-
 // Find returns the field that a name stands for, or both ends of a range. Its error lists the fields.
 func (f Fields) Find(name string) ([]*formmodel.Field, error) {
 	field, err := fit.Field(f.open, name)
@@ -65,10 +62,29 @@ func (f Fields) Fitting(names []string) (n int) {
 	return n
 }
 
+// CheckDistinct returns an error that wraps [ErrQuery] if two names stand for one field.
+func (f Fields) CheckDistinct(names []string) error {
+	nameOf := map[*formmodel.Field]string{}
+	for _, name := range names {
+		fields, _ := f.Find(name) // a name may be of no field
+		for _, field := range fields {
+			if other, isTaken := nameOf[field]; isTaken {
+				return fmt.Errorf("%w: %q and %q both stand for the field %q", ErrQuery, other, name, field.Name)
+			}
+			nameOf[field] = name
+		}
+	}
+	return nil
+}
+
 // Query leaves out the values that are blank. Its error wraps [ErrQuery].
 func (f Fields) Query(values map[string]string) (formmodel.Query, error) {
+	names := slices.Sorted(maps.Keys(values))
+	if err := f.CheckDistinct(names); err != nil {
+		return nil, err
+	}
 	query, narrows := formmodel.Query{}, false
-	for _, name := range slices.Sorted(maps.Keys(values)) {
+	for _, name := range names {
 		fields, err := f.Find(name)
 		if err != nil {
 			return nil, fmt.Errorf("%w: %w", ErrQuery, err)
@@ -78,9 +94,6 @@ func (f Fields) Query(values map[string]string) (formmodel.Query, error) {
 			continue
 		}
 		for _, field := range fields {
-			if _, isSet := query[field.Name]; isSet {
-				return nil, fmt.Errorf("%w: %q and another name both stand for the field %q", ErrQuery, name, field.Name)
-			}
 			if query[field.Name], err = fit.Entry(f.form, field, text); err != nil {
 				return nil, fmt.Errorf("%w: %w", ErrQuery, err)
 			}

@@ -14,89 +14,116 @@ import (
 )
 
 // A page with no records may say "no match" in words that we do not know. It may as well say "you have used
-// up today's searches", or be the form again because the session has lapsed. It means "no match" if a value
-// that no record has gets the same page, while a query that has worked before still works.
+// up today's searches", or be the form again because the session has lapsed. It means "no match" if it comes from
+// a fresh form too, and if a value that no record has gets the same page while a query that has worked still works.
 
-// trustedFor is how long after a query has worked its session is taken to hold.
+// trustedFor is how long a control is taken to hold.
 const trustedFor = time.Minute
 
-// silence is what is known of a site's pages without records.
+// silence is what is known of a site's pages without records, by their looks.
 type silence struct {
 	working  formmodel.Query // the latest query that had records
 	workedAt time.Time
-	noMatch  []uint64 // the looks of the pages that have been shown to mean that
+	noMatch  []uint64 // that have been shown to mean that
+	// doubtful ones may also mean a lapse: the form's own page, and any that a working query has had.
+	doubtful map[uint64]bool
+
+	outage   uint64 // that the working query had in a fresh session, or 0
+	outageAt time.Time
 }
 
 func (s *silence) noteWorking(query formmodel.Query, now time.Time) {
-	s.working, s.workedAt = query, now
+	s.working, s.workedAt, s.outage = query, now, 0
 }
 
-// explainSilence returns the reading with what its page means, or a better reading from a fresh session.
-func (a *Asker) explainSilence(ctx context.Context, query formmodel.Query, r reading) (reading, error) {
-	s := &a.silence
-	if s.working == nil {
-		r.Reason = "its page lists no records and does not say that nothing matches, and no search has yet had a match to compare with"
-		return r, nil
+func (a *Asker) isRecent(t time.Time) bool { return a.form.Now().Sub(t) < trustedFor }
+
+func (a *Asker) isKnownNoMatch(look uint64) bool {
+	return slices.Contains(a.silence.noMatch, look) && a.isRecent(a.silence.workedAt)
+}
+
+// isOutage reports whether a page has just been shown to come for every query, so that it needs no further control.
+func (a *Asker) isOutage(r reading) bool {
+	return r.isSilent() && r.first.Look == a.silence.outage && a.isRecent(a.silence.outageAt)
+}
+
+// readPastLapse is read, with a second try from a fresh form if the answer says nothing.
+func (a *Asker) readPastLapse(ctx context.Context, query formmodel.Query, wantsRecords bool) (reading, error) {
+	r, err := a.read(ctx, query, wantsRecords)
+	look := r.first.Look
+	if err != nil || !r.isSilent() || a.isOutage(r) || a.isKnownNoMatch(look) && !a.silence.doubtful[look] {
+		return r, err
 	}
-	if slices.Contains(s.noMatch, r.first.Look) && a.form.Now().Sub(s.workedAt) < trustedFor {
-		r.meansNoMatch = true
-		return r, nil
+	tokens := &a.habits.Tokens
+	wasSecondUse := tokens.Uses == 2
+	if err := a.reload(ctx); err != nil {
+		return r, err
 	}
-	works, err := a.stillWorks(ctx)
-	if err == nil && !works {
-		if err = a.form.Renew(ctx); err == nil {
-			r, err = a.read(ctx, query, true)
+	if r, err = a.read(ctx, query, wantsRecords); err == nil && (!r.isSilent() || r.first.Look != look) {
+		if a.silence.doubtful[look] = true; wasSecondUse {
+			tokens.Spent++
 		}
-		if err != nil || !r.isSilent() {
-			return r, err
-		}
-		works, err = a.stillWorks(ctx)
-	}
-	if works {
-		r.meansNoMatch, err = a.isLookOfNoMatch(ctx, query, r.first.Look)
-	}
-	if !r.meansNoMatch {
-		r.Reason = "its page lists no records, and does not say that nothing matches"
 	}
 	return r, err
 }
 
-func (a *Asker) stillWorks(ctx context.Context) (bool, error) {
-	control, err := a.read(ctx, a.silence.working, false)
-	if control.records > 0 {
-		a.silence.workedAt = a.form.Now()
-	}
-	return control.records > 0, err
+func (a *Asker) reload(ctx context.Context) error {
+	_, err := a.form.Target(false).Reload(ctx)
+	a.habits.Tokens.Uses = 0
+	return err
 }
 
-// isLookOfNoMatch asks for a value that no record has, unless the look is known.
-func (a *Asker) isLookOfNoMatch(ctx context.Context, query formmodel.Query, look uint64) (bool, error) {
-	const maxLooks = 8 // a page that quotes more of its query than the judge can take out has a new one each time
+// meansNoMatch reports whether a page without records says that.
+func (a *Asker) meansNoMatch(ctx context.Context, query formmodel.Query, look uint64) (bool, error) {
 	s := &a.silence
-	if slices.Contains(s.noMatch, look) {
+	switch {
+	case s.working == nil || look == 0:
+		return false, nil
+	case a.isKnownNoMatch(look):
 		return true, nil
+	case slices.Contains(s.noMatch, look):
+		return a.stillWorks(ctx)
 	}
-	odd := oddVariant(a.form.Target(false).Form, query)
-	if odd == nil || look == 0 {
+	odd := oddVariant(a.form.Target(false).Form, query, "")
+	if odd == nil {
 		return false, nil
 	}
-	control, err := a.read(ctx, odd, false)
+	control, err := a.readPastLapse(ctx, odd, false)
 	if err != nil || control.Verdict != response.Empty || control.first.Look != look {
 		return false, err
 	}
 	// The searches may have run out just now, so the working query goes last.
-	works, err := a.stillWorks(ctx)
+	if works, err := a.stillWorks(ctx); !works {
+		return false, err
+	}
+	const maxLooks = 8 // a page that quotes more of its query than the judge can take out has a new one each time
+	s.noMatch = append(s.noMatch[max(0, len(s.noMatch)-maxLooks+1):], look)
+	ofForm, err := a.form.LookOfPage(ctx)
+	if s.doubtful[ofForm] = true; err == nil && ofForm != 0 {
+		err = a.reload(ctx) // to load its page may have ended its token
+	}
+	return err == nil, err
+}
+
+func (a *Asker) stillWorks(ctx context.Context) (bool, error) {
+	s := &a.silence
+	control, err := a.readPastLapse(ctx, s.working, false)
+	if err == nil && control.isSilent() {
+		s.doubtful[control.first.Look], s.outage, s.outageAt = true, control.first.Look, a.form.Now()
+	}
+	works := err == nil && control.count() > 0
 	if works {
-		s.noMatch = append(s.noMatch[max(0, len(s.noMatch)-maxLooks+1):], look)
+		s.noteWorking(s.working, a.form.Now())
 	}
 	return works, err
 }
 
 // oddVariant is a query with one of its texts replaced by one that no record has, or nil if the form takes none.
-func oddVariant(form *formmodel.Form, query formmodel.Query) formmodel.Query {
+// name is that of the field, or empty for any.
+func oddVariant(form *formmodel.Form, query formmodel.Query, name string) formmodel.Query {
 	var unfilled formmodel.Query
 	for _, field := range form.Fields {
-		if !takesAnyText(field) {
+		if !takesAnyText(field) || name != "" && field.Name != name {
 			continue
 		}
 		odd := maps.Clone(query)
@@ -114,7 +141,7 @@ func oddVariant(form *formmodel.Form, query formmodel.Query) formmodel.Query {
 
 // takesAnyText is false for a choice, a date and the end of a range, in which no value is sure to match nothing.
 func takesAnyText(field *formmodel.Field) bool {
-	return len(field.Options) == 0 && field.Partner == "" && slices.Contains([]string{"text", "search", "number", "tel"}, field.Type)
+	return len(field.Options) == 0 && field.Partner == "" && slices.Contains([]string{"text", "search", "number", "tel", "textarea"}, field.Type)
 }
 
 // oddLike keeps the shape of a long number, since a site may refuse any other. A short one is likely to be some record's.

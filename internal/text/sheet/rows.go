@@ -62,6 +62,9 @@ func (s *Sheet) Rows() iter.Seq2[Line, error] {
 
 // isHeading knows the header and the units anywhere, since sheets that were joined repeat both.
 func (s *Sheet) isHeading(line Line) bool {
+	if s.Header.Filled() == 1 { // one cell in another case may well be a value
+		return slices.Equal(line.Cells, s.Header.Cells)
+	}
 	return slices.EqualFunc(line.Cells, s.Header.Cells, strings.EqualFold) || slices.Equal(line.Cells, s.units)
 }
 
@@ -83,8 +86,9 @@ func (s *Sheet) refuseTotal() error {
 		}
 	}
 	for _, line := range foot[min(1, len(foot)):] {
+		hasNumber := line.Filled() > 1
 		worded := slices.DeleteFunc(line.Cells, func(cell string) bool { return !hasLetter(cell) || cell[0] == '=' })
-		if len(worded) == 1 && totalLabel.MatchString(worded[0]) {
+		if hasNumber && len(worded) == 1 && totalLabel.MatchString(worded[0]) {
 			return AtLine(line.Number, fmt.Errorf("%q looks like a row of totals: delete it, or move it to the top if it is data", worded[0]))
 		}
 	}
