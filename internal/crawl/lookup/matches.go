@@ -15,7 +15,7 @@ import (
 
 // A list on an answer need not be its matches. The site may ignore the field, or show its latest records when
 // nothing matches. Records that show what was typed speak for themselves. Others may have matched by something
-// that the list does not show, so the site must list nothing for a value that no record has.
+// that the list does not show, so they are held against the answer to a value that no record has.
 
 // checkMatches returns an error unless a first page's records depend on each text of the query.
 func (a *Asker) checkMatches(ctx context.Context, query formmodel.Query, records []response.Record) error {
@@ -33,13 +33,28 @@ func (a *Asker) checkMatches(ctx context.Context, query formmodel.Query, records
 		case err != nil:
 			return err
 		case control.count() > 0:
-			return fmt.Errorf("%w: it lists records for a value that no record has", ErrNoAnswer)
+			if err := a.checkApart(ctx, odd, control, records); err != nil {
+				return err
+			}
+			continue
 		case control.Verdict != response.Empty && control.Gap != probe.GapRefused:
 			return fmt.Errorf("%w: its records do not show what was asked for, and a search to check them failed", ErrNoAnswer)
 		}
 		a.heededAt[name] = a.form.Now()
 	}
 	return nil
+}
+
+// checkApart is for a site that lists something whatever is asked. That must be a fixed list, and not the answer's.
+func (a *Asker) checkApart(ctx context.Context, odd formmodel.Query, control reading, records []response.Record) error {
+	if len(records) == control.count() && !slices.ContainsFunc(records, func(r response.Record) bool { return !control.matches[r.ID] }) {
+		return fmt.Errorf("%w: it lists the same records for a value that no record has", ErrNoAnswer)
+	}
+	again, err := a.read(ctx, odd, false)
+	if err == nil && !maps.Equal(again.matches, control.matches) {
+		return fmt.Errorf("%w: it lists other records each time for a value that no record has", ErrNoAnswer)
+	}
+	return err
 }
 
 // showsTyped reports whether some record has all the words of a text, or words that begin with them.
