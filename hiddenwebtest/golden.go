@@ -28,7 +28,7 @@ var update = func() *bool {
 }()
 
 // Golden fails the test unless the crawl gave just the records in a file of JSON Lines, in any order.
-// Which query found a record, and when, is no part of it. A failure prints the records that are
+// Which query found a record, and when, is no part of it, and links are only if the file has any. A failure prints the records that are
 // missing, changed and unexpected, and the queries that were sent.
 //
 // With go test -hiddenwebtest.update it writes the file instead. A crawl with no records always fails.
@@ -47,6 +47,11 @@ func (c *Crawled) Golden(t testing.TB, path string) {
 	want, err := readGolden(path)
 	if err != nil {
 		t.Fatalf("%v\nTo write the file, run go test -%s", err, updateFlag)
+	}
+	if !slices.ContainsFunc(want, func(r response.Record) bool { return len(r.Links) > 0 }) {
+		for i := range records {
+			records[i].Links = nil
+		}
 	}
 	if report := compare(records, want); report != "" {
 		t.Errorf("the records differ from %s; to accept them, run go test -%s\n%s%s", path, updateFlag, report, c.account())

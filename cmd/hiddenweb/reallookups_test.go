@@ -29,6 +29,9 @@ func TestLookupsOnRealSites(t *testing.T) {
 		"datatables": {field: "Search", way: 3, pageSize: 500, isScripted: true},
 	} {
 		t.Run(name, func(t *testing.T) {
+			if name == "turba" && !*slowSites {
+				t.Skip("this site is slow to install: start it, and pass -slowsites")
+			}
 			config, find := hiddenweb.Config{AllowPrivate: true, Delay: hiddenweb.NoDelay}, testenv.Catalogue
 			if tc.isScripted {
 				config.Browser, find = openChromium(t), testenv.Scripted

@@ -15,7 +15,7 @@ import (
 
 var marker = regexp.MustCompile(`rk[0-9a-f]{8}`)
 
-var slowSites = flag.Bool("slowsites", false, "also crawl the slowest real site with a browser")
+var slowSites = flag.Bool("slowsites", false, "also crawl the slowest real site with a browser, and look names up in Turba")
 
 func TestRealSites(t *testing.T) {
 	for name, want := range map[string]struct {

@@ -40,7 +40,8 @@ func run(ctx context.Context, site http.RoundTripper, storePath string, out io.W
 	if err != nil {
 		return err
 	}
-	defer func() { _ = store.Close() }()                                                                  // every step is committed already
+	defer func() { _ = store.Close() }() // every step is committed already
+
 	engine, err := hiddenweb.New(hiddenweb.Config{Store: store, Fetcher: site, Delay: hiddenweb.NoDelay}) // a real site needs only the store
 	if err != nil {
 		return err
