@@ -313,7 +313,7 @@ func (h *harvest) probe(ctx context.Context, strategy probe.Strategy) (_ probe.R
 	report, err := probe.Run(ctx, strategy, target)
 	report = onTrial.noted(report)
 	if tree != nil {
-		tree.Choices = incremental.ChoicesOf(target.Form)
+		tree.Choices = incremental.ChoicesOf(target.Form, tree)
 		h.journal.NoteTree(*tree)
 	}
 	// What the engine remembers of a host may keep a request's context, which must not keep the whole visit.

@@ -53,7 +53,9 @@ func (w *writer) finish(ctx context.Context) error {
 
 // keepListings writes the tree, the order of each leaf, and the rows that were not read tonight.
 func (n *Night) keepListings(ctx context.Context, have set, gone []string) error {
-	n.form.Journal.NoteTree(certificate.Tree{Roots: regionsOf(n.walk.roots), Cap: n.walk.cap, Choices: n.past.tree.Choices})
+	tree := certificate.Tree{Roots: regionsOf(n.walk.roots), Cap: n.walk.cap}
+	tree.Choices = ChoicesOf(n.form.Model, &tree)
+	n.form.Journal.NoteTree(tree)
 	if err := n.keepRows(ctx, have); err != nil {
 		return err
 	}

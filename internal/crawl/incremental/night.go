@@ -179,7 +179,7 @@ func (n *Night) usableRoots(ctx context.Context) ([]*node, error) {
 		return nil, unexplained("the last run's changes were not kept")
 	case p.standing.Word == probe.Incomplete:
 		return nil, unexplained("the last such reading had gaps")
-	case p.tree != nil && p.tree.Choices != 0 && p.tree.Choices != ChoicesOf(n.form.Model):
+	case p.tree != nil && p.tree.Choices != 0 && p.tree.Choices != ChoicesOf(n.form.Model, p.tree):
 		return nil, unexplained("the form offers other choices")
 	}
 	const lookupSize = 500
@@ -202,19 +202,28 @@ func (n *Night) usableRoots(ctx context.Context) ([]*node, error) {
 	return roots, nil
 }
 
-// ChoicesOf is a hash of a form's fields and their options.
-func ChoicesOf(form *formmodel.Form) uint64 {
+// ChoicesOf is a hash of a form's fields, and of those of their options on which a tree depends.
+func ChoicesOf(form *formmodel.Form, tree *certificate.Tree) uint64 {
 	var text strings.Builder
 	for _, field := range form.Fields {
 		if field.Type == "hidden" {
 			continue
 		}
 		text.WriteString("\n" + field.Name)
+		if hasAll := slices.ContainsFunc(field.Options, func(o formmodel.Option) bool { return o.Any }); hasAll && !isSetIn(tree.Roots, field.Name) {
+			continue // every query leaves it open, so a new option's records come anyway
+		}
 		for _, option := range field.Options {
 			text.WriteString("\x00" + option.Value)
 		}
 	}
 	return keyOf(text.String())
+}
+
+func isSetIn(regions []certificate.Region, name string) bool {
+	return slices.ContainsFunc(regions, func(r certificate.Region) bool {
+		return len(r.Query[name]) > 0 || slices.ContainsFunc(r.Cuts, func(c certificate.Cut) bool { return isSetIn(c.Parts, name) })
+	})
 }
 
 // conclude reports a night on which the counts have explained everything.
