@@ -247,6 +247,7 @@ func TestARecordThatMovesIsNotGone(t *testing.T) {
 }
 
 func TestCountsShowABackDatedRecordAtOnce(t *testing.T) {
+	testenv.Long(t)
 	for _, name := range []string{"a form", "a form with a cap", "a backfill by a recipe's days"} {
 		synctest.Test(t, func(t *testing.T) {
 			site := filings.New(300, 1, time.Now())
@@ -261,6 +262,7 @@ func TestCountsShowABackDatedRecordAtOnce(t *testing.T) {
 }
 
 func TestBusyDaysAreCutApart(t *testing.T) {
+	testenv.Long(t)
 	synctest.Test(t, func(t *testing.T) {
 		site := filings.New(200, 1, time.Now())
 		site.Cap = 40
@@ -279,6 +281,7 @@ func TestBusyDaysAreCutApart(t *testing.T) {
 }
 
 func TestACorrectedDateIsNoLoss(t *testing.T) {
+	testenv.Long(t)
 	synctest.Test(t, func(t *testing.T) {
 		site := filings.New(300, 1, time.Now())
 		site.Cap, site.HidesTotals = 40, true

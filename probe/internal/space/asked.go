@@ -1,6 +1,9 @@
 package space
 
-import "slices"
+import (
+	"slices"
+	"strings"
+)
 
 // WithWindows returns a region in which the values that a caller has given for a range's ends are a window of that
 // range, so that it can be cut further. Values stay as they are unless the window is sent in just the same way.
@@ -44,13 +47,11 @@ func (r *Range) windowOf(given Query) (_ Window, ok bool) {
 
 // settleLayoutBy takes the layout of some dates that the site has accepted, if only one can read them.
 func (r *Range) settleLayoutBy(given Query) bool {
-	dates := ""
+	var dates []string
 	for _, values := range given {
-		for _, value := range values {
-			dates += value + " "
-		}
+		dates = append(dates, values...)
 	}
-	fitting := FittingLayouts(dates)
+	fitting := FittingLayouts(strings.Join(dates, " "))
 	if len(fitting) != 1 || !slices.Contains(r.Layout.Candidates(), fitting[0]) {
 		return false
 	}
