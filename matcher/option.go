@@ -3,7 +3,6 @@ package matcher
 import (
 	"cmp"
 	"math"
-	"regexp"
 	"strings"
 	"unicode"
 
@@ -121,15 +120,9 @@ func (s *speller) covering(want span) (string, bool) {
 	return best.value, true
 }
 
-var trailingCount = regexp.MustCompile(`\s\([\d,. ]+\)$`)
-
 // optionText is what an option reads as, without a count such as that of "Ford (120)".
 func optionText(option formmodel.Option) string {
-	text := tidy(cmp.Or(option.Label, option.Value))
-	if strings.HasSuffix(text, ")") {
-		return trailingCount.ReplaceAllString(text, "")
-	}
-	return text
+	return words.WithoutCount(tidy(cmp.Or(option.Label, option.Value)))
 }
 
 // letters drops case, accents, spaces and punctuation, but for what tells C from C++ or 1.5 from 15.

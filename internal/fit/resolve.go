@@ -6,7 +6,6 @@ import (
 	"errors"
 	"fmt"
 	"maps"
-	"regexp"
 	"slices"
 	"strings"
 	"time"
@@ -15,6 +14,7 @@ import (
 
 	"github.com/hiddenweb-go/hiddenweb/formmodel"
 	"github.com/hiddenweb-go/hiddenweb/internal/text/english"
+	"github.com/hiddenweb-go/hiddenweb/internal/text/words"
 	"github.com/hiddenweb-go/hiddenweb/recipe"
 )
 
@@ -123,9 +123,6 @@ func plainLabel(label string) string {
 	return strings.ToLower(strings.Join(strings.Fields(strings.Trim(norm.NFKC.String(label), " :*")), " "))
 }
 
-// trailingCount is that of an option such as "Ford (120)".
-var trailingCount = regexp.MustCompile(`\s\([\d,. ]+\)$`)
-
 // pick finds what is meant, by the strictest reading that anything fits. It is an error if that fits
 // choices with different names.
 func pick(what, wanted string, choices []choice) (int, error) {
@@ -136,7 +133,7 @@ func pick(what, wanted string, choices []choice) (int, error) {
 		func(c choice) bool { return plain != "" && plainLabel(c.label) == plain },
 		func(c choice) bool { return strings.EqualFold(c.name, wanted) },
 		func(c choice) bool {
-			return plain != "" && trailingCount.ReplaceAllString(plainLabel(c.label), "") == plain
+			return plain != "" && words.WithoutCount(plainLabel(c.label)) == plain
 		},
 	} {
 		i := slices.IndexFunc(choices, fits)

@@ -70,9 +70,7 @@ func (r *reader) send(ctx context.Context, request client.Request) (*fetch.Respo
 // lookInFrame returns the answer in a page's frame, if the page itself tells nothing, or outer.
 func (p *plain) lookInFrame(ctx context.Context, q probe.Question, resp *fetch.Response, outer probe.Answer) (probe.Answer, error) {
 	r := p.reader
-	told := outer.Verdict == response.Blocked || outer.Verdict == response.Empty && !unrecognised(outer.Judgement) ||
-		outer.Next != nil || outer.Total > 0 && len(outer.Records) > 0 || outer.TooMany || outer.Stale
-	if told || !client.Successful(resp.Status) || !mentionsFrame(resp.Body) {
+	if speaksForItself(outer) || !client.Successful(resp.Status) || !mentionsFrame(resp.Body) {
 		return outer, nil
 	}
 	doc, err := dom.Parse(resp.URL, resp.Header.Get("Content-Type"), resp.Body)
@@ -98,6 +96,14 @@ func (p *plain) lookInFrame(ctx context.Context, q probe.Question, resp *fetch.R
 	}
 	p.page = framed
 	return inner, err
+}
+
+// speaksForItself reports whether a page has answered the query, so that a frame on it is something else.
+func speaksForItself(a probe.Answer) bool {
+	refuses := a.Verdict == response.Blocked || a.TooMany || a.Stale
+	saysNoMatch := a.Verdict == response.Empty && !unrecognised(a.Judgement)
+	countsItsRecords := a.Total > 0 && len(a.Records) > 0
+	return refuses || saysNoMatch || countsItsRecords || a.Next != nil
 }
 
 // mentionsFrame spares most pages a second parse.

@@ -42,7 +42,8 @@ type Night struct {
 	form     Form
 	past     *Past
 	schedule schedule
-	walk     *walk // nil unless the counts are being compared
+	roots    []*node // nil if the stored tree does not list every record
+	walk     *walk   // nil unless the counts are being compared
 }
 
 // Begin returns a night that has chosen the records which are due.
@@ -65,6 +66,7 @@ func Begin(ctx context.Context, form Form, past *Past) (*Night, error) {
 		listed[i] = number(i) //nolint:gosec // it is one already
 	}
 	if roots, ok := past.roots(); ok {
+		n.roots = roots
 		listed, _ = recordsIn(roots...) // so that those which are due together share their pages
 	}
 	n.schedule.markDue(&past.records, listed)
@@ -78,7 +80,7 @@ func (n *Night) Wants(row response.Record) bool {
 }
 
 func (n *Night) wants(r *record, row uint32) bool {
-	return !n.form.ReadsMore || r.isNew || r.isDue || r.row != row
+	return !n.form.ReadsMore || r.isDue || r.row != row
 }
 
 // Watch returns a target whose answers the night sees.
@@ -87,9 +89,8 @@ func (n *Night) Watch(target probe.Target) probe.Target {
 	ask := func(ctx context.Context, q probe.Question) (probe.Answer, error) {
 		a, err := live(ctx, q)
 		for _, row := range a.Records {
-			number, isNew := n.past.records.add(row.ID)
-			r := &n.past.records.all[number]
-			if r.isNew = r.isNew || isNew; !r.isSeen() { // the first reading of a run is the one that is stored
+			number := n.past.records.add(row.ID)
+			if r := &n.past.records.all[number]; !r.isSeen() { // the first reading of a run is the one that is stored
 				r.seenRow = replay.RowHash(row)
 			}
 		}
@@ -192,14 +193,13 @@ func (n *Night) usableRoots(ctx context.Context) ([]*node, error) {
 			return nil, unexplained("the last run could not tell whether some records are gone")
 		}
 	}
-	roots, ok := p.roots()
-	if !ok {
+	if n.roots == nil {
 		return nil, unexplained("no set of whole answers lists all the records")
 	}
-	if n.schedule.isOverdue(p.standing.Listed) && slices.ContainsFunc(roots, (*node).mayHideGrowth) {
+	if n.schedule.isOverdue(p.standing.Listed) && slices.ContainsFunc(n.roots, (*node).mayHideGrowth) {
 		return nil, unexplained("no total shows whether the site has grown beyond what its queries cover")
 	}
-	return roots, nil
+	return n.roots, nil
 }
 
 // ChoicesOf is a hash of a form's fields, and of those of their options on which a tree depends.

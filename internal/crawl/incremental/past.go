@@ -52,9 +52,6 @@ type Past struct {
 	isDoubted bool
 }
 
-// Records is how many the form had.
-func (p *Past) Records() int { return len(p.records.all) }
-
 func queryText(q formmodel.Query) string { return url.Values(q).Encode() }
 
 // ReadPast reads a form's last journal.
@@ -118,7 +115,7 @@ func (r *pastReader) readPage(entry *store.Entry) {
 		r.endReading(query)
 	}
 	for _, row := range entry.Answer.Records {
-		n, _ := r.records.add(row.ID)
+		n := r.records.add(row.ID)
 		r.records.all[n].row = replay.RowHash(row)
 		r.reading[query] = append(r.reading[query], n)
 	}
@@ -144,14 +141,14 @@ func (r *pastReader) readListing(entry *store.Entry) {
 		delete(r.listings, query)
 	}
 	for _, id := range entry.Listing.IDs {
-		n, _ := r.records.add(id)
+		n := r.records.add(id)
 		r.listings[query] = append(r.listings[query], n)
 	}
 }
 
 func (r *pastReader) readReadings(readings *store.Readings) {
 	for i, id := range readings.IDs[:min(len(readings.IDs), len(readings.Rows), len(readings.Minutes))] {
-		n, _ := r.records.add(id)
+		n := r.records.add(id)
 		r.records.all[n].row, r.records.all[n].read = readings.Rows[i], readings.Minutes[i]
 	}
 }

@@ -26,12 +26,11 @@ func minuteOf(t time.Time) minute {
 // record is what is known of one record, in little memory.
 type record struct {
 	id   string
-	row  uint32 // a hash of its row, as it was when the record was last read in full
+	row  uint32 // a hash of its row, as it was when the record was last read in full; 0 if it is new
 	read minute // when that was
 
 	seenRow uint32 // the same hash tonight, or 0 if it has not been listed
 	isDue   bool
-	isNew   bool
 }
 
 func (r *record) isSeen() bool { return r.seenRow != 0 }
@@ -51,14 +50,14 @@ func keyOf(id string) uint64 {
 func (t *records) find(id string) (number, bool) { return t.index.Lookup(keyOf(id)) }
 
 // add returns the number of a record, which it enters if that is new.
-func (t *records) add(id string) (_ number, isNew bool) {
+func (t *records) add(id string) number {
 	if n, ok := t.find(id); ok {
-		return n, false
+		return n
 	}
 	n := number(len(t.all)) //nolint:gosec // memory ends long before the numbers do
 	t.all = append(t.all, record{id: id})
 	t.index.Set(keyOf(id), n)
-	return n, true
+	return n
 }
 
 // aimShare is the part of the time for rechecking within which a round is meant to end. The rest allows for

@@ -1,6 +1,19 @@
 package words
 
-import "strings"
+import (
+	"regexp"
+	"strings"
+)
+
+var trailingCount = regexp.MustCompile(`\s\([\d,. ]+\)$`)
+
+// WithoutCount drops the number of matches from an option's label, such as "Ford (1,200)".
+func WithoutCount(label string) string {
+	if !strings.HasSuffix(label, ")") { // most labels are spared the expression
+		return label
+	}
+	return trailingCount.ReplaceAllString(label, "")
+}
 
 // WithoutTally drops the count from a control's text, such as "Like (12)" or "12 votes".
 func WithoutTally(text string) string {
