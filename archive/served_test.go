@@ -24,7 +24,7 @@ import (
 	"github.com/hiddenweb-go/hiddenweb/archive"
 	"github.com/hiddenweb-go/hiddenweb/hiddenwebtest"
 	"github.com/hiddenweb-go/hiddenweb/internal/html/dom"
-	"github.com/hiddenweb-go/hiddenweb/internal/testenv"
+	"github.com/hiddenweb-go/hiddenweb/internal/testrig/testenv"
 )
 
 const (

@@ -5,7 +5,7 @@ import (
 	"testing"
 
 	"github.com/hiddenweb-go/hiddenweb/internal/html/dom"
-	"github.com/hiddenweb-go/hiddenweb/internal/testenv"
+	"github.com/hiddenweb-go/hiddenweb/internal/testrig/testenv"
 )
 
 func wantFormsOfWholeTree(t *testing.T, name string, page []byte) {

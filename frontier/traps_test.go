@@ -9,7 +9,7 @@ import (
 	"testing"
 	"time"
 
-	"github.com/hiddenweb-go/hiddenweb/internal/testenv"
+	"github.com/hiddenweb-go/hiddenweb/internal/testrig/testenv"
 )
 
 const site = "http://example.com"

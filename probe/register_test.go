@@ -7,8 +7,8 @@ import (
 
 	"github.com/hiddenweb-go/hiddenweb"
 	"github.com/hiddenweb-go/hiddenweb/hiddenwebtest"
-	"github.com/hiddenweb-go/hiddenweb/internal/testenv"
 	"github.com/hiddenweb-go/hiddenweb/internal/testrig/expert"
+	"github.com/hiddenweb-go/hiddenweb/internal/testrig/testenv"
 	"github.com/hiddenweb-go/hiddenweb/probe"
 )
 

@@ -8,7 +8,7 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/hiddenweb-go/hiddenweb/internal/testenv"
+	"github.com/hiddenweb-go/hiddenweb/internal/testrig/testenv"
 	"github.com/hiddenweb-go/hiddenweb/response"
 )
 

@@ -12,7 +12,7 @@ import (
 	"testing"
 
 	"github.com/hiddenweb-go/hiddenweb"
-	"github.com/hiddenweb-go/hiddenweb/internal/testenv"
+	"github.com/hiddenweb-go/hiddenweb/internal/testrig/testenv"
 )
 
 // buildManual has Sphinx build pages that nothing links to, and returns the site's folder.

@@ -16,7 +16,7 @@ import (
 	"github.com/chromedp/cdproto/page"
 
 	"github.com/hiddenweb-go/hiddenweb/internal/render"
-	"github.com/hiddenweb-go/hiddenweb/internal/testenv"
+	"github.com/hiddenweb-go/hiddenweb/internal/testrig/testenv"
 )
 
 func (v *visit) limit(d time.Duration) { v.tab.(*tab).pageTimeout = d }

@@ -15,7 +15,7 @@ import (
 
 	"github.com/hiddenweb-go/hiddenweb/formmodel"
 	"github.com/hiddenweb-go/hiddenweb/internal/render"
-	"github.com/hiddenweb-go/hiddenweb/internal/testenv"
+	"github.com/hiddenweb-go/hiddenweb/internal/testrig/testenv"
 )
 
 // shared is the one browser of most tests. Its limit is far off, so that a slow machine passes.

@@ -10,7 +10,7 @@ import (
 	"github.com/hiddenweb-go/hiddenweb"
 	"github.com/hiddenweb-go/hiddenweb/adapter/browser"
 	"github.com/hiddenweb-go/hiddenweb/hiddenwebtest"
-	"github.com/hiddenweb-go/hiddenweb/internal/testenv"
+	"github.com/hiddenweb-go/hiddenweb/internal/testrig/testenv"
 )
 
 func TestABrowsersRequestsAreRecordedAndReplayed(t *testing.T) {

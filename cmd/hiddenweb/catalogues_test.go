@@ -7,7 +7,7 @@ import (
 	"slices"
 	"testing"
 
-	"github.com/hiddenweb-go/hiddenweb/internal/testenv"
+	"github.com/hiddenweb-go/hiddenweb/internal/testrig/testenv"
 )
 
 // Each application is crawled once. The crawl is scored, and its recording is replayed and read by warcio.

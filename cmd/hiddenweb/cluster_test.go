@@ -23,7 +23,7 @@ import (
 	"github.com/hiddenweb-go/hiddenweb/adapter/postgres"
 	"github.com/hiddenweb-go/hiddenweb/hiddenwebtest"
 	"github.com/hiddenweb-go/hiddenweb/internal/store"
-	"github.com/hiddenweb-go/hiddenweb/internal/testenv"
+	"github.com/hiddenweb-go/hiddenweb/internal/testrig/testenv"
 )
 
 // hit is a request as its site saw it.

@@ -12,7 +12,7 @@ import (
 	"github.com/hiddenweb-go/hiddenweb/adapter/sqlite"
 	"github.com/hiddenweb-go/hiddenweb/frontier"
 	"github.com/hiddenweb-go/hiddenweb/internal/store"
-	"github.com/hiddenweb-go/hiddenweb/internal/testenv"
+	"github.com/hiddenweb-go/hiddenweb/internal/testrig/testenv"
 	"github.com/hiddenweb-go/hiddenweb/response"
 )
 

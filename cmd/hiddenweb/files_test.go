@@ -13,7 +13,7 @@ import (
 	"testing"
 
 	"github.com/hiddenweb-go/hiddenweb"
-	"github.com/hiddenweb-go/hiddenweb/internal/testenv"
+	"github.com/hiddenweb-go/hiddenweb/internal/testrig/testenv"
 )
 
 // orders is a register of four records, each with a PDF whose end is written by rest.

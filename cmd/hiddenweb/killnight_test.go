@@ -17,8 +17,8 @@ import (
 	"time"
 
 	"github.com/hiddenweb-go/hiddenweb"
-	"github.com/hiddenweb-go/hiddenweb/internal/testenv"
 	"github.com/hiddenweb-go/hiddenweb/internal/testrig/filings"
+	"github.com/hiddenweb-go/hiddenweb/internal/testrig/testenv"
 )
 
 var nightSeed = flag.Uint64("night-seed", 1, "the seed of the changes and the kills in the tests of killed nights")

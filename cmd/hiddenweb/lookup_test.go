@@ -16,8 +16,8 @@ import (
 	"github.com/hiddenweb-go/hiddenweb"
 	"github.com/hiddenweb-go/hiddenweb/adapter/postgres"
 	"github.com/hiddenweb-go/hiddenweb/internal/store"
-	"github.com/hiddenweb-go/hiddenweb/internal/testenv"
 	"github.com/hiddenweb-go/hiddenweb/internal/testrig/liveheap"
+	"github.com/hiddenweb-go/hiddenweb/internal/testrig/testenv"
 )
 
 // permits has a record for each number that begins with 0, and fails for "broken".

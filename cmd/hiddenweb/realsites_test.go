@@ -10,7 +10,7 @@ import (
 	"testing"
 
 	"github.com/hiddenweb-go/hiddenweb"
-	"github.com/hiddenweb-go/hiddenweb/internal/testenv"
+	"github.com/hiddenweb-go/hiddenweb/internal/testrig/testenv"
 )
 
 var marker = regexp.MustCompile(`rk[0-9a-f]{8}`)

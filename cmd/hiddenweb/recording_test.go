@@ -11,7 +11,7 @@ import (
 	"testing"
 
 	"github.com/hiddenweb-go/hiddenweb/hiddenwebtest"
-	"github.com/hiddenweb-go/hiddenweb/internal/testenv"
+	"github.com/hiddenweb-go/hiddenweb/internal/testrig/testenv"
 )
 
 // warcRecord is a request or a response, as warcio reads it.

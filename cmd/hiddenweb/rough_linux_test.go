@@ -12,8 +12,8 @@ import (
 	"testing"
 	"time"
 
-	"github.com/hiddenweb-go/hiddenweb/internal/testenv"
 	"github.com/hiddenweb-go/hiddenweb/internal/testrig/roughsite"
+	"github.com/hiddenweb-go/hiddenweb/internal/testrig/testenv"
 )
 
 var drip = flag.Bool("drip", false, "give the rough site its slow drip, which costs the command a minute")

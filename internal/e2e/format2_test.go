@@ -11,7 +11,7 @@ import (
 	"github.com/hiddenweb-go/hiddenweb/adapter/postgres"
 	"github.com/hiddenweb-go/hiddenweb/adapter/sqlite"
 	"github.com/hiddenweb-go/hiddenweb/archive"
-	"github.com/hiddenweb-go/hiddenweb/internal/testenv"
+	"github.com/hiddenweb-go/hiddenweb/internal/testrig/testenv"
 	"github.com/jackc/pgx/v5"
 )
 

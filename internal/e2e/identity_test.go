@@ -12,7 +12,7 @@ import (
 	"testing"
 
 	"github.com/hiddenweb-go/hiddenweb"
-	"github.com/hiddenweb-go/hiddenweb/internal/testenv"
+	"github.com/hiddenweb-go/hiddenweb/internal/testrig/testenv"
 )
 
 // permit is a record of a linkSite. It is under two subjects, so the answers overlap.

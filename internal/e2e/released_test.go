@@ -17,7 +17,7 @@ import (
 	"github.com/hiddenweb-go/hiddenweb/adapter/sqlite"
 	"github.com/hiddenweb-go/hiddenweb/archive"
 	"github.com/hiddenweb-go/hiddenweb/hiddenwebtest"
-	"github.com/hiddenweb-go/hiddenweb/internal/testenv"
+	"github.com/hiddenweb-go/hiddenweb/internal/testrig/testenv"
 	"github.com/hiddenweb-go/hiddenweb/probe"
 )
 

@@ -14,8 +14,8 @@ import (
 
 	"github.com/hiddenweb-go/hiddenweb"
 	"github.com/hiddenweb-go/hiddenweb/frontier"
-	"github.com/hiddenweb-go/hiddenweb/internal/testenv"
 	"github.com/hiddenweb-go/hiddenweb/internal/testrig/roughsite"
+	"github.com/hiddenweb-go/hiddenweb/internal/testrig/testenv"
 )
 
 // reported reports whether a page is among the problems, with that in its cause.

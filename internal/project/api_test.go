@@ -10,8 +10,8 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/hiddenweb-go/hiddenweb/internal/testenv"
 	"github.com/hiddenweb-go/hiddenweb/internal/testrig/promised"
+	"github.com/hiddenweb-go/hiddenweb/internal/testrig/testenv"
 )
 
 func goTool(t *testing.T, args ...string) string {

@@ -9,7 +9,7 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/hiddenweb-go/hiddenweb/internal/testenv"
+	"github.com/hiddenweb-go/hiddenweb/internal/testrig/testenv"
 )
 
 const module = "github.com/hiddenweb-go/hiddenweb"

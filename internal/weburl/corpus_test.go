@@ -3,7 +3,7 @@ package weburl
 import (
 	"testing"
 
-	"github.com/hiddenweb-go/hiddenweb/internal/testenv"
+	"github.com/hiddenweb-go/hiddenweb/internal/testrig/testenv"
 	"github.com/hiddenweb-go/hiddenweb/internal/text/words"
 )
 

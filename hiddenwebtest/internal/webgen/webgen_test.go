@@ -13,7 +13,7 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/hiddenweb-go/hiddenweb/internal/testenv"
+	"github.com/hiddenweb-go/hiddenweb/internal/testrig/testenv"
 	"github.com/hiddenweb-go/hiddenweb/internal/weburl"
 )
 

@@ -19,7 +19,7 @@ import (
 	"github.com/hiddenweb-go/hiddenweb"
 	"github.com/hiddenweb-go/hiddenweb/adapter/postgres"
 	"github.com/hiddenweb-go/hiddenweb/hiddenwebtest"
-	"github.com/hiddenweb-go/hiddenweb/internal/testenv"
+	"github.com/hiddenweb-go/hiddenweb/internal/testrig/testenv"
 )
 
 var (

@@ -52,7 +52,7 @@ func Shared(tb testing.TB, name string) string {
 	tb.Helper()
 	Long(tb)
 	_, here, _, _ := runtime.Caller(0)
-	path := filepath.Join(filepath.Dir(here), "..", "..", "..", "shared", filepath.FromSlash(name))
+	path := filepath.Join(filepath.Dir(here), "..", "..", "..", "..", "shared", filepath.FromSlash(name))
 	if _, err := os.Stat(path); err != nil {
 		missingShared(tb, "needs ../shared/"+name+", third-party data that is not part of the repository")
 	}
