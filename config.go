@@ -13,6 +13,7 @@ import (
 	"github.com/hiddenweb-go/hiddenweb/formmodel"
 	"github.com/hiddenweb-go/hiddenweb/internal/crawl"
 	"github.com/hiddenweb-go/hiddenweb/internal/fetch"
+	"github.com/hiddenweb-go/hiddenweb/internal/frontier"
 	"github.com/hiddenweb-go/hiddenweb/internal/render"
 	"github.com/hiddenweb-go/hiddenweb/internal/store"
 	"github.com/hiddenweb-go/hiddenweb/probe"
@@ -97,7 +98,7 @@ func (c Config) parts(newClient func(fetch.Options) *fetch.Client) crawl.Parts {
 		Judge:       judge.Judge,
 		ReadDetails: detailReaderOf(judge).Details,
 		Strategy:    cmp.Or[probe.Strategy](c.Strategy, probe.Adaptive{}),
-		Ranker:      c.Ranker,
+		Ranker:      frontier.FromPublic(c.Ranker),
 		Allow:       c.Allow,
 		Patience:    min(max(patienceInDelays*cmp.Or(c.Delay, defaultDelay), minPatience), maxPatience),
 		Workers:     workers,

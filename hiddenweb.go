@@ -96,7 +96,7 @@ type Config struct {
 	Values     ValueSource // asked before the job's table
 	Judge      ResponseJudge
 	Strategy   probe.Strategy  // the default is [probe.Adaptive]
-	Ranker     frontier.Ranker // by default, each job has a new [frontier.Adaptive] for its topic
+	Ranker     frontier.Ranker // by default, each job has a [frontier.NewAdaptive] for its topic
 
 	// Allow, if set, must agree to each URL that is in a job's scope. It is called for several sites
 	// at a time.

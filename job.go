@@ -6,14 +6,14 @@ import (
 	"fmt"
 	"slices"
 	"strings"
-	"time"
 	"unicode"
+	"time"
 	"unicode/utf8"
 
-	"github.com/hiddenweb-go/hiddenweb/frontier"
 	"github.com/hiddenweb-go/hiddenweb/internal/crawl"
 	"github.com/hiddenweb-go/hiddenweb/internal/crawl/discovery"
 	"github.com/hiddenweb-go/hiddenweb/internal/fetch"
+	"github.com/hiddenweb-go/hiddenweb/internal/frontier"
 	"github.com/hiddenweb-go/hiddenweb/internal/secret"
 	"github.com/hiddenweb-go/hiddenweb/internal/store"
 	"github.com/hiddenweb-go/hiddenweb/internal/weburl"
@@ -57,7 +57,7 @@ func (j Job) plan() (crawl.Plan, store.Spec, error) {
 	plan := crawl.Plan{
 		Discovery: discovery.Plan{SeedSites: map[string]bool{}, Roams: j.Scope == ScopeWeb, SearchURL: j.SearchURL, SitePages: j.SitePages},
 		Name:      j.Name, Logins: fetch.Logins{}, Table: cmp.Or(j.Table, &matcher.Table{}),
-		AllowPOST: j.AllowPOST, AcceptTerms: j.AcceptTerms, Details: j.Details, Topic: j.About(), FormRequests: j.FormRequests, Coverage: j.Coverage,
+		AllowPOST: j.AllowPOST, AcceptTerms: j.AcceptTerms, Details: j.Details, Topic: discovery.Topic(j.Topic, j.Table), FormRequests: j.FormRequests, Coverage: j.Coverage,
 	}
 	if j.Incremental {
 		plan.Recheck = cmp.Or(j.Recheck, defaultRecheck)
@@ -92,32 +92,6 @@ func (j Job) plan() (crawl.Plan, store.Spec, error) {
 		return crawl.Plan{}, store.Spec{}, fmt.Errorf("Job.Scope is %q: give site, host, prefix or web", j.Scope)
 	}
 	return plan, spec, nil
-}
-
-// About is the job's topic as rankers take it: the words of Topic, and the table's attributes with
-// their aliases and values.
-func (j Job) About() frontier.Topic {
-	var topic frontier.Topic
-	for word := range strings.FieldsFuncSeq(j.Topic, func(r rune) bool { return r == ',' || unicode.IsSpace(r) }) {
-		topic = append(topic, []string{word})
-	}
-	if j.Table == nil {
-		return topic
-	}
-	for _, attribute := range j.Table.Attributes() {
-		if attribute.Learned {
-			continue
-		}
-		var values []string
-		for _, value := range attribute.Values {
-			if !value.Learned {
-				values = append(values, value.Text)
-			}
-		}
-		slices.Sort(values) // learning changes their order
-		topic = append(topic, slices.Concat([]string{attribute.Name}, attribute.Aliases, values))
-	}
-	return topic
 }
 
 func parseSeed(seed string) (string, error) {

@@ -15,6 +15,7 @@ import (
 	"strings"
 
 	"github.com/hiddenweb-go/hiddenweb/internal/crawl"
+	"github.com/hiddenweb-go/hiddenweb/internal/crawl/discovery"
 	"github.com/hiddenweb-go/hiddenweb/internal/fetch"
 	"github.com/hiddenweb-go/hiddenweb/internal/store"
 	"github.com/hiddenweb-go/hiddenweb/internal/weburl"
@@ -181,6 +182,6 @@ func (j Job) key(spec store.Spec, plan crawl.Plan, strategy probe.Strategy) stri
 	if plan.Register != "" { // its records' IDs are not those of a recipe with the full address
 		options += " at " + plan.Register
 	}
-	sum := sha256.Sum256(fmt.Appendf(nil, "%q %q %q %q %v", slices.Compact(seeds), j.About(), cmp.Or(j.Scope, ScopeSite), j.SearchURL, options))
+	sum := sha256.Sum256(fmt.Appendf(nil, "%q %q %q %q %v", slices.Compact(seeds), discovery.Topic(j.Topic, j.Table), cmp.Or(j.Scope, ScopeSite), j.SearchURL, options))
 	return store.Key(hex.EncodeToString(sum[:keyBytes]), j.Name)
 }

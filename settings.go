@@ -8,6 +8,8 @@ import (
 	"time"
 
 	"github.com/hiddenweb-go/hiddenweb/frontier"
+	"github.com/hiddenweb-go/hiddenweb/internal/crawl/discovery"
+	ranking "github.com/hiddenweb-go/hiddenweb/internal/frontier"
 	"github.com/hiddenweb-go/hiddenweb/probe"
 	"github.com/hiddenweb-go/hiddenweb/response"
 )
@@ -48,7 +50,7 @@ func writeSettings(c Config, job Job, locating bool) ([]byte, error) {
 		s.Judge = &judge
 	}
 	for name, newRanker := range classicRankers {
-		if reflect.TypeOf(newRanker(nil)) == reflect.TypeOf(c.Ranker) {
+		if reflect.TypeOf(ranking.FromPublic(newRanker(nil))) == reflect.TypeOf(ranking.FromPublic(c.Ranker)) {
 			s.Ranker = name
 		}
 	}
@@ -87,7 +89,7 @@ func (s settings) fill(c Config) Config {
 		c.Judge = *s.Judge
 	}
 	if newRanker := classicRankers[s.Ranker]; c.Ranker == nil && newRanker != nil {
-		c.Ranker = newRanker(s.Job.About())
+		c.Ranker = newRanker(discovery.Topic(s.Job.Topic, s.Job.Table))
 	}
 	return c
 }

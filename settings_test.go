@@ -9,6 +9,7 @@ import (
 	"time"
 
 	"github.com/hiddenweb-go/hiddenweb/frontier"
+	"github.com/hiddenweb-go/hiddenweb/internal/crawl/discovery"
 	"github.com/hiddenweb-go/hiddenweb/probe"
 	"github.com/hiddenweb-go/hiddenweb/response"
 )
@@ -35,7 +36,7 @@ func TestAWorkerCompletesItsConfigFromTheJob(t *testing.T) {
 		"a machine's affairs stay": {Config{AllowPrivate: true, Concurrency: 3}, Config{}, Config{Delay: second}},
 	}
 	for name, newRanker := range classicRankers {
-		tests[name] = test{Config{Ranker: newRanker(job.About())}, Config{}, Config{Ranker: newRanker(job.About()), Delay: second}}
+		tests[name] = test{Config{Ranker: newRanker(discovery.Topic(job.Topic, job.Table))}, Config{}, Config{Ranker: newRanker(discovery.Topic(job.Topic, job.Table)), Delay: second}}
 	}
 	for name, test := range tests {
 		saved, err := writeSettings(test.opener, job, false)

@@ -1,47 +1,42 @@
-// Package frontier decides what to visit next: which site, and which link within it.
+// Package frontier decides which link a crawl follows next, on its way to a site's search forms.
 //
-// A [Queue] holds one site's links, and a [Ranker] orders them. [Adaptive] is the default ranker.
-// The others are the classic focused crawlers, each in a file of its name. A ranker keeps what it
-// sees of a crawl, so make one for each job unless you mean it to carry on learning.
+// A [Ranker] gives each link a priority. Set one in hiddenweb.Config.Ranker to steer a crawl:
+//
+//	config.Ranker = frontier.RankerFunc(func(link frontier.Link) float64 {
+//		if strings.Contains(link.URL, "/catalogue/") {
+//			return 1
+//		}
+//		return 0.2
+//	})
+//
+// The default is [NewAdaptive]. The other built-in rankers are the classic focused crawlers. A
+// built-in ranker learns from the pages of each crawl that it is given to, so make one for each job
+// unless you mean it to carry on learning. It sees no pages when it is wrapped in a ranker of your own.
+//
+// [Queue] and [Acts] are for a crawler of your own.
 package frontier
+
+import "github.com/hiddenweb-go/hiddenweb/internal/frontier"
 
 // Link is a way to a page that has not been visited.
 type Link struct {
 	URL     string
-	From    string // the page it is on; empty for a seed
+	From    string // the page that it is on; empty for a seed, which is where a crawl starts
 	Anchor  string // its text
 	Context string // the text around it
 	Depth   int    // clicks from the site's first page
-	Source  Source
 }
 
-// Source is how a link came to be known.
-type Source uint8
-
-// The sources of links.
-const (
-	OnPage    Source = iota // an ordinary link, or a seed
-	InFrame                 // a frame of its page
-	OnResults               // a link on the answer to a search
-	InSitemap
-	Ascended // a directory above a visited page, which nothing may link to
-)
-
-// Page is a page that was read.
-type Page struct {
-	Link  Link   // how it was reached
-	URL   string // after redirects: the From of its links
-	Title string
-	Text  string // the start of it
-	Links []Link // to other sites too
-	Forms int    // how many search forms that suit the job were first found here
-}
+// Acts reports whether following a link may change something on the site: log out, delete, add to
+// a cart, unsubscribe, vote and the like. It reads the URL, and the anchor if there is one. A page
+// that is only about such a thing, like /wiki/Delete_key, does not act.
+func Acts(link Link) bool { return frontier.Acts(frontier.LinkFromPublic(link)) }
 
 // Ranker orders links. It is called for several sites at a time, so it must be safe for concurrent
-// use. It may also be a [Learner] or a [SiteRanker].
+// use. Another site has the rank of the best link to it.
 //
-// A queue draws evenly from a site's directories, weighed with rank. It goes by rank alone if the
-// ranker has the method
+// Links are drawn evenly from a site's directories, weighed with their ranks, so that one large
+// directory cannot use up a crawl. They are drawn by rank alone if the ranker also has the method
 //
 //	Strict()
 type Ranker interface {
@@ -54,23 +49,4 @@ type Ranker interface {
 type RankerFunc func(Link) float64
 
 // Rank calls f.
-func (f RankerFunc) Rank(l Link) float64 { return f(l) }
-
-// Learner is a ranker that reads the pages.
-type Learner interface {
-	Ranker
-	// Learn is called for each page, before its links are ranked.
-	Learn(Page)
-	// Revision changes when the ranks of links that are already queued may have.
-	Revision() uint64
-}
-
-// SiteRanker is a ranker that judges whole sites. With any other, a site has the rank of the best
-// link to it.
-type SiteRanker interface {
-	Ranker
-	// RankSite is the priority, from 0 to 1, of a site that some page has linked to. It is also
-	// asked after each of the site's own pages: a negative rank ends the visit, unless the site is
-	// a seed's.
-	RankSite(site string) float64
-}
+func (f RankerFunc) Rank(link Link) float64 { return f(link) }

@@ -10,7 +10,7 @@ import (
 	"testing"
 
 	"github.com/hiddenweb-go/hiddenweb/adapter/sqlite"
-	"github.com/hiddenweb-go/hiddenweb/frontier"
+	"github.com/hiddenweb-go/hiddenweb/internal/frontier"
 	"github.com/hiddenweb-go/hiddenweb/internal/store"
 	"github.com/hiddenweb-go/hiddenweb/internal/testrig/testenv"
 	"github.com/hiddenweb-go/hiddenweb/response"

@@ -11,6 +11,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/hiddenweb-go/hiddenweb"
+	"github.com/hiddenweb-go/hiddenweb/internal/crawl/discovery"
 	"github.com/hiddenweb-go/hiddenweb/internal/weburl"
 )
 
@@ -142,7 +143,7 @@ func (f *crawlFlags) settings(cmd *cobra.Command, seeds []string) (hiddenweb.Con
 		return config, job, err
 	}
 	if job.Table, err = f.table.load(); err == nil {
-		config.Ranker, err = f.ranker.load(job.About())
+		config.Ranker, err = f.ranker.load(discovery.Topic(job.Topic, job.Table))
 	}
 	return config, job, err
 }

@@ -13,7 +13,8 @@ import (
 	"slices"
 
 	"github.com/hiddenweb-go/hiddenweb"
-	"github.com/hiddenweb-go/hiddenweb/frontier"
+	"github.com/hiddenweb-go/hiddenweb/internal/crawl/discovery"
+	"github.com/hiddenweb-go/hiddenweb/internal/frontier"
 	"github.com/hiddenweb-go/hiddenweb/internal/store"
 	"github.com/hiddenweb-go/hiddenweb/internal/weburl"
 	"github.com/hiddenweb-go/hiddenweb/recipe"
@@ -92,7 +93,7 @@ func (f *lookupFlags) jobKey(job hiddenweb.Job) (string, error) {
 		}
 	}
 	usesBrowser := f.browser.wanted || f.browser.path != ""
-	settings, err := json.Marshal([]any{seeds, header, job.Recipe, job.About(), job.AllowPOST, job.AcceptTerms, job.Details, usesBrowser, f.files.folder})
+	settings, err := json.Marshal([]any{seeds, header, job.Recipe, discovery.Topic(job.Topic, job.Table), job.AllowPOST, job.AcceptTerms, job.Details, usesBrowser, f.files.folder})
 	if err != nil {
 		return "", err
 	}

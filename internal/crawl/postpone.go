@@ -4,7 +4,7 @@ import (
 	"context"
 	"slices"
 
-	"github.com/hiddenweb-go/hiddenweb/frontier"
+	"github.com/hiddenweb-go/hiddenweb/internal/frontier"
 )
 
 // A lone box is the dearest kind of search to go through, and is often a side search or the short form of a

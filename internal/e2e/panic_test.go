@@ -17,6 +17,7 @@ import (
 	"github.com/hiddenweb-go/hiddenweb/adapter/sqlite"
 	"github.com/hiddenweb-go/hiddenweb/formmodel"
 	"github.com/hiddenweb-go/hiddenweb/frontier"
+	ranking "github.com/hiddenweb-go/hiddenweb/internal/frontier"
 	"github.com/hiddenweb-go/hiddenweb/matcher"
 	"github.com/hiddenweb-go/hiddenweb/probe"
 	"github.com/hiddenweb-go/hiddenweb/response"
@@ -67,10 +68,10 @@ func (f fragile) Probe(ctx context.Context, s *probe.Session) error {
 
 type fragileRanker func(method string)
 
-func (f fragileRanker) Rank(frontier.Link) float64 { f("Ranker.Rank"); return 0.5 }
-func (f fragileRanker) RankSite(string) float64    { f("Ranker.RankSite"); return 0.5 }
-func (f fragileRanker) Learn(frontier.Page)        { f("Ranker.Learn") }
-func (f fragileRanker) Revision() uint64           { f("Ranker.Revision"); return 0 }
+func (f fragileRanker) Rank(ranking.Link) float64 { f("Ranker.Rank"); return 0.5 }
+func (f fragileRanker) RankSite(string) float64   { f("Ranker.RankSite"); return 0.5 }
+func (f fragileRanker) Learn(ranking.Page)        { f("Ranker.Learn") }
+func (f fragileRanker) Revision() uint64          { f("Ranker.Revision"); return 0 }
 
 type fragileBody struct {
 	io.Reader
@@ -82,7 +83,7 @@ func (b fragileBody) Close() error               { b.tell("Body.Close"); return 
 
 func (f fragile) config(site http.RoundTripper) hiddenweb.Config {
 	return hiddenweb.Config{
-		Jar: f, Classifier: f, Values: f, Judge: f, Strategy: f, Ranker: fragileRanker(f),
+		Jar: f, Classifier: f, Values: f, Judge: f, Strategy: f, Ranker: ranking.ToPublic[frontier.Link](fragileRanker(f)),
 		Logger:   slog.New(slog.NewTextHandler(f, nil)),
 		Allow:    func(string) bool { f("Allow"); return true },
 		Progress: func(hiddenweb.Progress) { f("Progress") },

@@ -6,7 +6,7 @@ import (
 	"slices"
 	"sync"
 
-	"github.com/hiddenweb-go/hiddenweb/frontier"
+	"github.com/hiddenweb-go/hiddenweb/internal/frontier"
 )
 
 // memoryJob keeps only what one run needs: of a record that is acknowledged, just a hash of its ID.

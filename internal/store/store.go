@@ -8,7 +8,7 @@ import (
 	"iter"
 	"time"
 
-	"github.com/hiddenweb-go/hiddenweb/frontier"
+	"github.com/hiddenweb-go/hiddenweb/internal/frontier"
 )
 
 // ErrBudget says that the job's requests are spent.

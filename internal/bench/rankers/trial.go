@@ -10,7 +10,10 @@ import (
 	"sync/atomic"
 
 	"github.com/hiddenweb-go/hiddenweb"
+	"github.com/hiddenweb-go/hiddenweb/frontier"
 	"github.com/hiddenweb-go/hiddenweb/hiddenwebtest"
+	"github.com/hiddenweb-go/hiddenweb/internal/crawl/discovery"
+	ranking "github.com/hiddenweb-go/hiddenweb/internal/frontier"
 )
 
 // patience is the most requests that a breadth-first crawl gets to find its quarter.
@@ -70,7 +73,7 @@ func locate(ctx context.Context, seed uint64, who contender, budget, enough int)
 	web := &meter{web: world.Web}
 	config := hiddenweb.Config{Fetcher: web, Delay: hiddenweb.NoDelay, Concurrency: 1}
 	if who.ranker != nil {
-		config.Ranker = who.ranker(world.Job.About())
+		config.Ranker = ranking.ToPublic[frontier.Link](who.ranker(discovery.Topic(world.Job.Topic, world.Job.Table)))
 	}
 	if who.adjust != nil {
 		who.adjust(&config, &world.Job)

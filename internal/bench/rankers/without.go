@@ -4,10 +4,10 @@ import (
 	"strings"
 
 	"github.com/hiddenweb-go/hiddenweb"
-	"github.com/hiddenweb-go/hiddenweb/frontier"
+	"github.com/hiddenweb-go/hiddenweb/internal/frontier"
 )
 
-// Each part of the default is turned off as a caller could do it, to measure what it is worth.
+// Each part of the default is turned off in turn, to measure what it is worth.
 
 // unlearning ranks links by a model that is never shown a page, and sites without their forms.
 type unlearning struct {

@@ -5,7 +5,7 @@ package discovery
 import (
 	"sync/atomic"
 
-	"github.com/hiddenweb-go/hiddenweb/frontier"
+	"github.com/hiddenweb-go/hiddenweb/internal/frontier"
 )
 
 // QueryMark is where the words go in Plan.SearchURL.

@@ -1,6 +1,6 @@
 package discovery
 
-import "github.com/hiddenweb-go/hiddenweb/frontier"
+import "github.com/hiddenweb-go/hiddenweb/internal/frontier"
 
 // ranker is a job's [frontier.Ranker], with its optional abilities looked up once.
 type ranker struct {
