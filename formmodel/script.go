@@ -2,7 +2,6 @@ package formmodel
 
 import (
 	"cmp"
-	"net/url"
 	"regexp"
 	"slices"
 	"strings"
@@ -12,6 +11,7 @@ import (
 	"github.com/hiddenweb-go/hiddenweb/internal/html/dom"
 	scripts "github.com/hiddenweb-go/hiddenweb/internal/html/script"
 	"github.com/hiddenweb-go/hiddenweb/internal/lang"
+	"github.com/hiddenweb-go/hiddenweb/internal/weburl"
 )
 
 // Many forms have no submit button, but a link or a plain button whose script sets a field or two and
@@ -40,11 +40,8 @@ var (
 // handlerOf is the script that runs when an element is clicked.
 func handlerOf(n *html.Node) string {
 	code := dom.Attr(n, "onclick")
-	if href := strings.TrimSpace(dom.Attr(n, "href")); len(href) > len("javascript:") && strings.EqualFold(href[:len("javascript:")], "javascript:") {
-		if decoded, err := url.PathUnescape(href); err == nil {
-			href = decoded
-		}
-		code += ";" + href[len("javascript:"):]
+	if inAddress, _ := weburl.ScriptCode(dom.Attr(n, "href")); inAddress != "" {
+		code += ";" + inAddress
 	}
 	return clip(code, maxText)
 }

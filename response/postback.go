@@ -1,18 +1,18 @@
 package response
 
 import (
-	"net/url"
 	"regexp"
 	"strings"
 
 	"github.com/hiddenweb-go/hiddenweb/formmodel"
 	"github.com/hiddenweb-go/hiddenweb/internal/html/outline"
 	"github.com/hiddenweb-go/hiddenweb/internal/lang"
+	"github.com/hiddenweb-go/hiddenweb/internal/weburl"
 )
 
-// viewingPostback matches a link that posts back with no command, or with one that only shows a row,
+// viewingPostback matches the code of a link that posts back with no command, or with one that only shows a row,
 // as in __doPostBack('grid','Select$3').
-var viewingPostback = regexp.MustCompile(`(?i)^javascript:\s*__doPostBack\(\s*['"][\w$:]+['"]\s*,\s*['"]((select|view|show|open|details?)\$\d+)?['"]\s*\);?$`)
+var viewingPostback = regexp.MustCompile(`(?i)^\s*__doPostBack\(\s*['"][\w$:]+['"]\s*,\s*['"]((select|view|show|open|details?)\$\d+)?['"]\s*\);?$`)
 
 // openers returns [Judgement.Open] for records that are still in the list's order, or nil if no row needs it.
 func (a *answer) openers(records []Record) func(string) *formmodel.Request {
@@ -58,7 +58,8 @@ func (a *answer) viewingLink(nth int, title string, labels map[string]int) *outl
 	items := a.list.Items
 	for i := items[nth].First.Index; i < items[nth].Last.End; i++ {
 		n := &a.page.Nodes[i]
-		if n.Href == "" || n.Attr("onclick") != "" || !viewingPostback.MatchString(unescape(n.Href, url.PathUnescape)) {
+		code, isScript := weburl.ScriptCode(n.Href)
+		if !isScript || n.Attr("onclick") != "" || !viewingPostback.MatchString(code) {
 			continue
 		}
 		label := a.page.Label(n)

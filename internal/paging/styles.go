@@ -24,8 +24,8 @@ var styles = []struct {
 }
 
 func isPlainLink(n *outline.Node) bool {
-	href := strings.ToLower(strings.TrimSpace(n.Attr("href")))
-	return href != "" && href[0] != '#' && !strings.HasPrefix(href, "javascript:")
+	href := strings.TrimSpace(n.Attr("href"))
+	return href != "" && href[0] != '#' && !weburl.IsScript(href)
 }
 
 // leadsHere is the note on a control that asks for its own page again, as the "Next" of a last page may.

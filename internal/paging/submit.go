@@ -42,10 +42,7 @@ func postBackFields(n *outline.Node) []script.Assignment {
 	if !n.Scripted && isPlainLink(n) {
 		return nil
 	}
-	code, err := url.PathUnescape(n.Href)
-	if err != nil {
-		code = n.Href
-	}
+	code, _ := weburl.ScriptCode(n.Href)
 	set, _ := script.PostBack(code + n.Attr("onclick"))
 	return set
 }

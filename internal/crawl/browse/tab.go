@@ -205,7 +205,7 @@ func Page(view *render.View) *fetch.Response {
 func (t *Tab) Forms(ctx context.Context, view *render.View) []*formmodel.Form {
 	forms := t.client.Forms(ctx, Page(view))
 	for _, form := range forms {
-		if strings.HasPrefix(strings.ToLower(form.Action), "javascript:") {
+		if weburl.IsScript(form.Action) {
 			form.Action = form.Page
 		}
 	}

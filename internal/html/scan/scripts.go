@@ -3,9 +3,9 @@ package scan
 import (
 	"bytes"
 	"slices"
-	"strings"
 
 	"github.com/hiddenweb-go/hiddenweb/internal/lang"
+	"github.com/hiddenweb-go/hiddenweb/internal/weburl"
 )
 
 // noteSlot looks at an element that has just begun, in case it is empty and waits for a search.
@@ -30,7 +30,7 @@ func (s *scanner) noteButton() {
 func (fs *forms) unfinished() (indexes []int) {
 	for i, f := range fs.found {
 		emptyList := slices.ContainsFunc(f.fields.options, func(n int) bool { return n <= 1 })
-		if emptyList || f.fields.nameless || strings.HasPrefix(strings.ToLower(f.action), "javascript:") {
+		if emptyList || f.fields.nameless || weburl.IsScript(f.action) {
 			indexes = append(indexes, i)
 		}
 	}

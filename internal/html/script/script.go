@@ -4,7 +4,6 @@
 package script
 
 import (
-	"net/url"
 	"regexp"
 	"strings"
 
@@ -14,6 +13,7 @@ import (
 	"golang.org/x/net/html/atom"
 
 	"github.com/hiddenweb-go/hiddenweb/internal/html/dom"
+	"github.com/hiddenweb-go/hiddenweb/internal/weburl"
 )
 
 // Effect is what a click does: it has an Address or a Form.
@@ -50,11 +50,8 @@ const (
 // Click is the effect of clicking an element, by its onclick and then its "javascript:" address.
 func (r *Reader) Click(element *html.Node) (Effect, bool) {
 	code := dom.Attr(element, "onclick")
-	if scheme, rest, _ := strings.Cut(strings.TrimSpace(dom.Attr(element, "href")), ":"); strings.EqualFold(scheme, "javascript") {
-		if plain, err := url.PathUnescape(rest); err == nil {
-			rest = plain
-		}
-		code += "\n;" + rest
+	if inAddress, ok := weburl.ScriptCode(dom.Attr(element, "href")); ok {
+		code += "\n;" + inAddress
 	}
 	return r.Handle(element, code)
 }
