@@ -7,6 +7,7 @@ import (
 	"testing"
 
 	"github.com/hiddenweb-go/hiddenweb/formmodel"
+	"github.com/hiddenweb-go/hiddenweb/internal/formops"
 	"github.com/hiddenweb-go/hiddenweb/internal/html/dom"
 	"github.com/hiddenweb-go/hiddenweb/internal/testrig/testenv"
 )
@@ -34,7 +35,7 @@ func BenchmarkRealPages(b *testing.B) {
 		})
 	}
 	each("tree", len(pages), func(i int) { _, _ = dom.Parse(docs[i].URL, "charset=utf-8", pages[i]) })
-	each("FromTree", len(docs), func(i int) { formmodel.FromTree(docs[i].URL, "", docs[i].Root) })
+	each("FromTree", len(docs), func(i int) { formops.FromTree(docs[i].URL, "", docs[i].Root) })
 	each("Classify", len(forms), func(i int) { _, _ = formmodel.Classifier{}.Classify(b.Context(), forms[i]) })
 }
 

@@ -61,8 +61,8 @@ func (f *Form) SearchButton() (Button, int) {
 	return Button{Name: pressed.name, Value: pressed.value, Label: pressed.label}, slices.Index(submits, pressed)
 }
 
-// WithButton returns the form as it is sent by f.Buttons[button], or f itself if it has no such button.
-func (f *Form) WithButton(button int) *Form {
+// withButton returns the form as it is sent by f.Buttons[button], or f itself if it has no such button.
+func (f *Form) withButton(button int) *Form {
 	m := *f.source()
 	if m.chosen = m.button(button); m.chosen == nil {
 		return f
@@ -114,9 +114,9 @@ func (m *markup) placeOf(c *control) int {
 	return slices.Index(m.controls, cmp.Or(c.follows, c))
 }
 
-// SpareButtons are the places in f.Buttons of the other buttons that say that they search or show, and
+// spareButtons are the places in f.Buttons of the other buttons that say that they search or show, and
 // do not act. One of them may be the one that works.
-func (f *Form) SpareButtons() (places []int) {
+func (f *Form) spareButtons() (places []int) {
 	m := f.source()
 	pressed := m.searchControl()
 	for place := range f.Buttons {

@@ -17,12 +17,12 @@ type Step struct {
 	Press  string // the label of the button or link, for a person
 }
 
-// SoleChoice returns the form's only field, if that is a choice that cannot be left open, and nil
+// firstStep returns the form's only field, if that is a choice that cannot be left open, and nil
 // otherwise. Such a form may be a search, or only lead to one.
 //
 // isFirstStep says that it has the signs of the latter, and none of acting: it chooses a term, a register
 // or the like, and its button only goes on. It may then be sent even though it is no search.
-func (f *Form) SoleChoice() (field *Field, isFirstStep bool) {
+func (f *Form) firstStep() (field *Field, isFirstStep bool) {
 	if field = f.soleChoice(); field == nil {
 		return nil, false
 	}

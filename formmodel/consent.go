@@ -81,12 +81,12 @@ func (s submission) objection(c *control) string {
 	return ""
 }
 
-// Accepting returns the form as it is sent by one who accepts the site's terms: with their box
+// acceptTerms returns the form as it is sent by one who accepts the site's terms: with their box
 // ticked, or their button chosen. It is nil if the form asks no such thing, or does more than that
 // and search, as a sign-up does. A form that only accepts terms is returned with no field to fill.
 //
 // The error is for terms that come with a CAPTCHA, or with a statement about who the user is.
-func (f *Form) Accepting() (*Form, error) {
+func (f *Form) acceptTerms() (*Form, error) {
 	if f.markup == nil {
 		return nil, nil //nolint:nilnil // it asks nothing
 	}

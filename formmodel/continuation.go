@@ -10,10 +10,10 @@ import (
 	"github.com/hiddenweb-go/hiddenweb/internal/weburl"
 )
 
-// Continues reports whether f, which stands where the answer to a search should be, is that search's
+// continues reports whether f, which stands where the answer to a search should be, is that search's
 // second step, and is safe to send: "This list is long. How much of it do you want?". Such a form holds
 // the query, or goes where the search went. It has nothing to type, and its button only goes on.
-func (f *Form) Continues(search *Form) bool {
+func (f *Form) continues(search *Form) bool {
 	m := *f.source()
 	m.continues = true
 	s := submission{&m, f, m.searchControl()}

@@ -8,6 +8,7 @@ import (
 	"golang.org/x/net/html"
 
 	"github.com/hiddenweb-go/hiddenweb/formmodel"
+	"github.com/hiddenweb-go/hiddenweb/internal/formops"
 )
 
 // checkFields compares what show says of each field, joined by commas, with a table of forms' contents.
@@ -159,7 +160,7 @@ func TestPressNoButtonInAForeignTree(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	r, err := formmodel.FromTree("http://site.test/", "latin1", root)[0].Press(formmodel.NoButton, formmodel.Query{"event": {"2"}})
+	r, err := formops.FromTree("http://site.test/", "latin1", root)[0].Press(formmodel.NoButton, formmodel.Query{"event": {"2"}})
 	if err != nil || r.URL != "http://site.test/r?%E9" || string(r.Body) != "event=2&q=%26%231488%3B&d=rtl" {
 		t.Errorf("%s %s, error %v", r.URL, r.Body, err)
 	}

@@ -17,6 +17,7 @@ type Form struct {
 
 	Language string `json:",omitempty"` // the lang attribute that it stands under, such as "pl" or "pt-BR"
 
+	formLink
 	markup *markup // nil unless the form was parsed
 }
 
@@ -47,23 +48,14 @@ type Field struct {
 	// Commands are the options that may do more than search, such as "Delete the matches". They are
 	// not among Options, and a crawl chooses none of them.
 	Commands []Option `json:",omitempty"`
-	// Implied says that a choice from another list settles this one, as a town does its county.
-	Implied bool `json:",omitempty"`
+
+	fieldNotes
 }
 
-// Part is what a field holds of a value that takes several fields.
+// Part is what a field holds of a value that takes several fields. For a date it is "day", "month" or
+// "year". For a condition such as "title contains fish" it is "column", "operator" or "value". It is
+// empty for a field that holds its value alone.
 type Part string
-
-// The parts of a date, and of a condition such as "title contains fish".
-const (
-	PartNone     Part = ""
-	PartDay      Part = "day"
-	PartMonth    Part = "month"
-	PartYear     Part = "year"
-	PartColumn   Part = "column"
-	PartOperator Part = "operator"
-	PartValue    Part = "value"
-)
 
 // Option is one choice of a select, or one radio button or checkbox of a group.
 type Option struct {

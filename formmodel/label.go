@@ -8,6 +8,7 @@ import (
 	"golang.org/x/net/html"
 	"golang.org/x/net/html/atom"
 
+	"github.com/hiddenweb-go/hiddenweb/internal/fieldpart"
 	"github.com/hiddenweb-go/hiddenweb/internal/html/dom"
 )
 
@@ -147,7 +148,7 @@ func (p *page) labelBox(form *formSite, c *controlSite) {
 
 // dateLabel is the "Start date" before a list that is labelled only "Year".
 func (p *page) dateLabel(c *controlSite) string {
-	if said := termsOf(c.label); len(said.Words()) != 1 || datePartIn(said) == PartNone || c.at < 2 {
+	if said := termsOf(c.label); len(said.Words()) != 1 || datePartIn(said) == fieldpart.None || c.at < 2 {
 		return ""
 	}
 	if whole := &p.items[c.at-2]; whole.control == nil && whole.style&styleLabel != 0 && p.items[c.at-1].phrase() == c.label {

@@ -19,7 +19,7 @@ func wantFormsOfWholeTree(t *testing.T, name string, page []byte) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	if want := FromTree(url, doc.Encoding, doc.Root); !reflect.DeepEqual(got, want) {
+	if want := fromTree(url, doc.Encoding, doc.Root); !reflect.DeepEqual(got, want) {
 		t.Errorf("%s: the forms differ from those of the whole tree", name)
 	}
 }

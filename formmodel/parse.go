@@ -24,13 +24,13 @@ func Parse(pageURL, contentType string, body []byte) ([]*Form, error) {
 	if countControls(doc.Root) > maxPageControls {
 		return nil, errTooManyControls
 	}
-	return FromTree(pageURL, doc.Encoding, doc.Root), nil
+	return fromTree(pageURL, doc.Encoding, doc.Root), nil
 }
 
-// FromTree is Parse for a page that is already parsed. encoding names the page's encoding; empty
+// fromTree is Parse for a page that is already parsed. encoding names the page's encoding; empty
 // means UTF-8. A tree from html.Parse does not record which form the parser gave a control to, so
 // in badly nested markup that is a guess; Parse knows.
-func FromTree(pageURL, encoding string, root *html.Node) []*Form {
+func fromTree(pageURL, encoding string, root *html.Node) []*Form {
 	if root == nil || !isForm(root) && !holds(root, func(n *html.Node) bool { return isForm(n) || isInlineFrame(n) }) {
 		return nil
 	}

@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/hiddenweb-go/hiddenweb/internal/fieldpart"
 	"github.com/hiddenweb-go/hiddenweb/internal/lang"
 	"github.com/hiddenweb-go/hiddenweb/internal/text/words"
 )
@@ -19,20 +20,20 @@ var (
 func datePartIn(t terms) Part {
 	switch day, month, year := lang.Day.In(t), lang.Month.In(t), lang.Year.In(t); {
 	case day && !month && !year:
-		return PartDay
+		return fieldpart.Day
 	case month && !day && !year:
-		return PartMonth
+		return fieldpart.Month
 	case year && !day && !month:
-		return PartYear
+		return fieldpart.Year
 	}
-	return PartNone
+	return fieldpart.None
 }
 
 // datePart is the part of a date that a field may hold.
 func (s subject) datePart() Part {
 	if s.Type != "select" {
 		if !s.control.isTyped() {
-			return PartNone
+			return fieldpart.None
 		}
 		name := termsOf(ownName(s.Name)).Words()
 		return cmp.Or(datePartIn(termsOf(s.control.placeholder)), datePartIn(termsOf(name[max(0, len(name)-1):]...)),
@@ -54,13 +55,13 @@ func (s subject) datePart() Part {
 	}
 	switch {
 	case all > 0 && years == all:
-		return PartYear
+		return fieldpart.Year
 	case all >= minDays && small == all:
-		return PartDay
+		return fieldpart.Day
 	case all == months:
-		return PartMonth
+		return fieldpart.Month
 	}
-	return PartNone
+	return fieldpart.None
 }
 
 // markDates finds each run of three fields that is one date, and pairs those that bound a range. It
@@ -88,7 +89,7 @@ func markDate(three []subject) bool {
 	var parts []Part
 	for _, s := range three {
 		part := s.datePart()
-		if part == PartNone || slices.Contains(parts, part) {
+		if part == fieldpart.None || slices.Contains(parts, part) {
 			return false
 		}
 		parts = append(parts, part)
@@ -98,8 +99,8 @@ func markDate(three []subject) bool {
 	}
 	for i, s := range three {
 		s.Role, s.Group, s.Part = RoleDate, three[0].Name, parts[i]
-		if said := termsOf(s.Label); len(said.Words()) == 0 || len(said.Words()) == 1 && datePartIn(said) != PartNone {
-			s.Label = cmp.Or(keepIf(three[0].Label, datePartIn(termsOf(three[0].Label)) == PartNone), s.Label)
+		if said := termsOf(s.Label); len(said.Words()) == 0 || len(said.Words()) == 1 && datePartIn(said) != fieldpart.None {
+			s.Label = cmp.Or(keepIf(three[0].Label, datePartIn(termsOf(three[0].Label)) == fieldpart.None), s.Label)
 		}
 	}
 	return true
@@ -128,14 +129,14 @@ func markConditions(fields []subject) {
 			continue
 		}
 		row := fields[i : i+2]
-		operator.Part, value.Part = PartOperator, PartValue
+		operator.Part, value.Part = fieldpart.Operator, fieldpart.Value
 		if i > 0 && fields[i-1].Type == "select" && fields[i-1].Group == "" && operator.Label == "" || i > 0 && fields[i-1].isColumnOf(operator) {
-			row, fields[i-1].Part = fields[i-1:i+2], PartColumn
+			row, fields[i-1].Part = fields[i-1:i+2], fieldpart.Column
 		}
 		for _, s := range row {
 			s.Group = row[0].Name
 		}
-		if value.Label == "" || value.Type == "select" && operator.Label != "" && row[0].Part == PartOperator && len(value.Label) < len(operator.Label) {
+		if value.Label == "" || value.Type == "select" && operator.Label != "" && row[0].Part == fieldpart.Operator && len(value.Label) < len(operator.Label) {
 			value.Label = operator.Label
 		}
 	}

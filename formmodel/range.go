@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/hiddenweb-go/hiddenweb/internal/fieldpart"
 	"github.com/hiddenweb-go/hiddenweb/internal/lang"
 )
 
@@ -56,7 +57,7 @@ func isJoinedRange(low, high subject) bool {
 		return low.isOrdered() || high.isOrdered() || !isJourney && low.Type != "select"
 	}
 	// In "Year [ ] month [ ]" the word is the second box's own label.
-	isOwnLabel := lang.Quantity.In(joint) || datePartIn(joint) != PartNone || strings.Contains(string(high.nameTerms()), string(joint))
+	isOwnLabel := lang.Quantity.In(joint) || datePartIn(joint) != fieldpart.None || strings.Contains(string(high.nameTerms()), string(joint))
 	return low.isOrdered() && !isOwnLabel && !lang.Low.In(joint)
 }
 

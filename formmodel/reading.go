@@ -7,6 +7,7 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/hiddenweb-go/hiddenweb/internal/fieldpart"
 	"github.com/hiddenweb-go/hiddenweb/internal/lang"
 	"github.com/hiddenweb-go/hiddenweb/internal/weburl"
 )
@@ -104,7 +105,7 @@ func (f *Field) takesText() bool {
 func (s submission) hasOpenFilter() bool {
 	return anyOf(s.form.Fields, func(f *Field) bool {
 		isRange := f.Role == RoleRangeLow || f.Role == RoleRangeHigh
-		return f.narrows() || f.Part == PartOperator || isRange && f.isBlank()
+		return f.narrows() || f.Part == fieldpart.Operator || isRange && f.isBlank()
 	})
 }
 

@@ -35,10 +35,10 @@ func (p *page) reloadOf(list *controlSite) *reload {
 	return nil
 }
 
-// Refill is the request that a list's own script sends when an option is chosen, as a list of counties
+// refill is the request that a list's own script sends when an option is chosen, as a list of counties
 // does to have the list of towns filled. ok is false if the list has no such script, or if that might do
 // more than draw the form again.
-func (f *Form) Refill(list, value string) (_ Request, ok bool) {
+func (f *Form) refill(list, value string) (_ Request, ok bool) {
 	m := f.source()
 	at := slices.IndexFunc(m.inFocus, func(c *control) bool { return c.name == list && c.onChange != nil })
 	if at < 0 {

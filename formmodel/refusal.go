@@ -50,10 +50,10 @@ func (f *Form) Refusal(c Class) string {
 	return ""
 }
 
-// Vouched returns the form as one that a person has named, together with its button. Given a class of
+// vouched returns the form as one that a person has named, together with its button. Given a class of
 // confidence 1, [Form.Refusal] then sets aside what it only infers, as from a label or a heading. It still
 // refuses a password, file or payment field, and a form that says in so many words that it acts.
-func (f *Form) Vouched() *Form {
+func (f *Form) vouched() *Form {
 	m, vouched := *f.source(), *f
 	m.vouched, vouched.markup = true, &m
 	return &vouched

@@ -11,7 +11,7 @@ func TestNobodyCanVouchForAFormThatSaysItSaves(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	if why := forms[0].Vouched().Refusal(Class{Kind: Search, Confidence: 1}); !strings.Contains(why, "do_save") {
+	if why := forms[0].vouched().Refusal(Class{Kind: Search, Confidence: 1}); !strings.Contains(why, "do_save") {
 		t.Errorf("the refusal is %q", why)
 	}
 }

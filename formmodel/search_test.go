@@ -6,6 +6,7 @@ import (
 	"testing"
 
 	"github.com/hiddenweb-go/hiddenweb/formmodel"
+	"github.com/hiddenweb-go/hiddenweb/internal/formops"
 )
 
 var sureSearch = formmodel.Class{Kind: formmodel.Search, Confidence: 1}
@@ -135,7 +136,7 @@ func TestAccepting(t *testing.T) {
 		`<form><p>I certify that I am a licensed attorney.</p><button>I agree</button>`:                                                                           "never",
 	} {
 		got := "nothing"
-		if accepting, err := parse(t, "/", page).Focus().Accepting(); err != nil {
+		if accepting, err := formops.Accepting(parse(t, "/", page).Focus()); err != nil {
 			got = "never"
 		} else if accepting != nil {
 			got = sent(t, accepting)
@@ -177,7 +178,7 @@ func TestAFormWithTheSearchsFieldsMayDoSomethingElse(t *testing.T) {
 		if why := forms[1].Refusal(sureSearch); (why != "") != refused || forms[0].Refusal(sureSearch) != "" {
 			t.Errorf("%s: refusal %q", second, why)
 		}
-		if why := forms[1].WithButton(0).Refusal(sureSearch); why != "" {
+		if why := formops.WithButton(forms[1], 0).Refusal(sureSearch); why != "" {
 			t.Errorf("%s, with its button picked: refusal %q", second, why)
 		}
 	}

@@ -4,6 +4,7 @@ import (
 	"context"
 
 	"github.com/hiddenweb-go/hiddenweb/formmodel"
+	"github.com/hiddenweb-go/hiddenweb/internal/formops"
 	"github.com/hiddenweb-go/hiddenweb/internal/guess"
 	"github.com/hiddenweb-go/hiddenweb/internal/lang"
 	"github.com/hiddenweb-go/hiddenweb/response"
@@ -22,8 +23,8 @@ type buttons struct {
 func newButtons(form *formmodel.Form, isStated bool) buttons {
 	b := buttons{choice: guess.Among(likeliestButton)}
 	search := formmodel.Class{Kind: formmodel.Search, Confidence: 0.9} // as the form has been taken for, but no surer
-	for _, place := range form.SpareButtons() {
-		if !isStated && form.WithButton(place).Refusal(search) == "" {
+	for _, place := range formops.SpareButtons(form) {
+		if !isStated && formops.WithButton(form, place).Refusal(search) == "" {
 			b.choice.Add(place)
 		}
 	}
@@ -47,7 +48,7 @@ func (b *buttons) otherSearches(form *formmodel.Form) (others []formmodel.Button
 // on returns the form as it is sent by the current button.
 func (b *buttons) on(form *formmodel.Form) *formmodel.Form {
 	if place, _ := b.choice.Current(); place != likeliestButton {
-		return form.WithButton(place)
+		return formops.WithButton(form, place)
 	}
 	return form
 }

@@ -9,6 +9,7 @@ import (
 	"github.com/hiddenweb-go/hiddenweb/formmodel"
 	"github.com/hiddenweb-go/hiddenweb/internal/crawl/client"
 	"github.com/hiddenweb-go/hiddenweb/internal/fetch"
+	"github.com/hiddenweb-go/hiddenweb/internal/formops"
 	"github.com/hiddenweb-go/hiddenweb/internal/store"
 	"github.com/hiddenweb-go/hiddenweb/internal/weburl"
 	"github.com/hiddenweb-go/hiddenweb/probe"
@@ -37,7 +38,7 @@ type chooser struct {
 // goThroughChoices reports whether the form has been dealt with. If not, it is an ordinary search.
 func (h *harvest) goThroughChoices(ctx context.Context) (done bool, err error) {
 	model := h.form.Model
-	field, isFirstStep := model.SoleChoice()
+	field, isFirstStep := formops.SoleChoice(model)
 	if field == nil || strings.HasPrefix(h.form.ID, scriptedMark) || len(model.Before) > maxChoiceSteps || h.form.Report.Queries > 0 {
 		return false, nil
 	}
@@ -68,7 +69,7 @@ func (c *chooser) refetch(ctx context.Context) error {
 		return c.visit.client.Survive(ctx, c.form.Model.Page, err)
 	}
 	c.form.Model, c.used = model, false
-	if field, _ := model.SoleChoice(); field != nil {
+	if field, _ := formops.SoleChoice(model); field != nil {
 		c.field = field
 	}
 	return nil
@@ -124,10 +125,10 @@ func (c *chooser) searchesOn(ctx context.Context, resp *fetch.Response, step for
 		if err != nil {
 			return nil, err
 		}
-		if form.Continues(c.form.Model) && form.Refusal(class) != "" {
+		if formops.Continues(form, c.form.Model) && form.Refusal(class) != "" {
 			continue // it is no search of its own, and is sent on the way to each answer
 		}
-		if _, isFirstStep := form.SoleChoice(); isFirstStep || class.Kind == formmodel.Search {
+		if _, isFirstStep := formops.SoleChoice(form); isFirstStep || class.Kind == formmodel.Search {
 			form.Before = steps
 			behind = append(behind, form)
 		}

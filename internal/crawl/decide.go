@@ -7,6 +7,7 @@ import (
 
 	"github.com/hiddenweb-go/hiddenweb/formmodel"
 	"github.com/hiddenweb-go/hiddenweb/internal/crawl/client"
+	"github.com/hiddenweb-go/hiddenweb/internal/formops"
 	"github.com/hiddenweb-go/hiddenweb/internal/store"
 	"github.com/hiddenweb-go/hiddenweb/internal/weburl"
 )
@@ -53,7 +54,7 @@ func mayBeSearch(form store.Form) bool {
 // refusalOf is the safety rules' objection to a form, or empty. A form that only chooses what to search,
 // such as a term or a register, is no search itself, and has passed rules of its own.
 func refusalOf(form store.Form) string {
-	if _, isFirstStep := form.Model.SoleChoice(); isFirstStep {
+	if _, isFirstStep := formops.SoleChoice(form.Model); isFirstStep {
 		return ""
 	}
 	return form.Model.Refusal(form.Class)

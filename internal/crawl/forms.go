@@ -15,6 +15,7 @@ import (
 	"github.com/hiddenweb-go/hiddenweb/internal/crawl/calls"
 	"github.com/hiddenweb-go/hiddenweb/internal/crawl/recipes"
 	"github.com/hiddenweb-go/hiddenweb/internal/fit"
+	"github.com/hiddenweb-go/hiddenweb/internal/formops"
 	"github.com/hiddenweb-go/hiddenweb/internal/store"
 	"github.com/hiddenweb-go/hiddenweb/internal/weburl"
 	"github.com/hiddenweb-go/hiddenweb/matcher"
@@ -174,7 +175,7 @@ func (f *siteForms) place(h *harvest, refusal string) decision {
 			refusal = "the recipe does not fit it: " + err.Error()
 		}
 	}
-	if _, isFirstStep := form.Model.SoleChoice(); !f.visit.run.plan.Locating && form.Source == nil && (isFirstStep || h.wasFirstStep) {
+	if _, isFirstStep := formops.SoleChoice(form.Model); !f.visit.run.plan.Locating && form.Source == nil && (isFirstStep || h.wasFirstStep) {
 		refusal, form.Match.Relevant = "", true // the forms behind it will tell
 	}
 	d := decide(form, refusal, f.visit.client.MaySubmit(form.Model), f.visit.run.plan.Locating)

@@ -10,6 +10,7 @@ import (
 	"github.com/hiddenweb-go/hiddenweb/formmodel"
 	"github.com/hiddenweb-go/hiddenweb/internal/crawl/client"
 	"github.com/hiddenweb-go/hiddenweb/internal/fetch"
+	"github.com/hiddenweb-go/hiddenweb/internal/formops"
 	"github.com/hiddenweb-go/hiddenweb/internal/frontier"
 	"github.com/hiddenweb-go/hiddenweb/internal/html/scan"
 	"github.com/hiddenweb-go/hiddenweb/internal/text/consent"
@@ -73,7 +74,7 @@ func findTerms(resp *fetch.Response, page scan.Page, forms []*formmodel.Form) *t
 		}
 	}
 	for _, form := range forms {
-		accepting, err := form.Accepting()
+		accepting, err := formops.Accepting(form)
 		if (accepting != nil || err != nil) && !consent.Mentioned(resp.Body) {
 			return nil
 		}
@@ -95,7 +96,7 @@ func findTerms(resp *fetch.Response, page scan.Page, forms []*formmodel.Form) *t
 
 // onlyAcceptsTerms reports whether a form has a control that accepts terms, and nothing to fill in.
 func onlyAcceptsTerms(form *formmodel.Form) bool {
-	accepting, _ := form.Accepting()
+	accepting, _ := formops.Accepting(form)
 	return accepting != nil && len(visibleFields(accepting)) == 0
 }
 
@@ -252,7 +253,7 @@ func (t *siteTerms) forSearch(form *formmodel.Form) *formmodel.Form {
 	if !t.visit.run.plan.AcceptTerms {
 		return form
 	}
-	if accepting, _ := form.Accepting(); accepting != nil && accepting.Key() == form.Key() {
+	if accepting, _ := formops.Accepting(form); accepting != nil && accepting.Key() == form.Key() {
 		return accepting
 	}
 	return form

@@ -13,6 +13,7 @@ import (
 	"golang.org/x/net/html/atom"
 
 	"github.com/hiddenweb-go/hiddenweb/formmodel"
+	"github.com/hiddenweb-go/hiddenweb/internal/formops"
 	"github.com/hiddenweb-go/hiddenweb/internal/html/dom"
 	"github.com/hiddenweb-go/hiddenweb/internal/html/outline"
 	"github.com/hiddenweb-go/hiddenweb/internal/text/english"
@@ -71,7 +72,7 @@ func Press(r *recipe.Recipe, step int, x *response.Exchange) (formmodel.Request,
 	if err != nil {
 		return formmodel.Request{}, nil, r.Errorf(path, "%v", err)
 	}
-	return request, form.WithButton(button), nil
+	return request, formops.WithButton(form, button), nil
 }
 
 type page struct {

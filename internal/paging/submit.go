@@ -11,6 +11,7 @@ import (
 	"golang.org/x/net/html/atom"
 
 	"github.com/hiddenweb-go/hiddenweb/formmodel"
+	"github.com/hiddenweb-go/hiddenweb/internal/formops"
 	"github.com/hiddenweb-go/hiddenweb/internal/html/dom"
 	"github.com/hiddenweb-go/hiddenweb/internal/html/outline"
 	"github.com/hiddenweb-go/hiddenweb/internal/html/script"
@@ -133,7 +134,7 @@ func (g *Pager) readForms() {
 	if g.formAt != nil {
 		return
 	}
-	g.forms = formmodel.FromTree(g.page.URL, g.page.Encoding, g.page.Root)
+	g.forms = formops.FromTree(g.page.URL, g.page.Encoding, g.page.Root)
 	g.formAt = map[*html.Node]*formmodel.Form{}
 	for h := range g.page.Root.Descendants() {
 		if h.DataAtom == atom.Form && h.Type == html.ElementNode && len(g.formAt) < len(g.forms) {

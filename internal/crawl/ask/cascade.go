@@ -10,6 +10,7 @@ import (
 
 	"github.com/hiddenweb-go/hiddenweb/formmodel"
 	"github.com/hiddenweb-go/hiddenweb/internal/crawl/client"
+	"github.com/hiddenweb-go/hiddenweb/internal/formops"
 	"github.com/hiddenweb-go/hiddenweb/internal/weburl"
 	"github.com/hiddenweb-go/hiddenweb/probe"
 	"github.com/hiddenweb-go/hiddenweb/response"
@@ -135,8 +136,8 @@ func (a *Asker) FillLists(ctx context.Context) error {
 	// The whole form has no markup to show which buttons are safe, so it gets only those that are.
 	pressed, _ := form.SearchButton()
 	s.whole.Buttons = []formmodel.Button{pressed}
-	for _, place := range form.SpareButtons() {
-		if form.WithButton(place).Refusal(a.reader.form.Class) == "" {
+	for _, place := range formops.SpareButtons(form) {
+		if formops.WithButton(form, place).Refusal(a.reader.form.Class) == "" {
 			s.whole.Buttons = append(s.whole.Buttons, form.Buttons[place])
 		}
 	}

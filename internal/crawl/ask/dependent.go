@@ -8,6 +8,7 @@ import (
 	"slices"
 
 	"github.com/hiddenweb-go/hiddenweb/formmodel"
+	"github.com/hiddenweb-go/hiddenweb/internal/formops"
 )
 
 // Some lists are filled only once another is chosen from, as a list of towns is after the county. A survey
@@ -267,7 +268,10 @@ func (s *survey) addDependent(name, parent string, outcomes []outcome) {
 
 // setAside makes a list no dimension of its own: when every query names a town, it names its county too.
 // A strategy leaves it alone, and a recipe can still fix it.
-func setAside(list *formmodel.Field) { list.Role, list.Implied = formmodel.RoleNone, true }
+func setAside(list *formmodel.Field) {
+	list.Role = formmodel.RoleNone
+	formops.MarkImplied(list)
+}
 
 func isNoChoice(o formmodel.Option) bool { return o.Any }
 

@@ -9,6 +9,7 @@ import (
 
 	"github.com/hiddenweb-go/hiddenweb/formmodel"
 	"github.com/hiddenweb-go/hiddenweb/internal/crawl/client"
+	"github.com/hiddenweb-go/hiddenweb/internal/formops"
 	"github.com/hiddenweb-go/hiddenweb/internal/frontier"
 )
 
@@ -43,7 +44,7 @@ func (f *refiller) mayFill(form *formmodel.Form, list *formmodel.Field) bool {
 	if len(later) > 0 && isEmptyList(later[0]) {
 		return true
 	}
-	if _, hasScript := form.Refill(list.Name, list.Options[len(list.Options)-1].Value); !hasScript {
+	if _, hasScript := formops.Refill(form, list.Name, list.Options[len(list.Options)-1].Value); !hasScript {
 		return false
 	}
 	// A list that is disabled until it is filled is no field yet, so the last list may have one after it.
@@ -105,7 +106,7 @@ func (f *refiller) walk(ctx context.Context, choices formmodel.Query, lists []st
 // choose makes one choice. Without a script to go by it sends the search, as a visitor without scripts would.
 func (f *refiller) choose(ctx context.Context, form *formmodel.Form, c choice) (_ *formmodel.Form, err error) {
 	r := f.reader
-	request, hasScript := form.Refill(c.list, c.value)
+	request, hasScript := formops.Refill(form, c.list, c.value)
 	if !hasScript {
 		if request, err = form.Request(formmodel.Query{c.list: {c.value}}); err != nil {
 			return nil, err

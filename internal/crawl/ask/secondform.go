@@ -10,6 +10,7 @@ import (
 	"github.com/hiddenweb-go/hiddenweb/formmodel"
 	"github.com/hiddenweb-go/hiddenweb/internal/crawl/client"
 	"github.com/hiddenweb-go/hiddenweb/internal/fetch"
+	"github.com/hiddenweb-go/hiddenweb/internal/formops"
 	"github.com/hiddenweb-go/hiddenweb/internal/lang"
 	"github.com/hiddenweb-go/hiddenweb/probe"
 	"github.com/hiddenweb-go/hiddenweb/response"
@@ -54,7 +55,7 @@ func (p *plain) secondForm(ctx context.Context, page *fetch.Response, answer pro
 	}
 	r := p.reader
 	for _, form := range r.Client.Forms(ctx, page) {
-		if r.IsKnown(form) || p.sentInVain[form.Key()] >= maxSentInVain || !form.Continues(r.form.Model) {
+		if r.IsKnown(form) || p.sentInVain[form.Key()] >= maxSentInVain || !formops.Continues(form, r.form.Model) {
 			continue
 		}
 		if listsOnlyOptions(answer.Records, form) && r.Client.MaySubmit(form) == nil {
@@ -105,11 +106,11 @@ func widest(form *formmodel.Form) (choices formmodel.Query, withheld string) {
 		}
 	}
 	pressed, _ := form.SearchButton()
-	for _, place := range form.SpareButtons() {
+	for _, place := range formops.SpareButtons(form) {
 		button := form.Buttons[place]
 		switch {
 		case button.Name == "" || button == pressed || saysAll(pressed.Label):
-		case saysAll(button.Label) && form.WithButton(place).Refusal(formmodel.Class{Kind: formmodel.Search, Confidence: 1}) == "":
+		case saysAll(button.Label) && formops.WithButton(form, place).Refusal(formmodel.Class{Kind: formmodel.Search, Confidence: 1}) == "":
 			choices[button.Name] = []string{button.Value}
 			return choices, withheld
 		default:

@@ -12,6 +12,7 @@ import (
 
 	"github.com/hiddenweb-go/hiddenweb/formmodel"
 	"github.com/hiddenweb-go/hiddenweb/internal/fit"
+	"github.com/hiddenweb-go/hiddenweb/internal/formops"
 	"github.com/hiddenweb-go/hiddenweb/internal/html/scan"
 	"github.com/hiddenweb-go/hiddenweb/internal/weburl"
 	"github.com/hiddenweb-go/hiddenweb/recipe"
@@ -30,7 +31,7 @@ func Fit(r *recipe.Recipe, parsed *formmodel.Form) (*formmodel.Form, error) {
 	candidates := []*formmodel.Form{parsed.Focus()}
 	whole, err := fit.Resolve(r, parsed)
 	if err == nil && whole.HasButton {
-		candidates = append(candidates, parsed.WithButton(whole.Button).Focus())
+		candidates = append(candidates, formops.WithButton(parsed, whole.Button).Focus())
 	}
 	for _, form := range append(candidates, parsed) {
 		plan, misfit := fit.Resolve(r, form)
@@ -38,10 +39,10 @@ func Fit(r *recipe.Recipe, parsed *formmodel.Form) (*formmodel.Form, error) {
 			continue
 		}
 		if plan.HasButton {
-			form = form.WithButton(plan.Button)
+			form = formops.WithButton(form, plan.Button)
 		}
 		if statesButton(r) && r.Form != "" && !r.IsLearned("form") {
-			form = form.Vouched()
+			form = formops.Vouched(form)
 		}
 		return form, nil
 	}
@@ -76,7 +77,7 @@ func Pick(ctx context.Context, r *recipe.Recipe, page *response.Exchange, parsed
 		if err != nil {
 			return Picked{}, err
 		}
-		_, isFirstStep := fitted.SoleChoice()
+		_, isFirstStep := formops.SoleChoice(fitted)
 		switch {
 		case class.Kind != formmodel.Search && !isFirstStep:
 			if why := fitted.Refusal(Stated); why != "" && fitErr == nil && statesButton(r) {
@@ -102,7 +103,7 @@ const sureOfKind = 0.7
 // settles it. So does a safety rule, which gives the better reason.
 func checkKind(ctx context.Context, r *recipe.Recipe, form *formmodel.Form, classify Classify) error {
 	button, _ := form.SearchButton()
-	if _, isFirstStep := form.SoleChoice(); isFirstStep || statesButton(r) || scan.MentionsSearch(button.Label) || form.Refusal(Stated) != "" {
+	if _, isFirstStep := formops.SoleChoice(form); isFirstStep || statesButton(r) || scan.MentionsSearch(button.Label) || form.Refusal(Stated) != "" {
 		return nil
 	}
 	class, err := classify(ctx, form)

@@ -5,6 +5,7 @@ import (
 
 	"github.com/hiddenweb-go/hiddenweb/formmodel"
 	"github.com/hiddenweb-go/hiddenweb/internal/fit"
+	"github.com/hiddenweb-go/hiddenweb/internal/formops"
 	"github.com/hiddenweb-go/hiddenweb/internal/frontier"
 	"github.com/hiddenweb-go/hiddenweb/recipe"
 	"github.com/hiddenweb-go/hiddenweb/response"
@@ -31,7 +32,7 @@ func Press(r *recipe.Recipe, index int, page *response.Exchange) (Step, error) {
 		}
 		return step, nil
 	}
-	accepting, err := form.Accepting()
+	accepting, err := formops.Accepting(form)
 	switch {
 	case err != nil:
 		step.Refusal = err.Error()

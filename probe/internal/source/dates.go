@@ -7,6 +7,7 @@ import (
 	"time"
 
 	"github.com/hiddenweb-go/hiddenweb/formmodel"
+	"github.com/hiddenweb-go/hiddenweb/internal/fieldpart"
 	"github.com/hiddenweb-go/hiddenweb/internal/guess"
 	"github.com/hiddenweb-go/hiddenweb/probe/internal/space"
 )
@@ -28,7 +29,7 @@ func dateEndOf(form *formmodel.Form, field *formmodel.Field) dateEnd {
 func layOutDates(r *space.Range, form *formmodel.Form, low, high *formmodel.Field) bool {
 	const parts = 3
 	ends := [2]dateEnd{dateEndOf(form, low), dateEndOf(form, high)}
-	if low.Part != formmodel.PartNone && (len(ends[space.Low]) != parts || len(ends[space.High]) != parts) {
+	if low.Part != fieldpart.None && (len(ends[space.Low]) != parts || len(ends[space.High]) != parts) {
 		return false
 	}
 	layout, ok := guessLayout(low, high)
@@ -85,7 +86,7 @@ func guessLayout(low, high *formmodel.Field) (guess.Choice[string], bool) {
 	spelt, fitting := space.SpeltLayout(said), space.FittingLayouts(said)
 	isCalledDate := low.Role == formmodel.RoleDate || mentions(low, dateLabels) || mentions(high, dateLabels)
 	switch {
-	case low.Type == "date" || low.Part != formmodel.PartNone:
+	case low.Type == "date" || low.Part != fieldpart.None:
 		return guess.Settled(time.DateOnly), true
 	case len(low.Options) > 0 || low.Type == "number":
 		return guess.Choice[string]{}, false
@@ -100,16 +101,16 @@ func guessLayout(low, high *formmodel.Field) (guess.Choice[string], bool) {
 // dateBounds are the days that the fields allow, or else all that a register is likely to have.
 func dateBounds(ends [2]dateEnd) (first, last int64) {
 	first, last = space.NewYearsDay(1800), space.NewYearsDay(2200)
-	if year := ends[space.Low][formmodel.PartYear]; year != nil && len(numericChoices(year)) > 0 {
-		years := slices.Concat(numericChoices(year), numericChoices(ends[space.High][formmodel.PartYear]))
+	if year := ends[space.Low][fieldpart.Year]; year != nil && len(numericChoices(year)) > 0 {
+		years := slices.Concat(numericChoices(year), numericChoices(ends[space.High][fieldpart.Year]))
 		first, last = space.NewYearsDay(int(years[0].number)), space.NewYearsDay(int(years[len(years)-1].number)+1)-1
 	}
-	if box := ends[space.Low][formmodel.PartNone]; box != nil {
+	if box := ends[space.Low][fieldpart.None]; box != nil {
 		if day, ok := space.ParseDay(time.DateOnly, box.Min); ok {
 			first = day
 		}
 	}
-	if box := ends[space.High][formmodel.PartNone]; box != nil {
+	if box := ends[space.High][fieldpart.None]; box != nil {
 		if day, ok := space.ParseDay(time.DateOnly, box.Max); ok {
 			last = day
 		}
@@ -121,11 +122,11 @@ func (end dateEnd) write(t time.Time, layout string) space.Query {
 	q := space.Query{}
 	for part, field := range end {
 		switch part {
-		case formmodel.PartDay:
+		case fieldpart.Day:
 			q[field.Name] = []string{numbered(field, t.Day(), 31)}
-		case formmodel.PartMonth:
+		case fieldpart.Month:
 			q[field.Name] = []string{numbered(field, int(t.Month()), 12)}
-		case formmodel.PartYear:
+		case fieldpart.Year:
 			q[field.Name] = []string{numbered(field, t.Year(), 0)}
 		default:
 			q[field.Name] = []string{space.FormatDay(layout, t)}

@@ -19,6 +19,7 @@ import (
 	"strings"
 
 	"github.com/hiddenweb-go/hiddenweb/formmodel"
+	"github.com/hiddenweb-go/hiddenweb/internal/formops"
 	"github.com/hiddenweb-go/hiddenweb/probe/internal/space"
 )
 
@@ -71,7 +72,7 @@ func (r *reader) readField(field *formmodel.Field) {
 		r.readRange(field)
 		return
 	case formmodel.RoleNone:
-		if field.Implied || field.Multiple || preset(field) != "" {
+		if formops.IsImplied(field) || field.Multiple || preset(field) != "" {
 			return // it follows from another list, or sets the look of the answer
 		}
 	}

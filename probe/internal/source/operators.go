@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/hiddenweb-go/hiddenweb/formmodel"
+	"github.com/hiddenweb-go/hiddenweb/internal/fieldpart"
 	"github.com/hiddenweb-go/hiddenweb/internal/lang"
 	"github.com/hiddenweb-go/hiddenweb/internal/text/words"
 	"github.com/hiddenweb-go/hiddenweb/probe/internal/space"
@@ -15,7 +16,7 @@ import (
 func (r *reader) readConditions() (alwaysTrue []space.Query) {
 	fields := slices.DeleteFunc(slices.Clone(r.form.Fields), func(f *formmodel.Field) bool { return f.Type == "hidden" })
 	for i, field := range fields[:max(len(fields)-1, 0)] { // an operator does nothing without its value
-		if field.Part == formmodel.PartOperator && canBeLeftOpen(fields[i+1]) {
+		if field.Part == fieldpart.Operator && canBeLeftOpen(fields[i+1]) {
 			r.taken[field.Name] = true
 		}
 	}

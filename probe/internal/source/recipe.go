@@ -5,7 +5,7 @@ import (
 	"strconv"
 	"time"
 
-	"github.com/hiddenweb-go/hiddenweb/formmodel"
+	"github.com/hiddenweb-go/hiddenweb/internal/fieldpart"
 	"github.com/hiddenweb-go/hiddenweb/internal/fit"
 	"github.com/hiddenweb-go/hiddenweb/internal/guess"
 	"github.com/hiddenweb-go/hiddenweb/probe/internal/space"
@@ -55,6 +55,6 @@ func statedDates(field space.Field, axis fit.Axis, today time.Time) *space.Range
 	all := r.Last - r.First + 1
 	r.Span, r.Width = max(1, min(cmp.Or(int64(axis.Each.Dates.Days), all), all)), max(1, all/2)
 	settled := guess.Settled(layout)
-	useLayout(r, &settled, [2]dateEnd{{formmodel.PartNone: axis.Field}, {formmodel.PartNone: axis.Until}})
+	useLayout(r, &settled, [2]dateEnd{{fieldpart.None: axis.Field}, {fieldpart.None: axis.Until}})
 	return r
 }
