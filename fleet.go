@@ -14,24 +14,27 @@ import (
 	"golang.org/x/sync/errgroup"
 
 	"github.com/hiddenweb-go/hiddenweb/internal/crawl"
+	"github.com/hiddenweb-go/hiddenweb/internal/recipeinfo"
 	"github.com/hiddenweb-go/hiddenweb/internal/store"
 	"github.com/hiddenweb-go/hiddenweb/internal/weburl"
 	"github.com/hiddenweb-go/hiddenweb/probe"
 	"github.com/hiddenweb-go/hiddenweb/recipe"
 )
 
-func (j Job) isFleet() bool { return j.Recipe != nil && j.Recipe.IsRelative() && len(j.Seeds) > 1 }
+func (j Job) isFleet() bool {
+	return j.Recipe != nil && recipeinfo.IsRelative(j.Recipe) && len(j.Seeds) > 1
+}
 
 // resolvedAt returns a relative recipe with the pages that it has at a seed.
 func resolvedAt(r *recipe.Recipe, seeds []string) (_ *recipe.Recipe, err error) {
 	if len(seeds) != 1 {
-		return nil, r.Errorf("page", "it is relative, so give the sites' addresses as seeds, or else the full address of the form's page")
+		return nil, recipeinfo.Errorf(r, "page", "it is relative, so give the sites' addresses as seeds, or else the full address of the form's page")
 	}
 	own := *r
 	own.Also = slices.Clone(r.Also)
-	for _, each := range own.All() {
+	for _, each := range recipeinfo.All(&own) {
 		if each.Page, err = weburl.Resolve(seeds[0], each.Page); err != nil {
-			return nil, each.Errorf("page", "%v", err)
+			return nil, recipeinfo.Errorf(each, "page", "%v", err)
 		}
 	}
 	return &own, nil
@@ -52,7 +55,7 @@ func (j Job) members() ([]Job, error) {
 		case !taken:
 			seedOf[plan.Register], members = seed, append(members, member)
 		case other != seed:
-			return nil, j.Recipe.Errorf("page", "the seeds %s and %s both lead to %s: a seed that is a directory must end in /",
+			return nil, recipeinfo.Errorf(j.Recipe, "page", "the seeds %s and %s both lead to %s: a seed that is a directory must end in /",
 				weburl.WithoutSecrets(other), weburl.WithoutSecrets(seed), plan.Register)
 		}
 	}

@@ -6,14 +6,15 @@ import (
 	"fmt"
 	"slices"
 	"strings"
-	"unicode"
 	"time"
+	"unicode"
 	"unicode/utf8"
 
 	"github.com/hiddenweb-go/hiddenweb/internal/crawl"
 	"github.com/hiddenweb-go/hiddenweb/internal/crawl/discovery"
 	"github.com/hiddenweb-go/hiddenweb/internal/fetch"
 	"github.com/hiddenweb-go/hiddenweb/internal/frontier"
+	"github.com/hiddenweb-go/hiddenweb/internal/recipeinfo"
 	"github.com/hiddenweb-go/hiddenweb/internal/secret"
 	"github.com/hiddenweb-go/hiddenweb/internal/store"
 	"github.com/hiddenweb-go/hiddenweb/internal/weburl"
@@ -80,7 +81,7 @@ func (j Job) plan() (crawl.Plan, store.Spec, error) {
 			return crawl.Plan{}, store.Spec{}, err
 		}
 		spec.Seeds = []store.Lead{page}
-		for _, r := range plan.Recipe.All() {
+		for _, r := range recipeinfo.All(plan.Recipe) {
 			seeds = append(seeds, r.Page)
 		}
 	}

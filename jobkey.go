@@ -17,6 +17,7 @@ import (
 	"github.com/hiddenweb-go/hiddenweb/internal/crawl"
 	"github.com/hiddenweb-go/hiddenweb/internal/crawl/discovery"
 	"github.com/hiddenweb-go/hiddenweb/internal/fetch"
+	"github.com/hiddenweb-go/hiddenweb/internal/recipeinfo"
 	"github.com/hiddenweb-go/hiddenweb/internal/store"
 	"github.com/hiddenweb-go/hiddenweb/internal/weburl"
 	"github.com/hiddenweb-go/hiddenweb/probe"
@@ -54,7 +55,7 @@ func (e *Engine) identify(ctx context.Context, job Job, plan crawl.Plan, spec st
 	if err != nil || e.store == nil {
 		return spec, err
 	}
-	if job.Recipe != nil && job.Recipe.IsLearned("page") {
+	if job.Recipe != nil && recipeinfo.IsLearned(job.Recipe, "page") {
 		spec.Key, err = keyForPage(ctx, e.store, spec.Key, weburl.WithoutSecrets(spec.Seeds[0].Link.URL))
 	}
 	return spec, err
@@ -125,7 +126,7 @@ func slowDigest(text, salt string) (string, error) {
 
 // register is the job's [store.Spec.Register].
 func (j Job) register(judge ResponseJudge, seeds []store.Lead) *string {
-	keyed := setsIDs(judge) || j.Recipe != nil && slices.ContainsFunc(j.Recipe.All(), hasKey)
+	keyed := setsIDs(judge) || j.Recipe != nil && slices.ContainsFunc(recipeinfo.All(j.Recipe), hasKey)
 	switch {
 	case !keyed:
 		return nil
@@ -133,7 +134,7 @@ func (j Job) register(judge ResponseJudge, seeds []store.Lead) *string {
 		return new("")
 	}
 	page := seeds[0].Link.URL // a recipe's only seed, without its secrets
-	if len(j.Recipe.Fixed) == 0 || j.Recipe.IsLearned("fixed") {
+	if len(j.Recipe.Fixed) == 0 || recipeinfo.IsLearned(j.Recipe, "fixed") {
 		return &page
 	}
 	fixed, _ := json.Marshal(j.Recipe.Fixed) // plain data always encodes
@@ -161,7 +162,7 @@ func (j Job) key(spec store.Spec, plan crawl.Plan, strategy probe.Strategy) stri
 	for _, seed := range spec.Seeds {
 		seeds = append(seeds, seed.Link.URL)
 	}
-	if j.Recipe != nil && j.Recipe.IsLearned("page") {
+	if j.Recipe != nil && recipeinfo.IsLearned(j.Recipe, "page") {
 		seeds = []string{weburl.Split(seeds[0]).Origin()} // the job stays the same when its form moves
 	}
 	slices.Sort(seeds)

@@ -10,6 +10,7 @@ import (
 	"github.com/hiddenweb-go/hiddenweb/internal/crawl"
 	"github.com/hiddenweb-go/hiddenweb/internal/fit"
 	"github.com/hiddenweb-go/hiddenweb/internal/frontier"
+	"github.com/hiddenweb-go/hiddenweb/internal/recipeinfo"
 	"github.com/hiddenweb-go/hiddenweb/internal/store"
 	"github.com/hiddenweb-go/hiddenweb/internal/weburl"
 	"github.com/hiddenweb-go/hiddenweb/probe"
@@ -26,7 +27,7 @@ func followRecipe(plan *crawl.Plan, r *recipe.Recipe, seeds []string) (store.Lea
 	if err := r.Validate(); err != nil {
 		return store.Lead{}, err
 	}
-	isRelative := r.IsRelative()
+	isRelative := recipeinfo.IsRelative(r)
 	if isRelative {
 		var err error
 		if r, err = resolvedAt(r, seeds); err != nil {
@@ -52,7 +53,7 @@ func followRecipe(plan *crawl.Plan, r *recipe.Recipe, seeds []string) (store.Lea
 			return store.Lead{}, err
 		}
 		if weburl.Site(further.Page) != site {
-			return store.Lead{}, further.Errorf("page", "it is not on the site of the first page, %s: a recipe is for one site", weburl.WithoutSecrets(page))
+			return store.Lead{}, recipeinfo.Errorf(further, "page", "it is not on the site of the first page, %s: a recipe is for one site", weburl.WithoutSecrets(page))
 		}
 	}
 	own.Page = plan.Logins.Take(page)
@@ -71,7 +72,7 @@ func requestAddresses(r *recipe.Recipe) (addresses []string) {
 	if r == nil {
 		return nil
 	}
-	for _, r := range r.All() {
+	for _, r := range recipeinfo.All(r) {
 		if r.Request == nil {
 			continue
 		}
@@ -91,21 +92,21 @@ func askedBy(r *recipe.Recipe) string {
 
 func statedPart(r *recipe.Recipe) recipe.Recipe {
 	asked := recipe.Recipe{Before: r.Before, Records: recipe.Records{Key: r.Records.Key}}
-	if !r.IsLearned("form") {
+	if !recipeinfo.IsLearned(r, "form") {
 		asked.Form = r.Form
 	}
-	if !r.IsLearned("request") {
+	if !recipeinfo.IsLearned(r, "request") {
 		asked.Request = r.Request
 	}
-	if !r.IsLearned("fixed") {
+	if !recipeinfo.IsLearned(r, "fixed") {
 		asked.Fixed = r.Fixed
 	}
-	if !r.IsLearned("each") {
+	if !recipeinfo.IsLearned(r, "each") {
 		asked.Each = r.Each
 	}
-	for _, further := range r.All()[1:] {
+	for _, further := range recipeinfo.All(r)[1:] {
 		stated := statedPart(further)
-		if !further.IsLearned("page") {
+		if !recipeinfo.IsLearned(further, "page") {
 			stated.Page = further.Page
 		}
 		if !reflect.ValueOf(stated).IsZero() {
@@ -120,11 +121,11 @@ func withRecipe(parts crawl.Parts, c Config, r *recipe.Recipe) (crawl.Parts, err
 	if r == nil {
 		return parts, nil
 	}
-	if _, adaptive := parts.Strategy.(probe.Adaptive); !adaptive && len(r.Each) > 0 && !r.IsLearned("each") {
-		return parts, r.Errorf("each", "it says what to ask, and so does Config.Strategy: keep one")
+	if _, adaptive := parts.Strategy.(probe.Adaptive); !adaptive && len(r.Each) > 0 && !recipeinfo.IsLearned(r, "each") {
+		return parts, recipeinfo.Errorf(r, "each", "it says what to ask, and so does Config.Strategy: keep one")
 	}
 	parts.Also = nil
-	for _, further := range r.All()[1:] {
+	for _, further := range recipeinfo.All(r)[1:] {
 		own, err := withRecipe(parts, c, further)
 		if err != nil {
 			return parts, err
@@ -149,7 +150,7 @@ func judgeBy(r *recipe.Recipe, judge ResponseJudge) (ResponseJudge, error) {
 		return WrapJudge(inner, j.edit), err
 	}
 	if own := fit.Judge(r, response.Judge{}); own.Records+own.Next != "" || len(own.Key)+len(own.Filters) > 0 {
-		return nil, r.Errorf("records", "its selectors and key need Config.Judge to be a response.Judge, or one from WrapJudge")
+		return nil, recipeinfo.Errorf(r, "records", "its selectors and key need Config.Judge to be a response.Judge, or one from WrapJudge")
 	}
 	return judge, nil
 }

@@ -5,6 +5,7 @@ import (
 
 	"github.com/hiddenweb-go/hiddenweb/formmodel"
 	"github.com/hiddenweb-go/hiddenweb/internal/fit"
+	"github.com/hiddenweb-go/hiddenweb/internal/recipeinfo"
 	"github.com/hiddenweb-go/hiddenweb/probe/internal/cover"
 	"github.com/hiddenweb-go/hiddenweb/probe/internal/space"
 	"github.com/hiddenweb-go/hiddenweb/recipe"
@@ -28,22 +29,22 @@ func newGuide(r *recipe.Recipe, form *formmodel.Form) (guide, error) {
 	if err != nil {
 		return g, err
 	}
-	if r.IsLearned("fixed") {
+	if recipeinfo.IsLearned(r, "fixed") {
 		g.known.MatchAll = space.Query(plan.Fixed)
 	} else {
 		g.fixed, g.form = plan.Fixed, hiding(form, plan.Fixed)
 	}
 	switch {
-	case !r.IsLearned("each"):
+	case !recipeinfo.IsLearned(r, "each"):
 		g.each = plan.Each
 	case len(plan.Each) == 1 && plan.Each[0].Each.Prefixes > 0:
 		g.known.Prefixes, g.known.Letters = plan.Each[0].Field.Name, plan.Each[0].Each.Prefixes
 	}
-	g.hasButton = r.Button != "" && !r.IsLearned("button")
+	g.hasButton = r.Button != "" && !recipeinfo.IsLearned(r, "button")
 	for _, field := range plan.Split {
 		g.known.Split = append(g.known.Split, field.Name)
 	}
-	if !r.IsLearned("cap") { // a learned one may have fallen since, which only finding it again would show
+	if !recipeinfo.IsLearned(r, "cap") { // a learned one may have fallen since, which only finding it again would show
 		g.known.Cap = r.Cap
 	}
 	return g, nil

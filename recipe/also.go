@@ -2,27 +2,22 @@ package recipe
 
 import (
 	"strings"
+
+	"github.com/hiddenweb-go/hiddenweb/internal/private"
+	"github.com/hiddenweb-go/hiddenweb/internal/recipefile"
 )
 
 const maxAlso = 100 // further recipes
 
-// All returns the recipe, and then those under Also.
-func (r *Recipe) All() []*Recipe {
-	all := []*Recipe{r}
-	for i := range r.Also {
-		all = append(all, &r.Also[i])
-	}
-	return all
-}
-
 // placeAlso tells each further recipe where in the file it stands, for its errors.
 func (r *Recipe) placeAlso() {
-	for i := 0; r.lines != nil && i < min(len(r.Also), maxAlso); i++ {
-		further, at := &r.Also[i], within("also", i)
-		further.file, further.lines = r.file, map[string]int{"page": r.lines[at]}
-		for path, line := range r.lines {
+	whole := private.Of(r)
+	for i := 0; whole.Lines != nil && i < min(len(r.Also), maxAlso); i++ {
+		further, at := private.Of(&r.Also[i]), within("also", i)
+		further.File, further.Lines = whole.File, map[string]int{"page": whole.Lines[at]}
+		for path, line := range whole.Lines {
 			if own, ok := strings.CutPrefix(path, at+"."); ok {
-				further.lines[own] = line
+				further.Lines[own] = line
 			}
 		}
 	}
@@ -38,7 +33,7 @@ func (c *checker) also() {
 		} else if err := further.Validate(); err != nil {
 			c.errs = append(c.errs, err)
 		} else {
-			c.require(further.IsRelative() == c.IsRelative(), within(within("also", i), "page"), "either all of a recipe's pages are relative to the seed, or none is")
+			c.require(recipefile.IsRelative(further.Page) == recipefile.IsRelative(c.Page), within(within("also", i), "page"), "either all of a recipe's pages are relative to the seed, or none is")
 		}
 	}
 }

@@ -10,6 +10,8 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/hiddenweb-go/hiddenweb/internal/private"
+	"github.com/hiddenweb-go/hiddenweb/internal/recipefile"
 	"github.com/hiddenweb-go/hiddenweb/internal/text/english"
 	"go.yaml.in/yaml/v4"
 )
@@ -24,14 +26,14 @@ type decoder struct {
 }
 
 func (d *decoder) errorAt(line int, path, format string, args ...any) error {
-	return &Error{File: d.recipe.file, Line: line, Path: path, Message: fmt.Sprintf(format, args...)}
+	return &Error{File: private.Of(d.recipe).File, Line: line, Path: path, Message: fmt.Sprintf(format, args...)}
 }
 
 func (d *decoder) decodeRecipe(root *yaml.Node) error {
 	// A newer file's keys are not mistakes, so its version is looked at first.
 	for i := 0; root.Kind == yaml.MappingNode && i+1 < len(root.Content); i += 2 {
-		if n, err := strconv.Atoi(root.Content[i+1].Value); err == nil && n > Version && plainKey(root.Content[i].Value) == "version" {
-			return d.errorAt(root.Content[i].Line, "version", newerVersion, n, Version)
+		if n, err := strconv.Atoi(root.Content[i+1].Value); err == nil && n > recipefile.Version && recipefile.PlainKey(root.Content[i].Value) == "version" {
+			return d.errorAt(root.Content[i].Line, "version", newerVersion, n, recipefile.Version)
 		}
 	}
 	return d.decode(root, reflect.ValueOf(d.recipe).Elem(), "")
@@ -42,10 +44,6 @@ var nulls = []string{"", "~", "null", "Null", "NULL"}
 
 func isNull(n *yaml.Node) bool {
 	return n.Kind == yaml.ScalarNode && n.Style == 0 && slices.Contains(nulls, n.Value)
-}
-
-func plainKey(key string) string {
-	return strings.NewReplacer("_", "-", " ", "-").Replace(strings.ToLower(strings.TrimSpace(key)))
 }
 
 func keyOf(f reflect.StructField) string {
@@ -63,7 +61,7 @@ func keysOf(t reflect.Type) (keys []string) {
 }
 
 func (d *decoder) note(path string, line int) {
-	if lines := d.recipe.lines; lines != nil && lines[path] == 0 {
+	if lines := private.Of(d.recipe).Lines; lines != nil && lines[path] == 0 {
 		lines[path] = line
 	}
 }
@@ -160,14 +158,20 @@ func (d *decoder) eachPair(n *yaml.Node, path string, plain func(string) string,
 	return nil
 }
 
+// callKeys are those that a request may have when it is the call that gives a token.
+var callKeys = []string{"method", "url", "json", "body"}
+
 func (d *decoder) decodeStruct(n *yaml.Node, v reflect.Value, path string) error {
-	keys := keysOf(v.Type())
+	fields := keysOf(v.Type())
+	keys := fields
+	if v.Type() == reflect.TypeFor[Request]() && strings.HasSuffix(path, ".call") {
+		keys = callKeys
+	}
 	if n.Kind != yaml.MappingNode {
 		return d.errorAt(n.Line, path, "it must be entries such as %s: …, with a space after the colon; the keys are %s", keys[0], english.Some(keys))
 	}
-	return d.eachPair(n, path, plainKey, func(key string, at, value *yaml.Node) error {
-		i := slices.Index(keys, key)
-		if i < 0 {
+	return d.eachPair(n, path, recipefile.PlainKey, func(key string, at, value *yaml.Node) error {
+		if !slices.Contains(keys, key) {
 			return d.errorAt(at.Line, path, "unknown key %q; the keys are %s", at.Value, english.Some(keys))
 		}
 		if column, ok := v.Addr().Interface().(*Column); ok && key == "from" && isList(value) {
@@ -176,7 +180,7 @@ func (d *decoder) decodeStruct(n *yaml.Node, v reflect.Value, path string) error
 		if key == "also" && path != "" { // an alias could nest them without end
 			return d.errorAt(at.Line, path, nestedAlso)
 		}
-		return d.decode(value, v.Field(i), within(path, key))
+		return d.decode(value, v.Field(slices.Index(fields, key)), within(path, key))
 	})
 }
 

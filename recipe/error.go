@@ -5,6 +5,9 @@ import (
 	"fmt"
 	"strconv"
 	"strings"
+
+	"github.com/hiddenweb-go/hiddenweb/internal/private"
+	"github.com/hiddenweb-go/hiddenweb/internal/recipefile"
 )
 
 // Error is an entry that is wrong, or that does not fit the site. Several are joined by [errors.Join].
@@ -13,8 +16,11 @@ type Error struct {
 	Line    int    // 0 if it is not known
 	Path    string // such as "each.0.field"; empty for the file as a whole
 	Message string
-	Learned bool // a crawl wrote the entry, so it may be learned again
+
+	misfit
 }
+
+type misfit = private.Part[recipefile.Misfit]
 
 func (e *Error) Error() string {
 	where := cmp.Or(e.File, "recipe")
@@ -27,15 +33,12 @@ func (e *Error) Error() string {
 	return where + ": " + e.Message
 }
 
-// Errorf returns an error about the entry at a path, with its line, or that of the nearest entry around it.
-func (r *Recipe) Errorf(path, format string, args ...any) *Error {
-	e := &Error{File: r.file, Path: path, Message: fmt.Sprintf(format, args...)}
-	for at := path; e.Line == 0 && at != ""; at = at[:max(strings.LastIndexByte(at, '.'), 0)] {
-		e.Line = r.lines[at]
-	}
-	key, _, _ := strings.Cut(path, ".")
-	e.Learned = r.IsLearned(key)
-	return e
+// errorf returns an error about the entry at a path, with its line.
+func (r *Recipe) errorf(path, format string, args ...any) *Error {
+	from := private.Of(r)
+	err := &Error{File: from.File, Line: from.Line(path), Path: path, Message: fmt.Sprintf(format, args...)}
+	private.Of(err).Learned = recipefile.IsLearned(r.Learned, path)
+	return err
 }
 
 func within(path string, step any) string {

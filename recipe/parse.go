@@ -14,6 +14,9 @@ import (
 	"go.yaml.in/yaml/v4"
 	"golang.org/x/text/encoding/unicode"
 	"golang.org/x/text/transform"
+
+	"github.com/hiddenweb-go/hiddenweb/internal/private"
+	"github.com/hiddenweb-go/hiddenweb/internal/recipefile"
 )
 
 // Limits on a file.
@@ -41,9 +44,10 @@ func Load(path string) (*Recipe, error) {
 func Parse(data []byte) (*Recipe, error) { return parse("", data) }
 
 func parse(file string, data []byte) (*Recipe, error) {
-	r := &Recipe{file: file, lines: map[string]int{}}
+	r := &Recipe{}
+	*private.Of(r) = recipefile.Origin{File: file, Lines: map[string]int{}}
 	if len(data) > maxBytes {
-		return nil, r.Errorf("", "it is larger than 1 MiB: put long lists of values in a table")
+		return nil, r.errorf("", "it is larger than 1 MiB: put long lists of values in a table")
 	}
 	if err := r.read(data); err != nil {
 		return nil, err
@@ -68,7 +72,7 @@ var lineEnds = strings.NewReplacer("\r\n", "\n", "\r", "\n")
 func (r *Recipe) read(data []byte) error {
 	data, _, err := transform.Bytes(unicode.BOMOverride(transform.Nop), data)
 	if err != nil || !utf8.Valid(data) || bytes.IndexByte(data, 0) >= 0 {
-		return r.Errorf("", "it is not text in UTF-8: save it in that encoding")
+		return r.errorf("", "it is not text in UTF-8: save it in that encoding")
 	}
 	text := lineEnds.Replace(string(data))
 	d := decoder{recipe: r, source: strings.Split(text, "\n"), room: maxValues}

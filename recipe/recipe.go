@@ -1,14 +1,22 @@
-// Package recipe is what is known about one search form: where it is, how to fill it, how to read its
-// answers and what to expect of them. A recipe is a plain value, and the same as a YAML or JSON file.
-// Only its page is required. The package needs no crawler.
+// Package recipe holds what is known about one search form: where it is, how to fill it, how to read
+// its answers and what to expect of them. Give a recipe to a crawl as hiddenweb.Job.Recipe, and the
+// crawl follows it instead of exploring the site and guessing.
+//
+//	known, err := recipe.Parse([]byte(`
+//	page: https://board.example/search
+//	fixed: {Status: Active}
+//	each: [{field: County, options: true}]
+//	columns: {issued: {from: Date issued, type: date}}
+//	`))
+//
+// A [Recipe] is a plain value, and the same as a YAML or JSON file. Only its page is required. A
+// crawl writes one for each form that it has asked. docs/recipes.md describes every key.
 package recipe
 
 import (
-	"slices"
+	"github.com/hiddenweb-go/hiddenweb/internal/private"
+	"github.com/hiddenweb-go/hiddenweb/internal/recipefile"
 )
-
-// Version is the newest version of the format.
-const Version = 1
 
 // Recipe describes one form. Fields, options and buttons are named by their labels, or by the names
 // and values that are sent. A crawl does not change it.
@@ -38,9 +46,11 @@ type Recipe struct {
 	// when they stop fitting. All others are stated, and then are an error.
 	Learned Values `json:"learned,omitempty"`
 
-	file  string         // that it was loaded from
-	lines map[string]int // by path, as in "each.0.field"
+	origin
 }
+
+// origin is the file and the lines that a recipe was read from, which its errors name.
+type origin = private.Part[recipefile.Origin]
 
 // Values is a list of texts. A file may give a single one without the brackets.
 type Values []string
@@ -129,9 +139,4 @@ type Expect struct {
 type Bounds struct {
 	Min int `json:"min,omitzero"`
 	Max int `json:"max,omitzero"`
-}
-
-// IsLearned reports whether a crawl wrote a top-level key, such as "button".
-func (r *Recipe) IsLearned(key string) bool {
-	return slices.ContainsFunc(r.Learned, func(learned string) bool { return plainKey(learned) == key })
 }

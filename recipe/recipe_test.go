@@ -10,6 +10,7 @@ import (
 
 	"golang.org/x/text/encoding/unicode"
 
+	"github.com/hiddenweb-go/hiddenweb/internal/recipefile"
 	"github.com/hiddenweb-go/hiddenweb/recipe"
 )
 
@@ -134,7 +135,7 @@ func FuzzParse(f *testing.F) {
 		if err != nil || len(text) > 1000 { // YAML's keys end at 1,024 characters
 			return
 		}
-		r.Version = recipe.Version
+		r.Version = recipefile.Version
 		for _, written := range []string{string(r.YAML()), asJSON(t, r)} {
 			if got, want := parse(t, written).YAML(), r.YAML(); string(got) != string(want) {
 				t.Errorf("got:\n%s\nwant:\n%s", got, want)

@@ -23,23 +23,12 @@ type Value struct {
 	Text string `json:"text,omitzero"` // before a token, such as "Bearer "
 
 	// A token is in a cookie, or in the recipe's page, or in the answer to Call.
-	Cookie string `json:"cookie,omitzero"`
-	Call   *Call  `json:"call,omitzero"`
+	Cookie string   `json:"cookie,omitzero"`
+	Call   *Request `json:"call,omitzero"` // with no Headers, Tokens or Fields
 	// There it is picked by From, a CSS selector or a JSONPath, or it stands right after the text After.
 	From      string `json:"from,omitzero"`
 	Attribute string `json:"attribute,omitzero"` // of the element that From picks, in place of its text
 	After     string `json:"after,omitzero"`
-}
-
-// IsToken reports whether the value has to be fetched.
-func (v Value) IsToken() bool { return v.Cookie != "" || v.From != "" || v.After != "" }
-
-// Call is a request that gives a token.
-type Call struct {
-	Method string          `json:"method,omitzero"`
-	URL    string          `json:"url"`
-	JSON   json.RawMessage `json:"json,omitempty"`
-	Body   string          `json:"body,omitzero"`
 }
 
 // Field describes a parameter of a [Request]. One that the request lacks is added when a query sets it.

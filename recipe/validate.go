@@ -3,6 +3,7 @@ package recipe
 import (
 	"errors"
 	"maps"
+	"net/url"
 	"reflect"
 	"slices"
 	"strconv"
@@ -12,6 +13,7 @@ import (
 	"github.com/andybalholm/cascadia"
 	"github.com/theory/jsonpath"
 
+	"github.com/hiddenweb-go/hiddenweb/internal/recipefile"
 	"github.com/hiddenweb-go/hiddenweb/internal/text/english"
 	"github.com/hiddenweb-go/hiddenweb/internal/typed"
 )
@@ -24,7 +26,7 @@ const (
 // Validate finds all that is wrong with a recipe, short of trying it on the site. Its errors are [*Error]s.
 func (r *Recipe) Validate() error {
 	c := &checker{Recipe: r}
-	c.require(r.Version <= Version, "version", newerVersion, r.Version, Version)
+	c.require(r.Version <= recipefile.Version, "version", newerVersion, r.Version, recipefile.Version)
 	c.require(r.Version >= 0, "version", "it is negative")
 	c.page()
 	for i, step := range r.Before {
@@ -44,7 +46,7 @@ func (r *Recipe) Validate() error {
 	c.also()
 	learnable := slices.DeleteFunc(keysOf(reflect.TypeFor[Recipe]()), func(key string) bool { return key == "version" || key == "learned" })
 	for i, key := range r.Learned {
-		c.require(slices.Contains(learnable, plainKey(key)), within("learned", i), "unknown key %q; the keys are %s", key, english.Some(learnable))
+		c.require(slices.Contains(learnable, recipefile.PlainKey(key)), within("learned", i), "unknown key %q; the keys are %s", key, english.Some(learnable))
 	}
 	return errors.Join(c.errs[:min(len(c.errs), maxErrors)]...)
 }
@@ -58,8 +60,16 @@ type checker struct {
 
 func (c *checker) require(ok bool, path, format string, args ...any) {
 	if !ok && len(c.errs) < maxErrors {
-		c.errs = append(c.errs, c.Errorf(path, format, args...))
+		c.errs = append(c.errs, c.errorf(path, format, args...))
 	}
+}
+
+func (c *checker) page() {
+	page, err := url.Parse(c.Page)
+	isFull := err == nil && (page.Scheme == "http" || page.Scheme == "https") && page.Host != ""
+	c.require(isFull || recipefile.IsRelative(c.Page), "page",
+		"it needs the full address of the form's page, such as https://example.org/search, or one that is relative to each seed, such as ./search")
+	c.require(err != nil || page.User == nil, "page", "a recipe may hold no user name or password")
 }
 
 const maxSelector = 1000 // bytes, which also bounds its nesting

@@ -21,16 +21,16 @@ func (c *checker) request() {
 		return
 	}
 	c.require(c.Form == "" && c.Button == "", "request", "it stands in place of a form, so leave out form and button")
-	c.call("request", Call{Method: r.Method, URL: r.URL, JSON: r.JSON, Body: r.Body})
+	c.call("request", r)
 	for _, name := range slices.Sorted(maps.Keys(r.Headers)) {
 		path, value := within("request.headers", name), r.Headers[name]
 		c.require(httpguts.ValidHeaderFieldName(name) && httpguts.ValidHeaderFieldValue(value.Text), path, "no header can have that name or value")
-		c.require(!secretHeader.MatchString(name) || value.IsToken(), path, "a recipe may hold no cookie, key or password: give it by --header or Job.Header")
+		c.require(!secretHeader.MatchString(name) || value.isToken(), path, "a recipe may hold no cookie, key or password: give it by --header or Job.Header")
 		c.value(path, value)
 	}
 	for _, name := range slices.Sorted(maps.Keys(r.Tokens)) {
 		path := within("request.tokens", name)
-		c.require(r.Tokens[name].IsToken(), path, "it needs one of from, after and cookie")
+		c.require(r.Tokens[name].isToken(), path, "it needs one of from, after and cookie")
 		c.value(path, r.Tokens[name])
 	}
 	for _, name := range slices.Sorted(maps.Keys(r.Fields)) {
@@ -39,7 +39,8 @@ func (c *checker) request() {
 	}
 }
 
-func (c *checker) call(path string, call Call) {
+// call checks what is sent, be it the search or the call that gives a token.
+func (c *checker) call(path string, call *Request) {
 	method := strings.ToUpper(call.Method)
 	c.require(method == "" || method == http.MethodGet || method == http.MethodPost, path+".method", "only GET and POST are ever sent, since %s may act on the site", method)
 	address, err := url.Parse(call.URL)
@@ -59,8 +60,9 @@ func (c *checker) value(path string, v Value) {
 		c.selector(path+".from", v.From)
 	}
 	if v.Call != nil {
-		c.require(v.IsToken(), path, "it needs from, after or cookie, to say where the call's answer has the token")
-		c.call(path+".call", *v.Call)
+		c.require(v.isToken(), path, "it needs from, after or cookie, to say where the call's answer has the token")
+		c.require(len(v.Call.Headers)+len(v.Call.Tokens)+len(v.Call.Fields) == 0, path+".call", "it can have no headers, tokens or fields")
+		c.call(path+".call", v.Call)
 	}
 }
 
@@ -85,6 +87,9 @@ func (c *checker) jsonPath(path, expression string) {
 	_, err := jsonpath.Parse(expression)
 	c.require(err == nil, path, "%q is not a JSONPath such as $.data.items: %v", expression, err)
 }
+
+// isToken reports whether the value says where it is to be fetched from.
+func (v Value) isToken() bool { return countStated(v.Cookie, v.From, v.After) > 0 }
 
 func countStated(texts ...string) int {
 	return len(slices.DeleteFunc(texts, func(text string) bool { return text == "" }))

@@ -10,6 +10,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/hiddenweb-go/hiddenweb"
+	"github.com/hiddenweb-go/hiddenweb/internal/recipeinfo"
 	"github.com/hiddenweb-go/hiddenweb/probe"
 )
 
@@ -40,7 +41,7 @@ func crawlCommand() *cobra.Command {
 			if job.Recipe, err = known.load(); err != nil {
 				return err
 			}
-			if flags.savedRecipe != "" && job.Recipe != nil && job.Recipe.IsRelative() {
+			if flags.savedRecipe != "" && job.Recipe != nil && recipeinfo.IsRelative(job.Recipe) {
 				return usagef("--save-recipe writes the recipe of one site, so it cannot go with a recipe whose page is relative")
 			}
 			if task {

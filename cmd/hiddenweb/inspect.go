@@ -14,6 +14,7 @@ import (
 	"github.com/hiddenweb-go/hiddenweb"
 	"github.com/hiddenweb-go/hiddenweb/formmodel"
 	"github.com/hiddenweb-go/hiddenweb/internal/fit"
+	"github.com/hiddenweb-go/hiddenweb/internal/recipeinfo"
 	"github.com/hiddenweb-go/hiddenweb/matcher"
 	"github.com/hiddenweb-go/hiddenweb/response"
 )
@@ -94,7 +95,7 @@ func (f *inspectFlags) run(cmd *cobra.Command, source string) error {
 		return err
 	}
 	if known != nil {
-		if judge = fit.Judge(known, judge); !isWebAddress(source) && !known.IsRelative() {
+		if judge = fit.Judge(known, judge); !isWebAddress(source) && !recipeinfo.IsRelative(known) {
 			f.url = cmp.Or(f.url, known.Page)
 		}
 	}

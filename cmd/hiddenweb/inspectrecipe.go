@@ -9,6 +9,7 @@ import (
 	"github.com/hiddenweb-go/hiddenweb/internal/crawl/columns"
 	"github.com/hiddenweb-go/hiddenweb/internal/crawl/recipes"
 	"github.com/hiddenweb-go/hiddenweb/internal/fit"
+	"github.com/hiddenweb-go/hiddenweb/internal/recipeinfo"
 	"github.com/hiddenweb-go/hiddenweb/recipe"
 	"github.com/hiddenweb-go/hiddenweb/response"
 )
@@ -48,7 +49,7 @@ func firstSearch(ctx context.Context, r *recipe.Recipe, page *response.Exchange,
 		return formmodel.Request{}, err
 	}
 	if why := picked.Form.Refusal(picked.Class); why != "" {
-		return formmodel.Request{}, r.Errorf("form", "it is not sent: %s", why)
+		return formmodel.Request{}, recipeinfo.Errorf(r, "form", "it is not sent: %s", why)
 	}
 	plan, err := fit.Resolve(r, picked.Form)
 	if err != nil {

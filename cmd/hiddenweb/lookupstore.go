@@ -15,6 +15,7 @@ import (
 	"github.com/hiddenweb-go/hiddenweb"
 	"github.com/hiddenweb-go/hiddenweb/internal/crawl/discovery"
 	"github.com/hiddenweb-go/hiddenweb/internal/frontier"
+	"github.com/hiddenweb-go/hiddenweb/internal/recipeinfo"
 	"github.com/hiddenweb-go/hiddenweb/internal/store"
 	"github.com/hiddenweb-go/hiddenweb/internal/weburl"
 	"github.com/hiddenweb-go/hiddenweb/recipe"
@@ -75,7 +76,7 @@ func (f *lookupFlags) spec(job hiddenweb.Job) (store.Spec, error) {
 		Key: key, Restart: job.Restart, MaxRequests: math.MaxInt32,
 		Seeds: []store.Lead{{Site: weburl.Site(page), Link: frontier.Link{URL: page}, Rank: store.SeedRank}},
 	}
-	if job.Recipe != nil && slices.ContainsFunc(job.Recipe.All(), func(r *recipe.Recipe) bool { return len(r.Records.Key) > 0 }) {
+	if job.Recipe != nil && slices.ContainsFunc(recipeinfo.All(job.Recipe), func(r *recipe.Recipe) bool { return len(r.Records.Key) > 0 }) {
 		spec.Register = &key // another register may use the same numbers
 	}
 	return spec, err

@@ -11,6 +11,7 @@ import (
 
 	"github.com/hiddenweb-go/hiddenweb"
 	"github.com/hiddenweb-go/hiddenweb/formmodel"
+	"github.com/hiddenweb-go/hiddenweb/internal/recipeinfo"
 	"github.com/hiddenweb-go/hiddenweb/internal/store"
 	"github.com/hiddenweb-go/hiddenweb/probe"
 	"github.com/hiddenweb-go/hiddenweb/recipe"
@@ -66,7 +67,7 @@ func joinRecipes(forms []hiddenweb.Form, records int) (whole recipe.Recipe, left
 			return other.Page == r.Page && other.Form == r.Form && reflect.DeepEqual(other.Before, r.Before) && reflect.DeepEqual(other.Request, r.Request)
 		}
 		switch {
-		case best.Report.Records >= records, slices.ContainsFunc(whole.All(), hasItsWay):
+		case best.Report.Records >= records, slices.ContainsFunc(recipeinfo.All(&whole), hasItsWay):
 		case form.Site != best.Site, form.Report.Stop == probe.Static, store.IsSideSearch(form.Report, best.Report):
 			leftOut = append(leftOut, form)
 		default:

@@ -61,7 +61,7 @@ func Parse(r formmodel.Request) (Call, error) {
 }
 
 // Stated reads a call as a recipe has it, whose address may be relative to a page.
-func Stated(page string, stated recipe.Call) (Call, error) {
+func Stated(page string, stated recipe.Request) (Call, error) {
 	address, err := weburl.Resolve(page, stated.URL)
 	if err != nil {
 		return Call{}, err
@@ -74,9 +74,9 @@ func Stated(page string, stated recipe.Call) (Call, error) {
 }
 
 // Recipe is the call as a recipe has it.
-func (c Call) Recipe() recipe.Call {
+func (c Call) Recipe() recipe.Request {
 	r := c.Request()
-	stated := recipe.Call{URL: r.URL}
+	stated := recipe.Request{URL: r.URL}
 	if r.Method != http.MethodGet {
 		stated.Method = r.Method
 	}

@@ -26,7 +26,7 @@ type Search struct {
 // New returns the search that a recipe's request states, before anything has been asked.
 func New(r *recipe.Recipe) (*Search, error) {
 	request := r.Request
-	call, err := Stated(r.Page, recipe.Call{Method: request.Method, URL: request.URL, JSON: request.JSON, Body: request.Body})
+	call, err := Stated(r.Page, *request)
 	if err != nil {
 		return nil, err
 	}

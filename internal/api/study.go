@@ -5,6 +5,7 @@ import (
 	"maps"
 	"slices"
 
+	"github.com/hiddenweb-go/hiddenweb/internal/recipeinfo"
 	"github.com/hiddenweb-go/hiddenweb/recipe"
 	"github.com/hiddenweb-go/hiddenweb/response"
 )
@@ -71,7 +72,7 @@ func (t *study) begin(ctx context.Context) (err error) {
 	if t.page, err = t.ask(ctx, t.call); err != nil {
 		return err
 	}
-	if t.page.Verdict == response.Error && t.recipe.IsLearned("paging") && len(t.presets()) > 0 {
+	if t.page.Verdict == response.Error && recipeinfo.IsLearned(t.recipe, "paging") && len(t.presets()) > 0 {
 		t.pager = pager{}
 		t.page, err = t.ask(ctx, t.call)
 	}
@@ -162,7 +163,7 @@ func (t *study) settlePaging(ctx context.Context) error {
 		return nil
 	}
 	trials := pagingTrials{send: t.send, call: t.pager.sized(t.call, t.pager.Rows), page: t.page, hints: t.hints, pager: t.pager}
-	if t.recipe.IsLearned("paging") && t.pager.position() != "" {
+	if recipeinfo.IsLearned(t.recipe, "paging") && t.pager.position() != "" {
 		next, hasNext := t.pager.next(t.pager.begin(t.call), t.page)
 		if !hasNext || !t.page.hasMore() {
 			return nil

@@ -11,6 +11,7 @@ import (
 	"golang.org/x/net/html"
 
 	"github.com/hiddenweb-go/hiddenweb/internal/html/dom"
+	"github.com/hiddenweb-go/hiddenweb/internal/recipeinfo"
 	"github.com/hiddenweb-go/hiddenweb/internal/text/jsonstring"
 	"github.com/hiddenweb-go/hiddenweb/recipe"
 )
@@ -91,7 +92,7 @@ func Trace(token string, doc Document, cookies []*http.Cookie) (recipe.Value, bo
 		}
 	}
 	for _, place := range places {
-		if place.IsToken() && TokenIn(place, doc, cookies) == token {
+		if recipeinfo.IsToken(place) && TokenIn(place, doc, cookies) == token {
 			return place, true
 		}
 	}

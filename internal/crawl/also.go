@@ -9,6 +9,7 @@ import (
 	"slices"
 
 	"github.com/hiddenweb-go/hiddenweb/formmodel"
+	"github.com/hiddenweb-go/hiddenweb/internal/recipeinfo"
 	"github.com/hiddenweb-go/hiddenweb/internal/store"
 	"github.com/hiddenweb-go/hiddenweb/probe"
 	"github.com/hiddenweb-go/hiddenweb/recipe"
@@ -67,10 +68,10 @@ func (v *visit) formID(model *formmodel.Form) string {
 	}
 	r := v.recipe()
 	own := recipe.Recipe{Before: r.Before}
-	if !r.IsLearned("fixed") {
+	if !recipeinfo.IsLearned(r, "fixed") {
 		own.Fixed = r.Fixed
 	}
-	if !r.IsLearned("each") {
+	if !recipeinfo.IsLearned(r, "each") {
 		own.Each = r.Each
 	}
 	if len(own.Before)+len(own.Fixed)+len(own.Each) == 0 {

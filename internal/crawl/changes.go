@@ -5,6 +5,7 @@ import (
 
 	"github.com/hiddenweb-go/hiddenweb/formmodel"
 	"github.com/hiddenweb-go/hiddenweb/internal/crawl/replay"
+	"github.com/hiddenweb-go/hiddenweb/internal/recipeinfo"
 	"github.com/hiddenweb-go/hiddenweb/internal/store"
 )
 
@@ -16,8 +17,8 @@ func (v *visit) beginRefresh(ctx context.Context, forms []store.Form) (err error
 	for _, form := range forms {
 		rules.Forms[form.ID] = form.Model
 	}
-	for _, r := range v.recipe().All() {
-		rules.Columns = rules.Columns || len(r.Columns) > 0 && !r.IsLearned("columns")
+	for _, r := range recipeinfo.All(v.recipe()) {
+		rules.Columns = rules.Columns || len(r.Columns) > 0 && !recipeinfo.IsLearned(r, "columns")
 		rules.Keyed = rules.Keyed || len(r.Records.Key) > 0
 	}
 	v.changes, err = replay.OpenChanges(ctx, v.asStored(), rules)

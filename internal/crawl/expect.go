@@ -6,6 +6,7 @@ import (
 
 	"github.com/hiddenweb-go/hiddenweb/internal/crawl/columns"
 	"github.com/hiddenweb-go/hiddenweb/internal/fit"
+	"github.com/hiddenweb-go/hiddenweb/internal/recipeinfo"
 	"github.com/hiddenweb-go/hiddenweb/internal/store"
 	"github.com/hiddenweb-go/hiddenweb/probe"
 	"github.com/hiddenweb-go/hiddenweb/recipe"
@@ -28,15 +29,15 @@ func (v *visit) unmet() []*recipe.Error {
 	unmet := columns.Check(r, counts, rest)
 	for _, name := range fit.Key(r) {
 		if slices.ContainsFunc(v.opened, func(h *harvest) bool { return h.output.fields.Lacks(name) }) {
-			unmet = append(unmet, r.Errorf("records.key", "no record has the field %q", name))
+			unmet = append(unmet, recipeinfo.Errorf(r, "records.key", "no record has the field %q", name))
 		}
 	}
 	for _, h := range v.opened {
 		if h.output.sharedKey != "" {
-			unmet = append(unmet, r.Errorf("records.key", "different records have the key %q, so add a field to it", h.output.sharedKey))
+			unmet = append(unmet, recipeinfo.Errorf(r, "records.key", "different records have the key %q, so add a field to it", h.output.sharedKey))
 		}
 		if page := h.selectors.leftOutOn; page != "" {
-			unmet = append(unmet, r.Errorf("records.rows", "%q leaves out elements like those that it picks, as on %s; if that is meant, say so with :not()",
+			unmet = append(unmet, recipeinfo.Errorf(r, "records.rows", "%q leaves out elements like those that it picks, as on %s; if that is meant, say so with :not()",
 				r.Records.Rows, page))
 		}
 	}
@@ -50,7 +51,7 @@ func (v *visit) checkExpectations(ctx context.Context) error {
 		return nil
 	}
 	if len(v.opened) == 0 {
-		return v.recipe().Errorf("page", "it no longer leads to the form, and the site has no other that the recipe fits")
+		return recipeinfo.Errorf(v.recipe(), "page", "it no longer leads to the form, and the site has no other that the recipe fits")
 	}
 	h := slices.MaxFunc(v.opened, func(a, b *harvest) int { return a.output.table.Counts().Records - b.output.table.Counts().Records })
 	report := &h.form.Report

@@ -15,6 +15,7 @@ import (
 	"github.com/hiddenweb-go/hiddenweb/internal/crawl/lookup"
 	"github.com/hiddenweb-go/hiddenweb/internal/fit"
 	"github.com/hiddenweb-go/hiddenweb/internal/frontier"
+	"github.com/hiddenweb-go/hiddenweb/internal/recipeinfo"
 	"github.com/hiddenweb-go/hiddenweb/internal/store"
 	"github.com/hiddenweb-go/hiddenweb/internal/weburl"
 )
@@ -44,7 +45,7 @@ func (o *opening) offer(ctx context.Context, h *harvest) error {
 
 func (h *harvest) lookupFields() lookup.Fields {
 	var fixed formmodel.Query
-	if r := h.visit.givenRecipe(); r != nil && !r.IsLearned("fixed") {
+	if r := h.visit.givenRecipe(); r != nil && !recipeinfo.IsLearned(r, "fixed") {
 		if plan, err := fit.Resolve(r, h.model()); err == nil { // the form was admitted, so it fits
 			fixed = plan.Fixed
 		}

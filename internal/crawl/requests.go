@@ -13,6 +13,7 @@ import (
 	"github.com/hiddenweb-go/hiddenweb/internal/crawl/client"
 	"github.com/hiddenweb-go/hiddenweb/internal/crawl/scout"
 	"github.com/hiddenweb-go/hiddenweb/internal/fetch"
+	"github.com/hiddenweb-go/hiddenweb/internal/recipeinfo"
 	"github.com/hiddenweb-go/hiddenweb/internal/render"
 	"github.com/hiddenweb-go/hiddenweb/internal/store"
 	"github.com/hiddenweb-go/hiddenweb/recipe"
@@ -30,7 +31,7 @@ func (f *siteForms) addRequest(ctx context.Context, caller *calls.Caller, depth 
 	v, source := f.visit, caller.Source()
 	search, err := api.New(source)
 	if err != nil {
-		return "", nil, source.Errorf("request", "%v", err)
+		return "", nil, recipeinfo.Errorf(source, "request", "%v", err)
 	}
 	if id = v.inRegister(requestMark + search.Key()); f.ids[id] {
 		return id, nil, nil
@@ -40,7 +41,7 @@ func (f *siteForms) addRequest(ctx context.Context, caller *calls.Caller, depth 
 	}
 	model, err := search.Form(source.Page)
 	if err != nil {
-		return "", nil, source.Errorf("request", "%v", err)
+		return "", nil, recipeinfo.Errorf(source, "request", "%v", err)
 	}
 	f.ids[id] = true
 	h := &harvest{visit: v, depth: depth, caller: caller, form: store.Form{
@@ -183,7 +184,7 @@ func (r *route) openRequest(ctx context.Context, unfinished []*harvest) ([]*harv
 		}
 	}
 	caller := v.newCaller(r.recipe)
-	if r.recipe.IsLearned("request") && !v.run.plan.DryRun && !r.isFinished(unfinished) {
+	if recipeinfo.IsLearned(r.recipe, "request") && !v.run.plan.DryRun && !r.isFinished(unfinished) {
 		if err := caller.Study(ctx, nil); err != nil {
 			return nil, err
 		}
@@ -192,7 +193,7 @@ func (r *route) openRequest(ctx context.Context, unfinished []*harvest) ([]*harv
 			return nil, errNoPage
 		}
 		if caller.Failure != "" && !caller.WasRefused {
-			return nil, r.recipe.Errorf("request", "it no longer lists records: %s", caller.Failure)
+			return nil, recipeinfo.Errorf(r.recipe, "request", "it no longer lists records: %s", caller.Failure)
 		}
 	}
 	return r.admitRequest(ctx, caller, unfinished)

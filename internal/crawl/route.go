@@ -13,6 +13,7 @@ import (
 	"github.com/hiddenweb-go/hiddenweb/internal/crawl/recipes"
 	"github.com/hiddenweb-go/hiddenweb/internal/fetch"
 	"github.com/hiddenweb-go/hiddenweb/internal/frontier"
+	"github.com/hiddenweb-go/hiddenweb/internal/recipeinfo"
 	"github.com/hiddenweb-go/hiddenweb/internal/store"
 	"github.com/hiddenweb-go/hiddenweb/internal/weburl"
 	"github.com/hiddenweb-go/hiddenweb/probe"
@@ -51,7 +52,7 @@ func (v *visit) followRecipes(ctx context.Context, unfinished []*harvest) error 
 	var failed []probe.Gap // of the pages that could not be had
 	var asked []*harvest   // the forms of the other recipes
 	v.turns.unclaimed = unfinished
-	for place := range v.run.plan.Recipe.All() {
+	for place := range recipeinfo.All(v.run.plan.Recipe) {
 		v.turnTo(place)
 		r := &route{visit: v, recipe: v.recipe()}
 		v.route = r
@@ -60,7 +61,7 @@ func (v *visit) followRecipes(ctx context.Context, unfinished []*harvest) error 
 		found, err := r.reach(ctx, stored)
 		misfit, isMisfit := errors.AsType[*recipe.Error](err)
 		switch {
-		case isMisfit && misfit.Learned && lost < 0: // exploring can look for only one recipe's form
+		case isMisfit && recipeinfo.MayRelearn(misfit) && lost < 0: // exploring can look for only one recipe's form
 			v.client.Log.InfoContext(ctx, "the recipe no longer leads to its form, so the site is explored", "cause", err)
 			lost, v.turns.unclaimed, err = place, stored, v.Commit(ctx)
 		case errors.Is(err, errNoPage):
@@ -132,7 +133,7 @@ func (r *route) open(ctx context.Context, unfinished []*harvest) ([]*harvest, er
 	case resp == nil && page != nil && page.Status != http.StatusNotFound && page.Status != http.StatusGone:
 		return nil, errNoPage
 	case resp == nil:
-		return nil, r.recipe.Errorf("page", "%s is gone, or leads to another site", r.recipe.Page)
+		return nil, recipeinfo.Errorf(r.recipe, "page", "%s is gone, or leads to another site", r.recipe.Page)
 	case !client.MayBeHTML(resp):
 		return r.openAddress(ctx, resp, unfinished)
 	}
@@ -183,9 +184,7 @@ func (r *route) survive(ctx context.Context, err error) error {
 
 // loud is an error that learning again would not mend.
 func loud(r *recipe.Recipe, path, format string, args ...any) error {
-	err := r.Errorf(path, format, args...)
-	err.Learned = false
-	return err
+	return recipeinfo.FinalErrorf(r, path, format, args...)
 }
 
 // pick finds the form on a page, running its scripts if there is none without them.
@@ -312,7 +311,7 @@ func (r *route) press(ctx context.Context, index int, resp *fetch.Response) (_ *
 	case misfit != nil:
 		return nil, misfit
 	case step.Refusal != "":
-		return nil, r.recipe.Errorf(fmt.Sprint("before.", index), "it is not sent: %s", step.Refusal)
+		return nil, recipeinfo.Errorf(r.recipe, fmt.Sprint("before.", index), "it is not sent: %s", step.Refusal)
 	case step.Submits && v.run.plan.DryRun:
 		return nil, r.stopBefore(ctx, step.Request)
 	}

@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/hiddenweb-go/hiddenweb/internal/recipeinfo"
 	"github.com/hiddenweb-go/hiddenweb/recipe"
 	"github.com/hiddenweb-go/hiddenweb/response"
 )
@@ -13,7 +14,7 @@ import (
 // compared with what the judge finds, since one that still picks some rows would lose the rest unseen.
 func StatesRows(r *recipe.Recipe) bool {
 	own := r.Records
-	return own.Rows != "" && (!r.IsLearned("records") || own.Link+own.Title+own.Next != "")
+	return own.Rows != "" && (!recipeinfo.IsLearned(r, "records") || own.Link+own.Title+own.Next != "")
 }
 
 // Judge returns base with the recipe's selectors and key, and a filter for each column that has a selector.

@@ -16,6 +16,7 @@ import (
 	"github.com/hiddenweb-go/hiddenweb/internal/formops"
 	"github.com/hiddenweb-go/hiddenweb/internal/html/dom"
 	"github.com/hiddenweb-go/hiddenweb/internal/html/outline"
+	"github.com/hiddenweb-go/hiddenweb/internal/recipeinfo"
 	"github.com/hiddenweb-go/hiddenweb/internal/text/english"
 	"github.com/hiddenweb-go/hiddenweb/internal/weburl"
 	"github.com/hiddenweb-go/hiddenweb/recipe"
@@ -34,7 +35,7 @@ func PickForm(r *recipe.Recipe, x *response.Exchange) (*formmodel.Form, error) {
 	}
 	form, err := p.form(r.Form)
 	if err != nil {
-		return nil, r.Errorf("form", "%v", err)
+		return nil, recipeinfo.Errorf(r, "form", "%v", err)
 	}
 	return form, nil
 }
@@ -44,7 +45,7 @@ func PickForm(r *recipe.Recipe, x *response.Exchange) (*formmodel.Form, error) {
 func Press(r *recipe.Recipe, step int, x *response.Exchange) (formmodel.Request, *formmodel.Form, error) {
 	path := entryPath("before", step)
 	if step < 0 || step >= len(r.Before) {
-		return formmodel.Request{}, nil, r.Errorf(path, "there is no such step")
+		return formmodel.Request{}, nil, recipeinfo.Errorf(r, path, "there is no such step")
 	}
 	p, err := readPage(x)
 	if err != nil {
@@ -56,7 +57,7 @@ func Press(r *recipe.Recipe, step int, x *response.Exchange) (formmodel.Request,
 		if link := p.link(s.Press); link != "" && s.Form == "" && len(s.Choose) == 0 {
 			return formmodel.Request{Method: http.MethodGet, URL: link}, nil, nil
 		}
-		return formmodel.Request{}, nil, r.Errorf(path, "%v", err)
+		return formmodel.Request{}, nil, recipeinfo.Errorf(r, path, "%v", err)
 	}
 	in := &resolver{Recipe: r, form: form}
 	q := in.query(path+".choose", s.Choose)
@@ -70,7 +71,7 @@ func Press(r *recipe.Recipe, step int, x *response.Exchange) (formmodel.Request,
 	}
 	request, err := form.Press(button, q)
 	if err != nil {
-		return formmodel.Request{}, nil, r.Errorf(path, "%v", err)
+		return formmodel.Request{}, nil, recipeinfo.Errorf(r, path, "%v", err)
 	}
 	return request, formops.WithButton(form, button), nil
 }

@@ -13,6 +13,7 @@ import (
 	"golang.org/x/text/unicode/norm"
 
 	"github.com/hiddenweb-go/hiddenweb/formmodel"
+	"github.com/hiddenweb-go/hiddenweb/internal/recipeinfo"
 	"github.com/hiddenweb-go/hiddenweb/internal/text/english"
 	"github.com/hiddenweb-go/hiddenweb/internal/text/words"
 	"github.com/hiddenweb-go/hiddenweb/recipe"
@@ -48,7 +49,7 @@ func Resolve(r *recipe.Recipe, form *formmodel.Form) (*Plan, error) {
 	s.checkOverlap(p)
 	var stated []error
 	for _, misfit := range s.misfits {
-		if misfit.Learned {
+		if recipeinfo.MayRelearn(misfit) {
 			p.drop(misfit)
 		} else {
 			stated = append(stated, misfit)
@@ -82,7 +83,7 @@ type resolver struct {
 func entryPath[T string | int](path string, step T) string { return fmt.Sprint(path, ".", step) }
 
 func (s *resolver) misfit(path, format string, args ...any) {
-	s.misfits = append(s.misfits, s.Errorf(path, format, args...))
+	s.misfits = append(s.misfits, recipeinfo.Errorf(s.Recipe, path, format, args...))
 }
 
 // checkOverlap finds a field that would be set twice in one query.
@@ -95,7 +96,7 @@ func (s *resolver) checkOverlap(p *Plan) {
 			}
 			_, fixed := p.Fixed[field.Name]
 			switch {
-			case fixed && s.IsLearned("fixed") && !s.IsLearned("each"):
+			case fixed && recipeinfo.IsLearned(s.Recipe, "fixed") && !recipeinfo.IsLearned(s.Recipe, "each"):
 				delete(p.Fixed, field.Name) // what is stated wins
 			case fixed || enumerated[field.Name]:
 				s.misfit(entryPath("each", i), "the field %q is set by another entry too", field.Name)

@@ -20,6 +20,7 @@ import (
 
 	"github.com/hiddenweb-go/hiddenweb/formmodel"
 	"github.com/hiddenweb-go/hiddenweb/internal/api"
+	"github.com/hiddenweb-go/hiddenweb/internal/recipefile"
 	"github.com/hiddenweb-go/hiddenweb/internal/weburl"
 	"github.com/hiddenweb-go/hiddenweb/recipe"
 )
@@ -103,7 +104,7 @@ func draftOf(r request, trace tracer) (*Draft, error) {
 	stated := &recipe.Request{Headers: s.headers()}
 	public, tokens := s.parameters(call)
 	stated.Method, stated.URL, stated.JSON, stated.Body, stated.Tokens = public.Method, public.URL, public.JSON, public.Body, tokens
-	d.Recipe = &recipe.Recipe{Version: recipe.Version, Page: s.publicAddress(r.page()), Request: stated}
+	d.Recipe = &recipe.Recipe{Version: recipefile.Version, Page: s.publicAddress(r.page()), Request: stated}
 	if r.method == http.MethodPost {
 		d.note("The request is a POST, so a crawl needs --post, or Job.AllowPOST.")
 	}

@@ -183,7 +183,7 @@ func (x exchange) sets(cookie string) bool {
 
 // tokenCall is the call as a recipe for another request may repeat it. It is nil for a call to
 // another site, and for one that needs a secret itself, such as a sign-in.
-func (x exchange) tokenCall(r request) *recipe.Call {
+func (x exchange) tokenCall(r request) *recipe.Request {
 	call, err := x.call()
 	if err != nil || weburl.Site(call.Request().URL) != weburl.Site(r.page()) || x.header.Get("Authorization") != "" {
 		return nil

@@ -123,9 +123,9 @@ func (s *secrets) isSecret(p api.Parameter) bool {
 }
 
 // parameters returns a call without its secrets, and the places of those that can be fetched.
-func (s *secrets) parameters(call api.Call) (recipe.Call, map[string]recipe.Value) {
+func (s *secrets) parameters(call api.Call) (recipe.Request, map[string]recipe.Value) {
 	tokens := map[string]recipe.Value{}
-	strip := func(r formmodel.Request) recipe.Call {
+	strip := func(r formmodel.Request) recipe.Request {
 		part, _ := api.Parse(r) // it has been parsed before
 		for _, p := range part.Parameters() {
 			if !s.isSecret(p) {

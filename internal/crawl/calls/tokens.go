@@ -11,6 +11,7 @@ import (
 	"github.com/hiddenweb-go/hiddenweb/internal/api"
 	"github.com/hiddenweb-go/hiddenweb/internal/crawl/client"
 	"github.com/hiddenweb-go/hiddenweb/internal/fetch"
+	"github.com/hiddenweb-go/hiddenweb/internal/recipeinfo"
 	"github.com/hiddenweb-go/hiddenweb/internal/weburl"
 	"github.com/hiddenweb-go/hiddenweb/recipe"
 )
@@ -27,7 +28,7 @@ func (c *Caller) places() []recipe.Value {
 	return slices.Concat(slices.Collect(maps.Values(request.Headers)), slices.Collect(maps.Values(request.Tokens)))
 }
 
-func (c *Caller) hasTokens() bool { return slices.ContainsFunc(c.places(), recipe.Value.IsToken) }
+func (c *Caller) hasTokens() bool { return slices.ContainsFunc(c.places(), recipeinfo.IsToken) }
 
 // fetchTokens loads the page, for its cookies too, and makes the calls that give tokens.
 func (c *Caller) fetchTokens(ctx context.Context) error {
@@ -57,7 +58,7 @@ func (c *Caller) readAll(ctx context.Context, page *fetch.Response, places map[s
 				return nil, fmt.Errorf("fetch the token for %s: %w", name, err)
 			}
 		}
-		if !place.IsToken() || place.Cookie != "" {
+		if !recipeinfo.IsToken(place) || place.Cookie != "" {
 			continue
 		}
 		if values[name] = api.TokenIn(place, Document(resp), nil); values[name] == "" {

@@ -12,6 +12,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/hiddenweb-go/hiddenweb/internal/recipeinfo"
 	"github.com/hiddenweb-go/hiddenweb/internal/typed"
 	"github.com/hiddenweb-go/hiddenweb/recipe"
 	"github.com/hiddenweb-go/hiddenweb/response"
@@ -67,7 +68,7 @@ func New(r *recipe.Recipe, state State) (*Table, error) {
 	for _, c := range r.Columns {
 		reader, err := typed.NewReader(string(c.Type), c.Layout, c.Locale)
 		if err != nil {
-			return nil, r.Errorf("columns", "%s: %v", c.Name, err)
+			return nil, recipeinfo.Errorf(r, "columns", "%s: %v", c.Name, err)
 		}
 		if style := state.Styles[c.Name]; reader.Layout == "" {
 			reader.State = typed.State{Layout: style.Layout, Votes: maps.Clone(style.Votes)}
@@ -136,7 +137,7 @@ func (t *Table) Apply(r response.Record, page string) response.Record {
 			fields[c.Name+"_currency"] = unit
 		}
 	}
-	if t.recipe.IsLearned("columns") && rest != nil {
+	if recipeinfo.IsLearned(t.recipe, "columns") && rest != nil {
 		maps.Copy(rest, fields)
 		fields = rest
 	}

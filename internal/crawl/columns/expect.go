@@ -9,6 +9,7 @@ import (
 	"strings"
 
 	"github.com/hiddenweb-go/hiddenweb/internal/fit"
+	"github.com/hiddenweb-go/hiddenweb/internal/recipeinfo"
 	"github.com/hiddenweb-go/hiddenweb/recipe"
 )
 
@@ -18,9 +19,7 @@ import (
 // recipe says how full it is to be.
 func Check(r *recipe.Recipe, counts Counts, unread Unread) (errs []*recipe.Error) {
 	fail := func(path, format string, args ...any) {
-		err := r.Errorf(path, format, args...)
-		err.Learned = false
-		errs = append(errs, err)
+		errs = append(errs, recipeinfo.FinalErrorf(r, path, format, args...))
 	}
 	switch bounds, records := r.Expect.Records, counts.Records+unread.Records; {
 	case records < bounds.Min:
@@ -37,7 +36,7 @@ func Check(r *recipe.Recipe, counts Counts, unread Unread) (errs []*recipe.Error
 	for i, c := range r.Columns {
 		_, bounded := r.Expect.Filled[c.Name]
 		switch count := counts.Columns[c.Name]; {
-		case bounded || r.IsLearned("columns") || counts.Records < leastSample:
+		case bounded || recipeinfo.IsLearned(r, "columns") || counts.Records < leastSample:
 		case count.Unparsed > count.Filled:
 			fail(fmt.Sprint("columns.", i), "most values of %q do not fit its type or layout%s", c.Name, keptText(": ", count))
 		case count == Count{} && !unread.explains(count, counts, unread.usualShare(c.Name)):
@@ -72,7 +71,7 @@ func Notes(r *recipe.Recipe, counts Counts) (notes []string) {
 		switch count := counts.Columns[c.Name]; {
 		case count.Unparsed+count.Ambiguous > 0:
 			notes = append(notes, keptText(fmt.Sprintf("in the column %q, ", c.Name), count))
-		case count.Filled == 0 && counts.Records > 0 && !r.IsLearned("columns"):
+		case count.Filled == 0 && counts.Records > 0 && !recipeinfo.IsLearned(r, "columns"):
 			notes = append(notes, fmt.Sprintf("no record has a value for the column %q", c.Name))
 		}
 	}
@@ -102,7 +101,7 @@ const (
 // the recipe has are never loosened. Stated ones are returned as they are, and learned ones may rise.
 func Draft(r *recipe.Recipe, counts Counts) recipe.Expect {
 	out := recipe.Expect{Records: r.Expect.Records, Filled: maps.Clone(r.Expect.Filled)}
-	if stated := out.Records != (recipe.Bounds{}) || len(out.Filled) > 0; stated && !r.IsLearned("expect") || counts.Records == 0 {
+	if stated := out.Records != (recipe.Bounds{}) || len(out.Filled) > 0; stated && !recipeinfo.IsLearned(r, "expect") || counts.Records == 0 {
 		return out
 	}
 	if least := max(int(float64(counts.Records)*recordsKept), 1); out.Records.Max == 0 || least <= out.Records.Max {

@@ -14,6 +14,7 @@ import (
 	"github.com/hiddenweb-go/hiddenweb/internal/fit"
 	"github.com/hiddenweb-go/hiddenweb/internal/formops"
 	"github.com/hiddenweb-go/hiddenweb/internal/html/scan"
+	"github.com/hiddenweb-go/hiddenweb/internal/recipeinfo"
 	"github.com/hiddenweb-go/hiddenweb/internal/weburl"
 	"github.com/hiddenweb-go/hiddenweb/recipe"
 	"github.com/hiddenweb-go/hiddenweb/response"
@@ -41,7 +42,7 @@ func Fit(r *recipe.Recipe, parsed *formmodel.Form) (*formmodel.Form, error) {
 		if plan.HasButton {
 			form = formops.WithButton(form, plan.Button)
 		}
-		if statesButton(r) && r.Form != "" && !r.IsLearned("form") {
+		if statesButton(r) && r.Form != "" && !recipeinfo.IsLearned(r, "form") {
 			form = formops.Vouched(form)
 		}
 		return form, nil
@@ -59,7 +60,7 @@ type Picked struct {
 // is the learned one, or else the largest search form that the recipe fits.
 func Pick(ctx context.Context, r *recipe.Recipe, page *response.Exchange, parsed []*formmodel.Form, classify Classify) (Picked, error) {
 	named, err := fit.PickForm(r, page)
-	if r.Form != "" && !r.IsLearned("form") {
+	if r.Form != "" && !recipeinfo.IsLearned(r, "form") {
 		if err == nil {
 			named, err = Fit(r, named)
 		}
@@ -81,7 +82,7 @@ func Pick(ctx context.Context, r *recipe.Recipe, page *response.Exchange, parsed
 		switch {
 		case class.Kind != formmodel.Search && !isFirstStep:
 			if why := fitted.Refusal(Stated); why != "" && fitErr == nil && statesButton(r) {
-				misfit = r.Errorf("button", "the form is not sent: %s", why)
+				misfit = recipeinfo.Errorf(r, "button", "the form is not sent: %s", why)
 			}
 		case fitErr != nil && !isFirstStep:
 			misfit = cmp.Or(misfit, fitErr)
@@ -92,7 +93,7 @@ func Pick(ctx context.Context, r *recipe.Recipe, page *response.Exchange, parsed
 	if best.Form != nil {
 		return best, nil
 	}
-	return best, cmp.Or[error](misfit, r.Errorf("page", "%s has no form that looks like a search: if one is, name it with form", weburl.Redact(page.URL)))
+	return best, cmp.Or[error](misfit, recipeinfo.Errorf(r, "page", "%s has no form that looks like a search: if one is, name it with form", weburl.Redact(page.URL)))
 }
 
 // sureOfKind is the confidence from which a classifier's finding is no longer a doubt.
@@ -110,10 +111,10 @@ func checkKind(ctx context.Context, r *recipe.Recipe, form *formmodel.Form, clas
 	if err != nil || class.Kind == formmodel.Search || cmp.Or(class.Kind, formmodel.Other) == formmodel.Other || class.Confidence < sureOfKind {
 		return err
 	}
-	return r.Errorf("form", "it is not sent: its kind is %s, not search (confidence %.2f); if it does search, name its button too", class.Kind, class.Confidence)
+	return recipeinfo.Errorf(r, "form", "it is not sent: its kind is %s, not search (confidence %.2f); if it does search, name its button too", class.Kind, class.Confidence)
 }
 
-func statesButton(r *recipe.Recipe) bool { return r.Button != "" && !r.IsLearned("button") }
+func statesButton(r *recipe.Recipe) bool { return r.Button != "" && !recipeinfo.IsLearned(r, "button") }
 
 func (p Picked) isSafe() bool { return p.Form.Refusal(p.Class) == "" }
 

@@ -12,6 +12,8 @@ import (
 	"github.com/hiddenweb-go/hiddenweb/formmodel"
 	"github.com/hiddenweb-go/hiddenweb/internal/crawl/columns"
 	"github.com/hiddenweb-go/hiddenweb/internal/fit"
+	"github.com/hiddenweb-go/hiddenweb/internal/recipefile"
+	"github.com/hiddenweb-go/hiddenweb/internal/recipeinfo"
 	"github.com/hiddenweb-go/hiddenweb/recipe"
 )
 
@@ -33,7 +35,7 @@ type Seen struct {
 // Learn writes a form's recipe: the given one's stated entries, and for the rest what was seen. changes
 // tell a person where that differs from the given one's learned entries.
 func Learn(given *recipe.Recipe, seen Seen) (_ *recipe.Recipe, changes []string) {
-	l := &learner{given: given, seen: seen, out: &recipe.Recipe{Version: recipe.Version}}
+	l := &learner{given: given, seen: seen, out: &recipe.Recipe{Version: recipefile.Version}}
 	switch {
 	case seen.IsList:
 		l.route()
@@ -59,7 +61,7 @@ type learner struct {
 
 // settle returns a key's entry: the stated one if there is one, and else the one found.
 func settle[T any](l *learner, key string, given, found T) T {
-	if !isEmpty(given) && !l.given.IsLearned(key) {
+	if !isEmpty(given) && !recipeinfo.IsLearned(l.given, key) {
 		return given
 	}
 	if !isEmpty(found) {
@@ -70,7 +72,7 @@ func settle[T any](l *learner, key string, given, found T) T {
 
 // relearn is settle for a key whose change is news.
 func relearn[T any](l *learner, key string, given, found T) T {
-	if l.given.IsLearned(key) && !isEmpty(given) && !reflect.DeepEqual(given, found) {
+	if recipeinfo.IsLearned(l.given, key) && !isEmpty(given) && !reflect.DeepEqual(given, found) {
 		l.changed(key, "it was %s, and is now %s", describe(given), describe(found))
 	}
 	return settle(l, key, given, found)
@@ -185,7 +187,7 @@ func (l *learner) asking() {
 func (l *learner) rows() {
 	given := l.given.Records
 	l.out.Records = given
-	if fit.StatesRows(l.given) || !isEmpty(given) && !l.given.IsLearned("records") {
+	if fit.StatesRows(l.given) || !isEmpty(given) && !recipeinfo.IsLearned(l.given, "records") {
 		return
 	}
 	l.out.Records.Rows = relearn(l, "records", given.Rows, cmp.Or(l.seen.Rows, given.Rows))
@@ -194,7 +196,7 @@ func (l *learner) rows() {
 // columns keeps every column that was given, so that one which the site has lost goes on failing its expectation.
 func (l *learner) columns() {
 	given, fields := l.seen.Table.Settled(), l.seen.Fields
-	if len(given) > 0 && !l.given.IsLearned("columns") {
+	if len(given) > 0 && !recipeinfo.IsLearned(l.given, "columns") {
 		l.out.Columns = given
 		return
 	}

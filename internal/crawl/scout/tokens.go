@@ -10,6 +10,7 @@ import (
 	"github.com/hiddenweb-go/hiddenweb/internal/crawl/calls"
 	"github.com/hiddenweb-go/hiddenweb/internal/frontier"
 	"github.com/hiddenweb-go/hiddenweb/internal/lang"
+	"github.com/hiddenweb-go/hiddenweb/internal/recipeinfo"
 	"github.com/hiddenweb-go/hiddenweb/internal/render"
 	"github.com/hiddenweb-go/hiddenweb/internal/weburl"
 	"github.com/hiddenweb-go/hiddenweb/recipe"
@@ -29,7 +30,7 @@ func (s *Scout) requestFor(l *listing) (request recipe.Request, call api.Call, o
 		if api.IsBrowsersHeader(name, value) {
 			continue
 		}
-		if place, isToken := s.placeOf(name, value); !isToken || place.IsToken() {
+		if place, isToken := s.placeOf(name, value); !isToken || recipeinfo.IsToken(place) {
 			request.Headers[name] = place
 		}
 	}
@@ -38,7 +39,7 @@ func (s *Scout) requestFor(l *listing) (request recipe.Request, call api.Call, o
 		if !api.NamesSecret(p.Name) {
 			continue
 		}
-		if place, isToken := s.placeOf(p.Name, p.Value()); place.IsToken() {
+		if place, isToken := s.placeOf(p.Name, p.Value()); recipeinfo.IsToken(place) {
 			request.Tokens[p.Name], call = place, call.With(p.Name, "")
 		} else if isToken {
 			call = call.Without(p.Name)
@@ -96,7 +97,7 @@ func mayRepeat(call api.Call) bool {
 }
 
 // callThatSets is the call that gave a cookie, or nil if a page did.
-func (s *Scout) callThatSets(cookie string) *recipe.Call {
+func (s *Scout) callThatSets(cookie string) *recipe.Request {
 	sets := func(header http.Header) bool {
 		return slices.ContainsFunc(header.Values("Set-Cookie"), func(line string) bool { return strings.HasPrefix(line, cookie+"=") })
 	}
