@@ -8,8 +8,8 @@ import (
 
 	"golang.org/x/net/html"
 
+	"github.com/hiddenweb-go/hiddenweb/internal/acting"
 	"github.com/hiddenweb-go/hiddenweb/internal/lang"
-	"github.com/hiddenweb-go/hiddenweb/internal/text/command"
 	"github.com/hiddenweb-go/hiddenweb/internal/text/consent"
 	"github.com/hiddenweb-go/hiddenweb/internal/weburl"
 )
@@ -254,7 +254,7 @@ func (c *control) acts() bool {
 	if lang.Preferences.In(label) { // "Search preferences" opens or saves them
 		return true
 	}
-	if strength := command.Of(c.label); strength == command.Sure || strength == command.Possible && !lang.Search.In(label) {
+	if strength := acting.Command(c.label); strength == acting.Sure || strength == acting.Possible && !lang.Search.In(label) {
 		return true
 	}
 	if first := label.Words(); len(first) > 0 && lang.Search.In(termsOf(first[0])) && !lang.RecoverAccount.In(label) {

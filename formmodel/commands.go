@@ -3,8 +3,8 @@ package formmodel
 import (
 	"slices"
 
+	"github.com/hiddenweb-go/hiddenweb/internal/acting"
 	"github.com/hiddenweb-go/hiddenweb/internal/lang"
-	"github.com/hiddenweb-go/hiddenweb/internal/text/command"
 )
 
 // A list or a tick box may say what to do with the matches, not which ones to find. Its commands are
@@ -24,7 +24,7 @@ func setCommandsApart(f *Field) {
 	var kept []Option
 	for _, o := range f.Options {
 		isPreset := slices.Contains(f.Default, o.Value)
-		mayAct := isMenu && !o.Any && !looks(termsOf(o.Label)) && (!isPreset || command.Of(o.Label) >= command.Possible)
+		mayAct := isMenu && !o.Any && !looks(termsOf(o.Label)) && (!isPreset || acting.Command(o.Label) >= acting.Possible)
 		// A lone tick box is no name of a kind, so it is left unticked on less evidence.
 		mayAct = mayAct || f.Type == "checkbox" && len(f.Options) == 1 && !isPreset && o.mayBeCommand()
 		if mayAct || o.isCommand() {
@@ -57,8 +57,8 @@ func (f *Field) isMenuOfOperations() bool {
 	}
 	shows := slices.ContainsFunc(f.Options, Option.onlyShows)
 	acts := slices.ContainsFunc(f.Options, func(o Option) bool {
-		strength := command.Of(o.Label)
-		return o.isCommand() || strength != command.None && (shows || len(termsOf(o.Label).Words()) == 1 && strength == command.Possible)
+		strength := acting.Command(o.Label)
+		return o.isCommand() || strength != acting.None && (shows || len(termsOf(o.Label).Words()) == 1 && strength == acting.Possible)
 	})
 	return shows && acts || (shows || acts) && f.namesOperation()
 }
@@ -66,13 +66,13 @@ func (f *Field) isMenuOfOperations() bool {
 // isCommand reports whether an option's own words say that it acts. "Remove duplicates" only filters.
 func (o Option) isCommand() bool {
 	said := termsOf(o.Label)
-	strength, all := command.Of(o.Label), said.Words()
-	if strength == command.Possible || strength == command.Submits {
+	strength, all := acting.Command(o.Label), said.Words()
+	if strength == acting.Possible || strength == acting.Submits {
 		if lang.NeverNounVerb.In(said) || len(all) > 1 && lang.Article.Has(all[1]) {
-			strength = command.Sure
+			strength = acting.Sure
 		}
 	}
-	return (strength == command.Sure || ordersChange(said)) && !lang.Duplicate.In(said)
+	return (strength == acting.Sure || ordersChange(said)) && !lang.Duplicate.In(said)
 }
 
 // mayBeCommand holds for any verb that acts, and for a phrase about the user's own things, whatever its
@@ -80,7 +80,7 @@ func (o Option) isCommand() bool {
 func (o Option) mayBeCommand() bool {
 	const minWords = 4 // fewer may be a name or a code, such as "Detroit, MI"
 	said := termsOf(o.Label)
-	return command.Of(o.Label) != command.None && !lang.Duplicate.In(said) || len(said.Words()) >= minWords && lang.My.In(said)
+	return acting.Command(o.Label) != acting.None && !lang.Duplicate.In(said) || len(said.Words()) >= minWords && lang.My.In(said)
 }
 
 // onlyShows holds for "Show" and "Search only", but not for "Search titles".

@@ -6,7 +6,7 @@ import (
 	"testing"
 
 	"github.com/hiddenweb-go/hiddenweb/formmodel"
-	"github.com/hiddenweb-go/hiddenweb/internal/frontier"
+	"github.com/hiddenweb-go/hiddenweb/internal/acting"
 )
 
 func TestCommandsAreNoOptions(t *testing.T) {
@@ -50,7 +50,7 @@ func TestButtonsAndLinksKnowTheSameCommands(t *testing.T) {
 		if refusal(label) == "" {
 			t.Errorf("the button %q is pressed", label)
 		}
-		if !frontier.Acts(frontier.Link{URL: "http://site.test/c?x=5", Anchor: label}) {
+		if !acting.Link("http://site.test/c?x=5", label) {
 			t.Errorf("the link %q is followed", label)
 		}
 	}

@@ -4,8 +4,8 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/hiddenweb-go/hiddenweb/internal/acting"
 	"github.com/hiddenweb-go/hiddenweb/internal/lang"
-	"github.com/hiddenweb-go/hiddenweb/internal/text/command"
 	"github.com/hiddenweb-go/hiddenweb/internal/text/consent"
 	"github.com/hiddenweb-go/hiddenweb/internal/weburl"
 )
@@ -63,5 +63,5 @@ func (s submission) warnsOfChange() bool {
 	said := termsOf(texts...)
 	isAbout := func(topic *lang.Concept) bool { return topic.In(said) }
 	return slices.ContainsFunc([]*lang.Concept{lang.Poll, lang.ActingVerb, lang.Subscribe, lang.Order, lang.NotifyMe}, isAbout) ||
-		slices.ContainsFunc(said.Words(), func(word string) bool { return command.Of(word) == command.Sure })
+		slices.ContainsFunc(said.Words(), func(word string) bool { return acting.Command(word) == acting.Sure })
 }

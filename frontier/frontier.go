@@ -16,7 +16,7 @@
 // [Queue] and [Acts] are for a crawler of your own.
 package frontier
 
-import "github.com/hiddenweb-go/hiddenweb/internal/frontier"
+import "github.com/hiddenweb-go/hiddenweb/internal/acting"
 
 // Link is a way to a page that has not been visited.
 type Link struct {
@@ -30,7 +30,7 @@ type Link struct {
 // Acts reports whether following a link may change something on the site: log out, delete, add to
 // a cart, unsubscribe, vote and the like. It reads the URL, and the anchor if there is one. A page
 // that is only about such a thing, like /wiki/Delete_key, does not act.
-func Acts(link Link) bool { return frontier.Acts(frontier.LinkFromPublic(link)) }
+func Acts(link Link) bool { return acting.Link(link.URL, link.Anchor) }
 
 // Ranker orders links. It is called for several sites at a time, so it must be safe for concurrent
 // use. Another site has the rank of the best link to it.

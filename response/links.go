@@ -4,7 +4,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/hiddenweb-go/hiddenweb/internal/frontier"
+	"github.com/hiddenweb-go/hiddenweb/internal/acting"
 	"github.com/hiddenweb-go/hiddenweb/internal/html/outline"
 	"github.com/hiddenweb-go/hiddenweb/internal/weburl"
 )
@@ -32,7 +32,7 @@ func readRecordLink(p *outline.Page, n *outline.Node) (Link, bool) {
 		return Link{}, false
 	}
 	address := p.Resolve(n.Href)
-	if address == "" || frontier.Acts(frontier.Link{URL: address}) {
+	if address == "" || acting.Address(address) {
 		return Link{}, false
 	}
 	return Link{Text: outline.Line(p.Label(n)), URL: strings.Clone(weburl.Redact(address))}, true

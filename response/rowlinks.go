@@ -5,7 +5,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/hiddenweb-go/hiddenweb/internal/frontier"
+	"github.com/hiddenweb-go/hiddenweb/internal/acting"
 	"github.com/hiddenweb-go/hiddenweb/internal/html/outline"
 	"github.com/hiddenweb-go/hiddenweb/internal/lang"
 	"github.com/hiddenweb-go/hiddenweb/internal/text/words"
@@ -110,11 +110,11 @@ func (a *answer) otherLinks(item region.Item) (links []*outline.Node) {
 // commandOf reports whether a link acts, and what its text says besides the verb.
 func (a *answer) commandOf(link *outline.Node) (object string, acts bool) {
 	url, label := a.page.Resolve(link.Href), outline.Line(a.page.Label(link))
-	if !frontier.Acts(frontier.Link{URL: url}) {
-		if verb, rest, _ := strings.Cut(label, " "); !a.asked.in(verb) && frontier.Acts(frontier.Link{URL: url, Anchor: verb}) {
+	if !acting.Address(url) {
+		if verb, rest, _ := strings.Cut(label, " "); !a.asked.in(verb) && acting.Link(url, verb) {
 			return rest, true
 		}
-		if at := strings.LastIndexByte(label, ' '); at > 0 && !a.asked.in(label[at+1:]) && frontier.Acts(frontier.Link{URL: url, Anchor: label[at+1:]}) {
+		if at := strings.LastIndexByte(label, ' '); at > 0 && !a.asked.in(label[at+1:]) && acting.Link(url, label[at+1:]) {
 			return label[:at], true
 		}
 		return "", false

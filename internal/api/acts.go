@@ -8,7 +8,8 @@ import (
 	"strings"
 
 	"github.com/hiddenweb-go/hiddenweb/formmodel"
-	"github.com/hiddenweb-go/hiddenweb/internal/text/command"
+	"github.com/hiddenweb-go/hiddenweb/internal/acting"
+	"github.com/hiddenweb-go/hiddenweb/internal/lang"
 )
 
 var (
@@ -43,8 +44,8 @@ func Acts(r formmodel.Request, header http.Header) bool {
 		case "query", "mutation":
 			return slices.ContainsFunc(p.Values, isMutation)
 		case "operationname": // it is all that shows of a document which the site has stored
-			said := nameWords(p.Value())
-			return slices.Contains(said, "mutation") || command.Of(strings.Join(said, " ")) == command.Sure || isCommand(said) && !c.isGraphQL()
+			said := lang.NameWords(p.Value())
+			return slices.Contains(said, "mutation") || acting.Command(strings.Join(said, " ")) == acting.Sure || acting.Identifier(said) && !c.isGraphQL()
 		}
 		return false
 	})

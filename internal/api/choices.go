@@ -31,7 +31,7 @@ func (c Choices) Add(body []byte) {
 		field, isList := optionsIn(n)
 		for _, name := range slices.Backward(path) {
 			if isList && !lang.FacetWrapper.Has(strings.ToLower(name)) && !jsonNumber.MatchString(name) {
-				c.keep(stemOf(nameWords(name)), field)
+				c.keep(stemOf(lang.NameWords(name)), field)
 				break
 			}
 		}

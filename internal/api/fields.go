@@ -65,8 +65,8 @@ func isColumn(name string, records []response.Record) bool {
 
 // boundsDates reports whether a name is that of a column of dates, with a word such as "from" added.
 func boundsDates(name string, records []response.Record) bool {
-	rest := slices.DeleteFunc(nameWords(name), func(word string) bool { return lang.Low.Has(word) || lang.High.Has(word) })
-	if len(records) == 0 || len(rest) == len(nameWords(name)) {
+	rest := slices.DeleteFunc(lang.NameWords(name), func(word string) bool { return lang.Low.Has(word) || lang.High.Has(word) })
+	if len(records) == 0 || len(rest) == len(lang.NameWords(name)) {
 		return false
 	}
 	for column, value := range records[0].Fields {
@@ -103,7 +103,7 @@ func labelOf(name string) string {
 	path := slices.DeleteFunc(pathOf(name), jsonNumber.MatchString)
 	said := ownWords(name)
 	if len(path) > 1 && len(said) == 1 {
-		if outer := nameWords(path[len(path)-2]); lang.OptionValue.Has(said[0]) {
+		if outer := lang.NameWords(path[len(path)-2]); lang.OptionValue.Has(said[0]) {
 			said = outer
 		} else if lang.Low.Has(said[0]) || lang.High.Has(said[0]) {
 			said = append(outer, said...)

@@ -5,8 +5,8 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/hiddenweb-go/hiddenweb/internal/acting"
 	"github.com/hiddenweb-go/hiddenweb/internal/lang"
-	"github.com/hiddenweb-go/hiddenweb/internal/text/command"
 	"github.com/hiddenweb-go/hiddenweb/internal/text/words"
 	"github.com/hiddenweb-go/hiddenweb/internal/weburl"
 )
@@ -17,13 +17,7 @@ var (
 	jsonNumber = regexp.MustCompile(`^-?(0|[1-9]\d*)(\.\d+)?$`)
 	isoDate    = regexp.MustCompile(`^\d{4}-\d\d-\d\d([T ]\d\d:.*)?$`)
 	otherDate  = regexp.MustCompile(`^\d{1,2}[./-]\d{1,2}[./-]\d{4}$`)
-	wordStart  = regexp.MustCompile(`([\p{Ll}\d])(\p{Lu})`)
 )
-
-// nameWords splits "filter.issuedFrom" into filter, issued and from.
-func nameWords(name string) []string {
-	return lang.Read(strings.ReplaceAll(wordStart.ReplaceAllString(name, "$1 $2"), "_", " ")).Words
-}
 
 // pathOf splits "search[value]" and "search.value" alike.
 func pathOf(name string) []string {
@@ -34,7 +28,7 @@ func pathOf(name string) []string {
 func ownWords(name string) []string {
 	for _, part := range slices.Backward(pathOf(name)) {
 		if !jsonNumber.MatchString(part) {
-			return nameWords(part)
+			return lang.NameWords(part)
 		}
 	}
 	return nil
@@ -72,17 +66,11 @@ func namesKeyword(name string) bool {
 	return lang.KeywordField.Has(own) || lang.Search.In(lang.Join(ownWords(name)...)) || isCalled(name, lang.Keyword) || own == "query"
 }
 
-func isCommand(said []string) bool {
-	return slices.ContainsFunc(said, func(word string) bool {
-		return command.Of(word) > command.Submits && !lang.Sort.Has(word) && word != "order" || lang.ChangeVerb.Has(word) || lang.DestroyVerb.Has(word)
-	})
-}
-
 // mayBeChanged reports whether nothing in a parameter's name speaks of a command or of a secret.
 func mayBeChanged(name string) bool {
 	own := ownWords(name)
 	joined := strings.Join(own, "")
-	return !NamesSecret(name) && !isCommand(own) && !lang.CommandParameter.Has(joined)
+	return !NamesSecret(name) && !acting.Identifier(own) && !lang.CommandParameter.Has(joined)
 }
 
 // stemOf is the same for "categories", "category" and "categoryId".

@@ -9,13 +9,13 @@ import (
 	"net/url"
 
 	"github.com/hiddenweb-go/hiddenweb/formmodel"
+	"github.com/hiddenweb-go/hiddenweb/internal/acting"
 	"github.com/hiddenweb-go/hiddenweb/internal/crawl/client"
 	"github.com/hiddenweb-go/hiddenweb/internal/crawl/columns"
 	"github.com/hiddenweb-go/hiddenweb/internal/crawl/incremental"
 	"github.com/hiddenweb-go/hiddenweb/internal/crawl/recordpages"
 	"github.com/hiddenweb-go/hiddenweb/internal/crawl/replay"
 	"github.com/hiddenweb-go/hiddenweb/internal/fetch"
-	"github.com/hiddenweb-go/hiddenweb/internal/frontier"
 	"github.com/hiddenweb-go/hiddenweb/internal/html/scan"
 	"github.com/hiddenweb-go/hiddenweb/internal/store"
 	"github.com/hiddenweb-go/hiddenweb/internal/weburl"
@@ -119,7 +119,7 @@ func (h *harvest) withStoredDetails(record response.Record, stored *store.Result
 // detailRequest is the request for a record's own page, if it has one that does not act.
 func detailRequest(record response.Record, answer probe.Answer) (formmodel.Request, bool) {
 	if page := weburl.WithoutFragment(record.URL); page != "" {
-		return client.Get(page), page != answer.URL && !frontier.Acts(frontier.Link{URL: page, Anchor: record.Title})
+		return client.Get(page), page != answer.URL && !acting.Link(page, record.Title)
 	}
 	if answer.Open == nil {
 		return formmodel.Request{}, false
@@ -130,7 +130,7 @@ func detailRequest(record response.Record, answer probe.Answer) (formmodel.Reque
 	}
 	// The control's name says what it does, as in "grid$ctl02$lnkDelete".
 	control := weburl.Parameters("?" + string(request.Body)).Get("__EVENTTARGET")
-	return *request, !frontier.Acts(frontier.Link{URL: "http://host/?action=" + url.QueryEscape(control)})
+	return *request, !acting.Address("http://host/?action=" + url.QueryEscape(control))
 }
 
 // detailed returns the record as it is, and counts it, if its page may not be read, or fails.

@@ -51,7 +51,7 @@ func (v *visit) isHelp(link frontier.Link) bool {
 	if len(link.Anchor) > longestLabel || !lang.HelpLink.In(lang.Read(link.Anchor).Terms) {
 		return false
 	}
-	return weburl.Site(link.URL) == v.site.Name() && !frontier.Acts(link)
+	return weburl.Site(link.URL) == v.site.Name() && !link.Acts()
 }
 
 // queriesOf are the values in those of some links' addresses that may hold a qualifier.

@@ -5,7 +5,6 @@ import (
 
 	"github.com/hiddenweb-go/hiddenweb/internal/crawl/client"
 	"github.com/hiddenweb-go/hiddenweb/internal/fetch"
-	"github.com/hiddenweb-go/hiddenweb/internal/frontier"
 	"github.com/hiddenweb-go/hiddenweb/internal/html/scan"
 	"github.com/hiddenweb-go/hiddenweb/internal/weburl"
 	"github.com/hiddenweb-go/hiddenweb/response"
@@ -45,12 +44,12 @@ func (acting actingLinks) note(page scan.Page, records []response.Record) {
 		ofRecord[weburl.WithoutFragment(record.URL)] = true
 	}
 	for _, link := range page.Links {
-		if ofRecord[link.URL] && frontier.Acts(link) {
+		if ofRecord[link.URL] && link.Acts() {
 			acting[link.URL] = true
 		}
 	}
 	for _, control := range page.Controls {
-		if ofRecord[control.URL] && (!control.MayBeRecord(len(records)) || frontier.Acts(control.Link)) {
+		if ofRecord[control.URL] && (!control.MayBeRecord(len(records)) || control.Acts()) {
 			acting[control.URL] = true
 		}
 	}

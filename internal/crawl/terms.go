@@ -8,10 +8,10 @@ import (
 	"strings"
 
 	"github.com/hiddenweb-go/hiddenweb/formmodel"
+	"github.com/hiddenweb-go/hiddenweb/internal/acting"
 	"github.com/hiddenweb-go/hiddenweb/internal/crawl/client"
 	"github.com/hiddenweb-go/hiddenweb/internal/fetch"
 	"github.com/hiddenweb-go/hiddenweb/internal/formops"
-	"github.com/hiddenweb-go/hiddenweb/internal/frontier"
 	"github.com/hiddenweb-go/hiddenweb/internal/html/scan"
 	"github.com/hiddenweb-go/hiddenweb/internal/text/consent"
 	"github.com/hiddenweb-go/hiddenweb/internal/weburl"
@@ -110,7 +110,7 @@ func (t *siteTerms) skipReason() string {
 
 // doesMore reports whether the address of a link that accepts terms gives some other command too.
 func doesMore(url string) bool {
-	return frontier.Acts(frontier.Link{URL: strings.NewReplacer("accept", "", "Accept", "", "confirm", "").Replace(url)})
+	return acting.Address(strings.NewReplacer("accept", "", "Accept", "", "confirm", "").Replace(url))
 }
 
 // isAccountField tells a sign-up or a login, which is skipped as such, from a page of terms.

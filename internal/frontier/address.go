@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/hiddenweb-go/hiddenweb/internal/lang"
+	"github.com/hiddenweb-go/hiddenweb/internal/text/words"
 	"github.com/hiddenweb-go/hiddenweb/internal/weburl"
 )
 
@@ -52,9 +53,9 @@ func parseAddress(url, from string) address {
 }
 
 func (p param) isNoise() bool {
-	name := squeeze(p.name)
+	name := words.Squeeze(p.name)
 	return lang.NoiseParameter.Has(name) || weburl.IsSessionID(name) || strings.HasPrefix(p.name, "utm_") ||
-		weburl.MayBeSessionID(name) && isToken(p.value) ||
+		weburl.MayBeSessionID(name) && weburl.LooksRandom(p.value) ||
 		lang.LayoutParameter.Has(name) && lang.LayoutValue.Has(strings.ToLower(p.value))
 }
 
@@ -69,7 +70,7 @@ func withoutSession(path, from string) string {
 	previous := ""
 	for segment := range strings.SplitSeq(path, "/") {
 		cookieless := strings.HasPrefix(segment, "(") && strings.HasSuffix(segment, "))")
-		if cookieless || isToken(segment) && (len(previous) > 1 && weburl.MayBeSessionID(squeeze(previous)) ||
+		if cookieless || weburl.LooksRandom(segment) && (len(previous) > 1 && weburl.MayBeSessionID(words.Squeeze(previous)) ||
 			startsWithToken(path) && startsWithToken(weburl.Split(from).Path)) {
 			return strings.Replace(path, "/"+segment, "", 1)
 		}
@@ -80,46 +81,18 @@ func withoutSession(path, from string) string {
 
 func startsWithToken(path string) bool {
 	first, _, isDir := strings.Cut(strings.TrimPrefix(path, "/"), "/")
-	return isDir && isToken(first)
-}
-
-// isToken reports whether text looks random: long, with letters and digits that keep changing places.
-func isToken(text string) bool {
-	const minLength, minChanges = 16, 4
-	if len(text) < minLength || strings.ContainsAny(text, "%+.") {
-		return false
-	}
-	changes := 0
-	for i := 1; i < len(text); i++ {
-		if isDigit(text[i]) != isDigit(text[i-1]) {
-			changes++
-		}
-	}
-	return changes >= minChanges || strings.Trim(text, "0123456789abcdefABCDEF") == ""
+	return isDir && weburl.LooksRandom(first)
 }
 
 func isDigit(c byte) bool { return '0' <= c && c <= '9' }
-
-func isNumber(text string) bool {
-	for i := range len(text) {
-		if !isDigit(text[i]) {
-			return false
-		}
-	}
-	return text != ""
-}
 
 // anyID stands for a path segment that is one of many. No real segment holds it.
 const anyID = "#"
 
 // generalize replaces a segment that has a digit by anyID.
 func generalize(segment string) string {
-	for i := 0; i < len(segment); i++ {
-		if segment[i] == '%' {
-			i += 2
-		} else if isDigit(segment[i]) {
-			return anyID
-		}
+	if weburl.SegmentHasDigit(segment) {
+		return anyID
 	}
 	return segment
 }
@@ -138,19 +111,4 @@ func paramNames(params []param) string {
 		names.WriteByte('&')
 	}
 	return names.String()
-}
-
-// squeeze lowers text's case and joins its words, so that "Log-Out" and "log_out" are one.
-func squeeze(text string) string {
-	text = strings.ToLower(text)
-	joined := make([]byte, 0, 64)
-	for _, c := range []byte(text) {
-		if c != '-' && c != '_' && c != ' ' {
-			joined = append(joined, c)
-		}
-	}
-	if len(joined) == len(text) {
-		return text
-	}
-	return string(joined)
 }

@@ -4,6 +4,8 @@ import (
 	"regexp"
 	"slices"
 	"strings"
+
+	"github.com/hiddenweb-go/hiddenweb/internal/text/words"
 )
 
 // How many links from one date to another are followed, for each view.
@@ -66,7 +68,7 @@ func precision(pattern *regexp.Regexp, url string) int {
 // mayHoldDate spares most URLs the cost of the patterns.
 func mayHoldDate(url string) bool {
 	for number := range strings.FieldsFuncSeq(url, isNotDigit) {
-		if isYear(number) || len(number) >= len("20200501") {
+		if words.IsYear(number) || len(number) >= len("20200501") {
 			return true
 		}
 	}
@@ -82,10 +84,6 @@ var dateNameList = strings.Split(dateNames, "|")
 
 func endsInDateName(text string) bool {
 	return slices.ContainsFunc(dateNameList, func(name string) bool { return strings.HasSuffix(text, name) })
-}
-
-func isYear(text string) bool {
-	return len(text) == 4 && isNumber(text) && (text[:2] == "19" || text[:2] == "20")
 }
 
 func isNotDigit(r rune) bool { return r < '0' || r > '9' }

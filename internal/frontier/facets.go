@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"github.com/hiddenweb-go/hiddenweb/internal/lang"
+	"github.com/hiddenweb-go/hiddenweb/internal/text/words"
 )
 
 // facetAllowance is how many combinations of a listing's facets are visited.
@@ -63,7 +64,7 @@ func (f *facets) observe(l Link) {
 
 func filters(a address) []param {
 	return slices.DeleteFunc(slices.Clone(a.params), func(p param) bool {
-		return lang.PlaceParameter.Has(squeeze(p.name))
+		return lang.PlaceParameter.Has(words.Squeeze(p.name))
 	})
 }
 

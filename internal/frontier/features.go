@@ -45,7 +45,7 @@ func (v *vocabulary) describe(l Link, parts []part, room *featureRoom) linkFeatu
 	if l.Source == InSitemap || l.Source == Ascended {
 		// With no text of its own, it is likely to be called what its URL calls it.
 		own, f.signals.anchor = path.Base(u.Path), v.signals(l.Anchor)
-		l.Anchor = strings.Join(words.OfIdentifier(unescape(own)), " ")
+		l.Anchor = strings.Join(words.OfIdentifier(weburl.UnescapeQuery(own)), " ")
 		f.anchor, _ = v.appendAnchorFeatures(f.anchor, l.Anchor)
 	} else {
 		f.anchor, f.signals.anchor = v.appendAnchorFeatures(f.anchor, l.Anchor)
@@ -62,7 +62,7 @@ func (v *vocabulary) describe(l Link, parts []part, room *featureRoom) linkFeatu
 	f.url, inPath = v.appendURLFeatures(f.url, own, parts)
 	f.url, inQuery = v.appendURLFeatures(f.url, withoutSecrets(u.Query), parts)
 	if own != u.Path {
-		inPath = v.signals(words.SpaceHumps(unescape(u.Path)))
+		inPath = v.signals(words.SpaceHumps(weburl.UnescapeQuery(u.Path)))
 	}
 	f.signals.url = v.newSignals(v.hostSignals(u)|inPath|inQuery, from)
 	f.shape = appendShape(room.shape[:0], l, u, from)
@@ -97,7 +97,7 @@ func (v *vocabulary) appendAnchorFeatures(features []string, anchor string) (_ [
 }
 
 func (v *vocabulary) appendURLFeatures(features []string, escaped string, parts []part) (_ []string, signals signalSet) {
-	for w := range v.words(words.SpaceHumps(unescape(escaped))) {
+	for w := range v.words(words.SpaceHumps(weburl.UnescapeQuery(escaped))) {
 		signals |= w.signals
 		for _, t := range w.terms {
 			features = appendParts(appendNew(features, t.url()), t, parts)

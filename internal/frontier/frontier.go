@@ -6,6 +6,8 @@
 // sees of a crawl, so make one for each job unless you mean it to carry on learning.
 package frontier
 
+import "github.com/hiddenweb-go/hiddenweb/internal/acting"
+
 // Link is a way to a page that has not been visited.
 type Link struct {
 	URL     string
@@ -15,6 +17,9 @@ type Link struct {
 	Depth   int    // clicks from the site's first page
 	Source  Source
 }
+
+// Acts reports whether following the link may change something on the site.
+func (l Link) Acts() bool { return acting.Link(l.URL, l.Anchor) }
 
 // Source is how a link came to be known.
 type Source uint8

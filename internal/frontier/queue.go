@@ -72,7 +72,7 @@ func (q *Queue) Push(l Link) bool {
 		return false
 	}
 	a := parseAddress(l.URL, l.From)
-	if l.From != "" && (q.seen(a) || isFile(a.path) || Acts(l) || !q.traps.admit(l, a)) {
+	if l.From != "" && (q.seen(a) || isFile(a.path) || l.Acts() || !q.traps.admit(l, a)) {
 		return false
 	}
 	urgent, rank := l.From == "" || l.Source == InFrame, float32(0)

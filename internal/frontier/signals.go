@@ -55,7 +55,7 @@ func (found linkSignals) rank(l Link) float64 {
 }
 
 func (v *vocabulary) urlSignals(p weburl.Parts) signalSet {
-	return v.hostSignals(p) | v.signals(words.SpaceHumps(unescape(p.Path)), words.SpaceHumps(unescape(p.Query)))
+	return v.hostSignals(p) | v.signals(words.SpaceHumps(weburl.UnescapeQuery(p.Path)), words.SpaceHumps(weburl.UnescapeQuery(p.Query)))
 }
 
 func (v *vocabulary) hostSignals(p weburl.Parts) signalSet {
@@ -75,7 +75,7 @@ func (v *vocabulary) newSignals(set signalSet, from weburl.Parts) signalSet {
 // urlWords are the words of a URL's first host label, path and query.
 func urlWords(p weburl.Parts) []string {
 	label, _, _ := strings.Cut(p.Host, ".")
-	return words.OfIdentifier(label + " " + unescape(p.Path) + " " + unescape(p.Query))
+	return words.OfIdentifier(label + " " + weburl.UnescapeQuery(p.Path) + " " + weburl.UnescapeQuery(p.Query))
 }
 
 // signalSet has a bit for each of the wordSignals.

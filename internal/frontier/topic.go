@@ -79,7 +79,7 @@ func terms(text string) []string { return stems(words.Split(words.Fold(text))) }
 func stems(text []string) []string {
 	kept := text[:0]
 	for _, word := range text {
-		if utf8.RuneCountInString(word) > 1 && !lang.StopWord.HasSpelling(word) && !isNumber(word) {
+		if utf8.RuneCountInString(word) > 1 && !lang.StopWord.HasSpelling(word) && !words.IsNumber(word) {
 			kept = append(kept, words.Stem(word))
 		}
 	}

@@ -4,6 +4,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/hiddenweb-go/hiddenweb/internal/text/words"
 	"github.com/hiddenweb-go/hiddenweb/internal/weburl"
 )
 
@@ -40,7 +41,7 @@ func pathRepeats(path string) bool {
 	for segment := range strings.SplitSeq(strings.Trim(path, "/"), "/") {
 		switch {
 		case !slices.Contains(earlier, segment):
-		case isNumber(segment):
+		case words.IsNumber(segment):
 			numberRepeats++
 		default:
 			repeats++
@@ -61,13 +62,13 @@ func queryGrows(l Link, a address) bool {
 		return false
 	}
 	const repeatedLetters = 8 // fewer may be an index: "?from=aa" links to "?from=aaa"
-	repeats := !isNumber(added) && strings.HasSuffix(query, strings.Repeat(added, max(2, repeatedLetters/max(1, len(added)))))
+	repeats := !words.IsNumber(added) && strings.HasSuffix(query, strings.Repeat(added, max(2, repeatedLetters/max(1, len(added)))))
 	return repeats || len(query) > maxGrownQuery || trailRepeats(query, added)
 }
 
 // trailRepeats finds a list in a query's last value that is given an item which it has already.
 func trailRepeats(query, added string) bool {
-	trail := unescape(query[strings.LastIndexByte(query, '=')+1:])
-	added = unescape(added)
+	trail := weburl.UnescapeQuery(query[strings.LastIndexByte(query, '=')+1:])
+	added = weburl.UnescapeQuery(added)
 	return len(added) > 1 && strings.ContainsAny(added[:1], ",|;>") && strings.Contains(trail+added[:1], added+added[:1])
 }

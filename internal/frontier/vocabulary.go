@@ -55,7 +55,7 @@ func (v *vocabulary) words(text string) iter.Seq[*word] {
 			for end = start; end < len(text) && inWord[text[end]]; end++ {
 				continue
 			}
-			if written := text[start:end]; written != "" && !isNumber(written) && !yield(v.word(written)) {
+			if written := text[start:end]; written != "" && !words.IsNumber(written) && !yield(v.word(written)) {
 				return
 			}
 		}

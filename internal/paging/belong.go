@@ -12,7 +12,7 @@ import (
 	"golang.org/x/net/html/atom"
 
 	"github.com/hiddenweb-go/hiddenweb/formmodel"
-	"github.com/hiddenweb-go/hiddenweb/internal/frontier"
+	"github.com/hiddenweb-go/hiddenweb/internal/acting"
 	"github.com/hiddenweb-go/hiddenweb/internal/html/outline"
 	"github.com/hiddenweb-go/hiddenweb/internal/lang"
 	"github.com/hiddenweb-go/hiddenweb/internal/text/words"
@@ -67,30 +67,13 @@ func parameters(r formmodel.Request) url.Values {
 }
 
 // nameWords splits a name such as "ctl00$pollBox$btnNext" or a path into its words, without digits.
-func nameWords(name string) []string {
-	var spaced strings.Builder
-	previous := ' '
-	for _, r := range name {
-		if unicode.IsUpper(r) && unicode.IsLower(previous) {
-			spaced.WriteByte(' ')
-		}
-		spaced.WriteRune(r)
-		previous = r
-	}
-	return slices.DeleteFunc(lang.Read(spaced.String()).Words, func(word string) bool { return word[0] <= '9' })
-}
+func nameWords(name string) []string { return lang.NameWithoutNumbers(name) }
 
 func names(name string, list *lang.Concept) bool {
 	return slices.ContainsFunc(nameWords(name), list.Has)
 }
 
-func pathOf(address string) string {
-	path, _, _ := strings.Cut(weburl.Split(address).Path, ";")
-	if plain, err := url.PathUnescape(path); err == nil {
-		return plain
-	}
-	return path
-}
+func pathOf(address string) string { return weburl.PlainPath(address) }
 
 // addresses are those that are known to be the search's.
 func (g *Pager) addresses() []string {
@@ -137,7 +120,7 @@ func (g *Pager) acts(t *turn) bool {
 	if len(g.newPath(address)) == 0 {
 		address = weburl.Root(address)
 	}
-	return frontier.Acts(frontier.Link{URL: weburl.WithParameters(address, g.changes(t))})
+	return acting.Address(weburl.WithParameters(address, g.changes(t)))
 }
 
 func (g *Pager) leadsToTask(t *turn) bool {

@@ -8,7 +8,7 @@ import (
 	"strings"
 
 	"github.com/hiddenweb-go/hiddenweb/formmodel"
-	"github.com/hiddenweb-go/hiddenweb/internal/frontier"
+	"github.com/hiddenweb-go/hiddenweb/internal/acting"
 	"github.com/hiddenweb-go/hiddenweb/internal/weburl"
 )
 
@@ -42,7 +42,7 @@ func addsAction(here, next string) bool {
 	if pathOf(next) == pathOf(here) {
 		next = weburl.Root(next)
 	}
-	return frontier.Acts(frontier.Link{URL: weburl.WithParameters(next, added)})
+	return acting.Address(weburl.WithParameters(next, added))
 }
 
 // onSite is the request for a reference on a page, or nil unless it is another page of the same site.

@@ -8,11 +8,9 @@ import (
 
 	"golang.org/x/net/html/atom"
 
-	"github.com/hiddenweb-go/hiddenweb/internal/frontier"
+	"github.com/hiddenweb-go/hiddenweb/internal/acting"
 	"github.com/hiddenweb-go/hiddenweb/internal/html/outline"
 	"github.com/hiddenweb-go/hiddenweb/internal/lang"
-	"github.com/hiddenweb-go/hiddenweb/internal/text/command"
-	"github.com/hiddenweb-go/hiddenweb/internal/weburl"
 )
 
 // Link is a control that leads back to the search, and that shows no sign of acting.
@@ -69,7 +67,7 @@ func (g *Pager) offer(n *outline.Node) (_ Link, ok bool) {
 	if MayAct(g.page, n) || g.acts(t) || g.namesCommand(t) {
 		// "Add expired licences" cannot be followed, but it is still no link to pass over in silence.
 		link.URL = ""
-		return link, lang.Viewing.In(lang.Read(t.label).Terms) && command.Of(t.label) != command.Sure && link.IsBeside
+		return link, lang.Viewing.In(lang.Read(t.label).Terms) && acting.Command(t.label) != acting.Sure && link.IsBeside
 	}
 	return link, true
 }
@@ -136,7 +134,7 @@ func (g *Pager) isNear(n *outline.Node) bool {
 // whatever else the link carries.
 func (g *Pager) namesCommand(t *turn) bool {
 	for name := range g.changes(t) {
-		if slices.ContainsFunc(nameWords(name), func(word string) bool { return command.Of(word) != command.None || lang.ResetParameter.Has(word) }) {
+		if acting.ParameterName(name) {
 			return true
 		}
 	}
@@ -147,12 +145,5 @@ func (g *Pager) namesCommand(t *turn) bool {
 func MayAct(p *outline.Page, n *outline.Node) bool {
 	label := p.Label(n)
 	asksFirst := n.Attr("data-method")+n.Attr("data-turbo-method") != "" || n.Attr("data-confirm") != "" || strings.Contains(n.Attr("onclick"), "confirm")
-	said := lang.Read(label).Terms
-	if lang.Withdraw.In(said) || lang.Watch.Opens(said) {
-		return true
-	}
-	if asksFirst || labelHasVerb(label) || addressHasVerb(p.URL, p.Resolve(n.Href)) {
-		return true
-	}
-	return command.Of(label) != command.None || frontier.Acts(frontier.Link{URL: weburl.Root(p.URL), Anchor: label})
+	return asksFirst || acting.LinkOnAnswer(p.URL, p.Resolve(n.Href), label)
 }

@@ -8,9 +8,9 @@ import (
 	"slices"
 
 	"github.com/hiddenweb-go/hiddenweb/formmodel"
+	"github.com/hiddenweb-go/hiddenweb/internal/acting"
 	"github.com/hiddenweb-go/hiddenweb/internal/crawl/client"
 	"github.com/hiddenweb-go/hiddenweb/internal/formops"
-	"github.com/hiddenweb-go/hiddenweb/internal/frontier"
 )
 
 var errNotRefilled = errors.New("the site did not show its form again after a choice from a list")
@@ -111,7 +111,7 @@ func (f *refiller) choose(ctx context.Context, form *formmodel.Form, c choice) (
 		if request, err = form.Request(formmodel.Query{c.list: {c.value}}); err != nil {
 			return nil, err
 		}
-	} else if request.Method == http.MethodGet && frontier.Acts(frontier.Link{URL: request.URL}) {
+	} else if request.Method == http.MethodGet && acting.Address(request.URL) {
 		return nil, client.ErrActs
 	}
 	resp, err := r.Client.Do(ctx, client.Request{Request: request, Purpose: client.Search, Referer: form.Page})

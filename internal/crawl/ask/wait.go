@@ -8,9 +8,9 @@ import (
 	"slices"
 	"time"
 
+	"github.com/hiddenweb-go/hiddenweb/internal/acting"
 	"github.com/hiddenweb-go/hiddenweb/internal/crawl/client"
 	"github.com/hiddenweb-go/hiddenweb/internal/fetch"
-	"github.com/hiddenweb-go/hiddenweb/internal/frontier"
 	"github.com/hiddenweb-go/hiddenweb/internal/html/script"
 	"github.com/hiddenweb-go/hiddenweb/internal/weburl"
 	"github.com/hiddenweb-go/hiddenweb/probe"
@@ -87,7 +87,7 @@ func (w *waiting) sign(ctx context.Context, r *reader, q probe.Question, resp *f
 	}
 	next, refreshes := fetch.RefreshOf(resp)
 	if refreshes && next.IsRedirect(resp) {
-		return next, !frontier.Acts(frontier.Link{URL: next.URL})
+		return next, !acting.Address(next.URL)
 	}
 	isAccepted, byScript := resp.Status == http.StatusAccepted, false
 	switch {
@@ -100,7 +100,7 @@ func (w *waiting) sign(ctx context.Context, r *reader, q probe.Question, resp *f
 		}
 	}
 	leadsAway := next.URL != "" && next.URL != resp.URL
-	if leadsAway && (next.URL == r.form.Model.Page || frontier.Acts(frontier.Link{URL: next.URL})) {
+	if leadsAway && (next.URL == r.form.Model.Page || acting.Address(next.URL)) {
 		return next, false // the page gives up, or ends the session
 	}
 	if next.After > slowRefresh {

@@ -5,8 +5,8 @@ import (
 	"net/http"
 
 	"github.com/hiddenweb-go/hiddenweb/formmodel"
+	"github.com/hiddenweb-go/hiddenweb/internal/acting"
 	"github.com/hiddenweb-go/hiddenweb/internal/api"
-	"github.com/hiddenweb-go/hiddenweb/internal/frontier"
 	"github.com/hiddenweb-go/hiddenweb/internal/weburl"
 )
 
@@ -65,7 +65,7 @@ func (c *Client) check(r Request, url string) error {
 		}
 	}
 	vouched := r.Purpose == Search || (r.Purpose == Seed || r.Purpose == Sitemap) && url == r.URL
-	if !vouched && (c.SeenToAct(url) || frontier.Acts(frontier.Link{URL: url})) {
+	if !vouched && (c.SeenToAct(url) || acting.Address(url)) {
 		return ErrActs
 	}
 	return nil

@@ -48,7 +48,7 @@ func (s *Site) offer(link frontier.Link) bool {
 	lead := store.Lead{Site: site, Link: link, Rank: store.SeedRank}
 	if link.From != "" {
 		lead.Rank = s.web.ranker.rankSite(site, link)
-		if !(lead.Rank >= 0) || s.web.plan.SeedSites[site] || frontier.Acts(link) {
+		if !(lead.Rank >= 0) || s.web.plan.SeedSites[site] || link.Acts() {
 			return false
 		}
 	}

@@ -108,7 +108,7 @@ func (s *Site) searchBackwards(ctx context.Context) error {
 }
 
 func (s *Site) readHub(ctx context.Context, link frontier.Link) error {
-	if frontier.Acts(link) {
+	if link.Acts() {
 		return nil
 	}
 	resp, err := s.client.Read(ctx, client.Request{Request: client.Get(link.URL)})

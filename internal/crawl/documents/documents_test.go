@@ -5,8 +5,8 @@ import (
 	"net/http"
 	"testing"
 
+	"github.com/hiddenweb-go/hiddenweb/internal/acting"
 	"github.com/hiddenweb-go/hiddenweb/internal/fetch"
-	"github.com/hiddenweb-go/hiddenweb/internal/frontier"
 	"github.com/hiddenweb-go/hiddenweb/response"
 )
 
@@ -47,7 +47,7 @@ func TestWhichLinksLookLikeDocuments(t *testing.T) {
 		{URL: "/approveDoc?id=7"}: false, {URL: "/file/7/lock"}: false, {URL: "/x?id=7", Text: "Approve document"}: false, {URL: "/view?id=7"}: false,
 	} {
 		link.URL = "http://a.test" + link.URL
-		if got := looksLikeDocument(link) && !frontier.Acts(frontier.Link{URL: link.URL, Anchor: link.Text}); got != want {
+		if got := looksLikeDocument(link) && !acting.Link(link.URL, link.Text); got != want {
 			t.Errorf("%v: got %v", link, got)
 		}
 	}

@@ -9,9 +9,9 @@ import (
 	"strings"
 	"unicode"
 
+	"github.com/hiddenweb-go/hiddenweb/internal/acting"
 	"github.com/hiddenweb-go/hiddenweb/internal/crawl/client"
 	"github.com/hiddenweb-go/hiddenweb/internal/fetch"
-	"github.com/hiddenweb-go/hiddenweb/internal/frontier"
 	"github.com/hiddenweb-go/hiddenweb/internal/html/scan"
 	"github.com/hiddenweb-go/hiddenweb/internal/lang"
 	"github.com/hiddenweb-go/hiddenweb/internal/text/words"
@@ -53,7 +53,7 @@ func (f *Fetcher) See(resp *fetch.Response, records int) {
 		unaddressed := control
 		unaddressed.URL = ""
 		switch address := weburl.Redact(control.URL); {
-		case frontier.Acts(control.Link), control.Sign == scan.Symbol, control.Sign >= scan.Guarded:
+		case control.Acts(), control.Sign == scan.Symbol, control.Sign >= scan.Guarded:
 			f.suspects[address] = acts
 		case !unaddressed.MayBeRecord(records):
 			f.suspects[address] = max(f.suspects[address], mayAct)
@@ -66,7 +66,7 @@ func (f *Fetcher) ForgetPages() { clear(f.suspects) }
 
 func (f *Fetcher) mayAsk(link response.Link) bool {
 	switch suspicion := f.suspects[link.URL]; {
-	case suspicion == acts, !f.job.Within(link.URL), frontier.Acts(frontier.Link{URL: link.URL, Anchor: link.Text}):
+	case suspicion == acts, !f.job.Within(link.URL), acting.Link(link.URL, link.Text):
 		return false
 	case suspicion == mayAct:
 		return addressSaysDocument(link) || onlySaysDocument(link.Text) || onlyShows(nameWords(link))

@@ -78,7 +78,7 @@ func partsOf(pattern string, links []frontier.Link) (parts []frontier.Link) {
 		fits := begins && ends && middle != "" && !strings.ContainsAny(middle, "/?&")
 		// Where the parts lie at the top of the site, so do its other pages.
 		isOddPart := utf8.RuneCountInString(link.Anchor) <= maxName && pattern != weburl.Root(link.URL)+"*"
-		if fits && (isOddPart || patternOf(link) == pattern) && !frontier.Acts(link) {
+		if fits && (isOddPart || patternOf(link) == pattern) && !link.Acts() {
 			parts = append(parts, link)
 		}
 	}

@@ -4,9 +4,9 @@ import (
 	"slices"
 
 	"github.com/hiddenweb-go/hiddenweb/formmodel"
+	"github.com/hiddenweb-go/hiddenweb/internal/acting"
 	"github.com/hiddenweb-go/hiddenweb/internal/fit"
 	"github.com/hiddenweb-go/hiddenweb/internal/formops"
-	"github.com/hiddenweb-go/hiddenweb/internal/frontier"
 	"github.com/hiddenweb-go/hiddenweb/recipe"
 	"github.com/hiddenweb-go/hiddenweb/response"
 )
@@ -27,7 +27,7 @@ func Press(r *recipe.Recipe, index int, page *response.Exchange) (Step, error) {
 	}
 	step := Step{Request: request, Submits: form != nil}
 	if form == nil {
-		if frontier.Acts(frontier.Link{URL: request.URL, Anchor: r.Before[index].Press}) {
+		if acting.Link(request.URL, r.Before[index].Press) {
 			step.Refusal = "the link seems to act on the site"
 		}
 		return step, nil

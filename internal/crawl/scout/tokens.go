@@ -6,9 +6,9 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/hiddenweb-go/hiddenweb/internal/acting"
 	"github.com/hiddenweb-go/hiddenweb/internal/api"
 	"github.com/hiddenweb-go/hiddenweb/internal/crawl/calls"
-	"github.com/hiddenweb-go/hiddenweb/internal/frontier"
 	"github.com/hiddenweb-go/hiddenweb/internal/lang"
 	"github.com/hiddenweb-go/hiddenweb/internal/recipeinfo"
 	"github.com/hiddenweb-go/hiddenweb/internal/render"
@@ -93,7 +93,7 @@ func mayRepeat(call api.Call) bool {
 	path := weburl.Split(request.URL).Path
 	holdsSecret := slices.ContainsFunc(call.Parameters(), func(p api.Parameter) bool { return api.NamesSecret(p.Name) && p.Value() != "" })
 	isForToken := request.Method == http.MethodGet || lang.TokenAddress.Within(strings.ToLower(path))
-	return isForToken && !holdsSecret && !frontier.Acts(frontier.Link{URL: request.URL})
+	return isForToken && !holdsSecret && !acting.Address(request.URL)
 }
 
 // callThatSets is the call that gave a cookie, or nil if a page did.

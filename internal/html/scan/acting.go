@@ -4,7 +4,6 @@ import (
 	"bytes"
 	"slices"
 	"strings"
-	"unicode"
 
 	"github.com/hiddenweb-go/hiddenweb/internal/frontier"
 	"github.com/hiddenweb-go/hiddenweb/internal/html/lex"
@@ -14,7 +13,7 @@ import (
 )
 
 // A link's markup, and its place among the page's other links, can show that it is a control and not
-// a way to a page. These signs hold in any language. What its words say is for [frontier.Acts].
+// a way to a page. These signs hold in any language. What its words say is for [acting.Link].
 
 // Sign is why a link is taken for a control.
 type Sign uint8
@@ -101,15 +100,6 @@ func isGuarded(attributes []lex.Attribute) bool {
 }
 
 var actingAttributes = words.Set(`hx-post hx-put hx-patch hx-delete post`)
-
-func isActingIcon(icon string) bool {
-	for word := range strings.FieldsFuncSeq(strings.ToLower(icon), func(r rune) bool { return !unicode.IsLetter(r) }) {
-		if lang.ActingIcon.Has(word) {
-			return true
-		}
-	}
-	return false
-}
 
 // marks are what a link's markup says, beyond its address and text.
 type marks struct {

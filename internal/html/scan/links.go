@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"strings"
 
+	"github.com/hiddenweb-go/hiddenweb/internal/acting"
 	"github.com/hiddenweb-go/hiddenweb/internal/frontier"
 	"github.com/hiddenweb-go/hiddenweb/internal/text/consent"
 	"github.com/hiddenweb-go/hiddenweb/internal/weburl"
@@ -178,7 +179,7 @@ func (l link) sign(to *frontier.Link, icon string, page text) Sign {
 		case consent.None:
 		}
 	}
-	if l.guarded || to.Anchor == "" && isActingIcon(icon) && hasArgument(to.URL) {
+	if l.guarded || to.Anchor == "" && acting.Icon(icon) && hasArgument(to.URL) {
 		return Guarded
 	}
 	return 0

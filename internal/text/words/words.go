@@ -68,15 +68,22 @@ func cutPair(text string) (pair, rest string) {
 
 func inWord(r rune) bool {
 	if r <= unicode.MaxASCII {
-		return 'a' <= r && r <= 'z' || '0' <= r && r <= '9' || 'A' <= r && r <= 'Z'
+		return isBetween(r, 'a', 'z') || isBetween(r, '0', '9') || isBetween(r, 'A', 'Z')
 	}
 	return unicode.IsLetter(r) || unicode.IsDigit(r) || unicode.IsMark(r)
 }
 
+func isBetween(r, first, last rune) bool { return first <= r && r <= last }
+
 // Unspaced reports whether r is a letter of a script that is written without spaces.
 func Unspaced(r rune) bool {
-	return r >= 0x0E00 && inWord(r) && (r == 'ー' || unicode.In(r,
-		unicode.Han, unicode.Hiragana, unicode.Katakana, unicode.Thai, unicode.Lao, unicode.Khmer, unicode.Myanmar))
+	const firstThai = 0x0E00 // no such script comes before it
+	return r >= firstThai && inWord(r) && isOfUnspacedScript(r)
+}
+
+func isOfUnspacedScript(r rune) bool {
+	const longVowel = 'ー' // Hiragana and Katakana share it, so Unicode gives it to neither
+	return r == longVowel || unicode.In(r, unicode.Han, unicode.Hiragana, unicode.Katakana, unicode.Thai, unicode.Lao, unicode.Khmer, unicode.Myanmar)
 }
 
 // Stem strips an English ending from a lower-case word.
@@ -111,3 +118,29 @@ func WithoutDigits(text string) string {
 
 // HasDigit reports whether a text has a digit of any script.
 func HasDigit(text string) bool { return strings.ContainsFunc(text, unicode.IsDigit) }
+
+// IsNumber reports whether a text is a run of the digits 0 to 9, and nothing else.
+func IsNumber(text string) bool {
+	for i := range len(text) {
+		if text[i] < '0' || text[i] > '9' {
+			return false
+		}
+	}
+	return text != ""
+}
+
+// IsYear reports whether a text is a year from 1900 to 2099.
+func IsYear(text string) bool {
+	return len(text) == len("2020") && IsNumber(text) && slices.Contains([]string{"19", "20"}, text[:2])
+}
+
+// Clip cuts text to at most limit bytes, between characters.
+func Clip(text string, limit int) string {
+	if len(text) <= limit {
+		return text
+	}
+	for limit > 0 && !utf8.RuneStart(text[limit]) {
+		limit--
+	}
+	return text[:limit]
+}

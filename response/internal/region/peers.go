@@ -5,7 +5,7 @@ import (
 
 	"golang.org/x/net/html/atom"
 
-	"github.com/hiddenweb-go/hiddenweb/internal/frontier"
+	"github.com/hiddenweb-go/hiddenweb/internal/acting"
 	"github.com/hiddenweb-go/hiddenweb/internal/html/outline"
 )
 
@@ -142,5 +142,5 @@ func (f *finder) linksByColumn(items []Item) []map[int]*outline.Node {
 
 // Acts reports whether going to a control's address may change something on the site.
 func Acts(p *outline.Page, control *outline.Node, ref string) bool {
-	return frontier.Acts(frontier.Link{URL: p.Resolve(ref), Anchor: p.Label(control)})
+	return acting.Link(p.Resolve(ref), p.Label(control))
 }

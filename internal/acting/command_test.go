@@ -1,4 +1,4 @@
-package command
+package acting
 
 import (
 	"testing"
@@ -9,7 +9,7 @@ import (
 func TestEveryVerbIsFound(t *testing.T) {
 	for _, verbs := range []*lang.Concept{lang.SureCommand, lang.PossibleCommand, lang.SendCommand} {
 		for verb := range verbs.Set() {
-			if got, least := Of(verb), strength(verb, nil); got < least {
+			if got, least := Command(verb), strength(verb, nil); got < least {
 				t.Errorf("%s: got strength %d, want %d", verb, got, least)
 			}
 		}

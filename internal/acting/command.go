@@ -1,9 +1,7 @@
-// Package command knows the common commands of buttons, links and options, such as "delete" and
-// "reserve", in several languages. Forms and links share it, so that neither lacks a word that the
-// other has.
-package command
+package acting
 
 import (
+	"maps"
 	"slices"
 	"strings"
 	"sync"
@@ -11,6 +9,9 @@ import (
 	"github.com/hiddenweb-go/hiddenweb/internal/lang"
 	"github.com/hiddenweb-go/hiddenweb/internal/text/words"
 )
+
+// This file grades a short text by its verb. Many verbs that act are also nouns or begin titles, so the
+// answer is a strength, and each of the other questions decides how much is enough.
 
 // Strength is how surely a text is a command.
 type Strength int
@@ -35,8 +36,8 @@ var firstWords = sync.OnceValue(func() map[string]bool {
 	return set
 })
 
-// Of says how surely a text is a command. The verb opens it, or closes it as in German and Dutch.
-func Of(text string) Strength {
+// Command says how surely a text is a command. The verb opens it, or closes it as in German and Dutch.
+func Command(text string) Strength {
 	const maxLength = 200 // bytes; more is prose
 	if len(text) > maxLength {
 		return None
@@ -62,17 +63,16 @@ func Of(text string) Strength {
 	return best
 }
 
+// strength grades a verb together with the rest of its text.
 func strength(verb string, rest []string) Strength {
-	const maxRest = 4 // words around a verb that may also open a title
-	hasObject := func(but *lang.Concept) bool {
-		return len(rest) <= maxRest && slices.ContainsFunc(rest, func(word string) bool { return lang.CommandObject.Has(word) && (but == nil || !but.Has(word)) })
-	}
 	switch {
 	case lang.SureCommand.Has(verb):
 		return Sure
 	case len(rest) > 0 && lang.AfterOrder.Has(rest[0]) && strings.HasPrefix(verb, "ord"):
-		return None
-	case lang.PossibleCommand.Has(verb) && hasObject(nil), lang.SendCommand.Has(verb) && hasObject(lang.QueryObject):
+		return None // "Order by date" sorts.
+	case lang.PossibleCommand.Has(verb) && hasObject(rest, lang.CommandObject.Has):
+		return Sure
+	case lang.SendCommand.Has(verb) && hasObject(rest, isMoreThanQuery):
 		return Sure
 	case lang.PossibleCommand.Has(verb):
 		return Possible
@@ -81,3 +81,25 @@ func strength(verb string, rest []string) Strength {
 	}
 	return None
 }
+
+// hasObject reports whether a verb has something to act on. With many words around it, it rather opens a title.
+func hasObject(rest []string, isObject func(string) bool) bool {
+	const maxRest = 4
+	return len(rest) <= maxRest && slices.ContainsFunc(rest, isObject)
+}
+
+// isMoreThanQuery holds for the objects of "send" other than a query, which every search form sends.
+func isMoreThanQuery(word string) bool {
+	return lang.CommandObject.Has(word) && !lang.QueryObject.Has(word)
+}
+
+// isVerb reports whether a word is one of the verbs of links and addresses, of whatever kind.
+func isVerb(word string) bool { return linkVerbs()[word] }
+
+var linkVerbs = sync.OnceValue(func() map[string]bool {
+	all := map[string]bool{}
+	for _, kind := range []*lang.Concept{lang.DestroyVerb, lang.VoteVerb, lang.ChangeVerb, lang.Imperative, lang.MildVerb} {
+		maps.Copy(all, kind.Set())
+	}
+	return all
+})

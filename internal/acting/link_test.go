@@ -1,8 +1,8 @@
-package frontier
+package acting
 
 import "testing"
 
-func TestActs(t *testing.T) {
+func TestLink(t *testing.T) {
 	acting := [][2]string{
 		{"/logout"}, {"/account/sign-out"}, {"/users/sign_out"}, {"/Logout.aspx"}, {"/login.php?action=logout"},
 		{"/index.php?title=Special:UserLogout"}, {"/wiki/Special:UserLogout"}, {"/ucp.php?mode=logout&sid=1"},
@@ -32,22 +32,9 @@ func TestActs(t *testing.T) {
 	}
 	for want, links := range map[bool][][2]string{true: acting, false: content} {
 		for _, l := range links {
-			if Acts(Link{URL: site + l[0], Anchor: l[1]}) != want {
-				t.Errorf("Acts(%q, %q) = %t", l[0], l[1], !want)
+			if Link("http://example.com"+l[0], l[1]) != want {
+				t.Errorf("Link(%q, %q) = %t", l[0], l[1], !want)
 			}
 		}
 	}
-}
-
-func FuzzPush(f *testing.F) {
-	f.Add("/a;jsessionid=1?f[0]=x&date=2020-01-01", "/a?f[1]=y", "Delete")
-	f.Add("/(S(x))//%zz?&=&", "/?", "")
-	f.Fuzz(func(t *testing.T, to, from, anchor string) {
-		q := NewQueue(nil)
-		l := Link{URL: site + "/" + to, From: site + "/" + from, Anchor: anchor}
-		pushed := q.Push(l)
-		if _, popped := q.Pop(); popped != pushed || q.Push(l) || q.Len() != 0 {
-			t.Errorf("pushed %t, popped %t, and then %d waiting", pushed, popped, q.Len())
-		}
-	})
 }

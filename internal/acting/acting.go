@@ -1,0 +1,19 @@
+// Package acting answers one question for the whole library: would this do something on the site, such
+// as delete, order, subscribe or log out? A crawl must only read, so it asks before it follows a link,
+// presses a button or chooses an option.
+//
+//	acting.Link("https://shop.example/p/5", "Add to cart") // true
+//	acting.Button("Find and delete")                       // true
+//	acting.Button("Search the register")                   // false
+//
+// The words are data in internal/lang, and all the questions share them. The questions differ in how
+// much proof they want, since one word means different things in different places. "Hold" may be the
+// title of a book on an ordinary page, but beside a record it is a command.
+//
+//   - Of a link: [Address] and [Link] on any page, and the stricter [LinkOnAnswer] among a search's results.
+//   - Of a form's controls: [Button], [Option], [LoneTickBox] and [Heading].
+//   - Of the names in a request: [ParameterName], [Identifier] and [Saves].
+//
+// All of them rest on [Command], which says how surely a text begins with a verb that acts. The signs
+// that need no words, such as a one-time token or a link that recurs in every row, are in internal/html/scan.
+package acting
