@@ -12,18 +12,18 @@ import (
 
 	"github.com/hiddenweb-go/hiddenweb"
 	"github.com/hiddenweb-go/hiddenweb/archive"
-	"github.com/hiddenweb-go/hiddenweb/hiddenwebtest"
+	"github.com/hiddenweb-go/hiddenweb/internal/testrig/simsite"
 )
 
 // guidedSite is a register whose home page also links to guides, each of which may be missing.
 type guidedSite struct {
-	register *hiddenwebtest.Site
+	register *simsite.Site
 	missing  []bool // of each guide
 	isDown   bool
 }
 
 func newGuidedSite(guides, missing int) *guidedSite {
-	s := &guidedSite{register: hiddenwebtest.Cars(30, 1), missing: make([]bool, guides)}
+	s := &guidedSite{register: simsite.Cars(30, 1), missing: make([]bool, guides)}
 	for i := range missing {
 		s.missing[i] = true
 	}
@@ -134,7 +134,7 @@ func TestReportNamesTheSitesThatABudgetLeft(t *testing.T) {
 	for i := range 40 {
 		seeds = append(seeds, fmt.Sprintf("https://town%d.example/", i))
 	}
-	if _, err := m.engine(hiddenwebtest.Cars(200, 1)).Crawl(t.Context(), hiddenweb.Job{Seeds: seeds, MaxRequests: 12}, ignore); err != nil {
+	if _, err := m.engine(simsite.Cars(200, 1)).Crawl(t.Context(), hiddenweb.Job{Seeds: seeds, MaxRequests: 12}, ignore); err != nil {
 		t.Fatal(err)
 	}
 	report := m.open("")

@@ -22,8 +22,8 @@ import (
 	"github.com/hiddenweb-go/hiddenweb/adapter/postgres"
 	"github.com/hiddenweb-go/hiddenweb/adapter/sqlite"
 	"github.com/hiddenweb-go/hiddenweb/archive"
-	"github.com/hiddenweb-go/hiddenweb/hiddenwebtest"
 	"github.com/hiddenweb-go/hiddenweb/internal/html/dom"
+	"github.com/hiddenweb-go/hiddenweb/internal/testrig/simsite"
 	"github.com/hiddenweb-go/hiddenweb/internal/testrig/testenv"
 )
 
@@ -171,14 +171,14 @@ func (p shownPage) selects(want int) {
 }
 
 // library lists its 300 books for an empty search. The title of one is a formula.
-func library() *hiddenwebtest.Site {
-	site := hiddenwebtest.Books(300, 1)
+func library() *simsite.Site {
+	site := simsite.Books(300, 1)
 	site.MatchAll, site.PageSize, site.Records[0][0] = true, 50, "=1+1 and other sums"
 	return site
 }
 
 // booksOn counts the books of a subject that have a word.
-func booksOn(site *hiddenwebtest.Site, subject, word string) (n int) {
+func booksOn(site *simsite.Site, subject, word string) (n int) {
 	for _, book := range site.Records {
 		words := strings.FieldsFunc(strings.ToLower(strings.Join(book, " ")), func(r rune) bool { return r < 'a' })
 		if book[slices.Index(site.Columns, "Subject")] == subject && (word == "" || slices.Contains(words, word)) {
@@ -199,7 +199,7 @@ func TestServedRecords(t *testing.T) {
 				report.wants("h1", "300 records from library.example")
 				report.wants("#completeness", "Complete, and proven")
 			}
-			cars := m.crawl(hiddenwebtest.Cars(200, 1), dealerURL, hiddenweb.Job{Name: "cars", MaxRequests: 8})
+			cars := m.crawl(simsite.Cars(200, 1), dealerURL, hiddenweb.Job{Name: "cars", MaxRequests: 8})
 			report := m.open("")
 			report.wants("h1", fmt.Sprint(300+cars.Distinct, " records from 2 sites"))
 			report.wants("#completeness", "Incomplete in 1 of 3 jobs")
@@ -243,7 +243,7 @@ func TestNamedArchiveServesNoOtherJob(t *testing.T) {
 		t.Fatal(err)
 	}
 	theirRecord := m.open("?view=records").link("=1+1")
-	m.crawl(hiddenwebtest.Cars(30, 1), dealerURL, hiddenweb.Job{Name: "ours"})
+	m.crawl(simsite.Cars(30, 1), dealerURL, hiddenweb.Job{Name: "ours"})
 	server := httptest.NewServer(archive.New(m.store).Named("ours").Handler())
 	defer server.Close()
 	m.url = server.URL

@@ -10,7 +10,7 @@ import (
 	"testing"
 
 	"github.com/hiddenweb-go/hiddenweb/formmodel"
-	"github.com/hiddenweb-go/hiddenweb/hiddenwebtest"
+	"github.com/hiddenweb-go/hiddenweb/internal/testrig/simsite"
 )
 
 func ExampleClassifier() {
@@ -68,20 +68,20 @@ func TestCommandsAreRefused(t *testing.T) {
 }
 
 func TestFakeSitesSearchesAreSubmittable(t *testing.T) {
-	all := []hiddenwebtest.Field{
-		{Control: hiddenwebtest.TextBox},
-		{Control: hiddenwebtest.TextBox, Column: "Title"},
-		{Control: hiddenwebtest.Select, Column: "Colour", Required: true},
-		{Control: hiddenwebtest.NumberRange, Column: "Price"},
-		{Control: hiddenwebtest.DateRange, Column: "Added"},
-		{Control: hiddenwebtest.InertBox, Label: "ZIP code", Required: true},
-		{Control: hiddenwebtest.SortBy},
-		{Control: hiddenwebtest.ViewAs},
-		{Control: hiddenwebtest.PerPage},
+	all := []simsite.Field{
+		{Control: simsite.TextBox},
+		{Control: simsite.TextBox, Column: "Title"},
+		{Control: simsite.Select, Column: "Colour", Required: true},
+		{Control: simsite.NumberRange, Column: "Price"},
+		{Control: simsite.DateRange, Column: "Added"},
+		{Control: simsite.InertBox, Label: "ZIP code", Required: true},
+		{Control: simsite.SortBy},
+		{Control: simsite.ViewAs},
+		{Control: simsite.PerPage},
 	}
 	for _, fields := range append(slices.Collect(slices.Chunk(all, 1)), all) {
 		for _, post := range []bool{false, true} {
-			site := &hiddenwebtest.Site{
+			site := &simsite.Site{
 				Columns: []string{"Title", "Colour", "Price", "Added"}, Records: [][]string{{"Lamp", "Red", "12", "2020-01-01"}},
 				Fields: fields, POST: post, Tokens: post, PageSizes: []int{10, 50},
 			}

@@ -5,13 +5,12 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"io"
-	"net/http"
 	"reflect"
 	"runtime/debug"
 	"time"
 
 	"github.com/hiddenweb-go/hiddenweb/formmodel"
+	"github.com/hiddenweb-go/hiddenweb/internal/testrig/simsite"
 	"github.com/hiddenweb-go/hiddenweb/response"
 )
 
@@ -82,25 +81,11 @@ func about(subject string, err error) error {
 
 func isShare(x float64) bool { return 0 <= x && x <= 1 }
 
-// get fetches one of a site's pages. target is a path and query, without the first slash.
-func (s *Site) get(ctx context.Context, target string) (*response.Exchange, error) {
-	r, err := http.NewRequestWithContext(ctx, http.MethodGet, homeURL+target, nil)
-	if err != nil {
-		return nil, err
-	}
-	resp, err := s.RoundTrip(r)
-	if err != nil {
-		return nil, err
-	}
-	body, err := io.ReadAll(resp.Body)
-	return &response.Exchange{URL: r.URL.String(), Status: resp.StatusCode, Header: resp.Header, Body: body}, errors.Join(err, resp.Body.Close())
-}
-
 // samplePage gives a page anew for each trial.
 type samplePage func(context.Context) (*response.Exchange, error)
 
-func (s *Site) page(target string) samplePage {
-	return func(ctx context.Context) (*response.Exchange, error) { return s.get(ctx, target) }
+func pageOf(site *simsite.Site, target string) samplePage {
+	return func(ctx context.Context) (*response.Exchange, error) { return site.Get(ctx, target) }
 }
 
 // ownPage gives copies of a caller's page. They have no Memory, which trials at once could not share.
@@ -145,13 +130,13 @@ func parseForms(x *response.Exchange) ([]*formmodel.Form, error) {
 }
 
 func sampleForms() []sampleForm {
-	cars := Cars(50, 1)
-	cars.Fields = append(cars.Fields, Field{Control: InertBox, Label: "ZIP code", Required: true}, Field{Control: SortBy})
+	cars := simsite.Cars(50, 1)
+	cars.Fields = append(cars.Fields, simsite.Field{Control: simsite.InertBox, Label: "ZIP code", Required: true}, simsite.Field{Control: simsite.SortBy})
 	return []sampleForm{
-		{name: "a keyword search", page: new(Site).page(""), kind: formmodel.Search},
-		{name: "a search for cars", page: cars.page(""), kind: formmodel.Search},
-		{name: "a login form", page: new(Site).page("login"), kind: formmodel.Login},
-		{name: "a contact form", page: new(Site).page("contact"), kind: formmodel.Contact},
+		{name: "a keyword search", page: pageOf(new(simsite.Site), ""), kind: formmodel.Search},
+		{name: "a search for cars", page: pageOf(cars, ""), kind: formmodel.Search},
+		{name: "a login form", page: pageOf(new(simsite.Site), "login"), kind: formmodel.Login},
+		{name: "a contact form", page: pageOf(new(simsite.Site), "contact"), kind: formmodel.Contact},
 	}
 }
 

@@ -12,6 +12,7 @@ import (
 
 	"github.com/hiddenweb-go/hiddenweb"
 	"github.com/hiddenweb-go/hiddenweb/formmodel"
+	"github.com/hiddenweb-go/hiddenweb/internal/testrig/simsite"
 	"github.com/hiddenweb-go/hiddenweb/response"
 )
 
@@ -26,23 +27,23 @@ type sampleAnswer struct {
 }
 
 func sampleAnswers() []sampleAnswer {
-	cars := func(layout Layout) *Site {
-		site := Cars(60, 1)
+	cars := func(layout simsite.Layout) *simsite.Site {
+		site := simsite.Cars(60, 1)
 		site.Layout = layout
 		return site
 	}
-	list, listed := cars(List), newIdentities()
-	down := &Site{Fault: func(int) int { return http.StatusInternalServerError }}
+	list, listed := cars(simsite.List), newIdentities()
+	down := &simsite.Site{Fault: func(int) int { return http.StatusInternalServerError }}
 	return append([]sampleAnswer{
-		{"a list of records", list.page("search?make="), response.Empty, listed},
-		{"its second page", list.page("search?make=&page=2"), response.Empty, listed},
-		{"some of the same records", list.page("search?make=Toyota"), response.Empty, listed},
-		{"a table of records", cars(Table).page("search?make="), response.Empty, newIdentities()},
-		{"a grid of records", cars(Cards).page("search?make="), response.Empty, newIdentities()},
-		{"an answer with no matches", list.page("search?price_max=0"), response.Results, nil},
-		{"a refused search", new(Site).page("search?q="), response.Results, nil},
-		{"a server error", down.page("search?q=oak"), response.Results, nil},
-	}, damaged("a list of records", list.page("search?make="))...)
+		{"a list of records", pageOf(list, "search?make="), response.Empty, listed},
+		{"its second page", pageOf(list, "search?make=&page=2"), response.Empty, listed},
+		{"some of the same records", pageOf(list, "search?make=Toyota"), response.Empty, listed},
+		{"a table of records", pageOf(cars(simsite.Table), "search?make="), response.Empty, newIdentities()},
+		{"a grid of records", pageOf(cars(simsite.Cards), "search?make="), response.Empty, newIdentities()},
+		{"an answer with no matches", pageOf(list, "search?price_max=0"), response.Results, nil},
+		{"a refused search", pageOf(new(simsite.Site), "search?q="), response.Results, nil},
+		{"a server error", pageOf(down, "search?q=oak"), response.Results, nil},
+	}, damaged("a list of records", pageOf(list, "search?make="))...)
 }
 
 // damaged are the ways in which a page may arrive broken.
@@ -172,8 +173,12 @@ func (known *identities) add(records []response.Record) error {
 	for _, record := range records {
 		key, id := keyOf(record), cmp.Or(record.ID, response.Identify(record))
 		content := record.URL + " " + record.Title + " " + record.Text
+		// Within one answer, any difference makes two records. Between answers a link or a snippet may
+		// change with the query, so there the title must differ too.
 		other, seen := known.records[id]
-		if cmp.Or(inAnswer[id], content) != content || seen && other.Title != record.Title && response.Identify(other) != response.Identify(record) {
+		clashesInAnswer := cmp.Or(inAnswer[id], content) != content
+		clashesWithEarlier := seen && other.Title != record.Title && response.Identify(other) != response.Identify(record)
+		if clashesInAnswer || clashesWithEarlier {
 			return fmt.Errorf("two records have the ID %q", id)
 		}
 		known.records[id], inAnswer[id] = record, content

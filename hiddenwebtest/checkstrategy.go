@@ -8,6 +8,7 @@ import (
 	"net/http"
 
 	"github.com/hiddenweb-go/hiddenweb"
+	"github.com/hiddenweb-go/hiddenweb/internal/testrig/simsite"
 	"github.com/hiddenweb-go/hiddenweb/probe"
 )
 
@@ -39,7 +40,7 @@ func CheckStrategy(strategy probe.Strategy) error {
 	asked := false
 	for _, sample := range strategySites {
 		queries, err := repeatable(func(ctx context.Context) ([]string, error) {
-			return tryStrategy(ctx, strategy, sample.make(), hiddenweb.Job{Seeds: []string{homeURL}})
+			return tryStrategy(ctx, strategy, sample.make(), hiddenweb.Job{Seeds: []string{simsite.HomeURL}})
 		})
 		asked = asked || len(queries) > 0
 		errs = append(errs, about(sample.name, err))

@@ -11,6 +11,7 @@ import (
 	"time"
 
 	"github.com/hiddenweb-go/hiddenweb"
+	"github.com/hiddenweb-go/hiddenweb/internal/testrig/simsite"
 	"github.com/hiddenweb-go/hiddenweb/probe"
 )
 
@@ -54,7 +55,7 @@ func Crawl(t testing.TB, site http.RoundTripper, config hiddenweb.Config, job hi
 
 func crawl(ctx context.Context, site http.RoundTripper, config hiddenweb.Config, job hiddenweb.Job) (*Crawled, error) {
 	switch site.(type) {
-	case Web, *Site:
+	case Web, *Site, *simsite.Site:
 		site = withoutPauses{site}
 	}
 	var mu sync.Mutex
@@ -87,7 +88,7 @@ func (withoutPauses) ReplayTime() time.Time { return time.Now() }
 
 func (c *Crawled) note(form string, q probe.Question, a probe.Answer) {
 	query := url.Values(q.Query).Encode()
-	if n := len(c.queries); n == 0 || q.Page <= 1 || c.queries[n-1].form != form || c.queries[n-1].query != query {
+	if isFurtherPage := q.Page > 1 && c.lastQueryIs(form, query); !isFurtherPage {
 		c.queries = append(c.queries, sentQuery{form: form, query: query})
 	}
 	last := &c.queries[len(c.queries)-1]
@@ -97,6 +98,15 @@ func (c *Crawled) note(form string, q probe.Question, a probe.Answer) {
 	if len(a.Records) == 0 {
 		last.failure = strings.TrimSuffix(string(a.Verdict)+": "+a.Reason, ": ")
 	}
+}
+
+// lastQueryIs reports whether the latest query that was noted is this one, to this form.
+func (c *Crawled) lastQueryIs(form, query string) bool {
+	if len(c.queries) == 0 {
+		return false
+	}
+	last := c.queries[len(c.queries)-1]
+	return last.form == form && last.query == query
 }
 
 func (q sentQuery) String() string {

@@ -18,6 +18,7 @@ import (
 
 	"github.com/hiddenweb-go/hiddenweb"
 	"github.com/hiddenweb-go/hiddenweb/formmodel"
+	"github.com/hiddenweb-go/hiddenweb/internal/testrig/simsite"
 	"github.com/hiddenweb-go/hiddenweb/matcher"
 	"github.com/hiddenweb-go/hiddenweb/probe"
 	"github.com/hiddenweb-go/hiddenweb/recipe"
@@ -44,6 +45,8 @@ func nursery(price string) Web {
 		}
 	})}
 }
+
+const homeURL = simsite.HomeURL
 
 var nurseryJob = hiddenweb.Job{Seeds: []string{homeURL}}
 

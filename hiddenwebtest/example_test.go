@@ -90,18 +90,3 @@ func ExampleCheckClassifier() {
 	// a login form: it took the form for a search
 	// a contact form: it took the form for a search
 }
-
-// The same records behind an API, which has a cap, cursors and a token.
-func ExampleSite_Recipe() {
-	site := hiddenwebtest.Register(200, 1)
-	site.API, site.MatchAll, site.Tokens = true, true, true
-	site.Paging, site.Cap = hiddenwebtest.Cursor, 100
-
-	report, err := hiddenwebtest.Run(context.Background(), site, hiddenweb.Config{}, hiddenweb.Job{Recipe: site.Recipe()})
-	if err != nil {
-		log.Fatal(err)
-	}
-	fmt.Println("coverage:", report.Coverage())
-	// Output:
-	// coverage: 1
-}

@@ -3,11 +3,8 @@ package hiddenwebtest
 import (
 	"context"
 	"errors"
-	"net/http"
-	"slices"
 	"strconv"
 	"testing"
-	"time"
 
 	"github.com/hiddenweb-go/hiddenweb"
 	"github.com/hiddenweb-go/hiddenweb/formmodel"
@@ -47,27 +44,6 @@ func alterRecords(change func(x *response.Exchange, i int, r *response.Record)) 
 	})
 }
 
-func TestReportAgreesWithTheLog(t *testing.T) {
-	site := Books(300, 1)
-	site.Latency, site.Robots = 10*time.Second, "User-agent: *\nCrawl-delay: 20\n"
-	site.Fault = func(n int) int { return map[int]int{2: http.StatusServiceUnavailable, 4: -1}[n] }
-	report := Test(t, site, hiddenweb.Config{Strategy: ask("the")}, hiddenweb.Job{})
-
-	var curve []probe.Point
-	listed := 0
-	for i, r := range site.Requests() {
-		if listed += r.Records; r.Records > 0 {
-			curve = append(curve, probe.Point{Requests: i + 1, Records: listed})
-		}
-	}
-	if listed < 200 || report.Records != 300 || report.Found != listed || report.Requests != len(site.Requests()) {
-		t.Errorf("%v, but the site listed %d in %d", report, listed, len(site.Requests()))
-	}
-	if !slices.Equal(report.Curve, curve) {
-		t.Errorf("the curve is %v, want %v", report.Curve, curve)
-	}
-}
-
 func TestReportCountsOnlyTheTruth(t *testing.T) {
 	for want, judge := range map[[3]int]hiddenweb.ResponseJudge{ // found, repeats and strays
 		{30, 0, 0}: nil,
@@ -82,7 +58,7 @@ func TestReportCountsOnlyTheTruth(t *testing.T) {
 		}
 		site.Total = NoTotal
 		r := Test(t, site, hiddenweb.Config{Strategy: ask("oak", "elm"), Judge: judge}, hiddenweb.Job{})
-		if got := [3]int{r.Found, r.Repeats, r.Strays}; got != want {
+		if got := [3]int{r.Found, r.repeats, r.strays}; got != want {
 			t.Errorf("got %v, want %v", r, want)
 		}
 	}
@@ -106,27 +82,5 @@ func TestRunReportsErrors(t *testing.T) {
 	report, err := Run(t.Context(), Books(30, 1), hiddenweb.Config{Strategy: strategy}, hiddenweb.Job{})
 	if !errors.Is(err, broken) || report.Found == 0 {
 		t.Errorf("a failing strategy gave %v and %v", report, err)
-	}
-}
-
-// One query for everything must get everything, however the site shows and pages it.
-func TestCrawlReadsEveryKindOfPage(t *testing.T) {
-	everything := probe.StrategyFunc(func(ctx context.Context, s *probe.Session) error {
-		_, err := s.Submit(ctx, formmodel.Query{})
-		return err
-	})
-	for name, generate := range generators {
-		for _, layout := range []Layout{List, Table, Cards} {
-			for _, paging := range []Paging{PageLinks, PageButtons, Cursor} {
-				for _, post := range []bool{false, true} {
-					site := generate(31, 1)
-					site.MatchAll, site.PageSize, site.Layout, site.Paging, site.POST, site.Tokens = true, 10, layout, paging, post, post
-					r := Test(t, site, hiddenweb.Config{Strategy: everything}, hiddenweb.Job{AllowPOST: true})
-					if r.Coverage() < 1 || r.Repeats+r.Strays > 0 {
-						t.Errorf("%s in layout %d with paging %d and POST %v: %v", name, layout, paging, post, r)
-					}
-				}
-			}
-		}
 	}
 }

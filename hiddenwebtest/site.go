@@ -1,34 +1,26 @@
-// Package hiddenwebtest provides search-only sites with known records, for testing strategies,
-// value sources and whole crawls without a network.
-//
-// A [Site] serves a slice of records behind a real HTML form, and its fields choose which habits of
-// real sites it has. [Books], [Cars] and [Register] return sites that are full of generated records.
-// [Test] and [Run] crawl a site and report what was found and what that cost.
-//
-// [Crawl] takes your own site instead, as handlers or as a recording, and holds what it finds against
-// the records that you expect, or a golden file.
-//
-// [CheckClassifier], [CheckValueSource], [CheckJudge] and [CheckStrategy] test that a component of
-// your own keeps the rules that a crawl relies on. [CheckStrategyOn] and its kin do so on your own
-// forms and pages.
 package hiddenwebtest
+
+// Site is a front over the simulator in internal/testrig/simsite. It offers the habits that a user's
+// strategy can meet, and leaves out those that exercise only the library's own reader and pager.
 
 import (
 	"net/http"
 	"net/url"
-	"slices"
-	"sync"
 	"time"
+
+	"github.com/hiddenweb-go/hiddenweb/internal/testrig/simsite"
 )
 
 // Site is a web site that shows its records only in answer to a search. It is an [http.Handler] and
 // an [http.RoundTripper], and answers under any host name. The search form is on the home page; a
 // login form, a contact form and a few ordinary pages stand beside it.
 //
-// With only Records set, it has one keyword box that matches whole words, and lists ten records a
-// page with an exact total and numbered links.
+// With only Records set, it has one keyword box that finds the records with all the words asked for,
+// and lists ten records a page with an exact total and numbered links.
 //
-// A Site is safe for concurrent use. It must not be changed or copied after its first request.
+// A Site is safe for concurrent use. Set its fields before its first request, which builds the form
+// and indexes the records, and do not copy it after that. Between two crawls you may edit a record's
+// values: the pages then show the new ones, though searches still go by the old.
 type Site struct {
 	Name  string // in every page's header
 	About string // what the home page says of the site
@@ -40,90 +32,55 @@ type Site struct {
 
 	// Fields make up the search form. The default is one keyword box over every column.
 	Fields []Field
-	// API has the site answer in JSON at /api/search, in place of the form; [Site.Recipe] states the request.
-	// The fields are its parameters, in a body of JSON with POST, and "limit" may be up to the largest
-	// of PageSizes. With Tokens, a call needs a token from the home page, which lapses at [EndSessions].
-	// [BlankPage] and [BreakRecord] have no effect on it.
-	API bool
-	// POST has the form sent by POST.
+	// POST has the form sent by POST. A crawl then needs Job.AllowPOST.
 	POST bool
 	// Tokens gives each copy of the form a hidden token that works once, and only with the session
 	// cookie that came with it.
 	Tokens bool
-	// InSession keeps a visitor's latest search in their session, so that the pager names only a page.
+	// InSession keeps a visitor's latest search in their session, so that the link to the next page
+	// names only that page, and a new search replaces the answer that was being read.
 	InSession bool
 
-	// Matching is how a word that is asked for is compared with a record's words. Text in a script
-	// without spaces is indexed by pairs of characters.
-	Matching Matching
-	// AnyWord lets a record match with any of the words asked for. By default it needs them all.
-	AnyWord bool
 	// MatchAll has an empty search list every record. By default at least one field must be filled.
 	MatchAll bool
 	// Ranked lists the best matches for the words first. By default records keep their order.
 	Ranked bool
-	// StopWords, words of fewer than MinLength characters, and words that more than the share
-	// TooCommon of the records have are left out of a search. If none remains, it is refused.
-	// MinLength holds for a [PrefixBox] too.
+	// StopWords are left out of a search. A search that has no other word is refused.
 	StopWords []string
-	MinLength int
-	TooCommon float64
 
-	// Cap is the most matches that one search will show, over all its pages. 0 means no limit. With
-	// [NoTotal] or [CappedTotal], nothing tells the visitor of it.
+	// Cap is the most matches that one search will show, over all its pages. 0 means no limit.
 	Cap int
-	// OverCap is what becomes of a search with more matches than that.
-	OverCap OverCap
 	// PageSize is the number of records on a page. The default is 10.
 	PageSize int
-	// PageSizes are other sizes that a visitor may choose: in the form, if it has a [PerPage] field,
-	// or else by links above the results.
-	PageSizes []int
-	Paging    Paging
-	Total     Total
-	Layout    Layout
+	// Total is what the site says of the number of matches. By default it tells the truth.
+	Total Total
 
-	// Robots is the text of robots.txt. By default there is no such file.
-	Robots string
 	// Latency is how long each request takes.
 	Latency time.Duration
 	// Fault, if set, is asked about each request for results, which it counts from 1. It returns 0
-	// to let the site answer, an HTTP status to fail with, a negative number to drop the connection,
-	// or one of [BlankPage] and its kin. Calls never overlap. For an outage, go by [time.Now], which
-	// [Test] fakes.
+	// to let the site answer, an HTTP status to fail with, or a negative number to drop the
+	// connection. Calls never overlap. For an outage, go by [time.Now], which [Test] fakes.
 	Fault func(n int) (status int)
 
-	once    sync.Once
-	catalog *catalog
-	err     error // what is wrong with the fields above
-	tokens  tokens
-
-	mu       sync.Mutex
-	log      []Request
-	searches int
-	ended    int      // how often the sessions have been ended
-	moved    []int32  // records that have gone to the front, the latest last
-	broken   []string // the addresses of records that cannot be shown
+	layout simsite.Layout // a table for Register, and otherwise a list
+	state  simsite.State
 }
 
-// Field is one part of a search form.
+// Field is one part of a search form. The zero Field is a keyword box, which the browser sends as "q".
+// Any other is sent under its label, as "ZIP code" is under "zip_code". The two ends of a range add
+// "_min" and "_max" to that.
 type Field struct {
+	// Control is the kind of field. The default is a [TextBox].
 	Control Control
-	// Column is the column that the field searches. A [TextBox] without one searches them all.
+	// Column is the one of [Site.Columns] that the field searches. A [TextBox] without one is a
+	// keyword box, which searches them all.
 	Column string
-	// Label is what the visitor reads. The default is Column, or one that suits the control.
+	// Label is what the visitor reads. The default is Column, or "Keywords" for a keyword box.
 	Label string
-	// Name is what the browser sends. The default is "q" for a keyword box and is otherwise made
-	// from the label, as in "zip_code". The two ends of a range add "_min" and "_max".
-	Name string
 	// Required refuses a search that leaves the field empty.
 	Required bool
 	// Pattern is a regular expression that the whole of a box's value must match.
 	Pattern string
-	// Bounds has a range state its column's least and greatest values.
-	Bounds bool
-	// MaxDays is the most days that a [DateRange] may span, counting both ends. 0 means no limit.
-	MaxDays int
 	// Preset is what the field holds when the form is first shown. For a range, write "1990..1999".
 	Preset string
 }
@@ -133,69 +90,22 @@ type Control int
 
 // The kinds of field.
 const (
-	TextBox     Control = iota // words to look for
-	Select                     // one of the column's values, or any
-	NumberRange                // two boxes, both inclusive, for values such as "1987" or "$4,500"
-	DateRange                  // the same for values such as "2019-03-27"
-	InertBox                   // a box that narrows nothing, like a ZIP code on a nationwide site
-	SortBy                     // a choice of the column to sort by
-	ViewAs                     // a choice of [Layout]
-	PerPage                    // a choice of [Site.PageSizes]
-	PrefixBox                  // the start of the column's value, in any case and with or without accents
+	TextBox     = Control(simsite.TextBox)     // whole words to look for, in any case
+	Select      = Control(simsite.Select)      // one of the column's values, or any
+	NumberRange = Control(simsite.NumberRange) // two boxes, both inclusive, for values such as "1987" or "$4,500"
+	DateRange   = Control(simsite.DateRange)   // the same for values such as "2019-03-27"
+	InertBox    = Control(simsite.InertBox)    // a box that narrows nothing, like a ZIP code on a nationwide site
+	PrefixBox   = Control(simsite.PrefixBox)   // the start of the column's value, in any case and with or without accents
 )
 
-// OverCap is how a site keeps to its cap.
-type OverCap int
-
-// The ways to keep to a cap.
-const (
-	ShowFirst   OverCap = iota // the answer ends there
-	ShowNone                   // "too many results", and no record
-	FailPastCap                // the pager goes on, to pages that fail with HTTP 400
-)
-
-// Matching is a way to compare words. None of them heeds case.
-type Matching int
-
-// The ways to compare words.
-const (
-	WholeWords Matching = iota // "garden" finds only "garden"
-	Stems                      // and "gardens" and "gardening"
-	Substrings                 // and "gardenia"; "a" finds nearly everything
-)
-
-// Paging is how a visitor gets to the next page of an answer.
-type Paging int
-
-// The kinds of paging.
-const (
-	PageLinks   Paging = iota // numbered links, with Previous and Next
-	PageButtons               // submit buttons, in a form that repeats the search
-	Cursor                    // one link that holds an opaque position
-	NoPaging                  // the first page is all that there is
-	Offset                    // the place of the first match; only for a [Site.API], which takes links and buttons as a page's number
-)
-
-// Total is what a site says of the number of matches.
+// Total is what a site says of the number of matches. The zero Total states it exactly, as in
+// "Showing 1–10 of 4,312 results", with a notice if [Site.Cap] hides some.
 type Total int
 
-// The kinds of total.
+// The totals that a strategy cannot rely on.
 const (
-	ExactTotal   Total = iota // "of 4,312", with a notice if [Site.Cap] hides some
-	RoundedTotal              // "of about 4,300", with the same notice
-	WrongTotal                // up to twice the truth, stated as if it were exact
-	CappedTotal               // never more than [Site.Cap]
-	NoTotal                   // nothing
-)
-
-// Layout is the markup of a page of records.
-type Layout int
-
-// The layouts.
-const (
-	List  Layout = iota // an ordered list of headings and paragraphs
-	Table               // a row for each record
-	Cards               // a grid of boxes, with the link apart from the title
+	WrongTotal = Total(simsite.WrongTotal) // up to twice the truth, stated as if it were exact
+	NoTotal    = Total(simsite.NoTotal)    // no total, and no notice of a cap
 )
 
 // Request is an entry in a site's log.
@@ -203,28 +113,40 @@ type Request struct {
 	Method  string
 	Path    string
 	Values  url.Values // from the URL and the body
-	Status  int        // 0 if the connection was dropped
 	Records int        // how many the answer listed
 }
 
 // Requests returns the log of every request so far, in the order in which they were answered.
 func (s *Site) Requests() []Request {
-	s.mu.Lock()
-	defer s.mu.Unlock()
-	return slices.Clone(s.log)
+	var log []Request
+	for _, r := range (&simsite.Site{Shared: &s.state}).Requests() {
+		log = append(log, Request{Method: r.Method, Path: r.Path, Values: r.Values, Records: r.Records})
+	}
+	return log
 }
 
 // RoundTrip answers r in memory. It fails if the site's fields make no sense.
-func (s *Site) RoundTrip(r *http.Request) (*http.Response, error) {
-	if err := s.open(); err != nil {
-		closeBody(r)
-		return nil, err
-	}
-	return roundTrip(s, r)
-}
+func (s *Site) RoundTrip(r *http.Request) (*http.Response, error) { return s.simulator().RoundTrip(r) }
 
-// open checks and indexes the site, the first time that it is called.
-func (s *Site) open() error {
-	s.once.Do(func() { s.catalog, s.err = newCatalog(s) })
-	return s.err
+// ServeHTTP answers r. If the site's fields make no sense, it says why, with status 500.
+func (s *Site) ServeHTTP(w http.ResponseWriter, r *http.Request) { s.simulator().ServeHTTP(w, r) }
+
+// simulator describes the site as it is now. It is made anew for each use, so that a field which
+// was changed between two crawls has its effect, while the index, sessions and log stay in s.state.
+func (s *Site) simulator() *simsite.Site {
+	fields := make([]simsite.Field, len(s.Fields))
+	for i, f := range s.Fields {
+		fields[i] = simsite.Field{
+			Control: simsite.Control(f.Control), Column: f.Column, Label: f.Label,
+			Required: f.Required, Pattern: f.Pattern, Preset: f.Preset,
+		}
+	}
+	return &simsite.Site{
+		Name: s.Name, About: s.About, Records: s.Records, Columns: s.Columns,
+		Fields: fields, POST: s.POST, Tokens: s.Tokens, InSession: s.InSession,
+		MatchAll: s.MatchAll, Ranked: s.Ranked, StopWords: s.StopWords,
+		Cap: s.Cap, PageSize: s.PageSize, Total: simsite.Total(s.Total),
+		Latency: s.Latency, Fault: s.Fault,
+		Layout: s.layout, Shared: &s.state,
+	}
 }

@@ -13,7 +13,7 @@ import (
 	"time"
 
 	"github.com/hiddenweb-go/hiddenweb"
-	"github.com/hiddenweb-go/hiddenweb/hiddenwebtest"
+	"github.com/hiddenweb-go/hiddenweb/internal/testrig/simsite"
 )
 
 // BenchmarkLargeForm crawls a form to the end at two sizes. CPU is the process's, the site's included.
@@ -38,7 +38,7 @@ func BenchmarkLargeForm(b *testing.B) {
 	}
 }
 
-func measureCrawl(b *testing.B, site *hiddenwebtest.Site) {
+func measureCrawl(b *testing.B, site *simsite.Site) {
 	const home = "https://site.example/"
 	resp, err := (&http.Client{Transport: site}).Get(home) //nolint:noctx // in memory: it has the site build its index
 	if err != nil {

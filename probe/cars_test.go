@@ -5,17 +5,17 @@ import (
 	"testing"
 
 	"github.com/hiddenweb-go/hiddenweb"
-	"github.com/hiddenweb-go/hiddenweb/hiddenwebtest"
+	"github.com/hiddenweb-go/hiddenweb/internal/testrig/simsite"
 	"github.com/hiddenweb-go/hiddenweb/internal/testrig/testenv"
 	"github.com/hiddenweb-go/hiddenweb/matcher"
 	"github.com/hiddenweb-go/hiddenweb/probe"
 )
 
-var zipBox = hiddenwebtest.Field{Control: hiddenwebtest.InertBox, Label: "ZIP code", Required: true, Pattern: `\d{5}`}
+var zipBox = simsite.Field{Control: simsite.InertBox, Label: "ZIP code", Required: true, Pattern: `\d{5}`}
 
 // dealer has selects for make and year, a price range and a required ZIP code, and a cap of 100.
-func dealer(n int, seed uint64) *hiddenwebtest.Site {
-	site := hiddenwebtest.Cars(n, seed)
+func dealer(n int, seed uint64) *simsite.Site {
+	site := simsite.Cars(n, seed)
 	site.Cap, site.Fields = 100, append(site.Fields, zipBox)
 	return site
 }
@@ -48,7 +48,7 @@ func TestUnpricedCarsDoNotCostASecondReading(t *testing.T) {
 	for i := 0; i < len(site.Records); i += 20 {
 		site.Records[i][slices.Index(site.Columns, "Price")] = ""
 	}
-	r := hiddenwebtest.Test(t, site, hiddenweb.Config{}, hiddenweb.Job{Table: carTable(t)})
+	r := simsite.Test(t, site, hiddenweb.Config{}, hiddenweb.Job{Table: carTable(t)})
 	if report := r.Summary.Forms[0].Report; r.Coverage() < 0.97 || r.Requests > 130 || !hasGap(report, probe.GapCount) {
 		t.Errorf("got %v and notes %q, want 97%% within 130 and a gap for the rest", r, report.Notes)
 	}
@@ -59,22 +59,22 @@ func TestCappedDealerIsEmptiedWithinTwiceTheFloor(t *testing.T) {
 	if testing.Short() {
 		records, most = 500, 80 // four times the floor: there are as many years to go through
 	}
-	for name, habit := range map[string]func(*hiddenwebtest.Site){
-		"GET":                     func(*hiddenwebtest.Site) {},
-		"POST":                    func(s *hiddenwebtest.Site) { s.POST = true },
-		"one-time tokens":         func(s *hiddenwebtest.Site) { s.POST, s.Tokens = true, true },
-		"stated bounds":           func(s *hiddenwebtest.Site) { s.Fields[2].Bounds = true },
-		"a range by another name": func(s *hiddenwebtest.Site) { s.Fields[2].Label, s.Total = "Budget", hiddenwebtest.NoTotal },
-		"no total":                func(s *hiddenwebtest.Site) { s.Total = hiddenwebtest.NoTotal },
-		"capped total":            func(s *hiddenwebtest.Site) { s.Total = hiddenwebtest.CappedTotal },
-		"rounded total":           func(s *hiddenwebtest.Site) { s.Total = hiddenwebtest.RoundedTotal },
-		"wrong total":             func(s *hiddenwebtest.Site) { s.Total = hiddenwebtest.WrongTotal },
+	for name, habit := range map[string]func(*simsite.Site){
+		"GET":                     func(*simsite.Site) {},
+		"POST":                    func(s *simsite.Site) { s.POST = true },
+		"one-time tokens":         func(s *simsite.Site) { s.POST, s.Tokens = true, true },
+		"stated bounds":           func(s *simsite.Site) { s.Fields[2].Bounds = true },
+		"a range by another name": func(s *simsite.Site) { s.Fields[2].Label, s.Total = "Budget", simsite.NoTotal },
+		"no total":                func(s *simsite.Site) { s.Total = simsite.NoTotal },
+		"capped total":            func(s *simsite.Site) { s.Total = simsite.CappedTotal },
+		"rounded total":           func(s *simsite.Site) { s.Total = simsite.RoundedTotal },
+		"wrong total":             func(s *simsite.Site) { s.Total = simsite.WrongTotal },
 	} {
 		t.Run(name, func(t *testing.T) {
 			t.Parallel()
 			site := dealer(records, uint64(len(name)))
 			habit(site)
-			r := hiddenwebtest.Test(t, site, hiddenweb.Config{}, hiddenweb.Job{Table: carTable(t), AllowPOST: true, MaxRequests: 1000})
+			r := simsite.Test(t, site, hiddenweb.Config{}, hiddenweb.Job{Table: carTable(t), AllowPOST: true, MaxRequests: 1000})
 			if r.Found < records || r.Requests > most {
 				t.Errorf("got %v, want all within %d", r, most)
 			}
@@ -85,7 +85,7 @@ func TestCappedDealerIsEmptiedWithinTwiceTheFloor(t *testing.T) {
 func TestDealerIsProvenNearTheFloor(t *testing.T) {
 	testenv.Long(t)
 	const records, most = 6000, 312 // 1.3 times its 240 pages
-	r := hiddenwebtest.Test(t, dealer(records, 1), hiddenweb.Config{}, hiddenweb.Job{Table: carTable(t)})
+	r := simsite.Test(t, dealer(records, 1), hiddenweb.Config{}, hiddenweb.Job{Table: carTable(t)})
 	if r.Found < records || r.Requests > most || r.Summary.Completeness != probe.Proven {
 		t.Errorf("got %s with %v, want all proven within %d", r.Summary.Completeness, r, most)
 	}

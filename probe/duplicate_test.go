@@ -9,10 +9,11 @@ import (
 
 	"github.com/hiddenweb-go/hiddenweb"
 	"github.com/hiddenweb-go/hiddenweb/hiddenwebtest"
+	"github.com/hiddenweb-go/hiddenweb/internal/testrig/simsite"
 )
 
 // twoForms serves a home page with a form for each of two searches.
-func twoForms(first, second *hiddenwebtest.Site) http.Handler {
+func twoForms(first, second *simsite.Site) http.Handler {
 	const form = `<form action="%s" role="search"><input type="search" name="q"><button>Search</button></form>`
 	return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
 		switch {
@@ -30,7 +31,7 @@ func twoForms(first, second *hiddenwebtest.Site) http.Handler {
 func TestSecondForm(t *testing.T) {
 	const n = 150
 	for name, tt := range map[string]struct {
-		first, second     *hiddenwebtest.Site
+		first, second     *simsite.Site
 		records, requests int // the latter of the second form, at most
 	}{
 		"over the same words":  {library(n, 1, showsBest(50)), library(n, 1, showsBest(50)), n, 12},

@@ -6,13 +6,13 @@ import (
 	"testing"
 
 	"github.com/hiddenweb-go/hiddenweb"
-	"github.com/hiddenweb-go/hiddenweb/hiddenwebtest"
+	"github.com/hiddenweb-go/hiddenweb/internal/testrig/simsite"
 	"github.com/hiddenweb-go/hiddenweb/internal/testrig/testenv"
 	"github.com/hiddenweb-go/hiddenweb/probe"
 )
 
 // searchReport returns the report of the one form that a crawl asked.
-func searchReport(t *testing.T, r hiddenwebtest.Report) probe.Report {
+func searchReport(t *testing.T, r simsite.Report) probe.Report {
 	t.Helper()
 	for _, form := range r.Summary.Forms {
 		if form.Skipped == "" {
@@ -28,7 +28,7 @@ func TestEstimateAtTheStop(t *testing.T) {
 	var misses []string
 	for name, site := range variedSites {
 		t.Run(name, func(t *testing.T) {
-			r := hiddenwebtest.Test(t, site(), hiddenweb.Config{}, hiddenweb.Job{MaxRequests: 1000})
+			r := simsite.Test(t, site(), hiddenweb.Config{}, hiddenweb.Job{MaxRequests: 1000})
 			report := searchReport(t, r)
 			e := report.Estimate
 			if r.Coverage() < 0.98 || report.Stop == probe.BudgetSpent {
@@ -61,7 +61,7 @@ func TestCoverageTargetIsMet(t *testing.T) {
 				if testing.Short() && goal > 0.5 {
 					t.Skip("crawls most of a site")
 				}
-				r := hiddenwebtest.Test(t, variedSites[name](), hiddenweb.Config{}, hiddenweb.Job{Coverage: goal})
+				r := simsite.Test(t, variedSites[name](), hiddenweb.Config{}, hiddenweb.Job{Coverage: goal})
 				if stop := searchReport(t, r).Stop; stop != probe.Covered || r.Coverage() < goal || r.Coverage() > 0.98 {
 					t.Errorf("got %v and the stop %q", r, stop)
 				}

@@ -9,7 +9,7 @@ import (
 
 	"github.com/hiddenweb-go/hiddenweb"
 	"github.com/hiddenweb-go/hiddenweb/formmodel"
-	"github.com/hiddenweb-go/hiddenweb/hiddenwebtest"
+	"github.com/hiddenweb-go/hiddenweb/internal/testrig/simsite"
 	"github.com/hiddenweb-go/hiddenweb/internal/testrig/testenv"
 	"github.com/hiddenweb-go/hiddenweb/internal/text/words"
 	"github.com/hiddenweb-go/hiddenweb/probe"
@@ -53,11 +53,11 @@ func TestKeywordsBeatGreedyUnderASilentCap(t *testing.T) {
 	for seed := range uint64(3) {
 		t.Run(fmt.Sprint("seed ", seed), func(t *testing.T) {
 			site := library(2000, seed, showsBest(100))
-			baseline, reached := hiddenwebtest.Test(t, site, hiddenweb.Config{Strategy: greedy(1900)}, hiddenweb.Job{}).RequestsTo(0.95)
+			baseline, reached := simsite.Test(t, site, hiddenweb.Config{Strategy: greedy(1900)}, hiddenweb.Job{}).RequestsTo(0.95)
 			if !reached {
 				t.Fatal("greedy did not reach 95%")
 			}
-			r := hiddenwebtest.Test(t, site, hiddenweb.Config{}, hiddenweb.Job{MaxRequests: baseline})
+			r := simsite.Test(t, site, hiddenweb.Config{}, hiddenweb.Job{MaxRequests: baseline})
 			requests, reached := r.RequestsTo(0.95)
 			if !reached {
 				t.Errorf("got %v; greedy has 95%% by then", r)
@@ -69,9 +69,9 @@ func TestKeywordsBeatGreedyUnderASilentCap(t *testing.T) {
 
 func TestKeywordsEmptyAwkwardSites(t *testing.T) {
 	testenv.Long(t)
-	const noTotal, wrongTotal = hiddenwebtest.NoTotal, hiddenwebtest.WrongTotal
+	const noTotal, wrongTotal = simsite.NoTotal, simsite.WrongTotal
 	failing := func(every, status int) habit {
-		return func(s *hiddenwebtest.Site) {
+		return func(s *simsite.Site) {
 			s.Fault = func(n int) int {
 				if n%every == 0 {
 					return status
@@ -81,18 +81,18 @@ func TestKeywordsEmptyAwkwardSites(t *testing.T) {
 		}
 	}
 	for name, tt := range map[string]struct {
-		site     *hiddenwebtest.Site
+		site     *simsite.Site
 		coverage float64
 		requests int
 	}{
-		"stems and stop words":      {library(200, 1, pagesOf(50), matching(hiddenwebtest.Stems), stopWords), 0.99, 70},
-		"parts of words":            {library(200, 2, pagesOf(50), matching(hiddenwebtest.Substrings)), 1, 50},
+		"stems and stop words":      {library(200, 1, pagesOf(50), matching(simsite.Stems), stopWords), 0.99, 70},
+		"parts of words":            {library(200, 2, pagesOf(50), matching(simsite.Substrings)), 1, 50},
 		"only long words":           {library(200, 3, pagesOf(50), minLength(6)), 0.99, 120},
 		"only rare words":           {library(200, 4, tooCommon(0.05)), 0.98, 320},
 		"any of the words":          {library(200, 5, pagesOf(50), anyWord, stopWords), 0.99, 60},
 		"another alphabet":          {library(200, 6, pagesOf(50), inGreek), 0.99, 60},
 		"no spaces":                 {library(200, 7, pagesOf(50), inHan), 0.99, 70},
-		"no prose":                  {having(hiddenwebtest.Cars(200, 8), pagesOf(50), oneBox), 0.99, 70},
+		"no prose":                  {having(simsite.Cars(200, 8), pagesOf(50), oneBox), 0.99, 70},
 		"three records":             {library(3, 9), 1, 45},
 		"three records, all listed": {library(3, 10, listsAll, totals(noTotal)), 1, 25},
 		"wrong totals":              {library(200, 11, pagesOf(50), totals(wrongTotal)), 1, 60},
@@ -103,7 +103,7 @@ func TestKeywordsEmptyAwkwardSites(t *testing.T) {
 		"lost pages, all listed":    {library(200, 16, listsAll, failing(6, 404)), 1, 60},
 	} {
 		t.Run(name, func(t *testing.T) {
-			r := hiddenwebtest.Test(t, tt.site, hiddenweb.Config{}, hiddenweb.Job{MaxRequests: 500})
+			r := simsite.Test(t, tt.site, hiddenweb.Config{}, hiddenweb.Job{MaxRequests: 500})
 			if r.Coverage() < tt.coverage || r.Requests > tt.requests {
 				t.Errorf("got %v, want %.0f%% within %d", r, 100*tt.coverage, tt.requests)
 			}
@@ -113,7 +113,7 @@ func TestKeywordsEmptyAwkwardSites(t *testing.T) {
 
 func TestKeywordsStopSoonAfterGainsDryUp(t *testing.T) {
 	site := library(1000, 1, pagesOf(20, 500))
-	r := hiddenwebtest.Test(t, site, hiddenweb.Config{}, hiddenweb.Job{})
+	r := simsite.Test(t, site, hiddenweb.Config{}, hiddenweb.Job{})
 	listed := 0
 	for _, request := range site.Requests() {
 		listed += request.Records
@@ -125,9 +125,9 @@ func TestKeywordsStopSoonAfterGainsDryUp(t *testing.T) {
 
 func TestSmallPagesDoNotEndTheSearchEarly(t *testing.T) {
 	testenv.Long(t)
-	site := hiddenwebtest.Books(3000, 1)
+	site := simsite.Books(3000, 1)
 	site.Ranked, site.Cap, site.PageSize = true, 300, 5
-	if r := hiddenwebtest.Test(t, site, hiddenweb.Config{}, hiddenweb.Job{}); r.Coverage() < 0.97 {
+	if r := simsite.Test(t, site, hiddenweb.Config{}, hiddenweb.Job{}); r.Coverage() < 0.97 {
 		t.Errorf("stopped at %v", r)
 	}
 }
@@ -138,11 +138,11 @@ func TestWordsAreAskedTogetherWhenEachOverflows(t *testing.T) {
 		vocabulary int
 		habits     []habit
 	}{
-		{40, []habit{capAt(50), totals(hiddenwebtest.CappedTotal)}},
+		{40, []habit{capAt(50), totals(simsite.CappedTotal)}},
 		{30, []habit{capAt(100), pagesOf(25)}},
 		{25, []habit{showsBest(100)}},
 	} {
-		random, site := rand.New(rand.NewPCG(1, 2)), &hiddenwebtest.Site{About: "Dishes with bab and cac."}
+		random, site := rand.New(rand.NewPCG(1, 2)), &simsite.Site{About: "Dishes with bab and cac."}
 		word := func() string {
 			n := min(random.IntN(tt.vocabulary), random.IntN(tt.vocabulary))
 			return fmt.Sprintf("%c%c%[1]c", "bcdfgklmnp"[n%10], "aeiou"[n/10])
@@ -150,7 +150,7 @@ func TestWordsAreAskedTogetherWhenEachOverflows(t *testing.T) {
 		for range 1000 {
 			site.Records = append(site.Records, []string{word() + " " + word(), word() + " " + word() + " " + word()})
 		}
-		r := hiddenwebtest.Test(t, having(site, tt.habits...), hiddenweb.Config{}, hiddenweb.Job{})
+		r := simsite.Test(t, having(site, tt.habits...), hiddenweb.Config{}, hiddenweb.Job{})
 		if t.Log(r, r.Summary.Forms[0].Report.Estimate); r.Coverage() < 0.95 {
 			t.Errorf("with %d words: %v", tt.vocabulary, r)
 		}

@@ -7,18 +7,18 @@ import (
 	"testing"
 
 	"github.com/hiddenweb-go/hiddenweb"
-	"github.com/hiddenweb-go/hiddenweb/hiddenwebtest"
+	"github.com/hiddenweb-go/hiddenweb/internal/testrig/simsite"
 	"github.com/hiddenweb-go/hiddenweb/probe"
 )
 
 // lacking empties a column in a site's last record.
 func lacking(column string) habit {
-	return func(s *hiddenwebtest.Site) { s.Records[len(s.Records)-1][slices.Index(s.Columns, column)] = "" }
+	return func(s *simsite.Site) { s.Records[len(s.Records)-1][slices.Index(s.Columns, column)] = "" }
 }
 
 // striking has a fault at some requests for results in a row.
 func striking(fault, first, times int) habit {
-	return func(s *hiddenwebtest.Site) {
+	return func(s *simsite.Site) {
 		s.Fault = func(n int) int {
 			if n >= first && n < first+times {
 				return fault
@@ -30,17 +30,17 @@ func striking(fault, first, times int) habit {
 
 func TestWhatWouldSlipPastAProofIsFoundOrReported(t *testing.T) {
 	var (
-		needsField   habit = func(s *hiddenwebtest.Site) { s.MatchAll = false }
-		listsAll     habit = func(s *hiddenwebtest.Site) { s.MatchAll = true }
-		noTotal      habit = func(s *hiddenwebtest.Site) { s.Total = hiddenwebtest.NoTotal }
-		silentCap    habit = func(s *hiddenwebtest.Site) { s.Cap, s.Total = 100, hiddenwebtest.CappedTotal }
-		presetNurses habit = func(s *hiddenwebtest.Site) { s.Fields[1].Preset = "Nurse" }
-		nameAlone    habit = func(s *hiddenwebtest.Site) { s.Fields = s.Fields[:1] }
-		byQuarters   habit = func(s *hiddenwebtest.Site) {
-			s.Fields = []hiddenwebtest.Field{issuedBetween}
+		needsField   habit = func(s *simsite.Site) { s.MatchAll = false }
+		listsAll     habit = func(s *simsite.Site) { s.MatchAll = true }
+		noTotal      habit = func(s *simsite.Site) { s.Total = simsite.NoTotal }
+		silentCap    habit = func(s *simsite.Site) { s.Cap, s.Total = 100, simsite.CappedTotal }
+		presetNurses habit = func(s *simsite.Site) { s.Fields[1].Preset = "Nurse" }
+		nameAlone    habit = func(s *simsite.Site) { s.Fields = s.Fields[:1] }
+		byQuarters   habit = func(s *simsite.Site) {
+			s.Fields = []simsite.Field{issuedBetween}
 			s.Fields[0].Required, s.Fields[0].MaxDays = true, 90
 		}
-		oneHyphen habit = func(s *hiddenwebtest.Site) {
+		oneHyphen habit = func(s *simsite.Site) {
 			s.Cap, s.Records[0][0] = 25, "Ash-Lee, Anna"
 			for i, given := range strings.Split("abcdefghijklmnopqrstuvwxyz", "") {
 				s.Records[i+1][0] = "Sm" + given + "th, Mary"
@@ -48,9 +48,9 @@ func TestWhatWouldSlipPastAProofIsFoundOrReported(t *testing.T) {
 			s.Records[len(s.Records)-1][0] = "Sm-Jones, Ruth"
 		}
 	)
-	cars, register := hiddenwebtest.Cars, hiddenwebtest.Register
+	cars, register := simsite.Cars, simsite.Register
 	for name, tt := range map[string]struct {
-		site  *hiddenwebtest.Site
+		site  *simsite.Site
 		whole bool
 		want  probe.Completeness
 	}{
@@ -61,10 +61,10 @@ func TestWhatWouldSlipPastAProofIsFoundOrReported(t *testing.T) {
 		"one name past a silent cap":         {having(register(101, 1), listsAll, silentCap), true, probe.Proven},
 		"a hyphen past a silent cap":         {having(register(120, 1), nameAlone, noTotal, oneHyphen), true, probe.Estimated},
 		"an outage at the second option":     {having(register(120, 1), presetNurses, striking(http.StatusInternalServerError, 4, 6)), true, probe.Proven},
-		"too quickly, among the windows":     {having(register(120, 1), byQuarters, striking(hiddenwebtest.TooQuickly, 12, 1)), true, probe.Estimated},
-		"a window that always fails":         {having(register(120, 1), byQuarters, striking(hiddenwebtest.BreakRecord, 12, 1)), false, probe.Incomplete},
-		"a move between an answer's pages":   {having(register(41, 1), listsAll, noTotal, striking(hiddenwebtest.MoveRecord, 2, 1)), true, probe.Proven},
-		"a move before a page of one record": {having(register(51, 1), listsAll, noTotal, striking(hiddenwebtest.MoveRecord, 2, 1)), true, probe.Proven},
+		"too quickly, among the windows":     {having(register(120, 1), byQuarters, striking(simsite.TooQuickly, 12, 1)), true, probe.Estimated},
+		"a window that always fails":         {having(register(120, 1), byQuarters, striking(simsite.BreakRecord, 12, 1)), false, probe.Incomplete},
+		"a move between an answer's pages":   {having(register(41, 1), listsAll, noTotal, striking(simsite.MoveRecord, 2, 1)), true, probe.Proven},
+		"a move before a page of one record": {having(register(51, 1), listsAll, noTotal, striking(simsite.MoveRecord, 2, 1)), true, probe.Proven},
 	} {
 		t.Run(name, func(t *testing.T) {
 			r := crawlIn2025(t, tt.site, hiddenweb.Config{}, hiddenweb.Job{})

@@ -6,15 +6,15 @@ import (
 	"time"
 
 	"github.com/hiddenweb-go/hiddenweb"
-	"github.com/hiddenweb-go/hiddenweb/hiddenwebtest"
 	"github.com/hiddenweb-go/hiddenweb/internal/testrig/expert"
+	"github.com/hiddenweb-go/hiddenweb/internal/testrig/simsite"
 	"github.com/hiddenweb-go/hiddenweb/internal/testrig/testenv"
 	"github.com/hiddenweb-go/hiddenweb/probe"
 )
 
 // cappedRegister shows 100 matches of a query, and has only the given fields.
-func cappedRegister(n int, fields ...hiddenwebtest.Field) *hiddenwebtest.Site {
-	site := hiddenwebtest.Register(n, 1)
+func cappedRegister(n int, fields ...simsite.Field) *simsite.Site {
+	site := simsite.Register(n, 1)
 	site.Cap, site.MinLength, site.Fields = 100, 2, fields
 	return site
 }
@@ -23,7 +23,7 @@ func TestRegistersAreEmptiedNearlyAsCheaplyAsByAPlainWalk(t *testing.T) {
 	month := issuedBetween
 	month.Required, month.MaxDays = true, 31
 	for name, tt := range map[string]struct {
-		field hiddenwebtest.Field
+		field simsite.Field
 		walk  expert.Cut
 	}{
 		"surnames": {nameBox, expert.Prefixes("last_name")},
@@ -47,13 +47,13 @@ func TestRegistersAreEmptiedNearlyAsCheaplyAsByAPlainWalk(t *testing.T) {
 func TestCoverageStopsNearItsTargetOnARegister(t *testing.T) {
 	testenv.Long(t)
 	for name, change := range map[string]habit{
-		"a capped listing":    func(s *hiddenwebtest.Site) { s.MatchAll = true },
-		"one field is needed": func(*hiddenwebtest.Site) {},
-		"a name alone":        func(s *hiddenwebtest.Site) { s.Fields = s.Fields[:1] },
+		"a capped listing":    func(s *simsite.Site) { s.MatchAll = true },
+		"one field is needed": func(*simsite.Site) {},
+		"a name alone":        func(s *simsite.Site) { s.Fields = s.Fields[:1] },
 	} {
 		for _, target := range []float64{0.5, 0.9} {
 			t.Run(fmt.Sprint(name, " to ", target), func(t *testing.T) {
-				site := hiddenwebtest.Register(1000, 1)
+				site := simsite.Register(1000, 1)
 				site.Cap = 100
 				change(site)
 				r := crawlIn2025(t, site, hiddenweb.Config{}, hiddenweb.Job{Coverage: target})

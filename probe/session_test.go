@@ -11,7 +11,7 @@ import (
 
 	"github.com/hiddenweb-go/hiddenweb"
 	"github.com/hiddenweb-go/hiddenweb/formmodel"
-	"github.com/hiddenweb-go/hiddenweb/hiddenwebtest"
+	"github.com/hiddenweb-go/hiddenweb/internal/testrig/simsite"
 	"github.com/hiddenweb-go/hiddenweb/probe"
 	"github.com/hiddenweb-go/hiddenweb/response"
 )
@@ -155,9 +155,9 @@ func TestImpossibleQueryLeavesTheSessionOpen(t *testing.T) {
 
 // A resumed crawl answers finished queries from its store, which holds only if they come again.
 func TestSameAnswersBringSameQueries(t *testing.T) {
-	requests := func() []hiddenwebtest.Request {
+	requests := func() []simsite.Request {
 		site := library(300, 1, showsBest(20), anyWord)
-		hiddenwebtest.Test(t, site, hiddenweb.Config{}, hiddenweb.Job{MaxRequests: 50})
+		simsite.Test(t, site, hiddenweb.Config{}, hiddenweb.Job{MaxRequests: 50})
 		return site.Requests()
 	}
 	if first, second := requests(), requests(); !reflect.DeepEqual(first, second) {

@@ -9,7 +9,7 @@ import (
 	"time"
 
 	"github.com/hiddenweb-go/hiddenweb"
-	"github.com/hiddenweb-go/hiddenweb/hiddenwebtest"
+	"github.com/hiddenweb-go/hiddenweb/internal/testrig/simsite"
 	"github.com/hiddenweb-go/hiddenweb/internal/testrig/testenv"
 	"github.com/hiddenweb-go/hiddenweb/probe"
 )
@@ -19,13 +19,13 @@ var (
 	trialSites = flag.Uint64("trial.sites", 150, "how many sites it crawls")
 )
 
-// crawlIn2025 is hiddenwebtest.Test on a clock that stands just after a register's last day.
-func crawlIn2025(t *testing.T, site *hiddenwebtest.Site, config hiddenweb.Config, job hiddenweb.Job) (report hiddenwebtest.Report) {
+// crawlIn2025 is simsite.Test on a clock that stands just after a register's last day.
+func crawlIn2025(t *testing.T, site *simsite.Site, config hiddenweb.Config, job hiddenweb.Job) (report simsite.Report) {
 	t.Helper()
 	synctest.Test(t, func(t *testing.T) {
 		time.Sleep(time.Until(time.Date(2025, time.January, 2, 12, 0, 0, 0, time.UTC)))
 		var err error
-		if report, err = hiddenwebtest.Run(t.Context(), site, config, job); err != nil {
+		if report, err = simsite.Run(t.Context(), site, config, job); err != nil {
 			t.Errorf("the crawl failed after %v: %v", report, err)
 		}
 	})
@@ -38,7 +38,7 @@ type tally struct {
 	said                 map[probe.Completeness]int
 }
 
-func (c *tally) add(r hiddenwebtest.Report) {
+func (c *tally) add(r simsite.Report) {
 	if c.said == nil {
 		c.said = map[probe.Completeness]int{}
 	}

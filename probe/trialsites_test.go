@@ -8,12 +8,12 @@ import (
 	"strings"
 	"time"
 
-	"github.com/hiddenweb-go/hiddenweb/hiddenwebtest"
+	"github.com/hiddenweb-go/hiddenweb/internal/testrig/simsite"
 )
 
 // trialSite is a site whose form, habits and faults were drawn at random.
 type trialSite struct {
-	*hiddenwebtest.Site
+	*simsite.Site
 	random *rand.Rand
 	traits []string
 	// listable says that some query, or a walk through options, prefixes or dates, lists every record.
@@ -37,8 +37,8 @@ func (s *trialSite) oneIn(n int, trait string) bool {
 }
 
 var (
-	nameBox       = hiddenwebtest.Field{Control: hiddenwebtest.PrefixBox, Column: "Name", Label: "Last name"}
-	issuedBetween = hiddenwebtest.Field{Control: hiddenwebtest.DateRange, Column: "Issued"}
+	nameBox       = simsite.Field{Control: simsite.PrefixBox, Column: "Name", Label: "Last name"}
+	issuedBetween = simsite.Field{Control: simsite.DateRange, Column: "Issued"}
 )
 
 var trialForms = []struct {
@@ -46,12 +46,12 @@ var trialForms = []struct {
 	make func(s *trialSite, n int, seed uint64)
 }{
 	{"a keyword box", func(s *trialSite, n int, seed uint64) {
-		s.Site = hiddenwebtest.Books(n, seed)
+		s.Site = simsite.Books(n, seed)
 		s.MatchAll, s.Ranked, s.AnyWord = s.oneIn(2, "lists all"), s.oneIn(2, "ranked"), s.oneIn(4, "any word")
 		s.listable = s.MatchAll
 	}},
 	{"selects and a price", func(s *trialSite, n int, seed uint64) {
-		s.Site = hiddenwebtest.Cars(n, seed)
+		s.Site = simsite.Cars(n, seed)
 		s.MatchAll = !s.oneIn(3, "needs a field")
 		if s.oneIn(3, "preset make") {
 			s.Fields[0].Preset = "Ford"
@@ -62,16 +62,16 @@ var trialForms = []struct {
 		s.drawBlanks("Make", "Year", "Price")
 	}},
 	{"a name alone", func(s *trialSite, n int, seed uint64) {
-		s.Site = hiddenwebtest.Register(n, seed)
-		s.Fields = []hiddenwebtest.Field{nameBox}
+		s.Site = simsite.Register(n, seed)
+		s.Fields = []simsite.Field{nameBox}
 		s.Fields[0].Required = s.oneIn(2, "required")
 		if s.oneIn(5, "two letters") {
 			s.MinLength = 2
 		}
 	}},
 	{"dates alone", func(s *trialSite, n int, seed uint64) {
-		s.Site = hiddenwebtest.Register(n, seed)
-		s.Fields = []hiddenwebtest.Field{issuedBetween}
+		s.Site = simsite.Register(n, seed)
+		s.Fields = []simsite.Field{issuedBetween}
 		s.Fields[0].Required, s.Fields[0].MaxDays = s.oneIn(2, "required"), oneOf(s.random, 0, 31, 90, 365)
 		s.traits = append(s.traits, fmt.Sprint("most days ", s.Fields[0].MaxDays))
 		if s.oneIn(2, "preset dates") {
@@ -79,7 +79,7 @@ var trialForms = []struct {
 		}
 	}},
 	{"a register's many fields", func(s *trialSite, n int, seed uint64) {
-		s.Site = hiddenwebtest.Register(n, seed)
+		s.Site = simsite.Register(n, seed)
 		s.MatchAll = s.oneIn(2, "lists all")
 		if s.oneIn(3, "preset profession") {
 			s.Fields[1].Preset = "Nurse"
@@ -97,13 +97,13 @@ func newTrialSite(seed uint64) *trialSite {
 	s := &trialSite{random: random, traits: []string{form.name}, listable: true}
 	form.make(s, 60+random.IntN(240), seed)
 	s.PageSize, s.PageSizes = oneOf(random, 10, 20, 25, 50), nil
-	s.Layout = oneOf(random, hiddenwebtest.List, hiddenwebtest.Table, hiddenwebtest.Cards)
+	s.Layout = oneOf(random, simsite.List, simsite.Table, simsite.Cards)
 	s.POST, s.Tokens, s.InSession = s.oneIn(3, "POST"), s.oneIn(6, "tokens"), s.oneIn(4, "in session")
 	switch {
 	case s.oneIn(5, "buttons"):
-		s.Paging = hiddenwebtest.PageButtons
+		s.Paging = simsite.PageButtons
 	case s.oneIn(5, "cursor"):
-		s.Paging = hiddenwebtest.Cursor
+		s.Paging = simsite.Cursor
 	}
 	s.drawLimits()
 	if random.IntN(2) == 0 {
@@ -124,23 +124,23 @@ func (s *trialSite) drawBlanks(columns ...string) {
 func (s *trialSite) drawLimits() {
 	if s.random.IntN(2) == 0 {
 		s.Cap = max(s.PageSize, oneOf(s.random, 40, 50, 75, 100, 200)/s.PageSize*s.PageSize)
-		s.listable = s.listable && (len(s.Fields) > 0 && s.Fields[0].Control != hiddenwebtest.TextBox || len(s.Records) <= s.Cap)
+		s.listable = s.listable && (len(s.Fields) > 0 && s.Fields[0].Control != simsite.TextBox || len(s.Records) <= s.Cap)
 		switch {
 		case s.oneIn(4, "shows none"):
-			s.OverCap = hiddenwebtest.ShowNone
+			s.OverCap = simsite.ShowNone
 		case s.oneIn(4, "depth limit"):
-			s.OverCap = hiddenwebtest.FailPastCap
+			s.OverCap = simsite.FailPastCap
 		}
 	}
 	switch {
 	case s.oneIn(4, "no total"):
-		s.Total = hiddenwebtest.NoTotal
+		s.Total = simsite.NoTotal
 	case s.oneIn(8, "rounded total"):
-		s.Total = hiddenwebtest.RoundedTotal
-	case s.OverCap == hiddenwebtest.ShowFirst && s.oneIn(8, "capped total"):
-		s.Total = hiddenwebtest.CappedTotal
+		s.Total = simsite.RoundedTotal
+	case s.OverCap == simsite.ShowFirst && s.oneIn(8, "capped total"):
+		s.Total = simsite.CappedTotal
 	case s.oneIn(10, "wrong total"):
-		s.Total, s.faulty = hiddenwebtest.WrongTotal, true
+		s.Total, s.faulty = simsite.WrongTotal, true
 	}
 }
 
@@ -149,24 +149,24 @@ var trialFaults = []struct {
 	fault int
 }{
 	{"500", http.StatusInternalServerError}, {"503", http.StatusServiceUnavailable}, {"dropped", -1},
-	{"blank page", hiddenwebtest.BlankPage}, {"too quickly", hiddenwebtest.TooQuickly}, {"maintenance", hiddenwebtest.Maintenance},
-	{"sessions end", hiddenwebtest.EndSessions}, {"records move", hiddenwebtest.MoveRecord}, {"a record breaks", hiddenwebtest.BreakRecord},
+	{"blank page", simsite.BlankPage}, {"too quickly", simsite.TooQuickly}, {"maintenance", simsite.Maintenance},
+	{"sessions end", simsite.EndSessions}, {"records move", simsite.MoveRecord}, {"a record breaks", simsite.BreakRecord},
 }
 
 // drawFaults has a fault strike now and then, or for some requests in a row, or for a time.
 func (s *trialSite) drawFaults() {
 	kind, first := oneOf(s.random, trialFaults...), 1+s.random.IntN(15)
-	s.faulty, s.InSession = true, s.InSession || kind.fault == hiddenwebtest.EndSessions
+	s.faulty, s.InSession = true, s.InSession || kind.fault == simsite.EndSessions
 	var strikes func(n int) bool
 	switch pattern := s.random.IntN(3); {
-	case kind.fault == hiddenwebtest.BreakRecord:
+	case kind.fault == simsite.BreakRecord:
 		s.traits = append(s.traits, fmt.Sprintf("%s at request %d", kind.name, first))
 		strikes = func(n int) bool { return n == first }
-	case pattern == 0 || kind.fault == hiddenwebtest.MoveRecord || kind.fault == hiddenwebtest.EndSessions:
+	case pattern == 0 || kind.fault == simsite.MoveRecord || kind.fault == simsite.EndSessions:
 		every := 4 + s.random.IntN(12)
 		s.traits = append(s.traits, fmt.Sprintf("%s from request %d on, one in %d", kind.name, first, every))
 		strikes = func(n int) bool { return n >= first && (n-first)%every == 0 }
-	case pattern == 1 || kind.fault == hiddenwebtest.BlankPage:
+	case pattern == 1 || kind.fault == simsite.BlankPage:
 		run := 1 + s.random.IntN(8)
 		s.traits = append(s.traits, fmt.Sprintf("%s from request %d on, %d times", kind.name, first, run))
 		strikes = func(n int) bool { return n >= first && n < first+run }

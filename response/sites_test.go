@@ -6,6 +6,7 @@ import (
 	"testing"
 
 	"github.com/hiddenweb-go/hiddenweb/hiddenwebtest"
+	"github.com/hiddenweb-go/hiddenweb/internal/testrig/simsite"
 	"github.com/hiddenweb-go/hiddenweb/response"
 )
 
@@ -16,12 +17,12 @@ func TestCheckJudge(t *testing.T) {
 }
 
 func TestEveryPageOfTheFakeSites(t *testing.T) {
-	for layout := range hiddenwebtest.Cards + 1 {
-		for paging := range hiddenwebtest.NoPaging {
-			for _, site := range []*hiddenwebtest.Site{hiddenwebtest.Books(21, 1), hiddenwebtest.Cars(21, 1), hiddenwebtest.Books(1, 1)} {
+	for layout := range simsite.Cards + 1 {
+		for paging := range simsite.NoPaging {
+			for _, site := range []*simsite.Site{simsite.Books(21, 1), simsite.Cars(21, 1), simsite.Books(1, 1)} {
 				site.Layout, site.Paging, site.MatchAll, site.PageSize = layout, paging, true, 10
-				if paging == hiddenwebtest.Cursor {
-					site.Total = hiddenwebtest.NoTotal
+				if paging == simsite.Cursor {
+					site.Total = simsite.NoTotal
 				}
 				got := readAll(t, site)
 				if len(got) != len(site.Records) {
@@ -38,9 +39,9 @@ func TestEveryPageOfTheFakeSites(t *testing.T) {
 }
 
 func TestOneMatchWithoutATotal(t *testing.T) {
-	for layout := range hiddenwebtest.Cards + 1 {
-		site := hiddenwebtest.Books(21, 1)
-		site.Layout, site.Total, site.MatchAll = layout, hiddenwebtest.NoTotal, true
+	for layout := range simsite.Cards + 1 {
+		site := simsite.Books(21, 1)
+		site.Layout, site.Total, site.MatchAll = layout, simsite.NoTotal, true
 		site.Records[3][0] = "Quercus"
 		var memory response.Memory
 		for _, query := range []string{"quercus", "xqzv", "quercus", "", "quercus"} {

@@ -26,6 +26,7 @@ import (
 	"github.com/hiddenweb-go/hiddenweb"
 	"github.com/hiddenweb-go/hiddenweb/hiddenwebtest"
 	"github.com/hiddenweb-go/hiddenweb/internal/fetch"
+	"github.com/hiddenweb-go/hiddenweb/internal/testrig/simsite"
 	"github.com/hiddenweb-go/hiddenweb/probe"
 	"github.com/hiddenweb-go/hiddenweb/response"
 )
@@ -114,15 +115,15 @@ func crawl(t *testing.T, config hiddenweb.Config, job hiddenweb.Job) (lines stri
 
 // troubledSites are one site in several kinds of trouble.
 func troubledSites() map[string]http.RoundTripper {
-	cars := func(change func(*hiddenwebtest.Site)) *hiddenwebtest.Site {
-		site := hiddenwebtest.Cars(60, 1)
+	cars := func(change func(*simsite.Site)) *simsite.Site {
+		site := simsite.Cars(60, 1)
 		site.PageSize = 10
 		change(site)
 		return site
 	}
 	// spoiled has every fourth request end badly.
 	spoiled := func(spoil fetcherFunc) http.RoundTripper {
-		site, n := cars(func(*hiddenwebtest.Site) {}), 0
+		site, n := cars(func(*simsite.Site) {}), 0
 		return fetcherFunc(func(r *http.Request) (*http.Response, error) {
 			if n++; n%4 == 0 {
 				return spoil(r)
@@ -131,7 +132,7 @@ func troubledSites() map[string]http.RoundTripper {
 		})
 	}
 	wrapped := func(before func(http.ResponseWriter, *http.Request) (done bool)) http.RoundTripper {
-		site := cars(func(*hiddenwebtest.Site) {})
+		site := cars(func(*simsite.Site) {})
 		return serve(func(w http.ResponseWriter, r *http.Request) {
 			if !before(w, r) {
 				site.ServeHTTP(w, r)
@@ -139,8 +140,8 @@ func troubledSites() map[string]http.RoundTripper {
 		})
 	}
 	return map[string]http.RoundTripper{
-		"GET":              cars(func(*hiddenwebtest.Site) {}),
-		"POST with tokens": cars(func(s *hiddenwebtest.Site) { s.POST, s.Tokens = true, true }),
+		"GET":              cars(func(*simsite.Site) {}),
+		"POST with tokens": cars(func(s *simsite.Site) { s.POST, s.Tokens = true, true }),
 		"Retry-After": spoiled(func(*http.Request) (*http.Response, error) {
 			return &http.Response{StatusCode: http.StatusServiceUnavailable, Header: http.Header{"Retry-After": {"90"}}}, nil
 		}),
@@ -153,7 +154,7 @@ func troubledSites() map[string]http.RoundTripper {
 			body := io.MultiReader(strings.NewReader("<html>No results"), iotest.ErrReader(io.ErrUnexpectedEOF))
 			return &http.Response{StatusCode: http.StatusOK, ContentLength: -1, Body: io.NopCloser(body)}, nil
 		}),
-		"an outage": cars(func(s *hiddenwebtest.Site) {
+		"an outage": cars(func(s *simsite.Site) {
 			var began time.Time
 			s.Fault = func(n int) int {
 				if n == 3 {
@@ -215,8 +216,8 @@ func TestReplayGivesTheSameLinesAtOnce(t *testing.T) {
 func TestReplayAsksForTheRecordingsDays(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
 		time.Sleep(time.Until(time.Date(2025, time.January, 10, 12, 0, 0, 0, time.UTC)))
-		site := hiddenwebtest.Register(150, 1)
-		site.Fields = []hiddenwebtest.Field{{Control: hiddenwebtest.DateRange, Column: "Issued", Required: true, MaxDays: 366}}
+		site := simsite.Register(150, 1)
+		site.Fields = []simsite.Field{{Control: simsite.DateRange, Column: "Issued", Required: true, MaxDays: 366}}
 		var want string
 		path := record(t, "crawl.warc", site, func(f http.RoundTripper) { want, _ = crawl(t, hiddenweb.Config{Fetcher: f}, hiddenweb.Job{}) })
 		time.Sleep(1000 * 24 * time.Hour)
@@ -228,7 +229,7 @@ func TestReplayAsksForTheRecordingsDays(t *testing.T) {
 }
 
 func TestWhatWasNotRecordedIsAGap(t *testing.T) {
-	site := hiddenwebtest.Cars(60, 1)
+	site := simsite.Cars(60, 1)
 	site.PageSize = 10
 	path := record(t, "crawl.warc", site, func(f http.RoundTripper) {
 		crawl(t, hiddenweb.Config{Fetcher: f, Delay: hiddenweb.NoDelay}, hiddenweb.Job{FormRequests: 2})
@@ -243,7 +244,7 @@ func TestWhatWasNotRecordedIsAGap(t *testing.T) {
 }
 
 func TestReplayReadsPagesAnew(t *testing.T) {
-	path := record(t, "crawl.warc", hiddenwebtest.Cars(20, 1), func(f http.RoundTripper) {
+	path := record(t, "crawl.warc", simsite.Cars(20, 1), func(f http.RoundTripper) {
 		crawl(t, hiddenweb.Config{Fetcher: f, Delay: hiddenweb.NoDelay}, hiddenweb.Job{})
 	})
 	judge := response.Judge{Filters: []response.Filter{{Name: "address", Selector: "a", Attribute: "href"}}}

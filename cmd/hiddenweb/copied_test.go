@@ -7,12 +7,12 @@ import (
 	"testing"
 
 	"github.com/hiddenweb-go/hiddenweb"
-	"github.com/hiddenweb-go/hiddenweb/hiddenwebtest"
+	"github.com/hiddenweb-go/hiddenweb/internal/testrig/simsite"
 )
 
 func TestACopiedRequestIsCrawledWithItsHeader(t *testing.T) {
 	const header = "Authorization: Bearer 0f9e8d7c6b5a4321"
-	site := hiddenwebtest.Register(60, 1)
+	site := simsite.Register(60, 1)
 	site.API, site.MatchAll, site.POST = true, true, true
 	home := serve(t, http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
 		if "Authorization: "+r.Header.Get("Authorization") != header {

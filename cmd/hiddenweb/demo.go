@@ -8,8 +8,8 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/hiddenweb-go/hiddenweb"
-	"github.com/hiddenweb-go/hiddenweb/hiddenwebtest"
 	"github.com/hiddenweb-go/hiddenweb/internal/store"
+	"github.com/hiddenweb-go/hiddenweb/internal/testrig/simsite"
 )
 
 const demoRecords, demoCap = 2000, 100
@@ -45,9 +45,9 @@ func demoCommand() *cobra.Command {
 	return cmd
 }
 
-func demoSite() *hiddenwebtest.Site {
-	site := hiddenwebtest.Register(demoRecords, 1)
-	site.Fields = append(site.Fields, hiddenwebtest.Field{Control: hiddenwebtest.DateRange, Column: "Issued"})
+func demoSite() *simsite.Site {
+	site := simsite.Register(demoRecords, 1)
+	site.Fields = append(site.Fields, simsite.Field{Control: simsite.DateRange, Column: "Issued"})
 	site.MatchAll, site.Cap, site.PageSizes = true, demoCap, []int{25, 50}
 	return site
 }

@@ -10,7 +10,7 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/hiddenweb-go/hiddenweb/hiddenwebtest"
+	"github.com/hiddenweb-go/hiddenweb/internal/testrig/simsite"
 	"github.com/hiddenweb-go/hiddenweb/internal/testrig/testenv"
 )
 
@@ -50,7 +50,7 @@ func checkWithWarcio(t *testing.T, path string, log []testenv.RealRequest) {
 
 // The check of digests can fail, and so can the command.
 func TestOneChangedByteIsNoticed(t *testing.T) {
-	site, path := serve(t, hiddenwebtest.Cars(30, 1)), filepath.Join(t.TempDir(), "crawl.warc")
+	site, path := serve(t, simsite.Cars(30, 1)), filepath.Join(t.TempDir(), "crawl.warc")
 	command(t.Context(), local("crawl", "--warc", path, site)...)
 	text, err := os.ReadFile(path)
 	if err != nil {
@@ -70,7 +70,7 @@ func TestOneChangedByteIsNoticed(t *testing.T) {
 }
 
 func TestReplaySaysWhatTheRecordingLacks(t *testing.T) {
-	site, path := serve(t, hiddenwebtest.Cars(200, 1)), filepath.Join(t.TempDir(), "crawl.warc.gz")
+	site, path := serve(t, simsite.Cars(200, 1)), filepath.Join(t.TempDir(), "crawl.warc.gz")
 	command(t.Context(), local("crawl", "--max-requests", "4", "--warc", path, site)...)
 	o := command(t.Context(), "crawl", "--replay", path, site)
 	for _, want := range []string{"Incomplete", "The recording lacks some requests", "GET " + site + "search?", ": not in the recording"} {

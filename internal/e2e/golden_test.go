@@ -16,31 +16,32 @@ import (
 
 	"github.com/hiddenweb-go/hiddenweb"
 	"github.com/hiddenweb-go/hiddenweb/hiddenwebtest"
+	"github.com/hiddenweb-go/hiddenweb/internal/testrig/simsite"
 )
 
 var update = flag.Bool("update", false, "rewrite the request sequences in testdata")
 
 // goldenSites differ in their forms, paging and markup.
-var goldenSites = map[string]func() *hiddenwebtest.Site{
-	"keyword": func() *hiddenwebtest.Site { return hiddenwebtest.Books(150, 1) },
-	"silent-cap": func() *hiddenwebtest.Site {
-		site := hiddenwebtest.Books(200, 2)
-		site.Cap, site.Total, site.Ranked, site.Layout, site.Paging = 30, hiddenwebtest.NoTotal, true, hiddenwebtest.Cards, hiddenwebtest.Cursor
+var goldenSites = map[string]func() *simsite.Site{
+	"keyword": func() *simsite.Site { return simsite.Books(150, 1) },
+	"silent-cap": func() *simsite.Site {
+		site := simsite.Books(200, 2)
+		site.Cap, site.Total, site.Ranked, site.Layout, site.Paging = 30, simsite.NoTotal, true, simsite.Cards, simsite.Cursor
 		return site
 	},
-	"page-sizes": func() *hiddenwebtest.Site {
-		site := hiddenwebtest.Books(200, 3)
-		site.MatchAll, site.PageSizes, site.Layout = true, []int{10, 50}, hiddenwebtest.Table
+	"page-sizes": func() *simsite.Site {
+		site := simsite.Books(200, 3)
+		site.MatchAll, site.PageSizes, site.Layout = true, []int{10, 50}, simsite.Table
 		return site
 	},
-	"many-fields": func() *hiddenwebtest.Site {
-		site := hiddenwebtest.Cars(900, 4)
+	"many-fields": func() *simsite.Site {
+		site := simsite.Cars(900, 4)
 		site.Cap = 50
 		return site
 	},
-	"post-tokens": func() *hiddenwebtest.Site {
-		site := hiddenwebtest.Cars(300, 5)
-		site.Cap, site.POST, site.Tokens, site.Paging = 50, true, true, hiddenwebtest.PageButtons
+	"post-tokens": func() *simsite.Site {
+		site := simsite.Cars(300, 5)
+		site.Cap, site.POST, site.Tokens, site.Paging = 50, true, true, simsite.PageButtons
 		return site
 	},
 }

@@ -12,30 +12,30 @@ import (
 	"github.com/hiddenweb-go/hiddenweb"
 	"github.com/hiddenweb-go/hiddenweb/adapter/sqlite"
 	"github.com/hiddenweb-go/hiddenweb/formmodel"
-	"github.com/hiddenweb-go/hiddenweb/hiddenwebtest"
+	"github.com/hiddenweb-go/hiddenweb/internal/testrig/simsite"
 	"github.com/hiddenweb-go/hiddenweb/internal/testrig/testenv"
 	"github.com/hiddenweb-go/hiddenweb/probe"
 )
 
 // provableSites can each be proven complete while they are well.
-var provableSites = map[string]func() *hiddenwebtest.Site{
-	"a listing": func() *hiddenwebtest.Site {
-		s := hiddenwebtest.Books(120, 1)
+var provableSites = map[string]func() *simsite.Site{
+	"a listing": func() *simsite.Site {
+		s := simsite.Books(120, 1)
 		s.MatchAll = true
 		return s
 	},
-	"a listing without a total": func() *hiddenwebtest.Site {
-		s := hiddenwebtest.Books(123, 1)
-		s.MatchAll, s.Total = true, hiddenwebtest.NoTotal
+	"a listing without a total": func() *simsite.Site {
+		s := simsite.Books(123, 1)
+		s.MatchAll, s.Total = true, simsite.NoTotal
 		return s
 	},
-	"a listing in the session": func() *hiddenwebtest.Site {
-		s := hiddenwebtest.Books(120, 1)
+	"a listing in the session": func() *simsite.Site {
+		s := simsite.Books(120, 1)
 		s.MatchAll, s.POST, s.InSession = true, true, true
 		return s
 	},
-	"a capped register": func() *hiddenwebtest.Site {
-		s := hiddenwebtest.Register(120, 1)
+	"a capped register": func() *simsite.Site {
+		s := simsite.Register(120, 1)
 		s.MatchAll, s.Cap, s.PageSize = true, 50, 10
 		return s
 	},
@@ -44,7 +44,7 @@ var provableSites = map[string]func() *hiddenwebtest.Site{
 // brokenCrawl runs one job many times over a store, as processes that are stopped would.
 type brokenCrawl struct {
 	*testing.T
-	site      *hiddenwebtest.Site
+	site      *simsite.Site
 	path      string
 	random    *rand.Rand
 	delivered map[string]int
@@ -94,7 +94,7 @@ func (c *brokenCrawl) run(job hiddenweb.Job, requests int) (hiddenweb.Summary, e
 
 func TestStopsAndFaultsLeaveTheLedgerTrue(t *testing.T) {
 	testenv.Slow(t)
-	faults := map[string]int{"a ban": http.StatusForbidden, "maintenance": hiddenwebtest.Maintenance}
+	faults := map[string]int{"a ban": http.StatusForbidden, "maintenance": simsite.Maintenance}
 	for siteName, newSite := range provableSites {
 		for faultName, fault := range faults {
 			t.Run(siteName+"/"+faultName, func(t *testing.T) {
@@ -129,7 +129,7 @@ func TestStopsAndFaultsLeaveTheLedgerTrue(t *testing.T) {
 func TestAFormIsNoCopyOfItself(t *testing.T) {
 	for name, next := range map[string]hiddenweb.Job{"resumed": {}, "refreshed": {Refresh: true}} {
 		t.Run(name, func(t *testing.T) {
-			site := hiddenwebtest.Register(60, 1)
+			site := simsite.Register(60, 1)
 			site.MatchAll = true
 			store, err := sqlite.Open(storePath(t))
 			if err != nil {
@@ -147,10 +147,10 @@ func TestAFormIsNoCopyOfItself(t *testing.T) {
 				}
 				return context.Canceled
 			})
-			if first, _ := hiddenwebtest.Run(t.Context(), site, hiddenweb.Config{Store: store, Strategy: byTown}, hiddenweb.Job{}); first.Found != 60 {
+			if first, _ := simsite.Run(t.Context(), site, hiddenweb.Config{Store: store, Strategy: byTown}, hiddenweb.Job{}); first.Found != 60 {
 				t.Fatalf("the first run got %v", first)
 			}
-			r, err := hiddenwebtest.Run(t.Context(), site, hiddenweb.Config{Store: store}, next)
+			r, err := simsite.Run(t.Context(), site, hiddenweb.Config{Store: store}, next)
 			if err != nil || r.Found > 0 || r.Summary.Completeness != probe.Proven {
 				t.Errorf("%v, %s, %v", r, r.Summary.Completeness, err)
 			}

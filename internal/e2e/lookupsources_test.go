@@ -9,7 +9,7 @@ import (
 	"testing"
 
 	"github.com/hiddenweb-go/hiddenweb"
-	"github.com/hiddenweb-go/hiddenweb/hiddenwebtest"
+	"github.com/hiddenweb-go/hiddenweb/internal/testrig/simsite"
 	"github.com/hiddenweb-go/hiddenweb/recipe"
 )
 
@@ -27,8 +27,8 @@ func (d openDesk) expectTitle(field, value, title string) hiddenweb.Lookup {
 	return got
 }
 
-func woodland() *hiddenwebtest.Site {
-	site := &hiddenwebtest.Site{Name: "Woodland", Columns: []string{"Name", "Notes"}}
+func woodland() *simsite.Site {
+	site := &simsite.Site{Name: "Woodland", Columns: []string{"Name", "Notes"}}
 	for _, tree := range trees {
 		site.Records = append(site.Records, []string{tree, "A tree of the northern forest"})
 	}
@@ -94,7 +94,7 @@ func TestLookupsByAStatedRequestRenewItsToken(t *testing.T) {
 	site.API, site.MatchAll, site.POST, site.Tokens = true, true, true, true
 	site.Fault = func(n int) int {
 		if n%7 == 0 {
-			return hiddenwebtest.EndSessions
+			return simsite.EndSessions
 		}
 		return 0
 	}

@@ -16,18 +16,18 @@ import (
 	"github.com/hiddenweb-go/hiddenweb/adapter/postgres"
 	"github.com/hiddenweb-go/hiddenweb/adapter/sqlite"
 	"github.com/hiddenweb-go/hiddenweb/archive"
-	"github.com/hiddenweb-go/hiddenweb/hiddenwebtest"
+	"github.com/hiddenweb-go/hiddenweb/internal/testrig/simsite"
 	"github.com/hiddenweb-go/hiddenweb/internal/testrig/testenv"
 	"github.com/hiddenweb-go/hiddenweb/probe"
 )
 
 // The files in testdata/format1 were written by the first release, and are never written again: a store
 // of each kind in which it had finished crawling these two sites, and its export of them.
-func releasedSites() map[string]*hiddenwebtest.Site {
-	cars, books := hiddenwebtest.Cars(60, 1), hiddenwebtest.Books(80, 1)
+func releasedSites() map[string]*simsite.Site {
+	cars, books := simsite.Cars(60, 1), simsite.Books(80, 1)
 	cars.PageSize = 10
 	books.Ranked, books.Cap, books.PageSize = true, 30, 30
-	return map[string]*hiddenwebtest.Site{"https://dealer.example/": cars, "https://library.example/": books}
+	return map[string]*simsite.Site{"https://dealer.example/": cars, "https://library.example/": books}
 }
 
 func releasedFile(t *testing.T, name string) []byte {
@@ -95,7 +95,7 @@ func TestAFinishedStoreOfTheFirstReleaseOpensWholeAndRefreshesQuietly(t *testing
 func assertReleasedJobsAreQuiet(t *testing.T, store *hiddenweb.Store, refresh bool) {
 	t.Helper()
 	for seed, site := range releasedSites() {
-		r, err := hiddenwebtest.Run(t.Context(), site, hiddenweb.Config{Store: store}, hiddenweb.Job{Seeds: []string{seed}, Refresh: refresh})
+		r, err := simsite.Run(t.Context(), site, hiddenweb.Config{Store: store}, hiddenweb.Job{Seeds: []string{seed}, Refresh: refresh})
 		if err != nil || r.Found+r.Repeats+r.Strays > 0 || (r.Requests > 0) != refresh || r.Summary.Distinct != len(site.Records) {
 			t.Errorf("%s, refresh %t: %v, and %d stored (%v)", seed, refresh, r, r.Summary.Distinct, err)
 		}

@@ -18,6 +18,7 @@ import (
 	"github.com/hiddenweb-go/hiddenweb"
 	"github.com/hiddenweb-go/hiddenweb/adapter/sqlite"
 	"github.com/hiddenweb-go/hiddenweb/hiddenwebtest"
+	"github.com/hiddenweb-go/hiddenweb/internal/testrig/simsite"
 	"github.com/hiddenweb-go/hiddenweb/internal/testrig/testenv"
 	"github.com/hiddenweb-go/hiddenweb/matcher"
 )
@@ -76,23 +77,23 @@ func storePath(t *testing.T) string { return filepath.Join(t.TempDir(), "crawl.d
 func TestAnInterruptedCrawlEndsAsAnUnbrokenOne(t *testing.T) {
 	const allowance = 8 // repeated requests for each stop
 	for name, tc := range map[string]struct {
-		change    func(*hiddenwebtest.Site)
+		change    func(*simsite.Site)
 		cars      bool
 		details   bool
 		allowance int
 	}{
-		"keywords":       {change: func(s *hiddenwebtest.Site) { s.Ranked, s.Cap = true, 40 }},
-		"one long query": {change: func(s *hiddenwebtest.Site) { s.MatchAll, s.PageSize = true, 4 }},
-		"larger pages":   {change: func(s *hiddenwebtest.Site) { s.PageSize, s.PageSizes = 5, []int{15} }},
-		"cursors":        {change: func(s *hiddenwebtest.Site) { s.MatchAll, s.PageSize, s.Paging = true, 4, hiddenwebtest.Cursor }},
-		"buttons by POST": {change: func(s *hiddenwebtest.Site) {
-			s.MatchAll, s.PageSize, s.POST, s.Paging = true, 4, true, hiddenwebtest.PageButtons
+		"keywords":       {change: func(s *simsite.Site) { s.Ranked, s.Cap = true, 40 }},
+		"one long query": {change: func(s *simsite.Site) { s.MatchAll, s.PageSize = true, 4 }},
+		"larger pages":   {change: func(s *simsite.Site) { s.PageSize, s.PageSizes = 5, []int{15} }},
+		"cursors":        {change: func(s *simsite.Site) { s.MatchAll, s.PageSize, s.Paging = true, 4, simsite.Cursor }},
+		"buttons by POST": {change: func(s *simsite.Site) {
+			s.MatchAll, s.PageSize, s.POST, s.Paging = true, 4, true, simsite.PageButtons
 		}},
-		"splitting":      {cars: true, change: func(s *hiddenwebtest.Site) { s.Cap, s.PageSize = 20, 5 }},
-		"details":        {details: true, change: func(s *hiddenwebtest.Site) { s.MatchAll, s.PageSize = true, 50 }},
-		"tokens, by GET": {cars: true, change: func(s *hiddenwebtest.Site) { s.Cap, s.PageSize, s.Tokens = 20, 5, true }},
-		"token-bound buttons": {cars: true, allowance: 12, change: func(s *hiddenwebtest.Site) {
-			s.Cap, s.PageSize, s.POST, s.Tokens, s.Paging = 20, 5, true, true, hiddenwebtest.PageButtons
+		"splitting":      {cars: true, change: func(s *simsite.Site) { s.Cap, s.PageSize = 20, 5 }},
+		"details":        {details: true, change: func(s *simsite.Site) { s.MatchAll, s.PageSize = true, 50 }},
+		"tokens, by GET": {cars: true, change: func(s *simsite.Site) { s.Cap, s.PageSize, s.Tokens = 20, 5, true }},
+		"token-bound buttons": {cars: true, allowance: 12, change: func(s *simsite.Site) {
+			s.Cap, s.PageSize, s.POST, s.Tokens, s.Paging = 20, 5, true, true, simsite.PageButtons
 		}},
 	} {
 		t.Run(name, func(t *testing.T) {
@@ -100,9 +101,9 @@ func TestAnInterruptedCrawlEndsAsAnUnbrokenOne(t *testing.T) {
 			if name != "splitting" {
 				testenv.Long(t)
 			}
-			site := hiddenwebtest.Cars(150, 1)
+			site := simsite.Cars(150, 1)
 			if !tc.cars {
-				site = hiddenwebtest.Books(150, 1)
+				site = simsite.Books(150, 1)
 			}
 			tc.change(site)
 			job := hiddenweb.Job{AllowPOST: true, Details: tc.details}
@@ -131,7 +132,7 @@ func TestAnInterruptedCrawlEndsAsAnUnbrokenOne(t *testing.T) {
 }
 
 // assertNoTokens looks for every long value that the site was sent but no query held.
-func assertNoTokens(t *testing.T, path string, site *hiddenwebtest.Site) {
+func assertNoTokens(t *testing.T, path string, site *simsite.Site) {
 	t.Helper()
 	if !site.Tokens {
 		return
@@ -192,7 +193,7 @@ func TestPagingBoundToASessionBeginsAgain(t *testing.T) {
 }
 
 func TestASpentBudgetIsRenewedByTheNextRun(t *testing.T) {
-	site, path := hiddenwebtest.Cars(500, 1), storePath(t)
+	site, path := simsite.Cars(500, 1), storePath(t)
 	var got []*hiddenweb.Result
 	for range 4 {
 		results, requests, _ := storedRun(t, path, site, hiddenweb.Job{MaxRequests: 12}, 0)
@@ -310,7 +311,7 @@ func TestAResumedLocateReportsEachFormOnce(t *testing.T) {
 func TestRefreshGoesOnWithAFormThatWasCutOff(t *testing.T) {
 	testenv.Slow(t)
 	for _, status := range []int{http.StatusNotImplemented, http.StatusForbidden} {
-		site := hiddenwebtest.Books(60, 1)
+		site := simsite.Books(60, 1)
 		site.MatchAll, site.PageSize = true, 5
 		sent := 0
 		failing := fetcherFunc(func(r *http.Request) (*http.Response, error) {
@@ -336,7 +337,7 @@ func TestAFallbackFormSurvivesAResume(t *testing.T) {
 		}
 		return hiddenweb.Job{Seeds: []string{"http://cars.test/"}, Table: table, MaxRequests: budget}
 	}
-	site := hiddenwebtest.Cars(60, 1)
+	site := simsite.Cars(60, 1)
 	site.Fields = site.Fields[:2]
 	unbroken, summary := crawl(t, hiddenweb.Config{Fetcher: site}, newJob(0))
 	if len(unbroken) != 60 || summary.Forms[0].Match.Relevant {

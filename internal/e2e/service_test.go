@@ -14,7 +14,7 @@ import (
 	"time"
 
 	"github.com/hiddenweb-go/hiddenweb"
-	"github.com/hiddenweb-go/hiddenweb/hiddenwebtest"
+	"github.com/hiddenweb-go/hiddenweb/internal/testrig/simsite"
 	"github.com/hiddenweb-go/hiddenweb/probe"
 	"github.com/hiddenweb-go/hiddenweb/response"
 )
@@ -146,7 +146,7 @@ func TestDroppedRowsAreNotTakenForMissing(t *testing.T) {
 		"the first page":    func(page int) int { return []int{0, 10, 10}[(page-1)%3] },
 	} {
 		t.Run(name, func(t *testing.T) {
-			site := hiddenwebtest.Books(30, 1)
+			site := simsite.Books(30, 1)
 			site.MatchAll = true
 			plain, whole := crawl(t, hiddenweb.Config{Fetcher: site}, hiddenweb.Job{})
 			wanted := map[string]bool{}
@@ -170,7 +170,7 @@ func TestDroppedRowsAreNotTakenForMissing(t *testing.T) {
 }
 
 func TestDroppedRowsUnderACap(t *testing.T) {
-	site := hiddenwebtest.Cars(120, 1)
+	site := simsite.Cars(120, 1)
 	site.MatchAll, site.Cap = true, 50
 	plain, whole := crawl(t, hiddenweb.Config{Fetcher: site}, hiddenweb.Job{})
 	drop := func(r response.Record) bool { return len(r.Title)%2 == 0 }

@@ -17,7 +17,7 @@ import (
 
 	"github.com/hiddenweb-go/hiddenweb"
 	"github.com/hiddenweb-go/hiddenweb/adapter/sqlite"
-	"github.com/hiddenweb-go/hiddenweb/hiddenwebtest"
+	"github.com/hiddenweb-go/hiddenweb/internal/testrig/simsite"
 	"github.com/hiddenweb-go/hiddenweb/probe"
 )
 
@@ -33,7 +33,7 @@ type members struct {
 	signIns, left int
 }
 
-func newMembers(site *hiddenwebtest.Site, life int, turnAway http.HandlerFunc) *members {
+func newMembers(site *simsite.Site, life int, turnAway http.HandlerFunc) *members {
 	m := &members{web: newWeb(map[string]string{"GET /session": loginPage, "/robots.txt": ""}), life: life, turnAway: turnAway}
 	m.HandleFunc("POST /session", func(w http.ResponseWriter, r *http.Request) {
 		if r.FormValue("password") == secret {
@@ -95,7 +95,7 @@ func TestALostSessionIsPreparedAgain(t *testing.T) {
 		"details":                        {signIn: own, turnAway: sendTo(own), details: true},
 	} {
 		t.Run(name, func(t *testing.T) {
-			site := hiddenwebtest.Books(60, 1)
+			site := simsite.Books(60, 1)
 			site.MatchAll, site.POST, site.Tokens = true, tt.post, tt.post
 			m, path := newMembers(site, 6, tt.turnAway), storePath(t)
 			store, err := sqlite.Open(path)

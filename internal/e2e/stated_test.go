@@ -14,6 +14,7 @@ import (
 	"github.com/hiddenweb-go/hiddenweb"
 	"github.com/hiddenweb-go/hiddenweb/adapter/warc"
 	"github.com/hiddenweb-go/hiddenweb/hiddenwebtest"
+	"github.com/hiddenweb-go/hiddenweb/internal/testrig/simsite"
 	"github.com/hiddenweb-go/hiddenweb/probe"
 	"github.com/hiddenweb-go/hiddenweb/recipe"
 )
@@ -21,22 +22,22 @@ import (
 const apiRecords = 150
 
 // registerAPI shows at most 80 matches, and needs a token.
-func registerAPI() *hiddenwebtest.Site {
-	site := hiddenwebtest.Register(apiRecords, 1)
-	site.API, site.MatchAll, site.Tokens, site.Paging, site.Cap = true, true, true, hiddenwebtest.Offset, 80
+func registerAPI() *simsite.Site {
+	site := simsite.Register(apiRecords, 1)
+	site.API, site.MatchAll, site.Tokens, site.Paging, site.Cap = true, true, true, simsite.Offset, 80
 	site.PageSize = 20
 	return site
 }
 
-func statedJob(site *hiddenwebtest.Site) hiddenweb.Job {
+func statedJob(site *simsite.Site) hiddenweb.Job {
 	return hiddenweb.Job{Seeds: []string{}, Recipe: site.Recipe(), AllowPOST: site.POST}
 }
 
-func apiCalls(site *hiddenwebtest.Site) []hiddenwebtest.Request {
-	return slices.DeleteFunc(site.Requests(), func(r hiddenwebtest.Request) bool { return r.Path != "/api/search" })
+func apiCalls(site *simsite.Site) []simsite.Request {
+	return slices.DeleteFunc(site.Requests(), func(r simsite.Request) bool { return r.Path != "/api/search" })
 }
 
-func assertAllProven(t *testing.T, report hiddenwebtest.Report) {
+func assertAllProven(t *testing.T, report simsite.Report) {
 	t.Helper()
 	if report.Found != report.Records || report.Repeats+report.Strays > 0 || report.Summary.Completeness != probe.Proven {
 		t.Errorf("%v, %s, with the gaps %v and the assumptions %q", report, report.Summary.Completeness, report.Summary.Gaps, report.Summary.Assumptions)
@@ -44,12 +45,12 @@ func assertAllProven(t *testing.T, report hiddenwebtest.Report) {
 }
 
 func TestAStatedRequestIsProvenUnderACap(t *testing.T) {
-	for name, paging := range map[string]hiddenwebtest.Paging{"offset": hiddenwebtest.Offset, "page": hiddenwebtest.PageLinks, "cursor": hiddenwebtest.Cursor} {
+	for name, paging := range map[string]simsite.Paging{"offset": simsite.Offset, "page": simsite.PageLinks, "cursor": simsite.Cursor} {
 		for _, post := range []bool{false, true} {
 			t.Run(fmt.Sprint(name, " post=", post), func(t *testing.T) {
 				site := registerAPI()
 				site.Paging, site.POST = paging, post
-				assertAllProven(t, hiddenwebtest.Test(t, site, hiddenweb.Config{}, statedJob(site)))
+				assertAllProven(t, simsite.Test(t, site, hiddenweb.Config{}, statedJob(site)))
 			})
 		}
 	}
@@ -59,12 +60,12 @@ func TestAStatedRequestsTokenIsFetchedAgainWhenItLapses(t *testing.T) {
 	site := registerAPI()
 	site.Fault = func(n int) int {
 		if n%7 == 0 {
-			return hiddenwebtest.EndSessions
+			return simsite.EndSessions
 		}
 		return 0
 	}
-	assertAllProven(t, hiddenwebtest.Test(t, site, hiddenweb.Config{}, statedJob(site)))
-	if !slices.ContainsFunc(apiCalls(site), func(r hiddenwebtest.Request) bool { return r.Status == http.StatusForbidden }) {
+	assertAllProven(t, simsite.Test(t, site, hiddenweb.Config{}, statedJob(site)))
+	if !slices.ContainsFunc(apiCalls(site), func(r simsite.Request) bool { return r.Status == http.StatusForbidden }) {
 		t.Error("no token lapsed")
 	}
 }
@@ -95,7 +96,7 @@ func TestAStatedRequestAsksOnlyWhatIsWanted(t *testing.T) {
 func TestAStatedRequestsPresetIsOpened(t *testing.T) {
 	site := registerAPI()
 	site.Fields[2].Preset = "Oakdale"
-	assertAllProven(t, hiddenwebtest.Test(t, site, hiddenweb.Config{}, statedJob(site)))
+	assertAllProven(t, simsite.Test(t, site, hiddenweb.Config{}, statedJob(site)))
 }
 
 func TestAStatedRequestIsResumedAndRefreshed(t *testing.T) {
@@ -136,7 +137,7 @@ func TestAStatedRequestsTokenAndHeaderAreNotWritten(t *testing.T) {
 
 func TestAStatedRequestIsRecordedAndReplayed(t *testing.T) {
 	site, path := registerAPI(), filepath.Join(t.TempDir(), "crawl.warc")
-	site.POST, site.Paging = true, hiddenwebtest.Cursor
+	site.POST, site.Paging = true, simsite.Cursor
 	job := statedJob(site)
 	job.Header = http.Header{"X-Member": {"ann-lee"}} // neither its name nor its value looks secret
 	recorder, err := warc.Record(path, warc.Config{Fetcher: site})
@@ -176,13 +177,13 @@ func TestADryRunOfAStatedRequestSendsNone(t *testing.T) {
 func TestTheSavedRecipeOfAStatedRequestIsNoDearer(t *testing.T) {
 	site := registerAPI()
 	job := statedJob(site)
-	first := hiddenwebtest.Test(t, site, hiddenweb.Config{}, job)
+	first := simsite.Test(t, site, hiddenweb.Config{}, job)
 	file := learned(t, first.Summary).Recipe.YAML()
 	var err error
 	if job.Recipe, err = recipe.Parse(file); err != nil {
 		t.Fatal(err)
 	}
-	second := hiddenwebtest.Test(t, registerAPI(), hiddenweb.Config{}, job)
+	second := simsite.Test(t, registerAPI(), hiddenweb.Config{}, job)
 	if assertAllProven(t, second); job.Recipe.Paging.Offset != "offset" || second.Requests > first.Requests {
 		t.Errorf("%v, and then %v, by\n%s", first, second, file)
 	}

@@ -8,6 +8,7 @@ import (
 
 	"github.com/hiddenweb-go/hiddenweb"
 	"github.com/hiddenweb-go/hiddenweb/hiddenwebtest"
+	"github.com/hiddenweb-go/hiddenweb/internal/testrig/simsite"
 	"github.com/hiddenweb-go/hiddenweb/matcher"
 	"github.com/hiddenweb-go/hiddenweb/probe"
 )
@@ -39,13 +40,13 @@ func TestOnlyTheSearchIsSubmittedOfTwoFormsWithTheSameLabels(t *testing.T) {
 
 func TestAValueFromOneSitesSelectFillsAnothersTextBox(t *testing.T) {
 	cars := [][]string{{"Sedan one", "Zastava"}, {"Sedan two", "Zastava"}, {"Wagon", "Wartburg"}}
-	dealer := func(control hiddenwebtest.Control) *hiddenwebtest.Site {
-		return &hiddenwebtest.Site{
+	dealer := func(control simsite.Control) *simsite.Site {
+		return &simsite.Site{
 			Records: cars, Columns: []string{"Title", "Make"},
-			Fields: []hiddenwebtest.Field{{Control: control, Column: "Make", Required: true}},
+			Fields: []simsite.Field{{Control: control, Column: "Make", Required: true}},
 		}
 	}
-	web := hiddenwebtest.Web{"select.test": dealer(hiddenwebtest.Select), "box.test": dealer(hiddenwebtest.TextBox)}
+	web := hiddenwebtest.Web{"select.test": dealer(simsite.Select), "box.test": dealer(simsite.TextBox)}
 	fromBox := func(seeds ...string) (n int) {
 		results, _ := crawl(t, hiddenweb.Config{Fetcher: web, Concurrency: 1}, hiddenweb.Job{Seeds: seeds, Table: table(t, "attribute,values\nMake,")})
 		for _, r := range results {
@@ -73,9 +74,9 @@ func TestAKeywordBoxIsAskedOnlyIfNoFormSuitsTheTable(t *testing.T) {
 
 func TestASmallFormOfASeedIsAskedIfTheTableKnowsAllItsFields(t *testing.T) {
 	jobs := [][]string{{"Nurse", "Leeds"}, {"Driver", "Leeds"}, {"Teacher", "York"}, {"Buyer", "York"}, {"Tester", "Hull"}}
-	site := &hiddenwebtest.Site{
-		Records: jobs, Columns: []string{"Job title", "Town"}, Layout: hiddenwebtest.Table,
-		Fields: []hiddenwebtest.Field{{Column: "Town", Required: true}, {Column: "Job title"}},
+	site := &simsite.Site{
+		Records: jobs, Columns: []string{"Job title", "Town"}, Layout: simsite.Table,
+		Fields: []simsite.Field{{Column: "Town", Required: true}, {Column: "Job title"}},
 	}
 	sheet := "attribute,aliases,weight,values\nJob title,,0.2,\nLocation,Town,0.1,Leeds|York\nEmployer,,0.7,"
 	results, summary := crawl(t, hiddenweb.Config{Fetcher: site}, hiddenweb.Job{Table: table(t, sheet)})

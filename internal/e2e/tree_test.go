@@ -11,9 +11,9 @@ import (
 	"github.com/hiddenweb-go/hiddenweb"
 	"github.com/hiddenweb-go/hiddenweb/adapter/postgres"
 	"github.com/hiddenweb-go/hiddenweb/adapter/sqlite"
-	"github.com/hiddenweb-go/hiddenweb/hiddenwebtest"
 	"github.com/hiddenweb-go/hiddenweb/internal/certificate"
 	"github.com/hiddenweb-go/hiddenweb/internal/store"
+	"github.com/hiddenweb-go/hiddenweb/internal/testrig/simsite"
 	"github.com/hiddenweb-go/hiddenweb/internal/testrig/testenv"
 	"github.com/hiddenweb-go/hiddenweb/probe"
 )
@@ -101,7 +101,7 @@ func TestTheTreeOfACrawlAndOfARefreshIsStored(t *testing.T) {
 }
 
 func TestARefreshThatRunsNoStrategyKeepsWhatTheWordRestsOn(t *testing.T) {
-	j, config := inSQLite(t), hiddenweb.Config{Fetcher: hiddenwebtest.Books(150, 1)}
+	j, config := inSQLite(t), hiddenweb.Config{Fetcher: simsite.Books(150, 1)}
 	first, firstTree := j.run(t, config, hiddenweb.Job{}, 0)
 	if first.Completeness != probe.Estimated || len(first.Assumptions) == 0 || len(firstTree.Roots) == 0 {
 		t.Fatalf("the crawl is %s, assuming %q, with the tree %+v", first.Completeness, first.Assumptions, firstTree)

@@ -6,7 +6,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/hiddenweb-go/hiddenweb/hiddenwebtest"
+	"github.com/hiddenweb-go/hiddenweb/internal/testrig/simsite"
 )
 
 // The chart's layout, in pixels.
@@ -63,7 +63,7 @@ func drawPanel(svg *strings.Builder, t trial) {
 }
 
 // curve is a path with at most one point for each pixel across.
-func curve(report hiddenwebtest.Report, span int) string {
+func curve(report simsite.Report, span int) string {
 	path := fmt.Appendf(nil, "M0 %d", plotHeight)
 	found, next := 0, 0
 	for x := 1; x <= plotWidth && x*span/plotWidth <= report.Requests; x++ {

@@ -15,7 +15,7 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/hiddenweb-go/hiddenweb/hiddenwebtest"
+	"github.com/hiddenweb-go/hiddenweb/internal/testrig/simsite"
 	"github.com/hiddenweb-go/hiddenweb/probe"
 )
 
@@ -46,7 +46,7 @@ type site struct {
 	name   string
 	floor  int
 	expert probe.Strategy // nil if it has none
-	crawl  func(context.Context, probe.Strategy) (hiddenwebtest.Report, error)
+	crawl  func(context.Context, probe.Strategy) (simsite.Report, error)
 }
 
 func (s site) contenders() []contender {
@@ -59,7 +59,7 @@ func (s site) contenders() []contender {
 // trial is a site, and a report for each of its contenders.
 type trial struct {
 	site
-	reports []hiddenwebtest.Report
+	reports []simsite.Report
 }
 
 func main() {
@@ -100,7 +100,7 @@ func run(ctx context.Context, realDir, svg string) error {
 	return os.WriteFile(svg, []byte(draw(trials)), 0o644)
 }
 
-func milestones(report hiddenwebtest.Report) string {
+func milestones(report simsite.Report) string {
 	cells := make([]string, len(shares))
 	for i, share := range shares {
 		cells[i] = "–"

@@ -11,8 +11,8 @@ import (
 
 	"github.com/hiddenweb-go/hiddenweb"
 	"github.com/hiddenweb-go/hiddenweb/formmodel"
-	"github.com/hiddenweb-go/hiddenweb/hiddenwebtest"
 	"github.com/hiddenweb-go/hiddenweb/internal/testrig/expert"
+	"github.com/hiddenweb-go/hiddenweb/internal/testrig/simsite"
 	"github.com/hiddenweb-go/hiddenweb/matcher"
 	"github.com/hiddenweb-go/hiddenweb/probe"
 )
@@ -23,52 +23,52 @@ const limit = 100
 const tenYears = 3653 // days
 
 func simulatedSites() []site {
-	books := func(name string, floor int, change func(*hiddenwebtest.Site)) site {
-		return site{name, floor, nil, func(ctx context.Context, strategy probe.Strategy) (hiddenwebtest.Report, error) {
-			s := hiddenwebtest.Books(2000, 1)
+	books := func(name string, floor int, change func(*simsite.Site)) site {
+		return site{name, floor, nil, func(ctx context.Context, strategy probe.Strategy) (simsite.Report, error) {
+			s := simsite.Books(2000, 1)
 			change(s)
-			return hiddenwebtest.Run(ctx, s, hiddenweb.Config{Strategy: strategy}, hiddenweb.Job{MaxRequests: budget})
+			return simsite.Run(ctx, s, hiddenweb.Config{Strategy: strategy}, hiddenweb.Job{MaxRequests: budget})
 		}}
 	}
 	cars := func(name string, post bool) site {
 		script := expert.Script(formmodel.Query{"zip_code": {"10001"}}, limit, expert.Options("year"), expert.Numbers("price", 0, 200_000), expert.Options("make"))
-		return site{name, 240, script, func(ctx context.Context, strategy probe.Strategy) (hiddenwebtest.Report, error) {
-			s := hiddenwebtest.Cars(6000, 1)
+		return site{name, 240, script, func(ctx context.Context, strategy probe.Strategy) (simsite.Report, error) {
+			s := simsite.Cars(6000, 1)
 			s.Cap, s.POST, s.Tokens = limit, post, post
-			s.Fields = append(s.Fields, hiddenwebtest.Field{Control: hiddenwebtest.InertBox, Label: "ZIP code", Required: true})
+			s.Fields = append(s.Fields, simsite.Field{Control: simsite.InertBox, Label: "ZIP code", Required: true})
 			table, err := matcher.Read(strings.NewReader("attribute,values\nMake,\nYear,\nPrice,\nZIP code,10001"))
 			if err != nil {
-				return hiddenwebtest.Report{}, err
+				return simsite.Report{}, err
 			}
-			return hiddenwebtest.Run(ctx, s, hiddenweb.Config{Strategy: strategy}, hiddenweb.Job{MaxRequests: budget, Table: table, AllowPOST: post})
+			return simsite.Run(ctx, s, hiddenweb.Config{Strategy: strategy}, hiddenweb.Job{MaxRequests: budget, Table: table, AllowPOST: post})
 		}}
 	}
-	register := func(name string, change func(*hiddenwebtest.Site), cuts ...expert.Cut) site {
-		return site{name, 120, expert.Script(nil, limit, cuts...), func(ctx context.Context, strategy probe.Strategy) (hiddenwebtest.Report, error) {
-			s := hiddenwebtest.Register(3000, 1)
+	register := func(name string, change func(*simsite.Site), cuts ...expert.Cut) site {
+		return site{name, 120, expert.Script(nil, limit, cuts...), func(ctx context.Context, strategy probe.Strategy) (simsite.Report, error) {
+			s := simsite.Register(3000, 1)
 			s.Cap = limit
 			change(s)
-			return hiddenwebtest.Run(ctx, s, hiddenweb.Config{Strategy: strategy}, hiddenweb.Job{MaxRequests: budget})
+			return simsite.Run(ctx, s, hiddenweb.Config{Strategy: strategy}, hiddenweb.Job{MaxRequests: budget})
 		}}
 	}
-	issued := hiddenwebtest.Field{Control: hiddenwebtest.DateRange, Column: "Issued"}
+	issued := simsite.Field{Control: simsite.DateRange, Column: "Issued"}
 	return []site{
-		books("Books, silent best 100", 20, func(s *hiddenwebtest.Site) {
-			s.Ranked, s.PageSize, s.Cap, s.Paging, s.Total = true, 100, 100, hiddenwebtest.NoPaging, hiddenwebtest.NoTotal
+		books("Books, silent best 100", 20, func(s *simsite.Site) {
+			s.Ranked, s.PageSize, s.Cap, s.Paging, s.Total = true, 100, 100, simsite.NoPaging, simsite.NoTotal
 		}),
-		books("Books, stems, no common words", 40, func(s *hiddenwebtest.Site) {
-			s.Matching, s.MinLength, s.TooCommon, s.PageSizes = hiddenwebtest.Stems, 3, 0.2, []int{25, 50}
+		books("Books, stems, no common words", 40, func(s *simsite.Site) {
+			s.Matching, s.MinLength, s.TooCommon, s.PageSizes = simsite.Stems, 3, 0.2, []int{25, 50}
 		}),
-		books("Books, substrings", 100, func(s *hiddenwebtest.Site) { s.Matching, s.PageSize = hiddenwebtest.Substrings, 20 }),
+		books("Books, substrings", 100, func(s *simsite.Site) { s.Matching, s.PageSize = simsite.Substrings, 20 }),
 		cars("Cars, cap 100, GET", false),
 		cars("Cars, cap 100, POST with tokens", true),
-		register("Register, two letters of a name", func(s *hiddenwebtest.Site) { s.Fields, s.MinLength = s.Fields[:1], 2 }, expert.Prefixes("last_name")),
-		register("Register, 31 days at a time", func(s *hiddenwebtest.Site) {
-			s.Fields = []hiddenwebtest.Field{issued}
+		register("Register, two letters of a name", func(s *simsite.Site) { s.Fields, s.MinLength = s.Fields[:1], 2 }, expert.Prefixes("last_name")),
+		register("Register, 31 days at a time", func(s *simsite.Site) {
+			s.Fields = []simsite.Field{issued}
 			s.Fields[0].Required, s.Fields[0].MaxDays = true, 31
 			endToday(s)
 		}, expert.Dates("issued", today, tenYears, 31)),
-		register("Register, any of four fields", func(s *hiddenwebtest.Site) { s.Fields = append(s.Fields, issued) },
+		register("Register, any of four fields", func(s *simsite.Site) { s.Fields = append(s.Fields, issued) },
 			expert.Options("town"), expert.Dates("issued", lastIssued, tenYears, tenYears)),
 	}
 }
@@ -80,7 +80,7 @@ var (
 
 // endToday moves a register's dates up to the day from which a walk through dates starts, so that the
 // figures do not drift.
-func endToday(s *hiddenwebtest.Site) {
+func endToday(s *simsite.Site) {
 	column := slices.Index(s.Columns, "Issued")
 	for _, record := range s.Records {
 		if day, err := time.Parse(time.DateOnly, record[column]); err == nil {
@@ -93,7 +93,7 @@ var marker = regexp.MustCompile(`rk[0-9a-f]{8}`)
 
 func realSites(dir string) []site {
 	at := func(name string, floor int) site {
-		return site{name, floor, nil, func(ctx context.Context, strategy probe.Strategy) (hiddenwebtest.Report, error) {
+		return site{name, floor, nil, func(ctx context.Context, strategy probe.Strategy) (simsite.Report, error) {
 			return crawlReal(ctx, filepath.Join(dir, strings.ToLower(name)), strategy)
 		}}
 	}
@@ -101,8 +101,8 @@ func realSites(dir string) []site {
 }
 
 // crawlReal measures against the markers in base.truth, which the records' URLs hold.
-func crawlReal(ctx context.Context, base string, strategy probe.Strategy) (hiddenwebtest.Report, error) {
-	var report hiddenwebtest.Report
+func crawlReal(ctx context.Context, base string, strategy probe.Strategy) (simsite.Report, error) {
+	var report simsite.Report
 	pidAndURL, err := os.ReadFile(base + ".pid")
 	if err != nil {
 		return report, err

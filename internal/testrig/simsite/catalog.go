@@ -1,4 +1,6 @@
-package hiddenwebtest
+package simsite
+
+// A site's first request turns its fields and records into a catalog, which every search then uses.
 
 import (
 	"cmp"
@@ -13,9 +15,10 @@ import (
 	"github.com/hiddenweb-go/hiddenweb/internal/text/words"
 )
 
+const defaultPageSize = 10
+
 // catalog is a site's database: its fields with their defaults filled in, and an index for each.
 type catalog struct {
-	site      *Site
 	fields    []*field
 	pageSize  int
 	pageSizes []int // every size on offer, in order
@@ -47,8 +50,7 @@ func newCatalog(s *Site) (*catalog, error) {
 		return nil, fmt.Errorf("hiddenwebtest: %w", err)
 	}
 	c := &catalog{
-		site:      s,
-		pageSize:  cmp.Or(s.PageSize, 10),
+		pageSize:  cmp.Or(s.PageSize, defaultPageSize),
 		stopWords: words.Set(strings.ToLower(strings.Join(s.StopWords, " "))),
 		prose:     proseColumns(s.Records),
 		recent:    map[string][]int32{},
@@ -61,13 +63,13 @@ func newCatalog(s *Site) (*catalog, error) {
 	}
 	taken := words.Set(strings.Join([]string{pageParam, cursorParam, sizeParam, savedParam, tokenParam}, " "))
 	for i, spec := range fields {
-		f, err := c.newField(spec)
+		f, err := c.newField(s, spec)
 		if err != nil {
 			return nil, fmt.Errorf("hiddenwebtest: Fields[%d]: %w", i, err)
 		}
 		for _, name := range f.params() {
 			if taken[name] {
-				return nil, fmt.Errorf("hiddenwebtest: Fields[%d]: the name %q is taken; give it another Name", i, name)
+				return nil, fmt.Errorf("hiddenwebtest: Fields[%d]: the name %q is taken; give the field another Column or Label", i, name)
 			}
 			taken[name] = true
 		}
@@ -76,33 +78,10 @@ func newCatalog(s *Site) (*catalog, error) {
 	return c, nil
 }
 
-func (s *Site) check() error {
-	switch {
-	case s.Cap < 0, s.PageSize < 0:
-		return errors.New("neither Cap nor PageSize may be negative")
-	case len(s.PageSizes) > 0 && slices.Min(s.PageSizes) < 1:
-		return fmt.Errorf("PageSizes %v must all be positive", s.PageSizes)
-	case s.TooCommon < 0, s.TooCommon > 1:
-		return fmt.Errorf("TooCommon is %v, but is a share from 0 to 1", s.TooCommon)
-	case uint(s.Matching) > uint(Substrings), uint(s.Paging) > uint(Offset), uint(s.Total) > uint(NoTotal), uint(s.Layout) > uint(Cards),
-		uint(s.OverCap) > uint(FailPastCap):
-		return errors.New("one of Matching, Paging, Total, Layout and OverCap is not among its constants")
-	}
-	for i, record := range s.Records {
-		if len(record) == 0 || strings.TrimSpace(record[0]) == "" {
-			return fmt.Errorf("record %d has no title", i)
-		}
-		if len(s.Columns) > 0 && len(record) != len(s.Columns) {
-			return fmt.Errorf("record %d has %d values for %d Columns", i, len(record), len(s.Columns))
-		}
-	}
-	return s.checkAPI()
-}
-
-func (c *catalog) newField(spec Field) (f *field, err error) {
+func (c *catalog) newField(s *Site, spec Field) (f *field, err error) {
 	f = &field{Field: spec}
 	f.Label = cmp.Or(f.Label, f.Column, defaultLabels[f.Control])
-	if f.Name == "" && f.Control == TextBox && f.Column == "" {
+	if isKeywordBox := f.Control == TextBox && f.Column == ""; isKeywordBox && f.Name == "" {
 		f.Name = "q"
 	}
 	if f.Name = cmp.Or(f.Name, paramName(f.Label)); f.Name == "" {
@@ -113,16 +92,15 @@ func (c *catalog) newField(spec Field) (f *field, err error) {
 			return nil, fmt.Errorf("its Pattern: %w", err)
 		}
 	}
-	column := slices.Index(c.site.Columns, f.Column)
-	if column < 0 && (f.Column != "" || f.Control == Select || f.Control == PrefixBox || f.isRange()) {
-		return nil, fmt.Errorf("its Column %q is not one of %q", f.Column, c.site.Columns)
+	column := slices.Index(s.Columns, f.Column)
+	if column < 0 && (f.Column != "" || f.needsColumn()) {
+		return nil, fmt.Errorf("its Column %q is not one of %q", f.Column, s.Columns)
 	}
-	return f, c.index(f, column)
+	return f, c.index(s, f, column)
 }
 
 // index gives f what it needs to search a column, or all of them if column is negative.
-func (c *catalog) index(f *field, column int) (err error) {
-	s := c.site
+func (c *catalog) index(s *Site, f *field, column int) (err error) {
 	switch f.Control {
 	case TextBox:
 		f.words = newWordIndex(s.Records, column, s.Matching)
@@ -174,6 +152,12 @@ func proseColumns(records [][]string) map[int]bool {
 func paramName(label string) string { return strings.Join(words.Split(label), "_") }
 
 func (f *field) isRange() bool { return f.Control == NumberRange || f.Control == DateRange }
+
+// needsColumn reports whether the field compares the values of one column. A text box may search them
+// all, and the other controls search none.
+func (f *field) needsColumn() bool {
+	return f.Control == Select || f.Control == PrefixBox || f.isRange()
+}
 
 // params are the names under which a browser sends the field.
 func (f *field) params() []string {

@@ -1,15 +1,15 @@
-package hiddenwebtest
+package simsite
+
+// The site as HTML: which page a path leads to, how a search is answered, and the search form.
 
 import (
 	"cmp"
 	_ "embed"
 	"html/template"
-	"io"
 	"net/http"
 	"net/url"
 	"strconv"
 	"strings"
-	"time"
 )
 
 const (
@@ -45,40 +45,14 @@ type page struct {
 	Record      record
 }
 
-// ServeHTTP answers r. If the site's fields make no sense, it says why, with status 500.
-func (s *Site) ServeHTTP(w http.ResponseWriter, r *http.Request) {
-	if err := s.open(); err != nil {
-		http.Error(w, err.Error(), http.StatusInternalServerError)
-		return
-	}
-	malformed := r.ParseForm() != nil
-	entry := Request{Method: r.Method, Path: r.URL.Path, Values: r.Form}
-	defer func() {
-		s.mu.Lock()
-		defer s.mu.Unlock()
-		s.log = append(s.log, entry)
-	}()
-	if s.Latency > 0 {
-		select {
-		case <-time.After(s.Latency):
-		case <-r.Context().Done():
-			return
-		}
-	}
+// htmlServer answers a request with a page of HTML.
+type htmlServer struct {
+	*Site
+	*State
+}
 
-	if r.URL.Path == "/robots.txt" && s.Robots != "" {
-		entry.Status = http.StatusOK
-		w.Header().Set("Content-Type", "text/plain; charset=utf-8")
-		_, _ = io.WriteString(w, s.Robots) // fails only if the client has gone
-		return
-	}
-	if s.API && s.serveAPI(w, r, &entry) {
-		return
-	}
-	p := failure(http.StatusBadRequest)
-	if !malformed {
-		p = s.route(w, r)
-	}
+// write sends a page, and notes in entry what it held.
+func (s htmlServer) write(w http.ResponseWriter, p page, entry *Request) {
 	p.Site, p.About = cmp.Or(s.Name, "The Catalogue"), s.About
 	entry.Status = cmp.Or(p.status, http.StatusOK)
 	if p.Answer != nil {
@@ -86,10 +60,10 @@ func (s *Site) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 	}
 	w.Header().Set("Content-Type", "text/html; charset=utf-8")
 	w.WriteHeader(entry.Status)
-	_ = pages.ExecuteTemplate(w, p.template, p) // likewise
+	_ = pages.ExecuteTemplate(w, p.template, p) // fails only if the client has gone
 }
 
-func (s *Site) route(w http.ResponseWriter, r *http.Request) page {
+func (s htmlServer) route(w http.ResponseWriter, r *http.Request) page {
 	path := r.URL.Path
 	if path == searchPath && len(r.Form) > 0 {
 		return s.results(w, r)
@@ -110,23 +84,16 @@ func failure(status int) page {
 	return page{status: status, template: "failure", Title: strconv.Itoa(status) + " " + http.StatusText(status)}
 }
 
-// recordAt returns the record whose own page is at path.
-func (s *Site) recordAt(path string) (id int32, ok bool) {
-	digits, ok := strings.CutPrefix(path, recordPath)
-	n, err := strconv.Atoi(digits)
-	return int32(n - firstID), ok && err == nil && firstID <= n && n < firstID+len(s.Records)
-}
-
 // results answers a search, or a request for another page of one.
-func (s *Site) results(w http.ResponseWriter, r *http.Request) page {
-	fault := s.fault()
+func (s htmlServer) results(w http.ResponseWriter, r *http.Request) page {
+	fault := s.faults.next(s.Fault)
 	if p, ok := faultPage(fault); ok {
 		return p
 	}
 
 	sent, saved := savedSearch(r.Form)
 	switch {
-	case saved:
+	case saved: // The pager's links carry no token and cannot post, so the handle stands for both.
 	case s.POST && r.Method != http.MethodPost:
 		w.Header().Set("Allow", http.MethodPost)
 		return failure(http.StatusMethodNotAllowed)
@@ -142,19 +109,19 @@ func (s *Site) results(w http.ResponseWriter, r *http.Request) page {
 
 	query := s.catalog.asked(sent)
 	p := page{template: "results", Title: "Search results", Form: s.form(w, r, query)}
-	matches, no := s.catalog.search(query)
-	if s.OverCap == ShowNone && s.Cap > 0 && len(matches) > s.Cap {
+	matches, no := s.catalog.search(s.Site, query)
+	if s.OverCap == ShowNone && s.exceedsCap(len(matches)) {
 		no = &refusal{Message: "Too many results. Please narrow your search."}
 	}
 	if no != nil {
 		p.Title, p.Form.Refusal = "Search", *no
 		return p
 	}
-	p.Answer = s.answer(query, r.Form, s.withMoved(matches, fault == MoveRecord))
+	p.Answer = s.answer(query, r.Form, s.faults.withMoved(matches, fault == MoveRecord))
 	switch {
-	case s.OverCap == FailPastCap && s.Cap > 0 && p.Answer.First > s.Cap:
+	case s.OverCap == FailPastCap && s.exceedsCap(p.Answer.First):
 		return failure(http.StatusBadRequest)
-	case s.breaks(p.Answer.Records, fault == BreakRecord):
+	case s.faults.breaks(p.Answer.Records, fault == BreakRecord):
 		return failure(http.StatusInternalServerError)
 	case fault == BlankPage && p.Answer.First > 1:
 		p.Answer = &answer{}
@@ -183,7 +150,7 @@ type input struct{ Name, Value string }
 var inputTypes = map[Control]string{TextBox: "text", PrefixBox: "text", InertBox: "text", NumberRange: "number", DateRange: "date"}
 
 // form returns the search form, filled in with query, or if that is nil with its presets.
-func (s *Site) form(w http.ResponseWriter, r *http.Request, query url.Values) *form {
+func (s htmlServer) form(w http.ResponseWriter, r *http.Request, query url.Values) *form {
 	shown := &form{Method: "get"}
 	if s.POST {
 		shown.Method = "post"

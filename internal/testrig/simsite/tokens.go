@@ -1,4 +1,6 @@
-package hiddenwebtest
+package simsite
+
+// A site with Tokens takes a search only from a form that it has just shown to the same visitor.
 
 import (
 	"crypto/sha256"

@@ -1,4 +1,6 @@
-package hiddenwebtest
+package simsite
+
+// What the generators of records share. The same seed must always give the same records.
 
 import (
 	"math"

@@ -1,4 +1,4 @@
-package hiddenwebtest
+package simsite
 
 import (
 	"fmt"
@@ -89,7 +89,7 @@ func BenchmarkPage(b *testing.B) {
 			b.Run(fmt.Sprint(name, "/", n), func(b *testing.B) {
 				site := generators[name](n, 1)
 				page := func(number int) {
-					if _, err := site.get(b.Context(), fmt.Sprint("search?", query, "&page=", number)); err != nil {
+					if _, err := site.Get(b.Context(), fmt.Sprint("search?", query, "&page=", number)); err != nil {
 						b.Fatal(err)
 					}
 				}

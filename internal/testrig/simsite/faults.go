@@ -1,11 +1,11 @@
-package hiddenwebtest
+package simsite
+
+// The ways in which a site fails when Site.Fault tells it to.
 
 import (
 	"net/http"
-	"net/url"
 	"slices"
-	"strconv"
-	"strings"
+	"sync"
 )
 
 // Faults other than a plain HTTP status, for [Site.Fault] to return.
@@ -18,18 +18,35 @@ const (
 	BreakRecord               // the page's last record cannot be shown from now on: any page with it fails with HTTP 500
 )
 
-func (s *Site) fault() int {
-	if s.Fault == nil {
+// faults counts the requests for results, and keeps the lasting effects of the faults so far.
+type faults struct {
+	mu       sync.Mutex
+	searches int
+	ended    int      // how often the sessions have been ended
+	moved    []int32  // records that have gone to the front, the latest last
+	broken   []string // the addresses of records that cannot be shown
+}
+
+// next asks choose, which is a [Site.Fault] or nil, what becomes of one more request for results.
+func (f *faults) next(choose func(n int) int) int {
+	if choose == nil {
 		return 0
 	}
-	s.mu.Lock()
-	defer s.mu.Unlock()
-	s.searches++
-	fault := s.Fault(s.searches)
+	f.mu.Lock()
+	defer f.mu.Unlock()
+	f.searches++
+	fault := choose(f.searches)
 	if fault == EndSessions {
-		s.ended++
+		f.ended++
 	}
 	return fault
+}
+
+// sessionsEnded is how often [EndSessions] has struck. A cookie or token that holds a lower count has lapsed.
+func (f *faults) sessionsEnded() int {
+	f.mu.Lock()
+	defer f.mu.Unlock()
+	return f.ended
 }
 
 // faultPage is the page that a fault shows in place of any answer.
@@ -48,55 +65,30 @@ func faultPage(fault int) (_ page, ok bool) {
 }
 
 // withMoved puts the records that have moved first, after one more has if move is set.
-func (s *Site) withMoved(matches []int32, move bool) []int32 {
-	s.mu.Lock()
-	defer s.mu.Unlock()
+func (f *faults) withMoved(matches []int32, move bool) []int32 {
+	f.mu.Lock()
+	defer f.mu.Unlock()
 	toFront := func(id int32) {
 		if at := slices.Index(matches, id); at > 0 {
 			matches = slices.Concat([]int32{id}, matches[:at], matches[at+1:])
 		}
 	}
-	for _, id := range s.moved {
+	for _, id := range f.moved {
 		toFront(id)
 	}
 	if move && len(matches) > 0 {
-		s.moved = append(s.moved, matches[len(matches)-1])
+		f.moved = append(f.moved, matches[len(matches)-1])
 		toFront(matches[len(matches)-1])
 	}
 	return matches
 }
 
 // breaks reports whether a page has a broken record, after its last one has broken if breakLast is set.
-func (s *Site) breaks(records []record, breakLast bool) bool {
-	s.mu.Lock()
-	defer s.mu.Unlock()
+func (f *faults) breaks(records []record, breakLast bool) bool {
+	f.mu.Lock()
+	defer f.mu.Unlock()
 	if breakLast && len(records) > 0 {
-		s.broken = append(s.broken, records[len(records)-1].URL)
+		f.broken = append(f.broken, records[len(records)-1].URL)
 	}
-	return slices.ContainsFunc(records, func(r record) bool { return slices.Contains(s.broken, r.URL) })
-}
-
-// searchCookie stands for the session's latest search. It holds the search itself, so that the site need not.
-const searchCookie = "search"
-
-// heldSearch returns the search that a request for a page refers to, or holds the one that it makes.
-func (s *Site) heldSearch(w http.ResponseWriter, r *http.Request) (query url.Values, ok bool) {
-	s.mu.Lock()
-	era := strconv.Itoa(s.ended) + "?"
-	s.mu.Unlock()
-	if !isPageRequest(r.Form) {
-		http.SetCookie(w, &http.Cookie{Name: searchCookie, Value: conceal(era + s.catalog.asked(r.Form).Encode()), Path: "/", HttpOnly: true})
-		return r.Form, true
-	}
-	cookie, err := r.Cookie(searchCookie)
-	if err != nil {
-		return nil, false
-	}
-	text, ok := strings.CutPrefix(reveal(cookie.Value), era)
-	query, err = url.ParseQuery(text)
-	return query, ok && err == nil
-}
-
-func isPageRequest(sent url.Values) bool {
-	return sent.Has(pageParam) || sent.Has(cursorParam) || sent.Has(savedParam)
+	return slices.ContainsFunc(records, func(r record) bool { return slices.Contains(f.broken, r.URL) })
 }

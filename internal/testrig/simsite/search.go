@@ -1,4 +1,6 @@
-package hiddenwebtest
+package simsite
+
+// Which records match a query and in what order, or why the site refuses it.
 
 import (
 	"cmp"
@@ -27,10 +29,10 @@ func (f *field) refuse(format string, args ...any) *refusal {
 
 // criteria are what a search's fields ask of a record.
 type criteria struct {
-	worded bool  // a text box was filled
-	hits   []hit // the records that match all such boxes
-	spans  []span
-	sortBy *order
+	hasWords bool  // a text box was filled
+	hits     []hit // the records that match all such boxes
+	spans    []span
+	sortBy   *order
 }
 
 // asked returns the values of the form's own fields that are not blank.
@@ -47,7 +49,7 @@ func (c *catalog) asked(sent url.Values) url.Values {
 }
 
 // search returns every match of a query, in the order of display.
-func (c *catalog) search(query url.Values) ([]int32, *refusal) {
+func (c *catalog) search(s *Site, query url.Values) ([]int32, *refusal) {
 	key := query.Encode()
 	c.mu.Lock()
 	defer c.mu.Unlock()
@@ -57,14 +59,14 @@ func (c *catalog) search(query url.Values) ([]int32, *refusal) {
 
 	var want criteria
 	for _, f := range c.fields {
-		if no := cmp.Or(f.validate(query), c.narrow(&want, f, query)); no != nil {
+		if no := cmp.Or(f.validate(query), c.narrow(s, &want, f, query)); no != nil {
 			return nil, no
 		}
 	}
-	if !want.worded && len(want.spans) == 0 && !c.site.MatchAll {
+	if isEmpty := !want.hasWords && len(want.spans) == 0; isEmpty && !s.MatchAll {
 		return nil, &refusal{Message: "Please enter something to search for."}
 	}
-	ids := c.matches(want)
+	ids := c.matches(s, want)
 	if len(c.recent) == recentSearches {
 		clear(c.recent)
 	}
@@ -85,30 +87,30 @@ func (f *field) validate(query url.Values) *refusal {
 }
 
 // narrow adds to want what the query asks of one field.
-func (c *catalog) narrow(want *criteria, f *field, query url.Values) *refusal {
+func (c *catalog) narrow(s *Site, want *criteria, f *field, query url.Values) *refusal {
 	if !slices.ContainsFunc(f.params(), query.Has) {
 		return nil
 	}
 	switch value := query.Get(f.Name); f.Control {
 	case TextBox:
-		hits, no := c.findWords(f, value)
+		hits, no := c.findWords(s, f, value)
 		if no != nil {
 			return no
 		}
-		if want.worded {
+		if want.hasWords {
 			hits = merge(want.hits, hits, false)
 		}
-		want.worded, want.hits = true, hits
+		want.hasWords, want.hits = true, hits
 	case Select:
 		want.spans = append(want.spans, f.order.equal(value))
 	case PrefixBox:
-		if utf8.RuneCountInString(value) < c.site.MinLength {
-			return f.refuse("Please enter at least %d characters.", c.site.MinLength)
+		if utf8.RuneCountInString(value) < s.MinLength {
+			return f.refuse("Please enter at least %d characters.", s.MinLength)
 		}
 		want.spans = append(want.spans, f.order.beginning(fold(value)))
 	case NumberRange, DateRange:
-		s, no := f.span(query)
-		want.spans = append(want.spans, s)
+		within, no := f.span(query)
+		want.spans = append(want.spans, within)
 		return no
 	case SortBy:
 		if value != f.options[0].Value {
@@ -138,15 +140,16 @@ func (f *field) span(query url.Values) (span, *refusal) {
 }
 
 // findWords looks up the words in a box. It objects only if it had to leave them all out.
-func (c *catalog) findWords(f *field, text string) (hits []hit, no *refusal) {
-	s, found := c.site, false
+func (c *catalog) findWords(s *Site, f *field, text string) (hits []hit, no *refusal) {
+	found := false
 	for _, word := range words.Split(text) {
 		if utf8.RuneCountInString(word) < s.MinLength {
 			no = f.refuse("Search terms must be at least %d characters long.", s.MinLength)
 			continue
 		}
 		more := f.words.find(word)
-		if c.stopWords[word] || s.TooCommon > 0 && float64(len(more)) > s.TooCommon*float64(len(s.Records)) {
+		isTooCommon := s.TooCommon > 0 && float64(len(more)) > s.TooCommon*float64(len(s.Records))
+		if c.stopWords[word] || isTooCommon {
 			no = f.refuse("“%s” is too common a word to search for. Please be more specific.", word)
 			continue
 		}
@@ -158,35 +161,35 @@ func (c *catalog) findWords(f *field, text string) (hits []hit, no *refusal) {
 	return nil, no
 }
 
-func (c *catalog) matches(want criteria) []int32 {
-	ids := c.candidates(want)
+func (c *catalog) matches(s *Site, want criteria) []int32 {
+	ids := c.candidates(s, want)
 	ids = slices.DeleteFunc(ids, func(id int32) bool {
-		return slices.ContainsFunc(want.spans, func(s span) bool { return !s.has(id) })
+		return slices.ContainsFunc(want.spans, func(within span) bool { return !within.has(id) })
 	})
 	switch {
 	case want.sortBy != nil:
 		slices.SortFunc(ids, func(a, b int32) int { return cmp.Compare(want.sortBy.place[a], want.sortBy.place[b]) })
-	case !want.worded:
+	case !want.hasWords:
 		slices.Sort(ids)
 	}
 	return ids
 }
 
 // candidates returns the matches of the text boxes or, if they are empty, of the narrowest field.
-func (c *catalog) candidates(want criteria) (ids []int32) {
+func (c *catalog) candidates(s *Site, want criteria) (ids []int32) {
 	switch {
-	case want.worded:
-		if c.site.Ranked {
+	case want.hasWords:
+		if s.Ranked {
 			slices.SortFunc(want.hits, func(a, b hit) int { return cmp.Or(cmp.Compare(b.score, a.score), cmp.Compare(a.id, b.id)) })
 		}
 		for _, h := range want.hits {
 			ids = append(ids, h.id)
 		}
 	case len(want.spans) > 0:
-		s := slices.MinFunc(want.spans, func(a, b span) int { return cmp.Compare(a.size(), b.size()) })
-		ids = slices.Clone(s.ids[s.low:s.high])
+		narrowest := slices.MinFunc(want.spans, func(a, b span) int { return cmp.Compare(a.size(), b.size()) })
+		ids = slices.Clone(narrowest.ids[narrowest.low:narrowest.high])
 	default:
-		for id := range int32(len(c.site.Records)) {
+		for id := range int32(len(s.Records)) {
 			ids = append(ids, id)
 		}
 	}

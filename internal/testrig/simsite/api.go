@@ -1,4 +1,4 @@
-package hiddenwebtest
+package simsite
 
 // A site whose search is an API:
 //
@@ -10,7 +10,6 @@ import (
 	"crypto/sha256"
 	"encoding/base64"
 	"encoding/json"
-	"errors"
 	"fmt"
 	"io"
 	"net/http"
@@ -35,17 +34,18 @@ const (
 func (s *Site) Recipe() *recipe.Recipe {
 	request := &recipe.Request{URL: apiPath}
 	if s.open() != nil { // which every request then reports
-		return &recipe.Recipe{Page: homeURL, Request: request}
+		return &recipe.Recipe{Page: HomeURL, Request: request}
 	}
+	c := s.state().catalog
 	query, body := url.Values{}, map[string]any{}
 	set := func(name string, value any) { query[name], body[name] = []string{fmt.Sprint(value)}, value }
-	for _, f := range s.catalog.fields {
+	for _, f := range c.fields {
 		presets := append(strings.SplitN(f.Preset, "..", len(f.params())), "")
 		for i, name := range f.params() {
 			set(name, presets[i])
 		}
 	}
-	set(limitParam, s.catalog.pageSize)
+	set(limitParam, c.pageSize)
 	switch s.Paging {
 	case Offset:
 		set(offsetParam, 0)
@@ -63,14 +63,18 @@ func (s *Site) Recipe() *recipe.Recipe {
 	if s.Tokens {
 		request.Headers = map[string]recipe.Value{tokenHeader: {From: `meta[name="csrf-token"]`, Attribute: "content"}}
 	}
-	return &recipe.Recipe{Page: homeURL, Request: request}
+	return &recipe.Recipe{Page: HomeURL, Request: request}
 }
 
-// apiToken is good until the sessions are ended.
-func (s *Site) apiToken() string {
-	s.mu.Lock()
-	defer s.mu.Unlock()
-	return fmt.Sprintf("%.16x", sha256.Sum256(fmt.Append(nil, "token", s.ended)))
+// apiServer answers a request to a site with [Site.API] set.
+type apiServer struct {
+	*Site
+	*State
+}
+
+// token is good until the sessions are ended.
+func (s apiServer) token() string {
+	return fmt.Sprintf("%.16x", sha256.Sum256(fmt.Append(nil, "token", s.faults.sessionsEnded())))
 }
 
 type apiAnswer struct {
@@ -80,17 +84,17 @@ type apiAnswer struct {
 	Error      string            `json:"error,omitzero"`
 }
 
-// serveAPI answers for the home page and the search, and reports whether the request was for either.
-func (s *Site) serveAPI(w http.ResponseWriter, r *http.Request, entry *Request) bool {
+// serve answers for the home page and the search, and reports whether the request was for either.
+func (s apiServer) serve(w http.ResponseWriter, r *http.Request, entry *Request) bool {
 	switch r.URL.Path {
 	case "/", searchPath:
 		entry.Status = http.StatusOK
 		w.Header().Set("Content-Type", "text/html; charset=utf-8")
-		fmt.Fprintf(w, `<!doctype html><title>Search</title><meta name="csrf-token" content="%s"><div id="app"></div>`, s.apiToken())
+		fmt.Fprintf(w, `<!doctype html><title>Search</title><meta name="csrf-token" content="%s"><div id="app"></div>`, s.token())
 	case apiPath:
 		var answer apiAnswer
 		entry.Values = apiValues(r)
-		answer, entry.Status = s.apiSearch(r, entry.Values)
+		answer, entry.Status = s.search(r, entry.Values)
 		entry.Records = len(answer.Items)
 		w.Header().Set("Content-Type", "application/json")
 		w.WriteHeader(entry.Status)
@@ -119,25 +123,26 @@ func apiValues(r *http.Request) url.Values {
 	return values
 }
 
-func (s *Site) apiSearch(r *http.Request, sent url.Values) (_ apiAnswer, status int) {
-	fault := s.fault()
+func (s apiServer) search(r *http.Request, sent url.Values) (_ apiAnswer, status int) {
+	fault := s.faults.next(s.Fault)
 	if p, ok := faultPage(fault); ok {
 		return apiAnswer{Error: cmp.Or(p.Notice, p.Title)}, cmp.Or(p.status, http.StatusOK)
 	}
 	switch {
 	case s.POST && r.Method != http.MethodPost:
 		return apiAnswer{Error: "Use POST."}, http.StatusMethodNotAllowed
-	case s.Tokens && r.Header.Get(tokenHeader) != s.apiToken():
+	case s.Tokens && r.Header.Get(tokenHeader) != s.token():
 		return apiAnswer{Error: "The token has expired."}, http.StatusForbidden
 	}
-	matches, no := s.catalog.search(s.catalog.asked(sent))
+	matches, no := s.catalog.search(s.Site, s.catalog.asked(sent))
 	if no != nil {
 		return apiAnswer{Error: no.Message}, http.StatusBadRequest
 	}
-	matches = s.withMoved(matches, fault == MoveRecord)
-	first, size := s.apiWindow(sent)
+	matches = s.faults.withMoved(matches, fault == MoveRecord)
+	first, size := s.window(sent)
 	shown := min(len(matches), cmp.Or(s.Cap, len(matches)))
-	isRefused := s.OverCap == ShowNone || s.OverCap == FailPastCap && first >= shown
+	failsThisPage := s.OverCap == FailPastCap && first >= shown
+	isRefused := s.OverCap == ShowNone || failsThisPage
 	if shown < len(matches) && isRefused {
 		return apiAnswer{Error: "Too many results. Please narrow your search."}, http.StatusBadRequest
 	}
@@ -145,7 +150,7 @@ func (s *Site) apiSearch(r *http.Request, sent url.Values) (_ apiAnswer, status 
 	first = min(first, shown)
 	end := min(first+size, shown)
 	for _, id := range matches[first:end] {
-		answer.Items = append(answer.Items, s.apiItem(id))
+		answer.Items = append(answer.Items, s.item(id))
 	}
 	if s.Paging == Cursor && end < shown {
 		answer.NextCursor = base64.RawURLEncoding.EncodeToString(fmt.Append(nil, "after:", end))
@@ -153,8 +158,8 @@ func (s *Site) apiSearch(r *http.Request, sent url.Values) (_ apiAnswer, status 
 	return answer, http.StatusOK
 }
 
-// apiWindow is the place of the first match that is asked for, and how many are.
-func (s *Site) apiWindow(sent url.Values) (first, size int) {
+// window is the place of the first match that is asked for, and how many are.
+func (s apiServer) window(sent url.Values) (first, size int) {
 	number := func(text string) int {
 		n, _ := strconv.ParseInt(text, 10, 32) // what is no number counts as 0
 		return max(int(n), 0)
@@ -173,27 +178,13 @@ func (s *Site) apiWindow(sent url.Values) (first, size int) {
 	return first, size
 }
 
-// apiItem is a record as an object, with its values in the order of the columns.
-func (s *Site) apiItem(id int32) json.RawMessage {
-	item := fmt.Appendf(nil, `{"url":%q`, s.record(id).URL)
+// item is a record as an object, with its values in the order of the columns.
+func (s apiServer) item(id int32) json.RawMessage {
+	item := fmt.Appendf(nil, `{"url":%q`, recordURL(id))
 	for i, value := range s.Records[id] {
 		name, _ := json.Marshal(paramName(s.Columns[i])) // a text always encodes
 		text, _ := json.Marshal(value)
 		item = fmt.Appendf(item, ",%s:%s", name, text)
 	}
 	return append(item, '}')
-}
-
-func (s *Site) checkAPI() error {
-	switch {
-	case !s.API && s.Paging == Offset:
-		return errors.New("paging by Offset needs API")
-	case !s.API:
-		return nil
-	case len(s.Columns) == 0:
-		return errors.New("an API needs Columns, to name its records' values")
-	case s.InSession, s.Total == RoundedTotal, s.Total == WrongTotal:
-		return errors.New("an API has no InSession, RoundedTotal or WrongTotal")
-	}
-	return nil
 }

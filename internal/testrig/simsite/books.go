@@ -1,4 +1,6 @@
-package hiddenwebtest
+package simsite
+
+// A library catalogue, for searches by keyword. Its text is drawn from the grammar in books.txt.
 
 import (
 	_ "embed"
@@ -108,7 +110,7 @@ func plural(noun string) string {
 	switch {
 	case last == 'y' && !isVowel(before):
 		return noun[:len(noun)-1] + "ies"
-	case last == 's', last == 'x', last == 'h' && (before == 'c' || before == 's'):
+	case last == 's', last == 'x', strings.HasSuffix(noun, "ch"), strings.HasSuffix(noun, "sh"):
 		return noun + "es"
 	}
 	return noun + "s"
@@ -131,11 +133,16 @@ func (s subject) expand(text []byte, random *rand.Rand, pattern string) []byte {
 		var symbol string
 		symbol, pattern, _ = strings.Cut(rest, "}")
 		choice := zipf(random, s.rules[symbol])
-		if isVowel(choice[0]) && (before == "a " || before == "A " || strings.HasSuffix(before, " a ")) {
+		if isVowel(choice[0]) && endsInArticleA(before) {
 			text = append(text[:len(text)-1], "n "...)
 		}
 		text = s.expand(text, random, choice)
 	}
+}
+
+// endsInArticleA reports whether text ends in the word "a" and a space. Before a vowel that becomes "an".
+func endsInArticleA(text string) bool {
+	return text == "a " || text == "A " || strings.HasSuffix(text, " a ")
 }
 
 var minorWords = strings.Fields("a an and at for from in of on the to with")

@@ -1,4 +1,6 @@
-package hiddenwebtest
+package simsite
+
+// A register of licence holders, for searches by the start of a name.
 
 import (
 	"math/rand/v2"

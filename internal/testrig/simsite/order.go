@@ -1,4 +1,6 @@
-package hiddenwebtest
+package simsite
+
+// The index behind selects, ranges, prefix boxes and sorting.
 
 import (
 	"cmp"

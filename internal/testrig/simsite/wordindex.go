@@ -1,4 +1,6 @@
-package hiddenwebtest
+package simsite
+
+// The index behind text boxes, and the scores by which matches are ranked.
 
 import (
 	"cmp"

@@ -1,4 +1,6 @@
-package hiddenwebtest
+package simsite
+
+// A dealer in used cars, for searches by lists and ranges.
 
 import (
 	"math"

@@ -1,4 +1,4 @@
-package hiddenwebtest
+package simsite
 
 import (
 	"net/http"

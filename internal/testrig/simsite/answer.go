@@ -1,4 +1,6 @@
-package hiddenwebtest
+package simsite
+
+// One page of the matches of a search: its records, the total that it states, and its pager.
 
 import (
 	"encoding/base64"
@@ -47,9 +49,9 @@ type value struct {
 	Prose       bool // it has a paragraph of its own
 }
 
-func (s *Site) record(id int32) record {
+func (s htmlServer) record(id int32) record {
 	values := s.Records[id]
-	shown := record{URL: recordPath + strconv.Itoa(firstID+int(id)), Title: values[0]}
+	shown := record{URL: recordURL(id), Title: values[0]}
 	for i, text := range values[1:] {
 		v := value{Text: text, Prose: s.catalog.prose[i+1]}
 		if len(s.Columns) > 0 {
@@ -61,7 +63,7 @@ func (s *Site) record(id int32) record {
 }
 
 // answer returns the page of a query's matches that the parameters sent ask for.
-func (s *Site) answer(query, sent url.Values, matches []int32) *answer {
+func (s htmlServer) answer(query, sent url.Values, matches []int32) *answer {
 	a := &answer{Layout: s.layout(query), Columns: s.Columns}
 	total := len(matches)
 	if s.Cap > 0 && s.OverCap != FailPastCap {
@@ -92,7 +94,7 @@ func (s *Site) answer(query, sent url.Values, matches []int32) *answer {
 	return a
 }
 
-func (s *Site) layout(query url.Values) string {
+func (s htmlServer) layout(query url.Values) string {
 	if f := s.catalog.control(ViewAs); f != nil {
 		if chosen := query.Get(f.Name); slices.ContainsFunc(f.options, func(o option) bool { return o.Value == chosen }) {
 			return chosen
@@ -107,13 +109,15 @@ func (s *Site) statedTotal(query url.Values, n int) string {
 	case s.Total == NoTotal:
 		return ""
 	case s.Total == RoundedTotal && n > 100:
-		unit := 10
+		unit := 10 // Two significant digits are kept.
 		for n/unit >= 100 {
 			unit *= 10
 		}
 		return "about " + commas((n+unit/2)/unit*unit) + " results"
 	case s.Total == WrongTotal:
-		n += n * int(10+crc32.ChecksumIEEE([]byte(query.Encode()))%91) / 100
+		// The excess is from 10 to 100 per cent, and always the same for one query.
+		excess := int(10 + crc32.ChecksumIEEE([]byte(query.Encode()))%91)
+		n += n * excess / 100
 	case s.Total == CappedTotal && s.Cap > 0:
 		n = min(n, s.Cap)
 	}
@@ -132,12 +136,12 @@ func commas(n int) string {
 
 // pager is a visitor's place in an answer.
 type pager struct {
-	site              *Site
+	site              htmlServer
 	query             url.Values
 	size, page, pages int
 }
 
-func (s *Site) pager(query, sent url.Values, matches int) pager {
+func (s htmlServer) pager(query, sent url.Values, matches int) pager {
 	p := pager{site: s, query: query, size: s.catalog.pageSize, page: 1}
 	size := sent.Get(sizeParam)
 	if f := s.catalog.control(PerPage); f != nil {
