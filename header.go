@@ -93,7 +93,7 @@ func markedHeader(marks []headerMark, offered http.Header) (http.Header, error) 
 		})
 		if at < 0 {
 			return nil, fmt.Errorf("the job has a header %s, and this worker has none with the same value: "+
-				"give it to every worker, by --header or Config.WorkerHeader", mark.Name)
+				"give it to every worker, in Config.WorkerHeader", mark.Name)
 		}
 		header.Add(mark.Name, offered[mark.Name][at])
 	}

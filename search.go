@@ -7,6 +7,7 @@ import (
 
 	"github.com/hiddenweb-go/hiddenweb/internal/crawl"
 	"github.com/hiddenweb-go/hiddenweb/internal/crawl/lookup"
+	"github.com/hiddenweb-go/hiddenweb/internal/private"
 )
 
 // Search is a site's search that stays open. It keeps its cookies and tokens, and renews them when they lapse.
@@ -15,7 +16,11 @@ type Search struct {
 	turn   chan struct{} // has a value while a call is at work
 	search *crawl.Search
 	leave  func() // nil once it is closed
+	fieldNames
 }
+
+// fieldNames reports whether [Search.Ask] knows a field by a name. The command sorts a table's columns by it.
+type fieldNames = private.Part[interface{ Takes(name string) bool }]
 
 // Lookup is what a [Search] has found for one query.
 type Lookup struct {
@@ -71,6 +76,7 @@ func (e *Engine) Open(ctx context.Context, job Job, names ...string) (*Search, e
 		s.leave()
 		return nil, fmt.Errorf("hiddenweb: %w", err)
 	}
+	*private.Of(s) = s.search
 	return s, nil
 }
 
@@ -111,9 +117,6 @@ func (s *Search) Ask(ctx context.Context, values map[string]string) (Lookup, err
 func failedLookup(err error) (Lookup, error) {
 	return Lookup{Status: LookupFailed, Records: []*Result{}, Cause: err.Error()}, err
 }
-
-// Takes reports whether [Search.Ask] knows a field by this name.
-func (s *Search) Takes(name string) bool { return s.search.Takes(name) }
 
 // Close waits for the call that is at work, and then frees the search's connections and its browser tab.
 func (s *Search) Close() error {

@@ -73,7 +73,7 @@ func TestAWorkerNeedsSomewhereToPutAJobsDocuments(t *testing.T) {
 		if locating {
 			continue
 		}
-		if _, _, err := new(Engine).join(t.Context(), nil, saved); err == nil || !strings.Contains(err.Error(), "--files") {
+		if _, _, err := new(Engine).join(t.Context(), nil, saved); err == nil || !strings.Contains(err.Error(), "Config.Files") {
 			t.Errorf("a worker without Files joined with %v", err)
 		}
 	}

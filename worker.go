@@ -41,7 +41,7 @@ func (e *Engine) join(ctx context.Context, shared store.SharedJob, saved []byte)
 		return nil, nil, errors.New("the job's engine has a Config.Prepare, and this worker has none: give every worker the same")
 	}
 	if s.Files && e.config.Files == nil {
-		return nil, nil, errors.New("the job saves documents, and this worker has nowhere to put them: give every worker --files, or Config.Files")
+		return nil, nil, errors.New("the job saves documents, and this worker has nowhere to put them: set Config.Files on every worker")
 	}
 	if s.Job.Header, err = markedHeader(s.Header, e.config.WorkerHeader); err != nil {
 		return nil, nil, err

@@ -4,8 +4,10 @@ import (
 	"context"
 	"errors"
 	"iter"
+	"strings"
 
 	"github.com/hiddenweb-go/hiddenweb"
+	"github.com/hiddenweb-go/hiddenweb/internal/private"
 	"github.com/hiddenweb-go/hiddenweb/internal/store"
 	"github.com/hiddenweb-go/hiddenweb/internal/weburl"
 )
@@ -14,7 +16,12 @@ import (
 type Archive struct {
 	reader  store.Reader  // of the jobs that it sees
 	backend store.Backend // the whole store
+	rewording
 }
+
+// rewording, if it is set, is applied to the crawl's own messages in a report. The command puts its
+// flags in place of the Go fields that they name.
+type rewording = private.Part[*strings.Replacer]
 
 // New returns the archive of an open store, which stays the caller's to close.
 func New(s *hiddenweb.Store) *Archive {

@@ -1,4 +1,11 @@
-// Package archive reads a stored crawl.
+// Package archive reads a stored crawl: it searches and exports the records, and reports on the crawl.
+//
+//	store, err := sqlite.OpenReadOnly("crawl.db")
+//	if err != nil {
+//		return err
+//	}
+//	defer store.Close()
+//	_, err = archive.New(store).WriteCSV(ctx, os.Stdout, archive.Filter{})
 //
 // An [Archive] searches a store's records, and exports them as JSON Lines, as CSV for a spreadsheet
 // or as a sitemap. Exports stream, so a store may be of any size, and a crawl may be writing to it.

@@ -79,7 +79,7 @@ func (h *handler) reportPage(ctx context.Context) ([]byte, error) {
 		return nil, err
 	}
 	r.Served = true
-	page, err := render("report", r)
+	page, err := h.archive.renderReport(r)
 	if err == nil {
 		h.jobs, h.report = jobs, page
 	}

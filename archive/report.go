@@ -28,7 +28,7 @@ func (a *Archive) WriteReport(ctx context.Context, w io.Writer) error {
 	if err != nil {
 		return err
 	}
-	page, err := render("report", r)
+	page, err := a.renderReport(r)
 	if err != nil {
 		return err
 	}

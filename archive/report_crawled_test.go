@@ -199,7 +199,7 @@ func TestReportOfAFormThatAcceptsTerms(t *testing.T) {
 	m.crawl(onePage(`<html><title>Terms of use</title><p>You must accept these terms and conditions to search the register.
 		<form method="post" action="/accept"><input type="hidden" name="next" value="/search"><button>I agree</button></form>`), libraryURL, hiddenweb.Job{})
 	report := m.open("")
-	report.wants("#forms", "--accept-terms")
+	report.wants("#forms", "set Job.AcceptTerms")
 	report.lacks("#forms", "not a search form")
 }
 

@@ -12,6 +12,7 @@ import (
 	"sync"
 	"time"
 
+	"github.com/hiddenweb-go/hiddenweb/internal/private"
 	"github.com/hiddenweb-go/hiddenweb/internal/text/english"
 	"github.com/hiddenweb-go/hiddenweb/probe"
 )
@@ -36,7 +37,10 @@ var contentPolicy = sync.OnceValue(func() string {
 		"'; img-src data:; base-uri 'none'; form-action 'self'"
 })
 
-var templates = sync.OnceValue(func() *template.Template {
+var templates = sync.OnceValue(func() *template.Template { return parseTemplates(strings.NewReplacer()) })
+
+// parseTemplates returns the pages. They pass each of the crawl's own messages through "message", and no record.
+func parseTemplates(rewording *strings.Replacer) *template.Template {
 	return template.Must(template.New("").Funcs(template.FuncMap{
 		"styles":  func() template.CSS { return template.CSS(reportCSS) },
 		"policy":  contentPolicy,
@@ -49,15 +53,26 @@ var templates = sync.OnceValue(func() *template.Template {
 		"width":   func(share float64) string { return fmt.Sprintf("%.1f%%", 100*share) },
 		"at":      func(place float64) string { return fmt.Sprintf("%.1f%%", place) },
 		"when":    when,
+		"message": rewording.Replace,
 	}).Parse(reportHTML + recordsHTML + changesHTML + fleetHTML))
-})
+}
 
 // tones are the styles of the degrees of completeness. Only proof is green.
 var tones = map[probe.Completeness]string{probe.Proven: "good", probe.Estimated: "match", probe.Unknown: "warn", probe.Incomplete: "bad"}
 
-func render[View *report | *recordTable | *recordPage | *changesPage | *errorPage](name string, view View) ([]byte, error) {
+func render[View *recordTable | *recordPage | *changesPage | *errorPage](name string, view View) ([]byte, error) {
 	var page bytes.Buffer
 	err := templates().ExecuteTemplate(&page, name, view)
+	return page.Bytes(), err
+}
+
+func (a *Archive) renderReport(view *report) ([]byte, error) {
+	pages := templates()
+	if rewording := *private.Of(a); rewording != nil {
+		pages = parseTemplates(rewording)
+	}
+	var page bytes.Buffer
+	err := pages.ExecuteTemplate(&page, "report", view)
 	return page.Bytes(), err
 }
 

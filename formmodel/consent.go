@@ -76,7 +76,7 @@ func (s submission) objection(c *control) string {
 	case statement == consent.Identity && (c.checked || c.required || c == s.pressed):
 		return errIdentity.Error()
 	case statement == consent.Terms && !s.accepted:
-		return "it asks to accept terms: set Job.AcceptTerms, or use --accept-terms"
+		return "it asks to accept terms: set Job.AcceptTerms"
 	}
 	return ""
 }

@@ -1,7 +1,14 @@
-// Package matcher holds the label/value table: which field of a form is which attribute, how
-// relevant a form is, and which values are worth asking for. It needs no crawler.
+// Package matcher tells a crawl what to type into forms. A [Table] lists the attributes that you
+// look for, such as a car's make, with values for each. The package finds which field of a form is
+// which attribute, how relevant a form is, and which values are worth asking for.
 //
-// Build a [Table] with [New], or read one from a spreadsheet or JSON with [Load].
+//	table, err := matcher.Read(strings.NewReader("Make,Model\nFord,Focus\nHonda,Civic\n"))
+//	if err != nil {
+//		return err
+//	}
+//	job := hiddenweb.Job{Seeds: []string{"https://cars.example/"}, Table: table}
+//
+// Build a table in Go with [New], or read one from a spreadsheet or JSON file with [Load].
 package matcher
 
 import (

@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"github.com/hiddenweb-go/hiddenweb/formmodel"
+	"github.com/hiddenweb-go/hiddenweb/internal/leftout"
 )
 
 // Values yields what the table has for field: the caller's values and then the learned ones, each
@@ -20,27 +21,19 @@ func (t *Table) Values(ctx context.Context, form *formmodel.Form, field *formmod
 				yield(Value{}, err)
 				return
 			}
-			var ok bool
-			if v.Text, ok = speller.spell(v.Text); !ok || seen[v.Text] {
+			spelled, ok := speller.spell(v.Text)
+			if !ok && !v.Learned {
+				leftout.Note(ctx, v.Text)
+			}
+			if !ok || seen[spelled] {
 				continue
 			}
-			seen[v.Text] = true
+			v.Text, seen[spelled] = spelled, true
 			if !yield(v, nil) {
 				return
 			}
 		}
 	}
-}
-
-// Unmatched returns the caller's own values for a field that it cannot take, as when no option stands for one.
-func (t *Table) Unmatched(form *formmodel.Form, field *formmodel.Field) (values []string) {
-	speller := newSpeller(field)
-	for _, v := range t.valuesFor(form, field) {
-		if _, ok := speller.spell(v.Text); !ok && !v.Learned {
-			values = append(values, v.Text)
-		}
-	}
-	return values
 }
 
 func (t *Table) valuesFor(form *formmodel.Form, field *formmodel.Field) []Value {

@@ -77,6 +77,24 @@ func TestEverySpellingReadsTheSame(t *testing.T) {
 	}
 }
 
+func TestATokensCallIsABareRequest(t *testing.T) {
+	const request = page + "request:\n  url: /api\n  tokens:\n    key: {from: $.key, call: {url: /key"
+	for _, key := range []string{"headers", "tokens", "fields"} {
+		if _, err := recipe.Parse([]byte(request + ", " + key + ": {}}}")); err == nil || !strings.Contains(err.Error(), "unknown key") {
+			t.Errorf("a call with %s: got %v", key, err)
+		}
+	}
+	r := parse(t, request+", body: a=b}}")
+	call := r.Request.Tokens["key"].Call
+	if call.URL != "/key" || call.Body != "a=b" {
+		t.Errorf("got %+v", call)
+	}
+	call.Headers = map[string]recipe.Value{"Cookie": {Text: "a=b"}}
+	if err := r.Validate(); err == nil || !strings.Contains(err.Error(), "no headers") {
+		t.Errorf("a call that was given a header in Go: got %v", err)
+	}
+}
+
 func TestMistakesAreNamed(t *testing.T) {
 	var uses strings.Builder
 	for i := range 300 {

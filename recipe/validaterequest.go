@@ -25,7 +25,7 @@ func (c *checker) request() {
 	for _, name := range slices.Sorted(maps.Keys(r.Headers)) {
 		path, value := within("request.headers", name), r.Headers[name]
 		c.require(httpguts.ValidHeaderFieldName(name) && httpguts.ValidHeaderFieldValue(value.Text), path, "no header can have that name or value")
-		c.require(!secretHeader.MatchString(name) || value.isToken(), path, "a recipe may hold no cookie, key or password: give it by --header or Job.Header")
+		c.require(!secretHeader.MatchString(name) || value.isToken(), path, "a recipe may hold no cookie, key or password: give it in Job.Header")
 		c.value(path, value)
 	}
 	for _, name := range slices.Sorted(maps.Keys(r.Tokens)) {

@@ -3,10 +3,11 @@ package robots
 import (
 	"bytes"
 	"slices"
-	"strconv"
 	"strings"
 	"time"
 	"unicode"
+
+	"github.com/hiddenweb-go/hiddenweb/internal/polite"
 )
 
 // group is a run of User-agent lines and what follows them.
@@ -50,7 +51,7 @@ func readGroups(file []byte) (groups []*group, sitemaps []string) {
 				current.lines = append(current.lines, ruleLine{value, key == "allow"})
 			}
 		case "crawl-delay", "crawldelay":
-			*delay, delayRead = max(*delay, seconds(value)), true
+			*delay, delayRead = max(*delay, polite.Seconds(value)), true
 		case "sitemap", "site-map":
 			if value != "" {
 				sitemaps = append(sitemaps, strings.Clone(value))
@@ -63,8 +64,8 @@ func readGroups(file []byte) (groups []*group, sitemaps []string) {
 // readable is the file's whole lines within the size limit, less a byte order mark, even one that
 // is cut short.
 func readable(file []byte) string {
-	if len(file) > MaxBytes {
-		file = file[:bytes.LastIndexAny(file[:MaxBytes+1], "\r\n")+1]
+	if len(file) > polite.MaxRobotsBytes {
+		file = file[:bytes.LastIndexAny(file[:polite.MaxRobotsBytes+1], "\r\n")+1]
 	}
 	for _, b := range []byte("\uFEFF") {
 		if len(file) == 0 || file[0] != b {
@@ -87,15 +88,6 @@ func splitLine(line string) (key, value string) {
 		key, value = words[0], words[1]
 	}
 	return strings.ToLower(strings.TrimSpace(key)), strings.TrimSpace(value)
-}
-
-// seconds reads a count of seconds, up to a year's worth. Anything else is 0.
-func seconds(text string) time.Duration {
-	const year = 365 * 24 * time.Hour
-	if n, err := strconv.ParseFloat(text, 64); err == nil && n > 0 {
-		return time.Duration(min(n, year.Seconds()) * float64(time.Second))
-	}
-	return 0
 }
 
 // groupsFor returns all the groups for the first of the agent's names that has any, and its delay.

@@ -1,5 +1,11 @@
 // Package robots says whether and when a host may be asked: robots.txt by RFC 9309, what a page
 // asks of crawlers, and the pace of requests to each host. It makes no requests itself.
+//
+//	rules := robots.Parse([]byte("User-agent: *\nDisallow: /private/"), "carbot/1.0")
+//	rules.Allowed("https://example.com/private/a") // false
+//
+// A crawl does all of this by itself. You need the package to give a crawl a [Policy] for your own
+// site, or for a crawler of your own.
 package robots
 
 import (
@@ -9,9 +15,6 @@ import (
 	"strings"
 	"time"
 )
-
-// MaxBytes is how much of a robots.txt file Parse reads.
-const MaxBytes = 500 << 10
 
 // Rules are the part of a robots.txt file that applies to one agent. The zero value allows
 // everything. Rules are safe for concurrent use.
@@ -30,7 +33,7 @@ type Policy func(ctx context.Context, origin string) (*Rules, error)
 // Parse reads a robots.txt file for the agent, which may be a whole User-Agent header. The rules
 // are those for the first product in the header that the file names, or else those for "*".
 // A product in a header may have digits, as "carbot2/1.0" has; a bare token, by the RFC, may not.
-// Lines that make no sense are skipped, as are those that end past [MaxBytes].
+// Lines that make no sense are skipped, as are those that end past the first 500 KiB.
 func Parse(file []byte, agent string) *Rules {
 	groups, sitemaps := readGroups(file)
 	groups, crawlDelay := groupsFor(groups, agent)

@@ -8,6 +8,7 @@ import (
 	"testing"
 	"time"
 
+	"github.com/hiddenweb-go/hiddenweb/internal/polite"
 	"github.com/hiddenweb-go/hiddenweb/robots"
 )
 
@@ -38,7 +39,7 @@ func TestAllowed(t *testing.T) {
 		{"Disallow: /a\nAllow: /a", "/a", true},
 		{"Disallow: /", "/robots.txt", true},
 		{"nonsense\rDisallow /a", "/a", false},
-		{"#" + strings.Repeat("x", robots.MaxBytes) + "\nDisallow: /", "/a", true},
+		{"#" + strings.Repeat("x", polite.MaxRobotsBytes) + "\nDisallow: /", "/a", true},
 	} {
 		if got := robots.Parse([]byte("\uFEFFUser-agent: *\n"+c.rules), "carbot").Allowed(c.url); got != c.want {
 			t.Errorf("%.40q: Allowed(%q) = %v", c.rules, c.url, got)
@@ -107,7 +108,7 @@ func TestPageDirectives(t *testing.T) {
 // hugeFile is full of wildcard rules that nearly match hugePath.
 func hugeFile() []byte {
 	file := []byte("User-agent: *\n")
-	for i := 0; len(file) < robots.MaxBytes; i++ {
+	for i := 0; len(file) < polite.MaxRobotsBytes; i++ {
 		file = fmt.Appendf(file, "Disallow: /*catalogue*%d*%s\n", i%1000, []string{"$x", "find", "q=$"}[i%3])
 	}
 	return file

@@ -1,5 +1,12 @@
 // Package browser lets a crawl run pages' scripts, in a Chromium or Chrome that is installed on the
-// machine. Put what [New] returns in [hiddenweb.Config].
+// machine. It is for sites whose forms or results only a script makes.
+//
+//	chromium, err := browser.New(browser.Config{})
+//	if err != nil {
+//		return err
+//	}
+//	defer chromium.Close()
+//	engine, err := hiddenweb.New(hiddenweb.Config{Browser: chromium})
 //
 // The browser has no network of its own. The crawl fetches for it, under the same robots rules, pace,
 // budget and address guard as any other request. Images, media and fonts are not loaded, and

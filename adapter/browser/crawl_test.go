@@ -232,7 +232,7 @@ func TestCrawlWithoutABrowserAdvisesOne(t *testing.T) {
 			d := newDealer(t, page, 43)
 			d.pageSize = 8
 			problems := crawl(t, hiddenweb.Config{}, d.job()).Problems
-			if len(problems) != 1 || !strings.Contains(problems[0].Cause, "--browser") {
+			if len(problems) != 1 || !strings.Contains(problems[0].Cause, "Config.Browser") {
 				t.Errorf("problems = %v, want the advice once", problems)
 			}
 		})

@@ -132,7 +132,7 @@ func TestCrawlAdvisesABrowserOnFaintSigns(t *testing.T) {
 		searchForm + resultList: false, `<input type="checkbox"><x-icon></x-icon><x-note>Open daily</x-note>`: false,
 	} {
 		problems := crawl(t, hiddenweb.Config{}, newDealer(t, page, 12).job()).Problems
-		if advised := len(problems) == 1 && strings.Contains(problems[0].Cause, "--browser"); advised != want {
+		if advised := len(problems) == 1 && strings.Contains(problems[0].Cause, "Config.Browser"); advised != want {
 			t.Errorf("%.60s: problems = %v, want advice: %v", page, problems, want)
 		}
 	}

@@ -1,6 +1,14 @@
 // Package otel reports crawls to OpenTelemetry: a span for each job, site, form and page of a query,
-// and a few metrics. It works from [hiddenweb.Trace] and leaves requests alone, so sites are sent no
-// trace header and the address guard stays. docs/service.md lists the names.
+// and a few metrics.
+//
+//	trace, err := otel.NewTrace(otel.Config{})
+//	if err != nil {
+//		return err
+//	}
+//	engine, err := hiddenweb.New(hiddenweb.Config{Trace: trace})
+//
+// It leaves requests alone, so sites are sent no trace header, and private addresses are still
+// refused. docs/service.md lists the names of the spans and metrics.
 package otel
 
 import (

@@ -2,9 +2,16 @@
 // once. One calls [hiddenweb.Engine.Crawl] and gets the results; the others call
 // [hiddenweb.Engine.Work], and may join or leave at any time.
 //
-// The tables, River's among them, are in the schema "hiddenweb", which is made and upgraded when a
-// store is opened. Connect to the server itself or through a pooler in session mode: a running job
-// holds an advisory lock, and River listens for notifications.
+//	store, err := postgres.Open(ctx, "postgres://user@host/database", postgres.Config{})
+//	if err != nil {
+//		return err
+//	}
+//	defer store.Close()
+//	engine, err := hiddenweb.New(hiddenweb.Config{Store: store})
+//
+// The tables are in the schema "hiddenweb", which is made and upgraded when a store is opened. Some
+// belong to River, the job queue that hands out the sites. Connect to the server itself or through a
+// pooler in session mode: a running job holds an advisory lock, and River listens for notifications.
 package postgres
 
 import (

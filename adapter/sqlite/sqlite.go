@@ -1,6 +1,13 @@
 // Package sqlite keeps crawls in one file, with no server and no cgo. A crawl that is given the store
 // carries on after any crash, and package archive searches, exports and reports on it.
 //
+//	store, err := sqlite.Open("crawl.db")
+//	if err != nil {
+//		return err
+//	}
+//	defer store.Close()
+//	engine, err := hiddenweb.New(hiddenweb.Config{Store: store})
+//
 // While a store is open, and after a crash, files ending in -wal, -shm and -lock stand beside it. The
 // first holds the latest commits: move or copy it with the store. The file must be on a local disk.
 // Its tables are described in docs/schema.md.

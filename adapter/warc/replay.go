@@ -17,6 +17,7 @@ import (
 	"github.com/nlnwa/gowarc/v3"
 
 	"github.com/hiddenweb-go/hiddenweb/internal/fetch"
+	"github.com/hiddenweb-go/hiddenweb/internal/private"
 	"github.com/hiddenweb-go/hiddenweb/internal/secret"
 )
 
@@ -25,14 +26,18 @@ import (
 type Replayer struct {
 	path string
 	disk *os.File
-	torn bool
+	cutShort
 
 	mu    sync.Mutex
 	index *index
 	now   time.Time
 }
 
-// Replay opens a recording, and checks all of it.
+// cutShort says whether the file ends in the middle of a record. The command warns of that.
+type cutShort = private.Part[bool]
+
+// Replay opens a recording, and checks all of it. If the file ends in the middle of a record, as it
+// may if its crawl was killed, the exchanges before that are replayed.
 func Replay(path string) (*Replayer, error) {
 	disk, err := os.Open(path)
 	if err != nil {
@@ -47,15 +52,13 @@ func Replay(path string) (*Replayer, error) {
 		return nil, errors.Join(fmt.Errorf("replay %s: %w", path, err), disk.Close())
 	}
 	list.index.rewind()
-	return &Replayer{path: path, disk: disk, torn: torn, index: list.index, now: list.first}, nil
+	r := &Replayer{path: path, disk: disk, index: list.index, now: list.first}
+	*private.Of(r) = torn
+	return r, nil
 }
 
 // Close closes the file.
 func (r *Replayer) Close() error { return r.disk.Close() }
-
-// CutShort reports whether the file ends in the middle of a record, as it may if its crawl was
-// killed. The exchanges before that are replayed.
-func (r *Replayer) CutShort() bool { return r.torn }
 
 // ReplayTime is when the exchange that was last replayed took place, or at first the recording's first.
 func (r *Replayer) ReplayTime() time.Time {

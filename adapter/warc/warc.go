@@ -1,5 +1,12 @@
 // Package warc records a crawl's exchanges in a WARC 1.1 file, and answers a later crawl from it.
-// A [Recorder] and a [Replayer] are both fetchers, for hiddenweb.Config.Fetcher.
+// WARC is the format of web archives. A replay needs no network, so it suits tests.
+//
+//	recorder, err := warc.Record("site.warc.gz", warc.Config{}) // later: warc.Replay("site.warc.gz")
+//	if err != nil {
+//		return err
+//	}
+//	defer recorder.Close()
+//	engine, err := hiddenweb.New(hiddenweb.Config{Fetcher: recorder})
 //
 // An exchange is two records: the request, and then its response. If the request failed, the
 // second is a metadata record that says how.

@@ -26,6 +26,7 @@ import (
 	"github.com/hiddenweb-go/hiddenweb"
 	"github.com/hiddenweb-go/hiddenweb/hiddenwebtest"
 	"github.com/hiddenweb-go/hiddenweb/internal/fetch"
+	"github.com/hiddenweb-go/hiddenweb/internal/private"
 	"github.com/hiddenweb-go/hiddenweb/internal/testrig/simsite"
 	"github.com/hiddenweb-go/hiddenweb/probe"
 	"github.com/hiddenweb-go/hiddenweb/response"
@@ -382,14 +383,14 @@ func TestFileCutAnywhereIsReadAndAppendedTo(t *testing.T) {
 			}
 		}
 		check(t, os.Truncate(path, int64(len(text)-9)))
-		if cut := replay(t, path); !cut.CutShort() || send(cut, "GET a") != "1" || send(cut, "POST b q=oak") == "2" {
+		if cut := replay(t, path); !*private.Of(cut) || send(cut, "GET a") != "1" || send(cut, "POST b q=oak") == "2" {
 			t.Errorf("%s: want it cut short after the first exchange", name)
 		}
 		recorder, err := Record(path, Config{Fetcher: counter()})
 		check(t, err)
 		send(recorder, "GET c")
 		check(t, recorder.Close())
-		if both := replay(t, path); both.CutShort() || send(both, "GET a")+send(both, "GET c") != "11" {
+		if both := replay(t, path); *private.Of(both) || send(both, "GET a")+send(both, "GET c") != "11" {
 			t.Errorf("%s: want the exchanges of both runs", name)
 		}
 	}

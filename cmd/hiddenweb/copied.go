@@ -8,6 +8,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/hiddenweb-go/hiddenweb/recipe"
 	"github.com/hiddenweb-go/hiddenweb/recipe/copied"
 )
 
@@ -26,17 +27,17 @@ func recipeCommand() *cobra.Command {
 			if har != "" {
 				read = copied.HAR
 			}
-			draft, err := readDraft(cmd, path, read)
+			made, notes, err := readCopied(cmd, path, read)
 			if err != nil {
 				return err
 			}
 			var noStore storeFlag
 			err = noStore.writeOutput(cmd, output, func(w io.Writer) error {
-				_, err := w.Write(draft.YAML())
+				_, err := w.Write(withNotes(made, notes))
 				return err
 			})
 			if err == nil && output != "" && output != "-" { // else the notes are in view already
-				for _, note := range draft.Notes {
+				for _, note := range notes {
 					fmt.Fprintln(cmd.ErrOrStderr(), note)
 				}
 			}
@@ -49,19 +50,27 @@ func recipeCommand() *cobra.Command {
 	return cmd
 }
 
-func readDraft(cmd *cobra.Command, path string, read func(io.Reader) (*copied.Draft, error)) (*copied.Draft, error) {
+// withNotes is a recipe's file, with the notes as comments before it.
+func withNotes(r *recipe.Recipe, notes []string) (file []byte) {
+	for _, note := range notes {
+		file = fmt.Appendf(file, "# %s\n", note)
+	}
+	return append(file, r.YAML()...)
+}
+
+func readCopied(cmd *cobra.Command, path string, read func(io.Reader) (*recipe.Recipe, []string, error)) (*recipe.Recipe, []string, error) {
 	in, name := cmd.InOrStdin(), "standard input"
 	if path != "-" {
 		file, err := os.Open(path)
 		if err != nil {
-			return nil, err
+			return nil, nil, err
 		}
 		defer file.Close() //nolint:errcheck // only read
 		in, name = file, path
 	}
-	draft, err := read(in)
+	made, notes, err := read(in)
 	if err != nil {
-		return nil, fmt.Errorf("%s: %w", name, err)
+		return nil, nil, fmt.Errorf("%s: %w", name, err)
 	}
-	return draft, nil
+	return made, allWithFlags(notes), nil
 }

@@ -134,6 +134,7 @@ func (f *crawlFlags) runWith(cmd *cobra.Command, config hiddenweb.Config,
 	}
 	summary, err := work(engine)
 	progress.end()
+	summary = summaryWithFlags(summary)
 	if summary.Stop != hiddenweb.Failed || summary.Pages > 0 || len(summary.Problems) > 1 { // else the error says it all
 		sumUp(cmd.ErrOrStderr(), summary)
 	}

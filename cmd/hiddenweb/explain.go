@@ -35,7 +35,7 @@ func (e *explanation) printf(format string, args ...any) {
 func (e *explanation) form(_ context.Context, f *hiddenweb.Form) {
 	switch {
 	case f.Skipped != "":
-		e.printf("form %s, %s on %s: skipped: %s", f.ID, f.Class.Kind, f.Model.Page, f.Skipped)
+		e.printf("form %s, %s on %s: skipped: %s", f.ID, f.Class.Kind, f.Model.Page, withFlags(f.Skipped))
 	case f.Report.Queries == 0 && f.Report.Stop == "":
 		e.printf("form %s, %s on %s: to be asked", f.ID, f.Class.Kind, f.Model.Page)
 	default:

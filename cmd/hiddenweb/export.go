@@ -118,7 +118,7 @@ func noteUnseenChanges(cmd *cobra.Command, stored *archive.Archive) error {
 		var why string
 		switch {
 		case job.Error != "":
-			why = "it is broken: " + job.Error
+			why = "it is broken: " + withFlags(job.Error)
 		case job.Changes.Unknown:
 			why = "an earlier release refreshed it, and kept none"
 		case job.Completeness == probe.Incomplete:

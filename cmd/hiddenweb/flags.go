@@ -35,7 +35,7 @@ func (f *fetchFlags) add(cmd *cobra.Command) {
 func (f *fetchFlags) config(stderr io.Writer) hiddenweb.Config {
 	config := hiddenweb.Config{AllowPrivate: f.allowPrivate, UserAgent: f.userAgent, Limits: f.limits}
 	if f.verbose {
-		config.Logger = slog.New(slog.NewTextHandler(stderr, &slog.HandlerOptions{Level: slog.LevelDebug}))
+		config.Logger = slog.New(slog.NewTextHandler(stderr, &slog.HandlerOptions{Level: slog.LevelDebug, ReplaceAttr: attrWithFlags}))
 	}
 	return config
 }

@@ -47,7 +47,7 @@ func newFormJSON(form *formmodel.Form, class formmodel.Class, match matcher.Matc
 		Relevance: match.Relevance, Fields: []fieldJSON{},
 	}
 	if refusal != "" && class.Kind == formmodel.Search {
-		out.Reason += "; not submitted: " + refusal
+		out.Reason += "; not submitted: " + withFlags(refusal)
 	}
 	for _, field := range form.Fields {
 		inFocus := focus.Field(field.Name)

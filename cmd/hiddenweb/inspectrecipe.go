@@ -38,7 +38,7 @@ func (seen *inspection) tryRecipe(ctx context.Context, r *recipe.Recipe, page *r
 	case len(seen.Records) == 0:
 		return misfit
 	default: // an answer need not show its form
-		seen.Notes = append(seen.Notes, misfit.Error())
+		seen.Notes = append(seen.Notes, withFlags(misfit.Error()))
 	}
 	return nil
 }

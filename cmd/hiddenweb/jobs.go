@@ -94,7 +94,7 @@ func writeJobs(w io.Writer, jobs []archive.Job) error {
 	for _, job := range jobs {
 		line := jobJSON{
 			ID: job.ID, Name: job.Name, Seeds: job.Seeds, Started: job.Started.UTC(), Updated: job.Updated.UTC(), Finished: job.Finished,
-			Records: job.Records, Requests: job.Progress.Requests, Completeness: job.Completeness, Error: job.Error,
+			Records: job.Records, Requests: job.Progress.Requests, Completeness: job.Completeness, Error: withFlags(job.Error),
 		}
 		if c := job.Changes; !c.Unknown {
 			line.Changes = &changesJSON{c.New, c.Changed, c.Gone}
@@ -121,7 +121,7 @@ func writeJobsText(w io.Writer, jobs []archive.Job) error {
 		}
 		fmt.Fprintf(&text, "%s: %s, %s\n", jobTitle(job), state, cmp.Or(string(job.Completeness), "forms only"))
 		if job.Error != "" {
-			fmt.Fprintf(&text, "  Error     %s\n", strings.ReplaceAll(job.Error, "\n", " "))
+			fmt.Fprintf(&text, "  Error     %s\n", strings.ReplaceAll(withFlags(job.Error), "\n", " "))
 		}
 		changes := fmt.Sprintf("%s new, %s changed, %s gone", number(job.Changes.New), number(job.Changes.Changed), number(job.Changes.Gone))
 		if job.Changes.Unknown {

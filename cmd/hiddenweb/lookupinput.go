@@ -11,6 +11,7 @@ import (
 	"strings"
 
 	"github.com/hiddenweb-go/hiddenweb"
+	"github.com/hiddenweb-go/hiddenweb/internal/private"
 	"github.com/hiddenweb-go/hiddenweb/internal/text/sheet"
 )
 
@@ -102,12 +103,12 @@ func (in *lookupInput) headings() []string {
 
 // searchColumns returns the column of each heading that names a field. It says which do not, so that a slip is seen.
 func searchColumns(stderr io.Writer, in *lookupInput, search *hiddenweb.Search) map[string]int {
-	columns := map[string]int{}
+	fields, columns := *private.Of(search), map[string]int{}
 	var carried []string
 	for i, heading := range in.Header.Cells {
 		switch {
 		case heading == "":
-		case search.Takes(heading):
+		case fields.Takes(heading):
 			columns[heading] = i
 		default:
 			carried = append(carried, strconv.Quote(heading))

@@ -140,6 +140,7 @@ func (r *lookupRun) print(n int) error {
 	lines := r.held[:n]
 	r.held = r.held[n:]
 	for _, line := range lines {
+		line.Cause = withFlags(line.Cause)
 		if err := r.out.Encode(line); err != nil {
 			return err
 		}

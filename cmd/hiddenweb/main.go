@@ -56,19 +56,21 @@ func run(ctx context.Context, args []string, stdout, stderr io.Writer) int {
 	root.SetErr(stderr)
 
 	cmd, err := root.ExecuteContextC(ctx)
-	switch {
-	case err == nil:
+	if err == nil {
 		return exitDone
+	}
+	message := withFlags(err.Error())
+	switch {
 	case ctx.Err() != nil && errors.Is(err, ctx.Err()):
 		return exitInterrupted
 	case !started || errors.As(err, new(usageError)):
-		fmt.Fprintf(stderr, "hiddenweb: %s\nSee '%s --help'.\n", printable(withoutSecrets(err.Error(), args)), cmd.CommandPath())
+		fmt.Fprintf(stderr, "hiddenweb: %s\nSee '%s --help'.\n", printable(withoutSecrets(message, args)), cmd.CommandPath())
 		return exitUsage
 	case errors.As(err, new(unmetError)):
-		fmt.Fprintf(stderr, "hiddenweb: %s\n", printable(err.Error()))
+		fmt.Fprintf(stderr, "hiddenweb: %s\n", printable(message))
 		return exitUnmet
 	default:
-		fmt.Fprintf(stderr, "hiddenweb: %s\n", printable(withoutSecrets(strings.TrimPrefix(err.Error(), "hiddenweb: "), args)))
+		fmt.Fprintf(stderr, "hiddenweb: %s\n", printable(withoutSecrets(strings.TrimPrefix(message, "hiddenweb: "), args)))
 		return exitFailed
 	}
 }

@@ -7,6 +7,7 @@ import (
 
 	"github.com/hiddenweb-go/hiddenweb"
 	"github.com/hiddenweb-go/hiddenweb/adapter/warc"
+	"github.com/hiddenweb-go/hiddenweb/internal/private"
 )
 
 // recordingFlags are the files that a crawl is recorded in, or replayed from.
@@ -42,7 +43,7 @@ func (f *recordingFlags) open(cmd *cobra.Command, config *hiddenweb.Config) (clo
 		if err != nil {
 			return nil, err
 		}
-		if replayer.CutShort() {
+		if isCutShort := *private.Of(replayer); isCutShort {
 			fmt.Fprintf(cmd.ErrOrStderr(), "hiddenweb: %s is cut short in the middle of a record; replaying what comes before\n", printable(f.replay))
 		}
 		config.Fetcher = replayer

@@ -10,7 +10,6 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/hiddenweb-go/hiddenweb"
-	"github.com/hiddenweb-go/hiddenweb/archive"
 )
 
 // followedFile serves the store that a path names now. An open file outlives its name, so a store that was
@@ -61,7 +60,7 @@ func (f *followedFile) acquire() (*openedFile, error) {
 		if err != nil {
 			return nil, err
 		}
-		f.current = &openedFile{info: info, store: store, report: archive.New(store).Named(f.flags.name).Handler(), users: 1}
+		f.current = &openedFile{info: info, store: store, report: namedArchive(store, f.flags.name).Handler(), users: 1}
 	}
 	f.current.users++
 	return f.current, nil

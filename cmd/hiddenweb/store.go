@@ -83,7 +83,7 @@ func (f *archiveFlags) read(cmd *cobra.Command, work func(*archive.Archive) erro
 		return err
 	}
 	defer func() { err = errors.Join(err, store.Close()) }()
-	stored := archive.New(store).Named(f.name)
+	stored := namedArchive(store, f.name)
 	if f.name != "" {
 		jobs, err := stored.Jobs(cmd.Context())
 		if err != nil {

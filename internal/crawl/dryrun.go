@@ -38,7 +38,7 @@ func (r *route) stopBefore(ctx context.Context, request formmodel.Request) error
 	if err := r.visit.run.show(ctx, "", probe.Question{Page: 1, Request: request, Tactic: "a step of the recipe"}); err != nil {
 		return err
 	}
-	r.visit.client.Problem(ctx, r.recipe.Page, errors.New("a dry run submits nothing, so it ends at the recipe's step: try the form's saved page with 'inspect --recipe'"))
+	r.visit.client.Problem(ctx, r.recipe.Page, errors.New("a dry run submits nothing, so it ends at the recipe's step: try the form's saved page with formmodel.Parse"))
 	return errNoPage
 }
 

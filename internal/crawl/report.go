@@ -2,15 +2,19 @@ package crawl
 
 import (
 	"cmp"
+	"context"
 	"errors"
 	"fmt"
 	"slices"
 
+	"github.com/hiddenweb-go/hiddenweb/formmodel"
 	"github.com/hiddenweb-go/hiddenweb/internal/crawl/columns"
 	"github.com/hiddenweb-go/hiddenweb/internal/crawl/recipes"
+	"github.com/hiddenweb-go/hiddenweb/internal/leftout"
 	"github.com/hiddenweb-go/hiddenweb/internal/store"
 	"github.com/hiddenweb-go/hiddenweb/internal/text/english"
 	"github.com/hiddenweb-go/hiddenweb/internal/weburl"
+	"github.com/hiddenweb-go/hiddenweb/matcher"
 	"github.com/hiddenweb-go/hiddenweb/probe"
 )
 
@@ -92,10 +96,17 @@ func (h *harvest) unmatchedValues() (notes []string) {
 		if len(field.Options) == 0 || field.Partner != "" || h.form.Match.Attributes[field.Name] == "" {
 			continue
 		}
-		if values := h.visit.run.plan.Table.Unmatched(h.form.Model, field); len(values) > 0 {
+		if values := leftOutValues(h.visit.run.plan.Table, h.form.Model, field); len(values) > 0 {
 			notes = append(notes, fmt.Sprintf("%q has no option for %s of the table, such as %q",
 				cmp.Or(field.Label, field.Name), english.Count(len(values), "value"), values[:min(len(values), maxNamed)]))
 		}
 	}
 	return notes
+}
+
+// leftOutValues are the caller's own values for a field that it cannot take.
+func leftOutValues(table *matcher.Table, form *formmodel.Form, field *formmodel.Field) (values []string) {
+	for range table.Values(leftout.Collect(context.Background(), &values), form, field) { //nolint:revive // going through them is what notes them
+	}
+	return values
 }

@@ -159,7 +159,7 @@ func (r *route) open(ctx context.Context, unfinished []*harvest) ([]*harvest, er
 		if v.run.plan.DryRun && v.run.plan.AcceptTerms {
 			return nil, errNoPage
 		}
-		return nil, loud(r.recipe, "before", "%s asks to accept terms: press %q in a step, set Job.AcceptTerms, or use --accept-terms", weburl.WithoutSecrets(resp.URL), terms.label)
+		return nil, loud(r.recipe, "before", "%s asks to accept terms: press %q in a step, or set Job.AcceptTerms", weburl.WithoutSecrets(resp.URL), terms.label)
 	}
 	if err != nil {
 		return nil, err

@@ -85,11 +85,11 @@ func (h *harvest) selectorError() error {
 	r, c := h.visit.recipe(), h.selectors
 	switch {
 	case c.rows.failed():
-		return loud(r, "records.rows", "%q picks nothing on %s, which seems to list records: see 'hiddenweb inspect'", r.Records.Rows, c.rows.example)
+		return loud(r, "records.rows", "%q picks nothing on %s, which seems to list records: try that page with response.Judge", r.Records.Rows, c.rows.example)
 	case !c.next.matched && c.unusable.page != "" && !h.asker.InBrowser():
 		return loud(r, "records.next", "%q picks a control on %s that cannot be used: %s", r.Records.Next, c.unusable.page, c.unusable.reason)
 	case c.next.failed():
-		return loud(r, "records.next", "%q picks nothing on %s, which seems to have a next page: see 'hiddenweb inspect'", r.Records.Next, c.next.example)
+		return loud(r, "records.next", "%q picks nothing on %s, which seems to have a next page: try that page with response.Judge", r.Records.Next, c.next.example)
 	}
 	return nil
 }

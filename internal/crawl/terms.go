@@ -23,7 +23,7 @@ import (
 // the user's decision, so without Job.AcceptTerms the page is only named in the summary.
 
 var (
-	errTerms    = errors.New("it asks to accept terms: to accept them, set Job.AcceptTerms, or use --accept-terms")
+	errTerms    = errors.New("it asks to accept terms: to accept them, set Job.AcceptTerms")
 	errIdentity = errors.New("it asks for a statement about who its user is")
 )
 
@@ -105,7 +105,7 @@ func (t *siteTerms) skipReason() string {
 	if t.visit.run.plan.AcceptTerms || t.byRecipe {
 		return "it only accepts terms"
 	}
-	return "it accepts terms: any search behind them needs Job.AcceptTerms, or --accept-terms"
+	return "it accepts terms: to reach any search behind them, set Job.AcceptTerms"
 }
 
 // doesMore reports whether the address of a link that accepts terms gives some other command too.

@@ -96,7 +96,7 @@ func (t *formTrial) noted(report probe.Report) probe.Report {
 	case t.triage.isSetAside && report.Stop == probe.Exhausted:
 		t.form.State = cmp.Or(t.form.State, store.SetAside)
 		report.Notes = append(report.Notes,
-			"it was left after a few queries that found no hidden record: to have it tried for longer, give its page a job of its own with --scope prefix")
+			"it was left after a few queries that found no hidden record: to have it tried for longer, give its page a job of its own, and set Job.Scope to ScopePrefix")
 	default:
 		t.form.State = ""
 	}

@@ -13,6 +13,7 @@ import (
 	"time"
 
 	"github.com/hiddenweb-go/hiddenweb"
+	"github.com/hiddenweb-go/hiddenweb/internal/private"
 	"github.com/hiddenweb-go/hiddenweb/internal/testrig/filings"
 	"github.com/hiddenweb-go/hiddenweb/matcher"
 )
@@ -185,7 +186,7 @@ func TestAQueryThatDoesNotFitIsNotSent(t *testing.T) {
 		t.Errorf("%d searches were sent", len(sent))
 	}
 	got, err := d.Ask(t.Context(), map[string]string{"parish": "Ashby", "no": "P-1002"})
-	if err != nil || !slices.Equal(got.Records[0].Query["town"], []string{"a"}) || !d.Takes("Parish") || d.Takes("Our own column") {
+	if err != nil || !slices.Equal(got.Records[0].Query["town"], []string{"a"}) || !(*private.Of(d.Search)).Takes("Parish") || (*private.Of(d.Search)).Takes("Our own column") {
 		t.Errorf("by an alias and an option's label: got %+v and the error %v", got, err)
 	}
 }

@@ -52,7 +52,7 @@ func TestTermsAreAcceptedOnlyWithLeave(t *testing.T) {
 		t.Run(name, func(t *testing.T) {
 			w := termsSite(control, 1)
 			_, summary := crawl(t, hiddenweb.Config{Fetcher: w}, hiddenweb.Job{AllowPOST: true})
-			if problems := fmt.Sprint(summary.Problems); len(w.hits("/yes")) > 0 || !strings.Contains(problems, "--accept-terms") {
+			if problems := fmt.Sprint(summary.Problems); len(w.hits("/yes")) > 0 || !strings.Contains(problems, "Job.AcceptTerms") {
 				t.Errorf("accepted %d times, with the problems %s", len(w.hits("/yes")), problems)
 			}
 			results, summary := crawl(t, hiddenweb.Config{Fetcher: w}, hiddenweb.Job{AllowPOST: true, AcceptTerms: true})

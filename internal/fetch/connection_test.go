@@ -12,7 +12,7 @@ import (
 
 	"golang.org/x/net/http/httpproxy"
 
-	"github.com/hiddenweb-go/hiddenweb/robots"
+	"github.com/hiddenweb-go/hiddenweb/internal/polite"
 )
 
 // pipes is a network in memory, so that connections keep synctest's time.
@@ -78,7 +78,7 @@ func TestARequestIsSentAgainOnlyWithinPaceAndBudget(t *testing.T) {
 				panic(http.ErrAbortHandler)
 			}
 		})
-		client.pacer = robots.NewPacer(time.Second)
+		client.pacer = &polite.Pacer{Delay: time.Second}
 		r, spent := request("GET", "http://a.test/"), 0
 		r.Spend = func(context.Context, string) error { spent++; return nil }
 		for range 2 {

@@ -11,6 +11,7 @@ import (
 	"time"
 
 	"github.com/hiddenweb-go/hiddenweb/formmodel"
+	"github.com/hiddenweb-go/hiddenweb/internal/polite"
 	"github.com/hiddenweb-go/hiddenweb/internal/weburl"
 	"github.com/hiddenweb-go/hiddenweb/robots"
 )
@@ -30,7 +31,7 @@ type Options struct {
 // safe for concurrent use.
 type Client struct {
 	opts    Options
-	pacer   *robots.Pacer
+	pacer   *polite.Pacer
 	origins *origins
 	// longerDelay is this client's own gap, where the pacer is that of a quicker one.
 	longerDelay time.Duration
@@ -38,7 +39,7 @@ type Client struct {
 
 // New returns a client. It starts no goroutine.
 func New(opts Options) *Client {
-	return &Client{opts: opts, pacer: robots.NewPacer(opts.Delay), origins: &origins{byName: map[string]*origin{}}}
+	return &Client{opts: opts, pacer: &polite.Pacer{Delay: opts.Delay}, origins: &origins{byName: map[string]*origin{}}}
 }
 
 // With returns a client with other options, which shares c's pace and robots.txt files. Its Delay

@@ -9,8 +9,8 @@ import (
 	"net/http"
 	"time"
 
+	"github.com/hiddenweb-go/hiddenweb/internal/polite"
 	"github.com/hiddenweb-go/hiddenweb/internal/weburl"
-	"github.com/hiddenweb-go/hiddenweb/robots"
 )
 
 // firstBackoff doubles with each try. The host's pace, and so its Retry-After, holds as well.
@@ -81,7 +81,7 @@ func (c *Client) awaitTurn(ctx context.Context, h hop) error {
 
 // passOnPause tells the caller of an answer's Retry-After.
 func (c *Client) passOnPause(ctx context.Context, h hop, resp *http.Response) error {
-	if d := robots.RetryAfter(resp); d > 0 && h.Pause != nil && !c.Replays() {
+	if d := polite.RetryAfter(resp); d > 0 && h.Pause != nil && !c.Replays() {
 		if err := h.Pause(context.WithoutCancel(ctx), weburl.Split(h.URL).Host, d); err != nil {
 			return hookError{err}
 		}

@@ -7,6 +7,7 @@ import (
 	"net/http"
 	"time"
 
+	"github.com/hiddenweb-go/hiddenweb/internal/polite"
 	"github.com/hiddenweb-go/hiddenweb/internal/weburl"
 	"github.com/hiddenweb-go/hiddenweb/robots"
 )
@@ -102,7 +103,7 @@ func (c *Client) fetchRules(ctx context.Context, page hop) (*robots.Rules, error
 	}
 	// All crawls share the file, so it is fetched with none's cookies.
 	file := hop{robotsFile: true, Request: Request{
-		Jar: NewJar(), Logins: page.Logins, Own: page.Own, Binary: true, FirstBytes: robots.MaxBytes,
+		Jar: NewJar(), Logins: page.Logins, Own: page.Own, Binary: true, FirstBytes: polite.MaxRobotsBytes,
 		Turn: page.Turn, Pause: page.Pause, Spend: page.Spend,
 	}}
 	file.Method, file.URL = http.MethodGet, url

@@ -12,6 +12,7 @@ import (
 	"testing/synctest"
 	"time"
 
+	"github.com/hiddenweb-go/hiddenweb/internal/polite"
 	"github.com/hiddenweb-go/hiddenweb/robots"
 )
 
@@ -35,7 +36,7 @@ func TestRobotsAnswers(t *testing.T) {
 		"unreachable":       {[]reply{{err: io.EOF}}, true, ErrRobotsUnavailable, triesWhenBroken},
 		"moved":             {[]reply{redirect(301, "http://b.test/rules")}, false, ErrDisallowed, 1},
 		"loop":              {[]reply{redirect(302, robotsFile)}, false, nil, maxVisits},
-		"huge":              {[]reply{{status: 200, body: barAll + strings.Repeat("#", 2*robots.MaxBytes)}}, false, ErrDisallowed, 1},
+		"huge":              {[]reply{{status: 200, body: barAll + strings.Repeat("#", 2*polite.MaxRobotsBytes)}}, false, ErrDisallowed, 1},
 		"long Crawl-delay":  {[]reply{{status: 200, body: "User-agent: *\nCrawl-delay: 601"}}, false, robots.ErrLongWait, 1},
 		"patience pays":     {append(failing, reply{status: 404}), true, nil, triesWhenBroken + 1},
 		"patience runs out": {failing, true, ErrRobotsUnavailable, 3 * triesWhenBroken},
@@ -102,7 +103,7 @@ func TestHooksSeeEveryRequestAndCanStopIt(t *testing.T) {
 		synctest.Test(t, func(t *testing.T) {
 			s := &script{replies: map[string][]reply{home: {redirect(302, "/b")}, home + "b": {{status: 503}, {status: 200}}}}
 			client := newClient(s)
-			client.pacer = robots.NewPacer(time.Second)
+			client.pacer = &polite.Pacer{Delay: time.Second}
 			var calls []string
 			spent := 0
 			note := func(call string) error {

@@ -93,7 +93,7 @@ func refusePrivate(_, address string, _ syscall.RawConn) error {
 }
 
 func privateError(host string) error {
-	return fmt.Errorf("refused %s: %w; to allow it, set Config.AllowPrivate or pass --allow-private", host, ErrPrivate)
+	return fmt.Errorf("refused %s: %w; to allow it, set Config.AllowPrivate", host, ErrPrivate)
 }
 
 // privateName reports whether a host is private on its face, with no look-up.

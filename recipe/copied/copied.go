@@ -1,8 +1,12 @@
 // Package copied makes a recipe of a request that was copied from a browser's developer tools: a line
 // from "Copy as cURL", or a HAR file. It sends nothing, runs nothing, and reads no other file.
 //
-// The headers that a browser adds to any request are dropped. Cookies, keys and tokens are left out,
-// and the draft's notes say how to supply them. A request that may change something is refused.
+//	known, notes, err := copied.Curl(strings.NewReader("curl 'https://board.example/api/search?q=oak'"))
+//
+// Give the recipe to a crawl as hiddenweb.Job.Recipe, or write its YAML to a file. The headers that a
+// browser adds to any request are dropped. Cookies, keys and tokens are left out, and the notes say
+// how to supply them, so show them to your user. Each note is one line, with no secret. A request
+// that may change something is refused.
 package copied
 
 import (
@@ -25,24 +29,14 @@ import (
 	"github.com/hiddenweb-go/hiddenweb/recipe"
 )
 
-// Draft is a recipe, and what its user has to know of how it was made.
-type Draft struct {
-	Recipe *recipe.Recipe
-	// Notes say what was left out, and which other calls list records. Each is one line, with no secret.
-	Notes []string
+// draft is a recipe, and what its user has to know of how it was made.
+type draft struct {
+	recipe *recipe.Recipe
+	notes  []string
 }
 
-// YAML is the recipe's file, with the notes as comments.
-func (d *Draft) YAML() []byte {
-	var out []byte
-	for _, note := range d.Notes {
-		out = fmt.Appendf(out, "# %s\n", oneLine(note))
-	}
-	return append(out, d.Recipe.YAML()...)
-}
-
-func (d *Draft) note(format string, args ...any) {
-	d.Notes = append(d.Notes, oneLine(fmt.Sprintf(format, args...)))
+func (d *draft) note(format string, args ...any) {
+	d.notes = append(d.notes, oneLine(fmt.Sprintf(format, args...)))
 }
 
 // oneLine keeps a site's text from ending a comment, or from steering a terminal.
@@ -94,24 +88,24 @@ func (r request) page() string {
 }
 
 // draftOf makes the recipe for a request. trace finds where a token came from.
-func draftOf(r request, trace tracer) (*Draft, error) {
+func draftOf(r request, trace tracer) (*draft, error) {
 	call, err := r.call()
 	if err != nil {
 		return nil, err
 	}
-	d := &Draft{}
+	d := &draft{}
 	s := newSecrets(r, trace, d)
 	stated := &recipe.Request{Headers: s.headers()}
 	public, tokens := s.parameters(call)
 	stated.Method, stated.URL, stated.JSON, stated.Body, stated.Tokens = public.Method, public.URL, public.JSON, public.Body, tokens
-	d.Recipe = &recipe.Recipe{Version: recipefile.Version, Page: s.publicAddress(r.page()), Request: stated}
+	d.recipe = &recipe.Recipe{Version: recipefile.Version, Page: s.publicAddress(r.page()), Request: stated}
 	if r.method == http.MethodPost {
-		d.note("The request is a POST, so a crawl needs --post, or Job.AllowPOST.")
+		d.note("The request is a POST: to crawl it, set Job.AllowPOST.")
 	}
-	if err := d.Recipe.Validate(); err != nil {
+	if err := d.recipe.Validate(); err != nil {
 		return nil, errors.New(oneLine(err.Error())) // it may quote a header's name
 	}
-	if _, err := recipe.Parse(d.YAML()); err != nil { // a file has limits of its own, as on depth
+	if _, err := recipe.Parse(d.recipe.YAML()); err != nil { // a file has limits of its own, as on depth
 		return nil, fmt.Errorf("a recipe cannot hold this request: %w", err)
 	}
 	return d, nil

@@ -1,7 +1,6 @@
 package copied
 
 import (
-	"bytes"
 	"encoding/json"
 	"fmt"
 	"io"
@@ -29,18 +28,21 @@ var oneRequest = map[string]string{
 	"typed":                   "\ufeff# a search\n$ curl -sSL -XPOST -H X-View:\\ full --json \"{\\\"q\\\":\\\"O'Neil \\\\\\\"é\\\\\\\" 5%a!\\\",\\\"n\\\":12345678901234567890}\" https://a.example/api?x=1%202\\&y=2 | jq .",
 }
 
-// reread is the recipe as a crawl gets it from the draft's file.
-func reread(t *testing.T, read func(io.Reader) (*Draft, error), input string) (*recipe.Recipe, string) {
+// reread is the recipe as a crawl gets it from its file.
+func reread(t *testing.T, read func(io.Reader) (*recipe.Recipe, []string, error), input string) (*recipe.Recipe, string) {
 	t.Helper()
-	d, err := read(strings.NewReader(input))
+	made, notes, err := read(strings.NewReader(input))
 	if err != nil {
 		t.Fatal(err)
 	}
-	r, err := recipe.Parse(d.YAML())
-	if err != nil || bytes.Contains(d.YAML(), []byte(token[:12])) {
-		t.Fatalf("it has a secret, or cannot be read: %v\n%s", err, d.YAML())
+	r, err := recipe.Parse(made.YAML())
+	if err != nil || strings.Contains(string(made.YAML())+strings.Join(notes, "\n"), token[:12]) {
+		t.Fatalf("it has a secret, or cannot be read: %v\n%s", err, made.YAML())
 	}
-	return r, strings.Join(d.Notes, "\n")
+	if strings.ContainsAny(strings.Join(notes, ""), "\r\n") {
+		t.Fatalf("a note is more than one line: %q", notes)
+	}
+	return r, strings.Join(notes, "\n")
 }
 
 func TestEachBrowsersLineGivesTheSameRecipe(t *testing.T) {
@@ -57,8 +59,8 @@ func TestEachBrowsersLineGivesTheSameRecipe(t *testing.T) {
 
 func TestSecretsAreLeftOutAndNamed(t *testing.T) {
 	for args, note := range map[string]string{
-		`https://a.example/s -H 'authorization: Bearer SECRET'`:                        "--header 'Authorization: ...'",
-		`https://a.example/s -H 'x-client: SECRET'`:                                    "--header 'X-Client: ...'",
+		`https://a.example/s -H 'authorization: Bearer SECRET'`:                        "Job.Header as 'Authorization: ...'",
+		`https://a.example/s -H 'x-client: SECRET'`:                                    "Job.Header as 'X-Client: ...'",
 		`https://a.example/s -u ann:SECRET`:                                            "Authorization",
 		`https://ann:SECRET@a.example/s`:                                               "Authorization",
 		`'https://a.example/s?api_key=SECRET' -d api_key=SECRET`:                       "parameter api_key",
@@ -109,7 +111,7 @@ func TestABadLineIsRefusedWithItsCause(t *testing.T) {
 		`curl https://a.example/ -d '{"query":"mutation { a(b:1) }"}'`: "mutation",
 		"curl " + strings.Repeat("a", maxCurlBytes):                    "larger than",
 	} {
-		if _, err := Curl(strings.NewReader(line)); err == nil || !strings.Contains(err.Error(), cause) {
+		if _, _, err := Curl(strings.NewReader(line)); err == nil || !strings.Contains(err.Error(), cause) {
 			t.Errorf("%.60s: got %v, want %q", line, err, cause)
 		}
 	}
@@ -191,21 +193,21 @@ func TestABadHARFileIsRefusedWithItsCause(t *testing.T) {
 		har(entry("PUT", "/a", "", permits)): `"PUT"`,
 		har(entry("POST", "/a", `{"query":"mutation M { a }"}`, permits)): "mutation",
 	} {
-		if _, err := HAR(strings.NewReader(file)); err == nil || !strings.Contains(err.Error(), cause) {
+		if _, _, err := HAR(strings.NewReader(file)); err == nil || !strings.Contains(err.Error(), cause) {
 			t.Errorf("got %v, want %q", err, cause)
 		}
 	}
 }
 
 // fuzz checks that any draft gives a file that states the same call.
-func fuzz(f *testing.F, read func(io.Reader) (*Draft, error)) {
+func fuzz(f *testing.F, read func(io.Reader) (*recipe.Recipe, []string, error)) {
 	f.Fuzz(func(t *testing.T, input string) {
-		d, err := read(strings.NewReader(input))
+		made, _, err := read(strings.NewReader(input))
 		if err != nil {
 			return
 		}
-		if r, err := recipe.Parse(d.YAML()); err != nil || r.Request.URL != d.Recipe.Request.URL || r.Request.Body != d.Recipe.Request.Body {
-			t.Errorf("%v\n%s", err, d.YAML())
+		if r, err := recipe.Parse(made.YAML()); err != nil || r.Request.URL != made.Request.URL || r.Request.Body != made.Request.Body {
+			t.Errorf("%v\n%s", err, made.YAML())
 		}
 	})
 }

@@ -10,6 +10,8 @@ import (
 	"regexp"
 	"slices"
 	"strings"
+
+	"github.com/hiddenweb-go/hiddenweb/recipe"
 )
 
 const maxCurlBytes = 256 << 10
@@ -23,25 +25,29 @@ var (
 )
 
 // Curl makes a recipe of a curl line of at most 256 KiB, as browsers copy it for a POSIX shell or for Windows' cmd.
-func Curl(in io.Reader) (*Draft, error) {
+func Curl(in io.Reader) (_ *recipe.Recipe, notes []string, _ error) {
 	data, err := readText(in, maxCurlBytes, "a curl line")
 	if err != nil {
-		return nil, err
+		return nil, nil, err
 	}
 	line := paddedBreak.ReplaceAllString(lineEnds.Replace(string(data)), "$1\n")
 	start := curlStart.FindStringSubmatchIndex(line)
 	if start == nil {
-		return nil, errors.New(`it is not a curl line: choose "Copy as cURL" in the browser's developer tools`)
+		return nil, nil, errors.New(`it is not a curl line: choose "Copy as cURL" in the browser's developer tools`)
 	}
 	words, err := splitWords(line[start[2]:])
 	if err != nil {
-		return nil, err
+		return nil, nil, err
 	}
 	r, err := readOptions(words[1:])
 	if err != nil {
-		return nil, err
+		return nil, nil, err
 	}
-	return draftOf(r, untraced)
+	d, err := draftOf(r, untraced)
+	if err != nil {
+		return nil, nil, err
+	}
+	return d.recipe, d.notes, nil
 }
 
 var (

@@ -24,25 +24,25 @@ const (
 // HAR makes a recipe of the call that lists records in a HAR file of at most 128 MiB. The notes name the
 // other calls that do. Where the file shows that a token came from the page, a cookie or an earlier
 // call, the recipe has that place.
-func HAR(in io.Reader) (*Draft, error) {
+func HAR(in io.Reader) (_ *recipe.Recipe, notes []string, _ error) {
 	exchanges, err := readHAR(in)
 	if err != nil {
-		return nil, err
+		return nil, nil, err
 	}
 	found, err := listings(exchanges)
 	if err != nil {
-		return nil, err
+		return nil, nil, err
 	}
 	best := found[0]
 	d, err := draftOf(best.request, func(token string) (recipe.Value, bool) { return trace(token, best.request, exchanges[:best.index]) })
 	if err != nil {
-		return nil, err
+		return nil, nil, err
 	}
 	const maxNamed = 10
 	for _, other := range found[1:min(len(found), 1+maxNamed)] {
 		d.note("Another candidate: %s, with %d records. For that one, use \"Copy as cURL\" on it.", other.name(), other.records)
 	}
-	return d, nil
+	return d.recipe, d.notes, nil
 }
 
 // exchange is a request with its answer.
@@ -188,7 +188,7 @@ func (x exchange) tokenCall(r request) *recipe.Request {
 	if err != nil || weburl.Site(call.Request().URL) != weburl.Site(r.page()) || x.header.Get("Authorization") != "" {
 		return nil
 	}
-	s := newSecrets(x.request, untraced, &Draft{})
+	s := newSecrets(x.request, untraced, &draft{})
 	if slices.ContainsFunc(call.Parameters(), s.isSecret) {
 		return nil
 	}

@@ -35,11 +35,11 @@ var (
 type secrets struct {
 	request request
 	trace   tracer
-	draft   *Draft
+	draft   *draft
 	known   []string // the values of its cookies and secret headers, which may stand elsewhere under any name
 }
 
-func newSecrets(r request, trace tracer, d *Draft) *secrets {
+func newSecrets(r request, trace tracer, d *draft) *secrets {
 	s := &secrets{request: r, trace: trace, draft: d}
 	for _, cookie := range r.cookies() {
 		if weburl.IsCode(cookie.Value) || weburl.IsCredential(cookie.Name, cookie.Value) {
@@ -83,7 +83,7 @@ func (s *secrets) headers() map[string]recipe.Value {
 		header.Set("Authorization", "Basic")
 	}
 	if header.Get("Cookie") != "" {
-		s.draft.note("Cookies are left out. If the site needs yours, give them by --header 'Cookie: ...', or sign in with Config.Prepare.")
+		s.draft.note("Cookies are left out. If the site needs yours, give them in Job.Header as 'Cookie: ...', or sign in with Config.Prepare.")
 	}
 	for _, name := range slices.Sorted(maps.Keys(header)) {
 		value := strings.Join(header[name], ", ")
@@ -95,7 +95,7 @@ func (s *secrets) headers() map[string]recipe.Value {
 		} else if place, ok := s.placeOf(name, value); ok {
 			kept[name] = place
 		} else {
-			s.draft.note("The header %s is left out. If the site needs it, give it by --header '%[1]s: ...' or Job.Header, or sign in with Config.Prepare.", name)
+			s.draft.note("The header %s is left out. If the site needs it, give it in Job.Header as '%[1]s: ...', or sign in with Config.Prepare.", name)
 		}
 	}
 	return kept
@@ -137,7 +137,7 @@ func (s *secrets) parameters(call api.Call) (recipe.Request, map[string]recipe.V
 			}
 			part = part.Without(p.Name)
 			s.draft.note("The parameter %s is left out. If the site needs it, name its place under request.tokens, "+
-				"or give it by --header if the site takes it so. Failing those, put it back and keep this file private.", p.Name)
+				"or give it in Job.Header if the site takes it so. Failing those, put it back and keep this file private.", p.Name)
 		}
 		return part.Recipe()
 	}
@@ -153,7 +153,7 @@ func (s *secrets) parameters(call api.Call) (recipe.Request, map[string]recipe.V
 // publicAddress is a page's address without its secrets.
 func (s *secrets) publicAddress(address string) string {
 	call, _ := api.Parse(formmodel.Request{URL: weburl.Redact(address)}) // only a body can fail
-	quiet := secrets{trace: untraced, draft: &Draft{}, known: s.known}
+	quiet := secrets{trace: untraced, draft: &draft{}, known: s.known}
 	public, _ := quiet.parameters(call)
 	return public.URL
 }

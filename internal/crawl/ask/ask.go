@@ -133,7 +133,7 @@ func (a *Asker) InBrowser() bool { return a.browser != nil }
 func (a *Asker) UseBrowser(ctx context.Context) (bool, error) {
 	page := a.reader.form.Model.Page
 	if !a.reader.Tab.Available() {
-		return false, fmt.Errorf("the form on %s was found in a browser: to go on, set Config.Browser, or use --browser", a.reader.safeURL(page))
+		return false, fmt.Errorf("the form on %s was found in a browser: to go on, set Config.Browser", a.reader.safeURL(page))
 	}
 	return a.tryBrowser(ctx, func(*browser) (bool, error) { return true, nil })
 }

@@ -60,7 +60,7 @@ func NewTab(browser render.Browser, c *client.Client) *Tab {
 // Available reports whether the job has a browser. Without one, no action may be done.
 func (t *Tab) Available() bool { return t.browser != nil }
 
-var errNeedsScripts = errors.New("it seems to need scripts: set Config.Browser, or use --browser")
+var errNeedsScripts = errors.New("it seems to need scripts: set Config.Browser")
 
 // Advice is the problem to report where a browser would get more. In a cluster, the process that
 // began the job may well have one.

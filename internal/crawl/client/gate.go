@@ -35,7 +35,7 @@ const (
 	ErrScope   Refusal = "it is outside the crawl's scope"
 	ErrActs    Refusal = "it would act on the site"
 	ErrBlocked Refusal = "the site has blocked the crawl"
-	ErrPOST    Refusal = "POST is not allowed: set Job.AllowPOST, or use --post"
+	ErrPOST    Refusal = "POST is not allowed: set Job.AllowPOST"
 )
 
 func (c *Client) checkMethod(r Request) error {

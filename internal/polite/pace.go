@@ -1,4 +1,4 @@
-package robots
+package polite
 
 import (
 	"context"
@@ -37,7 +37,7 @@ var ErrLongWait = errors.New("more than the 10 minutes that a crawl will wait")
 // Pacer keeps a least gap between the starts of requests to each host, and widens it while the
 // host struggles. It is safe for concurrent use, starts no goroutine and forgets idle hosts.
 type Pacer struct {
-	delay time.Duration
+	Delay time.Duration // the least gap; with 0, a healthy host gets none
 
 	mu    sync.Mutex // guards the hosts' fields too
 	hosts map[string]*host
@@ -54,11 +54,6 @@ type host struct {
 	penalty    time.Duration
 	penalized  time.Time
 	latency    time.Duration // a moving average
-}
-
-// NewPacer returns a pacer whose least gap is delay. With 0, a healthy host gets no gap.
-func NewPacer(delay time.Duration) *Pacer {
-	return &Pacer{delay: delay, hosts: map[string]*host{}}
 }
 
 // Wait returns when a request to the host may start. host is a name without a port, and crawlDelay
@@ -116,7 +111,7 @@ func (p *Pacer) due(h *host, crawlDelay time.Duration) (gap, wait time.Duration)
 	defer p.mu.Unlock()
 	now := time.Now()
 	h.used = now
-	gap = max(p.delay, crawlDelay, h.crawlDelay) + h.penalty
+	gap = max(p.Delay, crawlDelay, h.crawlDelay) + h.penalty
 	// The rate is backdated, so that a gap learned since the last start already holds. It is kept
 	// finite, because an unlimited limiter would not record that start.
 	h.limiter.SetLimitAt(h.started, rate.Every(max(gap, time.Nanosecond)))
@@ -143,7 +138,7 @@ func (p *Pacer) Observe(host string, took time.Duration, resp *http.Response, er
 		return // it was sent at the old pace, which has been answered for
 	}
 	if err != nil || resp.StatusCode == http.StatusTooManyRequests || resp.StatusCode == http.StatusServiceUnavailable {
-		h.penalty, h.penalized = min(max(2*h.penalty, p.delay, minPenalty), maxPenalty), now
+		h.penalty, h.penalized = min(max(2*h.penalty, p.Delay, minPenalty), maxPenalty), now
 		return
 	}
 	h.answered(took)
@@ -194,7 +189,7 @@ func retryAfter(header http.Header, now time.Time) time.Duration {
 	}
 	until, err := http.ParseTime(value)
 	if err != nil {
-		return seconds(value)
+		return Seconds(value)
 	}
 	if date, err := http.ParseTime(header.Get("Date")); err == nil {
 		now = date
@@ -211,12 +206,15 @@ func (p *Pacer) host(name string) *host {
 	if now.Sub(p.swept) > time.Minute {
 		p.swept = now
 		maps.DeleteFunc(p.hosts, func(_ string, h *host) bool {
-			return now.Sub(h.used) > forgetAfter+p.delay && now.After(h.notBefore) && len(h.turn) == 0
+			return now.Sub(h.used) > forgetAfter+p.Delay && now.After(h.notBefore) && len(h.turn) == 0
 		})
 	}
 	h := p.hosts[name]
 	if h == nil {
 		h = &host{turn: make(chan struct{}, 1), limiter: rate.NewLimiter(rate.Inf, 1)}
+		if p.hosts == nil {
+			p.hosts = map[string]*host{}
+		}
 		p.hosts[strings.Clone(name)] = h
 	}
 	h.used = now

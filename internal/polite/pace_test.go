@@ -1,4 +1,4 @@
-package robots
+package polite
 
 import (
 	"context"
@@ -40,7 +40,7 @@ func TestPaceSlowsAndRecovers(t *testing.T) {
 		"always slow":    {[]answer{slow, slow}, []float64{1, 1}},
 	} {
 		synctest.Test(t, func(t *testing.T) {
-			p := NewPacer(time.Second)
+			p := &Pacer{Delay: time.Second}
 			waited(t, p, "a.test")
 			var gaps []float64
 			for _, a := range c.answers {
@@ -68,7 +68,7 @@ func TestRetryAfter(t *testing.T) {
 		{"soon", "", minPenalty},
 	} {
 		synctest.Test(t, func(t *testing.T) {
-			p := NewPacer(0)
+			p := &Pacer{Delay: 0}
 			waited(t, p, "a.test")
 			p.Observe("a.test", 0, &http.Response{StatusCode: http.StatusTooManyRequests, Header: http.Header{"Retry-After": {c.value}, "Date": {c.date}}}, nil)
 			if other, got := waited(t, p, "b.test"), waited(t, p, "a.test"); got != c.want || other != 0 {
@@ -80,7 +80,7 @@ func TestRetryAfter(t *testing.T) {
 
 func TestIdleHostsAreForgottenUnlessPaused(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
-		p := NewPacer(time.Second)
+		p := &Pacer{Delay: time.Second}
 		waited(t, p, "idle.test")
 		p.Observe("paused.test", 0, &http.Response{StatusCode: http.StatusServiceUnavailable, Header: http.Header{"Retry-After": {"7200"}}}, nil)
 		time.Sleep(time.Hour)
