@@ -93,8 +93,8 @@ func (e *Engine) run(ctx context.Context, job Job, sink crawl.Sink) (summary Sum
 	if err != nil {
 		return Summary{Stop: Failed}, fmt.Errorf("hiddenweb: %w", err)
 	}
-	parts, err := withRecipe(e.parts, e.config, plan.Recipe)
-	if err != nil {
+	parts := e.parts
+	if err := checkStrategy(parts.Strategy, plan.Recipe); err != nil {
 		return Summary{Stop: Failed}, fmt.Errorf("hiddenweb: %w", err)
 	}
 	defer e.use()()

@@ -8,14 +8,12 @@ import (
 	"slices"
 
 	"github.com/hiddenweb-go/hiddenweb/internal/crawl"
-	"github.com/hiddenweb-go/hiddenweb/internal/fit"
 	"github.com/hiddenweb-go/hiddenweb/internal/frontier"
 	"github.com/hiddenweb-go/hiddenweb/internal/recipeinfo"
 	"github.com/hiddenweb-go/hiddenweb/internal/store"
 	"github.com/hiddenweb-go/hiddenweb/internal/weburl"
 	"github.com/hiddenweb-go/hiddenweb/probe"
 	"github.com/hiddenweb-go/hiddenweb/recipe"
-	"github.com/hiddenweb-go/hiddenweb/response"
 )
 
 // ErrExpectation is wrapped by the error of a crawl that ran to its end, but whose records are not what
@@ -116,43 +114,17 @@ func statedPart(r *recipe.Recipe) recipe.Recipe {
 	return asked
 }
 
-// withRecipe returns the parts with a judge that reads answers as the recipe says.
-func withRecipe(parts crawl.Parts, c Config, r *recipe.Recipe) (crawl.Parts, error) {
-	if r == nil {
-		return parts, nil
+// checkStrategy refuses a recipe that says what to ask, if the caller's own strategy would not listen.
+func checkStrategy(strategy probe.Strategy, given *recipe.Recipe) error {
+	if _, isDefault := strategy.(probe.Adaptive); isDefault || given == nil {
+		return nil
 	}
-	if _, adaptive := parts.Strategy.(probe.Adaptive); !adaptive && len(r.Each) > 0 && !recipeinfo.IsLearned(r, "each") {
-		return parts, recipeinfo.Errorf(r, "each", "it says what to ask, and so does Config.Strategy: keep one")
-	}
-	parts.Also = nil
-	for _, further := range recipeinfo.All(r)[1:] {
-		own, err := withRecipe(parts, c, further)
-		if err != nil {
-			return parts, err
+	for _, r := range recipeinfo.All(given) {
+		if len(r.Each) > 0 && !recipeinfo.IsLearned(r, "each") {
+			return recipeinfo.Errorf(r, "each", "it says what to ask, and so does Config.Strategy: keep one")
 		}
-		parts.Also = append(parts.Also, crawl.Reading{Judge: own.Judge, ReadDetails: own.ReadDetails})
 	}
-	judge, err := judgeBy(r, c.Judge)
-	if err == nil {
-		parts.Judge, parts.ReadDetails = judge.Judge, detailReaderOf(judge).Details
-	}
-	return parts, err
-}
-
-func judgeBy(r *recipe.Recipe, judge ResponseJudge) (ResponseJudge, error) {
-	switch j := judge.(type) {
-	case nil:
-		return fit.Judge(r, response.Judge{}), nil
-	case response.Judge:
-		return fit.Judge(r, j), nil
-	case *wrappedJudge:
-		inner, err := judgeBy(r, j.inner)
-		return WrapJudge(inner, j.edit), err
-	}
-	if own := fit.Judge(r, response.Judge{}); own.Records+own.Next != "" || len(own.Key)+len(own.Filters) > 0 {
-		return nil, recipeinfo.Errorf(r, "records", "its selectors and key need Config.Judge to be a response.Judge, or one from WrapJudge")
-	}
-	return judge, nil
+	return nil
 }
 
 // unmetExpectations is nil unless some of the gaps are failed expectations.

@@ -66,8 +66,8 @@ func (e *Engine) Open(ctx context.Context, job Job, names ...string) (*Search, e
 	if err != nil {
 		return nil, fmt.Errorf("hiddenweb: %w", err)
 	}
-	parts, err := withRecipe(e.parts, e.config, plan.Recipe)
-	if err != nil {
+	parts := e.parts
+	if err := checkStrategy(parts.Strategy, plan.Recipe); err != nil {
 		return nil, fmt.Errorf("hiddenweb: %w", err)
 	}
 	plan.Files = e.config.Files != nil

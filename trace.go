@@ -4,9 +4,10 @@ import (
 	"context"
 
 	"github.com/hiddenweb-go/hiddenweb/internal/crawl"
+	"github.com/hiddenweb-go/hiddenweb/internal/handoff"
+	"github.com/hiddenweb-go/hiddenweb/internal/private"
 	"github.com/hiddenweb-go/hiddenweb/internal/store"
 	"github.com/hiddenweb-go/hiddenweb/probe"
-	"github.com/hiddenweb-go/hiddenweb/response"
 )
 
 // Trace is a set of functions that are told what a crawl decides, and why. Any of them may be nil.
@@ -14,8 +15,6 @@ import (
 type Trace struct {
 	// Form is called when a form has been found and weighed, and again when asking it has ended.
 	Form func(context.Context, *Form)
-	// Finding is called for each thing that the default judge weighs in a page, before that page's Answer.
-	Finding func(context.Context, response.Finding)
 	// Answer is called for each page of each query that goes to a site. form is the form's ID.
 	Answer func(ctx context.Context, form string, q probe.Question, a probe.Answer)
 
@@ -32,10 +31,15 @@ type Trace struct {
 	// StartQuery begins the fetching and judging of one page of a query. Which records are fresh is
 	// settled later, and told to Answer.
 	StartQuery func(context.Context, probe.Question) (context.Context, func(probe.Answer, error))
+
+	findings
 }
 
+// findings is called for each thing that the default judge weighs in a page, for the command to print.
+type findings = private.Part[func(context.Context, handoff.Finding)]
+
 func (t Trace) forLoop() crawl.Trace {
-	trace := crawl.Trace{Answer: t.Answer, Finding: t.Finding, StartSite: t.StartSite, StartQuery: t.StartQuery}
+	trace := crawl.Trace{Answer: t.Answer, Finding: *private.Of(&t), StartSite: t.StartSite, StartQuery: t.StartQuery}
 	if t.StartForm != nil {
 		trace.StartForm = func(ctx context.Context, form store.Form) (context.Context, func(probe.Report, error)) {
 			return t.StartForm(ctx, new(publicForm(form)))

@@ -52,8 +52,8 @@ func (e *Engine) join(ctx context.Context, shared store.SharedJob, saved []byte)
 	}
 	plan.Locating, plan.Files = s.Locating, s.Files
 	config := s.fill(e.config)
-	parts, err := withRecipe(config.parts(fetch.New), config, plan.Recipe)
-	if err != nil {
+	parts := config.parts(fetch.New)
+	if err := checkStrategy(parts.Strategy, plan.Recipe); err != nil {
 		return nil, nil, fmt.Errorf("the stored job: %w", err)
 	}
 	return crawl.Join(ctx, withProgress(parts, e.config.Progress), plan, shared)

@@ -12,6 +12,7 @@ import (
 
 	"github.com/hiddenweb-go/hiddenweb"
 	"github.com/hiddenweb-go/hiddenweb/formmodel"
+	"github.com/hiddenweb-go/hiddenweb/internal/private"
 	"github.com/hiddenweb-go/hiddenweb/internal/testrig/simsite"
 	"github.com/hiddenweb-go/hiddenweb/response"
 )
@@ -128,7 +129,7 @@ func (a sampleAnswer) try(ctx context.Context, judge hiddenweb.ResponseJudge) (j
 	case j.Next != nil && j.Next.Method == http.MethodGet && j.Next.URL == x.URL:
 		return j, errors.New("the next page is this page")
 	}
-	j.Open = nil // functions are never equal
+	private.Of(&j).Open = nil // functions are never equal
 	return j, checkURLs(j)
 }
 

@@ -6,6 +6,7 @@ import (
 	"net/url"
 
 	"github.com/hiddenweb-go/hiddenweb/formmodel"
+	"github.com/hiddenweb-go/hiddenweb/internal/private"
 	"github.com/hiddenweb-go/hiddenweb/probe/internal/source"
 	"github.com/hiddenweb-go/hiddenweb/probe/internal/space"
 	"github.com/hiddenweb-go/hiddenweb/response"
@@ -31,7 +32,7 @@ func (s *sender) sendThroughSession(ctx context.Context, q formmodel.Query, requ
 		if err != nil || a.Stale || a.Verdict == response.Blocked || isDown(a) {
 			return a, err
 		}
-		s.links.Read(source.Page{Search: request, Request: from, URL: a.URL, Number: 1, Next: a.Next, Offers: a.Offers})
+		s.links.Read(source.Page{Search: request, Request: from, URL: a.URL, Number: 1, Next: a.Next, Offers: private.Of(&a).Offers})
 		address := s.links.Address(link)
 		if address == "" {
 			return Answer{}, fmt.Errorf("probe: %w: no answer has the link %s", ErrImpossible, link.Target)

@@ -8,6 +8,7 @@ import (
 
 	"github.com/hiddenweb-go/hiddenweb/formmodel"
 	"github.com/hiddenweb-go/hiddenweb/internal/paging"
+	"github.com/hiddenweb-go/hiddenweb/internal/private"
 	"github.com/hiddenweb-go/hiddenweb/probe/internal/ledger"
 	"github.com/hiddenweb-go/hiddenweb/probe/internal/source"
 	"github.com/hiddenweb-go/hiddenweb/probe/internal/space"
@@ -82,7 +83,7 @@ func (p *pager) readPage(ctx context.Context) (page, error) {
 	advanced := p.take(a, &out)
 	p.note(a, advanced)
 	if p.page == 1 {
-		source.AddOfferedQualifiers(p.sender.site.Space, a.Offers)
+		source.AddOfferedQualifiers(p.sender.site.Space, private.Of(&a).Offers)
 	}
 	p.findWayOn(a, advanced)
 	p.decide(a, advanced, out.New)
@@ -128,7 +129,7 @@ func (p *pager) list(record response.Record, out *page) space.Number {
 func (p *pager) note(a Answer, advanced bool) {
 	o, rows := p.observed, max(a.Rows, len(a.Records))
 	o.Pages, o.StatedCap, o.Unread = p.page, max(o.StatedCap, a.Cap), max(o.Unread, a.Unread)
-	p.pass.combined = max(p.pass.combined, a.Combined)
+	p.pass.combined = max(p.pass.combined, private.Of(&a).Combined)
 	if a.Total > 0 {
 		o.Total, o.Exact = a.Total, !a.Approximate
 	}
@@ -145,7 +146,7 @@ func (p *pager) note(a Answer, advanced bool) {
 		o.Silent = p.page == 1 && o.Rows == 0 && a.Cause == response.Unrecognised
 	}
 	if o.Rows == 0 || o.End != ledger.Unfinished {
-		o.Detail, o.Look = cmp.Or(o.Detail, a.Reason), a.Look
+		o.Detail, o.Look = cmp.Or(o.Detail, a.Reason), private.Of(&a).Look
 		o.Blamed = cmp.Or(a.Field, source.Blamed(p.sender.form, a.Reason))
 	}
 }

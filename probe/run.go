@@ -100,7 +100,4 @@ type Answer struct {
 	Requests  int    // what it cost, with redirects and retries
 	Failed    bool   // there was no page to judge: the connection broke, or the status was 404, 405, 410 or 5xx
 	Forbidden bool   // robots.txt or the crawl's scope does not allow this request
-	// Withheld tells a person of a choice on the way to the answer that may have left records out, and that
-	// no query can change. The search is then neither proven nor estimated.
-	Withheld string `json:",omitempty"`
 }

@@ -6,6 +6,7 @@ import (
 	"time"
 
 	"github.com/hiddenweb-go/hiddenweb/formmodel"
+	"github.com/hiddenweb-go/hiddenweb/internal/private"
 	"github.com/hiddenweb-go/hiddenweb/probe/internal/source"
 	"github.com/hiddenweb-go/hiddenweb/probe/internal/survey"
 	"github.com/hiddenweb-go/hiddenweb/response"
@@ -97,7 +98,7 @@ func (s *sender) ask(ctx context.Context, q Question) (Answer, error) {
 	}
 	s.requests += a.Requests
 	s.fresh += a.Fresh
-	s.site.Space.Withhold(a.Withheld)
+	s.site.Space.Withhold(private.Of(&a).Withheld)
 	switch {
 	case a.Forbidden:
 		a.Verdict = response.Error

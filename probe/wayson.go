@@ -7,6 +7,7 @@ import (
 
 	"github.com/hiddenweb-go/hiddenweb/formmodel"
 	"github.com/hiddenweb-go/hiddenweb/internal/habit"
+	"github.com/hiddenweb-go/hiddenweb/internal/private"
 	"github.com/hiddenweb-go/hiddenweb/probe/internal/ledger"
 	"github.com/hiddenweb-go/hiddenweb/probe/internal/source"
 	"github.com/hiddenweb-go/hiddenweb/probe/internal/space"
@@ -82,7 +83,7 @@ func (p *pager) enter(offer source.Offer) {
 
 func (p *pager) offersOf(a Answer) []source.Offer {
 	return p.sender.links.Read(source.Page{
-		Search: p.search, Request: p.behind[len(p.behind)-1].Request, URL: a.URL, Rows: p.observed.Rows, Number: p.page, Next: a.Next, Offers: a.Offers,
+		Search: p.search, Request: p.behind[len(p.behind)-1].Request, URL: a.URL, Rows: p.observed.Rows, Number: p.page, Next: a.Next, Offers: private.Of(&a).Offers,
 	})
 }
 
@@ -152,7 +153,7 @@ func (p *pager) tryWaysOn(ctx context.Context) (Answer, error) {
 	if trial.afterJudge {
 		p.page = 2
 	}
-	trial.last.Offers = nil
+	private.Of(&trial.last).Offers = nil
 	return trial.last, nil
 }
 

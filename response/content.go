@@ -4,6 +4,8 @@ import (
 	"regexp"
 	"strings"
 	"unicode"
+
+	"github.com/hiddenweb-go/hiddenweb/internal/recordid"
 )
 
 // content is what a row says, as hashes, split by how far each part can be trusted to stay the same
@@ -56,7 +58,7 @@ func (c *contentReader) learn(records []Record) {
 func (c *contentReader) describesSearch(name string) bool {
 	is, known := c.ofSearch[name]
 	if !known {
-		is = rankNames[strings.ToLower(name)] || searchField.MatchString(name)
+		is = recordid.IsRankName(name) || searchField.MatchString(name)
 		if c.ofSearch == nil || len(c.ofSearch) > maxFields {
 			c.ofSearch = map[string]bool{}
 		}
@@ -102,14 +104,14 @@ func (c *contentReader) read(r Record, skip string) content {
 			out.numbers += hash32(name, value)
 		case name == "image":
 			out.facts += hash32(canonical(value, ""))
-		case len(value) <= maxFact && name != "description" && !hasEllipsis(value):
+		case len(value) <= maxFact && name != "description" && !recordid.HasEllipsis(value):
 			out.facts += hash32(name, value)
 			if isCode(value) {
 				out.codes += hash32(name, value)
 			}
 		}
 	}
-	if hasEllipsis(r.Text) {
+	if recordid.HasEllipsis(r.Text) {
 		out.prose = 0
 	}
 	return out

@@ -9,6 +9,7 @@ import (
 	"strings"
 
 	"github.com/hiddenweb-go/hiddenweb/internal/lang"
+	"github.com/hiddenweb-go/hiddenweb/internal/private"
 	"github.com/hiddenweb-go/hiddenweb/response/internal/data"
 )
 
@@ -40,7 +41,8 @@ func (a dataAnswer) verdict() (Judgement, bool) {
 	if text := a.errorText(); text != "" || a.statedStatus() >= http.StatusBadRequest {
 		return a.failure(text), true
 	}
-	out := Judgement{Verdict: Empty, Reason: "the answer lists no records", Look: a.look()}
+	out := Judgement{Verdict: Empty, Reason: "the answer lists no records"}
+	private.Of(&out).Look = a.look()
 	if !a.showsNoMatch() {
 		out.Cause, out.Reason = Unrecognised, "no list of records was recognised in the "+string(a.format)+" answer"
 	}

@@ -62,17 +62,7 @@ func (r Record) fill(target reflect.Value) (errs []error) {
 }
 
 // value finds a field by its name in any case, or else a part of the record itself.
-func (r Record) value(name string) string {
-	if value, ok := r.Fields[name]; ok {
-		return value
-	}
-	for _, own := range slices.Sorted(maps.Keys(r.Fields)) {
-		if strings.EqualFold(own, name) {
-			return r.Fields[own]
-		}
-	}
-	return map[string]string{"id": r.ID, "url": r.URL, "title": r.Title, "text": r.Text}[strings.ToLower(name)]
-}
+func (r Record) value(name string) string { return r.row().Value(name) }
 
 func isScalar(t reflect.Type) bool {
 	if t.Kind() == reflect.Pointer {

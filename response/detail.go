@@ -23,6 +23,7 @@ func (j Judge) Details(ctx context.Context, r Record, x *Exchange) (Record, erro
 	if err := ctx.Err(); err != nil {
 		return r, err
 	}
+	j, x = j.guidedBy(x)
 	rules, err := j.compile()
 	if err != nil {
 		return r, err

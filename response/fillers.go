@@ -10,6 +10,7 @@ import (
 
 	"github.com/hiddenweb-go/hiddenweb/internal/html/outline"
 	"github.com/hiddenweb-go/hiddenweb/internal/lang"
+	"github.com/hiddenweb-go/hiddenweb/internal/recordid"
 	"github.com/hiddenweb-go/hiddenweb/response/internal/region"
 )
 
@@ -87,7 +88,7 @@ func areNames(titles []string, f fillers) bool {
 	const longest = 200 // bytes
 	names := 0
 	for _, text := range titles {
-		if isName(text) && !f.has(text) && len(text) <= longest && !hasEllipsis(text) {
+		if isName(text) && !f.has(text) && len(text) <= longest && !recordid.HasEllipsis(text) {
 			names++
 		}
 	}

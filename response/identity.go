@@ -1,15 +1,14 @@
 package response
 
 import (
-	"cmp"
-	"crypto/sha256"
 	"encoding/hex"
 	"maps"
 	"net/url"
 	"slices"
 	"strings"
 
-	"github.com/hiddenweb-go/hiddenweb/internal/text/words"
+	"github.com/hiddenweb-go/hiddenweb/internal/private"
+	"github.com/hiddenweb-go/hiddenweb/internal/recordid"
 	"github.com/hiddenweb-go/hiddenweb/internal/weburl"
 )
 
@@ -17,14 +16,14 @@ import (
 // tracking and search parameters, or else from its content.
 func Identify(r Record) string {
 	if r.URL != "" {
-		return digest(canonical(r.URL, r.Title))
+		return recordid.Digest(canonical(r.URL, r.Title))
 	}
-	r = r.Stated()
+	r = r.stated()
 	parts := []string{r.Title, r.Text}
 	for _, name := range slices.Sorted(maps.Keys(r.Fields)) {
 		parts = append(parts, name, r.Fields[name])
 	}
-	return digest(parts...)
+	return recordid.Digest(parts...)
 }
 
 // identified gives records their IDs, and drops those that the page lists again.
@@ -41,29 +40,25 @@ func (x *Exchange) identify(records []Record, key []string, lists []uint16) {
 	if len(key) == 0 {
 		return
 	}
-	m := cmp.Or(x.Memory, &Memory{})
+	claims := &x.Memory.withCrawl().Keys.ByDefaultJudge
 	for i, r := range records {
-		id, facts := x.keyedID(r, key), shortFields(r.Stated())
+		row := r.row()
+		if counter, ok := r.Fields["column 1"]; ok && !isName(counter) {
+			row.Incidental = append(slices.Clip(row.Incidental), "column 1")
+		}
+		id := x.scope().Keyed(row, key)
 		if id == "" {
 			continue
 		}
-		// A key that turns out not to be unique must not merge two records.
-		if holder, taken := m.keyed.Lookup(idKey(id)); !taken || holder == facts {
-			m.keyed.Set(idKey(id), facts)
+		if claims.Claim(id, row) {
 			records[i].ID = id
 		}
+		private.Of(x).Recipe.NoteKeyed(records[i].ID)
 	}
 }
 
-// shortFields is a hash of what a record says whichever query found it: no rank, and no excerpt.
-func shortFields(r Record) (sum uint64) {
-	const longest = 80
-	for name, value := range r.Fields {
-		if len(value) <= longest && !hasEllipsis(value) && !rankNames[strings.ToLower(name)] && (name != "column 1" || isName(value)) {
-			sum += hashText(name + "\x00" + value)
-		}
-	}
-	return sum + hashText(r.Title)
+func (r Record) row() recordid.Row {
+	return recordid.Row{ID: r.ID, URL: r.URL, Title: r.Title, Text: r.Text, Fields: r.Fields, Incidental: r.Implied}
 }
 
 func distinct(records []Record) []Record {
@@ -73,19 +68,6 @@ func distinct(records []Record) []Record {
 		seen[r.ID] = true
 		return again
 	})
-}
-
-// keyedID is empty if the record has none of the key's fields.
-func (x *Exchange) keyedID(r Record, key []string) string {
-	parts, found := []string{"key"}, false
-	for _, name := range key {
-		value := r.value(name)
-		parts, found = append(parts, value), found || value != ""
-	}
-	if !found {
-		return ""
-	}
-	return x.unlinkedID(strings.Join(parts, "\x00"))
 }
 
 // register has the form's registry identify the records. recalled says that they have had their IDs.
@@ -140,7 +122,7 @@ func (s *search) sighting(reader *contentReader, r Record, l link, nth int, coun
 	s.dropFragment(&l)
 	row := sighting{parts: s.parts(l), name: r.Title, typed: len(s.words) > 0}
 	s.dropEchoes(&l, nth)
-	row.linkID, row.cut = digest(l.String()), hasEllipsis(r.Title)
+	row.linkID, row.cut = recordid.Digest(l.String()), recordid.HasEllipsis(r.Title)
 	shown, _, _ := numberIn(counter.value)
 	if counter.name != "" && !slices.ContainsFunc(row.parts, func(p linkPart) bool {
 		n, _, ok := numberIn(p.value)
@@ -169,29 +151,24 @@ func (x *Exchange) separateUnlinked(records []Record) {
 	}
 	for i, r := range records {
 		if r.URL == "" && (shared[r.ID] || x.Memory.isShared(r.ID)) {
-			records[i].ID = digest(r.ID, distinction(r))
+			records[i].ID = recordid.Digest(r.ID, distinction(r))
 		}
 	}
 }
 
 // distinction tells apart records that would have one ID.
 func distinction(r Record) string {
-	if hasEllipsis(r.Text) {
+	if recordid.HasEllipsis(r.Text) {
 		return r.Text
 	}
 	return r.Title
 }
 
-func (x *Exchange) unlinkedID(content string) string {
-	if m := x.Memory; m != nil && m.site != nil && m.site.register != "" {
-		return digest(m.site.register, content)
-	}
-	origin := weburl.Split(x.URL)
-	return digest(origin.Host, origin.Port, content)
-}
+func (x *Exchange) unlinkedID(content string) string { return x.scope().Unlinked(content) }
 
-// rankNames are the columns and keys that depend on the query.
-var rankNames = words.Set(`# rank pos position score relevance row no. nr. s.no s.no. №`)
+func (x *Exchange) scope() recordid.Scope {
+	return recordid.Scope{Register: x.Memory.withCrawl().Register(), Page: x.URL}
+}
 
 // lasting is what stays the same of a record without a link, whichever query finds it: all but its
 // rank and the excerpts that were cut around the query's words.
@@ -200,7 +177,7 @@ func lasting(text string, fields []field, tabular bool) string {
 	if tabular {
 		for _, f := range fields {
 			counter := f.name == "column 1" && !isName(f.value)
-			if !counter && !rankNames[strings.ToLower(f.name)] {
+			if !counter && !recordid.IsRankName(f.name) {
 				kept = append(kept, f.value)
 			}
 		}
@@ -211,20 +188,9 @@ func lasting(text string, fields []field, tabular bool) string {
 		text = rest[2:]
 	}
 	for line := range strings.SplitSeq(text, "\n") {
-		if len(kept) == 0 || !hasEllipsis(line) {
+		if len(kept) == 0 || !recordid.HasEllipsis(line) {
 			kept = append(kept, strings.Fields(line)...)
 		}
 	}
 	return strings.Join(kept, " ")
-}
-
-func hasEllipsis(text string) bool {
-	return strings.Contains(text, "...") || strings.Contains(text, "…")
-}
-
-const idBytes = 12
-
-func digest(parts ...string) string {
-	sum := sha256.Sum256([]byte(strings.Join(parts, "\x00")))
-	return hex.EncodeToString(sum[:idBytes])
 }

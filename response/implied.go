@@ -1,10 +1,9 @@
 package response
 
 import (
-	"maps"
-	"slices"
 	"strings"
 
+	"github.com/hiddenweb-go/hiddenweb/internal/recordid"
 	"github.com/hiddenweb-go/hiddenweb/response/internal/region"
 )
 
@@ -41,21 +40,16 @@ func (r *Record) imply(f field) {
 	}
 }
 
-// Stated returns the record without its implied fields. r is left as it is. Use it on records that
-// are saved to be shown to [Memory.Recall].
-func (r Record) Stated() Record {
-	if len(r.Implied) > 0 {
-		r.Fields = maps.Clone(r.Fields)
-		maps.DeleteFunc(r.Fields, func(name, _ string) bool { return slices.Contains(r.Implied, name) })
-		r.Implied = nil
-	}
+// stated returns the record without its implied fields. r is left as it is.
+func (r Record) stated() Record {
+	r.Fields, r.Implied = recordid.StatedFields(r.Fields, r.Implied), nil
 	return r
 }
 
 func stated(records []Record) []Record {
 	bare := make([]Record, len(records))
 	for i, r := range records {
-		bare[i] = r.Stated()
+		bare[i] = r.stated()
 	}
 	return bare
 }

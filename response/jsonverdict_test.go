@@ -56,7 +56,7 @@ func TestAnEmptyListWhereRecordsHaveBeenIsEmpty(t *testing.T) {
 }
 
 func TestJSONThatSaysSomethingElseLooksDifferent(t *testing.T) {
-	look := func(body string) uint64 { return judge(t, inJSON(body, nil)).Look }
+	look := func(body string) uint64 { return notesOf(judge(t, inJSON(body, nil))).Look }
 	none := look(`{"took": 3, "note": "Zorp oak"}`)
 	if none != look(`{"took": 41, "note": "Zorp oak"}`) || none == look(`{"took": 3, "note": "Blick"}`) {
 		t.Error("the look must follow the words, and not the numbers")

@@ -13,6 +13,7 @@ import (
 	"github.com/hiddenweb-go/hiddenweb/internal/html/outline"
 	"github.com/hiddenweb-go/hiddenweb/internal/lang"
 	"github.com/hiddenweb-go/hiddenweb/internal/paging"
+	"github.com/hiddenweb-go/hiddenweb/internal/private"
 	"github.com/hiddenweb-go/hiddenweb/response/internal/region"
 )
 
@@ -55,6 +56,7 @@ func (j Judge) Judge(ctx context.Context, x *Exchange) (Judgement, error) {
 	if err := ctx.Err(); err != nil {
 		return Judgement{}, err
 	}
+	j, x = j.guidedBy(x)
 	rules, err := j.compile()
 	if err != nil {
 		return Judgement{}, err
@@ -94,7 +96,7 @@ func (x *Exchange) readPage(rules rules) Judgement {
 	switch {
 	case out.Verdict == Empty:
 		x.Memory.learnTemplate(a.page, a.list)
-		out.Look = a.look()
+		private.Of(&out).Look = a.look()
 	case out.Verdict == Results && out.Records == nil:
 		x.Memory.learnResults(a)
 		sections := a.readSections()

@@ -1,7 +1,9 @@
 package response
 
+import "github.com/hiddenweb-go/hiddenweb/internal/private"
+
 // Limits on what one record holds. A record that passes one is delivered without the rest, and
-// [Exchange.LeftOut] is told.
+// the crawl is told.
 const (
 	maxFields     = 256 // of a record, and columns of a table
 	maxFieldsNote = "some records lack fields: the limit is 256 fields of a record, or columns of a table"
@@ -17,7 +19,7 @@ const (
 )
 
 func (x *Exchange) leaveOut(note string) {
-	if x.LeftOut != nil {
-		x.LeftOut(note)
+	if private.Of(x).LeftOut != nil {
+		private.Of(x).LeftOut(note)
 	}
 }

@@ -5,8 +5,9 @@ import (
 	"strings"
 	"unicode"
 
+	"github.com/hiddenweb-go/hiddenweb/internal/handoff"
 	"github.com/hiddenweb-go/hiddenweb/internal/html/outline"
-	"github.com/hiddenweb-go/hiddenweb/internal/packed"
+	"github.com/hiddenweb-go/hiddenweb/internal/private"
 	"github.com/hiddenweb-go/hiddenweb/response/internal/region"
 )
 
@@ -29,12 +30,9 @@ type Memory struct {
 	fillers     map[string]bool   // texts that stand where titles might, and name no record
 	decorations map[string]string // fields that were the same all down its last list
 
-	rows     string // a selector for the records
 	rowTries int
 	listKey  string // under which JSON answers have had their records
 
-	site      *Memory // of which only levels and register are used; may be nil
-	register  string
 	rowChoice rowChoice
 	sections  map[uint64]sectionText // by heading, those without a count
 	headings  headingMemory
@@ -43,8 +41,17 @@ type Memory struct {
 	totals    totalMemory
 	buttons   buttonMemory
 
-	keyed    packed.Map[uint64] // by the ID that the caller's key gives, the fields of the record that has it in this run
 	registry registry
+
+	sharedMemory
+}
+
+// withCrawl is the part that a crawl shares. Without a memory, what is written to it is lost.
+func (m *Memory) withCrawl() *handoff.Memory {
+	if m == nil {
+		return &handoff.Memory{}
+	}
+	return private.Of(m)
 }
 
 // Bounds on what is remembered.
@@ -60,8 +67,8 @@ func (m *Memory) advise(prior *region.Prior) {
 		return
 	}
 	prior.Levels, prior.Refuted = m.levels, m.rowChoice.refuted
-	if m.site != nil {
-		prior.Beside = m.site.levels
+	if site := m.withCrawl().Site; site != nil {
+		prior.Beside = site.Levels
 	}
 	if len(m.template) > 0 {
 		prior.Template = func(href string) bool { return m.template[hashText(href)] }
@@ -119,22 +126,16 @@ func (m *Memory) learnResults(a *answer) {
 	}
 }
 
-// Share has m learn where a site's records stand together with the site's other forms, whose answers
-// mostly have one template. Give all of them the same site, which serves for nothing else.
-func (m *Memory) Share(site *Memory) { m.site = site }
-
-// Separate names the register whose forms [Memory.Share] m. The IDs that come from a key or from content
-// then differ from those of any other register, even one with the same form on the same host.
-func (m *Memory) Separate(register string) { m.register = register }
-
+// tellSite lets the site's other forms know where this one has its records.
 func (m *Memory) tellSite(list region.List) {
-	if m.site == nil || len(m.site.levels) >= maxPlaces {
+	site := m.withCrawl().Site
+	if site == nil || len(site.Levels) >= maxPlaces {
 		return
 	}
-	if m.site.levels == nil {
-		m.site.levels = map[uint64]int{}
+	if site.Levels == nil {
+		site.Levels = map[uint64]int{}
 	}
-	m.site.levels[list.Path] = list.Level
+	site.Levels[list.Path] = list.Level
 }
 
 // standing reports whether a line was on every page of results, so that it is no news. An
@@ -191,7 +192,10 @@ func (m *Memory) Recall(x *Exchange, records []Record) {
 
 // Age says that the records seen so far may have been edited since. A row that differs from the one
 // that had its link is then that record, changed, and not a second one.
-func (m *Memory) Age() { m.registry.lastRun, m.keyed = m.registry.answer, packed.Map[uint64]{} }
+func (m *Memory) Age() {
+	m.registry.lastRun = m.registry.answer
+	m.withCrawl().Keys.Age()
+}
 
 // isShared reports whether an ID has been seen to fit several records.
 func (m *Memory) isShared(id string) bool { return m != nil && m.shared[id] }

@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/hiddenweb-go/hiddenweb/internal/recordid"
 	"github.com/hiddenweb-go/hiddenweb/response/internal/data"
 )
 
@@ -60,7 +61,7 @@ func (o object) find(keys []string, nested bool) string {
 func (o object) text() string {
 	var values []string
 	for _, name := range slices.Sorted(maps.Keys(o)) {
-		if !rankNames[strings.ToLower(strings.TrimLeft(name, "_"))] {
+		if !recordid.IsRankName(strings.TrimLeft(name, "_")) {
 			values = append(values, o[name])
 		}
 	}

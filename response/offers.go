@@ -7,9 +7,11 @@ import (
 	"unicode"
 
 	"github.com/hiddenweb-go/hiddenweb/formmodel"
+	"github.com/hiddenweb-go/hiddenweb/internal/handoff"
 	"github.com/hiddenweb-go/hiddenweb/internal/html/outline"
 	"github.com/hiddenweb-go/hiddenweb/internal/lang"
 	"github.com/hiddenweb-go/hiddenweb/internal/paging"
+	"github.com/hiddenweb-go/hiddenweb/internal/private"
 	"github.com/hiddenweb-go/hiddenweb/internal/text/words"
 	"github.com/hiddenweb-go/hiddenweb/internal/weburl"
 	"github.com/hiddenweb-go/hiddenweb/response/internal/region"
@@ -79,12 +81,12 @@ func (a *answer) readOffers(out *Judgement) {
 		asked.RecordLink = a.list.Items[0].Link
 	}
 	for _, link := range paging.Offers(a.page, asked) {
-		out.Offers = append(out.Offers, Offer{Label: link.Label, URL: link.URL, IsBeside: link.IsBeside, Shows: link.Shows})
+		private.Of(out).Offers = append(private.Of(out).Offers, handoff.Offer{Label: link.Label, URL: link.URL, IsBeside: link.IsBeside, Shows: link.Shows})
 	}
 	if hasList && a.Memory != nil {
 		a.Memory.offers.learnTemplate(a)
-		a.Memory.offers.learnLabels(out.Offers)
-		out.Offers = append(out.Offers, a.folds()...)
+		a.Memory.offers.learnLabels(private.Of(out).Offers)
+		private.Of(out).Offers = append(private.Of(out).Offers, a.folds()...)
 	}
 	// A tab that only a script or a postback opens is not tried, so its count is known to be left.
 	if tabs, ok := paging.ReadTabs(a.page, asked); ok && tabs.Open >= len(out.Records) && out.Verdict != Error {
@@ -92,7 +94,7 @@ func (a *answer) readOffers(out *Judgement) {
 	}
 }
 
-func (m *offerMemory) learnLabels(offers []Offer) {
+func (m *offerMemory) learnLabels(offers []handoff.Offer) {
 	if m.labels == nil {
 		m.labels = map[uint64]bool{}
 	}
@@ -120,7 +122,7 @@ var (
 // folds are the links in records that may hide further ones, as when a catalogue shows one hit for all
 // the editions of a work. Such a link counts what it hides, and only some rows have one. That tells it
 // from a record's own link, and from "12 votes", which every row has.
-func (a *answer) folds() (offers []Offer) {
+func (a *answer) folds() (offers []handoff.Offer) {
 	m := &a.Memory.offers
 	var counting []*outline.Node
 	for _, item := range a.list.Items {
@@ -149,26 +151,26 @@ func (a *answer) folds() (offers []Offer) {
 // kindOfLink is the same for links that differ only in their last part, or in a number such as the month that they are filed under.
 func kindOfLink(n *outline.Node) string { return words.WithoutDigits(region.Stem(n.Href)) }
 
-func (a *answer) fold(n *outline.Node) (_ Offer, ok bool) {
+func (a *answer) fold(n *outline.Node) (_ handoff.Offer, ok bool) {
 	m, label := &a.Memory.offers, a.page.Label(n)
 	with := m.rowsWith[kindOfLink(n)]
 	isInSomeRows := with > 0 && 10*with <= 7*m.rows
 	if !isInSomeRows && !strings.ContainsAny(label, "0123456789") {
-		return Offer{}, false
+		return handoff.Offer{}, false
 	}
 	label = outline.Line(label)
 	counts, saysEditions := countingLabel.MatchString(label), lang.OtherEditions.In(lang.Read(label).Terms)
 	isFold := isInSomeRows && (counts || saysEditions) || counts && saysEditions && !a.isRecordLink(n)
 	if !isFold {
-		return Offer{}, false
+		return handoff.Offer{}, false
 	}
 	url := weburl.WithoutFragment(a.page.Resolve(n.Href))
 	if weburl.Site(url) != weburl.Site(a.URL) || paging.MayAct(a.page, n) || region.Acts(a.page, n, n.Href) {
-		return Offer{}, false
+		return handoff.Offer{}, false
 	}
 	path := weburl.Split(url).Path
 	shows := saysEditions || path == weburl.Split(a.URL).Path || strings.HasSuffix(label, ")") || paging.SaysShows(label, n.Attr("class"), path)
-	return Offer{Label: strings.Clone(label), URL: strings.Clone(url), InRecord: true, Shows: shows}, true
+	return handoff.Offer{Label: strings.Clone(label), URL: strings.Clone(url), InRecord: true, Shows: shows}, true
 }
 
 func (a *answer) isRecordLink(n *outline.Node) bool {

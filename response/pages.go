@@ -6,6 +6,7 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/hiddenweb-go/hiddenweb/internal/handoff"
 	"github.com/hiddenweb-go/hiddenweb/internal/html/outline"
 	"github.com/hiddenweb-go/hiddenweb/internal/lang"
 	"github.com/hiddenweb-go/hiddenweb/internal/paging"
@@ -65,7 +66,7 @@ func (a *answer) chooseNext(out *Judgement, controls *paging.Pager) (scripted bo
 		if c.Fault != "" {
 			unusable = c
 		}
-		a.explain(Finding{Subject: "next", Candidate: c.Label, Score: c.Score, Chosen: chosen, Signals: c.Signals})
+		a.explain(handoff.Finding{Subject: "next", Candidate: c.Label, Score: c.Score, Chosen: chosen, Signals: c.Signals})
 	}
 	if out.Next == nil && a.rules.next == nil {
 		out.Next = paging.NextInHeader(a.URL, a.Header)

@@ -14,7 +14,7 @@ import (
 // as in __doPostBack('grid','Select$3').
 var viewingPostback = regexp.MustCompile(`(?i)^\s*__doPostBack\(\s*['"][\w$:]+['"]\s*,\s*['"]((select|view|show|open|details?)\$\d+)?['"]\s*\);?$`)
 
-// openers returns [Judgement.Open] for records that are still in the list's order, or nil if no row needs it.
+// openers returns [handoff.Notes.Open] for records that are still in the list's order, or nil if no row needs it.
 func (a *answer) openers(records []Record) func(string) *formmodel.Request {
 	links := map[string]*outline.Node{}
 	var labels map[string]int

@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"github.com/hiddenweb-go/hiddenweb/internal/html/script"
+	"github.com/hiddenweb-go/hiddenweb/internal/private"
 	"github.com/hiddenweb-go/hiddenweb/response/internal/region"
 )
 
@@ -27,7 +28,7 @@ func (a *answer) readRecords(out *Judgement, further []region.List) {
 	if a.rules.link == nil {
 		a.dropCommandLinks(records[:len(a.list.Items)])
 	}
-	out.Open = a.openers(records[:len(a.list.Items)])
+	private.Of(out).Open = a.openers(records[:len(a.list.Items)])
 	out.Records, out.Rows = distinct(records), len(records)
 }
 

@@ -7,6 +7,7 @@ import (
 	"strconv"
 
 	"github.com/hiddenweb-go/hiddenweb/internal/packed"
+	"github.com/hiddenweb-go/hiddenweb/internal/recordid"
 )
 
 // registry holds the records that a form has listed, and decides whether a row is one of them.
@@ -73,7 +74,7 @@ type trace struct {
 
 type knownRecord struct {
 	trace    // when it was last seen
-	id       [idBytes]byte
+	id       [recordid.Bytes]byte
 	unlinked bool  // it had no link when it was first seen
 	shares   uint8 // a bit for each difference by which it was told from another with its link
 }
@@ -432,33 +433,33 @@ func sharingOn(rows []sighting) map[uint64]difference {
 }
 
 // newID is the plainest ID that is free, and that what is known of the link allows.
-func (g *registry) newID(s *sighting, withTitle, withContent bool) [idBytes]byte {
+func (g *registry) newID(s *sighting, withTitle, withContent bool) [recordid.Bytes]byte {
 	if id, ok := parseID(s.given); ok && !g.isUsed(id) {
 		return id
 	}
 	name := s.linkID
 	switch {
 	case g.isPosition(s):
-		name, withTitle, withContent = digest(hashName(s.core.least)), true, true
+		name, withTitle, withContent = recordid.Digest(hashName(s.core.least)), true, true
 	case g.moved >= habit && s.core.keyed && s.core.most != 0:
-		name, withTitle = digest(hashName(s.core.most)), true
+		name, withTitle = recordid.Digest(hashName(s.core.most)), true
 	}
 	if withTitle {
-		name = digest(name, s.name)
+		name = recordid.Digest(name, s.name)
 	}
 	if id, _ := parseID(name); !withContent && !g.isUsed(id) {
 		return id
 	}
 	for _, said := range []uint64{mix(0, s.facts), mix(0, s.facts, s.numbers, s.prose)} {
-		if id, _ := parseID(digest(name, s.name, hashName(said))); !g.isUsed(id) {
+		if id, _ := parseID(recordid.Digest(name, s.name, hashName(said))); !g.isUsed(id) {
 			return id
 		}
 	}
-	id, _ := parseID(digest(name, strconv.Itoa(g.records.Len()))) // it looks just like another
+	id, _ := parseID(recordid.Digest(name, strconv.Itoa(g.records.Len()))) // it looks just like another
 	return id
 }
 
-func (g *registry) isUsed(id [idBytes]byte) bool {
+func (g *registry) isUsed(id [recordid.Bytes]byte) bool {
 	key := binary.BigEndian.Uint64(id[:])
 	return slices.ContainsFunc([]uint64{key, ^key}, func(key uint64) bool {
 		at, ok := g.index.Lookup(key)
@@ -469,8 +470,8 @@ func (g *registry) isUsed(id [idBytes]byte) bool {
 func hashName(h uint64) string { return strconv.FormatUint(h, 16) }
 
 // parseID undoes the hex of a digest. Another judge's IDs may not be one.
-func parseID(text string) (id [idBytes]byte, ok bool) {
-	if len(text) != hex.EncodedLen(idBytes) {
+func parseID(text string) (id [recordid.Bytes]byte, ok bool) {
+	if len(text) != hex.EncodedLen(recordid.Bytes) {
 		return id, false
 	}
 	_, err := hex.Decode(id[:], []byte(text))

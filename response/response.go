@@ -6,6 +6,8 @@ import (
 	"net/http"
 
 	"github.com/hiddenweb-go/hiddenweb/formmodel"
+	"github.com/hiddenweb-go/hiddenweb/internal/handoff"
+	"github.com/hiddenweb-go/hiddenweb/internal/private"
 )
 
 // Exchange is a request and its answer. For a saved page, URL and Body are enough.
@@ -26,21 +28,15 @@ type Exchange struct {
 	// table has them. A value whose header, label or class spells one becomes a field of that name.
 	Attributes [][]string
 
-	// Explain, if not nil, is told what the default judge weighed.
-	Explain func(Finding)
-	// LeftOut, if not nil, is told when a limit keeps a part of a record out. The note is a sentence for
-	// a person, and is the same each time that limit is met.
-	LeftOut func(note string)
+	guide
 }
 
-// Finding is one thing that was weighed in reading a page. Its words are for a person, and may change.
-type Finding struct {
-	Subject   string   `json:"subject"` // "records", "count", "verdict", "next" or "button"
-	Candidate string   `json:"candidate"`
-	Score     float64  `json:"score"` // against the subject's other candidates
-	Chosen    bool     `json:"chosen"`
-	Signals   []string `json:"signals"` // that held for it
-}
+// These are what passes between a crawl and the default judge. Users have no need of it.
+type (
+	guide        = private.Part[handoff.Guide]
+	notes        = private.Part[handoff.Notes]
+	sharedMemory = private.Part[handoff.Memory]
+)
 
 // Verdict is what kind of answer a page is.
 type Verdict string
@@ -81,35 +77,15 @@ type Judgement struct {
 	Total       int  // the matches that the page states; 0 if it states none
 	Approximate bool // Total is the site's guess, or a lower bound
 	Cap         int  // the most matches that the site says it will show; 0 if it does not say
-	// An answer may have several lists, each under a heading or a count of its own. Combined is then
-	// the matches of them all, and Unread those of the lists that Records and Total leave out.
-	Combined, Unread int `json:",omitempty"`
+	// Unread is the matches that Records and Total leave out, in an answer with several lists that could not all be read.
+	Unread int `json:",omitempty"`
 
 	Next   *formmodel.Request // the following page, or nil
 	Larger *formmodel.Request // this answer at the largest page size on offer, or nil
 	// Stuck says that the page offers a following page, or may do so, by a control that could not be used.
 	Stuck bool
 
-	// Offers are the page's links that lead back to the search, and that show no sign of acting. A crawl
-	// tries each kind that nothing explains, since it may be a pager or a tab with further records.
-	Offers []Offer `json:",omitempty"`
-	// Look is the same for pages without records that say the same thing, whatever was asked.
-	Look uint64 `json:",omitempty"`
-
-	// Open, if not nil, gives the request for the page of a record that has no URL but a link that posts
-	// back, or nil. The request holds the page's state, so it is not stored.
-	Open func(id string) *formmodel.Request `json:"-"`
-}
-
-// Offer is a link on an answer.
-type Offer struct {
-	Label string
-	URL   string // empty if it cannot be followed, as a tab that only a script opens
-	// Shows says that its words or its place speak for its only showing records. A crawl follows no other
-	// link for the first time, unless what it changes does.
-	Shows    bool `json:",omitempty"`
-	IsBeside bool `json:",omitempty"` // little stands between it and the records
-	InRecord bool `json:",omitempty"` // it stands in one record and counts further ones, as "See all 3 editions" does
+	notes
 }
 
 // Record is one match.

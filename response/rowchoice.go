@@ -111,7 +111,7 @@ func (m *Memory) refuteRows(wrong, right region.List) {
 	c.places.Confirm()
 	c.refuted = map[uint64]bool{wrong.Path: true}
 	m.levels, m.lines, m.answers, m.unmarked = map[uint64]int{right.Path: right.Level}, map[uint64]int{}, 0, 0
-	m.rows, m.rowTries, m.size = "", 0, pageSize{}
+	m.withCrawl().RowSelector, m.rowTries, m.size = "", 0, pageSize{}
 	m.labels, m.fillers, m.decorations = nil, nil, nil
 	m.totals, m.buttons = totalMemory{}, nil
 	clear(m.offers.templates)

@@ -11,24 +11,20 @@ import (
 	"github.com/hiddenweb-go/hiddenweb/response/internal/region"
 )
 
-// Rows is a CSS selector that picked the records of one of the form's answers, and nothing else on
-// that page. It is empty if none was found.
-func (m *Memory) Rows() string { return m.rows }
-
 const maxRowTries = 3
 
 // forgetRows gives up the selector, for a form whose records are in several lists.
 func (m *Memory) forgetRows() {
 	if m != nil {
-		m.rows, m.rowTries = "", maxRowTries
+		m.withCrawl().RowSelector, m.rowTries = "", maxRowTries
 	}
 }
 
-// learnRows looks for that selector on the first few answers that list several records.
+// learnRows looks for a selector of the records on the first few answers that list several records.
 func (m *Memory) learnRows(page *outline.Page, list region.List) {
-	if m.rows == "" && m.rowTries < maxRowTries {
+	if m.withCrawl().RowSelector == "" && m.rowTries < maxRowTries {
 		m.rowTries++
-		m.rows = rowSelector(page, list.Items)
+		m.withCrawl().RowSelector = rowSelector(page, list.Items)
 	}
 }
 

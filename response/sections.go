@@ -12,13 +12,14 @@ import (
 
 	"github.com/hiddenweb-go/hiddenweb/internal/html/outline"
 	"github.com/hiddenweb-go/hiddenweb/internal/lang"
+	"github.com/hiddenweb-go/hiddenweb/internal/private"
 	"github.com/hiddenweb-go/hiddenweb/response/internal/region"
 )
 
 // An answer may have several lists, each under a heading or a count of its own: "Companies, 34
 // results" and "Associations, 13 results". The page is cut at those lines. A further list is read if
 // it is counted and links to the same kind of page as the main one. One that is not read still counts
-// in [Judgement.Combined], so that its loss is not silent. For lists without a count, see uncounted.go.
+// in [handoff.Notes.Combined], so that its loss is not silent. For lists without a count, see uncounted.go.
 
 // section is the part of an answer from one count or heading to the next.
 type section struct {
@@ -217,7 +218,7 @@ func (s sections) addTo(out *Judgement) {
 		out.Total, out.Approximate = s.total, s.approximate
 	}
 	if s.total > 0 || s.unread > 0 {
-		out.Combined = max(out.Total, out.Rows) + s.unread
+		private.Of(out).Combined = max(out.Total, out.Rows) + s.unread
 		out.Unread = s.unread
 	}
 }

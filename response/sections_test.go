@@ -28,7 +28,7 @@ func TestSeveralLists(t *testing.T) {
 		{"something else", first + "<h2>Advice</h2>" + bullets("help"), "8 of 8, 0 with 0 unread"},
 	} {
 		j, err := response.Judge{}.Judge(t.Context(), page(c.page))
-		if got := fmt.Sprintf("%d of %d, %d with %d unread", len(j.Records), j.Total, j.Combined, j.Unread); err != nil || got != c.want {
+		if got := fmt.Sprintf("%d of %d, %d with %d unread", len(j.Records), j.Total, notesOf(j).Combined, j.Unread); err != nil || got != c.want {
 			t.Errorf("%s: %s, error %v; want %s", c.name, got, err, c.want)
 		}
 	}

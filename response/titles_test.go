@@ -5,6 +5,8 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/hiddenweb-go/hiddenweb/internal/handoff"
+	"github.com/hiddenweb-go/hiddenweb/internal/private"
 	"github.com/hiddenweb-go/hiddenweb/response"
 )
 
@@ -109,9 +111,8 @@ func TestAFormReadsItsRowsWhereTheSitesOtherFormsDo(t *testing.T) {
 		return "<ul>" + each(n, `<li><a href="/lines/@">Line @ of the register</a>, entered at Lyon in the spring`) + "</ul>"
 	}
 	news := "<div>" + each(4, `<div><a href="/news/@">News item @ of the office</a><p>`+prose+`</div>`) + "</div>"
-	site, first, second := &response.Memory{}, &response.Memory{}, &response.Memory{}
-	first.Share(site)
-	second.Share(site)
+	site, first, second := &handoff.Site{}, &response.Memory{}, &response.Memory{}
+	private.Of(first).Site, private.Of(second).Site = site, site
 	x := asked("oak", lines(20), first)
 	x.Page = 2
 	judge(t, x)

@@ -59,7 +59,7 @@ func (s *shop) words(n int) string {
 
 func (s *shop) page() store.Step {
 	query := formmodel.Query{"q": {s.words(1)}}
-	answer := &probe.Answer{Judgement: response.Judgement{Verdict: response.Results}}
+	answer := store.AnswerOf(probe.Answer{Judgement: response.Judgement{Verdict: response.Results}})
 	step := store.Step{Journal: []store.Entry{{Form: "search", Key: strconv.Itoa(s.made), Query: query, Answer: answer}}}
 	for range pageRecords {
 		s.made++

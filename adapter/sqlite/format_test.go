@@ -31,7 +31,7 @@ func fixtureStep() store.Step {
 	const site, home = "a.example", "https://a.example/"
 	query := formmodel.Query{"q": {"tree"}}
 	oak := response.Record{ID: "oak", URL: home + "oak", Title: "Oak", Text: "A slow tree that bears acorns", Fields: map[string]string{"Notes": "Chêne"}}
-	answer := &probe.Answer{Judgement: response.Judgement{Verdict: response.Results, Records: []response.Record{oak}, Total: 2}, Fresh: 1, Requests: 1}
+	answer := store.AnswerOf(probe.Answer{Judgement: response.Judgement{Verdict: response.Results, Records: []response.Record{oak}, Total: 2}, Fresh: 1, Requests: 1})
 	return store.Step{
 		Page:  &store.Page{URL: home, Status: 200, Target: home + "start", Links: []string{home + "about"}},
 		Leads: []store.Lead{{Site: "b.example", Link: frontier.Link{URL: "https://b.example/", From: home}, Rank: 0.5}},

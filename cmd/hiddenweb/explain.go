@@ -11,6 +11,8 @@ import (
 
 	"github.com/hiddenweb-go/hiddenweb"
 	"github.com/hiddenweb-go/hiddenweb/formmodel"
+	"github.com/hiddenweb-go/hiddenweb/internal/handoff"
+	"github.com/hiddenweb-go/hiddenweb/internal/private"
 	"github.com/hiddenweb-go/hiddenweb/probe"
 	"github.com/hiddenweb-go/hiddenweb/response"
 )
@@ -23,7 +25,9 @@ type explanation struct {
 
 func explainTo(w io.Writer) hiddenweb.Trace {
 	e := &explanation{w: w}
-	return hiddenweb.Trace{Form: e.form, Finding: e.finding, Answer: e.answer}
+	trace := hiddenweb.Trace{Form: e.form, Answer: e.answer}
+	*private.Of(&trace) = e.finding
+	return trace
 }
 
 func (e *explanation) printf(format string, args ...any) {
@@ -44,7 +48,7 @@ func (e *explanation) form(_ context.Context, f *hiddenweb.Form) {
 }
 
 // finding leaves out the candidates that lost, for which there is "inspect --explain".
-func (e *explanation) finding(_ context.Context, f response.Finding) {
+func (e *explanation) finding(_ context.Context, f handoff.Finding) {
 	if f.Chosen {
 		e.printf("    %s: %s (%s)", f.Subject, f.Candidate, strings.Join(f.Signals, "; "))
 	}
@@ -62,10 +66,10 @@ func (e *explanation) answer(_ context.Context, form string, q probe.Question, a
 }
 
 // explainButtons tells which control of each form a crawl would press.
-func explainButtons(forms []*formmodel.Form) (findings []response.Finding) {
+func explainButtons(forms []*formmodel.Form) (findings []handoff.Finding) {
 	for _, form := range forms {
 		note := func(button formmodel.Button, chosen bool, signals ...string) {
-			findings = append(findings, response.Finding{
+			findings = append(findings, handoff.Finding{
 				Subject: "button", Candidate: fmt.Sprintf("%q of form %d", button.Label, form.Index), Chosen: chosen, Signals: append([]string{}, signals...),
 			})
 		}

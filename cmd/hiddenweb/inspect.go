@@ -14,6 +14,8 @@ import (
 	"github.com/hiddenweb-go/hiddenweb"
 	"github.com/hiddenweb-go/hiddenweb/formmodel"
 	"github.com/hiddenweb-go/hiddenweb/internal/fit"
+	"github.com/hiddenweb-go/hiddenweb/internal/handoff"
+	"github.com/hiddenweb-go/hiddenweb/internal/private"
 	"github.com/hiddenweb-go/hiddenweb/internal/recipeinfo"
 	"github.com/hiddenweb-go/hiddenweb/matcher"
 	"github.com/hiddenweb-go/hiddenweb/response"
@@ -37,17 +39,17 @@ type inspectFlags struct {
 }
 
 type inspection struct {
-	URL         string             `json:"url"`
-	Forms       []formJSON         `json:"forms"`
-	Verdict     response.Verdict   `json:"verdict"`
-	Reason      string             `json:"reason,omitempty"`
-	Field       string             `json:"field,omitempty"`
-	Total       *int               `json:"total"`
-	Records     []response.Record  `json:"records"`
-	Next        *requestJSON       `json:"next"`
-	Request     *requestJSON       `json:"request,omitempty"`
-	Notes       []string           `json:"notes,omitempty"`
-	Explanation []response.Finding `json:"explanation,omitempty"`
+	URL         string            `json:"url"`
+	Forms       []formJSON        `json:"forms"`
+	Verdict     response.Verdict  `json:"verdict"`
+	Reason      string            `json:"reason,omitempty"`
+	Field       string            `json:"field,omitempty"`
+	Total       *int              `json:"total"`
+	Records     []response.Record `json:"records"`
+	Next        *requestJSON      `json:"next"`
+	Request     *requestJSON      `json:"request,omitempty"`
+	Notes       []string          `json:"notes,omitempty"`
+	Explanation []handoff.Finding `json:"explanation,omitempty"`
 }
 
 type requestJSON struct {
@@ -94,10 +96,8 @@ func (f *inspectFlags) run(cmd *cobra.Command, source string) error {
 	if err != nil {
 		return err
 	}
-	if known != nil {
-		if judge = fit.Judge(known, judge); !isWebAddress(source) && !recipeinfo.IsRelative(known) {
-			f.url = cmp.Or(f.url, known.Page)
-		}
+	if known != nil && !isWebAddress(source) && !recipeinfo.IsRelative(known) {
+		f.url = cmp.Or(f.url, known.Page)
 	}
 	page, err := f.load(cmd, source)
 	if err != nil {
@@ -107,9 +107,12 @@ func (f *inspectFlags) run(cmd *cobra.Command, source string) error {
 	if err != nil {
 		return err
 	}
-	var findings []response.Finding
+	if known != nil {
+		private.Of(page).Recipe = new(fit.Reading(known))
+	}
+	var findings []handoff.Finding
 	if f.explain {
-		page.Explain = func(finding response.Finding) { findings = append(findings, finding) }
+		private.Of(page).Explain = func(finding handoff.Finding) { findings = append(findings, finding) }
 		findings = explainButtons(forms)
 	}
 	seen, err := inspect(cmd.Context(), page, forms, table, judge)

@@ -13,18 +13,11 @@ import (
 	"github.com/hiddenweb-go/hiddenweb/internal/store"
 	"github.com/hiddenweb-go/hiddenweb/probe"
 	"github.com/hiddenweb-go/hiddenweb/recipe"
-	"github.com/hiddenweb-go/hiddenweb/response"
 )
 
 // A recipe may have further ones, for the site's other searches. The visit follows them in turn, and each has
 // its own form, columns and expectations. What concerns the whole site waits until the last is done: which
 // stored forms no recipe leads to, and whether a refresh has read the site well enough to report its changes.
-
-// Reading is how one of a job's recipes has its answers and its records' pages read.
-type Reading struct {
-	Judge       func(context.Context, *response.Exchange) (response.Judgement, error)
-	ReadDetails func(context.Context, response.Record, *response.Exchange) (response.Record, error)
-}
 
 // recipeTurns is how far a visit has come through the job's recipes.
 type recipeTurns struct {
@@ -50,13 +43,6 @@ func (v *visit) givenRecipe() *recipe.Recipe {
 		return nil
 	}
 	return v.recipe()
-}
-
-func (v *visit) reading() Reading {
-	if parts := &v.run.parts; v.turns.place == 0 {
-		return Reading{parts.Judge, parts.ReadDetails}
-	}
-	return v.run.parts.Also[v.turns.place-1]
 }
 
 // formID tells apart the work of two recipes on one form, where the later one makes other choices on its way

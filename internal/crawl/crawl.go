@@ -20,8 +20,12 @@ import (
 	"github.com/hiddenweb-go/hiddenweb/internal/crawl/client"
 	"github.com/hiddenweb-go/hiddenweb/internal/crawl/discovery"
 	"github.com/hiddenweb-go/hiddenweb/internal/crawl/documents"
+	"github.com/hiddenweb-go/hiddenweb/internal/crawl/judging"
 	"github.com/hiddenweb-go/hiddenweb/internal/fetch"
+	"github.com/hiddenweb-go/hiddenweb/internal/fit"
 	"github.com/hiddenweb-go/hiddenweb/internal/frontier"
+	"github.com/hiddenweb-go/hiddenweb/internal/handoff"
+	"github.com/hiddenweb-go/hiddenweb/internal/private"
 	"github.com/hiddenweb-go/hiddenweb/internal/render"
 	"github.com/hiddenweb-go/hiddenweb/internal/secret"
 	"github.com/hiddenweb-go/hiddenweb/internal/store"
@@ -44,7 +48,6 @@ type Parts struct {
 	Values      matcher.Source
 	Judge       func(context.Context, *response.Exchange) (response.Judgement, error)
 	ReadDetails func(context.Context, response.Record, *response.Exchange) (response.Record, error)
-	Also        []Reading // for each of the recipe's further ones
 	Strategy    probe.Strategy
 	Ranker      frontier.Ranker
 	Allow       func(url string) bool
@@ -186,9 +189,15 @@ func (v *visit) judge(ctx context.Context, x *response.Exchange) (response.Judge
 	r := v.run
 	defer r.terms.Parsing.Enter(ctx, x.Body)()
 	if finding := r.parts.Trace.Finding; finding != nil {
-		x.Explain = func(f response.Finding) { finding(ctx, f) }
+		private.Of(x).Explain = func(f handoff.Finding) { finding(ctx, f) }
 	}
-	return v.reading().Judge(ctx, x)
+	return judging.Read(ctx, r.parts.Judge, x, fit.Reading(v.recipe()))
+}
+
+// readDetails reads a record's own page into it, with the recipe's columns.
+func (v *visit) readDetails(ctx context.Context, record response.Record, x *response.Exchange) (response.Record, error) {
+	private.Of(x).Recipe = new(fit.Reading(v.recipe()))
+	return v.run.parts.ReadDetails(ctx, record, x)
 }
 
 // report hands the caller what is waiting for them, and the progress.

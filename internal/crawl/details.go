@@ -17,6 +17,7 @@ import (
 	"github.com/hiddenweb-go/hiddenweb/internal/crawl/replay"
 	"github.com/hiddenweb-go/hiddenweb/internal/fetch"
 	"github.com/hiddenweb-go/hiddenweb/internal/html/scan"
+	"github.com/hiddenweb-go/hiddenweb/internal/private"
 	"github.com/hiddenweb-go/hiddenweb/internal/store"
 	"github.com/hiddenweb-go/hiddenweb/internal/weburl"
 	"github.com/hiddenweb-go/hiddenweb/probe"
@@ -121,10 +122,10 @@ func detailRequest(record response.Record, answer probe.Answer) (formmodel.Reque
 	if page := weburl.WithoutFragment(record.URL); page != "" {
 		return client.Get(page), page != answer.URL && !acting.Link(page, record.Title)
 	}
-	if answer.Open == nil {
+	if private.Of(&answer).Open == nil {
 		return formmodel.Request{}, false
 	}
-	request := answer.Open(record.ID)
+	request := private.Of(&answer).Open(record.ID)
 	if request == nil {
 		return formmodel.Request{}, false
 	}
@@ -182,7 +183,7 @@ func (h *harvest) withPages(ctx context.Context, record response.Record, stored 
 ) (response.Record, error) {
 	r, page, x := h.visit.run, request.URL, h.asker.Exchange(request, resp)
 	leave := r.terms.Parsing.Enter(ctx, resp.Body)
-	full, err := h.visit.reading().ReadDetails(ctx, record, x)
+	full, err := h.visit.readDetails(ctx, record, x)
 	var walk *recordpages.Walk
 	if err == nil {
 		walk = recordpages.Begin(full, recordpages.Page{Exchange: x, Scan: start, Read: full}, h.listed.addresses)

@@ -42,7 +42,7 @@ func (h *harvest) readAlone(ctx context.Context, record response.Record, request
 ) (recordpages.Page, error) {
 	r, x := h.visit.run, h.asker.Exchange(request, resp)
 	defer r.terms.Parsing.Enter(ctx, resp.Body)()
-	read, err := h.visit.reading().ReadDetails(ctx, response.Record{ID: record.ID, URL: record.URL, Fields: map[string]string{}}, x)
+	read, err := h.visit.readDetails(ctx, response.Record{ID: record.ID, URL: record.URL, Fields: map[string]string{}}, x)
 	if err != nil {
 		err = fmt.Errorf("read the details at %s: %w", weburl.Redact(request.URL), err)
 	}

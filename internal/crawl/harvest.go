@@ -20,6 +20,8 @@ import (
 	"github.com/hiddenweb-go/hiddenweb/internal/crawl/incremental"
 	"github.com/hiddenweb-go/hiddenweb/internal/crawl/replay"
 	"github.com/hiddenweb-go/hiddenweb/internal/fetch"
+	"github.com/hiddenweb-go/hiddenweb/internal/fit"
+	"github.com/hiddenweb-go/hiddenweb/internal/private"
 	"github.com/hiddenweb-go/hiddenweb/internal/store"
 	"github.com/hiddenweb-go/hiddenweb/internal/trial"
 	"github.com/hiddenweb-go/hiddenweb/matcher"
@@ -163,7 +165,7 @@ func (h *harvest) prepare() {
 	h.acting = actingLinks{}
 	h.openFiles()
 	site := ask.Site{
-		Memory: &v.memory, Client: v.client, Tab: v.tab, Judge: h.judge, Match: r.plan.Table.Match, Attributes: r.attributes,
+		Shared: &v.shared, Client: v.client, Tab: v.tab, Judge: h.judge, Match: r.plan.Table.Match, Attributes: r.attributes,
 		Results: func(resp *fetch.Response, records []response.Record) {
 			if r.plan.Details || h.night != nil {
 				h.noteListed(resp, records)
@@ -177,7 +179,7 @@ func (h *harvest) prepare() {
 		},
 		AdviseBrowser: v.adviseBrowser, Intercept: v.terms.intercept, LeftOut: h.noteLeftOut,
 		Forms: v.formsOn, IsKnown: h.isKnown, Reload: h.fetchAfresh, Pause: v.pause,
-		HasKey: len(h.visit.recipe().Records.Key) > 0,
+		Key: fit.Key(v.recipe()),
 	}
 	switch {
 	case h.form.IsList:
@@ -347,9 +349,10 @@ func (h *harvest) Send(ctx context.Context, q probe.Question) (probe.Answer, err
 		return answer, err
 	}
 	// A link in a record becomes part of a query, which is stored with its records and in the journal's keys.
-	for i, offer := range answer.Offers {
+	offers := private.Of(&answer).Offers
+	for i, offer := range offers {
 		if offer.InRecord {
-			answer.Offers[i].URL = h.visit.client.WithoutTokens(offer.URL, h.form.Model)
+			offers[i].URL = h.visit.client.WithoutTokens(offer.URL, h.form.Model)
 		}
 	}
 	return h.withoutOwnTable(ctx, q, answer)

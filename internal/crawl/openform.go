@@ -9,6 +9,7 @@ import (
 	"github.com/hiddenweb-go/hiddenweb/internal/crawl/client"
 	"github.com/hiddenweb-go/hiddenweb/internal/crawl/columns"
 	"github.com/hiddenweb-go/hiddenweb/internal/crawl/lookup"
+	"github.com/hiddenweb-go/hiddenweb/internal/private"
 	"github.com/hiddenweb-go/hiddenweb/internal/text/english"
 	"github.com/hiddenweb-go/hiddenweb/probe"
 	"github.com/hiddenweb-go/hiddenweb/recipe"
@@ -112,7 +113,7 @@ func (f *openForm) lookOfPage(ctx context.Context) (uint64, error) {
 		return 0, nil
 	}
 	page, err := f.tracedAsk(ctx, probe.Question{Page: 1, Request: client.Get(f.form.Model.Page)})
-	return page.Look, err
+	return private.Of(&page).Look, err
 }
 
 func (f *openForm) lookupTarget(wantsRecords bool) probe.Target {

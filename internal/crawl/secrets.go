@@ -5,6 +5,8 @@ import (
 	"iter"
 	"strings"
 
+	"github.com/hiddenweb-go/hiddenweb/internal/handoff"
+	"github.com/hiddenweb-go/hiddenweb/internal/private"
 	"github.com/hiddenweb-go/hiddenweb/internal/secret"
 	"github.com/hiddenweb-go/hiddenweb/internal/store"
 	"github.com/hiddenweb-go/hiddenweb/internal/weburl"
@@ -87,15 +89,21 @@ func (t Trace) hiding(keys secret.Keys) Trace {
 		return t
 	}
 	hidden := Trace{StartForm: hidingStage(keys, t.StartForm), StartQuery: hidingStage(keys, t.StartQuery)}
+	if start := hidden.StartQuery; start != nil {
+		hidden.StartQuery = func(ctx context.Context, q probe.Question) (context.Context, func(probe.Answer, error)) {
+			ctx, end := start(ctx, q)
+			return ctx, func(a probe.Answer, err error) { end(withoutNotes(a), err) }
+		}
+	}
 	if t.Form != nil {
 		hidden.Form = func(ctx context.Context, form store.Form) { t.Form(ctx, secret.HideIn(keys, form)) }
 	}
 	if t.Finding != nil {
-		hidden.Finding = func(ctx context.Context, f response.Finding) { t.Finding(ctx, secret.HideIn(keys, f)) }
+		hidden.Finding = func(ctx context.Context, f handoff.Finding) { t.Finding(ctx, secret.HideIn(keys, f)) }
 	}
 	if t.Answer != nil {
 		hidden.Answer = func(ctx context.Context, form string, q probe.Question, a probe.Answer) {
-			t.Answer(ctx, form, secret.HideIn(keys, q), secret.HideIn(keys, a))
+			t.Answer(ctx, form, secret.HideIn(keys, q), secret.HideIn(keys, withoutNotes(a)))
 		}
 	}
 	hidden.StartSite = t.StartSite // it is told only a site's name and the visit's error, which has no key
@@ -111,4 +119,10 @@ func hidingStage[Subject, Outcome any](keys secret.Keys, start func(context.Cont
 		ctx, end := start(ctx, secret.HideIn(keys, subject))
 		return ctx, func(outcome Outcome, err error) { end(secret.HideIn(keys, outcome), keys.HideError(err)) }
 	}
+}
+
+// withoutNotes drops an answer's private part, in which keys cannot be hidden. A caller cannot name it, but could print it.
+func withoutNotes(a probe.Answer) probe.Answer {
+	*private.Of(&a) = handoff.Notes{}
+	return a
 }

@@ -4,7 +4,9 @@ import (
 	"context"
 	"fmt"
 
+	"github.com/hiddenweb-go/hiddenweb/internal/crawl/judging"
 	"github.com/hiddenweb-go/hiddenweb/internal/fit"
+	"github.com/hiddenweb-go/hiddenweb/internal/private"
 	"github.com/hiddenweb-go/hiddenweb/internal/weburl"
 	"github.com/hiddenweb-go/hiddenweb/recipe"
 	"github.com/hiddenweb-go/hiddenweb/response"
@@ -16,6 +18,7 @@ import (
 // selectorChecks are what has been seen of those selectors.
 type selectorChecks struct {
 	rows, next matching
+	followed   matching // whether the caller's judge has the default one read its pages, as selectors need
 	unusable   unusableNext
 	leftOutOn  string // the first page with elements like the rows that were not picked
 }
@@ -34,11 +37,27 @@ func (m *matching) miss(page string) { m.missed, m.example = m.missed+1, page }
 
 func (m *matching) failed() bool { return !m.matched && m.missed > 0 }
 
+// keepsMissing reports whether there is no need to wait for the form's end to call it a failure.
+func (m *matching) keepsMissing() bool {
+	const maxMissed = 3
+	return m.failed() && m.missed >= maxMissed
+}
+
+func hasSelectors(r *recipe.Recipe) bool {
+	return statedSelectors(r) != "" || len(fit.Reading(r).Columns) > 0
+}
+
 // judge reads an answer, and checks the recipe's selectors on it.
 func (h *harvest) judge(ctx context.Context, x *response.Exchange) (response.Judgement, error) {
-	const minListed, maxMissed = 3, 3
+	const minListed = 3
 	r, c := h.visit.recipe(), &h.selectors
 	judgement, err := h.visit.judge(ctx, x)
+	if err == nil && len(judgement.Records) > 0 && hasSelectors(r) {
+		c.followed.matched = c.followed.matched || judging.WasFollowed(x)
+		if c.followed.miss(weburl.WithoutSecrets(x.URL)); c.followed.keepsMissing() {
+			return judgement, h.selectorError()
+		}
+	}
 	statesRows, statesNext := fit.StatesRows(r), r.Records.Next != ""
 	if err != nil || !statesRows && !statesNext {
 		return judgement, err
@@ -54,7 +73,7 @@ func (h *harvest) judge(ctx context.Context, x *response.Exchange) (response.Jud
 	}
 	if !c.rows.matched || !c.next.matched {
 		bare := *x
-		bare.Memory, bare.Explain = nil, nil
+		bare.Memory, private.Of(&bare).Explain, private.Of(&bare).Recipe = nil, nil, nil
 		guess, _ := response.Judge{}.Judge(ctx, &bare) // it has no selector to be wrong
 		if len(guess.Records) >= minListed {
 			c.rows.miss(page)
@@ -65,7 +84,7 @@ func (h *harvest) judge(ctx context.Context, x *response.Exchange) (response.Jud
 			c.next.miss(page)
 		}
 	}
-	if c.rows.missed >= maxMissed && c.rows.failed() || c.next.missed >= maxMissed && c.next.failed() {
+	if c.rows.keepsMissing() || c.next.keepsMissing() {
 		return judgement, h.selectorError()
 	}
 	return judgement, nil
@@ -73,7 +92,7 @@ func (h *harvest) judge(ctx context.Context, x *response.Exchange) (response.Jud
 
 // statedSelectors names the selectors by which a recipe has answers read. It is empty if there are none.
 func statedSelectors(r *recipe.Recipe) string {
-	j := fit.Judge(r, response.Judge{})
+	j := fit.Reading(r)
 	if j.Records+j.Link+j.Title+j.Next == "" {
 		return ""
 	}
@@ -84,6 +103,8 @@ func statedSelectors(r *recipe.Recipe) string {
 func (h *harvest) selectorError() error {
 	r, c := h.visit.recipe(), h.selectors
 	switch {
+	case c.followed.failed():
+		return loud(r, "records", "its selectors are for a response.Judge, and Config.Judge read %s without one: drop them, and have the judge fill the fields", c.followed.example)
 	case c.rows.failed():
 		return loud(r, "records.rows", "%q picks nothing on %s, which seems to list records: try that page with response.Judge", r.Records.Rows, c.rows.example)
 	case !c.next.matched && c.unusable.page != "" && !h.asker.InBrowser():

@@ -4,17 +4,17 @@ import (
 	"context"
 	"errors"
 
+	"github.com/hiddenweb-go/hiddenweb/internal/handoff"
 	"github.com/hiddenweb-go/hiddenweb/internal/store"
 	"github.com/hiddenweb-go/hiddenweb/internal/trial"
 	"github.com/hiddenweb-go/hiddenweb/probe"
-	"github.com/hiddenweb-go/hiddenweb/response"
 )
 
 // Trace is told what the loop decides. Any of its functions may be nil.
 type Trace struct {
 	Form    func(context.Context, store.Form)
 	Answer  func(ctx context.Context, form string, q probe.Question, a probe.Answer)
-	Finding func(context.Context, response.Finding)
+	Finding func(context.Context, handoff.Finding)
 
 	StartSite  func(ctx context.Context, site string) (context.Context, func(error))
 	StartForm  func(context.Context, store.Form) (context.Context, func(probe.Report, error))

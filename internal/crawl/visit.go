@@ -11,10 +11,10 @@ import (
 	"github.com/hiddenweb-go/hiddenweb/internal/crawl/replay"
 	"github.com/hiddenweb-go/hiddenweb/internal/fetch"
 	"github.com/hiddenweb-go/hiddenweb/internal/frontier"
+	"github.com/hiddenweb-go/hiddenweb/internal/handoff"
 	"github.com/hiddenweb-go/hiddenweb/internal/html/scan"
 	"github.com/hiddenweb-go/hiddenweb/internal/store"
 	"github.com/hiddenweb-go/hiddenweb/internal/weburl"
-	"github.com/hiddenweb-go/hiddenweb/response"
 )
 
 // maxSiteText bounds the text that a strategy takes its first words from.
@@ -45,7 +45,7 @@ type visit struct {
 	route    *route // nil unless a recipe leads to the form
 
 	proof  proof
-	memory response.Memory // of where the site's answers have their records
+	shared handoff.Site // what the judge knows of all the site's forms
 
 	text        []byte         // the site's own words, for first queries
 	records     int            // that its forms have given
@@ -66,7 +66,7 @@ func newVisit(r *run, site store.Site) *visit {
 	v.explorer = r.web.NewSite(site, v, v.client, &v.step)
 	v.tab = browse.NewTab(r.parts.Browser, v.client)
 	v.forms, v.lists, v.terms = newSiteForms(v), newSiteLists(v), &siteTerms{visit: v}
-	v.memory.Separate(r.plan.Register)
+	v.shared.Register = r.plan.Register
 	v.hold(site)
 	return v
 }

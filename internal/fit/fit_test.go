@@ -75,7 +75,7 @@ split: Profession`)
 func TestJudge(t *testing.T) {
 	r := parse(t, page+`records: {rows: "#results tr", key: [licence]}
 columns: {licence: {from: "License #"}, file: {selector: a.pdf, attribute: href}}`)
-	if judge := fit.Judge(r, response.Judge{}); judge.Key[0] != "License #" || judge.Filters[0].Name != "file" || judge.Records != "#results tr" {
+	if judge := fit.Reading(r); judge.Key[0] != "License #" || judge.Columns[0].Name != "file" || judge.Records != "#results tr" {
 		t.Errorf("got %+v", judge)
 	}
 }

@@ -5,9 +5,9 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/hiddenweb-go/hiddenweb/internal/handoff"
 	"github.com/hiddenweb-go/hiddenweb/internal/recipeinfo"
 	"github.com/hiddenweb-go/hiddenweb/recipe"
-	"github.com/hiddenweb-go/hiddenweb/response"
 )
 
 // StatesRows reports whether a recipe's selectors for rows are to be used. Learned ones are only
@@ -17,24 +17,19 @@ func StatesRows(r *recipe.Recipe) bool {
 	return own.Rows != "" && (!recipeinfo.IsLearned(r, "records") || own.Link+own.Title+own.Next != "")
 }
 
-// Judge returns base with the recipe's selectors and key, and a filter for each column that has a selector.
-func Judge(r *recipe.Recipe, base response.Judge) response.Judge {
+// Reading is what a recipe says of reading pages: its selectors, its key, and its columns that have a selector.
+func Reading(r *recipe.Recipe) handoff.Recipe {
 	own := r.Records
-	if !StatesRows(r) {
-		own.Rows = ""
+	read := handoff.Recipe{Link: own.Link, Title: own.Title, Next: own.Next, Key: Key(r)}
+	if StatesRows(r) {
+		read.Records = own.Rows
 	}
-	base.Records, base.Link = cmp.Or(own.Rows, base.Records), cmp.Or(own.Link, base.Link)
-	base.Title, base.Next = cmp.Or(own.Title, base.Title), cmp.Or(own.Next, base.Next)
-	if len(own.Key) > 0 {
-		base.Key = Key(r)
-	}
-	base.Filters = slices.Clone(base.Filters)
 	for _, c := range r.Columns {
 		if c.Selector != "" {
-			base.Filters = append(base.Filters, response.Filter{Name: c.Name, Selector: c.Selector, Attribute: c.Attribute})
+			read.Columns = append(read.Columns, handoff.Column{Name: c.Name, Selector: c.Selector, Attribute: c.Attribute})
 		}
 	}
-	return base
+	return read
 }
 
 // Key is the recipe's key by the names of the records' fields. The recipe may name columns instead.

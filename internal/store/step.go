@@ -63,7 +63,7 @@ type Entry struct {
 
 	Query      formmodel.Query     `json:",omitzero"`
 	Page       int                 `json:",omitzero"`
-	Answer     *probe.Answer       `json:",omitzero"`
+	Answer     *Answer             `json:",omitzero"`
 	Value      *matcher.Value      `json:",omitzero"`
 	Assignment *matcher.Assignment `json:",omitzero"`
 	Text       string              `json:",omitzero"`
@@ -91,7 +91,12 @@ type Entry struct {
 }
 
 // Rows is the entry's page, whichever run has read it, or nil.
-func (e *Entry) Rows() *probe.Answer { return cmp.Or(e.Answer, e.Kept) }
+func (e *Entry) Rows() *probe.Answer {
+	if e.Answer != nil {
+		return &e.Answer.Answer
+	}
+	return e.Kept
+}
 
 // IDs are those of all the records that the entry tells of.
 func (e *Entry) IDs() []string {

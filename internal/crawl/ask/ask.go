@@ -13,7 +13,10 @@ import (
 	"github.com/hiddenweb-go/hiddenweb/formmodel"
 	"github.com/hiddenweb-go/hiddenweb/internal/crawl/browse"
 	"github.com/hiddenweb-go/hiddenweb/internal/crawl/client"
+	"github.com/hiddenweb-go/hiddenweb/internal/crawl/judging"
 	"github.com/hiddenweb-go/hiddenweb/internal/fetch"
+	"github.com/hiddenweb-go/hiddenweb/internal/handoff"
+	"github.com/hiddenweb-go/hiddenweb/internal/private"
 	"github.com/hiddenweb-go/hiddenweb/internal/store"
 	"github.com/hiddenweb-go/hiddenweb/matcher"
 	"github.com/hiddenweb-go/hiddenweb/probe"
@@ -27,12 +30,12 @@ var ErrFormGone = errors.New("its search form is gone: the site may be down for 
 type Site struct {
 	Client     *client.Client
 	Tab        *browse.Tab
-	Judge      func(context.Context, *response.Exchange) (response.Judgement, error)
+	Judge      judging.Judge // which gives every record an ID
 	Match      func(*formmodel.Form) matcher.Match
 	Attributes [][]string        // for [response.Exchange]
-	LeftOut    func(note string) // the same
-	Memory     *response.Memory  // that the site's forms share; may be nil
-	HasKey     bool              // the job says which fields identify a record
+	LeftOut    func(note string) // for [handoff.Guide]
+	Shared     *handoff.Site     // by the site's forms; may be nil
+	Key        []string          // the fields that identify a record, if the recipe names any
 	// Results is shown each page that has records.
 	Results func(*fetch.Response, []response.Record)
 	// Intercept, if not nil, may give what stands for a page that is no answer, whatever the judge made of it.
@@ -100,7 +103,7 @@ type Asker struct {
 // that the browser shows, if it comes to that.
 func New(site Site, form *store.Form) *Asker {
 	r := &reader{Site: site, form: form}
-	r.memory.Share(site.Memory)
+	private.Of(&r.memory).Site = site.Shared
 	a := &Asker{reader: r, plain: &plain{reader: r, sentInVain: map[string]int{}}}
 	a.ways.list = []way{a.plain}
 	return a
@@ -114,7 +117,7 @@ func (a *Asker) Ask(ctx context.Context, q probe.Question) (probe.Answer, error)
 		answer, err = a.reconsider(ctx, q, page, answer)
 	}
 	if a.InBrowser() {
-		answer.Offers = nil // a link means nothing apart from the state of its page's scripts
+		private.Of(&answer).Offers = nil // a link means nothing apart from the state of its page's scripts
 	}
 	answer.Requests = a.reader.Client.Requests() - before
 	return answer, err
@@ -124,7 +127,7 @@ func (a *Asker) Ask(ctx context.Context, q probe.Question) (probe.Answer, error)
 func (a *Asker) Form() *formmodel.Form { return cmp.Or(a.whole, a.reader.form.Model) }
 
 // Rows is a selector for the records that the answers have listed, or empty.
-func (a *Asker) Rows() string { return a.reader.memory.Rows() }
+func (a *Asker) Rows() string { return private.Of(&a.reader.memory).RowSelector }
 
 // InBrowser reports whether the form has moved to the browser.
 func (a *Asker) InBrowser() bool { return a.browser != nil }

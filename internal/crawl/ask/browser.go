@@ -10,6 +10,7 @@ import (
 
 	"github.com/hiddenweb-go/hiddenweb/formmodel"
 	"github.com/hiddenweb-go/hiddenweb/internal/crawl/browse"
+	"github.com/hiddenweb-go/hiddenweb/internal/private"
 	"github.com/hiddenweb-go/hiddenweb/internal/render"
 	"github.com/hiddenweb-go/hiddenweb/probe"
 	"github.com/hiddenweb-go/hiddenweb/response"
@@ -57,7 +58,7 @@ func (b *browser) ask(ctx context.Context, q question) (_ probe.Answer, ok bool,
 	if trouble, ok := errors.AsType[tabError](err); ok {
 		answer, err = b.reader.failure(ctx, b.reader.form.Model.Page, trouble.error)
 	}
-	answer.Withheld = b.missed
+	private.Of(&answer).Withheld = b.missed
 	return answer, true, err
 }
 

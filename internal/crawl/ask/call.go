@@ -6,6 +6,7 @@ import (
 
 	"github.com/hiddenweb-go/hiddenweb/internal/api"
 	"github.com/hiddenweb-go/hiddenweb/internal/crawl/calls"
+	"github.com/hiddenweb-go/hiddenweb/internal/private"
 	"github.com/hiddenweb-go/hiddenweb/internal/store"
 	"github.com/hiddenweb-go/hiddenweb/probe"
 	"github.com/hiddenweb-go/hiddenweb/response"
@@ -49,7 +50,7 @@ func (c *call) ask(ctx context.Context, q question) (answer probe.Answer, ok boo
 	page := api.Page{Judgement: answer.Judgement, Body: resp.Body}
 	answer.Next = search.Next(q.Request, page)
 	answer.Stuck = answer.Next == nil && search.IsStuck(page)
-	answer.Larger, answer.Offers = nil, nil // a link means nothing apart from the page's script
+	answer.Larger, private.Of(&answer).Offers = nil, nil // a link means nothing apart from the page's script
 	c.link(answer.Records)
 	return answer, true, nil
 }
@@ -64,7 +65,7 @@ func (c *call) link(records []response.Record) {
 	address := api.Address(c.caller.Source().Records.Address)
 	for i := range records {
 		if record := &records[i]; record.URL == "" {
-			if record.URL = address.Of(record.Fields); record.URL != "" && !c.reader.HasKey {
+			if record.URL = address.Of(record.Fields); record.URL != "" && len(c.reader.Key) == 0 {
 				record.ID = response.Identify(response.Record{URL: record.URL, Title: record.Title})
 			}
 		}

@@ -131,7 +131,7 @@ func (e *endpoint) judgeAlone(ctx context.Context, q probe.Question, call browse
 	resp, _ := links.apply(call.Response)
 	exchange := e.reader.exchange(q, resp)
 	exchange.Request, exchange.Memory = call.Request.Request, nil
-	judgement, err := e.reader.judge(ctx, exchange)
+	judgement, err := e.reader.Judge(ctx, exchange)
 	if err != nil {
 		return response.Judgement{}
 	}

@@ -13,6 +13,7 @@ import (
 	"github.com/hiddenweb-go/hiddenweb/internal/html/hypermedia"
 	"github.com/hiddenweb-go/hiddenweb/internal/html/outline"
 	"github.com/hiddenweb-go/hiddenweb/internal/paging"
+	"github.com/hiddenweb-go/hiddenweb/internal/private"
 	"github.com/hiddenweb-go/hiddenweb/probe"
 	"github.com/hiddenweb-go/hiddenweb/response"
 )
@@ -41,7 +42,7 @@ func (p *plain) ask(ctx context.Context, q question) (answer probe.Answer, ok bo
 	if answer, err = p.get(ctx, q.Question, referer); err == nil && q.Page == 1 && !p.reader.form.IsList {
 		answer, err = p.goOn(ctx, q.Question, answer)
 	}
-	answer.Withheld = cmp.Or(answer.Withheld, p.missed, p.waiting.withheld())
+	private.Of(&answer).Withheld = cmp.Or(private.Of(&answer).Withheld, p.missed, p.waiting.withheld())
 	return answer, true, err
 }
 

@@ -12,6 +12,7 @@ import (
 	"github.com/hiddenweb-go/hiddenweb/formmodel"
 	"github.com/hiddenweb-go/hiddenweb/internal/crawl/client"
 	"github.com/hiddenweb-go/hiddenweb/internal/fetch"
+	"github.com/hiddenweb-go/hiddenweb/internal/private"
 	"github.com/hiddenweb-go/hiddenweb/internal/store"
 	"github.com/hiddenweb-go/hiddenweb/internal/weburl"
 	"github.com/hiddenweb-go/hiddenweb/probe"
@@ -46,7 +47,7 @@ func (r *reader) failure(ctx context.Context, url string, err error) (probe.Answ
 // read has the judge read a page of an answer.
 func (r *reader) read(ctx context.Context, q probe.Question, resp *fetch.Response) (probe.Answer, error) {
 	r.lastPage = resp.URL
-	judgement, err := r.judge(ctx, r.exchange(q, resp))
+	judgement, err := r.Judge(ctx, r.exchange(q, resp))
 	if err != nil {
 		return probe.Answer{}, fmt.Errorf("judge %s: %w", weburl.WithoutSecrets(resp.URL), err)
 	}
@@ -79,27 +80,18 @@ func (r *reader) read(ctx context.Context, q probe.Question, resp *fetch.Respons
 func (r *reader) glance(ctx context.Context, q probe.Question, resp *fetch.Response) response.Judgement {
 	x := r.exchange(q, resp)
 	x.Memory = &response.Memory{}
-	judgement, _ := r.judge(ctx, x)
+	judgement, _ := r.Judge(ctx, x)
 	return judgement
 }
 
-// judge gives an ID to each record that the judge left without one.
-func (r *reader) judge(ctx context.Context, x *response.Exchange) (response.Judgement, error) {
-	judgement, err := r.Judge(ctx, x)
-	for i, record := range judgement.Records {
-		if record.ID == "" {
-			judgement.Records[i].ID = response.Identify(record)
-		}
-	}
-	return judgement, err
-}
-
 func (r *reader) exchange(q probe.Question, resp *fetch.Response) *response.Exchange {
-	return &response.Exchange{
+	x := &response.Exchange{
 		URL: resp.URL, Status: resp.Status, Header: resp.Header, Body: resp.Body,
 		Request: q.Request, Form: cmp.Or(r.filled, r.form.Model), Query: q.Query, Page: q.Page, Memory: &r.memory,
-		Attributes: r.Attributes, LeftOut: r.LeftOut,
+		Attributes: r.Attributes,
 	}
+	private.Of(x).LeftOut = r.LeftOut
+	return x
 }
 
 // unrecognised reports whether an answer is empty for no better reason than a blank page is.

@@ -1,6 +1,8 @@
 package ask
 
 import (
+	"github.com/hiddenweb-go/hiddenweb/internal/crawl/judging"
+	"github.com/hiddenweb-go/hiddenweb/internal/private"
 	"github.com/hiddenweb-go/hiddenweb/internal/store"
 	"github.com/hiddenweb-go/hiddenweb/response"
 )
@@ -8,20 +10,20 @@ import (
 // Recall shows the judge's memory a page from the journal, so that its records keep their IDs.
 func (a *Asker) Recall(entry *store.Entry) {
 	r := a.reader
-	x, records := &response.Exchange{Form: r.form.Model, Query: entry.Query, Page: entry.Page}, entry.Listed
+	x, records := &response.Exchange{Form: r.form.Model, Query: entry.Query, Page: entry.Page, Memory: &r.memory}, entry.Listed
 	if page := entry.Rows(); page != nil {
 		x.URL, records = page.URL, page.Records
 	}
 	if x.URL == "" {
 		x.URL = r.form.Model.Action
 	}
-	r.memory.Recall(x, records)
+	judging.Recall(x, records, r.Key)
 }
 
 // Forget empties the judge's memory of this form's answers.
 func (a *Asker) Forget() {
 	a.reader.memory = response.Memory{}
-	a.reader.memory.Share(a.reader.Memory)
+	private.Of(&a.reader.memory).Site = a.reader.Shared
 }
 
 // BeginRefresh says that the pages recalled so far are the last run's.

@@ -12,6 +12,7 @@ import (
 	"github.com/hiddenweb-go/hiddenweb/internal/fetch"
 	"github.com/hiddenweb-go/hiddenweb/internal/formops"
 	"github.com/hiddenweb-go/hiddenweb/internal/lang"
+	"github.com/hiddenweb-go/hiddenweb/internal/private"
 	"github.com/hiddenweb-go/hiddenweb/probe"
 	"github.com/hiddenweb-go/hiddenweb/response"
 )
@@ -43,7 +44,7 @@ func (p *plain) goOn(ctx context.Context, q probe.Question, answer probe.Answer)
 			break
 		}
 		withheld = cmp.Or(withheld, narrowed)
-		answer.Withheld = withheld
+		private.Of(&answer).Withheld = withheld
 	}
 	return answer, nil
 }

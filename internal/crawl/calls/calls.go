@@ -95,11 +95,6 @@ func (c *Caller) try(ctx context.Context, request formmodel.Request) (page api.P
 	if err != nil {
 		return api.Page{}, false, fmt.Errorf("judge %s: %w", weburl.WithoutSecrets(resp.URL), err)
 	}
-	for i, record := range judgement.Records {
-		if record.ID == "" {
-			judgement.Records[i].ID = response.Identify(record)
-		}
-	}
 	c.WasDown = c.WasDown || resp.Status == http.StatusServiceUnavailable || client.Successful(resp.Status) && judgement.Cause == response.Unavailable
 	refusesQuery := resp.Status == http.StatusBadRequest || resp.Status == http.StatusUnprocessableEntity
 	isAnswer = refusesQuery || client.Successful(resp.Status) && judgement.Cause != response.Unrecognised

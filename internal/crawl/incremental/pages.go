@@ -8,6 +8,7 @@ import (
 	"slices"
 
 	"github.com/hiddenweb-go/hiddenweb/formmodel"
+	"github.com/hiddenweb-go/hiddenweb/internal/private"
 	"github.com/hiddenweb-go/hiddenweb/probe"
 	"github.com/hiddenweb-go/hiddenweb/response"
 )
@@ -140,7 +141,7 @@ func (a *answer) endsAt(page int) bool {
 }
 
 func pageOf(a probe.Answer, rows []number) page {
-	p := page{rows: rows, next: a.Next, hasLarger: a.Larger != nil, isPlain: a.Rows <= len(rows) && a.Combined == 0}
+	p := page{rows: rows, next: a.Next, hasLarger: a.Larger != nil, isPlain: a.Rows <= len(rows) && private.Of(&a).Combined == 0}
 	if !a.Approximate && a.Verdict == response.Results {
 		p.total = a.Total
 	}

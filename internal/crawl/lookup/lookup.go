@@ -105,7 +105,7 @@ func (a *Asker) try(ctx context.Context, query formmodel.Query) (r reading, _ Ou
 	switch {
 	case err != nil || a.isOutage(r):
 	case r.isSilent():
-		r.meansNoMatch, err = a.meansNoMatch(ctx, query, r.first.Look)
+		r.meansNoMatch, err = a.meansNoMatch(ctx, query, r.look())
 	case r.count() > 0 && !r.first.TooMany:
 		err = a.checkMatches(ctx, query, r.first.Records)
 	}

@@ -9,6 +9,7 @@ import (
 
 	"github.com/hiddenweb-go/hiddenweb/formmodel"
 	"github.com/hiddenweb-go/hiddenweb/internal/habit"
+	"github.com/hiddenweb-go/hiddenweb/internal/private"
 	"github.com/hiddenweb-go/hiddenweb/probe"
 	"github.com/hiddenweb-go/hiddenweb/response"
 )
@@ -94,7 +95,7 @@ func (a *Asker) read(ctx context.Context, query formmodel.Query, wantsRecords bo
 	ask := target.Ask
 	target.Ask = func(ctx context.Context, q probe.Question) (probe.Answer, error) {
 		answer, err := ask(ctx, q)
-		if r.withheld = cmp.Or(r.withheld, answer.Withheld); q.Page == 1 && !r.isSplit {
+		if r.withheld = cmp.Or(r.withheld, private.Of(&answer).Withheld); q.Page == 1 && !r.isSplit {
 			r.first = answer
 		}
 		return answer, err

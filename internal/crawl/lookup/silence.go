@@ -10,6 +10,7 @@ import (
 
 	"github.com/hiddenweb-go/hiddenweb/formmodel"
 	"github.com/hiddenweb-go/hiddenweb/internal/crawl/ask"
+	"github.com/hiddenweb-go/hiddenweb/internal/private"
 	"github.com/hiddenweb-go/hiddenweb/response"
 )
 
@@ -44,13 +45,13 @@ func (a *Asker) isKnownNoMatch(look uint64) bool {
 
 // isOutage reports whether a page has just been shown to come for every query, so that it needs no further control.
 func (a *Asker) isOutage(r reading) bool {
-	return r.isSilent() && r.first.Look == a.silence.outage && a.isRecent(a.silence.outageAt)
+	return r.isSilent() && r.look() == a.silence.outage && a.isRecent(a.silence.outageAt)
 }
 
 // readPastLapse is read, with a second try from a fresh form if the answer says nothing.
 func (a *Asker) readPastLapse(ctx context.Context, query formmodel.Query, wantsRecords bool) (reading, error) {
 	r, err := a.read(ctx, query, wantsRecords)
-	look := r.first.Look
+	look := r.look()
 	if err != nil || !r.isSilent() || a.isOutage(r) || a.isKnownNoMatch(look) && !a.silence.doubtful[look] {
 		return r, err
 	}
@@ -59,7 +60,7 @@ func (a *Asker) readPastLapse(ctx context.Context, query formmodel.Query, wantsR
 	if err := a.reload(ctx); err != nil {
 		return r, err
 	}
-	if r, err = a.read(ctx, query, wantsRecords); err == nil && (!r.isSilent() || r.first.Look != look) {
+	if r, err = a.read(ctx, query, wantsRecords); err == nil && (!r.isSilent() || r.look() != look) {
 		if a.silence.doubtful[look] = true; wasSecondUse {
 			tokens.Spent++
 		}
@@ -89,7 +90,7 @@ func (a *Asker) meansNoMatch(ctx context.Context, query formmodel.Query, look ui
 		return false, nil
 	}
 	control, err := a.readPastLapse(ctx, odd, false)
-	if err != nil || control.Verdict != response.Empty || control.first.Look != look {
+	if err != nil || control.Verdict != response.Empty || control.look() != look {
 		return false, err
 	}
 	// The searches may have run out just now, so the working query goes last.
@@ -109,7 +110,7 @@ func (a *Asker) stillWorks(ctx context.Context) (bool, error) {
 	s := &a.silence
 	control, err := a.readPastLapse(ctx, s.working, false)
 	if err == nil && control.isSilent() {
-		s.doubtful[control.first.Look], s.outage, s.outageAt = true, control.first.Look, a.form.Now()
+		s.doubtful[control.look()], s.outage, s.outageAt = true, control.look(), a.form.Now()
 	}
 	works := err == nil && control.count() > 0
 	if works {
@@ -160,3 +161,6 @@ func oddLike(text string) string {
 	}
 	return odd
 }
+
+// look is the same for first pages without records that say the same thing.
+func (r *reading) look() uint64 { return private.Of(&r.first).Look }

@@ -13,6 +13,7 @@ import (
 
 	"github.com/hiddenweb-go/hiddenweb/formmodel"
 	"github.com/hiddenweb-go/hiddenweb/internal/certificate"
+	"github.com/hiddenweb-go/hiddenweb/internal/recordid"
 	"github.com/hiddenweb-go/hiddenweb/internal/store"
 	"github.com/hiddenweb-go/hiddenweb/matcher"
 	"github.com/hiddenweb-go/hiddenweb/probe"
@@ -188,7 +189,7 @@ func (j *Journal) ask(ctx context.Context, q probe.Question) (probe.Answer, erro
 		delete(j.bare, answer.Next.URL) // the site itself now gives it so
 	}
 	answer.Records = asListed(answer.Records)
-	j.write(key, store.Entry{Query: q.Query, Page: q.Page, Answer: &answer, Reading: j.reading()})
+	j.write(key, store.Entry{Query: q.Query, Page: q.Page, Answer: store.AnswerOf(answer), Reading: j.reading()})
 	return answer, j.live.Commit(ctx)
 }
 
@@ -197,7 +198,7 @@ func (j *Journal) ask(ctx context.Context, q probe.Question) (probe.Answer, erro
 func asListed(records []response.Record) []response.Record {
 	records = slices.Clone(records)
 	for i, r := range records {
-		records[i] = r.Stated()
+		records[i].Fields, records[i].Implied = recordid.StatedFields(r.Fields, r.Implied), nil
 		records[i].Links = nil
 	}
 	return records
@@ -207,7 +208,7 @@ func asListed(records []response.Record) []response.Record {
 // the pager's links from a page's other ones by that. It is never sent, since without its token the site
 // might show a page of some other search.
 func (j *Journal) withBareNext(entry *store.Entry) probe.Answer {
-	answer := *entry.Answer
+	answer := entry.Answer.Judged()
 	if entry.BareNext != "" {
 		answer.Next, j.bare[entry.BareNext] = &formmodel.Request{Method: http.MethodGet, URL: entry.BareNext}, true
 	}

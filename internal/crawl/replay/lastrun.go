@@ -90,7 +90,7 @@ func (j *Journal) lastRun(ctx context.Context, f Refresher) (*recheck, error) {
 		case entry.Missing != nil:
 			carried = append(carried, entry)
 		case entry.Answer != nil && entry.Answer.Verdict == response.Results:
-			add(entry, entry.Answer, entry.IDs())
+			add(entry, entry.Rows(), entry.IDs())
 		}
 	}
 	// A walk that failed may have stored a record without finding its place.

@@ -9,6 +9,7 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/hiddenweb-go/hiddenweb/internal/recordid"
 	"github.com/hiddenweb-go/hiddenweb/internal/store"
 	"github.com/hiddenweb-go/hiddenweb/response"
 )
@@ -63,7 +64,7 @@ func (j *Journal) LeaveWalk() { j.walk = 0 }
 
 // RowHash stands for what an answer lists of a record, apart from its rank and its addresses. It is never 0.
 func RowHash(record response.Record) uint32 {
-	record = record.Stated()
+	record.Fields = recordid.StatedFields(record.Fields, record.Implied)
 	h := fnv.New32a()
 	fmt.Fprintln(h, record.Title, wordsOf(record.Text))
 	for _, name := range slices.Sorted(maps.Keys(record.Fields)) {

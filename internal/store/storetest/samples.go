@@ -119,6 +119,6 @@ func entry(form, key, text string) store.Entry {
 	judgement := response.Judgement{Verdict: response.Results, Total: 7, Records: []response.Record{result("a", key).Record}}
 	return store.Entry{
 		Form: form, Key: key, Text: text, Page: 2, Query: formmodel.Query{"q": {key}},
-		Answer: &probe.Answer{Judgement: judgement, Requests: 1}, Value: &matcher.Value{Text: key, Confidence: 0.5},
+		Answer: store.AnswerOf(probe.Answer{Judgement: judgement, Requests: 1}), Value: &matcher.Value{Text: key, Confidence: 0.5},
 	}
 }

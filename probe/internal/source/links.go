@@ -10,11 +10,11 @@ import (
 	"unicode/utf8"
 
 	"github.com/hiddenweb-go/hiddenweb/formmodel"
+	"github.com/hiddenweb-go/hiddenweb/internal/handoff"
 	"github.com/hiddenweb-go/hiddenweb/internal/lang"
 	"github.com/hiddenweb-go/hiddenweb/internal/text/words"
 	"github.com/hiddenweb-go/hiddenweb/internal/weburl"
 	"github.com/hiddenweb-go/hiddenweb/probe/internal/space"
-	"github.com/hiddenweb-go/hiddenweb/response"
 )
 
 // Links tells what the links on a form's answers change, and how to follow one from another query.
@@ -43,7 +43,7 @@ type Page struct {
 	Rows    int               // of the answer so far
 	Number  int
 	Next    *formmodel.Request
-	Offers  []response.Offer
+	Offers  []handoff.Offer
 }
 
 // Offer is a link that nothing explains.
@@ -106,7 +106,7 @@ func isAmongChoices(o Offer, ofKind int) bool {
 }
 
 // unexplained returns what a link changes, unless that explains it.
-func (l *Links) unexplained(here address, offered response.Offer, p Page) (o Offer, ok bool) {
+func (l *Links) unexplained(here address, offered handoff.Offer, p Page) (o Offer, ok bool) {
 	o = Offer{Label: offered.Label, URL: offered.URL, IsTrusted: offered.Shows}
 	if offered.URL == "" {
 		o.Link, o.IsTrusted = space.Link{Kind: unfollowedKind, Target: "?" + url.QueryEscape(words.WithoutDigits(offered.Label))}, false

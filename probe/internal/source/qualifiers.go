@@ -4,10 +4,10 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/hiddenweb-go/hiddenweb/internal/handoff"
 	"github.com/hiddenweb-go/hiddenweb/internal/text/qualifier"
 	"github.com/hiddenweb-go/hiddenweb/internal/weburl"
 	"github.com/hiddenweb-go/hiddenweb/probe/internal/space"
-	"github.com/hiddenweb-go/hiddenweb/response"
 )
 
 // A search may filter by default, and have no control for it: it lists open cases unless the query says
@@ -34,7 +34,7 @@ func (r *reader) readQualifiers(text string) {
 }
 
 // AddOfferedQualifiers adds those that say "all" in an answer's links. Any others there are most likely facets.
-func AddOfferedQualifiers(s *space.Space, offers []response.Offer) {
+func AddOfferedQualifiers(s *space.Space, offers []handoff.Offer) {
 	if s.Main == nil {
 		return
 	}

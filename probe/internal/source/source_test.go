@@ -9,10 +9,10 @@ import (
 
 	"github.com/hiddenweb-go/hiddenweb/formmodel"
 	"github.com/hiddenweb-go/hiddenweb/internal/fit"
+	"github.com/hiddenweb-go/hiddenweb/internal/handoff"
 	"github.com/hiddenweb-go/hiddenweb/probe/internal/source"
 	"github.com/hiddenweb-go/hiddenweb/probe/internal/space"
 	"github.com/hiddenweb-go/hiddenweb/recipe"
-	"github.com/hiddenweb-go/hiddenweb/response"
 )
 
 func formOf(t *testing.T, fields string) *formmodel.Form {
@@ -98,7 +98,7 @@ func TestALinkIsExplainedByWhatItChanges(t *testing.T) {
 		"https://site.example/find?z=eyJuIjoyfQ":        "z ?z=eyJuIjoyfQ cursor",
 	} {
 		got := ""
-		for _, o := range source.NewLinks(form).Read(source.Page{Search: asked, Request: asked, URL: search, Rows: 20, Number: 1, Offers: []response.Offer{{URL: link, IsBeside: true}}}) {
+		for _, o := range source.NewLinks(form).Read(source.Page{Search: asked, Request: asked, URL: search, Rows: 20, Number: 1, Offers: []handoff.Offer{{URL: link, IsBeside: true}}}) {
 			got = o.Kind + " " + o.Target + map[bool]string{true: " counts"}[o.Counts] + map[bool]string{true: " cursor"}[o.HasCursor]
 		}
 		if got != want {
