@@ -22,7 +22,7 @@ func (j *job) Spend(ctx context.Context) error {
 	j.drawing.Lock()
 	defer j.drawing.Unlock()
 	if j.allowance == 0 {
-		drawn, err := collect(ctx, j.session, sqlrow.Column[int64](""), `WITH draw AS (
+		drawn, err := sqlrow.Collect(ctx, j.session, sqlrow.Column[int64](""), `WITH draw AS (
 				SELECT greatest(0, least(budget - (granted - budget_from), $2, (budget - (granted - budget_from)) / $3 + 1)) AS size
 				FROM hiddenweb.jobs WHERE id = $1 FOR UPDATE
 			)
@@ -31,7 +31,7 @@ func (j *job) Spend(ctx context.Context) error {
 		if err != nil {
 			return err
 		}
-		if j.allowance = first(drawn); j.allowance == 0 {
+		if j.allowance = sqlrow.First(drawn); j.allowance == 0 {
 			j.refused.Store(true)
 			return store.ErrBudget
 		}

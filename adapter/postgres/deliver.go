@@ -2,23 +2,16 @@ package postgres
 
 import (
 	"context"
-	"errors"
 
 	"github.com/hiddenweb-go/hiddenweb/internal/store"
 	"github.com/hiddenweb-go/hiddenweb/internal/store/sqlrow"
 )
 
-// deliveryBatch is the most acknowledgements that share a commit, and so the most that a kill loses.
-const deliveryBatch = 100
-
 // stillOpener keeps a process that has been replaced from delivering what its successor does.
 const stillOpener = `(SELECT opener FROM hiddenweb.jobs WHERE id = $1) = $2`
 
 func (j *job) Deliver(ctx context.Context, handle func(*store.Result) error) error {
-	outbox := sqlrow.Table[store.Result]{Columns: `change, ` + resultTable.Columns, Targets: func(r *store.Result) []any {
-		return append([]any{&r.Change}, resultTable.Targets(r)...)
-	}}
-	return deliver(ctx, j, sqlrow.WithSeq("o.seq", outbox), handle,
+	return deliver(ctx, j, scanners.Outbox(), handle,
 		`FROM (SELECT * FROM hiddenweb.outbox WHERE job = $1 AND `+stillOpener+` ORDER BY seq LIMIT $3) o,
 		LATERAL (SELECT * FROM hiddenweb.records WHERE seq = o.record LIMIT 1) r ORDER BY o.seq`,
 		`WITH done AS (DELETE FROM hiddenweb.outbox WHERE job = $1 AND seq = ANY ($2::bigint[]) RETURNING seq)
@@ -35,25 +28,17 @@ func (j *job) DeliverForms(ctx context.Context, handle func(*store.Form) error) 
 // named one by one, since a row with a lower seq may be committed later.
 func deliver[T any](ctx context.Context, j *job, t sqlrow.Table[sqlrow.Numbered[T]], handle func(*T) error, waiting, acknowledge string) error {
 	s, ctx := session{j.backend, ctx.Done()}, context.WithoutCancel(ctx)
-	for {
-		batch, err := list(ctx, s, t, waiting, j.id, j.opener, deliveryBatch)
-		var done []int64
-		for i := 0; err == nil && i < len(batch); i++ {
-			if err = handle(&batch[i].Value); err == nil {
-				done = append(done, batch[i].Seq)
-			}
+	oldest := func() ([]sqlrow.Numbered[T], error) {
+		return sqlrow.List(ctx, s, t, waiting, j.id, j.opener, sqlrow.DeliveryBatch)
+	}
+	return sqlrow.Deliver(oldest, handle, func(done []sqlrow.Numbered[T]) error {
+		seqs := make([]int64, len(done))
+		for i := range done {
+			seqs[i] = done[i].Seq
 		}
-		if len(done) > 0 {
-			failure := s.exec(ctx, acknowledge, j.id, done)
-			if failure == nil {
-				failure = j.readProgress(ctx)
-			}
-			if failure != nil {
-				return errors.Join(err, failure)
-			}
-		}
-		if err != nil || len(done) < deliveryBatch {
+		if err := s.exec(ctx, acknowledge, j.id, seqs); err != nil {
 			return err
 		}
-	}
+		return j.readProgress(ctx)
+	})
 }

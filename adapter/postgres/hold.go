@@ -51,7 +51,7 @@ func (s session) claim(ctx context.Context, own *job, args visitArgs) (*site, er
 	claimed := &site{session: s, job: &job{session: s, id: args.Job}, name: unescape(args.Site), epoch: args.Epoch + 1, token: rand.Text()}
 	claimed.expires.Store(new(time.Now().Add(s.Lease)))
 	into := sqlrow.Table[struct{}]{Targets: func(*struct{}) []any { return []any{&claimed.entries, &claimed.job.run, &claimed.job.opener} }}
-	found, err := collect(ctx, s, into, `WITH free AS (
+	found, err := sqlrow.Collect(ctx, s, into, `WITH free AS (
 			SELECT s.*, j.run, j.opener FROM hiddenweb.jobs j JOIN hiddenweb.sites s ON s.job = j.id
 			WHERE j.id = $4 AND name = $5 AND epoch = $6 AND state <> 'done' AND `+workable+` AND $2::text IN ('', j.opener) FOR UPDATE OF s
 		), held AS (
@@ -77,7 +77,7 @@ func (s session) renew(ctx context.Context, sites ...*site) error {
 		tokens[i] = site.token
 	}
 	expires := time.Now().Add(s.Lease)
-	kept, err := collect(ctx, s, sqlrow.Column[string](""),
+	kept, err := sqlrow.Collect(ctx, s, sqlrow.Column[string](""),
 		`UPDATE hiddenweb.holds SET expires = now() + $2::interval WHERE token = ANY ($1::text[]) RETURNING token`, tokens, s.Lease)
 	if err != nil {
 		return err

@@ -7,6 +7,7 @@ import (
 	"time"
 
 	"github.com/hiddenweb-go/hiddenweb/internal/store"
+	"github.com/hiddenweb-go/hiddenweb/internal/store/sqlread"
 	"github.com/hiddenweb-go/hiddenweb/internal/store/sqlrow"
 )
 
@@ -34,38 +35,31 @@ func (j *job) Progress() store.Progress { return *j.progress.Load() }
 func (j *job) readProgress(ctx context.Context) error {
 	j.looking.Lock()
 	defer j.looking.Unlock()
-	found, err := list(ctx, j.session, progressTable, `FROM hiddenweb.progress WHERE job = $1`, j.id)
+	found, err := sqlrow.List(ctx, j.session, progressTable, `FROM hiddenweb.progress WHERE job = $1`, j.id)
 	if err == nil {
-		j.progress.Store(new(first(found)))
+		j.progress.Store(new(sqlrow.First(found)))
 	}
 	return err
 }
 
-func (j *job) Distinct(ctx context.Context) (int, error) {
-	counts, err := list(ctx, j.session, sqlrow.Column[int]("count(*)"), `FROM hiddenweb.records WHERE job = $1 AND NOT gone`, j.id)
-	if err != nil {
-		return 0, err
-	}
-	return counts[0], nil
+// rows reads the job's own rows through a querier.
+func (j *job) rows(db sqlrow.Querier) sqlread.Job {
+	return sqlread.NewJob(rebinder{db}, j.dialect, j.id)
 }
 
+func (j *job) Distinct(ctx context.Context) (int, error) { return j.rows(j.session).Distinct(ctx) }
+
 func (j *job) Findings(ctx context.Context) ([]store.Form, []store.Problem, error) {
-	forms, err := list(ctx, j.session, formTable, `FROM hiddenweb.forms WHERE job = $1 ORDER BY seq`, j.id)
-	if err != nil {
-		return nil, nil, err
-	}
-	problems, err := list(ctx, j.session, problemTable, `FROM hiddenweb.problems WHERE job = $1 ORDER BY seq`, j.id)
-	return forms, problems, err
+	return j.rows(j.session).Findings(ctx)
 }
 
 func (j *job) Learned(ctx context.Context, name string) ([]byte, error) {
-	values, err := list(ctx, j.session, sqlrow.Column[[]byte]("value"), `FROM hiddenweb.learned WHERE job = $1 AND name = $2`, j.id, name)
-	return first(values), err
+	return j.rows(j.session).Learned(ctx, name)
 }
 
 func (j *job) KeepLearned(ctx context.Context, name string, json []byte) error {
 	return j.exec(ctx, `INSERT INTO hiddenweb.learned SELECT id, $2, $3 FROM hiddenweb.jobs WHERE id = $1
-		ON CONFLICT (job, name) DO UPDATE SET value = excluded.value`, j.id, name, json)
+		ON CONFLICT (job, name) DO UPDATE SET value = excluded.value`, j.id, escape(name), json)
 }
 
 // KeepError keeps nothing from a process that another has replaced as the job's opener.

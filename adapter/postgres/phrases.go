@@ -17,17 +17,16 @@ import (
 var lacksPositions = fmt.Sprintf(`octet_length(r.title) + octet_length(r.text) + octet_length(r.fields::text) >= %[1]d
 	AND EXISTS (SELECT FROM unnest(r.words) w WHERE cardinality(w.positions) >= %[1]d OR %[2]d = ANY (w.positions))`, maxPositions, maxPosition)
 
-// selectMatches selects the records that may match, given a search's phrases as tsqueries.
-func selectMatches(filter store.Filter, all, none []string) selection {
+// mayMatch is the condition that a record may match, given a search's phrases as tsqueries.
+func mayMatch(all, none []string) (condition string, args []any) {
 	const matches = `words @@ ?::text::tsquery`
 	exact := allBut(all, none)
 	noWords := slices.DeleteFunc(slices.Clone(none), func(query string) bool { return strings.Contains(query, followedBy) })
 	anyOrder := strings.ReplaceAll(allBut(all, noWords), followedBy, " & ")
-	candidates := selectRecords(filter).and(matches, anyOrder)
 	if anyOrder == exact {
-		return candidates
+		return matches, []any{anyOrder}
 	}
-	return candidates.and(`(`+matches+` OR `+lacksPositions+`)`, exact)
+	return matches + ` AND (` + matches + ` OR ` + lacksPositions + `)`, []any{anyOrder, exact}
 }
 
 func allBut(all, none []string) string {
@@ -39,13 +38,13 @@ func allBut(all, none []string) string {
 }
 
 // phraseTest returns the test of whether a record has a search's phrases of several words, and none
-// of those that it excludes.
+// of those that it excludes. It is nil if the search has no such phrase.
 func phraseTest(search store.Search) func(*store.Result) bool {
 	all, none := spelled(search.All), spelled(search.None)
+	if len(all)+len(none) == 0 {
+		return nil
+	}
 	return func(r *store.Result) bool {
-		if len(all)+len(none) == 0 {
-			return true
-		}
 		title, text, fields := store.IndexedText(r)
 		whole := " " + title + " ¶ " + text + " ¶ " + fields + " "
 		has := func(phrase string) bool { return strings.Contains(whole, phrase) }

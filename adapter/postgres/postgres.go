@@ -27,6 +27,7 @@ import (
 
 	"github.com/hiddenweb-go/hiddenweb"
 	"github.com/hiddenweb-go/hiddenweb/internal/store"
+	"github.com/hiddenweb-go/hiddenweb/internal/store/sqlread"
 )
 
 // Config is how a store behaves. The zero value is every default.
@@ -89,6 +90,8 @@ var _ store.Cluster = (*backend)(nil)
 
 type backend struct {
 	Config
+	sqlread.Reader
+	dialect  *sqlread.Dialect
 	pool     *pgxpool.Pool
 	ownsPool bool
 	name     string // host, port and database, for messages
@@ -105,6 +108,8 @@ func newBackend(ctx context.Context, pool *pgxpool.Pool, config Config) (*backen
 	}
 	server := pool.Config().ConnConfig
 	b := &backend{Config: config, pool: pool, name: fmt.Sprintf("%s:%d/%s", server.Host, server.Port, server.Database)}
+	b.dialect = newDialect(b)
+	b.Reader = sqlread.New(rebinder{session{backend: b}}, b.dialect)
 	if err := b.migrate(ctx); err != nil {
 		return nil, b.explain(err)
 	}

@@ -78,13 +78,29 @@ func (b *backend) dropConnections() {
 // unreachable reports whether an error is the connection's, or that of a server on its way up or down.
 func unreachable(err error) bool {
 	if state := code(err); state != "" {
-		const connection, shutdown, tooManyClients = "08", "57P", "53300"
-		return strings.HasPrefix(state, connection) || strings.HasPrefix(state, shutdown) || state == tooManyClients || state == codeReadOnly
+		return isPassingState(state)
 	}
-	_, network := errors.AsType[net.Error](err)
-	_, connecting := errors.AsType[*pgconn.ConnectError](err)
-	return network || connecting || pgconn.SafeToRetry(err) || errors.Is(err, pgconn.ErrConnClosed) ||
-		errors.Is(err, io.EOF) || errors.Is(err, io.ErrUnexpectedEOF)
+	if _, ofNetwork := errors.AsType[net.Error](err); ofNetwork {
+		return true
+	}
+	if _, connecting := errors.AsType[*pgconn.ConnectError](err); connecting {
+		return true
+	}
+	if pgconn.SafeToRetry(err) { // it failed before anything was sent
+		return true
+	}
+	// The server hung up without a word, as it does when it is killed.
+	return errors.Is(err, pgconn.ErrConnClosed) || errors.Is(err, io.EOF) || errors.Is(err, io.ErrUnexpectedEOF)
+}
+
+// isPassingState reports whether a SQLSTATE tells of the server's condition, and not of our statement.
+func isPassingState(state string) bool {
+	const connectionClass, shutdownClass, tooManyClients = "08", "57P", "53300"
+	if strings.HasPrefix(state, connectionClass) || strings.HasPrefix(state, shutdownClass) {
+		return true
+	}
+	// A server is read-only in a failover, until it takes over or new connections go to the one that has.
+	return state == tooManyClients || state == codeReadOnly
 }
 
 // outage lets the many operations that meet one outage log it, and wait for it, as one.

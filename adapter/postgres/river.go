@@ -71,7 +71,7 @@ func (s session) startRiver(ctx context.Context, queue string, workers int, work
 // It passes over the names in busy.
 func (s session) enqueue(ctx context.Context, client *riverClient, queue string, job int64, n int, busy []string) error {
 	visits := sqlrow.Table[visitArgs]{Columns: `job, name, epoch`, Targets: func(v *visitArgs) []any { return []any{&v.Job, &v.Site, &v.Epoch} }}
-	best, err := list(ctx, s, visits, `FROM hiddenweb.jobs j, LATERAL (
+	best, err := sqlrow.List(ctx, s, visits, `FROM hiddenweb.jobs j, LATERAL (
 			SELECT * FROM hiddenweb.free_sites WHERE job = j.id AND name <> ALL ($3::text[]) ORDER BY state, rank DESC, seq LIMIT $2::bigint
 		) free WHERE `+workable+` AND ($1::bigint = j.id OR $1 = 0 AND j.settings IS NOT NULL)
 		ORDER BY state, rank DESC, seq LIMIT $2`, job, n, escapeAll(busy))

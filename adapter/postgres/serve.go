@@ -82,14 +82,14 @@ func (w *worker) visitFor(serving, ctx context.Context, s *site, release func(er
 }
 
 func (w *worker) enter(ctx context.Context, m *membership) error {
-	settings, err := list(ctx, w.session, sqlrow.Column[[]byte]("settings"), `FROM hiddenweb.jobs WHERE id = $1`, m.job.id)
+	settings, err := sqlrow.List(ctx, w.session, sqlrow.Column[[]byte]("settings"), `FROM hiddenweb.jobs WHERE id = $1`, m.job.id)
 	if err == nil {
 		err = m.job.readProgress(ctx)
 	}
 	if err != nil {
 		return err
 	}
-	visit, leave, err := w.join(ctx, m.job, first(settings))
+	visit, leave, err := w.join(ctx, m.job, sqlrow.First(settings))
 	if err != nil {
 		return fmt.Errorf("joining the job: %w", err)
 	}

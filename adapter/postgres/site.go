@@ -9,19 +9,18 @@ import (
 	"github.com/hiddenweb-go/hiddenweb/internal/store/sqlrow"
 )
 
-// journalBatch is how many entries LastJournal reads at a time.
-const journalBatch = 100
-
 func (s *site) Name() string             { return s.name }
 func (s *site) Entries() []frontier.Link { return s.entries }
 func (s *site) Epoch() int64             { return s.epoch }
 
-// read is list, while the hold stands.
-func read[T any](ctx context.Context, s *site, t sqlrow.Table[T], from string, args ...any) ([]T, error) {
-	if s.lost.Load() {
-		return nil, errLost
+// whileHeld runs a site's queries, and refuses them once its hold is lost.
+type whileHeld struct{ site *site }
+
+func (h whileHeld) Query(ctx context.Context, read func(sqlrow.Rows) error, statement string, args ...any) error {
+	if h.site.lost.Load() {
+		return errLost
 	}
-	return list(ctx, s.session, t, from, args...)
+	return h.site.session.Query(ctx, read, statement, args...)
 }
 
 func (s *site) Known(ctx context.Context, ids []string) (map[string]bool, error) {
@@ -29,7 +28,7 @@ func (s *site) Known(ctx context.Context, ids []string) (map[string]bool, error)
 	if len(ids) == 0 {
 		return known, nil
 	}
-	found, err := read(ctx, s, sqlrow.Column[string]("id"), `FROM hiddenweb.records r WHERE `+byID+` AND run = $3`, s.job.id, escapeAll(ids), s.job.run)
+	found, err := sqlrow.List(ctx, whileHeld{s}, sqlrow.Column[string]("id"), `FROM hiddenweb.records r WHERE `+byID+` AND run = $3`, s.job.id, escapeAll(ids), s.job.run)
 	for _, id := range found {
 		known[unescape(id)] = true
 	}
@@ -38,13 +37,13 @@ func (s *site) Known(ctx context.Context, ids []string) (map[string]bool, error)
 
 // ClaimForm needs no fence: what a stale visit claims is its successor's too.
 func (s *site) ClaimForm(ctx context.Context, id string) (bool, error) {
-	ours, err := collect(ctx, s.session, sqlrow.Column[bool](""), `INSERT INTO hiddenweb.form_owners AS o VALUES ($1, $2, $3)
+	ours, err := sqlrow.Collect(ctx, s.session, sqlrow.Column[bool](""), `INSERT INTO hiddenweb.form_owners AS o VALUES ($1, $2, $3)
 		ON CONFLICT (job, form) DO UPDATE SET site = o.site RETURNING site = $3`, s.job.id, escape(id), escape(s.name))
-	return first(ours), err
+	return sqlrow.First(ours), err
 }
 
 func (s *site) Stored(ctx context.Context, ids []string) (map[string]*store.Result, error) {
-	found, err := read(ctx, s, resultTable, `FROM hiddenweb.records r WHERE `+byID+` AND NOT gone`, s.job.id, escapeAll(ids))
+	found, err := sqlrow.List(ctx, whileHeld{s}, resultTable, `FROM hiddenweb.records r WHERE `+byID+` AND NOT gone`, s.job.id, escapeAll(ids))
 	stored := map[string]*store.Result{}
 	for i := range found {
 		stored[found[i].ID] = &found[i]
@@ -58,22 +57,19 @@ func (s *site) History(ctx context.Context) (store.History, error) {
 		Columns: `bookmark, (SELECT count(*) FROM hiddenweb.problems` + own + `),
 		(SELECT array_agg(visited ORDER BY seq, n) FROM hiddenweb.pages, unnest(ARRAY[url, target]) WITH ORDINALITY v (visited, n)` + own + ` AND visited <> ''),
 		(SELECT json_agg(link ORDER BY seq) FROM hiddenweb.queue` + own + `)`,
-		Targets: func(h *store.History) []any { return []any{&h.Bookmark, &h.Problems, &h.Visited, &h.Queue} },
+		Targets: func(h *store.History) []any { return []any{&h.Bookmark, &h.Problems, texts{&h.Visited}, &h.Queue} },
 	}
-	found, err := read(ctx, s, history, `FROM hiddenweb.sites WHERE job = $1 AND name = $2`, s.job.id, escape(s.name))
-	h := first(found)
+	found, err := sqlrow.List(ctx, whileHeld{s}, history, `FROM hiddenweb.sites WHERE job = $1 AND name = $2`, s.job.id, escape(s.name))
+	h := sqlrow.First(found)
 	if h.Run = s.job.run; err != nil {
 		return h, err
 	}
-	for i, url := range h.Visited {
-		h.Visited[i] = unescape(url)
-	}
-	h.Forms, err = read(ctx, s, formTable, `FROM hiddenweb.forms`+own+` ORDER BY seq`, s.job.id, escape(s.name))
+	h.Forms, err = sqlrow.List(ctx, whileHeld{s}, formTable, `FROM hiddenweb.forms`+own+` ORDER BY seq`, s.job.id, escape(s.name))
 	return h, err
 }
 
 func (s *site) Recall(ctx context.Context, form, key string) (*store.Entry, error) {
-	packed, err := read(ctx, s, sqlrow.Column[[]byte]("entry"),
+	packed, err := sqlrow.List(ctx, whileHeld{s}, sqlrow.Column[[]byte]("entry"),
 		`FROM hiddenweb.journal WHERE job = $1 AND form = $2 AND run = $3 AND digest = md5($4::text)::uuid`,
 		s.job.id, escape(form), s.job.run, escape(key))
 	if len(packed) == 0 {
@@ -84,25 +80,5 @@ func (s *site) Recall(ctx context.Context, form, key string) (*store.Entry, erro
 }
 
 func (s *site) LastJournal(ctx context.Context, form string) iter.Seq2[*store.Entry, error] {
-	return func(yield func(*store.Entry, error) bool) {
-		for after := int64(0); ; {
-			batch, err := read(ctx, s, sqlrow.WithSeq("seq", sqlrow.Column[[]byte]("entry")), `FROM hiddenweb.journal WHERE job = $1 AND form = $2
-				AND run = (SELECT max(run) FROM hiddenweb.journal WHERE job = $1 AND form = $2 AND run < $3)
-				AND seq > $4 ORDER BY seq LIMIT $5`, s.job.id, escape(form), s.job.run, after, journalBatch)
-			if err != nil {
-				yield(nil, err)
-				return
-			}
-			for _, packed := range batch {
-				entry, err := store.UnpackEntry(packed.Value)
-				if !yield(entry, s.explain(err)) || err != nil {
-					return
-				}
-				after = packed.Seq
-			}
-			if len(batch) < journalBatch {
-				return
-			}
-		}
-	}
+	return s.job.rows(whileHeld{s}).LastJournal(ctx, form, s.job.run, s.explain)
 }

@@ -61,3 +61,17 @@ func (t text) ScanText(column pgtype.Text) error {
 	*t.to = unescape(column.String)
 	return nil
 }
+
+// texts reads an array of text into strings, unescaped. It implements [pgtype.ArraySetter].
+type texts struct{ to *[]string }
+
+func (t texts) SetDimensions(dimensions []pgtype.ArrayDimension) error {
+	*t.to = nil
+	if len(dimensions) > 0 {
+		*t.to = make([]string, dimensions[0].Length) // our arrays have one dimension
+	}
+	return nil
+}
+
+func (t texts) ScanIndex(i int) any { return text{&(*t.to)[i]} }
+func (texts) ScanIndexType() any    { return text{new(string)} }

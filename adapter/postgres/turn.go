@@ -62,11 +62,11 @@ type booking struct{ wait, pause time.Duration }
 // awaitBooking books a turn, sleeps until it, and returns when it began.
 func (s *site) awaitBooking(ctx context.Context, host string, gap time.Duration) (time.Time, error) {
 	bookings := sqlrow.Table[booking]{Targets: func(b *booking) []any { return []any{&b.wait, &b.pause} }}
-	booked, err := collect(ctx, s.session, bookings,
+	booked, err := sqlrow.Collect(ctx, s.session, bookings,
 		`INSERT INTO hiddenweb.hosts AS h VALUES ($1, clock_timestamp(), $2) ON CONFLICT (name) DO UPDATE SET token = $2,
 			turn = greatest(clock_timestamp(), h.turn + CASE h.token WHEN $2 THEN $3::interval ELSE $4::interval END)
 		RETURNING turn - clock_timestamp(), `+pauseLeft, host, s.token, gap, gap+turnSlack)
-	b := first(booked)
+	b := sqlrow.First(booked)
 	turn := time.Now().Add(b.wait)
 	if err == nil {
 		err = sleepUntil(ctx, turn)
@@ -78,8 +78,8 @@ func (s *site) awaitBooking(ctx context.Context, host string, gap time.Duration)
 }
 
 func (s *site) checkPause(ctx context.Context, host string) error {
-	left, err := collect(ctx, s.session, sqlrow.Column[time.Duration](""), `SELECT `+pauseLeft, host)
-	if first(left) > 0 {
+	left, err := sqlrow.Collect(ctx, s.session, sqlrow.Column[time.Duration](""), `SELECT `+pauseLeft, host)
+	if sqlrow.First(left) > 0 {
 		return store.Paused{Left: left[0]}
 	}
 	return err

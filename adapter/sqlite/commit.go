@@ -161,3 +161,15 @@ func (j *job) putRecord(tx *tx, r *store.Result) (seq int64, indexed bool) {
 	j.keepChange(tx, inserted, r.Change)
 	return inserted, false
 }
+
+// keepChange notes what this run found of a record. It copies a changed record's values, so it must come
+// before they are replaced.
+func (j *job) keepChange(tx *tx, record int64, change store.Change) {
+	switch change {
+	case store.Changed:
+		tx.exec(`REPLACE INTO changes (job, record, change, old_url, old_title, old_text, old_fields)
+			SELECT job, seq, ?, url, title, text, fields FROM records WHERE seq = ?`, string(change), record)
+	case store.New, store.Gone:
+		tx.exec(`REPLACE INTO changes (job, record, change) VALUES (?, ?, ?)`, j.id, record, string(change))
+	}
+}

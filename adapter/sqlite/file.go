@@ -82,8 +82,10 @@ func (f file) version(ctx context.Context, db *sql.DB) (int, error) {
 	log, err := os.Stat(string(f) + "-wal")
 	// SQLite overlooks a last page that is partial. After a full disk, the log has the rest of it.
 	partial := info.Size()%int64(pageSize) != 0 && (err != nil || log.Size() == 0)
+	// Nothing has marked the file or made a table in it, as when the first crawl was killed at once.
+	blank := application == 0 && version == 0 && tables == 0
 	switch latest := len(migrations()); {
-	case application == 0 && version == 0 && tables == 0 && !partial:
+	case blank && !partial:
 		return 0, nil
 	case application != applicationID:
 		return 0, errNotStore

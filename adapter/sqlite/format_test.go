@@ -147,7 +147,7 @@ func TestChangesOfAnEarlierFormatsRefreshAreUnknown(t *testing.T) {
 }
 
 func schema(t *testing.T, b *backend) []string {
-	statements, err := list(t.Context(), b, sqlrow.Column[string]("sql"), `FROM sqlite_schema WHERE sql IS NOT NULL ORDER BY name`)
+	statements, err := sqlrow.List(t.Context(), b, sqlrow.Column[string]("sql"), `FROM sqlite_schema WHERE sql IS NOT NULL ORDER BY name`)
 	check(t, err)
 	return statements
 }
@@ -160,7 +160,7 @@ func TestMigrationIsWholeOrNothing(t *testing.T) {
 	same(t, "schema after a failure", schema(t, b), before)
 
 	check(t, migrate(b.writer, latest, steps))
-	notes, err := list(t.Context(), b, sqlrow.Column[sql.NullString]("note"), `FROM records`)
+	notes, err := sqlrow.List(t.Context(), b, sqlrow.Column[sql.NullString]("note"), `FROM records`)
 	check(t, err)
 	same(t, "records", len(notes), 1)
 	_, err = OpenReadOnly(b.path)
@@ -177,15 +177,15 @@ func TestDocumentedQueries(t *testing.T) {
 	}
 	for _, query := range queries {
 		found := 0
-		check(t, b.each(t.Context(), func(rows *sql.Rows) error {
+		check(t, b.Query(t.Context(), eachRow(func(rows sqlrow.Rows) error {
 			found++
-			names, err := rows.Columns()
+			names, err := rows.(*sql.Rows).Columns()
 			columns := make([]any, len(names))
 			for i := range columns {
 				columns[i] = new(string) // a NULL, as from a wrong JSON key, fails to scan
 			}
 			return cmp.Or(err, rows.Scan(columns...))
-		}, string(query[1])))
+		}), string(query[1])))
 		if found == 0 {
 			t.Errorf("no rows from %s", query[1])
 		}

@@ -60,7 +60,9 @@ func (f file) hasCommitsInLog() bool {
 // read a read-only file. The caller holds the writer's lock.
 func (f file) clearGuestsLog() {
 	for _, beside := range []file{f + "-wal", f + "-shm"} {
-		if beside.exists() && !writable(string(beside)) && writable(string(f)) && !f.hasCommitsInLog() {
+		isInTheWay := beside.exists() && !writable(string(beside))
+		// Only the store's owner may clear up, and never at the cost of a commit.
+		if isInTheWay && writable(string(f)) && !f.hasCommitsInLog() {
 			_ = os.Remove(string(beside)) // if it stays, opening fails and says why
 		}
 	}

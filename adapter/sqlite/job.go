@@ -2,13 +2,12 @@ package sqlite
 
 import (
 	"context"
-	"database/sql"
 	"errors"
 	"sync"
 
 	"github.com/hiddenweb-go/hiddenweb/internal/frontier"
 	"github.com/hiddenweb-go/hiddenweb/internal/store"
-	"github.com/hiddenweb-go/hiddenweb/internal/store/sqlrow"
+	"github.com/hiddenweb-go/hiddenweb/internal/store/sqlread"
 )
 
 // job implements [store.DurableJob].
@@ -34,15 +33,8 @@ func (j *job) write(body func(*tx)) error {
 	}))
 }
 
-// read asks the writer's connection, whose cache is warm: a reader's is emptied by every commit.
-func (j *job) read(read func(*sql.Rows) error, query string, args ...any) error {
-	w := j.backend.writer
-	w.mu.Lock()
-	defer w.mu.Unlock()
-	t := tx{writer: w}
-	t.each(read, query, args...)
-	return j.backend.explain(t.err)
-}
+// rows reads the job's own rows.
+func (j *job) rows() sqlread.Job { return sqlread.NewJob(j.backend, j.backend.dialect, j.id) }
 
 // count changes the progress once the transaction has committed.
 func (j *job) count(tx *tx, change func(*store.Progress)) {
@@ -100,29 +92,14 @@ func (j *job) Progress() store.Progress {
 	return p
 }
 
-func (j *job) Distinct(ctx context.Context) (int, error) {
-	counts, err := list(ctx, j.backend, sqlrow.Column[int]("count(*)"), `FROM records WHERE job = ? AND NOT gone`, j.id)
-	if err != nil {
-		return 0, err
-	}
-	return counts[0], nil
-}
+func (j *job) Distinct(ctx context.Context) (int, error) { return j.rows().Distinct(ctx) }
 
 func (j *job) Findings(ctx context.Context) ([]store.Form, []store.Problem, error) {
-	forms, err := list(ctx, j.backend, formTable, `FROM forms WHERE job = ? ORDER BY seq`, j.id)
-	if err != nil {
-		return nil, nil, err
-	}
-	problems, err := list(ctx, j.backend, problemTable, `FROM problems WHERE job = ? ORDER BY seq`, j.id)
-	return forms, problems, err
+	return j.rows().Findings(ctx)
 }
 
 func (j *job) Learned(ctx context.Context, name string) ([]byte, error) {
-	values, err := list(ctx, j.backend, sqlrow.Column[[]byte]("value"), `FROM learned WHERE job = ? AND name = ?`, j.id, name)
-	if err != nil || len(values) == 0 {
-		return nil, err
-	}
-	return values[0], nil
+	return j.rows().Learned(ctx, name)
 }
 
 func (j *job) KeepLearned(_ context.Context, name string, json []byte) error {

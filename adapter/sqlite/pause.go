@@ -2,10 +2,10 @@ package sqlite
 
 import (
 	"context"
-	"database/sql"
 	"time"
 
 	"github.com/hiddenweb-go/hiddenweb/internal/store"
+	"github.com/hiddenweb-go/hiddenweb/internal/store/sqlrow"
 )
 
 // pausePrefix and a host name a row of learned. Its value is when the pause ends, in Unix microseconds.
@@ -20,11 +20,10 @@ func (s *site) Pause(_ context.Context, host string, d time.Duration) error {
 }
 
 // Turn keeps no gap: a file has one writer, whose engine does that.
-func (s *site) Turn(_ context.Context, host string, _ time.Duration) error {
-	var until int64
-	err := s.job.read(func(rows *sql.Rows) error { return rows.Scan(&until) },
+func (s *site) Turn(ctx context.Context, host string, _ time.Duration) error {
+	until, err := sqlrow.Collect(ctx, warmReader{s.job.backend}, sqlrow.Column[int64](""),
 		`SELECT coalesce(max(CAST(value AS INTEGER)), 0) FROM jobs CROSS JOIN learned ON job = id AND name = ?`, pausePrefix+host)
-	if left := time.Until(time.UnixMicro(until)); left > 0 {
+	if left := time.Until(time.UnixMicro(sqlrow.First(until))); left > 0 {
 		return store.Paused{Left: left}
 	}
 	return err

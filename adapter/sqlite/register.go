@@ -2,11 +2,11 @@ package sqlite
 
 import (
 	"context"
-	"database/sql"
 	"errors"
 
 	"github.com/hiddenweb-go/hiddenweb/internal/frontier"
 	"github.com/hiddenweb-go/hiddenweb/internal/store"
+	"github.com/hiddenweb-go/hiddenweb/internal/store/sqlrow"
 	"github.com/hiddenweb-go/hiddenweb/probe"
 )
 
@@ -117,10 +117,10 @@ func (j *job) follow(tx *tx, lead store.Lead) (isNew, waits bool) {
 func (j *job) load(tx *tx) {
 	tx.get(append(into(&j.run, &j.budgetFrom), progressTable.Targets(&j.progress)...),
 		`SELECT run, budget_from, `+progressTable.Columns+` FROM jobs WHERE id = ?`, j.id)
-	tx.each(func(rows *sql.Rows) error {
+	tx.query(eachRow(func(rows sqlrow.Rows) error {
 		var lead store.Lead
 		err := rows.Scan(&lead.Site, &lead.Rank)
 		j.roster.Offer([]store.Lead{lead})
 		return err
-	}, `SELECT name, iif(state = 'begun', ?, rank) FROM sites WHERE job = ? AND state != 'done' ORDER BY seq`, begunRank, j.id)
+	}), `SELECT name, iif(state = 'begun', ?, rank) FROM sites WHERE job = ? AND state != 'done' ORDER BY seq`, begunRank, j.id)
 }

@@ -1,74 +1,46 @@
 package sqlite
 
+// This file asks the full-text index, which is the FTS5 table named search.
+
 import (
 	"context"
-	"database/sql"
-	"slices"
 	"strings"
 
 	"github.com/hiddenweb-go/hiddenweb/internal/store"
+	"github.com/hiddenweb-go/hiddenweb/internal/store/sqlread"
+	"github.com/hiddenweb-go/hiddenweb/internal/store/sqlrow"
 )
 
-func (b *backend) Search(ctx context.Context, search store.Search) (hits []store.Hit, err error) {
-	match := matchExpression(search)
-	if match == "" || search.Limit <= 0 {
-		return nil, nil
-	}
-	// The index sorts its matches, and a record is read only when its turn comes.
-	s := b.selectMatches(search.Filter, match)
-	skip := search.Offset
-	err = b.each(ctx, func(rows *sql.Rows) error {
-		var hit store.Hit
-		if err := rows.Scan(append(b.results.Targets(&hit.Result), &hit.Score)...); err != nil {
-			return err
-		}
-		if !search.Keeps(&hit.Result) {
-			return nil
-		}
-		if skip > 0 {
-			skip--
-			return nil
-		}
-		if hits = append(hits, hit); len(hits) == search.Limit {
-			return errEnough
-		}
-		return nil
-	}, `SELECT `+b.results.Columns+`, -search.rank `+s.sql+` ORDER BY search.rank`, s.args...)
-	return hits, err
-}
+// index implements [sqlread.Index].
+type index struct{ db sqlrow.Querier }
 
-func (b *backend) selectMatches(filter store.Filter, match string) selection {
-	return b.selectRecords("search CROSS JOIN ", filter).and(`r.seq = search.rowid AND search MATCH ?`, match)
-}
-
-// matchExpression is a search in FTS5's syntax, or empty if it has no token to look for.
-func matchExpression(search store.Search) string {
-	all, none := quote(search.All), quote(search.None)
+func (index) Match(search store.Search) (sqlread.Match, bool) {
+	all, none := sqlread.Terms(search.All, quote), sqlread.Terms(search.None, quote)
 	if len(all) == 0 {
-		return ""
+		return sqlread.Match{}, false
 	}
-	match := "(" + strings.Join(all, " AND ") + ")"
+	expression := "(" + strings.Join(all, " AND ") + ")"
 	if len(none) > 0 {
-		match += " NOT (" + strings.Join(none, " OR ") + ")"
+		expression += " NOT (" + strings.Join(none, " OR ") + ")"
 	}
-	return match
+	return sqlread.Match{
+		Joined:    `search CROSS JOIN `,
+		Condition: `r.seq = search.rowid AND search MATCH ?`,
+		Args:      []any{expression},
+		Seq:       `search.rowid`,
+	}, true
 }
 
-// quote makes each distinct phrase a string, in which nothing is an operator.
-func quote(phrases []store.Phrase) []string {
-	var quoted []string
-	for _, phrase := range phrases {
-		// Tokens hold no quote and no NUL, so splitting again makes any text safe.
-		tokens := store.Tokens(strings.Join(phrase.Tokens, " "))
-		if len(tokens) == 0 {
-			continue
-		}
-		text := `"` + strings.Join(tokens, " ") + `"`
-		if phrase.Prefix {
-			text += "*"
-		}
-		quoted = append(quoted, text)
+// Rank leaves the sorting to the index, whose rank is lower for a better match.
+func (i index) Rank(ctx context.Context, read func(sqlrow.Rows) error, _ store.Search, columns string, matches sqlread.Selection) error {
+	return i.db.Query(ctx, read, `SELECT `+columns+`, -search.rank `+matches.SQL+` ORDER BY search.rank`, matches.Args...)
+}
+
+// quote makes a phrase a string in FTS5's syntax, in which nothing is an operator.
+func quote(phrase store.Phrase) string {
+	text := `"` + strings.Join(phrase.Tokens, " ") + `"`
+	if phrase.Prefix {
+		text += "*"
 	}
-	slices.Sort(quoted)
-	return slices.Compact(quoted)
+	return text
 }

@@ -22,7 +22,7 @@ import (
 
 	"github.com/hiddenweb-go/hiddenweb"
 	"github.com/hiddenweb-go/hiddenweb/internal/store"
-	"github.com/hiddenweb-go/hiddenweb/internal/store/sqlrow"
+	"github.com/hiddenweb-go/hiddenweb/internal/store/sqlread"
 )
 
 // Open opens the store at path for crawling and reading, and creates it if need be. A store has one
@@ -36,21 +36,20 @@ func OpenReadOnly(path string) (*hiddenweb.Store, error) { return open(path, (*b
 
 // backend implements [store.Backend].
 type backend struct {
+	sqlread.Reader
+	dialect *sqlread.Dialect // of the file's format
+
 	path    string // as the caller gave it, for errors
 	file    file
 	readers *sql.DB // nil for a guest
 	writer  *writer // nil if read-only
 	lock    io.Closer
-	results sqlrow.Table[store.Result] // as the file's format has them
-	latest  latestReading
-	// keepsChanges says that the file's format has the table of changes and the jobs' errors.
-	keepsChanges bool
 
 	openJobs sync.Map // a set of keys
 }
 
 func open(path string, connect func(*backend, context.Context, file) error) (*hiddenweb.Store, error) {
-	b := &backend{path: path, results: resultTable, latest: latestReadingIn(len(migrations())), keepsChanges: true}
+	b := &backend{path: path}
 	f, err := locate(path)
 	if err == nil {
 		b.file = f
@@ -79,6 +78,7 @@ func (b *backend) openWriter(ctx context.Context, f file) (err error) {
 	if err = migrate(b.writer, version, migrations()); err != nil {
 		return err
 	}
+	b.readAs(len(migrations()))
 	b.readers, err = f.connectReaders()
 	return err
 }
@@ -107,11 +107,15 @@ func (b *backend) openReader(ctx context.Context, f file) (err error) {
 		return err
 	case version == 0:
 		return errors.New("the file is empty: nothing has been crawled into it")
-	case version == 1: // a reader cannot upgrade it
-		b.results = scanners.Results(`'{}'`)
 	}
-	b.latest, b.keepsChanges = latestReadingIn(version), version >= 3
+	b.readAs(version)
 	return nil
+}
+
+// readAs sets the format in which the file is read.
+func (b *backend) readAs(format int) {
+	b.dialect = newDialect(b, format)
+	b.Reader = sqlread.New(b, b.dialect)
 }
 
 // Close closes the writer last, which thus removes the log.

@@ -5,6 +5,8 @@ import (
 	"database/sql"
 	"errors"
 	"sync"
+
+	"github.com/hiddenweb-go/hiddenweb/internal/store/sqlrow"
 )
 
 // writer is the one connection that changes a store.
@@ -117,24 +119,24 @@ func (t *tx) exec(query string, args ...any) (inserted int64) {
 	return inserted
 }
 
-// each calls read for every row of a query.
-func (t *tx) each(read func(*sql.Rows) error, query string, args ...any) {
+// query passes the rows of a query to read.
+func (t *tx) query(read func(sqlrow.Rows) error, query string, args ...any) {
 	statement := t.prepare(query)
 	if statement == nil {
 		return
 	}
 	var rows *sql.Rows
 	if rows, t.err = statement.Query(args...); t.err == nil {
-		t.err = readRows(rows, read)
+		t.err = errors.Join(read(rows), rows.Err(), rows.Close())
 	}
 }
 
 // get reads a query's one row into columns, and reports whether there was one.
 func (t *tx) get(columns []any, query string, args ...any) (found bool) {
-	t.each(func(rows *sql.Rows) error {
+	t.query(eachRow(func(rows sqlrow.Rows) error {
 		found = true
 		return rows.Scan(columns...)
-	}, query, args...)
+	}), query, args...)
 	return found && t.err == nil
 }
 

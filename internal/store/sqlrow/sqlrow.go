@@ -1,8 +1,12 @@
 // Package sqlrow is how the SQL stores' rows become values. The two have the same columns, and differ
-// only in how text and JSON are scanned.
+// only in how text, JSON and times are scanned.
 package sqlrow
 
-import "github.com/hiddenweb-go/hiddenweb/internal/store"
+import (
+	"time"
+
+	"github.com/hiddenweb-go/hiddenweb/internal/store"
+)
 
 // Table is a list of columns, and where in a value each goes.
 type Table[T any] struct {
@@ -32,6 +36,7 @@ func WithSeq[T any](seq string, t Table[T]) Table[Numbered[T]] {
 type Scanners struct {
 	Text func(*string) any
 	JSON func(any) any
+	Time func(*time.Time) any
 }
 
 // Results reads records, as r. source is the column of that name, or what stands in for it.
@@ -39,6 +44,14 @@ func (s Scanners) Results(source string) Table[store.Result] {
 	return Table[store.Result]{`r.id, r.site, r.form, r.url, r.title, r.text, r.fields, r.query, ` + source, func(r *store.Result) []any {
 		return []any{s.Text(&r.ID), s.Text(&r.Site), s.Text(&r.Form), s.Text(&r.URL), s.Text(&r.Title), s.Text(&r.Text), s.JSON(&fieldsInto{&r.Record}), s.JSON(&r.Query), s.JSON(&r.Source)}
 	}}
+}
+
+// Outbox reads the records that wait to be delivered, as r, with their rows of the outbox, as o.
+func (s Scanners) Outbox() Table[Numbered[store.Result]] {
+	results := s.Results(`r.source`)
+	return WithSeq(`o.seq`, Table[store.Result]{`change, ` + results.Columns, func(r *store.Result) []any {
+		return append([]any{&r.Change}, results.Targets(r)...)
+	}})
 }
 
 // Revisions reads changes, as c, with their records, as r.
@@ -69,5 +82,13 @@ func (s Scanners) Pages() Table[store.Page] {
 func (s Scanners) Problems() Table[store.Problem] {
 	return Table[store.Problem]{`site, url, cause`, func(p *store.Problem) []any {
 		return []any{s.Text(&p.Site), s.Text(&p.URL), s.Text(&p.Cause)}
+	}}
+}
+
+// Progress reads a job's counts, which each store works out in its own way. The columns are those of
+// its sites, sites that are done, requests, pages, search forms, queries, records and expected records.
+func Progress(columns string) Table[store.Progress] {
+	return Table[store.Progress]{columns, func(p *store.Progress) []any {
+		return []any{&p.Sites, &p.SitesDone, &p.Requests, &p.Pages, &p.SearchForms, &p.Queries, &p.Records, &p.Expected}
 	}}
 }
