@@ -20,7 +20,8 @@ import (
 //
 // A Site is safe for concurrent use. Set its fields before its first request, which builds the form
 // and indexes the records, and do not copy it after that. Between two crawls you may edit a record's
-// values: the pages then show the new ones, though searches still go by the old.
+// values, and the pages then show the new ones. The index is not built again, so to change what a
+// search matches, make a new Site.
 type Site struct {
 	Name  string // in every page's header
 	About string // what the home page says of the site

@@ -22,7 +22,7 @@ import (
 	"github.com/hiddenweb-go/hiddenweb/probe"
 )
 
-// shop is a site that shares no code or markup with hiddenwebtest's. A test writes its form by hand.
+// shop is a site that shares no code or markup with simsite's. A test writes its form by hand.
 // It shows at most 60 matches, 20 a page.
 type shop struct {
 	form      string

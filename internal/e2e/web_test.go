@@ -19,7 +19,7 @@ import (
 
 func TestMain(m *testing.M) { goleak.VerifyTestMain(m) }
 
-// web is a few hand-written sites in memory, for cases that hiddenwebtest does not model.
+// web is a few hand-written sites in memory, for cases that simsite does not model.
 type web struct {
 	*http.ServeMux
 	mu  sync.Mutex

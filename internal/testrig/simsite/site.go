@@ -34,7 +34,8 @@ const HomeURL = "https://site.example/"
 // page with an exact total and numbered links.
 //
 // A Site is safe for concurrent use. Its first request builds the form and indexes the records, and
-// it must not be copied after that. A record that is edited later is shown as it is now, but found as it was.
+// it must not be copied after that. A record that is edited later is shown as it is now, but the index
+// is not built again.
 type Site struct {
 	Name  string // in every page's header
 	About string // what the home page says of the site
