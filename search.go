@@ -13,14 +13,14 @@ import (
 // Search is a site's search that stays open. It keeps its cookies and tokens, and renews them when they lapse.
 // It is safe for concurrent use: calls take turns, at the host's pace.
 type Search struct {
-	turn   chan struct{} // has a value while a call is at work
-	search *crawl.Search
-	leave  func() // nil once it is closed
-	fieldNames
+	turn       chan struct{} // has a value while a call is at work
+	search     *crawl.Search
+	leave      func() // nil once it is closed
+	fieldNames        //nolint:unused // private.Of reaches it
 }
 
 // fieldNames reports whether [Search.Ask] knows a field by a name. The command sorts a table's columns by it.
-type fieldNames = private.Part[interface{ Takes(name string) bool }]
+type fieldNames = private.Part[interface{ Takes(name string) bool }] //nolint:unused // private.Of reaches it
 
 // Lookup is what a [Search] has found for one query.
 type Lookup struct {

@@ -14,14 +14,14 @@ import (
 
 // Archive reads all of a store's jobs, while they run too. It is safe for concurrent use.
 type Archive struct {
-	reader  store.Reader  // of the jobs that it sees
-	backend store.Backend // the whole store
-	rewording
+	reader    store.Reader  // of the jobs that it sees
+	backend   store.Backend // the whole store
+	rewording               //nolint:unused // private.Of reaches it
 }
 
 // rewording, if it is set, is applied to the crawl's own messages in a report. The command puts its
 // flags in place of the Go fields that they name.
-type rewording = private.Part[*strings.Replacer]
+type rewording = private.Part[*strings.Replacer] //nolint:unused // private.Of reaches it
 
 // New returns the archive of an open store, which stays the caller's to close.
 func New(s *hiddenweb.Store) *Archive {

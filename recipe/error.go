@@ -17,10 +17,10 @@ type Error struct {
 	Path    string // such as "each.0.field"; empty for the file as a whole
 	Message string
 
-	misfit
+	misfit //nolint:unused // private.Of reaches it
 }
 
-type misfit = private.Part[recipefile.Misfit]
+type misfit = private.Part[recipefile.Misfit] //nolint:unused // private.Of reaches it
 
 func (e *Error) Error() string {
 	where := cmp.Or(e.File, "recipe")

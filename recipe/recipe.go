@@ -46,11 +46,11 @@ type Recipe struct {
 	// when they stop fitting. All others are stated, and then are an error.
 	Learned Values `json:"learned,omitempty"`
 
-	origin
+	origin //nolint:unused // private.Of reaches it
 }
 
 // origin is the file and the lines that a recipe was read from, which its errors name.
-type origin = private.Part[recipefile.Origin]
+type origin = private.Part[recipefile.Origin] //nolint:unused // private.Of reaches it
 
 // Values is a list of texts. A file may give a single one without the brackets.
 type Values []string

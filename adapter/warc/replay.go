@@ -24,9 +24,9 @@ import (
 // Replayer is a fetcher that answers from a recording, and sends nothing. It is safe for concurrent
 // use. It keeps its place in the recording, so open one for each crawl.
 type Replayer struct {
-	path string
-	disk *os.File
-	cutShort
+	path     string
+	disk     *os.File
+	cutShort //nolint:unused // private.Of reaches it
 
 	mu    sync.Mutex
 	index *index
@@ -34,7 +34,7 @@ type Replayer struct {
 }
 
 // cutShort says whether the file ends in the middle of a record. The command warns of that.
-type cutShort = private.Part[bool]
+type cutShort = private.Part[bool] //nolint:unused // private.Of reaches it
 
 // Replay opens a recording, and checks all of it. If the file ends in the middle of a record, as it
 // may if its crawl was killed, the exchanges before that are replayed.
