@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"github.com/hiddenweb-go/hiddenweb/internal/acting"
+	"github.com/hiddenweb-go/hiddenweb/internal/html/htmlform"
 	"github.com/hiddenweb-go/hiddenweb/internal/lang"
 )
 
@@ -13,21 +14,14 @@ import (
 
 // setCommandsApart moves the options that would do more than search from f.Options to f.Commands.
 func setCommandsApart(f *Field) {
-	if len(f.Options) == 0 {
-		return
-	}
 	const maxMenu = 20 // options; a longer list is of names or subjects, which may begin with any word
-	if len(f.Options) > maxMenu && !f.namesOperation() {
+	if len(f.Options) == 0 || len(f.Options) > maxMenu && !namesOperation(f) {
 		return
 	}
-	isMenu := f.isMenuOfOperations()
+	isMenu := isMenuOfOperations(f)
 	var kept []Option
 	for _, o := range f.Options {
-		isPreset := slices.Contains(f.Default, o.Value)
-		mayAct := isMenu && !o.Any && !looks(termsOf(o.Label)) && (!isPreset || acting.Command(o.Label) >= acting.Possible)
-		// A lone tick box is no name of a kind, so it is left unticked on less evidence.
-		mayAct = mayAct || f.Type == "checkbox" && len(f.Options) == 1 && !isPreset && o.mayBeCommand()
-		if mayAct || o.isCommand() {
+		if mayAct(o, f, isMenu) {
 			f.Commands = append(f.Commands, o)
 		} else {
 			kept = append(kept, o)
@@ -37,65 +31,71 @@ func setCommandsApart(f *Field) {
 		return
 	}
 	f.Options = kept
-	if len(kept) == 0 || len(kept) == 1 && (kept[0].Any || kept[0].onlyShows()) {
+	if leavesNoChoice := len(kept) == 1 && (kept[0].Any || onlyShows(kept[0])); leavesNoChoice || len(kept) == 0 {
 		f.Role = RoleNone
 	}
 }
 
-func (f *Field) namesOperation() bool {
+// mayAct reports whether an option of a field is to be taken for a command.
+func mayAct(o Option, f *Field, isMenu bool) bool {
+	isPreset := slices.Contains(f.Default, o.Value)
+	switch {
+	case acting.Option(o.Label):
+		return true
+	case isMenu && !o.Any && !acting.Looks(o.Label):
+		// A preset command has the whole form refused, so it needs a verb to show that it is one.
+		return !isPreset || acting.Command(o.Label) >= acting.Possible
+	case f.Type == "checkbox" && len(f.Options) == 1:
+		return !isPreset && acting.LoneTickBox(o.Label)
+	}
+	return false
+}
+
+// namesOperation reports whether a field is called an action, by its name or by its label.
+func namesOperation(f *Field) bool {
+	if htmlform.IsCommandName(f.Name) && lang.TermsOf(f.Name) != " mode " { // A "mode" is most often a way to match.
+		return true
+	}
+	if name := lang.TermsOf(htmlform.OwnName(f.Name)); lang.Operation.In(name) && len(name.Words()) == 1 {
+		return true
+	}
 	const maxWords = 3 // "Choose an action", and not a sentence that has "do" or "act" in it
-	label := termsOf(f.Label)
-	return isCommandName(f.Name) && termsOf(f.Name) != " mode " || lang.Operation.In(termsOf(ownName(f.Name))) && len(termsOf(ownName(f.Name)).Words()) == 1 ||
-		len(label.Words()) <= maxWords && lang.Operation.In(label)
+	label := lang.TermsOf(f.Label)
+	return len(label.Words()) <= maxWords && lang.Operation.In(label)
 }
 
 // isMenuOfOperations needs two of three signs: the field is called an action, one of its options only
 // shows the matches, and one is a verb that acts. One alone may be a filter: "Operation: sale, rent".
-func (f *Field) isMenuOfOperations() bool {
+func isMenuOfOperations(f *Field) bool {
 	if len(f.Options) < 2 {
 		return false
 	}
-	shows := slices.ContainsFunc(f.Options, Option.onlyShows)
+	shows := slices.ContainsFunc(f.Options, onlyShows)
 	acts := slices.ContainsFunc(f.Options, func(o Option) bool {
-		strength := acting.Command(o.Label)
-		return o.isCommand() || strength != acting.None && (shows || len(termsOf(o.Label).Words()) == 1 && strength == acting.Possible)
-	})
-	return shows && acts || (shows || acts) && f.namesOperation()
-}
-
-// isCommand reports whether an option's own words say that it acts. "Remove duplicates" only filters.
-func (o Option) isCommand() bool {
-	said := termsOf(o.Label)
-	strength, all := acting.Command(o.Label), said.Words()
-	if strength == acting.Possible || strength == acting.Submits {
-		if lang.NeverNounVerb.In(said) || len(all) > 1 && lang.Article.Has(all[1]) {
-			strength = acting.Sure
+		if acting.Option(o.Label) {
+			return true
 		}
+		// Beside "Show", any verb counts. Otherwise one that may be a noun must be the whole label.
+		strength := acting.Command(o.Label)
+		if shows {
+			return strength != acting.None
+		}
+		return strength == acting.Possible && len(lang.TermsOf(o.Label).Words()) == 1
+	})
+	if shows && acts {
+		return true
 	}
-	return (strength == acting.Sure || ordersChange(said)) && !lang.Duplicate.In(said)
-}
-
-// mayBeCommand holds for any verb that acts, and for a phrase about the user's own things, whatever its
-// verb: "Put the results in my folder".
-func (o Option) mayBeCommand() bool {
-	const minWords = 4 // fewer may be a name or a code, such as "Detroit, MI"
-	said := termsOf(o.Label)
-	return acting.Command(o.Label) != acting.None && !lang.Duplicate.In(said) || len(said.Words()) >= minWords && lang.My.In(said)
+	return (shows || acts) && namesOperation(f)
 }
 
 // onlyShows holds for "Show" and "Search only", but not for "Search titles".
-func (o Option) onlyShows() bool {
-	said := termsOf(o.Label)
-	return looks(said) && !slices.ContainsFunc(said.Words(), func(word string) bool { return !looks(termsOf(word)) && !lang.TheMatches.Has(word) })
-}
-
-// looks reports whether a phrase has a verb for showing or searching, and no second verb joined to it.
-func looks(said terms) bool {
-	return (lang.LookingVerb.In(said) || lang.Search.In(said)) && !lang.ActingVerb.In(said) && !searchesAndActs(string(said))
+func onlyShows(o Option) bool {
+	narrows := func(word string) bool { return !acting.Looks(word) && !lang.TheMatches.Has(word) }
+	return acting.Looks(o.Label) && !slices.ContainsFunc(lang.TermsOf(o.Label).Words(), narrows)
 }
 
 // presetCommand is the command that the field sends if it is left alone, if there is one.
-func (f *Field) presetCommand() (Option, bool) {
+func presetCommand(f *Field) (Option, bool) {
 	for _, o := range f.Commands {
 		if slices.Contains(f.Default, o.Value) {
 			return o, true

@@ -8,13 +8,16 @@ import (
 
 	"github.com/hiddenweb-go/hiddenweb/formmodel/internal/softmax"
 	"github.com/hiddenweb-go/hiddenweb/internal/lang"
+	"github.com/hiddenweb-go/hiddenweb/internal/text/formtopic"
+	"github.com/hiddenweb-go/hiddenweb/internal/text/words"
 	"github.com/hiddenweb-go/hiddenweb/internal/weburl"
 )
 
-// What the classifier sees of a form: its shape, and the topics and words of each of its parts.
-// Shape and topics carry over to languages that training never met. After a change here, to a
+// This file says what the classifier sees of a form: its shape, and the topics and words of each of its
+// parts. Shape and topics carry over to languages that training never met. After a change here, to a
 // topic's words in internal/lang or to labels, run go generate.
 
+// The groups of features. They are worded so that a group and a feature's name make a sentence.
 const (
 	groupPrior   = "prior"
 	groupShape   = "it"
@@ -27,39 +30,40 @@ const (
 const maxControls = 40
 
 func featuresOf(f *Form) []softmax.Feature {
-	m := f.source()
+	const maxText, letterWeight = 300, 2
+	m := markupOf(f)
 	s := surveyOf(f, m)
 	list := append(make(featureList, 0, 256), softmax.Feature{Group: groupPrior, Value: 1})
 	for _, shape := range s.shapes() {
 		list = append(list, softmax.Feature{Group: groupShape, Name: shape, Value: 1})
 	}
-	var address terms
-	if action := weburl.Split(f.Action); !m.noAction {
-		address = termsOf(action.Path, action.Query)
+	var address lang.Terms
+	if action := weburl.Split(f.Action); !m.NoAction {
+		address = lang.TermsOf(action.Path, action.Query)
 	}
-	markup, names, buttonMarkup := termsOf(m.evidence.attributes), termsOf(s.names...), termsOf(s.buttonMarkup)
-	var purpose topicSet
+	markup, names, buttonMarkup := lang.TermsOf(m.Evidence.Attributes), lang.TermsOf(s.names...), lang.TermsOf(s.buttonMarkup)
+	var purpose formtopic.Set
 	for _, part := range [...]struct {
 		name   string
-		text   terms
+		text   lang.Terms
 		weight float64 // of its words, next to a topic's 1
 		titles bool    // it names the form as a whole
 	}{
-		{"its button", termsOf(s.button), 1, true},
+		{"its button", lang.TermsOf(s.button), 1, true},
 		{"its button's markup", buttonMarkup, 0.5, true},
 		{"its address", address, 0.7, true},
 		{"its markup", markup, 0.7, true},
-		{"its heading", termsOf(m.evidence.heading), 0.7, true},
-		{"a label", termsOf(s.labels...), 1, false},
+		{"its heading", lang.TermsOf(m.Evidence.Heading), 0.7, true},
+		{"a label", lang.TermsOf(s.labels...), 1, false},
 		{"a field's markup", names, 1, false},
-		{"a hidden field", termsOf(s.hidden...), 0.7, false},
-		{"an option", termsOf(s.options...), 0.7, false},
-		{"a link", termsOf(m.evidence.links...), 0.5, false},
-		{"its text", termsOf(clip(m.evidence.text, 300)), 0.5, false},
+		{"a hidden field", lang.TermsOf(s.hidden...), 0.7, false},
+		{"an option", lang.TermsOf(s.options...), 0.7, false},
+		{"a link", lang.TermsOf(m.Evidence.Links...), 0.5, false},
+		{"its text", lang.TermsOf(words.Clip(m.Evidence.Text, maxText)), 0.5, false},
 	} {
-		found := topicsOf(part.text)
+		found := formtopic.Of(part.text)
 		if part.name == "its button" && s.impersonal() && lang.Consult.In(part.text) {
-			found |= topicsOf(termsOf("search"))
+			found |= formtopic.Searching // On a register's button, "Consultar" means to search.
 		}
 		if part.titles {
 			purpose |= found
@@ -68,17 +72,15 @@ func featuresOf(f *Form) []softmax.Feature {
 		list.addBag(part.name+says, wordsOf(part.text), part.weight)
 	}
 	list.addTopics("it"+isAbout, purpose)
-	list.addBag(groupLetters, letterRuns(address+markup+buttonMarkup+names), 2)
+	list.addBag(groupLetters, letterRuns(address+markup+buttonMarkup+names), letterWeight)
 	return list
 }
 
 type featureList []softmax.Feature
 
-func (l *featureList) addTopics(group string, found topicSet) {
-	for i, topic := range topics {
-		if found&(1<<i) != 0 {
-			*l = append(*l, softmax.Feature{Group: group, Name: topic.name, Value: 1})
-		}
+func (l *featureList) addTopics(group string, found formtopic.Set) {
+	for name := range found.Names {
+		*l = append(*l, softmax.Feature{Group: group, Name: name, Value: 1})
 	}
 }
 
@@ -91,14 +93,15 @@ func (l *featureList) addBag(group string, names []string, weight float64) {
 	}
 }
 
-func wordsOf(text terms) []string {
+// wordsOf are the first words of a text, without numbers, which say nothing about another site.
+func wordsOf(text lang.Terms) []string {
 	const maxWords = 60
 	all := slices.DeleteFunc(text.Words(), func(word string) bool { return strings.ContainsFunc(word, unicode.IsDigit) })
 	return all[:min(maxWords, len(all))]
 }
 
 // letterRuns finds the words within words that programmers run together: "frmlostpass".
-func letterRuns(text terms) []string {
+func letterRuns(text lang.Terms) []string {
 	const length, maxRuns = 4, 120
 	var runs []string
 	for _, word := range wordsOf(text) {

@@ -5,10 +5,9 @@ import (
 	"strings"
 	"testing"
 
-	"golang.org/x/net/html"
-
 	"github.com/hiddenweb-go/hiddenweb/formmodel"
 	"github.com/hiddenweb-go/hiddenweb/internal/formops"
+	"github.com/hiddenweb-go/hiddenweb/internal/html/dom"
 )
 
 // checkFields compares what show says of each field, joined by commas, with a table of forms' contents.
@@ -154,13 +153,13 @@ func TestFocus(t *testing.T) {
 	}
 }
 
-func TestPressNoButtonInAForeignTree(t *testing.T) {
-	root, err := html.Parse(strings.NewReader(`<table><form action="/r?é" method=post><tr><td><input type=hidden name=event>
+func TestPressNoButtonInAParsedTree(t *testing.T) {
+	doc, err := dom.Parse("http://site.test/", "text/html; charset=utf-8", []byte(`<table><form action="/r?é" method=post><tr><td><input type=hidden name=event>
 		<input name=q dir=auto dirname=d value=א><button name=b>Go</button></form></table><input name=outside>`))
 	if err != nil {
 		t.Fatal(err)
 	}
-	r, err := formops.FromTree("http://site.test/", "latin1", root)[0].Press(formmodel.NoButton, formmodel.Query{"event": {"2"}})
+	r, err := formops.FromTree("http://site.test/", "latin1", doc.Root)[0].Press(formmodel.NoButton, formmodel.Query{"event": {"2"}})
 	if err != nil || r.URL != "http://site.test/r?%E9" || string(r.Body) != "event=2&q=%26%231488%3B&d=rtl" {
 		t.Errorf("%s %s, error %v", r.URL, r.Body, err)
 	}

@@ -1,8 +1,29 @@
 // Package formmodel reads a page's forms: their fields and labels, what each form is for, and the
 // request that a browser with scripts off would send. It needs no crawler.
+//
+//	forms, err := formmodel.Parse("https://cars.example/", "text/html", page)
+//	if err != nil {
+//		return err
+//	}
+//	for _, form := range forms {
+//		form = form.Focus()
+//		class, err := formmodel.Classifier{}.Classify(ctx, form)
+//		if err == nil && form.Refusal(class) == "" {
+//			request, err := form.Request(formmodel.Query{"make": {"Ford"}})
+//			fmt.Println(request.Method, request.URL, err)
+//		}
+//	}
+//
+// [Classifier] guesses whether a form is a search, a login or something else. [Form.Refusal] applies the
+// safety rules, which stand over every classifier. Nothing in this package sends a request.
 package formmodel
 
-import "cmp"
+import (
+	"cmp"
+
+	"github.com/hiddenweb-go/hiddenweb/internal/html/htmlform"
+	"github.com/hiddenweb-go/hiddenweb/internal/private"
+)
 
 // Form is one form of a page. It is not changed after parsing, and is safe for concurrent use.
 // One that is written as a literal or decoded from JSON works from its exported fields alone.
@@ -17,51 +38,7 @@ type Form struct {
 
 	Language string `json:",omitempty"` // the lang attribute that it stands under, such as "pl" or "pt-BR"
 
-	formLink
-	markup *markup // nil unless the form was parsed
-}
-
-// Field is a control, or a group of radio buttons or checkboxes that share a name.
-type Field struct {
-	Name     string
-	Type     string // an input's type, "select" or "textarea"
-	Label    string // what a person would read as its name
-	Role     Role
-	Options  []Option // of a select or a group
-	Default  []string // what is sent if a query does not name the field
-	Multiple bool     // several options may be chosen
-	Required bool
-	Min, Max string // the bounds that the page states, if any
-	Partner  string // for one end of a range, the name of the other
-
-	Placeholder string   // what an empty box shows
-	Suggestions []string // the first 500 values of a box's datalist; it takes others too
-	Hint        string   // the help text near it, its fieldset's legend and its title, joined by "; "
-	MinLength   int      // the fewest characters that its markup allows, or 0
-
-	// Several fields may hold one value: a date, or a condition. They share Group, the name of the
-	// first of them. Each part of a date has the date's Role, and as Partner the like part at the
-	// other end of its range.
-	Group string
-	Part  Part
-
-	// Commands are the options that may do more than search, such as "Delete the matches". They are
-	// not among Options, and a crawl chooses none of them.
-	Commands []Option `json:",omitempty"`
-
-	fieldNotes
-}
-
-// Part is what a field holds of a value that takes several fields. For a date it is "day", "month" or
-// "year". For a condition such as "title contains fish" it is "column", "operator" or "value". It is
-// empty for a field that holds its value alone.
-type Part string
-
-// Option is one choice of a select, or one radio button or checkbox of a group.
-type Option struct {
-	Value string
-	Label string
-	Any   bool // it stands for no choice: "All makes", "-- choose --"
+	formOrigin
 }
 
 // Button is a control that submits its form.
@@ -71,32 +48,21 @@ type Button struct {
 	Disabled    bool // it cannot be pressed
 }
 
-// Role is the part that a field plays in a search.
-type Role string
+// Step is something to do on the way to a form: to accept terms, or to send a first form.
+type Step struct {
+	Page   string // where it is done
+	Terms  bool   `json:",omitempty"` // it accepts the terms that the page shows, if it still does
+	Form   string `json:",omitempty"` // the Key of the form to send
+	Values Query  `json:",omitempty"`
+	Press  string // the label of the button or link, for a person
+}
 
-// The roles of fields.
-const (
-	RoleNone      Role = ""
-	RoleKeyword   Role = "keyword"
-	RoleFilter    Role = "filter"
-	RoleRangeLow  Role = "range-low"
-	RoleRangeHigh Role = "range-high"
-	RoleDate      Role = "date"
-	RolePageSize  Role = "page-size"
-	RoleSort      Role = "sort"
-	RoleSQL       Role = "sql" // a box for a raw SQL condition: it takes only what the user states
-)
-
-// Query holds values by field name. Fields that it does not name keep their defaults. Naming a
-// submit button, with its value, presses that button instead of the one that searches.
-type Query map[string][]string
-
-// Request is what a browser would send.
-type Request struct {
-	Method      string
-	URL         string // without a fragment
-	ContentType string // empty for GET
-	Body        []byte
+// Parse returns every form of the page at pageURL. contentType is the page's header, or empty.
+// Forms in an iframe's srcdoc come after the page's own. The error is for a page past the limits:
+// 50,000 forms and controls, or 500,000 elements, attributes and texts.
+func Parse(pageURL, contentType string, body []byte) ([]*Form, error) {
+	documents, err := htmlform.Parse(pageURL, contentType, body)
+	return describePage(documents), err
 }
 
 // Field returns the first field of that name, or nil. A visible one comes before its hidden twin.
@@ -113,3 +79,25 @@ func (f *Form) Field(name string) *Field {
 	}
 	return hidden
 }
+
+// Focus returns f, unless f wraps a whole page, as forms do in ASP.NET. Then it returns the same form
+// with only the fields and buttons around its search button; the other controls are sent as the page has
+// them, and cannot be set or pressed. Hidden fields stay. A page with no search in it is returned whole.
+func (f *Form) Focus() *Form {
+	from := private.Of(f)
+	if from.Markup == nil || from.Whole != nil {
+		return f
+	}
+	narrowed := from.Markup.Focus()
+	if narrowed == nil {
+		return f
+	}
+	focused := redescribe(f, narrowed)
+	private.Of(focused).Whole = f
+	return focused
+}
+
+// Key is the same for one form wherever on a site it appears, whatever its tokens hold. It covers
+// the method, the action without session ids, the visible fields' names, and the parameters that
+// choose what is searched.
+func (f *Form) Key() string { return htmlform.Key(markupOf(f), targetOf(f)) }

@@ -5,6 +5,8 @@ import (
 	"slices"
 
 	"github.com/hiddenweb-go/hiddenweb/internal/lang"
+	"github.com/hiddenweb-go/hiddenweb/internal/private"
+	"github.com/hiddenweb-go/hiddenweb/internal/text/words"
 )
 
 // A registry may offer, beside its search, a form with the very same fields that orders an extract or
@@ -18,9 +20,8 @@ func markLookalikes(forms []*Form) {
 		return
 	}
 	for _, form := range forms {
-		form.markup.lookalike = slices.ContainsFunc(forms, func(search *Form) bool {
-			return search.Action != form.Action && asksTheSame(form, search) &&
-				submission{search.markup, search, search.markup.searchControl()}.saysSearch()
+		private.Of(form).lookalike = slices.ContainsFunc(forms, func(search *Form) bool {
+			return search.Action != form.Action && asksTheSame(form, search) && submissionOf(search).SaysSearch()
 		})
 	}
 }
@@ -36,15 +37,17 @@ func asksTheSame(a, b *Form) bool {
 	})
 }
 
-// imitation spares a form whose button the caller has picked.
-func (s submission) imitation() string {
-	if !s.lookalike || s.chosen != nil || s.pressed == nil || !hasWord(s.pressed.label) {
+// imitatesSearch is the sign of acting that such a form has. It spares one whose button the caller has picked.
+func imitatesSearch(s submission) string {
+	if !private.Of(s.model).lookalike || s.Chosen != nil {
 		return ""
 	}
-	label := termsOf(s.pressed.label)
-	if s.pressed.isSearchButton() || s.pressed.onlySubmits() || lang.Go.In(label) || lang.LookingVerb.In(label) || lang.Consult.In(label) ||
-		lang.Search.In(termsOf(s.evidence.heading)) {
+	if s.Pressed == nil || !words.HasWord(s.Pressed.Label) {
+		return "" // It names nothing else to do.
+	}
+	mayLook := s.Pressed.IsSearchButton() || s.Pressed.OnlySubmits() || s.buttonSays(lang.Go, lang.LookingVerb, lang.Consult)
+	if mayLook || lang.Search.In(lang.TermsOf(s.Evidence.Heading)) {
 		return ""
 	}
-	return fmt.Sprintf("it has the fields of the page's search, and its button %q does something else with them", s.pressed.label)
+	return fmt.Sprintf("it has the fields of the page's search, and its button %q does something else with them", s.Pressed.Label)
 }

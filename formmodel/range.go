@@ -7,11 +7,15 @@ import (
 	"strings"
 
 	"github.com/hiddenweb-go/hiddenweb/internal/fieldpart"
+	"github.com/hiddenweb-go/hiddenweb/internal/html/htmlform"
 	"github.com/hiddenweb-go/hiddenweb/internal/lang"
 )
 
+// This file pairs the fields that bound one quantity, such as "Price from [ ] to [ ]". Either end may be
+// known by its name, by its label or only by its place.
+
 // markRanges pairs neighbouring fields that bound one quantity, and marks bounds that stand alone.
-func markRanges(fields []subject) {
+func markRanges(fields []input) {
 	for i := 0; i < len(fields); i++ {
 		s := fields[i]
 		if i+1 < len(fields) && isJoinedRange(s, fields[i+1]) {
@@ -40,32 +44,35 @@ func markRanges(fields []subject) {
 	pairDistantEnds(fields)
 }
 
-func pairEnds(low, high subject) {
+func pairEnds(low, high input) {
 	low.Role, low.Partner = RoleRangeLow, high.Name
 	high.Role, high.Partner = RoleRangeHigh, low.Name
 }
 
 // isJoinedRange holds for "Valor [ ] até [ ]", whether or not its words are known. One of them has to
 // be: either the label names a quantity, or the word between the boxes names an upper end.
-func isJoinedRange(low, high subject) bool {
-	if !high.control.joined || low.Name == high.Name {
+func isJoinedRange(low, high input) bool {
+	if !high.control.Joined || low.Name == high.Name {
 		return false
 	}
-	joint := termsOf(high.Label)
+	joint := lang.TermsOf(high.Label)
 	if lang.High.In(joint) {
-		isJourney := lang.Low.Has(strings.TrimSpace(string(termsOf(low.Label)))) // "From [ ] to [ ]"
-		return low.isOrdered() || high.isOrdered() || !isJourney && low.Type != "select"
+		if low.isOrdered() || high.isOrdered() {
+			return true
+		}
+		isJourney := lang.Low.Has(strings.TrimSpace(string(lang.TermsOf(low.Label)))) // "From [ ] to [ ]"
+		return !isJourney && low.Type != "select"
 	}
 	// In "Year [ ] month [ ]" the word is the second box's own label.
-	isOwnLabel := lang.Quantity.In(joint) || datePartIn(joint) != fieldpart.None || strings.Contains(string(high.nameTerms()), string(joint))
+	isOwnLabel := lang.Quantity.In(joint) || datePartIn(high.Label) != fieldpart.None || strings.Contains(string(high.nameTerms()), string(joint))
 	return low.isOrdered() && !isOwnLabel && !lang.Low.In(joint)
 }
 
 // pairDistantEnds joins bounds that are not neighbours, by the rest of their names.
-func pairDistantEnds(fields []subject) {
-	lows := map[string]subject{}
+func pairDistantEnds(fields []input) {
+	lows := map[string]input{}
 	for _, s := range fields {
-		if s.Partner != "" || s.Role != RoleRangeLow && s.Role != RoleRangeHigh || s.stem() == "" {
+		if s.Partner != "" || !s.isRangeEnd() || s.stem() == "" {
 			continue
 		}
 		if low, ok := lows[s.stem()]; ok && s.Role == RoleRangeHigh {
@@ -80,16 +87,17 @@ func pairDistantEnds(fields []subject) {
 // gluedEnd finds the end in names such as "minprice" and "yearto".
 var gluedEnd = regexp.MustCompile(`^(min|max|from|start|end)([a-z]{3,})$|^([a-z]+)(min|max|from|start|end|von|bis)$|^(price|year|date|to)(to|date|year)$`)
 
-func (s subject) nameTerms() terms {
-	name := cmp.Or(s.control.twin, s.control).name
-	return termsOf(gluedEnd.ReplaceAllString(ownName(name), "$1$3$5 $2$4$6"))
+// nameTerms are the words of the field's name, or of the name under which its widget keeps its value.
+func (s input) nameTerms() lang.Terms {
+	name := cmp.Or(s.control.Twin, s.control).Name
+	return lang.TermsOf(gluedEnd.ReplaceAllString(htmlform.OwnName(name), "$1$3$5 $2$4$6"))
 }
 
-func (s subject) rangeTerms() terms { return s.nameTerms() + s.caption }
+func (s input) rangeTerms() lang.Terms { return s.nameTerms() + s.caption }
 
 // end is the end of a range that the field's name, or else its label, speaks of.
-func (s subject) end() Role {
-	for _, t := range [...]terms{s.nameTerms(), termsOf(s.control.placeholder), s.labelTerms()} {
+func (s input) end() Role {
+	for _, t := range [...]lang.Terms{s.nameTerms(), lang.TermsOf(s.control.Placeholder), s.labelTerms()} {
 		switch low, high := lang.Low.In(t), lang.High.In(t); {
 		case low && !high:
 			return RoleRangeLow
@@ -101,46 +109,48 @@ func (s subject) end() Role {
 }
 
 // labelTerms are the label's words, without the "de" of "Date de fin", which means "of" and not "from".
-func (s subject) labelTerms() terms {
+func (s input) labelTerms() lang.Terms {
 	label := s.Label
 	if s.Role == RoleDate {
 		label = dateOf.ReplaceAllString(label, "$1")
 	}
-	return withoutInfinitive(termsOf(label))
+	return withoutInfinitive(lang.TermsOf(label))
 }
 
 var dateOf = regexp.MustCompile(`(?i)\sd[eua](\s+\pL{3})`)
 
 // withoutInfinitive drops the "to" of "Year to search", which is no end of a range.
-func withoutInfinitive(label terms) terms {
+func withoutInfinitive(label lang.Terms) lang.Terms {
 	before, after, found := strings.Cut(string(label), " to ")
-	if next := termsOf(after); found && (lang.Search.In(next) || lang.Show.In(next)) {
-		return terms(before + " " + after)
+	if next := lang.TermsOf(after); found && (lang.Search.In(next) || lang.Show.In(next)) {
+		return lang.Terms(before + " " + after)
 	}
 	return label
 }
 
 // stem is the field's name without the words and digits that tell the ends apart.
-func (s subject) stem() string {
+func (s input) stem() string {
 	return strings.Join(slices.DeleteFunc(s.nameTerms().Words(), func(word string) bool {
-		return lang.Low.Has(word) || lang.High.Has(word) || word == "1" || word == "2"
+		return lang.Low.Has(word) || lang.High.Has(word) || slices.Contains([]string{"1", "2"}, word)
 	}), " ")
 }
 
 // isOrdered reports whether the field holds a number or a date: a journey's From and To are no range.
-func (s subject) isOrdered() bool {
+func (s input) isOrdered() bool {
 	switch {
-	case s.control.checkable():
+	case s.control.IsCheckable():
 		return false
-	case s.Type == "select":
+	case s.Type == "select": // The middle option is no prompt.
 		return len(s.Options) > 1 && strings.ContainsAny(s.Options[len(s.Options)/2].Label, "0123456789")
+	case s.Role == RoleDate, s.Type == "number", s.Type == "range", s.Type == "time":
+		return true
 	}
-	return s.Role == RoleDate || s.Type == "number" || s.Type == "range" || s.Type == "time" ||
-		lang.Quantity.In(s.caption) || lang.Quantity.In(s.nameTerms())
+	return lang.Quantity.In(s.caption) || lang.Quantity.In(s.nameTerms())
 }
 
-func isRange(low, high subject) bool {
-	if low.Name == high.Name || high.control.checkable() || (low.Type == "select") != (high.Type == "select") {
+// isRange reports whether the field after an ordered one is its upper end.
+func isRange(low, high input) bool {
+	if low.Name == high.Name || high.control.IsCheckable() || (low.Type == "select") != (high.Type == "select") {
 		return false
 	}
 	lowEnd, highEnd, sameStem := low.end(), high.end(), low.stem() == high.stem()
@@ -149,10 +159,11 @@ func isRange(low, high subject) bool {
 		return false
 	case low.Role == RoleDate && high.Role == RoleDate:
 		return true // two dates side by side, in whatever words
-	case sameStem:
-		return lowEnd != RoleNone || highEnd != RoleNone || high.Label == "" || high.Label == low.Label
+	case sameStem: // "year1" and "year2" are a range, unless each has a label of its own and none names an end.
+		hasOwnLabel := high.Label != "" && high.Label != low.Label
+		return lowEnd != RoleNone || highEnd != RoleNone || !hasOwnLabel
 	}
 	// "Price [ ] to [ ]": the second label says only which end it is.
-	joint := termsOf(high.Label)
+	joint := lang.TermsOf(high.Label)
 	return joint == " a " || len(joint.Words()) == 1 && lang.High.In(joint)
 }

@@ -3,11 +3,16 @@ package formmodel
 import (
 	"cmp"
 	"fmt"
-	"slices"
-	"strings"
+	"path"
 
+	"github.com/hiddenweb-go/hiddenweb/internal/html/htmlform"
 	"github.com/hiddenweb-go/hiddenweb/internal/lang"
+	"github.com/hiddenweb-go/hiddenweb/internal/private"
+	"github.com/hiddenweb-go/hiddenweb/internal/weburl"
 )
+
+// This file has the safety rules, which decide whether a form may be submitted. The signs that a form
+// acts are in acting.go and settings.go, and those that a POST only reads are in reading.go.
 
 // A mistaken POST may change something, and a mistaken GET should not.
 const (
@@ -16,6 +21,9 @@ const (
 	// stated is the confidence of someone who knows the form, as the author of a recipe does.
 	stated = 1
 )
+
+// maxSearchFields is twice the parameters that PHP and Tomcat take by default.
+const maxSearchFields = 2000
 
 // Refusal says why a crawl must not submit f, given its class, or is empty if it may. These rules
 // stand over every classifier. A POST also needs a control that shows it to be a search, unless the
@@ -27,43 +35,46 @@ func (f *Form) Refusal(c Class) string {
 	if len(f.Fields) > maxSearchFields {
 		return fmt.Sprintf("it has %d fields: over the limit of %d", len(f.Fields), maxSearchFields)
 	}
-	m := f.source()
-	pressed := m.searchControl()
-	isVouched := m.vouched && c.Confidence >= stated
-	if why := (submission{m, f, pressed}).danger(isVouched); why != "" {
+	s := submissionOf(f)
+	isVouched := private.Of(f).Vouched && c.Confidence >= stated
+	if why := s.danger(isVouched); why != "" {
 		return why
 	}
-	how, err := f.destination(m, pressed)
+	how, err := s.Destination()
 	if err != nil {
 		return err.Error()
 	}
 	needed := getConfidence
-	if how.method == methodPost {
+	if how.Method == htmlform.MethodPost {
 		needed = postConfidence
 	}
 	if !(c.Confidence >= needed) { // a caller's classifier may give NaN
-		return fmt.Sprintf("too unsure that it is a search form: confidence %.2f, and a %s needs %.2f", c.Confidence, how.method, needed)
+		return fmt.Sprintf("too unsure that it is a search form: confidence %.2f, and a %s needs %.2f", c.Confidence, how.Method, needed)
 	}
-	if how.method == methodPost && c.Confidence < stated && !(submission{m, f, pressed}).onlyReads() {
+	if how.Method == htmlform.MethodPost && c.Confidence < stated && !onlyReads(s) {
 		return "it is sent by POST, and none of its controls shows that it only searches: if it does, name it in a recipe"
 	}
 	return ""
 }
 
-// vouched returns the form as one that a person has named, together with its button. Given a class of
-// confidence 1, [Form.Refusal] then sets aside what it only infers, as from a label or a heading. It still
-// refuses a password, file or payment field, and a form that says in so many words that it acts.
-func (f *Form) vouched() *Form {
-	m, vouched := *f.source(), *f
-	m.vouched, vouched.markup = true, &m
-	return &vouched
+// submission is what the safety rules judge: a form, as it is sent by the control that searches.
+type submission struct {
+	htmlform.Submission
+	model        *Form
+	isSecondStep bool // it stands in place of a search's answer, so "Continue" is no sign of a wizard
 }
 
-// danger says why a submission might do more than search, or is empty.
+func submissionOf(f *Form) submission {
+	markup := markupOf(f)
+	return submission{Submission: htmlform.Submission{Form: markup, To: targetOf(f), Pressed: markup.SearchControl()}, model: f}
+}
+
+// danger says why a submission might do more than search, or is empty. If a person has vouched for the
+// form, what is only inferred is set aside.
 func (s submission) danger(isVouched bool) string {
-	for _, c := range s.inFocus {
-		isCertain := c.kind == "file" || c.isSecret()
-		if hazard := c.hazard(); hazard != "" && (isCertain || !isVouched) {
+	for _, c := range s.InFocus {
+		isCertain := c.Kind == "file" || c.IsSecret()
+		if hazard := c.Hazard(); hazard != "" && (isCertain || !isVouched) {
 			return "it has " + hazard
 		}
 	}
@@ -72,69 +83,22 @@ func (s submission) danger(isVouched bool) string {
 			return why
 		}
 	}
-	if !isVouched && s.collectsEmail(s.pressed) {
-		return "it collects an e-mail address"
-	}
 	return ""
 }
 
-// hazard names what makes the control unsafe in any form, if anything does.
-func (c *control) hazard() string {
-	switch {
-	case c.kind == "file":
-		return "a file field"
-	case c.isPassword():
-		return "a password field"
-	case c.isPayment():
-		return "a payment field"
-	case c.isMessage():
-		return "a box for a message"
-	}
-	return ""
+func (s submission) isPost() bool { return htmlform.MethodOf(s.To.Method) == htmlform.MethodPost }
+
+// buttonSays reports whether there is a button, and its label has a word of one of these concepts.
+func (s submission) buttonSays(concepts ...*lang.Concept) bool {
+	return s.Pressed != nil && lang.TermsOf(s.Pressed.Label).HasAny(concepts...)
 }
 
-func (c *control) isTyped() bool { return c.isBox() || c.kind == "number" || c.kind == "tel" }
+// buttonLooks holds for "Search", "Filter" and "Show", but not for "Submit", "Apply" or "OK".
+func (s submission) buttonLooks() bool { return s.Pressed != nil && s.Pressed.Looks() }
 
-func (c *control) isSecret() bool { return c.isPassword() || c.isPayment() }
-
-func (c *control) isPassword() bool {
-	return c.kind == "password" || c.isTyped() && (strings.HasSuffix(c.autocomplete, "current-password") || c.asksFor(lang.Password))
-}
-
-func (c *control) isPayment() bool {
-	return c.fillable() && strings.Contains(c.autocomplete, "cc-") || c.isTyped() && c.asksFor(lang.Payment)
-}
-
-func (c *control) asksEmail() bool {
-	if c.labelIsProse {
-		return lang.Email.In(termsOf(ownName(c.name), c.placeholder))
-	}
-	return c.kind == "email" || c.isBox() && c.asksFor(lang.Email)
-}
-
-// asksFor reports whether the control wants one of these things, unlike "Search by name or e-mail".
-func (c *control) asksFor(things *lang.Concept) bool {
-	return things.In(termsOf(ownName(c.name))) || things.In(c.caption()) && !lang.Search.In(c.caption())
-}
-
-func (c *control) isMessage() bool {
-	if c.kind != "textarea" || c.readOnly {
-		return false
-	}
-	caption := c.caption()
-	return lang.Contact.In(caption) ||
-		!c.oneLine && !lang.KeywordField.Has(c.name) && !lang.Search.In(caption) && !lang.Keyword.In(caption) && !lang.Filter.In(caption)
-}
-
-// collectsEmail tells a form that wants its user's address from a directory in which an address is
-// one optional thing among several to search by.
-func (m *markup) collectsEmail(pressed *control) bool {
-	i := slices.IndexFunc(m.inFocus, (*control).asksEmail)
-	if i < 0 {
-		return false
-	}
-	email := m.inFocus[i]
-	others := slices.ContainsFunc(m.inFocus, func(c *control) bool { return c.isBox() && !c.asksEmail() })
-	return !others || email.required || strings.Contains(email.label, "*") || lang.Your.In(email.caption()) ||
-		pressed == nil || !lang.Search.In(termsOf(pressed.label))
+// addressEnd is the last part of the path that the form is sent to, with the query. They name what is
+// done there, whereas the folders before them only name a part of the site.
+func (s submission) addressEnd() lang.Terms {
+	address := weburl.Split(s.Action())
+	return lang.TermsOf(weburl.Unescape(path.Base(address.Path)), address.Query)
 }

@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/hiddenweb-go/hiddenweb/internal/html/htmlform"
 	"github.com/hiddenweb-go/hiddenweb/internal/lang"
 )
 
@@ -18,20 +19,20 @@ var (
 
 // takesSQL reads each of a box's texts alone: one that is named "query" and says "Search the SQL
 // manual" takes words.
-func takesSQL(s subject) bool {
-	if !s.control.isBox() && s.Type != "textarea" {
+func takesSQL(s input) bool {
+	if !s.control.IsBox() && s.Type != "textarea" {
 		return false
 	}
 	// "Where" alone asks for a place.
-	if s.Label == "WHERE" || ownName(s.Name) == "_where" {
+	if s.Label == "WHERE" || htmlform.OwnName(s.Name) == "_where" {
 		return true
 	}
-	texts := append(strings.Split(s.Hint, "; "), s.Label, s.Placeholder, ownName(s.Name))
+	texts := append(strings.Split(s.Hint, "; "), s.Label, s.Placeholder, htmlform.OwnName(s.Name))
 	return slices.ContainsFunc(texts, namesSQL)
 }
 
 func namesSQL(text string) bool {
-	said := termsOf(text)
+	said := lang.TermsOf(text)
 	if strings.Contains(string(said), " sql ") && (said == " sql " || lang.Clause.In(said)) {
 		return true
 	}

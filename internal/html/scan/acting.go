@@ -44,6 +44,7 @@ func (c Control) MayBeRecord(records int) bool {
 	case NoFollow:
 		return true
 	case Token, Repeated:
+		// A text that fewer than four rows in five have is rather a title that some records share.
 		ownText := records >= minRows && c.Anchor != "" && 5*c.Rows < 4*records
 		return ownText || onlyShows(c.icon) || namesPage(c.URL)
 	default:
@@ -70,9 +71,7 @@ const (
 	maxControlWords = 4 // a longer text is a title that happens to recur
 )
 
-var (
-	documentTypes = words.Set(`pdf doc docx txt`)
-)
+var documentTypes = words.Set(`pdf doc docx txt`)
 
 // isGuarded reports whether a link's attributes ask for a confirmation, or have a script send it by
 // another method than GET.
@@ -83,9 +82,7 @@ func isGuarded(attributes []lex.Attribute) bool {
 		}
 		switch key := strings.ToLower(string(a.Key)); {
 		case key == "onclick":
-			script := strings.ToLower(string(a.Value))
-			if strings.Contains(script, "confirm") || strings.Contains(script, ".submit(") ||
-				strings.Contains(script, "?')") || strings.Contains(script, `?")`) {
+			if asksOrSubmits(strings.ToLower(string(a.Value))) {
 				return true
 			}
 		case strings.HasSuffix(key, "-method"):
@@ -97,6 +94,11 @@ func isGuarded(attributes []lex.Attribute) bool {
 		}
 	}
 	return false
+}
+
+// asksOrSubmits reports whether a script sends a form, or asks first: by confirm, or by any call that ends in a question.
+func asksOrSubmits(script string) bool {
+	return slices.ContainsFunc([]string{".submit(", "confirm", "?')", `?")`}, func(sign string) bool { return strings.Contains(script, sign) })
 }
 
 var actingAttributes = words.Set(`hx-post hx-put hx-patch hx-delete post`)
@@ -140,11 +142,15 @@ func separateControls(page string, links []frontier.Link, marked []marks) (ways 
 func isInRepeatedBar(i int, rows []int, marked []marks) bool {
 	const gap = 4 // bytes of text between two controls
 	joined := func(a, b int) bool {
-		return a >= 0 && b < len(rows) && rows[a] > 1 && rows[b] > 1 && marked[b].start-marked[a].end <= gap
+		if a < 0 || b >= len(rows) {
+			return false
+		}
+		return rows[a] > 1 && rows[b] > 1 && marked[b].start-marked[a].end <= gap
 	}
 	return joined(i-1, i) || joined(i, i+1)
 }
 
+// onlyShows reports whether a text or a name has a word such as "view" or "details".
 func onlyShows(anchor string) bool {
 	return slices.ContainsFunc(words.Split(words.Fold(anchor)), lang.ShowingLink.Has)
 }
@@ -160,6 +166,7 @@ func isReply(anchor string) bool {
 	return len(anchor) <= longest && lang.Reply.Has(strings.ToLower(anchor))
 }
 
+// hasArgument reports whether an address may name a record.
 func hasArgument(url string) bool {
 	parts := weburl.Split(url)
 	return parts.Query != "" || countDigits(parts.Path) > 0
@@ -167,19 +174,19 @@ func hasArgument(url string) bool {
 
 // countRows gives, for each link, how many have its text or icon and the same kind of address.
 func countRows(links []frontier.Link, marked []marks) []int {
-	face := func(i int) string {
+	look := func(i int) string {
 		if links[i].Anchor == "" {
 			return marked[i].icon
 		}
 		return words.WithoutTally(links[i].Anchor)
 	}
-	faces := make(map[string]int, len(links))
+	looks := make(map[string]int, len(links))
 	for i := range links {
-		faces[face(i)]++
+		looks[look(i)]++
 	}
 	kinds, counts, ends := make([]digest, len(links)), map[digest]int{}, map[string]int{}
 	for i, l := range links {
-		if f := face(i); f != "" && faces[f] > 1 && strings.Count(l.Anchor, " ") < maxControlWords {
+		if f := look(i); f != "" && looks[f] > 1 && strings.Count(l.Anchor, " ") < maxControlWords {
 			kinds[i].add(f)
 			kinds[i].addKind(weburl.Split(l.URL))
 			if end, again := ends[f]; !again || marked[i].start > end+1 { // a row holds more than its control
@@ -230,7 +237,9 @@ func oneTimeTokens(page string, links []frontier.Link) map[int]bool {
 		for _, i := range all {
 			texts[links[i].Anchor] = true
 		}
-		if len(all) > 1 && len(all) >= own || len(texts) >= sessionTexts && 2*len(all) > own {
+		isOnEveryLink := len(all) > 1 && len(all) >= own
+		isOnMostLinks := len(texts) >= sessionTexts && 2*len(all) > own
+		if isOnEveryLink || isOnMostLinks {
 			continue
 		}
 		if found == nil {

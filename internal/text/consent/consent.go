@@ -40,8 +40,10 @@ func Of(label, notice string) Statement {
 	}
 	before := read(notice)
 	switch {
+	// "Continue" agrees only under a notice that says so.
 	case !agrees && !lang.Binding.In(before), lang.Cookies.In(said):
 		return None
+	// A bare "Accept" is for cookies if the notice speaks of them as often as of terms.
 	case lang.Cookies.In(before) && !lang.TermsOfUse.In(said) && strings.Count(string(before), " cookie") >= lang.TermsOfUse.Count(before):
 		return None
 	case lang.OfSelf.In(said), lang.OfAge.In(said), lang.OfSelf.In(before), lang.OfAge.In(before):
@@ -62,11 +64,11 @@ func OfTick(label, notice string) Statement {
 	return Terms
 }
 
-// MayState is a quick test, which holds for each label of which [Of] may find anything.
+// MayState is a quick test of a label's first word, which holds for each label of which [Of] may find anything.
 func MayState(label string) bool {
 	for word := range strings.FieldsFuncSeq(label, isSeparator) {
 		word = words.Fold(word)
-		return lang.Speaker.Has(word) || openers()[word] || len(word) > 4 && openers()[word[:5]]
+		return lang.Speaker.Has(word) || openers()[opening(word)]
 	}
 	return false
 }
@@ -109,7 +111,7 @@ func isStatement(said lang.Terms) bool {
 	switch {
 	case len(all) == 1, lang.Agree.Has(strings.Join(all, " ")): // It says nothing else.
 		return true
-	case len(all) == 2 && all[1] == "sie":
+	case len(all) == 2 && all[1] == "sie": // the German imperative, "Akzeptieren Sie"
 		return true
 	}
 	return lang.Speaker.Has(all[0]) || lang.TermsOfUse.In(said) || lang.AfterAccept.In(lang.Join(all[1]))
@@ -121,13 +123,19 @@ func isSeparator(r rune) bool {
 
 func read(s string) lang.Terms { return lang.Join(strings.FieldsFunc(words.Fold(s), isSeparator)...) }
 
-// openers are the first words of the phrases that a statement may begin with, or their first five bytes.
+// opening is as much of a word as its forms have in common, as "accept" and "accepte" do.
+func opening(word string) string {
+	const length = 5 // bytes
+	return word[:min(length, len(word))]
+}
+
+// openers are the openings of the first words of the phrases that a statement may begin with.
 var openers = sync.OnceValue(func() map[string]bool {
 	set := map[string]bool{}
 	for _, concept := range []*lang.Concept{lang.Agree, lang.Proceed, lang.OfSelf, lang.TermsOfUse} {
 		for phrase := range concept.Set() {
 			word, _, _ := strings.Cut(phrase, " ")
-			set[word[:min(5, len(word))]] = true
+			set[opening(word)] = true
 		}
 	}
 	return set

@@ -4,6 +4,7 @@ package words
 import (
 	"iter"
 	"slices"
+	"strconv"
 	"strings"
 	"unicode"
 	"unicode/utf8"
@@ -143,4 +144,20 @@ func Clip(text string, limit int) string {
 		limit--
 	}
 	return text[:limit]
+}
+
+// IsLetterOrDigit holds for the letters and digits of any script.
+func IsLetterOrDigit(r rune) bool { return unicode.IsLetter(r) || unicode.IsDigit(r) }
+
+// HasWord reports whether a text is more than signs and spaces.
+func HasWord(text string) bool { return strings.ContainsFunc(text, IsLetterOrDigit) }
+
+// IsCapitalized reports whether a word begins with a capital.
+func IsCapitalized(word string) bool { return strings.IndexFunc(word, unicode.IsUpper) == 0 }
+
+// LeadingInt reads the whole number that text starts with.
+func LeadingInt(text string) (int, bool) {
+	text = strings.TrimSpace(text)
+	n, err := strconv.Atoi(text[:len(text)-len(strings.TrimLeft(text, "0123456789"))])
+	return n, err == nil
 }
