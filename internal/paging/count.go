@@ -6,9 +6,12 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/hiddenweb-go/hiddenweb/internal/html/outline"
 	"github.com/hiddenweb-go/hiddenweb/internal/lang"
 )
+
+// This file reads the counts that an answer states, such as "Results 21-40 of 331". Languages put the same few
+// kinds of word in much the same orders. So a line is first reduced to its skeleton, with one letter for each
+// word, and one set of patterns then serves every language. "Only the first 40 are shown." becomes "ycNs.".
 
 // Count is what a line such as "1-25 of about 1,204" says.
 type Count struct {
@@ -22,23 +25,44 @@ type Count struct {
 	Bare bool
 }
 
-// The patterns read a line's skeleton, in which a number is N, each known word is one letter, any
-// other word is w, and a sentence ends with a dot. "Only the first 40 are shown." is "ycNs.".
+// The letters of a skeleton. The patterns below are written in them.
+const (
+	numberLetter   = 'N'
+	capLetter      = 'K' // a number that has been read as a cap
+	resultsLetter  = 'r'
+	itemsLetter    = 'i'
+	foundLetter    = 'f'
+	matchedLetter  = 'd'
+	ofLetter       = 'o'
+	toLetter       = 't'
+	aboutLetter    = 'a'
+	firstLetter    = 'c'
+	onlyLetter     = 'y'
+	shownLetter    = 's'
+	limitLetter    = 'l'
+	pageLetter     = 'p'
+	unitLetter     = 'u'
+	unknownLetter  = 'w' // any other word
+	fullStopLetter = '.'
+	fillerLetter   = '-' // a word that is left out of the skeleton
+)
+
+// countWords has the letter of each word that is known.
 var countWords = letters(map[byte]*lang.Concept{
-	'r': lang.CountResults,
-	'i': lang.CountItems,
-	'f': lang.CountFound,
-	'd': lang.CountMatched,
-	'o': lang.CountOf,
-	't': lang.CountTo,
-	'a': lang.CountAbout,
-	'c': lang.CountFirst,
-	'y': lang.CountOnly,
-	's': lang.CountShown,
-	'l': lang.CountLimit,
-	'p': lang.CountPage,
-	'u': lang.CountUnit,
-	'-': lang.CountFiller, // skipped
+	resultsLetter: lang.CountResults,
+	itemsLetter:   lang.CountItems,
+	foundLetter:   lang.CountFound,
+	matchedLetter: lang.CountMatched,
+	ofLetter:      lang.CountOf,
+	toLetter:      lang.CountTo,
+	aboutLetter:   lang.CountAbout,
+	firstLetter:   lang.CountFirst,
+	onlyLetter:    lang.CountOnly,
+	shownLetter:   lang.CountShown,
+	limitLetter:   lang.CountLimit,
+	pageLetter:    lang.CountPage,
+	unitLetter:    lang.CountUnit,
+	fillerLetter:  lang.CountFiller,
 })
 
 func letters(lists map[byte]*lang.Concept) map[string]byte {
@@ -51,8 +75,8 @@ func letters(lists map[byte]*lang.Concept) map[string]byte {
 	return table
 }
 
-// countPatterns name what each of their numbers is: from, end, total, shown or (x) nothing of use.
-// K is a number that has been read as a cap.
+// countPatterns are tried in order. roles has a letter for each number of a match: f and e for the first and
+// the end of a range, t for the total, s for how many are shown, and x for one of no use. weight is [Count.Weight].
 var countPatterns = []struct {
 	pattern *regexp.Regexp
 	roles   string
@@ -88,27 +112,16 @@ var capPatterns = []*regexp.Regexp{
 
 var countOfThings = regexp.MustCompile(`^N[wri][^p]*$`)
 
-// Total is the count of things, by any name, that follows the page numbers: "1 2 3 … 40 1000 terms".
-// It is 0 if there is none.
-func (g *Pager) Total() int {
-	for _, to := range g.runs {
-		last := g.controls[to-1].node
-		if n := g.page.After(last); n != nil && n.Len() <= maxLabel && pageNumber(g.page.Raw(n)) > 0 && n.From <= last.To+1 {
-			last = n // the current page is no link
-		}
-		if last.Parent.Zone&outline.Pager == 0 {
-			continue
-		}
-		rest, _, _ := strings.Cut(g.page.Text[last.To:min(last.Parent.To, last.To+maxLabel)], "\n")
-		shape, numbers := skeleton(lang.Read(rest).Text)
-		if countOfThings.MatchString(shape) && numbers[0] > g.controls[to-1].number {
-			return numbers[0]
-		}
+// leadingCount returns the number with which a line such as "1000 terms" opens, or 0. A count of pages is not one.
+func leadingCount(line lang.Line) int {
+	shape, numbers := skeleton(line.Text)
+	if !countOfThings.MatchString(shape) {
+		return 0
 	}
-	return 0
+	return numbers[0]
 }
 
-// ReadCount reads one line.
+// ReadCount returns what one line says of the matches. A line about all that a site holds says nothing of them.
 func ReadCount(line lang.Line) Count {
 	if !mayCount(line) || lang.Holdings.In(line.Terms) {
 		return Count{}
@@ -118,7 +131,7 @@ func ReadCount(line lang.Line) Count {
 	if at := findCap(shape); at >= 0 {
 		nth := strings.Count(shape[:at], "N")
 		limit = numbers[nth]
-		shape, numbers = shape[:at]+"K"+shape[at+1:], slices.Delete(numbers, nth, nth+1)
+		shape, numbers = shape[:at]+string(capLetter)+shape[at+1:], slices.Delete(numbers, nth, nth+1)
 	}
 	for _, p := range countPatterns {
 		if len(numbers) < len(p.roles) {
@@ -138,9 +151,11 @@ func ReadCount(line lang.Line) Count {
 	return Count{Cap: limit}
 }
 
-// findCap is the place in a skeleton of the number that is a cap, or -1. So many a page is none.
+// findCap returns the place in a skeleton of the number that is a cap, or -1. A number whose sentence goes on
+// to speak of pages is none, as in "A maximum of 50 results per page".
 func findCap(shape string) int {
-	if !strings.ContainsAny(shape, "cyl") {
+	const capWords = string(firstLetter) + string(onlyLetter) + string(limitLetter)
+	if !strings.ContainsAny(shape, capWords) {
 		return -1
 	}
 	for _, pattern := range capPatterns {
@@ -156,28 +171,39 @@ func findCap(shape string) int {
 
 // Continues reports whether a line goes on with the count before it, as "of 331" does after "21-40".
 func Continues(before, line string) bool {
-	if before == "" || before[len(before)-1] < '0' || before[len(before)-1] > '9' {
+	if before == "" || !isDigit(before[len(before)-1]) {
 		return false
 	}
 	word, rest, _ := strings.Cut(line, " ")
-	return countWords[word] == 'o' && rest != "" && '0' <= rest[0] && rest[0] <= '9'
+	return countWords[word] == ofLetter && rest != "" && isDigit(rest[0])
 }
 
-// mayCount spares most lines the patterns: a count has a number and a noun, or a range and a total.
+// mayCount is a quick test that spares most lines the patterns. A count has a number and a word that
+// says what is counted, or else two numbers and a word or a slash for "of".
 func mayCount(line lang.Line) bool {
-	numbers, noun, of := 0, false, strings.Contains(line.Text, "/")
+	const firstCJKByte = 0xE3 // in UTF-8
+	numbers, saysWhat, saysOf := 0, false, strings.Contains(line.Text, "/")
 	for _, word := range line.Words {
-		if word[0] <= '9' {
+		if word[0] <= '9' { // Digits sort before all letters.
 			numbers++
 			continue
 		}
-		letter := countWords[word]
-		noun = noun || letter == 'r' || letter == 'i' || letter == 'f' || letter == 'c' || word[0] >= 0xE3 // CJK has no word breaks
-		of = of || letter == 'o'
+		switch countWords[word] {
+		case resultsLetter, itemsLetter, foundLetter, firstLetter:
+			saysWhat = true
+		case ofLetter:
+			saysOf = true
+		}
+		// Chinese and Japanese have no breaks between words, so any of their text may hold such a word.
+		saysWhat = saysWhat || word[0] >= firstCJKByte
 	}
-	return numbers > 0 && noun || numbers > 1 && of
+	if numbers > 0 && saysWhat {
+		return true
+	}
+	return numbers > 1 && saysOf
 }
 
+// assign gives each of a match's numbers its role in a count.
 func assign(roles string, numbers []int) Count {
 	value := map[rune]int{}
 	for i, role := range roles {
@@ -190,8 +216,11 @@ func assign(roles string, numbers []int) Count {
 	return c
 }
 
+// countToken matches a number, a word, the end of a sentence or a sign. Chinese, Japanese and Korean do not
+// set their words apart, so those that counts use are listed.
 var countToken = regexp.MustCompile(numeral + `|[件条條筆个건개共全总총中約约약页頁]|找到|結果|ページ|[.!] |[\p{Latin}\p{Cyrillic}\p{Greek}\p{Arabic}\p{Hebrew}]+|[-–—~〜/+]`)
 
+// skeleton returns a line's letters, and the value of each N among them.
 func skeleton(text string) (shape string, numbers []int) {
 	var b []byte
 	previous := ""
@@ -199,19 +228,19 @@ func skeleton(text string) (shape string, numbers []int) {
 		letter, known := countWords[token]
 		switch n, ok := wholeNumber(token); {
 		case ok:
-			letter, numbers = 'N', append(numbers, n)
+			letter, numbers = numberLetter, append(numbers, n)
 		case token[0] == '.' || token[0] == '!':
-			letter = '.'
+			letter = fullStopLetter
 			if lang.CountAbbreviation.Has(previous) {
-				letter = '-'
+				letter = fillerLetter // The dot of "max." ends no sentence.
 			}
 		case lang.More.Has(previous) && lang.Than.Has(token):
-			letter, b = 'a', b[:len(b)-1]
+			letter, b = aboutLetter, b[:len(b)-1] // The two words of "more than" become one letter.
 		case !known:
-			letter = 'w'
+			letter = unknownLetter
 		}
 		previous = token
-		if letter != '-' {
+		if letter != fillerLetter {
 			b = append(b, letter)
 		}
 	}
@@ -222,8 +251,12 @@ func skeleton(text string) (shape string, numbers []int) {
 func wholeNumber(token string) (int, bool) {
 	groups := strings.FieldsFunc(token, func(r rune) bool { return strings.ContainsRune(",.' ", r) })
 	for i, group := range groups {
-		isLakh := len(group) == 2 && i < len(groups)-1 && len(groups[len(groups)-1]) == 3 && !strings.ContainsAny(token, ".' ")
-		if i > 0 && len(group) != 3 && !isLakh {
+		if i == 0 || len(group) == 3 {
+			continue
+		}
+		// In India commas part all but the last three digits into pairs, as in "1,23,456".
+		isLakh := len(group) == 2 && len(groups[len(groups)-1]) == 3 && !strings.ContainsAny(token, ".' ")
+		if !isLakh {
 			return 0, false
 		}
 	}
@@ -233,19 +266,19 @@ func wholeNumber(token string) (int, bool) {
 
 // NamesMatches reports whether a line has a word for what a search finds, such as "results" or "entries".
 func NamesMatches(line lang.Line) bool {
-	const results, items, matched = "r", "i", "d" // their letters in countWords
 	shape, _ := skeleton(line.Text)
-	return strings.ContainsAny(shape, results+items+matched)
+	return strings.ContainsAny(shape, string(resultsLetter)+string(itemsLetter)+string(matchedLetter))
 }
 
 // Things are the numbers in a line that count something by any name, as in "502 Opinions".
 func Things(line lang.Line) (counts []int) {
 	shape, numbers := skeleton(line.Text)
-	if strings.ContainsAny(shape, "pu") {
+	if strings.ContainsAny(shape, string(pageLetter)+string(unitLetter)) {
 		return nil
 	}
-	for i, part := range strings.Split(shape, "N")[1:] {
-		if part != "" && strings.ContainsAny(part[:1], "wri") {
+	const nouns = string(unknownLetter) + string(resultsLetter) + string(itemsLetter)
+	for i, after := range strings.Split(shape, "N")[1:] {
+		if after != "" && strings.ContainsAny(after[:1], nouns) {
 			counts = append(counts, numbers[i])
 		}
 	}

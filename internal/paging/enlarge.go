@@ -10,6 +10,9 @@ import (
 	"github.com/hiddenweb-go/hiddenweb/internal/weburl"
 )
 
+// A search form may have its own field for the size of a page: a list, a box, or a pair of lists for the
+// rows and columns of a grid. This file finds the values that ask for the most records.
+
 // maxSize is the most records that are asked for in one page. More would be a burden on the site.
 const maxSize = 1000
 
@@ -44,8 +47,8 @@ func largest(field *formmodel.Field, limit int) (value string, size int) {
 	return value, size
 }
 
-// largestTyped keeps to a box's bound, or to one that its label gives. A box with neither must
-// already hold a number, or it may be for something else.
+// largestTyped is largest for a text box. It keeps to the box's max attribute, or to a bound in its label,
+// as in "Rows (up to 200)". A box with neither must already hold a number, or it may be for something else.
 func largestTyped(field *formmodel.Field, limit int) (value string, size int) {
 	preset, bound := presetSize(field), leadingNumber(field.Max)
 	for _, word := range lang.Read(field.Label).Words {
@@ -84,9 +87,10 @@ func gridFields(form *formmodel.Form) (rows, columns *formmodel.Field) {
 	for _, field := range form.Fields {
 		switch {
 		case len(field.Options) < 2 || presetSize(field) == 0 || presetSize(field) > maxSize:
-		case names(field.Name, lang.Rows):
+			// It offers no choice of a size.
+		case mentions(field.Name, lang.Rows):
 			rows = field
-		case names(field.Name, lang.Columns):
+		case mentions(field.Name, lang.Columns):
 			columns = field
 		}
 	}
@@ -109,8 +113,8 @@ func leadingNumber(text string) int {
 	return n
 }
 
-// SizeParameter is the one parameter by which the address larger asks for more than the records
-// that the page at first had shown. It is empty if there is no such one.
+// SizeParameter compares the address of a first page, which showed so many records, with that of a larger
+// page. It returns the parameter that asks for the larger size, or nothing unless just one could be it.
 func SizeParameter(first, larger string, shown int) (name, value string) {
 	was, now := weburl.Parameters(first), weburl.Parameters(larger)
 	for candidate := range now {

@@ -9,6 +9,8 @@ import (
 	"github.com/hiddenweb-go/hiddenweb/internal/html/outline"
 )
 
+// Many answers offer all their matches as one CSV file. This file finds that link, which can spare a crawl every further page.
+
 // exportMark ends the address of a request for an export. A fragment is not sent, and it stays with the
 // request in a journal, so that a run that resumes still knows what it is asking for.
 const exportMark = "#export"
@@ -18,22 +20,21 @@ var saysCSV = regexp.MustCompile(`(?i)\b[ct]sv\b`)
 // IsExport reports whether a request came from [Export].
 func IsExport(request formmodel.Request) bool { return strings.HasSuffix(request.URL, exportMark) }
 
-// Export is the request for an answer's matches as CSV, or nil. Its link passes the same objections as a pager does.
+// Export returns the request for an answer's matches as CSV, or nil. Its link must stay with the search, and show no sign of acting.
 func Export(p *outline.Page, answer Answer) *formmodel.Request {
-	g := newPager(p, answer)
+	g := newGate(p, answer)
 	for i := range p.Nodes {
 		n := &p.Nodes[i]
 		if !isPlainLink(n) || answer.InRecord(n) || !saysCSV.MatchString(p.Label(n)+" "+n.Href) {
 			continue
 		}
-		t := g.visit(n.Href)
-		if t == nil {
+		r := g.requests.visit(n.Href)
+		if r == nil {
 			continue
 		}
-		t.control, t.sent = control{node: n, label: p.Label(n)}, parameters(t.request)
-		mayAct := MayAct(p, n) || g.acts(t) || g.namesCommand(t)
-		if !mayAct && g.leadsBack(t) {
-			address, _, _ := strings.Cut(t.request.URL, "#")
+		r.complete(controlAt(p, n))
+		if !g.linkMayAct(r) && g.search.continuesWith(r) {
+			address, _, _ := strings.Cut(r.request.URL, "#")
 			return &formmodel.Request{Method: http.MethodGet, URL: address + exportMark}
 		}
 	}

@@ -7,6 +7,8 @@ import (
 	"unicode/utf8"
 )
 
+// This file reads the numbers of a line without its words, so it serves in languages that count.go does not know.
+
 // A Figure is a whole number in a line, whatever the words around it.
 type Figure struct {
 	Value   int
@@ -65,12 +67,14 @@ func ReadRange(figures []Figure, rows int) (_ Count, ok bool) {
 	if len(figures) != 3 {
 		return Count{}, false
 	}
-	for at, other := range []int{2, 0} {
-		first, last, total := figures[at], figures[at+1], figures[other]
+	for at, totalAt := range []int{2, 0} { // The total comes after the range, or before it.
+		first, last, total := figures[at], figures[at+1], figures[totalAt]
 		isJoined := len(strings.Fields(last.Before)) == 1 // by a dash, or by a word for "to"
+		// The three parts of a date, such as "01-10-2020", have the same mark between them.
 		isDate := total.Before == last.Before || at == 1 && first.Before == last.Before
 		spansRows := first.Value > 0 && last.Value-first.Value+1 == rows
-		if isJoined && spansRows && !isDate && total.Value >= last.Value {
+		isRange := isJoined && spansRows && !isDate
+		if isRange && total.Value >= last.Value {
 			return Count{Total: total.Value, Shown: rows, Last: last.Value, Approximate: total.IsBound}, true
 		}
 	}

@@ -12,6 +12,8 @@ import (
 	"github.com/hiddenweb-go/hiddenweb/internal/weburl"
 )
 
+// An API may name its next page in a Link header and not in its body. This file reads that header.
+
 // headerLink matches one link of a Link header (RFC 8288), and its parameters. Both the address and
 // a quoted parameter may hold commas.
 var headerLink = regexp.MustCompile(`<([^>]*)>((?:[^,"]|"(?:[^"\\]|\\.)*")*)`)
@@ -31,7 +33,8 @@ func NextInHeader(address string, header http.Header) *formmodel.Request {
 	return nil
 }
 
-// addsAction looks only at what is new in the next address: the search itself may be for "delete".
+// addsAction reports whether the next address shows a sign of acting. Only what is new in it counts, since
+// the search itself may be for "delete".
 func addsAction(here, next string) bool {
 	before, added := weburl.Parameters(here), weburl.Parameters(next)
 	for name, values := range added {
@@ -39,7 +42,7 @@ func addsAction(here, next string) bool {
 			delete(added, name)
 		}
 	}
-	if pathOf(next) == pathOf(here) {
+	if weburl.PlainPath(next) == weburl.PlainPath(here) {
 		next = weburl.Root(next)
 	}
 	return acting.Address(weburl.WithParameters(next, added))

@@ -10,10 +10,12 @@ import (
 	"github.com/hiddenweb-go/hiddenweb/internal/weburl"
 )
 
+// This file finds the next page of an answer in JSON, by the usual names of the keys that lead to it.
+
 // JSON is an answer in JSON.
 type JSON struct {
-	URL, Method  string
-	Shown, Total int
+	URL, Method  string // of the request that brought it
+	Shown, Total int    // how many records it lists, and how many match; Total is 0 if it does not say
 	// Find is the value of the first of the keys that the answer has outside its list, at any depth.
 	// Keys are in lower case, without "_" or "-".
 	Find func(keys ...string) string
@@ -33,6 +35,7 @@ func (j JSON) Next() *formmodel.Request {
 	return nil
 }
 
+// statedAddress is the next page's address, if the answer gives it outright.
 func (j JSON) statedAddress() string {
 	if next := j.Find("nexturl", "next", "next.href", "nextlink", "nextpageurl"); strings.ContainsAny(next, "/?") {
 		return next
@@ -40,6 +43,7 @@ func (j JSON) statedAddress() string {
 	return ""
 }
 
+// cursor sends back the answer's cursor, in the parameter that usually goes with its key.
 func (j JSON) cursor() string {
 	name, cursor := "cursor", j.Find("nextcursor", "nextpagetoken", "cursor", "after")
 	switch {

@@ -16,14 +16,18 @@ import (
 	"github.com/hiddenweb-go/hiddenweb/internal/weburl"
 )
 
+// Where a page's script fetches the answers, a browser shows us its requests for the first two pages. This
+// file learns the way from one to the other, so that later pages and later queries need no browser.
+
 // Learned is a way to page that was read off two requests of a page's script.
 type Learned struct {
-	counter      string // the parameter that counts pages or records; empty if the judge finds the way
-	second, step int
-	cursor       string     // the path in each answer of the counter's next value, if it does not go by steps
-	url          string     // of a second page, if later pages have a path of their own
-	added        url.Values // its parameters that the first page lacked
-	Size         int        // of a full page
+	counter  string     // the parameter that holds the position; empty if the judge finds the way
+	second   int        // the counter's value on the second page
+	step     int        // how much it rises from page to page; 0 if it is a cursor
+	cursor   string     // the path in each answer of the counter's next value, if it is a cursor
+	laterURL string     // the second page's address, if later pages have a path of their own
+	added    url.Values // the parameters that the second page has and the first lacks
+	Size     int        // how many records a full page has
 }
 
 // timestamp is a parameter's value that only keeps caches out of the way: 1700000000000, 0.83412907.
@@ -58,7 +62,7 @@ func Learn(first Page, second string, judged *formmodel.Request, size int) *Lear
 func (p *Learned) Counts() bool { return p.step > 0 }
 
 // HasOwnPath reports whether later pages are at another path than the first.
-func (p *Learned) HasOwnPath() bool { return p.url != "" }
+func (p *Learned) HasOwnPath() bool { return p.laterURL != "" }
 
 // learnCounter looks for a parameter that has gone up by one page, or by one page's records.
 func learnCounter(first, second string, size int) *Learned {
@@ -73,10 +77,10 @@ func learnCounter(first, second string, size int) *Learned {
 		for _, step := range []int{1, size} {
 			p := &Learned{counter: name, second: to, step: step, Size: size, added: added}
 			if weburl.WithParameters(first, nil) != weburl.WithParameters(second, nil) {
-				p.url = second
+				p.laterURL = second
 			}
 			from, err := strconv.Atoi(before.Get(name))
-			if err != nil { // the first page leaves it out
+			if err != nil { // The first page leaves the counter out, so it began at 0 or 1.
 				from = min(1, to-step)
 			}
 			if to-from == step && from >= 0 && sameRequest(p.Address(first, 2), second) {
@@ -131,7 +135,7 @@ func scalars(body []byte) map[string]string {
 	return found
 }
 
-// Address is that of a later page, given any other's.
+// Address returns the address of a later page, given that of any other page of the same answer.
 func (p *Learned) Address(other string, page int) string {
 	parameters := weburl.Parameters(other)
 	for name, values := range p.added {
@@ -140,7 +144,7 @@ func (p *Learned) Address(other string, page int) string {
 		}
 	}
 	parameters.Set(p.counter, strconv.Itoa(p.second+(page-2)*p.step))
-	return weburl.WithParameters(cmp.Or(p.url, other), parameters)
+	return weburl.WithParameters(cmp.Or(p.laterURL, other), parameters)
 }
 
 // Next is the request for the page after one that had so many records, or nil. judged is the judge's
@@ -151,6 +155,7 @@ func (p *Learned) Next(at Page, number, records int, hasTotal bool, judged *form
 	case p.counter == "":
 		return judged
 	case records == 0:
+		// An empty page is the end.
 	case p.cursor != "":
 		parameters, cursor := weburl.Parameters(at.URL), scalars(at.Body)[p.cursor]
 		if cursor != "" && cursor != parameters.Get(p.counter) {
@@ -158,6 +163,7 @@ func (p *Learned) Next(at Page, number, records int, hasTotal bool, judged *form
 			address = weburl.WithParameters(at.URL, parameters)
 		}
 	case records >= p.Size || hasTotal:
+		// A short page is the last, unless there is a total by which the caller can tell.
 		address = p.Address(at.URL, number+1)
 	}
 	if address == "" {

@@ -17,39 +17,50 @@ import (
 // A pager may be only a list to choose from. "Rate this page" from 1 to 5 is such a list too, and acts.
 // So counting from 1 is not enough: the options, the list's name or its caption must say "page" and no more.
 
-// pageMenu finds a list of pages, and its way to the following one. It weighs the least that is
+// menuCandidate finds a list of pages, and its way to the following one. It gets the least score that is
 // followed, so any link or button that leads on goes first.
-func (g *Pager) pageMenu() (Candidate, bool) {
-	page := max(g.answer.Page, 1)
+func menuCandidate(g *gate) (Candidate, bool) {
+	page := g.search.currentPage()
 	for i := range g.page.Nodes {
 		n := &g.page.Nodes[i]
-		if n.Tag != atom.Select || g.answer.InRecord(n) || g.answer.Form != nil && g.isSearchField(n.Attr("name")) {
+		if n.Tag != atom.Select || g.records.contain(n) {
 			continue
+		}
+		if g.search.form != nil && g.search.hasField(n.Attr("name")) {
+			continue // Choosing from one of the search's own lists would change the query.
 		}
 		options, selected := optionsOf(n)
-		if selected != page-1 || len(options) <= page || !g.listsPages(n, options) {
+		if selected != page-1 || len(options) <= page || !listsPages(g.page, n, options) {
 			continue
 		}
-		c, value := control{node: n, label: options[page].label, amid: true}, cmp.Or(options[page].value, options[page].label)
+		following := options[page]
+		c := control{node: n, label: following.label, byNumbers: true}
 		if g.partOfTask(c) {
 			continue
 		}
-		var t *turn
-		if strings.ContainsAny(value, "?/") {
-			t = g.visit(value)
-		} else if form := g.formAround(n); form != nil && n.Attr("name") != "" {
-			t = g.choose(n, form, []script.Assignment{{Name: n.Attr("name"), Value: value}})
+		d := unknownStyle
+		if r := optionRequest(&g.requests, n, following); r != nil {
+			d = g.admit(c, r, "a menu of pages")
 		}
-		u := use{note: "no known style", unknown: true}
-		if t != nil {
-			u = g.admit(c, t, "a menu of pages")
-		}
-		return Candidate{Label: c.label, Score: nextThreshold, Signals: []string{"the following option", u.note}, Request: u.request, Scripted: u.unknown}, true
+		signals := []string{"the following option", d.note}
+		return Candidate{Label: c.label, Score: nextThreshold, Signals: signals, Request: d.request, Scripted: d.needsBrowser}, true
 	}
 	return Candidate{}, false
 }
 
-// option is one of a select's. Its value is empty if it states none.
+// optionRequest returns what choosing an option sends, or nil. Its value is either an address or a value for its form.
+func optionRequest(b *requestBuilder, menu *outline.Node, chosen option) *controlRequest {
+	value := cmp.Or(chosen.value, chosen.label)
+	if strings.ContainsAny(value, "?/") {
+		return b.visit(value)
+	}
+	if form := b.formAround(menu); form != nil && menu.Attr("name") != "" {
+		return b.choose(menu, form, []script.Assignment{{Name: menu.Attr("name"), Value: value}})
+	}
+	return nil
+}
+
+// option is one choice of a select. Its value is empty if it states none.
 type option struct{ label, value string }
 
 func optionsOf(menu *outline.Node) (options []option, selected int) {
@@ -65,20 +76,25 @@ func optionsOf(menu *outline.Node) (options []option, selected int) {
 	return options, selected
 }
 
-func (g *Pager) listsPages(menu *outline.Node, options []option) bool {
+// listsPages reports whether a list's options are ranges of records, or count from 1 and are said to be pages.
+func listsPages(p *outline.Page, menu *outline.Node, options []option) bool {
 	if areEvenRanges(options) {
 		return true
 	}
-	saysPage := true
+	allSayPage := true
 	for i, o := range options {
-		said := lang.Read(o.label).Words
-		worded := len(said) > 1 && lang.Page.Has(said[0])
-		saysPage = saysPage && worded
-		if worded && said[1] != strconv.Itoa(i+1) || !worded && pageNumber(o.label) != i+1 {
+		if said := lang.Read(o.label).Words; len(said) > 1 && lang.Page.Has(said[0]) {
+			if said[1] != strconv.Itoa(i+1) {
+				return false
+			}
+			continue
+		}
+		if pageNumber(o.label) != i+1 {
 			return false
 		}
+		allSayPage = false
 	}
-	return saysPage || isNamedPage(menu.Attr("name")) || g.isCaptionedPage(menu, len(options))
+	return allSayPage || isNamedPage(menu.Attr("name")) || isCaptionedPage(p, menu, len(options))
 }
 
 // areEvenRanges holds for "1 - 10", "11 - 20", "21 - 24".
@@ -92,26 +108,28 @@ func areEvenRanges(options []option) bool {
 		}
 		first, last := pageNumber(ends[0]), pageNumber(ends[1])
 		size = cmp.Or(size, last)
-		if size < leastSize || first != i*size+1 || last > first+size-1 || last < first {
+		fitsPage := first <= last && last <= first+size-1
+		if size < leastSize || first != i*size+1 || !fitsPage {
 			return false
 		}
 	}
 	return true
 }
 
+// isNamedPage holds for "page" and "ctl00$ddlPage", but not for "pageRating".
 func isNamedPage(name string) bool {
 	said := slices.DeleteFunc(nameWords(name[strings.LastIndexAny(name, "$:")+1:]), func(word string) bool { return lang.MenuName.Has(word) })
 	return len(said) == 1 && lang.Page.Has(said[0])
 }
 
 // isCaptionedPage holds for "Page [ ]" at the start of a line, and for "… page [ ] of 9" where it has nine options.
-func (g *Pager) isCaptionedPage(menu *outline.Node, options int) bool {
-	text := g.page.Text
+func isCaptionedPage(p *outline.Page, menu *outline.Node, options int) bool {
+	text := p.Text
 	before := strings.TrimRight(text[max(0, menu.From-maxLabel):menu.From], " :\n")
 	said := nameWords(before[strings.LastIndexByte(before, '\n')+1:])
 	if len(said) == 0 || !lang.Page.Has(said[len(said)-1]) || strings.HasSuffix(before, "?") {
 		return false
 	}
-	after := lang.Read(text[menu.To:min(len(text), menu.To+maxGap/2)]).Words
+	after := lang.Read(text[menu.To:min(len(text), menu.To+numberGap)]).Words
 	return len(said) == 1 || slices.Contains(after[:min(len(after), 2)], strconv.Itoa(options))
 }

@@ -3,7 +3,6 @@ package paging
 import (
 	"net/http"
 	"path"
-	"slices"
 	"strings"
 
 	"golang.org/x/net/html/atom"
@@ -11,7 +10,12 @@ import (
 	"github.com/hiddenweb-go/hiddenweb/internal/acting"
 	"github.com/hiddenweb-go/hiddenweb/internal/html/outline"
 	"github.com/hiddenweb-go/hiddenweb/internal/lang"
+	"github.com/hiddenweb-go/hiddenweb/internal/weburl"
 )
+
+// Besides its pager, an answer may have links to records that it does not list: "Include expired", a tab,
+// a pager by letters. This file collects every control that leads back to the search and is safe to try.
+// It does not decide what each one does. A crawl finds that out by trying one of each kind.
 
 // Link is a control that leads back to the search, and that shows no sign of acting.
 type Link struct {
@@ -25,55 +29,69 @@ type Link struct {
 const maxOffers = 300
 
 // Offers are the links outside an answer's records that lead to the search's own address, or that
-// carry its query, and the buttons beside the records that do. They pass the same objections as a pager does.
+// carry its query, and the buttons beside the records that do.
 func Offers(p *outline.Page, answer Answer) (links []Link) {
-	var g *Pager
+	var reader offerReader // Its gate is made when it is first needed.
 	seen := map[string]bool{}
 	for i := 0; i < len(p.Nodes) && len(links) < maxOffers; i++ {
 		n := &p.Nodes[i]
-		if n.Tag == atom.Link || !isControl(n) || seen[n.Href] || answer.InRecord(n) {
+		isVisibleControl := n.Tag != atom.Link && isControl(n)
+		if !isVisibleControl || seen[n.Href] || answer.InRecord(n) {
 			continue
 		}
-		if g == nil {
-			g = newPager(p, answer)
+		if reader.gate == nil {
+			reader.gate = newGate(p, answer)
 		}
-		offer := g.offerOfButton
+		read := offerReader.button
 		if isPlainLink(n) {
-			offer, seen[n.Href] = g.offer, true
+			read, seen[n.Href] = offerReader.link, true
 		}
-		if link, ok := offer(n); ok {
+		if link, ok := read(reader, n); ok {
 			links = append(links, link)
 		}
 	}
 	return links
 }
 
-func (g *Pager) offer(n *outline.Node) (_ Link, ok bool) {
-	t := g.visit(n.Href)
-	if t == nil || !strings.Contains(t.request.URL, "?") && n.Zone&outline.Chrome != 0 {
+// offerReader decides which of a page's controls are among its [Offers].
+type offerReader struct{ gate *gate }
+
+// link returns the offer that a plain link makes, if it makes one.
+func (o offerReader) link(n *outline.Node) (_ Link, ok bool) {
+	g := o.gate
+	r := g.requests.visit(n.Href)
+	if r == nil {
 		return Link{}, false
 	}
-	t.control, t.sent = control{node: n, label: g.page.Label(n)}, parameters(t.request)
-	if g.numbersRecord(t.control) {
+	if n.Zone&outline.Chrome != 0 && !strings.Contains(r.request.URL, "?") {
+		return Link{}, false // It is a part of the site's navigation.
+	}
+	r.complete(controlAt(g.page, n))
+	if g.numbersRecord(r.control) || !g.search.continuesWith(r) || o.leavesAnswer(r) {
 		return Link{}, false
 	}
-	if !g.leadsBack(t) || n.Attr("hreflang") != "" || isInTrail(n) || g.partOfTask(t.control) || g.leadsToTask(t) || g.changesRoute(t) {
+	link := o.describe(r)
+	if !link.Shows && saysSameRecords(r) && !lang.Next.In(lang.Read(r.label).Terms) {
 		return Link{}, false
 	}
-	link := g.linkOf(t)
-	if !link.Shows && saysSameRecords(t) && !lang.Next.In(lang.Read(t.label).Terms) {
-		return Link{}, false
-	}
-	if MayAct(g.page, n) || g.acts(t) || g.namesCommand(t) {
+	if g.linkMayAct(r) {
 		// "Add expired licences" cannot be followed, but it is still no link to pass over in silence.
 		link.URL = ""
-		return link, lang.Viewing.In(lang.Read(t.label).Terms) && acting.Command(t.label) != acting.Sure && link.IsBeside
+		return link, lang.Viewing.In(lang.Read(r.label).Terms) && acting.Command(r.label) != acting.Sure && link.IsBeside
 	}
 	return link, true
 }
 
-// isInTrail reports whether a link is a breadcrumb, which leads to a page that came before.
-func isInTrail(n *outline.Node) bool {
+// leavesAnswer reports whether a link that keeps the search's address or query is for something else all the same.
+func (o offerReader) leavesAnswer(r *controlRequest) bool {
+	if isTranslation := r.node.Attr("hreflang") != ""; isTranslation || isBreadcrumb(r.node) {
+		return true
+	}
+	return o.gate.partOfTask(r.control) || o.gate.leadsToTask(r) || o.gate.search.changesRoute(r)
+}
+
+// isBreadcrumb reports whether a link is in the trail of pages that lead to this one.
+func isBreadcrumb(n *outline.Node) bool {
 	const levels = 4
 	for up := 0; n != nil && up < levels; n, up = n.Parent, up+1 {
 		if lang.TrailClass.Within(strings.ToLower(n.Attr("class") + " " + n.Attr("id") + " " + n.Attr("aria-label"))) {
@@ -84,61 +102,47 @@ func isInTrail(n *outline.Node) bool {
 }
 
 // saysSameRecords reports whether a link says that it sorts the answer, has it in another format, or leads back to the form.
-func saysSameRecords(t *turn) bool {
-	said := lang.Read(t.label + " " + path.Ext(pathOf(t.request.URL))).Terms
+func saysSameRecords(r *controlRequest) bool {
+	said := lang.Read(r.label + " " + path.Ext(weburl.PlainPath(r.request.URL))).Terms
 	return lang.Sort.In(said) || lang.OtherFormat.In(said) || lang.Search.In(said)
 }
 
-// offerOfButton is offer for a button, or for a link that only a script follows.
-func (g *Pager) offerOfButton(n *outline.Node) (_ Link, ok bool) {
-	c := control{node: n, label: g.page.Label(n)}
-	if n.Len() > maxLabel || !g.isNear(n) || isDisabled(n) || g.firstIn(n, isOpen) != nil || pageNumber(c.label) > 0 || MayAct(g.page, n) {
+// button returns the offer that a button makes, or a link that only a script follows, if it makes one.
+func (o offerReader) button(n *outline.Node) (_ Link, ok bool) {
+	g := o.gate
+	if n.Len() > maxLabel || !g.records.areNear(n) {
 		return Link{}, false
 	}
-	isTab := g.isTab(n)
-	if bracketedCount.MatchString(c.label) {
-		return Link{}, false // ReadTabs has its count, and so tells just how many records are left
+	if isDisabled(n) || firstIn(g.page, n, isOpen) != nil {
+		return Link{}, false // It leads nowhere, or to what is shown already.
 	}
+	c := controlAt(g.page, n)
+	if pageNumber(c.label) > 0 || MayAct(g.page, n) {
+		return Link{}, false
+	}
+	if bracketedCount.MatchString(c.label) {
+		return Link{}, false // ReadTabs has its count, and so tells just how many records are left.
+	}
+	isTab := isTab(g.page, n)
 	if !isTab && !lang.Viewing.In(lang.Read(c.label).Terms) && !SaysShows("", n.Attr("name")) {
 		return Link{}, false
 	}
-	u := g.use(c)
-	if u.request == nil || u.request.Method != http.MethodGet {
-		return Link{Label: strings.Clone(outline.Line(c.label)), IsBeside: true, Shows: true}, isTab && !g.partOfTask(c)
+	request := g.decide(c).request
+	if request == nil || request.Method != http.MethodGet {
+		// A tab that cannot be opened is reported without an address, since it may hide records.
+		return Link{Label: outline.Line(c.label), IsBeside: true, Shows: true}, isTab && !g.partOfTask(c)
 	}
-	t := &turn{control: c, request: *u.request, sent: parameters(*u.request)}
-	return g.linkOf(t), g.leadsBack(t) && !g.namesCommand(t)
+	r := &controlRequest{request: *request}
+	r.complete(c)
+	return o.describe(r), g.search.continuesWith(r) && !g.search.addsCommand(r)
 }
 
-func (g *Pager) linkOf(t *turn) Link {
-	return Link{Label: strings.Clone(outline.Line(t.label)), URL: t.request.URL, IsBeside: g.isNear(t.node), Shows: g.shows(t.control, g.changes(t))}
-}
-
-// leadsBack reports whether a request is for another page of this search.
-func (g *Pager) leadsBack(t *turn) bool {
-	address := t.request.URL
-	isOwnAddress := slices.ContainsFunc(g.addresses(), func(own string) bool { return pathOf(own) == pathOf(address) })
-	isBare := len(t.sent) == 0 && (isOwnAddress || strings.Trim(pathOf(address), "/") == "") // the empty form, or the home page
-	isAboutSearch := isOwnAddress || g.carriesQuery(t) || g.staysOnPath(address)
-	return isAboutSearch && !isBare && g.staysOnSite(t) && !sameAddress(address, g.page.URL)
-}
-
-// isNear is isBeside with room for a row of tabs and a line or two of text.
-func (g *Pager) isNear(n *outline.Node) bool {
-	const gap = 300 // bytes
-	first, last := g.answer.First, g.answer.Last
-	return first != nil && n.From-last.To <= gap && first.From-n.To <= gap
-}
-
-// namesCommand holds for a link with a new parameter such as "clear_history=1", which does something
-// whatever else the link carries.
-func (g *Pager) namesCommand(t *turn) bool {
-	for name := range g.changes(t) {
-		if acting.ParameterName(name) {
-			return true
-		}
+func (o offerReader) describe(r *controlRequest) Link {
+	g := o.gate
+	return Link{
+		Label: outline.Line(r.label), URL: r.request.URL,
+		IsBeside: g.records.areNear(r.node), Shows: onlyShows(g.page, r.control, g.search.changes(r)),
 	}
-	return false
 }
 
 // MayAct reports whether a link's words or markup give any sign that it does more than show a page.

@@ -17,26 +17,35 @@ import (
 	"github.com/hiddenweb-go/hiddenweb/internal/weburl"
 )
 
-func setsSize(name string) bool {
-	return lang.SizeParameter.Has(strings.Join(lang.Read(name).Words, ""))
+// An answer often lets a visitor choose how many records a page shows. The largest size saves the most
+// requests. This file finds it among an answer's links, lists and forms, and enlarge.go on the search form.
+
+// sizeFinder looks for a way to ask for a larger page of an answer.
+type sizeFinder struct {
+	gate     *gate
+	controls *controlList
+	shown    int // how many records this page has
 }
 
-// Larger is the request for this answer at the largest page size on offer, if that is over shown.
-// total is how many records the answer has, or 0 if that is not known.
-func (g *Pager) Larger(shown, total int) *formmodel.Request {
-	best := g.largestLink(shown)
-	for i := 0; best == nil && i < len(g.page.Nodes); i++ {
-		if n := &g.page.Nodes[i]; n.Tag == atom.Select {
-			best = g.largestOption(n, shown)
+func (f sizeFinder) larger(total int) *formmodel.Request {
+	if request := f.largestLink(); request != nil {
+		return request
+	}
+	for i := range f.gate.page.Nodes {
+		if n := &f.gate.page.Nodes[i]; n.Tag == atom.Select {
+			if request := f.largestOption(n); request != nil {
+				return request
+			}
 		}
 	}
-	if best == nil {
-		best = g.largerByForm(shown)
+	if request := f.largerByForm(); request != nil {
+		return request
 	}
-	if best == nil && max(total, (g.LastPage()-1)*shown) <= maxSize {
-		return g.showAll()
+	// "Show all" has no bound of its own, so it is not used for an answer that is known to be long.
+	if max(total, (f.controls.lastPage()-1)*f.shown) > maxSize {
+		return nil
 	}
-	return best
+	return f.showAll()
 }
 
 // sizeLink is a link whose label has a number that it also sends, as "50 per page" sends size=50.
@@ -45,12 +54,12 @@ type sizeLink struct {
 	size int
 }
 
-// largestLink follows the link for the largest page. Page numbers also send what they say, but they go up
-// by one, and sizes leap.
-func (g *Pager) largestLink(shown int) *formmodel.Request {
+// largestLink follows the link for the largest page.
+func (f sizeFinder) largestLink() *formmodel.Request {
+	g, shown := f.gate, f.shown
 	here, byParameter := weburl.Parameters(g.page.URL), map[string][]sizeLink{}
-	for _, c := range g.controls {
-		if c.inside || !strings.ContainsAny(c.label, "0123456789") {
+	for _, c := range f.controls.all {
+		if c.inRecord || !strings.ContainsAny(c.label, "0123456789") {
 			continue
 		}
 		said := lang.Read(c.label).Words
@@ -70,7 +79,7 @@ func (g *Pager) largestLink(shown int) *formmodel.Request {
 		if top.size <= max(shown, now) || top.node.Hints&outline.Current != 0 || !areSizes(name, links, shown) {
 			continue
 		}
-		if request := g.use(top.control).request; request != nil {
+		if request := g.decide(top.control).request; request != nil {
 			best, shown = request, top.size
 		}
 	}
@@ -78,6 +87,7 @@ func (g *Pager) largestLink(shown int) *formmodel.Request {
 }
 
 // areSizes reports whether the links that set a parameter, smallest first, are for the size of a page.
+// Page numbers also send what they say, but they go up by one, and each size is a quarter or more above the last.
 func areSizes(parameter string, links []sizeLink, shown int) bool {
 	const smallest = 5
 	for i := 1; i < len(links); i++ {
@@ -88,18 +98,23 @@ func areSizes(parameter string, links []sizeLink, shown int) bool {
 	if setsSize(parameter) {
 		return true
 	}
+	if len(links) < 2 || links[0].size < smallest {
+		return false
+	}
 	// With a name that says nothing, "10 km" and "50 km" are told from "10 hits" and "50 hits" only by the rows shown.
-	isBare := links[0].number > 0
-	return len(links) > 1 && links[0].size >= smallest && (isBare || links[0].size == shown && !lang.PositionParameter.Has(parameter))
+	isBareNumber := links[0].number > 0
+	return isBareNumber || links[0].size == shown && !lang.PositionParameter.Has(parameter)
 }
 
 // showAll follows a link in the pager that asks this same search for everything at once.
-func (g *Pager) showAll() *formmodel.Request {
-	for _, c := range g.controls {
-		if c.inside || c.node.Zone&outline.Pager == 0 || c.node.Href == "" || !lang.ShowAll.Opens(lang.Read(c.label).Terms) {
+func (f sizeFinder) showAll() *formmodel.Request {
+	g := f.gate
+	for _, c := range f.controls.all {
+		isPagersLink := !c.inRecord && inPagerZone(c.node) && c.node.Href != ""
+		if !isPagersLink || !lang.ShowAll.Opens(lang.Read(c.label).Terms) {
 			continue
 		}
-		if request := g.follow(c.node, c.node.Href); request != nil && weburl.Split(request.URL).Path == weburl.Split(g.page.URL).Path {
+		if request := g.admitAddress(c.node, c.node.Href); request != nil && weburl.Split(request.URL).Path == weburl.Split(g.page.URL).Path {
 			return request
 		}
 	}
@@ -108,7 +123,8 @@ func (g *Pager) showAll() *formmodel.Request {
 
 // largestOption reads a select of page sizes. Its options hold addresses, or else the values of a
 // parameter, which is set in this page's address so that the rest of the query stays as it is.
-func (g *Pager) largestOption(n *outline.Node, shown int) *formmodel.Request {
+func (f sizeFinder) largestOption(n *outline.Node) *formmodel.Request {
+	g, shown := f.gate, f.shown
 	value, offersShown := "", false
 	top := shown
 	options, _ := optionsOf(n)
@@ -123,43 +139,56 @@ func (g *Pager) largestOption(n *outline.Node, shown int) *formmodel.Request {
 	name, here := n.Attr("name"), weburl.Parameters(g.page.URL)
 	switch {
 	case !offersShown || value == "":
-		return nil
+		return nil // A list of sizes has the current one among them, and this needs a larger one too.
 	case strings.Contains(value, "?"):
 		for name, values := range weburl.Parameters(value) {
 			if setsSize(name) && values[0] == strconv.Itoa(top) {
-				return g.follow(n, value)
+				return g.admitAddress(n, value)
 			}
 		}
-	case setsSize(name) && len(here) > 0 && g.answer.Request.Method != http.MethodPost:
-		return g.follow(n, weburl.WithParameter(g.page.URL, name, value))
+	case setsSize(name) && len(here) > 0 && g.search.request.Method != http.MethodPost:
+		return g.admitAddress(n, weburl.WithParameter(g.page.URL, name, value))
 	}
 	return nil
 }
 
 // largerByForm submits the form that has the controls for a page's size: a list or a box that says
 // how many are shown now, or rows and columns that multiply to that.
-func (g *Pager) largerByForm(shown int) *formmodel.Request {
+func (f sizeFinder) largerByForm() *formmodel.Request {
+	g := f.gate
 	for i := range g.page.Nodes {
 		n := &g.page.Nodes[i]
-		if n.Tag != atom.Select && n.Tag != atom.Input || g.answer.InRecord(n) || !mayBeSize(n.Attr("name")) {
+		isField := n.Tag == atom.Select || n.Tag == atom.Input
+		if !isField || g.records.contain(n) || !mayBeSize(n.Attr("name")) {
 			continue
 		}
-		form := g.formAround(n)
+		form := g.requests.formAround(n)
 		if form == nil || form.Field(n.Attr("name")) == nil {
 			continue
 		}
-		if t := g.choose(n, form, largerValues(form, form.Field(n.Attr("name")), shown)); t != nil {
-			return g.admit(control{node: n, amid: true}, t, "").request
+		values := largerValues(form, form.Field(n.Attr("name")), f.shown)
+		if values == nil {
+			continue
+		}
+		if r := g.requests.choose(n, form, values); r != nil {
+			// A field that holds the number of records shown is as surely the pager's as a page number is.
+			return g.admit(control{node: n, byNumbers: true}, r, "").request
 		}
 	}
 	return nil
 }
 
+// mayBeSize reports whether a field's name could be that of a page size, as "ddlPageSize" and "maxResults" are.
+// It is a loose test, since the field's value must also be the number of records shown.
 func mayBeSize(name string) bool {
-	parts := nameWords(name)
-	joined := strings.Join(parts, "")
-	return setsSize(name) || names(name, lang.Rows) || strings.Contains(joined, "pagesize") || strings.Contains(joined, "perpage") ||
-		strings.HasSuffix(joined, "results") || strings.HasSuffix(joined, "rowcount") || strings.HasSuffix(joined, "rows")
+	if setsSize(name) || mentions(name, lang.Rows) {
+		return true
+	}
+	joined := strings.Join(nameWords(name), "")
+	if strings.Contains(joined, "pagesize") || strings.Contains(joined, "perpage") {
+		return true
+	}
+	return strings.HasSuffix(joined, "results") || strings.HasSuffix(joined, "rowcount") || strings.HasSuffix(joined, "rows")
 }
 
 // largerValues is what to set for the largest page, or nil if the field does not set the size.
@@ -182,26 +211,10 @@ func largerValues(form *formmodel.Form, field *formmodel.Field, shown int) []scr
 func backToStart(form *formmodel.Form, size *formmodel.Field, shown int) (set []script.Assignment) {
 	for _, field := range form.Fields {
 		first := presetSize(field) - shown
-		if field != size && (first == 0 || first == 1) && names(field.Name, lang.PositionParameter) {
+		holdsSecondPage := first == 0 || first == 1 // A site counts its records from 0 or from 1.
+		if field != size && holdsSecondPage && mentionsPosition(field.Name) {
 			set = append(set, script.Assignment{Name: field.Name, Value: strconv.Itoa(first)})
 		}
 	}
 	return set
-}
-
-// choose submits a form as changing the field would, or else by the "Go" beside it, or by no button.
-func (g *Pager) choose(field *outline.Node, form *formmodel.Form, set []script.Assignment) *turn {
-	if set == nil {
-		return nil
-	}
-	if strings.Contains(field.Attr("onchange"), "__doPostBack") {
-		return submit(form, append(set, script.Assignment{Name: "__EVENTTARGET", Value: field.Attr("name")}))
-	}
-	const reach = 6 // elements
-	for i := field.End; i < min(field.End+reach, len(g.page.Nodes)); i++ {
-		if n := &g.page.Nodes[i]; isSubmit(n) && n.Attr("name") != "" && lang.Apply.Has(strings.ToLower(g.page.Label(n))) {
-			return submit(form, append(set, script.Assignment{Name: n.Attr("name"), Value: n.Attr("value")}))
-		}
-	}
-	return submit(form, set)
 }

@@ -1,95 +1,113 @@
 package paging
 
 import (
+	"maps"
 	"net/http"
+	"net/url"
 	"strings"
 
+	"golang.org/x/net/html"
+
 	"github.com/hiddenweb-go/hiddenweb/formmodel"
+	"github.com/hiddenweb-go/hiddenweb/internal/html/hypermedia"
 	"github.com/hiddenweb-go/hiddenweb/internal/html/outline"
+	"github.com/hiddenweb-go/hiddenweb/internal/html/script"
 	"github.com/hiddenweb-go/hiddenweb/internal/weburl"
 )
+
+// This file works out what a browser would send if a control were clicked. The styles that submit a form
+// are in submit.go. Nothing here judges a request: that is for the gate.
 
 // styles are the ways in which a control turns the page. The first that a control has is the one
 // that is used. To teach the library another, add it here.
 var styles = []struct {
-	name string
-	has  func(*outline.Node) bool
-	turn func(*Pager, *outline.Node) *turn // nil if what it sends cannot be told
+	name    string
+	has     func(*outline.Node) bool
+	request func(*requestBuilder, *outline.Node) *controlRequest // nil if what it sends cannot be told
 }{
-	{"a request in its markup", statesRequest, (*Pager).sendStated},
-	{"a submit button", isSubmit, (*Pager).press},
-	{"a postback link", func(n *outline.Node) bool { return postBackFields(n) != nil }, (*Pager).postBack},
-	{"a link", isPlainLink, func(g *Pager, n *outline.Node) *turn { return g.visit(n.Attr("href")) }},
-	{"a simple script", func(n *outline.Node) bool { return n.Scripted || n.Href != "" }, (*Pager).click},
+	{"a request in its markup", statesRequest, (*requestBuilder).stated},
+	{"a submit button", isSubmit, (*requestBuilder).press},
+	{"a postback link", func(n *outline.Node) bool { return postBackFields(n) != nil }, (*requestBuilder).postBack},
+	{"a link", isPlainLink, func(b *requestBuilder, n *outline.Node) *controlRequest { return b.visit(n.Attr("href")) }},
+	{"a simple script", func(n *outline.Node) bool { return n.Scripted || n.Href != "" }, (*requestBuilder).click},
 }
 
-func isPlainLink(n *outline.Node) bool {
-	href := strings.TrimSpace(n.Attr("href"))
-	return href != "" && href[0] != '#' && !weburl.IsScript(href)
+// A controlRequest is what using a control would send.
+type controlRequest struct {
+	request formmodel.Request
+	form    *formmodel.Form // the form that it submits, or nil
+
+	// These are set by complete.
+	control
+	sent url.Values
 }
 
-// leadsHere is the note on a control that asks for its own page again, as the "Next" of a last page may.
-const leadsHere = "refused: it leads to this page"
+// complete notes which control sends a request, and parses its parameters, so that it can be compared
+// with the search. Most requests are dropped before they need that.
+func (r *controlRequest) complete(c control) { r.control, r.sent = c, parameters(r.request) }
 
-// use is what comes of using a control.
-type use struct {
-	request *formmodel.Request // nil if it is not to be used
-	note    string             // its style, or why not
-	unknown bool               // it may be the search's, but only a browser could use it
+const urlEncoded = "application/x-www-form-urlencoded"
+
+// parameters returns what a request sends, in its address and in a plain body.
+func parameters(r formmodel.Request) url.Values {
+	sent := weburl.Parameters(r.URL)
+	if strings.HasPrefix(r.ContentType, urlEncoded) {
+		maps.Copy(sent, weburl.Parameters("?"+string(r.Body)))
+	}
+	return sent
 }
 
-func (g *Pager) use(c control) use {
-	if g.partOfTask(c) {
-		return use{note: "refused: it is part of another task"}
-	}
-	for _, style := range styles {
-		if style.has(c.node) {
-			if t := style.turn(g, c.node); t != nil {
-				return g.admit(c, t, style.name)
-			}
-			return use{note: style.name, unknown: !isPlainLink(c.node)}
-		}
-	}
-	return use{note: "no known style", unknown: true}
+// requestBuilder builds the requests of one page's controls.
+type requestBuilder struct {
+	page    *outline.Page
+	search  formmodel.Request // the request that brought the page
+	scripts *script.Reader
+
+	// The page's forms are read when first needed, since most pagers are plain links.
+	forms  []*formmodel.Form
+	formAt map[*html.Node]*formmodel.Form
 }
 
-// admit lets a request through if it goes to another page of the same answer.
-func (g *Pager) admit(c control, t *turn, style string) use {
-	t.control = c
-	if !g.staysOnSite(t) {
-		return use{note: "refused: it leads to another site"}
-	}
-	if t.form == nil && t.request.Method == http.MethodGet && sameAddress(t.request.URL, g.page.URL) {
-		return use{note: leadsHere}
-	}
-	if why := g.objection(t); why != "" {
-		return use{note: "refused: " + why}
-	}
-	if t.form != nil && g.isHazard(t) {
-		return use{note: "refused: its form asks for personal details", unknown: g.wrapsRecords(t)}
-	}
-	return use{request: &t.request, note: style}
+func newRequestBuilder(p *outline.Page, search formmodel.Request) requestBuilder {
+	return requestBuilder{page: p, search: search, scripts: script.NewReader(p.Root)}
 }
 
-func (g *Pager) staysOnSite(t *turn) bool {
-	site := weburl.Site(t.request.URL)
-	return site == weburl.Site(g.page.Base) || g.answer.Form != nil && site == weburl.Site(g.answer.Form.Action)
-}
-
-// visit is the turn to an address, or nil if it is none.
-func (g *Pager) visit(href string) *turn {
-	url := weburl.WithoutFragment(g.page.Resolve(href))
-	if url == "" {
+// visit returns the request for an address, or nil if it is no web address.
+func (b *requestBuilder) visit(href string) *controlRequest {
+	address := weburl.WithoutFragment(b.page.Resolve(href))
+	if address == "" {
 		return nil
 	}
-	return &turn{request: formmodel.Request{Method: http.MethodGet, URL: strings.Clone(url)}}
+	return &controlRequest{request: formmodel.Request{Method: http.MethodGet, URL: strings.Clone(address)}}
 }
 
-// follow is the request for an address that a control holds, or nil if it is not to be used.
-func (g *Pager) follow(n *outline.Node, href string) *formmodel.Request {
-	c := control{node: n}
-	if t := g.visit(href); t != nil && !g.partOfTask(c) {
-		return g.admit(c, t, "").request
+// statesRequest reports whether a control that is no plain link has hx-get or hx-post.
+func statesRequest(n *outline.Node) bool {
+	request, _ := hypermedia.Of(n.HTML.Attr)
+	return request.Method != "" && !isPlainLink(n)
+}
+
+// stated returns the request that such a control states. It may include fields that are not on this page
+// but on the form's, where they still hold what was asked. The search's own parameters stand in for them.
+func (b *requestBuilder) stated(n *outline.Node) *controlRequest {
+	stated, ok := hypermedia.Of(n.HTML.Attr)
+	r := b.visit(stated.URL())
+	if !ok || r == nil {
+		return nil
 	}
-	return nil
+	sent := parameters(b.search)
+	maps.Copy(sent, weburl.Parameters(r.request.URL))
+	if stated.Method == http.MethodGet {
+		if stated.Includes {
+			r.request.URL = weburl.WithParameters(r.request.URL, sent)
+		}
+		return r
+	}
+	// A POST may act, so it goes only to where the search itself was posted.
+	if b.search.Method != http.MethodPost || weburl.PlainPath(b.search.URL) != weburl.PlainPath(r.request.URL) {
+		return nil
+	}
+	maps.Copy(sent, stated.Values)
+	r.request.Method, r.request.ContentType, r.request.Body = http.MethodPost, urlEncoded, []byte(sent.Encode())
+	return r
 }

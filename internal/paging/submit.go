@@ -1,7 +1,6 @@
 package paging
 
 import (
-	"context"
 	"net/http"
 	"net/url"
 	"slices"
@@ -15,23 +14,36 @@ import (
 	"github.com/hiddenweb-go/hiddenweb/internal/html/dom"
 	"github.com/hiddenweb-go/hiddenweb/internal/html/outline"
 	"github.com/hiddenweb-go/hiddenweb/internal/html/script"
+	"github.com/hiddenweb-go/hiddenweb/internal/lang"
 	"github.com/hiddenweb-go/hiddenweb/internal/weburl"
 )
 
-// press submits the form that has the button. A button without a name can only be told from the
-// form's others by its label.
-func (g *Pager) press(n *outline.Node) *turn {
-	if t := g.click(n); t != nil { // its script comes first
-		return t
+// This file builds the requests of the controls that submit a form: buttons, postback links, simple scripts,
+// and lists that send their form when they change.
+
+// postBackTarget is the field in which ASP.NET names the control that was used.
+const postBackTarget = "__EVENTTARGET"
+
+// press submits the form that has the button.
+func (b *requestBuilder) press(n *outline.Node) *controlRequest {
+	if r := b.click(n); r != nil { // A button's script runs before its form is sent, and may send something else.
+		return r
 	}
-	name, value, label := n.Attr("name"), n.Attr("value"), dom.Collapse(g.page.Label(n))
-	for _, form := range g.formsFor(n) {
-		i := slices.IndexFunc(form.Buttons, func(b formmodel.Button) bool {
-			return b.Name == name && (value != "" && b.Value == value || value == "" && (name != "" || b.Label == label))
-		})
-		if i >= 0 {
+	name, value, label := n.Attr("name"), n.Attr("value"), dom.Collapse(b.page.Label(n))
+	isThisButton := func(button formmodel.Button) bool {
+		switch {
+		case button.Name != name:
+			return false
+		case value != "":
+			return button.Value == value
+		}
+		// A button with neither a name nor a value can only be told from the form's others by its label.
+		return name != "" || button.Label == label
+	}
+	for _, form := range b.formsFor(n) {
+		if i := slices.IndexFunc(form.Buttons, isThisButton); i >= 0 {
 			if request, err := form.Press(i, nil); err == nil {
-				return &turn{request: request, form: form}
+				return &controlRequest{request: request, form: form}
 			}
 		}
 	}
@@ -49,8 +61,8 @@ func postBackFields(n *outline.Node) []script.Assignment {
 }
 
 // postBack does what such a link's script does: it submits the form, view state and all, by no button.
-func (g *Pager) postBack(n *outline.Node) *turn {
-	for _, form := range g.formsFor(n) {
+func (b *requestBuilder) postBack(n *outline.Node) *controlRequest {
+	for _, form := range b.formsFor(n) {
 		if form.Method == http.MethodPost {
 			return submit(form, postBackFields(n))
 		}
@@ -59,35 +71,50 @@ func (g *Pager) postBack(n *outline.Node) *turn {
 }
 
 // click does what a control's script says, if that is simple.
-func (g *Pager) click(n *outline.Node) *turn {
-	effect, ok := g.scripts.Click(n.HTML)
+func (b *requestBuilder) click(n *outline.Node) *controlRequest {
+	effect, ok := b.scripts.Click(n.HTML)
 	if !ok {
 		return nil
 	}
 	if effect.Form == nil {
-		return g.visit(effect.Address)
+		return b.visit(effect.Address)
 	}
-	g.readForms()
-	form := g.formAt[effect.Form]
+	b.readForms()
+	form := b.formAt[effect.Form]
 	if form == nil {
 		return nil
 	}
 	if isSubmit(n) && len(effect.Set) == 0 && effect.Action == "" {
-		return nil // it only submits, as the button itself does
+		return nil // The script only submits, as the button itself does.
 	}
-	t := submit(form, effect.Set)
-	if t != nil && effect.Action != "" {
-		action := weburl.WithoutFragment(g.page.Resolve(effect.Action))
-		if _, query, _ := strings.Cut(t.request.URL, "?"); t.request.Method == http.MethodGet {
+	r := submit(form, effect.Set)
+	if r != nil && effect.Action != "" {
+		action := weburl.WithoutFragment(b.page.Resolve(effect.Action))
+		if _, query, _ := strings.Cut(r.request.URL, "?"); r.request.Method == http.MethodGet {
 			action = weburl.WithParameters(action, nil) + "?" + query
 		}
-		t.request.URL = action
+		r.request.URL = action
 	}
-	return t
+	return r
+}
+
+// choose submits a form with new values for a list or a box, as a person would: by the postback that
+// changing it sets off, or else by the "Go" beside it, or else by no button.
+func (b *requestBuilder) choose(field *outline.Node, form *formmodel.Form, set []script.Assignment) *controlRequest {
+	if strings.Contains(field.Attr("onchange"), "__doPostBack") {
+		return submit(form, append(set, script.Assignment{Name: postBackTarget, Value: field.Attr("name")}))
+	}
+	const reach = 6 // elements
+	for i := field.End; i < min(field.End+reach, len(b.page.Nodes)); i++ {
+		if n := &b.page.Nodes[i]; isSubmit(n) && n.Attr("name") != "" && lang.Apply.Has(strings.ToLower(b.page.Label(n))) {
+			return submit(form, append(set, script.Assignment{Name: n.Attr("name"), Value: n.Attr("value")}))
+		}
+	}
+	return submit(form, set)
 }
 
 // submit sends a form as a script does: by no button, and with any field set to any value.
-func submit(form *formmodel.Form, set []script.Assignment) *turn {
+func submit(form *formmodel.Form, set []script.Assignment) *controlRequest {
 	request, err := form.Press(formmodel.NoButton, nil)
 	if err != nil {
 		return nil
@@ -97,7 +124,7 @@ func submit(form *formmodel.Form, set []script.Assignment) *turn {
 		for _, field := range set {
 			request.URL = weburl.WithParameter(request.URL, field.Name, field.Value)
 		}
-	case strings.HasPrefix(request.ContentType, "application/x-www-form-urlencoded"):
+	case strings.HasPrefix(request.ContentType, urlEncoded):
 		request.Body = withFields(request.Body, set)
 	default:
 		query := formmodel.Query{}
@@ -108,54 +135,40 @@ func submit(form *formmodel.Form, set []script.Assignment) *turn {
 			return nil
 		}
 	}
-	return &turn{request: request, form: form}
+	return &controlRequest{request: request, form: form}
 }
 
 // formsFor lists the forms that a control may belong to: the one around it, or else all.
-func (g *Pager) formsFor(n *outline.Node) []*formmodel.Form {
-	if form := g.formAround(n); form != nil {
+func (b *requestBuilder) formsFor(n *outline.Node) []*formmodel.Form {
+	if form := b.formAround(n); form != nil {
 		return []*formmodel.Form{form}
 	}
-	return g.forms
+	return b.forms
 }
 
 // formAround is the form that holds an element, or nil.
-func (g *Pager) formAround(n *outline.Node) *formmodel.Form {
-	g.readForms()
+func (b *requestBuilder) formAround(n *outline.Node) *formmodel.Form {
+	b.readForms()
 	for ; n != nil; n = n.Parent {
-		if form := g.formAt[n.HTML]; form != nil {
+		if form := b.formAt[n.HTML]; form != nil {
 			return form
 		}
 	}
 	return nil
 }
 
-func (g *Pager) readForms() {
-	if g.formAt != nil {
+// readForms parses the page's forms, once, and pairs them with their elements by their order.
+func (b *requestBuilder) readForms() {
+	if b.formAt != nil {
 		return
 	}
-	g.forms = formops.FromTree(g.page.URL, g.page.Encoding, g.page.Root)
-	g.formAt = map[*html.Node]*formmodel.Form{}
-	for h := range g.page.Root.Descendants() {
-		if h.DataAtom == atom.Form && h.Type == html.ElementNode && len(g.formAt) < len(g.forms) {
-			g.formAt[h] = g.forms[len(g.formAt)]
+	b.forms = formops.FromTree(b.page.URL, b.page.Encoding, b.page.Root)
+	b.formAt = map[*html.Node]*formmodel.Form{}
+	for h := range b.page.Root.Descendants() {
+		if h.DataAtom == atom.Form && h.Type == html.ElementNode && len(b.formAt) < len(b.forms) {
+			b.formAt[h] = b.forms[len(b.formAt)]
 		}
 	}
-}
-
-// isHazard reports whether a form takes what the search did not ask for, and no pager needs. A form
-// that wraps a whole page is judged by the part around its search button, and its pager sends no message.
-func (g *Pager) isHazard(t *turn) bool {
-	ownPager := t.inPager() && g.wrapsRecords(t)
-	return slices.ContainsFunc(t.form.Focus().Fields, func(field *formmodel.Field) bool {
-		personal := field.Type == "email" || field.Type == "tel" || field.Type == "textarea" && t.form.Method == http.MethodPost
-		return field.Type == "password" || field.Type == "file" || personal && !ownPager && !g.isSearchField(field.Name)
-	})
-}
-
-func isSearch(form *formmodel.Form) bool {
-	class, err := formmodel.Classifier{}.Classify(context.Background(), form.Focus())
-	return err == nil && class.Kind == formmodel.Search
 }
 
 // withFields rewrites a submitted body so that it begins with these fields, each with its last value.

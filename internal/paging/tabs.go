@@ -6,7 +6,6 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/hiddenweb-go/hiddenweb/formmodel"
 	"github.com/hiddenweb-go/hiddenweb/internal/html/outline"
 	"github.com/hiddenweb-go/hiddenweb/internal/lang"
 	"github.com/hiddenweb-go/hiddenweb/internal/weburl"
@@ -20,42 +19,42 @@ import (
 // Tabs are the counted parts of an answer.
 type Tabs struct {
 	Open   int // the matches in the tab that is shown
-	Closed int // and in those that none of the page's [Offers] opens
+	Closed int // the matches in the tabs that none of the page's [Offers] opens
 }
 
 type tab struct {
 	count   int
 	open    bool
-	saysAll bool
+	saysAll bool // its label is a word such as "All"
 	offered bool // its link is among the page's [Offers]
 }
 
+// maxTabs is the most tabs in a row. A longer row is a menu of facets.
 const maxTabs = 8
 
-var (
-	// tabLabel matches "Archive (1,270)", and "Archive 1270" where the count is a badge.
-	tabLabel = regexp.MustCompile(`^(\pL[^\d(\[]*?)\s*[(\[]?(\d[\d,. ]*)[)\]]?$`)
-)
+// tabLabel matches "Archive (1,270)", and "Archive 1270" where the count is a badge.
+var tabLabel = regexp.MustCompile(`^(\pL[^\d(\[]*?)\s*[(\[]?(\d[\d,. ]*)[)\]]?$`)
 
 // ReadTabs reports whether a page shows one tab of several, none of which holds the others.
 func ReadTabs(p *outline.Page, answer Answer) (Tabs, bool) {
-	var g *Pager
+	var g *gate
 	for i := 1; i < len(p.Nodes); i++ {
 		first := &p.Nodes[i]
-		if first.Index != first.Parent.Index+1 || first.End == first.Parent.End || !endsInCount(p, first) || answer.InRecord(first) {
+		isFirstOfSeveral := first.IsFirstChild() && p.After(first) != nil
+		if !isFirstOfSeveral || !endsInCount(p, first) || answer.InRecord(first) {
 			continue
 		}
 		if g == nil {
-			g = newPager(p, answer)
+			g = newGate(p, answer)
 		}
-		if row := withoutAll(g.rowOfTabs(first)); row != nil {
+		if row := withoutAll(rowOfTabs(g, first)); row != nil {
 			return sumTabs(row), true
 		}
 	}
 	return Tabs{}, false
 }
 
-// endsInCount spares most elements the pattern.
+// endsInCount is a quick test that spares most elements the matching of tabLabel.
 func endsInCount(p *outline.Page, n *outline.Node) bool {
 	text := p.Raw(n)
 	return text != "" && len(text) <= maxLabel && strings.ContainsAny(text[len(text)-1:], "0123456789)]")
@@ -63,7 +62,7 @@ func endsInCount(p *outline.Page, n *outline.Node) bool {
 
 // rowOfTabs reads an element and its siblings, or returns nil unless they are tabs of which one is open.
 // That one is marked so, or else is the only one that has matches and leads nowhere.
-func (g *Pager) rowOfTabs(first *outline.Node) (row []tab) {
+func rowOfTabs(g *gate, first *outline.Node) (row []tab) {
 	var links []*outline.Node
 	opened := 0
 	for n := first; n != nil; n = g.page.After(n) {
@@ -72,8 +71,8 @@ func (g *Pager) rowOfTabs(first *outline.Node) (row []tab) {
 			return nil
 		}
 		t := tab{count: leadingNumber(strings.ReplaceAll(label[2], " ", "")), saysAll: lang.AllTab.Opens(lang.Read(label[1]).Terms)}
-		link := g.firstIn(n, isControl)
-		t.open = g.firstIn(n, isOpen) != nil || link == nil && t.count > 0
+		link := firstIn(g.page, n, isControl)
+		t.open = firstIn(g.page, n, isOpen) != nil || link == nil && t.count > 0
 		if t.open {
 			opened++
 		}
@@ -86,63 +85,40 @@ func (g *Pager) rowOfTabs(first *outline.Node) (row []tab) {
 		if t.open || t.count == 0 {
 			continue
 		}
-		if !g.sameSearch(links[i]) {
+		if !keepsFields(g, links[i]) {
 			return nil
 		}
 		if isPlainLink(links[i]) {
-			link, isOffered := g.offer(links[i])
+			link, isOffered := offerReader{g}.link(links[i])
 			row[i].offered = isOffered && link.URL != ""
 		}
 	}
 	return row
 }
 
-func isOpen(n *outline.Node) bool {
-	return n.Hints&outline.Current != 0 && !isDisabled(n) || n.Attr("aria-selected") == "true"
-}
-
-// firstIn is the first element at or below n that passes a test, or nil.
-func (g *Pager) firstIn(n *outline.Node, test func(*outline.Node) bool) *outline.Node {
-	for i := n.Index; i < n.End; i++ {
-		if test(&g.page.Nodes[i]) {
-			return &g.page.Nodes[i]
-		}
-	}
-	return nil
-}
-
-// sameSearch reports whether a tab's control leaves every field of the form as it is. Only a plain link
+// keepsFields reports whether a tab's control leaves every field of the form as it is. Only a plain link
 // shows what it sends, so any other control is believed unless it is part of another task.
-func (g *Pager) sameSearch(link *outline.Node) bool {
+func keepsFields(g *gate, link *outline.Node) bool {
 	if !isPlainLink(link) {
-		return !g.partOfTask(control{node: link, label: g.page.Label(link)})
+		return !g.partOfTask(controlAt(g.page, link))
 	}
-	request := g.follow(link, link.Href)
+	request := g.admitAddress(link, link.Href)
 	if request == nil {
 		return false
 	}
-	here, there, repeats := weburl.Parameters(g.page.URL), weburl.Parameters(request.URL), false
+	here, there, repeatsField := weburl.Parameters(g.page.URL), weburl.Parameters(request.URL), false
 	for _, parameters := range []url.Values{here, there} {
 		for name := range parameters {
-			if !g.isSearchField(name) || g.arranges(name) {
+			if !g.search.hasField(name) || g.search.onlyArranges(name) {
 				continue
 			}
 			if here.Get(name) != there.Get(name) {
 				return false
 			}
-			repeats = repeats || there.Has(name)
+			repeatsField = repeatsField || there.Has(name)
 		}
 	}
-	return repeats || g.staysOnPath(request.URL)
-}
-
-// arranges reports whether a field of the form only sorts an answer, or sizes its pages.
-func (g *Pager) arranges(name string) bool {
-	if g.answer.Form == nil {
-		return setsSize(name)
-	}
-	role := g.answer.Form.Field(name).Role
-	return role == formmodel.RoleSort || role == formmodel.RolePageSize
+	return repeatsField || g.search.staysOnPath(request.URL)
 }
 
 // withoutAll drops a tab that holds the others, by its name or its count. If that one is open, it returns nil.
@@ -151,6 +127,7 @@ func withoutAll(row []tab) []tab {
 	for _, t := range row {
 		sum, filled = sum+t.count, filled+min(t.count, 1)
 	}
+	// A tab that holds the rest has half of the sum. But so has each of just two tabs with the same count.
 	at := slices.IndexFunc(row, func(t tab) bool { return t.saysAll || filled > 2 && 2*t.count == sum })
 	if at >= 0 && !row[at].open {
 		return slices.Delete(row, at, at+1)

@@ -202,6 +202,15 @@ func (p *Page) spreadZones() {
 // Len is the length of the node's text in bytes.
 func (n *Node) Len() int { return n.To - n.From }
 
+// UnlinkedLen is the length of the node's text outside links, in bytes.
+func (n *Node) UnlinkedLen() int { return n.Len() - n.LinkText }
+
+// HasChildren reports whether there are visible elements below the node.
+func (n *Node) HasChildren() bool { return n.End > n.Index+1 }
+
+// IsFirstChild reports whether the node is the first visible element in its parent. It must have a parent.
+func (n *Node) IsFirstChild() bool { return n.Index == n.Parent.Index+1 }
+
 // Attr is the value of an attribute, or empty.
 func (n *Node) Attr(name string) string { return dom.Attr(n.HTML, name) }
 
@@ -213,6 +222,14 @@ func (p *Page) Raw(n *Node) string { return strings.TrimSpace(p.Text[n.From:n.To
 
 // Below lists the node's descendants.
 func (p *Page) Below(n *Node) []Node { return p.Nodes[n.Index+1 : n.End] }
+
+// FirstChild is the node's first child, or nil.
+func (p *Page) FirstChild(n *Node) *Node {
+	if !n.HasChildren() {
+		return nil
+	}
+	return &p.Nodes[n.Index+1]
+}
 
 // After is the node's next sibling, or nil.
 func (p *Page) After(n *Node) *Node {
