@@ -22,8 +22,8 @@ import (
 // Request is one that an element states.
 type Request struct {
 	Method  string
-	Address string     // as it is written
-	Values  url.Values // that it adds
+	Address string     // as it is written in the markup
+	Values  url.Values // what hx-vals adds to it
 	// Includes says that it also sends controls from elsewhere on the page.
 	Includes bool
 }
@@ -56,7 +56,8 @@ func (r Request) URL() string {
 	return r.Address + "?" + r.Values.Encode()
 }
 
-// Mentioned spares nearly every page a second reading. It looks for rare letters, which is quickest.
+// Mentioned reports whether a page has "hx-" or "turbo-frame" anywhere, which spares nearly every page a
+// second reading. It looks for each from a rare letter on, which is quickest.
 func Mentioned(page []byte) bool {
 	for rest := page; ; {
 		i := bytes.Index(rest, []byte("x-"))
@@ -70,6 +71,7 @@ func Mentioned(page []byte) bool {
 	}
 }
 
+// attrs are one element's attributes.
 type attrs []html.Attribute
 
 func (a attrs) get(key string) (value string, has bool) {
@@ -86,6 +88,7 @@ func (a attrs) text(key string) string {
 	return value
 }
 
+// hx returns an htmx attribute, which may be written as hx-name or as data-hx-name.
 func (a attrs) hx(name string) (value string, has bool) {
 	if value, has = a.get("hx-" + name); has {
 		return value, true
@@ -93,6 +96,7 @@ func (a attrs) hx(name string) (value string, has bool) {
 	return a.get("data-hx-" + name)
 }
 
+// hasAny reports whether there is an htmx attribute of one of these names.
 func (a attrs) hasAny(names ...string) bool {
 	return slices.ContainsFunc(names, func(name string) bool {
 		_, has := a.hx(name)

@@ -14,6 +14,9 @@ import (
 	"golang.org/x/net/html/atom"
 )
 
+// This file rewrites a page. It works on tokens and only ever inserts markup, so all that it does not
+// understand stays byte for byte as it was.
+
 // Stated is a request that a page states, and that no plain form or link of it sends.
 type Stated struct {
 	Request
@@ -21,7 +24,7 @@ type Stated struct {
 	Head   string // the row of names of the table that its answer goes into, if that is known
 
 	target string // the id of the element that takes the answer
-	table  int    // that it stands in, from 1
+	table  int    // the number of the table that it stands in, from 1, or 0
 }
 
 // Plain returns a page, in UTF-8, with what it states written as plain markup.
@@ -48,32 +51,39 @@ type rewriter struct {
 	tables tables
 	form   *openForm
 
-	// Elements inherit these from any around them.
-	guarded  scope // a question that is asked first
-	scripted scope // values, headers or an encoding that only the script would send
+	// An element inherits these attributes from any around it.
+	confirming scope // within an element that asks for a confirmation first
+	scripted   scope // within one that adds values, headers or an encoding that only the script would send
 }
 
+// openForm is the form that the rewriter is in.
 type openForm struct {
-	at        int  // in out
-	hasAction bool // so it works as it stands
+	at        int  // the place of its start tag in the output
+	hasAction bool // it has an address, and so works as it stands
 	hasButton bool
 	box       *Stated // the request of its first box that has one
 }
 
-// scope is the reach of an element, told by the tags of its own name.
+// scope tells whether the tokens are still inside an element, by counting the tags of its name that open and close.
 type scope struct {
 	name  string
 	depth int
 }
 
+func (s *scope) isOpen() bool { return s.depth > 0 }
+
+// enter notes a start tag. begins says whether its element would open the scope.
 func (s *scope) enter(name string, begins bool) {
-	if s.depth == 0 && begins || s.depth > 0 && name == s.name {
-		s.name, s.depth = name, s.depth+1
+	switch {
+	case !s.isOpen() && begins:
+		s.name, s.depth = name, 1
+	case s.isOpen() && name == s.name:
+		s.depth++
 	}
 }
 
 func (s *scope) leave(name string) {
-	if s.depth > 0 && name == s.name {
+	if s.isOpen() && name == s.name {
 		s.depth--
 	}
 }
@@ -98,7 +108,7 @@ func read(page []byte) *rewriter {
 		case html.EndTagToken:
 			tag := z.Token()
 			w.tables.end(tag, end)
-			w.guarded.leave(tag.Data)
+			w.confirming.leave(tag.Data)
 			w.scripted.leave(tag.Data)
 			if tag.DataAtom == atom.Form {
 				w.endForm()
@@ -109,26 +119,22 @@ func read(page []byte) *rewriter {
 	}
 }
 
+// start rewrites a start tag, which is the last piece of the output.
 func (w *rewriter) start(tag html.Token) {
 	a, at := attrs(tag.Attr), len(w.out)-1
 	request, ok := Of(a)
-	if a.acts() || w.guarded.depth > 0 && a.hasAny("get", "post") {
+	if a.acts() || w.confirming.isOpen() && a.hasAny("get", "post") {
 		ok = false
-		w.addAttributes(at, tag.Data, ` data-confirm="?"`) // as the safety rules know it
+		w.addAttributes(at, tag.Data, ` data-confirm="?"`) // The safety rules know this mark, and leave the control alone.
 	}
-	needsScript := a.hasAny("params", "vars") || request.Method == http.MethodPost && a.hasAny("headers", "ext")
-	isPlainLink := request.Method == http.MethodGet && tag.DataAtom != atom.Input && tag.DataAtom != atom.Form
-	needsScript = needsScript || w.scripted.depth > 0 && !isPlainLink
-	ok = ok && !needsScript
-	if tag.DataAtom != atom.Input && tag.DataAtom != atom.Img {
-		w.guarded.enter(tag.Data, a.asksFirst())
+	ok = ok && !w.needsScript(tag, request)
+	if hasEndTag := tag.DataAtom != atom.Input && tag.DataAtom != atom.Img; hasEndTag {
+		w.confirming.enter(tag.Data, a.asksFirst())
 		w.scripted.enter(tag.Data, tag.DataAtom != atom.Form && a.hasAny("vals", "vars", "params", "include", "headers", "ext"))
 	}
 	target, _ := a.hx("target")
 	s := Stated{Request: request, target: strings.TrimPrefix(target, "#"), table: w.tables.current}
-	kind := strings.ToLower(a.text("type"))
-	isButton := tag.DataAtom == atom.Button || tag.DataAtom == atom.Input && (kind == "submit" || kind == "button")
-	isBox := tag.DataAtom == atom.Input && slices.Contains([]string{"", "text", "search"}, kind) && a.text("name") != ""
+	isButton, isBox := kindOf(tag)
 	if isButton && w.form != nil {
 		w.form.hasButton = true
 	}
@@ -136,21 +142,50 @@ func (w *rewriter) start(tag html.Token) {
 	case tag.DataAtom == atom.Form && w.form == nil:
 		w.form = &openForm{at: at, hasAction: a.text("action") != ""}
 		if ok && !s.Includes {
-			w.direct(s)
+			w.setAction(s)
 		}
 	case tag.Data == "turbo-frame" && a.text("src") != "":
 		w.insertBefore(at, `<iframe src="%s"></iframe>`, a.text("src"))
 	case !ok:
+		// It states no request that plain markup could send.
 	case isBox:
 		w.box(at, s)
 	case isButton && w.canSubmit(s):
 		w.addAttributes(at, tag.Data, fmt.Sprintf(` type=submit formaction="%s" formmethod=%s`, html.EscapeString(s.Address), s.Method))
 		s.IsForm = true
 		w.stated = append(w.stated, s)
-	case a.text("href") != s.Address:
+	case a.text("href") != s.Address: // A link to the same address already works without the script.
 		w.stated = append(w.stated, s)
 		w.link(at, a, s)
 	}
+}
+
+// needsScript reports whether a request has parts that plain markup cannot send.
+func (w *rewriter) needsScript(tag html.Token, request Request) bool {
+	a := attrs(tag.Attr)
+	if a.hasAny("params", "vars") {
+		return true // The script picks or computes the values.
+	}
+	if request.Method == http.MethodPost && a.hasAny("headers", "ext") {
+		return true // A POST's header may be a token, and an extension may encode its body as JSON.
+	}
+	// A link's GET is likely to work without what it inherits, but a form's or a box's request is not.
+	isPlainLink := request.Method == http.MethodGet && tag.DataAtom != atom.Input && tag.DataAtom != atom.Form
+	return w.scripted.isOpen() && !isPlainLink
+}
+
+// kindOf reports whether an element is a button, or a named box for words.
+func kindOf(tag html.Token) (isButton, isBox bool) {
+	if tag.DataAtom != atom.Input {
+		return tag.DataAtom == atom.Button, false
+	}
+	switch a := attrs(tag.Attr); strings.ToLower(a.text("type")) {
+	case "submit", "button":
+		return true, false
+	case "", "text", "search":
+		return false, a.text("name") != ""
+	}
+	return false, false
 }
 
 // canSubmit reports whether a submit button of the open form could send all that a button states.
@@ -164,30 +199,32 @@ func (s Stated) keepsQuery() bool {
 	return s.Method == http.MethodPost || !strings.Contains(s.Address, "?")
 }
 
-// box makes a form of a box that stands alone.
+// box wraps a box that stands alone in a form. In a form, it keeps the box's request for endForm.
 func (w *rewriter) box(at int, s Stated) {
 	switch {
 	case s.Includes:
+		// It also sends other controls, which a form around it would not.
 	case w.form != nil:
 		w.form.box = cmp.Or(w.form.box, &s)
 	default:
 		box := w.out[at]
 		w.out[at], w.form = []byte("<form>"), &openForm{at: at}
-		w.direct(s)
+		w.setAction(s)
 		w.out[at], w.form = slices.Concat(w.out[at], box, []byte("</form>")), nil
 	}
 }
 
-// endForm sends a form where its box goes, unless it has a button: the box may then only fetch suggestions.
+// endForm gives a form the address that its box states. That is unless it has a button, since the box may then
+// only fetch suggestions.
 func (w *rewriter) endForm() {
 	if f := w.form; f != nil && f.box != nil && !f.hasButton {
-		w.direct(*f.box)
+		w.setAction(*f.box)
 	}
 	w.form = nil
 }
 
-// direct gives the open form an address, if it has none.
-func (w *rewriter) direct(s Stated) {
+// setAction gives the open form a request's address and method, if it has no address, and its values as hidden fields.
+func (w *rewriter) setAction(s Stated) {
 	f := w.form
 	if f.hasAction {
 		return
@@ -198,7 +235,7 @@ func (w *rewriter) direct(s Stated) {
 	hidden := s.Values
 	if !s.keepsQuery() {
 		_, query, _ := strings.Cut(s.URL(), "?")
-		hidden, _ = url.ParseQuery(query) // what is ill-formed is left out
+		hidden, _ = url.ParseQuery(query) // What is ill-formed is left out.
 	}
 	for _, name := range slices.Sorted(maps.Keys(hidden)) {
 		w.out[f.at] = fmt.Appendf(w.out[f.at], `<input type=hidden name="%s" value="%s">`, html.EscapeString(name), html.EscapeString(hidden.Get(name)))

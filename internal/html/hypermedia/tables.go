@@ -9,6 +9,7 @@ import (
 )
 
 // An answer may be bare rows, for a table on the page that asked. Only that table names their columns.
+// This file keeps each table's row of names, and puts it above such rows.
 
 // maxHead is the most bytes of a row of names.
 const maxHead = 16 << 10
@@ -16,11 +17,11 @@ const maxHead = 16 << 10
 // tables are a page's tables, numbered from 1.
 type tables struct {
 	page    []byte
-	heads   []string
+	heads   []string       // the markup of each table's row of names, or empty
 	ofID    map[string]int // the table of each element with an id
-	current int
+	current int            // the table that the tokens are in, or 0
 
-	rowStart int
+	rowStart int  // where in the page the current row begins
 	hasNames bool // the current row has a th
 	hasData  bool // or a td
 }
@@ -64,6 +65,8 @@ func (t *tables) endRow(end int) {
 	t.hasNames, t.hasData = false, false
 }
 
+// headFor returns the row of names of the table that a request targets, or else of the one that it stands in,
+// or else of the page's only table.
 func (t *tables) headFor(s Stated) string {
 	switch {
 	case t.ofID[s.target] > 0:

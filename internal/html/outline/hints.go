@@ -1,7 +1,6 @@
 package outline
 
 import (
-	"math/bits"
 	"strings"
 
 	"golang.org/x/net/html/atom"
@@ -9,6 +8,9 @@ import (
 	"github.com/hiddenweb-go/hiddenweb/internal/html/dom"
 	"github.com/hiddenweb-go/hiddenweb/internal/lang"
 )
+
+// This file guesses what an element is for from its tag and attributes, and whether it is visible. Class names
+// are mostly English even on a page that is not, so they serve in any language.
 
 // Hint is a set of guesses at an element's purpose, from its tag, role, class and id.
 type Hint uint32
@@ -18,19 +20,19 @@ const (
 	Menu      Hint = 1 << iota // navigation, facets
 	Aside                      // sidebars, sliders, related things
 	Banner                     // the page's header or footer
-	Advert                     //
+	Advert                     // an advertisement
 	Main                       // the main content
 	Result                     // a search result, or a list of them
 	Item                       // one thing of a list
 	Title                      // a heading or name
 	Byline                     // who, when and where filed
-	Pager                      //
-	Next                       //
-	Previous                   // also first and last
+	Pager                      // the controls that turn pages
+	Next                       // the way to the next page
+	Previous                   // the way to the previous page, or to the first or last
 	Current                    // marked as current or disabled
 	Alert                      // an error or warning
 	Highlight                  // a matched word
-	Captcha                    //
+	Captcha                    // a test that the visitor is a person
 	Offer                      // suggested in place of matches, or beside them
 
 	// Chrome is what surrounds the content.
@@ -89,7 +91,7 @@ func tagHints(tag atom.Atom) Hint {
 // naming is what a class or id attribute says.
 type naming struct {
 	hints  Hint
-	class  uint32
+	class  uint32 // see [Node.Class]
 	hidden bool
 }
 
@@ -129,15 +131,29 @@ func (b *builder) describe(n *Node) bool {
 		n.Fields = 1
 	case atom.Input:
 		hidden = hidden || kind == "hidden"
-		if kind == "" || kind == "text" || kind == "search" || kind == "password" || kind == "email" {
+		if isTextBox(kind) {
 			n.Fields = 1
 		}
 	case atom.Html, atom.Body:
-		return true // hidden only until a script has run
+		return true // A whole page is hidden only until a script has run.
 	}
-	return !hidden || b.page.lenient && n.Hints&(Chrome|Alert) == 0 && holdsTable(n.HTML)
+	if !hidden {
+		return true
+	}
+	// A lenient outline shows a hidden table, unless it is a menu or a message that waits for its turn.
+	return b.page.lenient && n.Hints&(Chrome|Alert) == 0 && holdsTable(n.HTML)
 }
 
+// isTextBox reports whether an input of a type, in lower case, is one that words are typed into.
+func isTextBox(kind string) bool {
+	switch kind {
+	case "", "text", "search", "password", "email":
+		return true
+	}
+	return false
+}
+
+// naming is readNames, remembered for the page.
 func (b *builder) naming(names string) naming {
 	name, ok := b.names[names]
 	if !ok {
@@ -147,12 +163,13 @@ func (b *builder) naming(names string) naming {
 	return name
 }
 
+// readNames reads an attribute that has names parted by spaces.
 func readNames(names string) naming {
 	var out naming
-	shown := false
+	shownAtSomeWidth := false
 	for name := range strings.FieldsSeq(names) {
 		out.hidden = out.hidden || lang.HiddenClass.Has(name)
-		shown = shown || strings.Contains(name, ":") || strings.HasPrefix(name, "d-") && name != "d-none"
+		shownAtSomeWidth = shownAtSomeWidth || dependsOnWidth(name)
 		hints, class := readName(name)
 		if name == "has-error" {
 			hints = Alert
@@ -162,69 +179,56 @@ func readNames(names string) naming {
 			out.class = class
 		}
 	}
-	out.hidden = out.hidden && !shown // hidden on small screens only
+	out.hidden = out.hidden && !shownAtSomeWidth
 	return out
 }
 
-// readName splits one name such as "searchResult-2" into words.
+// dependsOnWidth reports whether a class shows an element on some screens, as the last does in
+// "hidden md:block" and in "d-none d-md-block".
+func dependsOnWidth(name string) bool {
+	return strings.Contains(name, ":") || strings.HasPrefix(name, "d-") && name != "d-none"
+}
+
+// readName returns the hints of the words in one name such as "searchResult-2", and a hash of its letters.
+// The hash is 0 for a name that says what state an element is in, since that differs among the rows of one list.
+// It runs for every name on a page, so it splits the words itself and allocates nothing.
 func readName(name string) (hints Hint, class uint32) {
+	const fnvPrime = 16777619
 	var buf [24]byte
-	word, state, count := buf[:0], false, 0
+	word, namesState, count := buf[:0], false, 0
 	for i := 0; i <= len(name); i++ {
-		var c byte
+		var c byte // 0 past the end, which ends the last word
 		if i < len(name) {
 			c = name[i]
 		}
 		upper := 'A' <= c && c <= 'Z'
 		letter := upper || 'a' <= c && c <= 'z'
-		if len(word) > 0 && (!letter || upper && name[i-1] >= 'a') {
+		opensCamelWord := upper && i > 0 && name[i-1] >= 'a'
+		if len(word) > 0 && (!letter || opensCamelWord) {
+			// A blog gives each post classes such as "tag-menu", which tell of its subject and not of its purpose.
 			if count == 0 && i < len(name) && lang.TaxonomyClass.Has(string(word)) {
 				return 0, 0
 			}
 			hint := hintWords[string(word)]
 			if start := i - len(word); start > 0 && isDigit(name[start-1]) {
-				hint &^= Advert // the "ad" of a hexadecimal key
+				hint &^= Advert // This "ad" is part of a hexadecimal key.
 			}
 			hints |= hint
-			state = state || lang.StateClass.Has(string(word))
+			namesState = namesState || lang.StateClass.Has(string(word))
 			word, count = word[:0], count+1
 		}
 		if letter {
-			word = append(word, c|0x20)
-			class = (class ^ uint32(c)) * 16777619
+			word = append(word, c|0x20) // in lower case
+			class = (class ^ uint32(c)) * fnvPrime
 		}
 	}
 	if strings.HasPrefix(name, "ui-widget") {
-		hints &^= Aside // jQuery UI calls everything that
+		hints &^= Aside // jQuery UI calls everything a widget.
 	}
-	if state {
+	if namesState {
 		class = 0
 	}
 	return hints, class
 }
 
 func isDigit(c byte) bool { return '0' <= c && c <= '9' }
-
-// Shape is a Bloom filter of the tags and classes in a subtree.
-type Shape [2]uint64
-
-// With adds a child and its subtree.
-func (s Shape) With(child *Node) Shape {
-	if child.Hints&Highlight == 0 {
-		bit := (uint32(child.Tag)*2654435761 ^ child.Class*2246822519) >> 25
-		s[bit>>6] |= 1 << (bit & 63)
-	}
-	return Shape{s[0] | child.Shape[0], s[1] | child.Shape[1]}
-}
-
-// Size is roughly how many kinds of element the subtree has.
-func (s Shape) Size() int { return bits.OnesCount64(s[0]) + bits.OnesCount64(s[1]) }
-
-// Likeness is the share of their kinds of element that two subtrees have in common.
-func (s Shape) Likeness(t Shape) float64 {
-	either := Shape{s[0] | t[0], s[1] | t[1]}.Size()
-	if either == 0 {
-		return 1
-	}
-	return float64(Shape{s[0] & t[0], s[1] & t[1]}.Size()) / float64(either)
-}

@@ -4,8 +4,6 @@ package outline
 
 import (
 	"strings"
-	"unicode"
-	"unicode/utf8"
 
 	"golang.org/x/net/html"
 	"golang.org/x/net/html/atom"
@@ -52,151 +50,6 @@ type Node struct {
 func New(doc *dom.Document) *Page {
 	repeatSharedCells(doc.Root)
 	return build(doc, false)
-}
-
-func build(doc *dom.Document, lenient bool) *Page {
-	elements, size := measure(doc.Root)
-	b := builder{page: &Page{Document: doc, lenient: lenient, Nodes: make([]Node, 0, elements+1)}, names: map[string]naming{}, last: '\n'}
-	b.page.resolver = weburl.NewResolver(doc.Base, doc.Encoding)
-	b.text.Grow(size)
-	b.element(doc.Root, nil)
-	b.page.Text = b.text.String()
-	b.page.spreadZones()
-	return b.page
-}
-
-// measure bounds the outline's size. Nodes point at each other, so their slice must never move.
-func measure(n *html.Node) (elements, text int) {
-	for c := n.FirstChild; c != nil; c = c.NextSibling {
-		switch {
-		case c.Type == html.TextNode:
-			text += len(c.Data)
-		case c.Type == html.ElementNode && !unseen(c.DataAtom):
-			e, t := measure(c)
-			elements, text = elements+e+1, text+t+1
-		}
-	}
-	return elements, text
-}
-
-type builder struct {
-	page  *Page
-	text  strings.Builder
-	last  byte // the last byte of text
-	names map[string]naming
-}
-
-func (b *builder) element(h *html.Node, parent *Node) {
-	if h.DataAtom == atom.Title {
-		if b.page.Title == "" && h.FirstChild != nil {
-			b.page.Title = dom.Collapse(h.FirstChild.Data)
-		}
-		return
-	}
-	if h.DataAtom == atom.Script && h.FirstChild != nil && strings.EqualFold(dom.Attr(h, "type"), "application/ld+json") {
-		b.page.LinkedData = append(b.page.LinkedData, h.FirstChild.Data)
-	}
-	n := Node{HTML: h, Parent: parent, Tag: h.DataAtom, Index: len(b.page.Nodes)}
-	if unseen(h.DataAtom) || !b.describe(&n) {
-		return
-	}
-	b.page.Nodes = append(b.page.Nodes, n)
-	self := &b.page.Nodes[n.Index]
-	b.separate(self)
-	self.From = b.text.Len()
-	for c := h.FirstChild; c != nil && n.Fields == 0; c = c.NextSibling { // a field's options are not text
-		switch c.Type {
-		case html.TextNode:
-			b.write(c.Data)
-		case html.ElementNode:
-			b.element(c, self)
-		}
-	}
-	self.To, self.End = b.text.Len(), len(b.page.Nodes)
-	b.separate(self)
-	if self.Href != "" {
-		self.LinkText = self.Len()
-	}
-	if parent != nil {
-		parent.LinkText += self.LinkText
-		parent.Images += self.Images
-		parent.Fields += self.Fields
-		parent.Shape = parent.Shape.With(self)
-	}
-}
-
-// separate keeps words apart at the edge of a block. Links and labelled spans that touch are
-// apart on screen too, but highlighting must not split a word.
-func (b *builder) separate(n *Node) {
-	switch {
-	case b.last == '\n':
-	case Block(n.Tag):
-		b.last = '\n'
-		b.text.WriteByte('\n')
-	case b.last != ' ' && n.End == 0 && touches(n):
-		b.last = ' '
-		b.text.WriteByte(' ')
-	}
-}
-
-func touches(n *Node) bool {
-	prev := n.HTML.PrevSibling
-	if prev == nil || prev.Type != html.ElementNode || n.Hints&Highlight != 0 {
-		return false
-	}
-	if n.HTML.FirstChild == nil && n.Tag == prev.DataAtom && n.Attr("class") == dom.Attr(prev, "class") {
-		return false // a wildcard matches the nothing between two letters, and some sites mark even that
-	}
-	return n.Tag == atom.A || prev.DataAtom == atom.A || n.Class != 0 && dom.Attr(prev, "class") != ""
-}
-
-func (b *builder) write(s string) {
-	start := 0
-	for i := 0; i < len(s); {
-		r, size := rune(s[i]), 1
-		if r > ' ' && r < utf8.RuneSelf {
-			i++
-			continue
-		}
-		if r >= utf8.RuneSelf {
-			r, size = utf8.DecodeRuneInString(s[i:])
-		}
-		if r <= ' ' || unicode.IsSpace(r) {
-			if start < i || b.last != ' ' && b.last != '\n' {
-				b.text.WriteString(s[start:i])
-				b.text.WriteByte(' ')
-				b.last = ' '
-			}
-			start = i + size
-		}
-		i += size
-	}
-	if start < len(s) {
-		b.text.WriteString(s[start:])
-		b.last = s[len(s)-1]
-	}
-}
-
-// spreadZones hands hints down. An element that holds most of the page is a wrapper whatever it is
-// called: "has-sidebar" does not make the content a sidebar.
-func (p *Page) spreadZones() {
-	prose := len(p.Text) - p.Nodes[0].LinkText
-	for i := 1; i < len(p.Nodes); i++ {
-		n := &p.Nodes[i]
-		wraps := n.Len()*10 > len(p.Text)*6 && (n.Len()-n.LinkText)*10 > prose*6
-		if n.Tag == atom.Body || n.Tag == atom.Html || wraps && tagHints(n.Tag)&Chrome == 0 {
-			n.Hints &= Main | Result
-		}
-		if p.lenient && n.wrapsContent(prose) {
-			n.Hints &^= (Menu | Aside) &^ tagHints(n.Tag)
-		}
-		if n.Parent.Zone&(Item|Result) != 0 {
-			n.Hints &^= Banner // a record's own header or footer
-		}
-		n.Hints |= n.captioned
-		n.Zone = n.Hints | n.Parent.Zone
-		p.readCaption(n)
-	}
 }
 
 // Len is the length of the node's text in bytes.
@@ -247,7 +100,8 @@ func (p *Page) Label(n *Node) string {
 	if n.Tag == atom.Input && n.Attr("value") != "" {
 		return strings.TrimSpace(n.Attr("value"))
 	}
-	for i := n.Index; i < min(n.End, n.Index+8); i++ {
+	const maxIconNodes = 8
+	for i := n.Index; i < min(n.End, n.Index+maxIconNodes); i++ {
 		for _, name := range [...]string{"aria-label", "alt", "title"} {
 			if text := strings.TrimSpace(p.Nodes[i].Attr(name)); text != "" {
 				return text
@@ -281,11 +135,6 @@ func Line(text string) string {
 		b.WriteString(strings.TrimSpace(part))
 	}
 	return b.String()
-}
-
-func unseen(tag atom.Atom) bool {
-	return tag == atom.Script || tag == atom.Style || tag == atom.Template || tag == atom.Svg ||
-		tag == atom.Noframes || tag == atom.Noembed || tag == atom.Datalist || tag == atom.Iframe
 }
 
 // Block reports whether an element starts a new line or cell.

@@ -22,7 +22,7 @@ const (
 	maxSharedText = 200 // bytes of each
 )
 
-// repeatSharedCells does that in each of a page's tables that has a header.
+// repeatSharedCells copies the spanning cells in each of a page's tables that has a header.
 func repeatSharedCells(root *html.Node) {
 	for table := range root.Descendants() {
 		if table.DataAtom != atom.Table {
@@ -47,9 +47,10 @@ func repeatIn(body *html.Node) {
 	}
 }
 
+// repeatBelow copies a row's spanning cells into the rows that they cover, if all of those are built like it.
 func repeatBelow(row *html.Node) {
 	cells := cellsOf(row)
-	var own []*html.Node
+	var own []*html.Node                 // the cells that span no further rows
 	shared, below := map[int]string{}, 0 // the texts by column, and the further rows that they cover
 	for column, cell := range cells {
 		if rowspan(cell) == 1 {
@@ -57,7 +58,7 @@ func repeatBelow(row *html.Node) {
 			continue
 		}
 		content := contentOf(cell)
-		if below > 0 && rowspan(cell) != below+1 || content.linked || content.text == "" || len(content.text) > maxSharedText {
+		if spansOtherRows := below > 0 && rowspan(cell) != below+1; spansOtherRows || !content.isShortText() {
 			return
 		}
 		shared[column], below = content.text, rowspan(cell)-1
@@ -85,6 +86,7 @@ func repeatBelow(row *html.Node) {
 	}
 }
 
+// insertCell puts a cell like model into a row, at a column or at the row's end.
 func insertCell(row *html.Node, column int, model *html.Node, text string) {
 	cell := &html.Node{Type: html.ElementNode, DataAtom: model.DataAtom, Data: model.Data, Attr: model.Attr}
 	cell.AppendChild(&html.Node{Type: html.TextNode, Data: text})
@@ -109,9 +111,15 @@ func areAlike(cells, model []*html.Node) bool {
 	return differ*3 <= len(cells)
 }
 
+// cellContent is what a cell holds.
 type cellContent struct {
 	text   string // its start
 	linked bool
+}
+
+// isShortText reports whether a cell can be copied as its text alone. A picture has none, and a link would be lost.
+func (c cellContent) isShortText() bool {
+	return !c.linked && c.text != "" && len(c.text) <= maxSharedText
 }
 
 // contentOf reads only the start of a cell, which may hold a whole page.

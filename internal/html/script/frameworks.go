@@ -5,6 +5,7 @@ import "regexp"
 // A framework's links call a function from a script file of its own, which the page does not hold.
 // What each does is well known: it adds some fields to the form, and submits it by no button.
 
+// quoted matches a string. Its quotes are escaped where the call is itself in a string, as in setTimeout('...').
 const quoted = `\\?['"]([^'"\\]*)\\?['"]`
 
 var (

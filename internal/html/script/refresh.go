@@ -7,12 +7,16 @@ import (
 	"time"
 )
 
+// A slow search may answer with a page that says to wait, and whose script then loads the results. This file
+// finds such a script by patterns, without parsing the page.
+
 var (
 	// shortScript finds an inline script that is short enough to do just one thing, or a handler for the page's loading.
 	shortScript = regexp.MustCompile(`(?is)<script[^>]*>([^<]{10,500})</script|<body[^>]*\sonload="([^"]*)"`)
-	// location.reload(), location.href = '/next' or location.replace('/next')
+	// navigation finds location.reload(), location.href = '/next' or location.replace('/next')
 	navigation = regexp.MustCompile(`location\.reload\(|location(?:\.href\s*=|\s*=|\.replace\(|\.assign\()\s*\\?['"]([^'"\\]+)\\?['"]\s*(?:[;})"'\n,]|$)`)
-	timer      = regexp.MustCompile(`(?s)set(?:Timeout|Interval)\(.*,\s*(\d+)\s*\)`)
+	// timer finds the delay in setTimeout(..., 5000).
+	timer = regexp.MustCompile(`(?s)set(?:Timeout|Interval)\(.*,\s*(\d+)\s*\)`)
 	// unsure finds what makes code depend on a condition, a visitor or a request.
 	unsure = regexp.MustCompile(`(?i)\bif\b|&&|click|change|submit|key|mouse|resize|ajax|fetch|then\(|confirm`)
 )
@@ -34,7 +38,7 @@ func Refresh(page []byte) (ref string, after time.Duration, ok bool) {
 			after, err := time.ParseDuration(delay[1] + "ms")
 			return move[1], after, err == nil
 		}
-		if !strings.Contains(code, "{") { // otherwise it is in a function that nothing may call
+		if !strings.Contains(code, "{") { // Otherwise it is in a function, which perhaps nothing calls.
 			return move[1], 0, true
 		}
 	}

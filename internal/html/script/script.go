@@ -18,11 +18,11 @@ import (
 
 // Effect is what a click does: it has an Address or a Form.
 type Effect struct {
-	Address string // as written
+	Address string // the address that it goes to, as written
 
-	Form   *html.Node   // that is submitted, by no button
-	Set    []Assignment // to its fields first
-	Action string       // given to it first, as written, or empty
+	Form   *html.Node   // the form that it submits, by no button
+	Set    []Assignment // the values that it first gives to the form's fields
+	Action string       // the action that it first gives to the form, as written, or empty
 }
 
 // Assignment gives a field a value.
@@ -35,7 +35,7 @@ type Reader struct {
 	forms     []*html.Node
 	named     map[string]*html.Node   // forms and fields, by ID and else by name
 	functions map[string]*js.FuncDecl // nil for one that the page lacks
-	parsed    map[int]bool            // by script
+	parsed    map[int]bool            // whether each of the scripts has been parsed
 }
 
 // NewReader returns a reader for a page. It does no work until it is asked.
@@ -67,9 +67,10 @@ func (r *Reader) Handle(element *html.Node, code string) (Effect, bool) {
 	}
 	t := trace{Reader: r, fields: map[*html.Node][]Assignment{}, actions: map[*html.Node]string{}}
 	t.block(tree.List, scope{"this": element})
-	return t.effect, t.done && !t.lost
+	return t.effect, t.done && !t.gaveUp
 }
 
+// index lists the page's scripts, forms and fields, once.
 func (r *Reader) index() {
 	if r.named != nil {
 		return
@@ -94,7 +95,8 @@ func (r *Reader) index() {
 	delete(r.named, "")
 }
 
-// function is the page's own function of that name, or nil.
+// function is the page's own function of that name, or nil. Parsing is costly, so only the scripts that
+// seem to define it are parsed.
 func (r *Reader) function(name string) *js.FuncDecl {
 	r.index()
 	if f, known := r.functions[name]; known {
@@ -114,6 +116,7 @@ func (r *Reader) function(name string) *js.FuncDecl {
 	return r.functions[name]
 }
 
+// declare notes the functions that a script defines at its top level.
 func (r *Reader) declare(statements []js.IStmt) {
 	for _, statement := range statements {
 		switch s := statement.(type) {
@@ -150,11 +153,13 @@ func (r *Reader) formOf(n *html.Node) *html.Node {
 // fieldOf is a form's field of that name or ID, or nil.
 func (r *Reader) fieldOf(form *html.Node, name string) *html.Node {
 	for n := range form.Descendants() {
-		if (n.DataAtom == atom.Input || n.DataAtom == atom.Select) && (dom.Attr(n, "name") == name || dom.Attr(n, "id") == name) {
+		isField := n.DataAtom == atom.Input || n.DataAtom == atom.Select
+		if isField && (dom.Attr(n, "name") == name || dom.Attr(n, "id") == name) {
 			return n
 		}
 	}
-	if n := r.named[name]; n != nil && n != form && r.formOf(n) == form { // the parser has put it outside
+	// In markup such as <table><form>, the parser puts a form's fields outside it.
+	if n := r.named[name]; n != nil && n != form && r.formOf(n) == form {
 		return n
 	}
 	return nil

@@ -12,6 +12,9 @@ import (
 	"github.com/hiddenweb-go/hiddenweb/internal/html/dom"
 )
 
+// This file follows a handler's statements without running them. It knows literal values and little else, and
+// gives up on whatever could change the effect in a way that it cannot tell.
+
 // A value is a string, an int, a bool, an element, a global, or nil if it is not known.
 type value any
 
@@ -30,19 +33,24 @@ var globals = map[string]global{
 	"window": window, "self": window, "top": window, "parent": window, "document": document, "location": location, "undefined": undefined,
 }
 
+// scope has the values of a function's variables.
 type scope map[string]value
 
 // trace follows one handler up to the statement that leaves the page.
 type trace struct {
 	*Reader
-	fields  map[*html.Node][]Assignment // by form
-	actions map[*html.Node]string
+	fields  map[*html.Node][]Assignment // the values that have been set, by form
+	actions map[*html.Node]string       // by form
 	effect  Effect
-	done    bool
-	lost    bool // something that bears on the effect could not be followed
-	doubt   int  // how many conditions of unknown truth are around the statement in hand
-	calls   int
+	done    bool // the effect is known
+	gaveUp  bool // something that bears on the effect could not be followed
+	calls   int  // how many functions it has entered
+
+	unknownConditions int // how many conditions of unknown truth are around the statement in hand
 }
+
+// isConditional reports whether it is unknown if the statement in hand would run at all.
+func (t *trace) isConditional() bool { return t.unknownConditions > 0 }
 
 // maxCalls bounds the functions that one handler goes through.
 const maxCalls = 12
@@ -50,7 +58,7 @@ const maxCalls = 12
 // block follows statements, and reports whether they return.
 func (t *trace) block(statements []js.IStmt, vars scope) (returns bool) {
 	for _, s := range statements {
-		if t.done || t.lost || t.statement(s, vars) {
+		if t.done || t.gaveUp || t.statement(s, vars) {
 			return true
 		}
 	}
@@ -76,12 +84,13 @@ func (t *trace) statement(statement js.IStmt, vars scope) (returns bool) {
 	case *js.IfStmt:
 		return t.branch(s, vars)
 	default:
-		t.lost = true
+		t.gaveUp = true
 	}
 	return false
 }
 
-// branch takes the way that is known. Where none is, it passes over a guard that only returns.
+// branch follows the arm that the condition picks. If the condition is not known it looks through both, for
+// anything that would change the effect. A guard that only returns, as in "if (busy) return", is passed over.
 func (t *trace) branch(s *js.IfStmt, vars scope) (returns bool) {
 	switch truth(t.eval(s.Cond, vars)) {
 	case true:
@@ -89,13 +98,14 @@ func (t *trace) branch(s *js.IfStmt, vars scope) (returns bool) {
 	case false:
 		return t.statement(s.Else, vars)
 	}
-	t.doubt++
+	t.unknownConditions++
 	t.statement(s.Body, vars)
 	t.statement(s.Else, vars)
-	t.doubt--
+	t.unknownConditions--
 	return false
 }
 
+// truth is true or false as JavaScript sees a value, or nil if the value is not known.
 func truth(v value) value {
 	switch v {
 	case nil:
@@ -124,6 +134,7 @@ func number(v value) (int, bool) {
 	return n, err == nil
 }
 
+// eval returns an expression's value, and follows the assignments and calls in it.
 func (t *trace) eval(expression js.IExpr, vars scope) value {
 	switch e := expression.(type) {
 	case *js.LiteralExpr:
@@ -165,6 +176,7 @@ func (t *trace) eval(expression js.IExpr, vars scope) value {
 	return nil
 }
 
+// escapes are the only ones that are decoded. A string with any other is not known.
 var escapes = strings.NewReplacer(`\'`, `'`, `\"`, `"`, `\/`, `/`, `\u0026`, `&`, `\x26`, `&`)
 
 func literal(e *js.LiteralExpr, vars scope) value {
@@ -187,6 +199,7 @@ func literal(e *js.LiteralExpr, vars scope) value {
 	return nil
 }
 
+// operate applies a binary operator to texts and whole numbers. The result is nil if it is not known.
 func operate(op js.TokenType, x, y value) value {
 	a, knownA := text(x)
 	b, knownB := text(y)
@@ -195,8 +208,9 @@ func operate(op js.TokenType, x, y value) value {
 	}
 	_, textA := x.(string)
 	_, textB := y.(string)
+	joinsTexts := op == js.AddToken && (textA || textB)
 	switch {
-	case op == js.AddToken && (textA || textB) && len(a)+len(b) <= maxHandler:
+	case joinsTexts && len(a)+len(b) <= maxHandler:
 		return a + b
 	case op == js.EqEqToken || op == js.EqEqEqToken:
 		return a == b
@@ -227,14 +241,15 @@ func (t *trace) target(expression js.IExpr, vars scope) (object value, name stri
 	return nil, ""
 }
 
-// known keeps a missing element from becoming a value.
-func known(n *html.Node) value {
+// elementValue makes a value of an element. A nil pointer in a value would pass for a known element.
+func elementValue(n *html.Node) value {
 	if n == nil {
 		return nil
 	}
 	return n
 }
 
+// member returns the value of object.name, for the few properties by which scripts find forms and fields.
 func (t *trace) member(object value, name string) value {
 	if g, ok := globals[name]; ok && (object == window || object == document) {
 		return g
@@ -248,19 +263,23 @@ func (t *trace) member(object value, name string) value {
 		if i, err := strconv.Atoi(name); err == nil && 0 <= i && i < len(t.forms) {
 			return t.forms[i]
 		}
-		return known(t.named[name])
+		return elementValue(t.named[name])
 	case !isElement:
 		return nil
 	case name == "form" || name == "elements":
-		return known(t.formOf(n))
+		return elementValue(t.formOf(n))
 	case n.DataAtom == atom.Form:
-		return known(t.fieldOf(n, name))
-	case name == "href" || name == "value" && n.DataAtom == atom.Input && t.fields[t.formOf(n)] == nil:
+		return elementValue(t.fieldOf(n, name))
+	case name == "href":
+		return dom.Attr(n, name)
+	case name == "value" && n.DataAtom == atom.Input && t.fields[t.formOf(n)] == nil:
+		// The markup has a field's value only until the script has set something in its form.
 		return dom.Attr(n, name)
 	}
 	return nil
 }
 
+// assign follows an assignment to the location, to a variable, to a form's action or to a field.
 func (t *trace) assign(to js.IExpr, v value, vars scope) {
 	object, name := t.target(to, vars)
 	n, isElement := object.(*html.Node)
@@ -268,41 +287,45 @@ func (t *trace) assign(to js.IExpr, v value, vars scope) {
 	switch {
 	case name == "location" && (object == window || object == document), name == "href" && object == location:
 		t.visit(v)
-	case bare && t.doubt > 0:
+	case bare && t.isConditional():
 		vars[name] = nil
 	case bare:
 		vars[name] = v
 	case isElement && n.DataAtom == atom.Form && name == "action":
 		action, ok := text(v)
-		t.actions[n], t.lost = action, t.lost || !ok || t.doubt > 0
+		t.actions[n], t.gaveUp = action, t.gaveUp || !ok || t.isConditional()
 	case name == "value":
 		t.set(n, v)
 	case isElement && n.DataAtom == atom.Form && name != "target":
-		t.lost = true
+		t.gaveUp = true // Any other property, such as the method, changes what the form sends.
 	}
 }
 
 func (t *trace) set(field *html.Node, v value) {
 	s, ok := text(v)
-	if field == nil || !ok || t.doubt > 0 {
-		t.lost = true
+	if field == nil || !ok || t.isConditional() {
+		t.gaveUp = true
 		return
 	}
 	form := t.formOf(field)
 	t.fields[form] = append(t.fields[form], Assignment{dom.Attr(field, "name"), s})
 }
 
+// visit ends the trace at a move to another address.
 func (t *trace) visit(address value) {
-	if s, ok := address.(string); !ok || t.doubt > 0 {
-		t.lost = true
+	if s, ok := address.(string); !ok || t.isConditional() {
+		t.gaveUp = true
 	} else if !t.done {
 		t.effect, t.done = Effect{Address: s}, true
 	}
 }
 
+// submit ends the trace at a form's submission. One under an unknown condition is believed if the script has
+// already set fields for it, since the condition is then likely a check such as "if (validate())".
 func (t *trace) submit(form *html.Node) {
-	if form == nil || form.DataAtom != atom.Form || t.doubt > 0 && len(t.fields[form]) == 0 {
-		t.lost = true
+	isForm := form != nil && form.DataAtom == atom.Form
+	if !isForm || t.isConditional() && len(t.fields[form]) == 0 {
+		t.gaveUp = true
 	} else if !t.done {
 		t.effect, t.done = Effect{Form: form, Set: t.fields[form], Action: t.actions[form]}, true
 	}
@@ -315,6 +338,7 @@ var (
 	opener = regexp.MustCompile(`(?i)window|popup|^open`)
 )
 
+// call follows a call of one of the browser's or jQuery's functions, or of the page's own.
 func (t *trace) call(e *js.CallExpr, vars scope) value {
 	object, name := t.target(e.X, vars)
 	args := make([]value, len(e.Args.List), len(e.Args.List)+1)
@@ -325,8 +349,8 @@ func (t *trace) call(e *js.CallExpr, vars scope) value {
 	word, _ := text(first)
 	n, _ := object.(*html.Node)
 	switch name {
-	case "confirm", "prompt": // only what acts asks first
-		t.lost = true
+	case "confirm", "prompt": // A script asks first only if it is about to act.
+		t.gaveUp = true
 	case "submit", "requestSubmit":
 		t.submit(n)
 	case "val":
@@ -344,11 +368,13 @@ func (t *trace) call(e *js.CallExpr, vars scope) value {
 			return n
 		}
 	case "encodeURIComponent", "escape", "String":
+		// Only a text that needs no escaping is known, since these functions escape in different ways.
 		if !strings.ContainsFunc(word, func(r rune) bool { return r > 'z' || strings.ContainsRune(" %&+=?#", r) }) {
 			return first
 		}
 	default:
-		if object == location && (name == "assign" || name == "replace") || object == window && name == "open" {
+		setsLocation := object == location && (name == "assign" || name == "replace")
+		if setsLocation || object == window && name == "open" {
 			t.visit(first)
 		} else if object == window {
 			t.enter(name, args)
@@ -363,7 +389,7 @@ func (t *trace) enter(name string, args []value) {
 	t.calls++
 	switch {
 	case t.calls > maxCalls:
-		t.lost = true
+		t.gaveUp = true
 	case f != nil:
 		vars := scope{}
 		for i, parameter := range f.Params.List {

@@ -13,8 +13,12 @@ import (
 	"github.com/hiddenweb-go/hiddenweb/internal/text/sheet"
 )
 
+// This file reads an answer in CSV, as a site's export of its matches usually is.
+
 var (
+	// namesCSV matches "text/csv", "export.tsv" and "format=csv".
 	namesCSV = regexp.MustCompile(`(?i)[./=-][ct]sv\b|(?:comma|tab)-separated`)
+	// lineEnds makes every line end alike, and drops the mark with which DOS programs end a file.
 	lineEnds = strings.NewReplacer("\r\r\n", "\n", "\r\n", "\n", "\r", "\n", "\x1a", "")
 )
 
@@ -26,7 +30,7 @@ func IsCSV(address string, header http.Header, body []byte) bool {
 	}
 	contentType := dom.ContentType(header)
 	if strings.Contains(contentType, "html") {
-		address = ""
+		address = "" // An export that fails is often answered by a page, at the same address.
 	}
 	return namesCSV.MatchString(contentType + " " + header.Get("Content-Disposition") + " " + address)
 }
@@ -34,6 +38,7 @@ func IsCSV(address string, header http.Header, body []byte) bool {
 // ParseCSV reads a table as an array of objects. Text that is no table, such as a message, comes back as a string.
 func ParseCSV(text string) (root any, columns []string, err error) {
 	text = lineEnds.Replace(text)
+	// The values are counted before they are made, so that a huge answer is refused quickly.
 	parts := perContainer * strings.Count(text, "\n")
 	if parts+max(strings.Count(text, ","), strings.Count(text, ";"), strings.Count(text, "\t")) > dom.MaxParts {
 		return nil, nil, errTooManyValues
@@ -54,10 +59,13 @@ func ParseCSV(text string) (root any, columns []string, err error) {
 	rows, inFooter := []any{}, false
 	for i, line := range body {
 		// A note under the table stands apart, and fills one cell.
-		inFooter = (inFooter || line.AfterGap) && line.Filled() == 1 && header.Filled() > 1
+		isNote := line.Filled() == 1 && header.Filled() > 1
+		inFooter = (inFooter || line.AfterGap) && isNote
+		// Some exports repeat the header, once for each page.
 		if inFooter || slices.Equal(line.Cells, header.Cells) {
 			continue
 		}
+		// A download that was cut short must not pass for a whole one. lines[i] is the line before this.
 		endsMidLine := i == len(body)-1 && !strings.HasSuffix(text, "\n")
 		if endsMidLine && line.Width < min(header.Width, lines[i].Width) {
 			return nil, nil, sheet.AtLine(line.Number, fmt.Errorf("%w: %d of %d", errFewCells, line.Width, header.Width))

@@ -18,10 +18,11 @@ var errTooManyValues = fmt.Errorf("%w: over the limit of %d values", dom.ErrTooL
 const perContainer = 4
 
 var (
-	// callback opens JSONP, and guard is what some services put first so that no other site can run their answer.
+	// callback matches the opening of JSONP, such as "jQuery17({".
 	callback = regexp.MustCompile(`^(?:/\*\*/\s*)?(?:typeof [\w$.]+ === 'function' && )?[\w$.]+\(\s*([{\[])`)
-	guard    = regexp.MustCompile(`^(?:\)\]\}',?|while ?\(1\);|for ?\(;;\);)\s*([{\["])`)
-	// inString opens a string that holds JSON or markup.
+	// guard matches what some services put first, so that no other site can run their answer as a script.
+	guard = regexp.MustCompile(`^(?:\)\]\}',?|while ?\(1\);|for ?\(;;\);)\s*([{\["])`)
+	// inString matches the opening of a string that holds JSON or markup.
 	inString = regexp.MustCompile(`^"\s*(?:[{\[<]|\\u003[cC])`)
 )
 
@@ -64,6 +65,7 @@ func ParseJSON(text []byte) (any, error) {
 	return unquote(root)
 }
 
+// unquote returns what a string holds if that is a JSON object or array, and any other value as it is.
 func unquote(value any) (any, error) {
 	text, _ := value.(string)
 	if text = strings.TrimSpace(text); !opensContainer(text) || !json.Valid([]byte(text)) {
@@ -82,6 +84,7 @@ func decode(text []byte) (root any, err error) {
 	return root, err
 }
 
+// tooManyValues counts the values without making them, so that a huge answer is refused before it takes any memory.
 func tooManyValues(body []byte) bool {
 	values, quoted := 0, false
 	for i := 0; i < len(body) && values <= dom.MaxParts; i++ {

@@ -8,12 +8,15 @@ import (
 	"github.com/hiddenweb-go/hiddenweb/internal/lang"
 )
 
+// This file compares the keys of an answer with the usual ones, however a service spells them.
+
 // PlainKey is a key as the lists of usual keys spell it: in lower case, and without "_" or "-".
 func PlainKey(key string) string {
 	return strings.ToLower(strings.ReplaceAll(strings.ReplaceAll(key, "_", ""), "-", ""))
 }
 
-func names(members map[string]any) []string { return slices.Sorted(maps.Keys(members)) }
+// sortedKeys gives an object's members a fixed order, so that an answer is always read the same way.
+func sortedKeys(members map[string]any) []string { return slices.Sorted(maps.Keys(members)) }
 
 // hasKey reports whether one of an object's own keys is of a kind.
 func hasKey(members map[string]any, kind *lang.Concept) bool {

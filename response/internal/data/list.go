@@ -7,11 +7,14 @@ import (
 	"github.com/hiddenweb-go/hiddenweb/internal/lang"
 )
 
+// An answer may hold many lists: its records, but also facets, suggestions and each record's own items.
+// This file picks the records. shapes.go says which values are lists at all.
+
 // List is a part of an answer that may hold its records.
 type List struct {
 	Path   []string // the keys that lead to it
 	Rows   []Row
-	Length int // with the elements that are no rows
+	Length int // how many elements it has, counting those that are no rows
 	// IsExpected says that records would stand here: under a usual key, where the form's earlier answers
 	// had them, or alone in the answer.
 	IsExpected bool
@@ -49,6 +52,7 @@ func MainList(root any, knownKey string) List {
 	return list
 }
 
+// finder searches an answer for its list of records.
 type finder struct{ knownKey string }
 
 // best is the list with the most rows. One under a usual key wins even when it is empty, so that nothing
@@ -74,18 +78,20 @@ func (f finder) best(value any, path []string, parent map[string]any) List {
 	}
 	list.score = 1 + 2*len(list.Rows)
 	if isUsual {
-		list.score += 1 << 30
+		const moreThanAnyRows = 1 << 30
+		list.score += moreThanAnyRows
 	} else if list.IsExpected {
-		list.score++ // it wins among empty ones
+		list.score++ // Each row counts two, so this only breaks a tie.
 	}
 	return list
 }
 
+// bestMember is the best list below an object, leaving out its facets, its errors and what is only about the search.
 func (f finder) bestMember(members map[string]any, path []string) (list List) {
 	if len(path) >= maxDepth {
 		return list
 	}
-	for _, name := range names(members) {
+	for _, name := range sortedKeys(members) {
 		key := PlainKey(name)
 		isAside := lang.JSONAside.Has(key) && len(members) > 1
 		if isAside || isFacet(name) || lang.JSONError.Has(key) {
@@ -110,7 +116,7 @@ func countValues(elements []any) (n int) {
 
 // areOptions reports whether the rows are a menu's choices or a facet's counts: a value with only its label or its count.
 func areOptions(rows []Row) bool {
-	const widest = 3
+	const widest = 3 // a value, its label and its count
 	return len(rows) > 0 && !slices.ContainsFunc(rows, func(r Row) bool {
 		isOption := hasKey(r.Values, lang.JSONOption) && !hasKey(r.Values, lang.JSONAddress)
 		return len(r.Values) > widest || !isOption
@@ -132,8 +138,9 @@ func FirstAnswer(root any) any {
 	return root
 }
 
-// firstOfBatch tells an answer from a record that has a list of its own, as an order has items: it has no
-// key or name, and it says how it was searched or stands alone.
+// firstOfBatch returns the first element of an array of answers, or nil for any other value. A record may have a
+// list of its own too, as an order has items. But an answer has no key or name, and it either repeats how
+// it was searched or stands alone.
 func firstOfBatch(value any) map[string]any {
 	batch, _ := value.([]any)
 	if len(batch) == 0 {

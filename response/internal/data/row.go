@@ -7,12 +7,18 @@ import (
 	"github.com/hiddenweb-go/hiddenweb/internal/lang"
 )
 
+// Search services wrap each record in an object with its rank and highlights, as in {"_score": 2, "_source": {...}}.
+// This file separates the record from that wrapping.
+
 // wrapper is the key under which a row has its record, or nothing. A row with a name of its own is the
 // record, whatever "attributes" it has.
 func wrapper(values map[string]any) (key string) {
 	for name, value := range values {
 		_, isObject := value.(map[string]any)
-		if isObject && lang.JSONWrapper.Has(strings.ToLower(name)) && (key == "" || name < key) {
+		if !isObject || !lang.JSONWrapper.Has(strings.ToLower(name)) {
+			continue
+		}
+		if key == "" || name < key { // Of several, the same one must be taken each time.
 			key = name
 		}
 	}
@@ -27,11 +33,12 @@ func Lasting(values map[string]any) map[string]any {
 	wrapped, kept := wrapper(values), maps.Clone(values)
 	for name := range values {
 		// A record may have a score of its own, so the name must be marked as the service's, or stand outside the record.
-		isServices := wrapped != "" || strings.HasPrefix(name, "_") || strings.HasPrefix(name, "@")
-		if isServices && lang.JSONRank.Has(PlainKey(name[strings.LastIndexAny(name, ".@")+1:])) {
+		isAddedByService := wrapped != "" || strings.HasPrefix(name, "_") || strings.HasPrefix(name, "@")
+		if isAddedByService && lang.JSONRank.Has(PlainKey(name[strings.LastIndexAny(name, ".@")+1:])) {
 			delete(kept, name)
 		}
 	}
+	// If all that stood beside the record has gone, so does the wrapper.
 	if inner, ok := kept[wrapped].(map[string]any); ok && len(kept) == 1 && len(values) > 1 {
 		return inner
 	}

@@ -9,6 +9,9 @@ import (
 	"github.com/hiddenweb-go/hiddenweb/internal/lang"
 )
 
+// A list of records may be written in four ways: as an array of objects, as an array of arrays of cells, as an
+// object with one array for each field, or as an object of records by their keys. This file reads each into rows.
+
 // arrayRows reads an array of objects, or of arrays of cells. Coordinates and a chart's points are arrays
 // of arrays too, so those need named columns beside them, or a place where records are likely.
 func arrayRows(elements []any, parent map[string]any, isLikely bool) (rows []Row) {
@@ -62,7 +65,7 @@ func columnNames(heads []string, width int) []string {
 
 // columnHeads are the names that stand beside a table's rows, or nil.
 func columnHeads(parent map[string]any, width int) (heads []string) {
-	for _, name := range names(parent) {
+	for _, name := range sortedKeys(parent) {
 		columns, _ := parent[name].([]any)
 		if len(columns) != width || !lang.JSONColumns.Has(PlainKey(name)) {
 			continue
@@ -129,10 +132,15 @@ func keyedRows(members map[string]any, isLikely bool) (rows []Row) {
 		areNumbered = areNumbered && strings.ContainsAny(name, "0123456789")
 		areAlike = areAlike && len(values) > 1 && sameKeys(values, rows[0].Values)
 	}
-	if !areNumbered && !areAlike || len(rows) == 1 && !isLikely {
+	if !areNumbered && !areAlike {
 		return nil
 	}
+	if len(rows) == 1 && !isLikely {
+		return nil // One key with a digit, such as "v2", makes no list.
+	}
+	// Shorter keys go first, which puts numbers in their order.
 	slices.SortFunc(rows, func(a, b Row) int { return cmp.Or(len(a.Key)-len(b.Key), strings.Compare(a.Key, b.Key)) })
+	// Keys that count from 0 are only places in the list, and do not identify the records.
 	if _, arePlaces := members["0"]; arePlaces {
 		for i := range rows {
 			rows[i].Key = ""
@@ -141,6 +149,7 @@ func keyedRows(members map[string]any, isLikely bool) (rows []Row) {
 	return rows
 }
 
+// holdsList reports whether an object has a member under a usual key for records, as an envelope does.
 func holdsList(members map[string]any) bool {
 	for name, value := range members {
 		if isContainer(value) && lang.JSONList.Has(PlainKey(name)) {

@@ -10,6 +10,9 @@ import (
 	"github.com/hiddenweb-go/hiddenweb/internal/lang"
 )
 
+// This file finds the number of matches that an answer states, in its body or in a header. An answer may have
+// several numbers with such names, so the surest name wins, and then the number nearest to the list.
+
 // Total is the number of matches that an answer states.
 type Total struct {
 	Matches     int
@@ -19,13 +22,16 @@ type Total struct {
 	MayCountPage bool
 }
 
+// totalKeys are the usual keys of a total, the surest first.
 var totalKeys = lang.JSONTotal.Entries()
 
 // ReadTotal finds the total of a list. envelope has the answer's values outside its arrays, by dotted path.
 func ReadTotal(envelope map[string]string, header http.Header, list List) Total {
 	type candidate struct {
-		path                 string
-		rank, apart, matches int
+		path    string
+		rank    int // of its key
+		apart   int // how far it stands from the list
+		matches int
 	}
 	var found []candidate
 	for path, value := range envelope {
@@ -106,7 +112,10 @@ func totalInHeader(header http.Header) Total {
 		name = strings.ToLower(name)
 		// What comes before "total" is the name of a program, or "x-".
 		rank := slices.Index(totalKeys, PlainKey(name[max(strings.Index(name, "total"), 0):]))
-		if rank >= 0 && rank < surest && len(values) > 0 && !strings.Contains(name, "limit") {
+		if rank < 0 || strings.Contains(name, "limit") { // X-RateLimit-Total counts requests.
+			continue
+		}
+		if rank < surest && len(values) > 0 {
 			stated, surest = values[0], rank
 		}
 	}

@@ -14,7 +14,10 @@ import (
 	"github.com/hiddenweb-go/hiddenweb/internal/text/words"
 )
 
+// This file reads an answer in XML, such as a feed or a catalogue's, into the values that the same answer would have in JSON.
+
 var (
+	// firstTag matches the name of the root element, after any declarations and comments.
 	firstTag = regexp.MustCompile(`^(?s:\s|<\?.*?\?>|<!--.*?-->|<![^-][^>]*>)*<(?:[\w.-]+:)?([\w.-]+)`)
 	// pageRoots open a page or a part of one, whatever the answer is declared to be.
 	pageRoots = words.Set(`html head body div span p a table tbody tr ul ol li dl section article form h1 h2 h3 br b script partial-response`)
@@ -107,6 +110,7 @@ func (e *element) adopt(child *element) {
 	name, _ := child.attributes["name"].(string)
 	if name != "" && len(child.attributes) == 1 && lang.XMLField.Has(PlainKey(child.tag)) {
 		child.tag, child.attributes = name, nil
+		// A field with several values, as in <arr name="town"><str>Ely</str><str>York</str></arr>, becomes one text.
 		if !slices.ContainsFunc(child.children, func(c *element) bool { return !lang.XMLField.Has(c.tag) }) {
 			var values [][]byte
 			for _, c := range child.children {
@@ -126,6 +130,7 @@ func (e *element) adopt(child *element) {
 
 func (e *element) isEmpty() bool { return len(e.children) == 0 && len(bytes.TrimSpace(e.text)) == 0 }
 
+// value returns an element as its text, or as an object if it has attributes or children.
 func (e *element) value(knownKey string) any {
 	text := string(bytes.TrimSpace(e.text))
 	if len(e.children)+len(e.attributes) == 0 {
@@ -161,6 +166,7 @@ func (e *element) isLoneRow(parent, knownKey string) bool {
 	if len(e.children) == 0 && len(e.attributes) < 2 {
 		return false
 	}
+	// An element in a parent that has its name in the plural is a row, as <entry> is in <entries>.
 	stem := strings.TrimSuffix(PlainKey(e.tag), "y")
 	isSingular := len(parent) > len(e.tag) && strings.HasPrefix(PlainKey(parent), stem)
 	return e.tag == knownKey || lang.XMLRow.Has(PlainKey(e.tag)) || isSingular
