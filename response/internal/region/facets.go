@@ -18,11 +18,18 @@ import (
 // cannot tell, since one script may serve both searches and records. A facet is also nothing but its
 // link, and it counts its matches or names the value that it narrows by.
 
+// facetFilter tells a page's facets from its records.
+type facetFilter struct {
+	page  *outline.Page
+	prior *Prior
+	query *query
+}
+
 // withoutFacets drops the menus of facets from a proposal. On a page whose menus and records have the
 // same classes, one proposal has both, so the items of each parent are judged by themselves.
-func (f *finder) withoutFacets(items []Item) []Item {
+func (f facetFilter) withoutFacets(items []Item) []Item {
 	if len(items) == 0 || len(items) == f.prior.Count {
-		return items // the page itself speaks for the list
+		return items // The page says that it shows just so many records.
 	}
 	if f.areFacets(items) {
 		return slices.DeleteFunc(slices.Clone(items), func(it Item) bool { return f.bareLink(it) != nil })
@@ -44,8 +51,8 @@ func (f *finder) withoutFacets(items []Item) []Item {
 	return kept
 }
 
-// areFacets reports whether most items are. A few that look like facets among many that do not are records with odd titles.
-func (f *finder) areFacets(items []Item) bool {
+// areFacets reports whether most items are facets. A few that look like facets among many that do not are records with odd titles.
+func (f facetFilter) areFacets(items []Item) bool {
 	sample, facets := sampleOf(items), 0
 	for _, it := range sample {
 		if f.isFacet(it) {
@@ -56,33 +63,37 @@ func (f *finder) areFacets(items []Item) bool {
 }
 
 // bareLink is an item's link if the item has no words outside it, or nil.
-func (f *finder) bareLink(it Item) *outline.Node {
+func (f facetFilter) bareLink(it Item) *outline.Node {
 	const longestCount = 16 // bytes, with its brackets and spaces
-	if it.First.LinkText == 0 || it.Last.To-it.First.From > it.First.LinkText+longestCount {
+	if it.First.LinkText == 0 || it.len() > it.First.LinkText+longestCount {
 		return nil
 	}
 	link := it.Link
 	if link == nil {
-		link = MainLink(f.Page, it.First)
+		link = MainLink(f.page, it.First)
 	}
-	hasWords := func(from, to int) bool { return from < to && strings.ContainsFunc(f.Text[from:to], unicode.IsLetter) }
+	hasWords := func(from, to int) bool {
+		return from < to && strings.ContainsFunc(f.page.Text[from:to], unicode.IsLetter)
+	}
 	if link == nil || hasWords(it.First.From, link.From) || hasWords(link.To, it.Last.To) {
 		return nil
 	}
 	return link
 }
 
-func (f *finder) isFacet(it Item) bool {
-	if it.Link = f.bareLink(it); it.Link == nil || it.First.Images > 0 || f.holdsQuery(it) {
+// isFacet reports whether an item is a bare link that narrows this search.
+func (f facetFilter) isFacet(it Item) bool {
+	if it.Link = f.bareLink(it); it.Link == nil || it.First.Images > 0 || f.query.isIn(it) {
 		return false
 	}
-	address := f.Resolve(it.Link.Href)
-	here, there := weburl.Split(f.URL), weburl.Split(address)
+	address := f.page.Resolve(it.Link.Href)
+	here, there := weburl.Split(f.page.URL), weburl.Split(address)
 	isBeneath := strings.Trim(here.Path, "/") != "" && strings.HasPrefix(there.Path, strings.TrimSuffix(here.Path, "/")+"/")
-	if here.Origin() != there.Origin() || here.Path != there.Path && !isBeneath || Header(f.Page, it.First) != nil {
+	leadsBack := here.Origin() == there.Origin() && (here.Path == there.Path || isBeneath)
+	if !leadsBack || Header(f.page, it.First) != nil {
 		return false
 	}
-	asked, sent := weburl.Parameters(f.URL), weburl.Parameters(address)
+	asked, sent := weburl.Parameters(f.page.URL), weburl.Parameters(address)
 	namesValue := false
 	for name, values := range sent {
 		if slices.Equal(values, asked[name]) {
@@ -91,8 +102,9 @@ func (f *finder) isFacet(it Item) bool {
 		if lang.RecordParameter.Has(strings.ToLower(name)) {
 			return false
 		}
-		isSpelled := keepsSearch(asked, sent) && strings.EqualFold(values[len(values)-1], outline.Line(f.Raw(it.Link)))
-		namesValue = namesValue || isSpelled || slices.Contains(f.prior.Choices, name)
+		// The link "York" adds "town=York" to the search, or it sets one of the form's lists.
+		sendsItsLabel := keepsSearch(asked, sent) && strings.EqualFold(values[len(values)-1], outline.Line(f.page.Raw(it.Link)))
+		namesValue = namesValue || sendsItsLabel || slices.Contains(f.prior.Choices, name)
 	}
 	if isBeneath {
 		// Records often stand one step beneath their list, as "/catalog/17" does. A facet has a name and a value.
@@ -122,18 +134,20 @@ var countText = regexp.MustCompile(`^[(\[]?\d[\d,. ]*[)\]]?$`)
 
 // endsInCount reports whether an item ends in a number that is no year, and that is set apart from its name:
 // it follows the link, or has an element or brackets of its own.
-func (f *finder) endsInCount(it Item) bool {
+func (f facetFilter) endsInCount(it Item) bool {
 	link := it.Link
-	end := f.Text[min(link.To, it.Last.To):it.Last.To]
+	end := f.page.Text[min(link.To, it.Last.To):it.Last.To]
 	if strings.TrimSpace(end) == "" {
-		if last := &f.Nodes[link.End-1]; last.From > link.From {
-			end = f.Raw(last)
-		} else if at := strings.LastIndexAny(f.Raw(link), "(["); at > 0 {
-			end = f.Raw(link)[at:]
+		if last := &f.page.Nodes[link.End-1]; last.From > link.From {
+			end = f.page.Raw(last)
+		} else if at := strings.LastIndexAny(f.page.Raw(link), "(["); at > 0 {
+			end = f.page.Raw(link)[at:]
 		}
 	}
 	end = strings.TrimSpace(end)
 	const firstYear, lastYear = 1500, 2100
 	n, _ := strconv.Atoi(strings.Trim(end, "()[]"))
-	return countText.MatchString(end) && (n < firstYear || n > lastYear) && strings.Count(end, ".") < 2 // "1.2.2020" is a date
+	isYear := firstYear <= n && n <= lastYear
+	isDate := strings.Count(end, ".") >= 2 // as "1.2.2020" is
+	return !isYear && !isDate && countText.MatchString(end)
 }

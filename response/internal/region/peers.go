@@ -1,134 +1,179 @@
 package region
 
 import (
-	"strings"
-
 	"golang.org/x/net/html/atom"
 
-	"github.com/hiddenweb-go/hiddenweb/internal/acting"
 	"github.com/hiddenweb-go/hiddenweb/internal/html/outline"
 )
 
-// A list is found by its links, but a record needs none. These are the rules for rows that lack one.
+// A list is found by one place of its links in the template, but not every record has a link there. A pinned
+// thread has it elsewhere in its markup, and a sealed case has none. This file finds such records among the
+// siblings of those that were found, by comparing each with one of them, the model.
 
-// isPeer reports whether n is a record like model, whatever links it has.
-func (f *finder) isPeer(n, model *outline.Node) bool {
-	if n.Tag != model.Tag || n.Len() == 0 || n.Fields > model.Fields || (n.Zone&^model.Zone)&(outline.Chrome|outline.Pager) != 0 {
-		return false
-	}
-	if n.Tag == atom.Tr {
-		return f.isPeerRow(n, model)
-	}
-	if n.Tag == atom.Tbody && n.End > n.Index+1 && model.End > model.Index+1 {
-		return f.isPeerRow(&f.Nodes[n.Index+1], &f.Nodes[model.Index+1])
-	}
-	if f.isStripe(n, model) {
-		return true
-	}
-	if f.slotOf[n.Index] != f.slotOf[model.Index] || n.Class == 0 && n.Tag != atom.Li && n.Tag != atom.Article || model.Len()-model.LinkText < adjacent {
-		return false
-	}
-	return n.LinkText == 0 && n.Shape.Size() > 0 && n.Shape.Likeness(model.Shape) >= 0.5
-}
-
-// Stem is an address up to its last part.
-func Stem(href string) string {
-	return href[:strings.LastIndexAny(strings.TrimSuffix(href, "/"), "/=")+1]
-}
-
-// isPeerRow holds for a row that fills the same columns as model.
-func (f *finder) isPeerRow(row, model *outline.Node) bool {
-	if !isDataRow(f.Page, row) || isSecondRow(f.Page, row) {
-		return false
-	}
-	cells, differ := 0, 0
-	a, b := &f.Nodes[row.Index+1], &f.Nodes[min(model.Index+1, model.End-1)]
-	for ; a != nil && b != nil; a, b = f.After(a), f.After(b) {
-		if a.Tag != b.Tag || a.Attr("colspan") != b.Attr("colspan") {
-			return false
+// withNeighbours adds to items those of their siblings that are records too.
+func (t *template) withNeighbours(items []Item) []Item {
+	model := items[len(items)/2]
+	out := make([]Item, 0, len(items))
+	for i := 0; i < len(items); {
+		parent := items[i].First.Parent
+		if parent == nil {
+			return items
 		}
-		if cells++; (f.Raw(a) == "") != (f.Raw(b) == "") && b.LinkText == 0 {
-			differ++
+		for n := t.page.FirstChild(parent); n != nil; n = t.page.After(n) {
+			if i < len(items) && n == items[i].First {
+				out, n = append(out, items[i]), items[i].Last
+				i++
+			} else if link := t.neighbourLink(n, model); link != nil {
+				out = append(out, Item{First: n, Last: n, Link: link})
+			} else if t.isPeer(n, model.First) {
+				peer := t.withTailLike(Item{First: n, Last: n, Link: t.linkLike(n, model)}, model)
+				out, n = append(out, peer), peer.Last
+			}
 		}
 	}
-	if a != nil || b != nil || differ*3 > cells {
-		return false
-	}
-	// With no header, two columns may be a label and its value, and the first row may be the names.
-	return Header(f.Page, row) != nil || cells > 2 && row.Index > row.Parent.Index+1 && f.slotOf[row.Index] == f.slotOf[model.Index]
+	return out
 }
 
-// linkLike is n's link in the place where model has its own, or nil.
-func (f *finder) linkLike(n *outline.Node, model Item) *outline.Node {
-	column := f.columnOf(model.Link, model.First)
-	for i := n.Index; i < n.End; i++ {
-		if link := &f.Nodes[i]; leadsAway(link) && f.columnOf(link, n) == column {
-			return link
-		}
+// neighbourLink returns n's main link if n is a record whose link sits elsewhere than model's, as in the
+// video or news blocks of a search engine. Otherwise it returns nil.
+func (t *template) neighbourLink(n *outline.Node, model Item) *outline.Node {
+	areBothResults := n.Hints&model.First.Hints&outline.Result != 0
+	if n.Tag != model.First.Tag && !areBothResults || standsApart(n, model.First) {
+		return nil
+	}
+	link := MainLink(t.page, n)
+	if link == nil || standsApart(link, model.Link) {
+		return nil
+	}
+	likeness, sameSlot := n.Shape.Likeness(model.First.Shape), t.inSameSlot(n, model.First)
+	if sameSlot && likeness >= alike && n.Shape.Size() >= richShape {
+		return link
+	}
+	// Where both links are headings, a looser likeness will do.
+	isRelated := sameSlot || likeness >= related || areBothResults
+	if isRelated && isTitled(t.page, link) && isTitled(t.page, model.Link) {
+		return link
 	}
 	return nil
 }
 
-// columnOf is the number of the row's cell that holds n, or 0.
-func (f *finder) columnOf(n, row *outline.Node) int {
-	for n != nil && n.Parent != row {
-		n = n.Parent
-	}
-	if n == nil {
-		return 0
-	}
-	return f.slotOf[n.Index].column
+// standsApart reports whether n is in a menu, a pager or the like, and model is not.
+func standsApart(n, model *outline.Node) bool {
+	return (n.Zone&^model.Zone)&(outline.Chrome|outline.Pager) != 0
 }
 
-// withTailLike extends an item over the siblings that are like those of model's tail.
-func (f *finder) withTailLike(item, model Item) Item {
+// isPeer reports whether n is a record like model, whatever links it has.
+func (t *template) isPeer(n, model *outline.Node) bool {
+	if n.Tag != model.Tag || n.Len() == 0 {
+		return false
+	}
+	// A row of filters or a pager may stand among the records, and be built like them.
+	if n.Fields > model.Fields || standsApart(n, model) {
+		return false
+	}
+	switch {
+	case n.Tag == atom.Tr:
+		return t.isPeerRow(n, model)
+	case n.Tag == atom.Tbody && n.HasChildren() && model.HasChildren():
+		return t.isPeerRow(t.page.FirstChild(n), t.page.FirstChild(model))
+	case t.isStripe(n, model):
+		return true
+	}
+	return t.isUnlinkedPeer(n, model)
+}
+
+// isUnlinkedPeer reports whether n is built like model, but has no link.
+func (t *template) isUnlinkedPeer(n, model *outline.Node) bool {
+	if n.LinkText > 0 || !t.inSameSlot(n, model) {
+		return false
+	}
+	// All the plain divs of a box share a slot, so that alone says nothing of one.
+	if n.Class == 0 && n.Tag != atom.Li && n.Tag != atom.Article {
+		return false
+	}
+	// In a list of bare links, an entry without one is a caption.
+	if model.UnlinkedLen() < adjacent {
+		return false
+	}
+	return n.Shape.Size() > 0 && n.Shape.Likeness(model.Shape) >= halfAlike
+}
+
+// isPeerRow reports whether a row of data fills the same columns as model.
+func (t *template) isPeerRow(row, model *outline.Node) bool {
+	p := t.page
+	if !isDataRow(p, row) || isSecondRow(p, row) {
+		return false
+	}
+	cells, differ := 0, 0
+	cell, modelCell := p.FirstChild(row), &p.Nodes[min(model.Index+1, model.End-1)]
+	for ; cell != nil && modelCell != nil; cell, modelCell = p.After(cell), p.After(modelCell) {
+		if cell.Tag != modelCell.Tag || cell.Attr("colspan") != modelCell.Attr("colspan") {
+			return false
+		}
+		cells++
+		// The cell in which model has its link may well be empty in a row that has none.
+		if (p.Raw(cell) == "") != (p.Raw(modelCell) == "") && modelCell.LinkText == 0 {
+			differ++
+		}
+	}
+	if hasSameWidth := cell == nil && modelCell == nil; !hasSameWidth || differ*3 > cells {
+		return false
+	}
+	if Header(p, row) != nil {
+		return true
+	}
+	// With no header, two columns may be a label and its value, and the first row may be the names.
+	return cells > 2 && !row.IsFirstChild() && t.inSameSlot(row, model)
+}
+
+// withTailLike extends an item over the siblings that are like those after model's first element.
+func (t *template) withTailLike(item, model Item) Item {
 	for like := model.First; like != model.Last; {
-		like = f.After(like)
-		next := f.After(item.Last)
-		if next == nil || f.slotOf[next.Index] != f.slotOf[like.Index] || next.LinkText > 0 || f.isPeer(next, model.First) {
+		like = t.page.After(like)
+		next := t.page.After(item.Last)
+		if next == nil || !t.inSameSlot(next, like) {
 			break
+		}
+		if next.LinkText > 0 || t.isPeer(next, model.First) {
+			break // The next record begins here.
 		}
 		item.Last = next
 	}
 	return item
 }
 
-// linkRows gives table rows that were found without links those that some of them have: the links of
-// the best column in which few rows lead to the same page.
-func (f *finder) linkRows(items []Item) {
-	if items[0].First.Tag != atom.Tr {
-		return
-	}
-	best, top := map[int]*outline.Node(nil), 0.0
-	for _, links := range f.linksByColumn(items) {
-		seen, linked := map[string]bool{}, make([]Item, 0, len(links))
-		for i, it := range items {
-			if link := links[i]; link != nil && !f.searchesAgain(link.Href) {
-				seen[link.Href], linked = true, append(linked, Item{First: it.First, Last: it.Last, Link: link})
-			}
-		}
-		if len(seen)*4 < len(links)*3 || len(linked) == 0 {
-			continue
-		}
-		if score := float64(len(linked)) * f.weigh(linkSignals, sampleOf(linked)); score > top {
-			best, top = links, score
+// linkLike returns n's link in the column where model has its own, or nil.
+func (t *template) linkLike(n *outline.Node, model Item) *outline.Node {
+	column := t.columnOf(model.Link, model.First)
+	for i := n.Index; i < n.End; i++ {
+		if link := &t.page.Nodes[i]; leadsAway(link) && t.columnOf(link, n) == column {
+			return link
 		}
 	}
-	for i, link := range best {
-		items[i].Link, items[i].LinkedLate = link, true
-	}
+	return nil
 }
 
-// linksByColumn has, for each column, the first link of each item that has one there.
-func (f *finder) linksByColumn(items []Item) []map[int]*outline.Node {
+// columnOf returns the number of the row's cell that holds n, or 0.
+func (t *template) columnOf(n, row *outline.Node) int {
+	for n != nil && n.Parent != row {
+		n = n.Parent
+	}
+	if n == nil {
+		return 0
+	}
+	return t.slotOf(n).column
+}
+
+// linksByColumn returns, for each column, the first safe link that each item has there, by the item's index.
+func (t *template) linksByColumn(items []Item) []map[int]*outline.Node {
 	var columns []map[int]*outline.Node
 	for i, it := range items {
 		for at := it.First.Index; at < it.First.End; at++ {
-			link := &f.Nodes[at]
-			if !leadsAway(link) || Acts(f.Page, link, link.Href) {
+			link := &t.page.Nodes[at]
+			if !leadsAway(link) || Acts(t.page, link, link.Href) {
 				continue
 			}
-			column := f.columnOf(link, it.First)
+			column := t.columnOf(link, it.First)
 			for len(columns) <= column {
 				columns = append(columns, map[int]*outline.Node{})
 			}
@@ -138,9 +183,4 @@ func (f *finder) linksByColumn(items []Item) []map[int]*outline.Node {
 		}
 	}
 	return columns
-}
-
-// Acts reports whether going to a control's address may change something on the site.
-func Acts(p *outline.Page, control *outline.Node, ref string) bool {
-	return acting.Link(p.Resolve(ref), p.Label(control))
 }

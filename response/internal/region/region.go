@@ -1,13 +1,16 @@
 // Package region finds a page's main list of records.
 //
-// Every place in the template that holds links proposes a list: each link, widened to the largest
-// subtree that holds no other. The proposals are scored by how much they say and by how much their
-// links look like titles. The best then takes in the neighbours that are built differently.
+// A page is made from a template, so its records stand in one place of that template, and are built alike.
+// The search has four steps, and each has its own part:
+//
+//   - [template] groups the page's elements by their place in it (slots.go).
+//   - [proposer] makes a list of each place: each link is widened to the largest subtree that holds no
+//     other (propose.go). [facetFilter] drops the menus of facets (facets.go).
+//   - [scorer] scores each list by how much it says, and by how much its links look like titles (score.go, signals.go).
+//   - [finder] ranks the lists, and completes the best with the records that are built differently (find.go, peers.go).
 package region
 
 import (
-	"slices"
-
 	"golang.org/x/net/html/atom"
 
 	"github.com/hiddenweb-go/hiddenweb/internal/html/outline"
@@ -17,32 +20,48 @@ import (
 type Item struct {
 	First, Last *outline.Node
 	Link        *outline.Node // its main link, or nil
-	LinkedLate  bool          // it was found as a row without a link
+	LinkedLate  bool          // it was found as a row without a link, and given its link afterwards
 }
 
+// len is the length of the item's text, in bytes.
+func (it Item) len() int { return it.Last.To - it.First.From }
+
+// onlyLinks reports whether an item has next to nothing outside its links, as a menu's entry has.
 func (it Item) onlyLinks() bool {
 	n := it.First
-	return n == it.Last && n.Images == 0 && (n.Len()-n.LinkText < adjacent || it.listsLinks() && n.LinkText*3 > n.Len()*2)
+	if n != it.Last || n.Images > 0 {
+		return false
+	}
+	// An entry with a submenu may have a caption that is no link.
+	return n.UnlinkedLen() < adjacent || it.listsLinks() && isMostlyLinks(n)
 }
 
-// isButtonInRow holds for a short link that shares a cell with others, in a row that says more than they do.
+// isMostlyLinks reports whether over two thirds of an element's text is in links.
+func isMostlyLinks(n *outline.Node) bool { return n.LinkText*3 > n.Len()*2 }
+
+// isButtonInRow holds for a short link that shares a cell with others, as "View" does with "Edit", in a row
+// that says more than they do.
 func (it Item) isButtonInRow() bool {
+	const maxButtons = 5 // in one cell
 	cell := it.First.Parent
-	return it.First == it.Link && it.Link.Len() <= longButton && cell.Tag == atom.Td && cell.LinkText > it.Link.Len() &&
-		cell.LinkText <= maxButtons*longButton && cell.Parent.Len()-cell.Parent.LinkText > longButton
+	if it.First != it.Link || it.Link.Len() > longButton || cell.Tag != atom.Td {
+		return false
+	}
+	hasOtherButtons := cell.LinkText > it.Link.Len() && cell.LinkText <= maxButtons*longButton
+	return hasOtherButtons && cell.Parent.UnlinkedLen() > longButton
 }
 
-// maxButtons is the most that one cell is taken to hold.
-const maxButtons = 5
-
-// listsLinks reports whether the item's link is just one of a list inside it.
+// listsLinks reports whether the item's link is just one of a list inside it, such as a list of tags.
 func (it Item) listsLinks() bool {
 	if it.Link == nil {
 		return false
 	}
 	li := it.Link.Parent
-	return li.Tag == atom.Li && li.Index > it.First.Index && li.Len() <= it.Link.Len()+2*adjacent && li.Parent.LinkText > li.LinkText &&
-		li.Hints&outline.Title == 0
+	if li.Tag != atom.Li || li.Index <= it.First.Index || li.Hints&outline.Title != 0 {
+		return false
+	}
+	fillsEntry := li.Len() <= it.Link.Len()+2*adjacent
+	return fillsEntry && li.Parent.LinkText > li.LinkText
 }
 
 // List is a page's records, in document order.
@@ -58,6 +77,20 @@ type List struct {
 
 // SaysMoreThanLinks reports whether a list could pass for records by its own look, which a menu cannot.
 func (l List) SaysMoreThanLinks() bool { return l.Score >= Plausible && !l.Items[0].onlyLinks() }
+
+// span is the part of the page's text that a list covers. The list must have items.
+func (l List) span() span { return span{l.Items[0].First.From, l.Items[len(l.Items)-1].Last.To} }
+
+// A span is a part of a page's text.
+type span struct{ from, to int }
+
+func (s span) overlaps(t span) bool { return s.from < t.to && t.from < s.to }
+
+// isMuchOf reports whether two spans share over two thirds of what they cover together.
+func (s span) isMuchOf(t span) bool {
+	shared, together := min(s.to, t.to)-max(s.from, t.from), max(s.to, t.to)-min(s.from, t.from)
+	return shared*3 > together*2
+}
 
 // Scores that tell how sure a list is.
 const (
@@ -77,349 +110,47 @@ type Prior struct {
 	Terms    []string               // the words searched for, in lower case
 	Choices  []string               // the names of the form's fields that have options
 
-	from, to int    // the part of the text to look in; all of it if to is 0
-	skip     [2]int // the start and end of a part not to look in
+	within span // the part of the text to look in; all of it if this is zero
+	skip   span // a part not to look in
+}
+
+// admits reports whether an element begins in the part of the text to look in.
+func (p *Prior) admits(n *outline.Node) bool {
+	return p.within.to == 0 || p.within.from <= n.From+1 && n.From < p.within.to
+}
+
+// rulesOut reports whether a list stands in a refuted place, or reaches into the text that is to be skipped.
+func (p *Prior) rulesOut(list List) bool { return p.Refuted[list.Path] || list.span().overlaps(p.skip) }
+
+// hadRecordsAt reports whether earlier answers had their records at a place in the template.
+func (p *Prior) hadRecordsAt(path uint64) bool {
+	_, had := p.Levels[path]
+	return had
+}
+
+// announces reports whether n comes straight after the line that announces the results.
+func (p *Prior) announces(n *outline.Node) bool {
+	gap := n.From - p.Heading
+	return p.Heading > 0 && gap >= 0 && gap < adjacent
 }
 
 // How much of their kinds of element two subtrees share: see [outline.Shape.Likeness].
 const (
 	twins     = 0.8 // cells of one grid
 	alike     = 0.6 // records of one list, of which some lack a picture or a price
+	halfAlike = 0.5 // a record with a link, and one without
 	related   = 0.3 // records of different kinds, such as a video among pages
 	richShape = 3   // kinds of element, below which any two look alike
 )
 
+// Sizes, in bytes of text unless they say otherwise.
 const (
-	mergeShare = 0.8 // once widening leaves no more than this share of the items, it has gone past the records
-	maxLevel   = 7   // how far above its link a lone record may begin
-	minRun     = 3   // fewer unlinked siblings are as likely to be the layout
+	fullRecord  = 400 // the length past which an item is no more of a record
+	shortLink   = 14  // a word or two, as menus have
+	longButton  = 24  // the most that a link such as "view details" has
+	leadIn      = 40  // what may come before a title or share its heading: a rank, a date, a badge
+	adjacent    = 4   // a gap that is only white space and punctuation
+	sentenceLag = 16  // the text before a link, on its line, that puts it in a sentence
+	cardNodes   = 64  // how many elements of an item are looked through
+	minRun      = 3   // how many siblings with no link it takes to make a list; fewer are as likely to be the layout
 )
-
-type finder struct {
-	*outline.Page
-	prior  Prior
-	slotOf []*slot
-	lower  string // the page's text, if there are terms to look for
-}
-
-// Find returns the likeliest list, which may be empty or implausible. If its length is not what the
-// page states, or what the other pages have, a rival in the same place that has that length is taken.
-func Find(p *outline.Page, prior Prior) List {
-	f, ranked := rank(p, prior)
-	if len(ranked) == 0 {
-		return List{}
-	}
-	best := f.finish(ranked[0])
-	want := prior.Count
-	if want == 0 && (len(best.Items) > prior.Size || len(best.Items)*2 == prior.Size) {
-		want = prior.Size
-	}
-	if want < 2 || len(best.Items) == want {
-		return best
-	}
-	const leastShare = 0.25 // of the best score
-	for _, rival := range ranked[1:] {
-		if rival.Score < best.Score*leastShare || !coversMost(rival, best) {
-			continue
-		}
-		if rival = f.finish(rival); len(rival.Items) == want {
-			return rival
-		}
-	}
-	return best
-}
-
-// FindBetween is Find for the part of the page between two places in its text.
-func FindBetween(p *outline.Page, prior Prior, from, to int) List {
-	prior.from, prior.to = from, to
-	list := Find(p, prior)
-	list.Items = slices.DeleteFunc(list.Items, func(it Item) bool { return !prior.admits(it.First) })
-	return list
-}
-
-func (p Prior) admits(n *outline.Node) bool { return p.to == 0 || p.from <= n.From+1 && n.From < p.to }
-
-// coversMost reports whether two lists are ways to divide much the same text.
-func coversMost(a, b List) bool {
-	span := func(l List) (from, to int) { return l.Items[0].First.From, l.Items[len(l.Items)-1].Last.To }
-	fromA, toA := span(a)
-	fromB, toB := span(b)
-	return (min(toA, toB)-max(fromA, fromB))*3 > (max(toA, toB)-min(fromA, fromB))*2
-}
-
-// finish takes in the records that a proposal lacks, and drops the strangers.
-func (f *finder) finish(list List) List {
-	if list.Items[0].Link != nil {
-		list.Titled = isTitled(f.Page, list.Items[0].Link)
-		list.Items = f.adoptNeighbours(withoutMenus(list.Items))
-		for i, it := range list.Items {
-			list.Items[i] = f.withDefinition(it)
-		}
-		list.Items = without(list.Items, func(it Item) bool {
-			return it.First.Badged || it.First.Hints&outline.Advert != 0 || it.Link != nil && it.Link.Hints&outline.Advert != 0
-		})
-		list.Items = without(list.Items, func(it Item) bool { return it.Link != nil && f.searchesAgain(it.Link.Href) })
-		f.rowsOfGroups(list.Items)
-	} else {
-		f.linkRows(list.Items)
-	}
-	list.Items = f.withFurtherRows(list.Items)
-	for _, it := range list.Items[:min(len(list.Items), sampleSize)] {
-		if f.holdsQuery(it) {
-			list.Matching++
-		}
-	}
-	return list
-}
-
-// maxCandidates is how many lists are kept in mind.
-const maxCandidates = 4
-
-// rank returns the best proposals, the earlier first on a tie.
-func rank(p *outline.Page, prior Prior) (*finder, []List) {
-	f := &finder{Page: p, prior: prior}
-	if len(prior.Terms) > 0 {
-		f.lower = lowerInPlace(p.Text)
-	}
-	var slots []*slot
-	slots, f.slotOf = f.assignSlots()
-	var ranked []List
-	for _, s := range slots {
-		if prior.to > 0 {
-			s = &slot{column: s.column, path: s.path, nodes: slices.DeleteFunc(slices.Clone(s.nodes), func(n *outline.Node) bool { return !prior.admits(n) })}
-			if len(s.nodes) == 0 {
-				continue
-			}
-		}
-		for _, list := range f.propose(s) {
-			if list.Items = f.withoutFacets(list.Items); len(list.Items) == 0 || prior.rulesOut(list) {
-				continue
-			}
-			list.Score = f.score(list)
-			at := len(ranked)
-			for at > 0 && ranked[at-1].Score < list.Score {
-				at--
-			}
-			if at < maxCandidates && list.Score > 0 {
-				ranked = slices.Insert(ranked, at, list)[:min(len(ranked)+1, maxCandidates)]
-			}
-		}
-	}
-	return f, ranked
-}
-
-// without drops the items that are strangers to the list. What most items are, the list is.
-func without(items []Item, stranger func(Item) bool) []Item {
-	if kept := slices.DeleteFunc(slices.Clone(items), stranger); len(kept)*2 >= len(items) {
-		return kept
-	}
-	return items
-}
-
-func (f *finder) propose(s *slot) []List {
-	if s.nodes[0].Tag != atom.A {
-		return f.unlinked(s)
-	}
-	links := make([]*outline.Node, 0, len(s.nodes))
-	for _, n := range s.nodes {
-		if leadsAway(n) && (len(links) == 0 || links[len(links)-1].Href != n.Href) {
-			links = append(links, n)
-		}
-	}
-	switch len(links) {
-	case 0:
-		return nil
-	case 1:
-		return f.single(s, links[0])
-	}
-	items := make([]Item, len(links))
-	for i, link := range links {
-		items[i] = Item{First: link, Last: link, Link: link}
-	}
-	// An item may hold several links of one slot, so a second list keeps each parent's first.
-	var lists []List
-	for level := 0; len(items) > 1 && len(lists) < 2; level++ {
-		parents := f.parents(items)
-		if float64(len(parents)) <= mergeShare*float64(len(items)) || len(parents) == 1 {
-			lists = append(lists, List{Items: f.withTails(items), Path: s.path, Level: level})
-		}
-		items = parents
-	}
-	return lists
-}
-
-// parents widens each item to its parent, keeping the first link of those that meet.
-func (f *finder) parents(items []Item) []Item {
-	out := make([]Item, 0, len(items))
-	for _, item := range items {
-		if parent := item.First.Parent; len(out) == 0 || out[len(out)-1].First != parent {
-			out = append(out, Item{First: parent, Last: parent, Link: item.Link})
-		}
-	}
-	return out
-}
-
-// single proposes a list of one. With no neighbour to show where the record ends, it takes the
-// level of earlier answers, or else the nearest ancestor that is marked up as an item.
-func (f *finder) single(s *slot, link *outline.Node) []List {
-	known, learned := f.prior.Levels[s.path]
-	n := link
-	for level := 0; n.Parent != nil && level <= max(known, maxLevel); level, n = level+1, n.Parent {
-		marked := n.Hints&(outline.Item|outline.Result) != 0 && n.Hints&outline.Title == 0 && n.Len() > link.Len()+2
-		if learned && level == known || !learned && (marked || n.Tag == atom.Li || n.Tag == atom.Tr || n.Tag == atom.Dl) {
-			return []List{{Items: []Item{f.withDefinition(Item{First: n, Last: n, Link: link})}, Path: s.path, Level: level}}
-		}
-	}
-	pictured := link.Parent.Images > 0 && link.Len() > 0 && link.Index > 2 && f.Nodes[link.Index-2].Href == link.Href
-	if !isTitled(f.Page, link) && !pictured && !f.servesHeading(link.Parent, link) && f.prior.Count != 1 {
-		return nil
-	}
-	n, level := link.Parent, 1
-	for ; n.Len() <= link.Len()+2 && n.Parent.Parent != nil; level++ { // an item has a parent
-		n = n.Parent
-	}
-	return []List{{Items: []Item{{First: n, Last: n, Link: link}}, Path: s.path, Level: level}}
-}
-
-// withDefinition extends a term over all of its definitions, however few of the other terms have so many.
-func (f *finder) withDefinition(item Item) Item {
-	for n := f.After(item.Last); item.First.Tag == atom.Dt && n != nil && n.Tag == atom.Dd; n = f.After(n) {
-		item.Last = n
-	}
-	return item
-}
-
-// maxTail is the most siblings that a record may have after its first.
-const maxTail = 12
-
-// withTails extends items over the siblings that follow most of them, as dd follows dt.
-func (f *finder) withTails(items []Item) []Item {
-	tail := func(i int, visit func(*outline.Node) bool) {
-		n := f.After(items[i].First)
-		for range maxTail {
-			if n == nil || i+1 < len(items) && n.Contains(items[i+1].First) || f.isPeer(n, items[i].First) || !visit(n) {
-				return
-			}
-			n = f.After(n)
-		}
-	}
-	type place struct {
-		slot *slot
-		nth  int
-	}
-	follows := map[place]int{}
-	for i := range items {
-		nth := 0
-		tail(i, func(n *outline.Node) bool {
-			nth++
-			follows[place{f.slotOf[n.Index], nth}]++
-			follows[place{f.slotOf[n.Index], 0}]++
-			return true
-		})
-	}
-	if len(follows) == 0 {
-		return items
-	}
-	items = slices.Clone(items)
-	for i := range items {
-		nth, closed := 0, i+1 < len(items) && items[i+1].First.Parent == items[i].First.Parent
-		tail(i, func(n *outline.Node) bool {
-			nth++
-			s := f.slotOf[n.Index]
-			usual := follows[place{s, nth}]*2 > len(items) || closed && follows[place{s, 0}]*2 > len(items)
-			if usual {
-				items[i].Last = n
-			}
-			return usual || closed
-		})
-	}
-	return items
-}
-
-// unlinked proposes rows or items that need no link to be records.
-func (f *finder) unlinked(s *slot) []List {
-	first := s.nodes[0]
-	marked := first.Hints&(outline.Result|outline.Item) != 0 || first.Tag == atom.Li && first.Parent.Zone&outline.Result != 0 ||
-		len(s.nodes) > 1 && (first.Tag == atom.Dt && first.Parent.Contains(s.nodes[len(s.nodes)-1]) ||
-			first.End > first.Index+2 && f.Nodes[first.Index+1].Hints&outline.Title != 0)
-	_, learned := f.prior.Levels[s.path]
-	switch {
-	case first.Tag == atom.Tr:
-		if !learned && len(s.nodes) < minRun && Header(f.Page, s.nodes[len(s.nodes)-1]) == nil {
-			return nil
-		}
-	case !outline.Block(first.Tag) || s.column > 0:
-		return nil
-	case learned:
-	case len(s.nodes) == 1 && (!marked || f.prior.Count != 1 || first.Hints&outline.Title != 0):
-		return nil
-	case !marked && len(s.nodes) != f.prior.Count && (len(s.nodes) < minRun || first.Shape.Size() < 2 && !f.hasLabelledValues(first)):
-		return nil
-	}
-	var items []Item
-	for _, n := range s.nodes {
-		if n.Len() > 0 && (n.Fields == 0 || Header(f.Page, n) != nil) && (n.Tag != atom.Tr || isDataRow(f.Page, n)) {
-			items = append(items, f.withDefinition(Item{First: n, Last: n}))
-		}
-	}
-	if len(items) == 0 {
-		return nil
-	}
-	return []List{{Items: items, Path: s.path}}
-}
-
-// withoutMenus drops lists of bare links from among fuller records. On a page without class names,
-// a menu has the same place in the template as the results.
-func withoutMenus(items []Item) []Item {
-	full := map[*outline.Node]bool{}
-	for _, it := range items {
-		if !it.onlyLinks() {
-			full[it.First.Parent] = true
-		}
-	}
-	if len(full) == 0 {
-		return items
-	}
-	return slices.DeleteFunc(items, func(it Item) bool { return !full[it.First.Parent] })
-}
-
-// adoptNeighbours adds the items' siblings whose title link sits elsewhere in their markup: pinned
-// threads, and the video or news blocks of a search engine.
-func (f *finder) adoptNeighbours(items []Item) []Item {
-	model := items[len(items)/2]
-	out := make([]Item, 0, len(items))
-	for i := 0; i < len(items); {
-		parent := items[i].First.Parent
-		if parent == nil {
-			return items
-		}
-		for n := &f.Nodes[parent.Index+1]; n != nil; n = f.After(n) {
-			if i < len(items) && n == items[i].First {
-				out, n = append(out, items[i]), items[i].Last
-				i++
-			} else if link := f.neighbourLink(n, model); link != nil {
-				out = append(out, Item{First: n, Last: n, Link: link})
-			} else if f.isPeer(n, model.First) {
-				peer := f.withTailLike(Item{First: n, Last: n, Link: f.linkLike(n, model)}, model)
-				out, n = append(out, peer), peer.Last
-			}
-		}
-	}
-	return out
-}
-
-func (f *finder) neighbourLink(n *outline.Node, model Item) *outline.Node {
-	if n.Tag != model.First.Tag && n.Hints&model.First.Hints&outline.Result == 0 || (n.Zone&^model.First.Zone)&(outline.Chrome|outline.Pager) != 0 {
-		return nil
-	}
-	link := MainLink(f.Page, n)
-	if link == nil || link.Zone&^model.Link.Zone&(outline.Chrome|outline.Pager) != 0 {
-		return nil
-	}
-	likeness, sameSlot := n.Shape.Likeness(model.First.Shape), f.slotOf[n.Index] == f.slotOf[model.First.Index]
-	headed := isTitled(f.Page, link) && isTitled(f.Page, model.Link)
-	if sameSlot && likeness >= alike && n.Shape.Size() >= richShape || headed && (sameSlot || likeness >= related || n.Hints&model.First.Hints&outline.Result != 0) {
-		return link
-	}
-	return nil
-}
