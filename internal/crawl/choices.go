@@ -36,13 +36,20 @@ type chooser struct {
 }
 
 // goThroughChoices reports whether the form has been dealt with. If not, it is an ordinary search.
-func (h *harvest) goThroughChoices(ctx context.Context) (done bool, err error) {
+func goThroughChoices(ctx context.Context, h *harvest) (done bool, err error) {
 	model := h.form.Model
 	field, isFirstStep := formops.SoleChoice(model)
-	if field == nil || strings.HasPrefix(h.form.ID, scriptedMark) || len(model.Before) > maxChoiceSteps || h.form.Report.Queries > 0 {
+	switch {
+	case field == nil:
+		return false, nil
+	case strings.HasPrefix(h.form.ID, scriptedMark): // the choices are made without a browser
+		return false, nil
+	case len(model.Before) > maxChoiceSteps: // forms that lead on for ever are a trap
+		return false, nil
+	case h.form.Report.Queries > 0: // an earlier visit has found it to be an ordinary search
 		return false, nil
 	}
-	c := &chooser{harvest: h, field: field, used: h.restored && !h.loaded}
+	c := &chooser{harvest: h, field: field, used: h.restored && !h.loader.loaded}
 	if c.used {
 		if err := c.refetch(ctx); err != nil {
 			return true, err
@@ -56,15 +63,16 @@ func (h *harvest) goThroughChoices(ctx context.Context) (done bool, err error) {
 		if err != nil {
 			return true, err
 		}
-		if c.led == 0 && (listsRecords || !isFirstStep && len(c.missed) == choicesTried) {
+		hasHadItsTries := !isFirstStep && len(c.missed) == choicesTried
+		if c.led == 0 && (listsRecords || hasHadItsTries) {
 			break
 		}
 	}
-	return c.conclude(ctx)
+	return c.settle(ctx)
 }
 
 func (c *chooser) refetch(ctx context.Context) error {
-	model, err := c.visit.fetchAgain(ctx, c.form.Model, c.form.ID)
+	model, err := c.visit.steps.fetchAgain(ctx, c.form.Model, c.form.ID)
 	if err != nil {
 		return c.visit.client.Survive(ctx, c.form.Model.Page, err)
 	}
@@ -87,7 +95,7 @@ func (c *chooser) try(ctx context.Context, option formmodel.Option) (listsRecord
 	button, _ := first.SearchButton()
 	step := formmodel.Step{Page: first.Page, Form: first.Key(), Values: formmodel.Query{c.field.Name: {option.Value}}, Press: button.Label}
 	c.used = true
-	resp, err := v.choose(ctx, first, step.Values)
+	resp, err := v.steps.choose(ctx, first, step.Values)
 	if err != nil {
 		c.missed = append(c.missed, option.Label)
 		return false, v.client.Survive(ctx, v.client.SafeURL(first.Action, first), err)
@@ -101,7 +109,7 @@ func (c *chooser) try(ctx context.Context, option formmodel.Option) (listsRecord
 		return listsRecords, err
 	}
 	c.led++
-	v.noteText(v.client.Scan(resp).Page, resp.Body)
+	v.text.note(v.client.Scan(resp).Page, resp.Body)
 	found, err := v.forms.add(ctx, behind, "", c.depth+1)
 	if err == nil {
 		err = v.Commit(ctx)
@@ -116,9 +124,9 @@ func (c *chooser) try(ctx context.Context, option formmodel.Option) (listsRecord
 func (c *chooser) searchesOn(ctx context.Context, resp *fetch.Response, step formmodel.Step) (behind []*formmodel.Form, err error) {
 	v := c.visit
 	steps := append(slices.Clone(c.form.Model.Before), step)
-	for _, form := range v.formsOn(ctx, resp) {
+	for _, form := range v.forms.on(ctx, resp) {
 		key := form.Key()
-		if slices.ContainsFunc(steps, func(s formmodel.Step) bool { return s.Form == key }) || v.forms.ids[v.inRegister(formID(form))] && isKeywordBox(form) {
+		if slices.ContainsFunc(steps, func(s formmodel.Step) bool { return s.Form == key }) || v.forms.ids[v.forms.inRegister(formID(form))] && isKeywordBox(form) {
 			continue
 		}
 		class, err := v.forms.classify(ctx, form)
@@ -147,14 +155,15 @@ func (c *chooser) listsRecords(ctx context.Context, resp *fetch.Response, query 
 	return judgement.Verdict == response.Results, nil
 }
 
-// conclude notes what came of the choices. One that led nowhere may have had records, so the form
+// settle notes what came of the choices. One that led nowhere may have had records, so the form
 // then counts as failing and not as skipped.
-func (c *chooser) conclude(ctx context.Context) (done bool, err error) {
+func (c *chooser) settle(ctx context.Context) (done bool, err error) {
 	form := &c.form
+	leadsToNoForm := c.led == 0 && !c.wasFirstStep
 	switch refusal := form.Model.Refusal(form.Class); {
-	case c.led == 0 && refusal == "" && !c.wasFirstStep && form.Match.Relevant:
+	case leadsToNoForm && refusal == "" && form.Match.Relevant:
 		return false, nil
-	case c.led == 0 && !c.wasFirstStep:
+	case leadsToNoForm:
 		d := decide(*form, refusal, nil, false)
 		form.Skipped, form.State = d.skipped, d.state
 	case len(c.missed) > 0:

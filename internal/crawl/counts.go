@@ -19,24 +19,26 @@ import (
 
 // explainCount drops the count of the link whose page has just been read, if that has a search which the
 // job's table rules out.
-func (v *visit) explainCount(link frontier.Link) {
-	if slices.ContainsFunc(v.step.Forms, func(f store.Form) bool { return f.Class.Kind == formmodel.Search && !f.Match.Relevant }) {
-		v.explorer.Explain(link.URL)
+func (e *exploration) explainCount(link frontier.Link) {
+	if slices.ContainsFunc(e.visit.step.Forms, func(f store.Form) bool { return f.Class.Kind == formmodel.Search && !f.Match.Relevant }) {
+		e.visit.explorer.Explain(link.URL)
 	}
 }
 
-// noteUnexplainedCount puts the largest such count in the step. A site that gave nothing claims nothing.
-func (v *visit) noteUnexplainedCount(ctx context.Context) {
+// noteUnexplainedCount puts the largest such count in the step. A site that gave no record claims
+// nothing, so there is no claim for the count to lower.
+func (e *exploration) noteUnexplainedCount(ctx context.Context) {
+	v := e.visit
 	promise, ok := v.explorer.Unexplained()
-	if !ok || v.records == 0 {
+	if !ok || v.yield.records == 0 {
 		return
 	}
 	page := weburl.WithoutSecrets(promise.Link.URL)
-	h := &harvest{visit: v, form: store.Form{
+	h := newHarvest(v, store.Form{
 		ID: listID(lists.Key(page)), Site: v.site.Name(), Model: lists.Form(page, lists.Series{}), Class: recipes.Stated, IsList: true,
 		State: store.UnreadList, Stated: promise.Count,
 		Skipped: fmt.Sprintf("the link to it counts %d, and its page showed no list that could be read", promise.Count),
-	}}
+	}, 0)
 	if !v.forms.ids[h.form.ID] {
 		v.forms.ids[h.form.ID] = true
 		h.save(ctx)

@@ -1,10 +1,25 @@
-// Package crawl is the loop that joins the stages. Each site is one visit, by one goroutine: it
-// explores pages (visit.go), decides on the forms that they show (forms.go), and lets a strategy ask
-// those that suit the job (harvest.go). What came of each page is committed to the store as one step,
-// and the store's new records then go to the handler.
+// Package crawl is the loop that joins the stages. A run works on one job, a visit on one of its sites, and a
+// harvest on one of that site's forms. What came of each page is committed to the store as one step, and the
+// store's new records then go to the handler.
 //
-// The parts that the loop works with are beneath it: client makes every request, discovery chooses
-// pages and sites, ask gets answers, browse drives the browser, and replay resumes and refreshes.
+// A visit (visit.go) is done by one goroutine, and has these parts:
+//
+//   - exploration reads pages in search of forms (explore.go), unless recipeTurns follows a recipe there (turns.go, route.go).
+//   - siteForms decides which forms to ask (forms.go, decide.go), and siteLists does so for lists (lists.go).
+//   - siteTerms and formSteps get past what stands before a form (terms.go, steps.go).
+//   - siteText and siteYield know what the site has said and given so far (sitetext.go, yield.go).
+//   - siteRefresh holds a refresh's changes back until the site is done (siterefresh.go, revisit.go).
+//
+// A harvest (harvest.go) lets the strategy ask its form, and has these:
+//
+//   - formLoader fetches the form again when its tokens are stale (loader.go).
+//   - triage, storingCheck and ownTableCheck stop work on a form that is no real search (triage.go, storing.go, owntable.go).
+//   - detailReader and formFiles fetch records' own pages and documents (details.go, files.go).
+//   - selectorChecks and output hold answers against the recipe, and type their columns (selectors.go, output.go).
+//   - formRefresh asks a form that an earlier run has asked (formrefresh.go).
+//
+// The packages beneath do what needs no knowledge of the loop: client makes every request, discovery chooses
+// pages and sites, ask gets answers, judging has them read, browse drives the browser, and replay resumes and refreshes.
 package crawl
 
 import (
@@ -20,12 +35,8 @@ import (
 	"github.com/hiddenweb-go/hiddenweb/internal/crawl/client"
 	"github.com/hiddenweb-go/hiddenweb/internal/crawl/discovery"
 	"github.com/hiddenweb-go/hiddenweb/internal/crawl/documents"
-	"github.com/hiddenweb-go/hiddenweb/internal/crawl/judging"
 	"github.com/hiddenweb-go/hiddenweb/internal/fetch"
-	"github.com/hiddenweb-go/hiddenweb/internal/fit"
 	"github.com/hiddenweb-go/hiddenweb/internal/frontier"
-	"github.com/hiddenweb-go/hiddenweb/internal/handoff"
-	"github.com/hiddenweb-go/hiddenweb/internal/private"
 	"github.com/hiddenweb-go/hiddenweb/internal/render"
 	"github.com/hiddenweb-go/hiddenweb/internal/secret"
 	"github.com/hiddenweb-go/hiddenweb/internal/store"
@@ -95,9 +106,10 @@ type Sink struct {
 
 // run is one process's work on one job.
 type run struct {
-	parts Parts
-	plan  Plan
-	job   store.Job
+	parts   Parts
+	plan    Plan
+	job     store.Job
+	purpose purpose
 
 	terms      *client.Terms
 	web        *discovery.Web
@@ -105,7 +117,7 @@ type run struct {
 	values     matcher.Chain
 	attributes [][]string // the names and aliases that the caller gave the table
 	learning   *learning
-	opening    *opening // nil unless the job is a search that stays open
+	opening    *opening // nil unless the purpose is to look up
 	formIDs    sync.Map // of the forms found so far, which one site may share with another
 	paused     sync.Map // the visits that wait for another turn, by site
 
@@ -126,7 +138,7 @@ func newRun(parts Parts, plan Plan, job store.Job, sink Sink) *run {
 		Logins: plan.Logins, Scope: plan.Scope, AllowPOST: plan.AllowPOST, Spend: job.Spend, Parsing: client.NewParsing(),
 	}
 	r := &run{
-		parts: parts, plan: plan, job: job, sink: sink, terms: terms,
+		parts: parts, plan: plan, job: job, purpose: purposeOf(plan), sink: sink, terms: terms,
 		web:      discovery.NewWeb(plan.Discovery, terms.Within, parts.Ranker),
 		files:    newFilesJob(parts, plan, job, terms),
 		values:   matcher.Chain{parts.Values, plan.Table},
@@ -178,26 +190,10 @@ func (r *run) visit(ctx context.Context, site store.Site) error {
 		paused, _ := r.paused.LoadAndDelete(site.Name())
 		if v, ok := paused.(*visit); ok && v.continuesIn(site) {
 			v.hold(site)
-			return v.explore(ctx)
+			return v.exploring.explore(ctx)
 		}
 		return newVisit(r, site).begin(ctx)
 	})
-}
-
-// judge reads an answer once there is room to parse it.
-func (v *visit) judge(ctx context.Context, x *response.Exchange) (response.Judgement, error) {
-	r := v.run
-	defer r.terms.Parsing.Enter(ctx, x.Body)()
-	if finding := r.parts.Trace.Finding; finding != nil {
-		private.Of(x).Explain = func(f handoff.Finding) { finding(ctx, f) }
-	}
-	return judging.Read(ctx, r.parts.Judge, x, fit.Reading(v.recipe()))
-}
-
-// readDetails reads a record's own page into it, with the recipe's columns.
-func (v *visit) readDetails(ctx context.Context, record response.Record, x *response.Exchange) (response.Record, error) {
-	private.Of(x).Recipe = new(fit.Reading(v.recipe()))
-	return v.run.parts.ReadDetails(ctx, record, x)
 }
 
 // report hands the caller what is waiting for them, and the progress.

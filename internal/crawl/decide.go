@@ -77,6 +77,11 @@ func isKeywordBox(model *formmodel.Form) bool {
 // hasOnlyAttributes reports whether a form has several fields to fill, and the table knows them all.
 func hasOnlyAttributes(form store.Form) bool {
 	return len(form.Match.Attributes) > 1 && !slices.ContainsFunc(form.Model.Fields, func(f *formmodel.Field) bool {
-		return f.Type != "hidden" && f.Role != formmodel.RoleSort && f.Role != formmodel.RolePageSize && form.Match.Attributes[f.Name] == ""
+		narrows := f.Type != "hidden" && f.Role != formmodel.RoleSort && f.Role != formmodel.RolePageSize
+		return narrows && form.Match.Attributes[f.Name] == ""
 	})
+}
+
+func visibleFields(form *formmodel.Form) []*formmodel.Field {
+	return slices.DeleteFunc(slices.Clone(form.Fields), func(f *formmodel.Field) bool { return f.Type == "hidden" })
 }

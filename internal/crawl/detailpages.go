@@ -87,7 +87,8 @@ type detailTemplate struct {
 }
 
 func (t *detailTemplate) learn(p detailPage) {
-	if t.pages++; p.names {
+	t.pages++
+	if p.names {
 		t.named++
 	}
 	if t.labels == nil {

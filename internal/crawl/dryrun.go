@@ -15,8 +15,8 @@ import (
 // plannedRequests is how many of a form's requests a dry run shows. Later ones depend ever more on the answers.
 const plannedRequests = 5
 
-// rehearse shows the requests that the strategy would begin with, if each had no matches.
-func (h *harvest) rehearse(ctx context.Context) error {
+// showFirstRequests shows the requests that the strategy would begin with, if each had no matches.
+func showFirstRequests(ctx context.Context, h *harvest) error {
 	target := h.target()
 	target.Reload, target.Progress, target.MaxRequests = nil, nil, plannedRequests
 	target.Ask = func(ctx context.Context, q probe.Question) (probe.Answer, error) {

@@ -13,26 +13,27 @@ import (
 )
 
 // unmet lists the recipe's expectations that the site's records so far do not meet.
-func (v *visit) unmet() []*recipe.Error {
-	r := v.givenRecipe()
+func (t *recipeTurns) unmet() []*recipe.Error {
+	r := t.current()
 	if r == nil {
 		return nil
 	}
 	var counts columns.Counts
 	var rest columns.Unread
-	for _, h := range v.opened {
+	for _, h := range t.opened {
 		read := h.output.table.Counts()
-		if counts = counts.Plus(read); v.isIncremental() {
+		counts = counts.Plus(read)
+		if t.visit.refresh.isIncremental() {
 			rest.Records, rest.Usual = rest.Records+max(0, h.form.Report.Records-read.Records), rest.Usual.Plus(h.output.usual)
 		}
 	}
 	unmet := columns.Check(r, counts, rest)
 	for _, name := range fit.Key(r) {
-		if slices.ContainsFunc(v.opened, func(h *harvest) bool { return h.output.fields.Lacks(name) }) {
+		if slices.ContainsFunc(t.opened, func(h *harvest) bool { return h.output.fields.Lacks(name) }) {
 			unmet = append(unmet, recipeinfo.Errorf(r, "records.key", "no record has the field %q", name))
 		}
 	}
-	for _, h := range v.opened {
+	for _, h := range t.opened {
 		if h.output.sharedKey != "" {
 			unmet = append(unmet, recipeinfo.Errorf(r, "records.key", "different records have the key %q, so add a field to it", h.output.sharedKey))
 		}
@@ -45,18 +46,18 @@ func (v *visit) unmet() []*recipe.Error {
 }
 
 // checkExpectations ends a recipe's turn. What is unmet becomes gaps of the form that gave most.
-func (v *visit) checkExpectations(ctx context.Context) error {
-	plan := v.run.plan
-	if plan.Recipe == nil || plan.Locating || plan.DryRun || v.run.opening != nil {
+func (t *recipeTurns) checkExpectations(ctx context.Context) error {
+	v := t.visit
+	if v.run.plan.Recipe == nil || v.run.purpose != toHarvest {
 		return nil
 	}
-	if len(v.opened) == 0 {
+	if len(t.opened) == 0 {
 		return recipeinfo.Errorf(v.recipe(), "page", "it no longer leads to the form, and the site has no other that the recipe fits")
 	}
-	h := slices.MaxFunc(v.opened, func(a, b *harvest) int { return a.output.table.Counts().Records - b.output.table.Counts().Records })
+	h := slices.MaxFunc(t.opened, func(a, b *harvest) int { return a.output.table.Counts().Records - b.output.table.Counts().Records })
 	report := &h.form.Report
 	report.Gaps = slices.DeleteFunc(slices.Clone(report.Gaps), func(g probe.Gap) bool { return g.Cause == probe.GapExpectation })
-	for _, err := range v.unmet() {
+	for _, err := range t.unmet() {
 		*report = store.Lowered(*report, probe.Gap{Cause: probe.GapExpectation, Detail: err.Error()})
 	}
 	v.step.Forms = append(v.step.Forms, h.form)

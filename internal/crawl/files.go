@@ -20,9 +20,10 @@ const filesKey = "files"
 
 // formFiles is the fetching of one form's documents.
 type formFiles struct {
-	*documents.Fetcher
-	outOfBudget bool   // links were left for that reason, and no later run will ask for them
-	journalled  string // the state that was last written
+	*activeForm
+	fetcher     *documents.Fetcher // nil if the job wants no documents
+	outOfBudget bool               // links were left for that reason, and no later run will ask for them
+	journalled  string             // the state that was last written
 }
 
 // newFilesJob returns what a job's fetchers of documents share, or nil if it wants none.
@@ -36,109 +37,109 @@ func newFilesJob(parts Parts, plan Plan, job store.Job, terms *client.Terms) *do
 	}
 }
 
-// openFiles gives the form a fetcher, if the job wants documents.
-func (h *harvest) openFiles() {
-	v := h.visit
-	if v.run.files == nil || h.files != nil {
+// open gives the form a fetcher, if the job wants documents.
+func (f *formFiles) open() {
+	v := f.visit
+	if v.run.files == nil || f.fetcher != nil {
 		return
 	}
-	site := documents.Site{Client: v.client, Read: h.readForFiles, Public: v.publicText, Run: v.runNumber}
-	h.files = &formFiles{Fetcher: documents.New(*v.run.files, site)}
+	site := documents.Site{Client: v.client, Read: f.read, Public: v.publicText, Run: v.refresh.runNumber}
+	f.fetcher = documents.New(*v.run.files, site)
 }
 
-// readForFiles takes the end of the budget for a failure like any other if no run can follow, so that
+// read takes the end of the budget for a failure like any other if no run can follow, so that
 // the records in hand are still delivered.
-func (h *harvest) readForFiles(ctx context.Context, request client.Request) (*fetch.Response, error) {
-	resp, err := h.visit.terms.read(ctx, request)
-	if errors.Is(err, store.ErrBudget) && h.journal == nil {
-		h.files.outOfBudget = true
+func (f *formFiles) read(ctx context.Context, request client.Request) (*fetch.Response, error) {
+	resp, err := f.visit.terms.read(ctx, request)
+	if errors.Is(err, store.ErrBudget) && f.journal == nil {
+		f.outOfBudget = true
 		return nil, store.ErrBudget
 	}
 	return resp, err
 }
 
 // readOwnPage fetches the page that a link leads to, for a record's details. A job that wants documents has to see it too.
-func (h *harvest) readOwnPage(ctx context.Context, link response.Link, request client.Request) (*fetch.Response, error) {
-	if h.files == nil {
-		return h.visit.terms.read(ctx, request)
+func (f *formFiles) readOwnPage(ctx context.Context, link response.Link, request client.Request) (*fetch.Response, error) {
+	if f.fetcher == nil {
+		return f.visit.terms.read(ctx, request)
 	}
-	return h.files.ReadOwnPage(ctx, link, request)
+	return f.fetcher.ReadOwnPage(ctx, link, request)
 }
 
-// filesOf fetches a record's documents. stored is what the last run left of the record, or nil. If the
+// of fetches a record's documents. stored is what the last run left of the record, or nil. If the
 // record's own page was not read, the links to the stored files may have been there, so those are kept.
-func (h *harvest) filesOf(ctx context.Context, record response.Record, stored *store.Result, answer probe.Answer, isWhole bool) ([]response.File, error) {
-	if h.files == nil {
+func (f *formFiles) of(ctx context.Context, record response.Record, stored *store.Result, answer probe.Answer, isWhole bool) ([]response.File, error) {
+	if f.fetcher == nil {
 		return nil, nil
 	}
 	var had []response.File
 	if stored != nil {
 		had = stored.Files
 	}
-	files, err := h.files.ForRecord(ctx, record, answer.URL, had)
+	files, err := f.fetcher.ForRecord(ctx, record, answer.URL, had)
 	if err != nil {
 		return nil, err
 	}
 	for _, file := range files {
-		h.visit.explorer.Take(file.URL) // it holds no form, and is not to be fetched again in search of one
+		f.visit.explorer.Take(file.URL) // it holds no form, and is not to be fetched again in search of one
 	}
 	if !isWhole {
-		files = store.WithStoredFiles(files, had, h.visit.publicText)
+		files = store.WithStoredFiles(files, had, f.visit.publicText)
 	}
-	h.journalFiles()
+	f.keep()
 	return files, nil
 }
 
-// journalFiles writes what the form's links have shown, if that has changed.
-func (h *harvest) journalFiles() {
-	if h.journal == nil {
+// keep writes what the form's links have shown, if that has changed.
+func (f *formFiles) keep() {
+	if f.fetcher == nil || f.journal == nil {
 		return
 	}
-	if state := h.files.State(); state != h.files.journalled {
-		h.files.journalled = state
-		h.Write(store.Entry{Form: h.form.ID, Key: filesKey, Text: state})
+	if state := f.fetcher.State(); state != f.journalled {
+		f.journalled = state
+		f.keepState(filesKey, state)
 	}
 }
 
-// recallFiles takes up what an earlier visit of this run found out.
-func (h *harvest) recallFiles(ctx context.Context) error {
-	if h.files == nil {
+// recall takes up what an earlier visit of this run found out.
+func (f *formFiles) recall(ctx context.Context) error {
+	if f.fetcher == nil {
 		return nil
 	}
-	entry, err := h.visit.durable.Recall(ctx, h.form.ID, filesKey)
+	entry, err := f.recallState(ctx, filesKey)
 	if entry == nil {
 		return err
 	}
-	return h.files.Resume(entry.Text)
+	return f.fetcher.Resume(entry.Text)
 }
 
-// inheritFiles is shown each entry of the last run's journal.
-func (h *harvest) inheritFiles(entry *store.Entry) error {
-	if h.files == nil || entry.Key != filesKey {
+// inherit is shown each entry of the last run's journal.
+func (f *formFiles) inherit(entry *store.Entry) error {
+	if f.fetcher == nil || entry.Key != filesKey {
 		return nil
 	}
-	return h.files.Inherit(entry.Text)
+	return f.fetcher.Inherit(entry.Text)
 }
 
-// missingFiles counts the documents of this run that could not be had.
-func (h *harvest) missingFiles() int {
-	if h.files == nil {
+// missing counts the documents of this run that could not be had.
+func (f *formFiles) missing() int {
+	if f.fetcher == nil {
 		return 0
 	}
-	return h.files.Missing()
+	return f.fetcher.Missing()
 }
 
-// withFileGaps adds to a report the documents that are missing.
-func (h *harvest) withFileGaps(report probe.Report) probe.Report {
-	if h.files == nil {
+// withGaps adds to a report the documents that are missing.
+func (f *formFiles) withGaps(report probe.Report) probe.Report {
+	if f.fetcher == nil {
 		return report
 	}
-	if h.files.outOfBudget {
+	if f.outOfBudget {
 		return store.Lowered(report, probe.Gap{Cause: probe.GapFiles, Detail: store.ErrBudget.Error()})
 	}
-	if missing := h.files.Missing(); missing > 0 {
+	if missing := f.fetcher.Missing(); missing > 0 {
 		report = store.Lowered(report, probe.Gap{Cause: probe.GapFiles, Detail: english.Count(missing, "document") + " could not be had"})
 	}
-	report.Notes = append(report.Notes, h.files.Notes()...)
+	report.Notes = append(report.Notes, f.fetcher.Notes()...)
 	return report
 }

@@ -3,12 +3,8 @@ package crawl
 import (
 	"cmp"
 	"context"
-	"crypto/sha256"
-	"encoding/hex"
 	"fmt"
-	"net/url"
 	"slices"
-	"strings"
 
 	"github.com/hiddenweb-go/hiddenweb/formmodel"
 	"github.com/hiddenweb-go/hiddenweb/internal/crawl/browse"
@@ -49,29 +45,16 @@ func newSiteForms(v *visit) *siteForms {
 	return &siteForms{visit: v, shown: shownForms{}, ids: map[string]bool{}, renderer: browse.Renderer{Tab: v.tab}}
 }
 
-// formID goes by where a form is sent, so that one that several sites show is one form. Behind each
-// choice of a first form, it is another.
-func formID(model *formmodel.Form) string {
-	parts := []string{weburl.Site(model.Action), model.Key()}
-	for _, step := range model.Before {
-		if isChoice(step) {
-			parts = append(parts, step.Form+url.Values(step.Values).Encode())
-		}
-	}
-	sum := sha256.Sum256([]byte(strings.Join(parts, "\x00")))
-	return hex.EncodeToString(sum[:6])
-}
-
 // add notes the forms that are new, with mark before their IDs, and returns those to ask.
 func (f *siteForms) add(ctx context.Context, models []*formmodel.Form, mark string, depth int) ([]*harvest, error) {
 	v := f.visit
 	var found []*harvest
 	var noRoom error
 	for _, model := range models {
-		id := mark + v.formID(model)
+		id := mark + f.idOf(model)
 		if i := slices.IndexFunc(f.sought, func(h *harvest) bool { return h.form.ID == id }); i >= 0 {
 			h := f.sought[i]
-			h.form.Model, h.loaded = v.terms.forSearch(model), true
+			h.form.Model, h.loader.loaded = v.terms.forSearch(model), true
 			found, f.sought = append(found, h), slices.Delete(f.sought, i, i+1)
 		}
 		if f.ids[id] {
@@ -93,14 +76,14 @@ func (f *siteForms) add(ctx context.Context, models []*formmodel.Form, mark stri
 			continue
 		}
 		f.ids[id] = true
-		h := &harvest{visit: v, depth: depth, form: store.Form{
+		h := newHarvest(v, store.Form{
 			ID: id, Site: v.site.Name(), Model: model, Class: class, Match: v.run.plan.Table.Match(model),
-		}}
+		}, depth)
 		if mark == "" && class.Kind == formmodel.Search {
 			h.selector = recipes.Selector(model, models)
 		}
-		if v.route != nil && v.route.formID == id {
-			h.form.Class, h.form.Match.Relevant = v.route.class, true
+		if v.turns.route != nil && v.turns.route.formID == id {
+			h.form.Class, h.form.Match.Relevant = v.turns.route.class, true
 		}
 		ask, err := f.admit(ctx, h)
 		if err != nil {
@@ -164,21 +147,24 @@ func (f *siteForms) admit(ctx context.Context, h *harvest) (ask bool, err error)
 	if !d.suits {
 		return false, nil
 	}
-	return d.skipped == "" && !v.run.plan.Locating, v.run.values.Learn(ctx, matcher.Lesson{Form: form.Model})
+	return d.skipped == "" && v.run.purpose != toLocate, v.run.values.Learn(ctx, matcher.Lesson{Form: form.Model})
 }
 
 // place decides on a form, and counts it among those that suit the job or keeps it as a fallback.
 func (f *siteForms) place(h *harvest, refusal string) decision {
 	form := h.form
-	if r := f.visit.givenRecipe(); r != nil && refusal == "" && !h.restored && form.Source == nil {
+	isNewHTMLForm := !h.restored && form.Source == nil
+	if r := f.visit.turns.current(); r != nil && refusal == "" && isNewHTMLForm {
 		if _, err := fit.Resolve(r, form.Model); err != nil {
 			refusal = "the recipe does not fit it: " + err.Error()
 		}
 	}
-	if _, isFirstStep := formops.SoleChoice(form.Model); !f.visit.run.plan.Locating && form.Source == nil && (isFirstStep || h.wasFirstStep) {
+	_, isFirstStep := formops.SoleChoice(form.Model)
+	leadsToForms := form.Source == nil && (isFirstStep || h.wasFirstStep)
+	if leadsToForms && f.visit.run.purpose != toLocate {
 		refusal, form.Match.Relevant = "", true // the forms behind it will tell
 	}
-	d := decide(form, refusal, f.visit.client.MaySubmit(form.Model), f.visit.run.plan.Locating)
+	d := decide(form, refusal, f.visit.client.MaySubmit(form.Model), f.visit.run.purpose == toLocate)
 	if f.visit.run.plan.Recipe != nil && d.state == store.Unsure {
 		d.state = "" // the recipe says which search the job is after
 	}
@@ -196,11 +182,12 @@ func (f *siteForms) restore(forms []store.Form) (due []*harvest) {
 	v := f.visit
 	for _, form := range forms {
 		f.ids[form.ID] = true
-		v.proof.note(form)
+		v.yield.note(form)
 		v.run.formIDs.Store(form.ID, true)
-		h := &harvest{visit: v, form: form, restored: true}
+		h := newHarvest(v, form, 0)
+		h.restored = true
 		if form.IsList {
-			if v.lists.restore(h) && !v.run.plan.Locating {
+			if v.lists.restore(h) && v.run.purpose != toLocate {
 				due, f.suited = append(due, h), f.suited+1
 			}
 			continue
@@ -217,10 +204,14 @@ func (f *siteForms) restore(forms []store.Form) (due []*harvest) {
 		if !chosen {
 			refusal = h.objection()
 		}
-		if d := f.place(h, refusal); chosen && !v.run.plan.Locating && (!d.fallback || v.refreshing) {
-			if v.run.plan.Recipe != nil || form.Report.Queries > 0 || !v.lists.holdsBack(h) {
-				due = append(due, h)
-			}
+		// A fallback has its turn when exploring ends. A refresh has no such end, and asks it now.
+		waitsAsFallback := f.place(h, refusal).fallback && !v.refreshing
+		if !chosen || waitsAsFallback || v.run.purpose == toLocate {
+			continue
+		}
+		mayWait := v.run.plan.Recipe == nil && form.Report.Queries == 0
+		if !mayWait || !v.lists.holdsBack(h) {
+			due = append(due, h)
 		}
 	}
 	return due
@@ -231,11 +222,11 @@ func (f *siteForms) hasSearch() bool { return f.suited+len(f.fallbacks) > 0 }
 // dueFallbacks are the forms that are too small to show their topic, on a site that the caller chose,
 // if it has none that suits the table better.
 func (f *siteForms) dueFallbacks() []*harvest {
-	if f.suited > 0 || f.visit.run.plan.Locating || !f.visit.isSeed() {
+	if f.suited > 0 || f.visit.run.purpose == toLocate || !f.visit.isSeed() {
 		return nil
 	}
 	for _, h := range f.fallbacks {
-		h.overtaken = slices.ContainsFunc(h.form.Model.Before, isChoice)
+		h.loader.overtaken = slices.ContainsFunc(h.form.Model.Before, isChoice)
 		h.form.Skipped = ""
 	}
 	return f.fallbacks

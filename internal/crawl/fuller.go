@@ -14,19 +14,20 @@ import (
 // Whichever is asked second is left as a copy, so the fuller one goes first.
 
 // exploreOwnPages reads the pages that some boxes are sent to, where a page links to them as well.
-func (v *visit) exploreOwnPages(ctx context.Context, found []*harvest, from frontier.Link, links []frontier.Link) error {
+func (e *exploration) exploreOwnPages(ctx context.Context, found []*harvest, from frontier.Link, links []frontier.Link) error {
 	for _, h := range found {
 		model := h.form.Model
-		if h.form.Source != nil || h.form.IsList || model.Method != http.MethodGet || len(visibleFields(model)) != 1 {
+		isShortcut := h.isHTMLForm() && model.Method == http.MethodGet && len(visibleFields(model)) == 1
+		if !isShortcut {
 			continue
 		}
 		at := slices.IndexFunc(links, func(link frontier.Link) bool { return weburl.WithoutFragment(link.URL) == model.Action })
-		if at < 0 || !v.explorer.Take(model.Action) {
+		if at < 0 || !e.visit.explorer.Take(model.Action) {
 			continue
 		}
 		link := links[at]
 		link.From, link.Depth = model.Page, from.Depth+1
-		if err := v.explorePage(ctx, link); err != nil {
+		if err := e.explorePage(ctx, link); err != nil {
 			return err
 		}
 	}

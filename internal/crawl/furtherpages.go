@@ -4,7 +4,6 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"slices"
 	"strings"
 
 	"github.com/hiddenweb-go/hiddenweb/formmodel"
@@ -37,75 +36,8 @@ func (s shortfall) wouldLose(full response.Record, stored *store.Result, hasSite
 	return s == broken || hasFewerPages || lacksStored(full, stored, hasSiteNames)
 }
 
-// readAlone reads one of a record's pages into a record that has nothing else.
-func (h *harvest) readAlone(ctx context.Context, record response.Record, request formmodel.Request, resp *fetch.Response, start scan.Page,
-) (recordpages.Page, error) {
-	r, x := h.visit.run, h.asker.Exchange(request, resp)
-	defer r.terms.Parsing.Enter(ctx, resp.Body)()
-	read, err := h.visit.readDetails(ctx, response.Record{ID: record.ID, URL: record.URL, Fields: map[string]string{}}, x)
-	if err != nil {
-		err = fmt.Errorf("read the details at %s: %w", weburl.Redact(request.URL), err)
-	}
-	return recordpages.Page{Exchange: x, Scan: start, Read: read}, err
-}
-
 func isUnreadable(err error) bool {
 	return errors.Is(err, dom.ErrTooLarge) || errors.Is(err, dom.ErrNotHTML)
-}
-
-// walkOn reads a record's tabs and the further pages of its tables. The error is one that ends the visit.
-func (h *harvest) walkOn(ctx context.Context, walk *recordpages.Walk, record response.Record) (short shortfall, _ error) {
-	c := h.visit.client
-	for {
-		step, ok, limit := walk.Next()
-		if limit != nil {
-			c.Problem(ctx, record.URL, limit)
-			return max(short, barred), nil
-		}
-		if !ok {
-			return short, nil
-		}
-		missed, err := h.takeStep(ctx, walk, step, record)
-		if err != nil {
-			return short, err
-		}
-		short = max(short, missed)
-	}
-}
-
-func (h *harvest) takeStep(ctx context.Context, walk *recordpages.Walk, step recordpages.Step, record response.Record) (shortfall, error) {
-	c, address := h.visit.client, step.Request.URL
-	if isTab, isTried := h.listed.tabs[step.Tab()]; isTried && !isTab {
-		return barred, nil // it may be a command, which must not be given for every record
-	}
-	resp, err := h.readOwnPage(ctx, response.Link{URL: address}, client.Request{Request: step.Request, Referer: step.Referer})
-	switch {
-	case client.Refused(err):
-		return barred, client.EndsVisit(ctx, err)
-	case err != nil:
-		return broken, c.Survive(ctx, address, err)
-	case !client.MayBeHTML(resp):
-		walk.AddFile(step)
-		return allRead, nil
-	}
-	start := c.Scan(resp)
-	if start.NoIndex {
-		c.Problem(ctx, address, errNoIndex)
-		return barred, nil
-	}
-	page, err := h.readAlone(ctx, record, step.Request, resp, start.Page)
-	if err != nil && !isUnreadable(err) {
-		return broken, err
-	}
-	if err == nil {
-		err = walk.Add(step, page)
-		h.listed.noteTab(step.Tab(), err == nil && walk.IsLikeTab(page))
-	}
-	if err != nil {
-		c.Problem(ctx, address, err)
-		return broken, nil
-	}
-	return allRead, nil
 }
 
 // lacksStored reports whether the store has labelled values or rows of a record that a new reading lacks.
@@ -128,55 +60,69 @@ func lacksStored(full response.Record, stored *store.Result, hasSiteNames bool) 
 	return rows(full) < rows(stored.Record) || 10*len(full.Text) < 9*len(stored.Text)
 }
 
-// listedRecords is what the latest answer tells about its records' own pages.
-type listedRecords struct {
-	addresses []string               // of a few records, of this answer, and of earlier ones if it has only one
-	frame     map[response.Link]bool // the links around its records, which are the site's
-	only      *fetch.Response        // the answer, if it is its only record's own page
-	tabs      map[string]bool        // by label, whether a tab has ever led to a page of its record
+// readAlone reads one of a record's pages into a record that has nothing else.
+func (d *detailReader) readAlone(ctx context.Context, record response.Record, request formmodel.Request, resp *fetch.Response, start scan.Page,
+) (recordpages.Page, error) {
+	r, x := d.visit.run, d.asker.Exchange(request, resp)
+	defer r.terms.Parsing.Enter(ctx, resp.Body)()
+	read, err := d.visit.readDetails(ctx, response.Record{ID: record.ID, URL: record.URL, Fields: map[string]string{}}, x)
+	if err != nil {
+		err = fmt.Errorf("read the details at %s: %w", weburl.Redact(request.URL), err)
+	}
+	return recordpages.Page{Exchange: x, Scan: start, Read: read}, err
 }
 
-func (l *listedRecords) noteTab(label string, isPage bool) {
-	const maxLabels = 200
-	if l.tabs == nil {
-		l.tabs = map[string]bool{}
-	}
-	if label != "" && len(l.tabs) < maxLabels {
-		l.tabs[label] = l.tabs[label] || isPage
+// walkOn reads a record's tabs and the further pages of its tables. The error is one that ends the visit.
+func (d *detailReader) walkOn(ctx context.Context, walk *recordpages.Walk, record response.Record) (short shortfall, _ error) {
+	c := d.visit.client
+	for {
+		step, ok, limit := walk.Next()
+		if limit != nil {
+			c.Problem(ctx, record.URL, limit)
+			return max(short, barred), nil
+		}
+		if !ok {
+			return short, nil
+		}
+		missed, err := d.takeStep(ctx, walk, step, record)
+		if err != nil {
+			return short, err
+		}
+		short = max(short, missed)
 	}
 }
 
-func (l *listedRecords) note(resp *fetch.Response, page scan.Page, records []response.Record) {
-	if l.only = nil; len(records) == 1 && records[0].URL == weburl.WithoutFragment(resp.URL) {
-		l.only = resp
-		return
+func (d *detailReader) takeStep(ctx context.Context, walk *recordpages.Walk, step recordpages.Step, record response.Record) (shortfall, error) {
+	c, address := d.visit.client, step.Request.URL
+	if isTab, isTried := d.listed.tabs[step.Tab()]; isTried && !isTab {
+		return barred, nil // it may be a command, which must not be given for every record
 	}
-	const enough = 8
-	l.frame = map[response.Link]bool{}
-	for _, link := range page.Links {
-		l.frame[response.Link{Text: link.Anchor, URL: link.URL}] = true
+	resp, err := d.files.readOwnPage(ctx, response.Link{URL: address}, client.Request{Request: step.Request, Referer: step.Referer})
+	switch {
+	case client.Refused(err):
+		return barred, client.EndsVisit(ctx, err)
+	case err != nil:
+		return broken, c.Survive(ctx, address, err)
+	case !client.MayBeHTML(resp):
+		walk.AddFile(step)
+		return allRead, nil
 	}
-	if len(records) > 1 { // the links of two answers may differ in the search's key as well
-		l.addresses = nil
+	start := c.Scan(resp)
+	if start.NoIndex {
+		c.Problem(ctx, address, errNoIndex)
+		return barred, nil
 	}
-	ofRecords := map[string]bool{}
-	for _, r := range records {
-		for _, link := range r.Links {
-			ofRecords[weburl.WithoutFragment(link.URL)] = true
-		}
-		if r.URL != "" {
-			l.addresses = append(l.addresses, weburl.WithoutFragment(r.URL))
-		}
+	page, err := d.readAlone(ctx, record, step.Request, resp, start.Page)
+	if err != nil && !isUnreadable(err) {
+		return broken, err
 	}
-	for link := range l.frame {
-		if ofRecords[link.URL] {
-			delete(l.frame, link)
-		}
+	if err == nil {
+		err = walk.Add(step, page)
+		d.listed.noteTab(step.Tab(), err == nil && walk.IsLikeTab(page))
 	}
-	l.addresses = slices.Clone(l.addresses[max(len(l.addresses)-enough, 0):])
-}
-
-// withoutFrame takes from a record's links those of menus that no markup sets apart. The answer has them too.
-func (l *listedRecords) withoutFrame(links []response.Link) []response.Link {
-	return slices.DeleteFunc(slices.Clone(links), func(link response.Link) bool { return l.frame[link] })
+	if err != nil {
+		c.Problem(ctx, address, err)
+		return broken, nil
+	}
+	return allRead, nil
 }

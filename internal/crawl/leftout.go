@@ -7,28 +7,30 @@ import (
 	"context"
 	"slices"
 	"strings"
-
-	"github.com/hiddenweb-go/hiddenweb/internal/store"
 )
 
 const leftOutKey = "left out"
 
-// noteLeftOut keeps each note once.
-func (h *harvest) noteLeftOut(note string) {
-	if slices.Contains(h.leftOut, note) {
-		return
-	}
-	h.leftOut = append(h.leftOut, note)
-	if h.journal != nil {
-		h.Write(store.Entry{Form: h.form.ID, Key: leftOutKey, Text: strings.Join(h.leftOut, "\n")})
-	}
+// leftOutNotes has a note for each such limit that a form's records have met.
+type leftOutNotes struct {
+	*activeForm
+	notes []string
 }
 
-// recallLeftOut takes up the notes of an earlier visit.
-func (h *harvest) recallLeftOut(ctx context.Context) error {
-	entry, err := h.visit.durable.Recall(ctx, h.form.ID, leftOutKey)
+// add keeps each note once.
+func (l *leftOutNotes) add(note string) {
+	if slices.Contains(l.notes, note) {
+		return
+	}
+	l.notes = append(l.notes, note)
+	l.keepState(leftOutKey, strings.Join(l.notes, "\n"))
+}
+
+// recall takes up the notes of an earlier visit.
+func (l *leftOutNotes) recall(ctx context.Context) error {
+	entry, err := l.recallState(ctx, leftOutKey)
 	if entry != nil {
-		h.leftOut = strings.Split(entry.Text, "\n")
+		l.notes = strings.Split(entry.Text, "\n")
 	}
 	return err
 }

@@ -19,7 +19,7 @@ func namesForm(r *recipe.Recipe) bool {
 // if the recipe or the page has a search to ask.
 func (r *route) findList(ctx context.Context, resp *fetch.Response) (*harvest, error) {
 	v := r.visit
-	if namesForm(r.recipe) || v.run.plan.Locating || v.run.opening != nil {
+	if namesForm(r.recipe) || !v.run.purpose.readsLists() {
 		return nil, nil
 	}
 	for _, model := range v.client.Forms(ctx, resp) {
@@ -75,7 +75,7 @@ func (r *route) admitList(ctx context.Context, list *harvest, unfinished []*harv
 			r.leave(h)
 			continue
 		}
-		h.form.Model, h.listing, h.loaded = list.form.Model, list.listing, true
+		h.form.Model, h.listing, h.loader.loaded = list.form.Model, list.listing, true
 		list = h
 	}
 	if !list.restored {

@@ -6,11 +6,8 @@ import (
 	"context"
 	"crypto/sha256"
 	"encoding/hex"
-	"fmt"
-	"slices"
 
 	"github.com/hiddenweb-go/hiddenweb/formmodel"
-	"github.com/hiddenweb-go/hiddenweb/internal/crawl/ask"
 	"github.com/hiddenweb-go/hiddenweb/internal/crawl/client"
 	"github.com/hiddenweb-go/hiddenweb/internal/crawl/lists"
 	"github.com/hiddenweb-go/hiddenweb/internal/crawl/recipes"
@@ -19,7 +16,6 @@ import (
 	"github.com/hiddenweb-go/hiddenweb/internal/frontier"
 	"github.com/hiddenweb-go/hiddenweb/internal/store"
 	"github.com/hiddenweb-go/hiddenweb/internal/weburl"
-	"github.com/hiddenweb-go/hiddenweb/probe"
 	"github.com/hiddenweb-go/hiddenweb/response"
 )
 
@@ -66,7 +62,7 @@ func listID(key string) string {
 // see notes a page's list, if it is a register's, and takes the links into it out of the page.
 func (l *siteLists) see(ctx context.Context, link frontier.Link, resp *fetch.Response, page *client.Scanned) error {
 	v := l.visit
-	if v.run.plan.Locating || v.run.opening != nil || !v.isSeed() {
+	if !v.run.purpose.readsLists() || !v.isSeed() {
 		return nil
 	}
 	l.noteSeries(resp.URL, page.Links)
@@ -125,8 +121,9 @@ func (l *siteLists) noteSeries(page string, links []frontier.Link) {
 func (l *siteLists) judge(ctx context.Context, resp *fetch.Response, page *client.Scanned, isPart bool) (*response.Judgement, error) {
 	r := l.visit.run
 	hasRows := bytes.Contains(resp.Body, []byte("<td")) || bytes.Contains(resp.Body, []byte("<TD")) || bytes.Contains(resp.Body, []byte("<dd"))
-	isStated := l.visit.route != nil && fit.StatesRows(l.visit.recipe())
-	mayList := isStated || isPart || hasRows || len(page.Links) >= lists.MinRows
+	isStated := l.visit.turns.route != nil && fit.StatesRows(l.visit.recipe())
+	looksLikeList := hasRows || len(page.Links) >= lists.MinRows // which spares most pages a tree
+	mayList := isStated || isPart || looksLikeList
 	if !mayList || page.NoIndex {
 		return nil, nil
 	}
@@ -153,13 +150,14 @@ func (l *siteLists) newList(series indexed, page *client.Scanned, first response
 	if key == "" {
 		key = lists.Key(weburl.WithoutSecrets(series.page))
 	}
-	h := &harvest{visit: l.visit, loaded: true, form: store.Form{
+	h := newHarvest(l.visit, store.Form{
 		ID: listID(key), Site: l.visit.site.Name(), Model: lists.Form(series.page, series.Series), Class: recipes.Stated, IsList: true,
-	}}
+	}, 0)
+	h.loader.loaded = true
 	if !first.Approximate {
 		h.form.Stated = first.Total
 	}
-	h.form.Match.Relevant, h.triage.lastChance = true, true
+	h.form.Match.Relevant, h.triage.isInFull = true, true
 	h.listing = listing{sample: first.Records, scripted: hasScriptedControls(page)}
 	return h
 }
@@ -168,7 +166,7 @@ func hasScriptedControls(page *client.Scanned) bool { return page.NeedsScripts |
 
 // restore takes up a list from the store, and reports whether it is one that is being read.
 func (l *siteLists) restore(h *harvest) (isChosen bool) {
-	h.triage.lastChance = true
+	h.triage.isInFull = true
 	if h.form.State == store.UnreadList {
 		l.waiting = append(l.waiting, h)
 	}
@@ -177,7 +175,7 @@ func (l *siteLists) restore(h *harvest) (isChosen bool) {
 
 // settle reads the waiting lists, unless the site's searches have given more than they show.
 func (l *siteLists) settle(ctx context.Context) error {
-	v, searched := l.visit, l.visit.records
+	v, searched := l.visit, l.visit.yield.records
 	waiting := l.waiting
 	l.waiting = nil
 	for _, h := range waiting {
@@ -188,7 +186,8 @@ func (l *siteLists) settle(ctx context.Context) error {
 		case isCopy && searched > 0:
 			h.form.Skipped, h.form.State = "it lists records that a search has given", ""
 			h.save(ctx)
-		case searched < max(lists.MinRows, len(h.listing.sample)), searched*registerOverSearches <= h.form.Stated:
+		case searched < max(lists.MinRows, len(h.listing.sample)), // the searches gave less than one page of it
+			searched*registerOverSearches <= h.form.Stated:
 			h.form.Skipped, h.form.State = "", ""
 			v.forms.suited++
 			h.save(ctx)
@@ -203,42 +202,7 @@ func (l *siteLists) settle(ctx context.Context) error {
 // isCopy reports whether the job has the records that a list has shown, and as many as it states.
 func (l *siteLists) isCopy(ctx context.Context, h *harvest) (bool, error) {
 	fresh, err := l.visit.freshRecords(ctx, h.listing.sample)
-	return len(h.listing.sample) > 0 && len(fresh) == 0 && h.form.Stated <= l.visit.records, err
-}
-
-// reloadList reads a list's page again, which may link to new parts.
-func (h *harvest) reloadList(ctx context.Context) error {
-	v, model := h.visit, h.form.Model
-	if len(model.Fields) == 0 && h.loaded {
-		return nil
-	}
-	resp, err := v.load(ctx, model.Page)
-	if err != nil {
-		return err
-	}
-	page := v.client.Scan(resp)
-	if len(model.Fields) == 0 {
-		h.form.Model, h.listing.scripted = lists.Form(model.Page, lists.Series{}), hasScriptedControls(&page)
-		return nil
-	}
-	all := lists.FindSeries(v.site.Name(), page.Links)
-	i := slices.IndexFunc(all, func(s lists.Series) bool { return listID(s.Pattern) == h.form.ID })
-	if i < 0 {
-		return ask.ErrFormGone
-	}
-	h.form.Model = lists.Form(model.Page, all[i])
-	return nil
-}
-
-// qualify takes the proof from a list whose page's scripts might fetch further rows. A stated count settles that.
-func (h *harvest) qualify(report probe.Report) probe.Report {
-	if !h.listing.scripted || report.Completeness != probe.Proven || h.form.Stated > 0 {
-		return report
-	}
-	report.Completeness, report.Evidence = probe.Estimated, nil
-	report.Estimate = probe.Estimate{Total: report.Records, Low: report.Records, High: report.Records}
-	report.Assumptions = []string{fmt.Sprintf("The scripts of %s, which only a browser runs, fetch no row that its markup lacks.", h.publicURL(h.form.Model.Page))}
-	return report
+	return len(h.listing.sample) > 0 && len(fresh) == 0 && h.form.Stated <= l.visit.yield.records, err
 }
 
 // withoutFilters drops the forms that a page's scripts have made, if they probably only filter its list.

@@ -9,7 +9,9 @@ import (
 	"github.com/hiddenweb-go/hiddenweb/internal/crawl/client"
 	"github.com/hiddenweb-go/hiddenweb/internal/crawl/columns"
 	"github.com/hiddenweb-go/hiddenweb/internal/crawl/lookup"
+	"github.com/hiddenweb-go/hiddenweb/internal/fit"
 	"github.com/hiddenweb-go/hiddenweb/internal/private"
+	"github.com/hiddenweb-go/hiddenweb/internal/recipeinfo"
 	"github.com/hiddenweb-go/hiddenweb/internal/text/english"
 	"github.com/hiddenweb-go/hiddenweb/probe"
 	"github.com/hiddenweb-go/hiddenweb/recipe"
@@ -27,7 +29,8 @@ type openForm struct {
 	records    int // that the judge has in its memory
 }
 
-// maxRemembered bounds those. The judge then learns the form's answers anew.
+// maxRemembered bounds the records in the judge's memory, so that a search may stay open for ever.
+// Past it, the judge forgets them and learns the form's answers anew.
 const maxRemembered = 5000
 
 func (f *openForm) lookUp(ctx context.Context, values map[string]string) (lookup.Outcome, error) {
@@ -42,17 +45,17 @@ func (f *openForm) lookUp(ctx context.Context, values map[string]string) (lookup
 		return lookup.Outcome{}, err
 	}
 	f.forgetLastLookup()
-	missing := f.missingFiles()
+	missing := f.files.missing()
 	out, err := f.lookups.Ask(ctx, query)
-	f.release(true)
+	f.output.release(true)
 	f.records += f.output.table.Counts().Records
 	if err = errors.Join(err, f.visit.Commit(ctx)); err == nil && out.Status != lookup.NotFound {
-		err = f.selectorError()
+		err = f.selectors.misfit()
 	}
 	if errors.As(err, new(*recipe.Error)) { // the next answer may well fit
 		err = fmt.Errorf("%w: %w", lookup.ErrNoAnswer, err)
 	}
-	if lacking := f.details.Failed + f.details.Partial + f.missingFiles() - missing; out.Status == lookup.Found && lacking > 0 {
+	if lacking := f.details.counts.Failed + f.details.counts.Partial + f.files.missing() - missing; out.Status == lookup.Found && lacking > 0 {
 		out.Status, out.Cause = lookup.Partial, english.Count(lacking, "page")+" of its records, or their documents, could not be read"
 	}
 	return out, err
@@ -60,9 +63,10 @@ func (f *openForm) lookUp(ctx context.Context, values map[string]string) (lookup
 
 // resume takes the recipe's steps again if another's have been taken since, as the session may hold what they chose.
 func (f *openForm) resume(ctx context.Context) (err error) {
-	wasOvertaken := f.visit.route != f.route
-	if f.takeTurn(); wasOvertaken {
-		_, err = f.reload(ctx)
+	wasOvertaken := f.visit.turns.route != f.route
+	f.takeTurn()
+	if wasOvertaken {
+		_, err = f.loader.reload(ctx)
 	}
 	return err
 }
@@ -71,7 +75,7 @@ func (f *openForm) resume(ctx context.Context) (err error) {
 // own value cannot tell: a search that is kept in the session then lists it on its page too, as a match.
 func (f *openForm) settleDoubt(ctx context.Context, query formmodel.Query) error {
 	request, impossible := f.model().Request(query)
-	if canAsk := impossible == nil; !canAsk || f.doubtfulWord(probe.Question{Query: query, Request: request}) == "" {
+	if canAsk := impossible == nil; !canAsk || f.storing.doubtfulWord(probe.Question{Query: query, Request: request}) == "" {
 		return nil
 	}
 	const maxRehearsals = 3 // a site that refuses every made-up word is then watched with the caller's own, as in a crawl
@@ -82,7 +86,7 @@ func (f *openForm) settleDoubt(ctx context.Context, query formmodel.Query) error
 }
 
 // takeTurn has the visit go by this form's recipe.
-func (f *openForm) takeTurn() { f.visit.route, f.visit.turns.place = f.route, f.place }
+func (f *openForm) takeTurn() { f.visit.turns.route, f.visit.turns.place = f.route, f.place }
 
 // getReady does, once, what a crawl does before its first query.
 func (f *openForm) getReady(ctx context.Context) (isReady bool, err error) {
@@ -93,17 +97,17 @@ func (f *openForm) getReady(ctx context.Context) (isReady bool, err error) {
 	if err := f.openOutput(ctx); err != nil {
 		return false, err
 	}
-	f.text = string(f.visit.text)
+	f.text = string(f.visit.text.words)
 	f.prepare()
-	if isReady, err = f.open(ctx); !isReady || err != nil {
+	if isReady, err = f.loader.open(ctx); !isReady || err != nil {
 		return false, err
 	}
 	if err := f.asker.FillLists(ctx); err != nil {
 		return false, err
 	}
-	f.fields = f.lookupFields()
+	f.fields = lookupFieldsOf(f.harvest)
 	f.lookups = lookup.New(lookup.Form{
-		Target: f.lookupTarget, Renew: f.renewSession, Forget: f.asker.Forget, LookOfPage: f.lookOfPage, Now: f.visit.run.parts.Now,
+		Target: f.lookupTarget, Renew: f.loader.renewSession, Forget: f.asker.Forget, LookOfPage: f.lookOfPage, Now: f.visit.run.parts.Now,
 	})
 	return true, nil
 }
@@ -118,10 +122,11 @@ func (f *openForm) lookOfPage(ctx context.Context) (uint64, error) {
 
 func (f *openForm) lookupTarget(wantsRecords bool) probe.Target {
 	target := f.target()
-	if target.Coverage = 0; !wantsRecords {
+	target.Coverage = 0
+	if !wantsRecords {
 		target.Ask = f.Send
 	}
-	target.Ask = f.watched(target.Ask)
+	target.Ask = f.triage.watched(target.Ask)
 	return target
 }
 
@@ -129,12 +134,23 @@ func (f *openForm) lookupTarget(wantsRecords bool) probe.Target {
 func (f *openForm) forgetLastLookup() {
 	if f.records > maxRemembered {
 		f.asker.Forget()
-		f.records, f.listed, f.acting = 0, listedRecords{}, actingLinks{}
+		f.records, f.details.listed, f.details.acting = 0, listedRecords{}, actingLinks{}
 	}
 	f.asker.BeginRefresh() // a record may have been edited since it last came
 	styles := f.output.table.State()
 	styles.Counts = columns.Counts{}
 	table, _ := columns.New(f.visit.recipe(), styles) // that cannot fail, since openOutput has made one of the same recipe
-	f.output, f.details = output{table: table}, detailCounts{}
+	*f.output = output{activeForm: f.activeForm, selectors: f.selectors, table: table}
+	f.details.counts = detailCounts{}
 	f.selectors.rows.missed, f.selectors.next.missed, f.selectors.unusable = 0, 0, unusableNext{}
+}
+
+func lookupFieldsOf(h *harvest) lookup.Fields {
+	var fixed formmodel.Query
+	if r := h.visit.turns.current(); r != nil && !recipeinfo.IsLearned(r, "fixed") {
+		if plan, err := fit.Resolve(r, h.model()); err == nil { // the form was admitted, so it fits
+			fixed = plan.Fixed
+		}
+	}
+	return lookup.FieldsOf(h.model(), h.visit.run.plan.Table, fixed)
 }

@@ -13,9 +13,7 @@ import (
 
 	"github.com/hiddenweb-go/hiddenweb/formmodel"
 	"github.com/hiddenweb-go/hiddenweb/internal/crawl/lookup"
-	"github.com/hiddenweb-go/hiddenweb/internal/fit"
 	"github.com/hiddenweb-go/hiddenweb/internal/frontier"
-	"github.com/hiddenweb-go/hiddenweb/internal/recipeinfo"
 	"github.com/hiddenweb-go/hiddenweb/internal/store"
 	"github.com/hiddenweb-go/hiddenweb/internal/weburl"
 )
@@ -33,7 +31,7 @@ type opening struct {
 // offer takes a form in the place of asking it.
 func (o *opening) offer(ctx context.Context, h *harvest) error {
 	v := h.visit
-	form := &openForm{harvest: h, route: v.route, place: v.turns.place, fields: h.lookupFields()}
+	form := &openForm{harvest: h, route: v.turns.route, place: v.turns.place, fields: lookupFieldsOf(h)}
 	if h.form.Source != nil { // only the site's answers show which fields a request has
 		if isReady, err := form.getReady(ctx); !isReady {
 			return err
@@ -41,16 +39,6 @@ func (o *opening) offer(ctx context.Context, h *harvest) error {
 	}
 	o.forms = append(o.forms, form)
 	return nil
-}
-
-func (h *harvest) lookupFields() lookup.Fields {
-	var fixed formmodel.Query
-	if r := h.visit.givenRecipe(); r != nil && !recipeinfo.IsLearned(r, "fixed") {
-		if plan, err := fit.Resolve(r, h.model()); err == nil { // the form was admitted, so it fits
-			fixed = plan.Fixed
-		}
-	}
-	return lookup.FieldsOf(h.model(), h.visit.run.plan.Table, fixed)
 }
 
 // best is the first of the forms that most of the names fit, or nil if there is no form.
@@ -123,8 +111,8 @@ func (o *opening) choose(v *visit, found store.Step) error {
 			told = append(told, fmt.Sprintf("the form on %s is not sent: %s", weburl.WithoutSecrets(form.Model.Page), form.Skipped))
 		}
 	}
-	if v.obstruction != nil {
-		found.Problems = append(found.Problems, *v.obstruction)
+	if v.exploring.obstruction != nil {
+		found.Problems = append(found.Problems, *v.exploring.obstruction)
 	}
 	for _, problem := range found.Problems {
 		told = append(told, problem.URL+": "+problem.Cause)

@@ -13,7 +13,7 @@ import (
 // A strategy takes a form whose records the job already has for a copy of another, and leaves it. But
 // the form may have given them itself, to other queries: those of a refresh, or of an older release's
 // strategy. So a record that is new to the session is fresh unless the store has it from another form.
-func (h *harvest) creditingOwnRecords(ask askFunc) askFunc {
+func creditingOwnRecords(f *activeForm, ask askFunc) askFunc {
 	seed := maphash.MakeSeed()
 	var seen packed.Map[bool]
 	return func(ctx context.Context, q probe.Question) (probe.Answer, error) {
@@ -28,10 +28,10 @@ func (h *harvest) creditingOwnRecords(ask askFunc) askFunc {
 		if err != nil || a.Fresh >= len(unseen) {
 			return a, err
 		}
-		stored, err := h.visit.stored(ctx, unseen)
+		stored, err := f.visit.stored(ctx, unseen)
 		own := len(unseen)
 		for _, record := range stored {
-			if record.Form != h.form.ID {
+			if record.Form != f.form.ID {
 				own--
 			}
 		}
@@ -39,6 +39,3 @@ func (h *harvest) creditingOwnRecords(ask askFunc) askFunc {
 		return a, err
 	}
 }
-
-// askFunc is a [probe.Target]'s Ask.
-type askFunc = func(context.Context, probe.Question) (probe.Answer, error)

@@ -6,6 +6,7 @@ import (
 
 	"github.com/hiddenweb-go/hiddenweb/formmodel"
 	"github.com/hiddenweb-go/hiddenweb/internal/crawl/client"
+	"github.com/hiddenweb-go/hiddenweb/internal/crawl/recipes"
 	"github.com/hiddenweb-go/hiddenweb/internal/fetch"
 	"github.com/hiddenweb-go/hiddenweb/internal/render"
 )
@@ -19,7 +20,7 @@ func (f *siteForms) parse(ctx context.Context, resp *fetch.Response, page client
 	if !f.shown.add(resp.URL, page.Forms) {
 		return nil
 	}
-	return f.visit.formsOn(ctx, resp)
+	return f.on(ctx, resp)
 }
 
 // read returns those of a page's forms that are new, and to be asked. If the page shows that it needs its
@@ -44,7 +45,8 @@ func (f *siteForms) read(ctx context.Context, resp *fetch.Response, page *client
 	if err != nil {
 		return nil, err
 	}
-	if page.NeedsScripts || len(unfinished) > 0 || page.SearchSlot && !f.hasSearch() {
+	mayMakeFirstSearch := page.SearchSlot && !f.hasSearch()
+	if page.NeedsScripts || len(unfinished) > 0 || mayMakeFirstSearch {
 		more, hadForms, err := f.readLive(ctx, resp, page, depth)
 		if hadForms || err != nil {
 			return append(found, more...), err
@@ -74,16 +76,16 @@ func (f *siteForms) readLive(ctx context.Context, resp *fetch.Response, page *cl
 func (f *siteForms) render(ctx context.Context, resp *fetch.Response, page *client.Scanned) ([]*formmodel.Form, *render.View, error) {
 	v := f.visit
 	if !v.tab.Available() {
-		v.obstruct(resp.URL, v.tab.Advice().Error())
+		v.exploring.obstruct(resp.URL, v.tab.Advice().Error())
 		return nil, nil, nil
 	}
-	isPlain := func(form *formmodel.Form) bool { return f.ids[f.visit.inRegister(formID(form))] }
+	isPlain := func(form *formmodel.Form) bool { return f.ids[f.inRegister(formID(form))] }
 	isNew := func(form *formmodel.Form) bool {
-		return !isPlain(form) && !f.ids[scriptedMark+f.visit.inRegister(formID(form))]
+		return !isPlain(form) && !f.ids[scriptedMark+f.inRegister(formID(form))]
 	}
 	forms, view, err := f.renderer.Render(ctx, resp, page, isNew)
 	if view != nil {
-		v.noteText(page.Page, resp.Body)
+		v.text.note(page.Page, resp.Body)
 	}
 	return slices.DeleteFunc(forms, isPlain), view, err
 }
@@ -103,4 +105,19 @@ func (f *siteForms) renderSuspects(ctx context.Context) error {
 		}
 	}
 	return nil
+}
+
+// on returns a page's forms, each as the job's recipe would send it if it fits.
+func (f *siteForms) on(ctx context.Context, resp *fetch.Response) []*formmodel.Form {
+	v := f.visit
+	if v.run.plan.Recipe == nil {
+		return v.client.Forms(ctx, resp)
+	}
+	forms := v.client.ParseForms(ctx, resp)
+	for i, parsed := range forms {
+		if forms[i], _ = recipes.Fit(v.recipe(), parsed); forms[i] == nil {
+			forms[i] = parsed.Focus()
+		}
+	}
+	return forms
 }

@@ -12,8 +12,11 @@ import (
 // The box on a page that the caller gave is what they came for, and does not wait.
 
 // postponeBoxes keeps the lone boxes among the forms that a link led to, and returns the others.
-func (v *visit) postponeBoxes(link frontier.Link, found []*harvest) []*harvest {
-	if link.From == "" || !v.isSeed() || v.refreshing || v.run.opening != nil {
+func (e *exploration) postponeBoxes(link frontier.Link, found []*harvest) []*harvest {
+	v := e.visit
+	isCallersPage := link.From == ""
+	goesOnExploring := v.isSeed() && !v.refreshing && v.run.purpose != toLookUp
+	if isCallersPage || !goesOnExploring {
 		return found
 	}
 	return slices.DeleteFunc(found, func(h *harvest) bool {
@@ -22,24 +25,25 @@ func (v *visit) postponeBoxes(link frontier.Link, found []*harvest) []*harvest {
 		isPlain := h.selector != "" && model.Before == nil
 		waits := isPlain && len(visibleFields(model)) == 1 && isKeywordBox(model)
 		if waits {
-			v.postponed = append(v.postponed, h)
+			e.postponed = append(e.postponed, h)
 		}
 		return waits
 	})
 }
 
 // nextLink returns the link to follow next, having asked the boxes that have nothing left to wait for.
-func (v *visit) nextLink(ctx context.Context) (_ frontier.Link, ok bool, _ error) {
-	if o := v.run.opening; o != nil {
-		return o.nextLink(ctx, v)
+func (e *exploration) nextLink(ctx context.Context) (_ frontier.Link, ok bool, _ error) {
+	v := e.visit
+	if v.run.purpose == toLookUp {
+		return v.run.opening.nextLink(ctx, v)
 	}
-	if len(v.postponed) > 0 {
+	if len(e.postponed) > 0 {
 		if link, ok := v.explorer.NextSearchLink(); ok {
 			return link, true, nil
 		}
 	}
-	due := v.postponed
-	v.postponed = nil
+	due := e.postponed
+	e.postponed = nil
 	if err := harvestAll(ctx, due); err != nil {
 		return frontier.Link{}, false, err
 	}

@@ -1,10 +1,7 @@
 package crawl
 
 import (
-	"cmp"
 	"context"
-	"encoding/json"
-	"fmt"
 
 	"github.com/hiddenweb-go/hiddenweb/internal/store"
 	"github.com/hiddenweb-go/hiddenweb/probe"
@@ -14,12 +11,8 @@ import (
 // A record's ID can depend on the answers that came before it, so after a restart and in a refresh
 // the judge's memory is shown those answers again.
 
-// The journal's keys for entries that are replaced as the crawl goes on.
-const (
-	unfinishedKey = "unfinished page"
-	detailsKey    = "details"
-	outputKey     = "output"
-)
+// unfinishedKey is the journal's key for the page whose records are being committed one by one.
+const unfinishedKey = "unfinished page"
 
 // Recall is called for each answer that the journal replays.
 func (h *harvest) Recall(entry *store.Entry) { h.asker.Recall(entry) }
@@ -30,7 +23,7 @@ func (h *harvest) recallEarlier(ctx context.Context) error {
 	if v.durable == nil || !h.restored {
 		return nil
 	}
-	if err := h.recallLeftOut(ctx); err != nil {
+	if err := h.leftOut.recall(ctx); err != nil {
 		return err
 	}
 	if v.refreshing {
@@ -41,23 +34,20 @@ func (h *harvest) recallEarlier(ctx context.Context) error {
 			if entry.Rows() != nil {
 				h.asker.Recall(entry)
 			}
-			if err := cmp.Or(h.inheritFiles(entry), h.inheritOutput(entry)); err != nil {
+			err := h.files.inherit(entry)
+			if err == nil && h.refresh.past != nil {
+				err = h.output.inherit(entry)
+			}
+			if err != nil {
 				return err
 			}
 		}
 		h.asker.BeginRefresh()
 	}
-	if err := h.recallFiles(ctx); err != nil {
+	if err := h.files.recall(ctx); err != nil {
 		return err
 	}
-	entry, err := v.durable.Recall(ctx, h.form.ID, detailsKey)
-	if err != nil || entry == nil {
-		return err
-	}
-	if err := json.Unmarshal([]byte(entry.Text), &h.details); err != nil {
-		return fmt.Errorf("the store's count of detail pages is damaged: %w", err)
-	}
-	return nil
+	return h.details.recallCounts(ctx)
 }
 
 // noteUnfinished keeps the IDs of a page whose records are committed before its answer is.
@@ -73,17 +63,9 @@ func (h *harvest) recallUnfinished(ctx context.Context) error {
 		return nil
 	}
 	h.resumed = true
-	entry, err := h.visit.durable.Recall(ctx, h.form.ID, unfinishedKey)
+	entry, err := h.recallState(ctx, unfinishedKey)
 	if entry != nil {
 		h.asker.Recall(entry)
 	}
 	return err
-}
-
-// noteDetails keeps the counts of detail pages with the next commit.
-func (h *harvest) noteDetails() {
-	if h.journal != nil {
-		text, _ := json.Marshal(h.details) // numbers always encode
-		h.Write(store.Entry{Form: h.form.ID, Key: detailsKey, Text: string(text)})
-	}
 }

@@ -13,7 +13,6 @@ import (
 	"github.com/hiddenweb-go/hiddenweb/internal/leftout"
 	"github.com/hiddenweb-go/hiddenweb/internal/store"
 	"github.com/hiddenweb-go/hiddenweb/internal/text/english"
-	"github.com/hiddenweb-go/hiddenweb/internal/weburl"
 	"github.com/hiddenweb-go/hiddenweb/matcher"
 	"github.com/hiddenweb-go/hiddenweb/probe"
 )
@@ -29,25 +28,11 @@ func (h *harvest) completed(report probe.Report, err error) probe.Report {
 	if err != nil {
 		report = store.Lowered(report)
 	}
-	report = h.qualify(report)
-	failed, unaddressed := h.detailGaps()
-	if failed > 0 {
-		report = store.Lowered(report, probe.Gap{
-			Cause: probe.GapDetails, Stated: report.Records, Read: max(report.Records-failed, 0), Detail: english.Count(failed, "page") + " failed",
-		})
-	}
-	if unaddressed > 0 {
-		report.Notes = append(report.Notes, english.Count(unaddressed, "record")+" had no page of their own that could be asked for")
-	}
-	if partial := h.details.Partial; partial > 0 {
-		report = store.Lowered(report, probe.Gap{
-			Cause: probe.GapDetails, Stated: report.Records, Read: max(report.Records-partial, 0),
-			Detail: english.Count(partial, "record") + " had a tab or further pages that could not be asked for",
-		})
-	}
-	report = h.withFileGaps(report)
+	report = h.withScriptsAssumed(report)
+	report = h.details.withGaps(report)
+	report = h.files.withGaps(report)
 	report.Notes = append(report.Notes, h.unmatchedValues()...)
-	report.Notes = append(report.Notes, h.leftOut...)
+	report.Notes = append(report.Notes, h.leftOut.notes...)
 	report = h.withRecipe(report, err == nil)
 	if h.journal != nil && err == nil {
 		h.journal.Conclude(report)
@@ -63,8 +48,9 @@ func (h *harvest) withRecipe(report probe.Report, ended bool) probe.Report {
 		report.Recipe = h.earlier
 		return report
 	}
-	if v.refreshing && report.Recipe == nil && h.earlier != nil && v.run.plan.Recipe == nil {
-		report.Recipe = h.earlier // the strategy had no need to run
+	neededNoStrategy := v.refreshing && report.Recipe == nil // the refresh only asked the stored queries again
+	if neededNoStrategy && h.earlier != nil && v.run.plan.Recipe == nil {
+		report.Recipe = h.earlier
 		return report
 	}
 	model := *h.form.Model
@@ -75,18 +61,15 @@ func (h *harvest) withRecipe(report probe.Report, ended bool) probe.Report {
 	if h.selector == "" && h.earlier != nil {
 		h.selector = h.earlier.Form
 	}
+	// Only a whole reading can tell what to expect of later ones.
+	hasReadAll := ended && !v.refresh.isIncremental() && report.Completeness != probe.Incomplete
 	learned, changes := recipes.Learn(given, recipes.Seen{
-		Form: &model, Page: h.publicURL(model.Page), ByRoute: v.route != nil, Selector: h.selector, Source: h.form.Source, IsList: h.form.IsList,
+		Form: &model, Page: h.publicURL(model.Page), ByRoute: v.turns.route != nil, Selector: h.selector, Source: h.form.Source, IsList: h.form.IsList,
 		Asking: report.Recipe, Rows: h.asker.Rows(), Fields: &h.output.fields, Table: h.output.table,
-		Healthy: ended && !v.isIncremental() && report.Completeness != probe.Incomplete && len(v.unmet()) == 0,
+		Healthy: hasReadAll && len(v.turns.unmet()) == 0,
 	})
 	report.Recipe, report.Notes = learned, append(report.Notes, changes...)
 	return report
-}
-
-// publicURL is an address as a recipe may have it.
-func (h *harvest) publicURL(address string) string {
-	return h.visit.client.SafeURL(weburl.WithoutSecrets(address), h.form.Model)
 }
 
 // unmatchedValues names the table's values that no option of their field stands for.
@@ -109,4 +92,15 @@ func leftOutValues(table *matcher.Table, form *formmodel.Form, field *formmodel.
 	for range table.Values(leftout.Collect(context.Background(), &values), form, field) { //nolint:revive // going through them is what notes them
 	}
 	return values
+}
+
+// withScriptsAssumed takes the proof from a list whose page's scripts might fetch further rows. A stated count settles that.
+func (h *harvest) withScriptsAssumed(report probe.Report) probe.Report {
+	if !h.listing.scripted || report.Completeness != probe.Proven || h.form.Stated > 0 {
+		return report
+	}
+	report.Completeness, report.Evidence = probe.Estimated, nil
+	report.Estimate = probe.Estimate{Total: report.Records, Low: report.Records, High: report.Records}
+	report.Assumptions = []string{fmt.Sprintf("The scripts of %s, which only a browser runs, fetch no row that its markup lacks.", h.publicURL(h.form.Model.Page))}
+	return report
 }

@@ -3,7 +3,6 @@ package crawl
 import (
 	"cmp"
 	"context"
-	"errors"
 	"fmt"
 	"slices"
 
@@ -33,7 +32,7 @@ func (f *siteForms) addRequest(ctx context.Context, caller *calls.Caller, depth 
 	if err != nil {
 		return "", nil, recipeinfo.Errorf(source, "request", "%v", err)
 	}
-	if id = v.inRegister(requestMark + search.Key()); f.ids[id] {
+	if id = f.inRegister(requestMark + search.Key()); f.ids[id] {
 		return id, nil, nil
 	}
 	if caller.Search != nil {
@@ -44,11 +43,12 @@ func (f *siteForms) addRequest(ctx context.Context, caller *calls.Caller, depth 
 		return "", nil, recipeinfo.Errorf(source, "request", "%v", err)
 	}
 	f.ids[id] = true
-	h := &harvest{visit: v, depth: depth, caller: caller, form: store.Form{
+	h := newHarvest(v, store.Form{
 		ID: id, Site: v.site.Name(), Model: model, Source: source,
 		Class: formmodel.Class{Kind: formmodel.Search, Confidence: 1}, Match: v.run.plan.Table.Match(model),
-	}}
-	h.form.Match.Relevant, h.triage.lastChance = true, true // the caller has named it, or its page's form has suited the table
+	}, depth)
+	h.caller = caller
+	h.form.Match.Relevant, h.triage.isInFull = true, true // the caller has named it, or its page's form has suited the table
 	ask, err := f.admit(ctx, h)
 	if ask {
 		found = append(found, h)
@@ -56,39 +56,9 @@ func (f *siteForms) addRequest(ctx context.Context, caller *calls.Caller, depth 
 	return id, found, err
 }
 
-func (v *visit) newCaller(source *recipe.Recipe) *calls.Caller {
-	return calls.New(v.client, v.judge, source)
-}
-
-// callerOf takes a seed that is no web page for a list of records. It returns nil if it is none.
-func (v *visit) callerOf(ctx context.Context, resp *fetch.Response) (*calls.Caller, error) {
-	judgement, err := v.judge(ctx, exchangeOf(resp))
-	if err != nil {
-		return nil, err
-	}
-	if len(judgement.Records) == 0 && judgement.Cause != "" {
-		v.client.Problem(ctx, resp.URL, fmt.Errorf("it is %s, and neither a web page nor a list of records", resp.Header.Get("Content-Type")))
-		return nil, nil
-	}
-	source := *v.recipe()
-	source.Page, source.Request = resp.URL, &recipe.Request{URL: resp.URL}
-	caller := v.newCaller(&source)
-	caller.Remember(client.Get(resp.URL), resp)
-	return caller, nil
-}
-
-// readAddress notes a seed that is no web page as a request, and returns it if it is to be asked.
-func (v *visit) readAddress(ctx context.Context, resp *fetch.Response) (found []*harvest, err error) {
-	caller, err := v.callerOf(ctx, resp)
-	if caller != nil {
-		_, found, err = v.forms.addRequest(ctx, caller, 0)
-	}
-	return found, err
-}
-
 // openAddress takes a recipe's page that is no web page for a list of records, and returns what is to be asked.
 func (r *route) openAddress(ctx context.Context, resp *fetch.Response, unfinished []*harvest) ([]*harvest, error) {
-	caller, err := r.visit.callerOf(ctx, resp)
+	caller, err := r.visit.forms.callerOf(ctx, resp)
 	if caller == nil {
 		return nil, cmp.Or(err, errNoPage)
 	}
@@ -100,12 +70,17 @@ func (r *route) openAddress(ctx context.Context, resp *fetch.Response, unfinishe
 func (f *siteForms) scoutPage(ctx context.Context, resp *fetch.Response, view *render.View, live []*formmodel.Form, depth int,
 ) (found []*harvest, rest []*formmodel.Form, err error) {
 	v := f.visit
-	if view == nil || v.run.plan.Locating || v.run.plan.DryRun {
+	if view == nil || !v.run.purpose.submits() {
 		return nil, live, nil
 	}
 	s := scout.Scout{Tab: v.tab, Client: v.client, Judge: v.judge, Page: resp, View: view}
-	if s.Form, s.Class, err = f.searchAmong(ctx, live); err != nil || s.Form == nil && (f.hasSearch() || !v.isSeed()) {
+	if s.Form, s.Class, err = f.searchAmong(ctx, live); err != nil {
 		return nil, live, err
+	}
+	// A page without a search may still load a list, which is only of use on a seed's site that has no search.
+	wantsList := !f.hasSearch() && v.isSeed()
+	if s.Form == nil && !wantsList {
+		return nil, live, nil
 	}
 	caller, err := s.Find(ctx)
 	if caller == nil || err != nil {
@@ -115,7 +90,7 @@ func (f *siteForms) scoutPage(ctx context.Context, resp *fetch.Response, view *r
 		f.calledLists = append(f.calledLists, caller)
 		return nil, live, nil
 	}
-	f.ids[scriptedMark+f.visit.inRegister(formID(s.Form))] = true
+	f.ids[scriptedMark+f.inRegister(formID(s.Form))] = true
 	_, found, err = f.addRequest(ctx, caller, depth)
 	return found, slices.DeleteFunc(live, func(form *formmodel.Form) bool { return form == s.Form }), err
 }
@@ -124,7 +99,7 @@ func (f *siteForms) scoutPage(ctx context.Context, resp *fetch.Response, view *r
 func (f *siteForms) searchAmong(ctx context.Context, live []*formmodel.Form) (best *formmodel.Form, class formmodel.Class, _ error) {
 	v := f.visit
 	for _, model := range live {
-		if f.ids[scriptedMark+f.visit.inRegister(formID(model))] || best != nil && len(visibleFields(model)) <= len(visibleFields(best)) {
+		if f.ids[scriptedMark+f.inRegister(formID(model))] || best != nil && len(visibleFields(model)) <= len(visibleFields(best)) {
 			continue
 		}
 		kind, err := f.classify(ctx, model)
@@ -142,7 +117,7 @@ func (f *siteForms) searchAmong(ctx context.Context, live []*formmodel.Form) (be
 // askCalledLists reads the lists that pages have loaded by themselves, if the site has given no record otherwise.
 func (f *siteForms) askCalledLists(ctx context.Context) error {
 	for _, caller := range f.calledLists {
-		if f.visit.records > 0 || !caller.Search.SeemsRegister() {
+		if f.visit.yield.records > 0 || !caller.Search.SeemsRegister() {
 			continue
 		}
 		_, found, err := f.addRequest(ctx, caller, 0)
@@ -156,25 +131,6 @@ func (f *siteForms) askCalledLists(ctx context.Context) error {
 	return nil
 }
 
-// openRequest studies a form's request, unless that has been done, and gives the form the fields that were found.
-func (h *harvest) openRequest(ctx context.Context) (ready bool, err error) {
-	if h.caller.Search == nil {
-		if err := h.caller.Study(ctx, nil); err != nil {
-			return false, err
-		}
-	}
-	if h.caller.Failure != "" {
-		return false, h.visit.client.Survive(ctx, h.form.Model.Action, errors.New(h.caller.Failure))
-	}
-	model, err := h.caller.Search.Form(h.form.Source.Page)
-	if err != nil {
-		return false, h.visit.client.Survive(ctx, h.form.Model.Action, err)
-	}
-	h.form.Model, h.form.Source, h.form.Match = model, h.caller.Source(), h.visit.run.plan.Table.Match(model)
-	h.form.Match.Relevant = true
-	return true, nil
-}
-
 // openRequest takes up the request that a recipe states, and returns it if it is to be asked.
 func (r *route) openRequest(ctx context.Context, unfinished []*harvest) ([]*harvest, error) {
 	v := r.visit
@@ -184,7 +140,7 @@ func (r *route) openRequest(ctx context.Context, unfinished []*harvest) ([]*harv
 		}
 	}
 	caller := v.newCaller(r.recipe)
-	if recipeinfo.IsLearned(r.recipe, "request") && !v.run.plan.DryRun && !r.isFinished(unfinished) {
+	if recipeinfo.IsLearned(r.recipe, "request") && v.run.purpose != toDryRun && !r.isFinished(unfinished) {
 		if err := caller.Study(ctx, nil); err != nil {
 			return nil, err
 		}
@@ -219,7 +175,34 @@ func (r *route) admitRequest(ctx context.Context, caller *calls.Caller, unfinish
 			r.leave(h)
 			continue
 		}
-		h.caller, h.triage.lastChance, found = caller, true, append(found, h)
+		h.caller, h.triage.isInFull, found = caller, true, append(found, h)
 	}
 	return found, nil
+}
+
+// callerOf takes a seed that is no web page for a list of records. It returns nil if it is none.
+func (f *siteForms) callerOf(ctx context.Context, resp *fetch.Response) (*calls.Caller, error) {
+	v := f.visit
+	judgement, err := v.judge(ctx, exchangeOf(resp))
+	if err != nil {
+		return nil, err
+	}
+	if len(judgement.Records) == 0 && judgement.Cause != "" {
+		v.client.Problem(ctx, resp.URL, fmt.Errorf("it is %s, and neither a web page nor a list of records", resp.Header.Get("Content-Type")))
+		return nil, nil
+	}
+	source := *v.recipe()
+	source.Page, source.Request = resp.URL, &recipe.Request{URL: resp.URL}
+	caller := v.newCaller(&source)
+	caller.Remember(client.Get(resp.URL), resp)
+	return caller, nil
+}
+
+// readAddress notes a seed that is no web page as a request, and returns it if it is to be asked.
+func (f *siteForms) readAddress(ctx context.Context, resp *fetch.Response) (found []*harvest, err error) {
+	caller, err := f.callerOf(ctx, resp)
+	if caller != nil {
+		_, found, err = f.addRequest(ctx, caller, 0)
+	}
+	return found, err
 }

@@ -4,12 +4,10 @@ import (
 	"context"
 	"encoding/json"
 	"fmt"
-	"slices"
 	"time"
 
 	"github.com/hiddenweb-go/hiddenweb/formmodel"
 	"github.com/hiddenweb-go/hiddenweb/internal/crawl/discovery"
-	"github.com/hiddenweb-go/hiddenweb/internal/store"
 )
 
 // bookmark is the part of a visit that its pages, links and forms do not tell.
@@ -40,45 +38,20 @@ func (v *visit) restore(ctx context.Context) ([]*harvest, error) {
 	}
 	if history.Run > 0 {
 		v.client.SeekCopies()
-		if err := v.beginRefresh(ctx, history.Forms); err != nil {
+		if err := v.refresh.begin(ctx, history.Forms); err != nil {
 			return nil, err
 		}
 	}
-	v.explorer.Position, v.text, v.refreshing = mark.Position, []byte(mark.Text), history.Run > 0
-	v.terms.step, v.lostPage, v.help.url = mark.Terms, mark.LostPage, mark.Help
-	v.visited, v.runNumber, v.revisited, v.explored = history.Visited, history.Run, mark.Revisited, mark.Explored
+	v.explorer.Position, v.text.words, v.refreshing = mark.Position, []byte(mark.Text), history.Run > 0
+	v.terms.step, v.turns.lostPage, v.text.helpURL = mark.Terms, mark.LostPage, mark.Help
+	v.refresh.visited, v.refresh.runNumber, v.refresh.revisited, v.refresh.explored = history.Visited, history.Run, mark.Revisited, mark.Explored
 	v.client.Resume(history.Problems)
 	v.explorer.Enter(history.Queue, history.Visited)
 	for _, form := range history.Forms {
-		v.noteYield(form)
+		v.yield.count(form)
 		if before := form.Model.Before; v.terms.step == nil && len(before) > 0 && before[0].Terms {
 			v.terms.step = &before[0]
 		}
 	}
 	return v.forms.restore(history.Forms), nil
-}
-
-// storable adds the bookmark to a step, and takes the forms' hidden values and sessions out of it.
-func (v *visit) storable(step store.Step) (_ store.Step, err error) {
-	for i, form := range step.Forms {
-		step.Forms[i].Model = withoutHiddenValues(form.Model)
-		step.Forms[i].Model.Action = v.client.SafeURL(form.Model.Action, form.Model)
-	}
-	if step.Page != nil || len(step.Queued) > 0 {
-		step.Bookmark, err = json.Marshal(bookmark{v.explorer.Position, string(v.text), v.terms.step, v.help.url, v.lostPage, v.revisited, v.explored})
-	}
-	return step, err
-}
-
-func withoutHiddenValues(model *formmodel.Form) *formmodel.Form {
-	bare := &formmodel.Form{
-		Page: model.Page, Index: model.Index, Action: model.Action, Method: model.Method,
-		Fields: slices.Clone(model.Fields), Buttons: model.Buttons, Before: model.Before,
-	}
-	for i, field := range bare.Fields {
-		if field.Type == "hidden" {
-			bare.Fields[i] = &formmodel.Field{Name: field.Name, Type: field.Type}
-		}
-	}
-	return bare
 }

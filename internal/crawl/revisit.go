@@ -21,25 +21,25 @@ type revisitMark struct {
 }
 
 // revisit is a refresh's exploring: it reads the site's known pages again, and asks any form that is new.
-func (v *visit) revisit(ctx context.Context) error {
-	if err := v.revisitPages(ctx); err != nil {
+func (r *siteRefresh) revisit(ctx context.Context) error {
+	if err := r.revisitPages(ctx); err != nil {
 		return err
 	}
-	if err := v.retrySetAside(ctx); err != nil {
+	if err := r.visit.yield.retrySetAside(ctx); err != nil {
 		return err
 	}
-	if err := v.checkExpectations(ctx); err != nil {
+	if err := r.visit.turns.checkExpectations(ctx); err != nil {
 		return err
 	}
-	return v.releaseChanges(ctx)
+	return r.releaseChanges(ctx)
 }
 
 // revisitPages stores each known page as it now is. A failure is stored only if the site serves some
 // other page: a site that is down has not lost its structure.
-func (v *visit) revisitPages(ctx context.Context) error {
+func (r *siteRefresh) revisitPages(ctx context.Context) error {
 	var (
-		urls       = v.dueForRevisit()
-		isUp       = len(urls) < len(v.visited)
+		urls       = r.dueForRevisit()
+		isUp       = len(urls) < len(r.visited)
 		read       = map[string]bool{}
 		failed     []*store.Page // that are not stored yet
 		unanswered int
@@ -48,30 +48,33 @@ func (v *visit) revisitPages(ctx context.Context) error {
 		if read[url] || unanswered == maxUnanswered {
 			continue
 		}
-		resp, err := v.client.Follow(ctx, client.Request{Request: client.Get(url), Purpose: client.Seed})
+		resp, err := r.visit.client.Follow(ctx, client.Request{Request: client.Get(url), Purpose: client.Seed})
 		if end := client.EndsVisit(ctx, err); end != nil {
 			return end
 		}
-		if client.Refused(err) || err == nil && weburl.Site(resp.URL) != v.site.Name() {
+		if client.Refused(err) || err == nil && weburl.Site(resp.URL) != r.visit.site.Name() {
 			continue
 		}
 		page := &store.Page{URL: url}
 		if err == nil {
 			page.Status, read[url], read[resp.URL] = resp.Status, true, true
 		}
-		if unanswered++; err == nil && resp.Status < http.StatusInternalServerError {
+		unanswered++
+		if err == nil && resp.Status < http.StatusInternalServerError {
 			unanswered = 0
 		}
-		if isUp = isUp || page.Read(); !page.Read() {
+		if page.Read() {
+			isUp = true
+		} else {
 			failed = append(failed, page)
 		}
 		for ; isUp && len(failed) > 0; failed = failed[1:] {
-			if err := v.commitRevisited(ctx, failed[0]); err != nil {
+			if err := r.commitRevisited(ctx, failed[0]); err != nil {
 				return err
 			}
 		}
 		if page.Read() {
-			if err := v.rereadPage(ctx, page, resp); err != nil {
+			if err := r.rereadPage(ctx, page, resp); err != nil {
 				return err
 			}
 		}
@@ -81,24 +84,25 @@ func (v *visit) revisitPages(ctx context.Context) error {
 
 // dueForRevisit are the known pages that this run has yet to read. A form whose own page is gone may be on any.
 // An incremental run reads them only as often as it rechecks a record.
-func (v *visit) dueForRevisit() []string {
-	switch hasBegun := v.revisited.Run == v.runNumber; {
-	case len(v.forms.sought) > 0, !hasBegun && v.isOverdue(v.explored):
-		return v.visited
+func (r *siteRefresh) dueForRevisit() []string {
+	switch hasBegun := r.revisited.Run == r.runNumber; {
+	case len(r.visit.forms.sought) > 0, !hasBegun && r.isOverdue(r.explored):
+		return r.visited
 	case !hasBegun:
 		return nil
 	}
-	last := slices.IndexFunc(v.visited, func(url string) bool { return v.publicText(url) == v.revisited.URL })
-	return v.visited[last+1:]
+	last := slices.IndexFunc(r.visited, func(url string) bool { return r.visit.publicText(url) == r.revisited.URL })
+	return r.visited[last+1:]
 }
 
 // rereadPage stores a page with its links, and asks its forms that are new.
-func (v *visit) rereadPage(ctx context.Context, page *store.Page, resp *fetch.Response) error {
+func (r *siteRefresh) rereadPage(ctx context.Context, page *store.Page, resp *fetch.Response) error {
+	v := r.visit
 	if resp.URL != page.URL {
 		page.Target = resp.URL
 	}
 	if !client.MayBeHTML(resp) {
-		return v.commitRevisited(ctx, page)
+		return r.commitRevisited(ctx, page)
 	}
 	scanned := v.client.Scan(resp)
 	for _, link := range scanned.Links {
@@ -106,7 +110,7 @@ func (v *visit) rereadPage(ctx context.Context, page *store.Page, resp *fetch.Re
 	}
 	found, err := v.forms.read(ctx, resp, &scanned, v.forms.parse(ctx, resp, scanned), 0)
 	if err == nil {
-		err = v.commitRevisited(ctx, page)
+		err = r.commitRevisited(ctx, page)
 	}
 	if err != nil {
 		return err
@@ -114,8 +118,9 @@ func (v *visit) rereadPage(ctx context.Context, page *store.Page, resp *fetch.Re
 	return harvestAll(ctx, found)
 }
 
-func (v *visit) commitRevisited(ctx context.Context, page *store.Page) error {
-	v.explored = v.run.parts.Now()
-	v.step.Page, v.revisited = page, revisitMark{v.runNumber, v.publicText(page.URL)}
+func (r *siteRefresh) commitRevisited(ctx context.Context, page *store.Page) error {
+	v := r.visit
+	r.explored = v.run.parts.Now()
+	v.step.Page, r.revisited = page, revisitMark{r.runNumber, v.publicText(page.URL)}
 	return v.Commit(ctx)
 }

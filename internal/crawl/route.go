@@ -6,7 +6,6 @@ import (
 	"fmt"
 	"net/http"
 	"slices"
-	"strings"
 
 	"github.com/hiddenweb-go/hiddenweb/formmodel"
 	"github.com/hiddenweb-go/hiddenweb/internal/crawl/client"
@@ -16,7 +15,6 @@ import (
 	"github.com/hiddenweb-go/hiddenweb/internal/recipeinfo"
 	"github.com/hiddenweb-go/hiddenweb/internal/store"
 	"github.com/hiddenweb-go/hiddenweb/internal/weburl"
-	"github.com/hiddenweb-go/hiddenweb/probe"
 	"github.com/hiddenweb-go/hiddenweb/recipe"
 	"github.com/hiddenweb-go/hiddenweb/response"
 )
@@ -41,56 +39,6 @@ type route struct {
 // errNoPage says that the recipe's page could not be had this time, which is noted as a problem.
 var errNoPage = errors.New("the recipe's page failed")
 
-// exploresInstead reports whether an earlier visit found that the job's only recipe has lost its way.
-func (v *visit) exploresInstead() bool {
-	return v.recipe().Page == v.lostPage && len(v.recipe().Also) == 0
-}
-
-// followRecipes asks the form of each recipe. unfinished are the forms that an earlier visit left.
-func (v *visit) followRecipes(ctx context.Context, unfinished []*harvest) error {
-	lost := -1             // the place of a learned recipe that no longer leads to its form
-	var failed []probe.Gap // of the pages that could not be had
-	var asked []*harvest   // the forms of the other recipes
-	v.turns.unclaimed = unfinished
-	for place := range recipeinfo.All(v.run.plan.Recipe) {
-		v.turnTo(place)
-		r := &route{visit: v, recipe: v.recipe()}
-		v.route = r
-		stored := v.turns.unclaimed
-		v.turns.unclaimed = nil
-		found, err := r.reach(ctx, stored)
-		misfit, isMisfit := errors.AsType[*recipe.Error](err)
-		switch {
-		case isMisfit && recipeinfo.MayRelearn(misfit) && lost < 0: // exploring can look for only one recipe's form
-			v.client.Log.InfoContext(ctx, "the recipe no longer leads to its form, so the site is explored", "cause", err)
-			lost, v.turns.unclaimed, err = place, stored, v.Commit(ctx)
-		case errors.Is(err, errNoPage):
-			failed, v.turns.unclaimed, err = append(failed, r.gap()), stored, v.Commit(ctx)
-		case err == nil:
-			err = r.ask(ctx, found)
-			asked = append(asked, v.opened...)
-		}
-		if err != nil {
-			return err
-		}
-	}
-	switch {
-	case len(failed) > 0:
-		return v.noteFailedPages(ctx, failed, asked)
-	case lost >= 0:
-		v.turnTo(lost)
-		v.route, v.lostPage = nil, v.recipe().Page
-		return v.exploreInstead(ctx, v.turns.unclaimed)
-	}
-	for _, h := range v.turns.unclaimed {
-		h.supersede(ctx)
-	}
-	if err := v.Commit(ctx); err != nil {
-		return err
-	}
-	return v.releaseChanges(ctx)
-}
-
 // ask harvests what the route has led to, and holds that against the recipe's expectations.
 func (r *route) ask(ctx context.Context, found []*harvest) error {
 	v := r.visit
@@ -100,25 +48,14 @@ func (r *route) ask(ctx context.Context, found []*harvest) error {
 	if err := harvestAll(ctx, found); err != nil {
 		return err
 	}
-	if err := v.retrySetAside(ctx); err != nil {
+	if err := v.yield.retrySetAside(ctx); err != nil {
 		return err
 	}
-	return v.checkExpectations(ctx)
+	return v.turns.checkExpectations(ctx)
 }
 
 // leave passes on a stored form that this recipe does not lead to, since another may.
 func (r *route) leave(h *harvest) { r.visit.turns.unclaimed = append(r.visit.turns.unclaimed, h) }
-
-// exploreInstead looks for the form from the job's other seeds, or from the site's home page.
-func (v *visit) exploreInstead(ctx context.Context, unfinished []*harvest) error {
-	for _, url := range v.run.plan.Fallback {
-		link := frontier.Link{URL: url}
-		v.explorer.Enter([]frontier.Link{link}, nil)
-		v.step.Queued = append(v.step.Queued, link)
-	}
-	v.forms.sought = unfinished
-	return v.explore(ctx)
-}
 
 // open goes to the form for the first time, and returns what is to be asked.
 func (r *route) open(ctx context.Context, unfinished []*harvest) ([]*harvest, error) {
@@ -130,7 +67,7 @@ func (r *route) open(ctx context.Context, unfinished []*harvest) ([]*harvest, er
 	switch page := v.step.Page; {
 	case err != nil:
 		return nil, err
-	case resp == nil && page != nil && page.Status != http.StatusNotFound && page.Status != http.StatusGone:
+	case resp == nil && page != nil && !meansGone(page.Status):
 		return nil, errNoPage
 	case resp == nil:
 		return nil, recipeinfo.Errorf(r.recipe, "page", "%s is gone, or leads to another site", r.recipe.Page)
@@ -156,15 +93,15 @@ func (r *route) open(ctx context.Context, unfinished []*harvest) ([]*harvest, er
 		picked, mark, err = r.pick(ctx, resp)
 	}
 	if terms := v.terms.find(ctx, resp); err != nil && terms != nil && !v.terms.mayAccept(ctx, terms) {
-		if v.run.plan.DryRun && v.run.plan.AcceptTerms {
+		if v.run.purpose == toDryRun && v.run.plan.AcceptTerms {
 			return nil, errNoPage
 		}
-		return nil, loud(r.recipe, "before", "%s asks to accept terms: press %q in a step, or set Job.AcceptTerms", weburl.WithoutSecrets(resp.URL), terms.label)
+		return nil, recipeinfo.FinalErrorf(r.recipe, "before", "%s asks to accept terms: press %q in a step, or set Job.AcceptTerms", weburl.WithoutSecrets(resp.URL), terms.label)
 	}
 	if err != nil {
 		return nil, err
 	}
-	r.walked, r.formID, r.class = true, mark+v.formID(picked.Form), picked.Class
+	r.walked, r.formID, r.class = true, mark+v.forms.idOf(picked.Form), picked.Class
 	return r.admit(ctx, resp, picked.Form, mark, unfinished)
 }
 
@@ -182,19 +119,16 @@ func (r *route) survive(ctx context.Context, err error) error {
 	return errNoPage
 }
 
-// loud is an error that learning again would not mend.
-func loud(r *recipe.Recipe, path, format string, args ...any) error {
-	return recipeinfo.FinalErrorf(r, path, format, args...)
-}
-
 // pick finds the form on a page, running its scripts if there is none without them.
 func (r *route) pick(ctx context.Context, resp *fetch.Response) (_ recipes.Picked, mark string, _ error) {
 	v := r.visit
 	r.shown = resp
 	page := v.client.Scan(resp)
-	v.noteText(page.Page, resp.Body)
+	v.text.note(page.Page, resp.Body)
 	picked, err := recipes.Pick(ctx, r.recipe, exchangeOf(resp), v.client.ParseForms(ctx, resp), v.run.parts.Classify)
-	if !v.tab.Available() || page.Scripts == 0 || err == nil && !slices.Contains(page.Unfinished, picked.Form.Index) {
+	worksWithoutScripts := err == nil && !slices.Contains(page.Unfinished, picked.Form.Index)
+	canRunScripts := v.tab.Available() && page.Scripts > 0
+	if worksWithoutScripts || !canRunScripts {
 		return picked, "", err
 	}
 	live, _, renderErr := v.forms.render(ctx, resp, &page)
@@ -220,11 +154,11 @@ func (r *route) admit(ctx context.Context, resp *fetch.Response, model *formmode
 	for _, h := range slices.Concat(found, unfinished) {
 		switch {
 		case h.form.ID == r.formID:
-			h.form.Model, h.loaded, h.triage.lastChance = v.terms.forSearch(model), true, true
+			h.form.Model, h.loader.loaded, h.triage.isInFull = v.terms.forSearch(model), true, true
 			if mark == "" {
 				h.selector = recipes.Selector(model, v.client.Forms(ctx, resp))
 			}
-		case !v.isBehind(h, model):
+		case !v.turns.isBehind(h, model):
 			r.leave(h)
 			continue
 		}
@@ -240,12 +174,12 @@ func (r *route) refusal() error {
 	v := r.visit
 	i := slices.IndexFunc(v.step.Forms, func(f store.Form) bool { return f.ID == r.formID && f.Skipped != "" })
 	switch {
-	case i < 0 || v.run.plan.Locating:
+	case i < 0 || v.run.purpose == toLocate:
 		return nil
 	case r.recipe.Request != nil:
-		return loud(r.recipe, "request", "it is not sent: %s", v.step.Forms[i].Skipped)
+		return recipeinfo.FinalErrorf(r.recipe, "request", "it is not sent: %s", v.step.Forms[i].Skipped)
 	}
-	return loud(r.recipe, "form", "it is not sent: %s", v.step.Forms[i].Skipped)
+	return recipeinfo.FinalErrorf(r.recipe, "form", "it is not sent: %s", v.step.Forms[i].Skipped)
 }
 
 func (r *route) load(ctx context.Context) (*fetch.Response, error) {
@@ -271,7 +205,7 @@ func (r *route) takeSteps(ctx context.Context, resp *fetch.Response) (_ *fetch.R
 	terms, first := r.visit.terms, resp
 	for i, step := range r.recipe.Before {
 		page := terms.find(ctx, resp)
-		if page != nil && page.never == nil && strings.EqualFold(page.label, strings.TrimSpace(step.Press)) && len(step.Choose) == 0 {
+		if page != nil && page.isAcceptedBy(step) {
 			resp, err = r.accept(ctx, page)
 		} else {
 			resp, err = r.press(ctx, i, resp)
@@ -288,7 +222,7 @@ func (r *route) takeSteps(ctx context.Context, resp *fetch.Response) (_ *fetch.R
 
 // accept takes a step that accepts terms for the user's leave to accept them whenever the site asks.
 func (r *route) accept(ctx context.Context, page *termsPage) (*fetch.Response, error) {
-	if r.visit.run.plan.DryRun {
+	if r.visit.run.purpose == toDryRun {
 		return nil, r.stopBefore(ctx, page.accept)
 	}
 	r.visit.terms.byRecipe = true
@@ -312,28 +246,14 @@ func (r *route) press(ctx context.Context, index int, resp *fetch.Response) (_ *
 		return nil, misfit
 	case step.Refusal != "":
 		return nil, recipeinfo.Errorf(r.recipe, fmt.Sprint("before.", index), "it is not sent: %s", step.Refusal)
-	case step.Submits && v.run.plan.DryRun:
+	case step.Submits && v.run.purpose == toDryRun:
 		return nil, r.stopBefore(ctx, step.Request)
 	}
 	next, err := v.client.Read(ctx, client.Request{Request: step.Request, Purpose: client.Search, Referer: resp.URL})
 	if client.Refused(err) {
-		return nil, loud(r.recipe, fmt.Sprint("before.", index), "it is not sent: %v", err)
+		return nil, recipeinfo.FinalErrorf(r.recipe, fmt.Sprint("before.", index), "it is not sent: %v", err)
 	}
 	return next, err
-}
-
-// formsOn returns a page's forms, each as the job's recipe would send it if it fits.
-func (v *visit) formsOn(ctx context.Context, resp *fetch.Response) []*formmodel.Form {
-	if v.run.plan.Recipe == nil {
-		return v.client.Forms(ctx, resp)
-	}
-	forms := v.client.ParseForms(ctx, resp)
-	for i, parsed := range forms {
-		if forms[i], _ = recipes.Fit(v.recipe(), parsed); forms[i] == nil {
-			forms[i] = parsed.Focus()
-		}
-	}
-	return forms
 }
 
 func exchangeOf(resp *fetch.Response) *response.Exchange {

@@ -33,7 +33,7 @@ type Lookup struct {
 func Open(ctx context.Context, parts Parts, plan Plan, spec store.Spec, names []string) (*Search, error) {
 	s := &Search{desk: lookup.NewDesk(spec), opening: &opening{names: names}}
 	r := newRun(parts, plan, s.desk, Sink{})
-	r.opening = s.opening
+	r.purpose, r.opening = toLookUp, s.opening
 	r.web.Begin(s.desk.Name())
 	s.visit = newVisit(r, s.desk)
 	if err := client.Recover(func() error { return s.open(ctx) }); err != nil {

@@ -7,6 +7,7 @@ import (
 	"github.com/hiddenweb-go/hiddenweb/internal/crawl/judging"
 	"github.com/hiddenweb-go/hiddenweb/internal/fit"
 	"github.com/hiddenweb-go/hiddenweb/internal/private"
+	"github.com/hiddenweb-go/hiddenweb/internal/recipeinfo"
 	"github.com/hiddenweb-go/hiddenweb/internal/weburl"
 	"github.com/hiddenweb-go/hiddenweb/recipe"
 	"github.com/hiddenweb-go/hiddenweb/response"
@@ -17,6 +18,7 @@ import (
 
 // selectorChecks are what has been seen of those selectors.
 type selectorChecks struct {
+	*activeForm
 	rows, next matching
 	followed   matching // whether the caller's judge has the default one read its pages, as selectors need
 	unusable   unusableNext
@@ -48,46 +50,59 @@ func hasSelectors(r *recipe.Recipe) bool {
 }
 
 // judge reads an answer, and checks the recipe's selectors on it.
-func (h *harvest) judge(ctx context.Context, x *response.Exchange) (response.Judgement, error) {
-	const minListed = 3
-	r, c := h.visit.recipe(), &h.selectors
-	judgement, err := h.visit.judge(ctx, x)
-	if err == nil && len(judgement.Records) > 0 && hasSelectors(r) {
-		c.followed.matched = c.followed.matched || judging.WasFollowed(x)
-		if c.followed.miss(weburl.WithoutSecrets(x.URL)); c.followed.keepsMissing() {
-			return judgement, h.selectorError()
-		}
-	}
-	statesRows, statesNext := fit.StatesRows(r), r.Records.Next != ""
-	if err != nil || !statesRows && !statesNext {
+func (c *selectorChecks) judge(ctx context.Context, x *response.Exchange) (response.Judgement, error) {
+	judgement, err := c.visit.judge(ctx, x)
+	r := c.visit.recipe()
+	if err != nil || !hasSelectors(r) {
 		return judgement, err
 	}
-	page := weburl.WithoutSecrets(x.URL)
-	c.rows.matched = c.rows.matched || !statesRows || len(judgement.Records) > 0
+	if len(judgement.Records) > 0 && !c.followed.matched {
+		c.followed.matched = judging.WasFollowed(x)
+		c.followed.miss(weburl.WithoutSecrets(x.URL))
+	}
+	if fit.StatesRows(r) || r.Records.Next != "" {
+		c.check(ctx, x, judgement)
+	}
+	if c.followed.keepsMissing() || c.rows.keepsMissing() || c.next.keepsMissing() {
+		return judgement, c.misfit()
+	}
+	return judgement, nil
+}
+
+// check notes what the selectors for the rows and the next page have found on a page.
+func (c *selectorChecks) check(ctx context.Context, x *response.Exchange, judgement response.Judgement) {
+	r, page := c.visit.recipe(), weburl.WithoutSecrets(x.URL)
+	statesRows, statesNext, hasRecords := fit.StatesRows(r), r.Records.Next != "", len(judgement.Records) > 0
+	c.rows.matched = c.rows.matched || !statesRows || hasRecords
 	c.next.matched = c.next.matched || !statesNext || judgement.Next != nil
 	if statesNext && judgement.Stuck && judgement.Reason != "" {
 		c.unusable = unusableNext{page, judgement.Reason}
 	}
-	if statesRows && len(judgement.Records) > 0 && c.leftOutOn == "" && fit.LeavesOutRows(r.Records.Rows, x) {
+	hasPickedRows := statesRows && hasRecords
+	if hasPickedRows && c.leftOutOn == "" && fit.LeavesOutRows(r.Records.Rows, x) {
 		c.leftOutOn = page
 	}
-	if !c.rows.matched || !c.next.matched {
-		bare := *x
-		bare.Memory, private.Of(&bare).Explain, private.Of(&bare).Recipe = nil, nil, nil
-		guess, _ := response.Judge{}.Judge(ctx, &bare) // it has no selector to be wrong
-		if len(guess.Records) >= minListed {
-			c.rows.miss(page)
-		}
-		// Without a browser, nothing else will turn a page that is stuck short of its total.
-		isCutOff := c.unusable.page == page && judgement.Total > judgement.Rows && !h.visit.tab.Available()
-		if (guess.Next != nil || isCutOff) && len(judgement.Records) > 0 {
-			c.next.miss(page)
-		}
+	if c.rows.matched && c.next.matched {
+		return
 	}
-	if c.rows.keepsMissing() || c.next.keepsMissing() {
-		return judgement, h.selectorError()
+	const minListed = 3 // fewer rows may be anything
+	guess := guessWithoutRecipe(ctx, x)
+	if len(guess.Records) >= minListed {
+		c.rows.miss(page)
 	}
-	return judgement, nil
+	// Without a browser, nothing else will turn a page that is stuck short of its total.
+	isCutOff := c.unusable.page == page && judgement.Total > judgement.Rows && !c.visit.tab.Available()
+	if (guess.Next != nil || isCutOff) && hasRecords {
+		c.next.miss(page)
+	}
+}
+
+// guessWithoutRecipe is what the default judge makes of a page by itself. Nothing is learned from it.
+func guessWithoutRecipe(ctx context.Context, x *response.Exchange) response.Judgement {
+	bare := *x
+	bare.Memory, private.Of(&bare).Explain, private.Of(&bare).Recipe = nil, nil, nil
+	guess, _ := response.Judge{}.Judge(ctx, &bare) // it has no selector to be wrong
+	return guess
 }
 
 // statedSelectors names the selectors by which a recipe has answers read. It is empty if there are none.
@@ -99,18 +114,18 @@ func statedSelectors(r *recipe.Recipe) string {
 	return fmt.Sprintf("%q", []string{j.Records, j.Link, j.Title, j.Next})
 }
 
-// selectorError is nil unless a selector has only ever missed.
-func (h *harvest) selectorError() error {
-	r, c := h.visit.recipe(), h.selectors
+// misfit is nil unless a selector has only ever missed.
+func (c *selectorChecks) misfit() error {
+	r := c.visit.recipe()
 	switch {
 	case c.followed.failed():
-		return loud(r, "records", "its selectors are for a response.Judge, and Config.Judge read %s without one: drop them, and have the judge fill the fields", c.followed.example)
+		return recipeinfo.FinalErrorf(r, "records", "its selectors are for a response.Judge, and Config.Judge read %s without one: drop them, and have the judge fill the fields", c.followed.example)
 	case c.rows.failed():
-		return loud(r, "records.rows", "%q picks nothing on %s, which seems to list records: try that page with response.Judge", r.Records.Rows, c.rows.example)
-	case !c.next.matched && c.unusable.page != "" && !h.asker.InBrowser():
-		return loud(r, "records.next", "%q picks a control on %s that cannot be used: %s", r.Records.Next, c.unusable.page, c.unusable.reason)
+		return recipeinfo.FinalErrorf(r, "records.rows", "%q picks nothing on %s, which seems to list records: try that page with response.Judge", r.Records.Rows, c.rows.example)
+	case !c.next.matched && c.unusable.page != "" && !c.asker.InBrowser():
+		return recipeinfo.FinalErrorf(r, "records.next", "%q picks a control on %s that cannot be used: %s", r.Records.Next, c.unusable.page, c.unusable.reason)
 	case c.next.failed():
-		return loud(r, "records.next", "%q picks nothing on %s, which seems to have a next page: try that page with response.Judge", r.Records.Next, c.next.example)
+		return recipeinfo.FinalErrorf(r, "records.next", "%q picks nothing on %s, which seems to have a next page: try that page with response.Judge", r.Records.Next, c.next.example)
 	}
 	return nil
 }

@@ -27,8 +27,14 @@ func saysSiteSearch(model *formmodel.Form) bool {
 // holdsBack keeps such a box for later, and reports whether it did.
 func (l *siteLists) holdsBack(h *harvest) bool {
 	v := l.visit
-	isExploring := v.route == nil && !v.refreshing && !v.run.plan.DryRun && v.run.opening == nil
-	if !isExploring || !v.isSeed() || !saysSiteSearch(h.form.Model) || h.form.Model.Before != nil {
+	isExploring := v.turns.route == nil && !v.refreshing && v.run.purpose == toHarvest
+	if !isExploring || !v.isSeed() {
+		return false // no list will be met that the box could be held against
+	}
+	if h.form.Model.Before != nil {
+		return false // the step that led to it has just been taken, and may not hold for long
+	}
+	if !saysSiteSearch(h.form.Model) {
 		return false
 	}
 	l.boxes = append(l.boxes, h)
@@ -61,7 +67,7 @@ func (l *siteLists) askBoxes(ctx context.Context) error {
 // missesRegister asks a box for a listed record, if the lists are all that the site has to give.
 func (l *siteLists) missesRegister(ctx context.Context, h *harvest) (bool, error) {
 	i := slices.IndexFunc(l.waiting, func(list *harvest) bool { return len(list.listing.sample) > 0 })
-	if i < 0 || l.visit.records > 0 {
+	if i < 0 || l.visit.yield.records > 0 {
 		return false, nil
 	}
 	q := formmodel.Query{visibleFields(h.form.Model)[0].Name: {l.waiting[i].listing.sample[0].Title}}

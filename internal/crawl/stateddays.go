@@ -14,10 +14,10 @@ type statedDays struct {
 	now  time.Time
 }
 
-func (h *harvest) statedDays() statedDays {
-	days := statedDays{now: h.visit.run.parts.Now()}
-	if r := h.visit.givenRecipe(); r != nil {
-		plan, _ := fit.Resolve(r, h.model()) // the session reports a recipe that does not fit
+func statedDaysOf(f *activeForm) statedDays {
+	days := statedDays{now: f.visit.run.parts.Now()}
+	if r := f.visit.turns.current(); r != nil {
+		plan, _ := fit.Resolve(r, f.model()) // the session reports a recipe that does not fit
 		days.axes = slices.DeleteFunc(plan.Each, func(axis fit.Axis) bool { return axis.Each.Dates == nil })
 	}
 	return days

@@ -19,53 +19,43 @@ var errStepGone = errors.New("the form that led to its search form is gone")
 
 func isChoice(step formmodel.Step) bool { return !step.Terms }
 
+// formSteps goes through those steps.
+type formSteps struct{ visit *visit }
+
 // load fetches a form's page, through the site's terms if it shows them.
-func (v *visit) load(ctx context.Context, page string) (*fetch.Response, error) {
-	resp, err := v.client.Do(ctx, client.Request{Request: client.Get(page), Purpose: client.Search, FormPage: true})
+func (s *formSteps) load(ctx context.Context, page string) (*fetch.Response, error) {
+	resp, err := s.visit.client.Do(ctx, client.Request{Request: client.Get(page), Purpose: client.Search, FormPage: true})
 	if err != nil {
 		return nil, err
 	}
-	return v.terms.pass(ctx, resp, page)
+	return s.visit.terms.pass(ctx, resp, page)
 }
 
 // fetchAgain returns a form as the site now shows it. The terms are accepted again only if it does
 // not show the form without that.
-func (v *visit) fetchAgain(ctx context.Context, known *formmodel.Form, id string) (*formmodel.Form, error) {
-	form, err := v.walkTo(ctx, known, id, nil)
-	if !errors.Is(err, ask.ErrFormGone) && !errors.Is(err, errStepGone) || v.terms.step == nil {
+func (s *formSteps) fetchAgain(ctx context.Context, known *formmodel.Form, id string) (*formmodel.Form, error) {
+	form, err := s.walkTo(ctx, known, id, nil)
+	if !errors.Is(err, ask.ErrFormGone) && !errors.Is(err, errStepGone) || s.visit.terms.step == nil {
 		return form, err
 	}
 	// The form may be on the page that follows the terms, or they may have led elsewhere.
-	after, err := v.load(ctx, v.terms.step.Page)
+	after, err := s.load(ctx, s.visit.terms.step.Page)
 	if err != nil {
 		return nil, err
 	}
-	if form, err = v.walkTo(ctx, known, id, after); errors.Is(err, ask.ErrFormGone) || errors.Is(err, errStepGone) {
-		return v.walkTo(ctx, known, id, nil)
+	if form, err = s.walkTo(ctx, known, id, after); errors.Is(err, ask.ErrFormGone) || errors.Is(err, errStepGone) {
+		return s.walkTo(ctx, known, id, nil)
 	}
 	return form, err
 }
 
-// fetchAfresh replaces the form's model with the one that the site now shows. Its errors are the client's.
-func (h *harvest) fetchAfresh(ctx context.Context) error {
-	model, err := h.visit.fetchAgain(ctx, h.form.Model, h.form.ID)
-	if err == nil {
-		h.form.Model = model
-	}
-	return err
-}
-
-// isKnown reports whether a form on an answer is the search itself, or one that the site shows elsewhere too.
-func (h *harvest) isKnown(form *formmodel.Form) bool {
-	return h.visit.forms.ids[h.visit.inRegister(formID(form))] || form.Key() == h.form.Model.Key()
-}
-
 // walkTo makes the choices that lead to a form, from a page or else from the first of their own.
-func (v *visit) walkTo(ctx context.Context, known *formmodel.Form, id string, resp *fetch.Response) (_ *formmodel.Form, err error) {
+func (s *formSteps) walkTo(ctx context.Context, known *formmodel.Form, id string, resp *fetch.Response) (_ *formmodel.Form, err error) {
+	v := s.visit
 	switch {
 	case resp != nil:
-	case v.route != nil:
-		if resp, err = v.route.walk(ctx); err != nil {
+	case v.turns.route != nil:
+		if resp, err = v.turns.route.walk(ctx); err != nil {
 			return nil, err
 		}
 	default:
@@ -73,7 +63,7 @@ func (v *visit) walkTo(ctx context.Context, known *formmodel.Form, id string, re
 		if i := slices.IndexFunc(known.Before, isChoice); i >= 0 {
 			start = known.Before[i].Page
 		}
-		if resp, err = v.load(ctx, start); err != nil {
+		if resp, err = s.load(ctx, start); err != nil {
 			return nil, err
 		}
 	}
@@ -81,17 +71,18 @@ func (v *visit) walkTo(ctx context.Context, known *formmodel.Form, id string, re
 		if !isChoice(step) {
 			continue
 		}
-		forms := v.formsOn(ctx, resp)
+		forms := v.forms.on(ctx, resp)
 		i := slices.IndexFunc(forms, func(f *formmodel.Form) bool { return f.Key() == step.Form })
 		if i < 0 {
 			return nil, errStepGone
 		}
-		if resp, err = v.choose(ctx, v.terms.forSearch(forms[i]), step.Values); err != nil {
+		if resp, err = s.choose(ctx, v.terms.forSearch(forms[i]), step.Values); err != nil {
 			return nil, err
 		}
 	}
-	for _, form := range v.formsOn(ctx, resp) {
-		if form.Before = known.Before; v.formID(form) == id {
+	for _, form := range v.forms.on(ctx, resp) {
+		form.Before = known.Before
+		if v.forms.idOf(form) == id {
 			return v.terms.forSearch(form), nil
 		}
 	}
@@ -99,7 +90,7 @@ func (v *visit) walkTo(ctx context.Context, known *formmodel.Form, id string, re
 }
 
 // choose sends a first form, if it is still safe to, and returns the page that it leads to.
-func (v *visit) choose(ctx context.Context, first *formmodel.Form, values formmodel.Query) (*fetch.Response, error) {
+func (s *formSteps) choose(ctx context.Context, first *formmodel.Form, values formmodel.Query) (*fetch.Response, error) {
 	if why := first.Refusal(recipes.Stated); why != "" {
 		return nil, client.Refusal(why)
 	}
@@ -107,9 +98,9 @@ func (v *visit) choose(ctx context.Context, first *formmodel.Form, values formmo
 	if err != nil {
 		return nil, err
 	}
-	resp, err := v.client.Read(ctx, client.Request{Request: request, Purpose: client.Search, Referer: first.Page})
+	resp, err := s.visit.client.Read(ctx, client.Request{Request: request, Purpose: client.Search, Referer: first.Page})
 	if err != nil {
 		return nil, err
 	}
-	return v.terms.pass(ctx, resp, first.Page)
+	return s.visit.terms.pass(ctx, resp, first.Page)
 }

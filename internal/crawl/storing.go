@@ -4,12 +4,15 @@ import (
 	"context"
 	"errors"
 	"net/http"
+	"net/url"
 	"slices"
 	"strings"
 
 	"golang.org/x/net/html"
 	"golang.org/x/net/html/atom"
 
+	"github.com/hiddenweb-go/hiddenweb/formmodel"
+	"github.com/hiddenweb-go/hiddenweb/internal/crawl/ask"
 	"github.com/hiddenweb-go/hiddenweb/internal/crawl/client"
 	"github.com/hiddenweb-go/hiddenweb/internal/html/dom"
 	"github.com/hiddenweb-go/hiddenweb/internal/html/scan"
@@ -21,43 +24,51 @@ import (
 // leaves its page as it was. So the page of a doubtful form is loaded before and after the first word is
 // posted, and if the word has become an entry there, the form is never posted again.
 
+// storingCheck finds out whether a form that seems to search really stores what it is sent.
+type storingCheck struct {
+	*activeForm
+	sentOddWord bool
+	onlyReads   bool // it has shown that it does not keep the words that are posted to it
+}
+
 var errKeepsWords = errors.New("its page now lists a word that was posted to it, so it seems to store what it is sent")
 
-// askWatchingPage is tracedAsk, with that check where it is due.
-func (h *harvest) askWatchingPage(ctx context.Context, q probe.Question) (probe.Answer, error) {
-	word := h.doubtfulWord(q)
+// ask is tracedAsk, with that check where it is due.
+func (c *storingCheck) ask(ctx context.Context, q probe.Question) (probe.Answer, error) {
+	word := c.doubtfulWord(q)
 	if word == "" {
-		answer, err := h.tracedAsk(ctx, q)
-		h.triage.onlyReads = h.triage.onlyReads || isSearchAnswer(answer)
+		answer, err := c.tracedAsk(ctx, q)
+		c.onlyReads = c.onlyReads || isSearchAnswer(answer)
 		return answer, err
 	}
-	before, sawBefore, err := h.entriesOnPage(ctx, word)
+	before, sawBefore, err := c.entriesOnPage(ctx, word)
 	if err != nil {
 		return probe.Answer{}, err
 	}
-	answer, err := h.tracedAsk(ctx, q)
+	answer, err := c.tracedAsk(ctx, q)
 	answer.Requests++
 	if err != nil || answer.Stale || answer.Forbidden {
 		return answer, err
 	}
-	after, sawAfter, err := h.entriesOnPage(ctx, word)
+	after, sawAfter, err := c.entriesOnPage(ctx, word)
 	answer.Requests++
 	if err == nil && after > before && !isSearchAnswer(answer) {
 		return answer, errKeepsWords
 	}
 	// A word that was refused shows nothing, and neither does a page that could not be loaded both times.
-	h.triage.onlyReads = isSearchAnswer(answer) || sawBefore && sawAfter && answer.Verdict != response.Error
+	hasPassed := sawBefore && sawAfter && answer.Verdict != response.Error
+	c.onlyReads = isSearchAnswer(answer) || hasPassed
 	return answer, err
 }
 
 // doubtfulWord is what a question types into a POST form that has yet to show that it searches, or empty.
-func (h *harvest) doubtfulWord(q probe.Question) string {
-	form := h.form.Model
-	isKnown := h.triage.onlyReads || h.form.Class.Confidence >= 1 || h.form.Report.Records > 1
-	if isKnown || q.Request.Method != http.MethodPost || h.caller != nil {
+func (c *storingCheck) doubtfulWord(q probe.Question) string {
+	form := c.form.Model
+	isKnown := c.onlyReads || c.form.Class.Confidence >= 1 || c.form.Report.Records > 1
+	if isKnown || q.Request.Method != http.MethodPost || c.caller != nil {
 		return ""
 	}
-	if button, _ := form.SearchButton(); scan.MentionsSearch(button.Label) || h.asker.InBrowser() {
+	if button, _ := form.SearchButton(); scan.MentionsSearch(button.Label) || c.asker.InBrowser() {
 		return ""
 	}
 	for _, field := range visibleFields(form) {
@@ -68,13 +79,10 @@ func (h *harvest) doubtfulWord(q probe.Question) string {
 	return ""
 }
 
-// isSearchAnswer reports whether a page counts its matches or has a next page.
-func isSearchAnswer(a probe.Answer) bool { return a.Total > 0 || a.Next != nil || a.TooMany }
-
 // entriesOnPage loads the form's page, and counts the texts on it that are just a word. It leaves out
 // those that are emphasised, as the query is in "Nothing was found for …".
-func (h *harvest) entriesOnPage(ctx context.Context, word string) (entries int, isLoaded bool, _ error) {
-	resp, err := h.visit.client.Do(ctx, client.Request{Request: client.Get(h.form.Model.Page), Purpose: client.Search, FormPage: true})
+func (c *storingCheck) entriesOnPage(ctx context.Context, word string) (entries int, isLoaded bool, _ error) {
+	resp, err := c.visit.client.Do(ctx, client.Request{Request: client.Get(c.form.Model.Page), Purpose: client.Search, FormPage: true})
 	if err != nil {
 		return 0, false, client.EndsVisit(ctx, err)
 	}
@@ -93,3 +101,37 @@ func (h *harvest) entriesOnPage(ctx context.Context, word string) (entries int, 
 	}
 	return entries, true, nil
 }
+
+var errStores = errors.New("its answers list a word that an earlier query made up, so it seems to store what it is sent")
+
+// checkForOwnWord returns errStores if an answer has a record with the made-up word of another query.
+// In the answer to that query itself, the word may only be an echo. The strategy may have nothing more
+// to ask, so an earlier query is then sent again to tell.
+func (c *storingCheck) checkForOwnWord(ctx context.Context, q probe.Question, a *probe.Answer, earlier formmodel.Query) error {
+	asksOddWord := strings.Contains(url.Values(q.Query).Encode(), ask.OddWord)
+	isFirst := !c.sentOddWord
+	c.sentOddWord = c.sentOddWord || asksOddWord
+	switch {
+	case !c.sentOddWord || !listsOddWord(*a):
+		return nil
+	case !asksOddWord:
+		return errStores
+	}
+	request, impossible := c.form.Model.Request(earlier)
+	if canAsk := impossible == nil; !isFirst || !canAsk {
+		return nil
+	}
+	again, err := c.tracedAsk(ctx, probe.Question{Query: earlier, Page: 1, Request: request})
+	a.Requests += again.Requests
+	if err == nil && listsOddWord(again) {
+		return errStores
+	}
+	return err
+}
+
+func listsOddWord(a probe.Answer) bool {
+	return slices.ContainsFunc(a.Records, func(r response.Record) bool { return strings.Contains(r.Text, ask.OddWord) })
+}
+
+// isSearchAnswer reports whether a page counts its matches or has a next page.
+func isSearchAnswer(a probe.Answer) bool { return a.Total > 0 || a.Next != nil || a.TooMany }

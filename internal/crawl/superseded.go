@@ -10,19 +10,20 @@ import (
 // longer be asked, so it is the new one that must show which of its records are gone.
 
 // supersede takes a form that the site no longer shows out of the job.
-func (h *harvest) supersede(ctx context.Context) {
+func (r *siteRefresh) supersede(ctx context.Context, h *harvest) {
 	h.form.Skipped, h.form.State = "the recipe no longer leads to it", ""
-	h.visit.superseded = append(h.visit.superseded, h.form.ID)
+	r.superseded = append(r.superseded, h.form.ID)
 	h.save(ctx)
 }
 
 // markSupersededGone calls gone what such forms had and their successors lack, if those are proven whole
 // and have most of their records.
-func (v *visit) markSupersededGone(ctx context.Context) error {
+func (r *siteRefresh) markSupersededGone(ctx context.Context) error {
+	v := r.visit
 	if v.turns.anyUnproven || v.run.plan.Recipe == nil {
 		return nil
 	}
-	for _, form := range v.superseded {
+	for _, form := range r.superseded {
 		had := map[string]bool{}
 		for entry, err := range v.durable.LastJournal(ctx, form) {
 			if err != nil {
@@ -39,9 +40,9 @@ func (v *visit) markSupersededGone(ctx context.Context) error {
 		}
 		missing := slices.DeleteFunc(ids, func(id string) bool { return known[id] })
 		if 2*len(missing) < len(had) {
-			v.changes.NoteLoss(missing, missing)
+			r.changes.NoteLoss(missing, missing)
 		} else {
-			v.changes.NoteLoss(missing, nil)
+			r.changes.NoteLoss(missing, nil)
 		}
 	}
 	return nil

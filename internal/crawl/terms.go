@@ -16,6 +16,7 @@ import (
 	"github.com/hiddenweb-go/hiddenweb/internal/text/consent"
 	"github.com/hiddenweb-go/hiddenweb/internal/weburl"
 	"github.com/hiddenweb-go/hiddenweb/probe"
+	"github.com/hiddenweb-go/hiddenweb/recipe"
 	"github.com/hiddenweb-go/hiddenweb/response"
 )
 
@@ -33,6 +34,11 @@ type termsPage struct {
 	label      string            // of the control that accepts them
 	accept     formmodel.Request // what that control sends
 	never      error             // why they may not be accepted even with leave
+}
+
+// isAcceptedBy reports whether a recipe's step does nothing but press the control that accepts the terms.
+func (p *termsPage) isAcceptedBy(step recipe.Step) bool {
+	return p.never == nil && strings.EqualFold(p.label, strings.TrimSpace(step.Press)) && len(step.Choose) == 0
 }
 
 // siteTerms are a site's terms, and what has been done about them.
@@ -118,7 +124,7 @@ func isAccountField(f *formmodel.Field) bool { return f.Type == "password" || f.
 
 // allowed reports whether the user has given leave to accept terms. A dry run makes no use of it.
 func (t *siteTerms) allowed() bool {
-	return (t.visit.run.plan.AcceptTerms || t.byRecipe) && !t.visit.run.plan.DryRun
+	return (t.visit.run.plan.AcceptTerms || t.byRecipe) && t.visit.run.purpose != toDryRun
 }
 
 // mayAccept says once for a site why its terms are not accepted.
@@ -168,7 +174,11 @@ func (t *siteTerms) send(ctx context.Context, page *termsPage, wanted string) (*
 // accepted once is left.
 func (t *siteTerms) pass(ctx context.Context, resp *fetch.Response, wanted string) (*fetch.Response, error) {
 	page := t.find(ctx, resp)
-	if page == nil || page.accept.URL == t.acceptedBy && !t.standsAlone(page) || !t.mayAccept(ctx, page) {
+	if page == nil {
+		return resp, nil
+	}
+	isAcceptedBanner := page.accept.URL == t.acceptedBy && !t.standsAlone(page)
+	if isAcceptedBanner || !t.mayAccept(ctx, page) {
 		return resp, nil
 	}
 	return t.send(ctx, page, wanted)
@@ -215,7 +225,7 @@ func (t *siteTerms) resume(ctx context.Context) error {
 	if t.step == nil || t.acceptedBy != "" {
 		return nil
 	}
-	_, err := t.visit.load(ctx, t.step.Page)
+	_, err := t.visit.steps.load(ctx, t.step.Page)
 	return t.visit.client.Survive(ctx, t.step.Page, err)
 }
 

@@ -40,10 +40,6 @@ func traced[Subject, Outcome any](ctx context.Context, start func(context.Contex
 	return work(ctx)
 }
 
-func (h *harvest) tracedAsk(ctx context.Context, q probe.Question) (probe.Answer, error) {
-	return traced(ctx, h.visit.run.parts.Trace.StartQuery, q, func(ctx context.Context) (probe.Answer, error) { return h.asker.Ask(ctx, q) })
-}
-
 // failure is nil for the errors that only say that it is time to stop.
 func failure(err error) error {
 	if errors.Is(err, store.ErrBudget) || errors.Is(err, trial.ErrSetAside) || errors.As(err, new(store.Postponed)) {

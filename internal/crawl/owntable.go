@@ -1,0 +1,85 @@
+package crawl
+
+import (
+	"context"
+	"slices"
+
+	"github.com/hiddenweb-go/hiddenweb/formmodel"
+	"github.com/hiddenweb-go/hiddenweb/internal/crawl/ask"
+	"github.com/hiddenweb-go/hiddenweb/internal/crawl/client"
+	"github.com/hiddenweb-go/hiddenweb/internal/html/scan"
+	"github.com/hiddenweb-go/hiddenweb/internal/store"
+	"github.com/hiddenweb-go/hiddenweb/internal/trial"
+	"github.com/hiddenweb-go/hiddenweb/internal/weburl"
+	"github.com/hiddenweb-go/hiddenweb/probe"
+	"github.com/hiddenweb-go/hiddenweb/response"
+)
+
+// ownTableCheck finds out whether the rows in a form's answers are just a table that its page always shows.
+type ownTableCheck struct {
+	*activeForm
+	isChecked bool
+	ids       []string // of the rows that the page shows whatever is asked
+}
+
+// without empties an answer that has only the rows which the form's page shows anyway, and
+// shows for a word that no record has. A menu whose page already shows all that it lists hides nothing,
+// and is set aside.
+func (c *ownTableCheck) without(ctx context.Context, q probe.Question, a probe.Answer, maySetAside bool) (probe.Answer, error) {
+	model := c.form.Model
+	isPlainForm := !c.asker.InBrowser() && c.caller == nil && !c.form.IsList
+	isLonePage := q.Page <= 1 && a.Next == nil && a.Total == 0
+	if !isPlainForm || !isLonePage || len(a.Records) == 0 {
+		return a, nil
+	}
+	if len(q.Query) == 0 && isJumpMenu(model) && maySetAside {
+		page, err := c.tracedAsk(ctx, probe.Question{Page: 1, Request: client.Get(model.Page)})
+		a.Requests += page.Requests
+		if err == nil && summaryOf(page).equals(summaryOf(a)) {
+			c.form.State, err = store.JumpMenu, trial.ErrSetAside
+		}
+		return a, err
+	}
+	odd := oddQuery(model)
+	if !c.isChecked && odd != nil && weburl.Split(a.URL).Path == weburl.Split(model.Page).Path {
+		c.isChecked, c.ids = true, summaryOf(a).ids
+		request, _ := model.Request(odd) // it is made of what the form takes
+		for _, control := range []probe.Question{{Query: odd, Page: 1, Request: request}, {Page: 1, Request: client.Get(model.Page)}} {
+			other, err := c.tracedAsk(ctx, control)
+			a.Requests += other.Requests
+			if err != nil {
+				return a, err
+			}
+			if other.Verdict == response.Results && !slices.Equal(summaryOf(other).ids, c.ids) || other.Verdict == response.Empty {
+				c.ids = nil
+				break
+			}
+		}
+	}
+	if slices.Equal(summaryOf(a).ids, c.ids) {
+		a.Judgement = response.Judgement{Verdict: response.Empty, Cause: response.Unrecognised, Reason: "it lists only what its page shows whatever is asked"}
+	}
+	return a, nil
+}
+
+// isJumpMenu reports whether a form is one menu, preset to "all", whose button does not say that it searches.
+func isJumpMenu(form *formmodel.Form) bool {
+	fields := visibleFields(form)
+	button, _ := form.SearchButton()
+	return len(fields) == 1 && !scan.MentionsSearch(button.Label) && slices.ContainsFunc(fields[0].Options, func(o formmodel.Option) bool {
+		return o.Any && slices.Equal(fields[0].Default, []string{o.Value})
+	})
+}
+
+// oddQuery is one whose answer should differ from most others: a made-up word, or else the last of a choice.
+func oddQuery(form *formmodel.Form) (q formmodel.Query) {
+	for _, f := range form.Fields {
+		if f.Role == formmodel.RoleKeyword {
+			return formmodel.Query{f.Name: {ask.OddWord}}
+		}
+		if f.Role == formmodel.RoleFilter && len(f.Options) > 2 {
+			q = formmodel.Query{f.Name: {f.Options[len(f.Options)-1].Value}}
+		}
+	}
+	return q
+}
