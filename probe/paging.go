@@ -240,6 +240,7 @@ func (p *pager) fetch(ctx context.Context) (Answer, error) {
 	}
 	p.page++
 	question := Question{Query: p.query, Page: p.page, Request: *p.next}
+	private.Of(&question).ByTrial = p.observed.PagedBy != ""
 	p.behind = append(p.behind[max(0, len(p.behind)-pagesKept):], question)
 	a, err := p.sender.ask(ctx, question)
 	if err == nil && p.isLost(question, a) {

@@ -9,6 +9,7 @@ import (
 	"github.com/hiddenweb-go/hiddenweb/formmodel"
 	"github.com/hiddenweb-go/hiddenweb/internal/certificate"
 	"github.com/hiddenweb-go/hiddenweb/internal/habit"
+	"github.com/hiddenweb-go/hiddenweb/internal/private"
 	"github.com/hiddenweb-go/hiddenweb/internal/trial"
 	"github.com/hiddenweb-go/hiddenweb/matcher"
 	"github.com/hiddenweb-go/hiddenweb/recipe"
@@ -90,7 +91,11 @@ type Question struct {
 	Tactic  string // by which one of this package's strategies chose the query, for a person
 	// Pause is how long Ask should wait before it sends the request, because the site has been failing.
 	Pause time.Duration
+
+	wayOn
 }
+
+type wayOn = private.Part[habit.WayOn]
 
 // Answer is a judged page.
 type Answer struct {

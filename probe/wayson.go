@@ -131,6 +131,7 @@ func (p *pager) tryWaysOn(ctx context.Context) (Answer, error) {
 			continue
 		}
 		question := Question{Query: p.query, Page: p.page + 1, Request: *get(offer.URL)}
+		private.Of(&question).ByTrial = true
 		a, err := p.sender.ask(ctx, question)
 		if err != nil {
 			return a, err

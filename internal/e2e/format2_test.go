@@ -4,7 +4,9 @@ package e2e
 
 import (
 	"bytes"
-	"os"
+	"fmt"
+	"net/http"
+	"slices"
 	"testing"
 
 	"github.com/hiddenweb-go/hiddenweb"
@@ -15,7 +17,7 @@ import (
 	"github.com/jackc/pgx/v5"
 )
 
-// The stores in testdata/format2 were written by the release of that format, and are never written
+// The stores named jobs in testdata/format2 were written by the release of that format, and are never written
 // again. It had crawled the nurses, the doctors, the account north, and the guides in two jobs. Then
 // it had refreshed the older of those two, with the guides as they are here.
 func licencesOfFormat2() licences {
@@ -26,10 +28,7 @@ func licencesOfFormat2() licences {
 
 func TestAStoreOfFormat2OpensWhole(t *testing.T) {
 	t.Run("SQLite", func(t *testing.T) {
-		path := storePath(t)
-		if err := os.WriteFile(path, releasedFile(t, "format2/jobs.db"), 0o600); err != nil {
-			t.Fatal(err)
-		}
+		path := unpackReleased(t, "format2/jobs.db")
 		reader, err := sqlite.OpenReadOnly(path)
 		if err != nil {
 			t.Fatal(err)
@@ -80,5 +79,36 @@ func assertNoSettings(t *testing.T, address string) {
 	var kept int
 	if err := db.QueryRow(t.Context(), `SELECT count(settings) FROM hiddenweb.jobs`).Scan(&kept); err != nil || kept > 0 {
 		t.Errorf("%d jobs that have ended still have their settings (%v)", kept, err)
+	}
+}
+
+// forestsWithADudPager has three forests of 24 trees, on two pages each. The theme's own next link only
+// repeats the first page, and the list's link works.
+func forestsWithADudPager() *web {
+	const form = `<form action="/search"><label>Forest <select name="forest" required><option>North<option>South<option>West</select></label><button>Search</button></form>`
+	return answeredBy(form, func(rw http.ResponseWriter, r *http.Request) {
+		forest, isSecondPage := r.FormValue("forest"), r.FormValue("cursor") != ""
+		first := 100 * slices.Index([]string{"North", "South", "West"}, forest)
+		if isSecondPage {
+			writeTrees(rw, first+12, first+24)
+			return
+		}
+		writeTrees(rw, first, first+12)
+		fmt.Fprintf(rw, `<p><a rel="next" href="/search?forest=%[1]s&amp;page=2">Next page</a></p>
+			<p><a href="/search?forest=%[1]s&amp;cursor=eyJuIjogMn0%%3D">Next</a></p>`, forest)
+	})
+}
+
+// The release followed the link that repeats, and its store has only the first pages. A refresh asks those
+// queries again as they were. What they give as page 2 must not then stand for the page behind the other link.
+func TestARefreshFollowsThePagerThatFormat2Missed(t *testing.T) {
+	store, err := sqlite.Open(unpackReleased(t, "format2/dudpager.db"))
+	if err != nil {
+		t.Fatal(err)
+	}
+	defer func() { _ = store.Close() }()
+	missed, summary := crawl(t, hiddenweb.Config{Fetcher: forestsWithADudPager(), Store: store}, hiddenweb.Job{Refresh: true})
+	if len(missed) != 36 || summary.Distinct != 72 {
+		t.Errorf("%d records came and %d are stored (%s); want the 36 of the second pages, and all 72", len(missed), summary.Distinct, summary.Completeness)
 	}
 }

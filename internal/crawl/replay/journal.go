@@ -13,6 +13,7 @@ import (
 
 	"github.com/hiddenweb-go/hiddenweb/formmodel"
 	"github.com/hiddenweb-go/hiddenweb/internal/certificate"
+	"github.com/hiddenweb-go/hiddenweb/internal/private"
 	"github.com/hiddenweb-go/hiddenweb/internal/recordid"
 	"github.com/hiddenweb-go/hiddenweb/internal/store"
 	"github.com/hiddenweb-go/hiddenweb/matcher"
@@ -143,9 +144,20 @@ func (j *Journal) write(key string, entry store.Entry) {
 	j.live.Write(entry)
 }
 
+// pageName is what a page is known by in the journal. Its address will not do, as that may hold a token
+// of the session. But the judge's next link and one that was found by trial may give different pages
+// under one number, as when the first only repeats page 1, so neither may answer for the other.
+func pageName(q probe.Question) string {
+	name := fmt.Sprintf("page %d of %s", q.Page, queryText(q.Query))
+	if private.Of(&q).ByTrial {
+		name += " by trial"
+	}
+	return name
+}
+
 func (j *Journal) ask(ctx context.Context, q probe.Question) (probe.Answer, error) {
 	query := queryText(q.Query)
-	key := j.key(fmt.Sprintf("page %d of %s", q.Page, query))
+	key := j.key(pageName(q))
 	entry, err := j.recall(ctx, key)
 	if err != nil {
 		return probe.Answer{}, err

@@ -128,6 +128,8 @@ func (r *recheck) needsStrategy() bool {
 	switch {
 	case r.news, r.had.len() == 0:
 		return true
+	case r.last.Completeness == "": // the first release did not assess a form, so there is no verdict to keep
+		return true
 	case r.last.Stop == probe.Duplicate:
 		return false
 	}
