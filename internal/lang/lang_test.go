@@ -137,3 +137,23 @@ func TestNoLanguageLacksASafetyConcept(t *testing.T) {
 		t.Logf("%s lacks %d: %s", f.tag, len(lacking), strings.Join(lacking, ", "))
 	}
 }
+
+func FuzzAMatcherFindsWhatEachConceptDoes(f *testing.F) {
+	for _, text := range []string{"No results found", "Удалить запись", "検索結果はありません", "Tìm kiếm", "Suche: 12Treffer"} {
+		f.Add(text)
+	}
+	concepts := []*Concept{Search, NoResults, Delete}
+	matcher := NewMatcher(concepts...)
+	f.Fuzz(func(t *testing.T, text string) {
+		line := Read(text)
+		if !slices.Equal(line.Terms.Words(), line.Words) {
+			t.Errorf("the words %q became the terms %q", line.Words, line.Terms)
+		}
+		found := matcher.Find(line.Terms)
+		for i, concept := range concepts {
+			if got, want := found&(1<<i) != 0, concept.In(line.Terms); got != want {
+				t.Errorf("concept %d in %q: the matcher says %v, and the concept %v", i, line.Terms, got, want)
+			}
+		}
+	})
+}
