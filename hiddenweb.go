@@ -1,7 +1,21 @@
 // Package hiddenweb gets the records out of sites that show them only through a search form.
 //
 // Give an [Engine] a site's home page. It finds the forms, tells search from login, decides what to
-// ask, reads the answers and hands each record to a [Handler] once.
+// ask, reads the answers and hands each record to a [Handler] once:
+//
+//	engine, err := hiddenweb.New(hiddenweb.Config{})
+//	if err != nil {
+//		return err
+//	}
+//	job := hiddenweb.Job{Seeds: []string{"https://library.example/"}}
+//	summary, err := engine.Crawl(ctx, job, func(_ context.Context, r *hiddenweb.Result) error {
+//		fmt.Println(r.Title, r.URL, r.Fields)
+//		return nil
+//	})
+//
+// The [Summary] says whether those were all of the site's records. [Engine.Crawl] asks for everything. With
+// a [Store], [Job.Refresh] and [Job.Incremental] ask for what has changed since. [Engine.Open] gives a
+// search that stays open, for looking up single records.
 //
 // Four small interfaces divide the work: [Crawler], [FormClassifier], [ValueSource] and
 // [ResponseJudge]. Each has a working default, and [Config] replaces any of them, or the fetcher.
@@ -53,8 +67,8 @@ type ValueSource interface {
 }
 
 // ResponseJudge reads the answer to a query. The default is [response.Judge]. A record that it
-// leaves without an ID gets one from [response.Identify]. It may also be a [DetailReader]. To change
-// what another judge finds, use [WrapJudge].
+// leaves without an ID gets one from the recipe's key, or else from [response.Identify]. It may also be a
+// [DetailReader]. To change what another judge finds, use [WrapJudge].
 //
 // It is called for several sites at a time. An error ends the crawl; for a page that makes no
 // sense, return the verdict [response.Error].
