@@ -16,6 +16,9 @@ type (
 	fieldNotes = private.Part[notes]
 )
 
+// The linter cannot see that private.Of reads these fields, and would call them and their types unused.
+var _, _ = Form{}.formOrigin, Field{}.fieldNotes
+
 // origin is what a form keeps beyond its exported description.
 type origin struct {
 	Markup    *htmlform.Form // nil unless the form was parsed
