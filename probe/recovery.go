@@ -7,6 +7,7 @@ import (
 	"time"
 
 	"github.com/hiddenweb-go/hiddenweb/formmodel"
+	"github.com/hiddenweb-go/hiddenweb/internal/pageturn"
 	"github.com/hiddenweb-go/hiddenweb/probe/internal/ledger"
 	"github.com/hiddenweb-go/hiddenweb/response"
 )
@@ -126,28 +127,42 @@ func (p *pager) searchAgain(ctx context.Context, wanted Question) (Answer, error
 	if err == nil && p.enlarged && a.Larger != nil && len(a.Records) < p.size {
 		a, err = s.ask(ctx, Question{Query: p.query, Page: 1, Request: *a.Larger})
 	}
-	var passed []response.Record
-	page := 1
+	if err != nil {
+		return a, err
+	}
 	if o := p.observed; o.PagedBy != "" && a.Verdict == response.Results {
 		a.Next = p.second // the judge does not know this way on
 	}
-	for err == nil && page < wanted.Page && a.Next != nil && a.Verdict == response.Results {
-		passed = append(passed, a.Records...)
-		question := Question{Query: p.query, Page: page + 1, Request: *a.Next}
-		hasOwnAddress := wanted.Request.URL != "" && wanted.Request.Method == http.MethodGet
-		if page == 1 && hasOwnAddress && p.second != nil && a.Next.URL == p.second.URL {
+	last, passed, err := pageturn.To(wanted.Page, pageToTurn(1, a), func(number int, request formmodel.Request) (_ pageturn.Page, err error) {
+		question := Question{Query: p.query, Page: number, Request: request}
+		if number == 2 && p.mayGoStraightTo(wanted, request) {
 			question = wanted
 		}
 		a, err = s.ask(ctx, question)
-		page = question.Page
-	}
-	if page < wanted.Page && a.Verdict != response.Error && a.Verdict != response.Blocked {
+		return pageToTurn(question.Page, a), err
+	})
+	if last.Number < wanted.Page && a.Verdict != response.Error && a.Verdict != response.Blocked {
 		a.Judgement = response.Judgement{Verdict: response.Error, Stale: true, Reason: "the same search no longer leads to this page"}
 	}
 	if a.Verdict == response.Results {
 		p.slipped = append(p.slipped, slices.DeleteFunc(passed, p.hasListed)...)
 	}
 	return a, err
+}
+
+// mayGoStraightTo reports whether a page's old address still holds. It does if the new search gives its second
+// page the same address as the old one did.
+func (p *pager) mayGoStraightTo(wanted Question, second formmodel.Request) bool {
+	hasOwnAddress := wanted.Request.URL != "" && wanted.Request.Method == http.MethodGet
+	return hasOwnAddress && p.second != nil && second.URL == p.second.URL
+}
+
+// pageToTurn is an answer as [pageturn.To] takes it. A page without results leads nowhere.
+func pageToTurn(number int, a Answer) pageturn.Page {
+	if a.Verdict != response.Results {
+		return pageturn.Page{Number: number}
+	}
+	return pageturn.Page{Number: number, Records: a.Records, Next: a.Next}
 }
 
 // pauseBeforeLastTries gives the site some time before the first of the failed queries is asked again.

@@ -10,6 +10,7 @@ import (
 
 	"github.com/hiddenweb-go/hiddenweb/formmodel"
 	"github.com/hiddenweb-go/hiddenweb/internal/crawl/browse"
+	"github.com/hiddenweb-go/hiddenweb/internal/pageturn"
 	"github.com/hiddenweb-go/hiddenweb/internal/private"
 	"github.com/hiddenweb-go/hiddenweb/internal/render"
 	"github.com/hiddenweb-go/hiddenweb/probe"
@@ -68,32 +69,24 @@ func (b *browser) pageTo(ctx context.Context, q question) (answer probe.Answer, 
 	if query := queryText(q.Query); q.Page == 1 || b.showing.query != query || b.showing.page != q.Page-1 {
 		b.showing = shownAnswer{query: query, ids: map[string]bool{}}
 	}
-	var records []response.Record
-	wanted := q.Page
-	for b.showing.page < wanted {
-		var view *render.View
-		q.Page = b.showing.page + 1
-		if q.Page == 1 {
-			view, err = b.submit(ctx, q.choices)
-		} else {
-			view, err = b.turnPage(ctx)
+	inTab := pageturn.Page{Number: b.showing.page, Next: Unaddressed()}
+	last, passed, err := pageturn.To(q.Page, inTab, func(number int, _ formmodel.Request) (_ pageturn.Page, err error) {
+		answer, err = b.readPage(ctx, q, number)
+		if number == 1 && answer.Verdict != response.Results {
+			return pageturn.Page{Number: 1}, err
 		}
-		if err != nil {
-			return answer, tabError{err}
-		}
-		if answer, err = b.readView(ctx, q.Question, view); err != nil {
-			return answer, err
-		}
-		b.endpoint.learn(ctx, q, answer)
-		if answer.Verdict != response.Results && q.Page == 1 {
-			return b.findCause(ctx, q, answer)
-		}
-		records = append(records, answer.Records...)
-		if answer.Next == nil {
-			break
-		}
+		return pageturn.Page{Number: number, Records: answer.Records, Next: answer.Next}, err
+	})
+	if err != nil {
+		return answer, err
 	}
-	if had := b.endpoint.unpaged; wanted > 1 && had.query == b.showing.query {
+	if last.Number == 1 && answer.Verdict != response.Results {
+		q.Page = 1
+		return b.findCause(ctx, q, answer)
+	}
+	records := slices.Concat(passed, last.Records)
+	// If the endpoint has given the first page, its records must not come again as those of a later one.
+	if had := b.endpoint.unpaged; q.Page > 1 && had.query == b.showing.query {
 		records = slices.DeleteFunc(records, func(r response.Record) bool { return slices.Contains(had.ids, r.ID) })
 		if len(records) == 0 && answer.Verdict == response.Results {
 			return emptyAnswer("there is no further page"), nil
@@ -101,6 +94,23 @@ func (b *browser) pageTo(ctx context.Context, q question) (answer probe.Answer, 
 	}
 	answer.Records = records
 	return answer, nil
+}
+
+// readPage sends the search, or turns from the page that the tab shows to the next.
+func (b *browser) readPage(ctx context.Context, q question, number int) (answer probe.Answer, err error) {
+	var view *render.View
+	if q.Page = number; number == 1 {
+		view, err = b.submit(ctx, q.choices)
+	} else {
+		view, err = b.turnPage(ctx)
+	}
+	if err != nil {
+		return answer, tabError{err}
+	}
+	if answer, err = b.readView(ctx, q.Question, view); err == nil {
+		b.endpoint.learn(ctx, q, answer)
+	}
+	return answer, err
 }
 
 // open loads the form's page, and returns the form as it stands there.

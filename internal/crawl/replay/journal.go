@@ -13,6 +13,7 @@ import (
 
 	"github.com/hiddenweb-go/hiddenweb/formmodel"
 	"github.com/hiddenweb-go/hiddenweb/internal/certificate"
+	"github.com/hiddenweb-go/hiddenweb/internal/pageturn"
 	"github.com/hiddenweb-go/hiddenweb/internal/private"
 	"github.com/hiddenweb-go/hiddenweb/internal/recordid"
 	"github.com/hiddenweb-go/hiddenweb/internal/store"
@@ -261,10 +262,15 @@ func (j *Journal) resumePaging(ctx context.Context, q probe.Question, paged *par
 		again.Request = *answer.Larger
 		answer, err = send(again)
 	}
-	for err == nil && again.Page < q.Page && answer.Next != nil {
-		again.Page, again.Request = again.Page+1, *answer.Next
-		answer, err = send(again)
+	if err != nil {
+		return answer, err
 	}
+	// The records of the pages on the way are in the journal already.
+	_, _, err = pageturn.To(q.Page, pageturn.Page{Number: 1, Next: answer.Next}, func(number int, request formmodel.Request) (_ pageturn.Page, err error) {
+		again.Page, again.Request = number, request
+		answer, err = send(again)
+		return pageturn.Page{Number: number, Next: answer.Next}, err
+	})
 	return answer, err
 }
 
