@@ -1,6 +1,9 @@
 package certificate
 
-import "context"
+import (
+	"context"
+	"time"
+)
 
 // Span is a window of a range, on the whole numbers that the range is laid out on, such as days since 1970.
 type Span struct {
@@ -9,6 +12,13 @@ type Span struct {
 	// An end that is open is not sent, so the window also has whatever lies beyond it.
 	FromIsOpen bool `json:"from_open,omitempty"`
 	ToIsOpen   bool `json:"to_open,omitempty"`
+}
+
+// DayOf is the number that stands for a time's day, in its own zone, in a [Span] of dates.
+func DayOf(t time.Time) int64 {
+	const secondsADay = 24 * 60 * 60
+	year, month, day := t.Date()
+	return time.Date(year, month, day, 0, 0, 0, 0, time.UTC).Unix() / secondsADay
 }
 
 // Range is what it takes to ask a form for windows that its tree does not have yet.

@@ -5,8 +5,8 @@ import (
 	"slices"
 
 	"github.com/hiddenweb-go/hiddenweb/formmodel"
-	"github.com/hiddenweb-go/hiddenweb/internal/crawl/ask"
 	"github.com/hiddenweb-go/hiddenweb/internal/crawl/client"
+	"github.com/hiddenweb-go/hiddenweb/internal/crawl/oddquery"
 	"github.com/hiddenweb-go/hiddenweb/internal/html/scan"
 	"github.com/hiddenweb-go/hiddenweb/internal/store"
 	"github.com/hiddenweb-go/hiddenweb/internal/trial"
@@ -40,7 +40,7 @@ func (c *ownTableCheck) without(ctx context.Context, q probe.Question, a probe.A
 		}
 		return a, err
 	}
-	odd := oddQuery(model)
+	odd := oddquery.ByKeyword(model)
 	if !c.isChecked && odd != nil && weburl.Split(a.URL).Path == weburl.Split(model.Page).Path {
 		c.isChecked, c.ids = true, summaryOf(a).ids
 		request, _ := model.Request(odd) // it is made of what the form takes
@@ -69,17 +69,4 @@ func isJumpMenu(form *formmodel.Form) bool {
 	return len(fields) == 1 && !scan.MentionsSearch(button.Label) && slices.ContainsFunc(fields[0].Options, func(o formmodel.Option) bool {
 		return o.Any && slices.Equal(fields[0].Default, []string{o.Value})
 	})
-}
-
-// oddQuery is one whose answer should differ from most others: a made-up word, or else the last of a choice.
-func oddQuery(form *formmodel.Form) (q formmodel.Query) {
-	for _, f := range form.Fields {
-		if f.Role == formmodel.RoleKeyword {
-			return formmodel.Query{f.Name: {ask.OddWord}}
-		}
-		if f.Role == formmodel.RoleFilter && len(f.Options) > 2 {
-			q = formmodel.Query{f.Name: {f.Options[len(f.Options)-1].Value}}
-		}
-	}
-	return q
 }

@@ -12,10 +12,10 @@ import (
 	"golang.org/x/net/html/atom"
 
 	"github.com/hiddenweb-go/hiddenweb/formmodel"
-	"github.com/hiddenweb-go/hiddenweb/internal/crawl/ask"
 	"github.com/hiddenweb-go/hiddenweb/internal/crawl/client"
 	"github.com/hiddenweb-go/hiddenweb/internal/html/dom"
 	"github.com/hiddenweb-go/hiddenweb/internal/html/scan"
+	"github.com/hiddenweb-go/hiddenweb/internal/text/words"
 	"github.com/hiddenweb-go/hiddenweb/probe"
 	"github.com/hiddenweb-go/hiddenweb/response"
 )
@@ -108,7 +108,7 @@ var errStores = errors.New("its answers list a word that an earlier query made u
 // In the answer to that query itself, the word may only be an echo. The strategy may have nothing more
 // to ask, so an earlier query is then sent again to tell.
 func (c *storingCheck) checkForOwnWord(ctx context.Context, q probe.Question, a *probe.Answer, earlier formmodel.Query) error {
-	asksOddWord := strings.Contains(url.Values(q.Query).Encode(), ask.OddWord)
+	asksOddWord := strings.Contains(url.Values(q.Query).Encode(), words.Nonsense)
 	isFirst := !c.sentOddWord
 	c.sentOddWord = c.sentOddWord || asksOddWord
 	switch {
@@ -130,7 +130,7 @@ func (c *storingCheck) checkForOwnWord(ctx context.Context, q probe.Question, a 
 }
 
 func listsOddWord(a probe.Answer) bool {
-	return slices.ContainsFunc(a.Records, func(r response.Record) bool { return strings.Contains(r.Text, ask.OddWord) })
+	return slices.ContainsFunc(a.Records, func(r response.Record) bool { return strings.Contains(r.Text, words.Nonsense) })
 }
 
 // isSearchAnswer reports whether a page counts its matches or has a next page.

@@ -4,11 +4,11 @@ import (
 	"context"
 	"fmt"
 	"maps"
-	"regexp"
 	"slices"
 
 	"github.com/hiddenweb-go/hiddenweb/formmodel"
 	"github.com/hiddenweb-go/hiddenweb/internal/formops"
+	"github.com/hiddenweb-go/hiddenweb/internal/text/words"
 )
 
 // Some lists are filled only once another is chosen from, as a list of towns is after the county. A survey
@@ -187,13 +187,11 @@ func (s *survey) follows(child, parent string) bool {
 	return false
 }
 
-// trailingCount finds the count in "Hythe (12)", which changes with every other choice.
-var trailingCount = regexp.MustCompile(`\s*[(\[][\d.,\s]+[)\]]$`)
-
 // hasNewOptions compares labels too, since each county may number its towns from 1.
 func hasNewOptions(list, before *formmodel.Field) bool {
 	key := func(o formmodel.Option) [2]string {
-		return [2]string{o.Value, trailingCount.ReplaceAllString(o.Label, "")}
+		label, _ := words.CutCount(o.Label) // the count in "Hythe (12)" changes with every other choice
+		return [2]string{o.Value, label}
 	}
 	had := map[[2]string]bool{}
 	if before != nil {

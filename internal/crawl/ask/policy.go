@@ -6,11 +6,12 @@ import (
 	"net/http"
 	"slices"
 
-	"github.com/hiddenweb-go/hiddenweb/formmodel"
 	"github.com/hiddenweb-go/hiddenweb/internal/crawl/client"
+	"github.com/hiddenweb-go/hiddenweb/internal/crawl/oddquery"
 	"github.com/hiddenweb-go/hiddenweb/internal/fetch"
 	"github.com/hiddenweb-go/hiddenweb/internal/html/scan"
 	"github.com/hiddenweb-go/hiddenweb/internal/render"
+	"github.com/hiddenweb-go/hiddenweb/internal/text/words"
 	"github.com/hiddenweb-go/hiddenweb/probe"
 	"github.com/hiddenweb-go/hiddenweb/response"
 )
@@ -24,9 +25,6 @@ const (
 	shellAnswers = 3 // that are the same, before a browser is advised
 	emptyAnswers = 8 // that say there is no match, before the browser is asked if that is so
 )
-
-// OddWord is one that no record has.
-const OddWord = "zqxjkv"
 
 // usualPageSizes are those at which a list with no total has probably been cut.
 var usualPageSizes = []int{10, 12, 15, 16, 18, 20, 24, 25, 30, 36, 40, 48, 50, 60, 100}
@@ -128,7 +126,7 @@ func (a *Asker) isShell(ctx context.Context, q probe.Question, page scan.Page) (
 		return false, nil
 	}
 	c, form := a.reader.Client, a.reader.form.Model
-	other, err := form.Request(otherQuery(form, q.Query))
+	other, err := form.Request(oddquery.Different(form, q.Query))
 	if err != nil {
 		return false, nil //nolint:nilerr // a form that cannot be varied is no shell
 	}
@@ -136,21 +134,7 @@ func (a *Asker) isShell(ctx context.Context, q probe.Question, page scan.Page) (
 	if err != nil {
 		return false, client.EndsVisit(ctx, err)
 	}
-	return c.Scan(resp).Sketch == page.Sketch && !bytes.Contains(resp.Body, []byte(OddWord)), nil
-}
-
-// otherQuery is q with another word in its first box, or else another choice in a list.
-func otherQuery(form *formmodel.Form, q formmodel.Query) formmodel.Query {
-	other := formmodel.Query{}
-	for _, field := range form.Fields {
-		if field.Type == "text" || field.Type == "search" {
-			return with(q, field.Name, OddWord)
-		}
-		if n := len(field.Options); n > 1 && field.Role == formmodel.RoleFilter {
-			other = with(q, field.Name, field.Options[n-1].Value)
-		}
-	}
-	return other
+	return c.Scan(resp).Sketch == page.Sketch && !bytes.Contains(resp.Body, []byte(words.Nonsense)), nil
 }
 
 // tryBrowser moves the form to the browser if it can be opened there, and does better there.

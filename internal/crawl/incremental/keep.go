@@ -83,7 +83,7 @@ func (n *Night) keepListings(ctx context.Context, have set, gone []string) error
 func (n *Night) idsOf(listed []number) []string {
 	ids := make([]string, len(listed))
 	for i, number := range listed {
-		ids[i] = n.past.records.all[number].id
+		ids[i] = n.past.records.ids.At(number)
 	}
 	return ids
 }

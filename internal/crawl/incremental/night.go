@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"hash/fnv"
 	"math"
 	"slices"
 	"strings"
@@ -140,7 +141,7 @@ func (n *Night) compare(ctx context.Context) (probe.Report, error) {
 	const day = 24 * 60
 	w := &walk{
 		records: &n.past.records, schedule: n.schedule, roots: roots, cap: n.past.tree.Cap, readsMore: n.form.ReadsMore,
-		today: dayOf(n.form.Now), lastDay: dayOf(n.past.At.In(n.form.Now.Location())),
+		today: certificate.DayOf(n.form.Now), lastDay: certificate.DayOf(n.past.At.In(n.form.Now.Location())),
 		shift: math.Mod(float64(n.schedule.now/day)*math.Phi, 1),
 	}
 	eachLeaf(roots, func(leaf *node) { w.longest = max(w.longest, len(leaf.listed)) })
@@ -163,11 +164,6 @@ func (n *Night) runSession(ctx context.Context, strategy probe.Strategy, report 
 	next.Queries, next.Requests = next.Queries+report.Queries, next.Requests+report.Requests+w.jumps
 	*report, w.jumps = next, 0
 	return err
-}
-
-func dayOf(t time.Time) int64 {
-	year, month, day := t.Date()
-	return time.Date(year, month, day, 0, 0, 0, 0, time.UTC).Unix() / (24 * 60 * 60)
 }
 
 // usableRoots returns the stored tree, or why it cannot be gone by.
@@ -217,7 +213,9 @@ func ChoicesOf(form *formmodel.Form, tree *certificate.Tree) uint64 {
 			text.WriteString("\x00" + option.Value)
 		}
 	}
-	return keyOf(text.String())
+	hash := fnv.New64a()
+	hash.Write([]byte(text.String()))
+	return hash.Sum64()
 }
 
 func isSetIn(regions []certificate.Region, name string) bool {

@@ -2,7 +2,6 @@ package incremental
 
 import (
 	"cmp"
-	"hash/fnv"
 	"math"
 	"slices"
 	"time"
@@ -25,7 +24,6 @@ func minuteOf(t time.Time) minute {
 
 // record is what is known of one record, in little memory.
 type record struct {
-	id   string
 	row  uint32 // a hash of its row, as it was when the record was last read in full; 0 if it is new
 	read minute // when that was
 
@@ -37,26 +35,18 @@ func (r *record) isSeen() bool { return r.seenRow != 0 }
 
 // records are all that a form has listed, on earlier runs or in this one.
 type records struct {
-	all   []record
-	index packed.Map[number]
+	ids packed.Strings
+	all []record // by the numbers of their IDs
 }
 
-func keyOf(id string) uint64 {
-	h := fnv.New64a()
-	h.Write([]byte(id))
-	return h.Sum64()
-}
-
-func (t *records) find(id string) (number, bool) { return t.index.Lookup(keyOf(id)) }
+func (t *records) find(id string) (number, bool) { return t.ids.Find(id) }
 
 // add returns the number of a record, which it enters if that is new.
 func (t *records) add(id string) number {
-	if n, ok := t.find(id); ok {
-		return n
+	n, isNew := t.ids.Add(id)
+	if isNew {
+		t.all = append(t.all, record{})
 	}
-	n := number(len(t.all)) //nolint:gosec // memory ends long before the numbers do
-	t.all = append(t.all, record{id: id})
-	t.index.Set(keyOf(id), n)
 	return n
 }
 

@@ -15,6 +15,7 @@ import (
 	"time"
 
 	"github.com/hiddenweb-go/hiddenweb/formmodel"
+	"github.com/hiddenweb-go/hiddenweb/internal/crawl/oddquery"
 	"github.com/hiddenweb-go/hiddenweb/internal/habit"
 	"github.com/hiddenweb-go/hiddenweb/probe"
 	"github.com/hiddenweb-go/hiddenweb/response"
@@ -154,7 +155,7 @@ func (a *Asker) settingsOfPage(query formmodel.Query) string {
 
 // Rehearse sends a query with a made-up text in place of the caller's, and keeps nothing of the answer.
 func (a *Asker) Rehearse(ctx context.Context, query formmodel.Query) error {
-	odd := oddVariant(a.form.Target(false).Form, query, "")
+	odd := oddquery.Unmatched(a.form.Target(false).Form, query, "")
 	if odd == nil {
 		return nil
 	}

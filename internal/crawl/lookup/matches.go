@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"github.com/hiddenweb-go/hiddenweb/formmodel"
+	"github.com/hiddenweb-go/hiddenweb/internal/crawl/oddquery"
 	"github.com/hiddenweb-go/hiddenweb/internal/text/words"
 	"github.com/hiddenweb-go/hiddenweb/probe"
 	"github.com/hiddenweb-go/hiddenweb/response"
@@ -24,7 +25,7 @@ func (a *Asker) checkMatches(ctx context.Context, query formmodel.Query, records
 		if a.isRecent(a.heededAt[name]) || showsTyped(records, strings.Join(query[name], " ")) {
 			continue
 		}
-		odd := oddVariant(form, query, name)
+		odd := oddquery.Unmatched(form, query, name)
 		if odd == nil {
 			continue
 		}

@@ -2,14 +2,11 @@ package lookup
 
 import (
 	"context"
-	"maps"
 	"slices"
-	"strings"
 	"time"
-	"unicode"
 
 	"github.com/hiddenweb-go/hiddenweb/formmodel"
-	"github.com/hiddenweb-go/hiddenweb/internal/crawl/ask"
+	"github.com/hiddenweb-go/hiddenweb/internal/crawl/oddquery"
 	"github.com/hiddenweb-go/hiddenweb/internal/private"
 	"github.com/hiddenweb-go/hiddenweb/response"
 )
@@ -85,7 +82,7 @@ func (a *Asker) meansNoMatch(ctx context.Context, query formmodel.Query, look ui
 	case slices.Contains(s.noMatch, look):
 		return a.stillWorks(ctx)
 	}
-	odd := oddVariant(a.form.Target(false).Form, query, "")
+	odd := oddquery.Unmatched(a.form.Target(false).Form, query, "")
 	if odd == nil {
 		return false, nil
 	}
@@ -117,49 +114,6 @@ func (a *Asker) stillWorks(ctx context.Context) (bool, error) {
 		s.noteWorking(s.working, a.form.Now())
 	}
 	return works, err
-}
-
-// oddVariant is a query with one of its texts replaced by one that no record has, or nil if the form takes none.
-// name is that of the field, or empty for any.
-func oddVariant(form *formmodel.Form, query formmodel.Query, name string) formmodel.Query {
-	var unfilled formmodel.Query
-	for _, field := range form.Fields {
-		if !takesAnyText(field) || name != "" && field.Name != name {
-			continue
-		}
-		odd := maps.Clone(query)
-		odd[field.Name] = []string{oddLike(strings.Join(query[field.Name], " "))}
-		switch _, err := form.Request(odd); {
-		case err != nil:
-		case len(query[field.Name]) > 0:
-			return odd
-		case unfilled == nil:
-			unfilled = odd
-		}
-	}
-	return unfilled
-}
-
-// takesAnyText is false for a choice, a date and the end of a range, in which no value is sure to match nothing.
-func takesAnyText(field *formmodel.Field) bool {
-	return len(field.Options) == 0 && field.Partner == "" && slices.Contains([]string{"text", "search", "number", "tel", "textarea"}, field.Type)
-}
-
-// oddLike keeps the shape of a long number, since a site may refuse any other. A short one is likely to be some record's.
-func oddLike(text string) string {
-	const oddDigits, leastDigits = "9873", 4
-	digits := 0
-	odd := strings.Map(func(r rune) rune {
-		if !unicode.IsDigit(r) {
-			return r
-		}
-		digits++
-		return rune(oddDigits[(digits-1)%len(oddDigits)])
-	}, text)
-	if digits < leastDigits {
-		return ask.OddWord
-	}
-	return odd
 }
 
 // look is the same for first pages without records that say the same thing.

@@ -8,6 +8,7 @@ import (
 	"time"
 
 	"github.com/hiddenweb-go/hiddenweb/formmodel"
+	"github.com/hiddenweb-go/hiddenweb/internal/packed"
 	"github.com/hiddenweb-go/hiddenweb/internal/store"
 	"github.com/hiddenweb-go/hiddenweb/probe"
 	"github.com/hiddenweb-go/hiddenweb/response"
@@ -21,7 +22,7 @@ func (j *Journal) carryOver(r *recheck) {
 		var ids []string
 		for _, at := range past.records {
 			if r.missing[at] {
-				ids = append(ids, r.had.at(at))
+				ids = append(ids, r.had.At(at))
 			}
 		}
 		j.write(missingKey(i), store.Entry{Query: past.query, Missing: &answer, MissingIDs: ids})
@@ -53,7 +54,7 @@ func (j *Journal) lastRun(ctx context.Context, f Refresher) (*recheck, error) {
 	if err != nil {
 		return nil, err
 	}
-	r := &recheck{had: newIDList()}
+	r := &recheck{had: &packed.Strings{}}
 	byText := map[string]*pastQuery{}
 	add := func(entry *store.Entry, answer *probe.Answer, ids []string) {
 		past := byText[queryText(entry.Query)]
@@ -69,7 +70,7 @@ func (j *Journal) lastRun(ctx context.Context, f Refresher) (*recheck, error) {
 		}
 		past.pages, past.ended = past.pages+1, answer.Next == nil
 		for _, id := range ids {
-			at, isNew := r.had.add(id)
+			at, isNew := r.had.Add(id)
 			past.paid, past.records = past.paid || isNew, append(past.records, at)
 		}
 	}
@@ -96,7 +97,7 @@ func (j *Journal) lastRun(ctx context.Context, f Refresher) (*recheck, error) {
 	// A walk that failed may have stored a record without finding its place.
 	for _, entry := range walked {
 		entry.MissingIDs = slices.DeleteFunc(entry.MissingIDs, func(id string) bool {
-			_, isPlaced := r.had.find(id)
+			_, isPlaced := r.had.Find(id)
 			return isPlaced
 		})
 	}
@@ -109,7 +110,7 @@ func (j *Journal) lastRun(ctx context.Context, f Refresher) (*recheck, error) {
 			add(entry, entry.Missing, ids)
 		}
 	}
-	r.missing = slices.Repeat([]bool{true}, r.had.len())
+	r.missing = slices.Repeat([]bool{true}, r.had.Len())
 	r.dropRepeats()
 	for _, past := range r.queries {
 		r.longest = max(r.longest, len(past.records))
@@ -131,7 +132,7 @@ func stillStored(ctx context.Context, changes *Changes, all []string) (kept []st
 
 // dropRepeats leaves each query the first sighting of each of its records.
 func (r *recheck) dropRepeats() {
-	latest := make([]*pastQuery, r.had.len()) // the latest query to have had each
+	latest := make([]*pastQuery, r.had.Len()) // the latest query to have had each
 	for _, past := range r.queries {
 		past.records = slices.DeleteFunc(past.records, func(at place) bool {
 			again := latest[at] == past

@@ -24,7 +24,7 @@ type outcome struct {
 
 // hasLargeLoss reports whether ten records are gone, or a tenth of them.
 func (o *outcome) hasLargeLoss() bool {
-	return len(o.gone) >= 10 || len(o.gone) > 0 && 10*len(o.gone) >= o.recheck.had.len()
+	return len(o.gone) >= 10 || len(o.gone) > 0 && 10*len(o.gone) >= o.recheck.had.Len()
 }
 
 // disbelieve makes a gap of a loss.
@@ -76,7 +76,7 @@ func (j *Journal) checkLoss(ctx context.Context, f Refresher, o *outcome) error 
 func (r *recheck) leavesDoubt(gone []string) func(*pastQuery) bool {
 	return func(past *pastQuery) bool {
 		return !past.settled && slices.ContainsFunc(past.records, func(at place) bool {
-			_, isGone := slices.BinarySearch(gone, r.had.at(at))
+			_, isGone := slices.BinarySearch(gone, r.had.At(at))
 			return isGone
 		})
 	}

@@ -9,6 +9,7 @@ import (
 
 	"github.com/hiddenweb-go/hiddenweb/formmodel"
 	"github.com/hiddenweb-go/hiddenweb/internal/certificate"
+	"github.com/hiddenweb-go/hiddenweb/internal/packed"
 	"github.com/hiddenweb-go/hiddenweb/internal/store"
 	"github.com/hiddenweb-go/hiddenweb/probe"
 )
@@ -17,6 +18,9 @@ import (
 // strategy runs again only if they bring news. A form that was listed whole, or has gaps, is asked as it was at first, since a
 // new record may be under a query that had none. A record that has not come is looked for with every
 // query that had it, and is gone only if each was understood, read whole, and lacks it.
+
+// place is the number that stands for one of the last run's records.
+type place = int32
 
 // pastQuery is a query of the last run, and what has come of it in this one.
 type pastQuery struct {
@@ -40,8 +44,8 @@ type reading struct {
 // recheck is the strategy of a refresh.
 type recheck struct {
 	queries []*pastQuery
-	had     *idList // the last run's records
-	missing []bool  // by their places, those that this run has not had
+	had     *packed.Strings // the last run's records
+	missing []bool          // by their places, those that this run has not had
 	news    bool
 	byWords bool         // every query that paid had words in a keyword box
 	longest int          // the most records of one query
@@ -126,7 +130,7 @@ func (r *recheck) asBefore(report probe.Report) probe.Report {
 
 func (r *recheck) needsStrategy() bool {
 	switch {
-	case r.news, r.had.len() == 0:
+	case r.news, r.had.Len() == 0:
 		return true
 	case r.last.Completeness == "": // the first release did not assess a form, so there is no verdict to keep
 		return true
@@ -204,7 +208,7 @@ func (r *recheck) repeat(ctx context.Context, s *probe.Session, past *pastQuery,
 			r.news = true
 		}
 		for _, record := range page.Records {
-			at, had := r.had.find(record.ID)
+			at, had := r.had.Find(record.ID)
 			if !had {
 				r.news = true
 				continue
@@ -251,8 +255,19 @@ func (o *order) see(at place) {
 
 func (r *recheck) isMissing(at place) bool { return r.missing[at] }
 
+// sortedIDs returns the IDs of the records that are wanted.
+func (r *recheck) sortedIDs(isWanted func(place) bool) (ids []string) {
+	for at := range place(r.had.Len()) { //nolint:gosec // each has a place already
+		if isWanted(at) {
+			ids = append(ids, r.had.At(at))
+		}
+	}
+	slices.Sort(ids)
+	return ids
+}
+
 // missingIDs are sorted.
-func (r *recheck) missingIDs() []string { return r.had.sorted(r.isMissing) }
+func (r *recheck) missingIDs() []string { return r.sortedIDs(r.isMissing) }
 
 // gone are the missing records whose queries were all read again to their ends, and that no cap could hide.
 func (r *recheck) gone(report probe.Report) []string {
@@ -260,12 +275,12 @@ func (r *recheck) gone(report probe.Report) []string {
 	if report.Completeness == probe.Incomplete && (r.last.Completeness != probe.Incomplete || store.WorthRetrying(report)) {
 		return nil
 	}
-	proven, doubtful := make([]bool, r.had.len()), make([]bool, r.had.len())
+	proven, doubtful := make([]bool, r.had.Len()), make([]bool, r.had.Len())
 	for _, past := range r.queries {
 		uncapped := past.whole || report.Completeness == probe.Proven
 		for rank, at := range past.records {
 			proven[at], doubtful[at] = proven[at] || uncapped || rank < past.sure, doubtful[at] || !past.settled
 		}
 	}
-	return r.had.sorted(func(at place) bool { return r.missing[at] && proven[at] && !doubtful[at] })
+	return r.sortedIDs(func(at place) bool { return r.missing[at] && proven[at] && !doubtful[at] })
 }

@@ -161,3 +161,6 @@ func LeadingInt(text string) (int, bool) {
 	n, err := strconv.Atoi(text[:len(text)-len(strings.TrimLeft(text, "0123456789"))])
 	return n, err == nil
 }
+
+// Nonsense is a word that no record has. The answer to it shows what a site does when nothing matches.
+const Nonsense = "zqxjkv"

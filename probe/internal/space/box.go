@@ -4,10 +4,12 @@ import (
 	"cmp"
 	"slices"
 	"strings"
+
+	"github.com/hiddenweb-go/hiddenweb/internal/text/words"
 )
 
 // Nonsense is a word that no record has.
-const Nonsense = "zqxjkv"
+const Nonsense = words.Nonsense
 
 // Wildcards are the signs that boxes take for "anything".
 const Wildcards = "%*"

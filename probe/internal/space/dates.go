@@ -6,6 +6,8 @@ import (
 	"strconv"
 	"strings"
 	"time"
+
+	"github.com/hiddenweb-go/hiddenweb/internal/certificate"
 )
 
 const secondsADay = 24 * 60 * 60
@@ -61,10 +63,7 @@ var (
 )
 
 // DayOf is the place of a time's day, in its own zone, in a range of dates.
-func DayOf(t time.Time) int64 {
-	year, month, day := t.Date()
-	return time.Date(year, month, day, 0, 0, 0, 0, time.UTC).Unix() / secondsADay
-}
+func DayOf(t time.Time) int64 { return certificate.DayOf(t) }
 
 // Date is the day at a place in a range of dates.
 func Date(day int64) time.Time { return time.Unix(day*secondsADay, 0).UTC() }
