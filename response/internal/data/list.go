@@ -86,7 +86,7 @@ func (f finder) best(value any, path []string, parent map[string]any) List {
 	return list
 }
 
-// bestMember is the best list below an object, leaving out its facets, its errors and what is only about the search.
+// bestMember is the best list below an object, leaving out its facets, its errors, and asides such as "links" and "columns".
 func (f finder) bestMember(members map[string]any, path []string) (list List) {
 	if len(path) >= maxDepth {
 		return list
