@@ -67,7 +67,7 @@ func (s *Session) rangeOf(by, layout string) (certificate.Range, bool) {
 	fresh := source.Read(s.guide.form, s.target.Text)
 	for _, axis := range s.guide.each {
 		if axis.Each.Dates != nil {
-			source.State(fresh, axis, s.target.Today)
+			source.State(fresh, axis, s.today)
 		}
 	}
 	at := slices.IndexFunc(fresh.Ranges, func(r *space.Range) bool { return r.Name == by && r.HasDates() == (layout != "") })

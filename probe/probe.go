@@ -1,7 +1,21 @@
-// Package probe decides which queries to send to one form, and when to stop.
+// Package probe decides which queries to send to a search form, and when to stop.
 //
-// A [Strategy] chooses queries and hands them to a [Session], which does the rest: requests, paging,
-// tokens, budgets and counting. [Adaptive] is the default strategy. A crawl calls [Run] for each form.
+// A [Strategy] chooses the queries. It hands each to a [Session], which fills in the form, reads every page
+// of the answer and keeps to the budget. The default strategy, [Adaptive], tries to get every record. This
+// one asks for two years only:
+//
+//	twoYears := probe.StrategyFunc(func(ctx context.Context, s *probe.Session) error {
+//		for _, year := range []string{"2023", "2024"} {
+//			if _, err := s.Submit(ctx, formmodel.Query{"year": {year}}); err != nil {
+//				return err
+//			}
+//		}
+//		return nil
+//	})
+//	engine, err := hiddenweb.New(hiddenweb.Config{Strategy: twoYears})
+//
+// Whichever strategy asks a form, its [Report] says how sure it is that every record was found.
+// A crawl calls [Run] for each form. Call it yourself only if you make the requests yourself.
 package probe
 
 import "context"

@@ -34,7 +34,7 @@ func (s *sender) firstPage(ctx context.Context, q formmodel.Query, purpose ledge
 	// An odd query may break a site that is well, so only a second failure in a row is looked into.
 	isWorthAnother := purpose == ledger.Needed || len(s.site.Ledger.Observations()) == 0 || s.dead > 1 && s.working != nil
 	if err == nil && isDown(a) && isWorthAnother {
-		s.pause = s.target.Patience / firstPauseOneIn
+		s.pause = s.patience / firstPauseOneIn
 		if a, err = s.submitAfresh(ctx, q); err == nil && isDown(a) && s.working != nil {
 			var wasDown bool
 			if _, wasDown, err = s.awaitSite(ctx, s.working); err == nil && wasDown {
@@ -60,12 +60,12 @@ func (s *sender) submitAfresh(ctx context.Context, q formmodel.Query) (Answer, e
 // it ends the session.
 func (s *sender) awaitSite(ctx context.Context, q formmodel.Query) (a Answer, wasDown bool, err error) {
 	a, err = s.submitAfresh(ctx, q)
-	for waited, pause := time.Duration(0), s.target.Patience/firstPauseOneIn; err == nil && isDown(a); pause *= 2 {
-		if pause == 0 || waited >= s.target.Patience {
+	for waited, pause := time.Duration(0), s.patience/firstPauseOneIn; err == nil && isDown(a); pause *= 2 {
+		if pause == 0 || waited >= s.patience {
 			s.giveUp(Failing, a.Reason)
 			return a, true, s.end
 		}
-		s.pause = min(pause, s.target.Patience-waited)
+		s.pause = min(pause, s.patience-waited)
 		waited, wasDown = waited+s.pause, true
 		a, err = s.submit(ctx, q)
 	}
@@ -93,7 +93,7 @@ func (p *pager) regain(ctx context.Context, question Question, a Answer) (_ Answ
 	s, o := p.sender, p.observed
 	if !a.Stale && question.Request.Method != http.MethodPost {
 		if a.Verdict == response.Error || a.Cause == response.Unrecognised || o.Exact {
-			s.pause = s.target.Patience / firstPauseOneIn
+			s.pause = s.patience / firstPauseOneIn
 		}
 		if a, err = s.ask(ctx, question); err != nil || !p.isLost(question, a) {
 			return a, err
@@ -168,6 +168,6 @@ func pageToTurn(number int, a Answer) pageturn.Page {
 // pauseBeforeLastTries gives the site some time before the first of the failed queries is asked again.
 func (s *sender) pauseBeforeLastTries() {
 	if !s.hasPaused {
-		s.pause, s.hasPaused = s.target.Patience/lastPauseOneIn, true
+		s.pause, s.hasPaused = s.patience/lastPauseOneIn, true
 	}
 }

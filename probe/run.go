@@ -4,12 +4,12 @@ import (
 	"context"
 	"errors"
 	"iter"
-	"time"
 
 	"github.com/hiddenweb-go/hiddenweb/formmodel"
 	"github.com/hiddenweb-go/hiddenweb/internal/certificate"
 	"github.com/hiddenweb-go/hiddenweb/internal/habit"
 	"github.com/hiddenweb-go/hiddenweb/internal/private"
+	"github.com/hiddenweb-go/hiddenweb/internal/probenotes"
 	"github.com/hiddenweb-go/hiddenweb/internal/trial"
 	"github.com/hiddenweb-go/hiddenweb/matcher"
 	"github.com/hiddenweb-go/hiddenweb/recipe"
@@ -56,10 +56,10 @@ func Run(ctx context.Context, strategy Strategy, target Target) (Report, error) 
 // Target is a form, the means to ask it, and how far to go. Only Form and Ask are required.
 type Target struct {
 	Form *formmodel.Form
-	// Ask sends one request, judges the answer and keeps its records. A request that fails is an
-	// Answer with the verdict Error. An error ends the session.
+	// Ask sends one request, judges the answer and keeps its records. If the request fails, it should
+	// return an Answer with the verdict Error, and the session may ask again at once. An error ends the session.
 	Ask func(context.Context, Question) (Answer, error)
-	// Reload fetches the form afresh, for new tokens. An error ends the session.
+	// Reload fetches the form afresh, when the site no longer takes its hidden tokens. An error ends the session.
 	Reload func(context.Context) (*formmodel.Form, error)
 	// Values yields the caller's values for a field, best first.
 	Values func(context.Context, *formmodel.Field) iter.Seq2[matcher.Value, error]
@@ -68,41 +68,38 @@ type Target struct {
 	// Progress is told how the session stands, after every answer.
 	Progress func(Report)
 
-	// Recipe is what is known about asking the form, or nil. Every query has its stated fixed values, and
-	// [Adaptive] follows the rest. An entry that does not fit is an error before anything is asked.
+	// Recipe is what is known about asking the form, or nil. Every query has the fixed values that it states,
+	// and [Adaptive] follows the rest. An entry that does not fit the form is an error before anything is asked.
 	Recipe *recipe.Recipe
 
-	Text        string  // the site's own words, from the pages seen so far
-	MaxRequests int     // 0 means no limit
-	Coverage    float64 // the estimated share of the records to stop at; 0 means all
+	Text        string  // the text of the site's pages, in which a strategy finds words to search for
+	MaxRequests int     // the most requests to make; 0 means no limit
+	Coverage    float64 // the estimated share of the records to stop at, from 0 to 1; 0 means all
 
-	// Patience is how long to wait in all, each time that the site stops answering. Shorter pauses
-	// before a failed page is asked for again are parts of it. 0 never waits.
-	Patience time.Duration
-	// Today is the day that a walk through dates starts from. The default is the clock's.
-	Today time.Time
+	targetNotes
 }
 
-// Question is one page of one query.
+type targetNotes = private.Part[probenotes.Target]
+
+// Question is a request for one page of the answer to a query.
 type Question struct {
-	Query   formmodel.Query
-	Page    int // from 1
-	Request formmodel.Request
-	Tactic  string // by which one of this package's strategies chose the query, for a person
-	// Pause is how long Ask should wait before it sends the request, because the site has been failing.
-	Pause time.Duration
+	Query   formmodel.Query   // the values that were filled in
+	Page    int               // counted from 1
+	Request formmodel.Request // what to send
+	// Tactic tells a person why the query was chosen, such as "the given words". Only this package's strategies set it.
+	Tactic string
 
-	wayOn
+	questionNotes
 }
 
-type wayOn = private.Part[habit.WayOn]
+type questionNotes = private.Part[probenotes.Question]
 
-// Answer is a judged page.
+// Answer is the page that a [Question] brought, as a judge has read it.
 type Answer struct {
 	response.Judgement
-	URL       string // where it came from, after redirects
+	URL       string // where the page came from, after redirects
 	Fresh     int    // how many of its records no form of the crawl had given before
-	Requests  int    // what it cost, with redirects and retries
+	Requests  int    // the requests that it took, with redirects and retries
 	Failed    bool   // there was no page to judge: the connection broke, or the status was 404, 405, 410 or 5xx
 	Forbidden bool   // robots.txt or the crawl's scope does not allow this request
 }

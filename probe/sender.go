@@ -24,10 +24,11 @@ const (
 
 // sender makes a session's requests. It keeps the budget, and ends the session when the site will not have more.
 type sender struct {
-	target Target
-	site   *survey.Site
-	form   *formmodel.Form // as last loaded
-	fixed  formmodel.Query // by a recipe, so that every query has them
+	target   Target
+	patience time.Duration // how long to wait for a site that is down
+	site     *survey.Site
+	form     *formmodel.Form // as last loaded
+	fixed    formmodel.Query // by a recipe, so that every query has them
 
 	tokens  tokens
 	size    pageSize
@@ -88,7 +89,7 @@ func (s *sender) ask(ctx context.Context, q Question) (Answer, error) {
 	if len(s.fixed) > 0 {
 		q.Query = merged(q.Query, s.fixed)
 	}
-	q.Tactic, q.Pause, s.pause = s.tactic, s.pause, 0
+	q.Tactic, private.Of(&q).Pause, s.pause = s.tactic, s.pause, 0
 	a, err := s.target.Ask(ctx, q)
 	if err != nil {
 		return Answer{}, s.stop(err)

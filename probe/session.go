@@ -10,6 +10,7 @@ import (
 
 	"github.com/hiddenweb-go/hiddenweb/formmodel"
 	"github.com/hiddenweb-go/hiddenweb/internal/paging"
+	"github.com/hiddenweb-go/hiddenweb/internal/private"
 	"github.com/hiddenweb-go/hiddenweb/matcher"
 	"github.com/hiddenweb-go/hiddenweb/probe/internal/cover"
 	"github.com/hiddenweb-go/hiddenweb/probe/internal/ledger"
@@ -29,6 +30,7 @@ var ErrImpossible = errors.New("the form cannot send this query")
 type Session struct {
 	target Target
 	guide  guide
+	today  time.Time
 	sender *sender
 	reader *reader
 
@@ -42,17 +44,17 @@ type Session struct {
 }
 
 func newSession(target Target, guide guide) *Session {
-	today := target.Today
+	notes := private.Of(&target)
+	today := notes.Today
 	if today.IsZero() {
 		today = time.Now()
 	}
-	target.Today = today
-	s := &Session{target: target, guide: guide}
+	s := &Session{target: target, guide: guide, today: today}
 	s.site = &survey.Site{
 		Session: surveyed{s}, Space: source.Read(guide.form, target.Text), Ledger: &ledger.Ledger{}, Text: target.Text, Today: space.DayOf(today),
 	}
 	s.sender = &sender{
-		target: target, site: s.site, form: target.Form, fixed: guide.fixed, links: source.NewLinks(target.Form),
+		target: target, patience: notes.Patience, site: s.site, form: target.Form, fixed: guide.fixed, links: source.NewLinks(target.Form),
 		size: pageSize{choice: paging.LargestChoice(target.Form)}, buttons: newButtons(target.Form, guide.hasButton),
 	}
 	source.AddButtons(s.site.Space, s.sender.buttons.otherSearches(target.Form))

@@ -9,6 +9,7 @@ import (
 	"time"
 
 	"github.com/hiddenweb-go/hiddenweb/formmodel"
+	"github.com/hiddenweb-go/hiddenweb/internal/private"
 	"github.com/hiddenweb-go/hiddenweb/probe"
 	"github.com/hiddenweb-go/hiddenweb/recipe"
 	"github.com/hiddenweb-go/hiddenweb/response"
@@ -33,7 +34,9 @@ func askPage(t *testing.T, page string, r *recipe.Recipe, find func(url.Values) 
 		}
 		return probe.Answer{Judgement: response.Judgement{Verdict: response.Results, Records: records, Total: len(records)}}
 	}}
-	report, err := probe.Run(t.Context(), nil, probe.Target{Form: forms[0], Ask: site.ask, Recipe: r, Today: lastDay})
+	target := probe.Target{Form: forms[0], Ask: site.ask, Recipe: r}
+	private.Of(&target).Today = lastDay
+	report, err := probe.Run(t.Context(), nil, target)
 	if err != nil {
 		t.Fatal(err)
 	}

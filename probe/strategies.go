@@ -52,7 +52,7 @@ func (s *Session) state(ctx context.Context, axis fit.Axis) error {
 			return stopped(NoValue)
 		}
 	}
-	source.State(s.site.Space, axis, s.target.Today)
+	source.State(s.site.Space, axis, s.today)
 	s.tree.Stated = true
 	return nil
 }

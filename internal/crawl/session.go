@@ -44,7 +44,7 @@ func (h *harvest) attempt(ctx context.Context) (report probe.Report, err error) 
 
 func (h *harvest) target() probe.Target {
 	r := h.visit.run
-	return probe.Target{
+	target := probe.Target{
 		Form: h.model(), Recipe: h.visit.turns.current(), Ask: h.ask,
 		Reload: func(ctx context.Context) (*formmodel.Form, error) {
 			_, err := h.loader.reload(ctx)
@@ -58,9 +58,11 @@ func (h *harvest) target() probe.Target {
 		},
 		Progress: func(report probe.Report) { h.form.Report = report },
 		Text:     h.text, MaxRequests: r.plan.FormRequests, Coverage: r.plan.Coverage,
-		Patience: r.parts.Patience,
-		Today:    r.parts.Now(), // in a replay, in the recording's time zone
 	}
+	notes := private.Of(&target)
+	notes.Patience = r.parts.Patience
+	notes.Today = r.parts.Now() // in a replay, in the recording's time zone
+	return target
 }
 
 // probe runs one session of a strategy.
@@ -113,7 +115,7 @@ func (h *harvest) Send(ctx context.Context, q probe.Question) (probe.Answer, err
 	if err := h.recallUnfinished(ctx); err != nil {
 		return probe.Answer{}, err
 	}
-	if err := h.visit.pause(ctx, q.Pause); err != nil {
+	if err := h.visit.pause(ctx, private.Of(&q).Pause); err != nil {
 		return probe.Answer{}, err
 	}
 	h.visit.client.NoteSearch(q.Query)

@@ -64,8 +64,3 @@ func Of(ctx context.Context) *Known {
 	known, _ := ctx.Value(key{}).(*Known)
 	return known
 }
-
-// WayOn says how the request for a further page was found.
-type WayOn struct {
-	ByTrial bool // among the page's other links, and not by the judge
-}
