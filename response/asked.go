@@ -11,6 +11,7 @@ import (
 	"github.com/hiddenweb-go/hiddenweb/internal/paging"
 	"github.com/hiddenweb-go/hiddenweb/internal/text/words"
 	"github.com/hiddenweb-go/hiddenweb/internal/weburl"
+	"github.com/hiddenweb-go/hiddenweb/response/internal/textkind"
 )
 
 // asked is what was typed, or for a saved page what its address suggests.
@@ -31,7 +32,7 @@ func readAsked(x *Exchange) asked {
 	}
 	for _, name := range slices.Sorted(maps.Keys(query)) {
 		value := strings.Join(query[name], " ")
-		typed := x.isTyped(name, value)
+		typed := textkind.IsTyped(x.Form, name, value)
 		if line := lang.Read(value); (typed || x.Query != nil) && x.Status < http.StatusBadRequest && isMisleading(line) {
 			out.misleading = append(out.misleading, strings.Join(line.Words, " "))
 		}
@@ -42,15 +43,6 @@ func readAsked(x *Exchange) asked {
 		}
 	}
 	return out
-}
-
-// isTyped reports whether a parameter of the request came from a text box.
-func (x *Exchange) isTyped(name, value string) bool {
-	if x.Form == nil {
-		return lang.KeywordParameter.Has(strings.ToLower(strings.Trim(name, "_"))) && isName(value)
-	}
-	field := x.Form.Field(name)
-	return field != nil && (field.Type == "text" || field.Type == "search")
 }
 
 func isMisleading(line lang.Line) bool {
@@ -78,9 +70,9 @@ func (q asked) in(text string) bool {
 	return slices.ContainsFunc(q.terms, func(term string) bool { return strings.Contains(text, term) })
 }
 
-// withChoices adds every value of the query to the terms, such as a menu's choice. A term comes before
+// askedWithChoices adds every value of the query to the terms, such as a menu's choice. A term comes before
 // those that it begins with.
-func (x *Exchange) withChoices(q asked) asked {
+func askedWithChoices(x *Exchange, q asked) asked {
 	q.terms = slices.Clone(q.terms)
 	for _, values := range x.Query {
 		for _, value := range values {
@@ -95,7 +87,7 @@ func (x *Exchange) withChoices(q asked) asked {
 
 // echoedIn keeps the terms of those values that a line repeats whole. The heading "Forest register" has
 // one word of "forest oak" and the letters of "gist", but it is no echo of either.
-func (x *Exchange) echoedIn(line string, q asked) asked {
+func echoedIn(x *Exchange, line string, q asked) asked {
 	if x.Query == nil {
 		return q
 	}
@@ -117,7 +109,7 @@ func (x *Exchange) echoedIn(line string, q asked) asked {
 }
 
 // choiceNames are those of the form's fields that have options.
-func (x *Exchange) choiceNames() (names []string) {
+func choiceNames(x *Exchange) (names []string) {
 	if x.Form == nil {
 		return nil
 	}
@@ -127,4 +119,41 @@ func (x *Exchange) choiceNames() (names []string) {
 		}
 	}
 	return names
+}
+
+// presetChoices are the values that the query leaves its menus at. They narrow an answer as a choice does.
+func presetChoices(x *Exchange) (values []string) {
+	if x.Form == nil {
+		return nil
+	}
+	for _, field := range x.Form.Fields {
+		if _, isSet := x.Query[field.Name]; !isSet && len(field.Options) > 0 {
+			values = append(values, field.Default...)
+		}
+	}
+	return slices.DeleteFunc(values, func(value string) bool { return len(value) <= 2 }) // any text may hold those
+}
+
+func showsAny(text string, terms []string) bool {
+	text = strings.ToLower(text)
+	return slices.ContainsFunc(terms, func(term string) bool { return strings.Contains(text, term) })
+}
+
+// termsWithLabels are the terms that were asked, and the labels of the options that were chosen.
+func termsWithLabels(x *Exchange, q asked) []string {
+	terms := q.terms
+	for _, value := range presetChoices(x) {
+		terms = append(terms, strings.ToLower(value))
+	}
+	for name, values := range x.Query {
+		if x.Form == nil || x.Form.Field(name) == nil {
+			continue
+		}
+		for _, option := range x.Form.Field(name).Options {
+			if len(option.Label) > 2 && slices.Contains(values, option.Value) {
+				terms = append(terms, strings.ToLower(option.Label))
+			}
+		}
+	}
+	return terms
 }

@@ -14,7 +14,7 @@ type buttonHistory struct {
 }
 
 // hasUnexplainedButton reports whether the page offers something after its list that may bring more records.
-func (a *answer) hasUnexplainedButton(controls *paging.Pager, hasNext bool) (found bool) {
+func hasUnexplainedButton(a *answer, controls *paging.Pager, hasNext bool) (found bool) {
 	seen := buttonMemory{}
 	if a.Memory != nil {
 		if a.Memory.buttons == nil {

@@ -15,10 +15,10 @@ import (
 // so an address is taken only if something says that it shows the record.
 
 // clickedAddress is where a click on the record, or on its "details", would lead, or empty.
-func (a *answer) clickedAddress(scripts *script.Reader, item region.Item, title string) string {
+func (l linkReader) clickedAddress(scripts *script.Reader, item region.Item, title string) string {
 	best, top := "", 0
 	for i := item.First.Index; i < item.Last.End; i++ {
-		n := &a.page.Nodes[i]
+		n := &l.page.Nodes[i]
 		ref := ""
 		if n == item.First {
 			ref = n.Attr("data-href")
@@ -30,23 +30,23 @@ func (a *answer) clickedAddress(scripts *script.Reader, item region.Item, title 
 		if ref == "" || ref[0] == '#' {
 			continue
 		}
-		if score := a.weighClick(n, item, ref, title); score > top && a.page.Resolve(ref) != "" {
-			best, top = a.page.Resolve(ref), score
+		if score := l.weighClick(n, item, ref, title); score > top && l.page.Resolve(ref) != "" {
+			best, top = l.page.Resolve(ref), score
 		}
 	}
 	return strings.Clone(best)
 }
 
 // weighClick is how surely a control shows the record, or 0.
-func (a *answer) weighClick(n *outline.Node, item region.Item, ref, title string) int {
-	label := a.page.Label(n)
+func (l linkReader) weighClick(n *outline.Node, item region.Item, ref, title string) int {
+	label := l.page.Label(n)
 	path, _, _ := strings.Cut(ref, "?")
 	address := lang.Read(path[strings.LastIndexByte(path, '/')+1:])
 	whole := n == item.First || n.Tag == atom.Td && n.Len() > 0
 	names := n.Len() > 0 && n.Tag != atom.Button && (outline.Line(label) == title || n.From-item.First.From < 2)
 	said := lang.Read(label)
 	switch {
-	case region.Acts(a.page, n, ref), lang.TradeButton.In(address.Terms), !whole && lang.TradeButton.Opens(said.Terms):
+	case region.Acts(l.page, n, ref), lang.TradeButton.In(address.Terms), !whole && lang.TradeButton.Opens(said.Terms):
 		return 0
 	case whole:
 		return 4

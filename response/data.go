@@ -21,7 +21,7 @@ const (
 	csvFormat  format = "CSV"
 )
 
-func (x *Exchange) format() format {
+func formatOf(x *Exchange) format {
 	switch contentType := strings.ToLower(dom.ContentType(x.Header)); {
 	case data.JSONIn(x.Body) != nil:
 		return jsonFormat
@@ -46,8 +46,8 @@ type dataAnswer struct {
 }
 
 // readData reads an answer, unless it is a page.
-func (x *Exchange) readData(rules rules) (Judgement, bool) {
-	a := dataAnswer{Exchange: x, format: x.format(), rules: rules}
+func readData(x *Exchange, rules rules) (Judgement, bool) {
+	a := dataAnswer{Exchange: x, format: formatOf(x), rules: rules}
 	if a.format == "" {
 		return Judgement{}, false
 	}
@@ -106,9 +106,9 @@ func (a *dataAnswer) findList() {
 		a.list = data.ListOf(picked)
 		a.root = data.FirstAnswer(a.root)
 		// A path that picks nothing may be wrong, so the answer itself must show that it is empty.
-		guess := data.MainList(a.root, "")
-		a.list.Path = guess.Path
-		a.list.IsExpected = len(picked) > 0 || guess.IsExpected && guess.Length == 0
+		guessed := data.MainList(a.root, "")
+		a.list.Path = guessed.Path
+		a.list.IsExpected = len(picked) > 0 || guessed.IsExpected && guessed.Length == 0
 	} else {
 		a.root = data.FirstAnswer(a.root)
 		a.list = data.MainList(a.root, a.Memory.jsonListKey())
@@ -122,7 +122,7 @@ func (a *dataAnswer) findList() {
 }
 
 func (a dataAnswer) results() Judgement {
-	out := Judgement{Verdict: Results, Records: a.identified(a.records(), a.rules.key), Rows: len(a.list.Rows)}
+	out := Judgement{Verdict: Results, Records: withIDs(a.Exchange, a.records(), a.rules.key), Rows: len(a.list.Rows)}
 	a.readPaging(&out)
 	return out
 }

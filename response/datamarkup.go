@@ -11,6 +11,7 @@ import (
 	"github.com/hiddenweb-go/hiddenweb/internal/html/dom"
 	"github.com/hiddenweb-go/hiddenweb/internal/html/outline"
 	"github.com/hiddenweb-go/hiddenweb/response/internal/region"
+	"github.com/hiddenweb-go/hiddenweb/response/internal/textkind"
 )
 
 // Data that is meant for a page often holds HTML: in single cells, or as the whole list.
@@ -29,7 +30,7 @@ func hasMarkup(text string) bool { return strings.Contains(text, "<") && markup.
 type cellLink struct{ address, title string }
 
 // stripMarkup turns fields that are HTML into their text. It returns the link that is likeliest to be the record's own.
-func (x *Exchange) stripMarkup(fields object, order []string) (link cellLink) {
+func stripMarkup(x *Exchange, fields object, order []string) (link cellLink) {
 	var plain []string
 	for _, name := range order {
 		if !hasMarkup(fields[name]) {
@@ -64,7 +65,7 @@ func linkFilling(cell *outline.Page) cellLink {
 		return cellLink{}
 	}
 	link := cellLink{address: strings.Clone(cell.Resolve(n.Href))}
-	if label := outline.Line(cell.Label(n)); isName(label) && !isGeneric(label) {
+	if label := outline.Line(cell.Label(n)); textkind.IsName(label) && !textkind.IsGeneric(label) {
 		link.title = label
 	}
 	return link
@@ -85,7 +86,7 @@ func (a dataAnswer) readMarkup() (Judgement, bool) {
 	}
 	page := *a.Exchange
 	page.Body, page.Header = []byte(fragment), http.Header{"Content-Type": {htmlType}}
-	out := page.readPage(a.rules)
+	out := readPage(&page, a.rules)
 	if out.Verdict == Results {
 		a.readPaging(&out)
 	}

@@ -12,6 +12,7 @@ import (
 	"github.com/hiddenweb-go/hiddenweb/internal/lang"
 	"github.com/hiddenweb-go/hiddenweb/internal/weburl"
 	"github.com/hiddenweb-go/hiddenweb/response/internal/data"
+	"github.com/hiddenweb-go/hiddenweb/response/internal/textkind"
 )
 
 // The usual keys of a record, likeliest first.
@@ -51,7 +52,7 @@ func titleColumn(records []Record, order []string) string {
 	for _, name := range order {
 		names := map[string]bool{}
 		for _, record := range records {
-			if value := record.Fields[name]; isName(value) && !isDate(value) && strings.Contains(value, " ") {
+			if value := record.Fields[name]; textkind.IsName(value) && !textkind.IsDate(value) && strings.Contains(value, " ") {
 				names[value] = true
 			}
 		}
@@ -67,7 +68,7 @@ func (a dataAnswer) record(row data.Row) Record {
 	sent, fields := object{}, object{}
 	sent.add("", values, true)
 	if !fields.add("", data.Unwrapped(values), true) {
-		a.leaveOut(maxPathNote)
+		leaveOut(a.Exchange, maxPathNote)
 	}
 	if _, taken := fields["key"]; row.Key != "" && !taken {
 		fields["key"] = row.Key
@@ -76,16 +77,16 @@ func (a dataAnswer) record(row data.Row) Record {
 	if order == nil {
 		order = slices.Sorted(maps.Keys(fields))
 	}
-	link := a.stripMarkup(fields, order)
-	r := Record{Fields: fields, Text: fields.text(), URL: cmp.Or(a.address(fields.find(urlKeys, false)), link.address)}
+	link := stripMarkup(a.Exchange, fields, order)
+	r := Record{Fields: fields, Text: fields.text(), URL: cmp.Or(absoluteAddress(a.Exchange, fields.find(urlKeys, false)), link.address)}
 	r.Title = cmp.Or(pick(a.rules.paths.title, row), fields.find(titleKeys, false), link.title, fields.find(titleKeys, true), likelyTitle(fields, order))
 	if row.Columns != nil {
 		r.Text = strings.Join(fields.inOrder(order), " ")
 	}
 	// IDs are stored, so a link that only shows once a row is unwrapped or its markup is read does not change one.
-	isKnownByLink := a.address(sent.find(urlKeys, false)) != "" || row.Columns != nil && r.URL != ""
+	isKnownByLink := absoluteAddress(a.Exchange, sent.find(urlKeys, false)) != "" || row.Columns != nil && r.URL != ""
 	if a.rules.paths.link != nil {
-		r.URL = a.address(pick(a.rules.paths.link, row))
+		r.URL = absoluteAddress(a.Exchange, pick(a.rules.paths.link, row))
 		isKnownByLink = r.URL != ""
 	}
 	if !isKnownByLink {
@@ -101,12 +102,12 @@ func (a dataAnswer) rowID(sent object, row data.Row) string {
 		key = cmp.Or(key, row.Key)
 	}
 	if key == "" || row.Columns != nil { // in a flat table, "id" is often that of something that many rows share
-		return a.unlinkedID(sent.text())
+		return unlinkedID(a.Exchange, sent.text())
 	}
-	return a.unlinkedID(weburl.Split(a.URL).Path + "\x00" + key)
+	return unlinkedID(a.Exchange, weburl.Split(a.URL).Path+"\x00"+key)
 }
 
-func (x *Exchange) address(ref string) (address string) {
+func absoluteAddress(x *Exchange, ref string) (address string) {
 	if ref != "" {
 		address, _ = weburl.Resolve(x.URL, ref) // a record need not have one
 	}
@@ -137,7 +138,7 @@ func pick(path *jsonpath.Path, row data.Row) string {
 func likelyTitle(fields object, order []string) string {
 	for _, key := range titleKeys {
 		for _, name := range order {
-			if strings.HasSuffix(data.PlainKey(name), key) && isName(fields[name]) {
+			if strings.HasSuffix(data.PlainKey(name), key) && textkind.IsName(fields[name]) {
 				return fields[name]
 			}
 		}

@@ -154,7 +154,7 @@ func (a dataAnswer) showsNoMatch() bool {
 
 // look is the same for answers with the same keys and words, apart from their numbers and from what was asked.
 func (a dataAnswer) look() (sum uint64) {
-	asked := a.withChoices(readAsked(a.Exchange))
+	asked := askedWithChoices(a.Exchange, readAsked(a.Exchange))
 	for path, value := range a.envelope {
 		sum += wording(asked, &notice{text: path + " " + value})
 	}

@@ -34,23 +34,23 @@ func (j Judge) Details(ctx context.Context, r Record, x *Exchange) (Record, erro
 	if kind := x.Header.Get("Content-Type"); kind != "" && !strings.Contains(strings.ToLower(kind)+http.DetectContentType(x.Body), "html") {
 		return r, fmt.Errorf("read %s: it is %s, %w", x.URL, kind, dom.ErrNotHTML)
 	}
-	page, err := x.outline()
+	page, err := parsePage(x)
 	if err != nil {
 		return r, err
 	}
-	own := x.readDetail(page, rules)
+	own := readDetail(x, page, rules)
 	maps.Copy(own.Fields, r.Fields)
 	r.Title, r.Fields = cmp.Or(r.Title, own.Title), own.Fields
-	r.Tables, r.Links = own.Tables, x.joinLinks(r.Links, own.Links)
+	r.Tables, r.Links = own.Tables, joinLinks(x, r.Links, own.Links)
 	if len(own.Text) > len(r.Text) {
 		r.Text = own.Text
 	}
-	x.addPanes(&r, page, rules)
+	addPanes(x, &r, page, rules)
 	return r, nil
 }
 
 // readDetail reads a page that is about one record.
-func (x *Exchange) readDetail(p *outline.Page, rules rules) Record {
+func readDetail(x *Exchange, p *outline.Page, rules rules) Record {
 	main := mainContent(p)
 	r := Record{Title: strings.Clone(p.Title), Text: contentText(p, main), Fields: map[string]string{}}
 	for _, n := range p.Below(main) {
@@ -59,7 +59,7 @@ func (x *Exchange) readDetail(p *outline.Page, rules rules) Record {
 			break
 		}
 	}
-	r.Tables, r.Links = x.readTables(p, main), x.contentLinks(p, main)
+	r.Tables, r.Links = readTables(x, p, main), contentLinks(x, p, main)
 	reader := fieldReader{page: p, attributes: x.Attributes}
 	for _, f := range reader.read(region.Item{First: main, Last: main}) {
 		r.Fields[f.name] = f.value
@@ -72,7 +72,7 @@ func (x *Exchange) readDetail(p *outline.Page, rules rules) Record {
 		}
 	}
 	if reader.overflowed {
-		x.leaveOut(maxFieldsNote)
+		leaveOut(x, maxFieldsNote)
 	}
 	r.URL = strings.Clone(weburl.WithoutFragment(x.URL))
 	readLinkedData(p).describe(&r, x)

@@ -19,7 +19,7 @@ import (
 var assignment = regexp.MustCompile(`[\w$\]]\s*=\s*(?:\{\s*"|\[\s*\{\s*")`)
 
 // readEmbedded reads the longest list of records in the page's scripts. It reports false if there is none.
-func (a *answer) readEmbedded() (Judgement, bool) {
+func readEmbedded(a *answer) (Judgement, bool) {
 	var best dataAnswer
 	for _, text := range embeddedJSON(a.page.Root) {
 		x := *a.Exchange

@@ -18,14 +18,14 @@ import (
 // be about something else, as in "No records selected", or in another language: "no resultado" is Portuguese
 // for "in the result". They count only where the rest of the page does not contradict them.
 
-func (a *answer) nothingFound() Judgement {
+func nothingFound(a *answer) Judgement {
 	var j Judgement
-	if n := a.states(lang.NoResults); n != nil && (!a.strong() || a.introducesList(n)) {
+	if n := a.states(lang.NoResults); n != nil && (!a.hasStrongList() || introducesList(a, n)) {
 		j = because(Empty, n)
-	} else if a.count.Total == 0 && (a.count.Weight > 1 || a.count.Weight == 1 && !a.strong()) {
+	} else if a.count.Total == 0 && (a.count.Weight > 1 || a.count.Weight == 1 && !a.hasStrongList()) {
 		j = Judgement{Verdict: Empty, Reason: "the page counts no matches"}
 	}
-	if j.Verdict == "" || a.countsMatches() || a.listsMatches() {
+	if j.Verdict == "" || countsMatches(a) || listsMatches(a) {
 		return Judgement{}
 	}
 	return j
@@ -33,7 +33,7 @@ func (a *answer) nothingFound() Judgement {
 
 // countsMatches reports whether a line of its own says that there are matches. One with a link may count
 // those of another query.
-func (a *answer) countsMatches() bool {
+func countsMatches(a *answer) bool {
 	return slices.ContainsFunc(a.notices, func(n notice) bool {
 		isSure := n.count.Total > 0 && n.count.Weight > 2
 		isOwn := n.node.LinkText == 0 && n.node.Zone&(outline.Chrome|outline.Offer) == 0
@@ -43,20 +43,20 @@ func (a *answer) countsMatches() bool {
 
 // listsMatches reports whether the list is unlike the suggestions that follow a "nothing found". Those are
 // few, have no further pages and no column names, and a longer run of them has a heading of its own.
-func (a *answer) listsMatches() bool {
+func listsMatches(a *answer) bool {
 	const mostSuggestions = 24
 	if a.list.Score < region.Plausible || a.list.Items[0].First.Zone&(outline.Chrome|outline.Offer) != 0 {
 		return false
 	}
 	isTable := len(a.list.Items) > 1 && region.Header(a.page, a.list.Items[0].First) != nil && a.showsRecords()
-	if (isTable || len(a.list.Items) > mostSuggestions) && !a.hasHeadingAfter(a.states(lang.NoResults)) {
+	if (isTable || len(a.list.Items) > mostSuggestions) && !hasHeadingAfter(a, a.states(lang.NoResults)) {
 		return true
 	}
 	return len(a.list.Items) > 1 && a.controls().LeadsOnBeside()
 }
 
 // hasHeadingAfter reports whether a heading stands between a line, which may be nil, and the list.
-func (a *answer) hasHeadingAfter(said *notice) bool {
+func hasHeadingAfter(a *answer, said *notice) bool {
 	return said != nil && slices.ContainsFunc(a.notices, func(n notice) bool {
 		return said.end < n.end && n.end <= a.list.Items[0].First.From+1 && n.node.Hints&outline.Title != 0 && !n.announces()
 	})
@@ -64,7 +64,7 @@ func (a *answer) hasHeadingAfter(said *notice) bool {
 
 // introducesList reports whether a "nothing found" is said of the whole answer, and the list only
 // follows it. It is not when it is a question, or when the list has the query and its own heading.
-func (a *answer) introducesList(said *notice) bool {
+func introducesList(a *answer, said *notice) bool {
 	start := a.list.Items[0].First.From
 	if said.node.From > start {
 		return false
@@ -79,20 +79,20 @@ func (a *answer) introducesList(said *notice) bool {
 	return !slices.ContainsFunc(a.notices, func(n notice) bool { return said.end < n.end && n.end <= start+1 && n.announces() })
 }
 
-// notFound reads a page with the status 404, which some searches send when nothing matches. It gives no verdict
+// notFoundStatus reads a page with the status 404, which some searches send when nothing matches. It gives no verdict
 // for what may be a missing page, and "Nothing found" is said of those too. So the page is plainly empty only
 // if it speaks of matches. If it merely shows the query again, it is as any page that is not understood,
 // which a crawl holds against the answer to a made-up word.
-func (a *answer) notFound() Judgement {
+func notFoundStatus(a *answer) Judgement {
 	if a.says(lang.Failure) != nil {
 		return Judgement{}
 	}
 	said := a.states(lang.NoResults)
-	if j := a.nothingFound(); j.Verdict != "" && (said == nil || paging.NamesMatches(said.words)) {
+	if j := nothingFound(a); j.Verdict != "" && (said == nil || paging.NamesMatches(said.words)) {
 		return j
 	}
-	isSearchsOwn := a.showsQueryAgain() || said != nil && a.offersChoicesAgain()
-	if a.Page <= 1 && !a.followsOffer() && isSearchsOwn {
+	isSearchsOwn := showsQueryAgain(a) || said != nil && offersChoicesAgain(a)
+	if a.Page <= 1 && !followsOffer(a.Exchange) && isSearchsOwn {
 		return Judgement{Verdict: Empty, Cause: Unrecognised, Reason: "the page lists no records (HTTP 404)"}
 	}
 	return Judgement{}
@@ -100,13 +100,13 @@ func (a *answer) notFound() Judgement {
 
 // offersChoicesAgain reports whether the page has a list that the query chose from. The page for a missing
 // address may have the site's search box, but not its whole form.
-func (a *answer) offersChoicesAgain() bool {
+func offersChoicesAgain(a *answer) bool {
 	return slices.ContainsFunc(a.page.Nodes, func(n outline.Node) bool { return n.Tag == atom.Select && len(a.Query[n.Attr("name")]) > 0 })
 }
 
 // showsQueryAgain reports whether the page has the query in its form or in its text. The page for a missing
 // address may quote that address, which does not count.
-func (a *answer) showsQueryAgain() bool {
+func showsQueryAgain(a *answer) bool {
 	for i := range a.page.Nodes {
 		n := &a.page.Nodes[i]
 		sent := slices.DeleteFunc(slices.Clone(a.Query[n.Attr("name")]), func(value string) bool { return value == "" })

@@ -22,7 +22,7 @@ type offeredExport struct {
 }
 
 // offerExport makes an export the larger size of a first page that has no other way to its further matches.
-func (a *answer) offerExport(out *Judgement) {
+func offerExport(a *answer, out *Judgement) {
 	isCapped := out.Next == nil && out.Larger == nil && out.Total > len(out.Records)
 	if a.Memory == nil || a.Page != 1 || !isCapped || len(out.Records) < 2 {
 		return
@@ -42,8 +42,8 @@ func (a *answer) offerExport(out *Judgement) {
 }
 
 // readExport gives no records if the export is of no use, for whatever cause. The answer then stays capped.
-func (x *Exchange) readExport(rules rules) Judgement {
-	a := dataAnswer{Exchange: x, format: x.format()}
+func readExport(x *Exchange, rules rules) Judgement {
+	a := dataAnswer{Exchange: x, format: formatOf(x)}
 	if x.Memory == nil || x.Memory.export.url != x.Request.URL || a.format != csvFormat || a.parse() != nil {
 		return otherTemplate
 	}
@@ -71,9 +71,9 @@ func (x *Exchange) readExport(rules rules) Judgement {
 				fields[name], cells = value, append(cells, field{name: name, value: value})
 			}
 		}
-		records[i] = Record{ID: x.unlinkedID(lasting("", cells, true)), Title: outline.Line(row.Fields[titleColumn]), Text: row.Text, Fields: fields}
+		records[i] = Record{ID: unlinkedID(x, lastingCells(cells)), Title: outline.Line(row.Fields[titleColumn]), Text: row.Text, Fields: fields}
 	}
-	records = x.identified(records, rules.key)
+	records = withIDs(x, records, rules.key)
 	for _, shown := range offered.shown {
 		i := slices.IndexFunc(records, func(r Record) bool { return r.ID == shown.ID })
 		if i < 0 {

@@ -10,7 +10,9 @@ import (
 	"golang.org/x/net/html/atom"
 
 	"github.com/hiddenweb-go/hiddenweb/internal/html/outline"
+	"github.com/hiddenweb-go/hiddenweb/response/internal/identity"
 	"github.com/hiddenweb-go/hiddenweb/response/internal/region"
+	"github.com/hiddenweb-go/hiddenweb/response/internal/textkind"
 )
 
 type field struct{ name, value string }
@@ -53,13 +55,14 @@ func (r *fieldReader) key(item region.Item) string {
 	}
 	r.fields = r.fields[:0]
 	header := region.MarkedHeader(r.page, item.First)
-	if header != nil {
-		nodes := r.page.Nodes[item.First.Index:item.Last.End]
-		r.columns(header, item.First)
-		r.markedUp(nodes)
-		r.picture(nodes)
+	if header == nil {
+		return identity.LastingText(r.page.Text[item.First.From:r.end(item)])
 	}
-	return lasting(r.page.Text[item.First.From:r.end(item)], r.fields, header != nil)
+	nodes := r.page.Nodes[item.First.Index:item.Last.End]
+	r.columns(header, item.First)
+	r.markedUp(nodes)
+	r.picture(nodes)
+	return lastingCells(r.fields)
 }
 
 // end is where an item's text ends. Loose text after a bare link or its line breaks is its own.
@@ -131,7 +134,7 @@ func (r *fieldReader) markedUp(nodes []outline.Node) {
 		if name := n.Attr("itemprop"); name != "" {
 			r.add(name, r.property(n))
 		}
-		if next := r.page.After(n); i > 0 && next != nil && n.Len() <= maxLabel && n.LinkText == 0 &&
+		if next := r.page.After(n); i > 0 && next != nil && n.Len() <= textkind.MaxLabel && n.LinkText == 0 &&
 			(n.Tag == atom.Dt && next.Tag == atom.Dd || n.Tag == atom.Th && next.Tag == atom.Td && next.End == n.Parent.End) {
 			r.add(strings.TrimRight(outline.Line(r.page.Raw(n)), " :"), r.page.Raw(next))
 		}
@@ -150,9 +153,6 @@ func (r *fieldReader) property(n *outline.Node) string {
 	return r.page.Raw(n)
 }
 
-// maxLabel is the longest inline label, in bytes.
-const maxLabel = 32
-
 // captioned reads labels that are elements of their own, of which a line may have several. A value
 // runs to the next label or to the end of its line.
 func (r *fieldReader) captioned(nodes []outline.Node, end int) {
@@ -165,10 +165,10 @@ func (r *fieldReader) captioned(nodes []outline.Node, end int) {
 	}
 	for i := 1; i < len(nodes); i++ {
 		n := &nodes[i]
-		if n.Len() > maxLabel || n.LinkText > 0 || n.Parent.Href != "" || n.Hints&outline.Highlight != 0 {
+		if n.Len() > textkind.MaxLabel || n.LinkText > 0 || n.Parent.Href != "" || n.Hints&outline.Highlight != 0 {
 			continue
 		}
-		if text := r.page.Raw(n); (strings.HasSuffix(text, ":") || strings.HasSuffix(text, "：")) && isLabel(text) {
+		if text := r.page.Raw(n); (strings.HasSuffix(text, ":") || strings.HasSuffix(text, "：")) && textkind.IsLabel(text) {
 			closeAt(n.From)
 			open = n
 		}
@@ -191,7 +191,7 @@ func (r *fieldReader) labelled(text, headline string) {
 			} else if value != "" && value[0] != ' ' {
 				ok = false // a time or an address
 			}
-			if label = strings.TrimSpace(label); !ok || !isLabel(label) {
+			if label = strings.TrimSpace(label); !ok || !textkind.IsLabel(label) {
 				r.add(pending, part)
 				pending = ""
 			} else if r.add(label, value); strings.TrimSpace(value) == "" {
@@ -199,10 +199,6 @@ func (r *fieldReader) labelled(text, headline string) {
 			}
 		}
 	}
-}
-
-func isLabel(text string) bool {
-	return len(text) <= maxLabel && strings.Count(text, " ") < 3 && isName(text) && !strings.ContainsAny(text, `,"“(<0123456789`) && text[0] != '.'
 }
 
 // classFields are the class names that say what a value is.
@@ -244,15 +240,13 @@ var valueTypes = []struct {
 }{
 	{"price", []string{"$", "€", "£", "¥", "₽", "₹", "USD", "EUR", "zł", "руб", "円"},
 		regexp.MustCompile(`[$€£¥₹] ?\d(?:[\d.,]*\d)?|\d[\d.,]*(?: \d{3})* ?(?:[€₽円]|USD|EUR|zł|руб)`)},
-	{"date", []string{"19", "20"}, datePattern},
+	{"date", []string{"19", "20"}, textkind.DatePattern},
 }
-
-var datePattern = regexp.MustCompile(`\b(?:\d{4}-\d\d-\d\d|\d\d?[./]\d\d?[./]\d{4}|(?:\d\d? )?(?:Jan|Feb|Mar|Apr|May|Jun|Jul|Aug|Sep|Oct|Nov|Dec)[a-z]*\.? (?:\d\d?, )?\d{4})\b`)
 
 // typed names values by their look, on lines short enough not to be prose.
 func (r *fieldReader) typed(text string) {
 	for line := range strings.SplitSeq(text, "\n") {
-		if len(line) > 80 || !strings.ContainsFunc(line, isDigit) {
+		if len(line) > 80 || !strings.ContainsFunc(line, textkind.IsDigit) {
 			continue
 		}
 		for _, t := range valueTypes {

@@ -2,16 +2,14 @@ package response
 
 import (
 	"maps"
-	"regexp"
 	"slices"
-	"strings"
 
 	"golang.org/x/net/html/atom"
 
 	"github.com/hiddenweb-go/hiddenweb/internal/html/outline"
-	"github.com/hiddenweb-go/hiddenweb/internal/lang"
 	"github.com/hiddenweb-go/hiddenweb/internal/recordid"
 	"github.com/hiddenweb-go/hiddenweb/response/internal/region"
+	"github.com/hiddenweb-go/hiddenweb/response/internal/textkind"
 )
 
 // A title differs from row to row, and names its record. A filler is a text that stands where a title
@@ -29,47 +27,56 @@ type fillers struct {
 }
 
 func (f fillers) has(text string) bool {
-	return f.repeated[text] || region.IsAddress(text) || isDate(text) || isFileFormat(text) || f.hasGenericLinks && isGeneric(text)
+	return f.repeated[text] || region.IsAddress(text) || textkind.IsDate(text) || textkind.IsFileFormat(text) || f.hasGenericLinks && textkind.IsGeneric(text)
 }
 
-// readTitles returns the title of each of the list's items, whose fields are given.
-func (a *answer) readTitles(fields [][]field) []string {
-	f := fillers{repeated: map[string]bool{}, hasGenericLinks: a.genericLinks()}
-	if a.Memory != nil {
-		maps.Copy(f.repeated, a.Memory.fillers) // a page of one or two rows cannot show them
+// titleReader chooses the titles of one list's rows.
+type titleReader struct {
+	rowList
+	memory *rowMemory // may be nil
+}
+
+// readTitles returns the title of each of the list's items, whose fields are given. hasSelector says that the
+// caller has a selector for titles, so that these are only needed where it matches nothing.
+func (t titleReader) readTitles(fields [][]field, hasSelector bool) []string {
+	f := fillers{repeated: map[string]bool{}, hasGenericLinks: t.genericLinks()}
+	if t.memory != nil {
+		maps.Copy(f.repeated, t.memory.fillers) // a page of one or two rows cannot show them
 	}
 	read := func() []string {
 		titles := make([]string, len(fields))
-		for i, item := range a.list.Items {
-			titles[i] = title(a.page, item, fields[i], f.has)
+		for i, item := range t.items {
+			titles[i] = title(t.page, item, fields[i], f.has)
 		}
 		return titles
 	}
 	best := read()
-	if a.rules.title != nil {
+	if hasSelector {
 		return best
 	}
 	const maxRounds = 4 // a row may open with two buttons, a badge and a category
 	titles := best
-	for round := 0; round < maxRounds && a.areFillers(titles); round++ {
+	for round := 0; round < maxRounds && t.areFillers(titles); round++ {
 		// Whatever follows a button is a better title, even if that repeats too. What follows a plain text must differ.
-		wereButtons := a.areLinks(titles)
+		wereButtons := t.areLinks(titles)
 		for _, text := range titles {
 			f.repeated[text] = true
 		}
 		if titles = read(); wereButtons || differ(titles) && areNames(titles, f) {
 			best = titles
-			a.Memory.learnFillers(f.repeated)
+			if t.memory != nil && len(f.repeated) <= maxFillers {
+				t.memory.fillers = maps.Clone(f.repeated)
+			}
 		}
 	}
-	return a.fromOnePlace(best)
+	return t.fromOnePlace(best)
 }
 
 // areLinks reports whether most of the texts are those of their items' main links.
-func (a *answer) areLinks(texts []string) bool {
+func (t titleReader) areLinks(texts []string) bool {
 	links := 0
-	for i, item := range a.list.Items {
-		if item.Link != nil && outline.Line(a.page.Label(item.Link)) == texts[i] {
+	for i, item := range t.items {
+		if item.Link != nil && outline.Line(t.page.Label(item.Link)) == texts[i] {
 			links++
 		}
 	}
@@ -88,7 +95,7 @@ func areNames(titles []string, f fillers) bool {
 	const longest = 200 // bytes
 	names := 0
 	for _, text := range titles {
-		if isName(text) && !f.has(text) && len(text) <= longest && !recordid.HasEllipsis(text) {
+		if textkind.IsName(text) && !f.has(text) && len(text) <= longest && !recordid.HasEllipsis(text) {
 			names++
 		}
 	}
@@ -97,17 +104,17 @@ func areNames(titles []string, f fillers) bool {
 
 // areFillers reports whether a list's titles are a few short texts that keep coming. Namesakes do that too, so
 // it does not hold for what was searched for, nor where the page says that these are the titles.
-func (a *answer) areFillers(titles []string) bool {
+func (t titleReader) areFillers(titles []string) bool {
 	const leastTimes = 3 // that each comes, on average
 	if countDistinct(titles)*leastTimes > len(titles) {
 		return false
 	}
 	for i, text := range titles {
-		item := a.list.Items[i]
-		if len(text) > maxLabel || a.asked.in(text) || region.IsInTitleColumn(a.page, item, text) {
+		item := t.items[i]
+		if len(text) > textkind.MaxLabel || t.asked.in(text) || region.IsInTitleColumn(t.page, item, text) {
 			return false
 		}
-		if opensAsLink(a.page, item, text) && !isGeneric(text) && !a.isCommand(item.Link) {
+		if opensAsLink(t.page, item, text) && !textkind.IsGeneric(text) && !isCommand(t.page, item.Link) {
 			return false
 		}
 	}
@@ -117,51 +124,19 @@ func (a *answer) areFillers(titles []string) bool {
 // opensAsLink reports whether a text is the link with which an item begins, as a title most often is.
 func opensAsLink(p *outline.Page, item region.Item, text string) bool {
 	link := item.Link
-	return link != nil && outline.Line(p.Raw(link)) == text && !isName(p.Text[item.First.From:link.From]) && item.First.Tag != atom.Tr
-}
-
-func (m *Memory) learnFillers(texts map[string]bool) {
-	if m != nil && len(texts) <= maxFillers {
-		m.fillers = maps.Clone(texts)
-	}
+	return link != nil && outline.Line(p.Raw(link)) == text && !textkind.IsName(p.Text[item.First.From:link.From]) && item.First.Tag != atom.Tr
 }
 
 // genericLinks reports whether words such as "open" in the main links are the template's. They are
 // if most records have them, and otherwise are titles. In a short list, one that opens its record
 // must also repeat.
-func (a *answer) genericLinks() bool {
-	items, labels, count, late := a.list.Items, map[string]bool{}, 0, false
+func (t titleReader) genericLinks() bool {
+	items, labels, count, late := t.items, map[string]bool{}, 0, false
 	for _, item := range items {
-		if item.Link != nil && isGeneric(a.page.Label(item.Link)) {
-			labels[a.page.Label(item.Link)], count = true, count+1
-			late = late || item.First.Tag == atom.Tr || isName(a.page.Text[item.First.From:item.Link.From])
+		if item.Link != nil && textkind.IsGeneric(t.page.Label(item.Link)) {
+			labels[t.page.Label(item.Link)], count = true, count+1
+			late = late || item.First.Tag == atom.Tr || textkind.IsName(t.page.Text[item.First.From:item.Link.From])
 		}
 	}
 	return count*2 > len(items) && (late || len(labels) < count)
-}
-
-// isDate reports whether text is a date, perhaps with a time, and no more.
-func isDate(text string) bool {
-	if len(text) > maxLabel || !strings.ContainsFunc(text, isDigit) {
-		return false
-	}
-	if date := datePattern.FindString(text); date != "" {
-		return !isName(timeOfDay.ReplaceAllString(strings.Replace(text, date, "", 1), ""))
-	}
-	return otherDate.MatchString(text)
-}
-
-var (
-	timeOfDay = regexp.MustCompile(`(?i)\d\d?:\d\d(:\d\d)? ?([ap]m)?`)
-	// otherDate matches "3. März 2021", "3 de marzo de 2021" and "03-03-2021".
-	otherDate  = regexp.MustCompile(`^[0-3]?\d(\.? (\pL{2} )?\pL+\.? (\pL{2} )?|[-.] ?[0-3]?\d[-.] ?)(19|20)\d\d$`)
-	fileFormat = regexp.MustCompile(`(?i)^[\[(]?\.?(pdf|docx?|xlsx?|rtf|odt|epub|mobi|csv|zip|tiff?)[\])]?[ ,]*([\[(]?[\d.,]+ ?[kmg]?i?[bo][\])]?)?$`)
-)
-
-// isFileFormat reports whether text only says what kind of file a link leads to, as "PDF (120 KB)" does.
-func isFileFormat(text string) bool { return len(text) <= maxLabel && fileFormat.MatchString(text) }
-
-// isGeneric reports whether a link's text could stand in any record.
-func isGeneric(text string) bool {
-	return len(text) <= maxLabel && lang.GenericLabel.Has(strings.ToLower(strings.Trim(text, " .…»›>→")))
 }

@@ -14,6 +14,7 @@ import (
 	"github.com/hiddenweb-go/hiddenweb/internal/lang"
 	"github.com/hiddenweb-go/hiddenweb/internal/paging"
 	"github.com/hiddenweb-go/hiddenweb/response/internal/region"
+	"github.com/hiddenweb-go/hiddenweb/response/internal/textkind"
 )
 
 // A list may be grouped, as by day or by court, with the value that its rows share in a heading above them.
@@ -51,14 +52,17 @@ type headingMemory struct {
 	page  int
 }
 
-// groupHeadings returns the fields that each item has from the headings above it.
-func (a *answer) groupHeadings(items []region.Item) [][]field {
+// headingReader finds the headings of the groups on one page.
+type headingReader struct{ page *outline.Page }
+
+// groupHeadings returns the fields that each item has from the headings above it. x is the page's exchange.
+func (r headingReader) groupHeadings(x *Exchange, items []region.Item) [][]field {
 	m := &headingMemory{}
-	if a.Memory != nil {
-		m = &a.Memory.headings
+	if x.Memory != nil {
+		m = &x.Memory.headings
 	}
-	above := a.headingsAbove(items)
-	grouping := a.groupingKinds(items, above, m)
+	above := r.headingsAbove(items)
+	grouping := r.groupingKinds(items, above, m)
 	fields := make([][]field, len(items))
 	for i := range items {
 		for _, h := range slices.Backward(above[i]) {
@@ -67,19 +71,19 @@ func (a *answer) groupHeadings(items []region.Item) [][]field {
 			}
 		}
 	}
-	query := url.Values(a.Query).Encode()
-	goesOn := a.Page > 1 && a.Page == m.page+1 && query == m.query
+	query := url.Values(x.Query).Encode()
+	goesOn := x.Page > 1 && x.Page == m.page+1 && query == m.query
 	for i := 0; goesOn && i < len(fields) && fields[i] == nil; i++ {
 		fields[i] = m.last
 	}
 	if len(items) > 0 {
-		m.last, m.query, m.page = fields[len(items)-1], query, a.Page
+		m.last, m.query, m.page = fields[len(items)-1], query, x.Page
 	}
 	return fields
 }
 
 func headingAsField(text string, nth int) field {
-	if label, value, ok := strings.Cut(text, ": "); ok && isLabel(label) {
+	if label, value, ok := strings.Cut(text, ": "); ok && textkind.IsLabel(label) {
 		return field{label, value}
 	}
 	if nth == 0 {
@@ -89,7 +93,7 @@ func headingAsField(text string, nth int) field {
 }
 
 // headingsAbove lists for each item the lines that may speak for it, the outermost first.
-func (a *answer) headingsAbove(items []region.Item) [][]groupHeading {
+func (r headingReader) headingsAbove(items []region.Item) [][]groupHeading {
 	order := make([]int, len(items))
 	for i := range order {
 		order[i] = i
@@ -100,13 +104,13 @@ func (a *answer) headingsAbove(items []region.Item) [][]groupHeading {
 	for _, i := range order {
 		first := items[i].First
 		for at < first.Index {
-			n := &a.page.Nodes[at]
+			n := &r.page.Nodes[at]
 			if n.Contains(first) {
 				at++
 				continue
 			}
 			if n.Parent.Contains(first) {
-				for _, h := range a.headingsIn(n) {
+				for _, h := range r.headingsIn(n) {
 					open = withHeading(open, h)
 				}
 			}
@@ -130,8 +134,8 @@ func withHeading(open []groupHeading, h groupHeading) []groupHeading {
 }
 
 // headingsIn reads an element that holds no record, and whose parent does.
-func (a *answer) headingsIn(box *outline.Node) (found []groupHeading) {
-	p, lines := a.page, []*outline.Node{box}
+func (r headingReader) headingsIn(box *outline.Node) (found []groupHeading) {
+	p, lines := r.page, []*outline.Node{box}
 	if box.Tag == atom.Thead || box.Tag == atom.Tbody {
 		lines = region.Cells(p, box)
 	}
@@ -144,7 +148,7 @@ func (a *answer) headingsIn(box *outline.Node) (found []groupHeading) {
 		} else if !isOneLine(p, n) {
 			continue
 		}
-		if text := a.headingText(n); text != "" {
+		if text := r.headingText(n); text != "" {
 			found = append(found, groupHeading{headingKind{n.Tag, box.Parent.Tag, n.Class}, text, n, box.Parent})
 		}
 	}
@@ -164,8 +168,8 @@ func isHeadingTag(tag atom.Atom) bool {
 var tally = regexp.MustCompile(`\s*\(\d{1,3}( \pL+)?\)$`)
 
 // headingText is empty for a line that speaks of the search.
-func (a *answer) headingText(n *outline.Node) string {
-	text := strings.Trim(tally.ReplaceAllString(outline.Line(a.page.Raw(n)), ""), " :▲▼►▶▸▾")
+func (r headingReader) headingText(n *outline.Node) string {
+	text := strings.Trim(tally.ReplaceAllString(outline.Line(r.page.Raw(n)), ""), " :▲▼►▶▸▾")
 	if text == "" || len(text) > maxHeading {
 		return ""
 	}
@@ -176,7 +180,7 @@ func (a *answer) headingText(n *outline.Node) string {
 }
 
 // groupingKinds are the kinds of heading that this page shows to name groups. It remembers those that are beyond doubt.
-func (a *answer) groupingKinds(items []region.Item, above [][]groupHeading, m *headingMemory) map[headingKind]bool {
+func (r headingReader) groupingKinds(items []region.Item, above [][]groupHeading, m *headingMemory) map[headingKind]bool {
 	byKind, covered := map[headingKind][]groupHeading{}, map[headingKind]int{}
 	for _, headings := range above {
 		for _, h := range headings {
@@ -190,7 +194,7 @@ func (a *answer) groupingKinds(items []region.Item, above [][]groupHeading, m *h
 	for kind, headings := range byKind {
 		switch {
 		case len(headings) == 1:
-			grouping[kind] = a.isLoneHeading(headings[0], items[0].First)
+			grouping[kind] = r.isLoneHeading(headings[0], items[0].First)
 		case isHeadingTag(kind.tag) || covered[kind] == len(items): // a plain line after some rows may be a remark on them
 			grouping[kind] = true
 			if m.kinds == nil {
@@ -208,13 +212,13 @@ func (a *answer) groupingKinds(items []region.Item, above [][]groupHeading, m *h
 var dayAndYear = regexp.MustCompile(`\b\d\d?\b\D.{0,24}\b(19|20)\d\d\b|\b(19|20)\d\d\D{1,4}\d\d?\D{1,4}\d`)
 
 // isLoneHeading reports whether the only heading of its kind names a group all the same.
-func (a *answer) isLoneHeading(h groupHeading, first *outline.Node) bool {
+func (r headingReader) isLoneHeading(h groupHeading, first *outline.Node) bool {
 	const dateWords = 6 // "Monday, 3 de marzo de 2031"
 	switch n := h.node; {
 	case n.Tag == atom.Dt:
 		return first.Tag == atom.Dd || n.Parent != first.Parent
 	case n.Tag == atom.Tr:
-		if header := region.Header(a.page, first); header != nil && header.Index < n.Index && n.Index < first.Index {
+		if header := region.Header(r.page, first); header != nil && header.Index < n.Index && n.Index < first.Index {
 			return true
 		}
 	case n.Tag == atom.H1 || !isHeadingTag(n.Tag):

@@ -8,6 +8,7 @@ import (
 
 	"github.com/hiddenweb-go/hiddenweb/internal/html/outline"
 	"github.com/hiddenweb-go/hiddenweb/response/internal/region"
+	"github.com/hiddenweb-go/hiddenweb/response/internal/textkind"
 )
 
 // The names of a list's columns need not be in its table. A grid that scrolls keeps them in a table of
@@ -137,7 +138,7 @@ func areHeads(p *outline.Page, heads, cells []*outline.Node, inLikeBox bool) boo
 		if head.Len() > maxHead {
 			return false
 		}
-		if isName(p.Raw(head)) {
+		if textkind.IsName(p.Raw(head)) {
 			names[p.Raw(head)] = true
 		}
 	}
@@ -165,7 +166,7 @@ func arePlainHeads(p *outline.Page, heads, cells []*outline.Node) bool {
 		if head.Tag != cells[i].Tag && cells[i].Href == "" || p.Raw(head) != "" && p.Raw(head) == p.Raw(cells[i]) {
 			return false
 		}
-		differs = differs || cells[i].LinkText > 0 || strings.ContainsFunc(p.Raw(cells[i]), isDigit)
+		differs = differs || cells[i].LinkText > 0 || strings.ContainsFunc(p.Raw(cells[i]), textkind.IsDigit)
 	}
 	return differs
 }
@@ -188,7 +189,7 @@ func withoutHeadRow(p *outline.Page, list region.List) region.List {
 	for column, head := range heads {
 		isWordsToo := func(row region.Item) bool {
 			cells := cellsOf(p, row)
-			return len(cells) != len(heads) || cells[column].LinkText == 0 && !strings.ContainsFunc(p.Raw(cells[column]), isDigit)
+			return len(cells) != len(heads) || cells[column].LinkText == 0 && !strings.ContainsFunc(p.Raw(cells[column]), textkind.IsDigit)
 		}
 		if isMarkedHead(head) || p.Raw(head) != "" && !slices.ContainsFunc(rows, isWordsToo) {
 			signs++

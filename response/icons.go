@@ -12,6 +12,7 @@ import (
 	"github.com/hiddenweb-go/hiddenweb/internal/html/outline"
 	"github.com/hiddenweb-go/hiddenweb/internal/paging"
 	"github.com/hiddenweb-go/hiddenweb/response/internal/region"
+	"github.com/hiddenweb-go/hiddenweb/response/internal/textkind"
 )
 
 // iconField holds what a record's icons say, if no column or label names them.
@@ -73,7 +74,7 @@ func isInControl(p *outline.Page, n *outline.Node) bool {
 			return true
 		}
 		if n.Tag == atom.A {
-			return p.Resolve(n.Href) == "" || strings.HasPrefix(n.Href, "#") || isGeneric(p.Label(n)) || paging.MayAct(p, n)
+			return p.Resolve(n.Href) == "" || strings.HasPrefix(n.Href, "#") || textkind.IsGeneric(p.Label(n)) || paging.MayAct(p, n)
 		}
 	}
 	return false
@@ -144,9 +145,9 @@ func (r *fieldReader) iconName(n *outline.Node, item region.Item) string {
 		return strings.TrimRight(outline.Line(p.Raw(before)), " :：")
 	}
 	// A label with a colon, after which its line has nothing but the icon.
-	line := strings.TrimSpace(p.Text[max(item.First.From, n.To-2*maxLabel):max(item.First.From, n.To)])
+	line := strings.TrimSpace(p.Text[max(item.First.From, n.To-2*textkind.MaxLabel):max(item.First.From, n.To)])
 	line = line[strings.LastIndexByte(line, '\n')+1:]
-	if label := strings.TrimRight(line, " :："); label != line && isLabel(label) && strings.HasSuffix(p.Raw(n.Parent), line) {
+	if label := strings.TrimRight(line, " :："); label != line && textkind.IsLabel(label) && strings.HasSuffix(p.Raw(n.Parent), line) {
 		return label
 	}
 	return ""

@@ -12,10 +12,10 @@ import (
 // listed in [Record.Implied]. They never tell two rows apart, since one record may stand under another
 // heading in the next answer, and since a better reading of them must not change an ID.
 
-// imply adds those fields to the records of these items.
-func (a *answer) imply(records []Record, items []region.Item) {
+// addImpliedFields adds those fields to the records of these items.
+func addImpliedFields(a *answer, records []Record, items []region.Item) {
 	reader := fieldReader{page: a.page, attributes: a.Attributes}
-	heads, headings := headFinder{page: a.page}, a.groupHeadings(items)
+	heads, headings := headFinder{page: a.page}, headingReader{a.page}.groupHeadings(a.Exchange, items)
 	for i, item := range items {
 		reader.fields = reader.fields[:0]
 		reader.underHeads(heads.columnsOf(item))

@@ -8,8 +8,8 @@ import (
 	"github.com/hiddenweb-go/hiddenweb/internal/weburl"
 )
 
-// jumped reports whether the site redirected the query to a page that is not about the query.
-func (a *answer) jumped() bool {
+// wasRedirectedToRecord reports whether the site redirected the query to a page that is not about the query.
+func wasRedirectedToRecord(a *answer) bool {
 	if a.Request.URL == "" || a.Page > 1 || weburl.WithoutFragment(a.URL) == a.Request.URL {
 		return false
 	}
@@ -26,36 +26,36 @@ func (a *answer) jumped() bool {
 			return false
 		}
 	}
-	if last := lastSegment(to.Path); a.asked.in(last) { // a record may be called "error"
+	if last := weburl.LastSegment(to.Path); a.asked.in(last) { // a record may be called "error"
 		to.Path = strings.TrimSuffix(to.Path, last)
 	}
-	return !a.Memory.knows(a.list) && !lang.SearchPageTitle.In(lang.Read(to.Path).Terms)
+	return !a.layout.knows(a.list) && !lang.SearchPageTitle.In(lang.Read(to.Path).Terms)
 }
 
 // onlyMatch reads a page that is about the only match as one record.
-func (a *answer) onlyMatch() Judgement {
-	if a.password() != nil {
+func onlyMatch(a *answer) Judgement {
+	if passwordBox(a) != nil {
 		return Judgement{}
 	}
-	if j := a.jumpedMatch(); j.Verdict != "" {
+	if j := redirectedMatch(a); j.Verdict != "" {
 		return j
 	}
-	return a.sheetMatch()
+	return sheetMatch(a)
 }
 
-// jumpedMatch reads a page that the site redirected to.
-func (a *answer) jumpedMatch() Judgement {
-	if !a.jumped() {
+// redirectedMatch reads a page that the site redirected to.
+func redirectedMatch(a *answer) Judgement {
+	if !wasRedirectedToRecord(a) {
 		return Judgement{}
 	}
-	record := a.readDetail(a.page, a.rules)
+	record := readDetail(a.Exchange, a.page, a.rules)
 	title := lang.Read(record.Title)
 	named := a.asked.in(record.Title) && (a.count.Weight == 0 || len(a.list.Items) < 2)
-	if !named && (len(a.list.Items) > 1 && a.strong() || lang.Banned.In(title.Terms) || lang.Failure.In(title.Terms) || a.says(lang.NoResults) != nil || a.challenge().Verdict != "") {
+	if !named && (len(a.list.Items) > 1 && a.hasStrongList() || lang.Banned.In(title.Terms) || lang.Failure.In(title.Terms) || a.says(lang.NoResults) != nil || banOrCaptcha(a).Verdict != "") {
 		return Judgement{}
 	}
 	if record.Title == "" {
 		return Judgement{}
 	}
-	return Judgement{Verdict: Results, Records: a.identified([]Record{record}, a.rules.key), Total: 1}
+	return Judgement{Verdict: Results, Records: withIDs(a.Exchange, []Record{record}, a.rules.key), Total: 1}
 }

@@ -18,7 +18,7 @@ const (
 	maxPathNote = "some records lack deeply nested JSON values: the limit is a path of 200 bytes"
 )
 
-func (x *Exchange) leaveOut(note string) {
+func leaveOut(x *Exchange, note string) {
 	if private.Of(x).LeftOut != nil {
 		private.Of(x).LeftOut(note)
 	}

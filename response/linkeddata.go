@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/hiddenweb-go/hiddenweb/internal/html/outline"
+	"github.com/hiddenweb-go/hiddenweb/response/internal/identity"
 )
 
 // A thing is what a page's JSON-LD says of one record.
@@ -55,7 +56,7 @@ func (d linkedData) collect(p *outline.Page, value any) {
 			return
 		}
 		if ref := t.text("url", "@id"); ref != "" {
-			d.byAddress[canonical(p.Resolve(ref), "")] = t
+			d.byAddress[identity.Canonical(p.Resolve(ref), "")] = t
 		}
 		if name := t.text("name", "headline"); name != "" {
 			if _, taken := d.byName[name]; taken {
@@ -82,12 +83,12 @@ func (d linkedData) describe(r *Record, x *Exchange) {
 		return
 	}
 	t := d.byName[r.Title]
-	if own, ok := d.byAddress[canonical(r.URL, "")]; ok && r.URL != "" {
+	if own, ok := d.byAddress[identity.Canonical(r.URL, "")]; ok && r.URL != "" {
 		t = own
 	}
 	values := object{}
 	if !values.add("", map[string]any(t), true) {
-		x.leaveOut(maxPathNote)
+		leaveOut(x, maxPathNote)
 	}
 	for _, path := range slices.Sorted(maps.Keys(values)) {
 		name := strings.TrimSuffix(strings.TrimPrefix(path, "offers."), ".name")
@@ -96,7 +97,7 @@ func (d linkedData) describe(r *Record, x *Exchange) {
 		case len(r.Fields) < maxFields:
 			r.Fields[name] = values[path]
 		default:
-			x.leaveOut(maxFieldsNote)
+			leaveOut(x, maxFieldsNote)
 		}
 	}
 }

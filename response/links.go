@@ -16,10 +16,10 @@ type Link struct {
 }
 
 // withLinks adds the links among a record's nodes to those that it has.
-func (x *Exchange) withLinks(links []Link, p *outline.Page, nodes []outline.Node) []Link {
+func withLinks(x *Exchange, links []Link, p *outline.Page, nodes []outline.Node) []Link {
 	for i := range nodes {
 		if link, ok := readRecordLink(p, &nodes[i]); ok {
-			links = x.withLink(links, link)
+			links = withLink(x, links, link)
 		}
 	}
 	return links
@@ -40,7 +40,7 @@ func readRecordLink(p *outline.Page, n *outline.Node) (Link, bool) {
 
 // withLink adds a link unless it is there. A picture without words, beside a title that leads to the same
 // place, is no second link.
-func (x *Exchange) withLink(links []Link, link Link) []Link {
+func withLink(x *Exchange, links []Link, link Link) []Link {
 	at := slices.IndexFunc(links, func(l Link) bool {
 		return l.URL == link.URL && (l.Text == link.Text || l.Text == "" || link.Text == "")
 	})
@@ -49,7 +49,7 @@ func (x *Exchange) withLink(links []Link, link Link) []Link {
 		links[at] = link
 	case at >= 0:
 	case len(links) == maxLinks:
-		x.leaveOut(maxLinksNote)
+		leaveOut(x, maxLinksNote)
 	default:
 		links = append(links, link)
 	}
@@ -57,21 +57,21 @@ func (x *Exchange) withLink(links []Link, link Link) []Link {
 }
 
 // joinLinks returns a new list with the links of both.
-func (x *Exchange) joinLinks(first, second []Link) []Link {
+func joinLinks(x *Exchange, first, second []Link) []Link {
 	links := slices.Clone(first)
 	for _, link := range second {
-		links = x.withLink(links, link)
+		links = withLink(x, links, link)
 	}
 	return links
 }
 
 // contentLinks are the links of a record's own page, without those of the site's menus and sidebars.
-func (x *Exchange) contentLinks(p *outline.Page, main *outline.Node) (links []Link) {
+func contentLinks(x *Exchange, p *outline.Page, main *outline.Node) (links []Link) {
 	for i := main.Index + 1; i < main.End; i++ {
 		if n := &p.Nodes[i]; surroundsContent(p, main, n) {
 			i = n.End - 1
 		} else if link, ok := readRecordLink(p, n); ok {
-			links = x.withLink(links, link)
+			links = withLink(x, links, link)
 		}
 	}
 	return links

@@ -1,7 +1,6 @@
 package response
 
 import (
-	"slices"
 	"strings"
 	"unicode"
 
@@ -85,20 +84,6 @@ func (n *notice) announces() bool {
 	return n.node.Zone&outline.Chrome == 0 && (counts || n.node.Hints&outline.Title != 0 && lang.ResultsHeading.In(n.words.Terms))
 }
 
-// heading is where the line that announces the results ends in the page's text, or 0.
-func (a *answer) heading() int {
-	for _, n := range a.notices {
-		if n.announces() {
-			return n.end
-		}
-	}
-	return 0
-}
-
-func (a *answer) dropNoticesInRecords() {
-	a.notices = slices.DeleteFunc(a.notices, func(n notice) bool { return a.inRecord(n.node) })
-}
-
 // bestCount is the surest statement of the number of matches.
 func bestCount(notices []notice) paging.Count {
 	var best paging.Count
@@ -120,7 +105,7 @@ func bestCount(notices []notice) paging.Count {
 // says returns the first line outside the page's chrome that holds one of the phrases, or nil.
 func (a *answer) says(phrases *lang.Concept) *notice {
 	for i := range a.notices {
-		if n := &a.notices[i]; n.node.Zone&(outline.Menu|outline.Aside|outline.Advert) == 0 && phrases.In(n.words.Terms) && !a.Memory.standing(a.asked, n) {
+		if n := &a.notices[i]; n.node.Zone&(outline.Menu|outline.Aside|outline.Advert) == 0 && phrases.In(n.words.Terms) && !a.usualText.standing(a.asked, n) {
 			return n
 		}
 	}
@@ -132,7 +117,7 @@ func (a *answer) states(phrases *lang.Concept) *notice {
 	for i := range a.notices {
 		n := &a.notices[i]
 		if n.node.Zone&(outline.Menu|outline.Aside|outline.Advert) == 0 && phrases.In(n.words.Terms) && !lang.Advice.Opens(n.words.Terms) &&
-			!a.Memory.standing(a.asked, n) {
+			!a.usualText.standing(a.asked, n) {
 			return n
 		}
 	}

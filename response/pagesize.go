@@ -6,21 +6,18 @@ type pageSize struct {
 	pages int // in a row that had so many
 }
 
-// learnPageSize notes the rows of a page that has another after it.
-func (m *Memory) learnPageSize(rows int) {
-	if m == nil {
-		return
+// learn notes the rows of a page that has another after it.
+func (s *pageSize) learn(rows int) {
+	if s.rows != rows {
+		*s = pageSize{rows: rows}
 	}
-	if m.size.rows != rows {
-		m.size = pageSize{rows: rows}
-	}
-	m.size.pages++
+	s.pages++
 }
 
-// fullPage is the size on which full pages have agreed, or 0.
-func (m *Memory) fullPage() int {
-	if m == nil || m.size.pages < 2 {
+// agreed is the size that at least the last two full pages have had, or 0.
+func (s *pageSize) agreed() int {
+	if s.pages < 2 {
 		return 0
 	}
-	return m.size.rows
+	return s.rows
 }

@@ -1,15 +1,13 @@
 package response
 
 import (
-	"cmp"
-	"maps"
-	"slices"
 	"strings"
 
 	"golang.org/x/net/html/atom"
 
 	"github.com/hiddenweb-go/hiddenweb/internal/html/outline"
 	"github.com/hiddenweb-go/hiddenweb/response/internal/region"
+	"github.com/hiddenweb-go/hiddenweb/response/internal/textkind"
 )
 
 // A label needs no colon. It is then known by coming again in record after record, before a value.
@@ -35,7 +33,7 @@ func (r *fieldReader) pairs(nodes []outline.Node, yield func(label, value *outli
 		}
 		for j := 0; j < len(filled); j += 2 {
 			label := filled[j]
-			if text := r.page.Raw(label); isLabel(text) && !strings.ContainsAny(text, ":：\n") && (label.LinkText == 0 || label.Tag == atom.Td) {
+			if text := r.page.Raw(label); textkind.IsLabel(text) && !strings.ContainsAny(text, ":：\n") && (label.LinkText == 0 || label.Tag == atom.Td) {
 				yield(label, filled[j+1])
 			}
 		}
@@ -117,32 +115,12 @@ const minList = 3
 
 // recallLabels has a short list read by the labels of the form's longer ones, so that a record has the same
 // fields in both. Otherwise it keeps the labels that this list has shown.
-func (m *Memory) recallLabels(r *fieldReader, records int) {
+func (m *rowMemory) recallLabels(r *fieldReader, records int) {
 	switch {
 	case m == nil:
 	case records < minList && m.labels != nil:
 		r.labels = m.labels
 	case records >= minList && len(r.labels) > 0:
 		m.labels = r.labels
-	}
-}
-
-// dropDecorations removes what is the same in every record and has no name of the page's own: an
-// icon, or a column of buttons. A list that is too short to tell goes by the form's last long one.
-func dropDecorations(records []Record, m *Memory) {
-	m = cmp.Or(m, &Memory{})
-	if len(records) >= minList {
-		m.decorations = maps.Clone(records[0].Fields)
-		maps.DeleteFunc(m.decorations, func(name, value string) bool {
-			return name != "image" && name != "image_caption" && !strings.HasPrefix(name, unnamed) ||
-				slices.ContainsFunc(records, func(r Record) bool { return r.Fields[name] != value })
-		})
-	}
-	for _, r := range records {
-		for name, value := range m.decorations {
-			if r.Fields[name] == value {
-				delete(r.Fields, name)
-			}
-		}
 	}
 }

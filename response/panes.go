@@ -17,16 +17,16 @@ import (
 const maxPanes = 32
 
 // addPanes reads the hidden panes of a page into its record. The text of each becomes a line of its own.
-func (x *Exchange) addPanes(r *Record, p *outline.Page, rules rules) {
+func addPanes(x *Exchange, r *Record, p *outline.Page, rules rules) {
 	labels := paneLabels(p)
 	for _, pane := range hiddenPanes(p, labels) {
 		doc := *p.Document
 		doc.Root = &html.Node{Type: html.ElementNode, Data: "div", FirstChild: pane.FirstChild, LastChild: pane.LastChild}
-		own := x.readDetail(outline.New(&doc), rules)
+		own := readDetail(x, outline.New(&doc), rules)
 		if own.Text == "" {
 			continue
 		}
-		r.Text, r.Links = r.Text+"\n"+own.Text, x.joinLinks(r.Links, own.Links)
+		r.Text, r.Links = r.Text+"\n"+own.Text, joinLinks(x, r.Links, own.Links)
 		for name, value := range own.Fields {
 			r.Fields[name] = cmp.Or(r.Fields[name], value)
 		}

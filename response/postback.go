@@ -8,6 +8,7 @@ import (
 	"github.com/hiddenweb-go/hiddenweb/internal/html/outline"
 	"github.com/hiddenweb-go/hiddenweb/internal/lang"
 	"github.com/hiddenweb-go/hiddenweb/internal/weburl"
+	"github.com/hiddenweb-go/hiddenweb/response/internal/textkind"
 )
 
 // viewingPostback matches the code of a link that posts back with no command, or with one that only shows a row,
@@ -15,17 +16,18 @@ import (
 var viewingPostback = regexp.MustCompile(`(?i)^\s*__doPostBack\(\s*['"][\w$:]+['"]\s*,\s*['"]((select|view|show|open|details?)\$\d+)?['"]\s*\);?$`)
 
 // openers returns [handoff.Notes.Open] for records that are still in the list's order, or nil if no row needs it.
-func (a *answer) openers(records []Record) func(string) *formmodel.Request {
+func openers(a *answer, records []Record) func(string) *formmodel.Request {
 	links := map[string]*outline.Node{}
+	reader := linkReader{rowList{a.page, a.list.Items, a.asked}}
 	var labels map[string]int
 	for i, r := range records {
 		if r.URL != "" {
 			continue
 		}
 		if labels == nil {
-			labels = a.linkLabels()
+			labels = reader.linkLabels()
 		}
-		if n := a.viewingLink(i, r.Title, labels); n != nil && links[r.ID] == nil {
+		if n := reader.viewingLink(i, r.Title, labels); n != nil && links[r.ID] == nil {
 			links[r.ID] = n
 		}
 	}
@@ -42,11 +44,11 @@ func (a *answer) openers(records []Record) func(string) *formmodel.Request {
 }
 
 // linkLabels counts the page's links by their text.
-func (a *answer) linkLabels() map[string]int {
+func (l linkReader) linkLabels() map[string]int {
 	labels := map[string]int{}
-	for i := range a.page.Nodes {
-		if n := &a.page.Nodes[i]; n.Href != "" {
-			labels[a.page.Label(n)]++
+	for i := range l.page.Nodes {
+		if n := &l.page.Nodes[i]; n.Href != "" {
+			labels[l.page.Label(n)]++
 		}
 	}
 	return labels
@@ -54,16 +56,16 @@ func (a *answer) linkLabels() map[string]int {
 
 // viewingLink is the nth row's postback that says "details", or that is the row's own name or number.
 // A command would read the same in other rows.
-func (a *answer) viewingLink(nth int, title string, labels map[string]int) *outline.Node {
-	items := a.list.Items
+func (l linkReader) viewingLink(nth int, title string, labels map[string]int) *outline.Node {
+	items := l.items
 	for i := items[nth].First.Index; i < items[nth].Last.End; i++ {
-		n := &a.page.Nodes[i]
+		n := &l.page.Nodes[i]
 		code, isScript := weburl.ScriptCode(n.Href)
 		if !isScript || n.Attr("onclick") != "" || !viewingPostback.MatchString(code) {
 			continue
 		}
-		label := a.page.Label(n)
-		own := len(items) > 2 && labels[label]*2 <= len(items) && outline.Line(label) == title || labels[label] == 1 && isCode(label)
+		label := l.page.Label(n)
+		own := len(items) > 2 && labels[label]*2 <= len(items) && outline.Line(label) == title || labels[label] == 1 && textkind.IsCode(label)
 		if own || lang.ViewLabel.Has(strings.ToLower(strings.Trim(label, " .…»›>→"))) {
 			return n
 		}

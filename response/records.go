@@ -1,21 +1,54 @@
 package response
 
 import (
+	"cmp"
+	"maps"
 	"slices"
 	"strings"
 
+	"github.com/hiddenweb-go/hiddenweb/internal/html/outline"
 	"github.com/hiddenweb-go/hiddenweb/internal/html/script"
 	"github.com/hiddenweb-go/hiddenweb/internal/private"
 	"github.com/hiddenweb-go/hiddenweb/response/internal/region"
 )
 
+// rowList is one list of a page, as the readers of its titles, links and text need it.
+type rowList struct {
+	page  *outline.Page
+	items []region.Item
+	asked asked
+}
+
+// rowMemory is what a form's longer lists have shown of their rows. A list of one or two rows cannot show these
+// things by itself, so it goes by them, and a record reads the same in both.
+type rowMemory struct {
+	labels      map[string]bool   // that its lists have without a colon
+	fillers     map[string]bool   // texts that stand where titles might, and name no record
+	decorations map[string]string // fields that were the same all down its last list
+}
+
+// recordReader turns the rows of one list into records.
+type recordReader struct {
+	rowList
+	exchange *Exchange
+	rules    rules
+	memory   *rowMemory // may be nil
+}
+
+func newRecordReader(a *answer, list region.List) *recordReader {
+	reader := &recordReader{rowList: rowList{a.page, list.Items, a.asked}, exchange: a.Exchange, rules: a.rules}
+	if a.Memory != nil {
+		reader.memory = &a.Memory.rows
+	}
+	return reader
+}
+
 // readRecords turns the main list and any further ones into records, each once.
-func (a *answer) readRecords(out *Judgement, further []region.List) {
-	records, items := a.records(), a.list.Items
+func readRecords(a *answer, out *Judgement, further []region.List) {
+	main := newRecordReader(a, a.list)
+	records, items := main.records(), a.list.Items
 	for _, list := range further {
-		part := *a
-		part.list = list
-		records, items = append(records, part.records()...), slices.Concat(items, list.Items)
+		records, items = append(records, newRecordReader(a, list).records()...), slices.Concat(items, list.Items)
 	}
 	lists := make([]uint16, len(records))
 	for i, item := range items {
@@ -23,35 +56,35 @@ func (a *answer) readRecords(out *Judgement, further []region.List) {
 			lists[i] = uint16(item.First.Parent.Index)
 		}
 	}
-	a.imply(records, items)
-	a.identify(records, a.rules.key, lists)
+	addImpliedFields(a, records, items)
+	identify(a.Exchange, records, a.rules.key, lists)
 	if a.rules.link == nil {
-		a.dropCommandLinks(records[:len(a.list.Items)])
+		linkReader{main.rowList}.dropCommandLinks(records[:len(a.list.Items)])
 	}
-	private.Of(out).Open = a.openers(records[:len(a.list.Items)])
+	private.Of(out).Open = openers(a, records[:len(a.list.Items)])
 	out.Records, out.Rows = distinct(records), len(records)
 }
 
 // records has one for each of the list's items.
-func (a *answer) records() []Record {
-	records := make([]Record, 0, len(a.list.Items))
-	reader := fieldReader{page: a.page, attributes: a.Attributes}
-	linked := readLinkedData(a.page)
-	scripts := script.NewReader(a.page.Root)
-	reader.learnLabels(a.list.Items)
-	a.Memory.recallLabels(&reader, len(a.list.Items))
-	fieldsOf := make([][]field, len(a.list.Items))
-	for i, item := range a.list.Items {
+func (rr *recordReader) records() []Record {
+	records := make([]Record, 0, len(rr.items))
+	reader := fieldReader{page: rr.page, attributes: rr.exchange.Attributes}
+	linked, links := readLinkedData(rr.page), linkReader{rr.rowList}
+	scripts := script.NewReader(rr.page.Root)
+	reader.learnLabels(rr.items)
+	rr.memory.recallLabels(&reader, len(rr.items))
+	fieldsOf := make([][]field, len(rr.items))
+	for i, item := range rr.items {
 		fieldsOf[i] = slices.Clone(reader.read(item))
 	}
-	titles := a.readTitles(fieldsOf)
-	for i, item := range a.list.Items {
+	titles := titleReader{rr.rowList, rr.memory}.readTitles(fieldsOf, rr.rules.title != nil)
+	for i, item := range rr.items {
 		var r Record
 		if item.Link != nil {
-			r.URL = strings.Clone(a.page.Resolve(item.Link.Href))
+			r.URL = strings.Clone(rr.page.Resolve(item.Link.Href))
 		}
 		if r.URL == "" || item.LinkedLate {
-			r.ID = a.unlinkedID(reader.key(item))
+			r.ID = unlinkedID(rr.exchange, reader.key(item))
 		}
 		fields := fieldsOf[i]
 		r.Fields = make(map[string]string, len(fields))
@@ -59,21 +92,41 @@ func (a *answer) records() []Record {
 			r.Fields[f.name] = f.value
 		}
 		r.Title = titles[i]
-		r.Text = a.text(i, reader.end(item))
+		r.Text = rr.text(i, reader.end(item))
 		if r.URL == "" {
-			r.URL = a.clickedAddress(scripts, item, r.Title)
+			r.URL = links.clickedAddress(scripts, item, r.Title)
 		}
-		r.Links = a.withLinks(nil, a.page, a.page.Nodes[item.First.Index:item.Last.End])
-		linked.describe(&r, a.Exchange)
-		a.rules.apply(&r, a.page, a.page.Nodes[item.First.Index:item.Last.End])
+		r.Links = withLinks(rr.exchange, nil, rr.page, rr.page.Nodes[item.First.Index:item.Last.End])
+		linked.describe(&r, rr.exchange)
+		rr.rules.apply(&r, rr.page, rr.page.Nodes[item.First.Index:item.Last.End])
 		records = append(records, r)
 	}
 	if reader.overflowed {
-		a.leaveOut(maxFieldsNote)
+		leaveOut(rr.exchange, maxFieldsNote)
 	}
-	if a.rules.records == nil {
-		a.mendActingLinks(records)
+	if rr.rules.records == nil {
+		links.mendActingLinks(records)
 	}
-	dropDecorations(records, a.Memory)
+	dropDecorations(records, rr.memory)
 	return records
+}
+
+// dropDecorations removes what is the same in every record and has no name of the page's own: an
+// icon, or a column of buttons. A list that is too short to tell goes by the form's last long one.
+func dropDecorations(records []Record, m *rowMemory) {
+	m = cmp.Or(m, &rowMemory{})
+	if len(records) >= minList {
+		m.decorations = maps.Clone(records[0].Fields)
+		maps.DeleteFunc(m.decorations, func(name, value string) bool {
+			return name != "image" && name != "image_caption" && !strings.HasPrefix(name, unnamed) ||
+				slices.ContainsFunc(records, func(r Record) bool { return r.Fields[name] != value })
+		})
+	}
+	for _, r := range records {
+		for name, value := range m.decorations {
+			if r.Fields[name] == value {
+				delete(r.Fields, name)
+			}
+		}
+	}
 }

@@ -1,7 +1,6 @@
 package response
 
 import (
-	"cmp"
 	"net/url"
 	"slices"
 
@@ -32,65 +31,67 @@ const maxRowTests = 8
 
 // chooseRows returns the answer as it reads with the runner-up, if it refutes the list that was found.
 // Otherwise it returns a.
-func (a *answer) chooseRows() *answer {
-	if !a.canTestRows() {
-		return a
+func (f *listFinder) chooseRows() *listFinder {
+	if !f.canTestRows() {
+		return f
 	}
-	c := &a.Memory.rowChoice
-	if current, ok := c.places.Current(); !ok || current != a.list.Path {
-		c.places.Prefer(a.list.Path)
+	c := &f.layout.choice
+	if current, ok := c.places.Current(); !ok || current != f.list.Path {
+		c.places.Prefer(f.list.Path)
 		c.query, c.said = "", 0
 	}
-	query, said := url.Values(a.Query).Encode(), a.textHash(a.list)
+	query, said := url.Values(f.Query).Encode(), f.textHash(f.list)
 	isOtherQuery := c.said != 0 && query != c.query
 	isUnmoved := isOtherQuery && said == c.said
 	c.query, c.said = query, said
-	if len(a.list.Items) == a.statedRows() || isOtherQuery && !isUnmoved {
+	if len(f.list.Items) == f.statedRows() || isOtherQuery && !isUnmoved {
 		c.places.Confirm()
-		return a
+		return f
 	}
 	c.tests++
-	rivals := region.Rivals(a.page, a.prior, a.list)
-	at := slices.IndexFunc(rivals, func(rival region.List) bool { return a.speaksFor(rival, isUnmoved) })
+	rivals := region.Rivals(f.page, f.prior, f.list)
+	at := slices.IndexFunc(rivals, func(rival region.List) bool { return f.speaksFor(rival, isUnmoved) })
 	if at < 0 {
 		c.passOver(rivals)
-		return a
+		return f
 	}
-	a.Memory.refuteRows(a.list, rivals[at])
+	f.Memory.refuteRows(f.list, rivals[at])
 	// The earlier answers' matches were not read. The judge cannot ask for them again, but it can say so.
-	b := &answer{Exchange: a.Exchange, page: a.page, rules: a.rules, asked: a.asked, missedEarlier: c.passedOver[rivals[at].Path]}
-	b.findList()
-	return b
+	missed := c.passedOver[rivals[at].Path]
+	again := findAnswer(f.Exchange, f.page, f.rules, f.asked)
+	again.missedEarlier = missed
+	return again
 }
 
 // canTestRows reports whether this is a first page with a guessed list, of a form whose choice is open.
-func (a *answer) canTestRows() bool {
-	if a.Memory == nil || a.rules.records != nil || a.Page > 1 {
+func (f *listFinder) canTestRows() bool {
+	if f.Memory == nil || f.rules.records != nil || f.Page > 1 {
 		return false
 	}
-	if c := &a.Memory.rowChoice; c.places.Confirmed() || c.tests >= maxRowTests {
+	if c := &f.layout.choice; c.places.Confirmed() || c.tests >= maxRowTests {
 		return false
 	}
-	return a.list.Score >= region.Plausible && !a.followsOffer() && a.states(lang.NoResults) == nil
+	return f.list.Score >= region.Plausible && !followsOffer(f.Exchange) && f.states(lang.NoResults) == nil
 }
-
-// statedRows is how many records the page says it shows, or else how many match. It is 0 if it says neither.
-func (a *answer) statedRows() int { return cmp.Or(a.count.Shown, a.count.Total) }
 
 // speaksFor reports whether the answer contradicts its list, and bears out a rival. isUnmoved says
 // that another query had the same list.
-func (a *answer) speaksFor(rival region.List, isUnmoved bool) bool {
-	fitsCount := len(rival.Items) == a.statedRows() && !a.count.Approximate
+func (f *listFinder) speaksFor(rival region.List, isUnmoved bool) bool {
+	fitsCount := len(rival.Items) == f.statedRows() && !f.count.Approximate
 	if isUnmoved {
-		return fitsCount || a.showsQuery(rival) && !a.showsQuery(a.list)
+		return fitsCount || f.showsQuery(rival) && !f.showsQuery(f.list)
 	}
 	// A list that is shorter than the total may be its first page, and any stray item fits a count of one.
-	isMiscounted := a.count.Shown > 0 || len(a.list.Items) > a.count.Total
-	return fitsCount && isMiscounted && len(rival.Items) > 1 && !a.showsQuery(a.list)
+	isMiscounted := f.count.Shown > 0 || len(f.list.Items) > f.count.Total
+	return fitsCount && isMiscounted && len(rival.Items) > 1 && !f.showsQuery(f.list)
 }
 
-func (a *answer) textHash(list region.List) uint64 {
-	return extend(0, a.page.Text[list.Items[0].First.From:list.Items[len(list.Items)-1].Last.To])
+// replace gives up the current place for good, and settles on another.
+func (c *rowChoice) replace(wrong, right uint64) {
+	c.places.Refute()
+	c.places.Prefer(right)
+	c.places.Confirm()
+	c.refuted = map[uint64]bool{wrong: true}
 }
 
 func (c *rowChoice) passOver(rivals []region.List) {
@@ -101,18 +102,4 @@ func (c *rowChoice) passOver(rivals []region.List) {
 		c.places.Add(rival.Path)
 		c.passedOver[rival.Path] += len(rival.Items)
 	}
-}
-
-// refuteRows forgets what was learned from the wrong list, and settles on the right one.
-func (m *Memory) refuteRows(wrong, right region.List) {
-	c := &m.rowChoice
-	c.places.Refute()
-	c.places.Prefer(right.Path)
-	c.places.Confirm()
-	c.refuted = map[uint64]bool{wrong.Path: true}
-	m.levels, m.lines, m.answers, m.unmarked = map[uint64]int{right.Path: right.Level}, map[uint64]int{}, 0, 0
-	m.withCrawl().RowSelector, m.rowTries, m.size = "", 0, pageSize{}
-	m.labels, m.fillers, m.decorations = nil, nil, nil
-	m.totals, m.buttons = totalMemory{}, nil
-	clear(m.offers.templates)
 }

@@ -10,23 +10,27 @@ import (
 	"github.com/hiddenweb-go/hiddenweb/internal/lang"
 	"github.com/hiddenweb-go/hiddenweb/internal/text/words"
 	"github.com/hiddenweb-go/hiddenweb/response/internal/region"
+	"github.com/hiddenweb-go/hiddenweb/response/internal/textkind"
 )
 
 // The link that looks most like a row's title may be a command, as "Borrow The Hobbit" is, while a
 // plain "Details" beside it leads to the record. So may a link that says the same in every row, in any language.
 
+// linkReader tells which of a row's links and scripts lead to its record, and which are commands.
+type linkReader struct{ rowList }
+
 // mendActingLinks gives such rows the link that shows them, and their titles without the verb.
 // They keep the IDs of their first links.
-func (a *answer) mendActingLinks(records []Record) {
-	items := a.list.Items
+func (l linkReader) mendActingLinks(records []Record) {
+	items := l.items
 	const sample = 5 // rows; one title may well begin with "Delete", but not most
 	acting, tried := 0, items[:min(len(items), sample)]
-	repeats := a.repeatsOneLink(tried)
+	repeats := l.repeatsOneLink(tried)
 	for _, item := range tried {
-		if len(a.otherLinks(item)) == 0 {
+		if len(l.otherLinks(item)) == 0 {
 			continue
 		}
-		if _, acts := a.commandOf(item.Link); acts || repeats {
+		if _, acts := l.commandOf(item.Link); acts || repeats {
 			acting++
 		}
 	}
@@ -34,12 +38,12 @@ func (a *answer) mendActingLinks(records []Record) {
 		return
 	}
 	for i, item := range items {
-		others := a.otherLinks(item)
-		at := slices.IndexFunc(others, a.showsRecord)
+		others := l.otherLinks(item)
+		at := slices.IndexFunc(others, l.showsRecord)
 		if at < 0 {
 			continue
 		}
-		object, acts := a.commandOf(item.Link)
+		object, acts := l.commandOf(item.Link)
 		if !acts && !repeats {
 			continue
 		}
@@ -47,13 +51,13 @@ func (a *answer) mendActingLinks(records []Record) {
 		if r.ID == "" {
 			r.ID = Identify(*r)
 		}
-		r.URL = strings.Clone(a.page.Resolve(others[at].Href))
-		switch label := outline.Line(a.page.Label(item.Link)); {
+		r.URL = strings.Clone(l.page.Resolve(others[at].Href))
+		switch label := outline.Line(l.page.Label(item.Link)); {
 		case r.Title != label:
 		case repeats:
 			item.Link = nil
-			r.Title = cmp.Or(title(a.page, item, nil, func(text string) bool { return text == label }), label)
-		case isName(object):
+			r.Title = cmp.Or(title(l.page, item, nil, func(text string) bool { return text == label }), label)
+		case textkind.IsName(object):
 			r.Title = object
 		}
 	}
@@ -61,46 +65,41 @@ func (a *answer) mendActingLinks(records []Record) {
 
 // dropCommandLinks leaves a record without a URL if its only links are buttons such as "Edit" and "Delete".
 // It has been identified by then, since such a link holds its key as well as any.
-func (a *answer) dropCommandLinks(records []Record) {
-	for i, item := range a.list.Items {
+func (l linkReader) dropCommandLinks(records []Record) {
+	for i, item := range l.items {
 		r := &records[i]
 		if item.Link == nil || r.URL == "" {
 			continue
 		}
-		label := outline.Line(a.page.Label(item.Link))
-		isButton := len(label) <= maxLabel && !strings.Contains(label, r.Title) && !strings.Contains(r.Title, label)
-		if isButton && r.URL == a.page.Resolve(item.Link.Href) && a.isCommand(item.Link) {
+		label := outline.Line(l.page.Label(item.Link))
+		isButton := len(label) <= textkind.MaxLabel && !strings.Contains(label, r.Title) && !strings.Contains(r.Title, label)
+		if isButton && r.URL == l.page.Resolve(item.Link.Href) && isCommand(l.page, item.Link) {
 			r.URL = ""
 		}
 	}
 }
 
-// isCommand reports whether a link acts, or leads to a page for changing its record.
-func (a *answer) isCommand(link *outline.Node) bool {
-	return lang.ChangeVerb.Has(strings.ToLower(a.page.Label(link))) || region.Acts(a.page, link, link.Href)
-}
-
 // repeatsOneLink reports whether the items' main links all have one text, which does not say that it shows the record.
-func (a *answer) repeatsOneLink(items []region.Item) bool {
+func (l linkReader) repeatsOneLink(items []region.Item) bool {
 	return len(items) >= minList && !slices.ContainsFunc(items, func(item region.Item) bool {
-		return item.Link == nil || item.Link.Len() == 0 || a.buttonText(item) != a.buttonText(items[0])
-	}) && !a.showsRecord(items[0].Link) && !slices.ContainsFunc(words.Split(a.page.Raw(items[0].Link)), isGeneric)
+		return item.Link == nil || item.Link.Len() == 0 || l.buttonText(item) != l.buttonText(items[0])
+	}) && !l.showsRecord(items[0].Link) && !slices.ContainsFunc(words.Split(l.page.Raw(items[0].Link)), textkind.IsGeneric)
 }
 
 // buttonText is the text of an item's main link, less the tally of one such as "Like (12)" or "12 votes".
 // Those come after the record's name; a link that opens the row may be a title such as "12 Monkeys".
-func (a *answer) buttonText(item region.Item) string {
-	text := a.page.Raw(item.Link)
-	if isName(a.page.Text[item.First.From:item.Link.From]) {
+func (l linkReader) buttonText(item region.Item) string {
+	text := l.page.Raw(item.Link)
+	if textkind.IsName(l.page.Text[item.First.From:item.Link.From]) {
 		return words.WithoutTally(text)
 	}
 	return text
 }
 
 // otherLinks are an item's links to other addresses than its main link's.
-func (a *answer) otherLinks(item region.Item) (links []*outline.Node) {
+func (l linkReader) otherLinks(item region.Item) (links []*outline.Node) {
 	for i := item.First.Index; item.Link != nil && i < item.Last.End; i++ {
-		if n := &a.page.Nodes[i]; n.Href != "" && n.Href != item.Link.Href && a.page.Resolve(n.Href) != "" {
+		if n := &l.page.Nodes[i]; n.Href != "" && n.Href != item.Link.Href && l.page.Resolve(n.Href) != "" {
 			links = append(links, n)
 		}
 	}
@@ -108,13 +107,13 @@ func (a *answer) otherLinks(item region.Item) (links []*outline.Node) {
 }
 
 // commandOf reports whether a link acts, and what its text says besides the verb.
-func (a *answer) commandOf(link *outline.Node) (object string, acts bool) {
-	url, label := a.page.Resolve(link.Href), outline.Line(a.page.Label(link))
+func (l linkReader) commandOf(link *outline.Node) (object string, acts bool) {
+	url, label := l.page.Resolve(link.Href), outline.Line(l.page.Label(link))
 	if !acting.Address(url) {
-		if verb, rest, _ := strings.Cut(label, " "); !a.asked.in(verb) && acting.Link(url, verb) {
+		if verb, rest, _ := strings.Cut(label, " "); !l.asked.in(verb) && acting.Link(url, verb) {
 			return rest, true
 		}
-		if at := strings.LastIndexByte(label, ' '); at > 0 && !a.asked.in(label[at+1:]) && acting.Link(url, label[at+1:]) {
+		if at := strings.LastIndexByte(label, ' '); at > 0 && !l.asked.in(label[at+1:]) && acting.Link(url, label[at+1:]) {
 			return label[:at], true
 		}
 		return "", false
@@ -122,13 +121,18 @@ func (a *answer) commandOf(link *outline.Node) (object string, acts bool) {
 	return "", true
 }
 
-func (a *answer) showsRecord(link *outline.Node) bool {
-	label := strings.ToLower(strings.Trim(a.page.Label(link), " .…»›>→"))
-	return (lang.ViewLabel.Has(label) || lang.RecordLabel.Has(label) || isGeneric(label) || a.isRecordAddress(link)) && !region.Acts(a.page, link, link.Href)
+func (l linkReader) showsRecord(link *outline.Node) bool {
+	label := strings.ToLower(strings.Trim(l.page.Label(link), " .…»›>→"))
+	return (lang.ViewLabel.Has(label) || lang.RecordLabel.Has(label) || textkind.IsGeneric(label) || l.isRecordAddress(link)) && !region.Acts(l.page, link, link.Href)
 }
 
 // isRecordAddress holds for such addresses as /record/12, in whatever language the link is worded.
-func (a *answer) isRecordAddress(link *outline.Node) bool {
+func (l linkReader) isRecordAddress(link *outline.Node) bool {
 	return slices.ContainsFunc(strings.FieldsFunc(strings.ToLower(link.Href), func(r rune) bool { return strings.ContainsRune("/.?", r) }),
 		func(part string) bool { return lang.ViewLabel.Has(part) || lang.RecordLabel.Has(part) })
+}
+
+// isCommand reports whether a link acts, or leads to a page for changing its record.
+func isCommand(p *outline.Page, link *outline.Node) bool {
+	return lang.ChangeVerb.Has(strings.ToLower(p.Label(link))) || region.Acts(p, link, link.Href)
 }

@@ -7,24 +7,26 @@ import (
 
 	"github.com/andybalholm/cascadia"
 
+	"github.com/hiddenweb-go/hiddenweb/internal/handoff"
 	"github.com/hiddenweb-go/hiddenweb/internal/html/outline"
 	"github.com/hiddenweb-go/hiddenweb/response/internal/region"
 )
 
-const maxRowTries = 3
+// selectorSearch counts the answers on which a selector was looked for, since that is costly.
+type selectorSearch struct{ tries int }
 
-// forgetRows gives up the selector, for a form whose records are in several lists.
-func (m *Memory) forgetRows() {
-	if m != nil {
-		m.withCrawl().RowSelector, m.rowTries = "", maxRowTries
-	}
+const maxSelectorTries = 3
+
+// giveUp drops the selector, for a form whose records are in several lists.
+func (s *selectorSearch) giveUp(crawl *handoff.Memory) {
+	crawl.RowSelector, s.tries = "", maxSelectorTries
 }
 
-// learnRows looks for a selector of the records on the first few answers that list several records.
-func (m *Memory) learnRows(page *outline.Page, list region.List) {
-	if m.withCrawl().RowSelector == "" && m.rowTries < maxRowTries {
-		m.rowTries++
-		m.withCrawl().RowSelector = rowSelector(page, list.Items)
+// try looks for a selector of the records on the first few answers that list several records.
+func (s *selectorSearch) try(crawl *handoff.Memory, page *outline.Page, list region.List) {
+	if crawl.RowSelector == "" && s.tries < maxSelectorTries {
+		s.tries++
+		crawl.RowSelector = rowSelector(page, list.Items)
 	}
 }
 

@@ -42,22 +42,35 @@ const (
 	headingGap  = 300 // bytes between a heading and the count or list that it names
 )
 
-func (a *answer) readSections() (found sections) {
-	all := a.cutSections()
-	first := a.list.Items[0].First
+// sectionReader finds what an answer holds besides its main list.
+type sectionReader struct {
+	*answer
+	memory *sectionMemory // may be nil
+}
+
+func newSectionReader(a *answer) sectionReader {
+	if a.Memory == nil {
+		return sectionReader{answer: a}
+	}
+	return sectionReader{a, &a.Memory.sections}
+}
+
+func (r sectionReader) readSections() (found sections) {
+	all := r.cutSections()
+	first := r.list.Items[0].First
 	at := slices.IndexFunc(all, func(s section) bool { return s.holds(first) })
 	if at < 0 || len(all) < 2 {
 		return sections{}
 	}
-	main, counted, rows := all[at], 1, len(a.list.Items)
+	main, counted, rows := all[at], 1, len(r.list.Items)
 	found.total, found.approximate = main.total, main.approximate
-	alikeLinks := sync.OnceValue(a.alikeLinks)
+	alikeLinks := sync.OnceValue(r.alikeLinks)
 	for i, s := range all {
 		twins := areTwins(s.heading, main.heading) && s.heading != main.heading
 		switch {
 		case i == at, !twins && s.total == main.total: // many pages repeat their count
 			continue
-		case s.holdsAny(a.list.Items):
+		case s.holdsAny(r.list.Items):
 			// The main list runs on through it.
 		case i >= maxSections:
 			if links := s.countOf(alikeLinks()); twins || links > 0 {
@@ -65,14 +78,14 @@ func (a *answer) readSections() (found sections) {
 			}
 			continue
 		case s.total == 0:
-			list, unread := a.readUncounted(s, s.countOf(alikeLinks()) > 0)
+			list, unread := r.readUncounted(s, s.countOf(alikeLinks()) > 0)
 			if found.unread += unread; len(list.Items) > 0 {
 				found.lists = append(found.lists, list)
 			}
 		default:
-			list := region.FindBetween(a.page, region.Prior{Terms: a.asked.terms, Count: cmp.Or(s.shown, s.total), Heading: s.from}, s.from, s.to)
-			alike, fits := a.isAlike(list), len(list.Items) == cmp.Or(s.shown, s.total)
-			if !alike || a.rules.records != nil || len(list.Items) > s.total {
+			list := region.FindBetween(r.page, region.Prior{Terms: r.asked.terms, Count: cmp.Or(s.shown, s.total), Heading: s.from}, s.from, s.to)
+			alike, fits := r.isAlike(list), len(list.Items) == cmp.Or(s.shown, s.total)
+			if !alike || r.rules.records != nil || len(list.Items) > s.total {
 				if alike || twins || fits {
 					found.unread += s.total
 				}
@@ -112,8 +125,8 @@ func (s section) countOf(places []int) int {
 var countInHeading = regexp.MustCompile(`\((\d{1,3})\)$`)
 
 // cutSections cuts the page at each count, and at each heading that is a twin of the main list's.
-func (a *answer) cutSections() (all []section) {
-	headings := a.sectionHeadings()
+func (r sectionReader) cutSections() (all []section) {
+	headings := r.sectionHeadings()
 	headingBefore := func(place int) *outline.Node {
 		i, _ := slices.BinarySearchFunc(headings, place, func(n *outline.Node, place int) int { return cmp.Compare(n.From, place) })
 		if i == 0 || place-headings[i-1].To > headingGap {
@@ -122,21 +135,21 @@ func (a *answer) cutSections() (all []section) {
 		return headings[i-1]
 	}
 	claimed := map[*outline.Node]bool{}
-	for _, n := range a.notices {
-		if c := n.count; c.Total > 0 && !c.Bare && n.node.Zone&(outline.Chrome|outline.Offer) == 0 && !a.inRecord(n.node) {
+	for _, n := range r.notices {
+		if c := n.count; c.Total > 0 && !c.Bare && n.node.Zone&(outline.Chrome|outline.Offer) == 0 && !r.inRecord(n.node) {
 			s := section{start: n.end - len(n.text) - 1, from: n.end, total: c.Total, shown: c.Shown, approximate: c.Approximate}
-			if h := headingBefore(n.end - 1); h != nil && !claimed[h] && !a.listsBetween(h.To, s.start) {
+			if h := headingBefore(n.end - 1); h != nil && !claimed[h] && !r.listsBetween(h.To, s.start) {
 				s.heading, s.start, claimed[h] = h, min(s.start, h.From), true
 			}
 			all = append(all, s)
 		}
 	}
 	// Beside a heading such as "Results", others are about something else.
-	if main := headingBefore(a.list.Items[0].First.From); main != nil && !lang.ResultsHeading.In(a.asked.read(a.page.Raw(main)).Terms) {
+	if main := headingBefore(r.list.Items[0].First.From); main != nil && !lang.ResultsHeading.In(r.asked.read(r.page.Raw(main)).Terms) {
 		for _, h := range headings {
 			if areTwins(h, main) && !claimed[h] {
 				s := section{start: h.From, from: h.To, heading: h}
-				if m := countInHeading.FindStringSubmatch(a.page.Raw(h)); m != nil && countInHeading.MatchString(a.page.Raw(main)) {
+				if m := countInHeading.FindStringSubmatch(r.page.Raw(h)); m != nil && countInHeading.MatchString(r.page.Raw(main)) {
 					s.total, _ = strconv.Atoi(m[1])
 				}
 				all = append(all, s)
@@ -145,7 +158,7 @@ func (a *answer) cutSections() (all []section) {
 	}
 	slices.SortStableFunc(all, func(x, y section) int { return cmp.Compare(x.start, y.start) })
 	for i := range all {
-		all[i].to = len(a.page.Text)
+		all[i].to = len(r.page.Text)
 		if i+1 < len(all) {
 			all[i].to = all[i+1].start
 		}
@@ -153,9 +166,9 @@ func (a *answer) cutSections() (all []section) {
 	return all
 }
 
-func (a *answer) sectionHeadings() (headings []*outline.Node) {
-	for i := range a.page.Nodes {
-		if n := &a.page.Nodes[i]; isSectionHeading(n) && !a.inRecord(n) {
+func (r sectionReader) sectionHeadings() (headings []*outline.Node) {
+	for i := range r.page.Nodes {
+		if n := &r.page.Nodes[i]; isSectionHeading(n) && !r.inRecord(n) {
 			headings = append(headings, n)
 		}
 	}
@@ -174,27 +187,27 @@ func areTwins(a, b *outline.Node) bool {
 	return a != nil && b != nil && a.Tag == b.Tag && a.Class == b.Class
 }
 
-func (a *answer) listsBetween(from, to int) bool {
-	return slices.ContainsFunc(a.list.Items, func(it region.Item) bool { return from <= it.First.From && it.First.From < to })
+func (r sectionReader) listsBetween(from, to int) bool {
+	return slices.ContainsFunc(r.list.Items, func(it region.Item) bool { return from <= it.First.From && it.First.From < to })
 }
 
 // isAlike reports whether a list's items are records of the main list's kind: they link to the same
 // kind of address, or are rows under the same column names.
-func (a *answer) isAlike(list region.List) bool {
+func (r sectionReader) isAlike(list region.List) bool {
 	if len(list.Items) == 0 || list.Items[0].First.Zone&(outline.Chrome|outline.Offer) != 0 {
 		return false
 	}
-	ours, theirs := region.Header(a.page, a.list.Items[0].First), region.Header(a.page, list.Items[0].First)
-	if ours != nil && theirs != nil && a.page.Raw(ours) == a.page.Raw(theirs) {
+	ours, theirs := region.Header(r.page, r.list.Items[0].First), region.Header(r.page, list.Items[0].First)
+	if ours != nil && theirs != nil && r.page.Raw(ours) == r.page.Raw(theirs) {
 		return true
 	}
-	return !slices.ContainsFunc(list.Items, func(it region.Item) bool { return it.Link == nil || !a.isLikeRecordLink(it.Link) })
+	return !slices.ContainsFunc(list.Items, func(it region.Item) bool { return it.Link == nil || !r.isLikeRecordLink(it.Link) })
 }
 
 // alikeLinks are the places in the page's text of the links that are like those of the records.
-func (a *answer) alikeLinks() (places []int) {
-	for i := range a.page.Nodes {
-		if n := &a.page.Nodes[i]; n.Href != "" && a.isLikeRecordLink(n) {
+func (r sectionReader) alikeLinks() (places []int) {
+	for i := range r.page.Nodes {
+		if n := &r.page.Nodes[i]; n.Href != "" && r.isLikeRecordLink(n) {
 			places = append(places, n.From)
 		}
 	}
@@ -203,13 +216,13 @@ func (a *answer) alikeLinks() (places []int) {
 }
 
 // isLikeRecordLink compares addresses up to their last parts. Those at the top of a site say nothing.
-func (a *answer) isLikeRecordLink(link *outline.Node) bool {
-	model := a.list.Items[0].Link
+func (r sectionReader) isLikeRecordLink(link *outline.Node) bool {
+	model := r.list.Items[0].Link
 	if model == nil {
 		return false
 	}
 	stem := region.Stem(model.Href)
-	return region.Stem(link.Href) == stem && strings.Trim(stem, "/") != "" && stem != region.Stem(a.page.Resolve("/")+"x")
+	return region.Stem(link.Href) == stem && strings.Trim(stem, "/") != "" && stem != region.Stem(r.page.Resolve("/")+"x")
 }
 
 // addTo corrects the total, which so far is one list's.

@@ -10,7 +10,6 @@ import (
 	"github.com/theory/jsonpath"
 
 	"github.com/hiddenweb-go/hiddenweb/internal/html/outline"
-	"github.com/hiddenweb-go/hiddenweb/internal/paging"
 	"github.com/hiddenweb-go/hiddenweb/response/internal/region"
 )
 
@@ -133,15 +132,4 @@ func (r rules) filter(record *Record, p *outline.Page, nodes []outline.Node) {
 			record.Fields[f.Name] = strings.Clone(value)
 		}
 	}
-}
-
-// nextCandidates are the controls that may lead on: the one that the caller's selector picks, if there is one.
-func (a *answer) nextCandidates(controls *paging.Pager) []paging.Candidate {
-	if a.rules.next == nil {
-		return controls.Candidates()
-	}
-	if n := firstMatch(a.rules.next, a.page.Nodes); n != nil {
-		return []paging.Candidate{controls.Named(n)}
-	}
-	return nil
 }

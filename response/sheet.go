@@ -11,47 +11,48 @@ import (
 	"github.com/hiddenweb-go/hiddenweb/internal/html/outline"
 	"github.com/hiddenweb-go/hiddenweb/internal/lang"
 	"github.com/hiddenweb-go/hiddenweb/response/internal/region"
+	"github.com/hiddenweb-go/hiddenweb/response/internal/textkind"
 )
 
 // A site may also show its only match in place of the list, with no redirect. Such a page is known by what it
 // says: a sheet of labels with values, of which few show what was asked. A list of matches would show it
 // in most rows, and a page that only repeats the search would have the form's own labels.
 
-// sheet is the labels and values that make up a page about one record, or nil if the page is not that.
-func (a *answer) sheet() []field {
+// sheetRows is the labels and values that make up a page about one record, or nil if the page is not that.
+func sheetRows(a *answer) []field {
 	const leastRows = 3
 	if a.Page > 1 || a.count.Weight > 0 && a.count.Total != 1 {
 		return nil
 	}
-	if a.Memory.knows(a.list) || a.rules.records != nil && len(a.list.Items) > 0 { // it has rows where the form's answers do
+	if a.layout.knows(a.list) || a.rules.records != nil && len(a.list.Items) > 0 { // it has rows where the form's answers do
 		return nil
 	}
-	rows, box := a.labelledRows(mainContent(a.page))
-	if len(rows) < leastRows || !a.listsOnly(box) || a.repeatsForm(rows) {
+	rows, box := labelledRows(a, mainContent(a.page))
+	if len(rows) < leastRows || !listsOnlySheet(a, box) || repeatsForm(a, rows) {
 		return nil
 	}
-	terms, showing, numeric := a.withLabels(a.withChoices(a.asked)), 0, 0
+	terms, showing, numeric := termsWithLabels(a.Exchange, askedWithChoices(a.Exchange, a.asked)), 0, 0
 	for _, row := range rows {
 		if showsAny(row.value, terms) {
 			showing++
 		}
-		if strings.ContainsFunc(row.value, isDigit) {
+		if strings.ContainsFunc(row.value, textkind.IsDigit) {
 			numeric++
 		}
 	}
 	// The values of a record are of several kinds, where the second column of a list is of one.
 	isMixed := 0 < numeric && numeric < len(rows)
-	if !a.jumped() && (showing == 0 || 2*showing > len(rows) || !isMixed) {
+	if !wasRedirectedToRecord(a) && (showing == 0 || 2*showing > len(rows) || !isMixed) {
 		return nil
 	}
-	if a.says(lang.NoResults) != nil || a.says(lang.Failure) != nil || a.challenge().Verdict != "" {
+	if a.says(lang.NoResults) != nil || a.says(lang.Failure) != nil || banOrCaptcha(a).Verdict != "" {
 		return nil
 	}
 	return rows
 }
 
 // labelledRows are the pairs of the longest table or definition list in main that has nothing but pairs.
-func (a *answer) labelledRows(main *outline.Node) (longest []field, box *outline.Node) {
+func labelledRows(a *answer, main *outline.Node) (longest []field, box *outline.Node) {
 	p := a.page
 	for i := main.Index; i < main.End; i++ {
 		n := &p.Nodes[i]
@@ -99,7 +100,7 @@ func pairsIn(p *outline.Page, box *outline.Node) (pairs []field) {
 
 func isSheetLabel(p *outline.Page, label, value *outline.Node) bool {
 	text := p.Raw(label)
-	if label.LinkText > 0 || len(text) > maxHead || !isName(text) || value.Tag == atom.Th {
+	if label.LinkText > 0 || len(text) > maxHead || !textkind.IsName(text) || value.Tag == atom.Th {
 		return false
 	}
 	return label.Tag == atom.Th || label.Tag == atom.Dt || strings.HasSuffix(text, ":") || strings.HasSuffix(text, "：") || isSetApart(p, label, value)
@@ -109,17 +110,17 @@ func isSetApart(p *outline.Page, label, value *outline.Node) bool {
 	return isBold(p, label) && !isBold(p, value) || strings.Contains(strings.ToLower(label.Attr("class")), "label")
 }
 
-// listsOnly reports whether the page's list, if it is one to speak of, is the sheet itself. A record's page may have
+// listsOnlySheet reports whether the page's list, if it is one to speak of, is the sheet itself. A record's page may have
 // a table of its own too, but only a form whose answers are known to be elsewhere can tell that from matches.
-func (a *answer) listsOnly(sheet *outline.Node) bool {
+func listsOnlySheet(a *answer, sheet *outline.Node) bool {
 	if a.list.Score < region.Plausible || sheet.Contains(a.list.Items[0].First) {
 		return true
 	}
-	return (a.Memory.trained() || a.jumped()) && a.list.Matching == 0 && sheet.End <= a.list.Items[0].First.Index
+	return (a.layout.trained() || wasRedirectedToRecord(a)) && a.list.Matching == 0 && sheet.End <= a.list.Items[0].First.Index
 }
 
 // repeatsForm reports whether most labels are those of the form's fields, and their values what was sent or nothing new.
-func (a *answer) repeatsForm(rows []field) bool {
+func repeatsForm(a *answer, rows []field) bool {
 	if a.Form == nil {
 		return false
 	}
@@ -138,38 +139,19 @@ func (a *answer) repeatsForm(rows []field) bool {
 // isSentAs reports whether a text could be the site's way to show what a query has in a field, such as "any" for nothing.
 func isSentAs(f *formmodel.Field, query formmodel.Query, text string) bool {
 	const longestBlank = 8 // bytes
-	if slices.Contains(query[f.Name], text) || slices.Contains(f.Default, text) || len(text) <= longestBlank && !strings.ContainsFunc(text, isDigit) {
+	if slices.Contains(query[f.Name], text) || slices.Contains(f.Default, text) || len(text) <= longestBlank && !strings.ContainsFunc(text, textkind.IsDigit) {
 		return true
 	}
 	return slices.ContainsFunc(f.Options, func(o formmodel.Option) bool { return o.Label == text })
 }
 
-// withLabels are the terms that were asked, and the labels of the options that were chosen.
-func (x *Exchange) withLabels(q asked) []string {
-	terms := q.terms
-	for _, value := range x.presetChoices() {
-		terms = append(terms, strings.ToLower(value))
-	}
-	for name, values := range x.Query {
-		if x.Form == nil || x.Form.Field(name) == nil {
-			continue
-		}
-		for _, option := range x.Form.Field(name).Options {
-			if len(option.Label) > 2 && slices.Contains(values, option.Value) {
-				terms = append(terms, strings.ToLower(option.Label))
-			}
-		}
-	}
-	return terms
-}
-
 // sheetMatch reads a page that is a sheet as one record.
-func (a *answer) sheetMatch() Judgement {
-	rows := a.sheet()
+func sheetMatch(a *answer) Judgement {
+	rows := sheetRows(a)
 	if rows == nil {
 		return Judgement{}
 	}
-	record, reader := a.readDetail(a.page, a.rules), fieldReader{page: a.page, attributes: a.Attributes}
+	record, reader := readDetail(a.Exchange, a.page, a.rules), fieldReader{page: a.page, attributes: a.Attributes}
 	for _, row := range rows {
 		reader.add(row.name, row.value)
 	}
@@ -178,7 +160,7 @@ func (a *answer) sheetMatch() Judgement {
 	}
 	// A heading such as "Application summary" is the template's.
 	if !slices.ContainsFunc(rows, func(f field) bool { return len(f.value) > 3 && strings.Contains(record.Title, f.value) }) {
-		record.Title = cmp.Or(nameField(reader.fields, isGeneric), rows[0].value, record.Title)
+		record.Title = cmp.Or(nameField(reader.fields, textkind.IsGeneric), rows[0].value, record.Title)
 	}
-	return Judgement{Verdict: Results, Records: a.identified([]Record{record}, a.rules.key), Total: 1}
+	return Judgement{Verdict: Results, Records: withIDs(a.Exchange, []Record{record}, a.rules.key), Total: 1}
 }

@@ -21,7 +21,7 @@ import (
 const maxSurroundings = 4096
 
 // learnSurroundings remembers the lines outside the first list that is beyond doubt.
-func (m *Memory) learnSurroundings(a *answer) {
+func (m *layoutMemory) learnSurroundings(a *answer) {
 	if m.surroundings != nil {
 		return
 	}
@@ -37,16 +37,16 @@ func (m *Memory) learnSurroundings(a *answer) {
 }
 
 // listsFormsOptions reports whether a list is only the labels of one of the form's rows of tick boxes or radio buttons.
-func (a *answer) listsFormsOptions(list region.List) bool {
-	if a.Form == nil || len(list.Items) < minList {
+func (f *listFinder) listsFormsOptions(list region.List) bool {
+	if f.Form == nil || len(list.Items) < minList {
 		return false
 	}
-	return slices.ContainsFunc(a.Form.Fields, func(field *formmodel.Field) bool {
+	return slices.ContainsFunc(f.Form.Fields, func(field *formmodel.Field) bool {
 		isNoOption := func(it region.Item) bool {
 			if it.Link != nil || it.First.Tag == atom.Tr || !hasInput(it.First.HTML, field.Name) {
 				return true // a row of records may have a tick box too
 			}
-			text := outline.Line(a.page.Text[it.First.From:it.Last.To])
+			text := outline.Line(f.page.Text[it.First.From:it.Last.To])
 			return !slices.ContainsFunc(field.Options, func(o formmodel.Option) bool { return o.Label == text })
 		}
 		return !slices.ContainsFunc(list.Items, isNoOption)
@@ -64,16 +64,16 @@ func hasInput(item *html.Node, name string) bool {
 
 // isSurrounding reports whether a list is a part of the form, or stands in a new place and says only what
 // has stood beside the records.
-func (a *answer) isSurrounding(list region.List) bool {
-	if a.listsFormsOptions(list) {
+func (f *listFinder) isSurrounding(list region.List) bool {
+	if f.listsFormsOptions(list) {
 		return true
 	}
-	m := a.Memory
+	m := f.layout
 	if m == nil || m.surroundings == nil || len(list.Items) < minList || m.knows(list) {
 		return false
 	}
 	return !slices.ContainsFunc(list.Items, func(it region.Item) bool {
-		for line := range strings.SplitSeq(strings.TrimSpace(a.page.Text[it.First.From:it.Last.To]), "\n") {
+		for line := range strings.SplitSeq(strings.TrimSpace(f.page.Text[it.First.From:it.Last.To]), "\n") {
 			if !m.surroundings[hashText(line)] {
 				return true
 			}
@@ -83,19 +83,19 @@ func (a *answer) isSurrounding(list region.List) bool {
 }
 
 // bestList is the likeliest list that is no part of the surroundings.
-func (a *answer) bestList(prior region.Prior) region.List {
+func (f *listFinder) bestList(prior region.Prior) region.List {
 	const maxPassedOver = 3
-	list := region.Find(a.page, prior)
+	list := region.Find(f.page, prior)
 	for range maxPassedOver {
-		if list.Score < region.Plausible || !a.isSurrounding(list) {
+		if list.Score < region.Plausible || !f.isSurrounding(list) {
 			return list
 		}
 		refuted := map[uint64]bool{list.Path: true}
 		maps.Copy(refuted, prior.Refuted)
 		prior.Refuted = refuted
-		list = region.Find(a.page, prior)
+		list = region.Find(f.page, prior)
 	}
-	if a.isSurrounding(list) {
+	if f.isSurrounding(list) {
 		return region.List{}
 	}
 	return list

@@ -13,7 +13,7 @@ import (
 
 // readTables reads the tables in main that name their columns. One of labels beside values gives
 // fields instead, and one that holds other tables is the layout.
-func (x *Exchange) readTables(p *outline.Page, main *outline.Node) (tables []Table) {
+func readTables(x *Exchange, p *outline.Page, main *outline.Node) (tables []Table) {
 	var heading *outline.Node
 	room := maxTableCells
 	for i := main.Index; i < main.End; i++ {
@@ -22,7 +22,7 @@ func (x *Exchange) readTables(p *outline.Page, main *outline.Node) (tables []Tab
 		case slices.Contains([]atom.Atom{atom.H2, atom.H3, atom.H4, atom.H5, atom.H6, atom.Legend}, n.Tag):
 			heading = n
 		case n.Tag == atom.Table && !slices.ContainsFunc(p.Below(n), func(in outline.Node) bool { return in.Tag == atom.Table && in.Index != i }):
-			if table := x.readTable(p, n, heading, &room); len(table.Rows) > 0 {
+			if table := readTable(x, p, n, heading, &room); len(table.Rows) > 0 {
 				tables = append(tables, table)
 			}
 			heading, i = nil, n.End-1
@@ -31,7 +31,7 @@ func (x *Exchange) readTables(p *outline.Page, main *outline.Node) (tables []Tab
 	return tables
 }
 
-func (x *Exchange) readTable(p *outline.Page, table, heading *outline.Node, room *int) (out Table) {
+func readTable(x *Exchange, p *outline.Page, table, heading *outline.Node, room *int) (out Table) {
 	var header *outline.Node
 	var above []spanningCell
 	for i := table.Index + 1; i < table.End; i++ {
@@ -41,11 +41,11 @@ func (x *Exchange) readTable(p *outline.Page, table, heading *outline.Node, room
 		case n.Tag != atom.Tr:
 		case header == nil && !namesColumns(p, n):
 		case *room <= 0:
-			x.leaveOut(maxTableCellsNote)
+			leaveOut(x, maxTableCellsNote)
 			i = table.End
 		default:
 			if len(region.Cells(p, n)) > maxFields {
-				x.leaveOut(maxFieldsNote)
+				leaveOut(x, maxFieldsNote)
 			}
 			if header == nil {
 				header = region.Header(p, n)

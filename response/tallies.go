@@ -10,19 +10,21 @@ import (
 // A record may be counted in several of these tallies, so neither one of them nor their sum is the total, and
 // "0 hits in titles" does not mean that nothing matches.
 
-// dropTallies takes such lines out of the notices, unless they all say zero.
-func (a *answer) dropTallies() {
-	for i := 0; i < len(a.notices); i++ {
+// withoutTallies takes such lines out of the notices of a page with so much text, unless they all say zero.
+func withoutTallies(notices []notice, textLength int) []notice {
+	for i := range notices {
 		end := i + 1
-		for end < len(a.notices) && areTallies(a.notices[end-1], a.notices[end]) {
+		for end < len(notices) && areTallies(notices[end-1], notices[end]) {
 			end++
 		}
-		countsSome := slices.ContainsFunc(a.notices[i:end], func(n notice) bool { return n.count.Total > 0 })
-		if end-i > 1 && countsSome && a.endsContent(a.notices[end-1]) {
-			a.notices = slices.Delete(a.notices, i, end)
-			return
+		countsSome := slices.ContainsFunc(notices[i:end], func(n notice) bool { return n.count.Total > 0 })
+		// Counts in the first half of a page are those of the lists that follow them.
+		endsContent := 2*notices[end-1].end > textLength
+		if end-i > 1 && countsSome && endsContent {
+			return slices.Delete(notices, i, end)
 		}
 	}
+	return notices
 }
 
 // areTallies reports whether two lines are neighbouring counts that open with the same word, and go on differently.
@@ -48,7 +50,3 @@ func wordsAfterNumber(line string) []string {
 	}
 	return strings.Fields(rest)
 }
-
-// endsContent reports whether more of the page stands before a line than after it. Counts that open a page
-// are those of the lists that follow.
-func (a *answer) endsContent(n notice) bool { return 2*n.end > len(a.page.Text) }

@@ -11,33 +11,33 @@ import (
 )
 
 // text is the text of the list's nth record, up to end, without its rank and its "read more" link.
-func (a *answer) text(nth, end int) string {
-	item := a.list.Items[nth]
-	from := item.First.From + a.rankLength(nth)
+func (l rowList) text(nth, end int) string {
+	item := l.items[nth]
+	from := item.First.From + l.rankLength(nth)
 	for i := item.Last.End - 1; i > item.First.Index; i-- {
-		n := &a.page.Nodes[i]
+		n := &l.page.Nodes[i]
 		if n.Href == "" || n.From <= from || item.Link == nil || n.Href != item.Link.Href && !strings.HasPrefix(n.Href, item.Link.Href+"#") || n == item.Link {
 			continue
 		}
-		if lang.ReadOn.Opens(lang.Read(a.page.Raw(n)).Terms) {
-			return outline.Line(strings.TrimSpace(a.page.Text[from:n.From]) + " " + strings.TrimSpace(a.page.Text[n.To:end]))
+		if lang.ReadOn.Opens(lang.Read(l.page.Raw(n)).Terms) {
+			return outline.Line(strings.TrimSpace(l.page.Text[from:n.From]) + " " + strings.TrimSpace(l.page.Text[n.To:end]))
 		}
 	}
-	return outline.Line(a.page.Text[from:end])
+	return outline.Line(l.page.Text[from:end])
 }
 
 // rankLength is the length of the rank that opens the nth record, or 0. A rank is a number before
 // the main link that counts on from a neighbour's, or a lone record's 1.
-func (a *answer) rankLength(nth int) int {
+func (l rowList) rankLength(nth int) int {
 	rank := func(i int) (value, length int) {
-		if i < 0 || i >= len(a.list.Items) {
+		if i < 0 || i >= len(l.items) {
 			return 0, 0
 		}
-		item := a.list.Items[i]
+		item := l.items[i]
 		if item.Link == nil || item.First.Tag == atom.Tr || item.Link.From <= item.First.From || item.Link.From > item.First.From+12 {
 			return 0, 0
 		}
-		before := a.page.Text[item.First.From:item.Link.From]
+		before := l.page.Text[item.First.From:item.Link.From]
 		value, _ = strconv.Atoi(strings.Trim(before, "#[.)] \n")) // 0 if it is no number
 		return value, len(before)
 	}

@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"slices"
 	"strings"
-	"unicode"
 
 	"golang.org/x/net/html/atom"
 
@@ -12,6 +11,7 @@ import (
 	"github.com/hiddenweb-go/hiddenweb/internal/lang"
 	"github.com/hiddenweb-go/hiddenweb/internal/text/words"
 	"github.com/hiddenweb-go/hiddenweb/response/internal/region"
+	"github.com/hiddenweb-go/hiddenweb/response/internal/textkind"
 )
 
 // A row has several texts that could be its title: its link, its headings, a column called "Name", its
@@ -27,11 +27,11 @@ func title(p *outline.Page, item region.Item, fields []field, isFiller func(stri
 			return outline.Line(p.Raw(heading))
 		}
 		label = outline.Line(p.Label(link))
-		if first, rest, _ := strings.Cut(p.Raw(link), "\n"); len(rest) > 2*len(first) && isName(first) && !strings.HasSuffix(first, ":") { // the whole card is the link
+		if first, rest, _ := strings.Cut(p.Raw(link), "\n"); len(rest) > 2*len(first) && textkind.IsName(first) && !strings.HasSuffix(first, ":") { // the whole card is the link
 			label = outline.Line(first)
 		}
 		column := slices.IndexFunc(fields, func(f field) bool { return f.value == label })
-		key := column >= 0 && (lang.KeyColumn.Has(strings.ToLower(fields[column].name)) || !isName(label))
+		key := column >= 0 && (lang.KeyColumn.Has(strings.ToLower(fields[column].name)) || !textkind.IsName(label))
 		// The link of a dt is often the record's number, and the dd has its title.
 		key = key || item.First.Tag == atom.Dt && strings.ContainsAny(label, "0123456789") && !strings.Contains(label, " ") &&
 			firstHeading(p, item.First.End, item.Last.End) != nil
@@ -56,14 +56,14 @@ func title(p *outline.Page, item region.Item, fields []field, isFiller func(stri
 
 // fromOnePlace mends the titles of a list whose rows have optional parts, such as a badge before the name. The
 // class of element that has most of the different titles is where every row has its own.
-func (a *answer) fromOnePlace(titles []string) []string {
-	items, places, seen := a.list.Items, map[uint32]int{}, map[string]bool{}
+func (t titleReader) fromOnePlace(titles []string) []string {
+	items, places, seen := t.items, map[uint32]int{}, map[string]bool{}
 	classOf := make([]uint32, len(items))
 	for i, item := range items {
 		if item.First.Tag == atom.Tr {
 			return titles
 		}
-		n := findIn(a.page, item, func(n *outline.Node) bool { return n.Class != 0 && a.page.Raw(n) == titles[i] })
+		n := findIn(t.page, item, func(n *outline.Node) bool { return n.Class != 0 && t.page.Raw(n) == titles[i] })
 		if n != nil {
 			classOf[i] = n.Class
 		}
@@ -73,10 +73,10 @@ func (a *answer) fromOnePlace(titles []string) []string {
 	}
 	at := slices.IndexFunc(classOf, func(class uint32) bool { return class != 0 && 2*places[class] > len(seen) })
 	for i := 0; at >= 0 && i < len(items); i++ {
-		n := findIn(a.page, items[i], func(n *outline.Node) bool { return n.Class == classOf[at] })
-		isLinked := items[i].Link != nil && strings.Contains(a.page.Raw(items[i].Link), titles[i])
+		n := findIn(t.page, items[i], func(n *outline.Node) bool { return n.Class == classOf[at] })
+		isLinked := items[i].Link != nil && strings.Contains(t.page.Raw(items[i].Link), titles[i])
 		if classOf[i] != classOf[at] && n != nil && n.Len() > 0 && !isLinked {
-			titles[i] = outline.Line(a.page.Raw(n))
+			titles[i] = outline.Line(t.page.Raw(n))
 		}
 	}
 	return titles
@@ -114,8 +114,8 @@ func namingHeading(p *outline.Page, item region.Item, isFiller func(string) bool
 func namingLine(p *outline.Page, item region.Item, fields []field, isFiller func(string) bool) string {
 	for line := range strings.SplitSeq(p.Text[item.First.From:item.Last.To], "\n") {
 		line = withoutButtons(p, item, strings.TrimSpace(line), isFiller)
-		isLabel := slices.ContainsFunc(fields, func(f field) bool { return f.name == line })
-		if isName(line) && !isFiller(line) && !isLabel {
+		isFieldName := slices.ContainsFunc(fields, func(f field) bool { return f.name == line })
+		if textkind.IsName(line) && !isFiller(line) && !isFieldName {
 			return strings.Clone(line)
 		}
 	}
@@ -148,7 +148,7 @@ func withoutButtons(p *outline.Page, item region.Item, line string, isFiller fun
 func boldLead(p *outline.Page, item region.Item) string {
 	const shortest, leadIn = 20, 12 // bytes
 	before := p.Text[item.First.From:item.Link.From]
-	if !isName(before[strings.LastIndexByte(before, '\n')+1:]) {
+	if !textkind.IsName(before[strings.LastIndexByte(before, '\n')+1:]) {
 		return ""
 	}
 	for i := item.First.Index; i < item.Link.Index && p.Nodes[i].From-item.First.From <= leadIn; i++ {
@@ -181,9 +181,4 @@ func firstHeading(p *outline.Page, from, to int) *outline.Node {
 		}
 	}
 	return nil
-}
-
-// isName reports whether text could be what a person calls a record.
-func isName(text string) bool {
-	return strings.ContainsFunc(text, unicode.IsLetter) && !region.IsAddress(text)
 }

@@ -4,6 +4,8 @@ import (
 	"cmp"
 	"net/url"
 	"slices"
+	"strconv"
+	"strings"
 
 	"github.com/hiddenweb-go/hiddenweb/internal/html/outline"
 	"github.com/hiddenweb-go/hiddenweb/internal/paging"
@@ -64,12 +66,25 @@ func (l listing) fitsPager(total int) bool {
 	return l.lastPage > 2 && (l.lastPage-1)*l.rows < total && total <= l.lastPage*l.rows
 }
 
+// totalReader finds the number of matches on a page that does not state it in known words.
+type totalReader struct {
+	*answer
+	memory *totalMemory // may be nil
+}
+
+func newTotalReader(a *answer) totalReader {
+	if a.Memory == nil {
+		return totalReader{answer: a}
+	}
+	return totalReader{a, &a.Memory.totals}
+}
+
 // figureLines are the lines that may state the total. One with a link counts what the link leads to.
-func (a *answer) figureLines(yield func(*notice, []paging.Figure) bool) {
-	for i := range a.notices {
-		n := &a.notices[i]
+func (r totalReader) figureLines(yield func(*notice, []paging.Figure) bool) {
+	for i := range r.notices {
+		n := &r.notices[i]
 		hasLink := n.node.LinkText > 0 && n.node.Len() <= len(n.text)+2 && n.node.Zone&outline.Pager == 0
-		if hasLink || n.node.Zone&(outline.Chrome|outline.Offer) != 0 && n.node.Zone&outline.Pager == 0 || a.inRecord(n.node) {
+		if hasLink || n.node.Zone&(outline.Chrome|outline.Offer) != 0 && n.node.Zone&outline.Pager == 0 || r.inRecord(n.node) {
 			continue
 		}
 		if figures := paging.Figures(unquoted(n.text)); len(figures) > 0 && !yield(n, figures) {
@@ -80,11 +95,11 @@ func (a *answer) figureLines(yield func(*notice, []paging.Figure) bool) {
 
 // rangeCount is the count of a line such as "21–40 … 331" that agrees with the rows and the pager. Its third
 // number may be something else, so it is exact only if the pager or the end of the answer bears it out.
-func (a *answer) rangeCount(l listing) paging.Count {
-	for _, figures := range a.figureLines {
+func (r totalReader) rangeCount(l listing) paging.Count {
+	for _, figures := range r.figureLines {
 		c, ok := paging.ReadRange(figures, l.rows)
 		isFirst := c.Last == l.rows
-		if !ok || a.Page > 0 && isFirst != (a.Page == 1) {
+		if !ok || r.Page > 0 && isFirst != (r.Page == 1) {
 			continue
 		}
 		if c.Total == c.Last {
@@ -102,19 +117,19 @@ func (a *answer) rangeCount(l listing) paging.Count {
 }
 
 // learnedTotal takes in a page's numbers, and returns the one that has proved to be the total, if any has.
-func (a *answer) learnedTotal(l listing) paging.Figure {
-	if a.Memory == nil || a.Page == 0 {
+func (r totalReader) learnedTotal(l listing) paging.Figure {
+	if r.memory == nil || r.Page == 0 {
 		return paging.Figure{}
 	}
-	asked, figures := a.withChoices(a.asked), map[figurePlace]paging.Figure{}
-	for n, inLine := range a.figureLines {
+	asked, figures := askedWithChoices(r.Exchange, r.asked), map[figurePlace]paging.Figure{}
+	for n, inLine := range r.figureLines {
 		said := wording(asked, n)
 		for i, figure := range inLine {
 			figures[figurePlace{said, n.node.Class, i, len(inLine)}] = figure
 		}
 	}
-	m := &a.Memory.totals
-	if m.total == nil && m.follow(url.Values(a.Query).Encode(), a.Page, l.rows, figures) {
+	m := r.memory
+	if m.total == nil && m.follow(url.Values(r.Query).Encode(), r.Page, l.rows, figures) {
 		m.weigh(figures, l)
 		m.confirm()
 	}
@@ -200,4 +215,45 @@ func (h *figureHistory) isSure() bool {
 		weight += w
 	}
 	return weight >= confirming && h.wasExact && h.wasAbove && !h.isRefuted
+}
+
+// statedCount is the page's count, or else a number that the rows bear out: that of a bare "20 of 331", the one
+// beside a range, or the one that has been the total of other answers.
+func (r totalReader) statedCount(l listing) paging.Count {
+	count, rows := r.count, l.rows
+	i := slices.IndexFunc(r.notices, func(n notice) bool { return n.count.Bare && n.count.Shown == rows && rows > max(r.Page, 2) })
+	if i >= 0 && count.Total == 0 {
+		count.Total, count.Shown = r.notices[i].count.Total, rows
+	}
+	if count.Total > 0 {
+		return count
+	}
+	found := r.rangeCount(l)
+	if learned := r.learnedTotal(l); learned.Value > 0 {
+		found.Total, found.Approximate = learned.Value, learned.IsBound
+	}
+	found.Cap = count.Cap
+	return found
+}
+
+// countedThings is a total by any name, such as "502 Opinions", or 0. It stands before the records.
+// It must agree with the number of pages, or else be their heading or a line with nothing else.
+func (r totalReader) countedThings(rows, pages int, goesOn bool) int {
+	const gap = 80 // bytes between a heading and its list
+	start := r.list.Items[0].First.From
+	for _, n := range r.notices {
+		if !goesOn || n.end > start+1 || start-n.end > 4*gap || n.node.Zone&outline.Chrome != 0 || n.count.Weight > 0 || n.count.Cap > 0 {
+			continue
+		}
+		for _, total := range paging.Things(n.words) {
+			fitsPages := listing{rows: rows, lastPage: pages}.fitsPager(total)
+			isYear := 1900 <= total && total <= 2100 && strings.Contains(n.text, strconv.Itoa(total))
+			standsAlone := n.node.Zone&outline.Title != 0 || len(n.words.Words) == 2
+			heads := standsAlone && start-n.end <= gap && n.text[0] >= '1' && n.text[0] <= '9' && total > max(pages-1, 1)*rows
+			if !isYear && (fitsPages || heads) {
+				return total
+			}
+		}
+	}
+	return 0
 }

@@ -1,4 +1,4 @@
-package response
+package identity
 
 import (
 	"maps"
@@ -6,7 +6,9 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/hiddenweb-go/hiddenweb/internal/recordid"
 	"github.com/hiddenweb-go/hiddenweb/internal/weburl"
+	"github.com/hiddenweb-go/hiddenweb/response/internal/textkind"
 )
 
 // A record that is shown in place of a list has no address of its own: the page's is the search's. So it is
@@ -14,7 +16,7 @@ import (
 // begin with that reference, and the row's title is one of its values.
 
 // isInPlace reports whether an answer's only record is its whole page, at the search's own address.
-func (x *Exchange) isInPlace(r Record) bool {
+func (x *Answer) isInPlace(r recordid.Row) bool {
 	if x.Form == nil || r.URL != weburl.WithoutFragment(x.URL) || weburl.Split(x.URL).Path != weburl.Split(x.Form.Action).Path {
 		return false
 	}
@@ -29,11 +31,11 @@ func (x *Exchange) isInPlace(r Record) bool {
 }
 
 // inPlaceID does not depend on the query that found the record.
-func (x *Exchange) inPlaceID(r Record) string {
+func (x *Answer) inPlaceID(r recordid.Row) string {
 	if reference := referenceIn(r.Text); reference != "" {
-		return x.unlinkedID(reference + "\x00" + r.Title)
+		return x.Scope.Unlinked(reference + "\x00" + r.Title)
 	}
-	return x.unlinkedID(lasting(r.Text, nil, false))
+	return x.Scope.Unlinked(LastingText(r.Text))
 }
 
 // referenceIn is the first word of a text that has enough digits to be a reference and is no date, or empty.
@@ -42,11 +44,11 @@ func referenceIn(text string) string {
 	for word := range strings.FieldsSeq(text) {
 		digits := 0
 		for _, r := range word {
-			if isDigit(r) {
+			if textkind.IsDigit(r) {
 				digits++
 			}
 		}
-		if word = strings.Trim(word, ",.:;()#"); digits >= leastDigits && len(word) >= shortest && !isDate(word) {
+		if word = strings.Trim(word, ",.:;()#"); digits >= leastDigits && len(word) >= shortest && !textkind.IsDate(word) {
 			return word
 		}
 	}
@@ -54,7 +56,7 @@ func referenceIn(text string) string {
 }
 
 // referenceKeys join a record's reference with each text that may be its title in a list.
-func referenceKeys(r Record, isInPlace bool) []uint64 {
+func referenceKeys(r recordid.Row, isInPlace bool) []uint64 {
 	reference := referenceIn(r.Text)
 	if reference == "" {
 		return nil

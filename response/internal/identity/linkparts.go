@@ -1,4 +1,4 @@
-package response
+package identity
 
 import (
 	"maps"
@@ -9,6 +9,7 @@ import (
 	"unicode"
 
 	"github.com/hiddenweb-go/hiddenweb/internal/lang"
+	"github.com/hiddenweb-go/hiddenweb/response/internal/textkind"
 )
 
 // A link's parts are the steps of its path, its parameters and its fragment. A form's pages show what
@@ -137,19 +138,17 @@ func roleOf(values []string, links, page int, was partRole) partRole {
 
 // numberIn splits "hit3.html" into 3 and what stands around that.
 func numberIn(value string) (n int, frame [2]string, ok bool) {
-	start := strings.IndexFunc(value, isDigit)
+	start := strings.IndexFunc(value, textkind.IsDigit)
 	if start < 0 {
 		return 0, frame, false
 	}
-	end := strings.LastIndexFunc(value, isDigit) + 1
+	end := strings.LastIndexFunc(value, textkind.IsDigit) + 1
 	n, err := strconv.Atoi(value[start:end])
 	if err != nil {
 		return 0, frame, false
 	}
 	return n, [2]string{value[:start], value[end:]}, true
 }
-
-func isDigit(r rune) bool { return '0' <= r && r <= '9' }
 
 // core is a link less the parts that may belong to the search, as hashes.
 type core struct {

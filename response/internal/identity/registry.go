@@ -1,25 +1,24 @@
-package response
+package identity
 
 import (
 	"encoding/binary"
-	"encoding/hex"
-	"slices"
-	"strconv"
 
 	"github.com/hiddenweb-go/hiddenweb/internal/packed"
 	"github.com/hiddenweb-go/hiddenweb/internal/recordid"
 )
 
-// registry holds the records that a form has listed, and decides whether a row is one of them.
+// Registry holds the records that a form has listed, and decides whether a row is one of them.
 // A record keeps the ID that it was first given, whatever is learned later, so no change of rule
 // can have it delivered twice. It keeps hashes, not text.
-type registry struct {
+type Registry struct {
 	records packed.List[knownRecord]
 	index   packed.Map[int32] // into records: by link, by ID, and by the keys of [sighting.keys]
 	early   []sighting        // the first records in full, to be indexed again when a part's role changes
 	roles   partRoles
 	needed  neededParts
 	reader  contentReader
+
+	sharedIDs map[string]bool // IDs that would fit several records without links
 
 	query        string // of the latest page
 	answer, page uint32 // count those that have been read
@@ -47,18 +46,6 @@ const (
 	inTitle
 	differences
 )
-
-func (c content) against(d content) difference {
-	switch {
-	case c.title != d.title:
-		return inTitle
-	case c.facts != d.facts:
-		return inFacts
-	case c.numbers != d.numbers || c.prose != d.prose && c.prose != 0 && d.prose != 0:
-		return inDetail
-	}
-	return identical
-}
 
 // trace is what is kept of a row.
 type trace struct {
@@ -98,7 +85,7 @@ type sighting struct {
 
 // identify sets each sighting's record. Those that are known for sure go first, so that a new row
 // cannot be taken for one that follows it.
-func (g *registry) identify(rows []sighting, query string, page int) {
+func (g *Registry) identify(rows []sighting, query string, page int) {
 	if len(rows) == 0 {
 		return
 	}
@@ -126,7 +113,7 @@ func (g *registry) identify(rows []sighting, query string, page int) {
 	}
 }
 
-func (g *registry) beginPage(rows []sighting, query string, page int) {
+func (g *Registry) beginPage(rows []sighting, query string, page int) {
 	if g.roles == nil {
 		g.roles = partRoles{}
 	}
@@ -153,7 +140,7 @@ func (g *registry) beginPage(rows []sighting, query string, page int) {
 	}
 }
 
-func (g *registry) coreOf(s *sighting) core {
+func (g *Registry) coreOf(s *sighting) core {
 	c := g.roles.core(s.parts, s.codes != 0)
 	if c.onlyRank() && !s.unlinked {
 		c.bare = g.roles.bare(s.parts, g.needed, s.codes != 0 || s.pictured)
@@ -163,7 +150,7 @@ func (g *registry) coreOf(s *sighting) core {
 
 // notePositions looks for links that are only a count, and now lead to other titles than they did.
 // One such link may be an edit.
-func (g *registry) notePositions(rows []sighting) {
+func (g *Registry) notePositions(rows []sighting) {
 	others := 0
 	for i := range rows {
 		s := &rows[i]
@@ -174,7 +161,7 @@ func (g *registry) notePositions(rows []sighting) {
 	g.positions = g.positions || others > 1 && others*2 > len(rows)
 }
 
-func (g *registry) isPosition(s *sighting) bool {
+func (g *Registry) isPosition(s *sighting) bool {
 	return g.positions && s.core.onlyRank() && !s.unlinked
 }
 
@@ -231,7 +218,7 @@ func (s *sighting) keys(withLink bool) []indexKey {
 const maxAlike = 64
 
 // find returns the first record that the row leads to, and that it fits.
-func (g *registry) find(s *sighting, fits func(*knownRecord, *sighting, route) bool) (int32, bool) {
+func (g *Registry) find(s *sighting, fits func(*knownRecord, *sighting, route) bool) (int32, bool) {
 	at, linked := g.index.Lookup(s.linkKey)
 	if linked = linked && !g.isPosition(s); linked && !g.isBeside(g.records.At(at), s) && fits(g.records.At(at), s, byLink) {
 		return at, true
@@ -250,79 +237,8 @@ func (g *registry) find(s *sighting, fits func(*knownRecord, *sighting, route) b
 	return 0, false
 }
 
-// isBeside reports whether this answer lists the record elsewhere, under another link. However alike
-// they look, they are then two.
-func (g *registry) isBeside(k *knownRecord, s *sighting) bool {
-	if k.answer != s.answer || k.link == s.link {
-		return false
-	}
-	return k.page == s.page || k.place != s.place && (g.moved < habit || !s.core.keyed)
-}
-
-func (g *registry) isCopy(k *knownRecord, s *sighting, r route) bool {
-	if r == byReference {
-		return k.inPlace != s.inPlace
-	}
-	if r == byContent { // its key has all that must agree
-		return k.unlinked != s.unlinked
-	}
-	return s.unlinked && r == byLink || k.against(s.content) == identical
-}
-
-// isAlike reports whether a row that differs from a record is that record all the same.
-func (g *registry) isAlike(k *knownRecord, s *sighting, r route) bool {
-	d := k.against(s.content)
-	switch {
-	case r == byLeast, r == byContent, r == byReference, s.unlinked:
-		return false
-	case k.ownPage != s.ownPage:
-		return k.shares == 0 || d != inTitle
-	case d == inTitle && k.prose != 0 && k.prose == s.prose && r == byLink:
-		return true // it says the same, and only another part of that was taken for its title
-	case k.answer <= g.lastRun:
-		return g.isEdit(k, s, d)
-	case k.json != s.json && (s.core.keyed || d != inTitle) && k.shares == 0 && g.shared[d] < habit:
-		return true
-	case k.answer == s.answer:
-		return d == inDetail && g.isRepeat(k, s)
-	case d == inTitle:
-		return !g.tellsApart(k, inTitle) && (k.cut || s.cut || s.codes != 0 && k.facts == s.facts)
-	case d == inFacts:
-		return k.codes == s.codes && !g.tellsApart(k, inFacts) && !g.tellsApart(k, inDetail) && (s.codes != 0 || !s.core.onlyRank())
-	}
-	return !g.tellsApart(k, inDetail)
-}
-
-// tellsApart reports whether such a difference has meant another record, under this link or as a habit.
-func (g *registry) tellsApart(k *knownRecord, d difference) bool {
-	return k.shares&(1<<d) != 0 || g.shared[d] >= habit
-}
-
-// isRepeat reports whether an answer lists a record again with other details: in a second list, as
-// for matches in titles and in texts, or on a later page, after its rows have shifted.
-func (g *registry) isRepeat(k *knownRecord, s *sighting) bool {
-	switch {
-	case g.tellsApart(k, inDetail):
-		return false
-	case k.page == s.page:
-		return s.typed && k.list != s.list
-	}
-	return s.typed || k.prose == s.prose
-}
-
-// isEdit reports whether a row is a record of the last run that has changed.
-func (g *registry) isEdit(k *knownRecord, s *sighting, d difference) bool {
-	switch {
-	case s.codes != 0 && k.codes == s.codes && (d != inTitle || k.facts == s.facts):
-		return true
-	case d == inTitle:
-		return k.shares == 0 && (k.facts == s.facts || g.shared[inTitle]+g.shared[inFacts] < habit)
-	}
-	return !g.tellsApart(k, d)
-}
-
 // see notes that a row is the record at this place.
-func (g *registry) see(s *sighting, at int32) {
+func (g *Registry) see(s *sighting, at int32) {
 	k := g.records.At(at)
 	if k.inPlace != s.inPlace { // it is compared with sightings of its own kind
 		s.record = at
@@ -344,7 +260,7 @@ func (g *registry) see(s *sighting, at int32) {
 }
 
 // add registers a new record.
-func (g *registry) add(s *sighting, onPage map[uint64]difference) int32 {
+func (g *Registry) add(s *sighting, onPage map[uint64]difference) int32 {
 	k := knownRecord{trace: s.trace, unlinked: s.unlinked}
 	shared := onPage[s.linkKey]
 	if other, ok := g.sharer(s); ok {
@@ -371,7 +287,7 @@ func (g *registry) add(s *sighting, onPage map[uint64]difference) int32 {
 }
 
 // sharer is a record that has the link of a new one, and if possible its title too.
-func (g *registry) sharer(s *sighting) (*knownRecord, bool) {
+func (g *Registry) sharer(s *sighting) (*knownRecord, bool) {
 	if s.core.onlyRank() || s.unlinked {
 		return nil, false
 	}
@@ -395,7 +311,7 @@ func (g *registry) sharer(s *sighting) (*knownRecord, bool) {
 }
 
 // file indexes a row's record under its keys. The first record of a link is found by that alone.
-func (g *registry) file(s *sighting) {
+func (g *Registry) file(s *sighting) {
 	owner, linked := g.index.Lookup(s.linkKey)
 	further := linked && owner != s.record && !g.isPosition(s)
 	keys := s.keys(further)
@@ -413,73 +329,4 @@ func (g *registry) file(s *sighting) {
 			}
 		}
 	}
-}
-
-// sharingOn tells, by link, where a page has several titles, and by link and title, where it has
-// several sets of facts. All of those rows then get IDs that do not depend on their order.
-func sharingOn(rows []sighting) map[uint64]difference {
-	found, first := map[uint64]difference{}, make(map[uint64]content, 2*len(rows))
-	for i := range rows {
-		s := &rows[i]
-		for _, key := range [...]uint64{s.linkKey, extend(s.linkKey, s.name)} {
-			if c, ok := first[key]; !ok {
-				first[key] = s.content
-			} else {
-				found[key] = max(found[key], c.against(s.content))
-			}
-		}
-	}
-	return found
-}
-
-// newID is the plainest ID that is free, and that what is known of the link allows.
-func (g *registry) newID(s *sighting, withTitle, withContent bool) [recordid.Bytes]byte {
-	if id, ok := parseID(s.given); ok && !g.isUsed(id) {
-		return id
-	}
-	name := s.linkID
-	switch {
-	case g.isPosition(s):
-		name, withTitle, withContent = recordid.Digest(hashName(s.core.least)), true, true
-	case g.moved >= habit && s.core.keyed && s.core.most != 0:
-		name, withTitle = recordid.Digest(hashName(s.core.most)), true
-	}
-	if withTitle {
-		name = recordid.Digest(name, s.name)
-	}
-	if id, _ := parseID(name); !withContent && !g.isUsed(id) {
-		return id
-	}
-	for _, said := range []uint64{mix(0, s.facts), mix(0, s.facts, s.numbers, s.prose)} {
-		if id, _ := parseID(recordid.Digest(name, s.name, hashName(said))); !g.isUsed(id) {
-			return id
-		}
-	}
-	id, _ := parseID(recordid.Digest(name, strconv.Itoa(g.records.Len()))) // it looks just like another
-	return id
-}
-
-func (g *registry) isUsed(id [recordid.Bytes]byte) bool {
-	key := binary.BigEndian.Uint64(id[:])
-	return slices.ContainsFunc([]uint64{key, ^key}, func(key uint64) bool {
-		at, ok := g.index.Lookup(key)
-		return ok && g.records.At(at).id == id
-	})
-}
-
-func hashName(h uint64) string { return strconv.FormatUint(h, 16) }
-
-// parseID undoes the hex of a digest. Another judge's IDs may not be one.
-func parseID(text string) (id [recordid.Bytes]byte, ok bool) {
-	if len(text) != hex.EncodedLen(recordid.Bytes) {
-		return id, false
-	}
-	_, err := hex.Decode(id[:], []byte(text))
-	return id, err == nil
-}
-
-// idKey is the start of a digest.
-func idKey(text string) uint64 {
-	id, _ := parseID(text) // a digest always parses
-	return binary.BigEndian.Uint64(id[:])
 }

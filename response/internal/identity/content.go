@@ -1,11 +1,11 @@
-package response
+package identity
 
 import (
 	"regexp"
 	"strings"
-	"unicode"
 
 	"github.com/hiddenweb-go/hiddenweb/internal/recordid"
+	"github.com/hiddenweb-go/hiddenweb/response/internal/textkind"
 )
 
 // content is what a row says, as hashes, split by how far each part can be trusted to stay the same
@@ -18,14 +18,22 @@ type content struct {
 	prose   uint32 // its text; 0 if that is an excerpt
 }
 
+// field is one of a row's named values.
+type field struct{ name, value string }
+
+// maxFieldNames bounds the names of fields whose kind is remembered.
+const maxFieldNames = 256
+
+// Hash is a quick hash of a text, for comparing it with another in the same run.
+func Hash(text string) uint64 { return extend(0, text) }
+
 // maxFact is the longest field, in bytes, that is not taken for prose.
 const maxFact = 80
 
 var (
 	// searchField matches the names of fields that describe the search, not the record.
 	searchField = regexp.MustCompile(`(?i)rank|score|relevan|rilevan|pertinen|trafno|match|hits|snippet|excerpt|highlight|^(rang|posi[cçtz]i?\pL*|lp\.?|lfd\.? ?nr\.?)$`)
-	smallNumber = regexp.MustCompile(`^(\d{1,3}\.?|\d\d?[.,]\d+|[\d.,]+ ?%)$`)                     // "12", "0.87", "87 %"
-	codeShape   = regexp.MustCompile(`^(\pL[\pL./ -]{0,7}\d{3,}[\w./-]*|\d+[/-]\pL+[/-]?\d{3,})$`) // "AB-10432", "24-cv-1187"
+	smallNumber = regexp.MustCompile(`^(\d{1,3}\.?|\d\d?[.,]\d+|[\d.,]+ ?%)$`) // "12", "0.87", "87 %"
 )
 
 // contentReader reads the content of one form's rows.
@@ -38,7 +46,7 @@ type contentReader struct {
 	ownPictures bool
 }
 
-func (c *contentReader) learn(records []Record) {
+func (c *contentReader) learn(records []recordid.Row) {
 	if c.regular != nil || len(records) < 3 {
 		return
 	}
@@ -59,7 +67,7 @@ func (c *contentReader) describesSearch(name string) bool {
 	is, known := c.ofSearch[name]
 	if !known {
 		is = recordid.IsRankName(name) || searchField.MatchString(name)
-		if c.ofSearch == nil || len(c.ofSearch) > maxFields {
+		if c.ofSearch == nil || len(c.ofSearch) > maxFieldNames {
 			c.ofSearch = map[string]bool{}
 		}
 		c.ofSearch[name] = is
@@ -68,7 +76,7 @@ func (c *contentReader) describesSearch(name string) bool {
 }
 
 // counter is the field of a number that opens the row, which may be its rank under a name of the site's own.
-func (c *contentReader) counter(r Record) (found field) {
+func (c *contentReader) counter(r recordid.Row) (found field) {
 	first, _, _ := strings.Cut(r.Text, " ")
 	if digits := strings.TrimSuffix(first, "."); digits == "" || len(digits) > 6 || strings.Trim(digits, "0123456789") != "" {
 		return field{}
@@ -85,7 +93,7 @@ func (c *contentReader) counter(r Record) (found field) {
 }
 
 // read leaves out the field named skip. It adds hashes up, so that the order of fields does not matter, and words can be taken out of the text.
-func (c *contentReader) read(r Record, skip string) content {
+func (c *contentReader) read(r recordid.Row, skip string) content {
 	out := content{title: hash32(r.Title), prose: sumWords(r.Text)}
 	covered := 0
 	for _, value := range r.Fields {
@@ -93,7 +101,7 @@ func (c *contentReader) read(r Record, skip string) content {
 	}
 	tabular := covered >= len(r.Text) || c.regular == nil
 	for name, value := range r.Fields {
-		ofSearch := name == skip || c.describesSearch(name) || name == "column 1" && !isName(value)
+		ofSearch := name == skip || c.describesSearch(name) || name == "column 1" && !textkind.IsName(value)
 		small := !ofSearch && len(value) < 12 && smallNumber.MatchString(value)
 		if (ofSearch || small) && strings.Contains(r.Text, value) {
 			out.prose -= sumWords(value)
@@ -103,10 +111,10 @@ func (c *contentReader) read(r Record, skip string) content {
 		case small:
 			out.numbers += hash32(name, value)
 		case name == "image":
-			out.facts += hash32(canonical(value, ""))
+			out.facts += hash32(Canonical(value, ""))
 		case len(value) <= maxFact && name != "description" && !recordid.HasEllipsis(value):
 			out.facts += hash32(name, value)
-			if isCode(value) {
+			if textkind.IsCode(value) {
 				out.codes += hash32(name, value)
 			}
 		}
@@ -119,11 +127,11 @@ func (c *contentReader) read(r Record, skip string) content {
 
 // cells is a hash of a row's fields that does not depend on which of them is its title, or 0 if none of
 // them looks like a reference.
-func (c content) cells(r Record) uint32 {
+func (c content) cells(r recordid.Row) uint32 {
 	sum, coded := c.facts, c.codes != 0
 	for name, value := range r.Fields {
 		if value == r.Title {
-			sum, coded = sum+hash32(name, value), coded || isCode(value)
+			sum, coded = sum+hash32(name, value), coded || textkind.IsCode(value)
 		}
 	}
 	switch {
@@ -133,12 +141,6 @@ func (c content) cells(r Record) uint32 {
 		return sum + c.title // it is no field
 	}
 	return sum
-}
-
-// isCode reports whether a value looks like a reference number. "May 2024" does not.
-func isCode(value string) bool {
-	return len(value) < 32 && strings.ContainsFunc(value, unicode.IsDigit) &&
-		(!strings.Contains(value, " ") || value == strings.ToUpper(value)) && codeShape.MatchString(value)
 }
 
 func sumWords(text string) (sum uint32) {

@@ -1,4 +1,4 @@
-package response
+package identity
 
 import (
 	"net/http"
@@ -9,6 +9,7 @@ import (
 
 	"github.com/hiddenweb-go/hiddenweb/internal/lang"
 	"github.com/hiddenweb-go/hiddenweb/internal/weburl"
+	"github.com/hiddenweb-go/hiddenweb/response/internal/textkind"
 )
 
 // Sites pass the search on to a record's page, to highlight words or to lead back, under names of
@@ -29,13 +30,13 @@ type search struct {
 	ranked  map[parameter]int // the same for a number less its link's place in the list
 }
 
-func (x *Exchange) readSearch(links []link, recalled bool) *search {
+func (x *Answer) readSearch(links []link, recalled bool) *search {
 	s := &search{
 		sent: map[parameter]bool{}, names: map[string]bool{}, words: map[string]bool{}, values: map[string]bool{}, page: strconv.Itoa(max(x.Page, 1)),
 		links: len(links), paths: true, carried: map[parameter]int{}, ranked: map[parameter]int{},
 	}
-	sent := slices.Collect(parameters(weburl.Split(x.Request.URL).Query))
-	if x.Request.URL == "" {
+	sent := slices.Collect(parameters(weburl.Split(x.RequestURL).Query))
+	if x.RequestURL == "" {
 		sent = slices.Collect(parameters(weburl.Split(x.URL).Query))
 	}
 	if recalled && len(sent) == 0 {
@@ -47,7 +48,7 @@ func (x *Exchange) readSearch(links []link, recalled bool) *search {
 		}
 	}
 	for _, p := range sent {
-		s.sent[p], s.names[p.name] = true, x.isTyped(p.name, p.value)
+		s.sent[p], s.names[p.name] = true, textkind.IsTyped(x.Form, p.name, p.value)
 		s.values[p.value] = true
 		if s.names[p.name] {
 			for _, word := range lang.Read(p.value).Words {
@@ -72,7 +73,7 @@ func (x *Exchange) readSearch(links []link, recalled bool) *search {
 // hiddenValuesIn finds again what a GET form's hidden fields sent, as far as all the links repeat it.
 // A stored answer lacks those values, since its address is cut short of anything like a token. Without
 // them its links would be read otherwise than when it was fetched, and its records would seem new.
-func (x *Exchange) hiddenValuesIn(links []link) (sent []parameter) {
+func (x *Answer) hiddenValuesIn(links []link) (sent []parameter) {
 	if x.Form == nil || x.Form.Method == http.MethodPost || len(links) == 0 {
 		return nil
 	}

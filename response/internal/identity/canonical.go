@@ -1,4 +1,4 @@
-package response
+package identity
 
 import (
 	"iter"
@@ -30,8 +30,8 @@ type link struct {
 
 type parameter struct{ name, value string }
 
-// canonical spells a record's address in one way.
-func canonical(address, title string) string { return readLink(address, title).String() }
+// Canonical spells a record's address in one way.
+func Canonical(address, title string) string { return readLink(address, title).String() }
 
 func readLink(address, title string) link {
 	u := weburl.Split(address)
@@ -41,7 +41,7 @@ func readLink(address, title string) link {
 	l := link{host: strings.TrimPrefix(u.Host, "www.") + ":" + u.Port, path: u.Path, title: title}
 	for p := range parameters(u.Query) {
 		lower := strings.ToLower(p.name)
-		if lang.TargetParameter.Has(lower) && strings.HasPrefix(p.value, "http") && lang.ClickCounter.Has(lastSegment(u.Path)) {
+		if lang.TargetParameter.Has(lower) && strings.HasPrefix(p.value, "http") && lang.ClickCounter.Has(weburl.LastSegment(u.Path)) {
 			if target, err := weburl.Resolve("", p.value); err == nil && len(target) < len(address) && !strings.Contains(target[4:], "http") {
 				return readLink(target, title)
 			}
@@ -101,14 +101,9 @@ func namesRecord(path, title string) bool {
 			return false
 		}
 	}
-	last := lastSegment(path)
+	last := weburl.LastSegment(path)
 	return strings.ContainsAny(last, "-_0123456789") || strings.HasSuffix(last, ".html") ||
 		last != "" && strings.EqualFold(unescape(last, url.PathUnescape), title)
-}
-
-func lastSegment(path string) string {
-	path = strings.TrimRight(path, "/")
-	return path[strings.LastIndexByte(path, '/')+1:]
 }
 
 func unescape(text string, decode func(string) (string, error)) string {
