@@ -20,7 +20,7 @@ func (h whileHeld) Query(ctx context.Context, read func(sqlrow.Rows) error, stat
 	if h.site.lost.Load() {
 		return errLost
 	}
-	return h.site.session.Query(ctx, read, statement, args...)
+	return h.site.Query(ctx, read, statement, args...)
 }
 
 func (s *site) Known(ctx context.Context, ids []string) (map[string]bool, error) {

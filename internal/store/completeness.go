@@ -83,7 +83,11 @@ func partOf(form Form, best *Form, hasOriginal, isFruitful bool) part {
 // GaveOwnRecords reports whether a form gave records, and was not left as a copy or as one that does not search.
 func GaveOwnRecords(form Form) bool {
 	r := form.Report
-	return form.Skipped == "" && r.Records > 0 && r.Stop != probe.Duplicate && r.Stop != probe.Static
+	if form.Skipped != "" || r.Records <= 0 {
+		return false
+	}
+	// A copy's records are another form's, and a form that answers every query alike only shows its page.
+	return r.Stop != probe.Duplicate && r.Stop != probe.Static
 }
 
 // mostFruitful finds the form that gave most records of its own, on each site and in the whole job.
