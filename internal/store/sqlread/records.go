@@ -110,7 +110,9 @@ func (r Reader) selectRecords(joined string, filter store.Filter) Selection {
 	case filter.Gone:
 		s = r.ofEveryJob(s.and(`r.gone`), filter, `r.job`)
 	case isOfAllJobs && !r.dialect.Lacks.Readings:
-		s = from(joined+r.table(`current_records r`)).andIfSet(`r.site = ?`, filter.Site)
+		// The view has no record that is gone. Without the condition, PostgreSQL expects twice the rows of
+		// a table that it has not yet analysed, and may read it whole.
+		s = from(joined+r.table(`current_records r`)).and(`NOT r.gone`).andIfSet(`r.site = ?`, filter.Site)
 	default:
 		s = r.ofJobOrLatest(s.and(`NOT r.gone`), filter, unlessExists(r.dialect.LaterRecord))
 	}
