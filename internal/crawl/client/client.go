@@ -4,7 +4,6 @@ package client
 
 import (
 	"context"
-	"errors"
 	"log/slog"
 	"net/http"
 	"sync"
@@ -15,7 +14,6 @@ import (
 	"github.com/hiddenweb-go/hiddenweb/internal/secret"
 	"github.com/hiddenweb-go/hiddenweb/internal/store"
 	"github.com/hiddenweb-go/hiddenweb/internal/weburl"
-	"github.com/hiddenweb-go/hiddenweb/robots"
 )
 
 // Terms are what a job allows. All of its sites' clients share them.
@@ -39,56 +37,54 @@ type Terms struct {
 }
 
 // Client makes the requests of one visit to a site. It is not safe for concurrent use.
+//
+// A request goes through its parts in this order: copies may make it conditional, the session signs in first if
+// that is due, and the sender has the gate approve each hop. Each part has a file of its own.
 type Client struct {
 	Log *slog.Logger
-	Jar http.CookieJar
 
-	terms   *Terms
-	site    string
-	seed    bool              // the caller chose the site, so it is worth waiting for
-	durable store.DurableSite // nil if nothing is kept
-	step    *store.Step
+	*gate       // what may be sent
+	*cookies    // the jar, and what in a request belongs to this visitor alone
+	*sender     // the budget and the pace
+	*copies     // pages that have not changed since the last run
+	*pageReader // a page's links and forms
+	*problemLog // the pages that failed
 
-	ownJar  *renewableJar // nil if the jar is the caller's
-	session *session      // nil unless the caller prepares this site
-
-	acting map[string]bool // addresses that pages have shown to act
-	stated statedRequests
-	copies copies
-
-	requests, problems, deadLinks int
-	fetched                       time.Time
-	lastPage                      string // the address that was then fetched
+	session *session // nil unless the caller prepares this site
+	secrets secret.Keys
+	fetched time.Time
 }
 
 // New returns a site's client, which adds problems to step.
 func New(terms *Terms, site string, seed bool, step *store.Step) *Client {
-	c := &Client{Log: terms.Logger.With("site", site), Jar: terms.Jar, terms: terms, site: site, seed: seed, step: step}
-	if c.Jar == nil {
-		c.ownJar = newRenewableJar()
-		c.Jar = c.ownJar
-	}
+	c := &Client{Log: terms.Logger.With("site", site), gate: &gate{terms: terms}, cookies: newCookies(terms.Jar), secrets: terms.Secrets}
+	c.problemLog = &problemLog{log: c.Log, site: site, step: step}
+	c.sender = &sender{terms: terms, gate: c.gate, cookies: c.cookies, seed: seed}
+	c.pageReader = &pageReader{terms: terms, gate: c.gate, problems: c.problemLog}
+	c.copies = &copies{next: c.sender.send, cookies: c.cookies, secrets: terms.Secrets, step: step}
 	if terms.Prepare != nil && seed { // the caller's password is not for sites that links lead to
-		c.session = &session{due: true, addresses: map[string]bool{}}
+		c.session = &session{terms: terms, site: site, log: c.Log, sender: c.sender, pages: c.pageReader, due: true, addresses: map[string]bool{}}
+		c.copies.next = c.session.send
 	}
 	return c
 }
 
 // Hold tells the client of the visit's current hold on its site, by which a Retry-After outlasts
 // the process, and a cluster keeps one pace.
-func (c *Client) Hold(site store.Site) { c.durable, _ = site.(store.DurableSite) }
-
-// InCluster reports whether other processes may work on the job.
-func (c *Client) InCluster() bool {
-	_, shared := c.durable.(store.SharedSite)
-	return shared
+func (c *Client) Hold(site store.Site) {
+	durable, _ := site.(store.DurableSite)
+	c.sender.durable, c.copies.durable = durable, durable
 }
 
-// Resume counts the problems of an earlier visit against the site's limit.
-func (c *Client) Resume(problems int) { c.problems = problems }
-
-// Requests is how many requests the client has sent, with redirects and retries.
-func (c *Client) Requests() int { return c.requests }
+// Renew begins a fresh HTTP session: the site's cookies are dropped, unless the jar is the caller's,
+// and Prepare runs before the next request.
+func (c *Client) Renew() {
+	c.copies.areSought = false // the point is to see what the site shows now
+	c.cookies.drop()
+	if c.session != nil {
+		c.session.due = true
+	}
+}
 
 // Request is something to fetch, and why.
 type Request struct {
@@ -118,8 +114,8 @@ func Get(url string) formmodel.Request {
 // Do sends a request, if the gate lets it and each of its redirects through. Any status is an answer.
 // [EndsVisit] and [Refused] tell what an error means.
 func (c *Client) Do(ctx context.Context, r Request) (resp *fetch.Response, err error) {
-	r.URL = c.terms.Secrets.Reveal(r.URL) // it may have come from the store
-	ctx = secret.NewContext(ctx, c.terms.Secrets)
+	r.URL = c.secrets.Reveal(r.URL) // it may have come from the store
+	ctx = secret.NewContext(ctx, c.secrets)
 	if announced, ok := r.announced(); ok {
 		return c.preflight(ctx, announced)
 	}
@@ -133,13 +129,6 @@ func (c *Client) Do(ctx context.Context, r Request) (resp *fetch.Response, err e
 	return resp, err
 }
 
-func (c *Client) send(ctx context.Context, r Request) (*fetch.Response, error) {
-	if c.session != nil {
-		return c.doInSession(ctx, r)
-	}
-	return c.terms.Fetcher.Do(ctx, c.request(r))
-}
-
 // Fetched is when the latest page was fetched. Scripts and style sheets, which come in any order, do not count.
 func (c *Client) Fetched() time.Time { return c.fetched }
 
@@ -150,66 +139,4 @@ func (c *Client) Read(ctx context.Context, r Request) (*fetch.Response, error) {
 		return nil, StatusError(resp.Status)
 	}
 	return resp, err
-}
-
-// Rules are the robots.txt rules for an address.
-func (c *Client) Rules(ctx context.Context, url string) (*robots.Rules, error) {
-	return c.terms.Fetcher.Rules(ctx, c.request(Request{Request: Get(url)}))
-}
-
-func (c *Client) request(r Request) fetch.Request {
-	request := fetch.Request{
-		Request: r.Request, Referer: r.Referer, Header: r.Header, NoRedirect: r.NoRedirect, Waits: r.Waits, Binary: r.Binary, FirstBytes: r.FirstBytes,
-		Jar: c.Jar, Logins: c.terms.Logins, Own: c.terms.Header, Spend: c.spend, Patient: c.seed && !c.isForeignAsset(r),
-		Admit: func(url string) error { return c.check(r, url) }, Download: r.Download, Validators: r.validators,
-	}
-	if c.durable != nil {
-		request.Turn, request.Pause = c.turn, c.pause
-	}
-	return request
-}
-
-func (c *Client) turn(ctx context.Context, host string, gap time.Duration) error {
-	err := c.durable.Turn(ctx, host, gap)
-	if paused, ok := errors.AsType[store.Paused](err); ok {
-		return fetch.Paused(paused.Left)
-	}
-	return fatalIfAny(err)
-}
-
-func (c *Client) pause(ctx context.Context, host string, d time.Duration) error {
-	return fatalIfAny(c.durable.Pause(ctx, host, d))
-}
-
-func (c *Client) spend(ctx context.Context, _ string) error {
-	if err := c.terms.Spend(ctx); err != nil {
-		return fatal{err}
-	}
-	c.requests++
-	return nil
-}
-
-// Problem notes a page that could not be read.
-func (c *Client) Problem(ctx context.Context, url string, cause error) {
-	url = weburl.Redact(url)
-	c.Log.WarnContext(ctx, "page failed", "url", url, "cause", cause)
-	if status, _ := errors.AsType[StatusError](cause); status == http.StatusNotFound || status == http.StatusGone {
-		c.deadLinks++
-		if c.deadLinks > store.MaxDeadLinks {
-			return
-		}
-	}
-	c.problems++
-	if c.problems <= store.MaxProblems {
-		c.step.Problems = append(c.step.Problems, store.Problem{Site: c.site, URL: url, Cause: cause.Error()})
-	}
-}
-
-// Survive notes an error as a problem of the page at url, unless it ends the visit: then it returns it.
-func (c *Client) Survive(ctx context.Context, url string, err error) error {
-	end := EndsVisit(ctx, err)
-	if err != nil && end == nil {
-		c.Problem(ctx, url, err)
-	}
-	return end
 }

@@ -10,6 +10,9 @@ import (
 	"github.com/hiddenweb-go/hiddenweb/internal/fetch"
 )
 
+// A request can fail in three ways: we refuse to send it, it costs one page, or it ends the whole visit, as a spent
+// budget or a broken store does. This file tells them apart.
+
 // fatal marks an error that ends the visit, where other errors cost one page.
 type fatal struct{ error }
 

@@ -23,11 +23,11 @@ func (r Request) announced() (_ Request, ok bool) {
 
 // preflight sends the preflight of a request, if the gate would let that request itself through.
 // As a browser's, it has no cookies and follows no redirect.
-func (c *Client) preflight(ctx context.Context, announced Request) (*fetch.Response, error) {
-	if err := c.checkMethod(announced); err != nil {
+func (s *sender) preflight(ctx context.Context, announced Request) (*fetch.Response, error) {
+	if err := s.gate.checkMethod(announced); err != nil {
 		return nil, err
 	}
-	request := c.request(announced)
+	request := s.request(announced)
 	request.Method, request.Jar, request.NoRedirect = http.MethodOptions, nil, true
-	return c.terms.Fetcher.Do(ctx, request)
+	return s.terms.Fetcher.Do(ctx, request)
 }

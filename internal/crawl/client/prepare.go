@@ -16,6 +16,8 @@ import (
 	"github.com/hiddenweb-go/hiddenweb/internal/weburl"
 )
 
+// This file runs the caller's Prepare function, and gives it an HTTP client that goes by way of the crawl's fetcher.
+
 // Prepare is the caller's own sign-in or set-up.
 type Prepare func(context.Context, Visit) error
 
@@ -33,17 +35,17 @@ var (
 )
 
 // prepare runs the caller's function. Any error ends the visit.
-func (c *Client) prepare(ctx context.Context) error {
-	c.Log.InfoContext(ctx, "preparing the session")
-	t := &callersTransport{client: c, visiting: ctx}
+func (s *session) prepare(ctx context.Context) error {
+	s.log.InfoContext(ctx, "preparing the session")
+	t := &callersTransport{session: s, visiting: ctx}
 	err := Recover(func() error {
-		return c.terms.Prepare(ctx, Visit{Job: c.terms.Job, Site: c.site, Client: &http.Client{Transport: t}, Jar: c.Jar})
+		return s.terms.Prepare(ctx, Visit{Job: s.terms.Job, Site: s.site, Client: &http.Client{Transport: t}, Jar: s.sender.cookies.Jar})
 	})
 	if end := t.close(); end != nil { // whatever the caller made of it
 		return fatal{end}
 	}
 	if err != nil {
-		return fatal{fmt.Errorf("prepare %s: %w", c.site, discreet{err})}
+		return fatal{fmt.Errorf("prepare %s: %w", s.site, discreet{err})}
 	}
 	return nil
 }
@@ -51,7 +53,7 @@ func (c *Client) prepare(ctx context.Context) error {
 // callersTransport sends the caller's own requests, one at a time. They are no guess of ours, so they
 // pass no gate; but they are paced and counted, and robots.txt holds.
 type callersTransport struct {
-	client   *Client
+	session  *session
 	visiting context.Context // ends a request whose own context does not
 
 	mu     sync.Mutex
@@ -84,20 +86,20 @@ func (t *callersTransport) RoundTrip(req *http.Request) (*http.Response, error) 
 	defer cancel()
 	defer context.AfterFunc(req.Context(), cancel)()
 
-	c := t.client
-	request := c.request(Request{
+	s := t.session
+	request := s.sender.request(Request{
 		Request: formmodel.Request{Method: req.Method, URL: weburl.Redact(req.URL.String()), Body: body},
 		Header:  req.Header, NoRedirect: true, Binary: true,
 	})
 	request.Secret = true
 	request.Admit = func(url string) error {
-		if !c.terms.allows(url) {
+		if !s.terms.allows(url) {
 			return errNotAllowed
 		}
-		c.session.addresses[weburl.WithoutQuery(url)] = true
+		s.addresses[weburl.WithoutQuery(url)] = true
 		return nil
 	}
-	resp, err := c.terms.Fetcher.Do(ctx, request)
+	resp, err := s.terms.Fetcher.Do(ctx, request)
 	if err != nil {
 		t.end = cmp.Or(t.end, EndsVisit(t.visiting, err))
 		return nil, cmp.Or(req.Context().Err(), err)

@@ -7,10 +7,10 @@ package client
 import (
 	"context"
 	"errors"
+	"log/slog"
 	"net/http"
 	"regexp"
 
-	"github.com/hiddenweb-go/hiddenweb/formmodel"
 	"github.com/hiddenweb-go/hiddenweb/internal/fetch"
 	"github.com/hiddenweb-go/hiddenweb/internal/weburl"
 	"github.com/hiddenweb-go/hiddenweb/response"
@@ -25,12 +25,18 @@ var errClosedPage = errors.New("it asks for a login, though Config.Prepare has r
 // passwordBox matches as in <input type="password">.
 var passwordBox = regexp.MustCompile(`(?i)type\s*=\s*["']?password`)
 
-// session is the state of a visit's signing in.
+// session keeps a visit signed in.
 type session struct {
+	terms  *Terms
+	site   string
+	log    *slog.Logger
+	sender *sender
+	pages  *pageReader
+
 	due       bool            // Prepare is to run before the next request
 	onTrial   bool            // it ran again because of an answer, and no answer has got through since
-	futile    int             // times that it ran again for a page in vain
-	addresses map[string]bool // that it has asked for, without their queries
+	futile    int             // how often it ran again for a page that then stayed closed
+	addresses map[string]bool // those that Prepare has asked for, without their queries
 }
 
 // SessionLost is shown each answer. It reports whether this one is a login wall that signing in again
@@ -58,66 +64,56 @@ func isLoginWall(resp *fetch.Response, j response.Judgement) bool {
 	return (j.Stale || resp.Status == http.StatusForbidden) && passwordBox.Match(resp.Body)
 }
 
-// doInSession is Do, with a second try for a request that the site turned away for want of a login.
-func (c *Client) doInSession(ctx context.Context, r Request) (*fetch.Response, error) {
-	s := c.session
-	resp, walled, err := c.tryInSession(ctx, r)
-	if walled && s.futile < maxFutileSignIns {
+// send sends a request, with a second try for a request that the site turned away for want of a login.
+func (s *session) send(ctx context.Context, r Request) (*fetch.Response, error) {
+	resp, metWall, err := s.try(ctx, r)
+	if metWall && s.futile < maxFutileSignIns {
 		s.due = true
-		if resp, walled, err = c.tryInSession(ctx, r); walled {
+		if resp, metWall, err = s.try(ctx, r); metWall {
 			s.futile++
 		}
 	}
-	if walled && err == nil && resp.URL != r.URL {
+	if metWall && err == nil && resp.URL != r.URL {
 		return nil, errClosedPage // so that the login page is not read in its place
 	}
 	return resp, err
 }
 
-// tryInSession signs in if that is due, and sends a request. walled says that it met a login wall
+// try signs in if that is due, and sends a request. metWall says that it met a login wall
 // that no judge will be shown.
-func (c *Client) tryInSession(ctx context.Context, r Request) (resp *fetch.Response, walled bool, err error) {
-	s := c.session
+func (s *session) try(ctx context.Context, r Request) (resp *fetch.Response, metWall bool, err error) {
 	if s.due {
-		if err := c.prepare(ctx); err != nil {
+		if err := s.prepare(ctx); err != nil {
 			return nil, false, err
 		}
 		s.due = false
 	}
-	request, last := c.request(r), r.URL
+	request, last := s.sender.request(r), r.URL
 	admit := request.Admit
 	request.Admit = func(url string) error {
 		last = url
 		return admit(url)
 	}
-	if resp, err = c.terms.Fetcher.Do(ctx, request); err != nil {
+	if resp, err = s.terms.Fetcher.Do(ctx, request); err != nil {
 		// A sign-in service is often out of scope, so the redirect to it is all that shows.
 		return nil, last != r.URL && Refused(err) && s.addresses[weburl.WithoutQuery(last)], err
 	}
 	isPage := r.Purpose == Link || r.Purpose == Seed || r.FormPage
 	isSignInPage := last == r.URL && s.addresses[weburl.WithoutQuery(last)]
-	return resp, isPage && !isSignInPage && !r.NoRedirect && c.showsLoginWall(ctx, r, resp), nil
+	if !isPage || isSignInPage || r.NoRedirect {
+		return resp, false, nil // an answer goes to its judge, and a sign-in page is meant to ask for a password
+	}
+	return resp, s.showsLoginWall(ctx, r, resp), nil
 }
 
-func (c *Client) showsLoginWall(ctx context.Context, r Request, resp *fetch.Response) bool {
-	sentToSignIn := resp.URL != r.URL && c.session.addresses[weburl.WithoutQuery(resp.URL)]
+func (s *session) showsLoginWall(ctx context.Context, r Request, resp *fetch.Response) bool {
+	sentToSignIn := resp.URL != r.URL && s.addresses[weburl.WithoutQuery(resp.URL)]
 	if resp.Streamed {
 		return false
 	}
 	if resp.Status != http.StatusUnauthorized && !sentToSignIn && !passwordBox.Match(resp.Body) {
 		return false
 	}
-	j, err := c.judgePage(ctx, r.Request, resp)
+	j, err := s.pages.judgePage(ctx, r.Request, resp)
 	return err == nil && isLoginWall(resp, j)
-}
-
-// BarsTheWay reports whether a page is a login wall, a CAPTCHA or a ban.
-func (c *Client) BarsTheWay(ctx context.Context, resp *fetch.Response) bool {
-	j, err := c.judgePage(ctx, Get(resp.URL), resp)
-	return err == nil && j.Verdict == response.Blocked
-}
-
-func (c *Client) judgePage(ctx context.Context, request formmodel.Request, resp *fetch.Response) (response.Judgement, error) {
-	defer c.terms.Parsing.Enter(ctx, resp.Body)()
-	return response.Judge{}.Judge(ctx, &response.Exchange{URL: resp.URL, Status: resp.Status, Header: resp.Header, Body: resp.Body, Request: request})
 }

@@ -12,6 +12,9 @@ import (
 	"github.com/hiddenweb-go/hiddenweb/internal/weburl"
 )
 
+// With htmx and its like, the markup states a request for a script to send, as in <button hx-get="/rows?page=2">.
+// The client sends such a request as the script would, so that no browser is needed.
+
 // maxStated bounds the requests of each kind that a client remembers.
 const maxStated = 10_000
 

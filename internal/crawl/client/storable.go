@@ -10,6 +10,9 @@ import (
 	"github.com/hiddenweb-go/hiddenweb/internal/weburl"
 )
 
+// This file decides whether a page's copy may be stored. A store must never hold what would let its reader act as
+// the visitor, so a page is left out at any sign of a token.
+
 var (
 	// namedToken matches a token's name and the long value after it, in markup, a script, JSON or an address.
 	namedToken = regexp.MustCompile(`(?i)(\w*(?:session|sessid|\bsid\b|token|csrf|xsrf|nonce|viewstate|verification|authenticity))[^<>,&\n]{0,40}?["'=]([\w+/=.:~%-]{12,})`)
@@ -19,19 +22,19 @@ var (
 
 // mayStore reports whether a whole page may go to the store: the site does not forbid that, and the page
 // shows no key, cookie or token. Doubt only costs a whole page in the next run.
-func (c *Client) mayStore(resp *fetch.Response) bool {
+func (c *copies) mayStore(resp *fetch.Response) bool {
 	header := resp.Header.Clone()
 	header.Del("Set-Cookie")
 	if strings.Contains(strings.ToLower(fmt.Sprint(header["Cache-Control"])), "no-store") || hasTokenHeader(header) {
 		return false
 	}
 	text := fmt.Sprint(header) + string(resp.Body)
-	for _, cookie := range c.Jar.Cookies(weburl.NetURL(resp.URL)) {
+	for _, cookie := range c.cookies.Jar.Cookies(weburl.NetURL(resp.URL)) {
 		if len(cookie.Value) >= minSecret && strings.Contains(text, cookie.Value) {
 			return false
 		}
 	}
-	return c.terms.Secrets.Hide(text) == text && !showsToken(text)
+	return c.secrets.Hide(text) == text && !showsToken(text)
 }
 
 func hasTokenHeader(header http.Header) bool {

@@ -9,7 +9,8 @@ import (
 	"github.com/hiddenweb-go/hiddenweb/internal/weburl"
 )
 
-// Tokens stand for a visitor's session, so they are never stored.
+// Tokens stand for a visitor's session, so they are never stored. This file finds them in addresses and requests:
+// by their names, by their looks, or because a cookie has the same value.
 var (
 	stateName      = regexp.MustCompile(`(?i)viewstate|eventvalidation|verification|authenticity`)
 	addressSession = regexp.MustCompile(`(?i);\w*(sess\w*|sid)=|/\((\w\(\w+\))+\)`) // ";jsessionid=" or "/(S(x1))"
@@ -20,7 +21,7 @@ var (
 const minSecret = 8
 
 // SafeURL cuts a URL of a form's site short of any token.
-func (c *Client) SafeURL(address string, form *formmodel.Form) string {
+func (c *cookies) SafeURL(address string, form *formmodel.Form) string {
 	if at := addressSession.FindStringIndex(address); at != nil {
 		address = address[:at[0]]
 	}
@@ -31,7 +32,7 @@ func (c *Client) SafeURL(address string, form *formmodel.Form) string {
 }
 
 // WithoutTokens takes the tokens out of a link, and leaves the other parameters, which say where it leads.
-func (c *Client) WithoutTokens(address string, form *formmodel.Form) string {
+func (c *cookies) WithoutTokens(address string, form *formmodel.Form) string {
 	if !c.HoldsToken(Get(address), form) {
 		return address
 	}
@@ -42,7 +43,7 @@ func (c *Client) WithoutTokens(address string, form *formmodel.Form) string {
 }
 
 // HoldsToken reports whether a request of a form, or of one of its answers, may not be stored.
-func (c *Client) HoldsToken(request formmodel.Request, form *formmodel.Form) bool {
+func (c *cookies) HoldsToken(request formmodel.Request, form *formmodel.Form) bool {
 	if request.URL == "" {
 		return false
 	}
@@ -58,21 +59,31 @@ func (c *Client) HoldsToken(request formmodel.Request, form *formmodel.Form) boo
 		}
 	}
 	for name, values := range weburl.Parameters("?" + weburl.Split(request.URL).Query + "&" + string(request.Body)) {
-		if values[0] == "" || weburl.MentionsPosition(name) && !tokenValue.MatchString(values[0]) {
-			continue
-		}
 		field := form.Field(name)
-		hidden := field != nil && field.Type == "hidden"
-		if (weburl.MentionsToken(name) || stateName.MatchString(name)) && (hidden || !weburl.MentionsPosition(name)) ||
-			hidden && tokenValue.MatchString(values[0]) && strings.ContainsAny(values[0], "0123456789") {
+		if isToken(name, values[0], field != nil && field.Type == "hidden") {
 			return true
 		}
 	}
 	return false
 }
 
+// isToken reports whether a parameter stands for the session. isHidden says that it is a hidden field of the form.
+func isToken(name, value string, isHidden bool) bool {
+	isLong, namesPosition := tokenValue.MatchString(value), weburl.MentionsPosition(name)
+	if value == "" || namesPosition && !isLong {
+		return false // "pageToken=2" only counts the pages
+	}
+	// A name such as "nextPageToken" is that of a cursor, unless the form itself carries it.
+	namesToken := weburl.MentionsToken(name) || stateName.MatchString(name)
+	if namesToken && (isHidden || !namesPosition) {
+		return true
+	}
+	// Whatever its name, a hidden field with a long value such as "9f8b2c41d07e" was made for this visitor.
+	return isHidden && isLong && strings.ContainsAny(value, "0123456789")
+}
+
 // CookieName names the cookie with a value among those of the page that was last fetched, or is empty.
-func (c *Client) CookieName(value string) string {
+func (c *cookies) CookieName(value string) string {
 	if len(value) < minSecret || c.lastPage == "" {
 		return ""
 	}

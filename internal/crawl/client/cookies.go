@@ -8,15 +8,27 @@ import (
 	"github.com/hiddenweb-go/hiddenweb/internal/fetch"
 )
 
-// Renew begins a fresh HTTP session: the site's cookies are dropped, unless the jar is the caller's,
-// and Prepare runs before the next request.
-func (c *Client) Renew() {
-	c.copies.areSought = false // the point is to see what the site shows now
-	if c.ownJar != nil {
-		c.ownJar.empty()
+// cookies are a visit's. They also tell which parts of a request stand for its session: see tokens.go.
+type cookies struct {
+	Jar http.CookieJar
+
+	own      *renewableJar // nil if the jar is the caller's
+	lastPage string        // the address that was fetched last
+}
+
+// newCookies uses the caller's jar, or an empty one if that is nil.
+func newCookies(jar http.CookieJar) *cookies {
+	if jar != nil {
+		return &cookies{Jar: jar}
 	}
-	if c.session != nil {
-		c.session.due = true
+	own := newRenewableJar()
+	return &cookies{Jar: own, own: own}
+}
+
+// drop empties the jar, unless it is the caller's.
+func (c *cookies) drop() {
+	if c.own != nil {
+		c.own.empty()
 	}
 }
 
