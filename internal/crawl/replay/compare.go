@@ -14,6 +14,9 @@ import (
 	"github.com/hiddenweb-go/hiddenweb/response"
 )
 
+// This file compares a stored record with a new reading of it, and tells an edit from what only follows the search,
+// such as a rank or an excerpt.
+
 // Rules say what a job takes its records to be.
 type Rules struct {
 	// Columns says that the recipe states its columns. A record's title and text then follow the site's
@@ -74,7 +77,7 @@ func (r Rules) compare(old, now *store.Result) (d difference) {
 	}
 	d.certain = d.certain || old.Title != now.Title
 	oldText, text := r.textOf(old), r.textOf(now)
-	if was, is := wordsOf(oldText), wordsOf(text); sameQuery && !slices.Equal(was, is) || like == otherOptions && hasOtherWords(was, is) {
+	if like.showsEdit(wordsOf(oldText), wordsOf(text)) {
 		note("text", withoutRank(oldText), withoutRank(text))
 	}
 	return d

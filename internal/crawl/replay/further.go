@@ -21,8 +21,11 @@ func withoutFurtherReading(old, now *store.Result, isCurrent bool) (_ *store.Res
 	part := *now
 	part.Fields = maps.Clone(now.Fields)
 	maps.DeleteFunc(part.Fields, func(name, value string) bool {
-		_, had := old.Fields[name]
-		return !had && (predatesLinks || strings.HasPrefix(name, "heading") && !strings.Contains(now.Text, value))
+		if _, had := old.Fields[name]; had {
+			return false
+		}
+		isGroupHeading := strings.HasPrefix(name, "heading") && !strings.Contains(now.Text, value) // it stands above the row
+		return predatesLinks || isGroupHeading
 	})
 	if !predatesLinks {
 		return &part, len(part.Fields) < len(now.Fields)

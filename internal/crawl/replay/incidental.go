@@ -46,6 +46,18 @@ func (r Rules) likenessOf(old, now *store.Result) likeness {
 	return like
 }
 
+// showsEdit reports whether the sorted words of two readings differ by more than their queries explain.
+func (l likeness) showsEdit(was, is []string) bool {
+	switch l {
+	case sameWording:
+		return !slices.Equal(was, is)
+	case otherOptions: // one text may only lack the option that was chosen, such as its town
+		return hasOtherWords(was, is)
+	default:
+		return false
+	}
+}
+
 // hasOtherWords reports whether each of two texts has a word that the other lacks. Both are sorted.
 func hasOtherWords(was, is []string) bool {
 	lacks := func(words, others []string) bool {

@@ -14,9 +14,12 @@ import (
 	"github.com/hiddenweb-go/hiddenweb/response"
 )
 
+// A refresh knows of earlier runs only through the last one's journal. This file reads from it which queries had
+// which records, and writes into this run's journal those that the next refresh still has to look for.
+
 // carryOver hands the records that were not found on to the next refresh, which reads only this run's
 // journal. Those that are gone are among them, since this run's changes may never be released.
-func (j *Journal) carryOver(r *recheck) {
+func (f formRefresh) carryOver(r *recheck) {
 	for i, past := range r.queries {
 		answer := probe.Answer{Judgement: response.Judgement{Verdict: response.Results, Total: past.total}}
 		var ids []string
@@ -25,18 +28,18 @@ func (j *Journal) carryOver(r *recheck) {
 				ids = append(ids, r.had.At(at))
 			}
 		}
-		j.write(missingKey(i), store.Entry{Query: past.query, Missing: &answer, MissingIDs: ids})
+		f.entries.write(missingKey(i), store.Entry{Query: past.query, Missing: &answer, MissingIDs: ids})
 	}
 }
 
 func missingKey(query int) string { return fmt.Sprint("still missing ", query) }
 
 // lapsed tells the queries that the last run asked only to see whether their records were gone, as it does
-// with the windows of the night before when a recipe's dates move. They are not asked again, and their records stay.
-func (j *Journal) lapsed(ctx context.Context, f Refresher) (func(formmodel.Query) bool, error) {
+// with yesterday's windows when a recipe's dates move. They are not asked again, and their records stay.
+func (f formRefresh) lapsed(ctx context.Context) (func(formmodel.Query) bool, error) {
 	var at time.Time
 	if f.HasLapsed != nil {
-		for entry, err := range j.site.LastJournal(ctx, j.form) {
+		for entry, err := range f.entries.ofLastRun(ctx) {
 			if err != nil {
 				return nil, err
 			}
@@ -49,8 +52,8 @@ func (j *Journal) lapsed(ctx context.Context, f Refresher) (func(formmodel.Query
 }
 
 // lastRun reads from the last journal which queries had which records.
-func (j *Journal) lastRun(ctx context.Context, f Refresher) (*recheck, error) {
-	hasLapsed, err := j.lapsed(ctx, f)
+func (f formRefresh) lastRun(ctx context.Context) (*recheck, error) {
+	hasLapsed, err := f.lapsed(ctx)
 	if err != nil {
 		return nil, err
 	}
@@ -71,11 +74,11 @@ func (j *Journal) lastRun(ctx context.Context, f Refresher) (*recheck, error) {
 		past.pages, past.ended = past.pages+1, answer.Next == nil
 		for _, id := range ids {
 			at, isNew := r.had.Add(id)
-			past.paid, past.records = past.paid || isNew, append(past.records, at)
+			past.foundNew, past.records = past.foundNew || isNew, append(past.records, at)
 		}
 	}
 	var carried, walked []*store.Entry
-	for entry, err := range j.site.LastJournal(ctx, j.form) {
+	for entry, err := range f.entries.ofLastRun(ctx) {
 		switch {
 		case err != nil:
 			return nil, err

@@ -24,17 +24,18 @@ type outcome struct {
 
 // hasLargeLoss reports whether ten records are gone, or a tenth of them.
 func (o *outcome) hasLargeLoss() bool {
-	return len(o.gone) >= 10 || len(o.gone) > 0 && 10*len(o.gone) >= o.recheck.had.Len()
+	const many, oneIn = 10, 10
+	return len(o.gone) >= many || len(o.gone) > 0 && oneIn*len(o.gone) >= o.recheck.had.Len()
 }
 
-// disbelieve makes a gap of a loss.
+// disbelieve reports the loss as a gap in the crawl, and marks no record as gone.
 func (o *outcome) disbelieve(why string) {
 	o.report = store.Lowered(o.report, probe.Gap{Cause: probe.GapFailed, Detail: "many records are missing, and " + why})
 	o.gone, o.report.Stop = nil, probe.Exhausted
 }
 
 // checkLoss leaves an outcome with a large loss only if a fresh session bears that out.
-func (j *Journal) checkLoss(ctx context.Context, f Refresher, o *outcome) error {
+func (f formRefresh) checkLoss(ctx context.Context, o *outcome) error {
 	defer func() { f.Changes.doubted = nil }()
 	for renewals := 0; o.hasLargeLoss(); renewals++ {
 		if renewals == maxRenewals {
@@ -45,11 +46,11 @@ func (j *Journal) checkLoss(ctx context.Context, f Refresher, o *outcome) error 
 			o.report.Stop = ""
 			return err
 		}
-		j.look++
+		f.keys.look++
 		second := o.recheck.again()
-		tree := j.tree
+		tree := f.kept.tree
 		report, err := f.Run(ctx, lookFor{second})
-		j.tree = tree // a second look gives no word
+		f.kept.tree = tree // a second look gives no verdict, so its tree does not count
 		if err != nil {
 			o.report = report
 			return err
@@ -61,10 +62,10 @@ func (j *Journal) checkLoss(ctx context.Context, f Refresher, o *outcome) error 
 			o.disbelieve("a second look for them failed")
 			return nil
 		}
-		j.look++
+		f.keys.look++
 		f.Changes.doubt()
 		o.recheck = second.again()
-		if o.report, err = j.askAgain(ctx, f, o.recheck); err != nil {
+		if o.report, err = f.askAgain(ctx, o.recheck); err != nil {
 			return err
 		}
 		o.gone = o.recheck.gone(o.report)

@@ -14,8 +14,9 @@ import (
 	"github.com/hiddenweb-go/hiddenweb/response"
 )
 
-// An incremental run walks the stored tree, and reads a few pages here and there. Those pages count only
-// together with the totals of the same moment, so a walk that is cut short is not replayed but done again.
+// An incremental run goes through the stored tree of queries, and reads only a few pages here and there. One such
+// pass is a walk. Its pages count only together with the totals of the same moment, so a walk that is cut short is
+// not replayed, but done again.
 
 const (
 	walksKey   = "walks" // how many have been begun in this run
@@ -25,7 +26,7 @@ const (
 // UnreadAssumption begins what an incremental run assumes. It goes on with an age, which holds for that run alone.
 const UnreadAssumption = "What was not read again is as it was."
 
-func isOfOneNight(assumption string) bool { return strings.HasPrefix(assumption, UnreadAssumption) }
+func holdsForOneRun(assumption string) bool { return strings.HasPrefix(assumption, UnreadAssumption) }
 
 // IsOfWalk reports whether an entry's page is one of those few, and so no part of a whole reading.
 func IsOfWalk(entry *store.Entry) bool { return strings.HasPrefix(entry.Key, walkPrefix) }
@@ -33,34 +34,34 @@ func IsOfWalk(entry *store.Entry) bool { return strings.HasPrefix(entry.Key, wal
 // BeginWalk has the journal ask the site for everything. Until [Journal.FinishWalk], the last run's
 // records stand in it as missing, so that none is forgotten if this run is never finished.
 func (j *Journal) BeginWalk(ctx context.Context, f Refresher) error {
-	entry, err := j.recall(ctx, walksKey)
+	entry, err := j.entries.recall(ctx, walksKey)
 	if err != nil {
 		return err
 	}
 	if entry != nil {
-		if j.walk, err = strconv.Atoi(entry.Text); err != nil {
+		if j.keys.walk, err = strconv.Atoi(entry.Text); err != nil {
 			return fmt.Errorf("the store's count of incremental readings is damaged: %w", err)
 		}
 	}
-	j.walk++
-	last, err := j.takeOver(ctx, f)
+	j.keys.walk++
+	last, err := j.refreshBy(f).takeOver(ctx)
 	if err != nil {
 		return err
 	}
 	j.carried = len(last.queries)
-	j.write(walksKey, store.Entry{Text: strconv.Itoa(j.walk)})
+	j.entries.write(walksKey, store.Entry{Text: strconv.Itoa(j.keys.walk)})
 	return nil
 }
 
 // FinishWalk says that the walk has written where every record stands.
 func (j *Journal) FinishWalk() {
 	for i := range j.carried {
-		j.write(missingKey(i), store.Entry{})
+		j.entries.write(missingKey(i), store.Entry{})
 	}
 }
 
 // LeaveWalk makes way for [Journal.Refresh].
-func (j *Journal) LeaveWalk() { j.walk = 0 }
+func (j *Journal) LeaveWalk() { j.keys.walk = 0 }
 
 // RowHash stands for what an answer lists of a record, apart from its rank and its addresses. It is never 0.
 func RowHash(record response.Record) uint32 {
