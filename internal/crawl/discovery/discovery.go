@@ -27,7 +27,8 @@ type Web struct {
 	leads  leads
 	hubs   hubs
 
-	sitemapsTried, sitemapsPaid atomic.Int64
+	// These count the sitemaps that were read on sites with a form, and the pages with new forms that any has led to.
+	sitemapsTried, sitemapsUseful atomic.Int64
 }
 
 // NewWeb returns a web of which nothing is known. within is the job's scope.

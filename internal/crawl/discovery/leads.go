@@ -5,16 +5,15 @@ import (
 	"slices"
 	"sync"
 
-	"github.com/hiddenweb-go/hiddenweb/internal/frontier"
 	"github.com/hiddenweb-go/hiddenweb/internal/store"
-	"github.com/hiddenweb-go/hiddenweb/internal/weburl"
 )
 
 const (
 	// sitesPerVisit spreads the cost of ranking the waiting sites again over the visits.
 	sitesPerVisit = 200
-	pausedCost    = 8 // in sites, since its links are ranked too
-	// minRankChange is worth telling the store.
+	// pausedCost is how many sites a paused visit counts as, since its links are ranked too.
+	pausedCost = 8
+	// minRankChange is the least change of a rank that is worth telling the store.
 	minRankChange = 0.01
 )
 
@@ -39,24 +38,6 @@ func (w *waitingLead) rankNow(r ranker) float64 {
 		return w.paused.worth()
 	}
 	return r.rankSite(w.Site, w.Link)
-}
-
-// offer puts a link to another site in the step, and reports whether that site is new.
-func (s *Site) offer(link frontier.Link) bool {
-	site := weburl.Site(link.URL)
-	link.Depth = 0
-	lead := store.Lead{Site: site, Link: link, Rank: store.SeedRank}
-	if link.From != "" {
-		lead.Rank = s.web.ranker.rankSite(site, link)
-		if !(lead.Rank >= 0) || s.web.plan.SeedSites[site] || link.Acts() {
-			return false
-		}
-	}
-	isNew, better := s.web.leads.add(lead)
-	if better {
-		s.step.Leads = append(s.step.Leads, lead)
-	}
-	return isNew
 }
 
 // add reports whether the lead's site is new, and whether the lead is the best that it has had.

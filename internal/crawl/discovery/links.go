@@ -3,13 +3,9 @@ package discovery
 import (
 	"strings"
 
-	"github.com/hiddenweb-go/hiddenweb/formmodel"
-	"github.com/hiddenweb-go/hiddenweb/internal/crawl/client"
-	"github.com/hiddenweb-go/hiddenweb/internal/fetch"
 	"github.com/hiddenweb-go/hiddenweb/internal/frontier"
-	"github.com/hiddenweb-go/hiddenweb/internal/html/scan"
+	"github.com/hiddenweb-go/hiddenweb/internal/store"
 	"github.com/hiddenweb-go/hiddenweb/internal/weburl"
-	"github.com/hiddenweb-go/hiddenweb/response"
 )
 
 // Once a site's queue is far longer than will be visited, a page adds only its first few new links.
@@ -18,129 +14,102 @@ const (
 	linksWhenFull = 100
 )
 
-// follow shows the ranker a page, queues its links, and returns how many new sites they lead to.
-func (s *Site) follow(page frontier.Page) (newSites int) {
+// linkQueue has the links of one site that are yet to be followed. Links to other sites it offers to the store.
+type linkQueue struct {
+	*frontier.Queue
+	web      *Web
+	site     string
+	position *Position
+	promises *promises
+	step     *store.Step // the visit's next commit
+	durable  bool        // the store keeps the queue too
+
+	pushedAt, pushed int    // the count of pages when a link was last queued, and the links queued at it
+	ownRoot          string // of an origin that is known to be this site's
+}
+
+// follow shows the ranker a page, and queues its links. It returns the other sites that they lead to, and how many
+// of those are new.
+func (q *linkQueue) follow(page frontier.Page) (outward []string, newSites int) {
 	for i := range page.Links {
 		page.Links[i].Depth = page.Link.Depth
 		if page.Links[i].Source != frontier.InFrame {
 			page.Links[i].Depth++
 		}
 	}
-	s.web.ranker.learn(page)
-	var outward []string
-	home := s.siteOf(page.URL) // another site, in a reverse search
+	q.web.ranker.learn(page)
+	home := q.siteOf(page.URL) // another site, in a reverse search
 	for _, link := range page.Links {
-		if !s.web.within(link.URL) {
+		if !q.web.within(link.URL) {
 			continue
 		}
-		site := s.siteOf(link.URL)
+		site := q.siteOf(link.URL)
 		if site != home {
 			outward = append(outward, site)
 		}
-		if site == s.name {
-			s.push(link)
-		} else if site != home && s.offer(link) {
+		if site == q.site {
+			q.push(link)
+		} else if site != home && q.offer(link) {
 			newSites++
 		}
 	}
-	s.noteHub(page, outward)
-	return newSites
+	return outward, newSites
 }
 
 // push queues a link, and notes it for the store.
-func (s *Site) push(link frontier.Link) {
-	if s.pushedAt != s.Position.Pages {
-		s.pushedAt, s.pushed = s.Position.Pages, 0
+func (q *linkQueue) push(link frontier.Link) {
+	if q.pushedAt != q.position.Pages {
+		q.pushedAt, q.pushed = q.position.Pages, 0
 	}
-	if s.pushed >= linksWhenFull && s.queue.Len() >= max(fullQueue, s.web.plan.SitePages) || !s.queue.Push(link) {
+	if q.pushed >= linksWhenFull && q.Len() >= max(fullQueue, q.web.plan.SitePages) || !q.Push(link) {
 		return
 	}
-	s.pushed++
-	s.notePromise(link)
-	if s.durable {
-		s.step.Queued = append(s.step.Queued, link)
+	q.pushed++
+	q.promises.note(link)
+	if q.durable {
+		q.step.Queued = append(q.step.Queued, link)
 	}
 }
 
 // ascend guesses at the directories above a page. A ranker that judges sites leaves most links
 // unread, so it is offered the directories above those as well.
-func (s *Site) ascend(page frontier.Page) {
-	if s.web.ranker.sites == nil || !s.web.plan.Roams {
+func (q *linkQueue) ascend(page frontier.Page) {
+	if q.web.ranker.sites == nil || !q.web.plan.Roams {
 		page.Links = nil
 	}
-	for _, above := range s.queue.Above(page) {
-		if s.web.within(above.URL) {
-			s.push(above)
+	for _, above := range q.Above(page) {
+		if q.web.within(above.URL) {
+			q.push(above)
 		}
 	}
 }
 
 // siteOf is [weburl.Site], but quick for the origin that most of a page's links share.
-func (s *Site) siteOf(url string) string {
-	if s.ownRoot != "" && strings.HasPrefix(url, s.ownRoot) {
-		return s.name
+func (q *linkQueue) siteOf(url string) string {
+	if q.ownRoot != "" && strings.HasPrefix(url, q.ownRoot) {
+		return q.site
 	}
 	site := weburl.Site(url)
-	if site == s.name {
-		s.ownRoot = weburl.Root(url)
+	if site == q.site {
+		q.ownRoot = weburl.Root(url)
 	}
 	return site
 }
 
-// A form's answers all have much the same links, so only a few of them are read for those.
-const (
-	answersForLinks = 3
-	recordsForLinks = 2 // of the site's own record pages
-)
-
-// AnswerLinks follows the links on one form's answers, but not those that search again.
-type AnswerLinks struct {
-	Site      *Site
-	Depth     int  // of the form's page
-	NoRecords bool // their pages are read anyway, for their details
-
-	answers, records int
-}
-
-// Follow queues the links of an answer.
-func (a *AnswerLinks) Follow(form *formmodel.Form, resp *fetch.Response, records []response.Record) {
-	a.answers++
-	if a.answers > answersForLinks || !client.MayBeHTML(resp) {
-		return
-	}
-	s, ownRecord := a.Site, map[string]bool{}
-	for _, record := range records {
-		if s.siteOf(record.URL) == s.name {
-			ownRecord[weburl.WithoutFragment(record.URL)] = true
+// offer puts a link to another site in the step, and reports whether that site is new.
+func (q *linkQueue) offer(link frontier.Link) bool {
+	site := weburl.Site(link.URL)
+	link.Depth = 0
+	lead := store.Lead{Site: site, Link: link, Rank: store.SeedRank}
+	if link.From != "" {
+		lead.Rank = q.web.ranker.rankSite(site, link)
+		if !(lead.Rank >= 0) || q.web.plan.SeedSites[site] || link.Acts() {
+			return false
 		}
 	}
-	search := weburl.Split(resp.URL)
-	for _, link := range s.client.Scan(resp).Links {
-		to := weburl.Split(link.URL)
-		switch {
-		case ownRecord[link.URL]:
-			a.records++
-			if a.records > recordsForLinks || a.NoRecords {
-				continue
-			}
-		case to.Host == search.Host && to.Path == search.Path || !s.web.within(link.URL) || s.client.HoldsToken(client.Get(link.URL), form):
-			continue
-		case s.siteOf(link.URL) == s.name && !mayLeadToSearch(link):
-			continue
-		}
-		link.From, link.Source, link.Depth = form.Page, frontier.OnResults, a.Depth+2
-		if s.siteOf(link.URL) != s.name {
-			s.offer(link)
-		} else if s.web.within(link.URL) {
-			s.push(link)
-		}
+	isNew, better := q.web.leads.add(lead)
+	if better {
+		q.step.Leads = append(q.step.Leads, lead)
 	}
-}
-
-// mayLeadToSearch reports whether a link beside an answer's records is worth a request. One that
-// names a record or holds a query is about that record or query, and may well act on it, unless it
-// has the words of a search page.
-func mayLeadToSearch(link frontier.Link) bool {
-	to := weburl.Split(link.URL)
-	return to.Query == "" && !strings.ContainsAny(to.Path, "0123456789") || scan.MentionsSearch(link.Anchor)
+	return isNew
 }

@@ -7,6 +7,7 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/hiddenweb-go/hiddenweb/internal/crawl/client"
 	"github.com/hiddenweb-go/hiddenweb/internal/frontier"
 	"github.com/hiddenweb-go/hiddenweb/internal/html/scan"
 	"github.com/hiddenweb-go/hiddenweb/internal/lang"
@@ -28,10 +29,20 @@ type Promise struct {
 	IsSure bool
 }
 
-// notePromise takes in a link that has been queued.
-func (s *Site) notePromise(link frontier.Link) {
+// promises keeps such links of one site. They are a part of its [Position], so that they outlast a restart.
+type promises struct {
+	position     *Position
+	queue        *frontier.Queue
+	visit        Visit
+	client       *client.Client
+	isSeed       bool
+	hasPageLimit bool // the job says how much to explore, so no link stretches that
+}
+
+// note takes in a link that has been queued.
+func (ps *promises) note(link frontier.Link) {
 	// The counts on an answer are its own facets, which the search accounts for.
-	if !s.isSeed() || link.From == "" || link.Source != frontier.OnPage {
+	if !ps.isSeed || link.From == "" || link.Source != frontier.OnPage {
 		return
 	}
 	p := Promise{}
@@ -40,14 +51,14 @@ func (s *Site) notePromise(link frontier.Link) {
 	}
 	p.Link, p.Link.Anchor, p.Link.Context = link, strings.Clone(link.Anchor), ""
 	if p.Count == 0 {
-		if len(s.Position.SearchLinks) < maxSearchLinks {
-			s.Position.SearchLinks = append(s.Position.SearchLinks, p)
+		if len(ps.position.SearchLinks) < maxSearchLinks {
+			ps.position.SearchLinks = append(ps.position.SearchLinks, p)
 		}
 		return
 	}
-	counted := slices.Concat(s.Position.Counted, []Promise{p})
+	counted := slices.Concat(ps.position.Counted, []Promise{p})
 	slices.SortStableFunc(counted, func(a, b Promise) int { return cmp.Compare(b.weight(), a.weight()) })
-	s.Position.Counted = counted[:min(len(counted), maxCounted)]
+	ps.position.Counted = counted[:min(len(counted), maxCounted)]
 }
 
 // weight puts the largest sure count first, and leaves the other numbers as they came.
@@ -96,21 +107,21 @@ func countOf(link frontier.Link) (count int, isSure bool) {
 
 // nextCounted takes an unvisited link whose count is more than the site has given. Unless exploring is
 // about to end, it has to be a sure one.
-func (s *Site) nextCounted(isEnding bool) (frontier.Link, bool) {
-	return s.take(s.Position.Counted, func(p Promise) bool { return p.Count > s.visit.Records() && (p.IsSure || isEnding) })
+func (ps *promises) nextCounted(isEnding bool) (frontier.Link, bool) {
+	return ps.take(ps.position.Counted, func(p Promise) bool { return p.Count > ps.visit.Records() && (p.IsSure || isEnding) })
 }
 
 // NextSearchLink takes an unvisited link that speaks of searching.
-func (s *Site) NextSearchLink() (frontier.Link, bool) {
-	return s.take(s.Position.SearchLinks, func(Promise) bool { return true })
+func (ps *promises) NextSearchLink() (frontier.Link, bool) {
+	return ps.take(ps.position.SearchLinks, func(Promise) bool { return true })
 }
 
-func (s *Site) take(promises []Promise, isDue func(Promise) bool) (frontier.Link, bool) {
-	if s.web.plan.SitePages > 0 { // the job says how much to explore
+func (ps *promises) take(links []Promise, isDue func(Promise) bool) (frontier.Link, bool) {
+	if ps.hasPageLimit {
 		return frontier.Link{}, false
 	}
-	for _, p := range promises {
-		if isDue(p) && !s.client.SeenToAct(p.Link.URL) && s.queue.Skip(p.Link.URL) {
+	for _, p := range links {
+		if isDue(p) && !ps.client.SeenToAct(p.Link.URL) && ps.queue.Skip(p.Link.URL) {
 			return p.Link, true
 		}
 	}
@@ -118,17 +129,17 @@ func (s *Site) take(promises []Promise, isDue func(Promise) bool) (frontier.Link
 }
 
 // Explain drops the count of a link whose page has shown what it counts, and returns it if it was a sure one.
-func (s *Site) Explain(url string) (count int) {
-	if at := slices.IndexFunc(s.Position.Counted, func(p Promise) bool { return p.Link.URL == url }); at >= 0 {
-		count = s.Position.Counted[at].weight()
-		s.Position.Counted = slices.Delete(s.Position.Counted, at, at+1)
+func (ps *promises) Explain(url string) (count int) {
+	if at := slices.IndexFunc(ps.position.Counted, func(p Promise) bool { return p.Link.URL == url }); at >= 0 {
+		count = ps.position.Counted[at].weight()
+		ps.position.Counted = slices.Delete(ps.position.Counted, at, at+1)
 	}
 	return count
 }
 
 // Unexplained returns the link with the largest sure count, if that is more than the site has given.
-func (s *Site) Unexplained() (Promise, bool) {
-	if counted := s.Position.Counted; len(counted) > 0 && counted[0].weight() > s.visit.Records() {
+func (ps *promises) Unexplained() (Promise, bool) {
+	if counted := ps.position.Counted; len(counted) > 0 && counted[0].weight() > ps.visit.Records() {
 		return counted[0], true
 	}
 	return Promise{}, false

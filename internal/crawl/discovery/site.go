@@ -50,29 +50,31 @@ type Position struct {
 // Site explores one site, best link first. It is not safe for concurrent use.
 type Site struct {
 	Position Position
+	*promises
 
-	web     *Web
-	name    string
-	visit   Visit
-	client  *client.Client
-	step    *store.Step // the visit's next commit
-	durable bool        // which also takes the links and the link graph
+	web    *Web
+	name   string
+	visit  Visit
+	client *client.Client
+	step   *store.Step // the visit's next commit
 
-	queue            *frontier.Queue
-	pushedAt, pushed int // the count of pages when a link was last queued, and the links queued at it
-	lookalikes       lookalikes
-	ownRoot          string          // of an origin that is known to be this site's
-	kept             *fetch.Response // a page that was fetched before its link had its turn
-	newHubs          []hub
+	queue      *linkQueue
+	sitemaps   *sitemapReader
+	reverse    *reverseSearch
+	lookalikes lookalikes
+	kept       *fetch.Response // a page that was fetched before its link had its turn
 }
 
 // NewSite returns an explorer that has no link yet.
 func (w *Web) NewSite(site store.Site, visit Visit, c *client.Client, step *store.Step) *Site {
 	_, durable := site.(store.DurableSite)
-	return &Site{
-		web: w, name: site.Name(), visit: visit, client: c, step: step, durable: durable,
-		queue: frontier.NewQueue(w.ranker.links), lookalikes: lookalikes{},
-	}
+	links := frontier.NewQueue(w.ranker.links)
+	s := &Site{web: w, name: site.Name(), visit: visit, client: c, step: step, lookalikes: lookalikes{}}
+	s.promises = &promises{position: &s.Position, queue: links, visit: visit, client: c, isSeed: s.isSeed(), hasPageLimit: w.plan.SitePages > 0}
+	s.queue = &linkQueue{Queue: links, web: w, site: s.name, position: &s.Position, promises: s.promises, step: step, durable: durable}
+	s.sitemaps = &sitemapReader{web: w, client: c, queue: s.queue, position: &s.Position}
+	s.reverse = &reverseSearch{web: w, visit: visit, client: c, queue: s.queue}
+	return s
 }
 
 // Enter queues links that the store has already, less those that were visited.
@@ -113,6 +115,37 @@ func (s *Site) Next(ctx context.Context) (link frontier.Link, ok bool, err error
 			return link, err == nil, err
 		}
 	}
+}
+
+// consultSitemaps queues the pages of the site's sitemaps, once, if the time has come.
+func (s *Site) consultSitemaps(ctx context.Context) error {
+	if s.Position.SitemapsRead || s.Position.Origin == "" {
+		return nil
+	}
+	if s.prefersLinks() || s.exploredEnough() {
+		return nil
+	}
+	s.Position.SitemapsRead = true
+	if s.visit.SuitedForms() > 0 && !s.sitemaps.mayTryBesideForm() {
+		return nil
+	}
+	return s.sitemaps.readAll(ctx)
+}
+
+// prefersLinks reports whether following links still seems better than reading a sitemap.
+func (s *Site) prefersLinks() bool {
+	if s.takesTurns() && s.visit.SuitedForms() == 0 {
+		return s.queue.Best() > s.sitemapWorth()
+	}
+	return s.queue.Len() > 0 && s.Position.Fruitless < sitemapsAfter
+}
+
+// sitemapWorth is what an unread sitemap is worth, as a link's rank.
+func (s *Site) sitemapWorth() float64 {
+	if s.Position.SitemapsRead || s.Position.Origin == "" || s.visit.SuitedForms() > 0 {
+		return 0
+	}
+	return float64(s.Position.Fruitless) / float64(s.Position.Fruitless+sitemapsAfter)
 }
 
 // nextPromised takes a link that goes before the queue's best: one whose count exceeds what the site's
@@ -198,7 +231,7 @@ func (s *Site) admitHops(link frontier.Link) func(string) error {
 		chain[url] = true
 		if weburl.Site(url) != s.name {
 			link.URL = url
-			s.offer(link)
+			s.queue.offer(link)
 			return errVisited
 		}
 		if !s.queue.Skip(url) && link.From != "" {
@@ -216,15 +249,17 @@ func (s *Site) Read(link frontier.Link, url string, scanned client.Scanned, form
 	page := newPage(link, url, scanned.Page)
 	page.Forms = forms
 	s.recordLinks(page)
-	if newSites := s.follow(page); forms > 0 || newSites >= severalSites {
+	outward, newSites := s.queue.follow(page)
+	s.reverse.noteHub(page, outward)
+	if forms > 0 || newSites >= severalSites {
 		s.Position.Fruitless = 0
 	}
 	if forms > 0 && link.Source == frontier.InSitemap {
-		s.web.sitemapsPaid.Add(1)
+		s.web.sitemapsUseful.Add(1)
 	}
 	if scanned.Withheld == 0 {
 		s.Position.Origin = cmp.Or(s.Position.Origin, weburl.Split(url).Origin())
-		s.ascend(page)
+		s.queue.ascend(page)
 	}
 }
 
@@ -234,7 +269,7 @@ func newPage(link frontier.Link, url string, scanned scan.Page) frontier.Page {
 
 // recordLinks completes the step's page with its part of the link graph.
 func (s *Site) recordLinks(page frontier.Page) {
-	if !s.durable || s.step.Page == nil {
+	if !s.queue.durable || s.step.Page == nil {
 		return
 	}
 	if page.URL != s.step.Page.URL {
@@ -247,7 +282,7 @@ func (s *Site) recordLinks(page frontier.Page) {
 
 // Finish ends a turn, and sees to it that the best site goes next.
 func (s *Site) Finish(ctx context.Context) error {
-	if err := s.searchBackwards(ctx); err != nil {
+	if err := s.reverse.searchBackwards(ctx); err != nil {
 		return err
 	}
 	s.step.Leads = append(s.step.Leads, s.web.leads.rerank(s.web.ranker)...)

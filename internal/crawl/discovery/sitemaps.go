@@ -10,7 +10,8 @@ import (
 	"github.com/hiddenweb-go/hiddenweb/internal/weburl"
 )
 
-// Sitemaps are read when links have stopped paying, and only as long as they pay themselves.
+// A site's sitemaps are read once its links have stopped leading to forms. On sites that have shown a form already,
+// they are read only as long as the job's sitemaps keep leading to new ones.
 const (
 	sitemapsAfter   = 12 // fruitless pages
 	maxSitemapFiles = 4
@@ -20,40 +21,23 @@ const (
 	sitemapDepth  = 2
 )
 
-// linksPay reports whether following links still seems better than reading a sitemap.
-func (s *Site) linksPay() bool {
-	if s.takesTurns() && s.visit.SuitedForms() == 0 {
-		return s.queue.Best() > s.sitemapWorth()
-	}
-	return s.queue.Len() > 0 && s.Position.Fruitless < sitemapsAfter
+// sitemapReader queues the pages that one site's sitemaps list.
+type sitemapReader struct {
+	web      *Web
+	client   *client.Client
+	queue    *linkQueue
+	position *Position
 }
 
-// sitemapWorth is what an unread sitemap is worth, as a link's rank.
-func (s *Site) sitemapWorth() float64 {
-	if s.Position.SitemapsRead || s.Position.Origin == "" || s.visit.SuitedForms() > 0 {
-		return 0
-	}
-	return float64(s.Position.Fruitless) / float64(s.Position.Fruitless+sitemapsAfter)
+// mayTryBesideForm counts a try of the sitemaps of a site that has shown a form, and reports whether it is allowed.
+func (r *sitemapReader) mayTryBesideForm() bool {
+	return r.web.sitemapsTried.Add(1) <= sitemapTrials*(1+r.web.sitemapsUseful.Load())
 }
 
-func (s *Site) sitemapsDue() bool {
-	switch {
-	case s.Position.SitemapsRead || s.Position.Origin == "":
-		return false
-	case s.linksPay() || s.exploredEnough():
-		return false
-	}
-	s.Position.SitemapsRead = true
-	return s.visit.SuitedForms() == 0 || s.web.sitemapsTried.Add(1) <= sitemapTrials*(1+s.web.sitemapsPaid.Load())
-}
-
-// consultSitemaps queues the pages of the site's sitemaps, once, if the time has come.
-func (s *Site) consultSitemaps(ctx context.Context) error {
-	if !s.sitemapsDue() {
-		return nil
-	}
-	usual := s.Position.Origin + "/sitemap.xml"
-	rules, err := s.client.Rules(ctx, usual)
+// readAll reads those that robots.txt names, or else the one at the usual address.
+func (r *sitemapReader) readAll(ctx context.Context) error {
+	usual := r.position.Origin + "/sitemap.xml"
+	rules, err := r.client.Rules(ctx, usual)
 	if err != nil {
 		return client.EndsVisit(ctx, err)
 	}
@@ -73,7 +57,7 @@ func (s *Site) consultSitemaps(ctx context.Context) error {
 		if slices.ContainsFunc(named, func(file string) bool { return weburl.Split(file).Origin() == origin }) {
 			purpose = client.Sitemap
 		}
-		more, err := s.readSitemap(ctx, files[i], purpose)
+		more, err := r.readSitemap(ctx, files[i], purpose)
 		if err != nil {
 			return err
 		}
@@ -83,19 +67,19 @@ func (s *Site) consultSitemaps(ctx context.Context) error {
 }
 
 // readSitemap returns the further sitemaps that an index lists. A bad one is no loss worth reporting.
-func (s *Site) readSitemap(ctx context.Context, url string, purpose client.Purpose) ([]string, error) {
-	if !s.queue.Skip(url) {
+func (r *sitemapReader) readSitemap(ctx context.Context, url string, purpose client.Purpose) ([]string, error) {
+	if !r.queue.Skip(url) {
 		return nil, nil
 	}
-	resp, err := s.client.Read(ctx, client.Request{Request: client.Get(url), Purpose: purpose, Binary: true, FirstBytes: sitemap.MaxBytes})
+	resp, err := r.client.Read(ctx, client.Request{Request: client.Get(url), Purpose: purpose, Binary: true, FirstBytes: sitemap.MaxBytes})
 	if err != nil {
 		return nil, client.EndsVisit(ctx, err)
 	}
 	pages, sitemaps, err := sitemap.Parse(resp.URL, resp.Body)
-	s.client.Log.DebugContext(ctx, "sitemap read", "url", weburl.Redact(url), "pages", len(pages), "error", err)
+	r.client.Log.DebugContext(ctx, "sitemap read", "url", weburl.Redact(url), "pages", len(pages), "error", err)
 	for _, page := range pages {
-		if s.siteOf(page) == s.name && s.web.within(page) {
-			s.push(frontier.Link{URL: page, From: url, Depth: sitemapDepth, Source: frontier.InSitemap})
+		if r.queue.siteOf(page) == r.queue.site && r.web.within(page) {
+			r.queue.push(frontier.Link{URL: page, From: url, Depth: sitemapDepth, Source: frontier.InSitemap})
 		}
 	}
 	return sitemaps, nil
