@@ -15,7 +15,7 @@ import (
 type formRefresh struct {
 	*harvest
 	past  *incremental.Past // nil unless the run is incremental
-	night *incremental.Night
+	night *incremental.Update
 }
 
 // leaveUnlessDue leaves a form that gave no records of its own as it stood, until it is due to be tried again.

@@ -6,7 +6,7 @@ import (
 	"sort"
 )
 
-// Some pages of an answer have been read tonight, and its old order is known. A record on such a page
+// Some pages of an answer have been read in this run, and its old order is known. A record on such a page
 // that is still in its old order is an anchor. Between two anchors, the places that have not been read
 // should be as many as the old records that have not been seen. If they are, those records are taken to
 // fill them. If not, something was added or removed there, and a page in the middle shows on which side.

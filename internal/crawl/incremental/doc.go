@@ -1,7 +1,7 @@
 // Package incremental reads a form again at a cost that follows what has changed on the site.
 //
 // The last run has left a tree of queries, and for each of its leaves the records in their order (past.go).
-// A [Night] compares the site's counts with that tree, and goes down only where they differ (walk.go). Within
+// An [Update] compares the site's counts with that tree, and goes down only where they differ (walk.go). Within
 // one answer, the places of known records do what counts do (align.go). On a register of 1,200, ten to a page:
 //
 //	page 1     two new records, and then the old first one: everything has moved down by 2
@@ -9,7 +9,7 @@
 //	page 30    2 further down
 //	page 45    1 further down, and so on, until the page where it stood has been read
 //
-// Counts show no edit, and an insertion and a deletion can cancel. So each night also reads again the records
+// Counts show no edit, and an insertion and a deletion can cancel. So each run also reads again the records
 // that have gone unread longest, enough of them to get round all within a stated time (records.go).
 //
 // Whatever the counts cannot explain is left to an ordinary refresh, which reads every answer. Even then, a

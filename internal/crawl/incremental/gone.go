@@ -13,20 +13,20 @@ import (
 
 // gone returns the IDs of the records that the site no longer has. before are those that the tree had.
 // It adds the cost of any further session to the report.
-func (n *Night) gone(ctx context.Context, before []number, report *probe.Report) ([]string, error) {
-	missing, err := n.missing(before)
+func (u *Update) gone(ctx context.Context, before []number, report *probe.Report) ([]string, error) {
+	missing, err := u.missing(before)
 	if err != nil || len(missing) == 0 {
 		return nil, err
 	}
-	isConfirmed, err := n.areWithdrawn(ctx, missing)
+	isConfirmed, err := u.areWithdrawn(ctx, missing)
 	if err == nil && !isConfirmed {
-		n.walk.widen()
-		if err = n.runSession(ctx, n.walk, report); err == nil {
-			missing, err = n.missing(before)
+		u.walk.widen()
+		if err = u.runSession(ctx, u.walk, report); err == nil {
+			missing, err = u.missing(before)
 		}
 	}
 	if err == nil && len(missing) >= manyMissing {
-		err = n.confirmInFreshSession(ctx, report)
+		err = u.confirmInFreshSession(ctx, report)
 	}
 	return missing, err
 }
@@ -35,8 +35,8 @@ func (n *Night) gone(ctx context.Context, before []number, report *probe.Report)
 const manyMissing = 10
 
 // missing returns the IDs of the records that the tree has lost, or why the walk cannot be trusted on them.
-func (n *Night) missing(before []number) ([]string, error) {
-	w := n.walk
+func (u *Update) missing(before []number) ([]string, error) {
+	w := u.walk
 	_, have := recordsIn(w.roots...)
 	isWhole := w.isOver && len(w.gaps) == 0
 	for i := range w.records.all {
@@ -53,18 +53,18 @@ func (n *Night) missing(before []number) ([]string, error) {
 	case len(lost)*manyMissing >= len(before):
 		return nil, unexplained("many records are missing")
 	}
-	return n.idsOf(lost), nil
+	return u.idsOf(lost), nil
 }
 
 // areWithdrawn reports whether some missing records cannot be anywhere else on the site.
-func (n *Night) areWithdrawn(ctx context.Context, ids []string) (bool, error) {
+func (u *Update) areWithdrawn(ctx context.Context, ids []string) (bool, error) {
 	isAllRead := true
-	eachLeaf(n.walk.roots, func(leaf *node) { isAllRead = isAllRead && leaf.isReadWhole })
+	eachLeaf(u.walk.roots, func(leaf *node) { isAllRead = isAllRead && leaf.isReadWhole })
 	if isAllRead {
 		return true, nil
 	}
 	for _, id := range ids {
-		if isWithdrawn, err := n.form.IsWithdrawn(ctx, id); !isWithdrawn {
+		if isWithdrawn, err := u.form.IsWithdrawn(ctx, id); !isWithdrawn {
 			return false, err
 		}
 	}
@@ -73,17 +73,17 @@ func (n *Night) areWithdrawn(ctx context.Context, ids []string) (bool, error) {
 
 // confirmInFreshSession is for a site that shows fewer records once a sign-in has lapsed. The answers
 // that have shrunk must have the same counts in a new session.
-func (n *Night) confirmInFreshSession(ctx context.Context, report *probe.Report) error {
-	if err := n.form.Renew(ctx); err != nil {
+func (u *Update) confirmInFreshSession(ctx context.Context, report *probe.Report) error {
+	if err := u.form.Renew(ctx); err != nil {
 		return err
 	}
-	second := &recount{walk: n.walk}
-	eachLeaf(n.walk.roots, func(leaf *node) {
+	second := &recount{walk: u.walk}
+	eachLeaf(u.walk.roots, func(leaf *node) {
 		if leaf.hasShrunk {
 			second.leaves = append(second.leaves, leaf)
 		}
 	})
-	if err := n.runSession(ctx, second, report); err != nil {
+	if err := u.runSession(ctx, second, report); err != nil {
 		return err
 	}
 	if second.agreed < len(second.leaves) {

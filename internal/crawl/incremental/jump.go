@@ -19,12 +19,16 @@ type jumper struct {
 
 // newJumper returns nil if the pages go by a cursor or by the page's state.
 func newJumper(second, third *formmodel.Request) *jumper {
-	if second == nil || third == nil || third.URL == "" || second.Method != third.Method {
+	if second == nil || third == nil {
 		return nil
+	}
+	if third.URL == "" || second.Method != third.Method {
+		return nil // only a browser can turn its pages, or the two are not made in one way
 	}
 	url, fits := progressionOf(second.URL, third.URL)
 	body, bodyFits := progressionOf(string(second.Body), string(third.Body))
-	if !fits || !bodyFits || !url.moves() && !body.moves() {
+	countsPages := url.moves() || body.moves() // otherwise the site keeps the page in its session
+	if !fits || !bodyFits || !countsPages {
 		return nil
 	}
 	return &jumper{third: *third, url: url, body: body}

@@ -12,8 +12,8 @@ import (
 	"github.com/hiddenweb-go/hiddenweb/response"
 )
 
-// The next run reads only this one's journal. So that must tell of every record, though few were read tonight.
-// It counts only once the form is done, and a run that is cut short while writing it does its night again.
+// The next run reads only this one's journal. So that must tell of every record, though few were read in this run.
+// It counts only once the form is done, and a run that is cut short while writing it is done again.
 
 // entrySize is the most records that one entry tells of.
 const entrySize = 2000
@@ -38,7 +38,7 @@ func (w *writer) write(ctx context.Context, entry store.Entry, records int) erro
 	return w.form.Live.Commit(ctx)
 }
 
-// finish blanks the entries that an earlier try at this night has written beyond these.
+// finish blanks the entries that an earlier try at this run has written beyond these.
 func (w *writer) finish(ctx context.Context) error {
 	for {
 		entry, err := w.form.Site.Recall(ctx, w.form.ID, fmt.Sprint(w.name, " ", w.count))
@@ -51,49 +51,49 @@ func (w *writer) finish(ctx context.Context) error {
 	}
 }
 
-// keepListings writes the tree, the order of each leaf, and the rows that were not read tonight.
-func (n *Night) keepListings(ctx context.Context, have set, gone []string) error {
-	tree := certificate.Tree{Roots: regionsOf(n.walk.roots), Cap: n.walk.cap}
-	tree.Choices = ChoicesOf(n.form.Model, &tree)
-	n.form.Journal.NoteTree(tree)
-	if err := n.keepRows(ctx, have); err != nil {
+// keepListings writes the tree, the order of each leaf, and the rows that were not read in this run.
+func (u *Update) keepListings(ctx context.Context, have set, gone []string) error {
+	tree := certificate.Tree{Roots: regionsOf(u.walk.roots), Cap: u.walk.cap}
+	tree.Choices = ChoicesOf(u.form.Model, &tree)
+	u.form.Journal.NoteTree(tree)
+	if err := u.keepRows(ctx, have); err != nil {
 		return err
 	}
 	var leaves []*node
-	eachLeaf(n.walk.roots, func(leaf *node) { leaves = append(leaves, leaf) })
-	w := writer{form: n.form, name: "listing"}
+	eachLeaf(u.walk.roots, func(leaf *node) { leaves = append(leaves, leaf) })
+	w := writer{form: u.form, name: "listing"}
 	for _, leaf := range leaves {
 		page := 0
 		for part := range slices.Chunk(leaf.listed, entrySize) {
 			page++
-			listing := &store.Listing{IDs: n.idsOf(part), Total: len(leaf.listed) + leaf.surplus}
+			listing := &store.Listing{IDs: u.idsOf(part), Total: len(leaf.listed) + leaf.surplus}
 			if err := w.write(ctx, store.Entry{Query: leaf.query, Page: page, Listing: listing}, len(part)); err != nil {
 				return err
 			}
 		}
 	}
-	// Tonight's changes may never be released. The next run then has to look for these again.
-	missing := store.Entry{Query: n.walk.roots[0].query, Missing: &probe.Answer{}, MissingIDs: gone}
+	// This run's changes may never be released. The next run then has to look for these again.
+	missing := store.Entry{Query: u.walk.roots[0].query, Missing: &probe.Answer{}, MissingIDs: gone}
 	if err := w.write(ctx, missing, 0); err != nil {
 		return err
 	}
 	return w.finish(ctx)
 }
 
-func (n *Night) idsOf(listed []number) []string {
+func (u *Update) idsOf(listed []number) []string {
 	ids := make([]string, len(listed))
 	for i, number := range listed {
-		ids[i] = n.past.records.ids.At(number)
+		ids[i] = u.past.records.ids.At(number)
 	}
 	return ids
 }
 
-// keepRows copies from the last journal each row that was not read tonight, once. A record's ID can depend on
+// keepRows copies from the last journal each row that was not read in this run, once. A record's ID can depend on
 // the rows that came before it, so the judge is shown them all at the start of every run.
-func (n *Night) keepRows(ctx context.Context, have set) error {
-	w := writer{form: n.form, name: "kept"}
+func (u *Update) keepRows(ctx context.Context, have set) error {
+	w := writer{form: u.form, name: "kept"}
 	var copied set
-	for entry, err := range n.form.Site.LastJournal(ctx, n.form.ID) {
+	for entry, err := range u.form.Site.LastJournal(ctx, u.form.ID) {
 		if err != nil {
 			return err
 		}
@@ -103,8 +103,12 @@ func (n *Night) keepRows(ctx context.Context, have set) error {
 			continue
 		}
 		rows := slices.DeleteFunc(answer.Records, func(row response.Record) bool {
-			number, ok := n.past.records.find(row.ID)
-			return !ok || !have.has(number) || n.past.records.all[number].isSeen() || !copied.add(number)
+			number, ok := u.past.records.find(row.ID)
+			if !ok || !have.has(number) {
+				return true // the site no longer lists it
+			}
+			// A row that has come in this run is in the journal already.
+			return u.past.records.all[number].isSeen() || !copied.add(number)
 		})
 		if len(rows) == 0 {
 			continue
@@ -118,14 +122,14 @@ func (n *Night) keepRows(ctx context.Context, have set) error {
 }
 
 // keepReadings writes when each record was last read in full, and returns the earliest such time.
-func (n *Night) keepReadings(ctx context.Context, listed []number, next standing) (minute, error) {
-	w, oldest := writer{form: n.form, name: readingsName}, n.schedule.now
+func (u *Update) keepReadings(ctx context.Context, listed []number, next standing) (minute, error) {
+	w, oldest := writer{form: u.form, name: readingsName}, u.schedule.now
 	for part := range slices.Chunk(listed, entrySize) {
-		readings := &store.Readings{IDs: n.idsOf(part)}
+		readings := &store.Readings{IDs: u.idsOf(part)}
 		for _, number := range part {
-			r := n.past.records.all[number]
-			if r.isSeen() && n.wants(&r, r.seenRow) {
-				r.row, r.read = r.seenRow, n.schedule.now
+			r := u.past.records.all[number]
+			if r.isSeen() && u.wants(&r, r.seenRow) {
+				r.row, r.read = r.seenRow, u.schedule.now
 			}
 			if r.read > 0 {
 				oldest = min(oldest, r.read)
@@ -138,17 +142,17 @@ func (n *Night) keepReadings(ctx context.Context, listed []number, next standing
 	}
 	err := w.finish(ctx)
 	if err == nil {
-		n.keepStanding(next)
+		u.keepStanding(next)
 	}
 	return oldest, err
 }
 
-func (n *Night) keepStanding(s standing) {
+func (u *Update) keepStanding(s standing) {
 	text, _ := json.Marshal(s) // plain data always encodes
-	n.form.Live.Write(store.Entry{Form: n.form.ID, Key: standingKey, Text: string(text)})
+	u.form.Live.Write(store.Entry{Form: u.form.ID, Key: standingKey, Text: string(text)})
 }
 
-// StillListed returns those of some records that a form has after tonight's run, whether or not they were seen.
+// StillListed returns those of some records that a form has after this run, whether or not they were seen.
 func StillListed(ctx context.Context, site store.DurableSite, form string, ids []string) (listed []string, _ error) {
 	ids = slices.Sorted(slices.Values(ids))
 	for i := 0; ; i++ {

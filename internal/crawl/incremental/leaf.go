@@ -10,6 +10,10 @@ import (
 	"github.com/hiddenweb-go/hiddenweb/response"
 )
 
+// A leaf of the tree is a query whose answer lists all its records. This file brings one up to date. It tries the
+// cheapest way first: the first page alone, then some pages out of turn, then the pages in order until the rest is
+// as it was, and at last the whole answer.
+
 // errOverflows says that a leaf has grown past what the site shows of one answer.
 var errOverflows = errors.New("an answer has grown past the site's cap")
 
@@ -20,7 +24,7 @@ var errUneven = errors.New("its pages are uneven")
 type comparison struct {
 	*answer
 	leaf   *node
-	probes int // pages to read at even distances, since an insertion and a deletion can cancel
+	probes int // how many pages to read at even distances, since an insertion and a deletion can cancel
 }
 
 // compareLeaf brings a leaf's records up to date, reading as few pages as it can.
@@ -57,10 +61,16 @@ func (w *walk) compareLeaf(ctx context.Context, leaf *node, probes int) error {
 // isAsItWas reports whether the first page is enough: it has the old count and the old first records, and none of the rest is due.
 func (c comparison) isAsItWas() bool {
 	old, first := c.leaf.listed, c.pages[1].rows
-	if c.hasEnded() || c.probes > 0 || c.walk.readsAll || c.total() == 0 || c.total() != len(old)+c.leaf.surplus {
+	if c.hasEnded() {
+		return false // the whole answer is at hand, and can be compared record by record
+	}
+	if c.probes > 0 || c.walk.readsAll {
+		return false // further pages are wanted, whatever the first one shows
+	}
+	if c.total() == 0 || c.total() != len(old)+c.leaf.surplus {
 		return false
 	}
-	return len(first) <= len(old) && slices.Equal(first, old[:len(first)]) && !slices.ContainsFunc(old, c.walk.isOwed)
+	return len(first) <= len(old) && slices.Equal(first, old[:len(first)]) && !slices.ContainsFunc(old, c.walk.isStillDue)
 }
 
 // whole reads the answer to its end.
@@ -69,7 +79,7 @@ func (c comparison) whole() error {
 		return err
 	}
 	isSilent := c.last.Verdict == response.Empty && c.last.Gap == probe.GapFailed
-	wasEmpty := len(c.leaf.listed) == 0 && !c.leaf.isRough
+	wasEmpty := len(c.leaf.listed) == 0 && !c.leaf.isApproximate
 	// A total that has always been higher than the records is no sign of a cap.
 	isShorterThanUsual := c.last.Gap == probe.GapCount && c.total()-len(c.inTurn) != c.leaf.surplus
 	switch gap := c.last.Gap; {
@@ -96,15 +106,19 @@ func (c comparison) adopt(a alignment) error {
 	w, old := c.walk, c.leaf.listed
 	// A cap that the site does not mention shows as an answer that ends early, though it is no shorter.
 	isCut := a.lacksEnd && len(a.order) >= max(len(old), w.longest)
-	hasFilled := w.cap > 0 && len(a.order) >= w.cap && (len(a.order) > len(old) || c.leaf.isRough)
-	mayHaveMetACap := w.cap == 0 && c.total() == 0 && len(a.order) > w.longest && isRound(len(a.order))
+	// An answer that has grown up to the known cap may go on beyond it.
+	mayHaveGrown := len(a.order) > len(old) || c.leaf.isApproximate
+	hasFilled := w.cap > 0 && len(a.order) >= w.cap && mayHaveGrown
+	// With no cap or total to go by, the longest answer yet is suspect if it ends at a round number, such as 100.
+	isUnchecked := w.cap == 0 && c.total() == 0
+	mayHaveMetACap := isUnchecked && len(a.order) > w.longest && isRound(len(a.order))
 	if isCut || hasFilled || mayHaveMetACap {
 		return errOverflows
 	}
-	if len(old) > 0 && !c.leaf.isRough {
+	if len(old) > 0 && !c.leaf.isApproximate {
 		c.leaf.newestFirst = c.leaf.newestFirst || a.newAtTop > a.newInside
 	}
-	c.leaf.listed, c.leaf.checked, c.leaf.isRough = a.order, w.schedule.now, false
+	c.leaf.listed, c.leaf.checked, c.leaf.isApproximate = a.order, w.schedule.now, false
 	c.leaf.hasShrunk = c.leaf.hasShrunk || len(a.missing) > 0
 	c.leaf.isReadWhole = !slices.ContainsFunc(a.assumedOn, func(page int32) bool { return page > 0 })
 	return nil
@@ -129,7 +143,7 @@ func (c comparison) byExcerpt(ctx context.Context) error {
 	return c.inOrder()
 }
 
-// byJumps bisects.
+// byJumps reads pages out of turn, halving each stretch in which the records do not add up.
 func (c comparison) byJumps(ctx context.Context, j *jumper) error {
 	wanted, err := c.firstJumps(ctx, j)
 	for err == nil {
@@ -144,7 +158,7 @@ func (c comparison) byJumps(ctx context.Context, j *jumper) error {
 		}
 		a := align(c.leaf.listed, e)
 		if wanted = a.unsettled; len(wanted) == 0 {
-			wanted = c.owedPages(a, c.walk.isOwed)
+			wanted = c.duePages(a, c.walk.isStillDue)
 		}
 		if len(wanted) == 0 {
 			if err := c.checkSeams(ctx, j, a.seams); err != nil {
@@ -167,7 +181,7 @@ func (c comparison) firstJumps(ctx context.Context, j *jumper) (probed []int, _ 
 	}
 	last := (rows-1)/size + 1
 	for i := range c.probes {
-		// The places shift from night to night, so that in time they come between any two changes.
+		// The places shift from run to run, so that in time they come between any two changes.
 		probed = append(probed, 1+int((float64(i)+c.walk.shift)*float64(last)/float64(c.probes)))
 	}
 	return probed, nil
@@ -237,10 +251,10 @@ func (c comparison) checkSeams(ctx context.Context, j *jumper, seams []int) erro
 	return nil
 }
 
-// owedPages are those with unseen records that are to be read tonight.
-func (c comparison) owedPages(a alignment, isOwed func(number) bool) (pages []int) {
+// duePages are those with unseen records that are to be read in this run.
+func (c comparison) duePages(a alignment, isStillDue func(number) bool) (pages []int) {
 	for i, n := range a.order {
-		if page := int(a.assumedOn[i]); page > 0 && isOwed(n) && !slices.Contains(pages[max(0, len(pages)-1):], page) {
+		if page := int(a.assumedOn[i]); page > 0 && isStillDue(n) && !slices.Contains(pages[max(0, len(pages)-1):], page) {
 			pages = append(pages, page)
 		}
 	}
@@ -250,10 +264,10 @@ func (c comparison) owedPages(a alignment, isOwed func(number) bool) (pages []in
 // inOrder turns the pages until the rest is as long as it was. With no total, it stops at the first page of known
 // records, but only in an answer that has shown its new ones to come first.
 func (c comparison) inOrder() error {
-	isOwed := c.walk.isOwed
+	isStillDue := c.walk.isStillDue
 	if !c.walk.readsMore {
 		// To reach a few rows costs all the pages before them, so it is cheaper to wait until all are due.
-		isOwed = c.walk.isOverdue
+		isStillDue = c.walk.isOverdue
 	}
 	if c.total() == 0 && !c.leaf.newestFirst {
 		c.walk.lacksCounts = true
@@ -268,12 +282,15 @@ func (c comparison) inOrder() error {
 			e.rows = c.rowsIfRestIsSame(e)
 		}
 		a := align(c.leaf.listed, e)
-		owed := c.owedPages(a, isOwed)
-		if e.rows > 0 && len(a.unsettled)+len(owed) == 0 && (c.total() > 0 || len(a.seams) == 0) {
+		due := c.duePages(a, isStillDue)
+		isSettled := e.rows > 0 && len(a.unsettled)+len(due) == 0
+		// With no total, a record that is missing at a page's end may only have slipped over it between two requests.
+		mayHaveSlipped := c.total() == 0 && len(a.seams) > 0
+		if isSettled && !mayHaveSlipped {
 			return c.adopt(a)
 		}
 		const oneIn = 8 // a long answer is aligned again only after it has grown by so much
-		until := slices.Max(append(owed, c.turned+1+c.turned/oneIn))
+		until := slices.Max(append(due, c.turned+1+c.turned/oneIn))
 		for turns := c.turned; turns < until && !c.hasEnded(); turns++ {
 			if err := c.turn(); err != nil {
 				return err

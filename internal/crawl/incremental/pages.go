@@ -13,7 +13,7 @@ import (
 	"github.com/hiddenweb-go/hiddenweb/response"
 )
 
-// page is one page of an answer, as it has come tonight.
+// page is one page of an answer, as it has come in this run.
 type page struct {
 	rows  []number
 	total int // if the site states it exactly

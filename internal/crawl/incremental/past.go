@@ -17,21 +17,24 @@ import (
 	"github.com/hiddenweb-go/hiddenweb/response"
 )
 
-// The keys of the entries that one night leaves for the next, beside its listings, readings and rows.
+// This file reads from the last run's journal all that an incremental run compares with: the tree of queries, the
+// order of each answer, and when each record was last read.
+
+// The keys of the entries that one run leaves for the next, beside its listings, readings and rows.
 const (
 	standingKey = "standing"
-	begunKey    = "begun"   // when the night was, since that decides which records are due after a restart too
+	begunKey    = "begun"   // when the run was, since that decides which records are due after a restart too
 	unreadKey   = "unread " // followed by an ID
 	// UnreleasedKey marks a run whose changes were not kept, since it failed its expectations.
 	UnreleasedKey = "unreleased"
 )
 
-// Unread is the entry for a record of which a part could not be had, so that the next night tries again.
+// Unread is the entry for a record of which a part could not be had, so that the next run tries again.
 func Unread(form, id string) store.Entry { return store.Entry{Form: form, Key: unreadKey + id} }
 
-// standing is what outlasts a night of how a form stands.
+// standing is the verdict on a form that one incremental run hands on to the next.
 type standing struct {
-	// Word and Assumptions are those of the last reading of every answer. A night can say no more than that did.
+	// Word and Assumptions are those of the last reading of every answer. An incremental run can say no more than that did.
 	Word        probe.Completeness
 	Assumptions []string `json:",omitempty"`
 	Surplus     int      `json:",omitempty"` // how far the upper end of its estimate lay above the records
@@ -72,10 +75,10 @@ func ReadPast(ctx context.Context, site store.DurableSite, form string) (*Past, 
 // pastReader takes in a journal entry by entry.
 type pastReader struct {
 	*Past
-	reading  map[string][]number // by query, the records since its latest first page
-	wasNight bool
-	begun    time.Time // if it was
-	unread   []string
+	reading        map[string][]number // by query, the records since its latest first page
+	wasIncremental bool
+	begun          time.Time // when it began, if it was incremental
+	unread         []string
 }
 
 func (r *pastReader) read(entry *store.Entry) error {
@@ -87,7 +90,7 @@ func (r *pastReader) read(entry *store.Entry) error {
 	case entry.Key == UnreleasedKey:
 		r.isDoubted = true
 	case entry.Key == standingKey:
-		r.wasNight = true
+		r.wasIncremental = true
 		if err := json.Unmarshal([]byte(entry.Text), &r.standing); err != nil {
 			return fmt.Errorf("the store's standing of the form is damaged: %w", err)
 		}
@@ -161,7 +164,7 @@ func (r *pastReader) finish() {
 		_, wasFound := r.records.find(id) // by another query than the one that had it
 		return wasFound
 	})
-	if !r.wasNight { // every record was read in full
+	if !r.wasIncremental { // every record was read in full
 		r.standing = standingOf(r.Outcome, len(r.records.all), minuteOf(r.At))
 		for i := range r.records.all {
 			r.records.all[i].read = minuteOf(r.At)

@@ -9,11 +9,16 @@ import (
 	"github.com/hiddenweb-go/hiddenweb/internal/packed"
 )
 
+// This file keeps what is known of each record, and chooses those that are read again although no count points to
+// them. That is the only way to find an edit.
+
 // number is a record's place in [records].
 type number = int32
 
 // minute is a time, in minutes since 1970. The zero minute stands for "never".
 type minute = uint32
+
+const minutesADay = 24 * 60
 
 func minuteOf(t time.Time) minute {
 	if t.IsZero() {
@@ -27,7 +32,7 @@ type record struct {
 	row  uint32 // a hash of its row, as it was when the record was last read in full; 0 if it is new
 	read minute // when that was
 
-	seenRow uint32 // the same hash tonight, or 0 if it has not been listed
+	seenRow uint32 // the same hash in this run, or 0 if it has not been listed
 	isDue   bool
 }
 
@@ -51,7 +56,7 @@ func (t *records) add(id string) number {
 }
 
 // aimShare is the part of the time for rechecking within which a round is meant to end. The rest allows for
-// the gap between two runs, and for a few nights on which the site is down.
+// the gap between two runs, and for a few runs during which the site is down.
 const aimShare = 0.9
 
 // schedule tells when records are to be read again.
@@ -66,7 +71,7 @@ func newSchedule(now time.Time, recheck time.Duration) schedule {
 
 func (s schedule) age(read minute) float64 { return float64(s.now) - float64(read) }
 
-// isOverdue reports whether something that was read then cannot wait for another night.
+// isOverdue reports whether something that was read then cannot wait for another run.
 func (s schedule) isOverdue(read minute) bool { return s.aim < 1 || s.age(read) >= s.aim }
 
 // IsOverdue reports whether something that was read then has to be read now, to keep within recheck.

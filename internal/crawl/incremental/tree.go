@@ -8,7 +8,7 @@ import (
 	"github.com/hiddenweb-go/hiddenweb/internal/certificate"
 )
 
-// node is a region of the stored tree, with what a night needs to know of it.
+// node is a region of the stored tree, with what a run needs to know of it.
 type node struct {
 	query formmodel.Query
 	span  *certificate.Span // if it is a window of its parent's cut
@@ -20,15 +20,15 @@ type node struct {
 	isCounted bool
 	surplus   int
 
-	listed      []number // of a leaf, in the site's order
-	isRough     bool     // those were taken from a wider answer, and may be more or fewer than its own
-	checked     minute   // when a leaf was last compared with the site
-	newestFirst bool     // new records have been seen to come at the top of a leaf
+	listed        []number // of a leaf, in the site's order
+	isApproximate bool     // those may be more or fewer than its own, as when they were taken from a wider answer
+	checked       minute   // when a leaf was last compared with the site
+	newestFirst   bool     // new records have been seen to come at the top of a leaf
 
-	isVisited   bool // tonight
-	isReadWhole bool // of a leaf: every page of it was
+	isVisited   bool // in this run
+	isReadWhole bool // of a leaf: every page of it was read in this run
 	hasShrunk   bool // of a leaf: it lacks some of its old records, or is a half of one that may
-	hasFailed   bool // it, or a part of it, could not be compared tonight
+	hasFailed   bool // it, or a part of it, could not be compared in this run
 }
 
 // cut is the parts of a node by one field. Windows are in rising order.
@@ -116,11 +116,11 @@ func (p *Past) nodeOf(region certificate.Region) (_ *node, ok bool) {
 		checked: cmp.Or(region.Checked, minuteOf(p.At)), newestFirst: region.NewestFirst,
 	}
 	listed := p.listings[queryText(region.Query)]
-	if n.isRough = region.ShownBy != nil; n.isRough {
+	if n.isApproximate = region.ShownBy != nil; n.isApproximate {
 		listed = p.listings[queryText(*region.ShownBy)]
 	}
 	switch {
-	case n.isRough && len(listed) >= region.Listed, region.IsWhole && len(listed) == region.Listed:
+	case n.isApproximate && len(listed) >= region.Listed, region.IsWhole && len(listed) == region.Listed:
 		n.listed = listed[:region.Listed]
 	case !p.addCuts(n, region.Cuts):
 		return nil, false
@@ -178,7 +178,7 @@ func regionsOf(nodes []*node) []certificate.Region {
 		if n.isLeaf() {
 			region.IsWhole, region.Listed, region.Checked = true, len(listed), n.checked
 		}
-		if n.isRough {
+		if n.isApproximate {
 			region.ShownBy = &region.Query // the journal now has its listing under its own query
 		}
 		for _, c := range n.cuts {

@@ -10,15 +10,16 @@ import (
 	"github.com/hiddenweb-go/hiddenweb/response"
 )
 
-// probesOfNight is how many evenly spaced parts are compared although the whole has its old count.
-const probesOfNight = 8
+// probesPerRun is how many evenly spaced parts are compared although the whole has its old count.
+const probesPerRun = 8
 
 // unexplained is why the counts cannot tell what has changed, so that every answer has to be read.
 type unexplained string
 
 func (u unexplained) Error() string { return string(u) }
 
-// walk is the strategy that compares a form's tree with the site.
+// walk is the strategy that compares a form's tree with the site. It goes down from each root, and leaves a part
+// alone if the site's count of the whole is met without it and none of its records is due.
 type walk struct {
 	records  *records
 	schedule schedule
@@ -26,7 +27,7 @@ type walk struct {
 	ranges   certificate.Ranges
 	today    int64
 	lastDay  int64   // of the last run
-	shift    float64 // from 0 to 1, and another each night
+	shift    float64 // from 0 to 1; it moves the places that are sampled, and is another each day
 
 	cap, longest int
 	readsAll     bool // every leaf is to be read whole
@@ -34,8 +35,8 @@ type walk struct {
 
 	session *probe.Session
 	live    func(context.Context, probe.Question) (probe.Answer, error)
-	open    *answer // that is being read
-	jumps   int
+	open    *answer // the one that is being read
+	jumps   int     // requests for pages out of turn, which the session does not count
 
 	// What has come of it:
 	isOver      bool // it has come to its end, and was not cut short by the site
@@ -47,7 +48,7 @@ type walk struct {
 func (w *walk) Probe(ctx context.Context, s *probe.Session) error {
 	w.session = s
 	for _, root := range w.roots {
-		if err := w.visit(ctx, root, probesOfNight/len(w.roots)); errors.Is(err, errOverflows) {
+		if err := w.visit(ctx, root, probesPerRun/len(w.roots)); errors.Is(err, errOverflows) {
 			return unexplained(err.Error())
 		} else if err != nil {
 			return err
@@ -75,7 +76,9 @@ func (w *walk) widen() {
 // send gets a page, and shows it to the answer that is being read.
 func (w *walk) send(ctx context.Context, q probe.Question, isInTurn bool) (probe.Answer, error) {
 	a, err := w.live(ctx, q)
-	if err != nil || w.open == nil || a.Verdict != response.Results || queryText(q.Query) != queryText(w.open.query) {
+	// The session may send queries of its own meanwhile, as to see whether the site is down.
+	isOfOpenAnswer := w.open != nil && queryText(q.Query) == queryText(w.open.query)
+	if err != nil || a.Verdict != response.Results || !isOfOpenAnswer {
 		return a, err
 	}
 	rows := make([]number, len(a.Records))
@@ -86,28 +89,30 @@ func (w *walk) send(ctx context.Context, q probe.Question, isInTurn bool) (probe
 	return a, nil
 }
 
-// isOwed reports whether a record is due, and has not come yet.
-func (w *walk) isOwed(n number) bool { return w.records.all[n].isDue && !w.records.all[n].isSeen() }
+// isStillDue reports whether a record is due, and has not come yet.
+func (w *walk) isStillDue(n number) bool { return w.records.all[n].isDue && !w.records.all[n].isSeen() }
 
 func (w *walk) isOverdue(n number) bool {
-	return w.isOwed(n) && w.schedule.isOverdue(w.records.all[n].read)
+	return w.isStillDue(n) && w.schedule.isOverdue(w.records.all[n].read)
 }
 
 // isDue reports whether something at or below a node has gone unchecked for too long.
 func (w *walk) isDue(n *node) (isDue bool) {
-	eachLeaf([]*node{n}, func(leaf *node) {
-		isDue = isDue || w.readsAll || w.schedule.isOverdue(leaf.checked) || slices.ContainsFunc(leaf.listed, w.isOwed)
-	})
+	eachLeaf([]*node{n}, func(leaf *node) { isDue = isDue || w.isLeafDue(leaf) })
 	return isDue
 }
 
-// fail leaves a node as it was, for the next night.
+func (w *walk) isLeafDue(leaf *node) bool {
+	return w.readsAll || w.schedule.isOverdue(leaf.checked) || slices.ContainsFunc(leaf.listed, w.isStillDue)
+}
+
+// fail leaves a node as it was, for the next run.
 func (w *walk) fail(n *node, page probe.Outcome) {
 	n.hasFailed = true
 	w.gaps = append(w.gaps, probe.Gap{Cause: page.Gap, Query: n.query, Detail: page.Reason})
 }
 
-// visit brings a node up to date, once in a night.
+// visit brings a node up to date, once in a run.
 func (w *walk) visit(ctx context.Context, n *node, probes int) error {
 	if n.isVisited {
 		return nil

@@ -39,8 +39,8 @@ func (w windows) visit(ctx context.Context, whole *count, probes int) error {
 	for i, part := range slices.Backward(parts) {
 		// With no count of the whole, new records can only be looked for where they mostly come: among the latest
 		// dates. Fewer of the others are probed, since each then costs several pages.
-		isLikely := whole == nil && (!w.isByDates() || part.span.To >= w.lastDay-1 || isProbed(i, len(parts), probes/2, w.shift))
-		if isLikely || w.isDue(part) {
+		isLikely := !w.isByDates() || part.span.To >= w.lastDay-1 || isProbed(i, len(parts), probes/2, w.shift)
+		if whole == nil && isLikely || w.isDue(part) {
 			if err := w.visitWindow(ctx, axis, part); err != nil {
 				return err
 			}
@@ -153,7 +153,7 @@ func (w windows) visitWindow(ctx context.Context, axis certificate.Range, part *
 	}
 	w.parts = slices.Replace(w.parts, at, at+1, halves...)
 	for _, half := range halves {
-		half.isRough, half.hasShrunk = true, true // it lists nothing yet, but is not known to be empty
+		half.isApproximate, half.hasShrunk = true, true // it lists nothing yet, but is not known to be empty
 		if err := w.visitWindow(ctx, axis, half); err != nil {
 			return err
 		}
@@ -201,7 +201,9 @@ func (w windows) halves(axis certificate.Range, span certificate.Span) []*node {
 // extend has closed windows of dates reach as far past today as they reached past the day of the last run, or to a recipe's last day.
 func (w windows) extend(axis certificate.Range) {
 	latest, stride := w.parts[len(w.parts)-1], int64(0)
-	if latest.span.ToIsOpen || w.whole.span != nil && w.whole.by == w.by && latest.span.To >= w.whole.span.To {
+	// Windows that cut a wider window of the same dates must end where that does.
+	fillsWhole := w.whole.span != nil && w.whole.by == w.by && latest.span.To >= w.whole.span.To
+	if latest.span.ToIsOpen || fillsWhole {
 		return
 	}
 	for _, part := range w.parts {
@@ -213,8 +215,9 @@ func (w windows) extend(axis certificate.Range) {
 	}
 	span := *latest.span
 	hasRoom := latest.isLeaf() && span.To-span.From < stride
-	// A window that reaches past today and has records is left, since to widen it would mean to read it every night.
-	if hasRoom && span.To < goal && (span.To <= w.today || len(latest.listed) == 0) {
+	// A window that reaches past today and has records is left, since to widen it would mean reading it in every run.
+	isCheapToWiden := span.To <= w.today || len(latest.listed) == 0
+	if hasRoom && span.To < goal && isCheapToWiden {
 		span.To = min(span.From+stride, goal)
 		latest.query, latest.span, latest.checked = w.window(axis, span).query, &span, 0
 	}

@@ -19,7 +19,7 @@ import (
 	"github.com/hiddenweb-go/hiddenweb/response"
 )
 
-// Form is what a night needs of the crawl.
+// Form is what a run needs of the crawl.
 type Form struct {
 	ID      string
 	Model   *formmodel.Form
@@ -34,12 +34,12 @@ type Form struct {
 	Recheck time.Duration
 	// ReadsMore says that a record is more than its row: it has its own page read, or documents.
 	ReadsMore bool
-	// Varies says that the job itself chooses other queries from night to night, so that no tree stands for them.
+	// Varies says that the job itself chooses other queries from run to run, so that no tree stands for them.
 	Varies bool
 }
 
-// Night is one incremental run on one form. It is not safe for concurrent use.
-type Night struct {
+// Update is one incremental run on one form. It is not safe for concurrent use.
+type Update struct {
 	form     Form
 	past     *Past
 	schedule schedule
@@ -47,8 +47,8 @@ type Night struct {
 	walk     *walk   // nil unless the counts are being compared
 }
 
-// Begin returns a night that has chosen the records which are due.
-func Begin(ctx context.Context, form Form, past *Past) (*Night, error) {
+// Begin returns an update that has chosen the records which are due.
+func Begin(ctx context.Context, form Form, past *Past) (*Update, error) {
 	begun, err := form.Site.Recall(ctx, form.ID, begunKey)
 	if err == nil {
 		err = form.Journal.BeginWalk(ctx, form.Refresher)
@@ -60,128 +60,128 @@ func Begin(ctx context.Context, form Form, past *Past) (*Night, error) {
 		begun = &store.Entry{Form: form.ID, Key: begunKey, At: form.Now}
 		form.Live.Write(*begun)
 	}
-	n := &Night{form: form, past: past, schedule: newSchedule(begun.At, form.Recheck)}
-	n.keepStanding(standing{Word: probe.Incomplete}) // until it has ended
+	u := &Update{form: form, past: past, schedule: newSchedule(begun.At, form.Recheck)}
+	u.keepStanding(standing{Word: probe.Incomplete}) // until it has ended
 	listed := make([]number, len(past.records.all))
 	for i := range listed {
 		listed[i] = number(i) //nolint:gosec // it is one already
 	}
 	if roots, ok := past.roots(); ok {
-		n.roots = roots
+		u.roots = roots
 		listed, _ = recordsIn(roots...) // so that those which are due together share their pages
 	}
-	n.schedule.markDue(&past.records, listed)
-	return n, nil
+	u.schedule.markDue(&past.records, listed)
+	return u, nil
 }
 
 // Wants reports whether a listed record is to be read in full: it is new, its row has changed, or it is due.
-func (n *Night) Wants(row response.Record) bool {
-	number, ok := n.past.records.find(row.ID)
-	return !ok || n.wants(&n.past.records.all[number], replay.RowHash(row))
+func (u *Update) Wants(row response.Record) bool {
+	number, ok := u.past.records.find(row.ID)
+	return !ok || u.wants(&u.past.records.all[number], replay.RowHash(row))
 }
 
-func (n *Night) wants(r *record, row uint32) bool {
-	return !n.form.ReadsMore || r.isDue || r.row != row
+func (u *Update) wants(r *record, row uint32) bool {
+	return !u.form.ReadsMore || r.isDue || r.row != row
 }
 
-// Watch returns a target whose answers the night sees.
-func (n *Night) Watch(target probe.Target) probe.Target {
+// Watch returns a target whose answers the update sees.
+func (u *Update) Watch(target probe.Target) probe.Target {
 	live := target.Ask
 	ask := func(ctx context.Context, q probe.Question) (probe.Answer, error) {
 		a, err := live(ctx, q)
 		for _, row := range a.Records {
-			number := n.past.records.add(row.ID)
-			if r := &n.past.records.all[number]; !r.isSeen() { // the first reading of a run is the one that is stored
+			number := u.past.records.add(row.ID)
+			if r := &u.past.records.all[number]; !r.isSeen() { // the first reading of a run is the one that is stored
 				r.seenRow = replay.RowHash(row)
 			}
 		}
 		return a, err
 	}
 	target.Ask = ask
-	if w := n.walk; w != nil {
+	if w := u.walk; w != nil {
 		w.live = ask
 		target.Ask = func(ctx context.Context, q probe.Question) (probe.Answer, error) { return w.send(ctx, q, true) }
 	}
 	return target
 }
 
-// Run finds the form's changes, and leaves in its journal what the next night needs.
-func (n *Night) Run(ctx context.Context) (probe.Report, error) {
-	report, err := n.compare(ctx)
+// Run finds the form's changes, and leaves in its journal what the next run needs.
+func (u *Update) Run(ctx context.Context) (probe.Report, error) {
+	report, err := u.compare(ctx)
 	why, isUnexplained := errors.AsType[unexplained](err)
 	if !isUnexplained {
 		return report, err
 	}
-	n.walk = nil
-	n.form.Journal.LeaveWalk()
+	u.walk = nil
+	u.form.Journal.LeaveWalk()
 	spent := report
-	if report, err = n.form.Journal.Refresh(ctx, n.form.Refresher); err != nil {
+	if report, err = u.form.Journal.Refresh(ctx, u.form.Refresher); err != nil {
 		return report, err
 	}
 	report.Queries, report.Requests = report.Queries+spent.Queries, report.Requests+spent.Requests
 	report.Notes = append(report.Notes, "every answer was read again, since "+string(why))
 	var listed []number
-	for i := range n.past.records.all {
-		// After a failure, the records that did not come keep their readings for the night that finds them.
-		if n.past.records.all[i].isSeen() || store.WorthRetrying(report) {
+	for i := range u.past.records.all {
+		// After a failure, the records that did not come keep their readings for the run that finds them.
+		if u.past.records.all[i].isSeen() || store.WorthRetrying(report) {
 			listed = append(listed, number(i)) //nolint:gosec // it is one already
 		}
 	}
-	oldest, err := n.keepReadings(ctx, listed, standingOf(report, report.Records, n.schedule.now))
-	return n.assuming(report, oldest), err
+	oldest, err := u.keepReadings(ctx, listed, standingOf(report, report.Records, u.schedule.now))
+	return u.assuming(report, oldest), err
 }
 
 // compare walks the stored tree. It returns an [unexplained] if that cannot be done, or has not been enough.
-func (n *Night) compare(ctx context.Context) (probe.Report, error) {
-	roots, err := n.usableRoots(ctx)
+func (u *Update) compare(ctx context.Context) (probe.Report, error) {
+	roots, err := u.usableRoots(ctx)
 	if err != nil {
 		return probe.Report{}, err
 	}
 	before, _ := recordsIn(roots...)
-	const day = 24 * 60
 	w := &walk{
-		records: &n.past.records, schedule: n.schedule, roots: roots, cap: n.past.tree.Cap, readsMore: n.form.ReadsMore,
-		today: certificate.DayOf(n.form.Now), lastDay: certificate.DayOf(n.past.At.In(n.form.Now.Location())),
-		shift: math.Mod(float64(n.schedule.now/day)*math.Phi, 1),
+		records: &u.past.records, schedule: u.schedule, roots: roots, cap: u.past.tree.Cap, readsMore: u.form.ReadsMore,
+		today: certificate.DayOf(u.form.Now), lastDay: certificate.DayOf(u.past.At.In(u.form.Now.Location())),
+		// Multiples of the golden ratio spread evenly between 0 and 1, however many days are taken.
+		shift: math.Mod(float64(u.schedule.now/minutesADay)*math.Phi, 1),
 	}
 	eachLeaf(roots, func(leaf *node) { w.longest = max(w.longest, len(leaf.listed)) })
-	n.walk = w
+	u.walk = w
 	var report probe.Report
-	if err := n.runSession(ctx, w, &report); err != nil {
+	if err := u.runSession(ctx, w, &report); err != nil {
 		return report, err
 	}
-	gone, err := n.gone(ctx, before, &report)
+	gone, err := u.gone(ctx, before, &report)
 	if err != nil {
 		return report, err
 	}
-	return n.conclude(ctx, report, gone)
+	return u.conclude(ctx, report, gone)
 }
 
 // runSession runs a strategy that works through the walk. Its report takes the place of the last, with the costs of both.
-func (n *Night) runSession(ctx context.Context, strategy probe.Strategy, report *probe.Report) error {
-	w := n.walk
-	next, err := n.form.Run(certificate.WithRanges(ctx, &w.ranges), strategy)
+func (u *Update) runSession(ctx context.Context, strategy probe.Strategy, report *probe.Report) error {
+	w := u.walk
+	next, err := u.form.Run(certificate.WithRanges(ctx, &w.ranges), strategy)
 	next.Queries, next.Requests = next.Queries+report.Queries, next.Requests+report.Requests+w.jumps
 	*report, w.jumps = next, 0
 	return err
 }
 
 // usableRoots returns the stored tree, or why it cannot be gone by.
-func (n *Night) usableRoots(ctx context.Context) ([]*node, error) {
-	p := n.past
+func (u *Update) usableRoots(ctx context.Context) ([]*node, error) {
+	p := u.past
 	switch {
-	case n.form.Varies:
+	case u.form.Varies:
 		return nil, unexplained("the job's own queries change from night to night")
 	case p.isDoubted:
 		return nil, unexplained("the last run's changes were not kept")
 	case p.standing.Word == probe.Incomplete:
 		return nil, unexplained("the last such reading had gaps")
-	case p.tree != nil && p.tree.Choices != 0 && p.tree.Choices != ChoicesOf(n.form.Model, p.tree):
+	case p.tree != nil && p.tree.Choices != 0 && p.tree.Choices != ChoicesOf(u.form.Model, p.tree):
 		return nil, unexplained("the form offers other choices")
 	}
 	const lookupSize = 500
 	for ids := range slices.Chunk(p.missing, lookupSize) {
-		stored, err := n.form.Changes.Stored(ctx, ids)
+		stored, err := u.form.Changes.Stored(ctx, ids)
 		if err != nil {
 			return nil, err
 		}
@@ -189,13 +189,13 @@ func (n *Night) usableRoots(ctx context.Context) ([]*node, error) {
 			return nil, unexplained("the last run could not tell whether some records are gone")
 		}
 	}
-	if n.roots == nil {
+	if u.roots == nil {
 		return nil, unexplained("no set of whole answers lists all the records")
 	}
-	if n.schedule.isOverdue(p.standing.Listed) && slices.ContainsFunc(n.roots, (*node).mayHideGrowth) {
+	if u.schedule.isOverdue(p.standing.Listed) && slices.ContainsFunc(u.roots, (*node).mayHideGrowth) {
 		return nil, unexplained("no total shows whether the site has grown beyond what its queries cover")
 	}
-	return n.roots, nil
+	return u.roots, nil
 }
 
 // ChoicesOf is a hash of a form's fields, and of those of their options on which a tree depends.
@@ -224,19 +224,19 @@ func isSetIn(regions []certificate.Region, name string) bool {
 	})
 }
 
-// conclude reports a night on which the counts have explained everything.
-func (n *Night) conclude(ctx context.Context, session probe.Report, gone []string) (probe.Report, error) {
-	w, next := n.walk, n.past.standing
+// conclude reports a run in which the counts have explained everything.
+func (u *Update) conclude(ctx context.Context, session probe.Report, gone []string) (probe.Report, error) {
+	w, next := u.walk, u.past.standing
 	listed, have := recordsIn(w.roots...)
-	if err := n.keepListings(ctx, have, gone); err != nil {
+	if err := u.keepListings(ctx, have, gone); err != nil {
 		return session, err
 	}
-	oldest, err := n.keepReadings(ctx, listed, next)
+	oldest, err := u.keepReadings(ctx, listed, next)
 	if err != nil {
 		return session, err
 	}
-	n.form.Journal.FinishWalk()
-	n.form.Changes.NoteLoss(gone, gone)
+	u.form.Journal.FinishWalk()
+	u.form.Changes.NoteLoss(gone, gone)
 
 	records := len(listed)
 	report := probe.Report{
@@ -258,16 +258,16 @@ func (n *Night) conclude(ctx context.Context, session probe.Report, gone []strin
 		const maxGaps = 100
 		return store.Lowered(report, gaps[:min(len(gaps), maxGaps)]...), nil
 	}
-	return n.assuming(report, oldest), nil
+	return u.assuming(report, oldest), nil
 }
 
-// assuming lowers a report to what a night can claim, and says how old its oldest reading is.
-func (n *Night) assuming(report probe.Report, oldest minute) probe.Report {
+// assuming lowers a report to what an incremental run can claim, and says how old its oldest reading is.
+func (u *Update) assuming(report probe.Report, oldest minute) probe.Report {
 	if report.Completeness != probe.Proven && report.Completeness != probe.Estimated {
 		return report
 	}
 	age := "less than a day"
-	if days := int(n.schedule.age(oldest) / (24 * 60)); days > 0 {
+	if days := int(u.schedule.age(oldest) / minutesADay); days > 0 {
 		age = english.Count(days, "day")
 	}
 	report.Completeness, report.Evidence, report.Stop = probe.Estimated, nil, probe.Exhausted
