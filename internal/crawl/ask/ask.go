@@ -104,7 +104,7 @@ type Asker struct {
 func New(site Site, form *store.Form) *Asker {
 	r := &reader{Site: site, form: form}
 	private.Of(&r.memory).Site = site.Shared
-	a := &Asker{reader: r, plain: &plain{reader: r, sentInVain: map[string]int{}}}
+	a := &Asker{reader: r, plain: &plain{reader: r, ledToItself: map[string]int{}}}
 	a.ways.list = []way{a.plain}
 	return a
 }
@@ -113,7 +113,9 @@ func New(site Site, form *store.Form) *Asker {
 func (a *Asker) Ask(ctx context.Context, q probe.Question) (probe.Answer, error) {
 	before := a.reader.Client.Requests()
 	answer, err := a.ways.ask(ctx, q)
-	if page := a.plain.takePage(); err == nil && page != nil && q.Page == 1 && a.whole == nil {
+	// A form whose dependent lists plain requests have filled has shown that it needs no scripts.
+	mayNeedScripts := q.Page == 1 && a.whole == nil
+	if page := a.plain.takePage(); err == nil && page != nil && mayNeedScripts {
 		answer, err = a.reconsider(ctx, q, page, answer)
 	}
 	if a.InBrowser() {

@@ -227,7 +227,8 @@ func (b *browser) readView(ctx context.Context, q probe.Question, view *render.V
 	}
 	answer.Next, answer.Larger = nil, nil
 	mayGrow := now.hasMore && (q.Page > 1 || len(answer.Records) >= b.endpoint.longestSingle) // a long page can always be scrolled
-	if (mayGrow || now.link != "") && len(answer.Records) > 0 && !holdsAll(answer, len(now.ids)) {
+	hasWayOn := mayGrow || now.link != ""
+	if hasWayOn && len(answer.Records) > 0 && !holdsAll(answer, len(now.ids)) {
 		answer.Next = Unaddressed()
 	}
 	return answer, nil

@@ -37,7 +37,7 @@ func (c *call) ask(ctx context.Context, q question) (answer probe.Answer, ok boo
 		answer, err = c.reader.failure(ctx, q.Request.URL, err)
 		return answer, true, err
 	}
-	if q.Page > 1 && c.latest < c.longest && search.IsCounted() && refusesPage(resp.Status) {
+	if q.Page > 1 && c.isPastTheEnd(resp.Status) {
 		return emptyAnswer("there is no further page"), true, nil
 	}
 	if answer, err = c.reader.read(ctx, q.Question, resp); err != nil {
@@ -55,9 +55,11 @@ func (c *call) ask(ctx context.Context, q question) (answer probe.Answer, ok boo
 	return answer, true, nil
 }
 
-// refusesPage reports whether a status may only say that a page lies past the end.
-func refusesPage(status int) bool {
-	return status == http.StatusNotFound || status == http.StatusRequestedRangeNotSatisfiable
+// isPastTheEnd reports whether a later page's status only says that there is no such page. Where the pages are
+// asked for by number, some APIs answer 404 or 416 after the last. That is believed only if the page before was short.
+func (c *call) isPastTheEnd(status int) bool {
+	refusesPage := status == http.StatusNotFound || status == http.StatusRequestedRangeNotSatisfiable
+	return refusesPage && c.latest < c.longest && c.caller.Search.IsCounted()
 }
 
 // link gives records the addresses that the site's script would. Each then has the ID that it has on the site's pages.

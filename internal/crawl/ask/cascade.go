@@ -16,7 +16,8 @@ import (
 	"github.com/hiddenweb-go/hiddenweb/response"
 )
 
-// cascade asks a whole form whose lists the site has to fill.
+// cascade asks a form with dependent lists by plain requests. A strategy sees the whole form that a [survey] has
+// joined, which the site does not know. So each query is rewritten for the form that the site shows after its choices.
 type cascade struct {
 	*survey
 	refiller *refiller
@@ -38,9 +39,14 @@ func (c *cascade) isSubmission(request formmodel.Request) bool {
 	if request.Method != c.whole.Method || weburl.Split(request.URL).Path != weburl.Split(c.whole.Action).Path {
 		return false
 	}
+	if request.Method == http.MethodGet {
+		return true
+	}
+	// A pager posts to the same address, but with the hidden state of the answer, and not that of the form.
 	sent := valuesOf(request)
-	return request.Method == http.MethodGet || !slices.ContainsFunc(c.whole.Fields, func(f *formmodel.Field) bool {
-		return f.Type == "hidden" && len(f.Default) > 0 && f.Default[0] != "" && !slices.Contains(sent[f.Name], withCRLF(f.Default[0]))
+	return !slices.ContainsFunc(c.whole.Fields, func(f *formmodel.Field) bool {
+		holdsState := f.Type == "hidden" && len(f.Default) > 0 && f.Default[0] != ""
+		return holdsState && !slices.Contains(sent[f.Name], withCRLF(f.Default[0]))
 	})
 }
 
@@ -157,10 +163,13 @@ func (a *Asker) askUnchosen(ctx context.Context) (none response.Judgement, _ err
 	if err != nil {
 		return none, client.EndsVisit(ctx, err)
 	}
-	return r.glance(ctx, q, resp), nil
+	return r.judgeWithoutLearning(ctx, q, resp), nil
 }
 
 // seemsToListAll reports whether a first page shows no sign that its answer is cut short.
 func seemsToListAll(a probe.Answer) bool {
-	return len(a.Records) > 0 && a.Cap == 0 && (a.Next != nil || holdsAll(a, len(a.Records)))
+	if len(a.Records) == 0 || a.Cap != 0 {
+		return false
+	}
+	return a.Next != nil || holdsAll(a, len(a.Records))
 }

@@ -72,13 +72,13 @@ type survey struct {
 	implied implications
 	missed  string // tells a person of choices that could not be made
 
-	tried  int
-	inVain map[string]int // by list, the choices that changed nothing
+	tried   int
+	sampled map[string]int // by list, how many of its options have been chosen
 }
 
 func surveyForm(ctx context.Context, f filler, form *formmodel.Form) (*survey, error) {
 	s := &survey{
-		filler: f, inVain: map[string]int{}, implied: implications{needs: map[string]map[string]formmodel.Query{}},
+		filler: f, sampled: map[string]int{}, implied: implications{needs: map[string]map[string]formmodel.Query{}},
 		whole: &formmodel.Form{Page: form.Page, Index: form.Index, Action: form.Action, Method: form.Method, Buttons: form.Buttons, Language: form.Language},
 	}
 	for _, field := range form.Fields {
@@ -109,8 +109,8 @@ type outcome struct {
 func (s *survey) explore(ctx context.Context, form *formmodel.Form, chosen formmodel.Query, lists []*formmodel.Field) error {
 	filled := map[string]bool{}
 	for _, list := range lists {
-		arranges := list.Role == formmodel.RoleSort || list.Role == formmodel.RolePageSize
-		if list.Type != "select" || arranges || filled[list.Name] || !s.filler.mayFill(form, list) {
+		choosesRecords := list.Type == "select" && list.Role != formmodel.RoleSort && list.Role != formmodel.RolePageSize
+		if !choosesRecords || filled[list.Name] || !s.filler.mayFill(form, list) {
 			continue
 		}
 		outcomes, children, err := s.tryOptions(ctx, form, chosen, list)
@@ -142,7 +142,7 @@ func (s *survey) tryOptions(ctx context.Context, form *formmodel.Form, chosen fo
 	missed := 0
 	for _, option := range list.Options {
 		isParent := len(children) > 0 || s.isParent(list.Name)
-		if option.Any || !isParent && s.inVain[list.Name] >= samples {
+		if option.Any || !isParent && s.sampled[list.Name] >= samples {
 			continue
 		}
 		if s.tried++; s.tried > maxChoicesTried {
@@ -153,7 +153,7 @@ func (s *survey) tryOptions(ctx context.Context, form *formmodel.Form, chosen fo
 		if err != nil {
 			return nil, nil, err
 		}
-		s.inVain[list.Name]++
+		s.sampled[list.Name]++
 		if after == nil {
 			missed++
 			continue

@@ -96,8 +96,11 @@ func (e *endpoint) noteSingle(stated bool) {
 // isSingle reports whether a first page of so many records can be taken to have no second. One as
 // long as any so far may be full, unless it has become plain that the site shows no more.
 func (e *endpoint) isSingle(records int) bool {
-	const proof = 3
-	return records == 0 || records < e.longestSingle || records == e.longestSingle && e.cutThere >= proof
+	const cutsToBelieve = 3
+	if records == 0 || records < e.longestSingle {
+		return true
+	}
+	return records == e.longestSingle && e.cutThere >= cutsToBelieve
 }
 
 // source is the call whose answer has these records and no others, if there is one.

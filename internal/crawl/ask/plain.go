@@ -30,8 +30,8 @@ type plain struct {
 	// missed tells a person of choices from the form's lists that could not be made.
 	missed string
 
-	waiting    waiting
-	sentInVain map[string]int // by key, the second forms that only led to themselves
+	waiting     waiting
+	ledToItself map[string]int // by key, how often a second form has only brought itself again
 }
 
 func (p *plain) ask(ctx context.Context, q question) (answer probe.Answer, ok bool, err error) {
@@ -62,7 +62,10 @@ func (p *plain) get(ctx context.Context, q probe.Question, referer string) (_ pr
 // send repeats a POST that the site says to come back with. The client does so only for a GET.
 func (r *reader) send(ctx context.Context, request client.Request) (*fetch.Response, error) {
 	resp, err := r.Client.Follow(ctx, request)
-	for try := 1; err == nil && try < postTries && request.Method == http.MethodPost && saysComeBack(resp); try++ {
+	if request.Method != http.MethodPost {
+		return resp, err
+	}
+	for try := 1; try < postTries && err == nil && saysComeBack(resp); try++ {
 		resp, err = r.Client.Follow(ctx, request)
 	}
 	return resp, err
@@ -79,7 +82,10 @@ func (p *plain) lookInFrame(ctx context.Context, q probe.Question, resp *fetch.R
 		return outer, nil //nolint:nilerr // the judge has said so
 	}
 	frame, sure := paging.Frame(outline.New(doc), paging.Answer{Form: r.form.Model, Query: q.Query, Request: q.Request})
-	if frame == nil || !unrecognised(outer.Judgement) && (!sure || p.listsPlainly) {
+	// A page that tells nothing is worth any frame. One that was understood is left only for a frame that surely
+	// holds an answer, and only if this form's answers have never stood outside one.
+	isWorthFetching := unrecognised(outer.Judgement) || sure && !p.listsPlainly
+	if frame == nil || !isWorthFetching {
 		p.listsPlainly = p.listsPlainly || len(outer.Records) > 0
 		return outer, nil
 	}
@@ -91,7 +97,7 @@ func (p *plain) lookInFrame(ctx context.Context, q probe.Question, resp *fetch.R
 	}
 	q.Request = *frame
 	inner, err := r.read(ctx, q, framed)
-	if err == nil && (unrecognised(inner.Judgement) || len(outer.Records) > 0 && len(inner.Records) <= len(outer.Records) && inner.Total == 0) {
+	if err == nil && !isBetterAnswer(inner, outer) {
 		p.listsPlainly, r.lastPage = len(outer.Records) > 0, resp.URL
 		return outer, nil
 	}
@@ -99,12 +105,22 @@ func (p *plain) lookInFrame(ctx context.Context, q probe.Question, resp *fetch.R
 	return inner, err
 }
 
+// isBetterAnswer reports whether a frame's page is the answer, rather than the page around it. Where that has
+// records too, the frame must have more of them or a total, since it may be an advertisement or a list of news.
+func isBetterAnswer(inner, outer probe.Answer) bool {
+	if unrecognised(inner.Judgement) {
+		return false
+	}
+	return len(outer.Records) == 0 || len(inner.Records) > len(outer.Records) || inner.Total != 0
+}
+
 // speaksForItself reports whether a page has answered the query, so that a frame on it is something else.
 func speaksForItself(a probe.Answer) bool {
 	refuses := a.Verdict == response.Blocked || a.TooMany || a.Stale
 	saysNoMatch := a.Verdict == response.Empty && !unrecognised(a.Judgement)
 	countsItsRecords := a.Total > 0 && len(a.Records) > 0
-	return refuses || saysNoMatch || countsItsRecords || a.Next != nil
+	isResultList := countsItsRecords || a.Next != nil
+	return refuses || saysNoMatch || isResultList
 }
 
 // mentionsFrame spares most pages a second parse.

@@ -21,9 +21,9 @@ import (
 // tried in the browser, and stays there if it does better. From there, each query goes to a learned
 // endpoint if one fits it, and to the browser if none does or the endpoint fails.
 const (
-	maxTrials    = 2 // in the browser, of answers that seem to stop short
-	shellAnswers = 3 // that are the same, before a browser is advised
-	emptyAnswers = 8 // that say there is no match, before the browser is asked if that is so
+	maxTrials    = 2 // how many answers that seem to stop short are tried in the browser
+	shellAnswers = 3 // how many answers must be the same before a browser is advised
+	emptyAnswers = 8 // how many answers may say "no match" before the browser is asked whether that is so
 )
 
 // usualPageSizes are those at which a list with no total has probably been cut.
@@ -31,7 +31,7 @@ var usualPageSizes = []int{10, 12, 15, 16, 18, 20, 24, 25, 30, 36, 40, 48, 50, 6
 
 // scriptSigns are what the first pages of a form's plain answers have shown so far.
 type scriptSigns struct {
-	answers int // that have scripts
+	answers int // how many had scripts
 	first   scan.Sketch
 	varied  bool // one differed from the first
 	paged   bool // one had a next page
@@ -87,7 +87,9 @@ func (a *Asker) reconsider(ctx context.Context, q probe.Question, resp *fetch.Re
 	s.varied = s.varied || page.Sketch != s.first
 	short := s.trials < maxTrials && stopsShort(answer, page)
 	if !r.Tab.Available() {
-		if short && page.MoreButton || s.answers >= shellAnswers && !s.varied && answer.Verdict != response.Error {
+		hidesMore := short && page.MoreButton
+		isAlwaysTheSame := s.answers >= shellAnswers && !s.varied && answer.Verdict != response.Error
+		if hidesMore || isAlwaysTheSame {
 			r.AdviseBrowser(ctx, r.form.Model.Page)
 		}
 		return answer, nil
@@ -114,13 +116,21 @@ func (a *Asker) reconsider(ctx context.Context, q probe.Question, resp *fetch.Re
 	return a.ways.ask(ctx, q)
 }
 
+// stopsShort reports whether a first page with no usable link to a second seems to have further records.
 func stopsShort(answer probe.Answer, page scan.Page) bool {
 	shown := len(answer.Records)
-	return answer.Stuck || shown > 0 && answer.Cap == 0 &&
-		(answer.Total > shown || answer.Total == 0 && (page.MoreButton || slices.Contains(usualPageSizes, shown)))
+	switch {
+	case answer.Stuck: // it has a pager that only a script can work
+		return true
+	case shown == 0, answer.Cap != 0: // a site that states its cap shows no more in a browser
+		return false
+	case answer.Total != 0:
+		return answer.Total > shown
+	}
+	return page.MoreButton || slices.Contains(usualPageSizes, shown)
 }
 
-// isShell compares a form's first answer with that to another query.
+// isShell reports whether a form's answer is only a frame for scripts to fill. It is if another query gets the same page.
 func (a *Asker) isShell(ctx context.Context, q probe.Question, page scan.Page) (bool, error) {
 	if a.signs.answers > 1 {
 		return false, nil
@@ -169,7 +179,8 @@ func fillsAnswer(ctx context.Context, b *browser, q probe.Question, wasUnrecogni
 	if err != nil || answer.Failed {
 		return false, err
 	}
-	if len(answer.Records) > 0 || wasUnrecognised && answer.Verdict == response.Empty && !unrecognised(answer.Judgement) {
+	saysNoMatch := answer.Verdict == response.Empty && !unrecognised(answer.Judgement)
+	if len(answer.Records) > 0 || wasUnrecognised && saysNoMatch {
 		return true, nil
 	}
 	for _, call := range slices.Backward(b.tab.Calls) {

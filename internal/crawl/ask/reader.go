@@ -59,10 +59,12 @@ func (r *reader) read(ctx context.Context, q probe.Question, resp *fetch.Respons
 			return *answer, nil
 		}
 	}
+	// A site whose session has ended often redirects a request for a later page to its form.
+	ledBackToForm := q.Page > 1 && resp.URL != q.Request.URL && resp.URL == r.form.Model.Page
 	switch {
 	case judgement.Verdict == response.Results:
 		r.Results(resp, judgement.Records)
-	case judgement.Verdict == response.Empty && q.Page > 1 && resp.URL != q.Request.URL && resp.URL == r.form.Model.Page:
+	case judgement.Verdict == response.Empty && ledBackToForm:
 		judgement = response.Judgement{Verdict: response.Error, Stale: true, Reason: "the next page led back to the form"}
 	case judgement.Verdict == response.Error && resp.Status >= http.StatusInternalServerError && !judgement.Stale:
 		r.Client.Problem(ctx, r.safeURL(resp.URL), client.StatusError(resp.Status))
@@ -75,9 +77,9 @@ func (r *reader) read(ctx context.Context, q probe.Question, resp *fetch.Respons
 	return probe.Answer{Judgement: judgement, URL: resp.URL, Failed: failed && judgement.Verdict != response.Empty}, nil
 }
 
-// glance judges a page that may be no answer, so nothing is learned from it. If the judge fails, it will
+// judgeWithoutLearning judges a page that may be no answer, so nothing is learned from it. If the judge fails, it will
 // do so again when the page is read.
-func (r *reader) glance(ctx context.Context, q probe.Question, resp *fetch.Response) response.Judgement {
+func (r *reader) judgeWithoutLearning(ctx context.Context, q probe.Question, resp *fetch.Response) response.Judgement {
 	x := r.exchange(q, resp)
 	x.Memory = &response.Memory{}
 	judgement, _ := r.Judge(ctx, x)

@@ -7,6 +7,9 @@ import (
 	"github.com/hiddenweb-go/hiddenweb/response"
 )
 
+// The judge remembers a form's answers, and a record's ID can depend on the rows that it has seen before. This file
+// restores that memory from the store, and clears it.
+
 // Recall shows the judge's memory a page from the journal, so that its records keep their IDs.
 func (a *Asker) Recall(entry *store.Entry) {
 	r := a.reader

@@ -67,18 +67,18 @@ func (f *refiller) after(ctx context.Context, chosen formmodel.Query, list, valu
 // reach returns the form as it stands after the choices from some lists. If the site does not go along,
 // the form's state may have been good for one use only, so it is fetched afresh for a second try.
 func (f *refiller) reach(ctx context.Context, choices formmodel.Query, lists []string) (*formmodel.Form, error) {
-	form, err := f.walk(ctx, choices, lists)
+	form, err := f.chooseInOrder(ctx, choices, lists)
 	if !errors.Is(err, errNotRefilled) {
 		return form, err
 	}
 	if err := f.reader.Reload(ctx); err != nil {
 		return nil, err
 	}
-	return f.walk(ctx, choices, lists)
+	return f.chooseInOrder(ctx, choices, lists)
 }
 
-// walk makes the choices in the order in which the form shows their lists, but for those that it has just made.
-func (f *refiller) walk(ctx context.Context, choices formmodel.Query, lists []string) (_ *formmodel.Form, err error) {
+// chooseInOrder makes the choices in the order in which the form shows their lists, but for those that it has just made.
+func (f *refiller) chooseInOrder(ctx context.Context, choices formmodel.Query, lists []string) (_ *formmodel.Form, err error) {
 	form := f.reader.form.Model
 	if form != f.base {
 		f.base, f.trail = form, nil

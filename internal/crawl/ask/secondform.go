@@ -23,8 +23,8 @@ import (
 
 const (
 	maxSecondForms = 3 // between one query and its answer
-	// maxSentInVain is how often a form may only lead to itself, before it is taken for a part of the page.
-	maxSentInVain = 2
+	// maxLedToItself is how often a form may only lead to itself, before it is taken for a part of the page.
+	maxLedToItself = 2
 )
 
 // goOn sends the forms that stand in place of an answer, and returns what they lead to.
@@ -40,7 +40,7 @@ func (p *plain) goOn(ctx context.Context, q probe.Question, answer probe.Answer)
 		}
 		key := form.Key()
 		if form = p.secondForm(ctx, p.page, answer); form != nil && form.Key() == key {
-			p.sentInVain[key]++
+			p.ledToItself[key]++
 			break
 		}
 		withheld = cmp.Or(withheld, narrowed)
@@ -51,12 +51,13 @@ func (p *plain) goOn(ctx context.Context, q probe.Question, answer probe.Answer)
 
 // secondForm returns the form that a page shows in place of an answer, or nil.
 func (p *plain) secondForm(ctx context.Context, page *fetch.Response, answer probe.Answer) *formmodel.Form {
-	if page == nil || !client.Successful(page.Status) || !client.MayBeHTML(page) || isFinal(answer) {
+	isWebPage := page != nil && client.Successful(page.Status) && client.MayBeHTML(page)
+	if !isWebPage || isFinal(answer) {
 		return nil
 	}
 	r := p.reader
 	for _, form := range r.Client.Forms(ctx, page) {
-		if r.IsKnown(form) || p.sentInVain[form.Key()] >= maxSentInVain || !formops.Continues(form, r.form.Model) {
+		if r.IsKnown(form) || p.ledToItself[form.Key()] >= maxLedToItself || !formops.Continues(form, r.form.Model) {
 			continue
 		}
 		if listsOnlyOptions(answer.Records, form) && r.Client.MaySubmit(form) == nil {

@@ -87,7 +87,10 @@ func carries(call browse.Call, choices formmodel.Query) bool {
 	sent += string(call.Body)
 	segments := segmentsOf(call.URL)
 	for _, values := range choices {
-		if len(values) > 0 && values[0] != "" && (strings.Contains(sent, values[0]) || slices.Contains(segments, values[0])) {
+		if len(values) == 0 || values[0] == "" {
+			continue // every call would seem to hold an empty value
+		}
+		if strings.Contains(sent, values[0]) || slices.Contains(segments, values[0]) {
 			return true
 		}
 	}

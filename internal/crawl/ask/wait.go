@@ -22,7 +22,7 @@ import (
 
 const (
 	maxWait      = 3 * time.Minute  // for one page of an answer
-	maxWaitAgain = 20 * time.Second // on a form whose waits have only ever been in vain
+	maxWaitAgain = 20 * time.Second // the same, on a form of which no wait has ever ended
 	leastPause   = time.Second / 2
 	// A page that says nothing may be waiting if it refreshes within slowRefresh. One that seems to be an
 	// answer may still be filling up if it does so within quickRefresh. Later ones only keep a page current.
@@ -35,8 +35,9 @@ var errEndlessWait = errors.New("the site kept saying to wait, and the answer ne
 
 // waiting is what a form's answers have shown of their waits.
 type waiting struct {
-	hasEnded, wasInVain bool
-	alwaysRefreshes     bool // finished answers seem to do so too, so on a page with records it is no sign of a wait
+	hasEnded        bool // some wait has ended with an answer
+	hasTimedOut     bool // some wait has not
+	alwaysRefreshes bool // finished answers seem to do so too, so on a page with records it is no sign of a wait
 }
 
 // withheld tells a person if answers have been taken for finished though they said to wait.
@@ -50,7 +51,7 @@ func (w *waiting) withheld() string {
 // await sends a request, and returns the first page that does not say to wait.
 func (w *waiting) await(ctx context.Context, r *reader, q probe.Question, request client.Request) (*fetch.Response, error) {
 	limit := maxWait
-	if w.wasInVain && !w.hasEnded {
+	if w.hasTimedOut && !w.hasEnded {
 		limit = maxWaitAgain
 	}
 	var listed steadiness
@@ -66,7 +67,7 @@ func (w *waiting) await(ctx context.Context, r *reader, q probe.Question, reques
 			return resp, nil
 		}
 		if waited >= limit {
-			w.wasInVain = true
+			w.hasTimedOut = true
 			return nil, errEndlessWait
 		}
 		pause := max(next.After, leastPause, waited/4) // the longer it takes, the less often we ask
@@ -106,7 +107,7 @@ func (w *waiting) sign(ctx context.Context, r *reader, q probe.Question, resp *f
 	if next.After > slowRefresh {
 		return next, false
 	}
-	switch seen := r.glance(ctx, q, resp); {
+	switch seen := r.judgeWithoutLearning(ctx, q, resp); {
 	case seen.Verdict == response.Blocked:
 		return next, false
 	case unrecognised(seen) || seen.Cause == response.Unavailable:

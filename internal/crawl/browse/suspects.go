@@ -11,7 +11,7 @@ import (
 
 const (
 	maxSuspects = 3
-	maxScreened = 20 // pages, for faint signs
+	maxScreened = 20 // how many pages are looked through for such signs
 )
 
 // Suspects are pages with scripts that were not rendered. A script can build a search anywhere, and
@@ -57,7 +57,7 @@ func hasScriptedParts(body []byte) bool {
 			return true
 		case string(name) == "form":
 			inForm = opens
-		case opens && !inForm && (string(name) == "select" || string(name) == "input" && takesText(z)):
+		case opens && !inForm && isBoxOrList(name, z):
 			return true
 		}
 		inCustom = opens && bytes.ContainsRune(name, '-') && !bytes.Contains(name, []byte("icon"))
@@ -95,6 +95,11 @@ func hasEmptyPart(body []byte) bool {
 			inCaption = opens
 		}
 	}
+}
+
+// isBoxOrList reports whether the tag that has just been read is a control in which a search may be entered.
+func isBoxOrList(name []byte, tag *html.Tokenizer) bool {
+	return string(name) == "select" || string(name) == "input" && takesText(tag)
 }
 
 func takesText(input *html.Tokenizer) bool {

@@ -18,7 +18,9 @@ import (
 	"github.com/hiddenweb-go/hiddenweb/internal/weburl"
 )
 
-const maxCalls = 24 // kept of one action: the search comes before what its answer leads to
+// maxCalls is how many of one action's calls are kept. The first ones will do, since a search comes before the
+// calls that its answer leads to.
+const maxCalls = 24
 
 // Tab is a visit's page in the browser. It is opened when it is first needed.
 type Tab struct {
@@ -135,7 +137,8 @@ func (t *Tab) serve(ctx context.Context, req render.Request) (*render.Response, 
 	})
 	// A preflight has the address of the call that follows it, and stands for that only if it fails.
 	preflight := client.Request{Request: req.Request, Header: req.Header}.IsPreflight()
-	if req.Kind != render.Asset && (!preflight || err != nil) && len(t.Calls) < maxCalls {
+	isCall := req.Kind != render.Asset && (!preflight || err != nil)
+	if isCall && len(t.Calls) < maxCalls {
 		t.Calls = append(t.Calls, Call{req, resp, err})
 	}
 	if client.IsFatal(err) {

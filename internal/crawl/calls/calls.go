@@ -95,7 +95,10 @@ func (c *Caller) try(ctx context.Context, request formmodel.Request) (page api.P
 	if err != nil {
 		return api.Page{}, false, fmt.Errorf("judge %s: %w", weburl.WithoutSecrets(resp.URL), err)
 	}
-	c.WasDown = c.WasDown || resp.Status == http.StatusServiceUnavailable || client.Successful(resp.Status) && judgement.Cause == response.Unavailable
+	showsNotice := client.Successful(resp.Status) && judgement.Cause == response.Unavailable // such as "down for maintenance"
+	if showsNotice || resp.Status == http.StatusServiceUnavailable {
+		c.WasDown = true
+	}
 	refusesQuery := resp.Status == http.StatusBadRequest || resp.Status == http.StatusUnprocessableEntity
 	isAnswer = refusesQuery || client.Successful(resp.Status) && judgement.Cause != response.Unrecognised
 	failed := resp.Status >= http.StatusInternalServerError || judgement.Verdict == response.Blocked

@@ -133,7 +133,9 @@ func (t *Table) Apply(r response.Record, page string) response.Record {
 		value, outcome := t.read(i, text)
 		fields[c.Name] = value
 		t.count(c.Name, text, outcome)
-		if unit := typed.Currency(text); c.Type == recipe.Money && outcome == typed.Parsed && unit != "" && fields[c.Name+"_currency"] == "" {
+		// An amount loses its "$" or "EUR" when it is parsed, so that goes in a field of its own, unless a column has the name.
+		isAmount := c.Type == recipe.Money && outcome == typed.Parsed
+		if unit := typed.Currency(text); isAmount && unit != "" && fields[c.Name+"_currency"] == "" {
 			fields[c.Name+"_currency"] = unit
 		}
 	}
@@ -203,7 +205,9 @@ func (t *Table) countOwnFields(r response.Record) {
 	}
 	for name, text := range r.Fields {
 		_, expected := t.recipe.Expect.Filled[name]
-		if _, counted := t.counts.Columns[name]; text != "" && !expected && (counted || len(t.counts.Columns) < maxCounted) {
+		_, isCounted := t.counts.Columns[name]
+		hasRoom := isCounted || len(t.counts.Columns) < maxCounted
+		if text != "" && !expected && hasRoom {
 			t.count(name, text, typed.Parsed)
 		}
 	}

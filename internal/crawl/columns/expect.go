@@ -15,8 +15,7 @@ import (
 
 // Check holds the counts of a whole run against the recipe's expectations. Those that are not met are
 // failures even if a crawl drafted them. A stated column that no record has, or whose values mostly
-// do not parse, is one too, unless the
-// recipe says how full it is to be.
+// do not parse, is one too, unless the recipe says how full it is to be.
 func Check(r *recipe.Recipe, counts Counts, unread Unread) (errs []*recipe.Error) {
 	fail := func(path, format string, args ...any) {
 		errs = append(errs, recipeinfo.FinalErrorf(r, path, format, args...))

@@ -9,6 +9,9 @@ import (
 	"github.com/hiddenweb-go/hiddenweb/response"
 )
 
+// This file finds the value that a column names: a field, a part of the record such as its title, or something
+// from its links, its tables or its own page.
+
 // These begin the names that pick something other than a field.
 const (
 	detailsPrefix = "details." // the value on the record's own page, even if its row has one of that name

@@ -243,8 +243,13 @@ func (ks *kinds) failureIsLoss(k *kind) bool {
 	if decides == nil {
 		return k.Promising
 	}
-	// A shape is too wide to say that: "/case/7/download" has the shape of "/case/7/watchers".
-	return decides.hasFiles() && (k.Promising || decides.Level != byShape || k.Level == byShape)
+	if !decides.hasFiles() {
+		return false
+	}
+	// Files among the links of the same shape say too little by themselves: "/case/7/download" has the shape of
+	// "/case/7/watchers". So the link must look like a document too, unless it has no narrower kind.
+	isOnlyLikeInShape := decides.Level == byShape && k.Level != byShape
+	return k.Promising || !isOnlyLikeInShape
 }
 
 func (ks *kinds) count(link response.Link, came outcome) {

@@ -36,15 +36,15 @@ func IsRegister(url, title string, page response.Judgement, isPart bool) bool {
 	}
 	// A list that is counted, or divided by letters or years, needs no named fields if its rows are terse.
 	isCounted := page.Next != nil && page.Total > len(page.Records)
-	withFields := 0
+	entries := 0
 	for _, record := range page.Records {
 		isTerse := len(record.Text) > len(record.Title) && len(record.Text) <= longestEntry
-		isEntry := isTerse && (isCounted || isPart && IsNumbered(record.URL))
-		if len(record.Fields) >= minFields || isEntry {
-			withFields++
+		needsNoFields := isCounted || isPart && IsNumbered(record.URL)
+		if len(record.Fields) >= minFields || isTerse && needsNoFields {
+			entries++
 		}
 	}
-	return 2*withFields > len(page.Records)
+	return 2*entries > len(page.Records)
 }
 
 // isAboutSite reports whether a page is named for news or help. Only its title's first words are its own.
@@ -56,7 +56,8 @@ func isAboutSite(url, title string) bool {
 // SeemsWhole reports whether a page has so many rows, and no sign of more, that a script's box on it
 // probably only filters them.
 func SeemsWhole(page response.Judgement) bool {
-	return len(page.Records) > largestPage && page.Next == nil && !page.Stuck && page.Total <= page.Rows
+	showsSignOfMore := page.Next != nil || page.Stuck || page.Total > page.Rows
+	return len(page.Records) > largestPage && !showsSignOfMore
 }
 
 // Form is the form for the list at page, or for the parts that page links to.

@@ -5,6 +5,7 @@ import (
 	"regexp"
 	"slices"
 	"strings"
+	"unicode"
 	"unicode/utf8"
 
 	"github.com/hiddenweb-go/hiddenweb/internal/frontier"
@@ -66,7 +67,9 @@ func patternOf(link frontier.Link) string {
 	return ""
 }
 
-func isAlphanumeric(c byte) bool { return '0' <= c && c <= '9' || 'a' <= c|0x20 && c|0x20 <= 'z' }
+func isAlphanumeric(c byte) bool {
+	return c < utf8.RuneSelf && (unicode.IsLetter(rune(c)) || unicode.IsDigit(rune(c)))
+}
 
 // partsOf are the links that fit a pattern, with the likes of "0-9" and "Other".
 func partsOf(pattern string, links []frontier.Link) (parts []frontier.Link) {
@@ -75,10 +78,14 @@ func partsOf(pattern string, links []frontier.Link) (parts []frontier.Link) {
 	for _, link := range links {
 		rest, begins := strings.CutPrefix(link.URL, before)
 		middle, ends := strings.CutSuffix(rest, after)
-		fits := begins && ends && middle != "" && !strings.ContainsAny(middle, "/?&")
-		// Where the parts lie at the top of the site, so do its other pages.
+		isOneValue := middle != "" && !strings.ContainsAny(middle, "/?&")
+		if !begins || !ends || !isOneValue {
+			continue
+		}
+		// A short name that is no year or letter, such as "Other", is a part too. That does not hold where the parts
+		// lie at the top of the site, since its other pages, such as "Contact", do so as well.
 		isOddPart := utf8.RuneCountInString(link.Anchor) <= maxName && pattern != weburl.Root(link.URL)+"*"
-		if fits && (isOddPart || patternOf(link) == pattern) && !link.Acts() {
+		if (isOddPart || patternOf(link) == pattern) && !link.Acts() {
 			parts = append(parts, link)
 		}
 	}

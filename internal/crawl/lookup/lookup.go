@@ -54,19 +54,19 @@ type Form struct {
 
 // Asker looks things up in one form. It is not safe for concurrent use.
 type Asker struct {
-	form   Form
-	habits habit.Known
+	form    Form
+	learned habit.Known // what one query's session hands on to the next
 
 	longest      int  // the most records of one answer; a shorter one was not cut off by a cap
 	keepsPresets bool // for this query, since the site has refused it without them
 	hasRenewed   bool // since the last look-up that did not fail
 	silence      silence
-	heededAt     map[string]time.Time // by field, when a value that no record has last got no records
+	filtersAt    map[string]time.Time // by field, when it was last shown to filter: a value that no record has got none
 }
 
 // New returns an asker that knows nothing of its site yet.
 func New(form Form) *Asker {
-	return &Asker{form: form, heededAt: map[string]time.Time{}, silence: silence{doubtful: map[uint64]bool{}}}
+	return &Asker{form: form, filtersAt: map[string]time.Time{}, silence: silence{doubtful: map[uint64]bool{}}}
 }
 
 // Outcome is a look-up that has not failed.
@@ -82,7 +82,7 @@ func (a *Asker) Ask(ctx context.Context, query formmodel.Query) (Outcome, error)
 	r, out, err := a.try(ctx, query)
 	if errors.Is(err, ErrNoAnswer) && r.Verdict != response.Error && a.silence.working != nil {
 		if !a.hasRenewed {
-			a.hasRenewed, a.silence.outage, a.habits.Tokens.Uses = true, 0, 0
+			a.hasRenewed, a.silence.outage, a.learned.Tokens.Uses = true, 0, 0
 			if err := a.form.Renew(ctx); err != nil {
 				return Outcome{}, err
 			}
@@ -143,7 +143,7 @@ func (a *Asker) outcomeOf(query formmodel.Query, r reading) (Outcome, error) {
 func (a *Asker) settingsOfPage(query formmodel.Query) string {
 	var labels []string
 	for _, field := range a.form.Target(false).Form.Fields {
-		if _, isGiven := query[field.Name]; !isGiven && slices.Contains(a.habits.Presets, field.Name) {
+		if _, isGiven := query[field.Name]; !isGiven && slices.Contains(a.learned.Presets, field.Name) {
 			labels = append(labels, fmt.Sprintf("%q", cmp.Or(field.Label, field.Name)))
 		}
 	}

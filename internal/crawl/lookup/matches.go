@@ -22,7 +22,7 @@ import (
 func (a *Asker) checkMatches(ctx context.Context, query formmodel.Query, records []response.Record) error {
 	form := a.form.Target(false).Form
 	for _, name := range slices.Sorted(maps.Keys(query)) {
-		if a.isRecent(a.heededAt[name]) || showsTyped(records, strings.Join(query[name], " ")) {
+		if a.isRecent(a.filtersAt[name]) || showsTyped(records, strings.Join(query[name], " ")) {
 			continue
 		}
 		odd := oddquery.Unmatched(form, query, name)
@@ -41,7 +41,7 @@ func (a *Asker) checkMatches(ctx context.Context, query formmodel.Query, records
 		case control.Verdict != response.Empty && control.Gap != probe.GapRefused:
 			return fmt.Errorf("%w: its records do not show what was asked for, and a search to check them failed", ErrNoAnswer)
 		}
-		a.heededAt[name] = a.form.Now()
+		a.filtersAt[name] = a.form.Now()
 	}
 	return nil
 }

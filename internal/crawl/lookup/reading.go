@@ -36,6 +36,7 @@ func (r *reading) take(o *probe.Outcome) {
 	o.Records = nil
 }
 
+// mayRefuseOpening reports whether the site may have refused the query only because its preset filters were lifted.
 func (r reading) mayRefuseOpening() bool {
 	return r.isOpened && r.Gap == probe.GapRefused && !r.TooMany
 }
@@ -49,7 +50,8 @@ func (r reading) saysNoMatch() bool {
 	// Choices that the form does not offer together are not sent, so their answer comes from no page. The count
 	// of requests cannot tell, since a script may answer without any.
 	wasAsked := r.Verdict == response.Empty && r.first.URL != "" && r.withheld == ""
-	return wasAsked && (r.meansNoMatch || r.first.Cause == "" && r.Gap == "")
+	saysSoInWords := r.first.Cause == "" && r.Gap == ""
+	return wasAsked && (saysSoInWords || r.meansNoMatch)
 }
 
 // shortfall says why an answer may lack some matches, or is empty.
@@ -100,10 +102,10 @@ func (a *Asker) read(ctx context.Context, query formmodel.Query, wantsRecords bo
 		}
 		return answer, err
 	}
-	report, err := probe.Run(habit.With(ctx, &a.habits), strategyFunc(func(ctx context.Context, s *probe.Session) error {
+	report, err := probe.Run(habit.With(ctx, &a.learned), strategyFunc(func(ctx context.Context, s *probe.Session) error {
 		sent := formmodel.Query{}
 		if !a.keepsPresets {
-			maps.Copy(sent, a.habits.Opening)
+			maps.Copy(sent, a.learned.Opening)
 		}
 		maps.Copy(sent, query)
 		r.isOpened = len(sent) > len(query)
@@ -158,8 +160,11 @@ func (a *Asker) readAll(ctx context.Context, s *probe.Session, query formmodel.Q
 // for a limit. To check every answer would double the cost of most look-ups.
 func (a *Asker) endsLikeACap(o probe.Outcome) bool {
 	n := len(o.Records)
-	if o.Total == n && !o.Approximate { // a total may itself stop at the cap, but only at a large one
-		return n >= a.longest && n >= 100 && n%50 == 0
+	if n < a.longest {
+		return false // a longer answer has come, so no cap lies here
 	}
-	return n >= a.longest && n >= 10 && (n%10 == 0 || n%25 == 0)
+	if o.Total == n && !o.Approximate { // a total may itself stop at the cap, but only at a large one
+		return n >= 100 && n%50 == 0
+	}
+	return n >= 10 && (n%10 == 0 || n%25 == 0)
 }

@@ -15,18 +15,19 @@ import (
 // up today's searches", or be the form again because the session has lapsed. It means "no match" if it comes from
 // a fresh form too, and if a value that no record has gets the same page while a query that has worked still works.
 
-// trustedFor is how long a control is taken to hold.
+// trustedFor is how long the result of such a control query is taken to hold.
 const trustedFor = time.Minute
 
-// silence is what is known of a site's pages without records, by their looks.
+// silence is what is known of a site's pages without records. Each is known by its look, which is a hash of what it
+// says apart from the query.
 type silence struct {
 	working  formmodel.Query // the latest query that had records
 	workedAt time.Time
-	noMatch  []uint64 // that have been shown to mean that
-	// doubtful ones may also mean a lapse: the form's own page, and any that a working query has had.
+	noMatch  []uint64 // the looks that have been shown to mean "no match"
+	// doubtful looks may also mean that the session has lapsed: the form's own page, and any that a working query has had.
 	doubtful map[uint64]bool
 
-	outage   uint64 // that the working query had in a fresh session, or 0
+	outage   uint64 // the look that the working query got in a fresh session, or 0
 	outageAt time.Time
 }
 
@@ -49,10 +50,14 @@ func (a *Asker) isOutage(r reading) bool {
 func (a *Asker) readPastLapse(ctx context.Context, query formmodel.Query, wantsRecords bool) (reading, error) {
 	r, err := a.read(ctx, query, wantsRecords)
 	look := r.look()
-	if err != nil || !r.isSilent() || a.isOutage(r) || a.isKnownNoMatch(look) && !a.silence.doubtful[look] {
+	if err != nil || !r.isSilent() {
 		return r, err
 	}
-	tokens := &a.habits.Tokens
+	surelyMeansNoMatch := a.isKnownNoMatch(look) && !a.silence.doubtful[look]
+	if surelyMeansNoMatch || a.isOutage(r) {
+		return r, nil // the page is explained, and a fresh form would get the same
+	}
+	tokens := &a.learned.Tokens
 	wasSecondUse := tokens.Uses == 2
 	if err := a.reload(ctx); err != nil {
 		return r, err
@@ -67,7 +72,7 @@ func (a *Asker) readPastLapse(ctx context.Context, query formmodel.Query, wantsR
 
 func (a *Asker) reload(ctx context.Context) error {
 	_, err := a.form.Target(false).Reload(ctx)
-	a.habits.Tokens.Uses = 0
+	a.learned.Tokens.Uses = 0
 	return err
 }
 

@@ -23,6 +23,7 @@ type Fields struct {
 
 var valueSeed = maphash.MakeSeed()
 
+// sightings are those of one field in the sampled records.
 type sightings struct {
 	records int
 	values  uint64  // a hash of them

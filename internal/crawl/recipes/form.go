@@ -104,12 +104,20 @@ const sureOfKind = 0.7
 // settles it. So does a safety rule, which gives the better reason.
 func checkKind(ctx context.Context, r *recipe.Recipe, form *formmodel.Form, classify Classify) error {
 	button, _ := form.SearchButton()
-	if _, isFirstStep := formops.SoleChoice(form); isFirstStep || statesButton(r) || scan.MentionsSearch(button.Label) || form.Refusal(Stated) != "" {
+	if statesButton(r) || scan.MentionsSearch(button.Label) {
+		return nil
+	}
+	// A form with one choice only leads to the search, and one that a safety rule refuses is not sent anyway.
+	if _, isFirstStep := formops.SoleChoice(form); isFirstStep || form.Refusal(Stated) != "" {
 		return nil
 	}
 	class, err := classify(ctx, form)
-	if err != nil || class.Kind == formmodel.Search || cmp.Or(class.Kind, formmodel.Other) == formmodel.Other || class.Confidence < sureOfKind {
+	if err != nil {
 		return err
+	}
+	namesOtherKind := class.Kind != formmodel.Search && cmp.Or(class.Kind, formmodel.Other) != formmodel.Other
+	if !namesOtherKind || class.Confidence < sureOfKind {
+		return nil
 	}
 	return recipeinfo.Errorf(r, "form", "it is not sent: its kind is %s, not search (confidence %.2f); if it does search, name its button too", class.Kind, class.Confidence)
 }

@@ -53,6 +53,8 @@ func Learn(given *recipe.Recipe, seen Seen) (_ *recipe.Recipe, changes []string)
 	return l.out, l.changes
 }
 
+// learner writes a recipe entry by entry. An entry that a person has stated is always kept, and only those that are
+// missing or marked as learned follow what was seen.
 type learner struct {
 	given, out *recipe.Recipe
 	seen       Seen
@@ -70,7 +72,7 @@ func settle[T any](l *learner, key string, given, found T) T {
 	return found
 }
 
-// relearn is settle for a key whose change is news.
+// relearn is settle for a key of which a person should be told if its learned entry has changed.
 func relearn[T any](l *learner, key string, given, found T) T {
 	if recipeinfo.IsLearned(l.given, key) && !isEmpty(given) && !reflect.DeepEqual(given, found) {
 		l.changed(key, "it was %s, and is now %s", describe(given), describe(found))
@@ -84,7 +86,10 @@ func (l *learner) changed(key, format string, args ...any) {
 
 func isEmpty[T any](entry T) bool {
 	v := reflect.ValueOf(entry)
-	return v.IsZero() || (v.Kind() == reflect.Map || v.Kind() == reflect.Slice) && v.Len() == 0
+	if v.Kind() == reflect.Map || v.Kind() == reflect.Slice {
+		return v.Len() == 0
+	}
+	return v.IsZero()
 }
 
 func describe[T any](entry T) string {

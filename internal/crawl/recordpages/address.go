@@ -12,6 +12,9 @@ import (
 	"github.com/hiddenweb-go/hiddenweb/internal/weburl"
 )
 
+// This file tells whether an address is about the same record as another. "/case/7/documents" is about the same as
+// "/case/7", and "/case/8" is not, because the part that differs between records has another value.
+
 // part is a step of an address's path, named for its place as in "/2", or one of its parameters.
 type part struct{ name, value string }
 

@@ -12,6 +12,9 @@ import (
 	"github.com/hiddenweb-go/hiddenweb/response"
 )
 
+// This file joins a record's further pages to its first. It also tells the pages that must not be joined: a notice
+// from the site, or another record.
+
 // maxCells bounds a record's tables, as it does those of one page.
 const maxCells = 50_000
 

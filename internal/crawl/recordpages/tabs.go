@@ -107,12 +107,15 @@ func showsCurrent(p *outline.Page, bar, item *outline.Node) bool {
 	return false
 }
 
+// isCurrent reports whether an item of a bar is marked as the current one, or links to the page in hand.
 func isCurrent(p *outline.Page, item *outline.Node) bool {
 	return slices.ContainsFunc(p.Nodes[item.Index:item.End], func(n outline.Node) bool {
 		if n.Hints&outline.Current != 0 && !strings.Contains(n.Attr("class"), "disabled") || n.Attr("aria-selected") == "true" {
 			return true
 		}
-		return n.Href != "" && n.Href[0] != '#' && !n.Scripted && item.Parent.Tag != atom.Tr && p.Resolve(n.Href) == weburl.WithoutFragment(p.URL)
+		// In a table's row, a link to the page itself is the record's name, and no tab.
+		isPlainLink := n.Href != "" && n.Href[0] != '#' && !n.Scripted
+		return isPlainLink && item.Parent.Tag != atom.Tr && p.Resolve(n.Href) == weburl.WithoutFragment(p.URL)
 	})
 }
 

@@ -61,7 +61,7 @@ func (s Step) Tab() string {
 	return s.tab
 }
 
-// Walk is the reading of one record.
+// Walk goes through the pages of one record, and joins them.
 type Walk struct {
 	key   key
 	first Page
@@ -159,6 +159,7 @@ func (w *Walk) isPageLink(l response.Link) bool {
 // HasBarePage reports whether some page lacked labelled values, as an empty tab does, but a notice too.
 func (w *Walk) HasBarePage() bool { return w.hasBare }
 
+// discover queues the further pages that a page leads to.
 func (w *Walk) discover(from Step, page Page, withTabs bool) {
 	// The scan has left out the links whose markup says that they act. Most pages have none that
 	// could lead on, and need no second look.

@@ -18,6 +18,9 @@ import (
 	"github.com/hiddenweb-go/hiddenweb/recipe"
 )
 
+// This file finds which parameter of a call each of the form's fields sets. It enters a value that is easy to
+// recognise, and looks for that in the call that follows.
+
 // traced is a listing with the parameters that the form's fields were seen to set.
 type traced struct {
 	*listing
@@ -49,7 +52,7 @@ func (s *Scout) traceFields(ctx context.Context, opening *listing) (*traced, err
 		field := s.Form.Field(name)
 		isTraced := len(made) > 0 && found.trace(field, rest[name][0], made[len(made)-1]) != ""
 		// A list that must have a choice, and that no parameter takes, decides the records in some other way.
-		if !isTraced && len(field.Options) > 1 && len(field.Default) > 0 && !hasAny(field) && field.Role == formmodel.RoleFilter {
+		if !isTraced && alwaysNarrows(field) {
 			return nil, nil
 		}
 	}
@@ -116,6 +119,12 @@ func (s *Scout) mainBox() *formmodel.Field {
 func takesWords(f *formmodel.Field) bool {
 	isBox := (f.Type == "text" || f.Type == "search") && len(f.Options) == 0
 	return isBox && (f.Role == formmodel.RoleKeyword || f.Role == formmodel.RoleFilter)
+}
+
+// alwaysNarrows holds for a filter that comes with a choice made, and has no option for "all".
+func alwaysNarrows(f *formmodel.Field) bool {
+	isList := f.Role == formmodel.RoleFilter && len(f.Options) > 1
+	return isList && len(f.Default) > 0 && !hasAny(f)
 }
 
 func hasAny(f *formmodel.Field) bool {
@@ -205,13 +214,16 @@ func (t *traced) trace(field *formmodel.Field, value string, call api.Call) stri
 // stand inside a longer text, as in `category="Maps"`, and all the field's options are then written so.
 func (t *traced) traceAgainst(before api.Call, field *formmodel.Field, value string, call api.Call) (name string) {
 	for _, p := range call.Parameters() {
-		_, isTaken := t.fields[p.Name]
+		if _, isTaken := t.fields[p.Name]; isTaken || slices.Equal(before.Get(p.Name).Values, p.Values) {
+			continue // it is another field's, or it has not changed
+		}
 		prefix, suffix, holds := strings.Cut(p.Value(), value)
-		isWhole := prefix+suffix == ""
-		if isTaken || !holds || slices.Equal(before.Get(p.Name).Values, p.Values) || !isWhole && (len(field.Options) == 0 || len(value) < 3) {
+		if !holds || cameWithSiblings(p.Name, before, call) {
 			continue
 		}
-		if cameWithSiblings(p.Name, before, call) {
+		const shortestInside = 3 // a shorter value, such as "1", turns up inside other texts by chance
+		mayStandInside := len(field.Options) > 0 && len(value) >= shortestInside
+		if prefix+suffix != "" && !mayStandInside {
 			continue
 		}
 		described := recipe.Field{Label: labelOf(field), Type: p.Type()}
@@ -258,7 +270,8 @@ func (s *Scout) allFields(call api.Call, paging recipe.Paging, found *traced, re
 	fields := api.FieldsOf(call, paging, found.page.Records, choices)
 	maps.DeleteFunc(fields, func(name string, field recipe.Field) bool {
 		_, isToken := request.Tokens[name]
-		return isToken || len(field.Options) == 0 && field.Type == "" && call.Get(name).Value() == ""
+		isUnexplained := len(field.Options) == 0 && field.Type == "" && call.Get(name).Value() == "" // nothing shows what it takes
+		return isToken || isUnexplained
 	})
 	for name, field := range found.fields {
 		if listed := fields[name]; len(field.Options) == 0 && len(listed.Options) > 0 { // a combo box shows no options until it is opened

@@ -85,7 +85,10 @@ func shownOn(screen *outline.Page, records []response.Record) (shown []response.
 	for _, record := range records {
 		values := slices.DeleteFunc(valuesOf(record), func(value string) bool { return len(value) < shortest || !strings.Contains(text, value) })
 		hasOwnValue := slices.ContainsFunc(values, func(value string) bool { return uses[value] == 1 })
-		if hasOwnValue && (len(values) >= leastValues || record.URL != "" || isLinked(screen, values)) {
+		if !hasOwnValue {
+			continue
+		}
+		if len(values) >= leastValues || record.URL != "" || isLinked(screen, values) {
 			shown = append(shown, record)
 		}
 	}

@@ -75,10 +75,13 @@ func (s *Scout) trace(token string) (recipe.Value, bool) {
 		}
 		place, ok := api.Trace(token, calls.Document(made.Response), nil)
 		call, unreadable := api.Parse(made.Request.Request)
-		if !ok || unreadable != nil || made.Kind != render.Document && !mayRepeat(call) {
+		if !ok || unreadable != nil {
 			continue
 		}
 		if made.Kind != render.Document { // the page itself has another token each time that it is opened
+			if !mayRepeat(call) {
+				continue
+			}
 			place.Call = new(call.Recipe())
 		}
 		return place, true
@@ -105,7 +108,10 @@ func (s *Scout) callThatSets(cookie string) *recipe.Request {
 		if cookie == "" || sets(s.Page.Header) {
 			break
 		}
-		if call, err := api.Parse(made.Request.Request); err == nil && isAnswered(made) && mayRepeat(call) && sets(made.Response.Header) {
+		if !isAnswered(made) || !sets(made.Response.Header) {
+			continue
+		}
+		if call, err := api.Parse(made.Request.Request); err == nil && mayRepeat(call) {
 			return new(call.Recipe())
 		}
 	}
