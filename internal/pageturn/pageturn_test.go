@@ -3,6 +3,7 @@ package pageturn
 import (
 	"errors"
 	"strconv"
+	"strings"
 	"testing"
 
 	"github.com/hiddenweb-go/hiddenweb/formmodel"
@@ -39,12 +40,12 @@ func TestPagesAreTurnedUntilTheWantedOne(t *testing.T) {
 			}
 			return pageAt(number), nil
 		})
-		ids := ""
+		var ids strings.Builder
 		for _, record := range passed {
-			ids += record.ID
+			ids.WriteString(record.ID)
 		}
-		if last.Number != tt.reached || ids != tt.passed || !errors.Is(err, tt.err) {
-			t.Errorf("%s: reached page %d by way of %q, with the error %v", tt.name, last.Number, ids, err)
+		if last.Number != tt.reached || ids.String() != tt.passed || !errors.Is(err, tt.err) {
+			t.Errorf("%s: reached page %d by way of %q, with the error %v", tt.name, last.Number, ids.String(), err)
 		}
 	}
 }

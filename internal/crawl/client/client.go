@@ -61,11 +61,12 @@ func New(terms *Terms, site string, seed bool, step *store.Step) *Client {
 	c.problemLog = &problemLog{log: c.Log, site: site, step: step}
 	c.sender = &sender{terms: terms, gate: c.gate, cookies: c.cookies, seed: seed}
 	c.pageReader = &pageReader{terms: terms, gate: c.gate, problems: c.problemLog}
-	c.copies = &copies{next: c.sender.send, cookies: c.cookies, secrets: terms.Secrets, step: step}
+	send := c.send
 	if terms.Prepare != nil && seed { // the caller's password is not for sites that links lead to
 		c.session = &session{terms: terms, site: site, log: c.Log, sender: c.sender, pages: c.pageReader, due: true, addresses: map[string]bool{}}
-		c.copies.next = c.session.send
+		send = c.session.send
 	}
+	c.copies = &copies{next: send, cookies: c.cookies, secrets: terms.Secrets, step: step}
 	return c
 }
 
@@ -79,8 +80,8 @@ func (c *Client) Hold(site store.Site) {
 // Renew begins a fresh HTTP session: the site's cookies are dropped, unless the jar is the caller's,
 // and Prepare runs before the next request.
 func (c *Client) Renew() {
-	c.copies.areSought = false // the point is to see what the site shows now
-	c.cookies.drop()
+	c.stopSeekingCopies() // the point is to see what the site shows now
+	c.dropCookies()
 	if c.session != nil {
 		c.session.due = true
 	}

@@ -25,8 +25,8 @@ func newCookies(jar http.CookieJar) *cookies {
 	return &cookies{Jar: own, own: own}
 }
 
-// drop empties the jar, unless it is the caller's.
-func (c *cookies) drop() {
+// dropCookies empties the jar, unless it is the caller's.
+func (c *cookies) dropCookies() {
 	if c.own != nil {
 		c.own.empty()
 	}

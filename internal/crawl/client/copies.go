@@ -46,6 +46,8 @@ type version struct {
 // SeekCopies has the client send the validators that earlier runs have kept.
 func (c *copies) SeekCopies() { c.areSought = true }
 
+func (c *copies) stopSeekingCopies() { c.areSought = false }
+
 // NoteSearch keeps the copies of the pages that follow apart from those of other queries.
 func (c *copies) NoteSearch(q formmodel.Query) {
 	c.search = c.secrets.Hide(url.Values(q).Encode())
@@ -88,7 +90,7 @@ func (c *copies) sendUnlessSame(ctx context.Context, r Request) (*fetch.Response
 		if kept.isConfirmedBy(resp.Header) && conditional.validators(resp.URL) == kept.Validators {
 			return kept.inPlaceOf(resp), nil
 		}
-		c.areSought = false // or each page might cost two requests
+		c.stopSeekingCopies() // or each page might cost two requests
 		resp, err = c.next(ctx, r)
 	}
 	if err == nil && c.isWorthKeeping(r, resp) {
