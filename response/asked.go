@@ -14,15 +14,26 @@ import (
 	"github.com/hiddenweb-go/hiddenweb/response/internal/textkind"
 )
 
-// asked is what was typed, or for a saved page what its address suggests.
+// Knowing what was asked helps to read the answer. Matches show the query's words, and a line that only repeats the
+// query is not the site speaking. This file reads the query for those uses.
+
+// asked is what was typed into the form. For a saved page, it is what the page's address suggests.
 type asked struct {
 	terms []string // its words, in lower case
-	// misleading are the values that a site might also say, such as "access denied". Pages repeat
-	// their query, so these are not listened to.
+	// misleading are the values that a site might also say itself, such as "access denied". Pages repeat
+	// their query, so these are taken out of a line before it is read.
 	misleading []string
 }
 
-const maxTerms = 32
+const (
+	maxTerms     = 32
+	shortestTerm = 3 // bytes; almost any text holds a shorter one
+)
+
+// isTellingWord reports whether a word is rare enough that finding it in a record means something.
+func isTellingWord(word string) bool {
+	return len(word) >= shortestTerm && !lang.StopWord.HasSpelling(word)
+}
 
 func readAsked(x *Exchange) asked {
 	var out asked
@@ -33,11 +44,13 @@ func readAsked(x *Exchange) asked {
 	for _, name := range slices.Sorted(maps.Keys(query)) {
 		value := strings.Join(query[name], " ")
 		typed := textkind.IsTyped(x.Form, name, value)
-		if line := lang.Read(value); (typed || x.Query != nil) && x.Status < http.StatusBadRequest && isMisleading(line) {
+		// A page may repeat any value of a known query, but an error page is believed whatever was asked.
+		mayBeRepeated := (typed || x.Query != nil) && x.Status < http.StatusBadRequest
+		if line := lang.Read(value); mayBeRepeated && isMisleading(line) {
 			out.misleading = append(out.misleading, strings.Join(line.Words, " "))
 		}
 		for _, word := range words.Split(value) {
-			if typed && len(word) > 2 && !lang.StopWord.HasSpelling(word) && len(out.terms) < maxTerms {
+			if typed && isTellingWord(word) && len(out.terms) < maxTerms {
 				out.terms = append(out.terms, word)
 			}
 		}
@@ -45,6 +58,7 @@ func readAsked(x *Exchange) asked {
 	return out
 }
 
+// isMisleading reports whether a value would be taken for a count or for a message, if the site said it.
 func isMisleading(line lang.Line) bool {
 	sets := []*lang.Concept{
 		lang.NoResults, lang.Refusal, lang.Failure, lang.Stale, lang.Banned, lang.SignInRequired, lang.SignInTitle,
@@ -65,18 +79,15 @@ func (q asked) read(text string) lang.Line {
 }
 
 // in reports whether text holds one of the query's words.
-func (q asked) in(text string) bool {
-	text = strings.ToLower(text)
-	return slices.ContainsFunc(q.terms, func(term string) bool { return strings.Contains(text, term) })
-}
+func (q asked) in(text string) bool { return showsAny(text, q.terms) }
 
-// askedWithChoices adds every value of the query to the terms, such as a menu's choice. A term comes before
-// those that it begins with.
+// askedWithChoices adds every value of the query to the terms, such as a menu's choice. They are sorted so that
+// "oakham" comes before "oak", and can be removed from a line in that order.
 func askedWithChoices(x *Exchange, q asked) asked {
 	q.terms = slices.Clone(q.terms)
 	for _, values := range x.Query {
 		for _, value := range values {
-			if len(value) > 2 {
+			if len(value) >= shortestTerm {
 				q.terms = append(q.terms, strings.ToLower(value))
 			}
 		}
@@ -108,7 +119,7 @@ func echoedIn(x *Exchange, line string, q asked) asked {
 	return asked{terms: slices.DeleteFunc(slices.Clone(q.terms), func(term string) bool { return !strings.Contains(echoed, term) })}
 }
 
-// choiceNames are those of the form's fields that have options.
+// choiceNames are the names of the form's fields that have options.
 func choiceNames(x *Exchange) (names []string) {
 	if x.Form == nil {
 		return nil
@@ -131,9 +142,10 @@ func presetChoices(x *Exchange) (values []string) {
 			values = append(values, field.Default...)
 		}
 	}
-	return slices.DeleteFunc(values, func(value string) bool { return len(value) <= 2 }) // any text may hold those
+	return slices.DeleteFunc(values, func(value string) bool { return len(value) < shortestTerm })
 }
 
+// showsAny reports whether a text holds one of the terms, which are in lower case.
 func showsAny(text string, terms []string) bool {
 	text = strings.ToLower(text)
 	return slices.ContainsFunc(terms, func(term string) bool { return strings.Contains(text, term) })
@@ -150,7 +162,7 @@ func termsWithLabels(x *Exchange, q asked) []string {
 			continue
 		}
 		for _, option := range x.Form.Field(name).Options {
-			if len(option.Label) > 2 && slices.Contains(values, option.Value) {
+			if len(option.Label) >= shortestTerm && slices.Contains(values, option.Value) {
 				terms = append(terms, strings.ToLower(option.Label))
 			}
 		}

@@ -11,11 +11,16 @@ import (
 	"github.com/hiddenweb-go/hiddenweb/internal/weburl"
 )
 
+// This file has the verdict's rules for a page that turns the visitor away: a ban, a CAPTCHA or a login wall. Pages
+// that work have login boxes and CAPTCHAs too, so each rule asks whether the obstacle stands in the way of this
+// answer.
+
 // shortPage is the most text, in bytes, on a page that is only there to turn visitors away.
 const shortPage = 2500
 
+// banOrCaptcha finds a page that says we are banned, or that is little more than a CAPTCHA.
 func banOrCaptcha(a *answer) Judgement {
-	if a.hasStrongList() || a.count.Weight > 1 || a.says(lang.NoResults) != nil {
+	if a.hasStrongList() || a.count.Weight >= likelyCount || a.says(lang.NoResults) != nil {
 		return Judgement{}
 	}
 	if n := a.says(lang.Banned); n != nil && barsTheWay(a, n.node) {
@@ -25,17 +30,24 @@ func banOrCaptcha(a *answer) Judgement {
 		return Judgement{Verdict: Blocked, Reason: strings.Clone(a.page.Title)}
 	}
 	for i := range a.page.Nodes {
-		if n := &a.page.Nodes[i]; n.Hints&outline.Captcha != 0 && len(a.page.Text) < shortPage && !a.listsRecords() && barsTheWay(a, n) {
+		n := &a.page.Nodes[i]
+		if n.Hints&outline.Captcha == 0 || len(a.page.Text) >= shortPage {
+			continue
+		}
+		if !a.listsRecords() && barsTheWay(a, n) {
 			return Judgement{Verdict: Blocked, Reason: "the site asks for a CAPTCHA"}
 		}
 	}
 	return Judgement{}
 }
 
-// barsTheWay reports whether a challenge guards the answer, not a contact, comment or newsletter
-// form, and is not itself what a record is about.
+// barsTheWay reports whether a CAPTCHA, or a line about a ban, guards the answer. It does not if it belongs to a
+// contact, comment or newsletter form, or if it is what a record is about.
 func barsTheWay(a *answer, captcha *outline.Node) bool {
-	if captcha.Zone&outline.Chrome != 0 && captcha.Hints&outline.Captcha != 0 || a.list.Titled && a.inRecord(captcha) {
+	if captcha.Zone&outline.Chrome != 0 && captcha.Hints&outline.Captcha != 0 {
+		return false // It guards something in a sidebar or a footer.
+	}
+	if a.list.Titled && a.inRecord(captcha) {
 		return false
 	}
 	form := captcha
@@ -57,23 +69,49 @@ func passwordBox(a *answer) *outline.Node {
 	return nil
 }
 
+// loginWall finds a page that asks us to sign in, in place of the answer.
 func loginWall(a *answer) Judgement {
-	asked := a.says(lang.SignInRequired)
-	titled := lang.SignInTitle.In(a.asked.read(a.page.Title).Terms)
-	if a.URL != a.Request.URL { // the form's own address says nothing of this answer
-		titled = titled || lang.SignInTitle.In(a.asked.read(weburl.Split(a.URL).Path).Terms)
+	if n := a.says(lang.SignInRequired); n != nil {
+		// Beside results, "Sign in to see more" is only an invitation.
+		if !a.hasResultList() || !a.hasStrongList() && passwordBox(a) != nil {
+			return Judgement{Verdict: Blocked, Cause: LoginWall, Reason: strings.Clone(n.text)}
+		}
 	}
-	if n := a.says(lang.SignInTitle); n != nil && n.node.Tag == atom.H1 && passwordBox(a) != nil {
-		titled = true
-	}
-	// A login box alone is a wall only on a page that we were sent to and that is not about the query.
-	elsewhere := (a.Form == nil || a.URL != a.Request.URL) && !a.asked.in(a.page.Text) && !a.listsRecords()
-	unlisted := !a.hasResultList()
-	switch {
-	case asked != nil && (unlisted || !a.hasStrongList() && passwordBox(a) != nil):
-		return Judgement{Verdict: Blocked, Cause: LoginWall, Reason: strings.Clone(asked.text)}
-	case passwordBox(a) != nil && (titled && a.list.Matching == 0 || !a.hasStrongList() && elsewhere), titled && !a.hasStrongList() && !a.listsRecords():
+	if isLoginPage(a) {
 		return Judgement{Verdict: Blocked, Cause: LoginWall, Reason: "the site asks for a login"}
 	}
 	return Judgement{}
+}
+
+// isLoginPage reports whether a page is for signing in, though no sentence on it demands that.
+func isLoginPage(a *answer) bool {
+	isTitled := hasLoginTitle(a)
+	if isTitled && !a.hasStrongList() && !a.listsRecords() {
+		return true
+	}
+	if passwordBox(a) == nil {
+		return false
+	}
+	if isTitled && a.list.Matching == 0 {
+		return true
+	}
+	// A login box alone is a wall only on a page that we were sent to and that is not about the query.
+	wasSentHere := a.Form == nil || a.URL != a.Request.URL
+	if !wasSentHere || a.hasStrongList() {
+		return false
+	}
+	return !a.asked.in(a.page.Text) && !a.listsRecords()
+}
+
+// hasLoginTitle reports whether the page's title, its address or its main heading says "sign in".
+func hasLoginTitle(a *answer) bool {
+	if lang.SignInTitle.In(a.asked.read(a.page.Title).Terms) {
+		return true
+	}
+	// Only an address that we were redirected to counts. The form's own says nothing of this answer.
+	if a.URL != a.Request.URL && lang.SignInTitle.In(a.asked.read(weburl.Split(a.URL).Path).Terms) {
+		return true
+	}
+	n := a.says(lang.SignInTitle)
+	return n != nil && n.node.Tag == atom.H1 && passwordBox(a) != nil
 }

@@ -9,8 +9,8 @@ import "github.com/hiddenweb-go/hiddenweb/internal/paging"
 type buttonMemory map[uint64]buttonHistory
 
 type buttonHistory struct {
-	mostRows   int
-	isTemplate bool
+	mostRows   int  // on a page that had the button
+	isTemplate bool // it has been seen where it could not have brought more records
 }
 
 // hasUnexplainedButton reports whether the page offers something after its list that may bring more records.
@@ -25,10 +25,13 @@ func hasUnexplainedButton(a *answer, controls *paging.Pager, hasNext bool) (foun
 	for _, button := range controls.Unexplained() {
 		name, rows := hashText(button.Name), len(a.list.Items)
 		h, isKnown := seen[name]
-		// Of two last pages with different lengths, the shorter is not full. And where a link leads on, the button does not.
-		h.isTemplate = h.isTemplate || hasNext || isKnown && rows != h.mostRows
+		// Of two last pages with different lengths, the shorter is not full, so no more could follow it.
+		// And where a link leads to the next page, the button is for something else.
+		if hasNext || isKnown && rows != h.mostRows {
+			h.isTemplate = true
+		}
 		h.mostRows = max(h.mostRows, rows)
-		if isKnown || len(seen) < maxStems {
+		if isKnown || len(seen) < maxKinds {
 			seen[name] = h
 		}
 		found = found || button.SaysMore || !h.isTemplate

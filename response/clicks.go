@@ -16,7 +16,7 @@ import (
 
 // clickedAddress is where a click on the record, or on its "details", would lead, or empty.
 func (l linkReader) clickedAddress(scripts *script.Reader, item region.Item, title string) string {
-	best, top := "", 0
+	best, top := "", showsNothing
 	for i := item.First.Index; i < item.Last.End; i++ {
 		n := &l.page.Nodes[i]
 		ref := ""
@@ -37,25 +37,34 @@ func (l linkReader) clickedAddress(scripts *script.Reader, item region.Item, tit
 	return strings.Clone(best)
 }
 
-// weighClick is how surely a control shows the record, or 0.
+// How surely a click shows the record, from not at all to beyond doubt.
+const (
+	showsNothing    = iota
+	addressSaysView // as "view.php?id=7" does
+	labelSaysView   // as "Details" does
+	isOnName        // the control is the record's title, or opens its row
+	isOnWholeRow    // the whole row or cell can be clicked
+)
+
+// weighClick is how surely a control, which leads to ref, shows the record.
 func (l linkReader) weighClick(n *outline.Node, item region.Item, ref, title string) int {
 	label := l.page.Label(n)
 	path, _, _ := strings.Cut(ref, "?")
-	address := lang.Read(path[strings.LastIndexByte(path, '/')+1:])
-	whole := n == item.First || n.Tag == atom.Td && n.Len() > 0
-	names := n.Len() > 0 && n.Tag != atom.Button && (outline.Line(label) == title || n.From-item.First.From < 2)
-	said := lang.Read(label)
+	address, said := lang.Read(path[strings.LastIndexByte(path, '/')+1:]), lang.Read(label)
+	isWhole := n == item.First || n.Tag == atom.Td && n.Len() > 0
+	isText := n.Len() > 0 && n.Tag != atom.Button
+	opensRow := n.From-item.First.From < 2
 	switch {
-	case region.Acts(l.page, n, ref), lang.TradeButton.In(address.Terms), !whole && lang.TradeButton.Opens(said.Terms):
-		return 0
-	case whole:
-		return 4
-	case names:
-		return 3
+	case region.Acts(l.page, n, ref), lang.TradeButton.In(address.Terms), !isWhole && lang.TradeButton.Opens(said.Terms):
+		return showsNothing
+	case isWhole:
+		return isOnWholeRow
+	case isText && (opensRow || outline.Line(label) == title):
+		return isOnName
 	case lang.ViewButton.In(said.Terms) && !lang.TradeButton.In(said.Terms):
-		return 2
+		return labelSaysView
 	case lang.ViewButton.In(address.Terms):
-		return 1
+		return addressSaysView
 	}
-	return 0
+	return showsNothing
 }

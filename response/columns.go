@@ -11,8 +11,11 @@ import (
 	"github.com/hiddenweb-go/hiddenweb/response/internal/region"
 )
 
-// tableRow reads a record by its table's header, and reports whether there is one.
-func (r *fieldReader) tableRow(item region.Item) bool {
+// This file reads a table's row into fields that are named by the table's header. A header may have several rows,
+// with groups of columns above the columns' own names.
+
+// readTableRow reads a record by its table's header, and reports whether there is one.
+func (r *fieldReader) readTableRow(item region.Item) bool {
 	header := region.Header(r.page, item.First)
 	if header == nil {
 		return false
@@ -28,14 +31,15 @@ func (r *fieldReader) tableRow(item region.Item) bool {
 	if r.grid == nil {
 		r.columns(header, item.First)
 	} else {
-		named = r.stacked(rows)
+		named = r.readStacked(rows)
 	}
 	for _, row := range rows[named:] {
-		r.labelled(strings.TrimSpace(r.page.Text[row.From:row.To]), "")
+		r.readLabelledLines(strings.TrimSpace(r.page.Text[row.From:row.To]), "")
 	}
 	return true
 }
 
+// columnName is a header cell's text, without the arrows that show how the table is sorted.
 func (r *fieldReader) columnName(cell *outline.Node) string {
 	if cell == nil {
 		return ""
@@ -43,6 +47,7 @@ func (r *fieldReader) columnName(cell *outline.Node) string {
 	return strings.Trim(outline.Line(r.page.Label(cell)), " :?▲▼△▽↑↓⇅↕▴▾")
 }
 
+// readHeader sets the names of the columns, unless it has read this header already.
 func (r *fieldReader) readHeader(header, row *outline.Node) {
 	if header == r.header {
 		return
@@ -65,7 +70,7 @@ func (r *fieldReader) readHeader(header, row *outline.Node) {
 	}
 }
 
-// unnamed and its number are the name of a column that has none.
+// unnamed begins the name of a column that has none of its own, as in "column 3".
 const unnamed = "column "
 
 // columns reads a row by one row of names.
@@ -84,9 +89,9 @@ func (r *fieldReader) columns(header, row *outline.Node) {
 
 func span(cell *outline.Node) int { return region.Span(cell, "colspan") }
 
-// stacked reads a record under a header of several rows, and returns how many of its rows that names.
+// readStacked reads a record under a header of several rows, and returns how many of its rows that names.
 // Either the record has the same rows as the header, or the upper names are those of groups of columns.
-func (r *fieldReader) stacked(rows []*outline.Node) int {
+func (r *fieldReader) readStacked(rows []*outline.Node) int {
 	cells := region.Grid(r.page, rows[:min(len(rows), len(r.grid))])
 	parallel := len(cells) > 1 && slices.Equal(edges(cells[0]), edges(r.grid[0]))
 	if !parallel {
@@ -96,7 +101,7 @@ func (r *fieldReader) stacked(rows []*outline.Node) int {
 	for y, row := range cells {
 		for x, cell := range row {
 			switch {
-			case cell == nil || x > 0 && row[x-1] == cell || y > 0 && x < len(cells[y-1]) && cells[y-1][x] == cell:
+			case cell == nil || isSpannedFromEarlier(cells, x, y):
 			case parallel && x < len(r.grid[y]):
 				r.add(r.columnName(r.grid[y][x]), r.page.Raw(cell))
 			case !parallel:
@@ -105,6 +110,15 @@ func (r *fieldReader) stacked(rows []*outline.Node) int {
 		}
 	}
 	return len(cells)
+}
+
+// isSpannedFromEarlier reports whether a place in a grid belongs to a cell that begins to its left or above it.
+func isSpannedFromEarlier(grid [][]*outline.Node, x, y int) bool {
+	cell := grid[y][x]
+	if x > 0 && grid[y][x-1] == cell {
+		return true
+	}
+	return y > 0 && x < len(grid[y-1]) && grid[y-1][x] == cell
 }
 
 // edges are the columns at which a row's cells begin.
@@ -117,8 +131,9 @@ func edges(row []*outline.Node) (columns []int) {
 	return columns
 }
 
-// groupedName is a column's lowest name. Its group's name goes before one that is not unique, and
-// one that is the column's alone goes in place of a unit or a note under it.
+// groupedName is the name of column x under a header of several rows. It is mostly the lowest name. If other columns
+// have that name too, the group's goes before it, as in "Plaintiff Name". If the name above belongs to this column
+// alone, the lower one is a unit or a note, and the upper one is taken.
 func (r *fieldReader) groupedName(x int) string {
 	name := ""
 	for _, row := range slices.Backward(r.grid) {

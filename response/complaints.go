@@ -13,18 +13,22 @@ import (
 	"github.com/hiddenweb-go/hiddenweb/internal/text/words"
 )
 
+// This file has the verdict's rules for a site that refuses the query, as with "Enter at least three letters". It
+// also finds the whole message, and the field that the message is about, so that a crawl can mend its query.
+
 // refusal finds a complaint about the query. Forms also carry such words as standing advice, so
 // beside a list or a "nothing found" they count only when marked as an error.
 func refusal(a *answer) Judgement {
 	if a.hasStrongList() || loginWall(a).Verdict != "" {
 		return Judgement{}
 	}
-	alone := !a.isArticle && a.states(lang.NoResults) == nil && a.count.Weight == 0 && !a.showsRecords()
+	showsAnswer := a.states(lang.NoResults) != nil || a.count.Weight != 0 || a.showsRecords()
+	alone := !a.isArticle && !showsAnswer
 	var unmarked []*notice
 	for i := range a.notices {
 		n := &a.notices[i]
 		switch {
-		case !lang.Refusal.In(n.words.Terms) || lang.NoResults.In(n.words.Terms) || a.usualText.standing(a.asked, n):
+		case !lang.Refusal.In(n.words.Terms) || lang.NoResults.In(n.words.Terms) || a.usualText.isOnEveryAnswer(a.asked, n):
 		case n.node.Zone&outline.Alert != 0:
 			return complaint(a, markedLines(a))
 		case alone && n.node.Zone&outline.Chrome == 0:
@@ -50,12 +54,17 @@ func markedError(a *answer) Judgement {
 	return complaint(a, slices.DeleteFunc(markedLines(a), func(n *notice) bool { return n.node.Zone&outline.Chrome != 0 }))
 }
 
-// markedLines are the lines that are marked as errors, and are news.
+// markedLines are the lines that are marked as errors, and that do not stand on every answer.
 func markedLines(a *answer) []*notice {
 	var marked []*notice
 	for i := range a.notices {
 		n := &a.notices[i]
-		if n.node.Zone&outline.Alert != 0 && (n.node.Zone&outline.Chrome == 0 || lang.Refusal.In(n.words.Terms)) && !a.usualText.standing(a.asked, n) {
+		if n.node.Zone&outline.Alert == 0 {
+			continue
+		}
+		// An alert in a banner is mostly about the site, such as planned maintenance, unless it is worded as a refusal.
+		isAboutQuery := n.node.Zone&outline.Chrome == 0 || lang.Refusal.In(n.words.Terms)
+		if isAboutQuery && !a.usualText.isOnEveryAnswer(a.asked, n) {
 			marked = append(marked, n)
 		}
 	}
@@ -68,8 +77,9 @@ func wholeMessage(a *answer, lines []*notice) string {
 	var parts []string
 	for _, n := range lines {
 		text := n.text
-		if whole := n.node; whole.Len() <= 2*maxNotice && whole.Fields == 0 && (whole.Tag == atom.P || whole.Hints&outline.Alert != 0) {
-			text = outline.Line(a.page.Raw(whole))
+		isParagraph := n.node.Tag == atom.P || n.node.Hints&outline.Alert != 0
+		if isParagraph && n.node.Len() <= 2*maxNotice && n.node.Fields == 0 {
+			text = outline.Line(a.page.Raw(n.node))
 		}
 		if len(parts) < maxParts && !slices.ContainsFunc(parts, func(part string) bool { return strings.Contains(part, text) }) {
 			parts = append(parts, text)
@@ -78,8 +88,8 @@ func wholeMessage(a *answer, lines []*notice) string {
 	return strings.Clone(strings.Join(parts, " "))
 }
 
-// complaint names the field that is marked invalid, or else that the message names or stands by.
-// With no lines, there is no verdict.
+// complaint is the verdict that the site refused the query with these lines. It names the field that is marked
+// invalid, or else the one that the message names or stands by. With no lines, there is no verdict.
 func complaint(a *answer, lines []*notice) Judgement {
 	if len(lines) == 0 {
 		return Judgement{}
@@ -100,7 +110,8 @@ func complaint(a *answer, lines []*notice) Judgement {
 			j.Field = strings.Clone(name)
 			break
 		}
-		if mentions(n, fieldLabel(a, field)) || j.Field == "" && group.Fields == 1 && group.Contains(field) {
+		standsByMessage := group.Fields == 1 && group.Contains(field)
+		if mentions(n, fieldLabel(a, field)) || j.Field == "" && standsByMessage {
 			j.Field = strings.Clone(name)
 		}
 	}
@@ -124,6 +135,7 @@ func fieldLabel(a *answer, field *outline.Node) string {
 	return name
 }
 
+// mentions reports whether a message has a field's label in it.
 func mentions(n *notice, label string) bool {
 	said := lang.Read(label)
 	bare := strings.Join(said.Words, " ")

@@ -12,7 +12,10 @@ import (
 	"github.com/hiddenweb-go/hiddenweb/response/internal/data"
 )
 
-// format is that of an answer that is data. It is empty for a page.
+// An answer may be data, in JSON, XML or CSV, and no page. This file parses it and finds its list and its paging. Its
+// verdict is in dataverdict.go, its records in datarecords.go, and any HTML inside it is read in datamarkup.go.
+
+// format is the kind of data that an answer is. It is empty for a page.
 type format string
 
 const (
@@ -45,7 +48,7 @@ type dataAnswer struct {
 	total    data.Total
 }
 
-// readData reads an answer, unless it is a page.
+// readData reads an answer that is data. It reports false for a page.
 func readData(x *Exchange, rules rules) (Judgement, bool) {
 	a := dataAnswer{Exchange: x, format: formatOf(x), rules: rules}
 	if a.format == "" {
@@ -100,6 +103,7 @@ func (a dataAnswer) broken(err error) (Judgement, bool) {
 	return Judgement{Verdict: Error, Cause: Unavailable, Reason: "the " + string(a.format) + " answer is cut off or malformed: " + err.Error()}, true
 }
 
+// findList finds the array of records, by the caller's path or by a guess, and reads the values around it.
 func (a *dataAnswer) findList() {
 	if path := a.rules.paths.records; path != nil {
 		picked := path.Select(a.root)

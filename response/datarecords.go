@@ -15,6 +15,9 @@ import (
 	"github.com/hiddenweb-go/hiddenweb/response/internal/textkind"
 )
 
+// This file turns the rows of an answer in JSON, XML or CSV into records: it flattens each into fields, and finds its
+// title, its link and its ID.
+
 // The usual keys of a record, likeliest first.
 var (
 	urlKeys   = lang.JSONAddress.Entries()
@@ -40,8 +43,8 @@ func (a dataAnswer) records() []Record {
 	return records
 }
 
-// titleColumn is the one that names the records, where no key says so: it has words that differ from row to
-// row. Of those that do so in most rows, it is the first.
+// titleColumn is the column that names the records, where no key says so. Such a column has words that differ from
+// row to row. A later column wins only if it has half as many different values again.
 func titleColumn(records []Record, order []string) string {
 	const maxRows, none = 100, "\x00"
 	records = records[:min(len(records), maxRows)]
@@ -107,6 +110,8 @@ func (a dataAnswer) rowID(sent object, row data.Row) string {
 	return unlinkedID(a.Exchange, weburl.Split(a.URL).Path+"\x00"+key)
 }
 
+// absoluteAddress resolves a reference against the answer's address. It is empty if there is none, or if it is
+// malformed.
 func absoluteAddress(x *Exchange, ref string) (address string) {
 	if ref != "" {
 		address, _ = weburl.Resolve(x.URL, ref) // a record need not have one

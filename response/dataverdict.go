@@ -49,7 +49,8 @@ func (a dataAnswer) verdict() (Judgement, bool) {
 	return out, true
 }
 
-// failedStatus adds the service's own words to the status, since they may say what it would accept.
+// failedStatus is the verdict on an HTTP error. It adds the service's own words to the status, since they may say
+// what it would accept.
 func (a dataAnswer) failedStatus() Judgement {
 	out, said := byStatus(a.Status), a.message(a.errorText())
 	if said == "" { // complaints may stand under the names of the parameters
@@ -85,7 +86,7 @@ func shortened(message string) string {
 	return strings.Clone(strings.ToValidUTF8(strings.TrimSpace(message[:min(len(message), longest)]), ""))
 }
 
-// flagsFailure holds for "success": false and "status": "error".
+// flagsFailure reports whether the answer has a member such as "success": false or "status": "error".
 func (a dataAnswer) flagsFailure() bool {
 	return a.envelope.find(successKeys, false) == "false" || failedStatuses[strings.ToLower(a.envelope.find(statusKeys, false))]
 }
@@ -134,7 +135,8 @@ func (a dataAnswer) failure(errorText string) Judgement {
 	return out
 }
 
-// namesErrorType holds for "type": "NotFoundError". What was not found is then the address, and not a match.
+// namesErrorType reports whether the error has a type such as "NotFoundError". What was not found is then the
+// address, and not a match.
 func (a dataAnswer) namesErrorType() bool {
 	return lang.JSONError.Within(strings.ToLower(a.envelope.find([]string{"error.type", "error.name"}, true)))
 }

@@ -37,7 +37,7 @@ func (r Record) fill(target reflect.Value) (errs []error) {
 		tag := field.Tag.Get("record")
 		name, required := strings.CutSuffix(tag, ",required")
 		switch {
-		case field.Anonymous && tag == "" && slot.Kind() == reflect.Struct && !isScalar(field.Type):
+		case tag == "" && isEmbeddedStruct(field):
 			errs = append(errs, r.fill(slot)...)
 			continue
 		case tag == "-" || !field.IsExported():
@@ -64,13 +64,22 @@ func (r Record) fill(target reflect.Value) (errs []error) {
 // value finds a field by its name in any case, or else a part of the record itself.
 func (r Record) value(name string) string { return r.row().Value(name) }
 
+// isEmbeddedStruct reports whether a field's own fields are to be filled. An embedded [time.Time] is one value.
+func isEmbeddedStruct(field reflect.StructField) bool {
+	return field.Anonymous && field.Type.Kind() == reflect.Struct && !isScalar(field.Type)
+}
+
+// isScalar reports whether a value of this type, or what it points to, can be parsed from one text.
 func isScalar(t reflect.Type) bool {
 	if t.Kind() == reflect.Pointer {
 		t = t.Elem()
 	}
+	if reflect.PointerTo(t).Implements(reflect.TypeFor[encoding.TextUnmarshaler]()) {
+		return true
+	}
 	zero := reflect.Zero(t)
-	return reflect.PointerTo(t).Implements(reflect.TypeFor[encoding.TextUnmarshaler]()) ||
-		t.Kind() == reflect.String || t.Kind() == reflect.Bool || zero.CanInt() || zero.CanUint() || zero.CanFloat()
+	isNumber := zero.CanInt() || zero.CanUint() || zero.CanFloat()
+	return isNumber || t.Kind() == reflect.String || t.Kind() == reflect.Bool
 }
 
 // setScalar changes slot only if the text fits it.

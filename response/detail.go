@@ -17,8 +17,11 @@ import (
 	"github.com/hiddenweb-go/hiddenweb/response/internal/region"
 )
 
-// Details returns r with its own page, x, read into it. The page's text replaces a shorter snippet
-// and its fields, tables and links are added. The ID stays, and so do the title and fields that r has.
+// This file reads a record's own page: its main content, without the menus and sidebars around it.
+
+// Details returns r with its own page read into it. x is the answer to a request for r.URL. The page's text replaces
+// a shorter snippet, and its fields, tables and links are added. The ID stays, and so do the title and the fields
+// that r has. If the page is an HTTP error or no HTML, r is returned as it is, with an error.
 func (j Judge) Details(ctx context.Context, r Record, x *Exchange) (Record, error) {
 	if err := ctx.Err(); err != nil {
 		return r, err
@@ -54,7 +57,8 @@ func readDetail(x *Exchange, p *outline.Page, rules rules) Record {
 	main := mainContent(p)
 	r := Record{Title: strings.Clone(p.Title), Text: contentText(p, main), Fields: map[string]string{}}
 	for _, n := range p.Below(main) {
-		if n.Tag == atom.H1 && n.Len() > 0 && (n.Zone&outline.Chrome == 0 || n.LinkText == 0) {
+		isSiteName := n.Zone&outline.Chrome != 0 && n.LinkText > 0 // A logo in the banner links to the home page.
+		if n.Tag == atom.H1 && n.Len() > 0 && !isSiteName {
 			r.Title = outline.Line(p.Raw(&n))
 			break
 		}
@@ -80,13 +84,17 @@ func readDetail(x *Exchange, p *outline.Page, rules rules) Record {
 	return r
 }
 
-// mainContent is the outermost element that is marked as the content and holds much of the prose.
+// mainContent is the outermost element that is marked as the content and holds more than a third of the page's prose.
+// Failing that, it is the whole page.
 func mainContent(p *outline.Page) *outline.Node {
 	root := &p.Nodes[0]
 	for i := range p.Nodes {
 		n := &p.Nodes[i]
 		marked := n.Hints&outline.Main != 0 || n.Tag == atom.Article
-		if marked && n.Tag != atom.Body && n.Zone&outline.Chrome == 0 && (n.Len()-n.LinkText)*3 > root.Len()-root.LinkText {
+		if !marked || n.Tag == atom.Body || n.Zone&outline.Chrome != 0 {
+			continue
+		}
+		if (n.Len()-n.LinkText)*3 > root.Len()-root.LinkText {
 			return n
 		}
 	}

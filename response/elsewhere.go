@@ -9,10 +9,15 @@ import (
 	"github.com/hiddenweb-go/hiddenweb/response/internal/region"
 )
 
+// A crawl tries the links that an answer offers, since one may lead to further records. It may as well lead to any
+// other page of the site, with a list of something else. This file tells such a page from the form's own answers, so
+// that its rows are not delivered as records.
+
 // otherTemplate is the verdict on a page that a link led to, and whose list is not the form's own.
 var otherTemplate = Judgement{Verdict: Empty, Cause: Unrecognised, Reason: "the page lists no records like the search's"}
 
-// followsOffer reports whether the page was reached by a link of an answer. The query then names that link beside the fields.
+// followsOffer reports whether the page was reached by a link of an answer. The crawl then names that link in the
+// query, under a name that is none of the form's fields or buttons.
 func followsOffer(x *Exchange) bool {
 	for name := range x.Query {
 		isButton := func(b formmodel.Button) bool { return b.Name == name }

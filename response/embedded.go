@@ -13,7 +13,8 @@ import (
 	"github.com/hiddenweb-go/hiddenweb/response/internal/data"
 )
 
-// A page that a script draws often has its first records as JSON. It has its menus and settings so too.
+// A page that a script draws often has its first records in that script, as JSON. This file looks for them there when
+// the HTML lists none. Menus and settings are kept in the same way, so a list must show that it holds records.
 
 // assignment ends where a script gives a name to what may be JSON.
 var assignment = regexp.MustCompile(`[\w$\]]\s*=\s*(?:\{\s*"|\[\s*\{\s*")`)

@@ -18,11 +18,12 @@ import (
 // be about something else, as in "No records selected", or in another language: "no resultado" is Portuguese
 // for "in the result". They count only where the rest of the page does not contradict them.
 
+// nothingFound finds a page that says that nothing matches, in words or by a count of zero.
 func nothingFound(a *answer) Judgement {
 	var j Judgement
 	if n := a.states(lang.NoResults); n != nil && (!a.hasStrongList() || introducesList(a, n)) {
 		j = because(Empty, n)
-	} else if a.count.Total == 0 && (a.count.Weight > 1 || a.count.Weight == 1 && !a.hasStrongList()) {
+	} else if countsNoMatches(a) {
 		j = Judgement{Verdict: Empty, Reason: "the page counts no matches"}
 	}
 	if j.Verdict == "" || countsMatches(a) || listsMatches(a) {
@@ -31,11 +32,19 @@ func nothingFound(a *answer) Judgement {
 	return j
 }
 
+// countsNoMatches reports whether the page states a total of zero. A weak count gives way to a strong list.
+func countsNoMatches(a *answer) bool {
+	if a.count.Total != 0 {
+		return false
+	}
+	return a.count.Weight >= likelyCount || a.count.Weight == weakCount && !a.hasStrongList()
+}
+
 // countsMatches reports whether a line of its own says that there are matches. One with a link may count
 // those of another query.
 func countsMatches(a *answer) bool {
 	return slices.ContainsFunc(a.notices, func(n notice) bool {
-		isSure := n.count.Total > 0 && n.count.Weight > 2
+		isSure := n.count.Total > 0 && n.count.Weight >= sureCount
 		isOwn := n.node.LinkText == 0 && n.node.Zone&(outline.Chrome|outline.Offer) == 0
 		return isSure && isOwn && !lang.NoResults.In(n.words.Terms)
 	})
@@ -58,12 +67,14 @@ func listsMatches(a *answer) bool {
 // hasHeadingAfter reports whether a heading stands between a line, which may be nil, and the list.
 func hasHeadingAfter(a *answer, said *notice) bool {
 	return said != nil && slices.ContainsFunc(a.notices, func(n notice) bool {
-		return said.end < n.end && n.end <= a.list.Items[0].First.From+1 && n.node.Hints&outline.Title != 0 && !n.announces()
+		isBetween := said.end < n.end && n.end <= a.list.Items[0].First.From+1
+		return isBetween && n.node.Hints&outline.Title != 0 && !n.announces()
 	})
 }
 
-// introducesList reports whether a "nothing found" is said of the whole answer, and the list only
-// follows it. It is not when it is a question, or when the list has the query and its own heading.
+// introducesList reports whether a "nothing found" is said of the whole answer, so that the list after it holds only
+// suggestions. If the list shows the query, that is not so for a question such as "Nothing found? Ask us", or where
+// the list has a count or a results heading of its own.
 func introducesList(a *answer, said *notice) bool {
 	start := a.list.Items[0].First.From
 	if said.node.From > start {
@@ -79,10 +90,10 @@ func introducesList(a *answer, said *notice) bool {
 	return !slices.ContainsFunc(a.notices, func(n notice) bool { return said.end < n.end && n.end <= start+1 && n.announces() })
 }
 
-// notFoundStatus reads a page with the status 404, which some searches send when nothing matches. It gives no verdict
-// for what may be a missing page, and "Nothing found" is said of those too. So the page is plainly empty only
-// if it speaks of matches. If it merely shows the query again, it is as any page that is not understood,
-// which a crawl holds against the answer to a made-up word.
+// notFoundStatus reads a page with the status 404, which some searches send when nothing matches. A missing page says
+// "Nothing found" too, so the answer is plainly empty only if it speaks of matches. If it merely shows the query
+// again, it is reported as not understood, and a crawl then compares it with the answer to a made-up word. Any other
+// page gets no verdict here.
 func notFoundStatus(a *answer) Judgement {
 	if a.says(lang.Failure) != nil {
 		return Judgement{}

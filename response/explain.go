@@ -8,6 +8,8 @@ import (
 	"github.com/hiddenweb-go/hiddenweb/internal/private"
 )
 
+// This file tells a caller who asks for it what the judge weighed, as "hiddenweb inspect --explain" shows.
+
 func explain(x *Exchange, f handoff.Finding) {
 	if private.Of(x).Explain != nil {
 		f.Score = math.Round(f.Score*10) / 10
@@ -15,6 +17,7 @@ func explain(x *Exchange, f handoff.Finding) {
 	}
 }
 
+// explainVerdict tells of the counts that the page states, and of the rule that gave the verdict.
 func explainVerdict(a *answer, j Judgement, rule string) {
 	if private.Of(a.Exchange).Explain == nil {
 		return

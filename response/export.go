@@ -9,10 +9,10 @@ import (
 	"github.com/hiddenweb-go/hiddenweb/internal/paging"
 )
 
-// An answer that is capped may link to an export of all its matches, which is then that answer at a larger
-// size. A record must not come once from a page and again from an export. So the export is used only if it
-// has each row of the page cell for cell, and its rows are given the page's fields, by which the registry
-// knows them whichever comes first.
+// An answer that is capped may link to an export of all its matches, which is then that answer at a larger size. A
+// record must not be delivered once from a page and again from an export. So the export is used only if it has each
+// row of the page, cell for cell. Its rows are then given the page's field names, so that they get the same IDs
+// whichever is read first.
 
 // offeredExport is the latest page that led to an export.
 type offeredExport struct {
@@ -24,7 +24,11 @@ type offeredExport struct {
 // offerExport makes an export the larger size of a first page that has no other way to its further matches.
 func offerExport(a *answer, out *Judgement) {
 	isCapped := out.Next == nil && out.Larger == nil && out.Total > len(out.Records)
-	if a.Memory == nil || a.Page != 1 || !isCapped || len(out.Records) < 2 {
+	if a.Page != 1 || !isCapped {
+		return
+	}
+	// The export will be checked against the page's rows, which must be remembered. One row may fit by chance.
+	if a.Memory == nil || len(out.Records) < 2 {
 		return
 	}
 	items := a.list.Items
@@ -41,10 +45,12 @@ func offerExport(a *answer, out *Judgement) {
 	a.Memory.export = offeredExport{url: out.Larger.URL, shown: shown, total: out.Total}
 }
 
-// readExport gives no records if the export is of no use, for whatever cause. The answer then stays capped.
+// readExport reads the export that the last page offered. It gives no records if the export is of no use, for
+// whatever cause. The answer then stays capped.
 func readExport(x *Exchange, rules rules) Judgement {
 	a := dataAnswer{Exchange: x, format: formatOf(x)}
-	if x.Memory == nil || x.Memory.export.url != x.Request.URL || a.format != csvFormat || a.parse() != nil {
+	wasOffered := x.Memory != nil && x.Memory.export.url == x.Request.URL
+	if !wasOffered || a.format != csvFormat || a.parse() != nil {
 		return otherTemplate
 	}
 	offered := x.Memory.export
@@ -84,8 +90,8 @@ func readExport(x *Exchange, rules rules) Judgement {
 	return Judgement{Verdict: Results, Records: records, Rows: len(records)}
 }
 
-// matchColumns finds the export's column for each field of the page's records, and for their titles. That one
-// is empty unless all have one.
+// matchColumns finds the export's column for each field of the page's records, and the column for their titles.
+// titleColumn is empty if any of these is missing.
 func matchColumns(shown, rows []Record, order []string) (byField map[string]string, titleColumn string) {
 	values := map[string]map[string]bool{}
 	for _, column := range order {

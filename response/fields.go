@@ -15,6 +15,10 @@ import (
 	"github.com/hiddenweb-go/hiddenweb/response/internal/textkind"
 )
 
+// This file finds the named values in a record. A name may come from a table's header (columns.go), from markup, from
+// a label with a colon or without one (pairs.go), from a class, or from the value's own look.
+
+// field is one named value of a record.
 type field struct{ name, value string }
 
 // fieldReader names the values in a page's records.
@@ -34,21 +38,22 @@ type fieldReader struct {
 func (r *fieldReader) read(item region.Item) []field {
 	r.fields = r.fields[:0]
 	nodes := r.page.Nodes[item.First.Index:item.Last.End]
-	r.tabular = r.tableRow(item)
-	r.markedUp(nodes)
+	r.tabular = r.readTableRow(item)
+	r.readMarkedUp(nodes)
 	if !r.tabular {
-		r.paired(nodes)
-		r.captioned(nodes, item.Last.To)
-		r.labelled(r.page.Text[item.First.From:item.Last.To], r.headline(item))
-		r.classed(nodes)
-		r.typed(r.page.Text[item.First.From:item.Last.To])
+		r.readPairs(nodes)
+		r.readLabelElements(nodes, item.Last.To)
+		r.readLabelledLines(r.page.Text[item.First.From:item.Last.To], r.headline(item))
+		r.readByClass(nodes)
+		r.readByLook(r.page.Text[item.First.From:item.Last.To])
 	}
-	r.picture(nodes)
+	r.readPicture(nodes)
 	return r.fields
 }
 
-// key is what a record without a link is identified by: its first row under a marked header, or else
-// its text. It must not follow read, or a better reading of fields would change IDs.
+// key is the text by which a record without a link is identified: the cells of its first row under a marked header,
+// or else its text. It does not use [fieldReader.read], since IDs are stored, and a better reading of fields must not
+// change them.
 func (r *fieldReader) key(item region.Item) string {
 	if item.First.Tag == atom.Tr {
 		item.Last = item.First
@@ -60,8 +65,8 @@ func (r *fieldReader) key(item region.Item) string {
 	}
 	nodes := r.page.Nodes[item.First.Index:item.Last.End]
 	r.columns(header, item.First)
-	r.markedUp(nodes)
-	r.picture(nodes)
+	r.readMarkedUp(nodes)
+	r.readPicture(nodes)
 	return lastingCells(r.fields)
 }
 
@@ -80,6 +85,7 @@ func (r *fieldReader) has(name string) bool {
 	return slices.ContainsFunc(r.fields, func(f field) bool { return strings.EqualFold(f.name, name) })
 }
 
+// add keeps a value under its name, or under the caller's spelling of that name. The first value of a name stays.
 func (r *fieldReader) add(name, value string) {
 	if name == "" || strings.TrimSpace(value) == "" {
 		return
@@ -127,20 +133,32 @@ func (r *fieldReader) headline(item region.Item) string {
 	return ""
 }
 
-// markedUp reads microdata, and terms and row headings with their values.
-func (r *fieldReader) markedUp(nodes []outline.Node) {
+// readMarkedUp reads microdata, and terms and row headings with their values.
+func (r *fieldReader) readMarkedUp(nodes []outline.Node) {
 	for i := range nodes {
 		n := &nodes[i]
 		if name := n.Attr("itemprop"); name != "" {
 			r.add(name, r.property(n))
 		}
-		if next := r.page.After(n); i > 0 && next != nil && n.Len() <= textkind.MaxLabel && n.LinkText == 0 &&
-			(n.Tag == atom.Dt && next.Tag == atom.Dd || n.Tag == atom.Th && next.Tag == atom.Td && next.End == n.Parent.End) {
+		if next := r.page.After(n); i > 0 && next != nil && isTermOf(n, next) {
 			r.add(strings.TrimRight(outline.Line(r.page.Raw(n)), " :"), r.page.Raw(next))
 		}
 	}
 }
 
+// isTermOf reports whether the markup makes an element the name of the one after it: a dt before its dd, or a th
+// before the last cell of its row.
+func isTermOf(n, next *outline.Node) bool {
+	if n.Len() > textkind.MaxLabel || n.LinkText > 0 {
+		return false
+	}
+	if n.Tag == atom.Dt {
+		return next.Tag == atom.Dd
+	}
+	return n.Tag == atom.Th && next.Tag == atom.Td && next.End == n.Parent.End
+}
+
+// property is the value of an element with microdata, which may be in an attribute.
 func (r *fieldReader) property(n *outline.Node) string {
 	for _, name := range [...]string{"content", "datetime"} {
 		if value := n.Attr(name); value != "" {
@@ -153,9 +171,9 @@ func (r *fieldReader) property(n *outline.Node) string {
 	return r.page.Raw(n)
 }
 
-// captioned reads labels that are elements of their own, of which a line may have several. A value
+// readLabelElements reads labels that are elements of their own, of which a line may have several. A value
 // runs to the next label or to the end of its line.
-func (r *fieldReader) captioned(nodes []outline.Node, end int) {
+func (r *fieldReader) readLabelElements(nodes []outline.Node, end int) {
 	var open *outline.Node
 	closeAt := func(to int) {
 		if open != nil && open.To < to {
@@ -165,7 +183,8 @@ func (r *fieldReader) captioned(nodes []outline.Node, end int) {
 	}
 	for i := 1; i < len(nodes); i++ {
 		n := &nodes[i]
-		if n.Len() > textkind.MaxLabel || n.LinkText > 0 || n.Parent.Href != "" || n.Hints&outline.Highlight != 0 {
+		isLinked := n.LinkText > 0 || n.Parent.Href != ""
+		if n.Len() > textkind.MaxLabel || isLinked || n.Hints&outline.Highlight != 0 {
 			continue
 		}
 		if text := r.page.Raw(n); (strings.HasSuffix(text, ":") || strings.HasSuffix(text, "：")) && textkind.IsLabel(text) {
@@ -176,9 +195,9 @@ func (r *fieldReader) captioned(nodes []outline.Node, end int) {
 	closeAt(end)
 }
 
-// labelled reads "Label: value", where the value may be on the next line. The colon in a headline
+// readLabelledLines reads "Label: value", where the value may be on the next line. The colon in a headline
 // comes before a subtitle.
-func (r *fieldReader) labelled(text, headline string) {
+func (r *fieldReader) readLabelledLines(text, headline string) {
 	pending, subtitled := "", strings.ContainsAny(strings.TrimRight(headline, ":："), ":：")
 	for line := range strings.SplitSeq(text, "\n") {
 		if subtitled && strings.HasPrefix(strings.TrimSpace(line), headline) {
@@ -213,7 +232,8 @@ var classFields = map[string]string{
 // numericFields are those of classFields whose values have a digit. Any other text is a label or a button.
 var numericFields = map[string]bool{"price": true, "date": true, "phone": true, "year": true, "isbn": true, "mileage": true}
 
-func (r *fieldReader) classed(nodes []outline.Node) {
+// readByClass names values by their elements' classes, as in <span class="price">.
+func (r *fieldReader) readByClass(nodes []outline.Node) {
 	for i := 1; i < len(nodes); i++ {
 		n := &nodes[i]
 		if n.Fields > 0 { // its text is a control's label
@@ -233,6 +253,7 @@ func (r *fieldReader) classed(nodes []outline.Node) {
 	}
 }
 
+// valueTypes are the values that are known by their look alone.
 var valueTypes = []struct {
 	name    string
 	marks   []string // one of which every such value holds: far cheaper to look for than the pattern
@@ -243,10 +264,15 @@ var valueTypes = []struct {
 	{"date", []string{"19", "20"}, textkind.DatePattern},
 }
 
-// typed names values by their look, on lines short enough not to be prose.
-func (r *fieldReader) typed(text string) {
+const (
+	maxTypedLine = 80 // bytes; a price or a date in a longer line is a part of a sentence
+	minPicture   = 32 // pixels of width; a narrower image is an icon
+)
+
+// readByLook names values by their look, on lines short enough not to be prose.
+func (r *fieldReader) readByLook(text string) {
 	for line := range strings.SplitSeq(text, "\n") {
-		if len(line) > 80 || !strings.ContainsFunc(line, textkind.IsDigit) {
+		if len(line) > maxTypedLine || !strings.ContainsFunc(line, textkind.IsDigit) {
 			continue
 		}
 		for _, t := range valueTypes {
@@ -257,14 +283,14 @@ func (r *fieldReader) typed(text string) {
 	}
 }
 
-// picture reads the first image that is not an icon, with its caption.
-func (r *fieldReader) picture(nodes []outline.Node) {
+// readPicture reads the first image that is not an icon, with its caption.
+func (r *fieldReader) readPicture(nodes []outline.Node) {
 	for i := range nodes {
 		n := &nodes[i]
 		if n.Tag != atom.Img {
 			continue
 		}
-		if width, err := strconv.Atoi(n.Attr("width")); err == nil && width < 32 {
+		if width, err := strconv.Atoi(n.Attr("width")); err == nil && width < minPicture {
 			continue
 		}
 		source := cmp.Or(n.Attr("data-src"), n.Attr("data-original"), n.Attr("src"))

@@ -27,7 +27,10 @@ type fillers struct {
 }
 
 func (f fillers) has(text string) bool {
-	return f.repeated[text] || region.IsAddress(text) || textkind.IsDate(text) || textkind.IsFileFormat(text) || f.hasGenericLinks && textkind.IsGeneric(text)
+	if f.repeated[text] || f.hasGenericLinks && textkind.IsGeneric(text) {
+		return true
+	}
+	return region.IsAddress(text) || textkind.IsDate(text) || textkind.IsFileFormat(text)
 }
 
 // titleReader chooses the titles of one list's rows.
@@ -95,15 +98,16 @@ func areNames(titles []string, f fillers) bool {
 	const longest = 200 // bytes
 	names := 0
 	for _, text := range titles {
-		if textkind.IsName(text) && !f.has(text) && len(text) <= longest && !recordid.HasEllipsis(text) {
+		isExcerpt := len(text) > longest || recordid.HasEllipsis(text)
+		if !isExcerpt && textkind.IsName(text) && !f.has(text) {
 			names++
 		}
 	}
 	return 2*names > len(titles)
 }
 
-// areFillers reports whether a list's titles are a few short texts that keep coming. Namesakes do that too, so
-// it does not hold for what was searched for, nor where the page says that these are the titles.
+// areFillers reports whether a list's titles are a few short texts that keep coming. Records with the same name
+// repeat too. So a text is no filler if it was searched for, or if it stands where the page puts titles.
 func (t titleReader) areFillers(titles []string) bool {
 	const leastTimes = 3 // that each comes, on average
 	if countDistinct(titles)*leastTimes > len(titles) {
@@ -124,12 +128,15 @@ func (t titleReader) areFillers(titles []string) bool {
 // opensAsLink reports whether a text is the link with which an item begins, as a title most often is.
 func opensAsLink(p *outline.Page, item region.Item, text string) bool {
 	link := item.Link
-	return link != nil && outline.Line(p.Raw(link)) == text && !textkind.IsName(p.Text[item.First.From:link.From]) && item.First.Tag != atom.Tr
+	if link == nil || item.First.Tag == atom.Tr {
+		return false
+	}
+	return outline.Line(p.Raw(link)) == text && !textkind.IsName(p.Text[item.First.From:link.From])
 }
 
-// genericLinks reports whether words such as "open" in the main links are the template's. They are
-// if most records have them, and otherwise are titles. In a short list, one that opens its record
-// must also repeat.
+// genericLinks reports whether words such as "open" in the main links belong to the template, and are not titles.
+// Most records must have such a link. Since a book may be called "Open", the links must also repeat, or one of them
+// must stand after the record's name or in a table.
 func (t titleReader) genericLinks() bool {
 	items, labels, count, late := t.items, map[string]bool{}, 0, false
 	for _, item := range items {

@@ -1,7 +1,6 @@
 package response
 
 import (
-	"cmp"
 	"fmt"
 	"slices"
 
@@ -13,6 +12,10 @@ import (
 	"github.com/hiddenweb-go/hiddenweb/internal/private"
 	"github.com/hiddenweb-go/hiddenweb/response/internal/region"
 )
+
+// This file finds the list that holds a page's records, and the notices around it. Package region ranks the lists by
+// their markup. Here its choice is held against what the page says, and in rowchoice.go and surroundings.go against
+// the form's other answers.
 
 // listFinder builds the [answer] of a page.
 type listFinder struct {
@@ -35,8 +38,7 @@ func findAnswer(x *Exchange, page *outline.Page, rules rules, asked asked) *list
 // findList finds the records and what the page says around them. Each helps to find the other: a
 // stated count picks the list, and a count inside a record is not the page's.
 func (f *listFinder) findList() {
-	f.notices = readNotices(f.page, f.asked)
-	f.notices = withoutTallies(f.notices, len(f.page.Text))
+	f.notices = withoutTallies(readNotices(f.page, f.asked), len(f.page.Text))
 	count := bestCount(f.notices)
 	prior := region.Prior{Terms: f.asked.terms, Count: count.Shown, Heading: f.heading()}
 	if prior.Count == 0 {
@@ -54,7 +56,7 @@ func (f *listFinder) findList() {
 			f.list = region.List{}
 		}
 	}
-	if (len(f.list.Items) > 1 || f.list.Titled && f.list.Items[0].First.Len() < shortPage/2) && f.list.Score >= region.Plausible || f.layout.knows(f.list) || prior.Count == 1 {
+	if f.looksLikeRecords() || f.layout.knows(f.list) || prior.Count == 1 {
 		f.dropNoticesInRecords()
 	}
 	for i := range f.notices {
@@ -63,38 +65,81 @@ func (f *listFinder) findList() {
 	f.count = bestCount(f.notices)
 }
 
-// secondLook reads a page with no sure list again, leniently. It returns that reading if it finds a
-// table under column names, or a list that the count or the query bears out. Otherwise it returns a.
+// looksLikeRecords reports whether the list can be taken for records by its look. A lone item must be short and
+// have a heading, since it may otherwise be the box that holds the site's message.
+func (f *listFinder) looksLikeRecords() bool {
+	if f.list.Score < region.Plausible {
+		return false
+	}
+	return len(f.list.Items) > 1 || f.list.Titled && f.list.Items[0].First.Len() < shortPage/2
+}
+
+// secondLook reads a page with no sure list again, leniently, since misleading class names may have hidden the list.
+// It returns that reading if it finds a much better list that the page bears out. Otherwise it returns f.
 func (f *listFinder) secondLook() *listFinder {
-	shown := len(f.list.Items)
-	if f.hasStrongList() || f.rules.records != nil || shown > 0 && shown == cmp.Or(f.count.Shown, f.count.Total) && f.list.Score >= region.Plausible ||
-		f.states(lang.NoResults) != nil || f.states(lang.TooMany) != nil || markedError(&f.answer).Verdict != "" {
+	if f.hasSureList() || f.explainsLackOfRecords() {
 		return f
 	}
 	page := f.page.Lenient()
 	if page == nil {
 		return f
 	}
-	b := findAnswer(f.Exchange, page, f.rules, f.asked)
-	if b.list.Score < max(region.Plausible, 2*f.list.Score) {
-		return f
-	}
-	first, rows := b.list.Items[0], len(b.list.Items)
-	header := region.Header(page, first.First)
-	tabular := header != nil && len(region.Cells(page, header)) > 2 && (first.Link != nil || first.First.Zone&outline.Result != 0)
-	if tabular || rows == cmp.Or(b.count.Shown, b.count.Total) || b.list.Matching >= min(rows, 3) && b.hasStrongList() || f.layout.knows(b.list) {
-		return b
+	lenient := findAnswer(f.Exchange, page, f.rules, f.asked)
+	if lenient.list.Score >= max(region.Plausible, 2*f.list.Score) && lenient.isListBorneOut() {
+		return lenient
 	}
 	return f
 }
 
-// illustratesProse reports whether the list is a small part of an article, such as the examples on
-// a help page: it has no links or columns, and nothing ties it to the search.
-func (f *listFinder) illustratesProse(count int) bool {
-	items := f.list.Items
-	if len(items) == 0 || items[0].Link != nil || items[0].First.Tag == atom.Tr || items[0].First.Zone&(outline.Result|outline.Item) != 0 ||
-		len(items) == count || f.list.Matching*2 > min(len(items), 8) || f.layout.knows(f.list) {
+// hasSureList reports whether the list is the caller's choice, is strong, or is as long as the page says.
+func (f *listFinder) hasSureList() bool {
+	if f.rules.records != nil || f.hasStrongList() {
+		return true
+	}
+	rows := len(f.list.Items)
+	return rows > 0 && rows == f.statedRows() && f.list.Score >= region.Plausible
+}
+
+// explainsLackOfRecords reports whether the page says why it lists nothing.
+func (f *listFinder) explainsLackOfRecords() bool {
+	return f.states(lang.NoResults) != nil || f.states(lang.TooMany) != nil || markedError(&f.answer).Verdict != ""
+}
+
+// isListBorneOut reports whether anything but its score speaks for the list: the count, earlier answers, the
+// query's words, or names of columns above it.
+func (f *listFinder) isListBorneOut() bool {
+	const fewestColumns = 3
+	first, rows := f.list.Items[0], len(f.list.Items)
+	if rows == f.statedRows() || f.layout.knows(f.list) {
+		return true
+	}
+	if f.list.Matching >= min(rows, minList) && f.hasStrongList() {
+		return true
+	}
+	header := region.Header(f.page, first.First)
+	if header == nil || len(region.Cells(f.page, header)) < fewestColumns {
 		return false
+	}
+	return first.Link != nil || first.First.Zone&outline.Result != 0
+}
+
+// illustratesProse reports whether the list is a small part of an article, such as the examples on
+// a help page: it has no links or columns, and nothing ties it to the search. count is what the page states.
+func (f *listFinder) illustratesProse(count int) bool {
+	const (
+		sampledItems   = 8 // in which [region.List.Matching] looks for the query
+		fewestSections = 4 // of an article
+	)
+	items := f.list.Items
+	if len(items) == 0 {
+		return false
+	}
+	if first := items[0]; first.Link != nil || first.First.Tag == atom.Tr || first.First.Zone&(outline.Result|outline.Item) != 0 {
+		return false // It is marked up as records are.
+	}
+	mostShowQuery := f.list.Matching*2 > min(len(items), sampledItems)
+	if len(items) == count || mostShowQuery || f.layout.knows(f.list) {
+		return false // It behaves as the matches do.
 	}
 	listed, sections := 0, 0
 	for _, item := range items {
@@ -105,7 +150,7 @@ func (f *listFinder) illustratesProse(count int) bool {
 			sections++
 		}
 	}
-	return sections > 3 && listed*2 < len(f.page.Text)-f.page.Nodes[0].LinkText
+	return sections >= fewestSections && listed*2 < len(f.page.Text)-f.page.Nodes[0].LinkText
 }
 
 // heading is where the line that announces the results ends in the page's text, or 0.
@@ -122,9 +167,12 @@ func (f *listFinder) dropNoticesInRecords() {
 	f.notices = slices.DeleteFunc(f.notices, func(n notice) bool { return f.inRecord(n.node) })
 }
 
-// listsKnownTabs reports whether those links have stood beside the records of an earlier answer.
+// listsKnownTabs reports whether the list is only tabs that have stood beside the records of an earlier answer.
 func (f *listFinder) listsKnownTabs() bool {
-	return f.Memory != nil && len(f.list.Items) > 0 && f.listsOnlyTabs() && !slices.ContainsFunc(f.list.Items, func(item region.Item) bool {
+	if f.Memory == nil || len(f.list.Items) == 0 {
+		return false
+	}
+	return f.listsOnlyTabs() && !slices.ContainsFunc(f.list.Items, func(item region.Item) bool {
 		return !f.Memory.offers.labels[tabName(f.page.Label(item.Link))]
 	})
 }

@@ -14,14 +14,17 @@ import (
 	"github.com/hiddenweb-go/hiddenweb/response/internal/region"
 )
 
+// A catalogue may show one hit for all the editions of a work, with a link such as "See all 3 editions". Such a link
+// is called a fold here, since further records are folded away behind it. This file finds the folds in a list's rows,
+// and offers them to the crawl.
+
 var (
 	// countingLabel matches "See all 3 editions" and "Further entries: 12", but no year or reference.
 	countingLabel = regexp.MustCompile(`\pL.*(?:^|[\s(:+])\d{1,3}\)?(?:$|\s)|^[+(]?\d{1,3}\)?\s+\pL|\d{1,3}[件个個개]`)
 )
 
-// folds are the links in records that may hide further ones, as when a catalogue shows one hit for all
-// the editions of a work. Such a link counts what it hides, and only some rows have one. That tells it
-// from a record's own link, and from "12 votes", which every row has.
+// folds are the links in records that may hide further ones. Such a link counts what it hides, and only some rows
+// have one. That tells it from a record's own link, and from "12 votes", which every row has.
 func (o offerReader) folds() (offers []handoff.Offer) {
 	m := o.memory
 	var counting []*outline.Node
@@ -33,7 +36,7 @@ func (o offerReader) folds() (offers []handoff.Offer) {
 			if n.Href == "" {
 				continue
 			}
-			if stem := kindOfLink(n); stem != last && (m.rowsWith[stem] > 0 || len(m.rowsWith) < maxStems) {
+			if stem := kindOfLink(n); stem != last && (m.rowsWith[stem] > 0 || len(m.rowsWith) < maxKinds) {
 				last = stem
 				m.rowsWith[strings.Clone(stem)]++
 			}
@@ -51,16 +54,21 @@ func (o offerReader) folds() (offers []handoff.Offer) {
 // kindOfLink is the same for links that differ only in their last part, or in a number such as the month that they are filed under.
 func kindOfLink(n *outline.Node) string { return words.WithoutDigits(region.Stem(n.Href)) }
 
+// fold returns the offer that a link in a record makes. It reports false if the link is no fold, or may act.
 func (o offerReader) fold(n *outline.Node) (_ handoff.Offer, ok bool) {
 	m, label := o.memory, o.page.Label(n)
 	with := m.rowsWith[kindOfLink(n)]
-	isInSomeRows := with > 0 && 10*with <= 7*m.rows
+	isInSomeRows := with > 0 && 10*with <= 7*m.rows // In at most 70% of them.
 	if !isInSomeRows && !strings.ContainsAny(label, "0123456789") {
 		return handoff.Offer{}, false
 	}
 	label = outline.Line(label)
 	counts, saysEditions := countingLabel.MatchString(label), lang.OtherEditions.In(lang.Read(label).Terms)
-	isFold := isInSomeRows && (counts || saysEditions) || counts && saysEditions && !o.isRecordLink(n)
+	isFold := counts || saysEditions
+	if !isInSomeRows {
+		// A link that every row has needs both signs, and must not be the record's own.
+		isFold = counts && saysEditions && !o.isRecordLink(n)
+	}
 	if !isFold {
 		return handoff.Offer{}, false
 	}
@@ -69,7 +77,9 @@ func (o offerReader) fold(n *outline.Node) (_ handoff.Offer, ok bool) {
 		return handoff.Offer{}, false
 	}
 	path := weburl.Split(url).Path
-	shows := saysEditions || path == weburl.Split(o.URL).Path || strings.HasSuffix(label, ")") || paging.SaysShows(label, n.Attr("class"), path)
+	// A link back to the search, or one that ends in a count such as "(3)", plainly only shows records.
+	looksLikeListing := path == weburl.Split(o.URL).Path || strings.HasSuffix(label, ")")
+	shows := saysEditions || looksLikeListing || paging.SaysShows(label, n.Attr("class"), path)
 	return handoff.Offer{Label: strings.Clone(label), URL: strings.Clone(url), InRecord: true, Shows: shows}, true
 }
 

@@ -30,7 +30,8 @@ const (
 	maxHeadingKinds = 16  // that are open at one place, or remembered
 )
 
-// headingKind is a place in the template.
+// headingKind is the same for headings that the template writes in the same way, such as the date above each day's
+// cases.
 type headingKind struct {
 	tag, boxTag atom.Atom
 	class       uint32
@@ -82,6 +83,7 @@ func (r headingReader) groupHeadings(x *Exchange, items []region.Item) [][]field
 	return fields
 }
 
+// headingAsField names the nth heading above a record, counted from the nearest. "Court: Leeds" names itself.
 func headingAsField(text string, nth int) field {
 	if label, value, ok := strings.Cut(text, ": "); ok && textkind.IsLabel(label) {
 		return field{label, value}
@@ -122,7 +124,7 @@ func (r headingReader) headingsAbove(items []region.Item) [][]groupHeading {
 	return above
 }
 
-// withHeading ends the last heading of the same kind, and those under it.
+// withHeading adds a heading to those that are in force. It ends the last one of the same kind, and those under that.
 func withHeading(open []groupHeading, h groupHeading) []groupHeading {
 	if at := slices.IndexFunc(open, func(o groupHeading) bool { return o.kind == h.kind }); at >= 0 {
 		open = open[:at]
@@ -133,7 +135,7 @@ func withHeading(open []groupHeading, h groupHeading) []groupHeading {
 	return append(open, h)
 }
 
-// headingsIn reads an element that holds no record, and whose parent does.
+// headingsIn finds the lines that may be headings in an element that stands between records, or before them.
 func (r headingReader) headingsIn(box *outline.Node) (found []groupHeading) {
 	p, lines := r.page, []*outline.Node{box}
 	if box.Tag == atom.Thead || box.Tag == atom.Tbody {
@@ -155,7 +157,7 @@ func (r headingReader) headingsIn(box *outline.Node) (found []groupHeading) {
 	return found
 }
 
-// isOneLine holds for an element with one line of text, which is not mostly a link.
+// isOneLine reports whether an element has one line of text, which is not mostly a link.
 func isOneLine(p *outline.Page, n *outline.Node) bool {
 	return !strings.Contains(p.Raw(n), "\n") && 2*n.LinkText <= n.Len()
 }
@@ -167,7 +169,8 @@ func isHeadingTag(tag atom.Atom) bool {
 // tally matches the end of "Appeals (13)" or "Appeals (13 cases)", which follows the query.
 var tally = regexp.MustCompile(`\s*\(\d{1,3}( \pL+)?\)$`)
 
-// headingText is empty for a line that speaks of the search.
+// headingText is a heading's text without its count. It is empty for a line that speaks of the search, and of no
+// group.
 func (r headingReader) headingText(n *outline.Node) string {
 	text := strings.Trim(tally.ReplaceAllString(outline.Line(r.page.Raw(n)), ""), " :▲▼►▶▸▾")
 	if text == "" || len(text) > maxHeading {

@@ -25,7 +25,8 @@ type headFinder struct {
 	heads []*outline.Node
 }
 
-// columnsOf is empty for a row that its own table's header has named, and for one that nothing names.
+// columnsOf pairs an item's cells with their heads. The result is empty for a row that its own table's header has
+// named, and for one that nothing names.
 func (f *headFinder) columnsOf(item region.Item) headedRow {
 	p, row := f.page, item.First
 	if region.Header(p, row) != nil {
@@ -50,10 +51,10 @@ func (f *headFinder) columnsOf(item region.Item) headedRow {
 	return headedRow{f.heads, cells}
 }
 
-// underHeads reads a row by its heads. Without any, the cells are the rows of a tbody in a table with a header.
-func (r *fieldReader) underHeads(row headedRow) {
+// readUnderHeads reads a row by its heads. Without any, the cells are the rows of a tbody in a table with a header.
+func (r *fieldReader) readUnderHeads(row headedRow) {
 	if row.heads == nil && row.cells != nil {
-		r.tableRow(region.Item{First: row.cells[0], Last: row.cells[len(row.cells)-1]})
+		r.readTableRow(region.Item{First: row.cells[0], Last: row.cells[len(row.cells)-1]})
 	}
 	for i, head := range row.heads {
 		name := r.columnName(head)
@@ -115,7 +116,7 @@ func headsAbove(p *outline.Page, item region.Item, cells []*outline.Node) []*out
 	return nil
 }
 
-// runBefore is the so many siblings before a node, or fewer if it has not as many.
+// runBefore returns the count siblings before a node, in the page's order, or fewer if it has not as many.
 func runBefore(p *outline.Page, n *outline.Node, count int) (run []*outline.Node) {
 	for n = siblingBefore(p, n); n != nil && len(run) < count; n = siblingBefore(p, n) {
 		run = append(run, n)
@@ -151,11 +152,16 @@ func areHeads(p *outline.Page, heads, cells []*outline.Node, inLikeBox bool) boo
 	return inLikeBox && len(heads) >= minList && arePlainHeads(p, heads, cells)
 }
 
+// isMarkedHead reports whether the markup says that an element names a column.
 func isMarkedHead(n *outline.Node) bool {
-	return n.Tag == atom.Th || n.Attr("role") == "columnheader" || n.Parent.Parent != nil && n.Parent.Parent.Tag == atom.Thead
+	if n.Tag == atom.Th || n.Attr("role") == "columnheader" {
+		return true
+	}
+	return n.Parent.Parent != nil && n.Parent.Parent.Tag == atom.Thead
 }
 
-// arePlainHeads holds for words without numbers or controls, over cells of the same tags that have numbers or links.
+// arePlainHeads reports whether elements with no special markup name these cells. They must be words without numbers
+// or controls, over cells of the same tags, of which some have numbers or links.
 func arePlainHeads(p *outline.Page, heads, cells []*outline.Node) bool {
 	differs := false
 	for i, head := range heads {
@@ -163,7 +169,9 @@ func arePlainHeads(p *outline.Page, heads, cells []*outline.Node) bool {
 		if leadsAway || head.Fields > 0 || strings.ContainsAny(p.Raw(head), "0123456789:") {
 			return false
 		}
-		if head.Tag != cells[i].Tag && cells[i].Href == "" || p.Raw(head) != "" && p.Raw(head) == p.Raw(cells[i]) {
+		isBuiltOtherwise := head.Tag != cells[i].Tag && cells[i].Href == ""
+		repeatsCell := p.Raw(head) != "" && p.Raw(head) == p.Raw(cells[i]) // as a record above a record may
+		if isBuiltOtherwise || repeatsCell {
 			return false
 		}
 		differs = differs || cells[i].LinkText > 0 || strings.ContainsFunc(p.Raw(cells[i]), textkind.IsDigit)

@@ -15,6 +15,9 @@ import (
 	"github.com/hiddenweb-go/hiddenweb/response/internal/textkind"
 )
 
+// A site may show a value as an icon, such as a tick for "Licensed", and say what it means only in an attribute. This
+// file reads those meanings into fields.
+
 // iconField holds what a record's icons say, if no column or label names them.
 const iconField = "icon"
 
@@ -40,7 +43,8 @@ func iconsIn(p *outline.Page, nodes []outline.Node) (found []icon) {
 	}
 	for i := 0; i < len(nodes); i++ {
 		n := &nodes[i]
-		if p.Raw(n) == "" && n.Tag != atom.Input && n.Fields == 0 && add(n, meaning(n.HTML)) {
+		isControl := n.Tag == atom.Input || n.Fields > 0
+		if p.Raw(n) == "" && !isControl && add(n, meaning(n.HTML)) {
 			i += n.End - n.Index - 1
 			continue
 		}
@@ -67,6 +71,7 @@ func drawingTitle(svg *html.Node) string {
 	return ""
 }
 
+// isInControl reports whether an element is in a button, or in a link that works as one.
 func isInControl(p *outline.Page, n *outline.Node) bool {
 	const levels = 3
 	for up := 0; n != nil && up < levels; n, up = n.Parent, up+1 {
@@ -74,7 +79,8 @@ func isInControl(p *outline.Page, n *outline.Node) bool {
 			return true
 		}
 		if n.Tag == atom.A {
-			return p.Resolve(n.Href) == "" || strings.HasPrefix(n.Href, "#") || textkind.IsGeneric(p.Label(n)) || paging.MayAct(p, n)
+			leadsNowhere := p.Resolve(n.Href) == "" || strings.HasPrefix(n.Href, "#")
+			return leadsNowhere || textkind.IsGeneric(p.Label(n)) || paging.MayAct(p, n)
 		}
 	}
 	return false
@@ -141,7 +147,9 @@ func (r *fieldReader) iconName(n *outline.Node, item region.Item) string {
 	if n.Parent == nil {
 		return ""
 	}
-	if before := siblingBefore(p, n); before != nil && (before.Tag == atom.Dt || before.Tag == atom.Th) && p.Raw(n) == "" {
+	before := siblingBefore(p, n)
+	followsTerm := before != nil && (before.Tag == atom.Dt || before.Tag == atom.Th)
+	if followsTerm && p.Raw(n) == "" {
 		return strings.TrimRight(outline.Line(p.Raw(before)), " :：")
 	}
 	// A label with a colon, after which its line has nothing but the icon.

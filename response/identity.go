@@ -10,8 +10,10 @@ import (
 	"github.com/hiddenweb-go/hiddenweb/response/internal/textkind"
 )
 
-// Identify returns an ID for a record that has none. It comes from the record's URL, less session,
-// tracking and search parameters, or else from its content.
+// This file hands records to package identity for their IDs, and then applies the caller's key.
+
+// Identify returns an ID for a record that has none, such as one that a caller's own judge has made. It comes from
+// the record's URL, less session, tracking and search parameters. Without a URL, it comes from the record's content.
 func Identify(r Record) string { return identity.Of(r.row()) }
 
 // withIDs gives records their IDs, and drops those that the page lists again.
@@ -94,6 +96,7 @@ func (r Record) row() recordid.Row {
 	return recordid.Row{ID: r.ID, URL: r.URL, Title: r.Title, Text: r.Text, Fields: r.Fields, Incidental: r.Implied}
 }
 
+// distinct keeps the first record with each ID.
 func distinct(records []Record) []Record {
 	seen := make(map[string]bool, len(records))
 	return slices.DeleteFunc(records, func(r Record) bool {
@@ -103,6 +106,7 @@ func distinct(records []Record) []Record {
 	})
 }
 
+// unlinkedID is the ID of a record that has no link, and is known by this content.
 func unlinkedID(x *Exchange, content string) string { return idScope(x).Unlinked(content) }
 
 func idScope(x *Exchange) recordid.Scope {

@@ -18,7 +18,7 @@ func addImpliedFields(a *answer, records []Record, items []region.Item) {
 	heads, headings := headFinder{page: a.page}, headingReader{a.page}.groupHeadings(a.Exchange, items)
 	for i, item := range items {
 		reader.fields = reader.fields[:0]
-		reader.underHeads(heads.columnsOf(item))
+		reader.readUnderHeads(heads.columnsOf(item))
 		reader.icons(item)
 		for _, f := range headings[i] {
 			reader.add(f.name, f.value)
@@ -30,12 +30,14 @@ func addImpliedFields(a *answer, records []Record, items []region.Item) {
 	dropConstantIcons(records)
 }
 
+// imply adds an implied field, unless the record is full or says that already.
 func (r *Record) imply(f field) {
-	isSaid := len(r.Fields) >= maxFields
 	for name, value := range r.Fields {
-		isSaid = isSaid || name == f.name || strings.EqualFold(name, f.name) && value == f.value
+		if name == f.name || strings.EqualFold(name, f.name) && value == f.value {
+			return
+		}
 	}
-	if !isSaid {
+	if len(r.Fields) < maxFields {
 		r.Fields[f.name], r.Implied = f.value, append(r.Implied, f.name)
 	}
 }

@@ -12,22 +12,29 @@ import (
 	"github.com/hiddenweb-go/hiddenweb/response/internal/region"
 )
 
-// Judge is the default judge. Its zero value needs no configuration, and is safe for concurrent use.
+// This file has the judge's entry point, and the order of its steps.
+
+// Judge reads an answer. A page that reports a failure or cannot be read is no error: it has the verdict [Error]. An
+// error is returned only for a bad selector or filter, and for a context that has ended.
 type Judge struct {
-	// CSS selectors that override the guesses on HTML pages. Link and Title are matched inside each
-	// record, and need Records. For an answer in JSON, XML or CSV they are JSONPaths, which begin with "$".
-	// In Link and Title, that stands for the record.
+	// Records is the CSS selector of each record, such as "div.book". Link and Title select a record's own link
+	// and its title. They are matched inside each record, and need Records.
+	//
+	// For an answer in JSON, XML or CSV all three are JSONPaths, which begin with "$", such as "$.items[*]".
+	// In Link and Title, "$" stands for the record.
 	Records, Link, Title string
 
-	// Next is the CSS selector of the link or button that leads to the following page. A page that
-	// lacks it is the last. One where it cannot be used is Stuck, and its Reason says why.
+	// Next is the CSS selector of the link or button that leads to the following page. A page that lacks it is
+	// the last. If it is there but cannot be used, the judgement is Stuck, and its Reason says why.
 	Next string
+
 	// Key names the fields that identify a record, so that it keeps its ID when the rest is edited.
 	// "title" and "url" will do too. A record that has none of them is identified as usual, and so is
 	// a second record with the same key.
 	Key []string
 
-	Filters []Filter // further fields to pull out of each record
+	// Filters pull further fields out of each record.
+	Filters []Filter
 }
 
 // Judge reads an answer. A page that reports a failure or cannot be read has the verdict [Error].
@@ -46,7 +53,7 @@ func (j Judge) Judge(ctx context.Context, x *Exchange) (Judgement, error) {
 	}
 	if out, ok := readData(x, rules); ok {
 		if ledElsewhere(x, noTemplate) {
-			return otherTemplate, nil // such as an export of the same records
+			return otherTemplate, nil // The form answers with pages, so this is something else, such as an export.
 		}
 		return out, nil
 	}

@@ -8,15 +8,24 @@ import (
 	"github.com/hiddenweb-go/hiddenweb/internal/weburl"
 )
 
+// When only one record matches, some sites redirect to that record's own page and show no list. This file knows such
+// a page by the redirect, and reads it as one record. For a site that shows the record without a redirect, see
+// sheet.go.
+
 // wasRedirectedToRecord reports whether the site redirected the query to a page that is not about the query.
 func wasRedirectedToRecord(a *answer) bool {
 	if a.Request.URL == "" || a.Page > 1 || weburl.WithoutFragment(a.URL) == a.Request.URL {
 		return false
 	}
 	to := weburl.Split(a.URL)
-	if to.Path == "/" && to.Query == "" || a.Form != nil && a.URL == a.Form.Page || a.count.Weight > 2 && a.count.Total != 1 {
+	isHomePage, isFormPage := to.Path == "/" && to.Query == "", a.Form != nil && a.URL == a.Form.Page
+	if isHomePage || isFormPage {
 		return false
 	}
+	if a.count.Weight >= sureCount && a.count.Total != 1 {
+		return false
+	}
+	// Many sites answer a POST by a redirect to the same path, where they show the results.
 	if to.Path == weburl.Split(a.Request.URL).Path && a.Request.Method == http.MethodPost {
 		return false
 	}
@@ -43,15 +52,26 @@ func onlyMatch(a *answer) Judgement {
 	return sheetMatch(a)
 }
 
+// isOtherKindOfPage reports whether a page with this title is a list, a failure, a ban or an empty answer.
+func isOtherKindOfPage(a *answer, title string) bool {
+	if len(a.list.Items) > 1 && a.hasStrongList() {
+		return true
+	}
+	if said := lang.Read(title); lang.Banned.In(said.Terms) || lang.Failure.In(said.Terms) {
+		return true
+	}
+	return a.says(lang.NoResults) != nil || banOrCaptcha(a).Verdict != ""
+}
+
 // redirectedMatch reads a page that the site redirected to.
 func redirectedMatch(a *answer) Judgement {
 	if !wasRedirectedToRecord(a) {
 		return Judgement{}
 	}
 	record := readDetail(a.Exchange, a.page, a.rules)
-	title := lang.Read(record.Title)
-	named := a.asked.in(record.Title) && (a.count.Weight == 0 || len(a.list.Items) < 2)
-	if !named && (len(a.list.Items) > 1 && a.hasStrongList() || lang.Banned.In(title.Terms) || lang.Failure.In(title.Terms) || a.says(lang.NoResults) != nil || banOrCaptcha(a).Verdict != "") {
+	// A title with the query's words in it is enough, whatever else the page says.
+	isNamedByQuery := a.asked.in(record.Title) && (a.count.Weight == 0 || len(a.list.Items) < 2)
+	if !isNamedByQuery && isOtherKindOfPage(a, record.Title) {
 		return Judgement{}
 	}
 	if record.Title == "" {

@@ -6,6 +6,9 @@ import (
 	"github.com/hiddenweb-go/hiddenweb/response/internal/region"
 )
 
+// A form's answers are made from one template, so their records stand in one place. Once that place is known, a list
+// of one record there is believed, and a list of news elsewhere is not. This file remembers it.
+
 // layoutMemory is what a form's answers have shown of where their records stand, and of what stands around them.
 type layoutMemory struct {
 	levels       map[uint64]int  // where records have been in the template, by [region.List.Path]
@@ -38,11 +41,11 @@ func (m *layoutMemory) knows(list region.List) bool {
 	return ok
 }
 
-// trained reports whether the place of records is known.
-func (m *layoutMemory) trained() bool { return m != nil && len(m.levels) > 0 }
+// knowsPlace reports whether the place of the form's records is known.
+func (m *layoutMemory) knowsPlace() bool { return m != nil && len(m.levels) > 0 }
 
-// learnTemplate remembers the links of an empty answer, but for a list in the records' own place:
-// suggested records are still records when another query finds them.
+// learnTemplate remembers the links of an empty answer, since they are there whatever is asked. It passes over an
+// answer whose list looks like records: suggested records are still records when another query finds them.
 func (m *layoutMemory) learnTemplate(p *outline.Page, list region.List) {
 	if m == nil || m.knows(list) || list.Score >= region.Strong {
 		return

@@ -18,6 +18,7 @@ const (
 	maxPathNote = "some records lack deeply nested JSON values: the limit is a path of 200 bytes"
 )
 
+// leaveOut tells the crawl, if there is one, that a limit has kept a part of a record out.
 func leaveOut(x *Exchange, note string) {
 	if private.Of(x).LeftOut != nil {
 		private.Of(x).LeftOut(note)

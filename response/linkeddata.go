@@ -10,6 +10,9 @@ import (
 	"github.com/hiddenweb-go/hiddenweb/response/internal/identity"
 )
 
+// Many pages describe their records for search engines, in JSON-LD. This file adds what that says to the records'
+// fields.
+
 // A thing is what a page's JSON-LD says of one record.
 type thing map[string]any
 

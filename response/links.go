@@ -9,6 +9,9 @@ import (
 	"github.com/hiddenweb-go/hiddenweb/internal/weburl"
 )
 
+// This file collects all the links of a record, from its row and from its own page. Which of them is its main link is
+// decided elsewhere.
+
 // Link is a link in a record.
 type Link struct {
 	Text string `json:"text"` // its words, or else those that stand in for its picture
@@ -25,7 +28,7 @@ func withLinks(x *Exchange, links []Link, p *outline.Page, nodes []outline.Node)
 	return links
 }
 
-// readRecordLink is false for an element that leads to no other document. So it is for a command, such as
+// readRecordLink reports false for an element that leads to no other document. It does so too for a command, such as
 // "/delete?id=7", whose address says nothing about the record and may hold a token against forgery.
 func readRecordLink(p *outline.Page, n *outline.Node) (Link, bool) {
 	if n.Href == "" || n.Href[0] == '#' {
@@ -42,7 +45,8 @@ func readRecordLink(p *outline.Page, n *outline.Node) (Link, bool) {
 // place, is no second link.
 func withLink(x *Exchange, links []Link, link Link) []Link {
 	at := slices.IndexFunc(links, func(l Link) bool {
-		return l.URL == link.URL && (l.Text == link.Text || l.Text == "" || link.Text == "")
+		eitherLacksText := l.Text == "" || link.Text == ""
+		return l.URL == link.URL && (l.Text == link.Text || eitherLacksText)
 	})
 	switch {
 	case at >= 0 && links[at].Text == "":

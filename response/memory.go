@@ -40,6 +40,7 @@ func (m *Memory) withCrawl() *handoff.Memory {
 	return private.Of(m)
 }
 
+// advise tells the search for a page's list what the form's earlier answers have shown.
 func (m *Memory) advise(prior *region.Prior) {
 	if m == nil {
 		return
@@ -92,16 +93,16 @@ func (m *Memory) refuteRows(wrong, right region.List) {
 	clear(m.offers.templates)
 }
 
-// Recall shows m records that were judged without it, such as before a restart, so that they keep
-// their IDs. Give it the pages in the order in which they were read. x needs no body.
+// Recall tells m of the records of an answer that was judged without it, such as before a restart, so that they keep
+// their IDs when they are seen again. Give it the pages in the order in which they were read. x needs no body.
 func (m *Memory) Recall(x *Exchange, records []Record) {
 	recalled := *x
 	recalled.Memory = m
 	m.registry.Recall(new(forIdentity(&recalled)), statedRows(records))
 }
 
-// Age says that the records seen so far may have been edited since. A row that differs from the one
-// that had its link is then that record, changed, and not a second one.
+// Age tells m that the records seen so far may have been edited since. Call it between one run and the next. A row
+// that differs from the one that had its link is then taken for that record, changed, and not for a second one.
 func (m *Memory) Age() {
 	m.registry.Age()
 	m.withCrawl().Keys.Age()

@@ -11,6 +11,9 @@ import (
 	"github.com/hiddenweb-go/hiddenweb/internal/paging"
 )
 
+// Around its records a page says things about the search: "1-20 of 331", "Nothing found", "Too many matches". This
+// file collects those lines and reads the counts in them. The verdict's rules then ask what the page says.
+
 // A notice is a short line in which the site may be speaking of the search.
 type notice struct {
 	text  string
@@ -21,8 +24,16 @@ type notice struct {
 }
 
 const (
+	minNotice = 5   // bytes in a line
 	maxNotice = 300 // bytes in a line
-	edgeLines = 250 // lines read at each end of a page; between them there are only records
+	edgeLines = 250 // lines read at the end of a page, and twice as many at its start; the others are records
+)
+
+// The values of [paging.Count.Weight] from which a line is believed to count the matches.
+const (
+	weakCount   = 1 // only if no strong list contradicts it
+	likelyCount = 2 // in the page's content
+	sureCount   = 3 // wherever it stands
 )
 
 // readNotices lists the page's short lines that are not links. Only those that may announce the
@@ -40,7 +51,8 @@ func readNotices(p *outline.Page, q asked) []notice {
 			notices[last].read(q)
 			continue
 		}
-		if len(line) < 5 || len(line) > maxNotice || nth > 2*edgeLines && nth < lines-edgeLines {
+		isAmidRecords := nth > 2*edgeLines && nth < lines-edgeLines
+		if len(line) < minNotice || len(line) > maxNotice || isAmidRecords {
 			continue
 		}
 		for node+1 < len(p.Nodes) && p.Nodes[node+1].From <= from {
@@ -62,6 +74,7 @@ func readNotices(p *outline.Page, q asked) []notice {
 	return notices
 }
 
+// read prepares the line's words and its count, once.
 func (n *notice) read(q asked) {
 	if n.words.Words == nil {
 		n.words = q.read(paging.PlainDigits(unquoted(n.text)))
@@ -80,8 +93,14 @@ func unquoted(line string) string {
 
 // announces reports whether the line counts the results or is their heading.
 func (n *notice) announces() bool {
-	counts := n.count.Total > 0 && !n.count.Bare && (n.count.Weight > 2 || n.node.LinkText == 0)
-	return n.node.Zone&outline.Chrome == 0 && (counts || n.node.Hints&outline.Title != 0 && lang.ResultsHeading.In(n.words.Terms))
+	if n.node.Zone&outline.Chrome != 0 {
+		return false
+	}
+	isOwnCount := n.count.Weight >= sureCount || n.node.LinkText == 0 // A line with a link may count what that leads to.
+	if n.count.Total > 0 && !n.count.Bare && isOwnCount {
+		return true
+	}
+	return n.node.Hints&outline.Title != 0 && lang.ResultsHeading.In(n.words.Terms)
 }
 
 // bestCount is the surest statement of the number of matches.
@@ -90,11 +109,13 @@ func bestCount(notices []notice) paging.Count {
 	limit := 0
 	for _, n := range notices {
 		c := n.count
-		if c.Bare || n.node.Zone&outline.Chrome != 0 && c.Weight < 3 {
+		if c.Bare || n.node.Zone&outline.Chrome != 0 && c.Weight < sureCount {
 			continue
 		}
 		limit = max(limit, c.Cap)
-		if c.Weight > best.Weight || c.Weight > 1 && best.Total == 0 && c.Total > 0 {
+		// A page may say "0 results in titles" before it counts the others.
+		replacesZero := c.Weight >= likelyCount && best.Total == 0 && c.Total > 0
+		if c.Weight > best.Weight || replacesZero {
 			best = c
 		}
 	}
@@ -102,22 +123,27 @@ func bestCount(notices []notice) paging.Count {
 	return best
 }
 
-// says returns the first line outside the page's chrome that holds one of the phrases, or nil.
+// holds reports whether the line has one of the phrases, and is not in a menu, a sidebar or an advertisement.
+func (n *notice) holds(phrases *lang.Concept) bool {
+	return n.node.Zone&(outline.Menu|outline.Aside|outline.Advert) == 0 && phrases.In(n.words.Terms)
+}
+
+// says returns the first line that holds one of the phrases and does not stand on every answer, or nil.
 func (a *answer) says(phrases *lang.Concept) *notice {
 	for i := range a.notices {
-		if n := &a.notices[i]; n.node.Zone&(outline.Menu|outline.Aside|outline.Advert) == 0 && phrases.In(n.words.Terms) && !a.usualText.standing(a.asked, n) {
+		if n := &a.notices[i]; n.holds(phrases) && !a.usualText.isOnEveryAnswer(a.asked, n) {
 			return n
 		}
 	}
 	return nil
 }
 
-// states is says for what the page tells of this answer, unlike the advice "If nothing is found, …".
+// states is like says, but it passes over advice such as "If nothing is found, …", which tells nothing of this
+// answer.
 func (a *answer) states(phrases *lang.Concept) *notice {
 	for i := range a.notices {
 		n := &a.notices[i]
-		if n.node.Zone&(outline.Menu|outline.Aside|outline.Advert) == 0 && phrases.In(n.words.Terms) && !lang.Advice.Opens(n.words.Terms) &&
-			!a.usualText.standing(a.asked, n) {
+		if n.holds(phrases) && !lang.Advice.Opens(n.words.Terms) && !a.usualText.isOnEveryAnswer(a.asked, n) {
 			return n
 		}
 	}

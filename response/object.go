@@ -13,7 +13,8 @@ import (
 // object is a JSON object's scalars by dotted path.
 type object map[string]string
 
-// add flattens a value into the object. whole is false if a part of it lay deeper than maxPath.
+// add flattens a value into the object. If arrays is set, the values of an array's elements are joined with commas;
+// otherwise arrays are left out. whole is false if a part of the value lay deeper than maxPath.
 func (o object) add(path string, value any, arrays bool) (whole bool) {
 	whole = true
 	switch v := value.(type) {
@@ -49,7 +50,8 @@ func (o object) find(keys []string, nested bool) string {
 	for _, key := range keys {
 		for _, path := range paths {
 			plain := data.PlainKey(path)
-			if (plain == key || nested && strings.HasSuffix(plain, "."+key)) && o[path] != "" {
+			hasKey := plain == key || nested && strings.HasSuffix(plain, "."+key)
+			if hasKey && o[path] != "" {
 				return o[path]
 			}
 		}

@@ -10,15 +10,19 @@ import (
 	"github.com/hiddenweb-go/hiddenweb/internal/private"
 )
 
+// An answer has links besides its pager that may lead to further records: tabs, letters, "include expired". These are
+// its offers. This file lists them, so that a crawl can try each kind before it claims to have seen everything.
+
 // offerMemory is what a form's answers have shown of their template, and of the links in their rows.
 type offerMemory struct {
-	templates map[uint64]bool
-	labels    map[uint64]bool // of the links beside the records, by tabName
-	rows      int
-	rowsWith  map[string]int // by the stem of a link's address
+	templates map[uint64]bool // of the form's own answers, by [listTemplate]
+	labels    map[uint64]bool // of the links beside the records, by [tabName]
+	rows      int             // that have been seen
+	rowsWith  map[string]int  // how many of them had a link of each kind, by [kindOfLink]
 }
 
-const maxStems = 256
+// maxKinds bounds the kinds of link, label or button that are remembered.
+const maxKinds = 256
 
 // offerReader finds the links of an answer that may lead to further records.
 type offerReader struct {
@@ -35,9 +39,11 @@ func newOfferReader(a *answer) offerReader {
 
 // readOffers lists the links that may lead to further records.
 func (o offerReader) readOffers(out *Judgement) {
+	if o.Form == nil || out.Verdict == Blocked || out.Cause == Unavailable {
+		return
+	}
 	// A link may have led to any page of the site, and that page's links are not the search's.
-	isElsewhere := followsOffer(o.Exchange) && out.Verdict != Results
-	if out.Verdict == Blocked || out.Cause == Unavailable || o.Form == nil || isElsewhere {
+	if followsOffer(o.Exchange) && out.Verdict != Results {
 		return
 	}
 	hasList := out.Verdict == Results && len(o.list.Items) > 0
@@ -68,7 +74,7 @@ func (m *offerMemory) learnLabels(offers []handoff.Offer) {
 		m.labels = map[uint64]bool{}
 	}
 	for _, offer := range offers {
-		if len(m.labels) < maxStems && strings.ContainsFunc(offer.Label, unicode.IsLetter) {
+		if len(m.labels) < maxKinds && strings.ContainsFunc(offer.Label, unicode.IsLetter) {
 			m.labels[tabName(offer.Label)] = true
 		}
 	}

@@ -10,7 +10,8 @@ import (
 	"github.com/hiddenweb-go/hiddenweb/response/internal/textkind"
 )
 
-// A label needs no colon. It is then known by coming again in record after record, before a value.
+// A label needs no colon, as in <span>Town</span><span>York</span>. This file knows such a label by its coming again
+// in record after record, each time before a value.
 
 // pairs yields the elements that may be a label, each with its value. They are the children of a box
 // that has text in an even number of children, and nowhere else.
@@ -33,15 +34,17 @@ func (r *fieldReader) pairs(nodes []outline.Node, yield func(label, value *outli
 		}
 		for j := 0; j < len(filled); j += 2 {
 			label := filled[j]
-			if text := r.page.Raw(label); textkind.IsLabel(text) && !strings.ContainsAny(text, ":：\n") && (label.LinkText == 0 || label.Tag == atom.Td) {
+			text := r.page.Raw(label)
+			isLink := label.LinkText > 0 && label.Tag != atom.Td // A cell's label may link to its explanation.
+			if !isLink && textkind.IsLabel(text) && !strings.ContainsAny(text, ":：\n") {
 				yield(label, filled[j+1])
 			}
 		}
 	}
 }
 
-// learnLabels finds the texts that most of the first records have before a value. It takes two, and a
-// value that varies, to tell them from a badge such as "In stock".
+// learnLabels finds the texts that most of the first records have before a value. There must be two such texts, and
+// one of their values must vary, or they may be badges such as "In stock".
 func (r *fieldReader) learnLabels(items []region.Item) {
 	const sample = 6
 	if items = items[:min(len(items), sample)]; len(items) < 2 || region.Header(r.page, items[0].First) != nil {
@@ -70,19 +73,20 @@ func (r *fieldReader) learnLabels(items []region.Item) {
 	}
 }
 
-// paired reads labels without a colon. One that the list has not shown to be a label must be styled as
-// one that it has. For a lone record, it takes two that are cells, or that the markup calls labels.
-func (r *fieldReader) paired(nodes []outline.Node) {
+// readPairs reads labels without a colon. In a list, a text that has not been learned as a label must be styled like one
+// that has. A lone record has no list to learn from, so it must have two pairs that the markup shows to be such.
+func (r *fieldReader) readPairs(nodes []outline.Node) {
 	if r.labels != nil && len(r.labels) == 0 {
 		return
 	}
 	var found [][2]*outline.Node
 	var class uint32
 	r.pairs(nodes, func(label, value *outline.Node) {
+		isStyledAsLabel := class != 0 && label.Class == class && value.Class != class
 		switch {
 		case r.labels[r.page.Raw(label)]:
 			class = label.Class
-		case r.labels != nil && (class == 0 || label.Class != class || value.Class == class):
+		case r.labels != nil && !isStyledAsLabel:
 			return
 		case r.labels == nil && !isMarkedLabel(r.page, label, value):
 			return
@@ -96,21 +100,28 @@ func (r *fieldReader) paired(nodes []outline.Node) {
 	}
 }
 
+// isMarkedLabel reports whether the markup alone shows that one element labels the next.
 func isMarkedLabel(p *outline.Page, label, value *outline.Node) bool {
-	if label.Tag == atom.Td {
-		return value.End == value.Parent.End && label.From-label.Parent.From < 4 && region.Header(p, label.Parent) == nil && !isBold(p, value)
+	if label.Tag != atom.Td {
+		return label.Tag == atom.Label || isSetApart(p, label, value)
 	}
-	return label.Tag == atom.Label || strings.Contains(strings.ToLower(label.Attr("class")), "label") || isBold(p, label) && !isBold(p, value)
+	// Two cells are a pair if they are all of their row, and the table has no header that makes them columns.
+	const maxIndent = 3 // bytes
+	fillsRow := value.End == value.Parent.End && label.From-label.Parent.From <= maxIndent
+	return fillsRow && region.Header(p, label.Parent) == nil && !isBold(p, value)
 }
 
+func isBoldTag(tag atom.Atom) bool { return tag == atom.B || tag == atom.Strong }
+
+// isBold reports whether an element is bold, or has all its text in a first child that is.
 func isBold(p *outline.Page, n *outline.Node) bool {
-	if n.Tag != atom.B && n.Tag != atom.Strong && n.End > n.Index+1 && p.Raw(&p.Nodes[n.Index+1]) == p.Raw(n) {
+	if !isBoldTag(n.Tag) && n.End > n.Index+1 && p.Raw(&p.Nodes[n.Index+1]) == p.Raw(n) {
 		n = &p.Nodes[n.Index+1]
 	}
-	return n.Tag == atom.B || n.Tag == atom.Strong
+	return isBoldTag(n.Tag)
 }
 
-// minList is the records below which what they have in common may be chance.
+// minList is the fewest records from which anything is learned. What fewer have in common may be chance.
 const minList = 3
 
 // recallLabels has a short list read by the labels of the form's longer ones, so that a record has the same

@@ -66,7 +66,8 @@ func hiddenPanes(p *outline.Page, labels map[string]string) (panes []*html.Node)
 				isHidden := func() bool {
 					return !slices.ContainsFunc(p.Below(box), func(m outline.Node) bool { return m.HTML == n })
 				}
-				if len(panes) < maxPanes && n.Data == shown.HTML.Data && isPane(n) && isHidden() {
+				isLikeShown := n.Data == shown.HTML.Data && isPane(n)
+				if len(panes) < maxPanes && isLikeShown && isHidden() {
 					panes = append(panes, n)
 				}
 			}

@@ -11,6 +11,9 @@ import (
 	"github.com/hiddenweb-go/hiddenweb/response/internal/textkind"
 )
 
+// In an ASP.NET grid, a row's link has no address: it posts the whole page back. This file finds the postback that
+// only shows a row's record, so that a crawl can read that record's page.
+
 // viewingPostback matches the code of a link that posts back with no command, or with one that only shows a row,
 // as in __doPostBack('grid','Select$3').
 var viewingPostback = regexp.MustCompile(`(?i)^\s*__doPostBack\(\s*['"][\w$:]+['"]\s*,\s*['"]((select|view|show|open|details?)\$\d+)?['"]\s*\);?$`)
@@ -65,8 +68,10 @@ func (l linkReader) viewingLink(nth int, title string, labels map[string]int) *o
 			continue
 		}
 		label := l.page.Label(n)
-		own := len(items) > 2 && labels[label]*2 <= len(items) && outline.Line(label) == title || labels[label] == 1 && textkind.IsCode(label)
-		if own || lang.ViewLabel.Has(strings.ToLower(strings.Trim(label, " .…»›>→"))) {
+		isRare := len(items) >= minList && labels[label]*2 <= len(items)
+		isOwnName := isRare && outline.Line(label) == title
+		isOwnNumber := labels[label] == 1 && textkind.IsCode(label)
+		if isOwnName || isOwnNumber || lang.ViewLabel.Has(strings.ToLower(strings.Trim(label, " .…»›>→"))) {
 			return n
 		}
 	}

@@ -12,6 +12,9 @@ import (
 	"github.com/hiddenweb-go/hiddenweb/response/internal/region"
 )
 
+// This file turns the rows of a list into records. It calls on the readers of fields (fields.go), titles (titles.go),
+// links (rowlinks.go) and text (text.go), and then has the records identified.
+
 // rowList is one list of a page, as the readers of its titles, links and text need it.
 type rowList struct {
 	page  *outline.Page
@@ -65,7 +68,7 @@ func readRecords(a *answer, out *Judgement, further []region.List) {
 	out.Records, out.Rows = distinct(records), len(records)
 }
 
-// records has one for each of the list's items.
+// records returns one record for each of the list's items, in their order.
 func (rr *recordReader) records() []Record {
 	records := make([]Record, 0, len(rr.items))
 	reader := fieldReader{page: rr.page, attributes: rr.exchange.Attributes}
@@ -118,8 +121,8 @@ func dropDecorations(records []Record, m *rowMemory) {
 	if len(records) >= minList {
 		m.decorations = maps.Clone(records[0].Fields)
 		maps.DeleteFunc(m.decorations, func(name, value string) bool {
-			return name != "image" && name != "image_caption" && !strings.HasPrefix(name, unnamed) ||
-				slices.ContainsFunc(records, func(r Record) bool { return r.Fields[name] != value })
+			hasOwnName := name != "image" && name != "image_caption" && !strings.HasPrefix(name, unnamed)
+			return hasOwnName || slices.ContainsFunc(records, func(r Record) bool { return r.Fields[name] != value })
 		})
 	}
 	for _, r := range records {

@@ -1,5 +1,21 @@
-// Package response reads the answer to a search: its verdict, its records, how many matches there
-// are and where the next page is. It needs no crawler.
+// Package response reads the answer to a search. It tells whether the page has results, is empty or reports a
+// failure, and it finds the records, the number of matches and the request for the next page. It reads HTML, JSON,
+// XML and CSV, needs no configuration, and sends no requests, so it works on saved pages as well as in a crawl.
+//
+//	judgement, err := response.Judge{}.Judge(ctx, &response.Exchange{
+//		URL:  "https://library.example/search?q=oak",
+//		Body: body,
+//	})
+//	if err != nil {
+//		return err
+//	}
+//	fmt.Println(judgement.Verdict, judgement.Total)
+//	for _, record := range judgement.Records {
+//		fmt.Println(record.Title, record.URL, record.Fields)
+//	}
+//
+// Where a guess is wrong, give the [Judge] a selector. To read many answers of one form, give their exchanges
+// one [Memory]. [Judge.Details] reads a record's own page, and [Record.Decode] fills a struct from a record.
 package response
 
 import (
@@ -15,17 +31,19 @@ type Exchange struct {
 	URL    string // where the answer came from, after redirects
 	Status int    // 0 means 200
 	Header http.Header
-	Body   []byte // as sent, but not compressed
+	Body   []byte // in the site's own character encoding, but not compressed
 
-	// In a crawl, what was asked:
-	Request formmodel.Request
-	Form    *formmodel.Form
-	Query   formmodel.Query
-	Page    int     // from 1; 0 if not known
-	Memory  *Memory // one for all the answers of a form; may be nil
+	// The rest is optional. A crawl sets it, and with it an answer is read more surely.
 
-	// Attributes are names that matter to the caller, each followed by its aliases, as a label/value
-	// table has them. A value whose header, label or class spells one becomes a field of that name.
+	Request formmodel.Request // that was sent
+	Form    *formmodel.Form   // that it was made from
+	Query   formmodel.Query   // the values that were filled in
+	Page    int               // which page of the answer this is, from 1; 0 if not known
+	Memory  *Memory           // the same for all the answers of a form; may be nil
+
+	// Attributes are the names of fields that matter to the caller, each followed by its aliases, such as
+	// {"author", "written by"}. A value whose header, label or class spells any of them becomes a field
+	// with the first name.
 	Attributes [][]string
 
 	guide
@@ -43,7 +61,7 @@ type Verdict string
 
 // The verdicts.
 const (
-	Results Verdict = "results"
+	Results Verdict = "results" // the page has records
 	Empty   Verdict = "empty"   // nothing matches
 	Error   Verdict = "error"   // the query was refused, or the site failed
 	Blocked Verdict = "blocked" // a login wall, a CAPTCHA or a ban
@@ -60,41 +78,44 @@ const (
 	LoginWall    Cause = "login-wall"   // the site asks its visitor to sign in
 )
 
-// Judgement is what an answer holds.
+// Judgement is what a [Judge] has read in one page of an answer.
 type Judgement struct {
 	Verdict Verdict
-	Reason  string // why there are no results, or why the Judge's Next cannot be used, for a person
-	Cause   Cause  // the same for a program, if it is one of those
-	Field   string // the field that the site complained of, if it named one
-	Stale   bool   // the site rejected the form's token or session, not the query
-	TooMany bool   // the site shows nothing because too much matches
+	Reason  string // tells a person why there are no results, or why [Judge.Next] cannot be used
+	Cause   Cause  // tells a program why there are no results; empty if none of the causes applies
+	Field   string // the name of the form's field that the site complained of, if that is known
+	Stale   bool   // the site rejected the form's token or session, not the query, so load the form again
+	TooMany bool   // the site shows nothing because too much matches, so ask for less
 
+	// Records are those of this page, each once, in the page's order.
 	Records []Record
-	// Rows is how many the page listed, with any that Records leaves out, such as a row that repeats
-	// another. A judge that drops records leaves it as it is, so that the counts still agree. 0 means
-	// len(Records).
+	// Rows is how many rows the page listed, including any that Records leaves out, such as one that repeats
+	// another. A judge that drops records should leave it as it is, so that a crawl's counts still agree with
+	// the site's. 0 means len(Records).
 	Rows        int
-	Total       int  // the matches that the page states; 0 if it states none
+	Total       int  // the number of matches on all pages, as the site states it; 0 if it states none
 	Approximate bool // Total is the site's guess, or a lower bound
 	Cap         int  // the most matches that the site says it will show; 0 if it does not say
-	// Unread is the matches that Records and Total leave out, in an answer with several lists that could not all be read.
+	// Unread counts matches that are known to exist, and that Records and Total leave out. They are in a further
+	// list or tab of the answer that could not be read.
 	Unread int `json:",omitempty"`
 
-	Next   *formmodel.Request // the following page, or nil
-	Larger *formmodel.Request // this answer at the largest page size on offer, or nil
-	// Stuck says that the page offers a following page, or may do so, by a control that could not be used.
+	Next   *formmodel.Request // the request for the following page, or nil
+	Larger *formmodel.Request // the request for this answer at the largest page size on offer, or nil
+	// Stuck says that there may be a following page, but that its control could not be used, as when only a
+	// script turns the pages. The answer may then have more records, though Next is nil.
 	Stuck bool
 
 	notes
 }
 
-// Record is one match.
+// Record is one match of a search, such as a book or a court case.
 type Record struct {
-	ID     string            `json:"id"`  // the same whichever query found it
-	URL    string            `json:"url"` // its own main link, if it has one
-	Title  string            `json:"title"`
-	Text   string            `json:"text"`
-	Fields map[string]string `json:"fields"`
+	ID     string            `json:"id"`     // the same whichever query found it
+	URL    string            `json:"url"`    // of its own page; empty if it has no such link
+	Title  string            `json:"title"`  // what a person would call it
+	Text   string            `json:"text"`   // all that its row says, or its own page if that was read and says more
+	Fields map[string]string `json:"fields"` // its values, by the names of their columns or labels
 	// Tables are those of its own page, if that was read.
 	Tables []Table `json:"tables,omitempty"`
 	// Links are those of its row, and then those in the content of its own page, if that was read.
@@ -102,19 +123,20 @@ type Record struct {
 	Links []Link `json:"links,omitempty"`
 	// Files are the documents that those links led to, if the crawl had somewhere to put them.
 	Files []File `json:"files,omitempty"`
-	// Implied names those of Fields that its row does not spell out: a heading above it, an icon, or a column
-	// whose name stands apart. An ID rests on them only if [Judge.Key] names them. It is not stored.
+	// Implied names those of Fields that the row itself does not spell out. They come from a heading above it, an
+	// icon, or a column whose name stands outside its table. An ID rests on them only if [Judge.Key] names them.
+	// The list is not stored.
 	Implied []string `json:"-"`
 }
 
 // File is a document that a record links to.
 type File struct {
 	URL    string `json:"url"`  // the link's, before any redirect
-	Name   string `json:"name"` // that the site gives it, without folders
+	Name   string `json:"name"` // the file name that the site gives it, without folders
 	Type   string `json:"type"` // such as "application/pdf"
 	Bytes  int64  `json:"bytes"`
 	SHA256 string `json:"sha256"` // of its content, in hexadecimal
-	Path   string `json:"path"`   // where it was put; in a folder, relative to that and with slashes
+	Path   string `json:"path"`   // where it was put; for a folder, a path relative to that, with slashes
 }
 
 // Table is a table of a record's own page, such as a case's hearings.

@@ -22,15 +22,15 @@ type rowChoice struct {
 	tests   int
 
 	query      string         // of the last answer that was tested
-	said       uint64         // a hash of the text of its list
-	passedOver map[uint64]int // by place, the items of the runners-up on the answers so far
+	said       uint64         // a hash of the text of that answer's list
+	passedOver map[uint64]int // by place, how many items the runners-up have had on the answers so far
 }
 
 // maxRowTests bounds the answers on which the lists are ranked a second time.
 const maxRowTests = 8
 
-// chooseRows returns the answer as it reads with the runner-up, if it refutes the list that was found.
-// Otherwise it returns a.
+// chooseRows tests the list that was found. If the answer refutes it, chooseRows returns the page as it reads with
+// the runner-up. Otherwise it returns f.
 func (f *listFinder) chooseRows() *listFinder {
 	if !f.canTestRows() {
 		return f
@@ -42,15 +42,15 @@ func (f *listFinder) chooseRows() *listFinder {
 	}
 	query, said := url.Values(f.Query).Encode(), f.textHash(f.list)
 	isOtherQuery := c.said != 0 && query != c.query
-	isUnmoved := isOtherQuery && said == c.said
+	isUnchanged := isOtherQuery && said == c.said
 	c.query, c.said = query, said
-	if len(f.list.Items) == f.statedRows() || isOtherQuery && !isUnmoved {
+	if len(f.list.Items) == f.statedRows() || isOtherQuery && !isUnchanged {
 		c.places.Confirm()
 		return f
 	}
 	c.tests++
 	rivals := region.Rivals(f.page, f.prior, f.list)
-	at := slices.IndexFunc(rivals, func(rival region.List) bool { return f.speaksFor(rival, isUnmoved) })
+	at := slices.IndexFunc(rivals, func(rival region.List) bool { return f.speaksFor(rival, isUnchanged) })
 	if at < 0 {
 		c.passOver(rivals)
 		return f
@@ -74,16 +74,17 @@ func (f *listFinder) canTestRows() bool {
 	return f.list.Score >= region.Plausible && !followsOffer(f.Exchange) && f.states(lang.NoResults) == nil
 }
 
-// speaksFor reports whether the answer contradicts its list, and bears out a rival. isUnmoved says
+// speaksFor reports whether the answer contradicts its list, and bears out a rival. isUnchanged says
 // that another query had the same list.
-func (f *listFinder) speaksFor(rival region.List, isUnmoved bool) bool {
+func (f *listFinder) speaksFor(rival region.List, isUnchanged bool) bool {
 	fitsCount := len(rival.Items) == f.statedRows() && !f.count.Approximate
-	if isUnmoved {
+	if isUnchanged {
 		return fitsCount || f.showsQuery(rival) && !f.showsQuery(f.list)
 	}
 	// A list that is shorter than the total may be its first page, and any stray item fits a count of one.
 	isMiscounted := f.count.Shown > 0 || len(f.list.Items) > f.count.Total
-	return fitsCount && isMiscounted && len(rival.Items) > 1 && !f.showsQuery(f.list)
+	isContradicted := isMiscounted && !f.showsQuery(f.list)
+	return isContradicted && fitsCount && len(rival.Items) > 1
 }
 
 // replace gives up the current place for good, and settles on another.
@@ -94,6 +95,7 @@ func (c *rowChoice) replace(wrong, right uint64) {
 	c.refuted = map[uint64]bool{wrong: true}
 }
 
+// passOver counts the items of lists that were not read, in case one of them later proves to be the records.
 func (c *rowChoice) passOver(rivals []region.List) {
 	if c.passedOver == nil {
 		c.passedOver = map[uint64]int{}

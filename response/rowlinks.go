@@ -13,28 +13,29 @@ import (
 	"github.com/hiddenweb-go/hiddenweb/response/internal/textkind"
 )
 
-// The link that looks most like a row's title may be a command, as "Borrow The Hobbit" is, while a
-// plain "Details" beside it leads to the record. So may a link that says the same in every row, in any language.
+// The link that looks most like a row's title may be a command, as "Borrow The Hobbit" is, while a plain "Details"
+// beside it leads to the record. A link that says the same in every row is suspect too, in any language. This file
+// keeps such links from becoming the URLs of records, which a crawl would fetch.
 
-// linkReader tells which of a row's links and scripts lead to its record, and which are commands.
+// linkReader tells which of a row's links and scripts lead to its record, and which are acting.
 type linkReader struct{ rowList }
 
-// mendActingLinks gives such rows the link that shows them, and their titles without the verb.
-// They keep the IDs of their first links.
+// mendActingLinks gives rows whose main link is a command the link that shows them, and their titles without the
+// verb. They keep the IDs of their first links.
 func (l linkReader) mendActingLinks(records []Record) {
 	items := l.items
 	const sample = 5 // rows; one title may well begin with "Delete", but not most
-	acting, tried := 0, items[:min(len(items), sample)]
+	commands, tried := 0, items[:min(len(items), sample)]
 	repeats := l.repeatsOneLink(tried)
 	for _, item := range tried {
 		if len(l.otherLinks(item)) == 0 {
 			continue
 		}
 		if _, acts := l.commandOf(item.Link); acts || repeats {
-			acting++
+			commands++
 		}
 	}
-	if acting*2 <= len(tried) {
+	if commands*2 <= len(tried) {
 		return
 	}
 	for i, item := range items {
@@ -81,9 +82,14 @@ func (l linkReader) dropCommandLinks(records []Record) {
 
 // repeatsOneLink reports whether the items' main links all have one text, which does not say that it shows the record.
 func (l linkReader) repeatsOneLink(items []region.Item) bool {
-	return len(items) >= minList && !slices.ContainsFunc(items, func(item region.Item) bool {
+	differs := func(item region.Item) bool {
 		return item.Link == nil || item.Link.Len() == 0 || l.buttonText(item) != l.buttonText(items[0])
-	}) && !l.showsRecord(items[0].Link) && !slices.ContainsFunc(words.Split(l.page.Raw(items[0].Link)), textkind.IsGeneric)
+	}
+	if len(items) < minList || slices.ContainsFunc(items, differs) {
+		return false
+	}
+	link := items[0].Link
+	return !l.showsRecord(link) && !slices.ContainsFunc(words.Split(l.page.Raw(link)), textkind.IsGeneric)
 }
 
 // buttonText is the text of an item's main link, less the tally of one such as "Like (12)" or "12 votes".
@@ -121,12 +127,15 @@ func (l linkReader) commandOf(link *outline.Node) (object string, acts bool) {
 	return "", true
 }
 
+// showsRecord reports whether a link's words or its address say that it shows the record, and nothing says that it
+// acts.
 func (l linkReader) showsRecord(link *outline.Node) bool {
 	label := strings.ToLower(strings.Trim(l.page.Label(link), " .…»›>→"))
-	return (lang.ViewLabel.Has(label) || lang.RecordLabel.Has(label) || textkind.IsGeneric(label) || l.isRecordAddress(link)) && !region.Acts(l.page, link, link.Href)
+	saysSo := lang.ViewLabel.Has(label) || lang.RecordLabel.Has(label) || textkind.IsGeneric(label)
+	return (saysSo || l.isRecordAddress(link)) && !region.Acts(l.page, link, link.Href)
 }
 
-// isRecordAddress holds for such addresses as /record/12, in whatever language the link is worded.
+// isRecordAddress reports whether a link has an address such as /record/12, in whatever language it is worded.
 func (l linkReader) isRecordAddress(link *outline.Node) bool {
 	return slices.ContainsFunc(strings.FieldsFunc(strings.ToLower(link.Href), func(r rune) bool { return strings.ContainsRune("/.?", r) }),
 		func(part string) bool { return lang.ViewLabel.Has(part) || lang.RecordLabel.Has(part) })

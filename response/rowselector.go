@@ -12,6 +12,9 @@ import (
 	"github.com/hiddenweb-go/hiddenweb/response/internal/region"
 )
 
+// A crawl writes what it has learned into a recipe, which names the records by a CSS selector. This file looks for a
+// selector that picks just the records that the judge found.
+
 // selectorSearch counts the answers on which a selector was looked for, since that is costly.
 type selectorSearch struct{ tries int }
 

@@ -55,6 +55,7 @@ func newSectionReader(a *answer) sectionReader {
 	return sectionReader{a, &a.Memory.sections}
 }
 
+// readSections decides for each section whether its list is read, counted as unread, or no list of matches at all.
 func (r sectionReader) readSections() (found sections) {
 	all := r.cutSections()
 	first := r.list.Items[0].First
@@ -108,7 +109,7 @@ func (r sectionReader) readSections() (found sections) {
 
 func (s section) holds(n *outline.Node) bool { return s.start <= n.From && n.From < s.to }
 
-// holdsAny takes items in the page's order.
+// holdsAny reports whether one of the items begins in the section. They must be in the page's order.
 func (s section) holdsAny(items []region.Item) bool {
 	i, _ := slices.BinarySearchFunc(items, s.start, func(it region.Item, place int) int { return cmp.Compare(it.First.From, place) })
 	return i < len(items) && s.holds(items[i].First)
@@ -136,7 +137,8 @@ func (r sectionReader) cutSections() (all []section) {
 	}
 	claimed := map[*outline.Node]bool{}
 	for _, n := range r.notices {
-		if c := n.count; c.Total > 0 && !c.Bare && n.node.Zone&(outline.Chrome|outline.Offer) == 0 && !r.inRecord(n.node) {
+		isInContent := n.node.Zone&(outline.Chrome|outline.Offer) == 0 && !r.inRecord(n.node)
+		if c := n.count; c.Total > 0 && !c.Bare && isInContent {
 			s := section{start: n.end - len(n.text) - 1, from: n.end, total: c.Total, shown: c.Shown, approximate: c.Approximate}
 			if h := headingBefore(n.end - 1); h != nil && !claimed[h] && !r.listsBetween(h.To, s.start) {
 				s.heading, s.start, claimed[h] = h, min(s.start, h.From), true
@@ -183,8 +185,13 @@ func isSectionHeading(n *outline.Node) bool {
 	return false
 }
 
+// areTwins reports whether two headings are written in the same way, as those of "Companies" and "Associations" would
+// be.
 func areTwins(a, b *outline.Node) bool {
-	return a != nil && b != nil && a.Tag == b.Tag && a.Class == b.Class
+	if a == nil || b == nil {
+		return false
+	}
+	return a.Tag == b.Tag && a.Class == b.Class
 }
 
 func (r sectionReader) listsBetween(from, to int) bool {
@@ -215,7 +222,8 @@ func (r sectionReader) alikeLinks() (places []int) {
 	return places
 }
 
-// isLikeRecordLink compares addresses up to their last parts. Those at the top of a site say nothing.
+// isLikeRecordLink reports whether a link's address is the same as the first record's up to its last part. Addresses
+// at the top of a site, such as /about and /oaks, never count as alike.
 func (r sectionReader) isLikeRecordLink(link *outline.Node) bool {
 	model := r.list.Items[0].Link
 	if model == nil {
@@ -225,7 +233,7 @@ func (r sectionReader) isLikeRecordLink(link *outline.Node) bool {
 	return region.Stem(link.Href) == stem && strings.Trim(stem, "/") != "" && stem != region.Stem(r.page.Resolve("/")+"x")
 }
 
-// addTo corrects the total, which so far is one list's.
+// addTo corrects the judgement's total, which so far is that of the main list alone.
 func (s sections) addTo(out *Judgement) {
 	if s.total > out.Total {
 		out.Total, out.Approximate = s.total, s.approximate

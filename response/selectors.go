@@ -13,12 +13,15 @@ import (
 	"github.com/hiddenweb-go/hiddenweb/response/internal/region"
 )
 
-// Filter pulls one more field out of each record. A record that it does not match lacks the field.
+// This file compiles and applies what a caller states in place of the guesses: selectors, paths and filters.
+
+// Filter pulls one more field out of each record, by a selector, a pattern or both. A record that it does not
+// match lacks the field.
 type Filter struct {
-	Name      string
-	Selector  string         // the first element of the record that matches; empty for the whole record
-	Attribute string         // that element's attribute; empty for its text
-	Pattern   *regexp.Regexp // keeps the first group of the match, or all of it; may be nil
+	Name      string         // of the field in [Record.Fields]
+	Selector  string         // a CSS selector, whose first match in the record is read; empty for the record's text
+	Attribute string         // the attribute of that element to read, such as "href"; empty for its text
+	Pattern   *regexp.Regexp // if not nil, only its first group is kept, or its whole match if it has no group
 }
 
 // rules are a Judge's settings with their selectors compiled. An unset selector is nil.

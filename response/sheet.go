@@ -18,7 +18,7 @@ import (
 // says: a sheet of labels with values, of which few show what was asked. A list of matches would show it
 // in most rows, and a page that only repeats the search would have the form's own labels.
 
-// sheetRows is the labels and values that make up a page about one record, or nil if the page is not that.
+// sheetRows returns the labels and values that make up a page about one record, or nil if the page is not that.
 func sheetRows(a *answer) []field {
 	const leastRows = 3
 	if a.Page > 1 || a.count.Weight > 0 && a.count.Total != 1 {
@@ -42,7 +42,9 @@ func sheetRows(a *answer) []field {
 	}
 	// The values of a record are of several kinds, where the second column of a list is of one.
 	isMixed := 0 < numeric && numeric < len(rows)
-	if !wasRedirectedToRecord(a) && (showing == 0 || 2*showing > len(rows) || !isMixed) {
+	fewShowQuery := showing > 0 && 2*showing <= len(rows)
+	looksLikeMatch := isMixed && fewShowQuery
+	if !looksLikeMatch && !wasRedirectedToRecord(a) {
 		return nil
 	}
 	if a.says(lang.NoResults) != nil || a.says(lang.Failure) != nil || banOrCaptcha(a).Verdict != "" {
@@ -56,7 +58,8 @@ func labelledRows(a *answer, main *outline.Node) (longest []field, box *outline.
 	p := a.page
 	for i := main.Index; i < main.End; i++ {
 		n := &p.Nodes[i]
-		if n.Tag != atom.Tbody && n.Tag != atom.Dl || n.Zone&outline.Chrome != 0 || n.Fields > 0 {
+		mayHoldPairs := n.Tag == atom.Tbody || n.Tag == atom.Dl
+		if !mayHoldPairs || n.Zone&outline.Chrome != 0 || n.Fields > 0 {
 			continue
 		}
 		if rows := pairsIn(p, n); len(rows) > len(longest) {
@@ -66,7 +69,8 @@ func labelledRows(a *answer, main *outline.Node) (longest []field, box *outline.
 	return longest, box
 }
 
-// pairsIn is nil unless each row of a table's body or a definition list is a label of its own with a value.
+// pairsIn reads a table's body or a definition list as labels with values. It returns nil unless every row is such a
+// pair, and no label comes twice.
 func pairsIn(p *outline.Page, box *outline.Node) (pairs []field) {
 	var cells []*outline.Node
 	for _, row := range region.Cells(p, box) {
@@ -98,25 +102,34 @@ func pairsIn(p *outline.Page, box *outline.Node) (pairs []field) {
 	return pairs
 }
 
+// isSheetLabel reports whether a cell is the label of the next, by its tag, its colon or its style.
 func isSheetLabel(p *outline.Page, label, value *outline.Node) bool {
 	text := p.Raw(label)
-	if label.LinkText > 0 || len(text) > maxHead || !textkind.IsName(text) || value.Tag == atom.Th {
+	if label.LinkText > 0 || len(text) > maxHead || !textkind.IsName(text) {
 		return false
 	}
-	return label.Tag == atom.Th || label.Tag == atom.Dt || strings.HasSuffix(text, ":") || strings.HasSuffix(text, "：") || isSetApart(p, label, value)
+	if value.Tag == atom.Th {
+		return false // Two heads side by side name columns.
+	}
+	isTerm := label.Tag == atom.Th || label.Tag == atom.Dt
+	hasColon := strings.HasSuffix(text, ":") || strings.HasSuffix(text, "：")
+	return isTerm || hasColon || isSetApart(p, label, value)
 }
 
+// isSetApart reports whether an element is styled as a label: it alone is bold, or its class says so.
 func isSetApart(p *outline.Page, label, value *outline.Node) bool {
 	return isBold(p, label) && !isBold(p, value) || strings.Contains(strings.ToLower(label.Attr("class")), "label")
 }
 
-// listsOnlySheet reports whether the page's list, if it is one to speak of, is the sheet itself. A record's page may have
-// a table of its own too, but only a form whose answers are known to be elsewhere can tell that from matches.
+// listsOnlySheet reports whether the page has no list of matches besides the sheet. A record's page may have a table
+// of its own below the sheet, such as a case's hearings. That can be told from matches only after a redirect, or if
+// the form's records are known to stand elsewhere.
 func listsOnlySheet(a *answer, sheet *outline.Node) bool {
 	if a.list.Score < region.Plausible || sheet.Contains(a.list.Items[0].First) {
 		return true
 	}
-	return (a.layout.trained() || wasRedirectedToRecord(a)) && a.list.Matching == 0 && sheet.End <= a.list.Items[0].First.Index
+	isOwnTable := a.list.Matching == 0 && sheet.End <= a.list.Items[0].First.Index
+	return isOwnTable && (a.layout.knowsPlace() || wasRedirectedToRecord(a))
 }
 
 // repeatsForm reports whether most labels are those of the form's fields, and their values what was sent or nothing new.
@@ -139,7 +152,8 @@ func repeatsForm(a *answer, rows []field) bool {
 // isSentAs reports whether a text could be the site's way to show what a query has in a field, such as "any" for nothing.
 func isSentAs(f *formmodel.Field, query formmodel.Query, text string) bool {
 	const longestBlank = 8 // bytes
-	if slices.Contains(query[f.Name], text) || slices.Contains(f.Default, text) || len(text) <= longestBlank && !strings.ContainsFunc(text, textkind.IsDigit) {
+	mayMeanBlank := len(text) <= longestBlank && !strings.ContainsFunc(text, textkind.IsDigit)
+	if mayMeanBlank || slices.Contains(query[f.Name], text) || slices.Contains(f.Default, text) {
 		return true
 	}
 	return slices.ContainsFunc(f.Options, func(o formmodel.Option) bool { return o.Label == text })

@@ -69,7 +69,10 @@ func (f *listFinder) isSurrounding(list region.List) bool {
 		return true
 	}
 	m := f.layout
-	if m == nil || m.surroundings == nil || len(list.Items) < minList || m.knows(list) {
+	if m == nil || m.surroundings == nil {
+		return false
+	}
+	if len(list.Items) < minList || m.knows(list) {
 		return false
 	}
 	return !slices.ContainsFunc(list.Items, func(it region.Item) bool {

@@ -11,6 +11,8 @@ import (
 	"github.com/hiddenweb-go/hiddenweb/response/internal/region"
 )
 
+// This file reads the tables on a record's own page, such as a case's hearings, into [Table] values.
+
 // readTables reads the tables in main that name their columns. One of labels beside values gives
 // fields instead, and one that holds other tables is the layout.
 func readTables(x *Exchange, p *outline.Page, main *outline.Node) (tables []Table) {
@@ -31,6 +33,7 @@ func readTables(x *Exchange, p *outline.Page, main *outline.Node) (tables []Tabl
 	return tables
 }
 
+// readTable reads one table. room is how many more cells the record may have, and is counted down.
 func readTable(x *Exchange, p *outline.Page, table, heading *outline.Node, room *int) (out Table) {
 	var header *outline.Node
 	var above []spanningCell
@@ -93,6 +96,8 @@ type spanningCell struct {
 	rows int
 }
 
+// readRow reads a row's cells by column. above has the cells that span down from earlier rows, and is kept up to
+// date.
 func readRow(p *outline.Page, row *outline.Node, columns []string, above []spanningCell) map[string]string {
 	values, cells := map[string]string{}, region.Cells(p, row)
 	for column := 0; column < len(columns); {

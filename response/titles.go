@@ -30,15 +30,10 @@ func title(p *outline.Page, item region.Item, fields []field, isFiller func(stri
 		if first, rest, _ := strings.Cut(p.Raw(link), "\n"); len(rest) > 2*len(first) && textkind.IsName(first) && !strings.HasSuffix(first, ":") { // the whole card is the link
 			label = outline.Line(first)
 		}
-		column := slices.IndexFunc(fields, func(f field) bool { return f.value == label })
-		key := column >= 0 && (lang.KeyColumn.Has(strings.ToLower(fields[column].name)) || !textkind.IsName(label))
-		// The link of a dt is often the record's number, and the dd has its title.
-		key = key || item.First.Tag == atom.Dt && strings.ContainsAny(label, "0123456789") && !strings.Contains(label, " ") &&
-			firstHeading(p, item.First.End, item.Last.End) != nil
 		if lead := boldLead(p, item); lead != "" {
 			return lead
 		}
-		if link.Len() > 0 && !key && !isFiller(label) {
+		if link.Len() > 0 && !isKeyLink(p, item, fields, label) && !isFiller(label) {
 			return label
 		}
 	}
@@ -48,14 +43,29 @@ func title(p *outline.Page, item region.Item, fields []field, isFiller func(stri
 	if name := nameField(fields, isFiller); name != "" {
 		return name
 	}
-	if item.Link != nil && item.First.Tag != atom.Tr && label != "" && !isFiller(label) {
+	// Outside a table, even a link that is only a key is a better title than the first line.
+	if label != "" && item.First.Tag != atom.Tr && !isFiller(label) {
 		return label
 	}
 	return cmp.Or(namingLine(p, item, fields, isFiller), label)
 }
 
-// fromOnePlace mends the titles of a list whose rows have optional parts, such as a badge before the name. The
-// class of element that has most of the different titles is where every row has its own.
+// isKeyLink reports whether the text of an item's main link is the record's number, and not its name.
+func isKeyLink(p *outline.Page, item region.Item, fields []field, label string) bool {
+	column := slices.IndexFunc(fields, func(f field) bool { return f.value == label })
+	if column >= 0 && (lang.KeyColumn.Has(strings.ToLower(fields[column].name)) || !textkind.IsName(label)) {
+		return true
+	}
+	// The link of a dt is often the record's number, and the dd has its title.
+	if item.First.Tag != atom.Dt {
+		return false
+	}
+	isNumber := strings.ContainsAny(label, "0123456789") && !strings.Contains(label, " ")
+	return isNumber && firstHeading(p, item.First.End, item.Last.End) != nil
+}
+
+// fromOnePlace mends the titles of a list whose rows have optional parts, such as a badge before the name. If most of
+// the different titles come from elements of one class, the other rows take theirs from that class too.
 func (t titleReader) fromOnePlace(titles []string) []string {
 	items, places, seen := t.items, map[uint32]int{}, map[string]bool{}
 	classOf := make([]uint32, len(items))
@@ -75,7 +85,8 @@ func (t titleReader) fromOnePlace(titles []string) []string {
 	for i := 0; at >= 0 && i < len(items); i++ {
 		n := findIn(t.page, items[i], func(n *outline.Node) bool { return n.Class == classOf[at] })
 		isLinked := items[i].Link != nil && strings.Contains(t.page.Raw(items[i].Link), titles[i])
-		if classOf[i] != classOf[at] && n != nil && n.Len() > 0 && !isLinked {
+		hasTextThere := n != nil && n.Len() > 0
+		if classOf[i] != classOf[at] && hasTextThere && !isLinked {
 			titles[i] = outline.Line(t.page.Raw(n))
 		}
 	}
@@ -153,7 +164,11 @@ func boldLead(p *outline.Page, item region.Item) string {
 	}
 	for i := item.First.Index; i < item.Link.Index && p.Nodes[i].From-item.First.From <= leadIn; i++ {
 		n := &p.Nodes[i]
-		if (n.Tag == atom.B || n.Tag == atom.Strong) && n.Len() >= shortest && n.To < item.Link.From && strings.HasPrefix(strings.TrimLeft(p.Text[n.To:], " "), "\n") {
+		if !isBoldTag(n.Tag) || n.Len() < shortest {
+			continue
+		}
+		endsLine := strings.HasPrefix(strings.TrimLeft(p.Text[n.To:], " "), "\n")
+		if endsLine && n.To < item.Link.From {
 			return outline.Line(p.Raw(n))
 		}
 	}
@@ -174,6 +189,7 @@ func nameField(fields []field, isFiller func(string) bool) (value string) {
 	return value
 }
 
+// firstHeading is the first heading with text among the nodes from one index up to another, or nil.
 func firstHeading(p *outline.Page, from, to int) *outline.Node {
 	for i := from; i < to; i++ {
 		if n := &p.Nodes[i]; n.Hints&outline.Title != 0 && n.Hints&outline.Byline == 0 && n.Len() > 0 {

@@ -11,10 +11,10 @@ import (
 	"github.com/hiddenweb-go/hiddenweb/internal/paging"
 )
 
-// A total needs no known word. It is the number that changes with the query, stays the same from page to
-// page, and agrees with the rows. Each place where a form's answers have a number is watched until it has
-// behaved so, or has once failed to. From then on a total is reported as a worded one is, right or wrong,
-// since it is a total that disagrees with the rows which tells a crawl not to rely on it.
+// A total needs no known word. It is the number that changes with the query, stays the same from page to page, and
+// agrees with the rows. This file watches each place where a form's answers have a number, until the number has
+// behaved so or has once failed to. From then on it is reported like a total in words, even where it disagrees with
+// the rows: that disagreement is what tells a crawl not to rely on it.
 
 // totalMemory is what a form's answers have shown of the numbers beside their records.
 type totalMemory struct {
@@ -84,7 +84,8 @@ func (r totalReader) figureLines(yield func(*notice, []paging.Figure) bool) {
 	for i := range r.notices {
 		n := &r.notices[i]
 		hasLink := n.node.LinkText > 0 && n.node.Len() <= len(n.text)+2 && n.node.Zone&outline.Pager == 0
-		if hasLink || n.node.Zone&(outline.Chrome|outline.Offer) != 0 && n.node.Zone&outline.Pager == 0 || r.inRecord(n.node) {
+		isOutsideContent := n.node.Zone&(outline.Chrome|outline.Offer) != 0 && n.node.Zone&outline.Pager == 0
+		if hasLink || isOutsideContent || r.inRecord(n.node) {
 			continue
 		}
 		if figures := paging.Figures(unquoted(n.text)); len(figures) > 0 && !yield(n, figures) {
@@ -154,7 +155,8 @@ func (m *totalMemory) follow(query string, page, rows int, figures map[figurePla
 	return true
 }
 
-// weigh holds the numbers of the answer's first page against what it has listed so far.
+// weigh compares the numbers of the answer's first page with the rows that it has listed so far. figures are those of
+// the page at hand.
 func (m *totalMemory) weigh(figures map[figurePlace]paging.Figure, l listing) {
 	// An answer that stops in the middle of a page, and is not the longest, has met no cap and no hidden pager.
 	isWhole := !l.goesOn && l.rows < m.fullPage && m.rows < m.longest
@@ -209,16 +211,18 @@ func (p figurePlace) compare(other figurePlace) int {
 	return cmp.Or(cmp.Compare(p.wording, other.wording), cmp.Compare(p.class, other.class), cmp.Compare(p.nth, other.nth), cmp.Compare(p.of, other.of))
 }
 
+// isSure reports whether a number has behaved as a total often enough, and never otherwise.
 func (h *figureHistory) isSure() bool {
 	weight := 0
 	for _, w := range h.agreed {
 		weight += w
 	}
-	return weight >= confirming && h.wasExact && h.wasAbove && !h.isRefuted
+	countsMatches := h.wasExact && h.wasAbove
+	return weight >= confirming && countsMatches && !h.isRefuted
 }
 
-// statedCount is the page's count, or else a number that the rows bear out: that of a bare "20 of 331", the one
-// beside a range, or the one that has been the total of other answers.
+// statedCount is the count that the page states in known words. Failing that, it is a number that the rows bear out:
+// that of a bare "20 of 331", the one beside a range, or the one that has been the total of other answers.
 func (r totalReader) statedCount(l listing) paging.Count {
 	count, rows := r.count, l.rows
 	i := slices.IndexFunc(r.notices, func(n notice) bool { return n.count.Bare && n.count.Shown == rows && rows > max(r.Page, 2) })
@@ -240,17 +244,27 @@ func (r totalReader) statedCount(l listing) paging.Count {
 // It must agree with the number of pages, or else be their heading or a line with nothing else.
 func (r totalReader) countedThings(rows, pages int, goesOn bool) int {
 	const gap = 80 // bytes between a heading and its list
+	if !goesOn {
+		return 0
+	}
 	start := r.list.Items[0].First.From
 	for _, n := range r.notices {
-		if !goesOn || n.end > start+1 || start-n.end > 4*gap || n.node.Zone&outline.Chrome != 0 || n.count.Weight > 0 || n.count.Cap > 0 {
+		isNearAbove := n.end <= start+1 && start-n.end <= 4*gap
+		isKnownCount := n.count.Weight > 0 || n.count.Cap > 0
+		if !isNearAbove || isKnownCount || n.node.Zone&outline.Chrome != 0 {
 			continue
 		}
 		for _, total := range paging.Things(n.words) {
 			fitsPages := listing{rows: rows, lastPage: pages}.fitsPager(total)
 			isYear := 1900 <= total && total <= 2100 && strings.Contains(n.text, strconv.Itoa(total))
 			standsAlone := n.node.Zone&outline.Title != 0 || len(n.words.Words) == 2
-			heads := standsAlone && start-n.end <= gap && n.text[0] >= '1' && n.text[0] <= '9' && total > max(pages-1, 1)*rows
-			if !isYear && (fitsPages || heads) {
+			opensWithNumber := n.text[0] >= '1' && n.text[0] <= '9'
+			headsList := standsAlone && start-n.end <= gap && opensWithNumber
+			needsAllPages := total > max(pages-1, 1)*rows
+			if isYear {
+				continue
+			}
+			if fitsPages || headsList && needsAllPages {
 				return total
 			}
 		}

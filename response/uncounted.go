@@ -26,7 +26,9 @@ func (r sectionReader) readUncounted(s section, hasAlikeLinks bool) (_ region.Li
 	}
 	isAlike := r.isAlike(list)
 	answersQuery := (isAlike || r.linksNearRecords(list)) && r.showsQuery(list)
-	isUnread := answersQuery || isAlike && (r.list.Matching == 0 || list.Matching > 0)
+	// A list that lacks the query's words, where the main list shows them, holds something else.
+	mayBeMatches := r.list.Matching == 0 || list.Matching > 0
+	isUnread := answersQuery || isAlike && mayBeMatches
 	now.list, now.items, now.isIgnored = r.textHash(list), len(list.Items), !isUnread
 	first := r.memory.firstOfSection(heading, now)
 	hasChanged := first.query != now.query && first.list != now.list

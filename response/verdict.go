@@ -13,6 +13,10 @@ import (
 	"github.com/hiddenweb-go/hiddenweb/response/internal/region"
 )
 
+// This file decides what kind of answer a page is, by a table of rules. Each rule is a function that only reads the
+// page. Those for an empty answer are in empty.go, for a refused query in complaints.go, for a ban or a login in
+// blocked.go, and for a page that is the only match in jump.go and sheet.go.
+
 // verdictRules are tried in order, surest first. A rule that does not apply returns no verdict.
 var verdictRules = []struct {
 	name  string
@@ -35,6 +39,7 @@ var verdictRules = []struct {
 	{"a list of records", listedResults},
 }
 
+// decideVerdict returns the verdict of the first rule that applies, and that rule's name.
 func decideVerdict(a *answer) (_ Judgement, rule string) {
 	for _, rule := range verdictRules {
 		if j := rule.apply(a); j.Verdict != "" {
@@ -44,6 +49,7 @@ func decideVerdict(a *answer) (_ Judgement, rule string) {
 	return Judgement{Verdict: Empty, Cause: Unrecognised, Reason: "the page lists no records"}, "no rule applies"
 }
 
+// because is a verdict with a line as its reason. Without a line, it is no verdict.
 func because(verdict Verdict, n *notice) Judgement {
 	if n == nil {
 		return Judgement{}
@@ -51,12 +57,13 @@ func because(verdict Verdict, n *notice) Judgement {
 	return Judgement{Verdict: verdict, Reason: strings.Clone(n.text)}
 }
 
+// rejectedToken finds a page that says that the form's token or session has expired.
 func rejectedToken(a *answer) Judgement {
 	const pageExpired = 419 // not standard, but widely used
 	if a.Status == pageExpired {
 		return Judgement{Verdict: Error, Stale: true, Reason: "the form has expired (HTTP 419)"}
 	}
-	if a.Status < http.StatusBadRequest && (a.hasStrongList() || a.count.Weight > 0 || wasRedirectedToRecord(a)) {
+	if a.Status < http.StatusBadRequest && answersQuery(a) {
 		return Judgement{}
 	}
 	j := because(Error, expiryNotice(a))
@@ -64,8 +71,13 @@ func rejectedToken(a *answer) Judgement {
 	return j
 }
 
-// expiryNotice is the line that says that the session or token has run out, or nil. Many pages carry a
-// dialog that a script will show when it is about to.
+// answersQuery reports whether the page has records or a count, or is a record's own, so that the query was accepted.
+func answersQuery(a *answer) bool {
+	return a.hasStrongList() || a.count.Weight > 0 || wasRedirectedToRecord(a)
+}
+
+// expiryNotice is the line that says that the session or token has run out, or nil. Many pages carry such a line in a
+// hidden dialog, for a script to show later, and that one does not count.
 func expiryNotice(a *answer) *notice {
 	n := a.says(lang.Stale)
 	if n == nil || a.Status >= http.StatusBadRequest {
@@ -82,6 +94,7 @@ func expiryNotice(a *answer) *notice {
 	return n
 }
 
+// failedStatus reads a page with an HTTP error. What the page says may be more exact than its status.
 func failedStatus(a *answer) Judgement {
 	if a.Status < http.StatusBadRequest {
 		return Judgement{}
@@ -108,6 +121,7 @@ func failedStatus(a *answer) Judgement {
 	return j
 }
 
+// byStatus is the verdict that an HTTP error gives by itself.
 func byStatus(status int) Judgement {
 	j := Judgement{Verdict: Error, Reason: strings.TrimSpace(fmt.Sprintf("HTTP %d %s", status, http.StatusText(status)))}
 	switch status {
@@ -118,14 +132,20 @@ func byStatus(status int) Judgement {
 	return j
 }
 
+// countedResults finds a list with a count of matches by it.
 func countedResults(a *answer) Judgement {
-	isCounted := a.count.Total > 0 && a.count.Weight > 1 && a.list.Score >= region.Plausible
-	if isCounted && (a.count.Shown > 0 || a.says(lang.NoResults) == nil || countsMatches(a)) {
+	isCounted := a.count.Total > 0 && a.count.Weight >= likelyCount && a.list.Score >= region.Plausible
+	if !isCounted {
+		return Judgement{}
+	}
+	// Beside "nothing found", the count must be plainly this answer's, and not that of a suggested query.
+	if a.count.Shown > 0 || a.says(lang.NoResults) == nil || countsMatches(a) {
 		return Judgement{Verdict: Results}
 	}
 	return Judgement{}
 }
 
+// reportedFailure finds a page that says that the site has failed, though its status does not.
 func reportedFailure(a *answer) Judgement {
 	if n := a.says(lang.Failure); n != nil && (!a.hasStrongList() || n.node.Tag == atom.H1) {
 		return Judgement{Verdict: Error, Cause: Unavailable, Reason: strings.Clone(n.text)}
@@ -148,7 +168,7 @@ func tooMany(a *answer) Judgement {
 	if n == nil || a.states(lang.NoResults) != nil && !lang.TooMany.In(a.states(lang.NoResults).words.Terms) {
 		return Judgement{}
 	}
-	if rows := len(a.list.Items); a.showsRecords() && (n.node.Zone&outline.Alert == 0 || rows == a.count.Cap || rows == a.count.Total || a.list.Items[0].First.From > n.end && a.listsRecords()) {
+	if a.showsRecords() && !replacesRecords(a, n) {
 		return Judgement{}
 	}
 	lines := []*notice{n}
@@ -158,13 +178,31 @@ func tooMany(a *answer) Judgement {
 	return Judgement{Verdict: Error, TooMany: true, Reason: wholeMessage(a, lines)}
 }
 
+// replacesRecords reports whether a "too many" stands in place of the matches, though the page has a list. It must be
+// marked as an error, and the list must not be the first matches, which many sites show under such a warning.
+func replacesRecords(a *answer, tooMany *notice) bool {
+	if tooMany.node.Zone&outline.Alert == 0 {
+		return false
+	}
+	if rows := len(a.list.Items); rows == a.count.Cap || rows == a.count.Total {
+		return false
+	}
+	recordsFollow := a.list.Items[0].First.From > tooMany.end && a.listsRecords()
+	return !recordsFollow
+}
+
 // throttled finds a page that, whatever its status, says that we ask too often. Unlike a ban, that passes.
 func throttled(a *answer) Judgement {
-	if a.hasStrongList() || a.isArticle || a.count.Weight > 1 {
+	if a.hasStrongList() || a.isArticle || a.count.Weight >= likelyCount {
 		return Judgement{}
 	}
 	n := a.states(lang.TooFast)
-	if n == nil || banOrCaptcha(a).Verdict != "" && (a.says(lang.Wait) == nil || slices.ContainsFunc(a.page.Nodes, func(n outline.Node) bool { return n.Hints&outline.Captcha != 0 })) {
+	if n == nil {
+		return Judgement{}
+	}
+	// A page that also speaks of a ban is one, unless it says to wait and has no CAPTCHA.
+	isCaptcha := func(n outline.Node) bool { return n.Hints&outline.Captcha != 0 }
+	if banOrCaptcha(a).Verdict != "" && (a.says(lang.Wait) == nil || slices.ContainsFunc(a.page.Nodes, isCaptcha)) {
 		return Judgement{}
 	}
 	return Judgement{Verdict: Error, Cause: Unavailable, Reason: wholeMessage(a, []*notice{n})}
@@ -196,6 +234,7 @@ func onlySuggestions(a *answer) Judgement {
 	return Judgement{}
 }
 
+// listedResults takes a list for the results, once no other rule has objected.
 func listedResults(a *answer) Judgement {
 	if a.hasResultList() {
 		return Judgement{Verdict: Results}

@@ -8,6 +8,10 @@ import (
 	"github.com/hiddenweb-go/hiddenweb/internal/html/outline"
 )
 
+// What a site says on every answer is no news. "Enter at least three letters" above each list of results is advice,
+// not a refusal. This file remembers the wording of a form's answers, so that the verdict can tell what is new on a
+// page, in any language.
+
 // wordingMemory counts the lines that a form's first pages of results have had around their records.
 type wordingMemory struct {
 	answers      int            // first pages that had results beyond doubt
@@ -34,18 +38,25 @@ func (m *wordingMemory) learn(a *answer) {
 	}
 }
 
-// standing reports whether a line was on every page of results, so that it is no news. An
-// error message is no news once it has come with results.
-func (m *wordingMemory) standing(q asked, n *notice) bool {
-	return m != nil && (m.answers > 1 || m.answers == 1 && n.node.Zone&outline.Alert != 0) && m.lines[wording(q, n)] == m.answers
+// isOnEveryAnswer reports whether a line was on every page of results, so that it is no news.
+func (m *wordingMemory) isOnEveryAnswer(q asked, n *notice) bool {
+	if m == nil {
+		return false
+	}
+	// It takes two answers to tell, but an error message is no news once it has come with results at all.
+	hasSeenEnough := m.answers > 1 || m.answers == 1 && n.node.Zone&outline.Alert != 0
+	return hasSeenEnough && m.lines[wording(q, n)] == m.answers
 }
 
-// showsSuggestions tells suggestions from matches in any language. This form's matches show the query and
-// these do not; the page says something new; and the list is in a new place, or a line is missing
-// that has always come with results.
+// showsSuggestions tells suggestions from matches in any language. It takes three signs together. First, the form's
+// matches show the query, and this list does not. Second, the page says something new. Third, the list is in a new
+// place, or a line is missing that has always come with results.
 func (m *wordingMemory) showsSuggestions(a *answer) bool {
-	if m == nil || m.answers < 2 || m.withoutQuery*10 > m.answers || len(a.asked.terms) == 0 || a.Page > 1 ||
-		a.list.Matching > 0 || len(a.list.Items) < 2 || a.count.Total > 0 {
+	if !m.matchesShowQuery() || len(a.asked.terms) == 0 || a.list.Matching > 0 {
+		return false
+	}
+	// Suggestions come several at a time, on a first page that counts no matches.
+	if len(a.list.Items) < 2 || a.Page > 1 || a.count.Total > 0 {
 		return false
 	}
 	said, news, missing := wordingOfLines(a), false, !a.layout.knows(a.list)
@@ -56,6 +67,11 @@ func (m *wordingMemory) showsSuggestions(a *answer) bool {
 		missing = missing || times == m.answers && !said[line]
 	}
 	return news && missing
+}
+
+// matchesShowQuery reports whether the records have shown the query's words on at least nine answers in ten.
+func (m *wordingMemory) matchesShowQuery() bool {
+	return m != nil && m.answers >= 2 && m.withoutQuery*10 <= m.answers
 }
 
 // wordingOfLines is the set of lines that the page has outside its records and sidebars.
@@ -84,7 +100,8 @@ func hashText(text string) uint64 {
 	return h.Sum64()
 }
 
-// pageLook is the same for pages that say the same, apart from their numbers and from what was asked.
+// pageLook is a hash that is the same for pages that say the same, apart from their numbers and from what was asked.
+// A crawl uses it to compare a page with the answer to a query that is known to match nothing.
 func pageLook(a *answer) (sum uint64) {
 	asked := askedWithChoices(a.Exchange, a.asked)
 	lines := map[uint64]bool{}

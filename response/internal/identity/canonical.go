@@ -11,10 +11,11 @@ import (
 	"github.com/hiddenweb-go/hiddenweb/internal/weburl"
 )
 
-// Parameters that say how a visitor came to a record, not which record it is.
-var (
-	pathSession = regexp.MustCompile(`(?i);(?:jsessionid|phpsessid|sid|sessionid)=[^/]*|/\([a-z]\([a-z0-9]{20,}\)\)|/ref=[^/]*$`)
-)
+// This file spells a record's address in one way, so that links which differ only in a session, a tracking parameter
+// or the order of their parameters give one ID.
+
+// pathSession matches the parts of a path that say how a visitor came to a record, and not which record it is.
+var pathSession = regexp.MustCompile(`(?i);(?:jsessionid|phpsessid|sid|sessionid)=[^/]*|/\([a-z]\([a-z0-9]{20,}\)\)|/ref=[^/]*$`)
 
 // minSessionID is the length from which a value under a name such as "s" is a session, not a key.
 const minSessionID = 24
@@ -22,10 +23,10 @@ const minSessionID = 24
 // A link is a record's address, less what is known by name to belong to the visit.
 type link struct {
 	host, path, fragment string
-	title                string // of the record
-	keys                 []parameter
-	context              []parameter // they count only if nothing else names the record
-	titled               bool        // a parameter was dropped on a guess, so the title stands in for it
+	title                string      // of the record
+	keys                 []parameter // that may name the record
+	context              []parameter // that mostly describe the search; they count only if nothing else names the record
+	needsTitle           bool        // a parameter was dropped on a guess, so the title is added to keep records apart
 }
 
 type parameter struct{ name, value string }
@@ -33,6 +34,7 @@ type parameter struct{ name, value string }
 // Canonical spells a record's address in one way.
 func Canonical(address, title string) string { return readLink(address, title).String() }
 
+// readLink parses the address of a record with this title. A link through a click counter is read as its target.
 func readLink(address, title string) link {
 	u := weburl.Split(address)
 	if strings.ContainsAny(u.Path, ";(=") {
@@ -47,7 +49,7 @@ func readLink(address, title string) link {
 			}
 		}
 		switch {
-		case p.value == "" || lang.VisitParameter.Has(lower) || weburl.IsSessionID(lower) || strings.HasPrefix(lower, "utm_"):
+		case p.value == "" || belongsToVisit(lower):
 		case weburl.MayBeSessionID(lower) && len(p.value) >= minSessionID:
 		case lang.ContextParameter.Has(lower):
 			l.context = append(l.context, p)
@@ -59,6 +61,11 @@ func readLink(address, title string) link {
 		l.fragment, _, _ = strings.Cut(u.Fragment, ":~:") // a text fragment highlights the query
 	}
 	return l
+}
+
+// belongsToVisit reports whether a parameter's name, in lower case, is that of a session or of tracking.
+func belongsToVisit(name string) bool {
+	return lang.VisitParameter.Has(name) || weburl.IsSessionID(name) || strings.HasPrefix(name, "utm_")
 }
 
 // parameters reads a query string. A word without "=", as in "?oak", is a value with no name.
@@ -76,6 +83,7 @@ func parameters(query string) iter.Seq[parameter] {
 	}
 }
 
+// String is the text that a link's ID is the digest of.
 func (l link) String() string {
 	keys := l.keys
 	if len(keys) == 0 && len(l.context) > 0 && !namesRecord(l.path, l.title) {
@@ -86,7 +94,7 @@ func (l link) String() string {
 		parts = append(parts, p.name+"="+p.value)
 	}
 	slices.Sort(parts[3:])
-	if l.titled {
+	if l.needsTitle {
 		parts = append(parts, l.title)
 	}
 	return strings.Join(parts, "\x00")
@@ -102,8 +110,10 @@ func namesRecord(path, title string) bool {
 		}
 	}
 	last := weburl.LastSegment(path)
-	return strings.ContainsAny(last, "-_0123456789") || strings.HasSuffix(last, ".html") ||
-		last != "" && strings.EqualFold(unescape(last, url.PathUnescape), title)
+	if strings.ContainsAny(last, "-_0123456789") || strings.HasSuffix(last, ".html") {
+		return true
+	}
+	return last != "" && strings.EqualFold(unescape(last, url.PathUnescape), title)
 }
 
 func unescape(text string, decode func(string) (string, error)) string {

@@ -8,8 +8,11 @@ import (
 	"github.com/hiddenweb-go/hiddenweb/response/internal/textkind"
 )
 
-// content is what a row says, as hashes, split by how far each part can be trusted to stay the same
-// from query to query. It is read from the Record alone, so that a stored answer gives the same.
+// Links do not always tell records apart, so the registry also compares what rows say. This file reduces a row to a
+// few hashes for that, leaving out what depends on the query, such as a rank or a score.
+
+// content is what a row says, as hashes. It is split by how far each part can be trusted to stay the same from query
+// to query. It is read from the record alone, and not from its page, so that a stored answer gives the same.
 type content struct {
 	title   uint32
 	facts   uint32 // its short fields; 0 if it has none
@@ -46,6 +49,7 @@ type contentReader struct {
 	ownPictures bool
 }
 
+// learn notes the usual fields of a form's rows, from the first page that has enough rows to tell.
 func (c *contentReader) learn(records []recordid.Row) {
 	if c.regular != nil || len(records) < 3 {
 		return
@@ -63,6 +67,8 @@ func (c *contentReader) learn(records []recordid.Row) {
 	c.ownPictures = len(pictures) == len(records)
 }
 
+// describesSearch reports whether a field of this name is about the match, as "Relevance" is, and not about the
+// record.
 func (c *contentReader) describesSearch(name string) bool {
 	is, known := c.ofSearch[name]
 	if !known {
@@ -75,7 +81,7 @@ func (c *contentReader) describesSearch(name string) bool {
 	return is
 }
 
-// counter is the field of a number that opens the row, which may be its rank under a name of the site's own.
+// counter returns the field of a number that opens the row. It may be the row's rank, under a name of the site's own.
 func (c *contentReader) counter(r recordid.Row) (found field) {
 	first, _, _ := strings.Cut(r.Text, " ")
 	if digits := strings.TrimSuffix(first, "."); digits == "" || len(digits) > 6 || strings.Trim(digits, "0123456789") != "" {
@@ -92,7 +98,8 @@ func (c *contentReader) counter(r recordid.Row) (found field) {
 	return found
 }
 
-// read leaves out the field named skip. It adds hashes up, so that the order of fields does not matter, and words can be taken out of the text.
+// read hashes a row, without the field named skip. It adds hashes up, so that the order of fields does not matter,
+// and so that a field's words can be subtracted from the text's.
 func (c *contentReader) read(r recordid.Row, skip string) content {
 	out := content{title: hash32(r.Title), prose: sumWords(r.Text)}
 	covered := 0
@@ -101,7 +108,8 @@ func (c *contentReader) read(r recordid.Row, skip string) content {
 	}
 	tabular := covered >= len(r.Text) || c.regular == nil
 	for name, value := range r.Fields {
-		ofSearch := name == skip || c.describesSearch(name) || name == "column 1" && !textkind.IsName(value)
+		numbersRows := name == "column 1" && !textkind.IsName(value)
+		ofSearch := name == skip || c.describesSearch(name) || numbersRows
 		small := !ofSearch && len(value) < 12 && smallNumber.MatchString(value)
 		if (ofSearch || small) && strings.Contains(r.Text, value) {
 			out.prose -= sumWords(value)
@@ -128,14 +136,14 @@ func (c *contentReader) read(r recordid.Row, skip string) content {
 // cells is a hash of a row's fields that does not depend on which of them is its title, or 0 if none of
 // them looks like a reference.
 func (c content) cells(r recordid.Row) uint32 {
-	sum, coded := c.facts, c.codes != 0
+	sum, hasReference := c.facts, c.codes != 0
 	for name, value := range r.Fields {
 		if value == r.Title {
-			sum, coded = sum+hash32(name, value), coded || textkind.IsCode(value)
+			sum, hasReference = sum+hash32(name, value), hasReference || textkind.IsCode(value)
 		}
 	}
 	switch {
-	case !coded:
+	case !hasReference:
 		return 0
 	case sum == c.facts:
 		return sum + c.title // it is no field
@@ -143,6 +151,7 @@ func (c content) cells(r recordid.Row) uint32 {
 	return sum
 }
 
+// sumWords adds up the hashes of a text's words, but for percentages, which are mostly scores.
 func sumWords(text string) (sum uint32) {
 	for word := range strings.FieldsSeq(text) {
 		if !strings.HasSuffix(word, "%") {

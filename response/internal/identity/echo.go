@@ -12,28 +12,30 @@ import (
 	"github.com/hiddenweb-go/hiddenweb/response/internal/textkind"
 )
 
-// Sites pass the search on to a record's page, to highlight words or to lead back, under names of
-// their own. The echoes that one answer alone tells from keys are dropped here, and never reach an
-// ID. In doubt a parameter stays, and the registry weighs it against other answers.
+// Sites pass the search on to a record's page, to highlight words or to lead back, under names of their own:
+// "/book?id=7&hl=oak". Such a parameter is called an echo here. This file drops the echoes that one answer is enough
+// to tell from keys, so that they never reach an ID. In doubt a parameter stays, and the registry weighs it against
+// other answers.
 
-// search is what an answer's links may echo.
+// search is what was sent for an answer, which its links may echo, and what those links have in common.
 type search struct {
 	sent   map[parameter]bool
-	names  map[string]bool // of what was sent; true if it was typed
+	names  map[string]bool // of the parameters that were sent; true for one that was typed
 	words  map[string]bool // that were typed
 	values map[string]bool // that were sent
-	page   string
+	page   string          // the page's number
 
-	links   int
-	paths   bool              // no two neighbours have one path
-	carried map[parameter]int // by how many links
-	ranked  map[parameter]int // the same for a number less its link's place in the list
+	links       int               // how many the page has
+	pathsDiffer bool              // no two neighbouring links have the same path
+	carried     map[parameter]int // how many links have each parameter
+	ranked      map[parameter]int // the same for a number less its link's place in the list, which is constant for a rank
 }
 
+// readSearch compares a page's links with what was sent. recalled says that the answer comes from a store.
 func (x *Answer) readSearch(links []link, recalled bool) *search {
 	s := &search{
 		sent: map[parameter]bool{}, names: map[string]bool{}, words: map[string]bool{}, values: map[string]bool{}, page: strconv.Itoa(max(x.Page, 1)),
-		links: len(links), paths: true, carried: map[parameter]int{}, ranked: map[parameter]int{},
+		links: len(links), pathsDiffer: true, carried: map[parameter]int{}, ranked: map[parameter]int{},
 	}
 	sent := slices.Collect(parameters(weburl.Split(x.RequestURL).Query))
 	if x.RequestURL == "" {
@@ -57,12 +59,12 @@ func (x *Answer) readSearch(links []link, recalled bool) *search {
 		}
 	}
 	for i, l := range links {
-		s.paths = s.paths && (i == 0 || l.path != links[i-1].path)
+		s.pathsDiffer = s.pathsDiffer && (i == 0 || l.path != links[i-1].path)
 		for j, p := range l.keys {
 			if j == 0 || l.keys[j-1] != p {
 				s.carried[p]++
 			}
-			if start, ok := p.less(i); ok {
+			if start, ok := p.minus(i); ok {
 				s.ranked[start]++
 			}
 		}
@@ -87,8 +89,8 @@ func (x *Answer) hiddenValuesIn(links []link) (sent []parameter) {
 	return sent
 }
 
-// less takes n from a value that is a number.
-func (p parameter) less(n int) (parameter, bool) {
+// minus subtracts n from the parameter's value. It reports false if that is no small number.
+func (p parameter) minus(n int) (parameter, bool) {
 	if len(p.value) > 6 || strings.ContainsFunc(p.value, unicode.IsLetter) {
 		return p, false
 	}
@@ -99,18 +101,25 @@ func (p parameter) less(n int) (parameter, bool) {
 // dropFragment drops a fragment such as "#q=oak" that repeats the search.
 func (s *search) dropFragment(l *link) {
 	for p := range parameters(l.fragment) {
-		if name := strings.ToLower(p.name); !lang.ContextParameter.Has(name) && !lang.VisitParameter.Has(name) || p.value != "" && !s.values[p.value] {
+		name := strings.ToLower(p.name)
+		describesSearch := lang.ContextParameter.Has(name) || lang.VisitParameter.Has(name)
+		if !describesSearch || p.value != "" && !s.values[p.value] {
 			return
 		}
 	}
 	l.fragment = ""
 }
 
-// dropEchoes cleans the nth link of the page.
+// dropEchoes removes the echoes from the nth link of the page.
 func (s *search) dropEchoes(l *link, nth int) {
-	l.keys = slices.DeleteFunc(l.keys, s.nests)
+	l.keys = slices.DeleteFunc(l.keys, s.holdsQueryString)
 	named := slices.ContainsFunc(l.keys, func(p parameter) bool { return lang.KeyParameter.Has(strings.ToLower(p.name)) })
-	keyed, repeated := named || len(l.keys) > 0 && s.paths && l.pathHasKey(), 0
+	// If something else names the record, a parameter can be dropped with little risk.
+	keyed := named
+	if !named && len(l.keys) > 0 {
+		keyed = s.pathsDiffer && l.pathHasKey()
+	}
+	repeated := 0
 	for _, p := range l.keys {
 		if s.sent[p] {
 			repeated++
@@ -125,31 +134,35 @@ func (s *search) dropEchoes(l *link, nth int) {
 		if !keyed && (!common || s.links == 1) {
 			return false
 		}
-		start, counts := p.less(nth)
+		start, counts := p.minus(nth)
+		isRank := counts && s.links > 2 && s.ranked[start] == s.links
+		hasPageNumber := p.value == s.page || s.sent[p]
 		switch {
-		case s.repeatsWords(p), common && lang.PageParameter.Has(name) && (p.value == s.page || s.sent[p]):
+		case s.repeatsWords(p), common && lang.PageParameter.Has(name) && hasPageNumber:
 			return true
-		case counts && s.links > 2 && s.ranked[start] == s.links && (named || s.paths):
+		case isRank && (named || s.pathsDiffer):
 			return true
-		case s.sent[p] && repeated+len(l.context) > 1: // the link carries the whole search
+		case s.sent[p] && repeated+len(l.context) > 1: // The link carries the whole search.
 			return true
 		case common && (s.sent[p] || isToken(p.value)):
-			l.titled = true
+			l.needsTitle = true
 			return true
 		}
 		return false
 	})
 }
 
-// nests reports whether a value is the request's query string, or an address with it.
-func (s *search) nests(p parameter) bool {
+// holdsQueryString reports whether a value is the request's query string, or an address with it, as in "back=/search?q=oak".
+func (s *search) holdsQueryString(p parameter) bool {
 	if !strings.Contains(p.value, "=") {
 		return false
 	}
 	found := false
 	for inner := range parameters(p.value[strings.IndexByte(p.value, '?')+1:]) {
 		_, known := s.names[inner.name]
-		if name := strings.ToLower(inner.name); !known && inner.value != "" && !lang.PageParameter.Has(name) && !lang.ContextParameter.Has(name) {
+		name := strings.ToLower(inner.name)
+		belongsToSearch := known || lang.PageParameter.Has(name) || lang.ContextParameter.Has(name)
+		if inner.value != "" && !belongsToSearch {
 			return false
 		}
 		found = found || s.sent[inner]
@@ -181,7 +194,7 @@ func (l link) pathHasKey() bool {
 	return false
 }
 
-// isToken reports whether a value looks random: long, with letters and digits in many turns.
+// isToken reports whether a value looks random: it is long, and changes often between letters and digits.
 func isToken(value string) bool {
 	return len(value) >= 16 && !strings.ContainsAny(value, " /.") && len(lang.Read(value).Words)*5 > len(value)
 }

@@ -64,7 +64,7 @@ func (g *Registry) Recall(x *Answer, records []recordid.Row) { g.register(x, rec
 // Age says that the records seen so far come from an earlier run, and may have been edited since.
 func (g *Registry) Age() { g.lastRun = g.answer }
 
-// register has the form's registry identify the records. recalled says that they have had their IDs.
+// register finds or adds the record of each row. recalled says that the rows come from a store, with their IDs.
 func (g *Registry) register(x *Answer, records []recordid.Row, lists []uint16, recalled bool) []sighting {
 	g.reader.learn(records)
 	var links []link
@@ -80,7 +80,7 @@ func (g *Registry) register(x *Answer, records []recordid.Row, lists []uint16, r
 		if counter := g.reader.counter(r); r.URL != "" {
 			s = search.sighting(&g.reader, r, links[nth], nth, counter)
 			s.ownPage = len(records) == 1 && r.URL == weburl.WithoutFragment(x.URL)
-			s.json = x.IsData
+			s.isData = x.IsData
 			if s.inPlace = s.ownPage && x.isInPlace(r); s.inPlace {
 				s.linkID, s.parts = x.inPlaceID(r), nil
 			}
@@ -104,12 +104,12 @@ func (g *Registry) register(x *Answer, records []recordid.Row, lists []uint16, r
 	return rows
 }
 
-// sighting reads the row that has the page's nth link.
+// sighting reads the row that has the page's nth link. counter is the number that opens the row, if it has one.
 func (s *search) sighting(reader *contentReader, r recordid.Row, l link, nth int, counter field) sighting {
 	s.dropFragment(&l)
 	row := sighting{parts: s.parts(l), name: r.Title, typed: len(s.words) > 0}
 	s.dropEchoes(&l, nth)
-	row.linkID, row.cut = recordid.Digest(l.String()), recordid.HasEllipsis(r.Title)
+	row.linkID, row.hasCutTitle = recordid.Digest(l.String()), recordid.HasEllipsis(r.Title)
 	shown, _, _ := numberIn(counter.value)
 	if counter.name != "" && !slices.ContainsFunc(row.parts, func(p linkPart) bool {
 		n, _, ok := numberIn(p.value)
@@ -118,6 +118,6 @@ func (s *search) sighting(reader *contentReader, r recordid.Row, l link, nth int
 		counter.name = "" // it says something that the link does not
 	}
 	row.content = reader.read(r, counter.name)
-	row.pictured = reader.ownPictures && r.Fields["image"] != ""
+	row.hasOwnPicture = reader.ownPictures && r.Fields["image"] != ""
 	return row
 }

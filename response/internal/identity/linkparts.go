@@ -12,18 +12,18 @@ import (
 	"github.com/hiddenweb-go/hiddenweb/response/internal/textkind"
 )
 
-// A link's parts are the steps of its path, its parameters and its fragment. A form's pages show what
-// each is for: one that is the same all down a page may be the search's key, one that counts along
-// with the rows may be a rank, and one that varies in any other way names the record.
+// A link's parts are the steps of its path, its parameters and its fragment. This file learns from a form's pages
+// what each is for. One that is the same all down a page may identify the search, as "sid=81" does. One that counts
+// along with the rows may be a rank. One that varies in any other way names the record.
 
-// partRole only ever rises, as pages rule the lower ones out.
+// partRole is what a part is for. It only ever rises, as pages rule the lower ones out.
 type partRole uint8
 
 const (
 	unknownPart partRole = iota
-	commonPart
-	rankPart
-	keyPart
+	commonPart           // the same all down a page
+	rankPart             // counts along with the rows
+	keyPart              // names the record
 )
 
 // maxRoles bounds the parts that are remembered.
@@ -33,10 +33,10 @@ const maxRoles = 1024
 const hostPart = "//"
 
 type linkPart struct {
-	parameter      // a step is named for its place, as "/2/3"
-	fixed     bool // it belongs to the record's address, however common it is
-	chosen    bool // it repeats a choice in the form, such as a year, within which keys may start again
-	passing   bool // it repeats typed words, or looks like a token
+	parameter       // a step is named for its place, as "/2/3"
+	fixed      bool // it belongs to the record's address, however common it is
+	chosen     bool // it repeats a choice in the form, such as a year, within which keys may start again
+	isVolatile bool // it repeats typed words, or looks like a token
 }
 
 // parts splits a link that still has its echoes.
@@ -45,7 +45,7 @@ func (s *search) parts(l link) []linkPart {
 	parts := append(make([]linkPart, 0, len(steps)+len(l.keys)+2), linkPart{parameter: parameter{hostPart, l.host}, fixed: true})
 	for i, step := range steps {
 		p := s.part(parameter{"/" + strconv.Itoa(i) + "/" + strconv.Itoa(len(steps)), unescape(step, url.PathUnescape)})
-		p.fixed = !p.chosen && !p.passing && !strings.ContainsFunc(step, unicode.IsDigit)
+		p.fixed = !p.chosen && !p.isVolatile && !strings.ContainsFunc(step, unicode.IsDigit)
 		parts = append(parts, p)
 	}
 	repeated := 0
@@ -60,18 +60,19 @@ func (s *search) parts(l link) []linkPart {
 		parts[i].chosen = false // the link carries the whole search
 	}
 	if l.fragment != "" {
-		parts = append(parts, linkPart{parameter: parameter{"#", l.fragment}, passing: strings.Contains(l.fragment, "=")})
+		parts = append(parts, linkPart{parameter: parameter{"#", l.fragment}, isVolatile: strings.Contains(l.fragment, "=")})
 	}
 	return parts
 }
 
 func (s *search) part(p parameter) linkPart {
-	out := linkPart{parameter: p, passing: looksRandom(p.value) || s.repeatsWords(p) || s.nests(p)}
-	out.chosen = !out.passing && s.values[p.value]
+	out := linkPart{parameter: p, isVolatile: looksRandom(p.value) || s.repeatsWords(p) || s.holdsQueryString(p)}
+	out.chosen = !out.isVolatile && s.values[p.value]
 	return out
 }
 
-// looksRandom holds for values such as "9f3a7c". It asks less than isToken, as nothing is dropped on its word alone.
+// looksRandom reports whether a value is like "9f3a7c". It is less strict than isToken, since no part is dropped for
+// this reason alone.
 func looksRandom(value string) bool {
 	if len(value) < 6 || strings.ContainsAny(value, " /.") {
 		return false
@@ -80,6 +81,7 @@ func looksRandom(value string) bool {
 	return hex || isToken(value)
 }
 
+// partRoles has the role of each part of a form's links, by the part's name.
 type partRoles map[string]partRole
 
 // learn takes in a page's links, and reports whether any role has changed.
@@ -103,19 +105,19 @@ func (roles partRoles) learn(links [][]linkPart, page int) (changed bool) {
 	return changed
 }
 
-// roleOf is what the values of a part, down one page of so many links, show it to be.
+// roleOf is the role that a part's values show, down one page that has so many links. was is its role so far.
 func roleOf(values []string, links, page int, was partRole) partRole {
 	first, frame, _ := numberIn(values[0])
-	late := page == 1 && first > 1 // a first page's ranks begin at 0 or 1
+	startsTooHigh := page == 1 && first > 1 // a first page's ranks begin at 0 or 1
 	differs := slices.ContainsFunc(values, func(v string) bool { return v != values[0] })
 	switch {
-	case !differs && was == rankPart && late:
+	case !differs && was == rankPart && startsTooHigh:
 		return keyPart
 	case !differs && len(values) > 1 && len(values)*2 > links:
 		return commonPart
 	case !differs:
 		return unknownPart
-	case late:
+	case startsTooHigh:
 		return keyPart
 	}
 	breaks := 0
@@ -150,43 +152,45 @@ func numberIn(value string) (n int, frame [2]string, ok bool) {
 	return n, [2]string{value[:start], value[end:]}, true
 }
 
-// core is a link less the parts that may belong to the search, as hashes.
+// core reads a link by the roles known so far. hasReference says that the row shows a reference number. That identifies it
+// well enough to leave out a part that repeats a choice in the form.
 type core struct {
-	least uint64 // without any part that is common or counts; 0 if the link has no such part
-	most  uint64 // without ranks, tokens and typed words only; 0 if it has none
-	bare  uint64 // for a link that is only a rank: see [partRoles.bare]
-	place uint32 // its ranks; 0 if it has none
-	keyed bool   // some part names the record
+	loose  uint64 // without any part that is common or a rank; 0 if the link has no such part
+	strict uint64 // without ranks, tokens and typed words only; 0 if it has none
+	bare   uint64 // for a link that is only a rank: see [partRoles.bare]
+	place  uint32 // its ranks; 0 if it has none
+	keyed  bool   // some part names the record
 }
 
 // onlyRank reports whether nothing but a count tells the link from its neighbours.
 func (c core) onlyRank() bool { return c.place != 0 && !c.keyed }
 
-// core reads a link by the roles known so far. coded says that the row shows a reference number,
+// core reads a link by the roles known so far. hasReference says that the row shows a reference number,
 // which is proof enough to overlook a choice.
-func (roles partRoles) core(parts []linkPart, coded bool) core {
+func (roles partRoles) core(parts []linkPart, hasReference bool) core {
 	var c core
-	var least, most uint64
-	var loose, passing bool
+	var loose, strict uint64
+	var hasSearchPart, isVolatile bool
 	for _, p := range parts {
 		h, role := extend(0, p.name, p.value), roles[p.name]
+		mayScopeKey := p.chosen && !hasReference // Case 12 of 2023 is not case 12 of 2024.
 		switch {
 		case role == rankPart:
 			c.place += uint32(h)
-			loose, passing = true, true
-		case role != commonPart || p.fixed || p.chosen && !coded:
-			least, most, c.keyed = least+h, most+h, c.keyed || role == keyPart
-		case p.passing:
-			loose, passing = true, true
+			hasSearchPart, isVolatile = true, true
+		case role != commonPart || p.fixed || mayScopeKey:
+			loose, strict, c.keyed = loose+h, strict+h, c.keyed || role == keyPart
+		case p.isVolatile:
+			hasSearchPart, isVolatile = true, true
 		default:
-			most, loose = most+h, true
+			strict, hasSearchPart = strict+h, true
 		}
 	}
-	if loose {
-		c.least = mix(least, 1)
+	if hasSearchPart {
+		c.loose = mix(loose, 1)
 	}
-	if passing {
-		c.most = mix(most, 2)
+	if isVolatile {
+		c.strict = mix(strict, 2)
 	}
 	return c
 }
@@ -224,10 +228,11 @@ func (roles partRoles) bare(parts []linkPart, needed neededParts, isDistinctive 
 	var sum uint64
 	for _, p := range parts {
 		role := roles[p.name]
-		mayBeScope := role == unknownPart || role == commonPart && p.chosen && !isDistinctive
-		if p.fixed && role != rankPart || needed[p.name] && mayBeScope {
+		isScopingChoice := role == commonPart && p.chosen && !isDistinctive
+		mayBeScope := needed[p.name] && (role == unknownPart || isScopingChoice)
+		if mayBeScope || p.fixed && role != rankPart {
 			sum += extend(0, p.name, p.value)
 		}
 	}
-	return mix(sum, 1) // as [core.least] is, which it equals for a link with nothing more to drop
+	return mix(sum, 1) // as [core.loose] is, which it equals for a link with nothing more to drop
 }

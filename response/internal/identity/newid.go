@@ -9,9 +9,13 @@ import (
 	"github.com/hiddenweb-go/hiddenweb/internal/recordid"
 )
 
-// sharingOn tells, by link, where a page has several titles, and by link and title, where it has
-// several sets of facts. All of those rows then get IDs that do not depend on their order.
-func sharingOn(rows []sighting) map[uint64]difference {
+// This file names a record that the registry has not seen before. Its ID is that of its link where possible, so that
+// a crawl without the registry's history would give the same. Where a link serves several records, the title is
+// added, and then the content.
+
+// sharedLinksOn finds the links that several rows of a page share. It gives the greatest difference among the rows with
+// each link, and among those with each link and title. All such rows then get IDs that do not depend on their order.
+func sharedLinksOn(rows []sighting) map[uint64]difference {
 	found, first := map[uint64]difference{}, make(map[uint64]content, 2*len(rows))
 	for i := range rows {
 		s := &rows[i]
@@ -19,14 +23,15 @@ func sharingOn(rows []sighting) map[uint64]difference {
 			if c, ok := first[key]; !ok {
 				first[key] = s.content
 			} else {
-				found[key] = max(found[key], c.against(s.content))
+				found[key] = max(found[key], c.differenceFrom(s.content))
 			}
 		}
 	}
 	return found
 }
 
-// newID is the plainest ID that is free, and that what is known of the link allows.
+// newID is the plainest ID that is free, and that what is known of the link allows. withTitle and withContent say
+// that the link alone, or the link and the title, are known to fit several records.
 func (g *Registry) newID(s *sighting, withTitle, withContent bool) [recordid.Bytes]byte {
 	if id, ok := parseID(s.given); ok && !g.isUsed(id) {
 		return id
@@ -34,9 +39,9 @@ func (g *Registry) newID(s *sighting, withTitle, withContent bool) [recordid.Byt
 	name := s.linkID
 	switch {
 	case g.isPosition(s):
-		name, withTitle, withContent = recordid.Digest(hashName(s.core.least)), true, true
-	case g.moved >= habit && s.core.keyed && s.core.most != 0:
-		name, withTitle = recordid.Digest(hashName(s.core.most)), true
+		name, withTitle, withContent = recordid.Digest(hashName(s.core.loose)), true, true
+	case g.linkChanges >= oftenEnough && s.core.keyed && s.core.strict != 0:
+		name, withTitle = recordid.Digest(hashName(s.core.strict)), true
 	}
 	if withTitle {
 		name = recordid.Digest(name, s.name)
@@ -72,7 +77,7 @@ func parseID(text string) (id [recordid.Bytes]byte, ok bool) {
 	return id, err == nil
 }
 
-// idKey is the start of a digest.
+// idKey is the first eight bytes of a digest, under which the index holds it.
 func idKey(text string) uint64 {
 	id, _ := parseID(text) // a digest always parses
 	return binary.BigEndian.Uint64(id[:])

@@ -7,33 +7,36 @@ import (
 	"github.com/hiddenweb-go/hiddenweb/internal/recordid"
 )
 
-// Registry holds the records that a form has listed, and decides whether a row is one of them.
-// A record keeps the ID that it was first given, whatever is learned later, so no change of rule
-// can have it delivered twice. It keeps hashes, not text.
-type Registry struct {
-	records packed.List[knownRecord]
-	index   packed.Map[int32] // into records: by link, by ID, and by the keys of [sighting.keys]
-	early   []sighting        // the first records in full, to be indexed again when a part's role changes
-	roles   partRoles
-	needed  neededParts
-	reader  contentReader
+// This file keeps the records that a form has listed, and finds the ones that a row may be. Each record is indexed
+// under its link, under its link less the parts that may belong to the search, and under its content.
 
+// Registry holds the records that a form has listed, and decides whether a row is one of them. A record keeps the
+// ID that it was first given, whatever is learned later, so that it is never delivered twice. The registry keeps
+// hashes, not text. Its zero value is ready.
+type Registry struct {
+	records   packed.List[knownRecord]
+	index     packed.Map[int32] // into records: by link, by ID, and by the keys of [sighting.keys]
+	early     []sighting        // the first records in full, to be indexed again when a part's role changes
+	roles     partRoles
+	needed    neededParts
+	reader    contentReader
 	sharedIDs map[string]bool // IDs that would fit several records without links
 
 	query        string // of the latest page
-	answer, page uint32 // count those that have been read
+	answer, page uint32 // how many of each have been read, which numbers the latest
 	lastRun      uint32 // answers up to this one came from an earlier run
 
-	// What the form's links have been seen to do:
-	positions bool             // lead to whichever record has that place in the answer
-	moved     int              // differ for one record, so many times
-	shared    [differences]int // serve several records, by what told those apart
+	// What the form's links have been seen to do.
+	linksArePositions bool             // they lead to whichever record has that place in the answer, as "?hit=3" does
+	linkChanges       int              // how often a known record has come under another link
+	shared            [differences]int // how often a link has served a further record, by what told the two apart
 }
 
 const (
+	// maxEarly bounds the rows that are kept in full.
 	maxEarly = 512
-	// habit is how often something must be seen to be expected of all the form's links.
-	habit = 3
+	// oftenEnough is how often something must be seen to be expected of all the form's links.
+	oftenEnough = 3
 )
 
 // difference is the most telling thing in which two rows differ.
@@ -47,44 +50,45 @@ const (
 	differences
 )
 
-// trace is what is kept of a row.
-type trace struct {
+// rowSummary is what is kept of a row.
+type rowSummary struct {
 	content
-	link, place  uint32
-	answer, page uint32
+	link, place  uint32 // hashes of its link, and of the ranks in that link
+	answer, page uint32 // that listed it, as the registry numbers them
 	list         uint16 // which of its page's lists it is in
-	cut          bool   // its title is an excerpt
-	json         bool   // it was read from JSON, whose fields a page's script may show quite otherwise
-	ownPage      bool   // it is no row: the site jumped to the record
+	hasCutTitle  bool   // its title is an excerpt
+	isData       bool   // it was read from data, whose fields a page's script may show quite otherwise
+	ownPage      bool   // it is no row: the site showed the record's own page
 	inPlace      bool   // that page was at the search's own address
 }
 
+// knownRecord is a record in the registry.
 type knownRecord struct {
-	trace    // when it was last seen
-	id       [recordid.Bytes]byte
-	unlinked bool  // it had no link when it was first seen
-	shares   uint8 // a bit for each difference by which it was told from another with its link
+	rowSummary  // when it was last seen
+	id          [recordid.Bytes]byte
+	unlinked    bool  // it had no link when it was first seen
+	toldApartBy uint8 // a bit for each difference by which it was told from another with its link
 }
 
 // sighting is a row that is being identified.
 type sighting struct {
-	trace
-	linkID     string // the ID that its link gives it
-	linkKey    uint64 // the start of that
-	name       string // its title
-	parts      []linkPart
-	core       core
-	unlinked   bool     // its ID comes from its content, and its only part is its counter
-	cellsHash  uint32   // see [content.cells]
-	references []uint64 // see [referenceKeys]
-	pictured   bool     // it has a picture, on a site where each row has its own
-	typed      bool     // the query had words, around which excerpts may be cut
-	given      string   // the ID that it has had, if it comes from a stored answer
-	record     int32    // its place in the registry, or -1
+	rowSummary
+	linkID        string // the ID that its link gives it
+	linkKey       uint64 // the start of that
+	name          string // its title
+	parts         []linkPart
+	core          core
+	unlinked      bool     // its ID comes from its content, and its only part is its counter
+	cellsHash     uint32   // noteSeen [content.cells]
+	references    []uint64 // noteSeen [referenceKeys]
+	hasOwnPicture bool     // it has a picture, on a site where each row has its own
+	typed         bool     // the query had words, around which excerpts may be cut
+	given         string   // the ID that it has had, if it comes from a stored answer
+	record        int32    // its place in the registry, or -1
 }
 
-// identify sets each sighting's record. Those that are known for sure go first, so that a new row
-// cannot be taken for one that follows it.
+// identify sets each sighting's record. Exact copies of known records are matched first, so that a new row cannot be
+// taken for a record whose own row stands further down the page.
 func (g *Registry) identify(rows []sighting, query string, page int) {
 	if len(rows) == 0 {
 		return
@@ -92,11 +96,11 @@ func (g *Registry) identify(rows []sighting, query string, page int) {
 	g.beginPage(rows, query, page)
 	for i := range rows {
 		if at, ok := g.find(&rows[i], g.isCopy); ok {
-			g.see(&rows[i], at)
+			g.noteSeen(&rows[i], at)
 		}
 	}
 	g.notePositions(rows)
-	onPage := sharingOn(rows)
+	onPage := sharedLinksOn(rows)
 	for i := range rows {
 		s := &rows[i]
 		if s.record >= 0 {
@@ -109,10 +113,11 @@ func (g *Registry) identify(rows []sighting, query string, page int) {
 		if !ok {
 			at = g.add(s, onPage)
 		}
-		g.see(s, at)
+		g.noteSeen(s, at)
 	}
 }
 
+// beginPage numbers the page, learns from its links, and prepares its rows to be looked up.
 func (g *Registry) beginPage(rows []sighting, query string, page int) {
 	if g.roles == nil {
 		g.roles = partRoles{}
@@ -130,7 +135,7 @@ func (g *Registry) beginPage(rows []sighting, query string, page int) {
 		for i := range g.early {
 			s := &g.early[i]
 			s.core = g.coreOf(s)
-			g.file(s)
+			g.indexRow(s)
 		}
 	}
 	for i := range rows {
@@ -143,37 +148,41 @@ func (g *Registry) beginPage(rows []sighting, query string, page int) {
 func (g *Registry) coreOf(s *sighting) core {
 	c := g.roles.core(s.parts, s.codes != 0)
 	if c.onlyRank() && !s.unlinked {
-		c.bare = g.roles.bare(s.parts, g.needed, s.codes != 0 || s.pictured)
+		c.bare = g.roles.bare(s.parts, g.needed, s.codes != 0 || s.hasOwnPicture)
 	}
 	return c
 }
 
-// notePositions looks for links that are only a count, and now lead to other titles than they did.
-// One such link may be an edit.
+// notePositions finds out whether the form's links are only places in the answer. They are if most of a page's links
+// are mere ranks, and now lead to other titles than they did. One such link may be an edit.
 func (g *Registry) notePositions(rows []sighting) {
 	others := 0
 	for i := range rows {
 		s := &rows[i]
-		if at, ok := g.index.Lookup(s.linkKey); ok && s.record < 0 && s.core.onlyRank() && g.records.At(at).title != s.title {
+		if s.record >= 0 || !s.core.onlyRank() {
+			continue
+		}
+		if at, ok := g.index.Lookup(s.linkKey); ok && g.records.At(at).title != s.title {
 			others++
 		}
 	}
-	g.positions = g.positions || others > 1 && others*2 > len(rows)
+	g.linksArePositions = g.linksArePositions || others > 1 && others*2 > len(rows)
 }
 
+// isPosition reports whether a row's link says only where it stands in this answer, and so identifies nothing.
 func (g *Registry) isPosition(s *sighting) bool {
-	return g.positions && s.core.onlyRank() && !s.unlinked
+	return g.linksArePositions && s.core.onlyRank() && !s.unlinked
 }
 
 // A route is how a row led to a known record.
 type route uint8
 
 const (
-	byLink      route = iota
-	byMost            // see [core]
-	byLeast           // the same
-	byContent         // a row may show its link on one page and not on another
-	byReference       // between a row and a record that was shown in place of a list
+	byLink       route = iota // its whole link
+	byStrictLink              // its link without ranks, tokens and typed words: see [core]
+	byLooseLink               // its link without any part that may belong to the search
+	byContent                 // a row may show its link on one page and not on another
+	byReference               // between a row and a record that was shown in place of a list
 )
 
 type indexKey struct {
@@ -199,17 +208,17 @@ func (s *sighting) keys(withLink bool) []indexKey {
 	for _, hash := range s.references {
 		keys = append(keys, indexKey{hash, byReference})
 	}
-	if s.core.least != 0 {
-		keys = append(keys, indexKey{exact(s.core.least), byLeast})
+	if s.core.loose != 0 {
+		keys = append(keys, indexKey{exact(s.core.loose), byLooseLink})
 	}
-	if s.core.bare != 0 && s.core.bare != s.core.least {
-		keys = append(keys, indexKey{exact(s.core.bare), byLeast})
+	if s.core.bare != 0 && s.core.bare != s.core.loose {
+		keys = append(keys, indexKey{exact(s.core.bare), byLooseLink})
 	}
 	switch {
-	case s.core.most != 0 && s.core.keyed:
-		add(s.core.most, byMost)
+	case s.core.strict != 0 && s.core.keyed:
+		add(s.core.strict, byStrictLink)
 	case s.core.onlyRank() && s.codes != 0:
-		keys = append(keys, indexKey{mix(s.core.least, s.title, s.codes, 0), byMost})
+		keys = append(keys, indexKey{mix(s.core.loose, s.title, s.codes, 0), byStrictLink})
 	}
 	return keys
 }
@@ -220,7 +229,7 @@ const maxAlike = 64
 // find returns the first record that the row leads to, and that it fits.
 func (g *Registry) find(s *sighting, fits func(*knownRecord, *sighting, route) bool) (int32, bool) {
 	at, linked := g.index.Lookup(s.linkKey)
-	if linked = linked && !g.isPosition(s); linked && !g.isBeside(g.records.At(at), s) && fits(g.records.At(at), s, byLink) {
+	if linked = linked && !g.isPosition(s); linked && !g.isListedSeparately(g.records.At(at), s) && fits(g.records.At(at), s, byLink) {
 		return at, true
 	}
 	for _, key := range s.keys(linked) {
@@ -229,7 +238,7 @@ func (g *Registry) find(s *sighting, fits func(*knownRecord, *sighting, route) b
 			if !ok {
 				break
 			}
-			if k := g.records.At(at); !g.isBeside(k, s) && fits(k, s, key.route) {
+			if k := g.records.At(at); !g.isListedSeparately(k, s) && fits(k, s, key.route) {
 				return at, true
 			}
 		}
@@ -237,37 +246,37 @@ func (g *Registry) find(s *sighting, fits func(*knownRecord, *sighting, route) b
 	return 0, false
 }
 
-// see notes that a row is the record at this place.
-func (g *Registry) see(s *sighting, at int32) {
+// noteSeen notes that a row is the record at this place in the registry, and updates what is kept of that record.
+func (g *Registry) noteSeen(s *sighting, at int32) {
 	k := g.records.At(at)
 	if k.inPlace != s.inPlace { // it is compared with sightings of its own kind
 		s.record = at
 		return
 	}
 	if k.link != s.link && !s.unlinked && !k.unlinked {
-		g.moved++
-		g.positions = g.positions || s.core.onlyRank() && k.place != s.place
+		g.linkChanges++
+		g.linksArePositions = g.linksArePositions || s.core.onlyRank() && k.place != s.place
 	}
 	if s.unlinked != k.unlinked { // it is compared with rows of its own kind
 		k.link, k.place, k.answer, k.page, s.record = s.link, s.place, s.answer, s.page, at
 		return
 	}
 	changed := k.content != s.content
-	k.trace, s.record = s.trace, at
+	k.rowSummary, s.record = s.rowSummary, at
 	if changed {
-		g.file(s)
+		g.indexRow(s)
 	}
 }
 
-// add registers a new record.
+// add registers a new record, and returns its place. onPage is the result of [sharedLinksOn].
 func (g *Registry) add(s *sighting, onPage map[uint64]difference) int32 {
-	k := knownRecord{trace: s.trace, unlinked: s.unlinked}
+	k := knownRecord{rowSummary: s.rowSummary, unlinked: s.unlinked}
 	shared := onPage[s.linkKey]
-	if other, ok := g.sharer(s); ok {
-		d := other.against(s.content)
-		other.shares, k.shares = other.shares|1<<d, other.shares|1<<d
+	if other, ok := g.recordWithSameLink(s); ok {
+		d := other.differenceFrom(s.content)
+		other.toldApartBy, k.toldApartBy = other.toldApartBy|1<<d, other.toldApartBy|1<<d
 		g.shared[d]++
-		if other.link == s.link && k.shares&(1<<inTitle) != 0 {
+		if other.link == s.link && k.toldApartBy&(1<<inTitle) != 0 {
 			shared = inTitle
 		}
 	}
@@ -279,15 +288,15 @@ func (g *Registry) add(s *sighting, onPage map[uint64]difference) int32 {
 	if !g.isUsed(k.id) {
 		g.index.Set(^binary.BigEndian.Uint64(k.id[:]), s.record)
 	}
-	g.file(s)
+	g.indexRow(s)
 	if len(g.early) < maxEarly {
 		g.early = append(g.early, *s)
 	}
 	return s.record
 }
 
-// sharer is a record that has the link of a new one, and if possible its title too.
-func (g *Registry) sharer(s *sighting) (*knownRecord, bool) {
+// recordWithSameLink returns a known record that has the link of a new one, and if possible its title too.
+func (g *Registry) recordWithSameLink(s *sighting) (*knownRecord, bool) {
 	if s.core.onlyRank() || s.unlinked {
 		return nil, false
 	}
@@ -296,11 +305,11 @@ func (g *Registry) sharer(s *sighting) (*knownRecord, bool) {
 	if linked {
 		keys = append(keys, indexKey{hash: mix(s.linkKey, s.title)})
 	}
-	if s.core.most != 0 {
-		keys = append(keys, indexKey{hash: mix(s.core.most, s.title)})
+	if s.core.strict != 0 {
+		keys = append(keys, indexKey{hash: mix(s.core.strict, s.title)})
 	}
 	for _, key := range keys {
-		if at, ok := g.index.Lookup(key.hash); ok && (key.route == byLink || key.route == byMost) {
+		if at, ok := g.index.Lookup(key.hash); ok && (key.route == byLink || key.route == byStrictLink) {
 			return g.records.At(at), true
 		}
 	}
@@ -310,16 +319,17 @@ func (g *Registry) sharer(s *sighting) (*knownRecord, bool) {
 	return nil, false
 }
 
-// file indexes a row's record under its keys. The first record of a link is found by that alone.
-func (g *Registry) file(s *sighting) {
+// indexRow indexes a row's record under its keys. The first record of a link is found by that link alone, which saves
+// memory.
+func (g *Registry) indexRow(s *sighting) {
 	owner, linked := g.index.Lookup(s.linkKey)
 	further := linked && owner != s.record && !g.isPosition(s)
 	keys := s.keys(further)
 	if further {
 		keys = append(keys, indexKey{hash: mix(s.linkKey, s.title)})
 	}
-	if s.core.most != 0 && s.core.keyed {
-		keys = append(keys, indexKey{hash: mix(s.core.most, s.title)})
+	if s.core.strict != 0 && s.core.keyed {
+		keys = append(keys, indexKey{hash: mix(s.core.strict, s.title)})
 	}
 	for _, key := range keys {
 		for nth := range uint64(maxAlike) {

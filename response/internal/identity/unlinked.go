@@ -6,6 +6,9 @@ import (
 	"github.com/hiddenweb-go/hiddenweb/internal/recordid"
 )
 
+// A row without a link is identified by what it says. This file finds the part of its text that lasts from query to
+// query, and keeps apart the rows that agree in that part and yet are different records.
+
 // separateUnlinked tells apart records without links that would have one ID, whatever their order.
 func (g *Registry) separateUnlinked(records []recordid.Row) {
 	first, shared := map[string]int{}, map[string]bool{}

@@ -21,18 +21,31 @@ func IsName(text string) bool {
 	return strings.ContainsFunc(text, unicode.IsLetter) && !region.IsAddress(text)
 }
 
+// IsLabel reports whether text could name a value, as "Date of issue" does: up to three words, with no number and no
+// punctuation of a sentence.
 func IsLabel(text string) bool {
-	return len(text) <= MaxLabel && strings.Count(text, " ") < 3 && IsName(text) && !strings.ContainsAny(text, `,"“(<0123456789`) && text[0] != '.'
+	isShort := len(text) <= MaxLabel && strings.Count(text, " ") < 3
+	if !isShort || !IsName(text) {
+		return false
+	}
+	return !strings.ContainsAny(text, `,"“(<0123456789`) && text[0] != '.'
 }
 
+// DatePattern matches a date in digits or with an English month, such as "2024-03-31", "31.3.2024" and "March 31,
+// 2024".
 var DatePattern = regexp.MustCompile(`\b(?:\d{4}-\d\d-\d\d|\d\d?[./]\d\d?[./]\d{4}|(?:\d\d? )?(?:Jan|Feb|Mar|Apr|May|Jun|Jul|Aug|Sep|Oct|Nov|Dec)[a-z]*\.? (?:\d\d?, )?\d{4})\b`)
 
+// IsDigit reports whether r is one of the ASCII digits.
 func IsDigit(r rune) bool { return '0' <= r && r <= '9' }
 
 // IsCode reports whether a value looks like a reference number. "May 2024" does not.
 func IsCode(value string) bool {
-	return len(value) < 32 && strings.ContainsFunc(value, unicode.IsDigit) &&
-		(!strings.Contains(value, " ") || value == strings.ToUpper(value)) && codeShape.MatchString(value)
+	const longest = 31 // bytes
+	if len(value) > longest || !strings.ContainsFunc(value, unicode.IsDigit) {
+		return false
+	}
+	hasWords := strings.Contains(value, " ") && value != strings.ToUpper(value)
+	return !hasWords && codeShape.MatchString(value)
 }
 
 // IsDate reports whether text is a date, perhaps with a time, and no more.
@@ -63,7 +76,8 @@ func IsGeneric(text string) bool {
 
 var codeShape = regexp.MustCompile(`^(\pL[\pL./ -]{0,7}\d{3,}[\w./-]*|\d+[/-]\pL+[/-]?\d{3,})$`) // "AB-10432", "24-cv-1187"
 
-// IsTyped reports whether a parameter of the request came from a text box.
+// IsTyped reports whether a parameter of a request came from a text box. Without the form, its name must suggest
+// that.
 func IsTyped(form *formmodel.Form, name, value string) bool {
 	if form == nil {
 		return lang.KeywordParameter.Has(strings.ToLower(strings.Trim(name, "_"))) && IsName(value)
