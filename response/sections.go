@@ -137,8 +137,9 @@ func (r sectionReader) cutSections() (all []section) {
 	}
 	claimed := map[*outline.Node]bool{}
 	for _, n := range r.notices {
-		isInContent := n.node.Zone&(outline.Chrome|outline.Offer) == 0 && !r.inRecord(n.node)
-		if c := n.count; c.Total > 0 && !c.Bare && isInContent {
+		c := n.count
+		statesTotal := c.Total > 0 && !c.Bare
+		if statesTotal && n.node.Zone&(outline.Chrome|outline.Offer) == 0 && !r.inRecord(n.node) {
 			s := section{start: n.end - len(n.text) - 1, from: n.end, total: c.Total, shown: c.Shown, approximate: c.Approximate}
 			if h := headingBefore(n.end - 1); h != nil && !claimed[h] && !r.listsBetween(h.To, s.start) {
 				s.heading, s.start, claimed[h] = h, min(s.start, h.From), true

@@ -79,8 +79,8 @@ type sighting struct {
 	parts         []linkPart
 	core          core
 	unlinked      bool     // its ID comes from its content, and its only part is its counter
-	cellsHash     uint32   // noteSeen [content.cells]
-	references    []uint64 // noteSeen [referenceKeys]
+	cellsHash     uint32   // see [content.cells]
+	references    []uint64 // see [referenceKeys]
 	hasOwnPicture bool     // it has a picture, on a site where each row has its own
 	typed         bool     // the query had words, around which excerpts may be cut
 	given         string   // the ID that it has had, if it comes from a stored answer
