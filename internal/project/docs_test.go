@@ -27,13 +27,18 @@ func manual(t *testing.T) map[string]string {
 	paths, _ := filepath.Glob("docs/*.md") // the pattern is valid
 	pages := map[string]string{}
 	for _, path := range append(paths, "README.md") {
-		text, err := os.ReadFile(path)
-		if err != nil {
-			t.Fatal(err)
-		}
-		pages[path] = string(text)
+		pages[path] = readPage(t, path)
 	}
 	return pages
+}
+
+func readPage(t *testing.T, path string) string {
+	t.Helper()
+	text, err := os.ReadFile(path)
+	if err != nil {
+		t.Fatal(err)
+	}
+	return string(text)
 }
 
 // A sample is a whole program, or declarations.
@@ -77,13 +82,42 @@ func asFile(sample string) string {
 }
 
 func TestLinksInTheManualLeadSomewhere(t *testing.T) {
-	for path, text := range manual(t) {
-		for _, m := range regexp.MustCompile(`\]\(([\w./-]+)(#[\w-]+)?\)`).FindAllStringSubmatch(text, -1) {
-			if _, err := os.Stat(filepath.Join(filepath.Dir(path), m[1])); err != nil {
+	pages := manual(t)
+	for _, path := range []string{"CONTRIBUTING.md", "SECURITY.md", "CHANGELOG.md"} {
+		pages[path] = readPage(t, path)
+	}
+	localLink := regexp.MustCompile(`\]\(([\w./-]*)(?:#([^)\s]+))?\)`)
+	for path, text := range pages {
+		for _, m := range localLink.FindAllStringSubmatch(withoutCodeBlocks(text), -1) {
+			target, anchor := path, m[2]
+			if m[1] != "" {
+				target = filepath.Join(filepath.Dir(path), m[1])
+			}
+			if _, err := os.Stat(target); err != nil {
 				t.Errorf("%s links to %s: %v", path, m[1], err)
+				continue
+			}
+			if anchor != "" && filepath.Ext(target) == ".md" && !anchors(readPage(t, target))[anchor] {
+				t.Errorf("%s links to #%s, but %s has no such heading", path, anchor, target)
 			}
 		}
 	}
+}
+
+// anchors are the names that GitHub gives to a page's headings: "JSON, XML and CSV" is json-xml-and-csv.
+func anchors(page string) map[string]bool {
+	names := map[string]bool{}
+	punctuation := regexp.MustCompile(`[^\pL\pN _-]`)
+	for _, m := range regexp.MustCompile(`(?m)^#+ (.*)`).FindAllStringSubmatch(withoutCodeBlocks(page), -1) {
+		words := punctuation.ReplaceAllString(strings.ToLower(m[1]), "")
+		names[strings.ReplaceAll(words, " ", "-")] = true
+	}
+	return names
+}
+
+// withoutCodeBlocks keeps a comment in a shell sample from passing for a heading.
+func withoutCodeBlocks(page string) string {
+	return regexp.MustCompile("(?s)```.*?```").ReplaceAllString(page, "")
 }
 
 func TestEveryDependencyHasItsLicenceListed(t *testing.T) {
