@@ -32,11 +32,11 @@ type Trace struct {
 	// settled later, and told to Answer.
 	StartQuery func(context.Context, probe.Question) (context.Context, func(probe.Answer, error))
 
-	findings
+	findings //nolint:unused // private.Of reaches it
 }
 
 // findings is called for each thing that the default judge weighs in a page, for the command to print.
-type findings = private.Part[func(context.Context, handoff.Finding)]
+type findings = private.Part[func(context.Context, handoff.Finding)] //nolint:unused // private.Of reaches it
 
 func (t Trace) forLoop() crawl.Trace {
 	trace := crawl.Trace{Answer: t.Answer, Finding: *private.Of(&t), StartSite: t.StartSite, StartQuery: t.StartQuery}

@@ -4,6 +4,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/hiddenweb-go/hiddenweb/internal/fieldpart"
 	"github.com/hiddenweb-go/hiddenweb/internal/html/htmlform"
 	"github.com/hiddenweb-go/hiddenweb/internal/lang"
 	"github.com/hiddenweb-go/hiddenweb/internal/text/words"
@@ -42,10 +43,19 @@ type Field struct {
 	fieldNotes
 }
 
-// Part is what a field holds of a value that takes several fields. For a date it is "day", "month" or
-// "year". For a condition such as "title contains fish" it is "column", "operator" or "value". It is
-// empty for a field that holds its value alone.
+// Part is what a field holds of a value that takes several fields. It is empty for a field that holds its value alone.
 type Part string
+
+// The parts of a date, and those of a condition such as "title contains fish".
+const (
+	PartDay   Part = fieldpart.Day
+	PartMonth Part = fieldpart.Month
+	PartYear  Part = fieldpart.Year
+
+	PartColumn   Part = fieldpart.Column
+	PartOperator Part = fieldpart.Operator
+	PartValue    Part = fieldpart.Value
+)
 
 // Option is one choice of a select, or one radio button or checkbox of a group.
 type Option struct {

@@ -7,6 +7,7 @@ import (
 	"slices"
 
 	"github.com/hiddenweb-go/hiddenweb/formmodel"
+	"github.com/hiddenweb-go/hiddenweb/internal/probenotes"
 	"github.com/hiddenweb-go/hiddenweb/internal/text/english"
 	"github.com/hiddenweb-go/hiddenweb/probe/internal/proof"
 )
@@ -146,5 +147,5 @@ func (s *Session) endingGap(r *Report) (_ Gap, ok bool) {
 	if r.Stop == Failing && s.sender.dead > 0 {
 		cause = GapOutage
 	}
-	return Gap{Cause: cause, Stated: s.site.Ledger.LeastTotal(), Read: r.Records, Detail: cmp.Or(s.sender.lastFailure, r.Stop.Explain())}, ok
+	return Gap{Cause: cause, Stated: s.site.Ledger.LeastTotal(), Read: r.Records, Detail: cmp.Or(s.sender.lastFailure, probenotes.Explain(r.Stop))}, ok
 }

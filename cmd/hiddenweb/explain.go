@@ -13,6 +13,7 @@ import (
 	"github.com/hiddenweb-go/hiddenweb/formmodel"
 	"github.com/hiddenweb-go/hiddenweb/internal/handoff"
 	"github.com/hiddenweb-go/hiddenweb/internal/private"
+	"github.com/hiddenweb-go/hiddenweb/internal/probenotes"
 	"github.com/hiddenweb-go/hiddenweb/probe"
 	"github.com/hiddenweb-go/hiddenweb/response"
 )
@@ -43,7 +44,7 @@ func (e *explanation) form(_ context.Context, f *hiddenweb.Form) {
 	case f.Report.Queries == 0 && f.Report.Stop == "":
 		e.printf("form %s, %s on %s: to be asked", f.ID, f.Class.Kind, f.Model.Page)
 	default:
-		e.printf("form %s: stopped: %s", f.ID, f.Report.Stop.Explain())
+		e.printf("form %s: stopped: %s", f.ID, probenotes.Explain(f.Report.Stop))
 	}
 }
 

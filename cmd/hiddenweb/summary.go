@@ -9,6 +9,7 @@ import (
 
 	"github.com/hiddenweb-go/hiddenweb"
 	"github.com/hiddenweb-go/hiddenweb/formmodel"
+	"github.com/hiddenweb-go/hiddenweb/internal/probenotes"
 	"github.com/hiddenweb-go/hiddenweb/probe"
 )
 
@@ -92,7 +93,7 @@ func describeReport(r probe.Report) []string {
 	const maxGaps = 10
 	lines := []string{
 		fmt.Sprintf("%s: %s, %s, %s", cmp.Or(r.Completeness, probe.Unknown), describeShare(r.Records, r.Estimate), count(r.Queries, "query"), count(r.Requests, "request")),
-		"stopped: " + r.Stop.Explain(),
+		"stopped: " + probenotes.Explain(r.Stop),
 	}
 	for _, gap := range r.Gaps[:min(len(r.Gaps), maxGaps)] {
 		lines = append(lines, "gap: "+gap.String())

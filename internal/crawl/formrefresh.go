@@ -15,7 +15,7 @@ import (
 type formRefresh struct {
 	*harvest
 	past  *incremental.Past // nil unless the run is incremental
-	night *incremental.Update
+	update *incremental.Update
 }
 
 // leaveUnlessDue leaves a form that gave no records of its own as it stood, until it is due to be tried again.
@@ -50,8 +50,8 @@ func (r *formRefresh) perform(ctx context.Context) (_ probe.Report, err error) {
 	if r.past == nil {
 		return r.journal.Refresh(ctx, refresher)
 	}
-	defer func() { r.past, r.night = nil, nil }()
-	r.night, err = incremental.Begin(ctx, incremental.Form{
+	defer func() { r.past, r.update = nil, nil }()
+	r.update, err = incremental.Begin(ctx, incremental.Form{
 		ID: r.form.ID, Model: r.model(), Site: v.durable, Journal: r.journal, Live: r.harvest, Refresher: refresher, IsWithdrawn: r.details.isWithdrawn,
 		Now: v.run.parts.Now(), Recheck: plan.Recheck, ReadsMore: plan.Details || plan.Files,
 		Varies: days.startMoves() || days.listGrows() || !isOwnStrategy(refresher.Strategy),
@@ -61,17 +61,17 @@ func (r *formRefresh) perform(ctx context.Context) (_ probe.Report, err error) {
 	}
 	r.output.writeState()
 	r.files.keep()
-	return r.night.Run(ctx)
+	return r.update.Run(ctx)
 }
 
 // withoutUnchanged leaves out the stored records that the night need not read again.
 func (r *formRefresh) withoutUnchanged(ctx context.Context, records []response.Record) ([]response.Record, error) {
-	if r.night == nil {
+	if r.update == nil {
 		return records, nil
 	}
 	var ids []string
 	for _, record := range records {
-		if !r.night.Wants(record) {
+		if !r.update.Wants(record) {
 			ids = append(ids, record.ID)
 		}
 	}

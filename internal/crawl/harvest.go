@@ -146,7 +146,7 @@ func (h *harvest) prepare() {
 	site := ask.Site{
 		Shared: &v.shared, Client: v.client, Tab: v.tab, Judge: h.selectors.judge, Match: r.plan.Table.Match, Attributes: r.attributes,
 		Results: func(resp *fetch.Response, records []response.Record) {
-			if r.plan.Details || h.refresh.night != nil {
+			if r.plan.Details || h.refresh.update != nil {
 				h.details.noteListed(resp, records)
 			}
 			if h.files.fetcher != nil {

@@ -11,6 +11,7 @@ import (
 	"github.com/hiddenweb-go/hiddenweb/internal/crawl/columns"
 	"github.com/hiddenweb-go/hiddenweb/internal/crawl/recipes"
 	"github.com/hiddenweb-go/hiddenweb/internal/leftout"
+	"github.com/hiddenweb-go/hiddenweb/internal/probenotes"
 	"github.com/hiddenweb-go/hiddenweb/internal/store"
 	"github.com/hiddenweb-go/hiddenweb/internal/text/english"
 	"github.com/hiddenweb-go/hiddenweb/matcher"
@@ -22,7 +23,7 @@ func (h *harvest) completed(report probe.Report, err error) probe.Report {
 	if errors.Is(err, store.ErrBudget) {
 		report.Stop = probe.BudgetSpent
 		if len(report.Gaps) > 0 && report.Gaps[0].Cause == probe.GapNotAsked {
-			report.Gaps[0].Detail = report.Stop.Explain()
+			report.Gaps[0].Detail = probenotes.Explain(report.Stop)
 		}
 	}
 	if err != nil {

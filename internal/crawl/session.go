@@ -77,8 +77,8 @@ func (h *harvest) probe(ctx context.Context, strategy probe.Strategy) (_ probe.R
 		}
 	}
 	target.Ask = h.triage.watched(target.Ask)
-	if h.refresh.night != nil {
-		target = h.refresh.night.Watch(target)
+	if h.refresh.update != nil {
+		target = h.refresh.update.Watch(target)
 	}
 	onTrial := &formTrial{triage: h.triage}
 	var tree *certificate.Tree

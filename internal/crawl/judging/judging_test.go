@@ -12,8 +12,8 @@ import (
 func TestARecordThatWasStoredWithoutItsKeyKeepsItsID(t *testing.T) {
 	key := []string{"Licence"}
 	stored := response.Record{Title: "Ada Oak", Fields: map[string]string{"Licence": "L-1"}}
-	judge := func(context.Context, *response.Exchange) (response.Judgement, error) {
-		return response.Judgement{Verdict: response.Results, Records: []response.Record{stored}}, nil
+	judge := func(ctx context.Context, _ *response.Exchange) (response.Judgement, error) {
+		return response.Judgement{Verdict: response.Results, Records: []response.Record{stored}}, ctx.Err()
 	}
 	idWith := func(memory *response.Memory) string {
 		got, err := judging.Read(t.Context(), judge, &response.Exchange{URL: "https://a.example/", Memory: memory}, handoff.Recipe{Key: key})

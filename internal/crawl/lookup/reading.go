@@ -10,6 +10,7 @@ import (
 	"github.com/hiddenweb-go/hiddenweb/formmodel"
 	"github.com/hiddenweb-go/hiddenweb/internal/habit"
 	"github.com/hiddenweb-go/hiddenweb/internal/private"
+	"github.com/hiddenweb-go/hiddenweb/internal/probenotes"
 	"github.com/hiddenweb-go/hiddenweb/probe"
 	"github.com/hiddenweb-go/hiddenweb/response"
 )
@@ -120,9 +121,9 @@ func (a *Asker) read(ctx context.Context, query formmodel.Query, wantsRecords bo
 	case err != nil && !errors.Is(err, errRead):
 		return r, err
 	case report.Stop == probe.Blocked || r.Verdict == response.Blocked || r.Gap == probe.GapBlocked:
-		return r, fmt.Errorf("%w: %s", ErrBlocked, cmp.Or(r.Reason, r.first.Reason, probe.Blocked.Explain()))
+		return r, fmt.Errorf("%w: %s", ErrBlocked, cmp.Or(r.Reason, r.first.Reason, probenotes.Explain(probe.Blocked)))
 	case err == nil: // the session ended before the query did
-		r.Gap, r.Reason = cmp.Or(r.Gap, probe.GapFailed), cmp.Or(r.Reason, report.Stop.Explain())
+		r.Gap, r.Reason = cmp.Or(r.Gap, probe.GapFailed), cmp.Or(r.Reason, probenotes.Explain(report.Stop))
 	}
 	return r, nil
 }
