@@ -127,7 +127,7 @@ func (f *listFinder) isListBorneOut() bool {
 // a help page: it has no links or columns, and nothing ties it to the search. count is what the page states.
 func (f *listFinder) illustratesProse(count int) bool {
 	const (
-		sampledItems   = 8 // in which [region.List.Matching] looks for the query
+		longList       = 8 // items; five that show the query are enough in a list of any length
 		fewestSections = 4 // of an article
 	)
 	items := f.list.Items
@@ -137,7 +137,7 @@ func (f *listFinder) illustratesProse(count int) bool {
 	if first := items[0]; first.Link != nil || first.First.Tag == atom.Tr || first.First.Zone&(outline.Result|outline.Item) != 0 {
 		return false // It is marked up as records are.
 	}
-	mostShowQuery := f.list.Matching*2 > min(len(items), sampledItems)
+	mostShowQuery := f.list.Matching*2 > min(len(items), longList)
 	if len(items) == count || mostShowQuery || f.layout.knows(f.list) {
 		return false // It behaves as the matches do.
 	}

@@ -29,7 +29,7 @@ type Memory struct {
 	registry identity.Registry
 	listKey  string // under which answers in JSON or XML have had their records
 
-	sharedMemory
+	sharedMemory //nolint:unused // private.Of reaches it
 }
 
 // withCrawl is the part that a crawl shares. Without a memory, what is written to it is lost.

@@ -46,14 +46,14 @@ type Exchange struct {
 	// with the first name.
 	Attributes [][]string
 
-	guide
+	guide //nolint:unused // private.Of reaches it
 }
 
 // These are what passes between a crawl and the default judge. Users have no need of it.
 type (
-	guide        = private.Part[handoff.Guide]
-	notes        = private.Part[handoff.Notes]
-	sharedMemory = private.Part[handoff.Memory]
+	guide        = private.Part[handoff.Guide]  //nolint:unused // private.Of reaches it
+	notes        = private.Part[handoff.Notes]  //nolint:unused // private.Of reaches it
+	sharedMemory = private.Part[handoff.Memory] //nolint:unused // private.Of reaches it
 )
 
 // Verdict is what kind of answer a page is.
@@ -106,7 +106,7 @@ type Judgement struct {
 	// script turns the pages. The answer may then have more records, though Next is nil.
 	Stuck bool
 
-	notes
+	notes //nolint:unused // private.Of reaches it
 }
 
 // Record is one match of a search, such as a book or a court case.
