@@ -208,7 +208,12 @@ func (d *decoder) decodeList(n *yaml.Node, v reflect.Value, path string) error {
 	v.Set(reflect.MakeSlice(v.Type(), 0, 0))
 	add := func(item *yaml.Node) error {
 		v.Set(reflect.Append(v, reflect.Zero(v.Type().Elem())))
-		return d.decode(item, v.Index(v.Len()-1), within(path, v.Len()-1))
+		last := v.Index(v.Len() - 1)
+		err := d.decode(item, last, within(path, v.Len()-1))
+		if column, ok := last.Addr().Interface().(*Column); ok {
+			column.Name = strings.TrimSpace(column.Name) // as it is when it stands as a key
+		}
+		return err
 	}
 	if columns, ok := v.Addr().Interface().(*[]Column); ok && n.Kind == yaml.MappingNode {
 		return d.eachPair(n, path, strings.TrimSpace, func(name string, at, value *yaml.Node) error {

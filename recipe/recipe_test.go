@@ -147,6 +147,7 @@ func TestMistakesAreNamed(t *testing.T) {
 // Whatever is accepted reads the same after it is written, in either format.
 func FuzzParse(f *testing.F) {
 	f.Add(full)
+	f.Add(`{"page": "http://a.example/", "columns": [{"name": " fee"}]}`)
 	f.Add(`{"page": "http://a.example/?a=b#c", "fixed": {"a: b": ["", "\u2028 \ud83c\udf33"], "c": []}, "columns": [{"name": "null"}]}`)
 	f.Fuzz(func(t *testing.T, text string) {
 		r, err := recipe.Parse([]byte(text))
