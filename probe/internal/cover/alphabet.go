@@ -16,8 +16,8 @@ import (
 
 // A walk through prefixes never sees a name whose first letters it does not ask for, so the names that it
 // finds cannot supply its whole alphabet. Further letters come from the page's language, the site's text
-// and the records' other fields. Even so a foreign name may lack from it, which is why the checker
-// makes an assumption of every such walk that no total bears out.
+// and the records' other fields. Even so a foreign name may be missing from it, which is why the checker
+// makes an assumption of every such walk that no total confirms.
 
 // names is what is known of the names that a box matches. Its zero value knows only a to z.
 type names struct {
@@ -132,8 +132,9 @@ func (n *names) learnName(name string) {
 		n.starts[string(letters[:length])]++
 	}
 	for at, letter := range name {
+		isLeadingSign := at == 0 && letter > ' ' && !isSpecial(letter) // as in "3M" or "@home"
 		switch {
-		case unicode.IsLetter(letter) || at == 0 && letter > ' ' && !isSpecial(letter):
+		case unicode.IsLetter(letter) || isLeadingSign:
 			n.letters[letter]++
 		case letter == ',' || letter == '.':
 			n.breaks[wordBreak{mark: letter}] = true
@@ -153,7 +154,8 @@ func (n *names) after(stem string, withDigits, withMarks bool) []rune {
 	)
 	letters := []rune(space.Letters)
 	hasDigits := strings.ContainsFunc(digits, func(digit rune) bool { return n.letters[digit] > 0 })
-	if stem == "" && (hasDigits || withDigits && n.count < manyNames) {
+	mayBeginWithDigit := hasDigits || withDigits && n.count < manyNames
+	if stem == "" && mayBeginWithDigit {
 		letters = append(letters, []rune(digits)...)
 	}
 	for _, letter := range append(slices.Sorted(maps.Keys(n.letters)), n.otherLetters()...) {
@@ -166,7 +168,9 @@ func (n *names) after(stem string, withDigits, withMarks bool) []rune {
 	}
 	if last, _ := utf8.DecodeLastRuneInString(stem); withMarks && stem != "" && unicode.IsLetter(last) {
 		for _, mark := range "-',. " {
-			if mark == '-' || mark == '\'' || n.breaks[wordBreak{mark: mark}] || n.breaks[wordBreak{mark, len(stem)}] {
+			isUsualInNames := mark == '-' || mark == '\''
+			wasSeen := n.breaks[wordBreak{mark: mark}] || n.breaks[wordBreak{mark, len(stem)}]
+			if isUsualInNames || wasSeen {
 				letters = appendNew(letters, mark)
 			}
 		}

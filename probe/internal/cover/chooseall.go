@@ -38,7 +38,7 @@ func (o *opening) chooseAllIfWider(ctx context.Context, root *task) error {
 		// What choosing none shows has just been read, so it need not be a variant.
 		o.site.Space.Presets = slices.DeleteFunc(o.site.Space.Presets, func(preset *space.List) bool { return preset == list.All })
 		o.chooseAll(list)
-		if err := o.close(ctx, root); err != nil {
+		if err := o.divider.close(ctx, root); err != nil {
 			return err
 		}
 	}

@@ -12,7 +12,15 @@
 //	town=Brook, from=2021-03-04 ...
 //
 // It concludes nothing itself. When a region has been worked on, the checker says what is still open,
-// and each of its objections has a remedy (worklist.go). The tree of cuts that is left is the certificate.
+// and each of its objections has a remedy. The tree of cuts that is left is what the checker judges at the end.
+//
+// A [Cover] only puts these parts together, and each keeps what it has learned to itself:
+//
+//	requirements   fills the fields that the site insists on                 required.go
+//	opening        finds a way to ask for everything                         opening.go
+//	divider        reads one region, in parts if it is capped                divide.go
+//	cutters        choose the parts, along a list, a range or a box          cutters.go
+//	worklist       gives each of the checker's objections to its remedy      worklist.go
 package cover
 
 import (
@@ -28,62 +36,44 @@ import (
 
 // Cover is the work on one search. It is not safe for concurrent use.
 type Cover struct {
-	site  *survey.Site
-	tree  *proof.Tree
-	words *sample.Sampler
-	known Known
+	search
+	divider *divider
+	opening *opening
+	nearby  *nearbyPlaces
+	work    *worklist
+}
 
-	tasks   map[*proof.Node]*task
-	divided map[uint64]*task // by the key of their regions
-	cutters map[*space.Field]cutter
-	opening opening
-	work    worklist
-	negator *negation // nil until it is needed
-	places  *places   // nil unless a required box takes codes
+// search is what nearly every part of a cover works with.
+type search struct {
+	site     *survey.Site
+	tree     *taskTree
+	capacity capacity
+	cutters  *cutters
+	words    *sample.Sampler
 }
 
 // Known is what a recipe says, or will say, of how to ask a search. It only changes the order of the
 // trials, so a listing that has stopped matching everything is found out as any other is.
 type Known struct {
-	MatchAll space.Query // that listed everything
-	Prefixes string      // the box to walk by its beginnings
-	Letters  int         // of the shortest
+	MatchAll space.Query // the query that listed everything
+	Prefixes string      // the name of the box to go through by prefixes
+	Letters  int         // the length of the shortest prefix that the box takes
 	Split    []string    // the fields to cut by, best first
-	Cap      int
+	Cap      int         // the most matches of one query that the site shows
 }
 
 // New returns a cover that adds its work to a tree.
 func New(site *survey.Site, tree *proof.Tree, known Known) *Cover {
-	c := &Cover{site: site, tree: tree, known: known}
-	c.tasks, c.divided, c.cutters = map[*proof.Node]*task{}, map[uint64]*task{}, map[*space.Field]cutter{}
-	c.words = sample.New(site)
-	c.words.ReadAll = c.ReadAll
-	c.opening.Cover, c.work.Cover = c, c
-	site.Listen(c.observe)
+	s := search{site: site, tree: newTaskTree(site, tree), capacity: capacity{site.Ledger, known.Cap}, words: sample.New(site)}
+	s.cutters = newCutters(site, s.capacity, known.Split)
+	site.Listen(s.cutters.observe)
+
+	c := &Cover{search: s, divider: newDivider(s)}
+	s.words.ReadAll = c.divider.readAll
+	c.opening = &opening{search: s, divider: c.divider, known: known}
+	c.nearby = &nearbyPlaces{search: s, divider: c.divider}
+	c.work = newWorklist(s, c.divider, c.opening, c.nearby)
 	return c
-}
-
-// task is the work on one node.
-type task struct {
-	node    *proof.Node
-	answer  survey.Answer // its Observation is nil until the region has been asked for
-	parent  *task         // nil for a root
-	purpose ledger.Purpose
-
-	first []cutter // to cut by without asking, since the site answers nothing wider
-	avoid []cutter // that it must not be cut by
-	// isSpare says that it is part of a second way through a region, which is given up at its first loss.
-	isSpare   bool
-	unordered bool // its order is of no use
-	isDivided bool // cutting it has been tried
-}
-
-func (t *task) region() space.Region { return t.node.Region }
-
-func (c *Cover) newTask(region space.Region, purpose ledger.Purpose) *task {
-	t := &task{node: &proof.Node{Region: region}, purpose: purpose}
-	c.tasks[t.node] = t
-	return t
 }
 
 // errRepeats unwinds the work on a search whose records another form has given.
@@ -91,7 +81,7 @@ var errRepeats = errors.New("the search repeats another")
 
 // Everything asks until every record is found, or no further query would pay.
 func (c *Cover) Everything(ctx context.Context) error {
-	required := requirements{Cover: c}
+	required := requirements{search: c.search, nearby: c.nearby}
 	if isWalked, err := required.walkIfNumbered(ctx); isWalked || err != nil {
 		return err
 	}
@@ -99,14 +89,14 @@ func (c *Cover) Everything(ctx context.Context) error {
 		return err
 	}
 	c.site.OwnRecordsOnly = !c.tree.Stated
-	err := c.opening.open(ctx, c.addRoot(space.Region{}))
+	err := c.opening.open(ctx, c.tree.addRoot(space.Region{}))
 	if err == nil {
 		err = c.work.run(ctx)
 	}
 	if errors.Is(err, errRepeats) {
 		err = c.lookForOwnRecords(ctx)
 	}
-	const staticAnswers = 3
+	const staticAnswers = 3 // queries with one and the same answer, which show that the form ignores what it is asked
 	switch {
 	case err != nil:
 		return err
@@ -128,40 +118,32 @@ func (c *Cover) lookForOwnRecords(ctx context.Context) error {
 	if err := c.words.Search(ctx, space.Region{}, isDecided); err != nil || c.site.RepeatsOtherForms() {
 		return err
 	}
-	c.site.OwnRecordsOnly, c.tree.Roots, c.work = false, nil, worklist{Cover: c}
-	c.opening = opening{Cover: c, chosen: c.opening.chosen}
-	if err := c.opening.open(ctx, c.addRoot(space.Region{})); err != nil {
+	c.site.OwnRecordsOnly, c.tree.Roots = false, nil
+	c.divider.failedOrders = 0
+	c.opening.restart()
+	c.work = newWorklist(c.search, c.divider, c.opening, c.nearby)
+	if err := c.opening.open(ctx, c.tree.addRoot(space.Region{})); err != nil {
 		return err
 	}
 	return c.work.run(ctx)
 }
 
-func (c *Cover) addRoot(region space.Region) *task {
-	t := c.newTask(region, ledger.Needed)
-	c.tree.Roots = append(c.tree.Roots, t.node)
-	return t
+// ReadChecked reads all the matches of a region for a caller's own strategy, and returns what is still open in it.
+func (c *Cover) ReadChecked(ctx context.Context, region space.Region) ([]proof.Objection, error) {
+	t := c.tree.newTask(region, ledger.Needed)
+	c.tree.Wanted = append(c.tree.Wanted, t.node)
+	c.site.Tactic = "split a capped answer"
+	if err := c.divider.close(ctx, t); err != nil {
+		return nil, err
+	}
+	check := func() []proof.Objection { return c.tree.check(t) }
+	err := c.work.runOn(ctx, check, c.work.remediesFor(proof.Unchecked, proof.Capped))
+	return check(), err
 }
 
-// ReadAll reads all the matches of a region, in parts if it is capped. The answer's counts include the parts'.
-func (c *Cover) ReadAll(ctx context.Context, purpose ledger.Purpose, region space.Region) (survey.Answer, error) {
-	if t := c.divided[c.site.Space.Key(region)]; t != nil && t.answer.Observation != nil {
-		a := t.answer
-		a.New, a.Requests = 0, 0
-		return a, nil
-	}
-	t := c.newTask(region, purpose)
-	found, requests := c.site.Found(), c.site.Status().Requests
-	err := c.close(ctx, t)
-	if errors.Is(err, errRepeats) {
-		err = nil // the caller is looking for records of the search's own
-	}
-	// A value that the site does not take is no loss.
-	if a := t.answer; purpose == ledger.Needed && a.Observation != nil && a.End != ledger.Refused {
-		c.tree.Wanted = append(c.tree.Wanted, t.node)
-	}
-	a := t.answer
-	a.New, a.Requests = c.site.Found()-found, c.site.Status().Requests-requests
-	return a, err
+// Mend applies only the remedies that ask again for what a caller's own strategy has asked for.
+func (c *Cover) Mend(ctx context.Context) error {
+	return c.work.runOn(ctx, c.tree.objections, c.work.remediesFor(proof.NotUnderstood))
 }
 
 // Confirmed is what has worked, for a recipe.

@@ -5,7 +5,6 @@ import (
 	"fmt"
 	"slices"
 
-	"github.com/hiddenweb-go/hiddenweb/probe/internal/ledger"
 	"github.com/hiddenweb-go/hiddenweb/probe/internal/proof"
 	"github.com/hiddenweb-go/hiddenweb/probe/internal/space"
 	"github.com/hiddenweb-go/hiddenweb/probe/internal/survey"
@@ -14,7 +13,7 @@ import (
 // division is one cut while it is being made. Each part is closed before the next is chosen, so that a
 // cutter can size its windows by the last, and stop once the whole's total is met.
 type division struct {
-	*Cover
+	*divider
 	whole *task
 	by    cutter
 	cut   *proof.Cut
@@ -27,7 +26,7 @@ func (d *division) part(bound space.Bound) *task {
 	whole := d.whole
 	t := &task{
 		node: &proof.Node{Region: whole.region().With(bound)}, parent: whole, purpose: whole.purpose,
-		avoid: whole.avoid, isSpare: whole.isSpare,
+		avoid: whole.avoid, isSecondWay: whole.isSecondWay,
 	}
 	if len(whole.first) > 0 {
 		t.first = whole.first[1:]
@@ -41,7 +40,7 @@ func (d *division) look(ctx context.Context, t *task) error {
 	if len(t.first) > 0 {
 		return nil
 	}
-	return d.lookUntil(ctx, t, func(a survey.Answer) bool { return d.willCut(t, a) })
+	return d.lookUntil(ctx, t, func(a survey.Answer) bool { return d.cutters.willCut(t, a) })
 }
 
 func (d *division) lookUntil(ctx context.Context, t *task, leave survey.Leave) error {
@@ -51,7 +50,7 @@ func (d *division) lookUntil(ctx context.Context, t *task, leave survey.Leave) e
 
 // add puts a part into the cut, and closes it.
 func (d *division) add(ctx context.Context, t *task) error {
-	d.cut.Parts, d.tasks[t.node] = append(d.cut.Parts, t.node), t
+	d.cut.Parts, d.tree.tasks[t.node] = append(d.cut.Parts, t.node), t
 	if err := d.look(ctx, t); err != nil {
 		return err
 	}
@@ -68,15 +67,16 @@ func (d *division) pass(bound space.Bound, by survey.Answer, records int) {
 func (d *division) sample() []space.Record { return d.whole.answer.Sample }
 
 // wholeMatches reports whether the site has answered for the whole.
-func (d *division) wholeMatches() bool {
-	return d.whole.answer.Observation != nil && d.whole.answer.HasMatches()
-}
+func (d *division) wholeMatches() bool { return d.whole.hasMatches() }
 
 // repeatsWhole reports whether a part's answer is the whole's again, as it is if the site ignores the dimension.
 func (d *division) repeatsWhole(a survey.Answer) bool {
 	whole := d.whole.answer
-	if whole.Observation == nil || a.Observation == nil || a.Rows == 0 || !d.isFull(a) {
+	if whole.Observation == nil || a.Observation == nil {
 		return false
+	}
+	if a.Rows == 0 || !d.capacity.isFull(a) {
+		return false // the whole was too large to be shown, so an answer that fits is another one
 	}
 	return a.Fingerprint == whole.Fingerprint || d.site.Ledger.IsCount(whole.Observation) && a.Total == whole.Total
 }
@@ -89,19 +89,13 @@ func (d *division) isMet() bool {
 		return false
 	}
 	d.checkedAt = d.site.Found()
-	return len(d.check(d.whole)) == 0
+	return len(d.tree.check(d.whole)) == 0
 }
 
 // hasAnyMatch reports whether some part so far was answered with matches, or was cut in turn.
 func (d *division) hasAnyMatch() bool {
 	return slices.ContainsFunc(d.cut.Parts, func(n *proof.Node) bool {
-		t := d.tasks[n]
-		return len(n.Cuts) > 0 || t != nil && t.answer.Observation != nil && t.answer.HasMatches()
+		t := d.tree.tasks[n]
+		return len(n.Cuts) > 0 || t != nil && t.hasMatches()
 	})
-}
-
-// isRefused reports whether the site gave no answer for a task.
-func (t *task) isRefused() bool {
-	a := t.answer
-	return a.Observation != nil && a.Rows == 0 && a.End >= ledger.Failed
 }

@@ -1,10 +1,8 @@
 package cover
 
 import (
-	"context"
 	"slices"
 
-	"github.com/hiddenweb-go/hiddenweb/probe/internal/ledger"
 	"github.com/hiddenweb-go/hiddenweb/probe/internal/proof"
 	"github.com/hiddenweb-go/hiddenweb/probe/internal/space"
 	"github.com/hiddenweb-go/hiddenweb/probe/internal/survey"
@@ -60,17 +58,4 @@ func infer(s *space.Space, region space.Region, inside []*proof.Node) (_ *proof.
 		}
 	}
 	return n, isCovered
-}
-
-// ReadChecked reads all the matches of a region for a caller's own strategy, and returns what is still open in it.
-func (c *Cover) ReadChecked(ctx context.Context, region space.Region) ([]proof.Objection, error) {
-	t := c.newTask(region, ledger.Needed)
-	c.tree.Wanted = append(c.tree.Wanted, t.node)
-	c.site.Tactic = "split a capped answer"
-	if err := c.close(ctx, t); err != nil {
-		return nil, err
-	}
-	check := func() []proof.Objection { return c.check(t) }
-	err := c.work.runOn(ctx, check, remediesFor(proof.Unchecked, proof.Capped))
-	return check(), err
 }

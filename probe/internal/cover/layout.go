@@ -11,11 +11,14 @@ import (
 	"github.com/hiddenweb-go/hiddenweb/probe/internal/survey"
 )
 
+// A form seldom says how it wants its dates written, and a site may read 04/03 as either day. So the likely
+// layouts are tried until one brings matches.
+
 // settleLayout asks the site which layout its dates have, unless that is known. Its trials are of days
-// past the twelfth, which no other layout can read. If none is taken, the range is inert.
+// past the twelfth, which no other layout can read. If none is taken, the range counts as having no effect.
 func (r *rangeCutter) settleLayout(ctx context.Context, whole *task) error {
 	const maxTried = 5
-	if !r.HasDates() || r.Layout.Confirmed() || r.inert {
+	if !r.HasDates() || r.Layout.Confirmed() || r.hasNoEffect {
 		return nil
 	}
 	said := r.site.Text
@@ -59,7 +62,7 @@ func (r *rangeCutter) settleLayout(ctx context.Context, whole *task) error {
 	}
 	r.Layout.Prefer(left[0])
 	r.Layout.Confirm()
-	r.inert = len(taken) == 0
+	r.hasNoEffect = len(taken) == 0
 	return nil
 }
 

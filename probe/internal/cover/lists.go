@@ -10,23 +10,16 @@ import (
 
 // listCutter cuts a region into one part for each option of a list.
 type listCutter struct {
-	list  *space.List
-	inert bool // its options were found to make no difference
+	list        *space.List
+	hasNoEffect bool // its options were found to make no difference
 }
 
 // maxUnordered is the length up to which a list is gone through in its own order.
 const maxUnordered = 30
 
-func (c *Cover) listCutter(list *space.List) *listCutter {
-	if c.cutters[&list.Field] == nil {
-		c.cutters[&list.Field] = &listCutter{list: list}
-	}
-	return c.cutters[&list.Field].(*listCutter)
-}
-
 func (l *listCutter) field() *space.Field { return &l.list.Field }
 
-func (l *listCutter) divides(r space.Region) bool { return !l.inert && !r.Sets(l.field()) }
+func (l *listCutter) divides(r space.Region) bool { return !l.hasNoEffect && !r.Sets(l.field()) }
 
 func (l *listCutter) merit(_ *task, parts int) int { return meritOfOptions(l.list.Len, parts) }
 
@@ -38,7 +31,7 @@ func (l *listCutter) cut(ctx context.Context, d *division) (bool, error) {
 			i++
 		}
 	})
-	var twin *task // a part that looks like the whole: one may be it, but two show that the list does not narrow
+	var likeWhole *task // a part that looks like the whole: one may be it, but two show that the list does not narrow
 	refusals := 0
 	for i := 0; err == nil && i < len(choices) && !d.isMet(); i++ {
 		t := d.part(choices[i])
@@ -53,15 +46,15 @@ func (l *listCutter) cut(ctx context.Context, d *division) (bool, error) {
 		switch {
 		case !d.repeatsWhole(t.answer):
 			err = d.add(ctx, t)
-		case twin == nil:
-			twin = t
+		case likeWhole == nil:
+			likeWhole = t
 		default:
-			l.inert = true
+			l.hasNoEffect = true
 			return false, nil
 		}
 	}
-	if twin != nil && err == nil {
-		err = d.add(ctx, twin)
+	if likeWhole != nil && err == nil {
+		err = d.add(ctx, likeWhole)
 	}
 	return refusals == 0 || d.hasAnyMatch(), err
 }

@@ -49,30 +49,42 @@ func (p *places) learn(records []space.Record) {
 	}
 }
 
-// watchPlaces collects the codes for a required box from now on, if its values are codes.
-func (c *Cover) watchPlaces(list *space.List) {
-	const shortest, longest = 4, 10
+// nearbyPlaces is the remedy for a required box that takes more places than the caller has given.
+type nearbyPlaces struct {
+	search
+	divider *divider
+	places  *places // nil unless a required box takes codes
+}
+
+// watch collects the codes for a required box from now on, if it is the first whose values are codes.
+func (n *nearbyPlaces) watch(list *space.List) {
 	code := list.Option(0).Label
-	if len(code) < shortest || len(code) > longest || !strings.ContainsFunc(code, unicode.IsDigit) || c.places != nil {
+	if n.places != nil || !looksLikePostalCode(code) {
 		return
 	}
-	c.places = placesLike(code)
-	c.site.Listen(func(_ space.Region, page survey.Page) { c.places.learn(page.Records) })
+	n.places = placesLike(code)
+	n.site.Listen(func(_ space.Region, page survey.Page) { n.places.learn(page.Records) })
+}
+
+// looksLikePostalCode holds for "8001", "10115" and "SW1A 1AA", and not for the name of a town.
+func looksLikePostalCode(value string) bool {
+	const shortest, longest = 4, 10
+	return shortest <= len(value) && len(value) <= longest && strings.ContainsFunc(value, unicode.IsDigit)
 }
 
 // goFurther asks for the places that the records have shown, in the variant that reaches farthest, until they bring nothing new.
-func (w *worklist) goFurther(ctx context.Context, o proof.Objection) error {
+func (n *nearbyPlaces) goFurther(ctx context.Context, o proof.Objection) error {
 	const patience = 12
-	at := slices.IndexFunc(w.site.Space.Presets, func(list *space.List) bool { return list.Endless && list.Required && list.Label == o.Label })
-	if at < 0 || w.places == nil || w.tree.Stated {
+	at := slices.IndexFunc(n.site.Space.Presets, func(list *space.List) bool { return list.Endless && list.Required && list.Label == o.Label })
+	if at < 0 || n.places == nil || n.tree.Stated {
 		return nil
 	}
-	widest := w.tasks[slices.MaxFunc(w.tree.Roots, func(a, b *proof.Node) int { return w.matchesOf(a) - w.matchesOf(b) })].region()
-	for fruitless := 0; len(w.places.waiting) > 0 && fruitless < max(patience, len(w.places.seen)/2); {
-		last := len(w.places.waiting) - 1
-		place := w.places.waiting[last]
-		w.places.waiting = w.places.waiting[:last]
-		a, err := w.ReadAll(ctx, ledger.Sample, widest.WithValues(space.One(w.site.Space.Presets[at].Name, place)))
+	widest := n.tree.tasks[slices.MaxFunc(n.tree.Roots, func(a, b *proof.Node) int { return n.matchesOf(a) - n.matchesOf(b) })].region()
+	for fruitless := 0; len(n.places.waiting) > 0 && fruitless < max(patience, len(n.places.seen)/2); {
+		last := len(n.places.waiting) - 1
+		place := n.places.waiting[last]
+		n.places.waiting = n.places.waiting[:last]
+		a, err := n.divider.readAll(ctx, ledger.Sample, widest.WithValues(space.One(n.site.Space.Presets[at].Name, place)))
 		if err != nil {
 			return err
 		}
@@ -83,8 +95,8 @@ func (w *worklist) goFurther(ctx context.Context, o proof.Objection) error {
 	return nil
 }
 
-func (w *worklist) matchesOf(n *proof.Node) int {
-	if a, ok := w.site.Known(n.Region); ok {
+func (n *nearbyPlaces) matchesOf(root *proof.Node) int {
+	if a, ok := n.site.Known(root.Region); ok {
 		return max(a.Total, a.Rows)
 	}
 	return 0

@@ -23,13 +23,6 @@ type negation struct {
 	mode    space.Query
 }
 
-func (c *Cover) negation(box *space.Box) *negation {
-	if c.negator == nil || c.negator.box != box {
-		c.negator = &negation{box: box}
-	}
-	return c.negator
-}
-
 func (n *negation) field() *space.Field { return &n.box.Field }
 
 func (n *negation) merit(*task, int) int { return lastResort + 1 }
@@ -38,7 +31,8 @@ func (n *negation) merit(*task, int) int { return lastResort + 1 }
 func (n *negation) divides(r space.Region) bool {
 	typed := n.typed(r)
 	isWildcard := len(typed) == 1 && strings.ContainsAny(typed, space.Wildcards)
-	return strings.HasSuffix(typed, space.Nonsense) || isWildcard && (!n.isTried || n.not != "")
+	mayHaveOperator := !n.isTried || n.not != ""
+	return strings.HasSuffix(typed, space.Nonsense) || isWildcard && mayHaveOperator
 }
 
 func (n *negation) typed(r space.Region) string { return strings.Join(r.Wording()[n.box.Name], "") }
@@ -104,10 +98,10 @@ func (n *negation) cut(ctx context.Context, d *division) (bool, error) {
 		with := ruledOut
 		with.Text = word
 		t := n.part(d, with)
-		if err := d.lookUntil(ctx, t, d.overflows); err != nil {
+		if err := d.lookUntil(ctx, t, d.capacity.overflows); err != nil {
 			return false, err
 		}
-		if known.Add(t.answer.Sample); t.answer.Rows == 0 || d.isFull(t.answer) {
+		if known.Add(t.answer.Sample); t.answer.Rows == 0 || d.capacity.isFull(t.answer) {
 			continue // its matches stay among the rest
 		}
 		if err := d.add(ctx, t); err != nil {
@@ -118,13 +112,13 @@ func (n *negation) cut(ctx context.Context, d *division) (bool, error) {
 			continue
 		}
 		left := n.part(d, ruledOut)
-		if err := d.lookUntil(ctx, left, d.overflows); err != nil {
+		if err := d.lookUntil(ctx, left, d.capacity.overflows); err != nil {
 			return false, err
 		}
 		if left.answer.Rejected() || slices.Contains(left.answer.Records, t.answer.Records[0]) {
 			return false, nil // the site takes no more than one "not"
 		}
-		if !d.isFull(left.answer) {
+		if !d.capacity.isFull(left.answer) {
 			return true, d.add(ctx, left)
 		}
 		known.Add(left.answer.Sample)

@@ -16,17 +16,25 @@ import (
 // record once, which nothing can beat, so the candidates for that come first. Failing those, it looks
 // for the fewest dimensions that have to be stated before the site answers.
 type opening struct {
-	*Cover
-	wordings []space.Query     // the empty query, and its stand-ins
-	untried  guess.Choice[int] // the places of those that the site has not refuted
+	search
+	divider *divider
+	known   Known
+
+	wordings []space.Query     // the queries that may match everything: the empty one, "*", and the like
+	untried  guess.Choice[int] // the indexes of the wordings that are yet to be tried
 	// dateErrors are the refusals of dates that were asked with no word. They say nothing of wildcards.
 	dateErrors int
 	// What has worked, and so serves for the search's other variants too.
-	wording space.Query
-	way     []cutter
+	wording space.Query // the query that lists everything
+	way     []cutter    // the dimensions that every query has to state
 	chosen  space.Query // the lists of which every query chooses all options
 
 	hasSoughtWay bool
+}
+
+// restart forgets the trials so far. The lists of which all options are chosen stay so, since the space has them.
+func (o *opening) restart() {
+	*o = opening{search: o.search, divider: o.divider, known: o.known, chosen: o.chosen}
 }
 
 // open works on the root of the first variant.
@@ -34,7 +42,7 @@ func (o *opening) open(ctx context.Context, root *task) error {
 	s := o.site.Space
 	for _, r := range s.Ranges {
 		if r.Required {
-			if err := o.rangeCutter(r).settleLayout(ctx, root); err != nil {
+			if err := o.cutters.ofRange(r).settleLayout(ctx, root); err != nil {
 				return err
 			}
 		}
@@ -45,7 +53,7 @@ func (o *opening) open(ctx context.Context, root *task) error {
 	}
 	o.chooseAllAsKnown()
 	if box := s.Box(o.known.Prefixes); box != nil {
-		x := o.prefixCutter(box)
+		x := o.cutters.ofBox(box)
 		x.least = o.known.Letters
 		if went, err := o.goBy(ctx, root, x); went || err != nil {
 			return err
@@ -68,12 +76,12 @@ func (o *opening) open(ctx context.Context, root *task) error {
 func (o *opening) statedWay() (way []cutter) {
 	for _, r := range o.site.Space.Ranges {
 		if r.Span > 0 {
-			way = append(way, o.rangeCutter(r))
+			way = append(way, o.cutters.ofRange(r))
 		}
 	}
 	for _, box := range o.site.Space.Boxes {
 		if box.Stated > 0 {
-			way = append(way, o.prefixCutter(box))
+			way = append(way, o.cutters.ofBox(box))
 		}
 	}
 	return way
@@ -84,7 +92,7 @@ func (o *opening) closeRoot(ctx context.Context, root *task) error {
 	if !root.region().StandsAlone() {
 		root.node.Region, root.first = root.region().Reworded(o.wording), o.way
 	}
-	return o.close(ctx, root)
+	return o.divider.close(ctx, root)
 }
 
 // tryWordings goes on with the queries that may match everything, and then with the other ways in.
@@ -92,13 +100,14 @@ func (o *opening) tryWordings(ctx context.Context, root *task) error {
 	for tried := 0; ; tried++ {
 		i, ok := o.untried.Current()
 		// A recipe that names fields to cut by, and no query for everything, has most likely found none.
-		hasKnownWay := tried == 1 && len(o.known.Split) > 0 && len(o.known.MatchAll) == 0 && !o.hasSoughtWay
-		if !ok || o.refusesOddities() || hasKnownWay {
+		namesOnlyCuts := len(o.known.Split) > 0 && len(o.known.MatchAll) == 0
+		hasKnownWay := namesOnlyCuts && tried == 1 && !o.hasSoughtWay
+		if !ok || o.refusesWildcards() || hasKnownWay {
 			o.hasSoughtWay = true
 			return o.findWay(ctx, root)
 		}
 		o.untried.Refute() // it gets one chance
-		if err := o.glanceIfDue(ctx, tried); err != nil {
+		if err := o.tryOrdinaryWord(ctx, tried); err != nil {
 			return err
 		}
 		lists, err := o.tryWording(ctx, root, o.wordings[i])
@@ -125,16 +134,16 @@ func (o *opening) tryWordings(ctx context.Context, root *task) error {
 	}
 }
 
-// refusesOddities reports whether the site has refused so much that ordinary queries should go first.
-func (o *opening) refusesOddities() bool {
+// refusesWildcards reports whether the site has refused so much that ordinary queries should go first.
+func (o *opening) refusesWildcards() bool {
 	const maxRefused = 3
 	status := o.site.Status()
 	return o.site.Space.Main != nil && !status.Answered && status.Errors-o.dateErrors >= maxRefused
 }
 
-// glanceIfDue asks a lone box for an ordinary word before the less likely wildcards, so that a search
+// tryOrdinaryWord asks a lone box for an ordinary word before the less likely wildcards, so that a search
 // that works is soon known for one.
-func (o *opening) glanceIfDue(ctx context.Context, tried int) error {
+func (o *opening) tryOrdinaryWord(ctx context.Context, tried int) error {
 	const likelyWordings = 2
 	if s := o.site.Space; tried != likelyWordings || len(s.Lists)+len(s.Ranges) > 0 {
 		return nil
@@ -156,7 +165,7 @@ func (o *opening) tryWording(ctx context.Context, root *task, wording space.Quer
 		if isLiteral(a) {
 			return true
 		}
-		return o.sizeUp(a) || o.willCut(trial, a)
+		return sizeUp(o.site, a) || o.cutters.willCut(trial, a)
 	})
 	if err != nil {
 		return false, err
@@ -171,7 +180,9 @@ func (o *opening) tryWording(ctx context.Context, root *task, wording space.Quer
 		return false, nil // a site may keep crawlers from its whole list, and not from a search that matches all of it
 	}
 	// An answer of one page with nothing new is what the site shows for whatever it does not understand.
-	bringsMore := a.New > 0 || a.Pages > 1 || a.Requests == 0 || o.site.Ledger.IsFull(a.Observation)
+	// One that came from the ledger cannot have anything new, so that is not held against it.
+	isLong := a.Pages > 1 || o.site.Ledger.IsFull(a.Observation)
+	bringsMore := a.New > 0 || isLong || a.Requests == 0
 	return a.HasMatches() && bringsMore, nil
 }
 
@@ -196,7 +207,7 @@ func quotes(records []space.Record, typed []string) bool {
 func (o *opening) goByInsistedDates(ctx context.Context, root *task) (went bool, err error) {
 	for _, r := range o.site.Space.Ranges {
 		if r.HasDates() && (r.Required || r.Narrowed) {
-			return o.goBy(ctx, root, o.rangeCutter(r))
+			return o.goBy(ctx, root, o.cutters.ofRange(r))
 		}
 	}
 	return false, nil
@@ -224,18 +235,18 @@ func (o *opening) ways(ctx context.Context) (ways [][]cutter, err error) {
 	s := o.site.Space
 	if s.Main == nil || !s.Main.Required {
 		for _, r := range s.Ranges[:min(len(s.Ranges), maxRanges)] {
-			ways = append(ways, []cutter{wholeRange{o.rangeCutter(r)}})
+			ways = append(ways, []cutter{wholeRange{o.cutters.ofRange(r)}})
 		}
 		ways = append(ways, o.setsOfLists()...)
 		for _, r := range s.Ranges[:min(len(s.Ranges), maxRanges)] {
-			ways = append(ways, []cutter{o.rangeCutter(r)})
+			ways = append(ways, []cutter{o.cutters.ofRange(r)})
 		}
 	}
 	// The caller's own values are what they asked for, so those go before any prefix.
 	hasOwnValues, err := sample.HasOwnValues(ctx, o.site)
 	for _, box := range s.Boxes[:min(len(s.Boxes), maxBoxes)] {
 		isAskable := s.Main == nil || !s.Main.Required || box == s.Main
-		if x := o.prefixCutter(box); isAskable && !hasOwnValues && x.isLikely() {
+		if x := o.cutters.ofBox(box); isAskable && !hasOwnValues && x.isLikely() {
 			ways = append(ways, []cutter{x})
 		}
 	}
@@ -249,7 +260,7 @@ func (o *opening) setsOfLists() (sets [][]cutter) {
 	lists := slices.SortedStableFunc(slices.Values(o.site.Space.Lists), func(a, b *space.List) int { return a.Len - b.Len })
 	var singles []cutter
 	for _, list := range lists {
-		singles = append(singles, o.listCutter(list))
+		singles = append(singles, o.cutters.ofList(list))
 		sets = append(sets, singles[len(singles)-1:len(singles):len(singles)])
 	}
 	if o.site.Space.Main != nil {
@@ -273,7 +284,7 @@ func (o *opening) goBy(ctx context.Context, root *task, way ...cutter) (went boo
 		root.answer = a
 	}
 	root.first = way
-	if went, err = o.cutFirst(ctx, root); went {
+	if went, err = o.divider.cutFirst(ctx, root); went {
 		o.way = way
 	}
 	root.first = nil
@@ -299,7 +310,7 @@ func (o *opening) answersBy(ctx context.Context, root *task, way []cutter) (bool
 			region = region.With(space.Choice{List: options.list, Index: options.list.Len - 1 - i*options.list.Len/samples})
 		}
 		part := &task{node: root.node, avoid: way}
-		a, err := o.site.Read(ctx, ledger.Trial, region, func(a survey.Answer) bool { return o.willCut(part, a) })
+		a, err := o.site.Read(ctx, ledger.Trial, region, func(a survey.Answer) bool { return o.cutters.willCut(part, a) })
 		if err != nil || a.HasMatches() {
 			return err == nil, err
 		}

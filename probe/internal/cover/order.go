@@ -7,9 +7,12 @@ import (
 	"github.com/hiddenweb-go/hiddenweb/probe/internal/survey"
 )
 
+// An answer that is sorted by a range, as by date, needs no guess at the size of a window. If it is cut off at
+// 3 March, it has shown all that comes before, and the next query asks for what is left.
+
 // canFollowOrder reports whether a capped answer is sorted by the range. To rely on the order is an
 // assumption, so it is done only where a total checks it, or blank records need one anyway.
-func (r *rangeCutter) canFollowOrder(d *division) bool {
+func canFollowOrder(r *rangeCutter, d *division) bool {
 	if d.whole.unordered || r.Listed || direction(r.Positions(d.sample())) == 0 {
 		return false
 	}
@@ -18,7 +21,7 @@ func (r *rangeCutter) canFollowOrder(d *division) bool {
 
 // followOrder reads an answer that is sorted by the range. The cap then wastes nothing: each window
 // starts where the last was cut off.
-func (r *rangeCutter) followOrder(ctx context.Context, d *division) error {
+func followOrder(ctx context.Context, r *rangeCutter, d *division) error {
 	region, way := d.whole.region(), direction(r.Positions(d.sample()))
 	left := r.Within(region)
 	for {
@@ -32,8 +35,11 @@ func (r *rangeCutter) followOrder(ctx context.Context, d *division) error {
 		}
 		positions := r.Positions(t.answer.Sample)
 		isSorted := len(positions) > 0 && len(t.answer.Sample) == len(t.answer.Records) && direction(positions) != -way
-		if !d.isFull(t.answer) || !isSorted || slices.Min(positions) < left.From || slices.Max(positions) > left.To {
+		if !d.capacity.isFull(t.answer) || !isSorted {
 			return d.add(ctx, t)
+		}
+		if slices.Min(positions) < left.From || slices.Max(positions) > left.To {
+			return d.add(ctx, t) // the values that the records show are not the ones that the form selects by
 		}
 		// The records at the edge may have been cut off among their ties, so the next window has that step again.
 		edge := floorDiv(positions[len(positions)-1], r.Step) * r.Step

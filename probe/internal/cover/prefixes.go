@@ -18,34 +18,23 @@ import (
 // by every letter, and in a sorted answer the last name shown rules out the prefixes before it. Whether
 // a box does match so is found by trial (prefixtrial.go), and which letters to ask for is in alphabet.go.
 type prefixCutter struct {
-	*Cover
+	site    *survey.Site
 	box     *space.Box
 	pattern space.Pattern
 	least   int // letters that the site asks for
 	names   names
 
-	tested, works       bool
-	inOrder, outOfOrder bool          // a prefix before the end of a sorted answer had only its records, or had others
-	fullest             survey.Answer // of the trials
+	tested, works bool // the box has been tried, and does match the start of a name
+	// A sorted answer should have every record of a prefix that comes before its last name. These say that
+	// such a prefix was asked for, and had only known records, or had others.
+	inOrder, outOfOrder bool
+	fullest             survey.Answer // the longest answer of the trials
 }
 
 const (
 	maxStem  = 24 // letters
 	maxLeast = 3
 )
-
-func (c *Cover) prefixCutter(box *space.Box) *prefixCutter {
-	if c.cutters[&box.Field] == nil {
-		c.cutters[&box.Field] = &prefixCutter{Cover: c, box: box, least: max(min(max(box.MinLength, 1), maxLeast), box.Stated)}
-	}
-	return c.cutters[&box.Field].(*prefixCutter)
-}
-
-// hasPrefixBox reports whether the first box for words is known to match the start of a name.
-func (c *Cover) hasPrefixBox() bool {
-	at := slices.IndexFunc(c.site.Space.Boxes, func(b *space.Box) bool { return !b.ForCodes })
-	return at >= 0 && c.prefixCutter(c.site.Space.Boxes[at]).works
-}
 
 func (x *prefixCutter) field() *space.Field { return &x.box.Field }
 
@@ -77,8 +66,8 @@ func (x *prefixCutter) stemOf(r space.Region) (stem string, ok bool) {
 func (x *prefixCutter) divides(r space.Region) bool {
 	stem, ok := x.stemOf(r)
 	// Every pair of letters is asked for once for a whole variant, and not again in each of its parts.
-	isDear := x.least > 1 && stem == "" && slices.ContainsFunc(r.Bounds(), narrows)
-	return ok && len(stem) < maxStem && !isDear
+	isCostly := x.least > 1 && stem == "" && slices.ContainsFunc(r.Bounds(), narrows)
+	return ok && len(stem) < maxStem && !isCostly
 }
 
 // merit puts longer prefixes first, since they lose no further record, unless a total can check a cheaper cut.
@@ -148,8 +137,11 @@ func (w *prefixWalk) readOrder() {
 		w.shown = append(w.shown, w.names.of(record))
 	}
 	a := w.d.whole.answer
-	if w.names.anyWord || w.outOfOrder || len(w.shown) == 0 || len(w.shown) != len(a.Records) || a.End == ledger.Failed {
-		return
+	if w.names.anyWord || w.outOfOrder {
+		return // a prefix then matches names anywhere in the list
+	}
+	if len(w.shown) == 0 || len(w.shown) != len(a.Records) || a.End == ledger.Failed {
+		return // the last name that the site shows is not known
 	}
 	// Names are often sorted by their first part alone: "Smith, Zoe" may come before "Smith, Ann".
 	surnames := make([]string, len(w.shown))
@@ -270,7 +262,8 @@ func (w *prefixWalk) askOne(ctx context.Context, stem string) error {
 func (w *prefixWalk) askInGroups(ctx context.Context, letters []string) (left []string, err error) {
 	const fill = 0.85 // of the cap
 	takesFilter := strings.HasSuffix(w.pattern.Before, "=") && w.least == 1
-	if !takesFilter || w.stem != "" || w.cutOff != "" || len(w.shown) == 0 || w.fullest.Observation == nil {
+	canSizeGroups := w.cutOff == "" && len(w.shown) > 0 && w.fullest.Observation != nil // a sorted answer is no fair sample
+	if !takesFilter || w.stem != "" || !canSizeGroups {
 		return letters, nil
 	}
 	sampled := func(start string) float64 {

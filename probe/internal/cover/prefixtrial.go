@@ -15,6 +15,9 @@ import (
 	"github.com/hiddenweb-go/hiddenweb/probe/internal/survey"
 )
 
+// No markup says that a box matches the start of a name, so that is found out by trial. If "mar" brings Marsh
+// and Martin, and every record begins so in one column, the box can be gone through by prefixes.
+
 var (
 	// presetPattern is a box's preset of the kind "name=*".
 	presetPattern = regexp.MustCompile(`^(\(?)[\w.-]+([=:])\*(\)?)$`)
@@ -58,11 +61,14 @@ func (x *prefixCutter) test(ctx context.Context, whole *task) error {
 	if !x.works {
 		x.pattern.After = ""
 	}
-	if !x.works || x.least == 1 || x.pattern.After != "" || x.box.Stated > 0 {
+	if !x.works || x.box.Stated > 0 {
 		return nil
 	}
+	if x.least == 1 || x.pattern.After != "" {
+		return nil // a prefix cannot be shorter, or has its wildcard already
+	}
 	// A wildcard may count as a letter, which saves all but a twenty-sixth of the walk.
-	shorter := &prefixCutter{Cover: x.Cover, box: x.box, least: x.least - 1, pattern: space.Pattern{After: syntax.Wildcards()[0]}}
+	shorter := &prefixCutter{site: x.site, box: x.box, least: x.least - 1, pattern: space.Pattern{After: syntax.Wildcards()[0]}}
 	_, err := shorter.try(ctx, whole, starts[:1])
 	if shorter.works && shorter.least < x.least {
 		x.least, x.pattern = shorter.least, shorter.pattern
@@ -179,7 +185,9 @@ func (x *prefixCutter) askShortest(ctx context.Context, whole *task, name []rune
 		if a, err = ask(stem); err != nil || length >= len(name) || length > maxLeast {
 			return stem, a, err
 		}
-		mayBeTooShort := a.End == ledger.Refused || a.Silent && length == 1 && len(numbersIn(x.box.Help+" "+x.site.Text, 2, maxLeast)) > 0
+		// A site may answer one letter with a blank page, and say only in its help that it wants "at least 3".
+		mayBeSilentRefusal := a.Silent && length == 1 && len(numbersIn(x.box.Help+" "+x.site.Text, 2, maxLeast)) > 0
+		mayBeTooShort := a.End == ledger.Refused || mayBeSilentRefusal
 		if !mayBeTooShort && a.End != ledger.TooMany {
 			return stem, a, nil
 		}

@@ -13,15 +13,16 @@ import (
 // cap (windows.go), or follows the answer's order (order.go). Where the site limits how long a range
 // may be, it strides through the dates (strides.go).
 type rangeCutter struct {
-	*Cover
 	*space.Range
+	site     *survey.Site
+	capacity capacity
 
-	inert     bool // it was found to make no difference
-	paired    bool // the site refused one end without the other
-	hasBlanks bool // some records have no value, and so are in no window
-	ends      ends
-	isLimited bool  // the site takes only windows of stride days
-	stride    int64 // from a window's first day to its last
+	hasNoEffect bool // it was found to make no difference
+	paired      bool // the site refused one end without the other
+	hasBlanks   bool // some records have no value, and so are in no window
+	ends        ends
+	isLimited   bool  // the site takes only windows of stride days
+	stride      int64 // the days from such a window's first day to its last
 
 	sizing sizing
 	days   daysSeen
@@ -36,28 +37,17 @@ const (
 	endsLeftOut
 )
 
-// minTelling is how many records show where they lie, or in which order.
+// minTelling is how many records it takes to tell where the values of a range lie, or in which order an answer is.
 const minTelling = 10
-
-func (c *Cover) rangeCutter(r *space.Range) *rangeCutter {
-	if c.cutters[&r.Field] == nil {
-		x := &rangeCutter{Cover: c, Range: r, sizing: sizing{width: r.Width, weight: 2}}
-		if r.Span > 0 {
-			x.isLimited, x.stride, x.ends = true, r.Span-1, endsIncluded
-		}
-		c.cutters[&r.Field] = x
-	}
-	return c.cutters[&r.Field].(*rangeCutter)
-}
 
 func (r *rangeCutter) field() *space.Field { return &r.Field }
 
 func (r *rangeCutter) divides(region space.Region) bool {
 	window, hasWindow := region.Bound(r.Name).(space.Window)
 	if hasWindow {
-		return !r.inert && window.From < window.To
+		return !r.hasNoEffect && window.From < window.To
 	}
-	return !r.inert && !r.OneDay && !region.Sets(r.field())
+	return !r.hasNoEffect && !r.OneDay && !region.Sets(r.field())
 }
 
 func (r *rangeCutter) merit(whole *task, parts int) int {
@@ -81,17 +71,17 @@ func (r *rangeCutter) merit(whole *task, parts int) int {
 }
 
 func (r *rangeCutter) cut(ctx context.Context, d *division) (bool, error) {
-	if err := r.settleLayout(ctx, d.whole); err != nil || r.inert {
+	if err := r.settleLayout(ctx, d.whole); err != nil || r.hasNoEffect {
 		return false, err
 	}
 	isNarrowed := d.whole.region().Bound(r.Name) != nil
 	switch {
 	case r.isLimited && !isNarrowed:
 		return r.strides(ctx, d)
-	case r.canFollowOrder(d):
-		return true, r.followOrder(ctx, d)
+	case canFollowOrder(r, d):
+		return true, followOrder(ctx, r, d)
 	case isNarrowed || d.wholeMatches():
-		return r.windows(ctx, d)
+		return cutIntoWindows(ctx, r, d)
 	}
 	return r.cutUnanswered(ctx, d)
 }
@@ -100,20 +90,21 @@ func (r *rangeCutter) cut(ctx context.Context, d *division) (bool, error) {
 func (r *rangeCutter) cutUnanswered(ctx context.Context, d *division) (bool, error) {
 	whole := d.part(r.Whole())
 	if !r.OneDay {
-		if err := d.lookUntil(ctx, whole, func(a survey.Answer) bool { return d.willCut(whole, a) }); err != nil {
+		if err := d.lookUntil(ctx, whole, func(a survey.Answer) bool { return d.cutters.willCut(whole, a) }); err != nil {
 			return false, err
 		}
+		mayWantMore := r.site.Space.Main != nil || !r.Required && !r.Narrowed // a word, or another field than this
 		switch a := whole.answer; {
 		case a.HasMatches():
 			return true, d.add(ctx, whole)
-		case !a.Rejected() && (r.site.Space.Main != nil || !r.Required && !r.Narrowed):
+		case !a.Rejected() && mayWantMore:
 			return false, nil // the range is right, and the site wants something else as well
 		case a.End == ledger.Refused:
 			if takes, err := r.takesLongWindows(ctx, d); err != nil {
 				return false, err
 			} else if takes {
 				d.whole.answer = a
-				return r.windows(ctx, d)
+				return cutIntoWindows(ctx, r, d)
 			}
 		}
 	}
@@ -166,7 +157,7 @@ func direction(positions []int64) int {
 type wholeRange struct{ *rangeCutter }
 
 func (w wholeRange) cut(ctx context.Context, d *division) (bool, error) {
-	if err := w.settleLayout(ctx, d.whole); err != nil || w.inert || w.OneDay {
+	if err := w.settleLayout(ctx, d.whole); err != nil || w.hasNoEffect || w.OneDay {
 		return false, err
 	}
 	t := d.part(w.Whole())

@@ -12,7 +12,9 @@ import (
 
 // requirements fills the fields that a search insists on, whether its markup or its complaints say so.
 type requirements struct {
-	*Cover
+	search
+	nearby *nearbyPlaces
+
 	guessed    []string // the labels of those that have no value, and are filled with words
 	triedCodes bool
 	forTable   bool // only the table's values are wanted, so no others need be thought of
@@ -21,7 +23,7 @@ type requirements struct {
 // fill gives every required box a value, or ends the session and names those that have none.
 func (r *requirements) fill(ctx context.Context) error {
 	s := r.site.Space
-	r.site.OnRefusal = r.heed
+	r.site.OnRefusal = r.answerComplaint
 	var missing []string
 	for _, box := range slices.Clone(s.Boxes) {
 		if !box.Required || box == s.Main || box.Stated > 0 {
@@ -45,18 +47,19 @@ func (r *requirements) fill(ctx context.Context) error {
 // walkIfNumbered goes through a search whose only field is a required number, for which the caller has no values.
 func (r *requirements) walkIfNumbered(ctx context.Context) (isWalked bool, err error) {
 	s := r.site.Space
-	if len(s.Boxes) != 1 || s.CanNarrow() || !s.Boxes[0].Required || r.tree.Stated {
+	hasLoneRequiredBox := len(s.Boxes) == 1 && s.Boxes[0].Required && !s.CanNarrow()
+	if !hasLoneRequiredBox || r.tree.Stated {
 		return false, nil
 	}
 	for _, err := range r.site.Values(ctx, s.Boxes[0].Name) {
-		return false, err
+		return false, err // the caller has at least one value, so its values are asked instead
 	}
 	numbers, ok := seriesOf(s.Boxes[0])
 	if !ok {
 		return false, nil
 	}
-	if isWalked, err = r.walkNumbers(ctx, numbers); isWalked {
-		r.addRoot(space.Region{})
+	if isWalked, err = numbers.walk(ctx, r.site, r.tree); isWalked {
+		r.tree.addRoot(space.Region{})
 	}
 	return isWalked, err
 }
@@ -83,13 +86,13 @@ func (r *requirements) require(ctx context.Context, box *space.Box) (bool, error
 	list := space.ListOf(box.Field, values)
 	list.Required, list.Endless, list.Stated = true, true, r.forTable
 	r.site.Space.Require(list)
-	r.watchPlaces(list)
+	r.nearby.watch(list)
 	return true, nil
 }
 
-// heed fills a field that the site complained of, though the page did not mark it as required. It
+// answerComplaint fills a field that the site complained of, though the page did not mark it as required. It
 // reports whether the query is worth sending again.
-func (r *requirements) heed(ctx context.Context, a survey.Answer) (again bool, err error) {
+func (r *requirements) answerComplaint(ctx context.Context, a survey.Answer) (again bool, err error) {
 	s := r.site.Space
 	if r.site.Found() > 0 || a.Region.Bound(a.Blamed) != nil {
 		return false, nil

@@ -42,15 +42,15 @@ func seriesOf(box *space.Box) (series, bool) {
 
 func (s series) at(n int) string { return fmt.Sprintf("%s%0*d", s.prefix, s.digits, n) }
 
-// walkNumbers reads a series, and reports whether its numbers are those of records.
-func (c *Cover) walkNumbers(ctx context.Context, s series) (isSeries bool, err error) {
+// walk reads a series, and reports whether its numbers are those of records.
+func (s series) walk(ctx context.Context, site *survey.Site, tree *taskTree) (isSeries bool, err error) {
 	const maxHole = 15 // numbers in a row that have no record, within a series
-	c.site.Tactic = "running numbers"
+	site.Tactic = "running numbers"
 	first, last := s.start, s.start
 	for _, step := range []int{1, -1} {
 		for n, misses := s.start+min(step, 0), 0; n >= 0 && misses < maxHole; n += step {
 			region := space.Region{}.WithValues(space.One(s.box.Name, s.at(n)))
-			a, err := c.site.Read(ctx, ledger.Needed, region, func(a survey.Answer) bool { return !namesRecord(a, s.at(n)) })
+			a, err := site.Read(ctx, ledger.Needed, region, func(a survey.Answer) bool { return !namesRecord(a, s.at(n)) })
 			switch {
 			case err != nil:
 				return true, err
@@ -62,12 +62,12 @@ func (c *Cover) walkNumbers(ctx context.Context, s series) (isSeries bool, err e
 				misses++
 			}
 			if a.End == ledger.Failed {
-				c.tree.Wanted = append(c.tree.Wanted, &proof.Node{Region: region})
+				tree.Wanted = append(tree.Wanted, &proof.Node{Region: region})
 			}
 		}
 	}
 	if isSeries {
-		c.site.Note("%q was asked for the numbers from %s to %s, and %d beyond each: another series may have more records", s.box.Label, s.at(first), s.at(last), maxHole)
+		site.Note("%q was asked for the numbers from %s to %s, and %d beyond each: another series may have more records", s.box.Label, s.at(first), s.at(last), maxHole)
 	}
 	return isSeries, nil
 }

@@ -10,34 +10,41 @@ import (
 	"github.com/hiddenweb-go/hiddenweb/probe/internal/survey"
 )
 
+// retrier has the remedies for an answer that failed, or that listed nothing and did not say why.
+type retrier struct {
+	search
+	divider *divider
+	retries int // the regions that have been asked for again
+}
+
 // explainSilence finds out whether a page that lists nothing, and does not say why, means "no match".
 // It asks for a word that no record has, to compare with, and then whether the site still lists records.
-func (w *worklist) explainSilence(ctx context.Context, o proof.Objection) error {
-	boxes := w.site.Space.Boxes
+func (r *retrier) explainSilence(ctx context.Context, o proof.Objection) error {
+	boxes := r.site.Space.Boxes
 	at := slices.IndexFunc(boxes, func(b *space.Box) bool { return !b.ForCodes })
-	hasAsked := slices.ContainsFunc(w.site.Ledger.Observations(), func(o *ledger.Observation) bool { return proof.AsksNonsense(o.Region) })
+	hasAsked := slices.ContainsFunc(r.site.Ledger.Observations(), func(o *ledger.Observation) bool { return proof.AsksNonsense(o.Region) })
 	if at >= 0 && !hasAsked && !o.Region.StandsAlone() {
 		nonsense := o.Region.With(space.Words{Box: boxes[at], Text: space.Nonsense})
-		if _, err := w.site.Read(ctx, ledger.Trial, nonsense, survey.AfterOnePage); err != nil {
+		if _, err := r.site.Read(ctx, ledger.Trial, nonsense, survey.AfterOnePage); err != nil {
 			return err
 		}
 	}
-	return w.askControl(ctx, o.Answer)
+	return r.askControl(ctx, o.Answer)
 }
 
 // askControl repeats a query that has worked, unless the site has listed records since an answer, or has
 // just been seen not to.
-func (w *worklist) askControl(ctx context.Context, since *ledger.Observation) error {
-	if w.site.Ledger.WorkedAfter(since) {
+func (r *retrier) askControl(ctx context.Context, since *ledger.Observation) error {
+	if r.site.Ledger.WorkedAfter(since) {
 		return nil
 	}
-	for _, o := range slices.Backward(w.site.Ledger.Observations()) {
+	for _, o := range slices.Backward(r.site.Ledger.Observations()) {
 		if o.Purpose == ledger.Control && o.Time > since.Time {
 			return nil
 		}
 		if len(o.Records) > 0 {
-			w.site.Tactic = "see whether the site still answers"
-			_, err := w.site.Reread(ctx, ledger.Control, o.Region, survey.AfterOnePage)
+			r.site.Tactic = "see whether the site still answers"
+			_, err := r.site.Reread(ctx, ledger.Control, o.Region, survey.AfterOnePage)
 			return err
 		}
 	}
@@ -45,36 +52,36 @@ func (w *worklist) askControl(ctx context.Context, since *ledger.Observation) er
 }
 
 // retry asks once more for a region whose answer failed, or was not understood.
-func (w *worklist) retry(ctx context.Context, o proof.Objection) error {
+func (r *retrier) retry(ctx context.Context, o proof.Objection) error {
 	const maxRetries = 20
-	if w.retries == maxRetries || !w.site.Status().Answered {
+	if r.retries == maxRetries || !r.site.Status().Answered {
 		return nil
 	}
-	w.retries++
-	t := w.tasks[o.Node]
-	a, err := w.site.Reread(ctx, o.Answer.Purpose, o.Region, func(a survey.Answer) bool { return t != nil && w.willCut(t, a) })
+	r.retries++
+	t := r.tree.tasks[o.Node]
+	a, err := r.site.Reread(ctx, o.Answer.Purpose, o.Region, func(a survey.Answer) bool { return t != nil && r.cutters.willCut(t, a) })
 	switch {
 	case err != nil:
 		return err
 	case a.Silent:
-		return w.askControl(ctx, a.Observation)
+		return r.askControl(ctx, a.Observation)
 	case t != nil && a.End != ledger.Failed && len(t.node.Cuts) == 0:
 		t.answer = a
-		return w.close(ctx, t)
+		return r.divider.close(ctx, t)
 	}
 	return nil
 }
 
 // askRootAgain repeats a root whose page was not understood, or whose total was not. The judge has learned
 // from the site's other answers since, and may now find a total there that closes the root.
-func (w *worklist) askRootAgain(ctx context.Context, o proof.Objection) error {
-	a, ok := w.site.Known(o.Region)
+func (r *retrier) askRootAgain(ctx context.Context, o proof.Objection) error {
+	a, ok := r.site.Known(o.Region)
 	if !ok || a.Attempt > 1 {
 		return nil
 	}
-	if lacksTotal := a.Rows > 0 && a.Total == 0 && w.site.Ledger.TotalsHold(); !a.Silent && !lacksTotal {
+	if lacksTotal := a.Rows > 0 && a.Total == 0 && r.site.Ledger.TotalsHold(); !a.Silent && !lacksTotal {
 		return nil
 	}
-	_, err := w.site.Reread(ctx, ledger.Trial, o.Region, survey.AfterOnePage)
+	_, err := r.site.Reread(ctx, ledger.Trial, o.Region, survey.AfterOnePage)
 	return err
 }

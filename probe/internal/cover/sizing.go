@@ -70,7 +70,7 @@ func (c *overfull) left() float64 {
 // push notes that the stretch up to a place is too full.
 func (w *walk) push(a survey.Answer, to int64, weight float64) {
 	c := overfull{to: to, positions: w.steps(a.Sample), weight: weight}
-	if w.overflows(a) {
+	if w.capacity.overflows(a) {
 		c.total = w.site.Ledger.Deflated(a.Total)
 	}
 	sampled, isOrdered := len(c.positions), direction(c.positions) != 0 // then they are no fair sample
@@ -81,7 +81,7 @@ func (w *walk) push(a survey.Answer, to int64, weight float64) {
 		c.positions = nil
 	}
 	if isAstray && len(w.ahead) > 0 && a.Fingerprint == w.d.whole.answer.Fingerprint {
-		w.inert = true // the window has the whole's records, which lie outside it
+		w.hasNoEffect = true // the window has the whole's records, which lie outside it
 	}
 	w.ahead = append(slices.DeleteFunc(w.ahead, func(c overfull) bool { return c.to <= to }), c)
 }
@@ -90,7 +90,7 @@ func (w *walk) push(a survey.Answer, to int64, weight float64) {
 // An overflow costs more when no total tells of it.
 func (w *walk) room() (aim, most float64) {
 	l := w.site.Ledger
-	size := float64(max(l.Cap(), w.known.Cap, l.Longest(), 1))
+	size := float64(max(l.Cap(), w.capacity.stated, l.Longest(), 1))
 	if w.d.whole.answer.Rows == 0 {
 		size = max(size, capOverLongest*float64(max(l.Longest(), minTelling))) // the cap is somewhere above the longest answer
 	}
@@ -156,7 +156,8 @@ func (w *walk) bySpread(aim float64) (end float64, ok bool) {
 	whole, spread := &w.ahead[0], w.sizing.spread
 	isCounted := whole.total > 0 && w.site.Ledger.IsCount(w.d.whole.answer.Observation) && !w.hasBlanks
 	isOnCourse := len(w.ahead) == 1 && w.sparse == 0 && w.first*w.unit <= w.First
-	if !isCounted || !isOnCourse || len(spread) == 0 || spread[0] <= 0 {
+	canScale := len(spread) > 0 && spread[0] > 0 // a factor means nothing for values around zero
+	if !isCounted || !isOnCourse || !canScale {
 		return 0, false
 	}
 	quantile := func(records float64) float64 {

@@ -67,7 +67,7 @@ func (r *rangeCutter) findStride(ctx context.Context, d *division, whole survey.
 			continue
 		}
 		t := d.part(r.between(r.today()-width, r.today()))
-		if err := d.lookUntil(ctx, t, r.overflows); err != nil || !t.answer.Rejected() {
+		if err := d.lookUntil(ctx, t, r.capacity.overflows); err != nil || !t.answer.Rejected() {
 			r.isLimited, r.stride = err == nil, width
 			return err == nil, err
 		}
@@ -125,7 +125,7 @@ func (s *strider) walk(ctx context.Context) error {
 			}
 		}
 		t := s.d.part(s.between(s.at, s.at+s.way*s.width))
-		if err := s.d.lookUntil(ctx, t, s.overflows); err != nil {
+		if err := s.d.lookUntil(ctx, t, s.capacity.overflows); err != nil {
 			return err
 		}
 		// A window is refused if it lies partly before the site's earliest day. Many take none after today.

@@ -8,10 +8,12 @@ import (
 	"github.com/hiddenweb-go/hiddenweb/probe/internal/survey"
 )
 
+// This file is the work of probe.Task: it reads only what the caller's table of values describes.
+
 // Table reads all the matches of the caller's own queries: its ways to fill the whole form, or if
 // there are none, its values for one field at a time. Nothing is claimed beyond those.
 func (c *Cover) Table(ctx context.Context, fields []string) error {
-	required := requirements{Cover: c, forTable: true}
+	required := requirements{search: c.search, nearby: c.nearby, forTable: true}
 	if err := required.fill(ctx); err != nil {
 		return err
 	}
@@ -31,10 +33,11 @@ func (c *Cover) Table(ctx context.Context, fields []string) error {
 	return c.work.run(ctx)
 }
 
+// closeEach makes a root of each query, and reads all of its matches.
 func (c *Cover) closeEach(ctx context.Context, queries iter.Seq2[space.Query, error]) error {
 	for q, err := range queries {
 		if err == nil {
-			err = c.close(ctx, c.addRoot(c.site.Space.Narrowed(q)))
+			err = c.divider.close(ctx, c.tree.addRoot(c.site.Space.Narrowed(q)))
 		}
 		if err != nil {
 			return err
@@ -43,6 +46,7 @@ func (c *Cover) closeEach(ctx context.Context, queries iter.Seq2[space.Query, er
 	return nil
 }
 
+// ownValues yields a query for each of the caller's values, leaving out those that were learned from records.
 func (c *Cover) ownValues(ctx context.Context, fields []string) iter.Seq2[space.Query, error] {
 	return func(yield func(space.Query, error) bool) {
 		for _, name := range fields {
@@ -59,6 +63,7 @@ func (c *Cover) ownValues(ctx context.Context, fields []string) iter.Seq2[space.
 	}
 }
 
+// onlyAdmits reports whether a field is one that a search needs filled, but that does not say what is wanted.
 func (c *Cover) onlyAdmits(name string) bool {
 	for _, preset := range c.site.Space.Presets {
 		if preset.Name == name {

@@ -25,8 +25,8 @@ type walk struct {
 
 const maxFruitlessWindows = 12
 
-// windows cuts a region that is too full into windows that fit.
-func (r *rangeCutter) windows(ctx context.Context, d *division) (bool, error) {
+// cutIntoWindows cuts a region that is too full into windows that fit.
+func cutIntoWindows(ctx context.Context, r *rangeCutter, d *division) (bool, error) {
 	outer := r.Within(d.whole.region())
 	w := &walk{rangeCutter: r, d: d, unit: r.Step}
 	if outer.To-outer.From <= r.Step && !r.Discrete {
@@ -35,13 +35,13 @@ func (r *rangeCutter) windows(ctx context.Context, d *division) (bool, error) {
 	w.from, w.last = floorDiv(outer.From, w.unit), -floorDiv(-outer.To, w.unit)
 	w.first = w.from
 	w.push(d.whole.answer, w.last, r.sizing.weight)
-	for len(w.ahead) > 0 && !r.inert && w.fruitless < maxFruitlessWindows {
+	for len(w.ahead) > 0 && !r.hasNoEffect && w.fruitless < maxFruitlessWindows {
 		if err := w.advance(ctx); err != nil {
 			return false, err
 		}
 	}
 	w.finish()
-	return len(w.ahead) == 0 && !r.inert, nil
+	return len(w.ahead) == 0 && !r.hasNoEffect, nil
 }
 
 func floorDiv(n, by int64) int64 { return int64(math.Floor(float64(n) / float64(by))) }
@@ -69,7 +69,7 @@ func (w *walk) least() int64 {
 
 // isTooFull also holds for a refusal, where the whole was refused too: it then means "too many".
 func (w *walk) isTooFull(t *task) bool {
-	return w.isFull(t.answer) || t.answer.End == ledger.Refused && w.d.whole.answer.End == ledger.Refused
+	return w.capacity.isFull(t.answer) || t.answer.End == ledger.Refused && w.d.whole.answer.End == ledger.Refused
 }
 
 func (w *walk) advance(ctx context.Context) error {
@@ -78,7 +78,7 @@ func (w *walk) advance(ctx context.Context) error {
 	if isNarrowest {
 		t.avoid = append(slices.Clip(t.avoid), w.d.by)
 	}
-	if err := w.d.lookUntil(ctx, t, func(a survey.Answer) bool { return w.willCut(t, a) }); err != nil {
+	if err := w.d.lookUntil(ctx, t, func(a survey.Answer) bool { return w.d.cutters.willCut(t, a) }); err != nil {
 		return err
 	}
 	w.discoverColumn(t.answer, to)
@@ -109,7 +109,7 @@ func (w *walk) settle(ctx context.Context, t *task, to, next int64) error {
 	if !w.d.repeatsWhole(t.answer) {
 		w.alike = 0
 	}
-	if w.inert = w.inert || w.alike >= 2; w.inert {
+	if w.hasNoEffect = w.hasNoEffect || w.alike >= 2; w.hasNoEffect {
 		return nil
 	}
 	found, a := w.site.Found()-t.answer.New, t.answer
@@ -118,7 +118,7 @@ func (w *walk) settle(ctx context.Context, t *task, to, next int64) error {
 	}
 	if w.site.Found() > found {
 		w.fruitless = 0
-	} else if w.isTooFull(t) && !t.isSpare && len(w.d.whole.node.Cuts) == 1 {
+	} else if w.isTooFull(t) && !t.isSecondWay && len(w.d.whole.node.Cuts) == 1 {
 		w.fruitless++
 	}
 	w.pass(a, to, next)

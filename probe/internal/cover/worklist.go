@@ -3,6 +3,7 @@ package cover
 import (
 	"context"
 	"errors"
+	"maps"
 	"slices"
 
 	"github.com/hiddenweb-go/hiddenweb/probe/internal/proof"
@@ -10,14 +11,14 @@ import (
 )
 
 // worklist works off what the checker objects to. Each remedy is applied once to each region, so the work ends.
-// Only two things let one be applied again: the words of a root, which go once, and a stretch of dates that brings a new record.
+// There are two exceptions. After a root has been searched by words, which happens once, its variants are
+// tried again. And after a stretch of dates has brought a new record, every remedy has another turn.
 type worklist struct {
-	*Cover
-	applied map[application]bool
-
-	// How often some remedies have failed of late. One that keeps failing is given up for the whole search.
-	failedOrders, failedChecks, emptyRoots int
-	retries                                int
+	search
+	divider  *divider
+	opening  *opening
+	remedies []remedy
+	applied  applications
 }
 
 // application is one remedy for one region, field or variant.
@@ -28,63 +29,70 @@ type application struct {
 	variant space.Bound
 }
 
+// applications are those that have been made.
+type applications map[application]bool
+
+// forget lets a remedy be applied again.
+func (made applications) forget(remedy string) {
+	maps.DeleteFunc(made, func(key application, _ bool) bool { return key.remedy == remedy })
+}
+
 // remedy is what can be done about the objections for some reasons.
 type remedy struct {
 	name    string
 	reasons []proof.Reason
-	apply   func(*worklist, context.Context, proof.Objection) error
+	apply   func(context.Context, proof.Objection) error
 }
 
 // tryOffers is the name of the remedy for a variant that has not been tried.
 const tryOffers = "try what is offered"
 
-// remedies are in the order in which they go. Those that learn about the site come before those that
-// spend many requests on what they have learned.
-func remedies() []remedy {
+// newWorklist lists the remedies in the order in which they go. Those that learn about the site come before
+// those that spend many requests on what they have learned.
+func newWorklist(s search, d *divider, o *opening, nearby *nearbyPlaces) *worklist {
+	w := &worklist{search: s, divider: d, opening: o, applied: applications{}}
+	listings := &listingChecker{search: s}
+	failures := &retrier{search: s, divider: d}
+	variants := &variantFinder{search: s, opening: o, applied: w.applied}
+	words := wordSearch{search: s, divider: d, opening: o, applied: w.applied}
+	second := secondWay{search: s, divider: d}
+
 	lacksRecords := []proof.Reason{proof.Capped, proof.Stuck, proof.Short, proof.Contradicted, proof.NotAsked}
 	isUnlisted := append([]proof.Reason{proof.Unlisted, proof.Sampled, proof.Refused, proof.Failed}, lacksRecords...)
-	return []remedy{
-		{"check the listing", []proof.Reason{proof.Unchecked, proof.NotCapped, proof.MatchesAll}, (*worklist).bearOut},
-		{"learn what no match looks like", []proof.Reason{proof.NotUnderstood, proof.SilenceIsEmpty}, (*worklist).explainSilence},
-		{"try a gap again", []proof.Reason{proof.Failed, proof.NotUnderstood}, (*worklist).retry},
-		{"ask for everything again", []proof.Reason{proof.NoneBlank}, (*worklist).askRootAgain},
-		{"cut", lacksRecords, (*worklist).cut},
-		{"other settings", []proof.Reason{proof.MissingVariant}, (*worklist).addVariant},
-		{tryOffers, []proof.Reason{proof.Untried, proof.AddsNothing}, (*worklist).tryVariant},
-		{"places nearby", []proof.Reason{proof.Endless}, (*worklist).goFurther},
-		{"words", isUnlisted, (*worklist).searchByWords},
-		{"another way", []proof.Reason{proof.NoneBlank}, (*worklist).goAnotherWay},
+	w.remedies = []remedy{
+		{"check the listing", []proof.Reason{proof.Unchecked, proof.NotCapped, proof.MatchesAll}, listings.verify},
+		{"learn what no match looks like", []proof.Reason{proof.NotUnderstood, proof.SilenceIsEmpty}, failures.explainSilence},
+		{"try a gap again", []proof.Reason{proof.Failed, proof.NotUnderstood}, failures.retry},
+		{"ask for everything again", []proof.Reason{proof.NoneBlank}, failures.askRootAgain},
+		{"cut", lacksRecords, w.cut},
+		{"other settings", []proof.Reason{proof.MissingVariant}, variants.addVariant},
+		{tryOffers, []proof.Reason{proof.Untried, proof.AddsNothing}, variants.tryVariant},
+		{"places nearby", []proof.Reason{proof.Endless}, nearby.goFurther},
+		{"words", isUnlisted, words.searchByWords},
+		{"another way", []proof.Reason{proof.NoneBlank}, second.goAnotherWay},
 	}
-}
-
-// Mend applies only the remedies that ask again for what a caller's own strategy has asked for.
-func (c *Cover) Mend(ctx context.Context) error {
-	return c.work.runOn(ctx, c.objections, remediesFor(proof.NotUnderstood))
+	return w
 }
 
 // remediesFor are those that apply to any of some reasons.
-func remediesFor(reasons ...proof.Reason) []remedy {
-	return slices.DeleteFunc(remedies(), func(r remedy) bool {
+func (w *worklist) remediesFor(reasons ...proof.Reason) []remedy {
+	return slices.DeleteFunc(slices.Clone(w.remedies), func(r remedy) bool {
 		return !slices.ContainsFunc(reasons, func(reason proof.Reason) bool { return slices.Contains(r.reasons, reason) })
 	})
-}
-
-func (c *Cover) objections() []proof.Objection {
-	return proof.Check(c.site.Space, c.site.Ledger, c.tree).Objections
 }
 
 // run goes on until no objection has a remedy left, and no root hides records behind its dates.
 func (w *worklist) run(ctx context.Context) error {
 	for {
-		if err := w.runOn(ctx, w.objections, remedies()); err != nil {
+		if err := w.runOn(ctx, w.tree.objections, w.remedies); err != nil {
 			return err
 		}
-		root := w.tasks[w.tree.Roots[0]]
-		hidRecords, err := w.checkDates(ctx, root)
+		root := w.tree.tasks[w.tree.Roots[0]]
+		hidRecords, err := checkDates(ctx, w.search, w.opening, root)
 		if err != nil || !hidRecords {
 			return err
 		}
-		w.applied = nil
+		clear(w.applied)
 		if len(root.first) > 0 {
 			if err := w.recutRoots(ctx); err != nil {
 				return err
@@ -97,7 +105,7 @@ func (w *worklist) run(ctx context.Context) error {
 func (w *worklist) recutRoots(ctx context.Context) error {
 	for _, n := range w.tree.Roots {
 		n.Cuts = nil
-		if err := w.opening.closeRoot(ctx, w.tasks[n]); err != nil {
+		if err := w.opening.closeRoot(ctx, w.tree.tasks[n]); err != nil {
 			return err
 		}
 	}
@@ -123,9 +131,6 @@ func (w *worklist) runOn(ctx context.Context, check func() []proof.Objection, re
 
 // apply tries a remedy on each objection that it has not been tried on, and reports whether there was one.
 func (w *worklist) apply(ctx context.Context, r remedy, objections []proof.Objection) (worked bool, err error) {
-	if w.applied == nil {
-		w.applied = map[application]bool{}
-	}
 	for _, o := range objections {
 		if !slices.Contains(r.reasons, o.Reason) {
 			continue
@@ -138,49 +143,28 @@ func (w *worklist) apply(ctx context.Context, r remedy, objections []proof.Objec
 			return false, err
 		}
 		w.applied[key], worked, w.site.Tactic = true, true, r.name
-		if err := r.apply(w, ctx, o); err != nil && !errors.Is(err, errSpareWay) {
+		if err := r.apply(ctx, o); err != nil && !errors.Is(err, errSecondWayFails) {
 			return false, err
 		}
 	}
 	return worked, nil
 }
 
-// forget lets a remedy be applied again.
-func (w *worklist) forget(remedy string) {
-	for key := range w.applied {
-		if key.remedy == remedy {
-			delete(w.applied, key)
-		}
-	}
-}
-
-// taskOf returns the task of an objection's node, with the ledger's latest answer, or nil.
-func (w *worklist) taskOf(o proof.Objection) *task {
-	t := w.tasks[o.Node]
-	if t == nil {
-		return nil
-	}
-	if isOutdated := o.Answer != nil && t.answer.Observation != o.Answer; isOutdated || len(t.answer.Sample) == 0 {
-		t.answer, _ = w.site.Known(t.region())
-	}
-	return t
-}
-
 // cut divides a region that has turned out to lack records since it was read, as when the cap has become known.
 func (w *worklist) cut(ctx context.Context, o proof.Objection) error {
-	t := w.taskOf(o)
+	t := w.tree.taskOf(o)
 	switch {
 	case t == nil || o.Reason == proof.NotAsked && len(t.node.Cuts) > 0:
 		return nil
 	case o.Reason == proof.NotAsked:
-		return w.close(ctx, t)
+		return w.divider.close(ctx, t)
 	case t.answer.Observation == nil || t.isDivided && o.Reason == proof.Capped:
 		return nil
 	case t.isDivided:
 		// Its parts lack records that it has, so the dimensions that it was cut by would lack them again.
 		for _, cut := range t.node.Cuts {
-			t.avoid = append(slices.Clip(t.avoid), w.cutters[cut.By])
+			t.avoid = append(slices.Clip(t.avoid), w.cutters.byField[cut.By])
 		}
 	}
-	return w.divide(ctx, t)
+	return w.divider.divide(ctx, t)
 }

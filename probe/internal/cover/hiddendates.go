@@ -44,30 +44,23 @@ func (s *daysSeen) add(o *ledger.Observation, days []int64) {
 	s.longest = max(s.longest, s.high-s.low)
 }
 
-// observe has the cutters learn from a page.
-func (c *Cover) observe(region space.Region, page survey.Page) {
-	const maxRanges = 2
-	for _, r := range c.site.Space.Ranges[:min(len(c.site.Space.Ranges), maxRanges)] {
-		if r.HasDates() {
-			c.rangeCutter(r).days.add(page.Observation, r.Positions(page.Records))
-		}
-	}
-	for _, box := range c.site.Space.Boxes {
-		c.prefixCutter(box).learn(region, page.Records)
-	}
+// dateCheck looks for the records that a site hides by shortening one range.
+type dateCheck struct {
+	*rangeCutter
+	opening *opening // which is told if every root has to be cut into shorter windows
 }
 
-// checkDates asks for the bare stretches of a root's dates, and reports whether one had records.
-func (c *Cover) checkDates(ctx context.Context, root *task) (hidRecords bool, err error) {
-	for _, dimension := range c.site.Space.Ranges {
-		r := c.rangeCutter(dimension)
+// checkDates asks for the stretches of a root's dates in which no record was found, and reports whether one had records.
+func checkDates(ctx context.Context, s search, o *opening, root *task) (hidRecords bool, err error) {
+	for _, dimension := range s.site.Space.Ranges {
+		r := dateCheck{s.cutters.ofRange(dimension), o}
 		if !r.mayHideDates(root) {
 			continue
 		}
-		if err := r.settleLayout(ctx, root); err != nil || r.inert {
+		if err := r.settleLayout(ctx, root); err != nil || r.hasNoEffect {
 			return false, err
 		}
-		if hidRecords, err = r.askBareStretches(ctx, root); hidRecords || err != nil {
+		if hidRecords, err = r.askEmptyStretches(ctx, root); hidRecords || err != nil {
 			return hidRecords, err
 		}
 		if !r.isStated(root) {
@@ -78,17 +71,21 @@ func (c *Cover) checkDates(ctx context.Context, root *task) (hidRecords bool, er
 }
 
 // isStated reports whether every query for a root had a window of the range.
-func (r *rangeCutter) isStated(root *task) bool {
-	isUnlisted := root.answer.Observation == nil || !root.answer.HasMatches()
-	return r.Required || isUnlisted && len(root.node.Cuts) > 0 && root.node.Cuts[0].By == r.field()
+func (r dateCheck) isStated(root *task) bool {
+	isCutByRange := len(root.node.Cuts) > 0 && root.node.Cuts[0].By == r.field()
+	return r.Required || isCutByRange && !root.hasMatches()
 }
 
-func (r *rangeCutter) mayHideDates(root *task) bool {
+// mayHideDates reports whether the site may have shortened the range. One that was left open is suspected only if
+// all the records are recent.
+func (r dateCheck) mayHideDates(root *task) bool {
 	const recentYears = 2
 	_, isGiven := root.region().Bound(r.Name).(space.Value)
 	switch {
-	case !r.HasDates() || r.inert || r.OneDay || isGiven || root.region().StandsAlone():
-		return false
+	case !r.HasDates() || r.hasNoEffect || r.OneDay:
+		return false // the form has no stretch of dates to shorten
+	case isGiven || root.region().StandsAlone():
+		return false // the caller has chosen the dates, or the root is a link that takes none
 	case r.isLimited:
 		return r.stride > shortRange
 	case r.isStated(root) || r.Narrowed:
@@ -97,10 +94,10 @@ func (r *rangeCutter) mayHideDates(root *task) bool {
 	return len(r.days.all) > 0 && slices.Min(slices.Collect(maps.Keys(r.days.all))) >= r.site.Today-recentYears*yearDays
 }
 
-func (r *rangeCutter) askBareStretches(ctx context.Context, root *task) (hidRecords bool, err error) {
+func (r dateCheck) askEmptyStretches(ctx context.Context, root *task) (hidRecords bool, err error) {
 	const maxPages = 3
 	r.site.Tactic = "check the dates"
-	for _, alternatives := range r.bareStretches(r.isStated(root)) {
+	for _, alternatives := range r.emptyStretches(r.isStated(root)) {
 		for _, w := range alternatives {
 			if r.isLimited {
 				w.From = max(w.From, w.To-r.stride)
@@ -124,11 +121,11 @@ func (r *rangeCutter) askBareStretches(ctx context.Context, root *task) (hidReco
 	return false, nil
 }
 
-// bareStretches lists the checks to make. Each is some stretches, of which the first that has records decides.
+// emptyStretches lists the checks to make. Each is some stretches, of which the first that has records decides.
 // They include the known records at their ends, so an empty answer shows that the records' dates are not
 // the ones that the form selects by, or that the site keeps the start of a range. A short stretch, and fixed
 // distances from today, then stand in.
-func (r *rangeCutter) bareStretches(isStated bool) [][]space.Window {
+func (r dateCheck) emptyStretches(isStated bool) [][]space.Window {
 	stretch := func(from, to int64) space.Window {
 		return space.Window{Range: r.Range, From: max(from, r.First), To: min(to, r.Last), Closed: true}
 	}
@@ -160,7 +157,7 @@ func (r *rangeCutter) bareStretches(isStated bool) [][]space.Window {
 
 // learnShortening has a root that lacked the records of a stretch cut anew. If its dates were stated, it
 // is cut into windows no longer than some answer has been seen to cover.
-func (r *rangeCutter) learnShortening(root *task, shown survey.Answer, asked space.Window) {
+func (r dateCheck) learnShortening(root *task, shown survey.Answer, asked space.Window) {
 	if !r.isStated(root) {
 		return // the open range is like a capped answer
 	}
@@ -173,5 +170,5 @@ func (r *rangeCutter) learnShortening(root *task, shown survey.Answer, asked spa
 	}
 	r.isLimited, r.stride = true, stride
 	r.site.Note("the site shortens a long range of dates, so it was asked for %d days at a time", stride+1)
-	root.node.Cuts, root.first, r.opening.way = nil, []cutter{r}, []cutter{r}
+	root.node.Cuts, root.first, r.opening.way = nil, []cutter{r.rangeCutter}, []cutter{r.rangeCutter}
 }
