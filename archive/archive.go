@@ -3,7 +3,9 @@ package archive
 import (
 	"context"
 	"errors"
+	"io"
 	"iter"
+	"net/http"
 	"strings"
 
 	"github.com/hiddenweb-go/hiddenweb"
@@ -61,22 +63,39 @@ func (f Filter) siteAddress() (url string, ok bool) {
 // Records streams the records in the order they were first stored. Each comes once, as the latest
 // job to find it had it, and those that a refresh found gone are left out. An error ends the sequence.
 func (a *Archive) Records(ctx context.Context, filter Filter) iter.Seq2[*hiddenweb.Result, error] {
-	return a.matches(ctx, store.Search{Filter: filter.stored()})
+	return readMatches(ctx, a.reader, store.Search{Filter: filter.stored()})
 }
 
-// recordSeq is records that can be read more than once.
-type recordSeq = iter.Seq2[*hiddenweb.Result, error]
-
-func (a *Archive) matches(ctx context.Context, search store.Search) recordSeq {
-	return func(yield func(*hiddenweb.Result, error) bool) {
-		if a.reader == nil {
-			yield(nil, errNoStore)
-			return
-		}
-		for record, err := range a.reader.Matches(ctx, search) {
-			if !yield((*hiddenweb.Result)(record), err) {
-				return
-			}
-		}
-	}
+// Search returns the records that match a query, best first. To list by a filter alone, use
+// [Archive.Records].
+func (a *Archive) Search(ctx context.Context, query Query) ([]Hit, error) {
+	return searcher{a.reader}.find(ctx, query)
 }
+
+// Structure returns the link graph of the pages that were explored on a site, as named in a
+// record's Site. Depths count from where the crawl entered it. A redirect is no page and no click:
+// links to it lead to its target. A failed guess at a URL is left out, unless a page links to it.
+// Of several jobs' readings of a page, that of the job which ran last counts.
+func (a *Archive) Structure(ctx context.Context, site string) (*Structure, error) {
+	return readStructure(ctx, a.reader, site)
+}
+
+// WriteReport writes one self-contained HTML page about everything in the store: how many records it
+// has and how complete they are, each form with what it yielded, a sample of records, the sites'
+// structure, and problems. The page has no script and makes no request. Its size is bounded: of a
+// huge crawl it shows the most productive forms and sites, and counts the rest.
+func (a *Archive) WriteReport(ctx context.Context, w io.Writer) error {
+	return a.reporter().write(ctx, w)
+}
+
+// Handler serves the page of [Archive.WriteReport], and the records: in a paged table that can be
+// searched, narrowed and downloaded, and each on a page of its own. Each request shows the store as
+// it then stands, so it can watch a running crawl. It reads only the URL's query, so it can be
+// mounted at any path with nothing stripped.
+//
+// It shows every stored record to whoever can reach it: put your own access control in front.
+func (a *Archive) Handler() http.Handler {
+	return &handler{reporter: a.reporter(), records: recordPages{a.reader}, changes: changePages{a.reader}}
+}
+
+func (a *Archive) reporter() reporter { return reporter{reader: a.reader, rewording: *private.Of(a)} }

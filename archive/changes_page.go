@@ -19,6 +19,9 @@ const (
 	shownDifferences = 8  // in a list; the record's own page has the rest
 )
 
+// changePages shows what refreshes have found: the overview in the report, and the handler's list of each kind.
+type changePages struct{ reader store.Reader }
+
 // changesView is what the latest refreshes of some jobs found.
 type changesView struct {
 	Served, Paged bool
@@ -67,9 +70,9 @@ func changesAddress(job string, kind store.Change, page int) string {
 	return "?" + query.Encode()
 }
 
-// changesOverview counts the changes of the jobs, and shows the first of each kind. They are all the
+// overview counts the changes of the jobs, and shows the first of each kind. They are all the
 // archive's jobs, or the one that the selection names.
-func (a *Archive) changesOverview(ctx context.Context, s selection, jobs []store.JobInfo, shown int) (v changesView, err error) {
+func (c changePages) overview(ctx context.Context, s selection, jobs []store.JobInfo, shown int) (v changesView, err error) {
 	for _, job := range jobs {
 		if job.Run == 0 {
 			continue
@@ -81,7 +84,7 @@ func (a *Archive) changesOverview(ctx context.Context, s selection, jobs []store
 		if job.Changes.Unknown {
 			v.Unknown++
 		}
-		view, err := a.jobView(ctx, job)
+		view, err := readJobView(ctx, c.reader, job)
 		if err != nil {
 			return v, err
 		}
@@ -94,15 +97,15 @@ func (a *Archive) changesOverview(ctx context.Context, s selection, jobs []store
 	}
 	v.Lists = []changeList{list(store.New, "New", v.Counts.New), list(store.Changed, "Changed", v.Counts.Changed), list(store.Gone, "Gone", v.Counts.Gone)}
 	for i := range v.Lists {
-		if err := a.fillChanges(ctx, &v.Lists[i], jobs, 0, shown); err != nil {
+		if err := c.fill(ctx, &v.Lists[i], jobs, 0, shown); err != nil {
 			return v, err
 		}
 	}
 	return v, nil
 }
 
-// fillChanges shows up to limit rows of a list, after the first skip.
-func (a *Archive) fillChanges(ctx context.Context, list *changeList, jobs []store.JobInfo, skip, limit int) error {
+// fill shows up to limit rows of a list, after the first skip.
+func (c changePages) fill(ctx context.Context, list *changeList, jobs []store.JobInfo, skip, limit int) error {
 	if list.Total == 0 || limit == 0 {
 		return nil
 	}
@@ -110,7 +113,7 @@ func (a *Archive) fillChanges(ctx context.Context, list *changeList, jobs []stor
 	if len(jobs) == 1 {
 		filter.Job = jobs[0].ID
 	}
-	for change, err := range a.reader.Changes(ctx, filter, list.Kind) {
+	for change, err := range c.reader.Changes(ctx, filter, list.Kind) {
 		if err != nil {
 			return err
 		}
@@ -155,9 +158,10 @@ type changesPage struct {
 	Previous, Next string
 }
 
-func (a *Archive) changesPage(ctx context.Context, job string, kind store.Change, page int) ([]byte, error) {
+// page renders the overview, or one page of the changes of a kind.
+func (c changePages) page(ctx context.Context, job string, kind store.Change, page int) ([]byte, error) {
 	s := selection{Job: job}
-	search, jobs, err := a.search(ctx, s)
+	search, jobs, err := s.search(ctx, c.reader)
 	if err != nil {
 		return nil, err
 	}
@@ -170,7 +174,7 @@ func (a *Archive) changesPage(ctx context.Context, job string, kind store.Change
 	if kind != "" {
 		shown = 0
 	}
-	if p.changesView, err = a.changesOverview(ctx, s, jobs, shown); err != nil {
+	if p.changesView, err = c.overview(ctx, s, jobs, shown); err != nil {
 		return nil, err
 	}
 	p.Served, p.Paged, p.Title = true, kind != "", p.headline()
@@ -185,7 +189,7 @@ func (a *Archive) changesPage(ctx context.Context, job string, kind store.Change
 	pages := (list.Total + rowsPerPage - 1) / rowsPerPage
 	page = max(min(page, pages), 1)
 	skip := (page - 1) * rowsPerPage
-	if err := a.fillChanges(ctx, &list, jobs, skip, rowsPerPage); err != nil {
+	if err := c.fill(ctx, &list, jobs, skip, rowsPerPage); err != nil {
 		return nil, err
 	}
 	p.OfKind = changesView{Served: true, Paged: true, Lists: []changeList{list}}
@@ -210,50 +214,4 @@ func (v changesView) headline() string {
 		return "No change is known"
 	}
 	return "No change found"
-}
-
-// recordChange is what a record's page says of its last change. Its Kind is empty if there is nothing to say.
-type recordChange struct {
-	Kind  store.Change
-	Sides some[sideBySide]
-}
-
-// findRecord returns the record with the filter's ID, though it be gone. Of several, it is the one whose
-// [origin] is from, or else the first that is not gone.
-func (a *Archive) findRecord(ctx context.Context, filter store.Filter, from string) (found *store.Result, change recordChange, _ error) {
-	const missing = notFound("The store has no such record.")
-	if filter.ID == "" {
-		return nil, change, missing
-	}
-	for _, filter.Gone = range []bool{false, true} {
-		for record, err := range a.reader.Records(ctx, filter) {
-			if err != nil {
-				return nil, change, err
-			}
-			if found != nil && (origin(found) == from || origin(record) != from) {
-				continue
-			}
-			if found = record; filter.Gone {
-				change.Kind = store.Gone
-			}
-		}
-	}
-	if found == nil {
-		return nil, change, missing
-	}
-	if change.Kind == store.Gone {
-		return found, change, nil
-	}
-	for revision, err := range a.reader.Changes(ctx, filter, "") {
-		if err != nil {
-			return nil, change, err
-		}
-		if revision.Change == store.Gone || origin(&revision.Result) != origin(found) {
-			continue // it is about another job's reading
-		}
-		if change.Kind = revision.Change; change.Kind == store.Changed {
-			change.Sides = sides(revision.Before, revision.Record, wholeFields, wholeValue)
-		}
-	}
-	return found, change, nil
 }

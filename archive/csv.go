@@ -3,7 +3,6 @@ package archive
 import (
 	"bufio"
 	"cmp"
-	"context"
 	"io"
 	"iter"
 	"maps"
@@ -21,29 +20,13 @@ const (
 	maxCountedNames = 50_000
 )
 
-// WriteCSV writes the records for a spreadsheet: UTF-8 with a byte order mark, and CRLF after a row.
-//
-// The columns are id, url, title, text, site, form and query, then one for each field, commonest
-// first, and last other_fields. That holds, as JSON, the fields that got no column: those past the
-// 1,000 commonest, those with a name over 255 bytes, and those that a running crawl first stored
-// during the export. A field whose name is taken is headed like "fields.title".
-//
-// If any record has documents, a column named files follows query, with their paths, one to a line.
-//
-// A cell that a spreadsheet would run as a formula gets an apostrophe before it, as does such a part
-// of a cell after a semicolon, tab or line end. A cell past a spreadsheet's 32,767 characters is cut
-// to end in "…".
-func (a *Archive) WriteCSV(ctx context.Context, w io.Writer, filter Filter) (Tally, error) {
-	return writeCSV(w, a.Records(ctx, filter))
-}
-
 // writeCSV reads the records twice: for the columns, and for the rows.
-func writeCSV(w io.Writer, records recordSeq) (Tally, error) {
-	columns, err := columnsFor(records)
+func (e exporter) writeCSV(w io.Writer) (Tally, error) {
+	columns, err := columnsFor(e.records)
 	if err != nil {
 		return Tally{}, err
 	}
-	return csvTable[*hiddenweb.Result]{columns.header, records, columns.cells}.write(w)
+	return csvTable[*hiddenweb.Result]{columns.header, e.records, columns.cells}.write(w)
 }
 
 // csvTable is what a sheet is written from. Its rows can be read more than once.

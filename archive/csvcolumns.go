@@ -1,7 +1,6 @@
 package archive
 
 import (
-	"context"
 	"errors"
 	"fmt"
 	"io"
@@ -15,16 +14,12 @@ import (
 // ErrNoColumn is wrapped by the error for a column that no record has.
 var ErrNoColumn = errors.New("no record has the column")
 
-// WriteCSVColumns is [Archive.WriteCSV] with only these columns, in this order. They are named as its
-// headings are, in any case, and "links" is one more, in JSON.
-// It writes nothing if there are records and none has one of them.
-func (a *Archive) WriteCSVColumns(ctx context.Context, w io.Writer, filter Filter, names []string) (Tally, error) {
-	records := a.Records(ctx, filter)
-	all, err := columnsFor(records)
+func (e exporter) writeCSVColumns(w io.Writer, names []string) (Tally, error) {
+	all, err := columnsFor(e.records)
 	if err != nil {
 		return Tally{}, err
 	}
-	table := csvTable[*hiddenweb.Result]{all.header, records, all.cells}
+	table := csvTable[*hiddenweb.Result]{all.header, e.records, all.cells}
 	return table.writeColumns(w, names, func(r *hiddenweb.Result) []response.Link { return r.Links })
 }
 

@@ -3,26 +3,24 @@ package archive
 import (
 	"io"
 	"net/http"
-
-	"github.com/hiddenweb-go/hiddenweb"
 )
 
 var downloads = map[string]struct {
 	contentType string
-	write       func(io.Writer, recordSeq) (Tally, error)
+	write       func(exporter, io.Writer) (Tally, error)
 }{
-	"csv":   {"text/csv; charset=utf-8", writeCSV},
-	"jsonl": {"application/jsonl; charset=utf-8", writeJSONLines[*hiddenweb.Result]},
+	"csv":   {"text/csv; charset=utf-8", exporter.writeCSV},
+	"jsonl": {"application/jsonl; charset=utf-8", exporter.writeJSONLines},
 }
 
 // download streams all of a selection, as an export writes it.
-func (a *Archive) download(w http.ResponseWriter, r *http.Request, s selection, extension string) {
+func (rp recordPages) download(w http.ResponseWriter, r *http.Request, s selection, extension string) {
 	format, known := downloads[extension]
 	if !known {
 		writeError(w, http.StatusBadRequest, "A download is csv or jsonl.")
 		return
 	}
-	search, _, err := a.search(r.Context(), s)
+	search, _, err := s.search(r.Context(), rp.reader)
 	if err != nil {
 		fail(w, err)
 		return
@@ -33,7 +31,7 @@ func (a *Archive) download(w http.ResponseWriter, r *http.Request, s selection, 
 		return
 	}
 	out := &watchedWriter{to: w}
-	switch _, err := format.write(out, a.matches(r.Context(), search)); {
+	switch _, err := format.write(exporter{readMatches(r.Context(), rp.reader, search)}, out); {
 	case err == nil:
 	case out.begun:
 		panic(http.ErrAbortHandler) // the status is sent, so only a broken connection says that the file is not whole

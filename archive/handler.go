@@ -12,16 +12,11 @@ import (
 	"github.com/hiddenweb-go/hiddenweb/internal/store"
 )
 
-// Handler serves the page of [Archive.WriteReport], and the records: in a paged table that can be
-// searched, narrowed and downloaded, and each on a page of its own. Each request shows the store as
-// it then stands, so it can watch a running crawl. It reads only the URL's query, so it can be
-// mounted at any path with nothing stripped.
-//
-// It shows every stored record to whoever can reach it: put your own access control in front.
-func (a *Archive) Handler() http.Handler { return &handler{archive: a} }
-
+// handler chooses a page by a request's query, and keeps the latest report.
 type handler struct {
-	archive *Archive
+	reporter reporter
+	records  recordPages
+	changes  changePages
 
 	mu     sync.Mutex      // also keeps a burst of reloads to one report's memory
 	jobs   []store.JobInfo // as they stood when report was made
@@ -38,7 +33,7 @@ func (h *handler) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 	w.Header().Set("Cache-Control", "private, no-cache")
 	query := r.URL.Query()
 	if query.Has("download") {
-		h.archive.download(w, r, parseSelection(query), query.Get("download"))
+		h.records.download(w, r, parseSelection(query), query.Get("download"))
 		return
 	}
 	body, err := h.page(r.Context(), query)
@@ -52,13 +47,13 @@ func (h *handler) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 func (h *handler) page(ctx context.Context, query url.Values) ([]byte, error) {
 	switch selected := parseSelection(query); {
 	case query.Has("record"):
-		return h.archive.recordPage(ctx, query.Get("record"), query.Get("from"), selected)
+		return h.records.recordPage(ctx, query.Get("record"), query.Get("from"), selected)
 	case query.Get("view") == "changes":
 		page, _ := strconv.Atoi(query.Get("page")) // anything else is the first
-		return h.archive.changesPage(ctx, selected.Job, store.Change(query.Get("change")), page)
+		return h.changes.page(ctx, selected.Job, store.Change(query.Get("change")), page)
 	case query.Has("view") || selected.Narrowed():
 		page, _ := strconv.Atoi(query.Get("page")) // anything else is the first
-		return h.archive.tablePage(ctx, selected, page)
+		return h.records.tablePage(ctx, selected, page)
 	}
 	return h.reportPage(ctx)
 }
@@ -67,19 +62,19 @@ func (h *handler) page(ctx context.Context, query url.Values) ([]byte, error) {
 func (h *handler) reportPage(ctx context.Context) ([]byte, error) {
 	h.mu.Lock()
 	defer h.mu.Unlock()
-	jobs, err := h.archive.jobs(ctx)
+	jobs, err := readJobs(ctx, h.reporter.reader)
 	if err != nil {
 		return nil, err
 	}
 	if h.report != nil && reflect.DeepEqual(jobs, h.jobs) {
 		return h.report, nil
 	}
-	r, err := h.archive.report(ctx, jobs)
+	r, err := h.reporter.read(ctx, jobs)
 	if err != nil {
 		return nil, err
 	}
 	r.Served = true
-	page, err := h.archive.renderReport(r)
+	page, err := h.reporter.render(r)
 	if err == nil {
 		h.jobs, h.report = jobs, page
 	}

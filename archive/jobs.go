@@ -49,13 +49,13 @@ func (a *Archive) Named(name string) *Archive {
 
 // Jobs lists the broken jobs, and then the others, each oldest first.
 func (a *Archive) Jobs(ctx context.Context) ([]Job, error) {
-	stored, err := a.jobs(ctx)
+	stored, err := readJobs(ctx, a.reader)
 	if err != nil {
 		return nil, err
 	}
 	jobs := make([]Job, len(stored))
 	for i, job := range stored {
-		v, err := a.jobView(ctx, job)
+		v, err := readJobView(ctx, a.reader, job)
 		if err != nil {
 			return nil, err
 		}
@@ -72,7 +72,7 @@ func (a *Archive) Jobs(ctx context.Context) ([]Job, error) {
 // DeleteJob removes a job with its records and all else that it found. The store must be open for
 // writing, and the job must not be running.
 func (a *Archive) DeleteJob(ctx context.Context, id string) error {
-	jobs, err := a.jobs(ctx)
+	jobs, err := readJobs(ctx, a.reader)
 	if err != nil {
 		return err
 	}

@@ -32,13 +32,13 @@ type choice struct {
 	Count          int // of the records that it leaves; 0 if that is not known
 }
 
-func (a *Archive) offerChoices(ctx context.Context, t *recordTable, search store.Search, jobs []store.JobInfo) error {
-	found, err := a.survey(ctx, search)
+func (rp recordPages) offerChoices(ctx context.Context, t *recordTable, search store.Search, jobs []store.JobInfo) error {
+	found, err := rp.survey(ctx, search)
 	if err != nil {
 		return err
 	}
 	if !found.whole {
-		sites, err := a.sites(ctx, jobs)
+		sites, err := readSites(ctx, rp.reader, jobs)
 		if err != nil {
 			return err
 		}
@@ -62,7 +62,7 @@ func (a *Archive) offerChoices(ctx context.Context, t *recordTable, search store
 	} else if len(found.sites) > 1 {
 		offer("Site", "site", found.sites)
 	}
-	if err := a.offerJobs(ctx, t, jobs, search.Filter.Job); err != nil {
+	if err := rp.offerJobs(ctx, t, jobs, search.Filter.Job); err != nil {
 		return err
 	}
 	for _, name := range slices.Sorted(maps.Keys(t.fields)) {
@@ -82,7 +82,7 @@ func (a *Archive) offerChoices(ctx context.Context, t *recordTable, search store
 }
 
 // offerJobs counts each job's records only if nothing narrows them, since an index then has the answer.
-func (a *Archive) offerJobs(ctx context.Context, t *recordTable, jobs []store.JobInfo, chosen int64) (err error) {
+func (rp recordPages) offerJobs(ctx context.Context, t *recordTable, jobs []store.JobInfo, chosen int64) (err error) {
 	if t.Job != "" {
 		at := slices.IndexFunc(jobs, func(job store.JobInfo) bool { return job.ID == chosen })
 		t.Chosen = append(t.Chosen, choice{Label: "Job: " + jobLabel(jobs[at]), Address: t.With("job", "")})
@@ -96,7 +96,7 @@ func (a *Archive) offerJobs(ctx context.Context, t *recordTable, jobs []store.Jo
 		digest, _ := store.SplitKey(job.Key)
 		c := choice{Label: jobLabel(job) + ", begun " + when(job.Started), Address: t.With("job", digest)}
 		if !t.Narrowed() {
-			if c.Count, err = a.reader.Count(ctx, store.Search{Filter: store.Filter{Job: job.ID}}); err != nil {
+			if c.Count, err = rp.reader.Count(ctx, store.Search{Filter: store.Filter{Job: job.ID}}); err != nil {
 				return err
 			}
 		}
@@ -120,10 +120,10 @@ type fieldValues struct {
 	spellings map[string]string // by store.FieldKey
 }
 
-func (a *Archive) survey(ctx context.Context, search store.Search) (survey, error) {
+func (rp recordPages) survey(ctx context.Context, search store.Search) (survey, error) {
 	s := survey{sites: map[string]int{}, fields: map[string]*fieldValues{}}
 	seen := 0
-	for record, err := range a.reader.Matches(ctx, search) {
+	for record, err := range rp.reader.Matches(ctx, search) {
 		if seen++; err != nil || seen > surveyedRecords {
 			return s, err
 		}

@@ -67,12 +67,12 @@ func origin(r *store.Result) string {
 }
 
 // recordPage shows the record with an ID. Of several, it is the one whose [origin] is from, or else the first.
-func (a *Archive) recordPage(ctx context.Context, id, from string, s selection) ([]byte, error) {
-	search, jobs, err := a.search(ctx, s)
+func (rp recordPages) recordPage(ctx context.Context, id, from string, s selection) ([]byte, error) {
+	search, jobs, err := s.search(ctx, rp.reader)
 	if err != nil {
 		return nil, err
 	}
-	found, change, err := a.findRecord(ctx, store.Filter{Job: search.Filter.Job, ID: id}, from)
+	found, change, err := rp.findRecord(ctx, store.Filter{Job: search.Filter.Job, ID: id}, from)
 	if err != nil {
 		return nil, err
 	}
@@ -114,4 +114,50 @@ func newTableView(t response.Table) tableView {
 	return tableView{short(t.Name), first(shownHeaders, t.Columns, short), first(shownRows, t.Rows, func(row map[string]string) []string {
 		return first(shownHeaders, t.Columns, func(column string) string { return long(row[column]) }).Shown
 	})}
+}
+
+// recordChange is what a record's page says of its last change. Its Kind is empty if there is nothing to say.
+type recordChange struct {
+	Kind  store.Change
+	Sides some[sideBySide]
+}
+
+// findRecord returns the record with the filter's ID, though it be gone. Of several, it is the one whose
+// [origin] is from, or else the first that is not gone.
+func (rp recordPages) findRecord(ctx context.Context, filter store.Filter, from string) (found *store.Result, change recordChange, _ error) {
+	const missing = notFound("The store has no such record.")
+	if filter.ID == "" {
+		return nil, change, missing
+	}
+	for _, filter.Gone = range []bool{false, true} {
+		for record, err := range rp.reader.Records(ctx, filter) {
+			if err != nil {
+				return nil, change, err
+			}
+			if found != nil && (origin(found) == from || origin(record) != from) {
+				continue
+			}
+			if found = record; filter.Gone {
+				change.Kind = store.Gone
+			}
+		}
+	}
+	if found == nil {
+		return nil, change, missing
+	}
+	if change.Kind == store.Gone {
+		return found, change, nil
+	}
+	for revision, err := range rp.reader.Changes(ctx, filter, "") {
+		if err != nil {
+			return nil, change, err
+		}
+		if revision.Change == store.Gone || origin(&revision.Result) != origin(found) {
+			continue // it is about another job's reading
+		}
+		if change.Kind = revision.Change; change.Kind == store.Changed {
+			change.Sides = sides(revision.Before, revision.Record, wholeFields, wholeValue)
+		}
+	}
+	return found, change, nil
 }

@@ -17,6 +17,10 @@ const (
 	shownColumns = 12 // a record's own page has the rest
 )
 
+// recordPages serves the records that a visitor selects: as a table with choices that narrow it (records_facets.go),
+// each on a page of its own (records_page.go), or all as a file (download.go).
+type recordPages struct{ reader store.Reader }
+
 // recordTable is one page of a selection.
 type recordTable struct {
 	selection
@@ -46,22 +50,22 @@ type cell struct {
 }
 
 // tablePage shows the best matches first, or without words the records as they were stored.
-func (a *Archive) tablePage(ctx context.Context, s selection, page int) ([]byte, error) {
-	search, jobs, err := a.search(ctx, s)
+func (rp recordPages) tablePage(ctx context.Context, s selection, page int) ([]byte, error) {
+	search, jobs, err := s.search(ctx, rp.reader)
 	if err != nil {
 		return nil, err
 	}
 	t := &recordTable{selection: s, Demo: len(jobs) == 1 && isDemo(jobs[0])}
-	if t.Total, err = a.reader.Count(ctx, search); err != nil {
+	if t.Total, err = rp.reader.Count(ctx, search); err != nil {
 		return nil, err
 	}
-	if err := a.offerChoices(ctx, t, search, jobs); err != nil {
+	if err := rp.offerChoices(ctx, t, search, jobs); err != nil {
 		return nil, err
 	}
 	t.Pages = (t.Total + rowsPerPage - 1) / rowsPerPage
 	t.Page = max(min(page, t.Pages), 1)
 	search.Offset, search.Limit = (t.Page-1)*rowsPerPage, rowsPerPage
-	records, err := a.readPage(ctx, search, s.Text != "")
+	records, err := rp.readPage(ctx, search, s.Text != "")
 	if err != nil {
 		return nil, err
 	}
@@ -71,15 +75,15 @@ func (a *Archive) tablePage(ctx context.Context, s selection, page int) ([]byte,
 	return render("records", t)
 }
 
-func (a *Archive) readPage(ctx context.Context, search store.Search, bestFirst bool) (records []*store.Result, _ error) {
+func (rp recordPages) readPage(ctx context.Context, search store.Search, bestFirst bool) (records []*store.Result, _ error) {
 	if bestFirst {
-		hits, err := a.reader.Search(ctx, search)
+		hits, err := rp.reader.Search(ctx, search)
 		for i := range hits {
 			records = append(records, &hits[i].Result)
 		}
 		return records, err
 	}
-	for record, err := range a.reader.Matches(ctx, search) {
+	for record, err := range rp.reader.Matches(ctx, search) {
 		if err != nil {
 			return nil, err
 		}

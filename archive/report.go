@@ -3,6 +3,7 @@ package archive
 import (
 	"context"
 	"io"
+	"strings"
 
 	"github.com/hiddenweb-go/hiddenweb/internal/store"
 	"github.com/hiddenweb-go/hiddenweb/internal/text/english"
@@ -15,20 +16,22 @@ const (
 	sampledForms  = 6
 )
 
-// WriteReport writes one self-contained HTML page about everything in the store: how many records it
-// has and how complete they are, each form with what it yielded, a sample of records, the sites'
-// structure, and problems. The page has no script and makes no request. Its size is bounded: of a
-// huge crawl it shows the most productive forms and sites, and counts the rest.
-func (a *Archive) WriteReport(ctx context.Context, w io.Writer) error {
-	jobs, err := a.jobs(ctx)
+// reporter makes the report. Each section is read in a file of its own, such as report_forms.go.
+type reporter struct {
+	reader    store.Reader
+	rewording *strings.Replacer // for the crawl's own messages; may be nil
+}
+
+func (rep reporter) write(ctx context.Context, w io.Writer) error {
+	jobs, err := readJobs(ctx, rep.reader)
 	if err != nil {
 		return err
 	}
-	r, err := a.report(ctx, jobs)
+	r, err := rep.read(ctx, jobs)
 	if err != nil {
 		return err
 	}
-	page, err := a.renderReport(r)
+	page, err := rep.render(r)
 	if err != nil {
 		return err
 	}
@@ -84,29 +87,31 @@ func first[S, T any](limit int, items []S, view func(S) T) some[T] {
 	return s
 }
 
-func (a *Archive) report(ctx context.Context, jobs []store.JobInfo) (*report, error) {
+// read gathers all that the page shows of some jobs.
+func (rep reporter) read(ctx context.Context, jobs []store.JobInfo) (*report, error) {
 	r := new(report)
 	var err error
-	if r.Records, err = a.reader.Count(ctx, store.Search{}); err != nil {
+	if r.Records, err = rep.reader.Count(ctx, store.Search{}); err != nil {
 		return nil, err
 	}
-	if err := a.describeJobs(ctx, r, jobs); err != nil {
+	if err := r.describeJobs(ctx, rep.reader, jobs); err != nil {
 		return nil, err
 	}
-	if r.Changes, err = a.changesOverview(ctx, selection{}, jobs, reportedChanges); err != nil {
+	changes := changePages{rep.reader}
+	if r.Changes, err = changes.overview(ctx, selection{}, jobs, reportedChanges); err != nil {
 		return nil, err
 	}
-	if r.Forms, err = a.formsView(ctx, jobs); err != nil {
+	if r.Forms, err = readFormsView(ctx, rep.reader, jobs); err != nil {
 		return nil, err
 	}
-	if r.Sample, err = a.sample(ctx, r.Forms.Asked.Shown); err != nil {
+	if r.Sample, err = rep.sample(ctx, r.Forms.Asked.Shown); err != nil {
 		return nil, err
 	}
 	pages := pageOutcomes{servedTo: map[string]int64{}}
-	if r.Sites, err = a.siteViews(ctx, jobs, r.Forms.bySite, &pages); err != nil {
+	if r.Sites, err = readSiteViews(ctx, rep.reader, jobs, r.Forms.bySite, &pages); err != nil {
 		return nil, err
 	}
-	if r.Problems, err = a.problemsView(ctx, jobs, pages); err != nil {
+	if r.Problems, err = readProblemsView(ctx, rep.reader, jobs, pages); err != nil {
 		return nil, err
 	}
 	r.Problems.AtLeast = r.Problems.AtLeast || r.Sites.More() > 0 && r.Problems.Total > 0
@@ -115,7 +120,7 @@ func (a *Archive) report(ctx context.Context, jobs []store.JobInfo) (*report, er
 }
 
 // sample takes the first records of the forms that gave most.
-func (a *Archive) sample(ctx context.Context, forms []formView) ([]recordView, error) {
+func (rep reporter) sample(ctx context.Context, forms []formView) ([]recordView, error) {
 	var filters []store.Filter
 	for _, form := range forms[:min(len(forms), sampledForms)] {
 		if form.Records > 0 {
@@ -128,7 +133,7 @@ func (a *Archive) sample(ctx context.Context, forms []formView) ([]recordView, e
 	var sample []recordView
 	for _, filter := range filters {
 		wanted := max(sampleRecords/len(filters), 2)
-		for record, err := range a.reader.Records(ctx, filter) {
+		for record, err := range rep.reader.Records(ctx, filter) {
 			if err != nil {
 				return nil, err
 			}

@@ -103,15 +103,15 @@ type queryView struct {
 	Share         float64 // of the best query's gain
 }
 
-// formsView shows each form once, as the job that got most from it left it. The queries of every job count.
-func (a *Archive) formsView(ctx context.Context, jobs []store.JobInfo) (formsView, error) {
+// readFormsView shows each form once, as the job that got most from it left it. The queries of every job count.
+func readFormsView(ctx context.Context, reader store.Reader, jobs []store.JobInfo) (formsView, error) {
 	v := formsView{bySite: map[string]siteForms{}}
-	fullest, err := a.fullestReadings(ctx, jobs)
+	fullest, err := fullestReadings(ctx, reader, jobs)
 	if err != nil {
 		return v, err
 	}
 	for i, job := range jobs {
-		for form, err := range a.reader.Forms(ctx, store.Filter{Job: job.ID}) {
+		for form, err := range reader.Forms(ctx, store.Filter{Job: job.ID}) {
 			if err != nil {
 				return v, err
 			}
@@ -151,13 +151,13 @@ type formReading struct {
 }
 
 // fullestReadings finds, by a form's ID, the job that got most from it. Of equals it is the one that ran last.
-func (a *Archive) fullestReadings(ctx context.Context, jobs []store.JobInfo) (map[string]formReading, error) {
+func fullestReadings(ctx context.Context, reader store.Reader, jobs []store.JobInfo) (map[string]formReading, error) {
 	fullest := map[string]formReading{}
 	if len(jobs) == 1 {
 		return fullest, nil // there is no choice to make
 	}
 	for i, job := range jobs {
-		for form, err := range a.reader.Forms(ctx, store.Filter{Job: job.ID}) {
+		for form, err := range reader.Forms(ctx, store.Filter{Job: job.ID}) {
 			if err != nil {
 				return nil, err
 			}

@@ -52,10 +52,10 @@ type gapView struct{ Job, Site, Text string }
 
 // describeJobs lists the jobs, and says that the store is as complete as the least complete of them.
 // A later job does not make up for an earlier one, since it may have asked for less.
-func (a *Archive) describeJobs(ctx context.Context, r *report, jobs []store.JobInfo) error {
+func (r *report) describeJobs(ctx context.Context, reader store.Reader, jobs []store.JobInfo) error {
 	var rows []jobRow
 	for _, job := range slices.Backward(jobs) {
-		v, err := a.jobView(ctx, job)
+		v, err := readJobView(ctx, reader, job)
 		if err != nil {
 			return err
 		}
@@ -110,22 +110,22 @@ func joined(a, b some[string]) some[string] {
 	return a
 }
 
-// jobView assesses a job from its stored forms and problems, as the summary of its crawl did.
-func (a *Archive) jobView(ctx context.Context, job store.JobInfo) (v jobView, err error) {
+// readJobView assesses a job from its stored forms and problems, as the summary of its crawl did.
+func readJobView(ctx context.Context, reader store.Reader, job store.JobInfo) (v jobView, err error) {
 	v = jobView{JobInfo: job, From: first(shownSeeds, job.Seeds, linkTo)}
 	v.Digest, v.Name = store.SplitKey(job.Key)
 	v.Name = short(v.Name)
 	v.Finished = job.Finished && job.Error == ""
 	own := store.Filter{Job: job.ID}
-	if v.Records, err = a.reader.Count(ctx, store.Search{Filter: own}); err != nil {
+	if v.Records, err = reader.Count(ctx, store.Search{Filter: own}); err != nil {
 		return v, err
 	}
-	if v.notBegun, v.leads, err = a.sitesNotBegun(ctx, job); err != nil {
+	if v.notBegun, v.leads, err = sitesNotBegun(ctx, reader, job); err != nil {
 		return v, err
 	}
 	var forms []store.Form
 	located, asked := false, v.Records > 0
-	for form, err := range a.reader.Forms(ctx, own) {
+	for form, err := range reader.Forms(ctx, own) {
 		if err != nil {
 			return v, err
 		}
@@ -136,7 +136,7 @@ func (a *Archive) jobView(ctx context.Context, job store.JobInfo) (v jobView, er
 		return v, nil
 	}
 	var problems []store.Problem
-	for problem, err := range a.reader.Problems(ctx, own) {
+	for problem, err := range reader.Problems(ctx, own) {
 		if err != nil {
 			return v, err
 		}
@@ -153,11 +153,11 @@ func (a *Archive) jobView(ctx context.Context, job store.JobInfo) (v jobView, er
 }
 
 // sitesNotBegun names those of a job's seeds, and counts those that its links led to.
-func (a *Archive) sitesNotBegun(ctx context.Context, job store.JobInfo) (ofSeeds []string, leads int, err error) {
+func sitesNotBegun(ctx context.Context, reader store.Reader, job store.JobInfo) (ofSeeds []string, leads int, err error) {
 	if job.Finished {
 		return nil, 0, nil
 	}
-	begun, err := a.reader.Sites(ctx, job.ID)
+	begun, err := reader.Sites(ctx, job.ID)
 	if err != nil {
 		return nil, 0, err
 	}

@@ -37,13 +37,13 @@ func (p *pageOutcomes) add(graph siteGraph) {
 	}
 }
 
-// problemsView lists each problem once. It leaves out one whose page has since been served to another job.
-func (a *Archive) problemsView(ctx context.Context, jobs []store.JobInfo, pages pageOutcomes) (problemsView, error) {
+// readProblemsView lists each problem once. It leaves out one whose page has since been served to another job.
+func readProblemsView(ctx context.Context, reader store.Reader, jobs []store.JobInfo, pages pageOutcomes) (problemsView, error) {
 	var v problemsView
 	listed, hasProblem := map[store.Problem]bool{}, map[string]bool{}
 	for _, job := range slices.Backward(jobs) {
 		stored := map[string]int{} // by site
-		for problem, err := range a.reader.Problems(ctx, store.Filter{Job: job.ID}) {
+		for problem, err := range reader.Problems(ctx, store.Filter{Job: job.ID}) {
 			if err != nil {
 				return v, err
 			}

@@ -66,10 +66,10 @@ type brokenView struct {
 	From   some[anchor]
 }
 
-// siteViews describes the sites with most records, and then with most forms that suited the job.
+// readSiteViews describes the sites with most records, and then with most forms that suited the job.
 // It notes in pages how their pages answered.
-func (a *Archive) siteViews(ctx context.Context, jobs []store.JobInfo, forms map[string]siteForms, pages *pageOutcomes) (some[siteView], error) {
-	sites, err := a.sites(ctx, jobs)
+func readSiteViews(ctx context.Context, reader store.Reader, jobs []store.JobInfo, forms map[string]siteForms, pages *pageOutcomes) (some[siteView], error) {
+	sites, err := readSites(ctx, reader, jobs)
 	if err != nil {
 		return some[siteView]{}, err
 	}
@@ -78,12 +78,12 @@ func (a *Archive) siteViews(ctx context.Context, jobs []store.JobInfo, forms map
 	})
 	views := some[siteView]{Total: len(sites)}
 	for _, site := range sites[:min(len(sites), shownSites)] {
-		graph, err := a.structure(ctx, site, maxGraphBytes)
+		graph, err := readGraph(ctx, reader, site, maxGraphBytes)
 		if err != nil {
 			return views, err
 		}
 		// One job's own count may be out of date, or lack another register's records.
-		if site.Records, err = a.reader.Count(ctx, store.Search{Filter: store.Filter{Site: site.Name}}); err != nil {
+		if site.Records, err = reader.Count(ctx, store.Search{Filter: store.Filter{Site: site.Name}}); err != nil {
 			return views, err
 		}
 		v := siteView{Name: short(site.Name), Done: site.Done, Pages: site.Pages, Records: site.Records, Partial: !graph.whole}

@@ -12,7 +12,6 @@ import (
 	"sync"
 	"time"
 
-	"github.com/hiddenweb-go/hiddenweb/internal/private"
 	"github.com/hiddenweb-go/hiddenweb/internal/text/english"
 	"github.com/hiddenweb-go/hiddenweb/probe"
 )
@@ -66,10 +65,10 @@ func render[View *recordTable | *recordPage | *changesPage | *errorPage](name st
 	return page.Bytes(), err
 }
 
-func (a *Archive) renderReport(view *report) ([]byte, error) {
+func (rep reporter) render(view *report) ([]byte, error) {
 	pages := templates()
-	if rewording := *private.Of(a); rewording != nil {
-		pages = parseTemplates(rewording)
+	if rep.rewording != nil {
+		pages = parseTemplates(rep.rewording)
 	}
 	var page bytes.Buffer
 	err := pages.ExecuteTemplate(&page, "report", view)

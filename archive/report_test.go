@@ -258,7 +258,7 @@ func TestStoredStructure(t *testing.T) {
 	if _, err := a.Structure(t.Context(), "other.example"); err == nil {
 		t.Error("an unknown site gave no error")
 	}
-	if graph, _ := a.structure(t.Context(), storedSite{s.sites[0], []int64{1}}, 1); graph.whole || len(graph.nodes) != 1 {
+	if graph, _ := readGraph(t.Context(), a.reader, storedSite{s.sites[0], []int64{1}}, 1); graph.whole || len(graph.nodes) != 1 {
 		t.Errorf("with room for one page: whole is %t, with %d pages", graph.whole, len(graph.nodes))
 	}
 }

@@ -48,7 +48,8 @@ type anchor struct{ Href, Text string }
 func linkTo(address string) anchor {
 	address = weburl.Redact(address)
 	scheme, rest, absolute := strings.Cut(address, "://")
-	if !absolute || len(address) > maxURL || !strings.EqualFold(scheme, "http") && !strings.EqualFold(scheme, "https") {
+	isToWeb := strings.EqualFold(scheme, "http") || strings.EqualFold(scheme, "https") // any other scheme might run a script
+	if !absolute || !isToWeb || len(address) > maxURL {
 		return anchor{Text: short(address)}
 	}
 	if readable, err := url.PathUnescape(rest); err == nil {

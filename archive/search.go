@@ -6,6 +6,7 @@ import (
 	"fmt"
 
 	"github.com/hiddenweb-go/hiddenweb"
+	"github.com/hiddenweb-go/hiddenweb/internal/store"
 )
 
 const defaultLimit = 20
@@ -36,10 +37,12 @@ type Span struct {
 	Match bool // it is one of the query's words or phrases
 }
 
-// Search returns the records that match a query, best first. To list by a filter alone, use
-// [Archive.Records].
-func (a *Archive) Search(ctx context.Context, query Query) ([]Hit, error) {
-	if a.reader == nil {
+// searcher answers full-text queries. It reads what a person typed (query.go), asks the store's index, and
+// quotes each hit where it matches best (snippet.go).
+type searcher struct{ reader store.Reader }
+
+func (s searcher) find(ctx context.Context, query Query) ([]Hit, error) {
+	if s.reader == nil {
 		return nil, errNoStore
 	}
 	if query.Limit < 0 || query.Offset < 0 {
@@ -50,7 +53,7 @@ func (a *Archive) Search(ctx context.Context, query Query) ([]Hit, error) {
 		return nil, nil
 	}
 	search.Filter, search.Limit, search.Offset = query.stored(), cmp.Or(query.Limit, defaultLimit), query.Offset
-	found, err := a.reader.Search(ctx, search)
+	found, err := s.reader.Search(ctx, search)
 	if err != nil {
 		return nil, err
 	}

@@ -61,9 +61,9 @@ func (s selection) With(name, value string) string {
 // Back is the address of the table at the page that the visitor was on.
 func (s selection) Back() string { return s.With("page", s.page) }
 
-// search is the selection as the store takes it.
-func (a *Archive) search(ctx context.Context, s selection) (store.Search, []store.JobInfo, error) {
-	jobs, err := a.jobs(ctx)
+// search returns the selection as the store takes it, and the store's jobs.
+func (s selection) search(ctx context.Context, reader store.Reader) (store.Search, []store.JobInfo, error) {
+	jobs, err := readJobs(ctx, reader)
 	if err != nil {
 		return store.Search{}, nil, err
 	}

@@ -3,7 +3,6 @@ package archive
 import (
 	"bufio"
 	"cmp"
-	"context"
 	"errors"
 	"fmt"
 	"hash/maphash"
@@ -24,17 +23,18 @@ const (
 // ErrSitemapTooBig says that the URLs need [Archive.WriteSitemapIndex].
 var ErrSitemapTooBig = errors.New("the URLs are too many for one sitemap, which holds 50,000 or 50 MB")
 
-// WriteSitemap writes the records' own http and https links as one sitemap: each once, less its
-// fragment and any password. Links of 2,048 characters or more are left out, as the protocol
-// demands. If the rest do not fit, it writes nothing and returns [ErrSitemapTooBig].
-//
-// With [Filter.Site], links that lead off that site are left out. If it names a host within a
-// domain, such as www.example.com, so are links to any other host.
-func (a *Archive) WriteSitemap(ctx context.Context, w io.Writer, filter Filter) (Tally, error) {
+// sitemapper writes the links of some records as sitemaps.
+type sitemapper struct {
+	records recordSeq
+	isOwn   func(url string) bool // reports whether a link belongs in them
+}
+
+// writeOne writes a single sitemap. It goes through the records twice, so that it writes nothing if they do not fit.
+func (s sitemapper) writeOne(w io.Writer) (Tally, error) {
 	write := func(w io.Writer) (Tally, error) {
 		var tally Tally
 		file := newSitemapFile(w, "urlset", "url")
-		for url, err := range a.surfacedURLs(ctx, filter, &tally) {
+		for url, err := range s.locations(&tally) {
 			if err != nil {
 				return tally, err
 			}
@@ -50,14 +50,10 @@ func (a *Archive) WriteSitemap(ctx context.Context, w io.Writer, filter Filter) 
 	return write(w)
 }
 
-// WriteSitemapIndex splits what [Archive.WriteSitemap] would write over as many sitemaps as it
-// takes, and writes their index to w. It calls part for each, counting from 1. That must call
-// write once, with where the sitemap is to go, and return the URL that it will be published at.
-func (a *Archive) WriteSitemapIndex(ctx context.Context, w io.Writer, filter Filter,
-	part func(n int, write func(io.Writer) error) (url string, err error),
-) (Tally, error) {
+// writeIndex writes as many sitemaps as it takes, and their index.
+func (s sitemapper) writeIndex(w io.Writer, part func(n int, write func(io.Writer) error) (url string, err error)) (Tally, error) {
 	var tally Tally
-	next, stop := iter.Pull2(a.surfacedURLs(ctx, filter, &tally))
+	next, stop := iter.Pull2(s.locations(&tally))
 	defer stop()
 	url, readErr, more := next()
 	fill := func(w io.Writer) error {
@@ -91,20 +87,19 @@ func (a *Archive) WriteSitemapIndex(ctx context.Context, w io.Writer, filter Fil
 	return tally, index.end()
 }
 
-// surfacedURLs yields each location once, and counts them. It remembers only their 64-bit hashes:
+// locations yields each link once, and counts them. It remembers only their 64-bit hashes:
 // among a million, the odds that any two share one are 1 in 37 million.
-func (a *Archive) surfacedURLs(ctx context.Context, filter Filter, tally *Tally) iter.Seq2[string, error] {
+func (s sitemapper) locations(tally *Tally) iter.Seq2[string, error] {
 	return func(yield func(string, error) bool) {
 		seed, seen := maphash.MakeSeed(), map[uint64]struct{}{}
-		isOwn := filter.ownLinks()
-		for record, err := range a.Records(ctx, filter) {
+		for record, err := range s.records {
 			if err != nil {
 				yield("", err)
 				return
 			}
 			url, ok := sitemapLocation(record.URL)
 			hash := maphash.String(seed, url)
-			if _, repeated := seen[hash]; repeated || !ok || !isOwn(url) {
+			if _, repeated := seen[hash]; repeated || !ok || !s.isOwn(url) {
 				continue
 			}
 			seen[hash] = struct{}{}
@@ -125,7 +120,10 @@ func (f Filter) ownLinks() func(url string) bool {
 	address, ok := f.siteAddress()
 	site, host := weburl.Site(address), weburl.Split(address).Host
 	return func(url string) bool {
-		return !ok || weburl.Split(url).Host == host || host == site && weburl.Site(url) == site
+		if !ok || weburl.Split(url).Host == host {
+			return true
+		}
+		return host == site && weburl.Site(url) == site // a filter that names a whole domain takes in all of its hosts
 	}
 }
 
@@ -144,7 +142,8 @@ func escapeStrictly(text string) string {
 	isHex := func(i int) bool { return i < len(text) && strings.IndexByte("0123456789ABCDEFabcdef", text[i]) >= 0 }
 	escaped := make([]byte, 0, len(text))
 	for i, c := range []byte(text) {
-		if strings.IndexByte("[\\]^`{|}", c) >= 0 || c == '%' && (!isHex(i+1) || !isHex(i+2)) {
+		isLonePercent := c == '%' && (!isHex(i+1) || !isHex(i+2))
+		if strings.IndexByte("[\\]^`{|}", c) >= 0 || isLonePercent {
 			escaped = fmt.Appendf(escaped, "%%%02X", c)
 		} else {
 			escaped = append(escaped, c)

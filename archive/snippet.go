@@ -91,8 +91,11 @@ func findMatches(text string, phrases []store.Phrase) []match {
 
 func beginsWith(tokens []string, phrase store.Phrase) bool {
 	last := len(phrase.Tokens) - 1
-	return last < len(tokens) && slices.Equal(tokens[:last], phrase.Tokens[:last]) &&
-		(tokens[last] == phrase.Tokens[last] || phrase.Prefix && strings.HasPrefix(tokens[last], phrase.Tokens[last]))
+	if last >= len(tokens) || !slices.Equal(tokens[:last], phrase.Tokens[:last]) {
+		return false
+	}
+	// The last word of a phrase such as "red oa*" need only begin a token.
+	return tokens[last] == phrase.Tokens[last] || phrase.Prefix && strings.HasPrefix(tokens[last], phrase.Tokens[last])
 }
 
 // locateTokens returns the index's tokens of a text, and the word that each came from.

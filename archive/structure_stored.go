@@ -10,16 +10,13 @@ import (
 	"github.com/hiddenweb-go/hiddenweb/internal/store"
 )
 
-// Structure returns the link graph of the pages that were explored on a site, as named in a
-// record's Site. Depths count from where the crawl entered it. A redirect is no page and no click:
-// links to it lead to its target. A failed guess at a URL is left out, unless a page links to it.
-// Of several jobs' readings of a page, that of the job which ran last counts.
-func (a *Archive) Structure(ctx context.Context, site string) (*Structure, error) {
-	jobs, err := a.jobs(ctx)
+// readStructure builds the whole link graph of the site with a name.
+func readStructure(ctx context.Context, reader store.Reader, site string) (*Structure, error) {
+	jobs, err := readJobs(ctx, reader)
 	if err != nil {
 		return nil, err
 	}
-	sites, err := a.sites(ctx, jobs)
+	sites, err := readSites(ctx, reader, jobs)
 	if err != nil {
 		return nil, err
 	}
@@ -27,47 +24,8 @@ func (a *Archive) Structure(ctx context.Context, site string) (*Structure, error
 	if at < 0 {
 		return nil, fmt.Errorf("archive: the store has no site %q", site)
 	}
-	graph, err := a.structure(ctx, sites[at], math.MaxInt)
+	graph, err := readGraph(ctx, reader, sites[at], math.MaxInt)
 	return graph.Structure, err
-}
-
-func (a *Archive) jobs(ctx context.Context) ([]store.JobInfo, error) {
-	if a.reader == nil {
-		return nil, errNoStore
-	}
-	return a.reader.Jobs(ctx)
-}
-
-// storedSite is a site as the job that explored most of it left it, so that a later small job hides nothing.
-type storedSite struct {
-	store.SiteInfo
-	jobs []int64 // all that began it, the one that ran last first
-}
-
-// sites lists each site that was begun once.
-func (a *Archive) sites(ctx context.Context, jobs []store.JobInfo) ([]storedSite, error) {
-	var all []storedSite
-	places := map[string]int{}
-	byLastRun := slices.SortedStableFunc(slices.Values(jobs), func(a, b store.JobInfo) int { return a.Updated.Compare(b.Updated) })
-	for _, job := range slices.Backward(byLastRun) {
-		sites, err := a.reader.Sites(ctx, job.ID)
-		if err != nil {
-			return nil, err
-		}
-		for _, site := range sites {
-			at, seen := places[site.Name]
-			if !seen {
-				at, places[site.Name] = len(all), len(all)
-				all = append(all, storedSite{SiteInfo: site})
-			}
-			records := max(all[at].Records, site.Records)
-			if site.Pages > all[at].Pages {
-				all[at].SiteInfo = site
-			}
-			all[at].Records, all[at].jobs = records, append(all[at].jobs, job.ID)
-		}
-	}
-	return all, nil
 }
 
 // siteGraph is a site's structure, and where it came from.
@@ -77,8 +35,8 @@ type siteGraph struct {
 	readBy map[string]int64 // the job whose reading counts, by the page's URL
 }
 
-// structure reads a site's pages until their URLs and links fill about maxBytes.
-func (a *Archive) structure(ctx context.Context, site storedSite, maxBytes int) (siteGraph, error) {
+// readGraph reads a site's pages until their URLs and links fill about maxBytes.
+func readGraph(ctx context.Context, reader store.Reader, site storedSite, maxBytes int) (siteGraph, error) {
 	var (
 		graph     = siteGraph{whole: true, readBy: map[string]int64{}}
 		pages     []Page
@@ -88,7 +46,7 @@ func (a *Archive) structure(ctx context.Context, site storedSite, maxBytes int) 
 	)
 	for _, job := range site.jobs {
 		readLater := func(url string) bool { return cmp.Or(graph.readBy[url], job) != job }
-		for page, err := range a.reader.Pages(ctx, store.Filter{Job: job, Site: site.Name}) {
+		for page, err := range reader.Pages(ctx, store.Filter{Job: job, Site: site.Name}) {
 			if err != nil {
 				return siteGraph{}, err
 			}
