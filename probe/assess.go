@@ -12,8 +12,8 @@ import (
 	"github.com/hiddenweb-go/hiddenweb/probe/internal/proof"
 )
 
-// The word of a report is the checker's. This file only puts its verdict into the report's terms, and
-// lowers it if the session was cut short.
+// A report's completeness is decided by the checker, package proof. This file only puts its verdict into the
+// report's terms, and lowers it if the session was cut short.
 
 const maxGaps = 100 // in a report
 
@@ -29,7 +29,7 @@ var stopCauses = map[Stop]Cause{
 	Blocked: GapBlocked, Forbidden: GapForbidden, Failing: GapRefused,
 }
 
-// Report tells how the session stands.
+// Report tells how the session stands so far. Its Completeness is empty until the session has ended.
 func (s *Session) Report() Report {
 	r := s.progress()
 	if s.sender.end != nil {
@@ -56,7 +56,8 @@ func (s *Session) progress() Report {
 
 // assess settles the completeness of a session that has ended.
 func (s *Session) assess(r *Report) {
-	if r.Stop == Duplicate || r.Stop == Static || s.wasLeft() && r.Stop == s.left.stop {
+	wasSetAside := s.wasLeft() && r.Stop == s.left.stop
+	if r.Stop == Duplicate || r.Stop == Static || wasSetAside {
 		r.Completeness, r.Estimate = Unknown, Estimate{} // it was left, so its own gaps say nothing of the site
 		return
 	}

@@ -1,8 +1,6 @@
 package probe
 
 import (
-	"context"
-
 	"github.com/hiddenweb-go/hiddenweb/formmodel"
 	"github.com/hiddenweb-go/hiddenweb/internal/formops"
 	"github.com/hiddenweb-go/hiddenweb/internal/guess"
@@ -10,14 +8,15 @@ import (
 	"github.com/hiddenweb-go/hiddenweb/response"
 )
 
-// likeliestButton stands for the one that a form presses by itself.
+// likeliestButton stands for the button that [formmodel.Form.Request] presses unless it is told otherwise.
 const likeliestButton = -2
 
-// buttons is the choice of the button that searches. The likeliest may only draw the form again.
+// buttons is the choice of the button that searches. The likeliest one may only draw the form again, as
+// a button for "more options" does, so the others are tried if it brings no results.
 type buttons struct {
-	choice   guess.Choice[int] // of places among the form's buttons
-	doubts   int
-	isTrying bool
+	choice   guess.Choice[int] // among the indexes of the form's buttons
+	doubts   int               // how often the other buttons have been tried
+	isTrying bool              // they are being tried now
 }
 
 func newButtons(form *formmodel.Form, isStated bool) buttons {
@@ -37,8 +36,9 @@ func (b *buttons) otherSearches(form *formmodel.Form) (others []formmodel.Button
 	for _, place := range b.choice.Candidates()[1:] {
 		button := form.Buttons[place]
 		said := lang.Read(button.Label).Terms
+		saysSearch := lang.Search.In(said) || lang.Consult.In(said)
 		isCopy := button.Label == likeliest.Label // as a long form has at its top and at its foot
-		if (lang.Search.In(said) || lang.Consult.In(said)) && button.Name != "" && !isCopy {
+		if saysSearch && button.Name != "" && !isCopy {
 			others = append(others, button)
 		}
 	}
@@ -62,22 +62,6 @@ func (b *buttons) isInDoubt(a Answer) bool {
 	}
 	isOpen := !b.choice.Confirmed() && !b.isTrying && b.doubts < maxDoubts
 	return isOpen && a.Cause == response.Unrecognised && len(b.choice.Candidates()) > 1
-}
-
-// sendByOtherButton asks again by each other button, and keeps to the first that brings records.
-func (s *sender) sendByOtherButton(ctx context.Context, q formmodel.Query, first Answer) (Answer, error) {
-	b := &s.buttons
-	b.isTrying, b.doubts = true, b.doubts+1
-	defer func() { b.isTrying = false }()
-	candidates := b.choice.Candidates()
-	for _, place := range candidates[1:] {
-		b.choice.Prefer(place)
-		if a, err := s.submit(ctx, q); err != nil || a.Verdict == response.Results {
-			return a, err
-		}
-	}
-	b.choice.Prefer(candidates[0])
-	return first, nil
 }
 
 // confirmedLabel is that of the button that was found to work, unless it is the likeliest.

@@ -27,28 +27,28 @@ const (
 
 // Gap is something that is known to be missing.
 type Gap struct {
-	Query  formmodel.Query `json:"query"` // nil if it is no one query's
-	Page   int             `json:"page"`  // at which reading ended
+	Query  formmodel.Query `json:"query"` // the query whose answer is short; nil if the gap is the whole form's
+	Page   int             `json:"page"`  // the page at which reading ended
 	Cause  Cause           `json:"cause"`
 	Stated int             `json:"stated"`           // the matches that the site stated; 0 if it stated none
-	Read   int             `json:"read"`             // and those that were read
+	Read   int             `json:"read"`             // the matches that were read
 	Detail string          `json:"detail,omitempty"` // for a person, often in the site's words
 }
 
 // Cause is why there is a [Gap].
 type Cause string
 
-// The causes of gaps. Running a stored job again tries those of the first group again.
+// The causes of gaps. The first three may pass, so a stored job that is run again tries those again.
 const (
 	GapFailed  Cause = "failed"  // a page failed, or was not understood
 	GapOutage  Cause = "outage"  // the site stopped answering
-	GapBlocked Cause = "blocked" // by a login wall, a CAPTCHA or a ban
+	GapBlocked Cause = "blocked" // the site put up a login wall, a CAPTCHA or a ban
 
 	GapCapped    Cause = "capped"    // the site shows only some matches, or none, and no narrower query reached the rest
 	GapPager     Cause = "pager"     // there is a further page, but its control could not be used
 	GapCount     Cause = "count"     // fewer records were read than the site stated
 	GapRefused   Cause = "refused"   // the site did not take the query
-	GapForbidden Cause = "forbidden" // by robots.txt or the crawl's scope
+	GapForbidden Cause = "forbidden" // robots.txt or the crawl's scope does not allow the request
 	GapNotAsked  Cause = "not-asked" // a budget or a target ended the work, or a required field has no value
 	GapDetails   Cause = "details"   // records lack their own pages
 	GapFiles     Cause = "files"     // records lack documents
@@ -71,7 +71,7 @@ var causeExplanations = map[Cause]string{
 	GapExpectation: "an expectation is not met",
 }
 
-// String describes the gap in words for a person. They may change.
+// String describes the gap for a person. The wording may change in any release.
 func (g Gap) String() string {
 	text := cmp.Or(causeExplanations[g.Cause], string(g.Cause))
 	if g.Page > 0 {

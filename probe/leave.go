@@ -7,7 +7,8 @@ import (
 	"github.com/hiddenweb-go/hiddenweb/internal/trial"
 )
 
-// leaving is how the crawl had [Adaptive] leave a form early. Package trial says why it does.
+// leaving records that the crawl has had [Adaptive] leave a form early, as it does with one that only repeats
+// another form. Package trial has the reasons.
 type leaving struct {
 	judge    trial.Judge // nil outside a crawl
 	stop     Stop        // empty if the form was not left

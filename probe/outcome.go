@@ -4,11 +4,11 @@ import "github.com/hiddenweb-go/hiddenweb/response"
 
 // Outcome is what a query, or one page of it, brought.
 type Outcome struct {
-	Verdict   response.Verdict
-	Reason    string // why there are no results, for a person
-	Field     string // the field that the site complained of, if it named one
-	Forbidden bool   // robots.txt or the crawl's scope did not allow the request
-	TooMany   bool   // the site shows nothing because too much matches: ask for less
+	Verdict   response.Verdict // whether the answer has results, is empty, or is an error
+	Reason    string           // why there are no results, for a person
+	Field     string           // the field that the site complained of, if it named one
+	Forbidden bool             // robots.txt or the crawl's scope did not allow the request
+	TooMany   bool             // the site shows nothing because too much matches: ask for less
 
 	Records []response.Record // without those that earlier pages of the query had
 	New     int               // how many of Records this form had not given before
@@ -19,7 +19,7 @@ type Outcome struct {
 
 	More     bool  // a further page has not been read
 	Gap      Cause // on the last page, why the answer was not read whole; empty if it was
-	Requests int
+	Requests int   // the requests that it took
 }
 
 // add extends o by a further page.

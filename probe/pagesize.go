@@ -1,7 +1,6 @@
 package probe
 
 import (
-	"context"
 	"net/http"
 
 	"github.com/hiddenweb-go/hiddenweb/formmodel"
@@ -18,13 +17,18 @@ type pageSize struct {
 	failures    int             // larger pages that brought no more
 	errors      int             // first pages in a row that failed
 	accepted    bool            // a query has been answered with choice
-	doubts      int             // refusals that were put down to it
+	doubts      int             // refusals that were blamed on choice
 	lastURL     string          // of the latest first page
 }
 
 // worthTrying reports whether a first page should be asked for again, larger.
 func (z *pageSize) worthTrying(a Answer) bool {
-	return a.Larger != nil && z.failures < 2 && len(a.Records) > 0 && (a.Next != nil || a.Total > len(a.Records))
+	const maxFruitless = 2 // larger pages that brought no more, after which the link is taken to do nothing
+	if a.Larger == nil || z.failures >= maxFruitless {
+		return false
+	}
+	hasMorePages := a.Next != nil || a.Total > len(a.Records)
+	return len(a.Records) > 0 && hasMorePages
 }
 
 // learn keeps the parameter by which larger asks for more than the records that a page had shown.
@@ -62,7 +66,10 @@ func (z *pageSize) apply(request formmodel.Request, q formmodel.Query) formmodel
 func (z *pageSize) mayBeRefused(form *formmodel.Form, a Answer) bool {
 	const maxDoubts = 3
 	z.accepted = z.accepted || a.Verdict == response.Results
-	if z.accepted || z.doubts >= maxDoubts || a.Verdict != response.Error || a.Stale || a.TooMany || a.Forbidden {
+	if z.accepted || z.doubts >= maxDoubts {
+		return false
+	}
+	if !isUnexplainedError(a) {
 		return false
 	}
 	for name := range z.choice {
@@ -71,16 +78,4 @@ func (z *pageSize) mayBeRefused(form *formmodel.Form, a Answer) bool {
 		}
 	}
 	return false
-}
-
-// sendAtPresetSize asks again with the form's own size, and keeps to that if it is answered.
-func (s *sender) sendAtPresetSize(ctx context.Context, q formmodel.Query) (Answer, error) {
-	choice := s.size.choice
-	s.size.choice = nil
-	s.size.doubts++
-	a, err := s.send(ctx, q)
-	if err != nil || a.Verdict == response.Error && !a.TooMany {
-		s.size.choice = choice
-	}
-	return a, err
 }

@@ -15,7 +15,12 @@ import (
 	"github.com/hiddenweb-go/hiddenweb/response"
 )
 
-const pagesKept = 4 // that can be stepped back to
+// This file reads one answer page by page, and enters each page in the ledger. What is done about a page that
+// fails is in recovery.go, about records that move between pages in shifts.go, and about a pager that the judge
+// does not know in wayson.go.
+
+// pagesKept is how many of the latest pages can be asked for again, when records have moved up to them.
+const pagesKept = 4
 
 // pager is the state of one answer's paging.
 type pager struct {
@@ -24,16 +29,17 @@ type pager struct {
 	observed *ledger.Observation // nil until the first page has come
 	isClosed bool
 
-	page         int // the last one read
-	search       formmodel.Request
-	next, larger *formmodel.Request
-	second       *formmodel.Request // that led from the first page
-	enlarged     bool
-	behind       []Question // for the latest pages, oldest first
-	trial        wayTrial
+	page     int                // the number of the last page that was read
+	search   formmodel.Request  // the request that submitted the form
+	next     *formmodel.Request // for the next page; nil if there is none
+	larger   *formmodel.Request // for the first page at a larger size, while that is yet to be tried
+	second   *formmodel.Request // the request that led on from the first page
+	enlarged bool               // the pages are of the larger size
+	behind   []Question         // the questions for the latest pages, oldest first
+	trial    wayTrial
 
 	listed        ledger.Set        // the answer's records so far
-	slipped       []response.Record // that turned up on earlier pages, and are yet to be entered
+	slipped       []response.Record // records that turned up on earlier pages, and are yet to be entered
 	pass          pass
 	size, lastLen int // the rows of the first page, and of the latest
 }
@@ -147,7 +153,7 @@ func (p *pager) note(a Answer, advanced bool) {
 	}
 	if o.Rows == 0 || o.End != ledger.Unfinished {
 		o.Detail, o.Look = cmp.Or(o.Detail, a.Reason), private.Of(&a).Look
-		o.Blamed = cmp.Or(a.Field, source.Blamed(p.sender.form, a.Reason))
+		o.Blamed = cmp.Or(a.Field, source.Blamed(p.submitter.form, a.Reason))
 	}
 }
 
@@ -168,6 +174,7 @@ func (p *pager) failureOf(a Answer) ledger.End {
 	return ledger.Refused
 }
 
+// fingerprintOf is the same for two pages with the same total, and the same records in the same order.
 func fingerprintOf(a Answer) uint64 {
 	sum := space.Hash(strconv.Itoa(a.Total))
 	for _, record := range a.Records {
@@ -180,11 +187,13 @@ func fingerprintOf(a Answer) uint64 {
 func (p *pager) decide(a Answer, advanced bool, fresh int) {
 	o := p.observed
 	goesOn := p.next != nil && advanced
+	// A first page with nothing new may begin an answer that another query has had. Its other pages are then spared.
+	mayBeKnown := p.page == 1 && fresh == 0 && !p.needsRecords
 	switch {
 	case o.End != ledger.Unfinished:
 	case goesOn && p.depth > 0 && p.pass.rows >= p.depth:
 		o.End, o.Detail = ledger.Capped, "it shows no page past that many"
-	case goesOn && p.page == 1 && fresh == 0 && !p.needsRecords && p.ledger.FinishAsTwin(o):
+	case goesOn && mayBeKnown && p.ledger.FinishAsTwin(o):
 	case goesOn, p.larger != nil, p.trial.isDue(), p.startsAgain():
 	default:
 		o.End = p.endOf(a, advanced)
@@ -199,9 +208,12 @@ func (p *pager) endOf(a Answer, advanced bool) ledger.End {
 		o.Unread = max(o.Unread, p.pass.combined-o.Rows)
 	}
 	isNearCap := o.StatedCap > 0 && o.Rows >= o.StatedCap-o.StatedCap/nearOneIn
-	repeatsFirstPage := p.page == 2 && !advanced && len(a.Records) > 0 && p.size >= p.ways.FullPage && p.size > 1
+	// If a full first page comes again in place of the second, the site has not understood the request for that.
+	wasFirstPageFull := p.size >= p.ways.FullPage && p.size > 1
+	isRepeat := !advanced && len(a.Records) > 0
+	repeatsFirstPage := p.page == 2 && isRepeat && wasFirstPageFull
 	switch {
-	case o.Exact && o.Rows >= o.Total && o.Rows != o.StatedCap:
+	case o.Exact && o.Rows >= o.Total && o.Rows != o.StatedCap: // it has all that it counts
 	case isNearCap && (o.Rows == o.StatedCap || o.IsShort()):
 		return ledger.Capped
 	case a.Stuck, repeatsFirstPage && (o.IsShort() || !p.ways.HasLedOn):
@@ -250,8 +262,7 @@ func (p *pager) fetch(ctx context.Context) (Answer, error) {
 }
 
 func (p *pager) fetchFirst(ctx context.Context) (Answer, error) {
-	s := p.sender
-	a, err := s.firstPage(ctx, p.query, p.purpose)
+	a, err := p.recovery.firstPage(ctx, p.query, p.purpose)
 	if err != nil {
 		return a, err
 	}
@@ -259,9 +270,9 @@ func (p *pager) fetchFirst(ctx context.Context) (Answer, error) {
 		p.begin(p.query, !a.Forbidden)
 		p.observed = p.ledger.Open(p.key, p.region, p.purpose)
 	}
-	p.search, _ = s.request(p.query) // it has just been sent
-	p.page, p.behind = 1, []Question{s.lastAsked}
-	if s.size.worthTrying(a) {
+	p.search, _ = p.submitter.request(p.query) // it has just been sent
+	p.page, p.behind = 1, []Question{p.sender.lastAsked}
+	if p.submitter.size.worthTrying(a) {
 		p.larger = a.Larger
 	}
 	return a, nil
@@ -278,12 +289,12 @@ func (p *pager) enlarge(ctx context.Context) (Answer, error) {
 	}
 	bringsMore := slices.ContainsFunc(a.Records, func(r response.Record) bool { return !p.hasListed(r) })
 	if bringsMore || p.enlarged && len(a.Records) > 0 {
-		p.sender.size.learn(question.Request, p.size)
+		p.submitter.size.learn(question.Request, p.size)
 		p.enlarged, p.behind, p.trial = true, []Question{question}, wayTrial{}
 		p.pass = pass{number: p.pass.number, earlier: p.pass.earlier}
 		return a, nil
 	}
-	p.sender.size.failures++
+	p.submitter.size.failures++
 	if paging.IsExport(question.Request) { // that it fails, or is forbidden, says nothing of the search
 		a = Answer{Judgement: response.Judgement{Verdict: response.Empty}}
 	}

@@ -13,9 +13,11 @@ import (
 // reader pages through answers, and is the only one to write the ledger. It keeps what the site has
 // shown of how it pages.
 type reader struct {
-	sender *sender
-	ledger *ledger.Ledger
-	ways   waysOn
+	sender    *sender
+	submitter *submitter
+	recovery  *recovery
+	ledger    *ledger.Ledger
+	ways      waysOn
 
 	depth     int // the rows past which the site refuses to page; 0 if none is known
 	blankEnds int // answers that were checked to end with a blank page
@@ -74,6 +76,7 @@ func (r *reader) begin(q formmodel.Query, sent bool) {
 	r.best, r.latest = withGain(r.best, r.latest), Gain{Query: q}
 }
 
+// account adds a page to the figures of the report.
 func (r *reader) account(page Outcome) {
 	r.latest.New += page.New
 	r.latest.Requests += page.Requests

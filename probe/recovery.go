@@ -17,59 +17,73 @@ import (
 // missing when the strategy ends gets one more try.
 
 const (
-	firstPauseOneIn = 40 // of the target's patience; later pauses double
-	lastPauseOneIn  = 8  // the same, before the final tries
+	firstPauseOneIn = 40 // the first pause is this fraction of the patience, and later ones double
+	lastPauseOneIn  = 8  // and the pause before the final tries is this fraction
 	// endsToLearn is how often a blank page must have been checked before a site is taken to end its answers with one.
 	endsToLearn = 2
 )
 
-// isDown reports whether an answer is the site's own failure, and says nothing of the query.
-func isDown(a Answer) bool {
-	return a.Verdict == response.Error && !a.Forbidden && !a.Stale && !a.TooMany && (a.Failed || a.Cause == response.Unavailable)
+// recovery gets the first page of a query from a site that may be failing, and waits for a site that is down.
+type recovery struct {
+	sender    *sender
+	submitter *submitter
+	patience  time.Duration // how long to wait in all, each time that the site is down
+
+	working   formmodel.Query // the latest query that had records
+	hasPaused bool            // the pause before the last tries has been made
 }
 
 // firstPage submits a query, and tries again if the site fails.
-func (s *sender) firstPage(ctx context.Context, q formmodel.Query, purpose ledger.Purpose) (Answer, error) {
-	a, err := s.submit(ctx, q)
+func (r *recovery) firstPage(ctx context.Context, q formmodel.Query, purpose ledger.Purpose) (Answer, error) {
+	a, err := r.submitter.submit(ctx, q)
 	// An odd query may break a site that is well, so only a second failure in a row is looked into.
-	isWorthAnother := purpose == ledger.Needed || len(s.site.Ledger.Observations()) == 0 || s.dead > 1 && s.working != nil
+	failsAgain := r.sender.dead > 1 && r.working != nil
+	isFirstQuery := len(r.sender.site.Ledger.Observations()) == 0
+	isWorthAnother := purpose == ledger.Needed || isFirstQuery || failsAgain
 	if err == nil && isDown(a) && isWorthAnother {
-		s.pause = s.patience / firstPauseOneIn
-		if a, err = s.submitAfresh(ctx, q); err == nil && isDown(a) && s.working != nil {
+		r.sender.pause = r.patience / firstPauseOneIn
+		if a, err = r.submitAfresh(ctx, q); err == nil && isDown(a) && r.working != nil {
 			var wasDown bool
-			if _, wasDown, err = s.awaitSite(ctx, s.working); err == nil && wasDown {
-				a, err = s.submit(ctx, q)
+			if _, wasDown, err = r.awaitSite(ctx, r.working); err == nil && wasDown {
+				a, err = r.submitter.submit(ctx, q)
 			}
 		}
 	}
 	if err == nil && a.Verdict == response.Results {
-		s.working = merged(q)
+		r.working = merged(q)
 	}
 	return a, err
 }
 
 // submitAfresh loads the form again first, if its page may have begun a session.
-func (s *sender) submitAfresh(ctx context.Context, q formmodel.Query) (Answer, error) {
-	if s.form.Method == http.MethodPost {
-		return s.reloadAndSend(ctx, q)
+func (r *recovery) submitAfresh(ctx context.Context, q formmodel.Query) (Answer, error) {
+	if r.submitter.form.Method == http.MethodPost {
+		return r.submitter.reloadAndSend(ctx, q)
 	}
-	return s.submit(ctx, q)
+	return r.submitter.submit(ctx, q)
 }
 
 // awaitSite repeats a query that has worked until it does so again. If the patience runs out first,
 // it ends the session.
-func (s *sender) awaitSite(ctx context.Context, q formmodel.Query) (a Answer, wasDown bool, err error) {
-	a, err = s.submitAfresh(ctx, q)
-	for waited, pause := time.Duration(0), s.patience/firstPauseOneIn; err == nil && isDown(a); pause *= 2 {
-		if pause == 0 || waited >= s.patience {
-			s.giveUp(Failing, a.Reason)
-			return a, true, s.end
+func (r *recovery) awaitSite(ctx context.Context, q formmodel.Query) (a Answer, wasDown bool, err error) {
+	a, err = r.submitAfresh(ctx, q)
+	for waited, pause := time.Duration(0), r.patience/firstPauseOneIn; err == nil && isDown(a); pause *= 2 {
+		if pause == 0 || waited >= r.patience {
+			r.sender.giveUp(Failing, a.Reason)
+			return a, true, r.sender.end
 		}
-		s.pause = min(pause, s.patience-waited)
-		waited, wasDown = waited+s.pause, true
-		a, err = s.submit(ctx, q)
+		r.sender.pause = min(pause, r.patience-waited)
+		waited, wasDown = waited+r.sender.pause, true
+		a, err = r.submitter.submit(ctx, q)
 	}
 	return a, wasDown, err
+}
+
+// pauseBeforeLastTries gives the site some time before the first of the failed queries is asked again.
+func (r *recovery) pauseBeforeLastTries() {
+	if !r.hasPaused {
+		r.sender.pause, r.hasPaused = r.patience/lastPauseOneIn, true
+	}
 }
 
 // isLost reports whether a later page lacks the records that it should have.
@@ -88,29 +102,30 @@ func (p *pager) isLost(question Question, a Answer) bool {
 	return p.lastLen >= p.size && (p.blankEnds < endsToLearn || a.Cause == response.Unrecognised)
 }
 
-// regain tries again for a page that was lost. If it stays so, it enters why in the ledger.
+// regain tries again for a page that was lost. If it stays lost, it enters why in the ledger.
 func (p *pager) regain(ctx context.Context, question Question, a Answer) (_ Answer, err error) {
 	s, o := p.sender, p.observed
 	if !a.Stale && question.Request.Method != http.MethodPost {
 		if a.Verdict == response.Error || a.Cause == response.Unrecognised || o.Exact {
-			s.pause = s.patience / firstPauseOneIn
+			s.pause = p.recovery.patience / firstPauseOneIn
 		}
 		if a, err = s.ask(ctx, question); err != nil || !p.isLost(question, a) {
 			return a, err
 		}
 	}
 	saysNoMore := a.Verdict == response.Empty && a.Cause == ""
-	if !saysNoMore || s.form.Method == http.MethodPost {
+	if !saysNoMore || p.submitter.form.Method == http.MethodPost {
 		if a, err = p.searchAgain(ctx, question); err != nil || !p.isLost(question, a) {
 			return a, err
 		}
 	}
+	isRefused := a.Verdict == response.Error && !a.Stale && !isDown(a)
 	switch {
 	case a.Verdict == response.Empty && (a.Cause == "" || p.hasMetTotal()):
 		p.blankEnds++ // if a total says otherwise, the ledger will see that
 	case p.hasMetTotal():
 		a.Judgement = response.Judgement{Verdict: response.Empty, Reason: "there is no further page"}
-	case a.Verdict == response.Error && !a.Stale && !isDown(a) && p.pass.pages > 1:
+	case isRefused && p.pass.pages > 1:
 		// The site is well, and refuses a page after some that it gave. So it pages only that deep.
 		p.depth, o.End, o.Detail = p.pass.rows, ledger.Capped, a.Reason
 	default:
@@ -123,8 +138,10 @@ func (p *pager) regain(ctx context.Context, question Question, a Answer) (_ Answ
 // the search, and otherwise through those before it. Any new records on those are kept.
 func (p *pager) searchAgain(ctx context.Context, wanted Question) (Answer, error) {
 	s := p.sender
-	a, _, err := s.awaitSite(ctx, p.query)
-	if err == nil && p.enlarged && a.Larger != nil && len(a.Records) < p.size {
+	a, _, err := p.recovery.awaitSite(ctx, p.query)
+	// The wanted page was counted at the larger size, which a fresh search has lost.
+	hasLostSize := p.enlarged && a.Larger != nil && len(a.Records) < p.size
+	if err == nil && hasLostSize {
 		a, err = s.ask(ctx, Question{Query: p.query, Page: 1, Request: *a.Larger})
 	}
 	if err != nil {
@@ -163,11 +180,4 @@ func pageToTurn(number int, a Answer) pageturn.Page {
 		return pageturn.Page{Number: number}
 	}
 	return pageturn.Page{Number: number, Records: a.Records, Next: a.Next}
-}
-
-// pauseBeforeLastTries gives the site some time before the first of the failed queries is asked again.
-func (s *sender) pauseBeforeLastTries() {
-	if !s.hasPaused {
-		s.pause, s.hasPaused = s.patience/lastPauseOneIn, true
-	}
 }

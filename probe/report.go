@@ -9,22 +9,23 @@ import (
 	"github.com/hiddenweb-go/hiddenweb/recipe"
 )
 
-// Report is how a form's session went.
+// Report tells what was asked of one form, what that brought, and whether anything is missing.
 type Report struct {
-	Queries  int
+	Queries  int // the queries that were sent; one may take many requests
 	Requests int
-	Records  int // distinct ones
-	// Completeness is empty until the session has ended.
+	Records  int // the different records that were found
+	// Completeness says how sure it is that those are all. It is empty until the session has ended.
 	Completeness Completeness
-	Gaps         []Gap // at most 100
+	Gaps         []Gap // what is known to be missing; at most 100 are listed
 	Estimate     Estimate
-	// Evidence says in a few sentences why the form is proven, and Assumptions what keeps it at estimated.
+	// Evidence says in a few sentences why the form is [Proven]. Assumptions say what a form that is
+	// [Estimated] rests on.
 	Evidence    []string `json:",omitempty"`
 	Assumptions []string `json:",omitempty"`
-	Stop        Stop     // empty while the session runs, or if an error ended it
-	Notes       []string // what a person should know: a cap, a required field with no value
-	Curve       []Point  // thinned to at most 200 points
-	Best        []Gain   // the ten queries that brought most
+	Stop        Stop     // why the session ended; empty while it runs, or if an error ended it
+	Notes       []string // what a person should know, such as that a required field has no value
+	Curve       []Point  // how the records grew with the requests, in at most 200 points
+	Best        []Gain   // the ten queries that brought the most new records
 	// Recipe is what was confirmed about the form, or nil. After a crawl it is whole, with any entries
 	// that the job's own recipe stated. After [Run] alone it has only those about asking.
 	Recipe *recipe.Recipe `json:",omitempty"`
@@ -32,18 +33,18 @@ type Report struct {
 
 // Estimate is how many records are behind a form. Its zero value means unknown.
 type Estimate struct {
-	Total     int
-	Low, High int
+	Total     int // the likeliest number
+	Low, High int // the least and the most that there may be
 }
 
 // Point is the number of records that were found after some requests.
 type Point struct{ Requests, Records int }
 
-// Gain is what a query brought.
+// Gain is what one query cost, and what it brought.
 type Gain struct {
 	Query    formmodel.Query
 	Requests int
-	New      int
+	New      int // the records that no earlier query of the form had brought
 }
 
 // Stop is why a session ended.
@@ -52,11 +53,11 @@ type Stop string
 // The reasons to stop.
 const (
 	Complete    Stop = "complete"  // every record was found, and that is proven
-	Exhausted   Stop = "exhausted" // the strategy had no more queries that would pay
+	Exhausted   Stop = "exhausted" // the strategy had no more queries that were worth their requests
 	Covered     Stop = "covered"   // the target coverage was reached
-	BudgetSpent Stop = "budget"    // the requests were spent
-	Blocked     Stop = "blocked"   // by a login wall, a CAPTCHA or a ban
-	Forbidden   Stop = "forbidden" // by robots.txt or the crawl's scope
+	BudgetSpent Stop = "budget"    // the limit on requests was reached
+	Blocked     Stop = "blocked"   // the site put up a login wall, a CAPTCHA or a ban
+	Forbidden   Stop = "forbidden" // robots.txt or the crawl's scope does not allow the form's requests
 	Failing     Stop = "failing"   // the site answers only with errors
 	NoValue     Stop = "no-value"  // a required field has no value
 	Static      Stop = "static"    // the answer is the same whatever is asked

@@ -5,29 +5,33 @@ import (
 	"github.com/hiddenweb-go/hiddenweb/internal/habit"
 )
 
-// recallHabits has a new session go on from what earlier ones have found.
-func (s *Session) recallHabits(known *habit.Known) {
-	known.Opening, known.Presets = formmodel.Query(s.site.Space.Opening), nil
-	for _, preset := range s.site.Space.Presets {
+// A search that stays open for look-ups has a new session for each of them. What one session has found out about
+// the form's tokens, buttons and pages is handed to the next, which would otherwise spend requests on it again.
+
+// resumeFrom has a new session go on from what earlier ones have found.
+func (r *reader) resumeFrom(known *habit.Known) {
+	known.Opening, known.Presets = formmodel.Query(r.sender.site.Space.Opening), nil
+	for _, preset := range r.sender.site.Space.Presets {
 		known.Presets = append(known.Presets, preset.Names...)
 	}
-	sender, size := s.sender, &s.sender.size
-	sender.answered, sender.tokens = known.HasAnswered, tokens(known.Tokens)
+	sender, submitter, size := r.sender, r.submitter, &r.submitter.size
+	sender.answered, submitter.tokens = known.HasAnswered, tokens(known.Tokens)
 	if known.Button.Confirmed() {
-		sender.buttons.choice = known.Button
+		submitter.buttons.choice = known.Button
 	}
 	size.name, size.value, size.failures, size.accepted = known.PageSize.Name, known.PageSize.Value, known.PageSize.Failures, known.HasAnswered
 	if known.PageSize.IsRefused {
 		size.choice = nil
 	}
 	// A link may have been refuted in one bad moment. To keep that would cut every later answer short.
-	s.reader.ways, s.reader.blankEnds = waysOn(known.WaysOn), known.BlankEnds
-	s.reader.ways.Refuted = map[string]bool{}
+	r.ways, r.blankEnds = waysOn(known.WaysOn), known.BlankEnds
+	r.ways.Refuted = map[string]bool{}
 }
 
-func (s *Session) keepHabits(known *habit.Known) {
-	sender, size := s.sender, s.sender.size
-	known.HasAnswered, known.Tokens, known.Button = sender.answered, habit.Tokens(sender.tokens), sender.buttons.choice
-	known.WaysOn, known.BlankEnds = habit.WaysOn(s.reader.ways), s.reader.blankEnds
+// saveTo keeps what this session has found for the next.
+func (r *reader) saveTo(known *habit.Known) {
+	sender, submitter, size := r.sender, r.submitter, r.submitter.size
+	known.HasAnswered, known.Tokens, known.Button = sender.answered, habit.Tokens(submitter.tokens), submitter.buttons.choice
+	known.WaysOn, known.BlankEnds = habit.WaysOn(r.ways), r.blankEnds
 	known.PageSize = habit.PageSize{IsRefused: size.choice == nil, Name: size.name, Value: size.value, Failures: size.failures}
 }

@@ -16,8 +16,8 @@ import (
 	"github.com/hiddenweb-go/hiddenweb/response"
 )
 
-// Run has a strategy ask a form; nil means [Adaptive]. The report holds even when there is an error,
-// which is the strategy's own or comes from one of the target's functions.
+// Run has a strategy ask the target's form, and reports how that went. A nil strategy means [Adaptive].
+// An error is the strategy's own, or comes from one of the target's functions. The report is valid even then.
 func Run(ctx context.Context, strategy Strategy, target Target) (Report, error) {
 	switch {
 	case target.Form == nil || target.Ask == nil:
@@ -35,10 +35,11 @@ func Run(ctx context.Context, strategy Strategy, target Target) (Report, error) 
 	}
 	s := newSession(target, guide)
 	s.left.judge = trial.JudgeOf(ctx)
-	certificate.OfferRanges(ctx, s.rangeOf)
+	certifier := certifier{site: s.site, tree: &s.tree, guide: guide, today: s.today}
+	certificate.OfferRanges(ctx, certifier.rangeOf)
 	if known := habit.Of(ctx); known != nil {
-		s.recallHabits(known)
-		defer s.keepHabits(known)
+		s.reader.resumeFrom(known)
+		defer s.reader.saveTo(known)
 	}
 	err = strategy.Probe(ctx, s)
 	if err == nil && s.wasLeft() {
@@ -49,7 +50,7 @@ func Run(ctx context.Context, strategy Strategy, target Target) (Report, error) 
 	}
 	err = s.sender.finish(err)
 	report := s.Report()
-	certificate.Keep(ctx, s.certificate)
+	certificate.Keep(ctx, certifier.certificate)
 	return report, err
 }
 

@@ -7,7 +7,6 @@ import (
 
 	"github.com/hiddenweb-go/hiddenweb/formmodel"
 	"github.com/hiddenweb-go/hiddenweb/internal/private"
-	"github.com/hiddenweb-go/hiddenweb/probe/internal/source"
 	"github.com/hiddenweb-go/hiddenweb/probe/internal/survey"
 	"github.com/hiddenweb-go/hiddenweb/response"
 )
@@ -24,33 +23,24 @@ const (
 
 // sender makes a session's requests. It keeps the budget, and ends the session when the site will not have more.
 type sender struct {
-	target   Target
-	patience time.Duration // how long to wait for a site that is down
-	site     *survey.Site
-	form     *formmodel.Form // as last loaded
-	fixed    formmodel.Query // by a recipe, so that every query has them
+	target Target
+	site   *survey.Site
+	fixed  formmodel.Query // the values that a recipe fixes, which every query has
 
-	tokens  tokens
-	size    pageSize
-	buttons buttons
-	links   *source.Links
-
-	requests    int
-	fresh       int
+	requests    int    // with redirects, retries and reloads of the form
+	sent        int    // the questions that have reached the site
+	fresh       int    // the records that no other form had given
 	answered    bool   // some answer was neither an error nor forbidden
-	errors      int    // since the last such answer
-	refusals    int    // forbidden requests since then
-	tooMany     int    // queries since then that matched too much
-	dead        int    // failed requests in a row
-	lastFailure string // that ended the session
+	errors      int    // the errors since the last such answer
+	refusals    int    // the forbidden requests since then
+	tooMany     int    // the queries since then that matched too much
+	dead        int    // the requests in a row for which the site was down
+	lastFailure string // the reason in the answer that ended the session
 
-	tactic    string // that chose the query being read
+	tactic    string // names what chose the query that is being read
 	lastAsked Question
-	held      *heldSearch     // nil if there is none
-	pause     time.Duration   // before the next request
-	hasPaused bool            // before the last tries
-	working   formmodel.Query // the latest query that had records
-	end       error           // why the session is over
+	pause     time.Duration // how long to wait before the next request
+	end       error         // why the session is over
 }
 
 // stop ends the session, unless it has ended, and returns the reason that came first.
@@ -74,10 +64,12 @@ func (s *sender) mayAsk(ctx context.Context) error {
 	return s.end
 }
 
-// covered goes by the estimate's upper end, so that a caller gets the share they asked for.
+// covered reports whether the target coverage is reached. It goes by the estimate's upper end, so that a
+// caller gets the share they asked for.
 func (s *sender) covered() bool {
 	goal, most := s.target.Coverage, s.site.Estimate().High
-	return goal > 0 && goal < 1 && most > 0 && float64(s.site.Found()) >= goal*float64(most)
+	hasGoal := goal > 0 && goal < 1
+	return hasGoal && most > 0 && float64(s.site.Found()) >= goal*float64(most)
 }
 
 // ask sends one request, and ends the session if the site will not have more.
@@ -95,7 +87,8 @@ func (s *sender) ask(ctx context.Context, q Question) (Answer, error) {
 		return Answer{}, s.stop(err)
 	}
 	if !a.Forbidden {
-		a.Requests, s.held = max(a.Requests, 1), nil
+		a.Requests = max(a.Requests, 1)
+		s.sent++
 	}
 	s.requests += a.Requests
 	s.fresh += a.Fresh

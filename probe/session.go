@@ -26,13 +26,15 @@ import (
 // unknown field or option. Unlike other errors, it does not end the session.
 var ErrImpossible = errors.New("the form cannot send this query")
 
-// Session is a strategy's hold on one form. It is not safe for concurrent use.
+// Session is what a [Strategy] asks one form through. It sends each query, reads the pages of its answer, hands
+// on the records and keeps to the budget. It is not safe for concurrent use.
 type Session struct {
-	target Target
-	guide  guide
-	today  time.Time
-	sender *sender
-	reader *reader
+	target    Target
+	guide     guide
+	today     time.Time
+	sender    *sender
+	submitter *submitter
+	reader    *reader
 
 	site    *survey.Site
 	tree    proof.Tree
@@ -53,14 +55,16 @@ func newSession(target Target, guide guide) *Session {
 	s.site = &survey.Site{
 		Session: surveyed{s}, Space: source.Read(guide.form, target.Text), Ledger: &ledger.Ledger{}, Text: target.Text, Today: space.DayOf(today),
 	}
-	s.sender = &sender{
-		target: target, patience: notes.Patience, site: s.site, form: target.Form, fixed: guide.fixed, links: source.NewLinks(target.Form),
+	s.sender = &sender{target: target, site: s.site, fixed: guide.fixed}
+	s.submitter = &submitter{
+		sender: s.sender, form: target.Form, links: source.NewLinks(target.Form),
 		size: pageSize{choice: paging.LargestChoice(target.Form)}, buttons: newButtons(target.Form, guide.hasButton),
 	}
-	source.AddButtons(s.site.Space, s.sender.buttons.otherSearches(target.Form))
+	source.AddButtons(s.site.Space, s.submitter.buttons.otherSearches(target.Form))
 	s.reader = &reader{
-		sender: s.sender, ledger: s.site.Ledger, onPage: s.tellProgress,
-		ways: waysOn{Refuted: map[string]bool{}}, shifts: shifts{pinned: map[space.Number]bool{}},
+		sender: s.sender, submitter: s.submitter, ledger: s.site.Ledger, onPage: s.tellProgress,
+		recovery: &recovery{sender: s.sender, submitter: s.submitter, patience: notes.Patience},
+		ways:     waysOn{Refuted: map[string]bool{}}, shifts: shifts{pinned: map[space.Number]bool{}},
 	}
 	return s
 }
@@ -74,10 +78,10 @@ func (s *Session) tellProgress() {
 // Form is the form being asked. The fields that a recipe fixes are hidden ones in it.
 func (s *Session) Form() *formmodel.Form { return s.guide.form }
 
-// Text is the site's own words, from the pages that the crawl saw before it came to the form.
+// Text is the text of the site's pages that the crawl saw before it came to the form. It has words to search for.
 func (s *Session) Text() string { return s.target.Text }
 
-// Values yields what the crawl's value source has for a field, best first.
+// Values yields the values that the crawl has for a field, best first, such as those of the caller's [matcher.Table].
 func (s *Session) Values(ctx context.Context, field *formmodel.Field) iter.Seq2[matcher.Value, error] {
 	if s.target.Values == nil {
 		return func(func(matcher.Value, error) bool) {}
@@ -93,7 +97,7 @@ func (s *Session) Assignments(ctx context.Context) iter.Seq2[matcher.Assignment,
 	return s.target.Assignments(ctx)
 }
 
-// Pages is Submit a page at a time. Leaving the loop stops the paging.
+// Pages sends a query as [Session.Submit] does, and yields its answer a page at a time. Leaving the loop stops the paging.
 //
 // Paging ends at a page that the query has had before, so it ends on sites whose last page links to
 // itself, repeats or leads back to the first.
@@ -158,13 +162,14 @@ func (s *Session) Submit(ctx context.Context, q formmodel.Query) (Outcome, error
 	return all, nil
 }
 
-// SubmitAll is Submit for a query that the site may cap, or refuse for having too many matches. It is
-// then split by the form's other fields, as [Adaptive] would do it. The outcome has all the parts' records.
+// SubmitAll is [Session.Submit] for a query with many matches. A site may show only the first few hundred, or
+// refuse to show any. The query is then split by the form's other fields, as [Adaptive] would do it, and the
+// outcome has the records of all the parts.
 func (s *Session) SubmitAll(ctx context.Context, q formmodel.Query) (Outcome, error) {
 	if err := ctx.Err(); err != nil {
 		return Outcome{}, s.sender.stop(err)
 	}
-	if _, err := s.sender.request(q); err != nil {
+	if _, err := s.submitter.request(q); err != nil {
 		return Outcome{}, err
 	}
 	var all Outcome
@@ -213,7 +218,7 @@ func (s *Session) mend(ctx context.Context) error {
 	return s.covering().Mend(ctx)
 }
 
-// Note tells the person who reads the report something, as [fmt.Sprintf] writes it. A report keeps
+// Note adds a line to [Report.Notes], formatted as by [fmt.Sprintf]. A report keeps
 // the first twenty different notes.
 func (s *Session) Note(format string, args ...any) {
 	const maxNotes = 20

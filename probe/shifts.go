@@ -13,28 +13,28 @@ import (
 // came. So the answer is read again, and it keeps its count of rows, for the checker to hold the records against.
 
 const (
-	maxPasses = 3 // over one answer
-	maxInVain = 2 // steps back that find nothing, before a site's totals are taken to drift
+	maxPasses         = 3 // over one answer
+	maxFruitlessSteps = 2 // steps back that find nothing, before a site's totals are taken to drift
 )
 
 // shifts is what a site has shown of records that move.
 type shifts struct {
-	pinned   map[space.Number]bool // records that it lists twice every time, so that their return is no sign of a shift
-	shuffles bool                  // it has listed one answer in two orders
-	inVain   int                   // steps back that found nothing
+	pinned         map[space.Number]bool // records that it lists twice every time, so that their return is no sign of a shift
+	shuffles       bool                  // it has listed one answer in two orders
+	fruitlessSteps int                   // steps back that found nothing
 }
 
 // pass is one reading of an answer from its first page.
 type pass struct {
-	number  int    // from 0
-	earlier uint64 // the order of the pass before
+	number  int    // counted from 0
+	earlier uint64 // the order that the pass before had
 
 	records      ledger.Set
 	pages, rows  int
 	leftOut      int                  // rows for which the judge gave no record
 	repeats      map[space.Number]int // how often each record came again
-	contents     []uint64             // of each page, whatever its order
-	order        uint64               // of all its rows
+	contents     []uint64             // a hash of each page's records, whatever their order
+	order        uint64               // a hash of all its rows, in their order
 	stalled      int                  // pages in a row that had only repeats
 	totalChanged bool
 	combined     int // the matches of all the answer's lists, if it has several
@@ -74,15 +74,22 @@ func (s *pass) add(records []space.Number, rows int) (advanced bool) {
 // startsAgain begins another pass if records may have slipped by, and reports whether it did.
 func (p *pager) startsAgain() bool {
 	o, last := p.observed, p.pass
-	if last.number > 0 && last.order != last.earlier && !last.totalChanged && len(last.repeats) > 0 {
+	// If the order has changed though no record came or went, the site breaks its ties anew for each page.
+	isReordered := last.number > 0 && last.order != last.earlier
+	if isReordered && !last.totalChanged && len(last.repeats) > 0 {
 		p.shifts.shuffles = true
 	}
 	o.Repeated = p.harmlessRepeats()
 	o.Rows, o.Skipped = max(last.rows, len(o.Records)+last.leftOut), last.leftOut+o.Repeated
 	// Where the same rows repeat on every pass, another would only hide the same records again.
-	isInVain := p.ledger.RepeatsHide() && !p.shifts.shuffles
-	mayLack := len(o.Records) < o.Expected() && !isInVain || last.totalChanged && !p.hasMetTotal()
-	if !mayLack || p.purpose < ledger.Trial || p.purpose == ledger.Sample || last.number+1 == maxPasses {
+	hidesTheSame := p.ledger.RepeatsHide() && !p.shifts.shuffles
+	lostToRepeats := len(o.Records) < o.Expected() && !hidesTheSame
+	lostToChange := last.totalChanged && !p.hasMetTotal()
+	if !lostToRepeats && !lostToChange {
+		return false
+	}
+	isWantedWhole := p.purpose >= ledger.Trial && p.purpose != ledger.Sample
+	if !isWantedWhole || last.number+1 == maxPasses {
 		return false
 	}
 	p.page, p.pass = 0, pass{number: last.number + 1, earlier: last.order}
@@ -98,13 +105,16 @@ func (p *pager) harmlessRepeats() (rows int) {
 	for _, times := range last.repeats {
 		onEveryPage = onEveryPage && times == last.pages-1
 	}
-	isSteady := !p.shifts.shuffles && (onEveryPage || last.number > 0 && last.order == last.earlier)
+	inSamePlaces := last.number > 0 && last.order == last.earlier
+	isSteady := !p.shifts.shuffles && (onEveryPage || inSamePlaces)
+	// A total that the different records meet shows that none is missing, unless it may be rounded.
 	isCounted := p.observed.Exact && len(p.observed.Records)+last.leftOut == p.observed.Total && p.observed.Total%10 != 0
 	for record, times := range last.repeats {
 		if isSteady {
 			p.shifts.pinned[record] = true
 		}
-		if isCounted || p.shifts.pinned[record] && !p.shifts.shuffles && !p.ledger.RepeatsHide() {
+		isKnownToRepeat := p.shifts.pinned[record] && !p.shifts.shuffles && !p.ledger.RepeatsHide()
+		if isCounted || isKnownToRepeat {
 			rows += times
 		}
 	}
@@ -115,9 +125,11 @@ func (p *pager) harmlessRepeats() (rows int) {
 // up to pages that have been read.
 func (p *pager) stepBack(ctx context.Context, a Answer) error {
 	o, s := p.observed, &p.shifts
-	hasNewTotal := p.page > 1 && a.Total > 0 && !a.Approximate && o.Exact && a.Total != o.Total
+	bothAreExact := a.Total > 0 && !a.Approximate && o.Exact
+	hasNewTotal := p.page > 1 && bothAreExact && a.Total != o.Total
+	// Some sites state only how many rows they have shown so far, so their total grows with every page.
 	isRunningCount := a.Total > o.Total && a.Total <= o.Rows+len(a.Records)
-	if !hasNewTotal || isRunningCount || s.inVain >= maxInVain {
+	if !hasNewTotal || isRunningCount || s.fruitlessSteps >= maxFruitlessSteps {
 		return nil
 	}
 	p.pass.totalChanged = true
@@ -129,10 +141,10 @@ func (p *pager) stepBack(ctx context.Context, a Answer) error {
 		}
 		slipped := slices.DeleteFunc(slices.Clone(again.Records), p.hasListed)
 		if len(slipped) == 0 {
-			s.inVain++
+			s.fruitlessSteps++
 			break
 		}
-		p.slipped, earlier, s.inVain = append(p.slipped, slipped...), earlier[:len(earlier)-1], -maxInVain
+		p.slipped, earlier, s.fruitlessSteps = append(p.slipped, slipped...), earlier[:len(earlier)-1], -maxFruitlessSteps
 	}
 	return nil
 }

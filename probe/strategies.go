@@ -13,10 +13,10 @@ import (
 
 // Adaptive is the default strategy. It tries to get every record for the fewest requests.
 //
-// It looks first for a query that matches everything, splits it if the site caps its answers, and
-// checks that nothing was missed. Failing that, it asks for the value source's values and for words
-// from the records so far, whichever brings more for a request, until little is left. If the target's
-// recipe states what to enumerate, it asks for that instead.
+// It looks first for a query that matches everything, splits it if the site shows only some of the matches,
+// and checks that nothing was missed. If there is no such query, it asks for the caller's values and for
+// words from the records so far, whichever brings more for a request, until little is left. If the form's
+// recipe states what to go through, it asks for that instead.
 type Adaptive struct{}
 
 // Probe asks until little is left to find.
@@ -31,7 +31,7 @@ func (s *Session) askEverything(ctx context.Context) error {
 	err := s.covering().Everything(ctx)
 	if _, isStop := errors.AsType[stopped](err); s.sender.end == nil && (err == nil || isStop) {
 		s.learned = confirmed(s.cover.Confirmed())
-		s.learned.Button = s.sender.buttons.confirmedLabel(s.sender.form)
+		s.learned.Button = s.submitter.buttons.confirmedLabel(s.submitter.form)
 	}
 	return err
 }
@@ -59,7 +59,7 @@ func (s *Session) state(ctx context.Context, axis fit.Axis) error {
 
 // Task is the strategy for a caller who wants only what their table describes, such as Toyotas near
 // one postal code. It asks for [Session.Assignments], best first, or if there are none for
-// [Session.Values], one field at a time. An answer that is capped is split to get all of it.
+// [Session.Values], one field at a time. If the site shows only some of a query's matches, the query is split.
 type Task struct{}
 
 // Probe asks for each of the value source's queries.

@@ -23,7 +23,7 @@ func (s surveyed) Pages(ctx context.Context, tactic string, purpose ledger.Purpo
 		s.sender.tactic = tactic
 		defer func() { s.sender.tactic = "" }()
 		if earlier := s.site.Ledger.Of(q.key); earlier != nil && earlier.End == ledger.Failed {
-			s.sender.pauseBeforeLastTries()
+			s.reader.recovery.pauseBeforeLastTries()
 		}
 		for page, err := range s.reader.read(ctx, q) {
 			if errors.Is(err, ErrImpossible) {

@@ -12,6 +12,10 @@ import (
 	"github.com/hiddenweb-go/hiddenweb/response"
 )
 
+// Many forms carry a hidden token, which the site takes only for a while or only once. A query that is refused
+// for its token is sent again from a freshly loaded form. Once tokens are seen to last for one use, the form is
+// loaded before every query.
+
 // tokens finds out whether a form's tokens are good for one submission only.
 type tokens habit.Tokens
 
@@ -19,7 +23,7 @@ type tokens habit.Tokens
 func (t *tokens) oneTime() bool { return t.Spent >= 2 }
 
 // submit asks for a query's first page, with a token that the site accepts.
-func (s *sender) submit(ctx context.Context, q formmodel.Query) (Answer, error) {
+func (s *submitter) submit(ctx context.Context, q formmodel.Query) (Answer, error) {
 	if _, err := s.request(q); err != nil {
 		return Answer{}, err
 	}
@@ -38,7 +42,7 @@ func (s *sender) submit(ctx context.Context, q formmodel.Query) (Answer, error) 
 	switch {
 	case !a.Stale && again.Verdict == response.Error && again.Reason == a.Reason:
 		s.tokens.Innocent = append(s.tokens.Innocent, a.Reason)
-		s.errors = max(s.errors-1, 0) // it is one refusal
+		s.sender.errors = max(s.sender.errors-1, 0) // the two answers are one refusal of the query
 	case uses == 2:
 		s.tokens.Spent++
 	default:
@@ -49,14 +53,19 @@ func (s *sender) submit(ctx context.Context, q formmodel.Query) (Answer, error) 
 
 // mayBeStale reports whether a refusal may be of a used token, in words that the judge does not know.
 // A fresh form shows that, and is tried once for each wording.
-func (s *sender) mayBeStale(a Answer) bool {
+func (s *submitter) mayBeStale(a Answer) bool {
 	const maxInnocent = 3 // a refusal that quotes the query is worded anew each time
 	t := &s.tokens
-	if a.Verdict != response.Error || a.TooMany || a.Forbidden || isDown(a) || s.end != nil || s.target.Reload == nil {
+	if !isRefusal(a) {
 		return false
 	}
-	changed := t.Uses > 1 && (s.answered || a.Reason != t.First)
-	return changed && len(t.Innocent) < maxInnocent && !slices.Contains(t.Innocent, a.Reason) && mayHoldToken(s.form)
+	if s.sender.end != nil || s.sender.target.Reload == nil {
+		return false // no fresh form can be had
+	}
+	// A token works on its first use, so the site must have answered otherwise then.
+	changed := t.Uses > 1 && (s.sender.answered || a.Reason != t.First)
+	isUntriedWording := len(t.Innocent) < maxInnocent && !slices.Contains(t.Innocent, a.Reason)
+	return changed && isUntriedWording && mayHoldToken(s.form)
 }
 
 // mayHoldToken reports whether a form has a hidden value that is named like a token, or is as long as one.
@@ -64,27 +73,33 @@ func mayHoldToken(form *formmodel.Form) bool {
 	const shortestToken = 8
 	return slices.ContainsFunc(form.Fields, func(f *formmodel.Field) bool {
 		value := strings.Join(f.Default, "")
-		return f.Type == "hidden" && value != "" &&
-			(weburl.MentionsToken(f.Name) || len(value) >= shortestToken && (form.Method == http.MethodPost || strings.ContainsAny(value, "0123456789")))
+		if f.Type != "hidden" || value == "" {
+			return false
+		}
+		if weburl.MentionsToken(f.Name) {
+			return true
+		}
+		// A form that is sent by GET seldom has a token, so a plain word such as "advanced" is not taken for one there.
+		return len(value) >= shortestToken && (form.Method == http.MethodPost || strings.ContainsAny(value, "0123456789"))
 	})
 }
 
-func (s *sender) reloadAndSend(ctx context.Context, q formmodel.Query) (Answer, error) {
+func (s *submitter) reloadAndSend(ctx context.Context, q formmodel.Query) (Answer, error) {
 	if err := s.reload(ctx); err != nil {
 		return Answer{}, err
 	}
 	return s.send(ctx, q)
 }
 
-func (s *sender) reload(ctx context.Context) error {
-	if err := s.mayAsk(ctx); err != nil || s.target.Reload == nil {
+func (s *submitter) reload(ctx context.Context) error {
+	if err := s.sender.mayAsk(ctx); err != nil || s.sender.target.Reload == nil {
 		return err
 	}
-	form, err := s.target.Reload(ctx)
+	form, err := s.sender.target.Reload(ctx)
 	if err != nil {
-		return s.stop(err)
+		return s.sender.stop(err)
 	}
-	s.requests++
+	s.sender.requests++
 	s.tokens.Uses = 0
 	if form != nil {
 		s.form = form

@@ -14,9 +14,9 @@ import (
 	"github.com/hiddenweb-go/hiddenweb/response"
 )
 
-// The judge finds the way to the next page by its words and markup. Where it finds none, or its way
-// only repeats the page, the page's other links have their turn. One that brings nothing but further
-// records is the pager from then on, whatever language it is in.
+// A page's "way on" is the request that leads to the next page. The judge finds it by words and markup, such as
+// a link that says "Next". Where it finds none, or its link only repeats the page, the page's other links are
+// tried. One that brings nothing but further records is the pager from then on, whatever language it is in.
 
 // waysOn is the choice of the kind of link that leads to the next page.
 type waysOn habit.WaysOn
@@ -26,7 +26,7 @@ type wayTrial struct {
 	offers     []source.Offer
 	firstPage  []source.Offer // which are tried if the judge's way only repeats that page
 	last       Answer         // the page that has them
-	afterJudge bool
+	afterJudge bool           // they are tried because the judge's link has repeated the first page
 }
 
 func (t *wayTrial) isDue() bool { return len(t.offers) > 0 }
@@ -56,9 +56,11 @@ func (p *pager) findWayOn(a Answer, advanced bool) {
 
 	leadOn := slices.DeleteFunc(offers, func(offer source.Offer) bool {
 		isJudges := a.Next != nil && offer.URL == a.Next.URL
-		return !offer.Counts && !offer.HasCursor || w.Refuted[offer.Kind] || isJudges
+		mayTurnPage := offer.Counts || offer.HasCursor // it has the next page's number or offset, or an opaque place
+		return !mayTurnPage || w.Refuted[offer.Kind] || isJudges
 	})
-	mayGoOn := rows >= w.FullPage && rows > 1 && !p.hasMetTotal() && !w.Choice.Confirmed()
+	isFullPage := rows >= w.FullPage && rows > 1 // a shorter page is the last
+	mayGoOn := isFullPage && !p.hasMetTotal() && !w.Choice.Confirmed()
 	switch {
 	case !mayGoOn:
 	case advanced && a.Next == nil:
@@ -74,15 +76,15 @@ func (p *pager) findWayOn(a Answer, advanced bool) {
 func (p *pager) enter(offer source.Offer) {
 	switch {
 	case offer.Pages, p.observed.Region.StandsAlone() && !offer.StandsAlone():
-	case offer.IsTrusted, p.ledger.LinkKind(offer.Kind) != nil:
-		p.ledger.Offer(p.observed, offer.Link, offer.Label)
+	case offer.IsTrusted, p.ledger.Links.Kind(offer.Kind) != nil:
+		p.ledger.Links.Offer(p.observed, offer.Link, offer.Label)
 	default:
-		p.ledger.Withhold(ledger.UnfollowedLink{Kind: offer.Kind, Label: offer.Label})
+		p.ledger.Links.Withhold(ledger.UnfollowedLink{Kind: offer.Kind, Label: offer.Label})
 	}
 }
 
 func (p *pager) offersOf(a Answer) []source.Offer {
-	return p.sender.links.Read(source.Page{
+	return p.submitter.links.Read(source.Page{
 		Search: p.search, Request: p.behind[len(p.behind)-1].Request, URL: a.URL, Rows: p.observed.Rows, Number: p.page, Next: a.Next, Offers: private.Of(&a).Offers,
 	})
 }
@@ -102,7 +104,8 @@ func (p *pager) followConfirmed(kind string, offers []source.Offer, rows int) {
 	w := &p.ways
 	at := -1
 	for i, offer := range offers { // of two arrows with no words, the later leads on
-		if offer.Kind == kind && w.leadsOn(offer) && (at < 0 || !offer.Counts) {
+		isCandidate := offer.Kind == kind && w.leadsOn(offer)
+		if isCandidate && (at < 0 || !offer.Counts) {
 			at = i
 		}
 	}
@@ -112,7 +115,7 @@ func (p *pager) followConfirmed(kind string, offers []source.Offer, rows int) {
 		// No pager stands beside another, or under a first page that is half empty. It is more like a tab.
 		w.Choice.Refute()
 		w.Refuted[kind] = true
-		if entered := p.ledger.LinkKind(kind); entered != nil {
+		if entered := p.ledger.Links.Kind(kind); entered != nil {
 			entered.Pages = false
 		}
 		p.ledger.Retract(func(o *ledger.Observation) bool { return o.PagedBy == kind && o != p.observed })
@@ -140,8 +143,8 @@ func (p *pager) tryWaysOn(ctx context.Context) (Answer, error) {
 			w.Choice.Prefer(offer.Kind)
 			w.Choice.Confirm()
 			w.Label, w.JudgeRepeats, p.observed.PagedBy = offer.Label, trial.afterJudge, offer.Kind
-			p.ledger.Offer(p.observed, offer.Link, offer.Label)
-			p.ledger.LinkKind(offer.Kind).Pages = true
+			p.ledger.Links.Offer(p.observed, offer.Link, offer.Label)
+			p.ledger.Links.Kind(offer.Kind).Pages = true
 			if p.page == 1 {
 				p.second = &question.Request
 			}

@@ -6,6 +6,7 @@ import (
 	"maps"
 	"slices"
 
+	"github.com/hiddenweb-go/hiddenweb/internal/roundcap"
 	"github.com/hiddenweb-go/hiddenweb/probe"
 	"github.com/hiddenweb-go/hiddenweb/response"
 )
@@ -111,7 +112,7 @@ func (c comparison) adopt(a alignment) error {
 	hasFilled := w.cap > 0 && len(a.order) >= w.cap && mayHaveGrown
 	// With no cap or total to go by, the longest answer yet is suspect if it ends at a round number, such as 100.
 	isUnchecked := w.cap == 0 && c.total() == 0
-	mayHaveMetACap := isUnchecked && len(a.order) > w.longest && isRound(len(a.order))
+	mayHaveMetACap := isUnchecked && len(a.order) > w.longest && roundcap.MayHideGrowth(len(a.order))
 	if isCut || hasFilled || mayHaveMetACap {
 		return errOverflows
 	}

@@ -6,6 +6,7 @@ import (
 
 	"github.com/hiddenweb-go/hiddenweb/formmodel"
 	"github.com/hiddenweb-go/hiddenweb/internal/certificate"
+	"github.com/hiddenweb-go/hiddenweb/internal/roundcap"
 )
 
 // node is a region of the stored tree, with what a run needs to know of it.
@@ -42,11 +43,8 @@ func (n *node) isLeaf() bool { return len(n.cuts) == 0 }
 // mayHideGrowth reports whether a root has no total, or one that may have stopped at a ceiling.
 func (n *node) mayHideGrowth() bool {
 	listed, _ := recordsIn(n)
-	return !n.isCounted || isRound(len(listed)+n.surplus)
+	return !n.isCounted || roundcap.MayHideGrowth(len(listed)+n.surplus)
 }
-
-// isRound reports whether a length is one that a person would choose for a cap.
-func isRound(length int) bool { return length > 0 && length%25 == 0 }
 
 func (c *cut) isByWindows() bool {
 	return len(c.parts) > 0 && !slices.ContainsFunc(c.parts, func(part *node) bool { return part.span == nil })

@@ -11,6 +11,7 @@ import (
 	"github.com/hiddenweb-go/hiddenweb/internal/habit"
 	"github.com/hiddenweb-go/hiddenweb/internal/private"
 	"github.com/hiddenweb-go/hiddenweb/internal/probenotes"
+	"github.com/hiddenweb-go/hiddenweb/internal/roundcap"
 	"github.com/hiddenweb-go/hiddenweb/probe"
 	"github.com/hiddenweb-go/hiddenweb/response"
 )
@@ -164,8 +165,6 @@ func (a *Asker) endsLikeACap(o probe.Outcome) bool {
 	if n < a.longest {
 		return false // a longer answer has come, so no cap lies here
 	}
-	if o.Total == n && !o.Approximate { // a total may itself stop at the cap, but only at a large one
-		return n >= 100 && n%50 == 0
-	}
-	return n >= 10 && (n%10 == 0 || n%25 == 0)
+	isCounted := o.Total == n && !o.Approximate
+	return roundcap.MayEndLookup(n, isCounted)
 }

@@ -85,9 +85,9 @@ func (c *checking) isOver() bool {
 		return o.Node == c.task.node && (o.Reason == proof.Unchecked || o.Reason == proof.NotCapped)
 	}
 	if c.reason == proof.MatchesAll {
-		enough := proof.StandInWitnesses
+		enough := proof.RecordsToConfirmWildcard
 		if c.task.region().Wording().Letter() != "" {
-			enough = proof.Witnesses(c.site.Found())
+			enough = proof.RecordsToConfirm(c.site.Found())
 		}
 		return c.sameAnswers >= maxSameAnswers || c.foundNew || c.seen.Len() >= enough
 	}
@@ -173,7 +173,7 @@ func (c *checking) note(a survey.Answer) bool {
 		return false
 	}
 	c.isNarrowed = true
-	confirms := c.reason == proof.MatchesAll || c.site.Ledger.IsWhole(a.Observation) && proof.IsWitness(a.Observation, c.task.answer.Observation)
+	confirms := c.reason == proof.MatchesAll || c.site.Ledger.IsWhole(a.Observation) && proof.CanConfirm(a.Observation, c.task.answer.Observation)
 	return confirms && c.seen.Add(a.Records) > 0
 }
 

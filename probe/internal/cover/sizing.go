@@ -17,7 +17,7 @@ type sizing struct {
 	width       int64   // of the first window that had records
 	weight      float64 // the matches that a sampled record stood for
 	spread      []int64 // where the records of the last long walk lay, in order
-	knowsColumn bool    // a window has borne out where records show their value
+	knowsColumn bool    // a window has confirmed where records show their value
 }
 
 // course is how far a walk has come, and what it knows of the way ahead.
@@ -105,7 +105,7 @@ func (w *walk) end() int64 {
 	aim, most := w.room()
 	c := &w.ahead[len(w.ahead)-1]
 	left := c.left()
-	// Windows that keep coming back nearly empty show that the guess was too high, unless a total or a position bears it out.
+	// Windows that keep coming back nearly empty show that the guess was too high, unless a total or a position supports it.
 	isOverrated := w.sparse >= 2 && (len(c.positions) == 0 || !w.site.Ledger.TotalsHold())
 	if c.entered && (left <= most || isOverrated) {
 		return c.to

@@ -73,7 +73,8 @@ func (l *Ledger) LikelyCap() int {
 	const minLength = 10 // shorter answers often have one length by chance
 	ties := l.cap.atLongest
 	isTied := slices.ContainsFunc(ties, func(o *Observation) bool { return o.Fingerprint != ties[0].Fingerprint })
-	if l.Cap() == 0 && isTied && l.cap.longest >= minLength && !l.RefusesTooMany() {
+	mayHaveSilentCap := l.Cap() == 0 && !l.RefusesTooMany()
+	if mayHaveSilentCap && isTied && l.cap.longest >= minLength {
 		return l.cap.longest
 	}
 	return l.Cap()
@@ -81,7 +82,10 @@ func (l *Ledger) LikelyCap() int {
 
 // SeemsFull is IsFull by the likely cap.
 func (l *Ledger) SeemsFull(o *Observation) bool {
-	return l.IsFull(o) || l.Cap() == 0 && o.Rows > 0 && o.Rows == l.LikelyCap()
+	if l.IsFull(o) {
+		return true
+	}
+	return l.Cap() == 0 && o.Rows > 0 && o.Rows == l.LikelyCap()
 }
 
 // RefusesTooMany reports whether the site shows either all of an answer or none of it.

@@ -27,13 +27,11 @@ type Ledger struct {
 	twins        map[uint64]*Observation // that were read to their end, by their fingerprints
 	lastWorked   int                     // the Time of the latest observation that had records
 
-	withRepeats []*Observation // whose repeated rows are taken to hide nothing
-	repeatsHide bool
-
-	Census Census
-	cap    capModel
-	totals totals
-	links  links
+	Census  Census
+	Links   Links
+	repeats repeats
+	cap     capModel
+	totals  totals
 }
 
 // Open begins an observation. An earlier one of the same query stays on record, but no longer stands for it.
@@ -77,7 +75,7 @@ func (l *Ledger) Close(o *Observation) {
 	o.Records = slices.Clone(o.Records) // without the room that it grew into
 	o.Rows = max(o.Rows, len(o.Records)+o.Skipped)
 	l.Census.endQuery()
-	l.testRepeats(o)
+	l.repeats.test(o)
 	for _, uncapped := range l.cap.learn(o) {
 		l.totals.compare(uncapped)
 	}
@@ -95,7 +93,12 @@ func (l *Ledger) Twin(o *Observation) *Observation { return l.twins[o.Fingerprin
 // answer. It reports whether it did.
 func (l *Ledger) FinishAsTwin(o *Observation) bool {
 	twin := l.Twin(o)
-	if twin == nil || !o.Exact || twin.Rows != o.Total || l.IsFull(twin) {
+	if twin == nil {
+		return false
+	}
+	// Two answers may share a first page and differ later, so the earlier one must have had all that this one counts.
+	hasAllMatches := o.Exact && twin.Rows == o.Total && !l.IsFull(twin)
+	if !hasAllMatches {
 		return false
 	}
 	o.Records, o.Rows, o.Skipped, o.Repeated, o.End = twin.Records, twin.Rows, twin.Skipped, twin.Repeated, LastPage
@@ -126,3 +129,6 @@ func (l *Ledger) Found() int { return l.Census.Found() }
 
 // WorkedAfter reports whether the site has listed records since it gave an answer.
 func (l *Ledger) WorkedAfter(o *Observation) bool { return l.lastWorked > o.Time }
+
+// RepeatsHide reports whether the site's repeated rows have been seen to stand for records that it left out.
+func (l *Ledger) RepeatsHide() bool { return l.repeats.hide }

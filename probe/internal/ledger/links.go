@@ -9,8 +9,8 @@ import (
 // maxTargets bounds the links of one kind that are kept.
 const maxTargets = 100_000
 
-// links are the variants of the search that its pages have offered.
-type links struct {
+// Links are the variants of the search that its pages have offered.
+type Links struct {
 	kinds []*LinkKind
 	known map[space.Link]bool
 
@@ -28,24 +28,24 @@ type LinkKind struct {
 }
 
 // Offer enters a link that a page of an answer has.
-func (l *Ledger) Offer(o *Observation, link space.Link, label string) {
-	kind := l.LinkKind(link.Kind)
+func (l *Links) Offer(o *Observation, link space.Link, label string) {
+	kind := l.Kind(link.Kind)
 	if kind == nil {
 		kind = &LinkKind{Name: link.Kind, Label: label}
-		l.links.kinds = append(l.links.kinds, kind)
+		l.kinds = append(l.kinds, kind)
 	}
 	if !link.StandsAlone() && !slices.Contains(o.Links, link) {
 		o.Links = append(o.Links, link)
 	}
 	switch {
-	case l.links.known[link]:
+	case l.known[link]:
 	case len(kind.Links) == maxTargets:
 		kind.Lost = true
 	default:
-		if l.links.known == nil {
-			l.links.known = map[space.Link]bool{}
+		if l.known == nil {
+			l.known = map[space.Link]bool{}
 		}
-		l.links.known[link], kind.Links = true, append(kind.Links, link)
+		l.known[link], kind.Links = true, append(kind.Links, link)
 	}
 }
 
@@ -53,25 +53,25 @@ func (l *Ledger) Offer(o *Observation, link space.Link, label string) {
 type UnfollowedLink struct{ Kind, Label string }
 
 // Withhold enters such a link. One of each kind is kept.
-func (l *Ledger) Withhold(link UnfollowedLink) {
+func (l *Links) Withhold(link UnfollowedLink) {
 	const maxKinds = 100
-	isKnown := slices.ContainsFunc(l.links.unfollowed, func(other UnfollowedLink) bool { return other.Kind == link.Kind })
-	if !isKnown && len(l.links.unfollowed) < maxKinds {
-		l.links.unfollowed = append(l.links.unfollowed, link)
+	isKnown := slices.ContainsFunc(l.unfollowed, func(other UnfollowedLink) bool { return other.Kind == link.Kind })
+	if !isKnown && len(l.unfollowed) < maxKinds {
+		l.unfollowed = append(l.unfollowed, link)
 	}
 }
 
 // Unfollowed are those that have been entered, unless their kind was followed elsewhere.
-func (l *Ledger) Unfollowed() []UnfollowedLink {
-	return slices.DeleteFunc(slices.Clone(l.links.unfollowed), func(link UnfollowedLink) bool { return l.LinkKind(link.Kind) != nil })
+func (l *Links) Unfollowed() []UnfollowedLink {
+	return slices.DeleteFunc(slices.Clone(l.unfollowed), func(link UnfollowedLink) bool { return l.Kind(link.Kind) != nil })
 }
 
-// LinkKinds are all the kinds of link that have been offered.
-func (l *Ledger) LinkKinds() []*LinkKind { return l.links.kinds }
+// Kinds are all the kinds of link that have been offered.
+func (l *Links) Kinds() []*LinkKind { return l.kinds }
 
-// LinkKind returns the kind of that name, or nil.
-func (l *Ledger) LinkKind(name string) *LinkKind {
-	for _, kind := range l.links.kinds {
+// Kind returns the kind of that name, or nil.
+func (l *Links) Kind(name string) *LinkKind {
+	for _, kind := range l.kinds {
 		if kind.Name == name {
 			return kind
 		}

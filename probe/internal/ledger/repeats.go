@@ -6,19 +6,22 @@ import "slices"
 // two rows for that record, or its pages overlap and the repeat stands in the place of another record.
 // The first is assumed, until a narrower query brings a record that such an answer lacks.
 
-// RepeatsHide reports whether the site's repeated rows have been seen to stand for records that it left out.
-func (l *Ledger) RepeatsHide() bool { return l.repeatsHide }
+// repeats is what the site has shown of rows that repeat a record.
+type repeats struct {
+	excused []*Observation // the answers whose repeated rows are taken to hide nothing
+	hide    bool           // that has turned out to be wrong
+}
 
-// testRepeats holds an answer against the wider ones with repeats. If it refutes them, none is excused any more.
-func (l *Ledger) testRepeats(narrow *Observation) {
-	if narrow.Repeated > 0 && !slices.Contains(l.withRepeats, narrow) {
-		l.withRepeats = append(l.withRepeats, narrow)
+// test holds an answer against the wider ones with repeats. If it refutes them, none is excused any more.
+func (r *repeats) test(narrow *Observation) {
+	if narrow.Repeated > 0 && !slices.Contains(r.excused, narrow) {
+		r.excused = append(r.excused, narrow)
 	}
-	if !slices.ContainsFunc(l.withRepeats, func(wide *Observation) bool { return wide.End == LastPage && reveals(narrow, wide) }) {
+	if !slices.ContainsFunc(r.excused, func(wide *Observation) bool { return wide.End == LastPage && reveals(narrow, wide) }) {
 		return
 	}
-	for _, o := range l.withRepeats {
+	for _, o := range r.excused {
 		o.Skipped, o.Repeated = o.Skipped-o.Repeated, 0
 	}
-	l.repeatsHide, l.withRepeats = true, nil
+	r.hide, r.excused = true, nil
 }

@@ -3,6 +3,7 @@ package proof
 import (
 	"slices"
 
+	"github.com/hiddenweb-go/hiddenweb/internal/roundcap"
 	"github.com/hiddenweb-go/hiddenweb/probe/internal/ledger"
 	"github.com/hiddenweb-go/hiddenweb/probe/internal/space"
 )
@@ -19,8 +20,15 @@ var endReasons = map[ledger.End]Reason{
 	ledger.Blocked:    Blocked,
 }
 
+// answerChecker judges single answers: whether one was read to its end, was cut by a cap, or is really empty.
+type answerChecker struct {
+	*pass
+	noMatch       *ledger.Observation // see lookOfNoMatch
+	soughtNoMatch bool
+}
+
 // answer judges a region by its own answer alone.
-func (c *checker) answer(here Objection, inside []*ledger.Observation) standing {
+func (c *answerChecker) answer(here Objection, inside []*ledger.Observation) standing {
 	o := here.Answer
 	switch {
 	case o == nil:
@@ -39,7 +47,7 @@ func (c *checker) answer(here Objection, inside []*ledger.Observation) standing 
 }
 
 // lastPage judges an answer that was read until it offered no further page.
-func (c *checker) lastPage(here Objection, inside []*ledger.Observation) standing {
+func (c *answerChecker) lastPage(here Objection, inside []*ledger.Observation) standing {
 	o := here.Answer
 	mayBeCapped := c.ledger.MayBeCapped(o)
 	switch {
@@ -56,7 +64,7 @@ func (c *checker) lastPage(here Objection, inside []*ledger.Observation) standin
 	}
 	var s standing
 	if mayBeCapped {
-		s = c.borneOut(here, inside)
+		s = c.longestAnswer(here, inside)
 	}
 	switch {
 	case !o.IsShort(), c.isRoundedFrom(o, o.Rows): // the total has no more to add
@@ -68,20 +76,17 @@ func (c *checker) lastPage(here Objection, inside []*ledger.Observation) standin
 	return s
 }
 
-// usualCaps are so often ceilings that a total of that size needs a check. No other number is evidence of anything.
-var usualCaps = []int{50, 100, 200, 250, 300, 400, 500, 1000, 2000, 2500, 5000, 10_000}
-
-// Witnesses is how many of an answer's records must come back from narrower queries to bear it out.
+// RecordsToConfirm is how many of an answer's records must come back from narrower queries to show that no cap cut it.
 // If a cap hid one record in twenty, so many would include one of those, at 95%.
-func Witnesses(records int) int {
+func RecordsToConfirm(records int) int {
 	const enough = 60
 	return min(enough, (records+1)/2)
 }
 
-// IsWitness reports whether a narrower answer could have shown a record that a cap hid from a wider one.
+// CanConfirm reports whether a narrower answer could have shown a record that a cap hid from a wider one.
 // A word is taken from the wider answer's own records. If its matches stand side by side there, it is one
 // that they are sorted by, or that only one record has, and it would never have found a hidden one.
-func IsWitness(narrower, wider *ledger.Observation) bool {
+func CanConfirm(narrower, wider *ledger.Observation) bool {
 	isByWord := slices.ContainsFunc(narrower.Region.Bounds(), func(b space.Bound) bool {
 		_, isWords := b.(space.Words)
 		return isWords && wider.Region.Bound(b.Name()) == nil
@@ -95,28 +100,30 @@ func IsWitness(narrower, wider *ledger.Observation) bool {
 	return first < 0 || own.Lacks(run) > 0
 }
 
-// borneOut judges an answer that is as long as any, on a site that has shown no cap. Only narrower
+// longestAnswer judges an answer that is as long as any, on a site that has shown no cap. Only narrower
 // answers that were whole can speak for it, since a hidden record would come last in them too. That
 // none of them had a record which this one lacks is known by now.
-func (c *checker) borneOut(here Objection, inside []*ledger.Observation) standing {
-	const someWitnesses = 10
+func (c *answerChecker) longestAnswer(here Objection, inside []*ledger.Observation) standing {
+	const someConfirmed = 10
 	o := here.Answer
-	var witnesses ledger.Set
+	var confirmed ledger.Set
 	for _, narrower := range inside {
-		if c.ledger.IsWhole(narrower) && IsWitness(narrower, o) {
-			witnesses.Add(narrower.Records)
+		if c.ledger.IsWhole(narrower) && CanConfirm(narrower, o) {
+			confirmed.Add(narrower.Records)
 		}
 	}
+	// The site has counted just as many matches as its pages list.
+	meetsOwnTotal := o.Exact && o.Total == o.Rows && o.Pages > 1
 	switch {
-	case witnesses.Len() >= Witnesses(len(o.Records)):
-		c.evidence.longest, c.evidence.witnesses = o.Rows, witnesses.Len()
+	case confirmed.Len() >= RecordsToConfirm(len(o.Records)):
+		c.evidence.longest, c.evidence.confirmed = o.Rows, confirmed.Len()
 		return standing{}
-	case o.Exact && o.Total == o.Rows && o.Pages > 1 && !c.space.CanNarrow() && !slices.Contains(usualCaps, o.Total):
+	case meetsOwnTotal && !c.space.CanNarrow() && !roundcap.IsUsual(o.Total):
 		// Rule 1 holds. Only a narrower query could show the total to be a ceiling, and the search has none.
 		c.evidence.totals++
 		return standing{}
-	case witnesses.Len() >= someWitnesses:
-		return objecting(here.assuming(NotCapped, 3*o.Rows/witnesses.Len()))
+	case confirmed.Len() >= someConfirmed:
+		return objecting(here.assuming(NotCapped, 3*o.Rows/confirmed.Len())) // the rule of three
 	case c.looksLikeCap(o):
 		return objecting(here.because(Unchecked))
 	}
@@ -124,7 +131,7 @@ func (c *checker) borneOut(here Objection, inside []*ledger.Observation) standin
 }
 
 // looksLikeCap reports whether it would be rash even to assume that the longest answer is whole.
-func (c *checker) looksLikeCap(longest *ledger.Observation) bool {
+func (c *answerChecker) looksLikeCap(longest *ledger.Observation) bool {
 	const (
 		manyTies = 3
 		tieProne = 5 // records; shorter answers often have one length by chance
@@ -137,13 +144,15 @@ func (c *checker) looksLikeCap(longest *ledger.Observation) bool {
 		}
 	}
 	if len(ties) == manyTies && longest.Rows >= tieProne {
-		return true
+		return true // several different answers end at just this length
 	}
 	isCounted := longest.Exact && longest.Total == longest.Rows
 	// A list that nothing can narrow, and that is longer than pages are, may be taken at its word.
 	const longestPage = 100
-	isWholeList := !c.space.CanNarrow() && longest.Rows > longestPage && !slices.Contains(usualCaps, longest.Rows)
-	return !hasShorter && !isCounted && !c.stated && !isWholeList
+	isWholeList := !c.space.CanNarrow() && longest.Rows > longestPage && !roundcap.IsUsual(longest.Rows)
+	// A shorter answer shows that the site does not cut them all to one length.
+	seemsWhole := hasShorter || isCounted || isWholeList
+	return !seemsWhole && !c.stated
 }
 
 // meets reports whether a capped answer and one in the opposite order overlap, so that together they
@@ -167,7 +176,7 @@ func meets(first *ledger.Observation, inside []*ledger.Observation) bool {
 
 // silence judges a page that listed no records and did not say why. It may mean "no match" in words
 // that we do not know, or "you have used up today's searches".
-func (c *checker) silence(here Objection) standing {
+func (c *answerChecker) silence(here Objection) standing {
 	o := here.Answer
 	if !c.ledger.WorkedAfter(o) {
 		return objecting(here.because(NotUnderstood))
@@ -183,7 +192,7 @@ func (c *checker) silence(here Objection) standing {
 
 // lookOfNoMatch is an answer that is known to mean "no match", or nil: one that said so, or that was
 // given for a word that no record has.
-func (c *checker) lookOfNoMatch() *ledger.Observation {
+func (c *answerChecker) lookOfNoMatch() *ledger.Observation {
 	if !c.soughtNoMatch {
 		c.soughtNoMatch = true
 		for _, o := range c.ledger.Observations() {

@@ -10,9 +10,12 @@ import (
 	"github.com/hiddenweb-go/hiddenweb/probe/internal/space"
 )
 
+// A region that was cut is closed if its parts leave no value out, and each of them is closed. A record that
+// has no value in the dimension is in no part, so every cut leaves that doubt until something rules it out.
+
 // cuts judges a region by all the ways through it. A record that is blank in one field escapes the
 // cuts by that field, but not a cut by another. So only the fields that every way relies on stay blank.
-func (c *checker) cuts(here Objection, inside []*ledger.Observation) standing {
+func (c *regionChecker) cuts(here Objection, inside []*ledger.Observation) standing {
 	var ways []standing
 	for _, cut := range here.Node.Cuts {
 		ways = append(ways, c.cut(here, cut, inside))
@@ -45,7 +48,7 @@ func (c *checker) cuts(here Objection, inside []*ledger.Observation) standing {
 }
 
 // cut judges one way through a region.
-func (c *checker) cut(here Objection, cut *Cut, inside []*ledger.Observation) standing {
+func (c *regionChecker) cut(here Objection, cut *Cut, inside []*ledger.Observation) standing {
 	here.Field, here.Label = cut.By, cut.By.Label
 	parts, s := c.coverage(here, cut)
 	var inParts ledger.Set
@@ -123,7 +126,7 @@ func (s *standing) addBlank(field *space.Field) {
 }
 
 // coverage checks that the parts of a cut leave no value out. It returns those that have to be closed.
-func (c *checker) coverage(here Objection, cut *Cut) (parts []*Node, s standing) {
+func (c *regionChecker) coverage(here Objection, cut *Cut) (parts []*Node, s standing) {
 	name, whole := cut.By.Name, here.Region
 	for _, part := range cut.Parts {
 		// A part that is narrowed in some other dimension too does not stand for its values in this one.

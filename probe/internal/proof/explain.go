@@ -11,12 +11,13 @@ import (
 
 // evidence counts what a proof rests on, so that it can be told to a person.
 type evidence struct {
-	answers            int // that were closed by reading them
-	totals             int // regions that were closed by their totals
-	twoWays            int // regions that were gone through by two different fields
-	variants           int // that were shown to add nothing
-	longest, witnesses int // of the answer that narrower ones bore out
-	cutBy              []string
+	answers   int // that were closed by reading them
+	totals    int // regions that were closed by their totals
+	twoWays   int // regions that were gone through by two different fields
+	variants  int // that were shown to add nothing
+	longest   int // the rows of the longest answer, if narrower ones have confirmed it
+	confirmed int // how many of its records they brought back
+	cutBy     []string
 }
 
 func (e *evidence) noteCut(by *space.Field) {
@@ -34,8 +35,8 @@ func (e *evidence) sentences(found int) (all []string) {
 	say(len(e.cutBy) > 0, "The search was cut by %s into parts that leave no value out.", strings.Join(e.cutBy, " and "))
 	say(e.answers > 0, "Every page of %s was read, and %s came in all.", english.Count(e.answers, "answer"), english.Count(found, "record"))
 	say(e.totals > 0, "Just as many records were found as the site counts, by %s that it states.", english.Count(e.totals, "exact total"))
-	say(e.witnesses > 0, "Narrower searches brought back %s of the %s in the longest answer, and no other, so no cap cut it short.",
-		english.Number(e.witnesses), english.Count(e.longest, "record"))
+	say(e.confirmed > 0, "Narrower searches brought back %s of the %s in the longest answer, and no other, so no cap cut it short.",
+		english.Number(e.confirmed), english.Count(e.longest, "record"))
 	say(e.twoWays > 0, "A second way through the search, by other fields, leaves no room for a record that is blank in a field that it was cut by.")
 	say(e.variants > 0, "Nothing further came from %s that the search offers.", english.Count(e.variants, "other choice"))
 	return all

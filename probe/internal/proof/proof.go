@@ -15,7 +15,7 @@
 //  1. An answer has ended if its exact total is met, or nothing that its pages offer is unexplained (variants.go).
 //  2. An answer is empty if it says so, or if it looks like the answer to a word that no record has, and
 //     the site has listed records since (answer.go).
-//  3. An answer is not capped if a longer one was seen, or narrower ones that did bring records bear it out (answer.go).
+//  3. An answer is not capped if a longer one was seen, or narrower ones bring back its records and no others (answer.go).
 //  4. The parts of a cut leave no value out. A record may be blank in the dimension, until a total or
 //     another way through the region rules that out (cut.go).
 //  5. An exact total that is no ceiling closes a region once as many records lie beneath it (region.go).
@@ -84,7 +84,8 @@ type Verdict struct {
 func Check(s *space.Space, l *ledger.Ledger, t *Tree) Verdict {
 	c := newChecker(s, l, t.Stated)
 	objections := c.tree(t)
-	if c.foundWrongTotal() {
+	if c.regions.exceeded > 0 {
+		// A total has turned out to be wrong, so other regions may have been closed by wrong ones.
 		c = newChecker(s, l, t.Stated)
 		c.doubtsTotals = true
 		objections = c.tree(t)
@@ -103,34 +104,34 @@ func Check(s *space.Space, l *ledger.Ledger, t *Tree) Verdict {
 func CheckNode(s *space.Space, l *ledger.Ledger, n *Node) []Objection {
 	c := newChecker(s, l, false)
 	inside := within(n.Region, l.Observations())
-	return c.withBlanks(n, inside, c.region(n, inside))
+	return withBlanks(n, inside, c.regions.region(n, inside))
 }
 
-// checker is one pass over a tree.
-type checker struct {
+// pass is what the parts of a checker share while they go over a tree once.
+type pass struct {
 	space  *space.Space
 	ledger *ledger.Ledger
-	stated bool
+	stated bool // see [Tree.Stated]
 
-	exceeded     int  // regions that hold more records than their exact totals
-	doubtsTotals bool // since an earlier pass found such a region
+	doubtsTotals bool // an earlier pass has found a region with more records than its exact total
 	evidence     evidence
-
-	noMatch       *ledger.Observation // see lookOfNoMatch
-	soughtNoMatch bool
-	inclusive     map[*space.Range]bool // see holdsBothEnds
 }
-
-func newChecker(s *space.Space, l *ledger.Ledger, stated bool) *checker {
-	return &checker{space: s, ledger: l, stated: stated}
-}
-
-// foundWrongTotal reports whether the pass has found a total to be wrong, and so may have closed
-// other regions by wrong ones.
-func (c *checker) foundWrongTotal() bool { return c.exceeded > 0 && !c.doubtsTotals }
 
 // answerTo is the latest observation of a region, or nil.
-func (c *checker) answerTo(r space.Region) *ledger.Observation { return c.ledger.Of(c.space.Key(r)) }
+func (p *pass) answerTo(r space.Region) *ledger.Observation { return p.ledger.Of(p.space.Key(r)) }
+
+// totalsAreGuesses also goes by the regions that hold more than their totals, which the ledger cannot see.
+func (p *pass) totalsAreGuesses() bool { return p.ledger.TotalsAreGuesses() || p.doubtsTotals }
+
+// isRoundedFrom reports whether a total is just what a site that rounds to tens would state for so many
+// records, as 240 is for 237.
+func (p *pass) isRoundedFrom(o *ledger.Observation, records int) bool {
+	const ten = 10
+	// That a site rounds, and has not merely listed too few, shows where it has listed more than it stated.
+	hasRoundedDown := p.ledger.HasUnderstated() || p.doubtsTotals
+	isNextTen := o.Total%ten == 0 && o.Total > records && o.Total-records <= ten/2
+	return hasRoundedDown && isNextTen
+}
 
 // within picks the observations whose records all belong to a region.
 func within(r space.Region, observations []*ledger.Observation) (inside []*ledger.Observation) {

@@ -207,7 +207,7 @@ var spoilers = map[string]func(c *crawl, part *proof.Node, cut *proof.Cut){
 		c.ask(part.Region.With(space.Words{Box: c.Box, Text: "late"}))
 	},
 	"a link is offered": func(c *crawl, part *proof.Node, _ *proof.Cut) {
-		c.Ledger.Offer(c.answerTo(part), simulated.Lapsed, "Lapsed")
+		c.Ledger.Links.Offer(c.answerTo(part), simulated.Lapsed, "Lapsed")
 	},
 	"a checkbox is never tried": func(c *crawl, _ *proof.Node, _ *proof.Cut) {
 		c.Space.Presets = []*space.List{space.NewList(space.Field{Name: "old", Names: []string{"old"}}, []space.Option{{}, {Values: space.One("old", "1")}})}

@@ -9,12 +9,12 @@ import (
 type Objection struct {
 	Reason Reason
 	Region space.Region
-	Node   *Node               // of that region; nil if the tree has none
-	Answer *ledger.Observation // to that region; nil if it was not asked
+	Node   *Node               // the region's node; nil if the tree has none
+	Answer *ledger.Observation // the region's answer; nil if it was not asked
 	Found  int                 // the records that are known to lie in it
 
-	Field   *space.Field // that the objection is about, if any
-	Variant space.Bound  // likewise
+	Field   *space.Field // the field that the objection is about, if any
+	Variant space.Bound  // the variant that it is about, if any
 	Label   string       // the field's or the variant's, or what the space says of a withheld option
 	// Strays are the records of the region that are in none of its parts, and so are known to be blank in Field.
 	Strays int
@@ -27,13 +27,13 @@ type Reason uint8
 
 // The reasons that show a loss.
 const (
-	NotAsked      Reason = iota // or not read to its end
-	Failed                      // a page did
+	NotAsked      Reason = iota // the region was not asked for, or not read to its end
+	Failed                      // a page of its answer failed
 	Refused                     // the site did not take the query
 	Forbidden                   // the crawl may not ask it
 	Blocked                     // the site blocked the crawl
 	Stuck                       // its next page could not be reached
-	Capped                      // and no cut reached the rest
+	Capped                      // the site shows only some of its matches, and no cut reached the rest
 	Short                       // it holds fewer records than the site states or lists
 	NotUnderstood               // its page had no records, and nothing shows that it meant "no match"
 	UnreadList                  // its answer has a further list
@@ -43,7 +43,7 @@ const (
 const (
 	Unlisted       Reason = iota + UnreadList + 1 // no query lists the root, and samples give no estimate
 	Contradicted                                  // a record has turned up that its answer lacked
-	Unchecked                                     // its answer is as long as any, and nothing bears it out
+	Unchecked                                     // its answer is as long as any, and no narrower one confirms it
 	Untried                                       // a variant was not tried
 	MissingVariant                                // a variant shows records of its own, and is no root
 	Endless                                       // a box narrows the search, and takes more values than were tried
@@ -55,7 +55,7 @@ const (
 	NoneBlank        Reason = iota + Withheld + 1 // every record has a value in Field that some part asks for
 	NoneTwiceBlank                                // some records are blank in one field, but none in two
 	NoneBeyond                                    // no record lies beyond the dates that were asked
-	NotCapped                                     // the longest answer was not cut, though little bears that out
+	NotCapped                                     // the longest answer was not cut, though few narrower ones confirm that
 	SilenceIsEmpty                                // a page that lists nothing means that nothing matches
 	TotalIsGuess                                  // what an answer lacks of its total does not exist
 	AddsNothing                                   // a variant that was tried only a little has no records of its own

@@ -7,6 +7,15 @@ import (
 	"github.com/hiddenweb-go/hiddenweb/probe/internal/space"
 )
 
+// regionChecker judges a region together with its parts (cut.go, windows.go).
+type regionChecker struct {
+	*pass
+	answers *answerChecker
+
+	exceeded  int                   // the regions that hold more records than their exact totals
+	inclusive map[*space.Range]bool // see holdsBothEnds
+}
+
 // standing is how far a region is closed. With no objection and no blank field, it is closed for sure.
 type standing struct {
 	objections []Objection
@@ -30,13 +39,13 @@ func (s standing) word() Word {
 
 // region judges a node, given the observations that lie inside it. A region is closed by its total,
 // by its own answer, or by its parts.
-func (c *checker) region(n *Node, inside []*ledger.Observation) standing {
+func (c *regionChecker) region(n *Node, inside []*ledger.Observation) standing {
 	here := Objection{Region: n.Region, Node: n, Answer: c.answerTo(n.Region)}
 	if here.Answer != nil && !slices.Contains(inside, here.Answer) {
 		inside = append(slices.Clip(inside), here.Answer) // another region was asked for by the same query
 	}
 	here.Found = ledger.SetOf(inside...).Len()
-	own := c.answer(here, inside)
+	own := c.answers.answer(here, inside)
 	if len(own.objections) == 0 {
 		return own
 	}
@@ -66,7 +75,7 @@ func (c *checker) region(n *Node, inside []*ledger.Observation) standing {
 }
 
 // meetsTotal reports whether a region has just as many records as the site has counted in it.
-func (c *checker) meetsTotal(o *ledger.Observation, found int, inside []*ledger.Observation, isCovered bool) bool {
+func (c *regionChecker) meetsTotal(o *ledger.Observation, found int, inside []*ledger.Observation, isCovered bool) bool {
 	if !c.ledger.IsCount(o) {
 		return false
 	}
@@ -95,19 +104,9 @@ func hasSettled(inside []*ledger.Observation) bool {
 	return sinceNew >= min(enough, found.Len())
 }
 
-// totalsAreGuesses also goes by the regions that hold more than their totals, which the ledger cannot see.
-func (c *checker) totalsAreGuesses() bool { return c.ledger.TotalsAreGuesses() || c.doubtsTotals }
-
-// isRoundedFrom reports whether a total is just what a site that rounds would state for so many records.
-// That it rounds, and has not merely listed too few, shows where it has listed more than it stated.
-func (c *checker) isRoundedFrom(o *ledger.Observation, records int) bool {
-	const ten = 10
-	return (c.ledger.HasUnderstated() || c.doubtsTotals) && o.Total%ten == 0 && o.Total > records && o.Total-records <= ten/2
-}
-
 // withBlanks turns a region's blank fields into assumptions. The answers that did not rely on a field
 // show how rare a record without it must be.
-func (c *checker) withBlanks(n *Node, inside []*ledger.Observation, s standing) []Objection {
+func withBlanks(n *Node, inside []*ledger.Observation, s standing) []Objection {
 	found := ledger.SetOf(inside...).Len()
 	for _, field := range s.blank {
 		unreliant := slices.DeleteFunc(slices.Clone(inside), func(o *ledger.Observation) bool { return o.Region.Sets(field) })

@@ -16,12 +16,18 @@ const (
 	// A family with more variants than these is judged by a few of them. It is then a long list of
 	// languages, of facets or of letters, whose members all behave alike.
 	shortList, shortRowOfLinks, fewVariants = 6, 10, 3
-	// variantWitnesses is how many records the queries must have on which a variant added nothing. A
+	// recordsToCompare is how many records the queries must have on which a variant added nothing. A
 	// variant that added one record in seventeen would have shown that, at 95%.
-	variantWitnesses = 50
+	recordsToCompare = 50
 	// maxMissing bounds the missing roots that one check names.
 	maxMissing = 1000
 )
+
+// variantChecker judges whether every variant has been tried, and gone through if it had to be.
+type variantChecker struct {
+	*pass
+	answers *answerChecker
+}
 
 // family is the variants that differ in one control.
 type family struct {
@@ -35,21 +41,21 @@ func (f family) isLong() bool { return f.size > shortRowOfLinks || f.list != nil
 
 // outcome is what the trials of one variant have shown.
 type outcome struct {
-	matters   bool // it shows records of its own
-	settled   bool // it does not
-	witnessed bool // it seems not to, but that was seen on too few records, or on a page that was not understood
-	unread    bool // its page was not understood
-	barred    bool // the crawl may not ask for it
-	same      bool // some answer was just what it is without the variant
+	matters      bool // it shows records of its own
+	settled      bool // it is known to show none
+	seemsSettled bool // it seems to show none, but that was seen on too few records, or on a page that was not understood
+	unread       bool // its page was not understood
+	barred       bool // the crawl may not ask for it
+	same         bool // some answer was just what it is without the variant
 }
 
-// variants objects to those that were not tried, and to those that matter and are no roots.
-func (c *checker) variants(roots []*Node) (objections []Objection) {
+// judge objects to the variants that were not tried, and to those that matter and are no roots.
+func (c *variantChecker) judge(roots []*Node) (objections []Objection) {
 	isRoot := map[uint64]bool{}
 	for _, root := range roots {
 		isRoot[c.space.Key(root.Region.Plain())] = true
 	}
-	for _, link := range c.ledger.Unfollowed() {
+	for _, link := range c.ledger.Links.Unfollowed() {
 		objections = append(objections, Objection{Label: link.Label}.assuming(NotFollowed, c.ledger.Found()))
 	}
 	missing := 0
@@ -72,12 +78,12 @@ func (c *checker) variants(roots []*Node) (objections []Objection) {
 	return objections
 }
 
-func (c *checker) families() (all []family) {
+func (c *variantChecker) families() (all []family) {
 	for _, list := range c.space.Presets {
 		variant := func(i int) space.Bound { return space.Choice{List: list, Index: i + 1} }
 		all = append(all, family{name: list.Name, label: list.Label, size: list.Len - 1, variant: variant, list: list})
 	}
-	for _, kind := range c.ledger.LinkKinds() {
+	for _, kind := range c.ledger.Links.Kinds() {
 		if !kind.Pages {
 			variant := func(i int) space.Bound { return kind.Links[i] }
 			all = append(all, family{name: kind.Links[0].Name(), label: kind.Label, size: len(kind.Links), variant: variant})
@@ -87,7 +93,7 @@ func (c *checker) families() (all []family) {
 }
 
 // judgeFamily tells which variants of a family matter, and objects to those that have yet to show it.
-func (c *checker) judgeFamily(f family) (matters func(space.Bound) bool, objections []Objection) {
+func (c *variantChecker) judgeFamily(f family) (matters func(space.Bound) bool, objections []Objection) {
 	every := func(space.Bound) bool { return true }
 	if f.list != nil && f.list.Stated {
 		return every, nil
@@ -101,7 +107,7 @@ func (c *checker) judgeFamily(f family) (matters func(space.Bound) bool, objecti
 		}
 	}
 	for v, o := range outcomes {
-		if o.unread && anyMatters { // its fellows have records of their own, so it has to answer for itself as a root
+		if o.unread && anyMatters { // others of its family have records of their own, so it has to answer for itself as a root
 			outcomes[v] = outcome{matters: true}
 		}
 	}
@@ -130,7 +136,7 @@ func (c *checker) judgeFamily(f family) (matters func(space.Bound) bool, objecti
 			c.evidence.variants++
 		case o.barred:
 			objections = append(objections, here.assuming(NotFollowed, c.ledger.Found()))
-		case o.witnessed:
+		case o.seemsSettled:
 			objections = append(objections, here.assuming(AddsNothing, c.ledger.Found()/rareOneIn))
 		default:
 			objections = append(objections, here.because(Untried))
@@ -141,10 +147,10 @@ func (c *checker) judgeFamily(f family) (matters func(space.Bound) bool, objecti
 
 // endless objects to a family with more members than we have: a required box such as a postal code,
 // unless it can be emptied or makes no difference, or links of which there were too many to keep.
-func (c *checker) endless(f family, outcomes map[space.Bound]outcome, anyMatters bool) []Objection {
+func (c *variantChecker) endless(f family, outcomes map[space.Bound]outcome, anyMatters bool) []Objection {
 	objection := []Objection{{Reason: Endless, Label: f.label, Found: f.size + 1}}
 	if f.list == nil {
-		if anyMatters && c.ledger.LinkKind(f.variant(0).(space.Link).Kind).Lost {
+		if anyMatters && c.ledger.Links.Kind(f.variant(0).(space.Link).Kind).Lost {
 			return objection
 		}
 		return nil
@@ -157,14 +163,15 @@ func (c *checker) endless(f family, outcomes map[space.Bound]outcome, anyMatters
 		}
 		anySame = anySame || o.same
 	}
-	if f.list.Endless && (anyMatters || !anySame) && c.ledger.Found() > 0 {
+	mayNarrow := anyMatters || !anySame // only an answer that stayed the same shows that the box makes no difference
+	if f.list.Endless && mayNarrow && c.ledger.Found() > 0 {
 		return objection
 	}
 	return nil
 }
 
 // tryFamily gathers what the ledger says of each variant of a family.
-func (c *checker) tryFamily(f family) map[space.Bound]outcome {
+func (c *variantChecker) tryFamily(f family) map[space.Bound]outcome {
 	var without ledger.Set // the records that the search shows with none of them
 	trials := map[space.Bound][]*ledger.Observation{}
 	for _, o := range c.ledger.Observations() {
@@ -182,10 +189,10 @@ func (c *checker) tryFamily(f family) map[space.Bound]outcome {
 }
 
 // tryVariant compares each answer in a variant with the answer to the same query without it.
-func (c *checker) tryVariant(f family, trials []*ledger.Observation, without *ledger.Set) (out outcome) {
+func (c *variantChecker) tryVariant(f family, trials []*ledger.Observation, without *ledger.Set) (out outcome) {
 	// An option with no records has shown that its list narrows the search. It may have some once another list is changed too.
 	narrowsIfEmpty := f.list != nil && !f.list.Switch && !f.list.Endless
-	var witnesses ledger.Set
+	var compared ledger.Set
 	for _, o := range trials {
 		base := c.answerTo(o.Region.Without(f.name))
 		link, isLink := o.Region.Bound(f.name).(space.Link)
@@ -196,48 +203,53 @@ func (c *checker) tryVariant(f family, trials []*ledger.Observation, without *le
 		case o.End == ledger.Forbidden, o.End == ledger.Blocked:
 			out.barred = true
 		case o.End == ledger.Failed: // an option that fails is a gap, but a link may just be broken
-			out.matters, out.witnessed = out.matters || !isLink, true
+			out.matters, out.seemsSettled = out.matters || !isLink, true
 		case isLink && link.StandsAlone(): // it has no query to compare, and what it listed was known
 			out.settled = true
 		case base == nil || !base.HasMatches(): // it was tried because nothing has been found yet
-			out.matters = out.matters || without.Len() == 0 && narrowsIfEmpty && isEmpty
+			mayHaveRecordsElsewhere := without.Len() == 0 && narrowsIfEmpty && isEmpty
+			out.matters = out.matters || mayHaveRecordsElsewhere
 			out.settled = out.settled || without.Len() == 0
 		case c.hasMoreThan(o, base), isEmpty && narrowsIfEmpty && !o.Silent:
 			out.matters = true
 		case o.End == ledger.Refused: // the site does not take it
 			out.settled = true
-		case o.Silent && len(c.silence(Objection{Answer: o}).objections) > 0: // it may list records in a way that we cannot read
-			out.witnessed, out.unread = true, true
+		case o.Silent && len(c.answers.silence(Objection{Answer: o}).objections) > 0: // it may list records in a way that we cannot read
+			out.seemsSettled, out.unread = true, true
 		case c.countsTheSame(o, base):
-			out.settled = out.settled || base.Total >= min(variantWitnesses, without.Len())
-			witnesses.Add(base.Records)
+			out.settled = out.settled || base.Total >= min(recordsToCompare, without.Len())
+			compared.Add(base.Records)
 		case o.End == ledger.LastPage && !c.ledger.IsFull(o): // it was read whole, and had nothing new
-			witnesses.Add(base.Records)
+			compared.Add(base.Records)
 		}
-		out.same = out.same || base != nil && o.HasMatches() && o.Fingerprint == base.Fingerprint
+		repeatsBase := base != nil && o.HasMatches() && o.Fingerprint == base.Fingerprint
+		out.same = out.same || repeatsBase
 	}
-	out.witnessed = out.witnessed || witnesses.Len() > 0
-	out.settled = out.settled || witnesses.Len() > 0 && witnesses.Len() >= min(variantWitnesses, without.Len())
+	out.seemsSettled = out.seemsSettled || compared.Len() > 0
+	out.settled = out.settled || compared.Len() > 0 && compared.Len() >= min(recordsToCompare, without.Len())
 	return out
 }
 
 // hasMoreThan reports whether the site says that one answer has more matches than another.
-func (c *checker) hasMoreThan(o, base *ledger.Observation) bool {
+func (c *variantChecker) hasMoreThan(o, base *ledger.Observation) bool {
 	if o.End == ledger.TooMany {
 		return base.End != ledger.TooMany
 	}
-	return o.Exact && base.Exact && o.Total > base.Total && !c.totalsAreGuesses()
+	bothAreExact := o.Exact && base.Exact
+	return bothAreExact && o.Total > base.Total && !c.totalsAreGuesses()
 }
 
 // countsTheSame reports whether the totals show, without further pages, that a variant has what its base has.
 // A smaller total shows nothing, since those may be other records.
-func (c *checker) countsTheSame(o, base *ledger.Observation) bool {
+func (c *variantChecker) countsTheSame(o, base *ledger.Observation) bool {
+	haveSameTotal := o.Exact && base.Exact && o.Total == base.Total
+	// A site that stops counting at its cap states that same total for every large answer.
 	isCeiling := c.ledger.IsFull(base) && base.Total <= c.ledger.Cap()
-	return o.Exact && base.Exact && o.Total == base.Total && c.ledger.TotalsHold() && !isCeiling
+	return haveSameTotal && c.ledger.TotalsHold() && !isCeiling
 }
 
 // rootsFor yields the regions that must be roots: each root in each variant that matters.
-func (c *checker) rootsFor(f family, matters func(space.Bound) bool, roots []*Node) func(func(space.Region) bool) {
+func (c *variantChecker) rootsFor(f family, matters func(space.Bound) bool, roots []*Node) func(func(space.Region) bool) {
 	return func(yield func(space.Region) bool) {
 		if f.list == nil && f.variant(0).(space.Link).StandsAlone() {
 			roots = []*Node{{}}
@@ -253,7 +265,7 @@ func (c *checker) rootsFor(f family, matters func(space.Bound) bool, roots []*No
 }
 
 // variantsOf yields the variants of a family that a root can have. A link is one only if the root's own answers offer it.
-func (c *checker) variantsOf(root space.Region, f family) func(func(space.Bound) bool) {
+func (c *variantChecker) variantsOf(root space.Region, f family) func(func(space.Bound) bool) {
 	return func(yield func(space.Bound) bool) {
 		if root.StandsAlone() || f.list != nil && root.Sets(&f.list.Field) {
 			return
@@ -280,7 +292,7 @@ func (c *checker) variantsOf(root space.Region, f family) func(func(space.Bound)
 
 // IsUndecided reports whether the trials of a variant have yet to show if it adds records.
 func IsUndecided(s *space.Space, l *ledger.Ledger, variant space.Bound) bool {
-	c := newChecker(s, l, false)
+	c := newChecker(s, l, false).variants
 	for _, f := range c.families() {
 		if f.name == variant.Name() {
 			_, objections := c.judgeFamily(f)

@@ -8,6 +8,19 @@ import (
 	"github.com/hiddenweb-go/hiddenweb/probe/internal/space"
 )
 
+// checker judges a search as a whole: its roots, its variants, and what the site has stated beyond them.
+type checker struct {
+	*pass
+	regions  *regionChecker
+	variants *variantChecker
+}
+
+func newChecker(s *space.Space, l *ledger.Ledger, stated bool) *checker {
+	p := &pass{space: s, ledger: l, stated: stated}
+	answers := &answerChecker{pass: p}
+	return &checker{pass: p, regions: &regionChecker{pass: p, answers: answers}, variants: &variantChecker{pass: p, answers: answers}}
+}
+
 // tree makes every objection to a search as a whole.
 func (c *checker) tree(t *Tree) (objections []Objection) {
 	roots := t.Roots
@@ -21,7 +34,7 @@ func (c *checker) tree(t *Tree) (objections []Objection) {
 	if len(objections) > 0 {
 		objections = append(objections, c.otherLosses(t.Wanted, objections)...)
 	}
-	objections = append(objections, c.variants(roots)...)
+	objections = append(objections, c.variants.judge(roots)...)
 	for _, note := range c.space.Withheld {
 		objections = append(objections, Objection{Reason: Withheld, Label: note})
 	}
@@ -31,7 +44,7 @@ func (c *checker) tree(t *Tree) (objections []Objection) {
 // root judges one variant of the search.
 func (c *checker) root(n *Node) []Objection {
 	inside := within(n.Region, c.ledger.Observations())
-	s := c.region(n, inside)
+	s := c.regions.region(n, inside)
 	here := Objection{Region: n.Region, Node: n, Answer: c.answerTo(n.Region), Found: ledger.SetOf(inside...).Len()}
 	switch {
 	case c.ledger.Found() == 0 && !c.stated:
@@ -43,10 +56,10 @@ func (c *checker) root(n *Node) []Objection {
 		return []Objection{c.foundByNoWord(here, inside)}
 	case n.Region.Wording().Letter() != "" && here.Found > 0:
 		s.objections = append(s.objections, c.byLetter(here, inside)...)
-	case len(n.Region.Wording()) > 0 && !standsIn(inside, here.Found):
+	case len(n.Region.Wording()) > 0 && !isWildcardConfirmed(inside, here.Found):
 		s.objections = append(s.objections, here.assuming(MatchesAll, here.Found/rareOneIn))
 	}
-	return c.withBlanks(n, inside, s)
+	return withBlanks(n, inside, s)
 }
 
 // isNoListing reports whether asking for a whole root does not list it, as when a search needs a word.
@@ -72,7 +85,8 @@ func (c *checker) sampled(here Objection, inside []*ledger.Observation) Objectio
 // needsWords reports whether the search has records, but lists none until it is given a word.
 func (c *checker) needsWords() bool {
 	whole := c.answerTo(space.Region{})
-	return whole != nil && !whole.HasMatches() && !c.stated && slices.ContainsFunc(c.ledger.Observations(), func(o *ledger.Observation) bool {
+	emptyQueryListsNothing := whole != nil && !whole.HasMatches()
+	return emptyQueryListsNothing && !c.stated && slices.ContainsFunc(c.ledger.Observations(), func(o *ledger.Observation) bool {
 		return o.Rows > 0 && len(o.Region.Bounds()) == 1 && asksForWord(o)
 	})
 }
@@ -85,44 +99,44 @@ func asksForWord(o *ledger.Observation) bool {
 }
 
 // foundByNoWord judges a variant of such a search in which nothing has been found. That its empty query
-// lists nothing would show nothing, so only a run of words in vain speaks for its being empty.
+// lists nothing would show nothing, so only a run of words that find nothing speaks for its being empty.
 func (c *checker) foundByNoWord(here Objection, inside []*ledger.Observation) Objection {
 	const leastWords = 10
-	inVain := 0
+	emptyAnswers := 0
 	for _, o := range inside {
 		if asksForWord(o) && o.End == ledger.LastPage {
-			inVain++
+			emptyAnswers++
 		}
 	}
-	if inVain < leastWords {
+	if emptyAnswers < leastWords {
 		return here.because(Unlisted)
 	}
 	return here.assuming(Sampled, c.ledger.Found()/rareOneIn)
 }
 
-// StandInWitnesses is how many records must have come without a root's wildcard, to show that it matches them all.
-const StandInWitnesses = 10
+// RecordsToConfirmWildcard is how many records must have come without a root's wildcard, to show that it matches them all.
+const RecordsToConfirmWildcard = 10
 
-// standsIn reports whether queries without a root's wildcard have brought records, to compare with its own.
-func standsIn(inside []*ledger.Observation, found int) bool {
-	var witnesses ledger.Set
+// isWildcardConfirmed reports whether queries without a root's wildcard have brought records, to compare with its own.
+func isWildcardConfirmed(inside []*ledger.Observation, found int) bool {
+	var confirmed ledger.Set
 	for _, o := range inside {
 		if len(o.Region.Wording()) == 0 {
-			witnesses.Add(o.Records)
+			confirmed.Add(o.Records)
 		}
 	}
-	return witnesses.Len() >= min(StandInWitnesses, (found+1)/2)
+	return confirmed.Len() >= min(RecordsToConfirmWildcard, (found+1)/2)
 }
 
-// byLetter judges a root that a letter has listed. While few records bear that out, the objection names the
+// byLetter judges a root that a letter has listed. While few records confirm that, the objection names the
 // box, which tells it from one about a cap that other queries have met.
 func (c *checker) byLetter(here Objection, inside []*ledger.Observation) []Objection {
-	witnesses := withoutLetter(inside, here.Region.Wording().Letter())
-	assumed := here.assuming(MatchesAll, ruleOfThree(here.Found, witnesses, 0))
-	if witnesses < Witnesses(here.Found) && c.space.Main != nil {
+	confirmed := withoutLetter(inside, here.Region.Wording().Letter())
+	assumed := here.assuming(MatchesAll, ruleOfThree(here.Found, confirmed, 0))
+	if confirmed < RecordsToConfirm(here.Found) && c.space.Main != nil {
 		assumed.Field = &c.space.Main.Field
 	}
-	if witnesses < min(StandInWitnesses, (here.Found+1)/2) {
+	if confirmed < min(RecordsToConfirmWildcard, (here.Found+1)/2) {
 		return []Objection{assumed, here.because(Unlisted)}
 	}
 	return []Objection{assumed}
@@ -137,14 +151,14 @@ func TestsLetter(b space.Bound, letter string) bool {
 // withoutLetter counts the records that have come from queries which did not ask for a letter. Unlike a
 // wildcard, a letter matches everything only by chance, so no number of them proves that it does.
 func withoutLetter(inside []*ledger.Observation, letter string) int {
-	var witnesses ledger.Set
+	var confirmed ledger.Set
 	for _, o := range inside {
 		hasLetter := slices.ContainsFunc(o.Region.Bounds(), func(b space.Bound) bool { return !TestsLetter(b, letter) })
 		if len(o.Region.Wording()) == 0 && !hasLetter {
-			witnesses.Add(o.Records)
+			confirmed.Add(o.Records)
 		}
 	}
-	return witnesses.Len()
+	return confirmed.Len()
 }
 
 // otherLosses are those of the regions that a caller wanted, and of samples that broke off. A sample
@@ -160,7 +174,7 @@ func (c *checker) otherLosses(wanted []*Node, made []Objection) (losses []Object
 		}
 	}
 	for _, n := range wanted {
-		for _, o := range c.region(n, within(n.Region, c.ledger.Observations())).objections {
+		for _, o := range c.regions.region(n, within(n.Region, c.ledger.Observations())).objections {
 			add(o)
 		}
 	}
@@ -169,10 +183,11 @@ func (c *checker) otherLosses(wanted []*Node, made []Objection) (losses []Object
 			continue
 		}
 		here := Objection{Region: o.Region, Answer: o, Found: len(o.Records)}
+		missesItsTotal := c.ledger.IsWhole(o) && o.Exact && o.IsShort() // though no cap can have cut it
 		switch {
 		case o.End == ledger.Failed || o.End == ledger.Stuck:
 			add(here.because(endReasons[o.End]))
-		case c.ledger.IsWhole(o) && o.Exact && o.IsShort() && !c.totalsAreGuesses():
+		case missesItsTotal && !c.totalsAreGuesses():
 			add(here.because(Short))
 		}
 	}
@@ -196,7 +211,8 @@ func (c *checker) statedBeyond(made []Objection) (objections []Objection) {
 		objections = append(objections, Objection{Reason: UnreadList, Region: worst.Region, Answer: worst, Found: len(worst.Records)})
 	}
 	hasLoss := slices.ContainsFunc(made, func(o Objection) bool { return o.Reason.Allows() == Incomplete })
-	if !hasLoss && largest != nil && !c.totalsAreGuesses() && largest.Total > c.ledger.Found()+skipped {
+	statesMore := largest != nil && !c.totalsAreGuesses() && largest.Total > c.ledger.Found()+skipped
+	if statesMore && !hasLoss { // a loss that is known already would explain it
 		objections = append(objections, Objection{Reason: Short, Region: largest.Region, Answer: largest, Found: c.ledger.Found()})
 	}
 	return objections

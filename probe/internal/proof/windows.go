@@ -9,7 +9,7 @@ import (
 )
 
 // windows checks that the windows of a cut leave no stretch of a range out. It returns those that have to be closed.
-func (c *checker) windows(here Objection, r *space.Range, parts []*Node) (_ []*Node, s standing) {
+func (c *regionChecker) windows(here Objection, r *space.Range, parts []*Node) (_ []*Node, s standing) {
 	windowOf := func(part *Node) space.Window { return r.Within(part.Region) }
 	slices.SortStableFunc(parts, func(a, b *Node) int { return cmp.Compare(windowOf(a).From, windowOf(b).From) })
 	whole := r.Within(here.Region)
@@ -30,13 +30,14 @@ func (c *checker) windows(here Objection, r *space.Range, parts []*Node) (_ []*N
 	}
 
 	// A site that limits the length of a range is walked outwards until its records have run out.
+	hasOpenDates := r.HasDates() && r.Span == 0 && here.Region.Bound(r.Name) == nil // no recipe or wider cut has set their ends
 	first, last, assumed := parts[0], parts[len(parts)-1], false
 	for _, end := range []struct {
 		part      *Node
 		isReached bool
 	}{{first, windowOf(first).From <= whole.From}, {last, reached >= whole.To}} {
 		o := c.answerTo(end.part.Region)
-		isWalked := r.HasDates() && r.Span == 0 && here.Region.Bound(r.Name) == nil && o != nil
+		isWalked := hasOpenDates && o != nil
 		switch {
 		case isWalked && o.End == ledger.Refused && c.ledger.WorkedAfter(o): // it takes no date so far off
 			parts, assumed = slices.DeleteFunc(slices.Clone(parts), func(part *Node) bool { return part == end.part }), true
@@ -57,7 +58,7 @@ func (c *checker) windows(here Objection, r *space.Range, parts []*Node) (_ []*N
 }
 
 // holdsBothEnds reports whether a window has the records that lie just at its ends.
-func (c *checker) holdsBothEnds(r *space.Range) bool {
+func (c *regionChecker) holdsBothEnds(r *space.Range) bool {
 	if r.Span > 0 || r.OneDay || c.inclusive[r] {
 		return true
 	}
@@ -67,7 +68,8 @@ func (c *checker) holdsBothEnds(r *space.Range) bool {
 	// Otherwise a window that begins and ends at one value would have none.
 	c.inclusive[r] = slices.ContainsFunc(c.ledger.Observations(), func(o *ledger.Observation) bool {
 		w, ok := o.Region.Bound(r.Name).(space.Window)
-		return ok && w.From == w.To && w.Closed && o.HasMatches()
+		isOneValue := ok && w.From == w.To && w.Closed
+		return isOneValue && o.HasMatches()
 	})
 	return c.inclusive[r]
 }

@@ -29,10 +29,13 @@ func (*allOf) name() string { return "several words together" }
 func (a *allOf) expectedGain() float64 {
 	const patience = 6
 	k := a.main()
-	running := k.expectedGain() > 0 && k.rate.fruitless < patience && a.rate.cost == 0
+	singleWordsStillWork := k.expectedGain() > 0 && k.rate.fruitless < patience && a.rate.cost == 0
 	// Where a space means "any of these", words together only match more.
 	canNarrow := a.site.Ledger.LikelyCap() > 0 && len(k.overflowed) >= 2 && k.joiner != " "
-	if a.spent || running || !canNarrow || k.nearlyAll() {
+	if a.spent || !canNarrow {
+		return 0
+	}
+	if singleWordsStillWork || k.nearlyAll() {
 		return 0
 	}
 	return a.rate.expectedGain(patience)
@@ -76,7 +79,10 @@ func (a *allOf) draw(common []lexicon.Word) (terms []string) {
 	const maxWords = 4
 	common = slices.Clone(common)
 	matches := float64(a.site.Estimate().Total)
-	for len(common) > 0 && len(terms) < maxWords && (len(terms) < 2 || matches > float64(a.site.Ledger.LikelyCap())) {
+	for len(common) > 0 && len(terms) < maxWords {
+		if len(terms) >= 2 && matches <= float64(a.site.Ledger.LikelyCap()) {
+			break
+		}
 		i := min(a.random.IntN(len(common)), a.random.IntN(len(common)))
 		terms = append(terms, common[i].Text)
 		matches *= float64(common[i].Count) / float64(a.lexicon.Len())

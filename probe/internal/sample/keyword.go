@@ -30,7 +30,7 @@ type keywords struct {
 	inflections trials // words whose stem had been asked, and those that still brought new records
 	pervasive   trials // words that nearly every record shows, and those that were no mere labels or dates
 	joiner      string // what joins words as alternatives, once that is known to work
-	refusals    int    // before the form's first answer
+	refusals    int    // the words that were refused before the form's first answer
 
 	previewed   string // a word whose answer was left after a look, and is known to go on
 	lastFound   string // the latest word that found something
@@ -117,7 +117,9 @@ func (k *keywords) step(ctx context.Context) error {
 	}
 	a, err := k.site.Read(ctx, ledger.Sample, region, func(a survey.Answer) bool {
 		isCheap := a.Requests <= cheapPage*a.Pages // so that it may as well be asked for again
-		return a.Fruitless >= patience || previewing && isCheap && a.New > 0 && k.lexicon.Len() >= fairSample
+		hasSeenEnough := a.New > 0 && k.lexicon.Len() >= fairSample
+		endsPreview := previewing && isCheap && hasSeenEnough
+		return a.Fruitless >= patience || endsPreview
 	})
 	if err != nil {
 		return err
@@ -169,7 +171,7 @@ func (k *keywords) learn(terms []string, expected expectation, a survey.Answer) 
 		return
 	}
 	k.own.learn(word, a.Sample)
-	if !found && k.chanceInReach(k.box, word) < 1 {
+	if !found && k.reaches.chance(k.box, word) < 1 {
 		return // where it stands may explain that, so it says nothing of its kind
 	}
 	if isKnown && shapeOf(word).safe() {
@@ -227,7 +229,7 @@ func (k *keywords) choose() (terms []string, first expectation) {
 		terms, k.ranked = append(terms, word.Text), k.ranked[1:]
 	}
 	for len(terms) == 0 && len(k.seeds) > 0 {
-		wary := k.refusals >= 2 && !k.site.Status().Answered // of all but long words
+		wary := k.refusals >= 2 && !k.site.Status().Answered // a form that keeps refusing may want longer words
 		if seed := k.seeds[0]; k.discount(seed) > minSeedChance && (!wary || shapeOf(seed) == plainWord) {
 			terms = k.seeds[:1:1]
 		}
@@ -247,7 +249,7 @@ func (k *keywords) discount(word string) float64 {
 	if k.used[word] || !k.own.isEmpty() && !k.own.words[word] {
 		return 0
 	}
-	chance := k.shapes.chance(word) * k.ceiling.chance(k.lexicon.Count(word)) * k.chanceInReach(k.box, word)
+	chance := k.shapes.chance(word) * k.ceiling.chance(k.lexicon.Count(word)) * k.reaches.chance(k.box, word)
 	if word != k.previewed && k.lexicon.Pervades(word) {
 		chance *= k.pervasive.chance()
 	}

@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/hiddenweb-go/hiddenweb/internal/text/words"
+	"github.com/hiddenweb-go/hiddenweb/probe/internal/sample/lexicon"
 	"github.com/hiddenweb-go/hiddenweb/probe/internal/space"
 	"github.com/hiddenweb-go/hiddenweb/probe/internal/survey"
 )
@@ -17,37 +18,43 @@ type reach struct {
 	inside       int    // records that a word has found, though none of their values begins with it
 }
 
-func (s *Sampler) reachOf(box *space.Box) *reach {
-	if s.reaches[box] == nil {
-		s.reaches[box] = &reach{}
-	}
-	return s.reaches[box]
+// reaches has the reach of each box.
+type reaches struct {
+	lexicon *lexicon.Lexicon
+	byBox   map[*space.Box]*reach
 }
 
-// learnReach takes in the first page of the answer to a word.
-func (s *Sampler) learnReach(asked space.Words, page survey.Page) {
-	r := s.reachOf(asked.Box)
+func (s reaches) of(box *space.Box) *reach {
+	if s.byBox[box] == nil {
+		s.byBox[box] = &reach{}
+	}
+	return s.byBox[box]
+}
+
+// learn takes in the first page of the answer to a word.
+func (s reaches) learn(asked space.Words, page survey.Page) {
+	r := s.of(asked.Box)
 	if s.lexicon.Count(asked.Text) > 0 && !s.lexicon.IsInTitle(asked.Text) && shapeOf(asked.Text) != stopWord {
 		r.beyondTitles.add(page.Observation.HasMatches())
 	}
-	if !s.FindsWordsAnywhere(asked.Box) {
+	if !s.findsWordsAnywhere(asked.Box) {
 		r.inside += countNotBeginning(page.Records, asked.Text)
 	}
 }
 
-// chanceInReach is how likely a box is to look where a word stands. One success settles that it does.
-func (s *Sampler) chanceInReach(box *space.Box, word string) float64 {
-	beyond := &s.reachOf(box).beyondTitles
+// chance is how likely a box is to look where a word stands. One success settles that it does.
+func (s reaches) chance(box *space.Box, word string) float64 {
+	beyond := &s.of(box).beyondTitles
 	if beyond.found > 0 || s.lexicon.IsInTitle(word) || s.lexicon.Count(word) == 0 {
 		return 1
 	}
 	return beyond.chance()
 }
 
-// FindsWordsAnywhere reports whether a box has been seen to match more than the start of a name.
-func (s *Sampler) FindsWordsAnywhere(box *space.Box) bool {
+// findsWordsAnywhere reports whether a box has been seen to match more than the start of a name.
+func (s reaches) findsWordsAnywhere(box *space.Box) bool {
 	const several = 5
-	return s.reachOf(box).inside >= several
+	return s.of(box).inside >= several
 }
 
 // countNotBeginning counts the records in which neither the title nor any field begins with a word.

@@ -30,7 +30,7 @@ type Sampler struct {
 	lexicon  lexicon.Lexicon
 	own      map[*space.Box]*ownWords
 	examples []space.Record // the first that were found, to lend their words to a part
-	reaches  map[*space.Box]*reach
+	reaches  reaches
 	first    *search // of the first variant, once it has begun
 
 	// ReadAll reads all the matches of a region, in parts if it is capped.
@@ -39,7 +39,8 @@ type Sampler struct {
 
 // New returns a sampler that learns from every page of the site from now on.
 func New(site *survey.Site) *Sampler {
-	s := &Sampler{site: site, own: map[*space.Box]*ownWords{}, reaches: map[*space.Box]*reach{}}
+	s := &Sampler{site: site, own: map[*space.Box]*ownWords{}}
+	s.reaches = reaches{lexicon: &s.lexicon, byBox: map[*space.Box]*reach{}}
 	site.Listen(s.learn)
 	return s
 }
@@ -48,7 +49,7 @@ func (s *Sampler) learn(region space.Region, page survey.Page) {
 	boxes := s.boxes()
 	for _, box := range boxes {
 		if asked, ok := region.Bound(box.Name).(space.Words); ok && page.Observation.Pages == 1 {
-			s.learnReach(asked, page)
+			s.reaches.learn(asked, page)
 		}
 	}
 	for _, record := range page.Records {
@@ -64,6 +65,9 @@ func (s *Sampler) learn(region space.Region, page survey.Page) {
 		}
 	}
 }
+
+// FindsWordsAnywhere reports whether a box has been seen to match more than the start of a name.
+func (s *Sampler) FindsWordsAnywhere(box *space.Box) bool { return s.reaches.findsWordsAnywhere(box) }
 
 // boxes are those that take words, the main one first.
 func (s *Sampler) boxes() (boxes []*space.Box) {
@@ -139,9 +143,9 @@ type tactic interface {
 
 // Expected gains that are not measured.
 const (
-	mandatory  = math.MaxFloat64 // a cheap win
-	untried    = mandatory / 2
-	negligible = 0.05 // not worth a request
+	mandatory  = math.MaxFloat64 // the step is cheap and may bring nearly everything, so it goes first
+	untried    = mandatory / 2   // every tactic gets one step to show what it brings
+	negligible = 0.05            // not worth a request
 )
 
 // Search asks for words within a region, by whichever tactic should bring most, until none is worth a

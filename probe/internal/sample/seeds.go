@@ -58,7 +58,7 @@ func siteWords(text string, s *space.Space) []string {
 	var own []string
 	for _, word := range all {
 		counts[word]++
-		if counts[word] == 1 && !boilerplate[word] && shapeOf(word) != number && !operatorWords[word] {
+		if counts[word] == 1 && mayFindRecords(word) {
 			own = append(own, word)
 		}
 	}
@@ -123,4 +123,10 @@ func (s *shapes) chance(word string) float64 {
 		return s[kind].chance()
 	}
 	return 1
+}
+
+// mayFindRecords reports whether a word of a site's pages is worth a search. Words that every site has say
+// nothing of its records, a number is more likely a year or a count, and "and" may be taken for an operator.
+func mayFindRecords(word string) bool {
+	return !boilerplate[word] && shapeOf(word) != number && !operatorWords[word]
 }

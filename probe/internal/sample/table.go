@@ -93,7 +93,8 @@ func (l *listed) hasMore() bool { return l.own && l.peek() != nil && !l.ahead.le
 func (l *listed) expectedGain() float64 {
 	const maxFree, patience, maxEmpty = 1000, 10, 200
 	neverMatches := l.empty > 3*patience && !l.rate.hasGained
-	if l.ended || l.free > maxFree || l.empty > maxEmpty || neverMatches {
+	isGoingNowhere := l.free > maxFree || l.empty > maxEmpty || neverMatches // a value source may have no end
+	if l.ended || isGoingNowhere {
 		return 0
 	}
 	gain := l.rate.expectedGain(patience)

@@ -26,11 +26,13 @@ func (s *Sampler) Within(ctx context.Context, part survey.Answer) error {
 	if isCounted {
 		patience = patienceIfSure
 	}
-	vocabulary := Vocabulary{Column: boxes[at].Column, chance: func(word string) float64 { return s.chanceInReach(boxes[at], word) }}
+	vocabulary := Vocabulary{Column: boxes[at].Column, chance: func(word string) float64 { return s.reaches.chance(boxes[at], word) }}
 	vocabulary.Add(part.Sample)
 	vocabulary.Borrow(s.examples)
 	for fruitless := 0; fruitless < patience; fruitless++ {
-		if isCounted && vocabulary.Len() >= part.Total && (fruitless > 1 || l.IsSure(part.Total)) {
+		// A total that may be rounded is believed only once further words have brought nothing.
+		meetsTotal := isCounted && vocabulary.Len() >= part.Total
+		if meetsTotal && (fruitless > 1 || l.IsSure(part.Total)) {
 			break
 		}
 		matches := max(l.Deflated(part.Total), 3*vocabulary.Len()/2, 3*l.Longest()/2, 1)

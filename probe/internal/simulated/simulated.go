@@ -125,7 +125,7 @@ func (r *Register) Ask(region space.Region, purpose ledger.Purpose) survey.Page 
 		})
 	}
 	if slices.ContainsFunc(r.Records, func(record Record) bool { return record.Lapsed }) {
-		r.Ledger.Offer(o, Lapsed, "Lapsed")
+		r.Ledger.Links.Offer(o, Lapsed, "Lapsed")
 	}
 	o.End, o.Pages = ledger.LastPage, 1
 	return page

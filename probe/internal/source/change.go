@@ -14,6 +14,9 @@ import (
 	"github.com/hiddenweb-go/hiddenweb/probe/internal/space"
 )
 
+// A link on an answer is understood by how its address differs from the one that the answer was asked with.
+// "?q=oak&status=expired" under "?q=oak" changes one parameter, and so may show more of the same search.
+
 // address is what a page was asked with, to compare its links to.
 type address struct {
 	form      *formmodel.Form
@@ -75,7 +78,10 @@ func (a address) changesTo(link string) change {
 // isFilter reports whether a person chooses the records by a field of that name.
 func (a address) isFilter(name string) bool {
 	field := a.form.Field(name)
-	return field != nil && field.Type != "hidden" && field.Role != formmodel.RoleSort && field.Role != formmodel.RolePageSize
+	if field == nil || field.Type == "hidden" {
+		return false
+	}
+	return field.Role != formmodel.RoleSort && field.Role != formmodel.RolePageSize // those show the same records another way
 }
 
 // canAsk reports whether a field takes some values. A link may have one that its list lacks.
@@ -104,7 +110,16 @@ func (c change) isAboutSearch(isQueryInAddress, isBeside bool) bool {
 		return true
 	}
 	const maxChanges = 2 // what it is for, and the way back to the first page
-	return isBeside && len(c.values) <= maxChanges && (!isQueryInAddress || c.hasKey || c.setsHidden || len(c.numbers()) > 0 || c.path != "")
+	if !isBeside || len(c.values) > maxChanges {
+		return false
+	}
+	if !isQueryInAddress {
+		return true // the search was posted, so only the site's session can know the query
+	}
+	// The link has dropped the query from the address, so something else in it has to tie it to the search.
+	mayStandForQuery := c.hasKey || c.setsHidden
+	mayLeadOn := len(c.numbers()) > 0 || c.path != "" // as "?page=2" and "/results/expired" do
+	return mayStandForQuery || mayLeadOn
 }
 
 // namesOtherTask reports whether a link changes what the site is to do, as "cmd=export" does beside "cmd=search".

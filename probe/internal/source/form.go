@@ -97,7 +97,9 @@ func (r *reader) readList(field *formmodel.Field) {
 	values := choices(field)
 	open := slices.IndexFunc(field.Options, func(o formmodel.Option) bool { return o.Any })
 	mustChoose := field.Required || open < 0 && len(field.Default) > 0
-	if len(field.Commands) > 0 && field.Role == formmodel.RoleFilter && open < 0 && len(field.Default) > 0 {
+	// With no option for "any", the records of an option that is never chosen are in no other answer.
+	alwaysNarrows := field.Role == formmodel.RoleFilter && open < 0 && len(field.Default) > 0
+	if len(field.Commands) > 0 && alwaysNarrows {
 		r.Withheld = append(r.Withheld, fmt.Sprintf("the option %q of %q may act on the site, so any records that only it lists were not asked for",
 			field.Commands[0].Label, Label(field)))
 	}

@@ -102,7 +102,8 @@ func isAmongChoices(o Offer, ofKind int) bool {
 	const many, several, shortLabel = 6, 3, 4
 	length := utf8.RuneCountInString(o.Label)
 	isShort := length <= shortLabel && strings.ContainsFunc(o.Label, func(r rune) bool { return unicode.IsLetter(r) || unicode.IsDigit(r) })
-	return !o.StandsAlone() && (ofKind >= many || ofKind >= several && isShort)
+	isMenu := ofKind >= many || ofKind >= several && isShort
+	return isMenu && !o.StandsAlone()
 }
 
 // unexplained returns what a link changes, unless that explains it.
@@ -117,7 +118,12 @@ func (l *Links) unexplained(here address, offered handoff.Offer, p Page) (o Offe
 		return o, true
 	}
 	change := here.changesTo(offered.URL)
-	if change.setsField || change.namesOtherTask() && !offered.Shows || !change.isAboutSearch(p.Search.Method == http.MethodGet, offered.IsBeside) {
+	switch {
+	case change.setsField:
+		return o, false // it is another query, which the form can send too
+	case change.namesOtherTask() && !offered.Shows:
+		return o, false // it may act on the site, and its words do not say that it only shows records
+	case !change.isAboutSearch(p.Search.Method == http.MethodGet, offered.IsBeside):
 		return o, false
 	}
 	maps.DeleteFunc(change.values, func(name string, _ []string) bool { return l.arranges(name) })
@@ -179,7 +185,9 @@ func (l *Links) arranges(name string) bool {
 	// All of a name has to say so: "order_status" and "company_size" choose records.
 	said := slices.DeleteFunc(slices.Clone(parts), lang.ArrangingFiller.Has)
 	isArranging := len(said) > 0 && !slices.ContainsFunc(said, func(word string) bool { return !arrangingNames[word] })
-	return isButton || isSecret || isArranging || arrangingNames[strings.Join(parts, "")] || slices.ContainsFunc(parts, lang.Sort.Has)
+	// The name may also be a known one with its words apart, or have a word for sorting among others.
+	isNamedSo := isArranging || arrangingNames[strings.Join(parts, "")] || slices.ContainsFunc(parts, lang.Sort.Has)
+	return isButton || isSecret || isNamedSo
 }
 
 // shapeOf is the same for links in records that differ only in which record they are about.

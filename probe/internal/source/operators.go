@@ -25,7 +25,8 @@ func (r *reader) readConditions() (alwaysTrue []space.Query) {
 		columns := choices(column)
 		presence, hasPresence := optionLike(operator, presenceOperators)
 		negation, hasNegation := optionLike(operator, negationOperators)
-		if len(columns) == 0 || !takesWords(value) || !hasPresence && !hasNegation {
+		canMatchAll := hasPresence || hasNegation // by "is not empty", or by "is not" a word that no record has
+		if len(columns) == 0 || !takesWords(value) || !canMatchAll {
 			continue
 		}
 		r.taken[column.Name], r.taken[operator.Name], r.taken[value.Name] = true, true, true

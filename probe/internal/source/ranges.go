@@ -45,7 +45,8 @@ func (r *reader) readRange(end *formmodel.Field) {
 // newRange returns nil for a field that is no end of a range. A lone date is a range of one day.
 func newRange(form *formmodel.Form, end *formmodel.Field) *space.Range {
 	low, high := end, form.Field(end.Partner)
-	isLoneDate := high == nil && end.Role == formmodel.RoleDate && (end.Required || preset(end) != "")
+	isAlwaysSent := end.Required || preset(end) != "" // a date that can be left empty narrows nothing
+	isLoneDate := high == nil && end.Role == formmodel.RoleDate && isAlwaysSent
 	switch {
 	case isLoneDate:
 		high = low

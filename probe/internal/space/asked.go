@@ -24,8 +24,11 @@ func (s *Space) WithWindows(r Region) Region {
 
 // windowOf reads the values of a range's ends.
 func (r *Range) windowOf(given Query) (_ Window, ok bool) {
-	if len(given) == 0 || r.Column.Parse == nil || r.HasDates() && !r.Layout.Confirmed() && !r.settleLayoutBy(given) {
+	if len(given) == 0 || r.Column.Parse == nil {
 		return Window{}, false
+	}
+	if r.HasDates() && !r.Layout.Confirmed() && !r.settleLayoutBy(given) {
+		return Window{}, false // it is not known which days the values stand for
 	}
 	w := Window{Range: r, From: r.First, To: r.Last, Closed: len(given) > 1}
 	for name, values := range given {

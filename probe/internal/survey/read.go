@@ -15,7 +15,7 @@ type Answer struct {
 	Sample    []space.Record
 	New       int // records that no earlier answer had
 	Requests  int // 0 if it came from the ledger
-	Fruitless int // its last pages that had nothing new
+	Fruitless int // how many of its last pages had nothing new
 }
 
 // Leave reports whether the rest of an answer is not worth reading.
@@ -31,8 +31,11 @@ const maxSample = 1000 // records of one answer
 
 // Read returns the answer to a region. It asks the site unless the ledger has enough of that already.
 func (s *Site) Read(ctx context.Context, purpose ledger.Purpose, region space.Region, leave Leave) (Answer, error) {
-	if known, ok := s.Known(region); ok && !known.Retracted && (known.End != ledger.Unfinished || leave(known)) {
-		return known, nil
+	if known, ok := s.Known(region); ok && !known.Retracted {
+		// An answer that was left early will do if this caller would have left it there too.
+		if known.End != ledger.Unfinished || leave(known) {
+			return known, nil
+		}
 	}
 	return s.Reread(ctx, purpose, region, leave)
 }
@@ -53,7 +56,8 @@ func (s *Site) Reread(ctx context.Context, purpose ledger.Purpose, region space.
 		// To an engine that stems, two words may be the same query.
 		isRepeat := purpose == ledger.Sample && a.New == 0 && s.Ledger.Twin(a.Observation) != nil
 		isCopy := s.RepeatsOtherForms() && a.Pages >= 2
-		if page.More && (leave(a) || isRepeat || isCopy) {
+		hasNothingToAdd := isRepeat || isCopy
+		if page.More && (leave(a) || hasNothingToAdd) {
 			break
 		}
 	}

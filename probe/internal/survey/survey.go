@@ -22,7 +22,7 @@ type Site struct {
 	Text   string // the site's own words
 	Today  int64
 
-	Tactic string // that is at work, for a person
+	Tactic string // names the part of the strategy that is choosing the queries, for a person
 	// Size is the number of records, where the site's totals have shown it, or 0. It only guides the
 	// work, and is no part of a proof.
 	Size int
@@ -33,7 +33,7 @@ type Site struct {
 
 	listeners []func(space.Region, Page)
 	pageSize  int
-	fruitful  int
+	fruitful  int // the answers that have brought a new record
 	samples   samples
 }
 
