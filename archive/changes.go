@@ -10,6 +10,8 @@ import (
 	"github.com/hiddenweb-go/hiddenweb/response"
 )
 
+// A refresh keeps what it found new, changed or gone. This file reads those changes and exports them.
+
 // Revision is a record that a refresh found new, changed or gone, as its Change says. One that is gone
 // is as it was last read.
 type Revision struct {

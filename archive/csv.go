@@ -12,6 +12,9 @@ import (
 	"github.com/hiddenweb-go/hiddenweb"
 )
 
+// Records need not have the same fields, so a sheet's columns are known only after all of them have been seen.
+// This file chooses the columns and lays out the rows. How a cell is made safe is in csvcell.go.
+
 const (
 	// maxFieldColumns keeps a sheet within the 1,024 columns that every spreadsheet can hold, and
 	// keeps rows from being mostly commas.

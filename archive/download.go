@@ -5,6 +5,8 @@ import (
 	"net/http"
 )
 
+// The handler's table links to its whole selection as a file. That is streamed, since it may be of any size.
+
 var downloads = map[string]struct {
 	contentType string
 	write       func(exporter, io.Writer) (Tally, error)

@@ -8,6 +8,8 @@ import (
 	"iter"
 )
 
+// This file has the archive's exports of records. The work is done by an exporter, or for sitemaps by a sitemapper.
+
 // Tally is what an export wrote.
 type Tally struct {
 	// Written counts records, or a sitemap's URLs.

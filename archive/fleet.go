@@ -7,6 +7,9 @@ import (
 	"github.com/hiddenweb-go/hiddenweb/probe"
 )
 
+// A store may hold many jobs, one for each site that somebody looks after. This file tells which of them are
+// broken, and makes the report's list of them, with the broken ones first.
+
 // noteBreakdown marks a job as broken if a site was lost to its last run. A crawl reports that as a gap and
 // not as an error, but whoever looks after many jobs has to know of both. A query that failed among
 // others that worked only makes a job incomplete.

@@ -8,6 +8,8 @@ import (
 	"github.com/hiddenweb-go/hiddenweb/internal/store"
 )
 
+// This file reads the syntax of [Query.Text]: words, "phrases", -exclusions, prefixes* and Field:value.
+
 // maxQueryTokens bounds the work that a pasted page can ask of the index.
 const maxQueryTokens = 64
 

@@ -16,6 +16,9 @@ import (
 	"github.com/hiddenweb-go/hiddenweb/probe"
 )
 
+// Every page is rendered from these embedded templates. The pages have no script, and their content policy
+// forbids any, since they show text that came from other people's sites.
+
 var (
 	//go:embed report.html
 	reportHTML string

@@ -10,6 +10,8 @@ import (
 	"github.com/hiddenweb-go/hiddenweb/internal/store"
 )
 
+// This file builds a site's link graph from the pages that a store has of it, which several jobs may have read.
+
 // readStructure builds the whole link graph of the site with a name.
 func readStructure(ctx context.Context, reader store.Reader, site string) (*Structure, error) {
 	jobs, err := readJobs(ctx, reader)

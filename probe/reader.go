@@ -10,6 +10,9 @@ import (
 	"github.com/hiddenweb-go/hiddenweb/probe/internal/space"
 )
 
+// Every answer is read here, whichever strategy has asked for it. So the ledger, from which completeness is
+// judged, holds what the site did and never what a strategy believes.
+
 // reader pages through answers, and is the only one to write the ledger. It keeps what the site has
 // shown of how it pages.
 type reader struct {

@@ -11,6 +11,9 @@ import (
 	"github.com/hiddenweb-go/hiddenweb/recipe"
 )
 
+// A recipe's entries are either stated by a person, and then obeyed, or learned by an earlier crawl, and then
+// only tried first. This file sorts them so, and writes down what the session has confirmed.
+
 // guide is a target's recipe, in its form's own names.
 type guide struct {
 	fixed     formmodel.Query // stated, so every query has them

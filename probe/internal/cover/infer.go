@@ -8,6 +8,8 @@ import (
 	"github.com/hiddenweb-go/hiddenweb/probe/internal/survey"
 )
 
+// A caller's own strategy sends queries and builds no tree. This file builds one from its queries afterwards.
+
 // Infer returns the roots of the tree that a caller's own queries make, so that the checker can judge
 // those too. A region counts as cut where the caller has asked for it at every option of a list.
 func Infer(site *survey.Site, asked []*proof.Node) (roots []*proof.Node) {

@@ -10,6 +10,9 @@ import (
 	"github.com/hiddenweb-go/hiddenweb/probe/internal/survey"
 )
 
+// Some searches answer nothing until a field is filled, such as a postal code. Its values come from the caller's
+// table, and the search is then gone through once for each of them.
+
 // requirements fills the fields that a search insists on, whether its markup or its complaints say so.
 type requirements struct {
 	search

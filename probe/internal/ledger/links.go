@@ -6,6 +6,9 @@ import (
 	"github.com/hiddenweb-go/hiddenweb/probe/internal/space"
 )
 
+// A link on an answer may show records that no query does, as a tab for expired licences would. The ledger keeps
+// the links that nothing explains, so that the checker can insist on their being tried.
+
 // maxTargets bounds the links of one kind that are kept.
 const maxTargets = 100_000
 

@@ -9,6 +9,8 @@ import (
 	"github.com/hiddenweb-go/hiddenweb/probe/internal/space"
 )
 
+// This file words the checker's findings for a person: the evidence of a proof, and each doubt or assumption.
+
 // evidence counts what a proof rests on, so that it can be told to a person.
 type evidence struct {
 	answers   int // that were closed by reading them

@@ -5,6 +5,9 @@ import (
 	"github.com/hiddenweb-go/hiddenweb/probe/internal/space"
 )
 
+// Every objection has a reason, and the reason decides the best that can still be said of the search. A loss makes
+// it incomplete, a doubt makes it unknown, and an assumption makes it estimated.
+
 // Objection is one thing that keeps a search from being proven.
 type Objection struct {
 	Reason Reason

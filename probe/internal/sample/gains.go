@@ -6,6 +6,9 @@ import (
 	"github.com/hiddenweb-go/hiddenweb/probe/internal/survey"
 )
 
+// A search by words has no natural end. This file measures what recent queries have brought for their cost, so
+// that the best tactic goes next, and asking stops when little is left.
+
 // recordsPerRequest is how many listed records cost a site as much as one more request.
 const recordsPerRequest = 50
 

@@ -11,6 +11,9 @@ import (
 	"github.com/hiddenweb-go/hiddenweb/probe/internal/space"
 )
 
+// Package cover needs words too: to check an answer, and to cut a region by "not". This file chooses words that
+// match about a given share of the records.
+
 // Narrowing yields words that should each match about a share of the known records, in each box that
 // can take one. They serve to check an answer that seems to have everything.
 func (s *Sampler) Narrowing(share float64) (byBox []iter.Seq[space.Bound]) {

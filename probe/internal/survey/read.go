@@ -8,6 +8,8 @@ import (
 	"github.com/hiddenweb-go/hiddenweb/probe/internal/space"
 )
 
+// Reading goes through the ledger first, so a region that one part of a strategy has read costs another no request.
+
 // Answer is an observation, with what a strategy needs to know beyond the ledger's account.
 type Answer struct {
 	*ledger.Observation
