@@ -77,10 +77,10 @@ type Target struct {
 	MaxRequests int     // the most requests to make; 0 means no limit
 	Coverage    float64 // the estimated share of the records to stop at, from 0 to 1; 0 means all
 
-	targetNotes
+	targetNotes //nolint:unused // private.Of reaches it
 }
 
-type targetNotes = private.Part[probenotes.Target]
+type targetNotes = private.Part[probenotes.Target] //nolint:unused // private.Of reaches it
 
 // Question is a request for one page of the answer to a query.
 type Question struct {
@@ -90,10 +90,10 @@ type Question struct {
 	// Tactic tells a person why the query was chosen, such as "the given words". Only this package's strategies set it.
 	Tactic string
 
-	questionNotes
+	questionNotes //nolint:unused // private.Of reaches it
 }
 
-type questionNotes = private.Part[probenotes.Question]
+type questionNotes = private.Part[probenotes.Question] //nolint:unused // private.Of reaches it
 
 // Answer is the page that a [Question] brought, as a judge has read it.
 type Answer struct {

@@ -1,5 +1,5 @@
 // Package probenotes holds what a crawl and package probe tell each other beyond probe's public API.
-// Each type is the private part of the probe type that has its name: see package private.
+// Target and Question are the private parts of the probe types with those names: see package private.
 package probenotes
 
 import "time"
