@@ -24,6 +24,9 @@ var sampleImports = []string{
 
 func manual(t *testing.T) map[string]string {
 	t.Helper()
+	// The test cache misses the change of directory in TestMain. Unless it sees one here, it watches
+	// the wrong files, and gives an old result after a page is edited.
+	t.Chdir(".")
 	paths, _ := filepath.Glob("docs/*.md") // the pattern is valid
 	pages := map[string]string{}
 	for _, path := range append(paths, "README.md") {
