@@ -27,8 +27,8 @@ type PostgresServer struct {
 	databases atomic.Int64
 }
 
-// Postgres starts a server that lasts as long as the test. That takes a second or two, so let
-// subtests share one.
+// Postgres starts a server that lasts as long as the test. That takes a moment, and the first of a
+// process a second, so let subtests share one.
 func Postgres(tb testing.TB) *PostgresServer {
 	tb.Helper()
 	s := &PostgresServer{tb: tb, bin: postgresPrograms(tb), port: freePort(tb)}
@@ -46,7 +46,7 @@ func Postgres(tb testing.TB) *PostgresServer {
 			tb.Fatal(err)
 		}
 	}
-	s.run("initdb", "--username=postgres", "--auth=trust", "--encoding=UTF8", "--locale=C", "--no-sync")
+	s.makeCluster()
 	s.Start()
 	return s
 }

@@ -38,6 +38,24 @@ func Slow(tb testing.TB) {
 	}
 }
 
+// Size is full if HIDDENWEB_SLOW is set, as it is in CI, and otherwise quick. It is for a number of
+// records, seeds or rounds of which a few show the behaviour, and many make surer of it.
+func Size(quick, full int) int {
+	if os.Getenv("HIDDENWEB_SLOW") == "" {
+		return quick
+	}
+	return full
+}
+
+// Repeats skips a test, or one of its cases, that takes a while to show again what a quicker one
+// shows, unless HIDDENWEB_SLOW is set. The message names the quicker one.
+func Repeats(tb testing.TB, quicker string) {
+	tb.Helper()
+	if os.Getenv("HIDDENWEB_SLOW") == "" {
+		tb.Skip("slow, and much like " + quicker + ": set HIDDENWEB_SLOW=1 to run it")
+	}
+}
+
 // missingShared is Missing, but skips even in CI if that has said that it runs without the folder.
 func missingShared(tb testing.TB, why string) {
 	tb.Helper()
