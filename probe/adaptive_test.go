@@ -23,6 +23,9 @@ func TestAdaptiveEmptiesSitesWithinBudget(t *testing.T) {
 		"a cap, with selects and ranges": {cars, 1, 480},
 	} {
 		t.Run(name, func(t *testing.T) {
+			if tt.site == cars {
+				testenv.Repeats(t, "TestDealerIsProvenNearTheFloor")
+			}
 			r, err := simsite.Run(t.Context(), tt.site, hiddenweb.Config{}, hiddenweb.Job{MaxRequests: 1500})
 			if err != nil || r.Coverage() < tt.coverage || r.Requests > tt.requests {
 				t.Errorf("got coverage %.3f in %d requests, error %v; want %.2f within %d", r.Coverage(), r.Requests, err, tt.coverage, tt.requests)

@@ -55,10 +55,9 @@ func TestUnpricedCarsDoNotCostASecondReading(t *testing.T) {
 }
 
 func TestCappedDealerIsEmptiedWithinTwiceTheFloor(t *testing.T) {
-	records, most := 6000, 480
-	if testing.Short() {
-		records, most = 500, 80 // four times the floor: there are as many years to go through
-	}
+	// A quick run has fewer habits, not fewer cars: on a small site the fixed costs hide what the cars cost.
+	const records, most = 6000, 480
+	quick := []string{"one-time tokens", "stated bounds", "a range by another name"}
 	for name, habit := range map[string]func(*simsite.Site){
 		"GET":                     func(*simsite.Site) {},
 		"POST":                    func(s *simsite.Site) { s.POST = true },
@@ -71,6 +70,9 @@ func TestCappedDealerIsEmptiedWithinTwiceTheFloor(t *testing.T) {
 		"wrong total":             func(s *simsite.Site) { s.Total = simsite.WrongTotal },
 	} {
 		t.Run(name, func(t *testing.T) {
+			if !slices.Contains(quick, name) {
+				testenv.Repeats(t, "the dealers with other habits")
+			}
 			t.Parallel()
 			site := dealer(records, uint64(len(name)))
 			habit(site)

@@ -9,6 +9,7 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/hiddenweb-go/hiddenweb/internal/testrig/testenv"
 	"github.com/hiddenweb-go/hiddenweb/matcher"
 	"github.com/hiddenweb-go/hiddenweb/probe"
 	"github.com/hiddenweb-go/hiddenweb/response"
@@ -107,6 +108,9 @@ func TestFormsOfManyFieldsAreEmptied(t *testing.T) {
 				continue
 			}
 			t.Run(name+"/"+totals, func(t *testing.T) {
+				if !silent && tt.change == nil {
+					testenv.Repeats(t, "the same form with no totals")
+				}
 				t.Parallel()
 				s := &shop{form: tt.html, stock: stock(records), exclusive: tt.exclusive, order: tt.order, refuse: tt.refuse, silent: silent}
 				for i := range s.stock {
