@@ -182,6 +182,9 @@ func TestInChromium(t *testing.T) {
 		},
 	} {
 		t.Run(name, func(t *testing.T) {
+			if name == "file" {
+				testenv.Repeats(t, "the case that adds markup to the same file")
+			}
 			var requests atomic.Int32
 			server := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
 				requests.Add(1)

@@ -191,6 +191,9 @@ func booksOn(site *simsite.Site, subject, word string) (n int) {
 func TestServedRecords(t *testing.T) {
 	for name, open := range map[string]func(*testing.T) *mounted{"SQLite": inFile, "PostgreSQL": inDatabase} {
 		t.Run(name, func(t *testing.T) {
+			if name == "PostgreSQL" {
+				testenv.Repeats(t, "the case for SQLite, and the stores' conformance tests")
+			}
 			m, books := open(t), library()
 			m.open("").wants("h1", "Nothing crawled yet")
 			for _, job := range []hiddenweb.Job{{Name: "first"}, {Name: "first", Refresh: true}, {Name: "second"}} {

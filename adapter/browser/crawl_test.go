@@ -22,16 +22,8 @@ import (
 func openBrowser(t *testing.T) *hiddenweb.Browser {
 	t.Helper()
 	testenv.Long(t)
-	b, err := browser.New(browser.Config{Path: testenv.Chromium(t)})
-	if err != nil {
-		t.Fatal(err)
-	}
-	t.Cleanup(func() {
-		if err := b.Close(); err != nil {
-			t.Error(err)
-		}
-	})
-	return b
+	testenv.Chromium(t)
+	return browser.ForCrawls
 }
 
 // catch is what a crawl brought.

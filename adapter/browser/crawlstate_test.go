@@ -10,6 +10,7 @@ import (
 	"testing"
 
 	"github.com/hiddenweb-go/hiddenweb"
+	"github.com/hiddenweb-go/hiddenweb/internal/testrig/testenv"
 )
 
 // keeper is a site in front of a dealer. Its list of cars has one address, as it keeps the query in
@@ -66,6 +67,9 @@ func TestCrawlOfASiteThatKeepsTheQuery(t *testing.T) {
 		"a script overwrites the server's cookie": `document.cookie = 'q=' + q + '; path=/'; grid()`,
 	} {
 		t.Run(name, func(t *testing.T) {
+			if quickest := "a script overwrites the server's cookie"; name != quickest {
+				testenv.Repeats(t, quickest)
+			}
 			d := newDealer(t, "", 24)
 			site := httptest.NewServer(&keeper{dealer: d, script: script})
 			defer site.Close()

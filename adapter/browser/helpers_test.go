@@ -3,6 +3,7 @@ package browser
 import (
 	"bytes"
 	"context"
+	"errors"
 	"fmt"
 	"io"
 	"net/http"
@@ -13,6 +14,7 @@ import (
 	"testing"
 	"time"
 
+	"github.com/hiddenweb-go/hiddenweb"
 	"github.com/hiddenweb-go/hiddenweb/formmodel"
 	"github.com/hiddenweb-go/hiddenweb/internal/render"
 	"github.com/hiddenweb-go/hiddenweb/internal/testrig/testenv"
@@ -21,10 +23,18 @@ import (
 // shared is the one browser of most tests. Its limit is far off, so that a slow machine passes.
 var shared = &chromium{pageTimeout: 2 * time.Minute}
 
+// ForCrawls is the one browser of the tests that crawl, made as a user would. Like shared, it starts with its first tab.
+var ForCrawls *hiddenweb.Browser
+
 func TestMain(m *testing.M) {
 	shared.path, _ = find("")
+	ForCrawls, _ = New(Config{}) // without Chromium, the tests that need it skip
 	code := m.Run()
-	if err := shared.Close(); err != nil {
+	err := shared.Close()
+	if ForCrawls != nil {
+		err = errors.Join(err, ForCrawls.Close())
+	}
+	if err != nil {
 		fmt.Fprintln(os.Stderr, err)
 		code = 1
 	}

@@ -22,6 +22,8 @@ func (v *visit) serveEcho() {
 func TestSearch(t *testing.T) {
 	v := newVisit(t)
 	v.serveEcho()
+	// Each of these differs from a case that always runs only in its markup.
+	variants := []string{"form in a table", "form with a plain button", "icon as button", "link as button", "after a hidden form"}
 	for _, c := range []struct{ name, page, field string }{
 		{"plain form", `<form action=/echo><input name=q><input name=matches><input name=attributes><button>Search</button></form>`, "q"},
 		{"POST to a new window", `<form action=/echo method=post target=_blank><input name=q></form>`, "q"},
@@ -49,6 +51,9 @@ func TestSearch(t *testing.T) {
 			<div><input name=q><input type=submit name=find value=Search></div></form>`, "q"},
 	} {
 		t.Run(c.name, func(t *testing.T) {
+			if slices.Contains(variants, c.name) {
+				testenv.Repeats(t, "the other forms and buttons")
+			}
 			v.on(t)
 			v.open(finder + c.page)
 			v.search(formmodel.Query{c.field: {`"é" & 'b'`}})

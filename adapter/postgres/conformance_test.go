@@ -3,6 +3,7 @@
 package postgres_test
 
 import (
+	"context"
 	"testing"
 
 	"github.com/hiddenweb-go/hiddenweb/adapter/postgres"
@@ -13,8 +14,19 @@ import (
 
 func TestConformance(t *testing.T) {
 	server := testenv.Postgres(t)
+	var spare []string // emptying a database is quicker than making one
 	storetest.TestBackend(t, func(t *testing.T) func() (store.Backend, error) {
-		address := server.Database()
+		if len(spare) == 0 {
+			spare = append(spare, server.Database())
+		}
+		address := spare[0]
+		spare = spare[1:]
+		admin := administer(t, address)
+		t.Cleanup(func() {
+			_, err := admin.Exec(context.Background(), `DROP SCHEMA IF EXISTS hiddenweb CASCADE`)
+			must(t, err)
+			spare = append(spare, address)
+		})
 		return func() (store.Backend, error) {
 			s, err := postgres.Open(t.Context(), address, postgres.Config{})
 			return store.Unwrap(s), err

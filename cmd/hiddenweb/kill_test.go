@@ -16,6 +16,7 @@ import (
 
 	"github.com/hiddenweb-go/hiddenweb"
 	"github.com/hiddenweb-go/hiddenweb/hiddenwebtest"
+	"github.com/hiddenweb-go/hiddenweb/internal/testrig/testenv"
 )
 
 var kills = flag.Int("kills", 8, "how often TestKilledCrawl and TestKilledNights kill the crawl")
@@ -27,6 +28,7 @@ func TestMain(m *testing.M) {
 	if os.Getenv(asCommand) != "" {
 		main()
 	}
+	testenv.CollectLessOften()
 	os.Exit(m.Run())
 }
 

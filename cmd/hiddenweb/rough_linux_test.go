@@ -47,6 +47,9 @@ func TestTheRoughSiteTakesUnder200MB(t *testing.T) {
 	}
 	for name, flags := range map[string][]string{"memory": nil, "sqlite": {"--store", filepath.Join(t.TempDir(), "crawl.db")}} {
 		t.Run(name, func(t *testing.T) {
+			if name == "memory" {
+				testenv.Repeats(t, "the same crawl into SQLite")
+			}
 			t.Parallel()
 			site := roughsite.New(hazards)
 			cmd := process(t, append(local("crawl", serve(t, site), "--details", "--site-pages", "100"), flags...)...)

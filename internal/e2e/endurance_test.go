@@ -14,6 +14,7 @@ import (
 
 	"github.com/hiddenweb-go/hiddenweb"
 	"github.com/hiddenweb-go/hiddenweb/hiddenwebtest"
+	"github.com/hiddenweb-go/hiddenweb/internal/testrig/testenv"
 )
 
 // tinySite has a robots.txt, a cookie and a search for trees. Unlike a [web], it keeps no log.
@@ -65,7 +66,8 @@ func crawlTinySites(t *testing.T, engine *hiddenweb.Engine, seed string, sites i
 const forgetting = 61 * time.Minute
 
 func TestAThousandSitesLeaveNothingBehind(t *testing.T) {
-	const sites, workers = 1000, 16
+	const workers = 16
+	sites := testenv.Size(400, 1000)
 	defer goleak.VerifyNone(t, goleak.IgnoreCurrent())
 	synctest.Test(t, func(t *testing.T) {
 		simulated, goroutines, most := tinyWeb("s", sites), runtime.NumGoroutine(), 0
@@ -73,7 +75,7 @@ func TestAThousandSitesLeaveNothingBehind(t *testing.T) {
 			Fetcher: simulated, Delay: time.Second, Concurrency: workers,
 			Progress: func(hiddenweb.Progress) { most = max(most, runtime.NumGoroutine()) },
 		})
-		const leaf = "http://s999.test/"
+		leaf := fmt.Sprintf("http://s%d.test/", sites-1)
 		crawlTinySites(t, engine, leaf, 1)
 		before := liveHeap()
 		crawlTinySites(t, engine, "http://s0.test/", sites)

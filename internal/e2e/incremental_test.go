@@ -129,8 +129,8 @@ expect: {records: {min: 100}, filled: {Note: 0.9}}
 func TestThirtyNights(t *testing.T) {
 	for name, kind := range registerKinds {
 		t.Run(name, func(t *testing.T) {
-			if !slices.Contains([]string{"a form with a cap", "a list with the oldest first", "an API"}, name) {
-				testenv.Slow(t)
+			if quick := "an API"; name != quick {
+				testenv.Repeats(t, "the nights of "+quick)
 			}
 			testenv.Long(t)
 			t.Parallel()
@@ -195,8 +195,13 @@ func stillDiffering(since map[string]time.Time, differences []string) map[string
 
 func TestANightCostsWhatChanged(t *testing.T) {
 	testenv.Long(t)
+	// One kind of each front always runs.
+	quick := []string{"a form with a cap, no totals", "a list with the oldest first", "an API of cursors, no totals"}
 	for name, kind := range registerKinds {
 		t.Run(name, func(t *testing.T) {
+			if !slices.Contains(quick, name) {
+				testenv.Repeats(t, "the other kinds of register")
+			}
 			t.Parallel()
 			synctest.Test(t, func(t *testing.T) {
 				site := filings.New(600, 3, time.Now())

@@ -18,6 +18,7 @@ import (
 	"github.com/hiddenweb-go/hiddenweb/formmodel"
 	"github.com/hiddenweb-go/hiddenweb/frontier"
 	ranking "github.com/hiddenweb-go/hiddenweb/internal/frontier"
+	"github.com/hiddenweb-go/hiddenweb/internal/testrig/testenv"
 	"github.com/hiddenweb-go/hiddenweb/matcher"
 	"github.com/hiddenweb-go/hiddenweb/probe"
 	"github.com/hiddenweb-go/hiddenweb/response"
@@ -156,7 +157,7 @@ func TestAPanicEndsTheCrawlAndLeavesItResumable(t *testing.T) {
 			} else if testing.Short() {
 				moments = moments[:1]
 			}
-			for _, at := range moments {
+			for _, at := range moments[:testenv.Size(1, len(moments))] {
 				crawlPastAPanic(t, nil, method, at)
 				store, err := sqlite.Open(storePath(t))
 				if err != nil {

@@ -101,6 +101,9 @@ func TestAnInterruptedCrawlEndsAsAnUnbrokenOne(t *testing.T) {
 			if name != "splitting" {
 				testenv.Long(t)
 			}
+			if !slices.Contains([]string{"splitting", "keywords", "cursors", "token-bound buttons", "details"}, name) {
+				testenv.Repeats(t, "the other kinds of site")
+			}
 			site := simsite.Cars(150, 1)
 			if !tc.cars {
 				site = simsite.Books(150, 1)

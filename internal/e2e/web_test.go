@@ -15,9 +15,13 @@ import (
 	"go.uber.org/goleak"
 
 	"github.com/hiddenweb-go/hiddenweb"
+	"github.com/hiddenweb-go/hiddenweb/internal/testrig/testenv"
 )
 
-func TestMain(m *testing.M) { goleak.VerifyTestMain(m) }
+func TestMain(m *testing.M) {
+	testenv.CollectLessOften()
+	goleak.VerifyTestMain(m)
+}
 
 // web is a few hand-written sites in memory, for cases that simsite does not model.
 type web struct {
