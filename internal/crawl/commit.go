@@ -47,7 +47,10 @@ func (v *visit) storable(step store.Step) (_ store.Step, err error) {
 		step.Forms[i].Model.Action = v.client.SafeURL(form.Model.Action, form.Model)
 	}
 	if step.Page != nil || len(step.Queued) > 0 {
-		step.Bookmark, err = json.Marshal(bookmark{v.explorer.Position, string(v.text.words), v.terms.step, v.text.helpURL, v.turns.lostPage, v.refresh.revisited, v.refresh.explored})
+		step.Bookmark, err = json.Marshal(bookmark{
+			Position: v.explorer.Position, Text: string(v.text.words), Terms: v.terms.step, Help: v.text.helpURL, LostPage: v.turns.lostPage,
+			Revisited: v.refresh.revisited, Explored: v.refresh.explored, FirstRun: v.refresh.firstRun,
+		})
 	}
 	return step, err
 }

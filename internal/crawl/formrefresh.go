@@ -14,7 +14,7 @@ import (
 // incremental one that reads only where the site's counts differ from the stored ones.
 type formRefresh struct {
 	*harvest
-	past  *incremental.Past // nil unless the run is incremental
+	past   *incremental.Past // nil unless the run is incremental
 	update *incremental.Update
 }
 

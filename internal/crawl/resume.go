@@ -19,6 +19,7 @@ type bookmark struct {
 	LostPage  string          `json:",omitempty"`
 	Revisited revisitMark     `json:",omitzero"`
 	Explored  time.Time       `json:",omitzero"` // when its pages were last read
+	FirstRun  int             `json:",omitzero"` // that reached the site
 }
 
 // restore sets the visit as the store has it, and returns the forms that are to be asked.
@@ -45,6 +46,10 @@ func (v *visit) restore(ctx context.Context) ([]*harvest, error) {
 	v.explorer.Position, v.text.words, v.refreshing = mark.Position, []byte(mark.Text), history.Run > 0
 	v.terms.step, v.turns.lostPage, v.text.helpURL = mark.Terms, mark.LostPage, mark.Help
 	v.refresh.visited, v.refresh.runNumber, v.refresh.revisited, v.refresh.explored = history.Visited, history.Run, mark.Revisited, mark.Explored
+	v.refresh.firstRun = mark.FirstRun
+	if len(history.Visited) == 0 {
+		v.refresh.firstRun = history.Run
+	}
 	v.client.Resume(history.Problems)
 	v.explorer.Enter(history.Queue, history.Visited)
 	for _, form := range history.Forms {

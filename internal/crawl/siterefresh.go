@@ -17,6 +17,7 @@ import (
 type siteRefresh struct {
 	visit      *visit
 	runNumber  int             // 0 for the crawl itself, and one more for each refresh
+	firstRun   int             // the one that first reached the site; later than 0 if it was down until then
 	changes    *replay.Changes // nil unless it is refreshing
 	visited    []string        // the pages that earlier runs have read
 	revisited  revisitMark

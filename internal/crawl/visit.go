@@ -111,7 +111,7 @@ func (v *visit) begin(ctx context.Context) error {
 	if err := v.terms.resume(ctx); err != nil {
 		return err
 	}
-	if v.refreshing {
+	if wasExplored := v.refresh.runNumber > v.refresh.firstRun; wasExplored {
 		return v.refresh.revisit(ctx)
 	}
 	return v.exploring.explore(ctx)
