@@ -66,9 +66,9 @@ type ValueSource interface {
 	Values(context.Context, *formmodel.Form, *formmodel.Field) iter.Seq2[matcher.Value, error]
 }
 
-// ResponseJudge reads the answer to a query. The default is [response.Judge]. A record that it
-// leaves without an ID gets one from the recipe's key, or else from [response.Identify]. It may also be a
-// [DetailReader]. To change what another judge finds, use [WrapJudge].
+// ResponseJudge reads the answer to a query. The default is [response.Judge]. If the job's recipe has a
+// key, that gives the records their IDs. Otherwise a record that has no ID gets one from [response.Identify].
+// A judge may also be a [DetailReader]. To change what another judge finds, use [WrapJudge].
 //
 // It is called for several sites at a time. An error ends the crawl; for a page that makes no
 // sense, return the verdict [response.Error].

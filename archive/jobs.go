@@ -44,7 +44,9 @@ func (a *Archive) Named(name string) *Archive {
 	if name == "" || a.backend == nil {
 		return a
 	}
-	return &Archive{reader: store.Named(a.backend, name), backend: a.backend}
+	named := *a
+	named.reader = store.Named(a.backend, name)
+	return &named
 }
 
 // Jobs lists the broken jobs, and then the others, each oldest first.

@@ -56,8 +56,8 @@ func (s *Session) progress() Report {
 
 // assess settles the completeness of a session that has ended.
 func (s *Session) assess(r *Report) {
-	wasSetAside := s.wasLeft() && r.Stop == s.left.stop
-	if r.Stop == Duplicate || r.Stop == Static || wasSetAside {
+	wasLeftEarly := s.wasLeft() && r.Stop == s.left.stop
+	if r.Stop == Duplicate || r.Stop == Static || wasLeftEarly {
 		r.Completeness, r.Estimate = Unknown, Estimate{} // it was left, so its own gaps say nothing of the site
 		return
 	}

@@ -251,14 +251,20 @@ func (p *pager) fetch(ctx context.Context) (Answer, error) {
 		return p.tryWaysOn(ctx)
 	}
 	p.page++
-	question := Question{Query: p.query, Page: p.page, Request: *p.next}
-	private.Of(&question).ByTrial = p.observed.PagedBy != ""
+	question := p.laterPage(p.page, *p.next)
 	p.behind = append(p.behind[max(0, len(p.behind)-pagesKept):], question)
 	a, err := p.sender.ask(ctx, question)
 	if err == nil && p.isLost(question, a) {
 		a, err = p.regain(ctx, question, a)
 	}
 	return a, err
+}
+
+// laterPage is the question for a page after the first.
+func (p *pager) laterPage(number int, request formmodel.Request) Question {
+	question := Question{Query: p.query, Page: number, Request: request}
+	private.Of(&question).ByTrial = p.observed.PagedBy != ""
+	return question
 }
 
 func (p *pager) fetchFirst(ctx context.Context) (Answer, error) {

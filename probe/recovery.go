@@ -119,13 +119,13 @@ func (p *pager) regain(ctx context.Context, question Question, a Answer) (_ Answ
 			return a, err
 		}
 	}
-	isRefused := a.Verdict == response.Error && !a.Stale && !isDown(a)
+	refusesDeeperPage := a.Verdict == response.Error && !a.Stale && !isDown(a)
 	switch {
 	case a.Verdict == response.Empty && (a.Cause == "" || p.hasMetTotal()):
 		p.blankEnds++ // if a total says otherwise, the ledger will see that
 	case p.hasMetTotal():
 		a.Judgement = response.Judgement{Verdict: response.Empty, Reason: "there is no further page"}
-	case isRefused && p.pass.pages > 1:
+	case refusesDeeperPage && p.pass.pages > 1:
 		// The site is well, and refuses a page after some that it gave. So it pages only that deep.
 		p.depth, o.End, o.Detail = p.pass.rows, ledger.Capped, a.Reason
 	default:
@@ -151,7 +151,7 @@ func (p *pager) searchAgain(ctx context.Context, wanted Question) (Answer, error
 		a.Next = p.second // the judge does not know this way on
 	}
 	last, passed, err := pageturn.To(wanted.Page, pageToTurn(1, a), func(number int, request formmodel.Request) (_ pageturn.Page, err error) {
-		question := Question{Query: p.query, Page: number, Request: request}
+		question := p.laterPage(number, request)
 		if number == 2 && p.mayGoStraightTo(wanted, request) {
 			question = wanted
 		}

@@ -74,7 +74,7 @@ func statedRows(records []Record) []recordid.Row {
 	return rows
 }
 
-const firstUnnamedColumn = unnamed + "1"
+const firstUnnamedColumn = recordid.FirstUnnamedColumn
 
 // isRowCounter reports whether a field only numbers the rows, as a first column without a name or letters does.
 func isRowCounter(name, value string) bool {

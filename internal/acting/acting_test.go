@@ -3,7 +3,9 @@ package acting
 import "testing"
 
 func TestEachPlaceWantsItsOwnProof(t *testing.T) {
-	onAnswer := func(text string) bool { return LinkOnAnswer("http://a.test/s?q=oak", "http://a.test/s?q=oak&x=y", text) }
+	onAnswer := func(text string) bool {
+		return LinkOnAnswer("http://a.test/s?q=oak", "http://a.test/s?q=oak&x=y", text)
+	}
 	for name, test := range map[string]struct {
 		acts          func(string) bool
 		acting, inert []string

@@ -64,7 +64,7 @@ func (r *formRefresh) perform(ctx context.Context) (_ probe.Report, err error) {
 	return r.update.Run(ctx)
 }
 
-// withoutUnchanged leaves out the stored records that the night need not read again.
+// withoutUnchanged leaves out the stored records that an incremental run need not read again.
 func (r *formRefresh) withoutUnchanged(ctx context.Context, records []response.Record) ([]response.Record, error) {
 	if r.update == nil {
 		return records, nil
@@ -85,7 +85,7 @@ func (r *formRefresh) withoutUnchanged(ctx context.Context, records []response.R
 	}), err
 }
 
-// isOwnStrategy reports whether a strategy is known to want the same records on every night.
+// isOwnStrategy reports whether a strategy is known to want the same records in every run.
 func isOwnStrategy(strategy probe.Strategy) bool {
 	switch strategy.(type) {
 	case nil, probe.Adaptive, probe.Task, probe.Words:

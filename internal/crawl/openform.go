@@ -142,7 +142,7 @@ func (f *openForm) forgetLastLookup() {
 	table, _ := columns.New(f.visit.recipe(), styles) // that cannot fail, since openOutput has made one of the same recipe
 	*f.output = output{activeForm: f.activeForm, selectors: f.selectors, table: table}
 	f.details.counts = detailCounts{}
-	f.selectors.rows.missed, f.selectors.next.missed, f.selectors.unusable = 0, 0, unusableNext{}
+	f.selectors.forgetMisses()
 }
 
 func lookupFieldsOf(h *harvest) lookup.Fields {

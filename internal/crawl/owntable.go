@@ -8,6 +8,7 @@ import (
 	"github.com/hiddenweb-go/hiddenweb/internal/crawl/client"
 	"github.com/hiddenweb-go/hiddenweb/internal/crawl/oddquery"
 	"github.com/hiddenweb-go/hiddenweb/internal/html/scan"
+	"github.com/hiddenweb-go/hiddenweb/internal/private"
 	"github.com/hiddenweb-go/hiddenweb/internal/store"
 	"github.com/hiddenweb-go/hiddenweb/internal/trial"
 	"github.com/hiddenweb-go/hiddenweb/internal/weburl"
@@ -57,7 +58,9 @@ func (c *ownTableCheck) without(ctx context.Context, q probe.Question, a probe.A
 		}
 	}
 	if slices.Equal(summaryOf(a).ids, c.ids) {
+		withheld := private.Of(&a).Withheld // it is about the way to the answer, and so still holds
 		a.Judgement = response.Judgement{Verdict: response.Empty, Cause: response.Unrecognised, Reason: "it lists only what its page shows whatever is asked"}
+		private.Of(&a).Withheld = withheld
 	}
 	return a, nil
 }

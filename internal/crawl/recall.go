@@ -33,6 +33,8 @@ func (h *harvest) recallEarlier(ctx context.Context) error {
 			}
 			if entry.Rows() != nil {
 				h.asker.Recall(entry)
+			} else {
+				h.asker.RecallIDs(entry)
 			}
 			err := h.files.inherit(entry)
 			if err == nil && h.refresh.past != nil {

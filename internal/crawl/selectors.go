@@ -45,15 +45,22 @@ func (m *matching) keepsMissing() bool {
 	return m.failed() && m.missed >= maxMissed
 }
 
-func hasSelectors(r *recipe.Recipe) bool {
-	return statedSelectors(r) != "" || len(fit.Reading(r).Columns) > 0
+// forgetMisses gives the selectors that have yet to match a fresh start.
+func (c *selectorChecks) forgetMisses() {
+	c.rows.missed, c.next.missed, c.followed.missed, c.unusable = 0, 0, 0, unusableNext{}
+}
+
+// hasSelectors reports whether the recipe has any for answers. With details, those of its columns may be for records' own pages.
+func (c *selectorChecks) hasSelectors() bool {
+	r := c.visit.recipe()
+	return statedSelectors(r) != "" || len(fit.Reading(r).Columns) > 0 && !c.visit.run.plan.Details
 }
 
 // judge reads an answer, and checks the recipe's selectors on it.
 func (c *selectorChecks) judge(ctx context.Context, x *response.Exchange) (response.Judgement, error) {
 	judgement, err := c.visit.judge(ctx, x)
 	r := c.visit.recipe()
-	if err != nil || !hasSelectors(r) {
+	if err != nil || !c.hasSelectors() {
 		return judgement, err
 	}
 	if len(judgement.Records) > 0 && !c.followed.matched {
@@ -119,7 +126,8 @@ func (c *selectorChecks) misfit() error {
 	r := c.visit.recipe()
 	switch {
 	case c.followed.failed():
-		return recipeinfo.FinalErrorf(r, "records", "its selectors are for a response.Judge, and Config.Judge read %s without one: drop them, and have the judge fill the fields", c.followed.example)
+		return recipeinfo.FinalErrorf(r, "records", "the recipe has selectors, and Config.Judge read %s without them: have it pass "+
+			"the exchange, or a copy of it, to a response.Judge, or drop the selectors and have it fill the fields", c.followed.example)
 	case c.rows.failed():
 		return recipeinfo.FinalErrorf(r, "records.rows", "%q picks nothing on %s, which seems to list records: try that page with response.Judge", r.Records.Rows, c.rows.example)
 	case !c.next.matched && c.unusable.page != "" && !c.asker.InBrowser():

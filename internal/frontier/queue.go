@@ -62,7 +62,7 @@ func NewQueue(ranker Ranker) *Queue {
 
 // Push queues a link, whose URL must be absolute, and reports whether it did. It refuses a URL that
 // it has seen. Unless the link is a seed, it also refuses one that differs from a seen URL only by
-// a session id or sort order, a file that cannot hold a form, a trap, a link that [Acts] and one
+// a session id or sort order, a file that cannot hold a form, a trap, a link that acts and one
 // with a negative rank. Once 100,000 links are waiting, further ones are kept without their Context.
 func (q *Queue) Push(l Link) bool {
 	l.URL = weburl.WithoutFragment(l.URL)

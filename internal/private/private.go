@@ -9,7 +9,7 @@
 //		crawlNotes
 //	}
 //
-//	type crawlNotes = private.Part[notes.Page]
+//	type crawlNotes = private.Part[handoff.Notes]
 //
 // Any package of ours then reads and writes the part as private.Of(&judgement). It is copied with
 // the value, its zero value is ready, and encoding/json passes over it.

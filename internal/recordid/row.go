@@ -5,6 +5,7 @@ import (
 	"maps"
 	"slices"
 	"strings"
+	"unicode"
 
 	"github.com/hiddenweb-go/hiddenweb/internal/text/words"
 )
@@ -30,17 +31,39 @@ func (r Row) Value(name string) string {
 	return map[string]string{"id": r.ID, "url": r.URL, "title": r.Title, "text": r.Text}[strings.ToLower(name)]
 }
 
-// facts is a hash of what a row says whichever query found it, so it leaves out ranks and excerpts.
-func (r Row) facts() uint64 {
+// isFact reports whether a field says the same whichever query found the row. A rank or an excerpt does not.
+func (r Row) isFact(name string) bool {
 	const longestFact = 80 // bytes; a longer value may be an excerpt
+	value, ok := r.Fields[name]
+	if !ok || slices.Contains(r.Incidental, name) {
+		return false
+	}
+	isRank := IsRankName(name) || name == FirstUnnamedColumn && !strings.ContainsFunc(value, unicode.IsLetter)
+	return !isRank && len(value) <= longestFact && !HasEllipsis(value)
+}
+
+// FirstUnnamedColumn is the name that the first cell of a row gets if it has no heading. It often numbers the rows.
+const FirstUnnamedColumn = "column 1"
+
+// facts is a hash of the row's title and its facts.
+func (r Row) facts() uint64 {
 	sum := maphash.String(seed, strings.TrimSpace(r.Title))
 	for name, value := range r.Fields {
-		mayBeExcerpt := len(value) > longestFact || HasEllipsis(value)
-		if !mayBeExcerpt && !IsRankName(name) && !slices.Contains(r.Incidental, name) {
+		if r.isFact(name) {
 			sum += maphash.String(seed, strings.TrimSpace(name+"\x00"+value)) // a sum, since a map has no order
 		}
 	}
 	return sum
+}
+
+// Contradicts reports whether two rows both have some fact, and differ in it.
+func (r Row) Contradicts(other Row) bool {
+	for name, value := range r.Fields {
+		if r.isFact(name) && other.isFact(name) && value != other.Fields[name] {
+			return true
+		}
+	}
+	return false
 }
 
 var rankNames = words.Set(`# rank pos position score relevance row no. nr. s.no s.no. №`)

@@ -23,6 +23,11 @@ func (a *Asker) Recall(entry *store.Entry) {
 	judging.Recall(x, records, r.Key)
 }
 
+// RecallIDs is [Asker.Recall] for an entry of the journal that names records and has no rows.
+func (a *Asker) RecallIDs(entry *store.Entry) {
+	judging.RecallIDs(&a.reader.memory, entry.IDs(), a.reader.Key)
+}
+
 // Forget empties the judge's memory of this form's answers.
 func (a *Asker) Forget() {
 	a.reader.memory = response.Memory{}

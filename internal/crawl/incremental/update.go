@@ -171,7 +171,7 @@ func (u *Update) usableRoots(ctx context.Context) ([]*node, error) {
 	p := u.past
 	switch {
 	case u.form.Varies:
-		return nil, unexplained("the job's own queries change from night to night")
+		return nil, unexplained("the job's own queries change from run to run")
 	case p.isDoubted:
 		return nil, unexplained("the last run's changes were not kept")
 	case p.standing.Word == probe.Incomplete:

@@ -47,15 +47,23 @@ func WasFollowed(x *response.Exchange) bool {
 func applyKey(judgement *response.Judgement, x *response.Exchange, recipe *handoff.Recipe) {
 	memory := memoryOf(x)
 	scope := recordid.Scope{Register: memory.Register(), Page: x.URL}
-	formerIDs := map[string]string{}
-	for i, record := range judgement.Records {
-		// A wrapper that puts an ID of its own in the place of the default judge's means it.
-		isRenamed := recipe.IsFollowed && !recordid.IsDigest(record.ID)
-		if recipe.Keyed[record.ID] || isRenamed || memory.Keys.IsKept(record.ID) {
-			continue
+	onPage, formerIDs := map[string]recordid.Row{}, map[string]string{}
+	for _, record := range judgement.Records {
+		if recipe.Keyed[record.ID] {
+			onPage[record.ID] = rowOf(record)
 		}
+	}
+	for i, record := range judgement.Records {
 		row := rowOf(record)
-		if id := scope.Keyed(row, recipe.Key); id != "" && memory.Keys.ByCaller.Claim(id, row) {
+		id := scope.Keyed(row, recipe.Key)
+		switch holder, isHeld := onPage[id]; {
+		case id == "" || recipe.Keyed[record.ID]:
+		case recipe.IsFollowed && !recordid.IsDigest(record.ID):
+			// A wrapper that puts an ID of its own in the place of the default judge's means it.
+		case id != record.ID && memory.Keys.IsKept(record.ID):
+		case isHeld && holder.Contradicts(row):
+			// They are two records with one key, which the crawl reports.
+		case memory.Keys.ByCaller.Claim(id, row):
 			judgement.Records[i].ID, formerIDs[id] = id, record.ID
 		}
 	}
@@ -98,9 +106,19 @@ func Recall(x *response.Exchange, records []response.Record, key []string) {
 	memory := memoryOf(x)
 	scope := recordid.Scope{Register: memory.Register(), Page: x.URL}
 	for _, record := range records {
-		if id := scope.Keyed(rowOf(record), key); id != "" && id != record.ID {
+		if len(key) > 0 && scope.Keyed(rowOf(record), key) != record.ID {
 			memory.Keys.Keep(record.ID)
 		}
+	}
+}
+
+// RecallIDs is [Recall] for records of which a journal has only the IDs, such as those that the last run did not find.
+func RecallIDs(memory *response.Memory, ids, key []string) {
+	if len(key) == 0 {
+		return
+	}
+	for _, id := range ids {
+		private.Of(memory).Keys.Keep(id)
 	}
 }
 

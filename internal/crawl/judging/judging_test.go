@@ -2,6 +2,7 @@ package judging_test
 
 import (
 	"context"
+	"slices"
 	"testing"
 
 	"github.com/hiddenweb-go/hiddenweb/internal/crawl/judging"
@@ -30,4 +31,53 @@ func TestARecordThatWasStoredWithoutItsKeyKeepsItsID(t *testing.T) {
 	if kept, fresh := idWith(memory), idWith(&response.Memory{}); kept != earlier.ID || fresh == earlier.ID {
 		t.Errorf("it was stored as %s, and is now %s; a new job calls it %s", earlier.ID, kept, fresh)
 	}
+}
+
+func TestARecordThatTheLastRunMissedKeepsItsID(t *testing.T) {
+	record := response.Record{Title: "Ada Oak", Fields: map[string]string{"Licence": "L-1"}}
+	memory := &response.Memory{}
+	judging.RecallIDs(memory, []string{response.Identify(record)}, byLicence.Key)
+	if got := idsOf(t, memory, "", record); !slices.Equal(got, []string{response.Identify(record)}) {
+		t.Errorf("it was stored as %s, and is now %v", response.Identify(record), got)
+	}
+}
+
+func TestARowsRankIsNoPartOfItsRecord(t *testing.T) {
+	ranked := func(rank string) response.Record {
+		return response.Record{Title: "Ada Oak", Fields: map[string]string{"column 1": rank, "Licence": "L-1"}}
+	}
+	memory := &response.Memory{}
+	if first, seventh := idsOf(t, memory, "", ranked("1.")), idsOf(t, memory, "", ranked("7.")); !slices.Equal(first, seventh) {
+		t.Errorf("one record has the IDs %v and %v", first, seventh)
+	}
+}
+
+func TestAnAddedRecordThatContradictsAListedOneIsKept(t *testing.T) {
+	const listed = `<p>3 results</p><table><tr><th>Holder<th>Licence<tr><td>Ada Oak<td>L-1<tr><td>Ben Elm<td>L-2<tr><td>Cy Ash<td>L-3</table>`
+	for holder, want := range map[string]int{"Ada Oak": 3, "Di Yew": 4} {
+		added := response.Record{Title: "Featured", Fields: map[string]string{"Licence": "L-1", "Holder": holder}}
+		if got := idsOf(t, &response.Memory{}, listed, added); len(got) != want {
+			t.Errorf("with licence L-1 added for %s there are %d records, want %d", holder, len(got), want)
+		}
+	}
+}
+
+var byLicence = handoff.Recipe{Key: []string{"Licence"}}
+
+// idsOf are those of a page's records and then of one that a wrapper adds.
+func idsOf(t *testing.T, memory *response.Memory, page string, added response.Record) (ids []string) {
+	t.Helper()
+	wrapper := func(ctx context.Context, x *response.Exchange) (response.Judgement, error) {
+		judgement, err := response.Judge{}.Judge(ctx, x)
+		judgement.Records = append(judgement.Records, added)
+		return judgement, err
+	}
+	got, err := judging.Read(t.Context(), wrapper, &response.Exchange{URL: "https://a.example/", Body: []byte(page), Memory: memory}, byLicence)
+	if err != nil {
+		t.Fatal(err)
+	}
+	for _, record := range got.Records {
+		ids = append(ids, record.ID)
+	}
+	return ids
 }

@@ -11,11 +11,8 @@ import (
 	"github.com/hiddenweb-go/hiddenweb/probe/internal/survey"
 )
 
-// This file is the main loop of a cover: ask for a region, and if the site does not show all of it, cut it and do
-// the same for each part. Which dimension to cut along is chosen in cutters.go.
-
 // divider reads a region whole. It asks for the region, and if the answer is capped it cuts the region and
-// does the same for each part.
+// does the same for each part. This is the main loop of a cover. Which dimension to cut along is chosen in cutters.go.
 type divider struct {
 	search
 	divided      map[uint64]*task // the tasks that have been cut, by the keys of their regions

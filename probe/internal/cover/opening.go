@@ -107,7 +107,7 @@ func (o *opening) tryWordings(ctx context.Context, root *task) error {
 			return o.findWay(ctx, root)
 		}
 		o.untried.Refute() // it gets one chance
-		if err := o.tryOrdinaryWord(ctx, tried); err != nil {
+		if err := o.tryOrdinaryWordIfDue(ctx, tried); err != nil {
 			return err
 		}
 		lists, err := o.tryWording(ctx, root, o.wordings[i])
@@ -141,9 +141,9 @@ func (o *opening) refusesWildcards() bool {
 	return o.site.Space.Main != nil && !status.Answered && status.Errors-o.dateErrors >= maxRefused
 }
 
-// tryOrdinaryWord asks a lone box for an ordinary word before the less likely wildcards, so that a search
+// tryOrdinaryWordIfDue asks a lone box for an ordinary word before the less likely wildcards, so that a search
 // that works is soon known for one.
-func (o *opening) tryOrdinaryWord(ctx context.Context, tried int) error {
+func (o *opening) tryOrdinaryWordIfDue(ctx context.Context, tried int) error {
 	const likelyWordings = 2
 	if s := o.site.Space; tried != likelyWordings || len(s.Lists)+len(s.Ranges) > 0 {
 		return nil

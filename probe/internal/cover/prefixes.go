@@ -137,8 +137,11 @@ func (w *prefixWalk) readOrder() {
 		w.shown = append(w.shown, w.names.of(record))
 	}
 	a := w.d.whole.answer
-	if w.names.anyWord || w.outOfOrder {
+	if w.names.anyWord {
 		return // a prefix then matches names anywhere in the list
+	}
+	if w.outOfOrder {
+		return // an earlier prefix has shown that the list is not sorted by name
 	}
 	if len(w.shown) == 0 || len(w.shown) != len(a.Records) || a.End == ledger.Failed {
 		return // the last name that the site shows is not known

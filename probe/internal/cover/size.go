@@ -81,7 +81,7 @@ func countMatches(ctx context.Context, site *survey.Site, regions iter.Seq[space
 		if err != nil {
 			return 0, err
 		}
-		if isAllOnOnePage := a.End == ledger.LastPage && !site.Ledger.IsFull(a.Observation); !a.Exact && !isAllOnOnePage {
+		if wasReadWhole := a.End == ledger.LastPage && !site.Ledger.IsFull(a.Observation); !a.Exact && !wasReadWhole {
 			return 0, nil
 		}
 		if !counted[a.Fingerprint] {

@@ -9,7 +9,7 @@ import "slices"
 // repeats is what the site has shown of rows that repeat a record.
 type repeats struct {
 	excused []*Observation // the answers whose repeated rows are taken to hide nothing
-	hide    bool           // that has turned out to be wrong
+	hide    bool           // repeated rows have been seen to stand in for missing records
 }
 
 // test holds an answer against the wider ones with repeats. If it refutes them, none is excused any more.

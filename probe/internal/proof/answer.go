@@ -112,7 +112,8 @@ func (c *answerChecker) longestAnswer(here Objection, inside []*ledger.Observati
 			confirmed.Add(narrower.Records)
 		}
 	}
-	// The site has counted just as many matches as its pages list.
+	// The site has counted just as many matches as its pages list. That takes several pages, since the total
+	// on a lone page may only count the rows that it shows.
 	meetsOwnTotal := o.Exact && o.Total == o.Rows && o.Pages > 1
 	switch {
 	case confirmed.Len() >= RecordsToConfirm(len(o.Records)):

@@ -43,7 +43,7 @@ func (f family) isLong() bool { return f.size > shortRowOfLinks || f.list != nil
 type outcome struct {
 	matters      bool // it shows records of its own
 	settled      bool // it is known to show none
-	seemsSettled bool // it seems to show none, but that was seen on too few records, or on a page that was not understood
+	seemsSettled bool // it seems to show none, but that rests on too few records, a page that was not understood, or a failed request
 	unread       bool // its page was not understood
 	barred       bool // the crawl may not ask for it
 	same         bool // some answer was just what it is without the variant

@@ -45,7 +45,7 @@ func (r *reader) readRange(end *formmodel.Field) {
 // newRange returns nil for a field that is no end of a range. A lone date is a range of one day.
 func newRange(form *formmodel.Form, end *formmodel.Field) *space.Range {
 	low, high := end, form.Field(end.Partner)
-	isAlwaysSent := end.Required || preset(end) != "" // a date that can be left empty narrows nothing
+	isAlwaysSent := end.Required || preset(end) != "" // any other date is left empty, so it hides no record
 	isLoneDate := high == nil && end.Role == formmodel.RoleDate && isAlwaysSent
 	switch {
 	case isLoneDate:
