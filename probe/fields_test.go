@@ -104,13 +104,8 @@ func TestFormsOfManyFieldsAreEmptied(t *testing.T) {
 		},
 	} {
 		for totals, silent := range map[string]bool{"stated": false, "silent": true} {
-			if testing.Short() && !silent {
-				continue
-			}
 			t.Run(name+"/"+totals, func(t *testing.T) {
-				if !silent && tt.change == nil {
-					testenv.Repeats(t, "the same form with no totals")
-				}
+				skipIfEasier(t, silent, tt.change != nil)
 				t.Parallel()
 				s := &shop{form: tt.html, stock: stock(records), exclusive: tt.exclusive, order: tt.order, refuse: tt.refuse, silent: silent}
 				for i := range s.stock {
@@ -128,6 +123,19 @@ func TestFormsOfManyFieldsAreEmptied(t *testing.T) {
 				}
 			})
 		}
+	}
+}
+
+// skipIfEasier leaves out of quick runs a shop that states its totals, since a silent one is harder.
+// With odd prices it stays, because its totals are then what shows that records are missing.
+func skipIfEasier(t *testing.T, silent, hasOddPrices bool) {
+	t.Helper()
+	if silent {
+		return
+	}
+	testenv.Long(t)
+	if !hasOddPrices {
+		testenv.Repeats(t, "the same form with no totals")
 	}
 }
 
