@@ -28,18 +28,19 @@ func newLicenceBoard() *licenceBoard {
 }
 
 func (b *licenceBoard) ServeHTTP(w http.ResponseWriter, r *http.Request) {
-	page := `<form action=/find><label>Name <input name=q></label><button>Search</button></form>`
+	var page strings.Builder
+	page.WriteString(`<form action=/find><label>Name <input name=q></label><button>Search</button></form>`)
 	if r.URL.Path == "/find" {
 		featured := b.licences[len(b.licences)-1]
-		page += fmt.Sprintf(`<aside class=featured><b>%s</b> holds <i>%s</i></aside>`, featured.holder, featured.number)
-		page += fmt.Sprintf(`<p>%d results</p><table><tr><th>Holder<th>Licence<th>Fee`, len(b.licences))
+		fmt.Fprintf(&page, `<aside class=featured><b>%s</b> holds <i>%s</i></aside>`, featured.holder, featured.number)
+		fmt.Fprintf(&page, `<p>%d results</p><table><tr><th>Holder<th>Licence<th>Fee`, len(b.licences))
 		for i, l := range b.licences {
-			page += fmt.Sprintf(`<tr data-desk="desk %d"><td>%s<td>%s<td>%d</tr>`, i, l.holder, l.number, 1000+i)
+			fmt.Fprintf(&page, `<tr data-desk="desk %d"><td>%s<td>%s<td>%d</tr>`, i, l.holder, l.number, 1000+i)
 		}
-		page += `</table>`
+		page.WriteString(`</table>`)
 	}
 	w.Header().Set("Content-Type", "text/html")
-	_, _ = w.Write([]byte(page))
+	_, _ = w.Write([]byte(page.String()))
 }
 
 func (b *licenceBoard) config(judge hiddenweb.ResponseJudge) hiddenweb.Config {
