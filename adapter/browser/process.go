@@ -36,7 +36,7 @@ const switches = `
 	disable-component-update
 	disable-domain-reliability
 	disable-sync
-	disable-features=Translate,MediaRouter,OptimizationHints,AutofillServerCommunication,Prerender2,BackForwardCache,SpareRendererForSitePerProcess,PaintHolding
+	disable-features=Translate,MediaRouter,OptimizationHints,AutofillServerCommunication,Prerender2,BackForwardCache,SpareRendererForSitePerProcess,PaintHolding,WebUIOmniboxPopup,WebUIOmniboxAimPopup,WebUIOmniboxFullPopup,InitialWebUI,WebUIReloadButton,PreloadTopChromeWebUI
 
 	headless
 	window-size=1280,1024
