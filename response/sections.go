@@ -163,7 +163,7 @@ func (r sectionReader) cutSections() (all []section) {
 	for i := range all {
 		all[i].to = len(r.page.Text)
 		if i+1 < len(all) {
-			all[i].to = all[i+1].start
+			all[i].to = max(all[i+1].start, all[i].from) // a heading that is left unclosed has the next one inside it
 		}
 	}
 	return all
