@@ -35,6 +35,9 @@ type siteText struct {
 
 // note takes in a page that has been read.
 func (t *siteText) note(page scan.Page, body []byte) {
+	if t.visit.run.purpose == toLocate {
+		return // nothing will be asked
+	}
 	if len(t.words) < maxSiteText {
 		t.words = fmt.Appendln(t.words, page.Title, page.Text)
 	}
@@ -47,9 +50,7 @@ func (t *siteText) noteHelp(page scan.Page, body []byte) {
 		return
 	}
 	t.noteQualifiers(queriesOf(page.Links))
-	if t.visit.run.purpose != toLocate { // it is a second pass over the page, and only asking needs it
-		t.noteQualifiers(qualifier.Shown(body))
-	}
+	t.noteQualifiers(qualifier.Shown(body))
 	for _, link := range page.Links {
 		if t.isHelpRead || !t.isHelp(link) {
 			continue

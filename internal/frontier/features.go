@@ -83,7 +83,7 @@ func withoutSecrets(query string) string {
 
 // maySignIn also holds for a random code under any name, which no ranker could learn from anyway.
 func maySignIn(name, value string) bool {
-	return weburl.IsCredential(name, value) || weburl.MentionsToken(name) || weburl.IsCode(value)
+	return weburl.MentionsToken(name) || weburl.IsCode(value) || weburl.IsCredential(name, value) // the dearest test last
 }
 
 func (v *vocabulary) appendAnchorFeatures(features []string, anchor string) (_ []string, signals signalSet) {

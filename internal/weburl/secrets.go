@@ -44,8 +44,11 @@ func IsCredential(name, value string) bool {
 	case NamesPassword(name), strings.HasSuffix(lower, "token"), isSession(name, value):
 		return true
 	}
-	return (MentionsToken(name) || keyName.MatchString(name)) && IsCode(value)
+	return IsCode(value) && (MentionsToken(name) || keyName.MatchString(name))
 }
 
 // IsCode reports whether a value is long and looks random.
-func IsCode(value string) bool { return longCode.MatchString(value) && mixedRun.MatchString(value) }
+func IsCode(value string) bool {
+	const shortest = 16 // as in longCode; every link's parameters come here, and few are that long
+	return len(value) >= shortest && longCode.MatchString(value) && mixedRun.MatchString(value)
+}

@@ -83,7 +83,9 @@ func countOf(link frontier.Link) (count int, isSure bool) {
 	hasDigits := strings.ContainsAny(link.Anchor, digits)
 	var match []string
 	if hasDigits {
-		match = bracketedAtEnd.FindStringSubmatch(link.Anchor)
+		if strings.ContainsAny(link.Anchor, ")]）") { // which spares most links the pattern
+			match = bracketedAtEnd.FindStringSubmatch(link.Anchor)
+		}
 	} else if _, after, ok := strings.Cut(link.Context, link.Anchor); ok && link.Anchor != "" && strings.ContainsAny(after, digits) {
 		match = bracketedAtStart.FindStringSubmatch(after)
 	}

@@ -56,19 +56,24 @@ func (r Request) URL() string {
 	return r.Address + "?" + r.Values.Encode()
 }
 
-// Mentioned reports whether a page has "hx-" or "turbo-frame" anywhere, which spares nearly every page a
-// second reading. It looks for each from a rare letter on, which is quickest.
+// Mentioned reports whether a page has "turbo-frame", or a word that begins with "hx-", which spares nearly every
+// page a second reading. It looks for each from a rare letter on, which is quickest.
 func Mentioned(page []byte) bool {
 	for rest := page; ; {
 		i := bytes.Index(rest, []byte("x-"))
 		if i < 0 {
 			return bytes.Contains(page, []byte("bo-frame"))
 		}
-		if i > 0 && rest[i-1] == 'h' {
+		if before, ok := bytes.CutSuffix(page[:len(page)-len(rest)+i], []byte("h")); ok && mayPrecedeAttribute(before) {
 			return true
 		}
 		rest = rest[i+2:]
 	}
+}
+
+// mayPrecedeAttribute is false in the middle of a word. Tokens and hashes often have "hx-" there by chance.
+func mayPrecedeAttribute(before []byte) bool {
+	return len(before) == 0 || bytes.HasSuffix(before, []byte("data-")) || bytes.ContainsAny(before[len(before)-1:], " \t\r\n\f\"'/")
 }
 
 // attrs are one element's attributes.
