@@ -12,6 +12,7 @@ import (
 	"sync"
 	"time"
 
+	"github.com/hiddenweb-go/hiddenweb/internal/probenotes"
 	"github.com/hiddenweb-go/hiddenweb/internal/text/english"
 	"github.com/hiddenweb-go/hiddenweb/probe"
 )
@@ -55,6 +56,7 @@ func parseTemplates(rewording *strings.Replacer) *template.Template {
 		"width":   func(share float64) string { return fmt.Sprintf("%.1f%%", 100*share) },
 		"at":      func(place float64) string { return fmt.Sprintf("%.1f%%", place) },
 		"when":    when,
+		"explain": probenotes.Explain[probe.Stop],
 		"message": rewording.Replace,
 	}).Parse(reportHTML + recordsHTML + changesHTML + fleetHTML))
 }
