@@ -163,7 +163,7 @@ func FuzzJudge(f *testing.F) {
 	f.Add(hits(3) + `<form method=post><a onclick="jsfcljs(f,{'a':'b'})"><img src=next.gif></a></form>`)
 	f.Add(`{"total":2,"items":[{"id":1},{"id":2}]}`)
 	f.Add(`<b s=>New)</b><a t=2>Old (4)<a><ol><li><h3><a href=s/">e<a><h3><li>ree 1</a></h3><p>A tall <b>oak</b>en thing that grows by the river.</p><li><h3><a href="/trees/2">Tree 2</a></h3><p>A tall <b>oak</b>en thing that grows by the river.</p></ol><form>Page <select name=p><option>1<option>2</seles by torm>`) // one heading is inside another
-	f.Add(`<h3><a href="/trees/1">Oak`) // the record is all that the page has
+	f.Add(`<h3><a href="/trees/1">Oak`)                                                                                                                                                                                                                                                                                     // the record is all that the page has
 	f.Fuzz(func(t *testing.T, body string) {
 		j, err := response.Judge{}.Judge(t.Context(), &response.Exchange{URL: searchURL, Body: []byte(body)})
 		if err != nil || (j.Verdict == response.Results) != (len(j.Records) > 0) {
