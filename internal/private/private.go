@@ -16,8 +16,11 @@
 package private
 
 // Part holds a T inside the type that embeds it.
-type Part[T any] struct{ value T }
+type Part[T any] struct {
+	value T //nolint:unused // Of reaches it through a generic interface, which the linter cannot follow.
+}
 
+//nolint:unused // As above.
 func (p *Part[T]) part() *T { return &p.value }
 
 // Of returns the part of a value whose type embeds a [Part].

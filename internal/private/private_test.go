@@ -7,6 +7,7 @@ import (
 	"github.com/hiddenweb-go/hiddenweb/internal/private"
 )
 
+//nolint:unused // private.Of reaches the part, which the linter cannot see.
 type (
 	notes  struct{ Tries int }
 	hidden = private.Part[notes]
