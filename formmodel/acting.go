@@ -103,18 +103,18 @@ func fieldActs(s submission) string {
 
 // storesQuery finds a form that keeps its query, as a job alert does, or whose heading gives an order.
 func storesQuery(s submission) string {
-	looks := s.buttonSays(lang.Search, lang.Filter)
+	buttonSearches := s.buttonSays(lang.Search, lang.Filter)
 	asksHowOften := anyOf(s.model.Fields, (*Field).asksHowOften)
-	if headingActs(s, looks, asksHowOften) {
+	if headingActs(s, buttonSearches, asksHowOften) {
 		return fmt.Sprintf("its heading %q says that it does more than search", s.Evidence.Heading)
 	}
-	if asksHowOften && !looks {
+	if asksHowOften && !buttonSearches {
 		return "it asks how often to send its results"
 	}
 	return ""
 }
 
-func headingActs(s submission, buttonLooks, asksHowOften bool) bool {
+func headingActs(s submission, buttonSearches, asksHowOften bool) bool {
 	const maxWords = 8
 	switch heading := lang.TermsOf(s.Evidence.Heading); {
 	case len(heading.Words()) > maxWords: // It is an article's.
@@ -125,7 +125,7 @@ func headingActs(s submission, buttonLooks, asksHowOften bool) bool {
 		return true
 	}
 	// Any other order, such as "Delete a listing", may head a search for the thing to act on.
-	return s.Pressed != nil && !buttonLooks && acting.Heading(s.Evidence.Heading)
+	return s.Pressed != nil && !buttonSearches && acting.Heading(s.Evidence.Heading)
 }
 
 func helpsLargerForm(s submission) string {

@@ -43,14 +43,14 @@ func banOrCaptcha(a *answer) Judgement {
 
 // barsTheWay reports whether a CAPTCHA, or a line about a ban, guards the answer. It does not if it belongs to a
 // contact, comment or newsletter form, or if it is what a record is about.
-func barsTheWay(a *answer, captcha *outline.Node) bool {
-	if captcha.Zone&outline.Chrome != 0 && captcha.Hints&outline.Captcha != 0 {
+func barsTheWay(a *answer, sign *outline.Node) bool {
+	if sign.Zone&outline.Chrome != 0 && sign.Hints&outline.Captcha != 0 {
 		return false // It guards something in a sidebar or a footer.
 	}
-	if a.list.Titled && a.inRecord(captcha) {
+	if a.list.Titled && a.inRecord(sign) {
 		return false
 	}
-	form := captcha
+	form := sign
 	for form != nil && form.Tag != atom.Form {
 		form = form.Parent
 	}

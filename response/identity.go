@@ -29,7 +29,7 @@ func identify(x *Exchange, records []Record, key []string, lists []uint16) {
 	if x.Memory != nil {
 		registry = &x.Memory.registry
 	}
-	rows := statedRows(records)
+	rows := identifyingRows(records)
 	registry.Identify(new(forIdentity(x)), rows, lists)
 	for i := range records {
 		records[i].ID = rows[i].ID
@@ -65,8 +65,8 @@ func forIdentity(x *Exchange) identity.Answer {
 	}
 }
 
-// statedRows are the records without their implied fields, on which no ID may rest.
-func statedRows(records []Record) []recordid.Row {
+// identifyingRows are the records without their implied fields, on which no ID may rest.
+func identifyingRows(records []Record) []recordid.Row {
 	rows := make([]recordid.Row, len(records))
 	for i, r := range records {
 		rows[i] = r.stated().row()

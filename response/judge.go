@@ -14,8 +14,8 @@ import (
 
 // This file has the judge's entry point, and the order of its steps.
 
-// Judge reads an answer. A page that reports a failure or cannot be read is no error: it has the verdict [Error]. An
-// error is returned only for a bad selector or filter, and for a context that has ended.
+// Judge is the default judge. Its zero value needs no configuration, and is safe for concurrent use.
+// Its fields overrule what it would find by itself.
 type Judge struct {
 	// Records is the CSS selector of each record, such as "div.book". Link and Title select a record's own link
 	// and its title. They are matched inside each record, and need Records.
@@ -37,8 +37,8 @@ type Judge struct {
 	Filters []Filter
 }
 
-// Judge reads an answer. A page that reports a failure or cannot be read has the verdict [Error].
-// The error is only for a bad selector or filter, and for a context that has ended.
+// Judge reads an answer. A page that reports a failure or cannot be read is no error: it has the verdict [Error]. An
+// error is returned only for a bad selector or filter, and for a context that has ended.
 func (j Judge) Judge(ctx context.Context, x *Exchange) (Judgement, error) {
 	if err := ctx.Err(); err != nil {
 		return Judgement{}, err
@@ -83,7 +83,7 @@ func readPage(x *Exchange, rules rules) Judgement {
 	case out.Verdict == Empty:
 		list := a.list
 		if x.Status >= http.StatusBadRequest {
-			list = region.List{} // All that an error page lists is a part of the template.
+			list = region.List{} // An error page lists no records (see failedStatus), so its list is a part of the template.
 		}
 		a.layout.learnTemplate(a.page, list)
 		private.Of(&out).Look = pageLook(a)

@@ -98,7 +98,7 @@ func (m *Memory) refuteRows(wrong, right region.List) {
 func (m *Memory) Recall(x *Exchange, records []Record) {
 	recalled := *x
 	recalled.Memory = m
-	m.registry.Recall(new(forIdentity(&recalled)), statedRows(records))
+	m.registry.Recall(new(forIdentity(&recalled)), identifyingRows(records))
 }
 
 // Age tells m that the records seen so far may have been edited since. Call it between one run and the next. A row

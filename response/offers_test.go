@@ -112,6 +112,7 @@ func TestLinksWhoseMarkupActsAreNotOffered(t *testing.T) {
 		`href="?q=oak&clear_history=1"`, `href="?q=oak&saveSearch=1"`, `href="?q=oak&action=save"`, `href="?q=oak&vote=up"`,
 		`href="?q=oak&hold=7"`, `href="?q=oak&do=clear"`, `href="/search/save?q=oak"`, `href="/history/clear?q=oak"`,
 		`href="?q=oak&x=1" data-method=post`, `href="?q=oak&x=1" data-turbo-method=delete`, `href="?q=oak&x=1" onclick="return confirm('?')"`,
+		`href="?q=oak&x=1" data-turbo-confirm="Sicher?"`,
 	} {
 		if offers := notesOf(judge(t, searched(t, `<p>10 results</p><p><a `+attributes+`>Zorp</a></p>`+hits(10)))).Offers; len(offers) > 0 {
 			t.Errorf("<a %s> is offered beside the records", attributes)

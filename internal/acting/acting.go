@@ -10,10 +10,12 @@
 // much proof they want, since one word means different things in different places. "Hold" may be the
 // title of a book on an ordinary page, but beside a record it is a command.
 //
-//   - Of a link: [Address] and [Link] on any page, and the stricter [LinkOnAnswer] among a search's results.
-//   - Of a form's controls: [Button], [Option], [LoneTickBox] and [Heading].
+//   - Of a link: [Address], [Link] and [Icon] on any page, and the stricter [LinkOnAnswer] among a search's results.
+//   - Of a form: [Button], [Option], [TickBox], [LoneTickBox], [Heading] and [Warning].
 //   - Of the names in a request: [ParameterName], [Identifier] and [Saves].
+//   - Of markup: [AsksFirst].
 //
-// All of them rest on [Command], which says how surely a text begins with a verb that acts. The signs
-// that need no words, such as a one-time token or a link that recurs in every row, are in internal/html/scan.
+// Two more weigh a text for callers that decide for themselves. [Command] says how surely it begins with
+// a verb that acts, and [Looks] whether it only shows or searches. The signs that a whole page gives,
+// such as a link that recurs in every row, are in internal/html/scan.
 package acting

@@ -112,7 +112,7 @@ func (v pathVerb) acts() bool {
 // followsRecord holds for /posts/12/delete and /posts/my-first-post/delete. The verb must be written
 // as one word, since one with a hyphen in it may be a title that only spells a verb once it is joined.
 func (v pathVerb) followsRecord() bool {
-	isRecord := weburl.SegmentHasDigit(v.before) || strings.ContainsAny(v.before, "-#")
+	isRecord := weburl.SegmentHasDigit(v.before) || strings.Contains(v.before, "-")
 	return v.after == "" && isRecord && words.Fold(v.written) == v.verb
 }
 

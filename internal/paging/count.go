@@ -129,7 +129,7 @@ func ReadCount(line lang.Line) Count {
 	shape, numbers := skeleton(line.Text)
 	limit := 0
 	if at := findCap(shape); at >= 0 {
-		nth := strings.Count(shape[:at], "N")
+		nth := strings.Count(shape[:at], string(numberLetter))
 		limit = numbers[nth]
 		shape, numbers = shape[:at]+string(capLetter)+shape[at+1:], slices.Delete(numbers, nth, nth+1)
 	}
@@ -141,8 +141,8 @@ func ReadCount(line lang.Line) Count {
 		if at == nil {
 			continue
 		}
-		c := assign(p.roles, numbers[strings.Count(shape[:at[0]], "N"):])
-		c.Approximate = strings.Contains(shape[at[0]:at[1]], "a")
+		c := assign(p.roles, numbers[strings.Count(shape[:at[0]], string(numberLetter)):])
+		c.Approximate = strings.Contains(shape[at[0]:at[1]], string(aboutLetter))
 		if c.Shown >= 0 && (c.Shown <= c.Total || c.Approximate) {
 			c.Cap, c.Weight, c.Bare = limit, p.weight, p.weight == 0
 			return c
@@ -277,7 +277,7 @@ func Things(line lang.Line) (counts []int) {
 		return nil
 	}
 	const nouns = string(unknownLetter) + string(resultsLetter) + string(itemsLetter)
-	for i, after := range strings.Split(shape, "N")[1:] {
+	for i, after := range strings.Split(shape, string(numberLetter))[1:] {
 		if after != "" && strings.ContainsAny(after[:1], nouns) {
 			counts = append(counts, numbers[i])
 		}

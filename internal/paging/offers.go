@@ -147,7 +147,6 @@ func (o offerReader) describe(r *controlRequest) Link {
 
 // MayAct reports whether a link's words or markup give any sign that it does more than show a page.
 func MayAct(p *outline.Page, n *outline.Node) bool {
-	label := p.Label(n)
-	asksFirst := n.Attr("data-method")+n.Attr("data-turbo-method") != "" || n.Attr("data-confirm") != "" || strings.Contains(n.Attr("onclick"), "confirm")
-	return asksFirst || acting.LinkOnAnswer(p.URL, p.Resolve(n.Href), label)
+	mayAskFirst := strings.Contains(n.Attr("onclick"), "confirm") // as confirmRemoval(12) does
+	return isMarkedAsActing(n) || mayAskFirst || acting.LinkOnAnswer(p.URL, p.Resolve(n.Href), p.Label(n))
 }

@@ -126,6 +126,7 @@ func (s *search) hasSetting(name string) bool {
 }
 
 // onlyArranges reports whether one of the search's fields only sorts an answer, or sizes its pages.
+// The search must have a field of that name.
 func (s *search) onlyArranges(name string) bool {
 	if s.form == nil {
 		return setsSize(name)

@@ -5,8 +5,10 @@ import (
 	"slices"
 	"strings"
 
+	"golang.org/x/net/html"
 	"golang.org/x/net/html/atom"
 
+	"github.com/hiddenweb-go/hiddenweb/internal/acting"
 	"github.com/hiddenweb-go/hiddenweb/internal/html/outline"
 	"github.com/hiddenweb-go/hiddenweb/internal/lang"
 )
@@ -77,7 +79,7 @@ func isMarkedAsActing(n *outline.Node) bool {
 	if method := n.Attr("data-method") + n.Attr("data-turbo-method"); method != "" && !strings.EqualFold(method, "get") {
 		return true
 	}
-	return n.Attr("data-confirm") != "" || strings.Contains(n.Attr("onclick"), "confirm(")
+	return slices.ContainsFunc(n.HTML.Attr, func(a html.Attribute) bool { return acting.AsksFirst(a.Key, a.Val) })
 }
 
 // isTaskBox reports whether a box has a heading that names a task, or puts a question and is not the search.

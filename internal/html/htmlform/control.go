@@ -9,6 +9,7 @@ import (
 	"golang.org/x/net/html"
 	"golang.org/x/net/html/atom"
 
+	"github.com/hiddenweb-go/hiddenweb/internal/acting"
 	"github.com/hiddenweb-go/hiddenweb/internal/html/dom"
 	"github.com/hiddenweb-go/hiddenweb/internal/lang"
 	"github.com/hiddenweb-go/hiddenweb/internal/text/words"
@@ -150,15 +151,9 @@ func readControl(n *html.Node) *Control {
 	return c
 }
 
-// asksConfirmation reports whether a form or a button asks "are you sure?", by a framework's attribute
-// such as data-confirm or by a script of its own.
+// asksConfirmation reports whether a form or a button asks "are you sure?".
 func asksConfirmation(n *html.Node) bool {
-	return slices.ContainsFunc(n.Attr, func(a html.Attribute) bool {
-		if a.Key == "onclick" || a.Key == "onsubmit" {
-			return strings.Contains(a.Val, "confirm(")
-		}
-		return strings.HasPrefix(a.Key, "data-") && strings.HasSuffix(a.Key, "confirm")
-	})
+	return slices.ContainsFunc(n.Attr, func(a html.Attribute) bool { return acting.AsksFirst(a.Key, a.Val) })
 }
 
 // leastRepeats finds the 2 in a pattern such as ".{2,}".

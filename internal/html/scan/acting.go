@@ -74,7 +74,8 @@ const (
 var documentTypes = words.Set(`pdf doc docx txt`)
 
 // isGuarded reports whether a link's attributes ask for a confirmation, or have a script send it by
-// another method than GET.
+// another method than GET. It takes weaker signs than [acting.AsksFirst], which also judges pagers and
+// search forms: a script sends many of those, but exploring a site needs no link that a script sends.
 func isGuarded(attributes []lex.Attribute) bool {
 	for _, a := range attributes {
 		if len(a.Key) < len("onclick") { // as href, class and title are
