@@ -133,4 +133,13 @@ func TestLinksThatOnlyLookLikeCommandsAreOffered(t *testing.T) {
 	}
 }
 
+func TestMarkupThatAsksNothingLeavesALinkOnOffer(t *testing.T) {
+	for _, attribute := range []string{`data-method=get`, `data-confirm=""`, `data-no-confirm=true`} {
+		offers := notesOf(judge(t, searched(t, `<p>10 results</p><p><a href="?q=oak&t=p" `+attribute+`>Places</a></p>`+hits(10)))).Offers
+		if len(offers) != 1 || offers[0].URL == "" {
+			t.Errorf("with %s the offers are %+v", attribute, offers)
+		}
+	}
+}
+
 func notesOf(j response.Judgement) *handoff.Notes { return private.Of(&j) }

@@ -1,6 +1,7 @@
 package response_test
 
 import (
+	"fmt"
 	"maps"
 	"slices"
 	"strconv"
@@ -256,6 +257,49 @@ func TestALoneRecordReadsAsItDoesInAList(t *testing.T) {
 	lone := read("<p>1 result</p>" + card("Oak", "") + `<p><small><a href="/export?1">export these results as a file</a></small> <small><a href="/print?1">print</a></small>`)
 	if want := map[string]string{"Town": "Oakton"}; len(lone) != 1 || lone[0].ID != listed.ID || !maps.Equal(lone[0].Fields, want) {
 		t.Errorf("alone %+v, listed %+v", lone, listed)
+	}
+}
+
+func TestALoneRecordIsNotCutUpAtItsLinks(t *testing.T) {
+	for _, labels := range [][]any{{"Number", "Name", "Town", "Action"}, {"登録番号", "名称", "所在地", "操作"}} {
+		row := fmt.Sprintf(`<dl><dt>%s<dd>K-10@<dt>%s<dd><a href=/r/@>Anna Berg @</a><dt>%s<dd>Faro<dt>%s<dd><a href=/x/@>Zorp</a></dl>`, labels...)
+		memory := &response.Memory{}
+		listed := judge(t, asked("anna", "<div>"+each(15, row)+"</div>", memory)).Records
+		lone := judge(t, asked("berg", "<div>"+each(1, row)+"</div>", memory)).Records
+		if len(listed) != 15 || len(lone) != 1 || lone[0].ID != listed[0].ID || !maps.Equal(lone[0].Fields, listed[0].Fields) {
+			t.Errorf("alone %+v, listed %+v", lone, listed[0])
+		}
+	}
+}
+
+func TestASheetForEachMatchIsNoOnlyMatch(t *testing.T) {
+	for _, sheet := range []string{
+		`<dl><dt>Number<dd>K-10@<dt>Name<dd><a href=/r/@>Anna Berg @</a><dt>Town<dd>Faro</dl>`,
+		`<dl><dt>Nummer<dd>K-10@<dt>Name<dd>Anna Berg @<dt>Ort<dd>Faro</dl>`,
+		`<table><tr><th>Numéro<td>K-10@<tr><th>Nom<td><a href=/r/@>Anna Berg @</a><tr><th>Ville<td>Faro</table>`,
+		`<table><tr><th>Numer<td>K-10@<tr><th>Nazwa<td>Anna Berg @<tr><th>Miasto<td>Faro</table>`,
+	} {
+		for _, matches := range []int{2, 3, 15} {
+			got := judge(t, asked("anna", "<div>"+each(matches, sheet)+"</div>", &response.Memory{}))
+			// A few short sheets with no link, no count and no earlier answer are too little to go by.
+			mayBeUnclear := matches < 15 && !strings.Contains(sheet, "href")
+			if mayBeUnclear && got.Cause == response.Unrecognised {
+				continue
+			}
+			if len(got.Records) != matches || got.Total != 0 {
+				t.Errorf("%d of %s: got %d records, and a total of %d", matches, sheet, len(got.Records), got.Total)
+			}
+		}
+	}
+}
+
+func TestAButtonThatIsMarkedAsActingIsNoRecordsURL(t *testing.T) {
+	for _, mark := range []string{`data-confirm="Emin misiniz?"`, `data-method=delete`, `onclick="return confirm('?')"`} {
+		rows := each(6, `<tr><td>K-10@<td>Anna Berg @<td>Faro<td><a href=/x/K-10@ `+mark+`>Zorp</a>`)
+		got := judge(t, page("<table><tr><th>Sicil<th>Ünvan<th>İlçe<th>"+rows+"</table>")).Records
+		if len(got) != 6 || got[2].URL != "" {
+			t.Errorf("with %s: got %+v", mark, got)
+		}
 	}
 }
 

@@ -8,6 +8,7 @@ import (
 	"github.com/hiddenweb-go/hiddenweb/internal/acting"
 	"github.com/hiddenweb-go/hiddenweb/internal/html/outline"
 	"github.com/hiddenweb-go/hiddenweb/internal/lang"
+	"github.com/hiddenweb-go/hiddenweb/internal/paging"
 	"github.com/hiddenweb-go/hiddenweb/internal/text/words"
 	"github.com/hiddenweb-go/hiddenweb/response/internal/region"
 	"github.com/hiddenweb-go/hiddenweb/response/internal/textkind"
@@ -74,7 +75,10 @@ func (l linkReader) dropCommandLinks(records []Record) {
 		}
 		label := outline.Line(l.page.Label(item.Link))
 		isButton := len(label) <= textkind.MaxLabel && !strings.Contains(label, r.Title) && !strings.Contains(r.Title, label)
-		if isButton && r.URL == l.page.Resolve(item.Link.Href) && isCommand(l.page, item.Link) {
+		if !isButton || r.URL != l.page.Resolve(item.Link.Href) {
+			continue
+		}
+		if isCommand(l.page, item.Link) || paging.IsMarkedAsActing(item.Link) {
 			r.URL = ""
 		}
 	}

@@ -53,20 +53,37 @@ func sheetRows(a *answer) []field {
 	return rows
 }
 
-// labelledRows are the pairs of the longest table or definition list in main that has nothing but pairs.
+// labelledRows are the pairs of the longest table or definition list in main that has nothing but pairs. There are
+// none if another such box tells of a second record, since the page then lists a sheet for each match.
 func labelledRows(a *answer, main *outline.Node) (longest []field, box *outline.Node) {
 	p := a.page
+	var sheets [][]field
 	for i := main.Index; i < main.End; i++ {
 		n := &p.Nodes[i]
 		mayHoldPairs := n.Tag == atom.Tbody || n.Tag == atom.Dl
 		if !mayHoldPairs || n.Zone&outline.Chrome != 0 || n.Fields > 0 {
 			continue
 		}
-		if rows := pairsIn(p, n); len(rows) > len(longest) {
+		rows := pairsIn(p, n)
+		if sheets = append(sheets, rows); len(rows) > len(longest) {
 			longest, box = rows, n
 		}
 	}
+	if slices.ContainsFunc(sheets, func(other []field) bool { return isOfOtherRecord(other, longest) }) {
+		return nil, nil
+	}
 	return longest, box
+}
+
+// isOfOtherRecord reports whether a box has most of a sheet's labels, with some other value.
+func isOfOtherRecord(box, sheet []field) bool {
+	shared, differs := 0, false
+	for _, pair := range box {
+		if at := slices.IndexFunc(sheet, func(f field) bool { return f.name == pair.name }); at >= 0 {
+			shared, differs = shared+1, differs || sheet[at].value != pair.value
+		}
+	}
+	return differs && 2*shared > len(sheet)
 }
 
 // pairsIn reads a table's body or a definition list as labels with values. It returns nil unless every row is such a

@@ -17,6 +17,7 @@ func TestLink(t *testing.T) {
 		{"/jobs?hide=5", "Hide"}, {"/report-ad.php?job=5", "Report this job"}, {"/follow?job=5", "Follow"}, {"/?action=save&id=5"},
 		{"/hold/place?bib=12"}, {"/buy/12"}, {"/list.php?del=12"}, {"/loans/renewall"}, {"/history/clear"}, {"/like?post=3"},
 		{"/x/5", "Place a hold"}, {"/x/5", "Request this book"}, {"/x", "Renew all"}, {"/x?n=5", "Buy"}, {"/x/5", "Delete"},
+		{"/x/K-1000", "Delete"}, {"/x/9f3a77c1", "Excluir"},
 		{"/x/5", "Titel vormerken"}, {"/x", "Wyczyść historię"}, {"/usun/5"}, {"/l?supprimer=5"}, {"/x?n=5", "Prenota"}, {"/x?sesskey=a1"},
 	}
 	content := [][2]string{

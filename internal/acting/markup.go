@@ -10,5 +10,7 @@ func AsksFirst(name, value string) bool {
 	if name == "onclick" || name == "onsubmit" {
 		return strings.Contains(value, "confirm(")
 	}
-	return strings.HasSuffix(name, "confirm")
+	before, isConfirm := strings.CutSuffix(name, "confirm")
+	before = strings.TrimSuffix(before, "-")
+	return isConfirm && !strings.HasSuffix(before, "-no") && !strings.HasSuffix(before, "-skip")
 }

@@ -13,6 +13,8 @@ func TestAnAttributeThatAsksFirst(t *testing.T) {
 		{"onclick", "return confirm('Sicher?')", true},
 		{"onsubmit", "return window.confirm(question)", true},
 		{"onsubmit", "return confirmDatesAreValid()", false},
+		{"data-no-confirm", "true", false},
+		{"data-skip-confirm", "true", false},
 		{"onclick", "goToPage(2)", false},
 		{"title", "Cases to confirm(2)", false},
 	} {

@@ -17,10 +17,10 @@ import (
 // a pager by letters. This file collects every control that leads back to the search and is safe to try.
 // It does not decide what each one does. A crawl finds that out by trying one of each kind.
 
-// Link is a control that leads back to the search, and that shows no sign of acting.
+// Link is a control that leads back to the search.
 type Link struct {
 	Label    string
-	URL      string // empty if no plain GET request does what it does
+	URL      string // empty if the control may act, or if no plain GET request does what it does
 	IsBeside bool   // little stands between it and the records
 	Shows    bool   // its words or its place say that it only shows records
 }
@@ -148,5 +148,5 @@ func (o offerReader) describe(r *controlRequest) Link {
 // MayAct reports whether a link's words or markup give any sign that it does more than show a page.
 func MayAct(p *outline.Page, n *outline.Node) bool {
 	mayAskFirst := strings.Contains(n.Attr("onclick"), "confirm") // as confirmRemoval(12) does
-	return isMarkedAsActing(n) || mayAskFirst || acting.LinkOnAnswer(p.URL, p.Resolve(n.Href), p.Label(n))
+	return IsMarkedAsActing(n) || mayAskFirst || acting.LinkOnAnswer(p.URL, p.Resolve(n.Href), p.Label(n))
 }

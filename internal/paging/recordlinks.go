@@ -34,7 +34,7 @@ func (g *gate) numbersRecord(c control) bool {
 	if model := g.records.link; model != nil && isBuiltAlike(r.request.URL, g.page.Resolve(model.Href)) {
 		return true
 	}
-	// With no record's address to compare, it must lead out of the search and open a row of words.
+	// If it is not built like a record's address, it must lead out of the search and open a row of words.
 	leavesSearch := hasRecordKey(g.search.changes(r)) || !g.search.staysOnPath(r.request.URL) && !g.search.carriesQuery(r)
 	return leavesSearch && opensRow(g.page, c.node)
 }

@@ -50,10 +50,11 @@ func isTab(p *outline.Page, n *outline.Node) bool {
 	if parent := n.Parent; parent != nil && parent.Parent != nil && strings.TrimSpace(p.Raw(parent)) == strings.TrimSpace(p.Raw(n)) {
 		item = parent
 	}
+	const maxTabs = 300
 	var classes []int // how many class names each item has
 	open := 0
 	for other := &p.Nodes[item.Parent.Index+1]; other != nil; other = p.After(other) {
-		if other.Len() > maxLabel || len(classes) == maxOffers {
+		if other.Len() > maxLabel || len(classes) == maxTabs {
 			return false
 		}
 		if firstIn(p, other, isOpen) != nil || standsForOpenTab(p, other, item) {

@@ -50,7 +50,7 @@ func (g *gate) isTaskWord(word string) bool { return lang.Task.Has(word) && !g.s
 // partOfTask reports whether a control's own markup, or a small box around it that holds no record, says
 // that it does something else. It needs no request, so it also serves for controls that have none.
 func (g *gate) partOfTask(c control) bool {
-	if isMarkedAsActing(c.node) || mentions(c.label, lang.Task) {
+	if IsMarkedAsActing(c.node) || mentions(c.label, lang.Task) {
 		return true
 	}
 	if c.withPageNumbers() {
@@ -74,12 +74,13 @@ func (g *gate) partOfTask(c control) bool {
 	return false
 }
 
-// isMarkedAsActing reports whether a script sends a control by another method than GET, or asks for a confirmation first.
-func isMarkedAsActing(n *outline.Node) bool {
+// IsMarkedAsActing reports whether a script sends a control by another method than GET, or asks for a confirmation first.
+func IsMarkedAsActing(n *outline.Node) bool {
 	if method := n.Attr("data-method") + n.Attr("data-turbo-method"); method != "" && !strings.EqualFold(method, "get") {
 		return true
 	}
-	return slices.ContainsFunc(n.HTML.Attr, func(a html.Attribute) bool { return acting.AsksFirst(a.Key, a.Val) })
+	// A template that gives every link the attribute leaves it empty where there is nothing to ask.
+	return slices.ContainsFunc(n.HTML.Attr, func(a html.Attribute) bool { return a.Val != "" && acting.AsksFirst(a.Key, a.Val) })
 }
 
 // isTaskBox reports whether a box has a heading that names a task, or puts a question and is not the search.

@@ -29,13 +29,24 @@ func (p proposer) propose(s *slot) []List {
 			links = append(links, n)
 		}
 	}
-	switch len(links) {
-	case 0:
+	switch {
+	case len(links) == 0:
 		return nil
-	case 1:
+	case len(links) == 1, p.areInOneRecord(s, links):
 		return p.single(s, links[0])
 	}
 	return p.widened(s, links)
+}
+
+// areInOneRecord reports whether a slot's links all stand in one element of the kind that earlier answers had
+// for their records. Widened only until they meet, they would cut that record up.
+func (p proposer) areInOneRecord(s *slot, links []*outline.Node) bool {
+	level, isKnown := p.prior.Levels[s.path]
+	record := links[0]
+	for ; level > 0 && record.Parent != nil; level-- {
+		record = record.Parent
+	}
+	return isKnown && record.Contains(links[len(links)-1])
 }
 
 // widened takes each link up through its ancestors, and proposes the last level at which the links are
