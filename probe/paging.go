@@ -7,6 +7,7 @@ import (
 	"strconv"
 
 	"github.com/hiddenweb-go/hiddenweb/formmodel"
+	"github.com/hiddenweb-go/hiddenweb/internal/packed"
 	"github.com/hiddenweb-go/hiddenweb/internal/paging"
 	"github.com/hiddenweb-go/hiddenweb/internal/private"
 	"github.com/hiddenweb-go/hiddenweb/probe/internal/ledger"
@@ -40,6 +41,7 @@ type pager struct {
 
 	listed        ledger.Set        // the answer's records so far
 	slipped       []response.Record // records that turned up on earlier pages, and are yet to be entered
+	added         packed.Map[bool]  // the records that the judge has added to its rows
 	pass          pass
 	size, lastLen int // the rows of the first page, and of the latest
 }
@@ -87,6 +89,7 @@ func (p *pager) readPage(ctx context.Context) (page, error) {
 		Total: a.Total, Approximate: a.Approximate, Cap: a.Cap,
 	}}
 	advanced := p.take(a, &out)
+	p.passOnAdded(a, &out)
 	p.note(a, advanced)
 	if p.page == 1 {
 		source.AddOfferedQualifiers(p.sender.site.Space, private.Of(&a).Offers)

@@ -37,7 +37,7 @@ type reader struct {
 type page struct {
 	Outcome
 	observed *ledger.Observation
-	numbers  []space.Number // of Records
+	numbers  []space.Number // of those of Records that the site lists, which come first
 }
 
 // question is a region to read, and the query that asks for it.

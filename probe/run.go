@@ -103,4 +103,6 @@ type Answer struct {
 	Requests  int    // the requests that it took, with redirects and retries
 	Failed    bool   // there was no page to judge: the connection broke, or the status was 404, 405, 410 or 5xx
 	Forbidden bool   // robots.txt or the crawl's scope does not allow this request
+
+	added []response.Record // that a session has taken out of Records: see setAddedAside
 }

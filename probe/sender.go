@@ -92,6 +92,7 @@ func (s *sender) ask(ctx context.Context, q Question) (Answer, error) {
 	}
 	s.requests += a.Requests
 	s.fresh += a.Fresh
+	a.setAddedAside()
 	s.site.Space.Withhold(private.Of(&a).Withheld)
 	switch {
 	case a.Forbidden:

@@ -33,8 +33,8 @@ func (s surveyed) Pages(ctx context.Context, tactic string, purpose ledger.Purpo
 			if s.onPage != nil && err == nil {
 				s.onPage(q, page.Outcome)
 			}
-			records := make([]space.Record, len(page.Records))
-			for i, r := range page.Records {
+			records := make([]space.Record, len(page.numbers))
+			for i, r := range page.Records[:len(page.numbers)] {
 				records[i] = space.Record{Number: page.numbers[i], Title: r.Title, Text: r.Text, Fields: r.Fields}
 			}
 			more := page.More && page.observed.End == ledger.Unfinished

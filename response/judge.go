@@ -48,16 +48,23 @@ func (j Judge) Judge(ctx context.Context, x *Exchange) (Judgement, error) {
 	if err != nil {
 		return Judgement{}, err
 	}
+	out := readAnswer(x, rules)
+	noteListed(x, out.Records)
+	return out, nil
+}
+
+// readAnswer reads an answer in any format.
+func readAnswer(x *Exchange, rules rules) Judgement {
 	if paging.IsExport(x.Request) {
-		return readExport(x, rules), nil
+		return readExport(x, rules)
 	}
 	if out, ok := readData(x, rules); ok {
 		if ledElsewhere(x, noTemplate) {
-			return otherTemplate, nil // The form answers with pages, so this is something else, such as an export.
+			return otherTemplate // The form answers with pages, so this is something else, such as an export.
 		}
-		return out, nil
+		return out
 	}
-	return readPage(x, rules), nil
+	return readPage(x, rules)
 }
 
 // readPage reads an answer in HTML.

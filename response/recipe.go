@@ -31,3 +31,14 @@ func (j Judge) guidedBy(x *Exchange) (Judge, *Exchange) {
 	}
 	return j, x
 }
+
+// noteListed tells a crawl which records were read here, so that it knows those that a wrapper adds.
+func noteListed(x *Exchange, records []Record) {
+	recipe := private.Of(x).Recipe
+	if recipe == nil {
+		return
+	}
+	for _, record := range records {
+		recipe.Listed = append(recipe.Listed, record.ID)
+	}
+}

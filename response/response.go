@@ -91,7 +91,8 @@ type Judgement struct {
 	Records []Record
 	// Rows is how many rows the page listed, including any that Records leaves out, such as one that repeats
 	// another. A judge that drops records should leave it as it is, so that a crawl's counts still agree with
-	// the site's. 0 means len(Records).
+	// the site's. Records beyond that number are delivered, but never count towards the site's total. So a judge
+	// that adds rows which the page does list should raise it. 0 means len(Records).
 	Rows        int
 	Total       int  // the number of matches on all pages, as the site states it; 0 if it states none
 	Approximate bool // Total is the site's guess, or a lower bound

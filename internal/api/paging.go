@@ -2,6 +2,7 @@ package api
 
 import (
 	"bytes"
+	"cmp"
 	"encoding/json"
 	"fmt"
 	"regexp"
@@ -23,7 +24,7 @@ type Page struct {
 	Failed bool
 }
 
-func (p Page) rows() int { return max(p.Rows, len(p.Records)) }
+func (p Page) rows() int { return cmp.Or(p.Rows, len(p.Records)) }
 
 func (p Page) lists() bool { return p.Verdict == response.Results && len(p.Records) > 0 }
 

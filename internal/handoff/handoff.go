@@ -7,6 +7,8 @@
 package handoff
 
 import (
+	"slices"
+
 	"github.com/hiddenweb-go/hiddenweb/formmodel"
 	"github.com/hiddenweb-go/hiddenweb/internal/recordid"
 )
@@ -36,6 +38,9 @@ type Notes struct {
 	// Combined is the matches of all the lists of an answer that has several, each under a heading
 	// or a count of its own. It is 0 for an answer with one list.
 	Combined int `json:",omitempty"`
+	// Added are the IDs of the records that a caller's judge has added to the page's rows. They are delivered, but
+	// the site does not count them, so they must never stand in for a row that is missing.
+	Added []string `json:",omitempty"`
 	// Offers are the page's links that lead back to the search, and that show no sign of acting. A crawl
 	// tries each kind that nothing explains, since it may be a pager or a tab with further records.
 	Offers []Offer `json:",omitempty"`
@@ -49,6 +54,9 @@ type Notes struct {
 	// back, or nil. The request holds the page's state, so it is not stored.
 	Open func(id string) *formmodel.Request `json:"-"`
 }
+
+// IsAdded reports whether a record is one of Added.
+func (n *Notes) IsAdded(id string) bool { return slices.Contains(n.Added, id) }
 
 // Offer is a link on an answer.
 type Offer struct {

@@ -12,6 +12,8 @@ type Recipe struct {
 	// IsFollowed says that a default judge has read the page by the selectors and the key. Only the first
 	// one does. A caller who has another read the same page is after some other list, by selectors of their own.
 	IsFollowed bool
+	// Listed are the IDs of the records that that judge has read.
+	Listed []string
 	// Keyed are the IDs of the records in which that judge found the key.
 	Keyed map[string]bool
 }

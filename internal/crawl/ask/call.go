@@ -44,14 +44,14 @@ func (c *call) ask(ctx context.Context, q question) (answer probe.Answer, ok boo
 		return answer, true, err
 	}
 	if answer.Verdict == response.Results {
-		c.latest = max(answer.Rows, len(answer.Records))
+		c.latest = answer.Rows
 		c.longest = max(c.longest, c.latest)
 	}
 	page := api.Page{Judgement: answer.Judgement, Body: resp.Body}
 	answer.Next = search.Next(q.Request, page)
 	answer.Stuck = answer.Next == nil && search.IsStuck(page)
 	answer.Larger, private.Of(&answer).Offers = nil, nil // a link means nothing apart from the page's script
-	c.link(answer.Records)
+	c.link(&answer)
 	return answer, true, nil
 }
 
@@ -63,10 +63,10 @@ func (c *call) isPastTheEnd(status int) bool {
 }
 
 // link gives records the addresses that the site's script would. Each then has the ID that it has on the site's pages.
-func (c *call) link(records []response.Record) {
+func (c *call) link(answer *probe.Answer) {
 	address := api.Address(c.caller.Source().Records.Address)
-	for i := range records {
-		if record := &records[i]; record.URL == "" {
+	for i := range answer.Records {
+		if record := &answer.Records[i]; record.URL == "" && !private.Of(answer).IsAdded(record.ID) {
 			if record.URL = address.Of(record.Fields); record.URL != "" && len(c.reader.Key) == 0 {
 				record.ID = response.Identify(response.Record{URL: record.URL, Title: record.Title})
 			}

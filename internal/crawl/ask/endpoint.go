@@ -184,11 +184,11 @@ func (e *endpoint) ask(ctx context.Context, q question) (_ probe.Answer, ok bool
 	switch {
 	case answer.Verdict == response.Error, resp.Status == http.StatusUnauthorized, resp.Status == http.StatusForbidden:
 		return answer, false, err // the page may know how to renew a key
-	case pager != nil && holdsAll(answer, (q.Page-1)*pager.Size+len(answer.Records)):
+	case pager != nil && holdsAll(answer, (q.Page-1)*pager.Size+answer.Rows):
 		answer.Next = nil
 	case pager != nil:
-		answer.Next = pager.Next(paging.Page{URL: answer.URL, Body: resp.Body}, q.Page, len(answer.Records), answer.Total > 0, answer.Next)
-	case e.isSingle(len(answer.Records)) || holdsAll(answer, len(answer.Records)):
+		answer.Next = pager.Next(paging.Page{URL: answer.URL, Body: resp.Body}, q.Page, answer.Rows, answer.Total > 0, answer.Next)
+	case e.isSingle(len(answer.Records)) || holdsAll(answer, answer.Rows):
 		answer.Next = nil
 	default: // only the browser can tell, if the strategy wants to know
 		answer.Next, e.unpaged = Unaddressed(), unpagedAnswer{queryText(q.Query), sortedIDs(answer.Records)}

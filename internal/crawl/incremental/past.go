@@ -53,6 +53,8 @@ type Past struct {
 	missing  []string // records that the run neither found nor saw the last of
 	// isDoubted says that its changes were not kept, so the store is not as it has left the listings.
 	isDoubted bool
+	// hasAdded says that the judge added records to the rows, so the listings cannot be held against the site's counts.
+	hasAdded bool
 }
 
 func queryText(q formmodel.Query) string { return url.Values(q).Encode() }
@@ -82,6 +84,7 @@ type pastReader struct {
 }
 
 func (r *pastReader) read(entry *store.Entry) error {
+	r.hasAdded = r.hasAdded || entry.Answer != nil && len(entry.Answer.Added) > 0
 	switch {
 	case entry.Outcome != nil:
 		r.Outcome, r.At = *entry.Outcome, entry.At

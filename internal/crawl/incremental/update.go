@@ -174,6 +174,8 @@ func (u *Update) usableRoots(ctx context.Context) ([]*node, error) {
 		return nil, unexplained("the job's own queries change from run to run")
 	case p.isDoubted:
 		return nil, unexplained("the last run's changes were not kept")
+	case p.hasAdded:
+		return nil, errAddedRecords
 	case p.standing.Word == probe.Incomplete:
 		return nil, unexplained("the last such reading had gaps")
 	case p.tree != nil && p.tree.Choices != 0 && p.tree.Choices != ChoicesOf(u.form.Model, p.tree):

@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"github.com/hiddenweb-go/hiddenweb/internal/certificate"
+	"github.com/hiddenweb-go/hiddenweb/internal/private"
 	"github.com/hiddenweb-go/hiddenweb/probe"
 	"github.com/hiddenweb-go/hiddenweb/response"
 )
@@ -17,6 +18,8 @@ const probesPerRun = 8
 type unexplained string
 
 func (u unexplained) Error() string { return string(u) }
+
+const errAddedRecords unexplained = "the judge adds records that the site does not count"
 
 // walk is the strategy that compares a form's tree with the site. It goes down from each root, and leaves a part
 // alone if the site's count of the whole is met without it and none of its records is due.
@@ -80,6 +83,9 @@ func (w *walk) send(ctx context.Context, q probe.Question, isInTurn bool) (probe
 	isOfOpenAnswer := w.open != nil && queryText(q.Query) == queryText(w.open.query)
 	if err != nil || a.Verdict != response.Results || !isOfOpenAnswer {
 		return a, err
+	}
+	if len(private.Of(&a).Added) > 0 {
+		return a, errAddedRecords
 	}
 	rows := make([]number, len(a.Records))
 	for i, record := range a.Records {

@@ -18,7 +18,8 @@ import (
 // Judge is the method of a hiddenweb.ResponseJudge.
 type Judge = func(context.Context, *response.Exchange) (response.Judgement, error)
 
-// Read has a judge read a page by a recipe, which may be empty. Every record that it returns has an ID.
+// Read has a judge read a page by a recipe, which may be empty. Every record that it returns has an ID,
+// and Rows is set.
 func Read(ctx context.Context, judge Judge, x *response.Exchange, recipe handoff.Recipe) (response.Judgement, error) {
 	private.Of(x).Recipe = &recipe
 	judgement, err := judge(ctx, x)
@@ -34,6 +35,7 @@ func Read(ctx context.Context, judge Judge, x *response.Exchange, recipe handoff
 	if len(recipe.Key) > 0 {
 		applyKey(&judgement, x, &recipe)
 	}
+	noteAdded(&judgement, recipe.Listed)
 	return judgement, nil
 }
 
@@ -60,7 +62,8 @@ func applyKey(judgement *response.Judgement, x *response.Exchange, recipe *hando
 		case id == "" || recipe.Keyed[record.ID]:
 		case recipe.IsFollowed && !recordid.IsDigest(record.ID):
 			// A wrapper that puts an ID of its own in the place of the default judge's means it.
-		case id != record.ID && memory.Keys.IsKept(record.ID):
+		case id != record.ID && memory.Keys.IsKept(record.ID) && memory.Keys.ByCaller.Claim(record.ID, row):
+			// It stays under the ID that it was stored with. Two records with one link must not both do so.
 		case isHeld && holder.Contradicts(row):
 			// They are two records with one key, which the crawl reports.
 		case memory.Keys.ByCaller.Claim(id, row):

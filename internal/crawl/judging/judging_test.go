@@ -81,3 +81,27 @@ func idsOf(t *testing.T, memory *response.Memory, page string, added response.Re
 	}
 	return ids
 }
+
+func TestTwoRecordsWithOneKeyAndOneLinkStayApartInARefresh(t *testing.T) {
+	key, fields := []string{"Licence"}, map[string]string{"Licence": "L-1"}
+	twins := []response.Record{{Title: "Ada Oak", URL: "https://a.example/L-1", Fields: fields}, {Title: "Ben Elm", URL: "https://a.example/L-1", Fields: fields}}
+	read := func(x *response.Exchange) (records []response.Record) {
+		for _, twin := range twins { // each on a page of its own
+			got, err := judging.Read(t.Context(), func(context.Context, *response.Exchange) (response.Judgement, error) {
+				return response.Judgement{Verdict: response.Results, Records: []response.Record{twin}}, nil
+			}, x, handoff.Recipe{Key: key})
+			if err != nil {
+				t.Fatal(err)
+			}
+			records = append(records, got.Records...)
+		}
+		return records
+	}
+	stored := read(&response.Exchange{URL: "https://a.example/", Memory: &response.Memory{}})
+	refresh := &response.Exchange{URL: "https://a.example/", Memory: &response.Memory{}}
+	judging.Recall(refresh, stored, key)
+	refresh.Memory.Age()
+	if got := read(refresh); got[0].ID == got[1].ID {
+		t.Errorf("both have the ID %s", got[0].ID)
+	}
+}

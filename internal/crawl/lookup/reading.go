@@ -20,6 +20,7 @@ import (
 type reading struct {
 	probe.Outcome                 // without its records
 	matches       map[string]bool // their IDs
+	added         map[string]bool // the IDs of the records that the judge added to the rows, on any page that came
 	first         probe.Answer    // the first page of the query itself
 	withheld      string          // a choice on the way that may have left records out
 	isSplit       bool            // the pages from now on are those of its parts
@@ -28,7 +29,15 @@ type reading struct {
 	meansNoMatch  bool            // its page does not say so, but has been shown to
 }
 
-func (r reading) count() int { return len(r.matches) }
+// count is how many of the matches the site has listed.
+func (r reading) count() (rows int) {
+	for id := range r.matches {
+		if !r.added[id] {
+			rows++
+		}
+	}
+	return rows
+}
 
 // take moves an outcome's records to the matches.
 func (r *reading) take(o *probe.Outcome) {
@@ -95,12 +104,15 @@ func (f strategyFunc) Probe(ctx context.Context, s *probe.Session) error { retur
 // read asks a query in a session of its own. Unless its records are wanted, it reads only the first page.
 func (a *Asker) read(ctx context.Context, query formmodel.Query, wantsRecords bool) (r reading, _ error) {
 	target := a.form.Target(wantsRecords)
-	r.matches = map[string]bool{}
+	r.matches, r.added = map[string]bool{}, map[string]bool{}
 	ask := target.Ask
 	target.Ask = func(ctx context.Context, q probe.Question) (probe.Answer, error) {
 		answer, err := ask(ctx, q)
 		if r.withheld = cmp.Or(r.withheld, private.Of(&answer).Withheld); q.Page == 1 && !r.isSplit {
 			r.first = answer
+		}
+		for _, id := range private.Of(&answer).Added {
+			r.added[id] = true
 		}
 		return answer, err
 	}
@@ -141,8 +153,8 @@ func readFirst(ctx context.Context, s *probe.Session, query formmodel.Query, r *
 func (a *Asker) readAll(ctx context.Context, s *probe.Session, query formmodel.Query, r *reading) (err error) {
 	r.Outcome, err = s.Submit(ctx, query)
 	isCut := r.TooMany || r.Gap == probe.GapCapped || r.Gap == probe.GapCount
-	isSuspect := r.Gap == "" && a.endsLikeACap(r.Outcome)
 	r.take(&r.Outcome)
+	isSuspect := r.Gap == "" && a.endsLikeACap(*r)
 	if a.longest = max(a.longest, r.count()); err != nil || !isCut && !isSuspect {
 		return err
 	}
@@ -160,11 +172,11 @@ func (a *Asker) readAll(ctx context.Context, s *probe.Session, query formmodel.Q
 
 // endsLikeACap reports whether an answer is as long as any so far, and has a length that a person would choose
 // for a limit. To check every answer would double the cost of most look-ups.
-func (a *Asker) endsLikeACap(o probe.Outcome) bool {
-	n := len(o.Records)
+func (a *Asker) endsLikeACap(r reading) bool {
+	n := r.count()
 	if n < a.longest {
 		return false // a longer answer has come, so no cap lies here
 	}
-	isCounted := o.Total == n && !o.Approximate
+	isCounted := r.Total == n && !r.Approximate
 	return roundcap.MayEndLookup(n, isCounted)
 }
