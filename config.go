@@ -52,7 +52,10 @@ func (c Config) check() error {
 	case !httpguts.ValidHeaderFieldValue(c.UserAgent):
 		return fmt.Errorf("Config.UserAgent %q has characters that a header cannot hold", c.UserAgent)
 	}
-	return checkHeader(c.WorkerHeader)
+	if err := checkHeader(c.WorkerHeader); err != nil {
+		return fmt.Errorf("in Config.WorkerHeader, %w", err)
+	}
+	return nil
 }
 
 // or returns the limits, with the other's for those that are not set.

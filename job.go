@@ -46,7 +46,10 @@ func (j Job) check() error {
 	case !(j.Coverage >= 0 && j.Coverage <= 1):
 		return fmt.Errorf("Job.Coverage is %v: give a share from 0 to 1", j.Coverage)
 	}
-	return checkHeader(j.Header)
+	if err := checkHeader(j.Header); err != nil {
+		return fmt.Errorf("in Job.Header, %w", err)
+	}
+	return nil
 }
 
 // plan checks a job and fills in its defaults.
@@ -67,7 +70,7 @@ func (j Job) plan() (crawl.Plan, store.Spec, error) {
 	for _, seed := range j.Seeds {
 		url, err := parseSeed(seed)
 		if err != nil {
-			return crawl.Plan{}, store.Spec{}, err
+			return crawl.Plan{}, store.Spec{}, fmt.Errorf("in Job.Seeds, %w", err)
 		}
 		url = plan.Logins.Take(url)
 		seeds = append(seeds, url)

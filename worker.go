@@ -26,7 +26,7 @@ func (e *Engine) WorkUntilDone(ctx context.Context) error { return e.serve(ctx, 
 func (e *Engine) serve(ctx context.Context, untilDone bool) error {
 	cluster, ok := e.store.(store.Cluster)
 	if !ok {
-		return errors.New("hiddenweb: a worker needs a store that processes can share, such as PostgreSQL")
+		return errors.New("hiddenweb: a worker needs a store that processes can share, such as PostgreSQL: set Config.Store to one")
 	}
 	defer e.use()()
 	return cluster.Serve(ctx, e.parts.Workers, untilDone, e.join)

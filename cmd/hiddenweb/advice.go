@@ -28,6 +28,10 @@ var advice = []struct{ inGo, inCommand string }{
 	{"give it in Job.Header as", "give it by --header"},
 	{"give it in Job.Header", "give it by --header"},
 	{"every worker, in Config.WorkerHeader", "every worker, by --header"},
+	{"in Job.Header, ", "in --header, "},
+	{"in Config.WorkerHeader, ", "in --header, "},
+	{"in Job.Seeds, ", ""},
+	{"set Config.Store to one", "give one by --store"},
 	{"page with response.Judge", "page with 'hiddenweb inspect'"},
 	{"page with formmodel.Parse", "page with 'hiddenweb inspect --recipe'"},
 }
