@@ -94,7 +94,7 @@ func (s submission) buttonSays(concepts ...*lang.Concept) bool {
 }
 
 // buttonLooks holds for "Search", "Filter" and "Show", but not for "Submit", "Apply" or "OK".
-func (s submission) buttonLooks() bool { return s.Pressed != nil && s.Pressed.Looks() }
+func (s submission) buttonLooks() bool { return s.Pressed != nil && s.Pressed.SaysItOnlyShows() }
 
 // addressEnd is the last part of the path that the form is sent to, with the query. They name what is
 // done there, whereas the folders before them only name a part of the site.

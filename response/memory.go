@@ -50,7 +50,7 @@ func (m *Memory) advise(prior *region.Prior) {
 		prior.Beside = site.Levels
 	}
 	if len(m.layout.template) > 0 {
-		prior.Template = func(href string) bool { return m.layout.template[hashText(href)] }
+		prior.IsOnEveryAnswer = func(href string) bool { return m.layout.template[hashText(href)] }
 	}
 }
 

@@ -71,7 +71,7 @@ func onlyGoesOn(button *htmlform.Control) bool {
 	if button == nil {
 		return false
 	}
-	return button.Looks() || button.GoesOn() || button.MaySearch()
+	return button.SaysItOnlyShows() || button.GoesOn() || button.MaySearch()
 }
 
 // warnsOfChange finds "This will delete 40 records" or a poll, whose button may say "Continue" too.

@@ -66,8 +66,8 @@ func (c *Control) IsSearchButton() bool {
 	return lang.TermsOf(c.Label, OwnName(c.Name), keepIf(c.Attributes, !words.HasWord(c.Label))).HasAny(lang.Search, lang.Filter)
 }
 
-// Looks holds for "Search", "Filter" and "Show", but not for "Submit", "Apply" or "OK", which any form may say.
-func (c *Control) Looks() bool {
+// SaysItOnlyShows holds for "Search", "Filter" and "Show", but not for "Submit", "Apply" or "OK", which any form may say.
+func (c *Control) SaysItOnlyShows() bool {
 	label := lang.TermsOf(c.Label)
 	if c.IsSearchButton() || label.HasAny(lang.Consult, lang.LookingVerb) {
 		return true

@@ -15,7 +15,7 @@ func (s Submission) SaysSearch() bool {
 	return s.Pressed != nil && lang.Search.In(lang.TermsOf(s.Pressed.Label))
 }
 
-// Command is the verb with which the end of the form's address or a hidden field asks for a change, as
+// Command is the verb with which the end of the form's address or a field that it sends asks for a change, as
 // /cart/add and action=delete do. It is empty if there is none.
 func (s Submission) Command() string {
 	var verbs []string

@@ -53,7 +53,7 @@ type Control struct {
 
 	// These say how far it stands from the control before it.
 	afterHeading bool // a heading is between them
-	linksBefore  int  // so many links are
+	linksBefore  int  // how many links are between them
 	depthShared  int  // the depth of the deepest element that holds both
 }
 

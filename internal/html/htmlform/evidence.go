@@ -9,12 +9,12 @@ import (
 
 // This file reads what stands in and around a form: the words that tell its purpose, and whether it wraps its page.
 
-func (p *page) evidenceOf(site *formSite) Evidence {
+func (p *page) evidenceOf(placed *placedForm) Evidence {
 	const lookBack, lookAhead, maxLinks = 3, 200, 20
-	e := Evidence{Attributes: joinAttrs(site.node, "id", "class", "name", "role", "title", "aria-label")}
+	e := Evidence{Attributes: joinAttrs(placed.node, "id", "class", "name", "role", "title", "aria-label")}
 	var text strings.Builder
-	for i := max(0, site.start-lookBack); i < min(site.end, site.start+lookAhead) && text.Len() < maxText; i++ {
-		it, inside := p.items[i], i >= site.start
+	for i := max(0, placed.start-lookBack); i < min(placed.end, placed.start+lookAhead) && text.Len() < maxText; i++ {
+		it, inside := p.items[i], i >= placed.start
 		// Once the form's text has begun, a further heading is that of a part of it.
 		isSubheading := inside && text.Len() > 0 && e.Heading != ""
 		switch {
@@ -35,7 +35,7 @@ func (p *page) evidenceOf(site *formSite) Evidence {
 
 // wrappedBy reports whether a form wraps the page: it carries a framework's view state, or it holds
 // nearly all the page, navigation included.
-func (p *page) wrappedBy(form *formSite) bool {
+func (p *page) wrappedBy(form *placedForm) bool {
 	const maxForms, minShare, minLinks = 2, 0.8, 8
 	if slices.ContainsFunc(form.controls, isViewState) {
 		return true
@@ -53,7 +53,7 @@ func (p *page) wrappedBy(form *formSite) bool {
 }
 
 // isViewState knows the hidden fields of ASP.NET and of JavaServer Faces.
-func isViewState(c *controlSite) bool {
+func isViewState(c *placedControl) bool {
 	if c.Kind != "hidden" {
 		return false
 	}

@@ -17,8 +17,8 @@ import (
 // flow is a page in reading order. One is built for all the page's forms.
 type flow struct {
 	items     []item
-	forms     []*formSite
-	controls  []*controlSite
+	forms     []*placedForm
+	controls  []*placedControl
 	ids       map[string]*html.Node
 	labels    map[string]*html.Node // by the id that they are for
 	frames    []*html.Node          // those with a page of their own inline
@@ -40,7 +40,7 @@ type walker struct {
 	links             int
 	headed            bool // there has been a heading
 
-	lastSeen *controlSite // the latest control that is not hidden
+	lastSeen *placedControl // the latest control that is not hidden
 }
 
 // gap is how much separates two neighbours on the page.
@@ -56,7 +56,7 @@ const (
 // item is a phrase or a visible control.
 type item struct {
 	text        string
-	control     *controlSite
+	control     *placedControl
 	depthShared int // of the deepest element that also holds the item before it
 	gap         gap // before it
 	style       style
@@ -72,28 +72,28 @@ type style uint8
 const (
 	styleLink style = 1 << iota
 	styleHeading
-	styleAside // a hint, an error message, or not shown
+	styleAside // a hint, an error message, small print or a datalist
 	styleLabel
 )
 
-// formSite is a form element and the stretch of the flow that it covers.
-type formSite struct {
+// placedForm is a form element and the stretch of the flow that it covers.
+type placedForm struct {
 	node       *html.Node
 	start, end int
-	controls   []*controlSite
+	controls   []*placedControl
 	captcha    bool
-	links      []linkSite // the first of those that run a script
+	links      []placedLink // the first of those that run a script
 }
 
-// linkSite is a link inside a form.
-type linkSite struct {
+// placedLink is a link inside a form.
+type placedLink struct {
 	node    *html.Node
 	at      int
 	follows *Control // the last control before it that a person sees, if the form has one
 }
 
-// controlSite is a control with its surroundings.
-type controlSite struct {
+// placedControl is a control with its surroundings.
+type placedControl struct {
 	*Control
 	ancestry
 	node *html.Node
@@ -102,7 +102,7 @@ type controlSite struct {
 
 // ancestry is what a node inherits from the elements around it.
 type ancestry struct {
-	form                 *formSite
+	form                 *placedForm
 	wrapper, group, cell *html.Node // the label, fieldset or ARIA group, and table cell
 	directed             *html.Node // the nearest with a dir attribute
 	depth                int
@@ -211,7 +211,7 @@ func (w *walker) visit(n *html.Node, in ancestry) {
 		w.gap = max(w.gap, gapWord)
 	}
 	if isForm(n) {
-		in.form = &formSite{node: n, start: len(w.items)}
+		in.form = &placedForm{node: n, start: len(w.items)}
 		w.forms = append(w.forms, in.form)
 	}
 	w.visitChildren(n, in)
@@ -228,12 +228,12 @@ func mayBeginPhrase(n *html.Node) bool {
 }
 
 // addLink notes a link or a picture in a form, if it runs a script.
-func (w *walker) addLink(n *html.Node, form *formSite) {
+func (w *walker) addLink(n *html.Node, form *placedForm) {
 	const maxLinks = 100 // a list may have one in every row
 	if len(form.links) == maxLinks || handlerOf(n) == "" {
 		return
 	}
-	link := linkSite{node: n, at: len(w.items)}
+	link := placedLink{node: n, at: len(w.items)}
 	if w.lastSeen != nil && w.lastSeen.form == form {
 		link.follows = w.lastSeen.Control
 	}
@@ -361,24 +361,24 @@ func (w *walker) add(it item) {
 }
 
 func (w *walker) addControl(n *html.Node, in ancestry) {
-	site := &controlSite{Control: readControl(n), ancestry: in, node: n, at: len(w.items)}
-	site.Disabled = site.Disabled || in.switchedOff
-	site.unseen, site.depthShared = in.notShown, w.leastControlDepth
-	if site.dirname != "" {
-		site.dir = site.inheritedDir()
+	placed := &placedControl{Control: readControl(n), ancestry: in, node: n, at: len(w.items)}
+	placed.Disabled = placed.Disabled || in.switchedOff
+	placed.unseen, placed.depthShared = in.notShown, w.leastControlDepth
+	if placed.dirname != "" {
+		placed.dir = placed.inheritedDir()
 	}
-	w.controls = append(w.controls, site)
-	site.linksBefore = w.links
+	w.controls = append(w.controls, placed)
+	placed.linksBefore = w.links
 	w.leastControlDepth, w.links = in.depth, 0
-	if site.Kind != "hidden" {
-		site.afterHeading, w.headed, w.lastSeen = w.headed, false, site
-		w.add(item{control: site})
+	if placed.Kind != "hidden" {
+		placed.afterHeading, w.headed, w.lastSeen = w.headed, false, placed
+		w.add(item{control: placed})
 		w.gap, w.phraseMayEnd, w.leastDepth = gapNone, false, in.depth
 	}
 }
 
 // inheritedDir is the control's direction, or "auto" if that follows its own value.
-func (c *controlSite) inheritedDir() string {
+func (c *placedControl) inheritedDir() string {
 	if c.directed == nil || c.Kind == "tel" && c.directed != c.node {
 		return ""
 	}

@@ -15,7 +15,7 @@ const hintReach = 2
 
 // hintOf gathers what a page says about how to fill in a control, nearest first. Every control must
 // have its label already, so that another's is not taken for help.
-func (l labeller) hintOf(c *controlSite) string {
+func (l labeller) hintOf(c *placedControl) string {
 	var hints []string
 	for id := range strings.FieldsSeq(attrText(c.node, "aria-describedby")) {
 		if source := l.ids[id]; source != nil {
@@ -28,7 +28,7 @@ func (l labeller) hintOf(c *controlSite) string {
 	return words.Clip(dom.Collapse(strings.Join(slices.Compact(hints), "; ")), maxLabel)
 }
 
-func (l labeller) appendHelpAfter(hints []string, c *controlSite) []string {
+func (l labeller) appendHelpAfter(hints []string, c *placedControl) []string {
 	for i := c.at + 1; i <= c.at+hintReach && i < min(len(l.items), l.form.end+1) && l.items[i].control == nil; i++ {
 		it := &l.items[i]
 		beginsNextField := it.taken || it.style&(styleLabel|styleHeading) != 0
@@ -44,7 +44,7 @@ func (l labeller) appendHelpAfter(hints []string, c *controlSite) []string {
 }
 
 // appendHelpBefore looks back as far as the control's label, which may itself end in help.
-func (l labeller) appendHelpBefore(hints []string, c *controlSite) []string {
+func (l labeller) appendHelpBefore(hints []string, c *placedControl) []string {
 	for i := c.at - 1; i >= max(l.form.start, c.at-hintReach) && l.items[i].control == nil; i-- {
 		it := &l.items[i]
 		if it.taken || it.style&styleLabel != 0 {

@@ -19,7 +19,7 @@ import (
 // labeller labels the controls of one form.
 type labeller struct {
 	*flow
-	form *formSite
+	form *placedForm
 }
 
 // label sets the label and the hint of each control. A phrase that labels one is not given to another.
@@ -31,7 +31,7 @@ func (l labeller) label() {
 		}
 	}
 	labelsLead := map[string]bool{} // by a group's name, whether each option's label stands before it
-	var previous *controlSite
+	var previous *placedControl
 	for _, c := range l.form.controls {
 		switch {
 		case c.IsButton():
@@ -66,7 +66,7 @@ func (l labeller) label() {
 
 // isDisplayOf reports whether c is what a widget shows of the box before it, whose name it extends. A date
 // picker often keeps its value in such a box, out of sight.
-func (c *controlSite) isDisplayOf(box *controlSite) bool {
+func (c *placedControl) isDisplayOf(box *placedControl) bool {
 	if box == nil || box.Name == "" {
 		return false
 	}
@@ -74,7 +74,7 @@ func (c *controlSite) isDisplayOf(box *controlSite) bool {
 }
 
 // buttonLabel is what a button shows or, if that is only a sign or an icon, what it tells a screen reader.
-func (l labeller) buttonLabel(c *controlSite) string {
+func (l labeller) buttonLabel(c *placedControl) string {
 	shown := labelText(c.node)
 	if c.node.DataAtom == atom.Input {
 		shown = cmp.Or(attrText(c.node, "alt"), dom.Collapse(words.Clip(c.Value, maxLabel)))
@@ -86,7 +86,7 @@ func (l labeller) buttonLabel(c *controlSite) string {
 }
 
 // statedLabel is the label that the markup ties to a control.
-func (l labeller) statedLabel(c *controlSite) string {
+func (l labeller) statedLabel(c *placedControl) string {
 	id := dom.Attr(c.node, "id")
 	var tied *html.Node
 	switch {
@@ -106,7 +106,7 @@ func (l labeller) statedLabel(c *controlSite) string {
 }
 
 // labelBox labels a box or a list.
-func (l labeller) labelBox(c *controlSite) {
+func (l labeller) labelBox(c *placedControl) {
 	if c.Label = l.statedLabel(c); c.Label != "" {
 		if whole := l.dateLabel(c); whole != "" {
 			c.Label = whole + " " + c.Label
@@ -134,7 +134,7 @@ func (l labeller) labelBox(c *controlSite) {
 }
 
 // dateLabel is the "Start date" before a list that is labelled only "Year".
-func (l labeller) dateLabel(c *controlSite) string {
+func (l labeller) dateLabel(c *placedControl) string {
 	if said := lang.TermsOf(c.Label); len(said.Words()) != 1 || fieldpart.OfDate(said) == fieldpart.None || c.at < 2 {
 		return ""
 	}
@@ -153,7 +153,7 @@ func promptOption(c *Control) string {
 }
 
 // labelOption labels a checkbox or a radio button. Its label most often follows it.
-func (l labeller) labelOption(c *controlSite, leads bool) {
+func (l labeller) labelOption(c *placedControl, leads bool) {
 	c.Label = l.statedLabel(c)
 	near := l.phraseAfter(c)
 	if before, _ := l.bestBefore(c.at); before != nil && (leads || !l.mayLabelOption(near, c)) {
@@ -167,7 +167,7 @@ func (l labeller) labelOption(c *controlSite, leads bool) {
 
 // mayLabelOption reports whether the phrase after an option stands close enough to be its label. One on
 // the next line does only if the option begins a line too, and is no closer in the tree to what is before it.
-func (l labeller) mayLabelOption(after *item, c *controlSite) bool {
+func (l labeller) mayLabelOption(after *item, c *placedControl) bool {
 	if after == nil {
 		return false
 	}
@@ -176,7 +176,7 @@ func (l labeller) mayLabelOption(after *item, c *controlSite) bool {
 }
 
 // labelsLead reports whether a group reads "Yes ( ) No ( )": no phrase follows its last option.
-func (l labeller) labelsLead(first *controlSite) bool {
+func (l labeller) labelsLead(first *placedControl) bool {
 	last := first.at
 	for i := last + 1; i < len(l.items) && i <= last+2; i++ {
 		if c := l.items[i].control; c != nil {
@@ -197,7 +197,7 @@ func (l labeller) labelsLead(first *controlSite) bool {
 }
 
 // groupLabel is the question that a group of options answers.
-func (l labeller) groupLabel(first *controlSite) string {
+func (l labeller) groupLabel(first *placedControl) string {
 	if best, score := l.bestBefore(first.at); best != nil && (score >= likely || l.legend(first) == "") {
 		return best.phrase()
 	}
@@ -205,7 +205,7 @@ func (l labeller) groupLabel(first *controlSite) string {
 }
 
 // legend is the caption of the fieldset or ARIA group that a control is in.
-func (l labeller) legend(c *controlSite) string {
+func (l labeller) legend(c *placedControl) string {
 	if c.group == nil {
 		return ""
 	}

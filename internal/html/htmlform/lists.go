@@ -17,7 +17,7 @@ const comboBox = "combobox"
 
 // listedChoices are the items of the list that a script lets a person copy into a read-only box. The
 // box says which list that is, or stands with it in an element that is named as a combo box.
-func (f *flow) listedChoices(c *controlSite) (choices []string) {
+func (f *flow) listedChoices(c *placedControl) (choices []string) {
 	const maxClimb, maxNodes = 8, 2000
 	if !c.ReadOnly || !c.IsBox() {
 		return nil

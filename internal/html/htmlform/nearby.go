@@ -30,7 +30,7 @@ var styleWeights = [...]struct {
 }{{styleLink, -0.5}, {styleHeading, -0.5}, {styleAside, -0.4}, {styleLabel, 0.4}}
 
 // likelihood scores a phrase as the label of c. A style that c shares says nothing about it.
-func (it *item) likelihood(c *controlSite) float64 {
+func (it *item) likelihood(c *placedControl) float64 {
 	text, _ := it.splitHelp()
 	text, score := strings.Trim(text, " *"), 1.0
 	for _, w := range styleWeights {
@@ -88,7 +88,7 @@ func (l labeller) bestBefore(at int) (best *item, score float64) {
 }
 
 // phraseAfter is the phrase that follows a control, or nil if there is none or it labels the next one.
-func (l labeller) phraseAfter(c *controlSite) *item {
+func (l labeller) phraseAfter(c *placedControl) *item {
 	for i := c.at + 1; i < len(l.items) && i <= c.at+2 && l.items[i].control == nil; i++ {
 		if it := &l.items[i]; words.HasWord(it.text) && (i < l.form.end || it.gap < gapLine) {
 			if l.leadsOn(i, c) {
@@ -101,7 +101,7 @@ func (l labeller) phraseAfter(c *controlSite) *item {
 }
 
 // leadsOn reports whether the phrase after c rather belongs to the box that follows it.
-func (l labeller) leadsOn(phrase int, c *controlSite) bool {
+func (l labeller) leadsOn(phrase int, c *placedControl) bool {
 	if phrase+1 == len(l.items) {
 		return false
 	}

@@ -35,7 +35,7 @@ func (l labeller) joinPairs() {
 	}
 }
 
-func (c *controlSite) looksLike(other *controlSite) bool {
+func (c *placedControl) looksLike(other *placedControl) bool {
 	return c.Kind == other.Kind && dom.Attr(c.node, "size") == dom.Attr(other.node, "size") &&
 		dom.Attr(c.node, "maxlength") == dom.Attr(other.node, "maxlength")
 }

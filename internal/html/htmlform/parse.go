@@ -103,8 +103,8 @@ func (p *page) allForms() []*Form {
 	p.assignOwners()
 	handlers := &scriptReader{flow: p.flow, resolver: p.resolver}
 	var forms []*Form
-	for _, site := range p.forms {
-		forms = append(forms, p.form(site, handlers))
+	for _, placed := range p.forms {
+		forms = append(forms, p.form(placed, handlers))
 	}
 	return forms
 }
@@ -112,7 +112,7 @@ func (p *page) allForms() []*Form {
 // assignOwners gives each control to the form that its form attribute names, or else to the one that
 // the parser had open, or else to the one around it.
 func (p *page) assignOwners() {
-	byNode, byMark := map[*html.Node]*formSite{}, map[string]*formSite{}
+	byNode, byMark := map[*html.Node]*placedForm{}, map[string]*placedForm{}
 	for _, form := range p.forms {
 		byNode[form.node] = form
 		if mark := dom.FormMark(form.node); mark != "" {
@@ -130,8 +130,8 @@ func (p *page) assignOwners() {
 	}
 }
 
-func (p *page) form(site *formSite, handlers *scriptReader) *Form {
-	n := site.node
+func (p *page) form(placed *placedForm, handlers *scriptReader) *Form {
+	n := placed.node
 	action, method := strings.TrimFunc(dom.Attr(n, "action"), isASCIISpace), MethodOf(dom.Attr(n, "method"))
 	m := &Form{
 		Target:   Target{Page: p.url, Action: p.resolve(action), Method: MethodGet},
@@ -141,9 +141,9 @@ func (p *page) form(site *formSite, handlers *scriptReader) *Form {
 		enctype:  strings.ToLower(dom.Attr(n, "enctype")),
 		encoding: cmp.Or(acceptedEncoding(dom.Attr(n, "accept-charset")), p.encoding),
 		dialog:   method == methodDialog,
-		captcha:  site.captcha,
+		captcha:  placed.captcha,
 	}
-	for _, c := range site.controls {
+	for _, c := range placed.controls {
 		m.Controls = append(m.Controls, c.Control)
 		c.Suggestions, c.Listed = p.suggestionsFor(c.node), p.listedChoices(c)
 		if c.Submits() {
@@ -156,13 +156,13 @@ func (p *page) form(site *formSite, handlers *scriptReader) *Form {
 			c.Notice = p.noticeBefore(c.at)
 		}
 		if c.Kind != "hidden" {
-			site.end = max(site.end, c.at+1) // A form may own controls that stand after its element.
+			placed.end = max(placed.end, c.at+1) // A form may own controls that stand after its element.
 		}
 	}
 	checkOneRadio(m.Controls)
-	labeller{p.flow, site}.label()
-	m.scripted = handlers.scriptedControls(site)
-	m.InFocus, m.Evidence, m.Wraps = m.Controls, p.evidenceOf(site), p.wrappedBy(site)
+	labeller{p.flow, placed}.label()
+	m.scripted = handlers.scriptedControls(placed)
+	m.InFocus, m.Evidence, m.Wraps = m.Controls, p.evidenceOf(placed), p.wrappedBy(placed)
 	m.markAssent(action)
 	if method == MethodPost {
 		m.Target.Method, m.Evidence.PageTitle = MethodPost, p.title()

@@ -25,7 +25,7 @@ type reload struct {
 var loadsValue = regexp.MustCompile(`location(?:\.href)?\s*=\s*['"]([^'"]+)['"]\s*\+\s*(?:(?:encodeURIComponent|escape)\()?this\.[\w.\[\]]*value\)?\s*;?\s*$`)
 
 // reloadOf returns nil unless a list's script is known to have the page drawn again.
-func (r *scriptReader) reloadOf(list *controlSite) *reload {
+func (r *scriptReader) reloadOf(list *placedControl) *reload {
 	code := words.Clip(dom.Attr(list.node, "onchange"), maxText)
 	code = strings.ReplaceAll(code, `\'`, `'`) // the call is often a string that is handed to setTimeout
 	if s := r.readScript(code); s != nil {

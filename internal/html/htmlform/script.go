@@ -178,16 +178,16 @@ func blockAt(code string) string {
 }
 
 // scriptedControls are a form's plain buttons and links whose scripts submit it.
-func (r *scriptReader) scriptedControls(site *formSite) (found []*Control) {
+func (r *scriptReader) scriptedControls(placed *placedForm) (found []*Control) {
 	const maxButtons = 100 // a list may have one in every row
-	for _, c := range site.controls {
+	for _, c := range placed.controls {
 		if c.Kind == "button" && !c.Disabled && len(found) < maxButtons {
 			if c.Script = r.readScript(handlerOf(c.node)); c.Script != nil {
 				c.Override.Action, found = c.Script.action, append(found, c.Control)
 			}
 		}
 	}
-	for _, link := range site.links {
+	for _, link := range placed.links {
 		if c := r.linkAsButton(link); c != nil {
 			found = append(found, c)
 		}
@@ -196,7 +196,7 @@ func (r *scriptReader) scriptedControls(site *formSite) (found []*Control) {
 }
 
 // linkAsButton returns nil unless a link's script submits the form, and its text could be a button's.
-func (r *scriptReader) linkAsButton(link linkSite) *Control {
+func (r *scriptReader) linkAsButton(link placedLink) *Control {
 	const maxLabelWords = 12
 	script := r.readScript(handlerOf(link.node))
 	if script == nil {

@@ -9,7 +9,7 @@ import (
 // Some forms are a table with a row of labels over a row of controls. This file finds a control's label there.
 
 // columnHeading is the text above a control, if its own row has no text and the row above has no control.
-func columnHeading(c *controlSite) string {
+func columnHeading(c *placedControl) string {
 	const maxColumns = 20
 	if c.cell == nil || c.cell.Parent == nil {
 		return ""

@@ -146,7 +146,7 @@ func (c content) cells(r recordid.Row) uint32 {
 	case !hasReference:
 		return 0
 	case sum == c.facts:
-		return sum + c.title // it is no field
+		return sum + c.title // The title is not one of the fields, so it is added.
 	}
 	return sum
 }

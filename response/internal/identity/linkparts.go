@@ -152,8 +152,7 @@ func numberIn(value string) (n int, frame [2]string, ok bool) {
 	return n, [2]string{value[:start], value[end:]}, true
 }
 
-// core reads a link by the roles known so far. hasReference says that the row shows a reference number. That identifies it
-// well enough to leave out a part that repeats a choice in the form.
+// core holds hashes of a link without the parts that may belong to the search.
 type core struct {
 	loose  uint64 // without any part that is common or a rank; 0 if the link has no such part
 	strict uint64 // without ranks, tokens and typed words only; 0 if it has none
@@ -165,23 +164,23 @@ type core struct {
 // onlyRank reports whether nothing but a count tells the link from its neighbours.
 func (c core) onlyRank() bool { return c.place != 0 && !c.keyed }
 
-// core reads a link by the roles known so far. hasReference says that the row shows a reference number,
-// which is proof enough to overlook a choice.
+// core reads a link by the roles known so far. hasReference says that the row shows a reference number. That identifies it
+// well enough to leave out a part that repeats a choice in the form.
 func (roles partRoles) core(parts []linkPart, hasReference bool) core {
 	var c core
 	var loose, strict uint64
-	var hasSearchPart, isVolatile bool
+	var hasSearchPart, hasRankOrVolatile bool
 	for _, p := range parts {
 		h, role := extend(0, p.name, p.value), roles[p.name]
 		mayScopeKey := p.chosen && !hasReference // Case 12 of 2023 is not case 12 of 2024.
 		switch {
 		case role == rankPart:
 			c.place += uint32(h)
-			hasSearchPart, isVolatile = true, true
+			hasSearchPart, hasRankOrVolatile = true, true
 		case role != commonPart || p.fixed || mayScopeKey:
 			loose, strict, c.keyed = loose+h, strict+h, c.keyed || role == keyPart
 		case p.isVolatile:
-			hasSearchPart, isVolatile = true, true
+			hasSearchPart, hasRankOrVolatile = true, true
 		default:
 			strict, hasSearchPart = strict+h, true
 		}
@@ -189,7 +188,7 @@ func (roles partRoles) core(parts []linkPart, hasReference bool) core {
 	if hasSearchPart {
 		c.loose = mix(loose, 1)
 	}
-	if isVolatile {
+	if hasRankOrVolatile {
 		c.strict = mix(strict, 2)
 	}
 	return c

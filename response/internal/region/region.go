@@ -100,15 +100,15 @@ const (
 
 // Prior is what is known beyond the page's structure. Its zero value knows nothing.
 type Prior struct {
-	Levels   map[uint64]int         // List.Level by List.Path, from earlier answers
-	Beside   map[uint64]int         // the same, from the site's other searches
-	Refuted  map[uint64]bool        // by List.Path, the lists that have proved not to be the records
-	Template func(href string) bool // whether a link is there whatever the query
-	Count    int                    // how many records the page says it shows
-	Size     int                    // how many a full page has had, or 0
-	Heading  int                    // where in the text the line that announces the results ends, or 0
-	Terms    []string               // the words searched for, in lower case
-	Choices  []string               // the names of the form's fields that have options
+	Levels          map[uint64]int         // List.Level by List.Path, from earlier answers
+	Beside          map[uint64]int         // the same, from the site's other searches
+	Refuted         map[uint64]bool        // by List.Path, the lists that have proved not to be the records
+	IsOnEveryAnswer func(href string) bool // whether a link is there whatever the query
+	Count           int                    // how many records the page says it shows
+	Size            int                    // how many a full page has had, or 0
+	Heading         int                    // where in the text the line that announces the results ends, or 0
+	Terms           []string               // the words searched for, in lower case
+	Choices         []string               // the names of the form's fields that have options
 
 	within span // the part of the text to look in; all of it if this is zero
 	skip   span // a part not to look in

@@ -14,7 +14,7 @@ type scorer struct {
 	page     *outline.Page
 	prior    *Prior
 	query    *query
-	template *template // may be nil if prior.Template is
+	template *template // may be nil if prior.IsOnEveryAnswer is
 }
 
 func (s *scorer) score(list List) float64 {

@@ -153,7 +153,7 @@ func (s *scorer) isBareNumber(it Item) bool {
 // isOnEveryAnswer holds for a link that empty answers have too, as a menu's. But one that stands where
 // records have stood is a record all the same.
 func (s *scorer) isOnEveryAnswer(it Item) bool {
-	if s.prior.Template == nil || !s.prior.Template(it.Link.Href) {
+	if s.prior.IsOnEveryAnswer == nil || !s.prior.IsOnEveryAnswer(it.Link.Href) {
 		return false
 	}
 	return !s.prior.hadRecordsAt(s.template.slotOf(it.Link).path)
