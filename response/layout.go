@@ -12,6 +12,7 @@ import (
 // layoutMemory is what a form's answers have shown of where their records stand, and of what stands around them.
 type layoutMemory struct {
 	levels       map[uint64]int  // where records have been in the template, by [region.List.Path]
+	links        map[uint64]int  // how many links of that place a record has had
 	template     map[uint64]bool // links that were on answers with no records
 	surroundings map[uint64]bool // lines that stood beside the records
 	choice       rowChoice
@@ -27,8 +28,11 @@ func (m *layoutMemory) learnPlace(list region.List) {
 	if m.levels == nil {
 		m.levels = map[uint64]int{}
 	}
+	if m.links == nil {
+		m.links = map[uint64]int{}
+	}
 	if len(m.levels) < maxPlaces {
-		m.levels[list.Path] = list.Level
+		m.levels[list.Path], m.links[list.Path] = list.Level, list.Links
 	}
 }
 

@@ -46,6 +46,7 @@ func (m *Memory) advise(prior *region.Prior) {
 		return
 	}
 	prior.Levels, prior.Refuted, prior.Size = m.layout.levels, m.layout.choice.refuted, m.size.agreed()
+	prior.Links = m.layout.links
 	if site := m.withCrawl().Site; site != nil {
 		prior.Beside = site.Levels
 	}

@@ -112,7 +112,7 @@ func TestLinksWhoseMarkupActsAreNotOffered(t *testing.T) {
 		`href="?q=oak&clear_history=1"`, `href="?q=oak&saveSearch=1"`, `href="?q=oak&action=save"`, `href="?q=oak&vote=up"`,
 		`href="?q=oak&hold=7"`, `href="?q=oak&do=clear"`, `href="/search/save?q=oak"`, `href="/history/clear?q=oak"`,
 		`href="?q=oak&x=1" data-method=post`, `href="?q=oak&x=1" data-turbo-method=delete`, `href="?q=oak&x=1" onclick="return confirm('?')"`,
-		`href="?q=oak&x=1" data-turbo-confirm="Sicher?"`,
+		`href="?q=oak&x=1" data-turbo-confirm="Sicher?"`, `href="?q=oak&x=1" data-confirm`,
 	} {
 		if offers := notesOf(judge(t, searched(t, `<p>10 results</p><p><a `+attributes+`>Zorp</a></p>`+hits(10)))).Offers; len(offers) > 0 {
 			t.Errorf("<a %s> is offered beside the records", attributes)
@@ -134,7 +134,7 @@ func TestLinksThatOnlyLookLikeCommandsAreOffered(t *testing.T) {
 }
 
 func TestMarkupThatAsksNothingLeavesALinkOnOffer(t *testing.T) {
-	for _, attribute := range []string{`data-method=get`, `data-confirm=""`, `data-no-confirm=true`} {
+	for _, attribute := range []string{`data-method=get`, `data-no-confirm=true`} {
 		offers := notesOf(judge(t, searched(t, `<p>10 results</p><p><a href="?q=oak&t=p" `+attribute+`>Places</a></p>`+hits(10)))).Offers
 		if len(offers) != 1 || offers[0].URL == "" {
 			t.Errorf("with %s the offers are %+v", attribute, offers)

@@ -272,6 +272,28 @@ func TestALoneRecordIsNotCutUpAtItsLinks(t *testing.T) {
 	}
 }
 
+func TestAGroupOfRowsIsNoLoneRecord(t *testing.T) {
+	group := func(rows string) string { return `<section><h2>Year 202@</h2><ul>` + rows + `</ul></section>` }
+	const row = `<li><a href=/r/@>Anna Berg @</a><p>` + prose
+	memory := &response.Memory{}
+	judge(t, asked("berg", "<div>"+each(3, group(row))+"</div>", memory))
+	if got := judge(t, asked("anna", "<div>"+each(1, group(each(12, row)))+"</div>", memory)).Records; len(got) != 12 || got[11].URL == "" {
+		t.Errorf("got %+v", got)
+	}
+}
+
+func TestAnOnlyMatchMayHaveASecondBoxLikeItsSheet(t *testing.T) {
+	const holder = `<h2>Holder</h2><dl><dt>Name<dd>Anna Berg<dt>Address<dd>12 Oak St<dt>Town<dd>Faro</dl>`
+	for _, content := range []string{
+		holder + `<h2>Agent</h2><dl><dt>Name<dd>Tom Elm<dt>Address<dd>3 Ash St<dt>Town<dd>Porto</dl>`,
+		`<p>1 result</p>` + holder + `<h2>Formerly</h2><dl><dt>Name<dd>Anna Elm<dt>Address<dd>3 Ash St<dt>Town<dd>Porto</dl>`,
+	} {
+		if got := judge(t, asked("anna", content, &response.Memory{})); len(got.Records) != 1 {
+			t.Errorf("%s: got %+v", content, got)
+		}
+	}
+}
+
 func TestASheetForEachMatchIsNoOnlyMatch(t *testing.T) {
 	for _, sheet := range []string{
 		`<dl><dt>Number<dd>K-10@<dt>Name<dd><a href=/r/@>Anna Berg @</a><dt>Town<dd>Faro</dl>`,
@@ -294,8 +316,10 @@ func TestASheetForEachMatchIsNoOnlyMatch(t *testing.T) {
 }
 
 func TestAButtonThatIsMarkedAsActingIsNoRecordsURL(t *testing.T) {
-	for _, mark := range []string{`data-confirm="Emin misiniz?"`, `data-method=delete`, `onclick="return confirm('?')"`} {
-		rows := each(6, `<tr><td>K-10@<td>Anna Berg @<td>Faro<td><a href=/x/K-10@ `+mark+`>Zorp</a>`)
+	for _, mark := range []string{
+		`data-confirm="Emin misiniz?">Zorp`, `data-method=delete>Zorp`, `onclick="return confirm('?')">Zorp`, `data-confirm><img src=/x.png>`,
+	} {
+		rows := each(6, `<tr><td>K-10@<td>Anna Berg @<td>Faro<td><a href=/x/K-10@ `+mark+`</a>`)
 		got := judge(t, page("<table><tr><th>Sicil<th>Ünvan<th>İlçe<th>"+rows+"</table>")).Records
 		if len(got) != 6 || got[2].URL != "" {
 			t.Errorf("with %s: got %+v", mark, got)

@@ -75,10 +75,10 @@ func (l linkReader) dropCommandLinks(records []Record) {
 		}
 		label := outline.Line(l.page.Label(item.Link))
 		isButton := len(label) <= textkind.MaxLabel && !strings.Contains(label, r.Title) && !strings.Contains(r.Title, label)
-		if !isButton || r.URL != l.page.Resolve(item.Link.Href) {
-			continue
-		}
-		if isCommand(l.page, item.Link) || paging.IsMarkedAsActing(item.Link) {
+		// A site may send a record's title by POST too, so markup counts only against a link that is not the title.
+		isMarked := label != r.Title && paging.IsMarkedAsActing(item.Link)
+		acts := isMarked || isButton && isCommand(l.page, item.Link)
+		if acts && r.URL == l.page.Resolve(item.Link.Href) {
 			r.URL = ""
 		}
 	}
@@ -136,7 +136,7 @@ func (l linkReader) commandOf(link *outline.Node) (object string, acts bool) {
 func (l linkReader) showsRecord(link *outline.Node) bool {
 	label := strings.ToLower(strings.Trim(l.page.Label(link), " .…»›>→"))
 	saysSo := lang.ViewLabel.Has(label) || lang.RecordLabel.Has(label) || textkind.IsGeneric(label)
-	return (saysSo || l.isRecordAddress(link)) && !region.Acts(l.page, link, link.Href)
+	return (saysSo || l.isRecordAddress(link)) && !region.Acts(l.page, link, link.Href) && !paging.IsMarkedAsActing(link)
 }
 
 // isRecordAddress reports whether a link has an address such as /record/12, in whatever language it is worded.

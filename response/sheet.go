@@ -27,11 +27,14 @@ func sheetRows(a *answer) []field {
 	if a.layout.knows(a.list) || a.rules.records != nil && len(a.list.Items) > 0 { // it has rows where the form's answers do
 		return nil
 	}
-	rows, box := labelledRows(a, mainContent(a.page))
+	rows, box, all := labelledRows(a, mainContent(a.page))
 	if len(rows) < leastRows || !listsOnlySheet(a, box) || repeatsForm(a, rows) {
 		return nil
 	}
 	terms, showing, numeric := termsWithLabels(a.Exchange, askedWithChoices(a.Exchange, a.asked)), 0, 0
+	if a.count.Total != 1 && hasFurtherMatches(all, rows, terms) {
+		return nil
+	}
 	for _, row := range rows {
 		if showsAny(row.value, terms) {
 			showing++
@@ -53,11 +56,10 @@ func sheetRows(a *answer) []field {
 	return rows
 }
 
-// labelledRows are the pairs of the longest table or definition list in main that has nothing but pairs. There are
-// none if another such box tells of a second record, since the page then lists a sheet for each match.
-func labelledRows(a *answer, main *outline.Node) (longest []field, box *outline.Node) {
+// labelledRows are the pairs of the longest table or definition list in main that has nothing but pairs.
+// all has the pairs of every such box.
+func labelledRows(a *answer, main *outline.Node) (longest []field, box *outline.Node, all [][]field) {
 	p := a.page
-	var sheets [][]field
 	for i := main.Index; i < main.End; i++ {
 		n := &p.Nodes[i]
 		mayHoldPairs := n.Tag == atom.Tbody || n.Tag == atom.Dl
@@ -65,14 +67,21 @@ func labelledRows(a *answer, main *outline.Node) (longest []field, box *outline.
 			continue
 		}
 		rows := pairsIn(p, n)
-		if sheets = append(sheets, rows); len(rows) > len(longest) {
+		if all = append(all, rows); len(rows) > len(longest) {
 			longest, box = rows, n
 		}
 	}
-	if slices.ContainsFunc(sheets, func(other []field) bool { return isOfOtherRecord(other, longest) }) {
-		return nil, nil
+	return longest, box, all
+}
+
+// hasFurtherMatches reports whether a page lists a sheet for each match. A record's own page may have one more box
+// like its sheet, such as an agent's beside the holder's, so a single one must also show what was asked.
+func hasFurtherMatches(boxes [][]field, sheet []field, terms []string) bool {
+	others := slices.DeleteFunc(slices.Clone(boxes), func(box []field) bool { return !isOfOtherRecord(box, sheet) })
+	if len(others) != 1 {
+		return len(others) > 1
 	}
-	return longest, box
+	return slices.ContainsFunc(others[0], func(f field) bool { return showsAny(f.value, terms) })
 }
 
 // isOfOtherRecord reports whether a box has most of a sheet's labels, with some other value.

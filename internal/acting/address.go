@@ -27,11 +27,11 @@ func readAddress(url string) address {
 	return address{strings.Split(weburl.UnescapeQuery(strings.Trim(parts.Path, "/")), "/"), parts.Query}
 }
 
-// hasNumber reports whether the path holds what may be a record's number, such as 12 or K-1000.
-func (a address) hasNumber() bool { return slices.ContainsFunc(a.segments, weburl.SegmentHasDigit) }
+// hasDigit reports whether the path holds what may be a record's number, such as 12 or K-1000.
+func (a address) hasDigit() bool { return slices.ContainsFunc(a.segments, weburl.SegmentHasDigit) }
 
 // hasArgument reports whether the address names anything that a verb could act on.
-func (a address) hasArgument() bool { return a.query != "" || a.hasNumber() }
+func (a address) hasArgument() bool { return a.query != "" || a.hasDigit() }
 
 // isInReferenceWork holds under such directories as /wiki/, where any word may be an entry's title.
 func (a address) isInReferenceWork() bool {

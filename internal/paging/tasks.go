@@ -79,8 +79,7 @@ func IsMarkedAsActing(n *outline.Node) bool {
 	if method := n.Attr("data-method") + n.Attr("data-turbo-method"); method != "" && !strings.EqualFold(method, "get") {
 		return true
 	}
-	// A template that gives every link the attribute leaves it empty where there is nothing to ask.
-	return slices.ContainsFunc(n.HTML.Attr, func(a html.Attribute) bool { return a.Val != "" && acting.AsksFirst(a.Key, a.Val) })
+	return slices.ContainsFunc(n.HTML.Attr, func(a html.Attribute) bool { return acting.AsksFirst(a.Key, a.Val) })
 }
 
 // isTaskBox reports whether a box has a heading that names a task, or puts a question and is not the search.

@@ -39,14 +39,17 @@ func (p proposer) propose(s *slot) []List {
 }
 
 // areInOneRecord reports whether a slot's links all stand in one element of the kind that earlier answers had
-// for their records. Widened only until they meet, they would cut that record up.
+// for their records. Widened only until they meet, they would cut that record up. They must be no more than
+// those records had, since what passed for a record there may have been a group with one row.
 func (p proposer) areInOneRecord(s *slot, links []*outline.Node) bool {
-	level, isKnown := p.prior.Levels[s.path]
+	if len(links) > p.prior.Links[s.path] {
+		return false
+	}
 	record := links[0]
-	for ; level > 0 && record.Parent != nil; level-- {
+	for level := p.prior.Levels[s.path]; level > 0 && record.Parent != nil; level-- {
 		record = record.Parent
 	}
-	return isKnown && record.Contains(links[len(links)-1])
+	return record.Contains(links[len(links)-1])
 }
 
 // widened takes each link up through its ancestors, and proposes the last level at which the links are
@@ -60,7 +63,7 @@ func (p proposer) widened(s *slot, links []*outline.Node) (lists []List) {
 	for level := 0; len(items) > 1 && len(lists) < 2; level++ {
 		parents := parentsOf(items)
 		if float64(len(parents)) <= mergeShare*float64(len(items)) || len(parents) == 1 {
-			lists = append(lists, List{Items: p.withTails(items), Path: s.path, Level: level})
+			lists = append(lists, List{Items: p.withTails(items), Path: s.path, Level: level, Links: (len(links)-1)/len(items) + 1})
 		}
 		items = parents
 	}

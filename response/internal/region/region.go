@@ -70,6 +70,7 @@ type List struct {
 	Score float64 // compare with Plausible and Strong
 	Path  uint64  // the place of its links in the template
 	Level int     // how far an item stands above its link
+	Links int     // how many links of that place an item has on average, rounded up
 
 	Matching int  // how many of its first items hold a word of the query
 	Titled   bool // its links are headings
@@ -101,7 +102,8 @@ const (
 // Prior is what is known beyond the page's structure. Its zero value knows nothing.
 type Prior struct {
 	Levels          map[uint64]int         // List.Level by List.Path, from earlier answers
-	Beside          map[uint64]int         // the same, from the site's other searches
+	Links           map[uint64]int         // List.Links, likewise
+	Beside          map[uint64]int         // List.Level, from the site's other searches
 	Refuted         map[uint64]bool        // by List.Path, the lists that have proved not to be the records
 	IsOnEveryAnswer func(href string) bool // whether a link is there whatever the query
 	Count           int                    // how many records the page says it shows
