@@ -38,6 +38,8 @@ var (
 //
 // edit may drop records. They are not delivered, but count as read, so paging goes on past them and
 // a stated total still agrees. The strategy learns no words from them.
+//
+// edit may add records. They are delivered, but those beyond the page's Rows do not count towards a stated total.
 func WrapJudge(judge ResponseJudge, edit func(context.Context, *response.Exchange, *response.Judgement) error) ResponseJudge {
 	judge = cmp.Or[ResponseJudge](judge, response.Judge{})
 	return &wrappedJudge{detailReaderOf(judge), judge, edit}

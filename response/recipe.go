@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"github.com/hiddenweb-go/hiddenweb/internal/private"
+	"github.com/hiddenweb-go/hiddenweb/internal/recordid"
 )
 
 // guidedBy returns the judge with what a crawl's recipe says of the page, and the exchange for it to read.
@@ -39,6 +40,6 @@ func noteListed(x *Exchange, records []Record) {
 		return
 	}
 	for _, record := range records {
-		recipe.Listed = append(recipe.Listed, record.ID)
+		recipe.Listed = append(recipe.Listed, recordid.Row{ID: record.ID, Title: record.Title, Text: record.Text})
 	}
 }

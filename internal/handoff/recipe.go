@@ -1,5 +1,7 @@
 package handoff
 
+import "github.com/hiddenweb-go/hiddenweb/internal/recordid"
+
 // Recipe is how a job's recipe wants one page read. The crawl makes one for each page, since the
 // default judge reports in it what it has done.
 type Recipe struct {
@@ -12,9 +14,9 @@ type Recipe struct {
 	// IsFollowed says that a default judge has read the page by the selectors and the key. Only the first
 	// one does. A caller who has another read the same page is after some other list, by selectors of their own.
 	IsFollowed bool
-	// Listed are the IDs of the records that that judge has read.
-	Listed []string
-	// Keyed are the IDs of the records in which that judge found the key.
+	// Listed has the ID, title and text of each record that the default judge has read.
+	Listed []recordid.Row
+	// Keyed are the IDs of the records in which it found the key.
 	Keyed map[string]bool
 }
 

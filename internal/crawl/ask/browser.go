@@ -33,6 +33,7 @@ type shownAnswer struct {
 	query   string
 	page    int             // 0 if it has none
 	ids     map[string]bool // of the query's records so far
+	listed  int             // how many of those are rows of the site's
 	link    string          // to the next page, if only a link leads there
 	hasMore bool
 }
@@ -70,8 +71,10 @@ func (b *browser) pageTo(ctx context.Context, q question) (answer probe.Answer, 
 		b.showing = shownAnswer{query: query, ids: map[string]bool{}}
 	}
 	inTab := pageturn.Page{Number: b.showing.page, Next: Unaddressed()}
+	var added []string // by a judge, on all the pages
 	last, passed, err := pageturn.To(q.Page, inTab, func(number int, _ formmodel.Request) (_ pageturn.Page, err error) {
 		answer, err = b.readPage(ctx, q, number)
+		added = append(added, private.Of(&answer).Added...)
 		if number == 1 && answer.Verdict != response.Results {
 			return pageturn.Page{Number: 1}, err
 		}
@@ -92,7 +95,7 @@ func (b *browser) pageTo(ctx context.Context, q question) (answer probe.Answer, 
 			return emptyAnswer("there is no further page"), nil
 		}
 	}
-	answer.Records = records
+	answer.Records, private.Of(&answer).Added = records, added
 	return answer, nil
 }
 
@@ -225,10 +228,11 @@ func (b *browser) readView(ctx context.Context, q probe.Question, view *render.V
 	for _, record := range answer.Records {
 		now.ids[record.ID] = true
 	}
+	now.listed += listedIn(answer)
 	answer.Next, answer.Larger = nil, nil
-	mayGrow := now.hasMore && (q.Page > 1 || len(answer.Records) >= b.endpoint.longestSingle) // a long page can always be scrolled
+	mayGrow := now.hasMore && (q.Page > 1 || listedIn(answer) >= b.endpoint.longestSingle) // a long page can always be scrolled
 	hasWayOn := mayGrow || now.link != ""
-	if hasWayOn && len(answer.Records) > 0 && !holdsAll(answer, len(now.ids)) {
+	if hasWayOn && len(answer.Records) > 0 && !holdsAll(answer, now.listed) {
 		answer.Next = Unaddressed()
 	}
 	return answer, nil

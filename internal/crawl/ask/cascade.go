@@ -171,5 +171,5 @@ func seemsToListAll(a probe.Answer) bool {
 	if len(a.Records) == 0 || a.Cap != 0 {
 		return false
 	}
-	return a.Next != nil || holdsAll(a, len(a.Records))
+	return a.Next != nil || holdsAll(a, listedIn(a))
 }

@@ -62,7 +62,7 @@ func (e *endpoint) learn(ctx context.Context, q question, answer probe.Answer) {
 	switch {
 	case q.Page == 1 && len(answer.Records) > 0:
 		call, judgement := e.source(ctx, q.Question, answer.Records)
-		e.first, e.empties = firstPage{call, judgement.Next, len(answer.Records)}, nil
+		e.first, e.empties = firstPage{call, judgement.Next, listedIn(answer)}, nil
 		if t, ok := newTemplate(call, q.choices); ok {
 			t.links = e.links
 			e.templates[fieldSet(q.choices)] = t
@@ -188,7 +188,7 @@ func (e *endpoint) ask(ctx context.Context, q question) (_ probe.Answer, ok bool
 		answer.Next = nil
 	case pager != nil:
 		answer.Next = pager.Next(paging.Page{URL: answer.URL, Body: resp.Body}, q.Page, answer.Rows, answer.Total > 0, answer.Next)
-	case e.isSingle(len(answer.Records)) || holdsAll(answer, answer.Rows):
+	case e.isSingle(listedIn(answer)) || holdsAll(answer, answer.Rows):
 		answer.Next = nil
 	default: // only the browser can tell, if the strategy wants to know
 		answer.Next, e.unpaged = Unaddressed(), unpagedAnswer{queryText(q.Query), sortedIDs(answer.Records)}

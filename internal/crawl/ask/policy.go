@@ -118,7 +118,7 @@ func (a *Asker) reconsider(ctx context.Context, q probe.Question, resp *fetch.Re
 
 // stopsShort reports whether a first page with no usable link to a second seems to have further records.
 func stopsShort(answer probe.Answer, page scan.Page) bool {
-	shown := len(answer.Records)
+	shown := listedIn(answer)
 	switch {
 	case answer.Stuck: // it has a pager that only a script can work
 		return true

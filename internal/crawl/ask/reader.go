@@ -99,6 +99,16 @@ func (r *reader) exchange(q probe.Question, resp *fetch.Response) *response.Exch
 // unrecognised reports whether an answer is empty for no better reason than a blank page is.
 func unrecognised(j response.Judgement) bool { return j.Cause == response.Unrecognised }
 
+// listedIn counts an answer's records, without those that a judge has added to its rows.
+func listedIn(answer probe.Answer) (listed int) {
+	for _, record := range answer.Records {
+		if !private.Of(&answer).IsAdded(record.ID) {
+			listed++
+		}
+	}
+	return listed
+}
+
 // holdsAll reports whether so many records are all that an answer says it has.
 func holdsAll(answer probe.Answer, records int) bool {
 	return answer.Total > 0 && !answer.Approximate && records >= answer.Total

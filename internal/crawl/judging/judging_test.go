@@ -7,6 +7,7 @@ import (
 
 	"github.com/hiddenweb-go/hiddenweb/internal/crawl/judging"
 	"github.com/hiddenweb-go/hiddenweb/internal/handoff"
+	"github.com/hiddenweb-go/hiddenweb/internal/private"
 	"github.com/hiddenweb-go/hiddenweb/response"
 )
 
@@ -103,5 +104,23 @@ func TestTwoRecordsWithOneKeyAndOneLinkStayApartInARefresh(t *testing.T) {
 	refresh.Memory.Age()
 	if got := read(refresh); got[0].ID == got[1].ID {
 		t.Errorf("both have the ID %s", got[0].ID)
+	}
+}
+
+func TestAddedRecordsAreKnownAmongRowsWithOtherIDs(t *testing.T) {
+	wrapper := func(ctx context.Context, x *response.Exchange) (response.Judgement, error) {
+		judgement, err := response.Judge{Records: "li"}.Judge(ctx, x)
+		rows := judgement.Records
+		judgement.Records = nil
+		for _, row := range rows {
+			row.ID = row.Title
+			judgement.Records = append(judgement.Records, row, response.Record{ID: "annex to " + row.Title})
+		}
+		return judgement, err
+	}
+	x := &response.Exchange{URL: "https://a.example/", Status: 200, Body: []byte(`<ul><li>Oak<li>Elm</ul>`)}
+	got, err := judging.Read(t.Context(), wrapper, x, handoff.Recipe{})
+	if added := private.Of(&got).Added; err != nil || !slices.Equal(added, []string{"annex to Oak", "annex to Elm"}) {
+		t.Errorf("took %q for added, %v", added, err)
 	}
 }
