@@ -134,6 +134,16 @@ func (p *pager) list(record response.Record, out *page) space.Number {
 	return number
 }
 
+// passOnAdded puts the records that a judge has added after the page's rows in the outcome, unless the answer has had them.
+func (p *pager) passOnAdded(a Answer, out *page) {
+	for _, record := range a.added {
+		if key := recordKey(record); !p.added.Get(key) {
+			p.added.Set(key, true)
+			out.Records = append(out.Records, record)
+		}
+	}
+}
+
 // note enters what a page says, apart from its records.
 func (p *pager) note(a Answer, advanced bool) {
 	o, rows := p.observed, max(a.Rows, len(a.Records))

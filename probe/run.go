@@ -104,5 +104,5 @@ type Answer struct {
 	Failed    bool   // there was no page to judge: the connection broke, or the status was 404, 405, 410 or 5xx
 	Forbidden bool   // robots.txt or the crawl's scope does not allow this request
 
-	added []response.Record // that a session has taken out of Records: see setAddedAside
+	added []response.Record // by a caller's judge; a session takes them out of Records, so that its ledger never counts them
 }

@@ -6,6 +6,7 @@ import (
 	"time"
 
 	"github.com/hiddenweb-go/hiddenweb/formmodel"
+	"github.com/hiddenweb-go/hiddenweb/internal/added"
 	"github.com/hiddenweb-go/hiddenweb/internal/private"
 	"github.com/hiddenweb-go/hiddenweb/probe/internal/survey"
 	"github.com/hiddenweb-go/hiddenweb/response"
@@ -92,7 +93,7 @@ func (s *sender) ask(ctx context.Context, q Question) (Answer, error) {
 	}
 	s.requests += a.Requests
 	s.fresh += a.Fresh
-	a.setAddedAside()
+	a.Records, a.added = added.Split(a.Judgement)
 	s.site.Space.Withhold(private.Of(&a).Withheld)
 	switch {
 	case a.Forbidden:

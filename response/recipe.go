@@ -39,7 +39,8 @@ func noteListed(x *Exchange, records []Record) {
 	if recipe == nil {
 		return
 	}
-	for _, record := range records {
-		recipe.Listed = append(recipe.Listed, recordid.Row{ID: record.ID, Title: record.Title, Text: record.Text})
+	recipe.Listed = make([]recordid.Row, len(records))
+	for i, record := range records {
+		recipe.Listed[i] = recordid.Row{ID: record.ID, Title: record.Title, Text: record.Text}
 	}
 }

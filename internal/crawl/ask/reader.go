@@ -10,6 +10,7 @@ import (
 	"strings"
 
 	"github.com/hiddenweb-go/hiddenweb/formmodel"
+	"github.com/hiddenweb-go/hiddenweb/internal/added"
 	"github.com/hiddenweb-go/hiddenweb/internal/crawl/client"
 	"github.com/hiddenweb-go/hiddenweb/internal/fetch"
 	"github.com/hiddenweb-go/hiddenweb/internal/private"
@@ -100,13 +101,9 @@ func (r *reader) exchange(q probe.Question, resp *fetch.Response) *response.Exch
 func unrecognised(j response.Judgement) bool { return j.Cause == response.Unrecognised }
 
 // listedIn counts an answer's records, without those that a judge has added to its rows.
-func listedIn(answer probe.Answer) (listed int) {
-	for _, record := range answer.Records {
-		if !private.Of(&answer).IsAdded(record.ID) {
-			listed++
-		}
-	}
-	return listed
+func listedIn(answer probe.Answer) int {
+	listed, _ := added.Split(answer.Judgement)
+	return len(listed)
 }
 
 // holdsAll reports whether so many records are all that an answer says it has.

@@ -6,13 +6,12 @@ import (
 	"context"
 	"fmt"
 	"net/http"
-	"slices"
 
 	"github.com/hiddenweb-go/hiddenweb/formmodel"
+	"github.com/hiddenweb-go/hiddenweb/internal/added"
 	"github.com/hiddenweb-go/hiddenweb/internal/api"
 	"github.com/hiddenweb-go/hiddenweb/internal/crawl/client"
 	"github.com/hiddenweb-go/hiddenweb/internal/fetch"
-	"github.com/hiddenweb-go/hiddenweb/internal/private"
 	"github.com/hiddenweb-go/hiddenweb/internal/weburl"
 	"github.com/hiddenweb-go/hiddenweb/recipe"
 	"github.com/hiddenweb-go/hiddenweb/response"
@@ -105,7 +104,7 @@ func (c *Caller) try(ctx context.Context, request formmodel.Request) (page api.P
 	isAnswer = refusesQuery || client.Successful(resp.Status) && judgement.Cause != response.Unrecognised
 	failed := resp.Status >= http.StatusInternalServerError || judgement.Verdict == response.Blocked
 	// How a call pages is learned by comparing the rows of its pages.
-	judgement.Records = slices.DeleteFunc(judgement.Records, func(r response.Record) bool { return private.Of(&judgement).IsAdded(r.ID) })
+	judgement.Records, _ = added.Split(judgement)
 	return api.Page{Judgement: judgement, Body: resp.Body, Failed: failed}, isAnswer, nil
 }
 

@@ -1,7 +1,6 @@
 package judging
 
 import (
-	"cmp"
 	"slices"
 
 	"github.com/hiddenweb-go/hiddenweb/internal/private"
@@ -12,7 +11,6 @@ import (
 // noteAdded marks the records that are no rows of the page, if there are more records than rows. They are
 // those that the default judge has not listed. If none of its records is left to go by, they are the last ones.
 func noteAdded(judgement *response.Judgement, listed []recordid.Row) {
-	judgement.Rows = cmp.Or(judgement.Rows, len(judgement.Records))
 	if len(judgement.Records) <= judgement.Rows {
 		return
 	}

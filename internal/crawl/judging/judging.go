@@ -5,6 +5,7 @@
 package judging
 
 import (
+	"cmp"
 	"context"
 	"slices"
 
@@ -26,6 +27,7 @@ func Read(ctx context.Context, judge Judge, x *response.Exchange, recipe handoff
 	if err != nil {
 		return judgement, err
 	}
+	judgement.Rows = cmp.Or(judgement.Rows, len(judgement.Records))
 	judgement.Records = slices.Clone(judgement.Records) // a caller's judge may return the same ones again
 	for i, record := range judgement.Records {
 		if record.ID == "" {
@@ -78,9 +80,6 @@ func applyKey(judgement *response.Judgement, x *response.Exchange, recipe *hando
 
 // dropRepeats keeps the first of the records that now have one ID. The others still count as rows of the page.
 func dropRepeats(judgement *response.Judgement) {
-	if judgement.Rows == 0 {
-		judgement.Rows = len(judgement.Records)
-	}
 	seen := map[string]bool{}
 	judgement.Records = slices.DeleteFunc(judgement.Records, func(r response.Record) bool {
 		isRepeat := seen[r.ID]
